@@ -1,0 +1,14 @@
+# Writes the files of FOLDER into the C++ source OUTPUT.
+cmake_path(GET FOLDER FILENAME folder_name)
+file(GLOB names RELATIVE ${FOLDER} ${FOLDER}/*)
+set(entries "")
+foreach(name IN LISTS names)
+  file(READ ${FOLDER}/${name} text)
+  string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"sombrero/core/embedded.h\"
+std::span<const sombrero::EmbeddedFile> sombrero::embedded_${folder_name}() {
+  static constexpr EmbeddedFile kFiles[] = {${entries}};
+  return kFiles;
+}
+")

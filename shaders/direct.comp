@@ -1,0 +1,82 @@
+// variants: NEWTONIAN=0,1 PERIODIC=0,1 TARGETS=1,4
+// One slice of the exact sum. Sources pass through shared memory a tile at a time, and each thread keeps
+// TARGETS particles in registers, so that one read serves several pairs.
+#include "threads.glsl"
+#include "particles.glsl"
+#include "force_law.glsl"
+
+uniform uint target_begin;
+uniform uint source_begin;
+uniform uint source_end;
+shared vec4 tile[GROUP_SIZE];
+
+#if PERIODIC
+// The smooth part of the law, which the waves supply; core/ewald.h explains it.
+const int TERMS = 13;
+uniform float smooth_pull[TERMS];
+uniform float smooth_potential[TERMS];
+uniform vec3 smooth_variable;  // core, scale, shift
+
+vec2 smooth_part(float r2) {
+  float t = smooth_variable.y * inversesqrt(r2 + smooth_variable.x) + smooth_variable.z;
+  vec2 sum = vec2(0);
+  for (int k = 0; k < TERMS; ++k) sum = sum * t + vec2(smooth_pull[k], smooth_potential[k]);
+  return sum;
+}
+#endif
+
+void add_pair(vec3 target, vec4 source, inout vec4 sum) {
+  vec3 offset = source.xyz - target;
+#if PERIODIC
+  offset -= round(offset);
+#endif
+#if NEWTONIAN
+  float inverse = inversesqrt(offset.x * offset.x + (offset.y * offset.y + (offset.z * offset.z + softening2)));
+  float depth = source.w * inverse;
+  vec2 law = vec2(depth * (inverse * inverse), -depth);
+#else
+  vec2 law = source.w * force_law(dot(offset, offset));
+#endif
+#if PERIODIC
+  law -= source.w * smooth_part(dot(offset, offset));
+#endif
+  sum += vec4(offset * law.x, law.y);
+}
+
+void main() {
+  uint me = gl_LocalInvocationIndex;
+  uint group_begin = target_begin + group_index() * GROUP_SIZE * uint(TARGETS);
+  uint index[TARGETS];
+  vec3 target[TARGETS];
+  vec4 total[TARGETS];
+  for (int t = 0; t < TARGETS; ++t) {
+    index[t] = group_begin + uint(t) * GROUP_SIZE + me;
+    target[t] = bodies[min(index[t], count - 1u)].xyz;
+    total[t] = vec4(0);
+  }
+
+  for (uint start = source_begin; start < source_end; start += GROUP_SIZE) {
+    tile[me] = bodies[min(start + me, count - 1u)];
+    SYNC_GROUP;
+    vec4 sum[TARGETS];  // summing by tiles keeps rounding from building up
+    for (int t = 0; t < TARGETS; ++t) sum[t] = vec4(0);
+    bool holds_targets = start >= group_begin && start < group_begin + GROUP_SIZE * uint(TARGETS);
+    if (holds_targets || start + GROUP_SIZE > source_end) {
+      for (uint j = 0u; j < min(GROUP_SIZE, source_end - start); ++j) {
+        vec4 source = tile[j];
+        for (int t = 0; t < TARGETS; ++t) add_pair(target[t], vec4(source.xyz, start + j == index[t] ? 0.0 : source.w), sum[t]);
+      }
+    } else {
+      for (uint j = 0u; j < GROUP_SIZE; ++j) {
+        vec4 source = tile[j];
+        for (int t = 0; t < TARGETS; ++t) add_pair(target[t], source, sum[t]);
+      }
+    }
+    for (int t = 0; t < TARGETS; ++t) total[t] += sum[t];
+    SYNC_GROUP;
+  }
+
+  for (int t = 0; t < TARGETS; ++t) {
+    if (index[t] < count) forces[index[t]] = source_begin == 0u ? total[t] : forces[index[t]] + total[t];
+  }
+}

@@ -1,0 +1,44 @@
+// variants: STAGE=0,1
+// The long-range half of the Ewald sum: 0 finds one wave's amplitude in each group, and 1 adds all waves'
+// forces. Both take the particles from slice_begin to slice_end.
+#include "threads.glsl"
+#include "particles.glsl"
+#include "group_sum.glsl"
+
+const float TWO_PI = 6.28318530718;
+layout(std430, binding = 2) restrict readonly buffer Waves { vec4 waves[]; };
+layout(std430, binding = 3) restrict buffer Amplitudes { vec2 amplitudes[]; };
+uniform uint wave_count;
+uniform uint slice_begin;
+uniform uint slice_end;
+uniform float self_potential;
+uniform float potential_offset;
+
+vec2 phase_of(vec3 wave, vec3 position) {
+  float turns = dot(wave, position);
+  float angle = TWO_PI * (turns - round(turns));  // sin and cos are accurate only near zero
+  return vec2(cos(angle), sin(angle));
+}
+
+void main() {
+#if STAGE == 0
+  uint wave = group_index();
+  vec2 sum = vec2(0);
+  for (uint i = slice_begin + gl_LocalInvocationIndex; i < slice_end; i += GROUP_SIZE) {
+    sum += bodies[i].w * phase_of(waves[wave].xyz, bodies[i].xyz);
+  }
+  vec2 total = vec2(group_sum(dvec4(sum, 0, 0)));
+  if (gl_LocalInvocationIndex == 0u) amplitudes[wave] = slice_begin == 0u ? total : amplitudes[wave] + total;
+#else
+  uint i = slice_begin + thread_index();
+  if (i >= slice_end) return;
+  vec4 body = bodies[i];
+  vec4 sum = vec4(0);
+  for (uint w = 0u; w < wave_count; ++w) {
+    vec2 phase = phase_of(waves[w].xyz, body.xyz);
+    vec2 amplitude = waves[w].w * amplitudes[w];
+    sum += vec4(TWO_PI * waves[w].xyz * (amplitude.y * phase.x - amplitude.x * phase.y), -dot(amplitude, phase));
+  }
+  forces[i] += sum + vec4(0, 0, 0, potential_offset - body.w * self_potential);
+#endif
+}

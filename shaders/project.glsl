@@ -1,0 +1,24 @@
+layout(location = 0) in vec4 body;
+layout(location = 1) in vec4 tint;    // linear colour; alpha is 1 for what is always drawn as a point
+layout(location = 2) in float light;  // its part of all the light, or of all the dust
+
+uniform mat4 to_clip;  // from the solver's frame; w is 1 at the camera's target
+uniform vec3 wrap_centre;
+uniform bool periodic;
+
+const vec4 HIDDEN = vec4(2, 2, 2, 1);
+
+vec4 project() {
+  vec3 position = body.xyz;
+  if (periodic) position -= round(position - wrap_centre);
+  vec4 clip = to_clip * vec4(position, 1);
+  return clip.w > 0.02 ? vec4(clip.xy, 0, clip.w) : HIDDEN;
+}
+
+// How much of a line of sight's dust lies in front of `depth`, from its sums of 1, d and d^2, where d = w - 1.
+float dust_in_front(vec3 moments, float depth) {
+  if (moments.x < 1e-6) return 0.0;
+  float mean = moments.y / moments.x;
+  float spread = sqrt(max(moments.z / moments.x - mean * mean, 1e-8));
+  return clamp(0.5 + (depth - 1.0 - mean) / (2.4 * spread), 0.0, 1.0);
+}

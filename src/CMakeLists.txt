@@ -1,0 +1,31 @@
+sombrero_layer(core PUBLIC fmt::fmt glm::glm OpenMP::OpenMP_CXX)
+
+sombrero_layer(cpu USES core PRIVATE hwy::hwy)
+# The kernels use fixed-size vectors, and SSSE3 would only lengthen the build.
+target_compile_definitions(sombrero_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_options(sombrero_cpu PRIVATE -ffp-contract=fast)
+
+sombrero_layer(gl USES core PUBLIC GLEW::GLEW OpenGL::OpenGL PRIVATE OpenGL::EGL)
+target_compile_definitions(sombrero_gl PUBLIC GLEW_NO_GLU PRIVATE EGL_NO_X11)
+sombrero_embed(gl shaders)
+
+sombrero_layer(gpu USES gl)
+
+sombrero_layer(models USES core)
+
+sombrero_layer(io USES core PRIVATE tomlplusplus::tomlplusplus PNG::PNG)
+sombrero_embed(io presets)
+
+sombrero_layer(engine USES core io models PRIVATE sombrero_cpu sombrero_gpu)
+
+sombrero_layer(render USES gl)
+
+sombrero_layer(app USES engine render PRIVATE glfw PkgConfig::IMGUI Threads::Threads)
+
+sombrero_layer(cli USES app PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_definitions(sombrero_cli PRIVATE SOMBRERO_VERSION="${PROJECT_VERSION}")
+target_compile_options(sombrero_cli PRIVATE -O1)  # nothing here is hot, and its libraries are slow to optimise
+
+add_executable(sombrero main.cpp)
+target_link_libraries(sombrero PRIVATE sombrero_cli)

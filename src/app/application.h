@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sombrero/engine/loading.h"
+
+namespace sombrero::app {
+
+struct Launch {
+  Source source;
+  bool count_given = false;  // by the user, so it is kept even without a GPU
+  int width = 1280;
+  int height = 720;
+};
+
+/// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 4.3.
+void run_window(Launch launch);
+
+}  // namespace sombrero::app

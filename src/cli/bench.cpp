@@ -1,0 +1,78 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "sombrero/cli/commands.h"
+#include "sombrero/cli/common.h"
+#include "sombrero/cli/progress_line.h"
+#include "sombrero/core/setting_text.h"
+#include "sombrero/engine/comparison.h"
+#include "sombrero/engine/methods.h"
+
+namespace sombrero::cli {
+namespace {
+
+std::vector<Contender> contenders_for(const Options& options, Scene scene) {
+  std::vector<Contender> contenders;
+  for (const std::string& name : options.methods) {
+    try {
+      assign(scene, "method", name);
+    } catch (const InputError& error) {
+      throw InputError("--methods: {}", error.what());
+    }
+    contenders.push_back({scene.method, scene.device});
+  }
+  return contenders;
+}
+
+}  // namespace
+
+void bench(const Options& options, Json& json, std::string& text) {
+  const Source original = open_scene(options);
+  const std::vector<Contender> contenders = contenders_for(options, original.scene);
+  std::vector<Measurement> results;
+  for (const std::int64_t count :
+       options.counts.empty() ? std::vector{original.scene.particles} : options.counts) {
+    Source source = original;
+    source.scene.particles = count;
+    source.scene.dt = 1;  // unused
+    const Snapshot start = start_and_tell(source);
+    ProgressLine line(fmt::format("timing {} particles, this evaluation", start.particles.size()));
+    for (const Measurement& result :
+         compare_methods(source.scene, start.particles, contenders, line.progress()))
+      results.push_back(result);
+  }
+
+  constexpr std::string_view kRow = "{:<13}{:<7}{:>10}{:>12} {:>10}{:>14}{:>11}\n";
+  text =
+      fmt::format(kRow, "method", "device", "particles", "seconds", "speed-up", "median error", "p99 error");
+  std::string footnotes;
+  std::set<Device> devices;
+  for (const Measurement& result : results) {
+    const std::optional<double> ratio = speed_up(result, results);
+    const bool extrapolated = result.extrapolated_from > 0;
+    json["results"].push_back({{"method", name_of(result.method)},
+                               {"device", name_of(result.device)},
+                               {"particles", result.particles},
+                               {"seconds", result.seconds},
+                               {"error_median", result.error_median},
+                               {"error_p99", result.error_p99},
+                               {"speed_up", ratio ? Json(*ratio) : Json()},
+                               {"extrapolated", extrapolated}});
+    text += fmt::format(kRow, name_of(result.method), name_of(result.device), result.particles,
+                        fmt::format("{:.4g}{}", result.seconds, extrapolated ? "*" : " "),
+                        ratio ? fmt::format("{:.1f}x", *ratio) : "-",
+                        fmt::format("{:.1e}", result.error_median), fmt::format("{:.1e}", result.error_p99));
+    if (extrapolated) {
+      footnotes += fmt::format("* extrapolated to {} particles from {}, where its error was measured\n",
+                               result.particles, result.extrapolated_from);
+    }
+    devices.insert(result.device);
+  }
+  text += footnotes;
+  for (const Device device : devices) {
+    json["devices"][std::string(name_of(device))] = describe_device(device);
+    text += fmt::format("{}: {}\n", name_of(device), describe_device(device));
+  }
+}
+
+}  // namespace sombrero::cli

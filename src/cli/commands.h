@@ -1,0 +1,21 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "sombrero/cli/options.h"
+#include "sombrero/engine/loading.h"
+
+namespace sombrero::cli {
+
+using Json = nlohmann::ordered_json;
+
+// Each command fills in both forms of its report; main prints the one that was asked for.
+void presets(const Options& options, Json& json, std::string& text);
+void keys(const Options& options, Json& json, std::string& text);
+void info(const Options& options, Json& json, std::string& text);
+void run(const Options& options, Json& json, std::string& text);
+void bench(const Options& options, Json& json, std::string& text);
+void forces(const Options& options, Json& json, std::string& text);
+void render(const Options& options, Json& json, std::string& text);
+
+}  // namespace sombrero::cli

@@ -1,0 +1,50 @@
+#include "sombrero/cli/execute.h"
+
+#include <omp.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "sombrero/app/application.h"
+#include "sombrero/cli/commands.h"
+#include "sombrero/cli/common.h"
+
+namespace sombrero::cli {
+namespace {
+
+void dispatch(const Options& options) {
+  if (options.threads) omp_set_num_threads(*options.threads);
+  if (options.command.empty()) {
+    const bool count_given = std::ranges::count(options.overrides, "particles", &Override::key) > 0;
+    return app::run_window({open_scene(options), count_given, options.width, options.height});
+  }
+  const std::map<std::string, decltype(&run)> commands = {
+      {"presets", presets}, {"keys", keys},     {"info", info},    {"run", run},
+      {"bench", bench},     {"forces", forces}, {"render", render}};
+  Json json;
+  std::string text;
+  commands.at(options.command)(options, json, text);
+  fmt::print("{}", options.json ? json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n" : text);
+  if (std::fflush(stdout) != 0) throw Failure("standard output could not be written");
+}
+
+}  // namespace
+
+int execute(int argc, const char* const* argv) {
+  const auto fail = [](const char* message, int status) {
+    std::fprintf(stderr, "error: %s\n", message);
+    return status;
+  };
+  try {
+    if (const auto options = parse_options(argc, argv)) dispatch(*options);
+    return 0;
+  } catch (const InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; use fewer particles or a smaller grid", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+}  // namespace sombrero::cli

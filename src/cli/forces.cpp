@@ -1,0 +1,49 @@
+#include <nlohmann/json.hpp>
+
+#include "sombrero/cli/commands.h"
+#include "sombrero/cli/common.h"
+#include "sombrero/cli/progress_line.h"
+#include "sombrero/engine/diagnostics.h"
+#include "sombrero/engine/methods.h"
+#include "sombrero/io/table.h"
+
+namespace sombrero::cli {
+
+void forces(const Options& options, Json& json, std::string& text) {
+  require_writable(options, options.output, "--output");
+  Source source = open_scene(options);
+  Scene& scene = source.scene;
+  scene.dt =
+      std::numeric_limits<double>::min();  // nothing moves, so the step needs no fitting and no warning
+  Snapshot start = start_and_tell(source);
+  std::vector<double> external(!start.halos.empty() || scene.field != Vec3(0) ? start.particles.size() : 0);
+  for (std::size_t i = 0; i < external.size(); ++i)
+    external[i] = external_potential(scene, start.halos, start.particles.position[i]);
+  Simulation simulation(scene, std::move(start));
+
+  double seconds = HUGE_VAL;
+  ProgressLine line("finding forces", options.repeat);
+  for (int repeat = 0; repeat < options.repeat; ++repeat) {
+    seconds = std::min(seconds, simulation.time_forces(line.progress()));
+    line.finish_part();
+  }
+  line.end();
+  warn_about(simulation);
+
+  if (!options.output.empty()) {
+    std::vector<glm::dvec4> rows = simulation.forces();
+    for (std::size_t i = 0; i < external.size(); ++i) rows[i].w += external[i];
+    io::OutputFile file(options.output);
+    io::write_forces(file, rows);
+    file.commit();
+  }
+  json = {{"method", name_of(scene.method)},
+          {"device", name_of(simulation.device())},
+          {"particles", simulation.size()},
+          {"seconds", seconds}};
+  text = fmt::format("{} on the {} ({}): {} particles in {:.4g} s\n", name_of(scene.method),
+                     name_of(simulation.device()), describe_device(simulation.device()), simulation.size(),
+                     seconds);
+}
+
+}  // namespace sombrero::cli

@@ -1,0 +1,61 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "sombrero/cli/commands.h"
+#include "sombrero/cli/common.h"
+
+namespace sombrero::cli {
+
+void info(const Options& options, Json& json, std::string& text) {
+  Source source = open_scene(options);
+  const Snapshot start = start_and_tell(source);
+  const Scene& scene = source.scene;
+  const Particles& particles = start.particles;
+  const Units units = units_of(scene.units);
+  const std::string_view system = kUnitSystemNames[static_cast<std::size_t>(scene.units)];
+  const Totals totals = totals_of(particles);
+  const Vec3& centre = totals.centre_of_mass;
+  double rigid_mass = 0;
+  for (const RigidHalo& halo : start.halos) rigid_mass += halo.mass;
+
+  json = {{"particles", particles.size()},
+          {"total_mass", totals.mass},
+          {"centre_of_mass", {centre.x, centre.y, centre.z}},
+          {"kinetic_energy", totals.kinetic_energy},
+          {"G", scene.gravity()},
+          {"units", system},
+          {"dimensions", scene.dimensions},
+          {"time", start.time},
+          {"softening", *scene.softening},
+          {"dt", *scene.dt},
+          {"rigid_halo_mass", rigid_mass}};
+  const auto row = [&](std::string_view label, const std::string& value, std::string_view unit = "") {
+    text += fmt::format("{:<17}{}{}{}\n", label, value, unit.empty() ? "" : " ", unit);
+  };
+  const auto number = [](double value) { return fmt::format("{:.7g}", value); };
+  row("particles", fmt::format("{} in {}D", particles.size(), scene.dimensions));
+
+  std::map<Component, std::pair<std::size_t, double>> parts;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    auto& [count, mass] = parts[particles.component[i]];
+    ++count;
+    mass += particles.mass[i];
+  }
+  for (const auto& [component, part] : parts) {
+    json["components"][std::string(name_of(component))] = {{"particles", part.first}, {"mass", part.second}};
+    row(fmt::format("  {}", name_of(component)), fmt::format("{}, of mass {:.4g}", part.first, part.second),
+        units.mass);
+  }
+  row("total mass", number(totals.mass), units.mass);
+  if (rigid_mass > 0) row("rigid halo mass", number(rigid_mass), units.mass);
+  row("centre of mass", fmt::format("{:.7g}, {:.7g}, {:.7g}", centre.x, centre.y, centre.z), units.length);
+  row("kinetic energy", number(totals.kinetic_energy),
+      units.mass.empty() ? "" : fmt::format("{} ({})^2", units.mass, units.velocity));
+  row("units", std::string(system));
+  row("G", number(scene.gravity()));
+  row("time", number(start.time), units.time);
+  row("softening", number(*scene.softening), units.length);
+  row("dt", number(*scene.dt), units.time);
+}
+
+}  // namespace sombrero::cli

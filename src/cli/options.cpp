@@ -1,0 +1,142 @@
+#include "sombrero/cli/options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
+
+namespace sombrero::cli {
+namespace {
+
+/// Counts may be written as 1e5.
+std::int64_t whole_number(std::string_view option, std::string_view text, double min, double max) {
+  std::int64_t value = 0;
+  assign(Setting{.key = std::string(option), .value = &value, .range = {min, max}}, text);
+  return value;
+}
+
+CLI::Option* add_text(CLI::App& app, const std::string& option, const std::string& value_name,
+                      const std::string& help, const std::function<void(const std::string&)>& take) {
+  return app.add_option_function<std::string>(option, take, help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+template <class Value>
+void add_whole(CLI::App& app, const std::string& option, const std::string& help, Value& value, double min,
+               double max) {
+  add_text(app, option, "N", help,
+           [=, &value](const std::string& text) { value = whole_number(option, text, min, max); });
+}
+
+void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
+  app.add_option("SCENE", options.scene, "A preset's name, a scene file (.toml) or a particle table")
+      ->required(scene_required);
+  Scene scene;
+  const std::vector<Setting> settings = settings_of(scene);
+  for (const std::string key : {"method", "device", "integrator", "particles", "seed", "dimensions", "dt",
+                                "softening", "power", "G", "periodic", "grid"}) {
+    const Setting& setting = find_setting(settings, key);
+    add_text(app, "--" + key, "VALUE", fmt::format("{} ({})", setting.help, describe_values(setting)),
+             [key, &options](const std::string& value) {
+               options.overrides.push_back({"--" + key, key, value});
+             });
+  }
+  const auto set = [&options](const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const std::size_t equals = pair.find('=');
+      if (equals == std::string::npos)
+        throw InputError("--set {}: write it as KEY=VALUE, such as galaxy.disc.mass=5e10", pair);
+      options.overrides.push_back(
+          {"--set", std::string(trim(pair.substr(0, equals))), pair.substr(equals + 1)});
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--set", set, "Any key of a scene file; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  app.add_option("--columns", options.columns,
+                 "The order of a table's columns, such as id,mass,x,y,z,vx,vy,vz");
+  add_whole(app, "--threads", "CPU threads; all cores by default", options.threads, 1, 1024);
+}
+
+void add_duration(CLI::App& app, Options& options) {
+  add_whole(app, "--steps", "Take this many steps", options.steps, 0, 9e15);
+  add_text(app, "--until", "T", "Go on to exactly this time", [&options](const std::string& text) {
+    assign(Setting{.key = "--until", .value = &options.until.emplace()}, text);
+  })->excludes("--steps");
+}
+
+void add_size(CLI::App& app, Options& options) {
+  add_text(app, "--size", "WxH", "In pixels; 1280x720 by default", [&options](const std::string& text) {
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos)
+      throw InputError("--size must be WIDTHxHEIGHT, such as 1920x1080, not '{}'", text);
+    options.width = static_cast<int>(whole_number("--size: the width", text.substr(0, cross), 16, 32768));
+    options.height = static_cast<int>(whole_number("--size: the height", text.substr(cross + 1), 16, 32768));
+  });
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+    CLI::App& added = *app.add_subcommand(name, help);
+    added.add_flag("--json", options.json,
+                   "Print one JSON object; progress and warnings go to standard error");
+    if (name != "presets" && name != "keys") add_scene_options(added, options, name != "bench");
+    return added;
+  };
+  command("presets", "List the presets");
+  command("keys", "List every key of a scene file");
+  command("info", "Show counts, units and totals");
+
+  CLI::App& run = command("run", "Simulate without a window");
+  add_duration(run, options);
+  run.add_option("--output", options.output, "Save the last state as a table");
+  run.add_option("--log", options.log, "Write diagnostics as CSV");
+  add_whole(run, "--log-every", "Steps between rows of the log; by default it has about 200",
+            options.log_every, 1, 9e15);
+
+  CLI::App& bench = command("bench", "Compare methods on the same particles: time, speed-up and force error");
+  bench.add_option("--methods", options.methods, "direct,blur by default")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  const auto counts = [&options](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) options.counts.push_back(whole_number("--counts", text, 1, 2e9));
+  };
+  bench
+      .add_option_function<std::vector<std::string>>("--counts", counts, "Particle counts, such as 1000,1e5")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+
+  CLI::App& forces = command("forces", "Evaluate the forces once");
+  forces.add_option("--output", options.output, "CSV of ax,ay,az,potential, in input order");
+  add_whole(forces, "--repeat", "Report the fastest of this many evaluations", options.repeat, 1, 1e6);
+
+  CLI::App& render = command("render", "Draw a PNG, without a display");
+  render.add_option("--output", options.output, "The PNG file")->required();
+  add_duration(render, options);
+  add_size(render, options);
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app("Sombrero, an N-body galaxy simulator. Without a command it opens its window.", "sombrero");
+  app.set_version_flag("--version", "Sombrero " SOMBRERO_VERSION);
+  app.require_subcommand(0, 1);
+  add_scene_options(app, options, false);
+  add_size(app, options);
+  add_commands(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0)
+      throw InputError("{}; --help lists the commands and options", error.what());
+    app.exit(error);
+    return std::nullopt;
+  }
+  if (!app.get_subcommands().empty()) options.command = app.get_subcommands().front()->get_name();
+  return options;
+}
+
+}  // namespace sombrero::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace sombrero::cli {
+
+/// A scene setting given on the command line.
+struct Override {
+  std::string option;  // as typed, for messages
+  std::string key;
+  std::string value;
+};
+
+struct Options {
+  std::string command;  // empty for the window
+  std::string scene = "sombrero-3d";
+  std::vector<Override> overrides;
+  std::string columns;
+  std::optional<int> threads;
+  bool json = false;
+
+  std::optional<std::int64_t> steps;
+  std::optional<double> until;
+  std::string output;
+  std::string log;
+  std::optional<std::int64_t> log_every;
+  int repeat = 1;
+  int width = 1280;
+  int height = 720;
+  std::vector<std::string> methods = {"direct", "blur"};
+  std::vector<std::int64_t> counts;
+};
+
+/// Empty after --help or --version, which it prints. Throws InputError.
+std::optional<Options> parse_options(int argc, const char* const* argv);
+
+}  // namespace sombrero::cli

@@ -1,0 +1,40 @@
+#include "sombrero/cli/progress_line.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace sombrero::cli {
+
+ProgressLine::ProgressLine(std::string activity, std::int64_t parts)
+    : activity_(std::move(activity)),
+      parts_(std::max<std::int64_t>(parts, 1)),
+      watcher_([this](const std::stop_token& stop) { watch(stop); }) {}
+
+void ProgressLine::finish_part() {
+  progress_.reset();
+  ++finished_;
+}
+
+void ProgressLine::end() { watcher_ = std::jthread(); }
+
+// A terminal gets one line that is rewritten; a log file gets a new line now and then.
+void ProgressLine::watch(const std::stop_token& stop) const {
+  using std::chrono::milliseconds;
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const Stopwatch clock;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleeper;
+  bool shown = false;
+  while (!sleeper.wait_for(lock, stop, milliseconds(shown ? (terminal ? 250 : 10'000) : 1500),
+                           [&] { return stop.stop_requested(); })) {
+    const double fraction =
+        (static_cast<double>(finished_) + progress_.fraction()) / static_cast<double>(parts_);
+    fmt::print(stderr, "{}{}: {:.0f}% after {:.0f} s{}", terminal ? "\r" : "", activity_, 100 * fraction,
+               clock.seconds(), terminal ? "\x1b[K" : "\n");
+    shown = true;
+  }
+  if (shown && terminal) fmt::print(stderr, "\r\x1b[K");
+}
+
+}  // namespace sombrero::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <condition_variable>
+#include <string>
+#include <thread>
+
+#include "sombrero/core/progress.h"
+
+namespace sombrero::cli {
+
+/// Shows on standard error how far some work has come, once it has taken over a second.
+class ProgressLine {
+ public:
+  /// The work has `parts` equal parts, and progress() follows the present one.
+  explicit ProgressLine(std::string activity, std::int64_t parts = 1);
+  ~ProgressLine() { end(); }
+
+  Progress& progress() { return progress_; }
+  void finish_part();
+  void end();
+
+ private:
+  void watch(const std::stop_token& stop) const;
+
+  std::string activity_;
+  std::int64_t parts_;
+  std::atomic<std::int64_t> finished_ = 0;
+  Progress progress_;
+  std::jthread watcher_;
+};
+
+}  // namespace sombrero::cli

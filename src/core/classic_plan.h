@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "sombrero/core/force_setup.h"
+
+namespace sombrero {
+
+/// blur-classic's image and kernel, shared by the CPU and GPU solvers. Each step:
+///   image = blur^passes((1 - memory) deposit + memory last_image),  potential = -depth image.
+struct ClassicPlan {
+  int cells;  // a side
+  float inverse_cell;
+  std::vector<float> taps;  // from the centre outwards; they sum to 1 over both sides
+  float depth;
+  float self_potential;  // what a unit mass sees of itself, without memory
+  double width;          // of all passes together
+
+  explicit ClassicPlan(const ForceSetup& setup);
+  [[nodiscard]] int radius() const { return static_cast<int>(taps.size()) - 1; }
+};
+
+}  // namespace sombrero

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace sombrero {
+
+/// A fault in what the user gave. The message names the place and the fix; the program exits with 2.
+class InputError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit InputError(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+/// Any other failure: no display, a full disk, a diverged run. The program exits with 1.
+class Failure : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Failure(fmt::format_string<Args...> message, Args&&... args)
+      : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
+};
+
+}  // namespace sombrero

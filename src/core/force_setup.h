@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "sombrero/core/force_law.h"
+
+namespace sombrero {
+
+struct IndexRange {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  [[nodiscard]] std::size_t size() const { return end - begin; }
+};
+
+/// All that a solver knows of a scene, in internal units: G = 1, the masses sum to 1 (or all are zero), and a
+/// periodic box is [-0.5, 0.5) on every axis.
+struct ForceSetup {
+  std::size_t count = 0;
+  int dimensions = 3;
+  ForceLaw law;
+  bool periodic = false;
+  double total_mass = 1;
+  double reach = 1;  // the largest coordinate when the solver is made
+  std::vector<IndexRange> galaxies;
+
+  int grid = 64;
+  double refinement = 1;
+
+  double classic_side = 1;  // of the cube about the origin that blur-classic's image covers
+  double classic_range = 0.05;
+  int classic_passes = 1;
+  double classic_strength = 1;
+  double classic_memory = 0;
+};
+
+}  // namespace sombrero

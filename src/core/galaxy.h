@@ -1,0 +1,101 @@
+#pragma once
+
+// A galaxy as the user describes it, in scene units. settings.cpp explains each field.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sombrero/core/vectors.h"
+
+namespace sombrero {
+
+struct Disc {
+  double mass = 0;
+  double scale_length = 3;
+  double height = 0.3;
+  double toomre_q = 1.5;
+  bool retrograde = false;
+  double share = 1;
+  bool operator==(const Disc&) const = default;
+};
+
+enum class BulgeProfile { hernquist, plummer, sersic };
+inline constexpr std::array<std::string_view, 3> kBulgeProfileNames = {"hernquist", "plummer", "sersic"};
+
+struct Bulge {
+  double mass = 0;
+  BulgeProfile profile = BulgeProfile::hernquist;
+  double radius = 1;
+  double sersic_index = 4;
+  double axis_ratio = 1;
+  double rotation = 0;
+  std::optional<double> cutoff;
+  double share = 0.3;
+  bool operator==(const Bulge&) const = default;
+};
+
+enum class HaloMode { off, live, rigid };
+inline constexpr std::array<std::string_view, 3> kHaloModeNames = {"off", "live", "rigid"};
+enum class HaloProfile { nfw, hernquist, logarithmic };
+inline constexpr std::array<std::string_view, 3> kHaloProfileNames = {"nfw", "hernquist", "logarithmic"};
+
+struct Halo {
+  HaloMode mode = HaloMode::live;
+  HaloProfile profile = HaloProfile::nfw;
+  double mass = 0;
+  double speed = 0;
+  double radius = 20;
+  std::optional<double> cutoff;
+  double share = 1;
+  bool operator==(const Halo&) const = default;
+};
+
+struct DustRing {
+  double mass = 0;
+  double radius = 10;
+  double width = 1;
+  double height = 0.1;
+  double share = 0.1;
+  bool operator==(const DustRing&) const = default;
+};
+
+struct Clusters {
+  std::int64_t count = 0;
+  double mass = 2e5;
+  double radius = 8;
+  bool operator==(const Clusters&) const = default;
+};
+
+struct Tracers {
+  double share = 0;
+  double inner_radius = 1;
+  double outer_radius = 15;
+  double height = 0.1;
+  double speed = 1;
+  double arms = 0;
+  double eccentricity = 0;
+  std::optional<double> ring_radius;
+  bool operator==(const Tracers&) const = default;
+};
+
+struct Galaxy {
+  std::string name;
+  Vec3 position{0};
+  Vec3 velocity{0};
+  double inclination = 0;
+  double node = 0;
+  double black_hole_mass = 0;
+  double observed_speed = 0;
+  Disc disc;
+  Bulge bulge;
+  Halo halo;
+  DustRing dust;
+  Clusters clusters;
+  Tracers tracers;
+  bool operator==(const Galaxy&) const = default;
+};
+
+}  // namespace sombrero

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "sombrero/core/vectors.h"
+
+namespace sombrero {
+
+/// Stored in files and read by shaders: append, never reorder.
+enum class Component : std::uint8_t { star, disc, bulge, halo, dust, black_hole, cluster, tracer, gas };
+inline constexpr std::array<std::string_view, 9> kComponentNames = {
+    "star", "disc", "bulge", "halo", "dust", "black-hole", "cluster", "tracer", "gas"};
+
+inline std::string_view name_of(Component component) {
+  return kComponentNames[static_cast<std::size_t>(component)];
+}
+std::optional<Component> component_named(std::string_view name);
+
+/// What never changes about the particles. All columns have one length.
+struct Identities {
+  std::vector<std::int64_t> id;
+  std::vector<double> mass;
+  std::vector<Component> component;
+  std::vector<std::uint16_t> galaxy;  // each galaxy's particles are consecutive
+
+  [[nodiscard]] std::size_t size() const { return mass.size(); }
+};
+
+/// Particles in the scene's own units and frame.
+struct Particles : Identities {
+  std::vector<Vec3> position;
+  std::vector<Vec3> velocity;
+
+  /// New particles are massless stars at the origin, numbered by their place.
+  void resize(std::size_t count);
+  void add(double particle_mass, const Vec3& x, const Vec3& v, Component kind = Component::star);
+};
+
+struct Totals {
+  double mass = 0;
+  double kinetic_energy = 0;
+  Vec3 centre_of_mass{0};  // the mean position when nothing has mass
+  Vec3 momentum{0};
+  Vec3 angular_momentum{0};  // about the origin
+};
+
+Totals totals_of(const Particles& particles);
+
+/// Throws InputError if a simulation of this many particles cannot fit in memory.
+void require_memory_for(std::uint64_t particle_count);
+
+}  // namespace sombrero

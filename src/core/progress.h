@@ -1,0 +1,50 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <exception>
+
+namespace sombrero {
+
+struct Cancelled : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
+};
+
+/// Links long work to another thread that watches it and may cancel it.
+class Progress {
+ public:
+  /// Called by the work, outside OpenMP regions. Throws Cancelled when asked to stop.
+  void report(double fraction) {
+    fraction_ = fraction;
+    if (cancelled_) throw Cancelled();
+  }
+  [[nodiscard]] double fraction() const { return fraction_; }
+  void cancel() { cancelled_ = true; }
+  void reset() {
+    cancelled_ = false;
+    fraction_ = 0;
+  }
+
+  /// For callers that do not watch.
+  static Progress& unwatched() {
+    static Progress progress;
+    return progress;
+  }
+
+ private:
+  std::atomic<double> fraction_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace sombrero

@@ -1,0 +1,102 @@
+#pragma once
+
+// A scene is a plain value that fixes a run. settings.cpp explains each field; an empty optional means
+// "fit it to the particles".
+
+#include <vector>
+
+#include "sombrero/core/force_law.h"
+#include "sombrero/core/galaxy.h"
+#include "sombrero/core/integrators.h"
+#include "sombrero/core/units.h"
+#include "sombrero/core/view.h"
+
+namespace sombrero {
+
+enum class Method { direct, blur, blur_classic, central };
+inline constexpr std::array<std::string_view, 4> kMethodNames = {"direct", "blur", "blur-classic", "central"};
+
+enum class Device { automatic, cpu, gpu };
+inline constexpr std::array<std::string_view, 3> kDeviceNames = {"auto", "cpu", "gpu"};
+
+inline std::string_view name_of(Method method) { return kMethodNames[static_cast<std::size_t>(method)]; }
+inline std::string_view name_of(Device device) { return kDeviceNames[static_cast<std::size_t>(device)]; }
+inline std::string_view name_of(Integrator scheme) {
+  return kIntegratorNames[static_cast<std::size_t>(scheme)];
+}
+
+struct ClassicBlur {
+  std::optional<double> range;
+  std::int64_t passes = 1;
+  double strength = 1;
+  double memory = 0;
+  bool operator==(const ClassicBlur&) const = default;
+};
+
+/// Places the first two galaxies.
+struct KeplerOrbit {
+  double pericentre = 0;
+  double eccentricity = 1;
+  std::optional<double> separation;
+  bool operator==(const KeplerOrbit&) const = default;
+};
+
+enum class CloudShape { ball, box, lattice };
+inline constexpr std::array<std::string_view, 3> kCloudShapeNames = {"ball", "box", "lattice"};
+
+/// Matter with no structure yet.
+struct Cloud {
+  double mass = 0;
+  CloudShape shape = CloudShape::ball;
+  double size = 1;
+  double dispersion = 0;
+  double spin = 0;
+  double perturbation = 0.02;
+  double spectral_index = -1;
+  double share = 1;
+  bool operator==(const Cloud&) const = default;
+};
+
+struct Body {
+  double mass = 1;
+  Vec3 position{0};
+  Vec3 velocity{0};
+  bool operator==(const Body&) const = default;
+};
+
+struct Scene {
+  std::string description;
+  UnitSystem units = UnitSystem::galactic;
+  std::int64_t particles = 100'000;
+  std::int64_t seed = 1;
+  std::int64_t dimensions = 3;
+
+  Method method = Method::blur;
+  Device device = Device::automatic;
+  Integrator integrator = Integrator::leapfrog;
+  std::optional<double> dt;
+  std::optional<double> softening;
+  double power = 2;
+  std::optional<double> gravitational_constant;
+  double periodic = 0;
+  double drag = 0;
+  Vec3 field{0};
+  std::int64_t grid = 0;
+  double refinement = 1;
+  ClassicBlur classic;
+
+  std::vector<Galaxy> galaxies;
+  KeplerOrbit orbit;
+  Cloud cloud;
+  std::vector<Body> bodies;
+  View view;
+
+  [[nodiscard]] double gravity() const {
+    return gravitational_constant.value_or(units_of(units).gravitational_constant);
+  }
+  [[nodiscard]] ForceLaw law() const { return {softening.value_or(0), power}; }
+  [[nodiscard]] int axes() const { return static_cast<int>(dimensions); }
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace sombrero

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <utility>
+
+#include "sombrero/core/particles.h"
+#include "sombrero/core/rigid_halo.h"
+
+namespace sombrero {
+
+/// Everything that moves, at one moment, in scene units.
+struct Snapshot {
+  Particles particles;
+  std::vector<RigidHalo> halos;
+  double time = 0;
+
+  /// Projects onto the plane z = 0. Returns whether anything was off it.
+  bool flatten() {
+    bool changed = false;
+    const auto press = [&](Vec3& vector) { changed = std::exchange(vector.z, 0) != 0 || changed; };
+    for (Vec3& x : particles.position) press(x);
+    for (Vec3& v : particles.velocity) press(v);
+    for (RigidHalo& halo : halos) {
+      press(halo.position);
+      press(halo.velocity);
+    }
+    return changed;
+  }
+};
+
+}  // namespace sombrero

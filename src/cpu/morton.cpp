@@ -1,0 +1,84 @@
+#include "sombrero/cpu/morton.h"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sombrero/cpu/morton.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sombrero::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, 16>;
+using Words = hn::RebindToUnsigned<Floats>;
+using Word = hn::Vec<Words>;
+
+template <int kShift>
+HWY_INLINE Word spread_step(Word bits, std::uint32_t keep) {
+  return hn::And(hn::Or(bits, hn::ShiftLeft<kShift>(bits)), hn::Set(Words(), keep));
+}
+
+/// Moves bit b to b * dimensions.
+HWY_INLINE Word spread_bits(Word bits, int dimensions) {
+  if (dimensions == 2) {
+    bits = spread_step<4>(spread_step<8>(bits, 0x00FF00FF), 0x0F0F0F0F);
+    return spread_step<1>(spread_step<2>(bits, 0x33333333), 0x55555555);
+  }
+  bits = spread_step<8>(spread_step<16>(bits, 0x030000FF), 0x0300F00F);
+  return spread_step<2>(spread_step<4>(bits, 0x030C30C3), 0x09249249);
+}
+
+HWY_INLINE Word axis_bits(const MortonWindow& window, hn::Vec<Floats> x) {
+  const Floats d;
+  const auto fine = hn::Floor(hn::Mul(hn::Mul(x, hn::Set(d, window.inverse_root_side)), hn::Set(d, 0x1p30F)));
+  const Word cell = hn::Add(hn::BitCast(Words(), hn::ConvertTo(hn::RebindToSigned<Floats>(), fine)),
+                            hn::Set(Words(), 1U << 29));
+  const Word shifted = hn::ShiftRightSame(cell, MortonWindow::kKeyBits - window.parent_level - window.levels);
+  return spread_bits(hn::And(shifted, hn::Set(Words(), (1U << window.levels) - 1)), window.dimensions);
+}
+
+void morton_keys(const MortonWindow& window, const Record* bodies, KeyedIndex* items, std::size_t count) {
+  constexpr std::size_t kBatch = 128;
+  alignas(64) std::array<Record, kBatch> batch{};
+  alignas(64) std::array<std::uint32_t, kBatch> keys{};
+  for (std::size_t begin = 0; begin < count; begin += kBatch) {
+    const std::size_t size = std::min(kBatch, count - begin);
+    for (std::size_t i = 0; i < size; ++i) batch[i] = bodies[items[begin + i].index];
+    for (std::size_t i = 0; i < size; i += hn::Lanes(Floats())) {
+      hn::Vec<Floats> x;
+      hn::Vec<Floats> y;
+      hn::Vec<Floats> z;
+      hn::Vec<Floats> mass;
+      hn::LoadInterleaved4(Floats(), &batch[i].x, x, y, z, mass);
+      Word key = hn::Or(axis_bits(window, x), hn::ShiftLeft<1>(axis_bits(window, y)));
+      if (window.dimensions == 3) key = hn::Or(key, hn::ShiftLeft<2>(axis_bits(window, z)));
+      hn::Store(key, Words(), &keys[i]);
+    }
+    for (std::size_t i = 0; i < size; ++i) items[begin + i].key = keys[i];
+  }
+}
+
+}  // namespace sombrero::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sombrero::cpu {
+
+HWY_EXPORT(morton_keys);
+
+void assign_morton_keys(const MortonWindow& window, std::span<const Record> bodies,
+                        std::span<KeyedIndex> items) {
+  constexpr std::size_t kChunk = 8192;
+#pragma omp parallel for if (items.size() > kChunk)
+  for (std::size_t begin = 0; begin < items.size(); begin += kChunk) {
+    HWY_DYNAMIC_DISPATCH(morton_keys)
+    (window, bodies.data(), &items[begin], std::min(kChunk, items.size() - begin));
+  }
+}
+
+}  // namespace sombrero::cpu
+#endif

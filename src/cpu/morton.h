@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sombrero/core/vectors.h"
+#include "sombrero/cpu/radix_sort.h"
+
+namespace sombrero::cpu {
+
+/// Some consecutive levels of the tree that halves a cube about the origin along every axis.
+struct MortonWindow {
+  static constexpr int kKeyBits = 30;
+
+  int dimensions;
+  float inverse_root_side;
+  int parent_level;  // keys tell apart the descendants of one cell of this level
+  int levels;        // down this many levels: at most kKeyBits / dimensions
+};
+
+/// Sets each item's key from the position of the body it indexes. The coarsest level takes the highest bits,
+/// and x the lowest bit of each level.
+void assign_morton_keys(const MortonWindow& window, std::span<const Record> bodies,
+                        std::span<KeyedIndex> items);
+
+}  // namespace sombrero::cpu

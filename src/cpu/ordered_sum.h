@@ -1,0 +1,26 @@
+#pragma once
+
+#include <numeric>
+#include <vector>
+
+#include "sombrero/core/force_setup.h"
+
+namespace sombrero::cpu {
+
+/// Sums term(i) over the range in parallel, in an order that does not depend on the thread count.
+template <class Term>
+glm::dvec4 ordered_sum(IndexRange range, Term&& term) {
+  constexpr std::size_t kChunk = 8192;
+  std::vector<glm::dvec4> partial(divide_up(range.size(), kChunk));
+#pragma omp parallel for if (partial.size() > 1)
+  for (std::size_t chunk = 0; chunk < partial.size(); ++chunk) {
+    const std::size_t begin = range.begin + chunk * kChunk;
+    const std::size_t end = std::min(begin + kChunk, range.end);
+    glm::dvec4 sum(0);
+    for (std::size_t i = begin; i < end; ++i) sum += term(i);
+    partial[chunk] = sum;
+  }
+  return std::accumulate(partial.begin(), partial.end(), glm::dvec4(0));
+}
+
+}  // namespace sombrero::cpu

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "sombrero/core/particles.h"
+#include "sombrero/core/progress.h"
+#include "sombrero/core/scene.h"
+
+namespace sombrero {
+
+struct Contender {
+  Method method;
+  Device device;
+};
+
+struct Measurement {
+  Method method;
+  Device device;
+  std::size_t particles = 0;
+  double seconds = 0;  // the fastest of a few force evaluations
+  /// Relative acceleration errors of up to 1,000 particles, against a float64 sum.
+  double error_median = 0;
+  double error_p99 = 0;
+  /// Non-zero when direct would have taken too long: it ran on this many particles, and its time is scaled by
+  /// N^2.
+  std::size_t extrapolated_from = 0;
+};
+
+/// Times each contender on the same particles, under the scene's law and box. Only their own gravity counts.
+/// Direct is extrapolated rather than run for longer than `direct_limit` seconds.
+std::vector<Measurement> compare_methods(const Scene& scene, const Particles& particles,
+                                         std::span<const Contender> contenders,
+                                         Progress& progress = Progress::unwatched(), double direct_limit = 3);
+
+/// The time of the fastest direct sum on as many particles, over this one's; empty if there is none.
+std::optional<double> speed_up(const Measurement& measurement, std::span<const Measurement> all);
+
+}  // namespace sombrero

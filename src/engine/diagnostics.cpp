@@ -1,0 +1,87 @@
+#include "sombrero/engine/diagnostics.h"
+
+#include <numeric>
+
+namespace sombrero {
+namespace {
+
+double halo_potential(const Scene& scene, const RigidHalo& halo, const Vec3& position) {
+  Vec3 offset = halo.position - position;
+  if (scene.periodic > 0) offset -= scene.periodic * glm::round(offset / scene.periodic);
+  return halo.at(glm::length(offset)).y;
+}
+
+void add_halos(const Scene& scene, const std::vector<RigidHalo>& halos, Diagnostics& result) {
+  for (const RigidHalo& halo : halos) {
+    result.kinetic += 0.5 * halo.mass * glm::dot(halo.velocity, halo.velocity);
+    result.momentum += halo.mass * halo.velocity;
+    result.angular_momentum += halo.mass * glm::cross(halo.position, halo.velocity);
+    result.potential -= halo.mass * glm::dot(scene.field, halo.position);
+    for (const RigidHalo& other : halos) {
+      if (&other != &halo) result.potential += 0.5 * halo.mass * halo_potential(scene, other, halo.position);
+    }
+  }
+}
+
+}  // namespace
+
+double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position) {
+  double potential = -glm::dot(scene.field, position);
+  for (const RigidHalo& halo : halos) potential += halo_potential(scene, halo, position);
+  return potential;
+}
+
+double weighted_quantile(std::vector<glm::dvec2>& samples, double part) {
+  const auto weight_of = [](auto from, auto to) {
+    return std::accumulate(from, to, 0.0,
+                           [](double sum, const glm::dvec2& sample) { return sum + sample.y; });
+  };
+  double wanted = part * weight_of(samples.begin(), samples.end());
+  auto low = samples.begin();
+  for (auto high = samples.end(); high - low > 1;) {
+    const auto middle = low + (high - low) / 2;
+    std::nth_element(low, middle, high, [](const glm::dvec2& a, const glm::dvec2& b) { return a.x < b.x; });
+    const double below = weight_of(low, middle);
+    if (below < wanted) {
+      wanted -= below;
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  return samples.empty() ? 0 : low->x;
+}
+
+Diagnostics diagnose(Simulation& simulation, Progress& progress) {
+  const Scene& scene = simulation.scene();
+  const std::vector<glm::dvec4> forces = simulation.forces(progress);
+  const Snapshot now = simulation.snapshot();
+  const Particles& particles = now.particles;
+  const Totals totals = totals_of(particles);
+  Diagnostics result{now.time, totals.kinetic_energy, 0, totals.momentum, totals.angular_momentum};
+
+  double virial = 0;
+  std::vector<glm::dvec2> radii(particles.size());
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const double mass = particles.mass[i];
+    const Vec3 offset = particles.position[i] - totals.centre_of_mass;
+    // Pairs appear twice. Under `central` a star's pull on the centre does not, unless it is much of the
+    // mass.
+    const double share = scene.method == Method::central && mass > 0 ? 1 - mass / totals.mass : 0.5;
+    result.potential +=
+        mass * (share * forces[i].w + external_potential(scene, now.halos, particles.position[i]));
+    virial -= mass * glm::dot(offset, Vec3(forces[i]));
+    radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
+  }
+  if (virial != 0) {
+    result.virial_ratio =
+        (2 * totals.kinetic_energy - glm::dot(totals.momentum, totals.momentum) / totals.mass) / virial;
+  }
+  for (std::size_t k = 0; k < result.lagrangian_radii.size(); ++k) {
+    result.lagrangian_radii[k] = weighted_quantile(radii, Diagnostics::kLagrangianParts[k]);
+  }
+  add_halos(scene, now.halos, result);
+  return result;
+}
+
+}  // namespace sombrero

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero {
+
+/// Totals in float64 and scene units. Rigid halos count in the energies and momenta.
+struct Diagnostics {
+  static constexpr std::array<double, 3> kLagrangianParts = {0.1, 0.5, 0.9};
+
+  double time = 0;
+  double kinetic = 0;
+  double potential = 0;  // from the simulation's own method
+  Vec3 momentum{0};
+  Vec3 angular_momentum{0};  // about the origin
+  /// Twice the particles' kinetic energy about their mean motion, over their virial: 1 in equilibrium.
+  double virial_ratio = 0;
+  /// The radii about the centre of mass that hold kLagrangianParts of the particles' mass.
+  std::array<double, 3> lagrangian_radii{};
+
+  [[nodiscard]] double energy() const { return kinetic + potential; }
+};
+
+/// O(N), beyond the force evaluation that the next step reuses.
+Diagnostics diagnose(Simulation& simulation, Progress& progress = Progress::unwatched());
+
+/// The potential of the rigid halos and the uniform field at a position.
+double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position);
+
+/// The radius that holds `part` of the total weight, from (radius, weight) pairs, which it reorders.
+double weighted_quantile(std::vector<glm::dvec2>& samples, double part);
+
+}  // namespace sombrero

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fstream>
+
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero {
+
+/// A CSV file with a row of diagnostics for each moment. Rows reach the disk as they are added.
+class DiagnosticsLog {
+ public:
+  /// Writes the header and the row for the present moment.
+  DiagnosticsLog(const std::string& path, Simulation& simulation);
+
+  void add_row(Simulation& simulation);
+
+ private:
+  std::string path_;
+  std::ofstream file_;
+  std::vector<double> radii_;  // of the rotation curve; fixed by the first row
+};
+
+}  // namespace sombrero

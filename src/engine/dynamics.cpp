@@ -1,0 +1,41 @@
+#include "sombrero/engine/dynamics.h"
+
+namespace sombrero {
+
+const Array& Dynamics::accelerations(const Array& positions) {
+  if (accelerations_ && positions == evaluated_at_) return accelerations_;
+  accelerations_ = nullptr;  // first, so that its memory serves again
+  evaluated_at_ = positions;
+  if (waits_) backend_->wait();
+  const Stopwatch watch;
+  accelerations_ = backend_->accelerations(positions, *progress_);
+  if (waits_) backend_->wait();
+  force_seconds_ = watch.seconds();
+  return accelerations_;
+}
+
+PhaseState Dynamics::slope(const PhaseState& y) {
+  const Array& gravity = accelerations(y.positions);
+  return {y.velocities, drag_ == 0 ? gravity : backend_->combine(gravity, 1, -drag_, y.velocities, false)};
+}
+
+PhaseState Dynamics::add(PhaseState y, double h, const PhaseState& k) {
+  return {backend_->combine(std::move(y.positions), 1, h, k.positions, periodic_),
+          backend_->combine(std::move(y.velocities), 1, h, k.velocities, false)};
+}
+
+// Exact for constant gravity and linear drag, so no drag is too strong for the step.
+PhaseState Dynamics::kick(PhaseState y, double h) {
+  const double effective_step = drag_ == 0 ? h : -std::expm1(-drag_ * h) / drag_;
+  const Array& gravity = accelerations(y.positions);
+  y.velocities =
+      backend_->combine(std::move(y.velocities), std::exp(-drag_ * h), effective_step, gravity, false);
+  return y;
+}
+
+PhaseState Dynamics::drift(PhaseState y, double h) {
+  y.positions = backend_->combine(std::move(y.positions), 1, h, y.velocities, periodic_);
+  return y;
+}
+
+}  // namespace sombrero

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "sombrero/core/progress.h"
+#include "sombrero/core/scene.h"
+#include "sombrero/core/snapshot.h"
+
+namespace sombrero {
+
+/// What a SCENE argument names: a preset, a scene file or a particle file.
+struct Source {
+  std::string name;
+  Scene scene;
+  std::shared_ptr<Snapshot> particles;  // null when the scene generates them
+  std::vector<std::string> notes;       // what was assumed, to tell the user
+};
+
+/// `columns` overrides a text table's header. Throws InputError.
+Source open_source(const std::string& name, std::string_view columns = "");
+
+/// The starting state under `source.scene`, whose open softening and time step it fills in. A file's
+/// particles are thinned if the scene asks for fewer, and are moved out rather than copied if the source is
+/// their only owner.
+Snapshot start_of(Source& source, Progress& progress = Progress::unwatched());
+
+}  // namespace sombrero

@@ -1,0 +1,85 @@
+#include "sombrero/engine/methods.h"
+
+#include <omp.h>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/cpu/cpu_backend.h"
+#include "sombrero/gl/context.h"
+#include "sombrero/gpu/gpu_backend.h"
+
+namespace sombrero {
+namespace {
+
+struct MethodRow {
+  Method method;
+  std::unique_ptr<cpu::Solver> (*on_cpu)(const ForceSetup&);
+  std::unique_ptr<gpu::Solver> (*on_gpu)(const ForceSetup&);
+};
+
+constexpr std::array<MethodRow, kMethodNames.size()> kMethods = {{
+    {Method::direct, cpu::make_direct, gpu::make_direct},
+    {Method::blur, cpu::make_blur, gpu::make_blur},
+    {Method::blur_classic, cpu::make_classic, gpu::make_classic},
+    {Method::central, cpu::make_central, gpu::make_central},
+}};
+
+}  // namespace
+
+Device resolve_device(Device wanted, std::size_t particles) {
+  constexpr std::size_t kWorthDispatching = 1000;
+  if (wanted != Device::automatic) return wanted;
+  const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
+  return gpu != nullptr && !gpu->is_software && particles < gpu->largest_block / sizeof(Record) ? Device::gpu
+                                                                                                : Device::cpu;
+}
+
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
+                            std::span<const Record> bodies) {
+  ForceSetup setup;
+  setup.count = identities.size();
+  setup.dimensions = scene.axes();
+  setup.law = {scene.law().softening / frame.length, scene.power};
+  setup.periodic = frame.periodic;
+  setup.total_mass = setup.reach = 0;
+  for (std::size_t i = 0; i < setup.count; ++i) {
+    setup.total_mass += bodies[i].w;
+    setup.reach = std::max(setup.reach, largest_coordinate(bodies[i]));
+    if (i == 0 || identities.galaxy[i] != identities.galaxy[i - 1]) setup.galaxies.push_back({i, i});
+    ++setup.galaxies.back().end;
+  }
+  constexpr double kFarthest = 1e18;  // its square still fits a float
+  if (!(setup.reach < kFarthest)) {
+    throw InputError("a particle is {:.3g} times farther out than most, and the limit is {:g}; remove it",
+                     setup.reach, kFarthest);
+  }
+
+  constexpr std::int64_t kFewestCells = 8;
+  if (scene.grid > 0 && scene.grid < kFewestCells)
+    throw InputError("grid must be at least {}, not {}", kFewestCells, scene.grid);
+  setup.grid = static_cast<int>(scene.grid > 0 ? scene.grid : (scene.dimensions == 3 ? 64 : 512));
+  setup.refinement = scene.refinement;
+  setup.classic_side = frame.image_side;
+  setup.classic_range = scene.classic.range ? *scene.classic.range / frame.length : frame.image_side / 24;
+  setup.classic_passes = static_cast<int>(scene.classic.passes);
+  setup.classic_strength = scene.classic.strength;
+  setup.classic_memory = scene.classic.memory;
+  return setup;
+}
+
+std::unique_ptr<Backend> make_backend(Method method, Device device, const ForceSetup& setup,
+                                      const Externals& externals) {
+  const MethodRow& row = *std::ranges::find(kMethods, method, &MethodRow::method);
+  if (resolve_device(device, setup.count) == Device::cpu)
+    return cpu::make_backend(setup, externals, row.on_cpu(setup));
+  gpu::require_room_for(setup.count + externals.halos.size());
+  return gpu::make_backend(setup, externals, row.on_gpu(setup));
+}
+
+std::string describe_device(Device device) {
+  if (device == Device::cpu)
+    return fmt::format("{} threads, {}", omp_get_max_threads(), cpu::instruction_set());
+  const gl::DeviceInfo& gpu = gl::require_device();
+  return gpu.renderer + (gpu.is_software ? ", a software renderer" : "");
+}
+
+}  // namespace sombrero

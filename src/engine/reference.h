@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "sombrero/core/force_setup.h"
+#include "sombrero/core/progress.h"
+
+namespace sombrero {
+
+/// The accelerations of some bodies, summed in float64: the yardstick for every method. Internal units.
+std::vector<Vec3> reference_accelerations(const ForceSetup& setup, std::span<const Record> bodies,
+                                          std::span<const std::size_t> targets, Progress& progress);
+
+}  // namespace sombrero

@@ -1,0 +1,201 @@
+#include "sombrero/engine/simulation.h"
+
+#include <numeric>
+
+#include "sombrero/core/setting_text.h"
+#include "sombrero/engine/fitting.h"
+#include "sombrero/engine/methods.h"
+
+namespace sombrero {
+namespace {
+
+Externals internal_externals(const Scene& scene, const Frame& frame, std::vector<RigidHalo> halos) {
+  for (RigidHalo& halo : halos) {
+    halo.mass /= frame.mass;
+    halo.scale /= frame.length;
+    for (glm::dvec2& entry : halo.table) entry /= glm::dvec2(frame.acceleration(), square(frame.speed));
+  }
+  return {scene.field * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0) / frame.acceleration(), std::move(halos)};
+}
+
+/// Whether a change needs a new solver, rather than just the next step.
+bool needs_new_solver(const Scene& old, Scene changed) {
+  changed.dt = old.dt;
+  changed.integrator = old.integrator;
+  changed.drag = old.drag;
+  return differs(old, changed, Effect::acts_at_once) || changed.dimensions != old.dimensions ||
+         changed.units != old.units;
+}
+
+}  // namespace
+
+Simulation::Simulation(Scene scene, Snapshot start) { start_from(std::move(scene), std::move(start)); }
+
+void Simulation::start_from(Scene scene, Snapshot start) {
+  validate(scene);
+  Particles& particles = start.particles;
+  const std::size_t count = particles.size();
+  if (count == 0) throw InputError("there are no particles to simulate");
+  if (scene.dimensions == 2) start.flatten();
+  fit_to_particles(scene, start);
+
+  const Frame frame(scene, particles);
+  BigVector<Record> positions(count + start.halos.size());
+  BigVector<Record> velocities(positions.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < count; ++i) {
+    positions[i] = frame.position_record(particles.position[i], particles.mass[i]);
+    velocities[i] = Record(particles.velocity[i] / frame.speed, 0);
+  }
+  for (std::size_t h = 0; h < start.halos.size(); ++h) {
+    positions[count + h] = frame.position_record(start.halos[h].position, start.halos[h].mass);
+    velocities[count + h] = Record(start.halos[h].velocity / frame.speed, 0);
+  }
+  particles.position = std::vector<Vec3>();
+  particles.velocity = std::vector<Vec3>();
+
+  const Device device = resolve_device(scene.device, positions.size());
+  const ForceSetup setup = make_force_setup(scene, frame, particles, positions);
+  auto dynamics = std::make_unique<Dynamics>(
+      make_backend(scene.method, device, setup, internal_externals(scene, frame, start.halos)),
+      frame.periodic);
+  dynamics->time_by_waiting(measures_forces_);
+  PhaseState state{dynamics->backend().upload(std::move(positions)),
+                   dynamics->backend().upload(std::move(velocities))};
+
+  // Nothing below can fail, so a refused change keeps the old state.
+  if (!identities_)
+    identities_ = std::make_shared<const Identities>(std::move(static_cast<Identities&>(particles)));
+  scene_ = std::move(scene);
+  device_ = device;
+  frame_ = frame;
+  halos_ = std::move(start.halos);
+  dynamics_ = std::move(dynamics);
+  now_ = {std::move(state), start.time, now_.steps};
+}
+
+void Simulation::reconfigure(const Scene& scene) {
+  if (scene.dt && !needs_new_solver(scene_, scene)) {
+    validate(scene);
+    scene_ = scene;
+  } else {
+    start_from(scene, snapshot());
+  }
+}
+
+void Simulation::step(Progress& progress, std::optional<double> dt) {
+  const double length = dt.value_or(*scene_.dt);
+  dynamics_->watch(progress);
+  dynamics_->set_drag(scene_.drag * frame_.time);
+  Moment next{integrate(scene_.integrator, *dynamics_, now_.state, length / frame_.time), now_.time + length,
+              now_.steps + 1};
+  Backend& backend = dynamics_->backend();
+  backend.end_step();
+  std::function<bool()> is_finite = backend.check_finite(next.state.positions, next.state.velocities);
+
+  // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.
+  verify_last_step();
+  before_last_step_ = std::exchange(now_, std::move(next));
+  last_step_is_finite_ = std::move(is_finite);
+  if (device_ == Device::cpu) verify_last_step();
+}
+
+void Simulation::verify_last_step() {
+  if (!last_step_is_finite_) return;
+  const bool is_finite = std::exchange(last_step_is_finite_, nullptr)();
+  Moment before = std::exchange(before_last_step_, {});
+  if (is_finite) return;
+  now_ = std::move(before);
+  throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",
+                 now_.steps + 1, now_.time,
+                 *scene_.softening == 0 ? "Close pairs need a softening above 0, or a shorter dt"
+                                        : "Shorten dt, or raise the softening");
+}
+
+void Simulation::finish() {
+  dynamics_->backend().wait();
+  verify_last_step();
+}
+
+Snapshot Simulation::snapshot() {
+  verify_last_step();
+  Snapshot result{.halos = halos_, .time = now_.time};
+  static_cast<Identities&>(result.particles) = *identities_;
+  const auto convert = [&](const Array& array, std::vector<Vec3>& values, Vec3 RigidHalo::*of_halo,
+                           const Vec3& origin, double unit) {
+    const std::span<const Record> records = dynamics_->backend().read(array);
+    values.resize(size());
+#pragma omp parallel for
+    for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
+    for (std::size_t h = 0; h < halos_.size(); ++h)
+      result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
+  };
+  convert(now_.state.positions, result.particles.position, &RigidHalo::position, frame_.origin,
+          frame_.length);
+  convert(now_.state.velocities, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
+  return result;
+}
+
+const Array& Simulation::accelerations(Progress& progress) {
+  verify_last_step();
+  dynamics_->watch(progress);
+  return dynamics_->accelerations(now_.state.positions);
+}
+
+std::vector<glm::dvec4> Simulation::forces(Progress& progress) {
+  const std::span<const Record> records = dynamics_->backend().read(accelerations(progress));
+  const glm::dvec4 units(Vec3(frame_.acceleration()), square(frame_.speed));
+  // A logarithmic potential is zero at one unit of length, and the frame's unit is not the scene's.
+  const bool shifted =
+      scene_.law().is_logarithmic() && !frame_.periodic && scene_.method != Method::blur_classic;
+  const double shift = shifted ? scene_.gravity() * std::log(frame_.length) : 0;
+  const double total_mass =
+      shifted ? std::accumulate(identities_->mass.begin(), identities_->mass.end(), 0.0) : 0;
+  std::vector<glm::dvec4> result(size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < size(); ++i) {
+    result[i] =
+        units * glm::dvec4(records[i]) + glm::dvec4(0, 0, 0, shift * (total_mass - identities_->mass[i]));
+  }
+  return result;
+}
+
+double Simulation::time_forces(Progress& progress) {
+  dynamics_->forget_accelerations();
+  finish();
+  const Stopwatch watch;
+  accelerations(progress);
+  finish();
+  return watch.seconds();
+}
+
+void Simulation::measure_forces() {
+  measures_forces_ = true;
+  dynamics_->time_by_waiting(true);
+}
+
+std::vector<std::string> Simulation::warnings(Progress& progress) {
+  const std::span<const Record> records = dynamics_->backend().read(accelerations(progress)).first(size());
+  double strongest = 0;
+  for (const Record& record : records) strongest = std::max(strongest, glm::length(Vec3(record)));
+
+  std::vector<std::string> messages;
+  const double softening = *scene_.softening;
+  const double resolved = dynamics_->backend().resolved_softening() * frame_.length;
+  if (resolved > softening * 1.001) {
+    messages.push_back(fmt::format(
+        "blur resolves a softening of {:.3g} where the particles are densest, not the {:g} asked for; "
+        "raise refinement or grid, or use direct",
+        resolved, softening));
+  }
+  // The time that the strongest pull takes to move a particle from rest by half a softening length.
+  const double longest_step = std::sqrt(softening / frame_.length / strongest) * frame_.time;
+  if (softening > 0 && *scene_.dt > longest_step) {
+    messages.push_back(
+        fmt::format("dt = {:g} is too long for a softening of {:g}, so energy will drift; use {:.2g} or less",
+                    *scene_.dt, softening, longest_step / 2));
+  }
+  return messages;
+}
+
+}  // namespace sombrero

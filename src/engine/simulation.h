@@ -1,0 +1,82 @@
+#pragma once
+
+#include "sombrero/core/errors.h"
+#include "sombrero/core/frame.h"
+#include "sombrero/core/snapshot.h"
+#include "sombrero/engine/dynamics.h"
+
+namespace sombrero {
+
+/// The state stopped being finite. The simulation has gone back to the last one that was.
+class Diverged : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+/// Particles moving under a scene's physics. Everything in and out is in the scene's units.
+///
+/// It has no thread and no window of its own. On the GPU it must stay on the thread that made it. A call that
+/// throws, Cancelled included, leaves a whole state behind.
+class Simulation {
+ public:
+  /// Fits the softening and the time step to the particles if the scene leaves them open.
+  Simulation(Scene scene, Snapshot start);
+
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] Device device() const { return device_; }
+  [[nodiscard]] double time() const { return now_.time; }
+  [[nodiscard]] std::int64_t steps() const { return now_.steps; }
+  [[nodiscard]] std::size_t size() const { return identities_->size(); }
+
+  /// Goes on from the present state under another scene's physics: method, device, softening and so on.
+  void reconfigure(const Scene& scene);
+
+  /// One step of the scene's dt, or of `dt`. A GPU may still be working when it returns, so divergence shows
+  /// at the next step or at finish().
+  void step(Progress& progress = Progress::unwatched(), std::optional<double> dt = std::nullopt);
+  void finish();
+
+  Snapshot snapshot();
+
+  /// Each particle's acceleration, and the potential of the other particles. Rigid halos and the uniform
+  /// field act in the acceleration only; see external_potential().
+  std::vector<glm::dvec4> forces(Progress& progress = Progress::unwatched());
+  /// Evaluates the forces anew, and returns the seconds that took, waiting for the GPU included.
+  double time_forces(Progress& progress = Progress::unwatched());
+
+  /// What the user should know about the present settings: a step too long, a softening not resolved.
+  std::vector<std::string> warnings(Progress& progress = Progress::unwatched());
+
+  // For drawing without a copy. The records are in the frame's units.
+  [[nodiscard]] const Array& position_records() const { return now_.state.positions; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] const std::shared_ptr<const Identities>& identities() const { return identities_; }
+
+  /// From now on waits for each force evaluation, so that force_seconds() is true on a GPU too.
+  void measure_forces();
+  [[nodiscard]] double force_seconds() const { return dynamics_->force_seconds(); }
+
+ private:
+  struct Moment {
+    PhaseState state;
+    double time = 0;
+    std::int64_t steps = 0;
+  };
+
+  void start_from(Scene scene, Snapshot start);
+  const Array& accelerations(Progress& progress);
+  void verify_last_step();
+
+  Scene scene_;
+  Device device_ = Device::cpu;
+  Frame frame_;
+  std::shared_ptr<const Identities> identities_;
+  std::vector<RigidHalo> halos_;
+  std::unique_ptr<Dynamics> dynamics_;
+  bool measures_forces_ = false;
+  Moment now_;
+  Moment before_last_step_;  // kept until that step is known to be finite
+  std::function<bool()> last_step_is_finite_;
+};
+
+}  // namespace sombrero

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "sombrero/core/scene.h"
+#include "sombrero/core/snapshot.h"
+
+namespace sombrero {
+
+/// The shape of one galaxy, about its own centre and spin axis. It refers to the snapshot it was made from.
+class GalaxyStructure {
+ public:
+  GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
+
+  [[nodiscard]] const Vec3& centre() const { return centre_; }
+
+  /// Spherical; zero if the galaxy has no such particles.
+  [[nodiscard]] double half_mass_radius(Component component) const;
+  /// The median height of the disc above its plane.
+  [[nodiscard]] double disc_thickness() const;
+  /// The half-mass radius of the disc, or else of everything.
+  [[nodiscard]] double visible_radius() const;
+  /// The m = 2 Fourier amplitude of the disc within 1.5 half-mass radii: 0 when round, over 0.2 when barred.
+  [[nodiscard]] double bar_strength() const;
+
+  /// The circular speed that each component's gravity alone would give at these radii; a rigid halo counts as
+  /// `halo`. Their squares add up to the total. Negative where the pull is outward.
+  [[nodiscard]] std::map<Component, std::vector<double>> rotation_curves(
+      const std::vector<double>& radii) const;
+
+ private:
+  /// Where particle i is, with z along the spin axis.
+  [[nodiscard]] Vec3 local(std::size_t i) const;
+  [[nodiscard]] const std::vector<std::size_t>& disc() const;
+  [[nodiscard]] double median_of(const std::vector<std::size_t>& members,
+                                 double (*measure)(const Vec3&)) const;
+
+  const Scene& scene_;
+  const Snapshot& snapshot_;
+  std::size_t galaxy_;
+  std::vector<std::size_t> all_;
+  std::map<Component, std::vector<std::size_t>> members_;
+  Vec3 centre_{0};
+  std::array<Vec3, 3> axes_;
+};
+
+}  // namespace sombrero

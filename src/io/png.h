@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sombrero/core/image.h"
+#include "sombrero/io/files.h"
+
+namespace sombrero::io {
+
+void write_png(OutputFile& file, const Image& image);
+
+}  // namespace sombrero::io

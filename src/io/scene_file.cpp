@@ -1,0 +1,132 @@
+#include "sombrero/io/scene_file.h"
+
+#include <toml++/toml.h>
+
+#include <sstream>
+
+#include "sombrero/core/embedded.h"
+#include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
+
+namespace sombrero::io {
+namespace {
+
+constexpr std::string_view kEnding = ".toml";
+constexpr std::size_t kMostGalaxies = 65535;
+
+bool is_list(std::string_view key) { return key == "galaxy" || key == "body"; }
+
+/// [[galaxy]] may also be written [galaxy] when there is one.
+std::vector<const toml::node*> entries_of(const toml::node* list) {
+  std::vector<const toml::node*> entries;
+  if (list != nullptr && list->is_array()) {
+    for (const toml::node& entry : *list->as_array()) entries.push_back(&entry);
+  } else if (list != nullptr) {
+    entries.push_back(list);
+  }
+  return entries;
+}
+
+/// A value as the command line would give it, so that both go through one set of checks.
+std::string as_text(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+  if (!node.is_array()) return "a date or table";
+  std::string joined;
+  for (const toml::node& entry : *node.as_array()) joined += (joined.empty() ? "" : ", ") + as_text(entry);
+  return fmt::format("[{}]", joined);
+}
+
+void read_node(const toml::node& node, const std::string& key, const std::vector<Setting>& settings,
+               std::string_view source) {
+  if (is_list(key)) {
+    int number = 0;
+    for (const toml::node* entry : entries_of(&node))
+      read_node(*entry, fmt::format("{}.{}", key, ++number), settings, source);
+  } else if (const toml::table* table = node.as_table()) {
+    for (const auto& [name, value] : *table)
+      read_node(value, key + (key.empty() ? "" : ".") + std::string(name.str()), settings, source);
+  } else {
+    try {
+      assign(find_setting(settings, key), as_text(node));
+    } catch (const InputError& error) {
+      throw InputError("{}:{}: {}", source, node.source().begin.line, error.what());
+    }
+  }
+}
+
+std::string toml_value(const Setting& setting) {
+  std::string text = text_of(setting);
+  if (!std::holds_alternative<std::string*>(setting.value) &&
+      !std::holds_alternative<Choice>(setting.value)) {
+    // TOML's whole numbers have 64 bits, and a float this large may print without an exponent.
+    return text.size() > 18 && text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+  }
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+}  // namespace
+
+Scene parse_scene(std::string_view text, std::string_view source) {
+  toml::table root;
+  try {
+    root = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}:{}: {}. A scene is TOML: key = value, with words in quotes and a point for decimals",
+                     source, error.source().begin.line, error.description());
+  }
+  Scene scene;
+  scene.galaxies.resize(entries_of(root.get("galaxy")).size());
+  scene.bodies.resize(entries_of(root.get("body")).size());
+  if (scene.galaxies.size() > kMostGalaxies)
+    throw InputError("{}: a scene holds at most {} galaxies", source, kMostGalaxies);
+  read_node(root, "", settings_of(scene), source);
+  return scene;
+}
+
+std::string scene_to_toml(const Scene& scene) {
+  Scene given = scene;
+  Scene plain;
+  plain.galaxies.resize(scene.galaxies.size());
+  plain.bodies.resize(scene.bodies.size());
+  const std::vector<Setting> settings = settings_of(given);
+  const std::vector<Setting> defaults = settings_of(plain);
+
+  std::string top;
+  std::string lists;
+  std::string open_entry;
+  for (std::size_t i = 0; i < settings.size(); ++i) {
+    std::string_view key = settings[i].key;
+    const std::string_view head = key.substr(0, key.find('.'));
+    if (is_list(head)) {
+      const std::string_view entry = key.substr(0, key.find('.', head.size() + 1));
+      if (entry != open_entry) lists += fmt::format("\n[[{}]]\n", head);
+      open_entry = entry;
+      key.remove_prefix(entry.size() + 1);
+    }
+    if (text_of(settings[i]) != text_of(defaults[i]))
+      (is_list(head) ? lists : top) += fmt::format("{} = {}\n", key, toml_value(settings[i]));
+  }
+  return top + lists;
+}
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : embedded_presets())
+    names.emplace_back(file.name.substr(0, file.name.size() - kEnding.size()));
+  std::ranges::sort(names);
+  return names;
+}
+
+std::optional<Scene> find_preset(std::string_view name) {
+  for (const EmbeddedFile& file : embedded_presets()) {
+    if (file.name == std::string(name).append(kEnding)) return parse_scene(file.text, file.name);
+  }
+  return std::nullopt;
+}
+
+}  // namespace sombrero::io

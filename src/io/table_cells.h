@@ -1,0 +1,21 @@
+#pragma once
+
+// The cells of a text table, as people and spreadsheets write them.
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace sombrero::io {
+
+/// Splits at `separator`, or at runs of blanks when that is a space. Cells lose their padding and quotes, and
+/// empty cells at the end are dropped.
+void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
+
+/// Also takes a decimal comma, Fortran's D exponent and a typographic minus. May be infinite or not a number.
+std::optional<double> cell_number(std::string_view cell);
+
+/// The separator that makes this line a row of numbers, if any does.
+std::optional<char> row_separator(std::string_view line);
+
+}  // namespace sombrero::io

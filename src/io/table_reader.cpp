@@ -1,0 +1,257 @@
+#include <algorithm>
+#include <charconv>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
+#include "sombrero/io/table.h"
+#include "sombrero/io/table_cells.h"
+#include "sombrero/io/table_columns.h"
+
+namespace sombrero::io {
+namespace {
+
+using Field = TableColumns::Field;
+
+bool is_comment(std::string_view line) {
+  line = line.substr(std::min(line.find_first_not_of(" \t\""), line.size()));
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with('!');
+}
+
+bool is_empty_row(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
+}
+
+struct Line {
+  std::string_view text;
+  std::size_t number = 0;
+};
+
+class TableReader {
+ public:
+  TableReader(std::string_view text, std::string_view source) : rest_(text), source_(source) {
+    file_.scene.units = UnitSystem::n_body;
+  }
+
+  ParticleFile read(std::string_view given_columns) {
+    if (rest_.find('\0') != std::string_view::npos) {
+      throw InputError(
+          "{}: this is a binary file; particles are read from text tables and scenes from .toml files",
+          source_);
+    }
+    read_preamble(given_columns);
+    const TableColumns columns = choose_columns(given_columns);
+    if (!columns.has(Field::kZ)) file_.scene.dimensions = 2;
+    if (!columns.has(Field::kVx)) note("there are no velocity columns, so the particles start at rest");
+    require_memory_for(std::ranges::count(rest_, '\n'));
+    do {
+      if (!is_comment(line_.text) && !is_empty_row(line_.text) && line_.text != header_.text)
+        read_row(columns);
+    } while (advance());
+    check_decimal_marks();
+    return std::move(file_);
+  }
+
+ private:
+  bool advance() {
+    if (rest_.empty()) return false;
+    const std::size_t end = std::min(rest_.find('\n'), rest_.size());
+    line_ = {rest_.substr(0, end), line_.number + 1};
+    rest_.remove_prefix(std::min(end + 1, rest_.size()));
+    return true;
+  }
+
+  [[noreturn]] void fail(const Line& line, std::string_view cause) const {
+    throw InputError("{}:{}: {}", source_, line.number, cause);
+  }
+  void note(std::string_view text) { file_.notes.push_back(fmt::format("{}: {}", source_, text)); }
+
+  /// Stops at the first row of numbers. Under a header that is any row; without one it must be mostly
+  /// numbers, since titles hold dates and counts.
+  void read_preamble(std::string_view given_columns) {
+    while (advance()) {
+      if (is_empty_row(line_.text)) continue;
+      if (is_comment(line_.text)) read_statement(line_.text);
+      const std::optional<char> separator = is_comment(line_.text) ? std::nullopt : row_separator(line_.text);
+      if (separator) {
+        split_cells(line_.text, *separator, cells_);
+        const auto numbers = std::ranges::count_if(
+            cells_, [](std::string_view cell) { return cell_number(cell).has_value(); });
+        const bool announced = header_.number > 0 || !given_columns.empty();
+        if (announced || (numbers >= 4 && static_cast<std::size_t>(numbers) + 2 >= cells_.size())) {
+          separator_ = *separator;
+          return;
+        }
+        short_row_ = line_;
+      }
+      if (header_in(line_.text).is_header() &&
+          (header_.number == 0 || !is_comment(line_.text) || is_comment(header_.text))) {
+        header_ = line_;
+      }
+      if (!is_comment(line_.text)) last_title_ = line_;
+    }
+    if (short_row_.number > 0)
+      fail(short_row_, "a table this narrow needs a header such as mass,x,y, or --columns");
+    throw InputError(
+        "{}: no particles were found; a table has a header such as mass,x,y,z,vx,vy,vz and a row for each",
+        source_);
+  }
+
+  /// A header's separator may differ from the rows', as in "# m x y z" above commas.
+  static TableColumns header_in(std::string_view line) {
+    for (const char separator : {'\t', ';', '|', ','}) {
+      if (const TableColumns columns(line, separator); columns.is_header()) return columns;
+    }
+    return {line, ' '};
+  }
+
+  /// "# G = 1" in any file; the other settings only in those that this program wrote.
+  void read_statement(std::string_view comment) {
+    comment = trim(comment.substr(std::min(comment.find_first_not_of("#%/! \t\""), comment.size())));
+    is_ours_ = is_ours_ || comment.starts_with("Sombrero particles");
+    const std::size_t mark = comment.find_first_of("=:");
+    if (mark == std::string_view::npos) return;
+    const std::string_view key = trim(comment.substr(0, mark));
+    std::string_view value = trim(comment.substr(mark + 1));
+    value = value.substr(0, value.find_first_of(" \t;|\""));
+    value = value.substr(0, value.find_last_not_of(',') + 1);
+    const std::optional<double> number = cell_number(value);
+    if (key == "decimal" && value == "comma") {
+      comma_is_decimal_ = true;
+    } else if (key == "time" && number && std::isfinite(*number)) {
+      file_.snapshot.time = *number;
+    } else if (key == "G" || (is_ours_ && (key == "units" || key == "dimensions" || key == "periodic" ||
+                                           key == "power" || key == "softening" || key == "dt"))) {
+      try {
+        assign(file_.scene, key, number ? fmt::format("{}", *number) : std::string(value));
+      } catch (const InputError& error) {
+        fail(line_, error.what());
+      }
+    }
+  }
+
+  TableColumns choose_columns(std::string_view given) {
+    if (!given.empty()) {
+      const TableColumns columns(given, ',');
+      if (!columns.fault().empty()) throw InputError("--columns {}: {}", given, columns.fault());
+      return columns;
+    }
+    if (header_.number > 0) {
+      const TableColumns columns = header_in(header_.text);
+      if (!columns.fault().empty())
+        fail(header_, columns.fault() + "; rename it, or give the order with --columns");
+      return columns;
+    }
+    const std::size_t width = cells_.size();
+    split_cells(last_title_.text, separator_, cells_);
+    if (last_title_.number + 1 == line_.number && cells_.size() == width) {
+      fail(last_title_,
+           "this looks like a header but names no x and y; rename the columns, or give their order with "
+           "--columns");
+    }
+    const std::string_view assumed = TableColumns::assumed_header(width);
+    if (assumed.empty())
+      fail(line_,
+           fmt::format("{} columns and no header; add one, or give their order with --columns", width));
+    note(fmt::format("there is no header, so the columns are taken as {}; --columns changes that", assumed));
+    return {assumed, ','};
+  }
+
+  double number_in(const TableColumns& columns, Field field) {
+    if (!columns.has(field)) return 0;
+    const std::string_view name = TableColumns::kNames[field];
+    if (columns.place(field) >= cells_.size()) {
+      fail(line_,
+           fmt::format("{} is missing: the row has {} cells, not {}", name, cells_.size(), columns.count()));
+    }
+    const std::string_view cell = cells_[columns.place(field)];
+    const std::optional<double> number = cell_number(cell);
+    if (!number || !std::isfinite(*number))
+      fail(line_, fmt::format("{} is '{}', not a finite number", name, cell.substr(0, 40)));
+    note_decimal_mark(cell);
+    return *number;
+  }
+
+  void read_row(const TableColumns& columns) {
+    split_cells(line_.text, separator_, cells_);
+    if (cells_.size() > columns.count() && !is_comment(cells_[columns.count()])) {
+      fail(line_,
+           fmt::format("the row has {} cells, but there are {} columns", cells_.size(), columns.count()));
+    }
+    const auto text_in = [&](Field field) {
+      return columns.has(field) && columns.place(field) < cells_.size() ? cells_[columns.place(field)] : "";
+    };
+    const double mass = number_in(columns, Field::kMass);
+    if (mass < 0) fail(line_, fmt::format("mass is {}; it cannot be negative", mass));
+    const Vec3 x{number_in(columns, Field::kX), number_in(columns, Field::kY), number_in(columns, Field::kZ)};
+    const Vec3 v{number_in(columns, Field::kVx), number_in(columns, Field::kVy),
+                 number_in(columns, Field::kVz)};
+    Particles& particles = file_.snapshot.particles;
+    particles.add(mass, x, v, component_in(text_in(Field::kComponent)));
+
+    // A name in place of an id leaves the row's number.
+    const std::string_view id = text_in(Field::kId);
+    std::int64_t whole = 0;
+    const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), whole);
+    if (error == std::errc() && end == id.data() + id.size()) {
+      particles.id.back() = whole;
+    } else if (const std::optional<double> number = id.empty() ? std::nullopt : cell_number(id);
+               number && std::abs(*number) < 9e15) {
+      particles.id.back() = static_cast<std::int64_t>(*number);
+    }
+  }
+
+  Component component_in(std::string_view cell) {
+    std::string word(cell);
+    for (char& c : word)
+      c = c == ' ' || c == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    const std::optional<Component> component = component_named(word == "disk" ? "disc" : word);
+    if (!component && !word.empty() && !std::exchange(noted_component_, true)) {
+      note(fmt::format("unknown components, such as '{}', are taken as stars", cell.substr(0, 40)));
+    }
+    return component.value_or(Component::star);
+  }
+
+  void note_decimal_mark(std::string_view cell) {
+    if (first_point_.number == 0 && cell.find('.') != std::string_view::npos)
+      first_point_ = {cell, line_.number};
+    const std::size_t comma = cell.find(',');
+    if (comma == std::string_view::npos) return;
+    if (first_comma_.number == 0) first_comma_ = {cell, line_.number};
+    const std::size_t first_digit = cell.find_first_of("0123456789");
+    const bool could_group = cell.size() - comma == 4 && comma > first_digit && comma - first_digit <= 3 &&
+                             cell[first_digit] != '0';
+    comma_is_decimal_ = comma_is_decimal_ || !could_group;
+  }
+
+  void check_decimal_marks() const {
+    if (first_comma_.number == 0) return;
+    if (first_point_.number > 0) {
+      fail(first_comma_, fmt::format("'{}' has a comma but '{}' on line {} has a point; use one decimal mark "
+                                     "and no thousands separators",
+                                     first_comma_.text, first_point_.text, first_point_.number));
+    }
+    if (!comma_is_decimal_) {
+      fail(first_comma_, fmt::format("the comma in '{}' may mark decimals or thousands; remove it, or add "
+                                     "the line '# decimal = comma'",
+                                     first_comma_.text));
+    }
+  }
+
+  std::string_view rest_;
+  std::string_view source_;
+  Line line_, header_, last_title_, short_row_, first_point_, first_comma_;
+  char separator_ = ',';
+  bool is_ours_ = false;
+  bool comma_is_decimal_ = false;
+  bool noted_component_ = false;
+  std::vector<std::string_view> cells_;
+  ParticleFile file_;
+};
+
+}  // namespace
+
+ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns) {
+  return TableReader(text, source).read(columns);
+}
+
+}  // namespace sombrero::io

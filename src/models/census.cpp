@@ -1,0 +1,106 @@
+#include "sombrero/models/census.h"
+
+#include "sombrero/core/errors.h"
+
+namespace sombrero::models {
+namespace {
+
+struct Claim {
+  Allotment allotment;
+  std::size_t fixed_count;
+  double share;
+};
+
+void check_galaxy(const Galaxy& galaxy, const std::string& key, const Scene& scene) {
+  const Halo& halo = galaxy.halo;
+  if (halo.mode != HaloMode::off && halo.speed > 0) {
+    if (halo.profile != HaloProfile::logarithmic) {
+      throw InputError(
+          "{0}.halo.speed is only for the logarithmic profile; set it to 0 and give {0}.halo.mass", key);
+    }
+    if (halo.mass > 0) throw InputError("{0}.halo.mass and {0}.halo.speed are both given; set one to 0", key);
+    if (scene.gravity() == 0) throw InputError("{}.halo.speed needs G above 0", key);
+  }
+  if (galaxy.tracers.share > 0 && galaxy.tracers.inner_radius > galaxy.tracers.outer_radius) {
+    throw InputError("{0}.tracers.inner_radius is larger than {0}.tracers.outer_radius", key);
+  }
+  if (galaxy.disc.mass > 0 && scene.dimensions == 3 && galaxy.disc.height > 2 * galaxy.disc.scale_length) {
+    throw InputError("{0}.disc.height is over twice {0}.disc.scale_length, which is no disc; use a bulge",
+                     key);
+  }
+  if (galaxy.dust.mass > 0 && galaxy.dust.width < galaxy.dust.radius / 200) {
+    throw InputError("{0}.dust.width must be at least 1/200 of {0}.dust.radius", key);
+  }
+}
+
+std::vector<Claim> list_claims(const Scene& scene) {
+  std::vector<Claim> claims;
+  const auto claim_share = [&](bool present, const Allotment& allotment, double share,
+                               const std::string& key) {
+    if (present && share == 0) throw InputError("{}.share is 0, so no particle would carry its mass", key);
+    if (present) claims.push_back({allotment, 1, share});
+  };
+  const auto most_clusters =
+      static_cast<std::int64_t>(scene.particles / 50 / std::max<std::size_t>(scene.galaxies.size(), 1));
+  for (std::size_t g = 0; g < scene.galaxies.size(); ++g) {
+    const Galaxy& galaxy = scene.galaxies[g];
+    const std::string key = fmt::format("galaxy.{}", g + 1);
+    check_galaxy(galaxy, key, scene);
+    const auto part = [g](Component component) {
+      return Allotment{Allotment::Source::galaxy, g, component, {}};
+    };
+    const bool live_halo =
+        galaxy.halo.mode == HaloMode::live && (galaxy.halo.mass > 0 || galaxy.halo.speed > 0);
+    if (galaxy.black_hole_mass > 0) claims.push_back({part(Component::black_hole), 1, 0});
+    claim_share(galaxy.disc.mass > 0, part(Component::disc), galaxy.disc.share, key + ".disc");
+    claim_share(galaxy.bulge.mass > 0, part(Component::bulge), galaxy.bulge.share, key + ".bulge");
+    claim_share(live_halo, part(Component::halo), galaxy.halo.share, key + ".halo");
+    claim_share(galaxy.dust.mass > 0, part(Component::dust), galaxy.dust.share, key + ".dust");
+    claim_share(galaxy.tracers.share > 0, part(Component::tracer), galaxy.tracers.share, key + ".tracers");
+    if (const std::int64_t count = std::min(galaxy.clusters.count, most_clusters); count > 0) {
+      claims.push_back({part(Component::cluster), static_cast<std::size_t>(count), 0});
+    }
+  }
+  const std::size_t last = scene.galaxies.size();
+  claim_share(scene.cloud.mass > 0, {Allotment::Source::cloud, last, Component::star, {}}, scene.cloud.share,
+              "cloud");
+  if (!scene.bodies.empty())
+    claims.push_back({{Allotment::Source::bodies, last, Component::star, {}}, scene.bodies.size(), 0});
+  return claims;
+}
+
+}  // namespace
+
+std::vector<Allotment> allot_particles(const Scene& scene) {
+  const std::vector<Claim> claims = list_claims(scene);
+  if (claims.empty()) {
+    throw InputError(
+        "the scene has no particles; give a mass to galaxy.disc, galaxy.bulge or cloud, or add a [[body]]");
+  }
+  std::size_t fixed = 0;
+  double shares = 0;
+  for (const Claim& claim : claims) {
+    fixed += claim.fixed_count;
+    shares += claim.share;
+  }
+  const auto wanted = static_cast<std::size_t>(scene.particles);
+  if (shares > 0 && wanted < fixed)
+    throw InputError("particles is {}, but this scene's parts need at least {}", wanted, fixed);
+
+  // Rounding the running total, not each part, makes the sum exact.
+  std::vector<Allotment> allotments;
+  std::size_t fixed_so_far = 0;
+  double shares_so_far = 0;
+  for (const Claim& claim : claims) {
+    fixed_so_far += claim.fixed_count;
+    shares_so_far += claim.share;
+    const auto shared =
+        shares > 0 ? std::llround(shares_so_far / shares * static_cast<double>(wanted - fixed)) : 0;
+    Allotment allotment = claim.allotment;
+    allotment.range = {allotments.empty() ? 0 : allotments.back().range.end, fixed_so_far + shared};
+    allotments.push_back(allotment);
+  }
+  return allotments;
+}
+
+}  // namespace sombrero::models

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sombrero/core/force_setup.h"
+#include "sombrero/core/particles.h"
+#include "sombrero/core/scene.h"
+
+namespace sombrero::models {
+
+/// The particles given to one part of a scene.
+struct Allotment {
+  enum class Source { galaxy, cloud, bodies };
+  Source source;
+  std::size_t galaxy;  // the cloud and the bodies count as one more
+  Component component;
+  IndexRange range;
+};
+
+/// Divides the scene's particle count among its parts. Throws InputError, naming the keys, for a scene that
+/// cannot be built.
+std::vector<Allotment> allot_particles(const Scene& scene);
+
+}  // namespace sombrero::models

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "sombrero/core/random.h"
+
+namespace sombrero::models {
+
+/// The isotropic distribution function f(E) that holds a density in a spherical (or, in 2D, circular) well.
+///
+/// Eddington's inversion, done shell by shell from the outside in: f is constant between the energies of
+/// neighbouring nodes, and each node's density fixes the one value that the outer nodes have not. That needs
+/// no derivatives and no escape speed, so it serves any force law. Where f would be negative it is zero.
+class Eddington {
+ public:
+  /// Both at ascending radii.
+  Eddington(std::vector<double> potential, const std::vector<double>& density, int dimensions);
+
+  /// A random speed at a node.
+  [[nodiscard]] double speed(int node, Random& random) const;
+  /// The dispersion along one axis at a node.
+  [[nodiscard]] double dispersion(int node) const { return dispersion_[node]; }
+
+ private:
+  /// The speed at `node` that just reaches node `outer`, to the power of the dimension: a volume of
+  /// velocities.
+  [[nodiscard]] double volume(int node, int outer) const;
+
+  std::vector<double> potential_;
+  int dimensions_;
+  std::vector<std::vector<double>>
+      cumulative_;  // for each node, the density that turns back before each outer one
+  std::vector<double> dispersion_;
+};
+
+}  // namespace sombrero::models

@@ -1,0 +1,81 @@
+#include "sombrero/models/galaxy_field.h"
+
+#include "sombrero/core/quadrature.h"
+#include "sombrero/models/axisymmetric_gravity.h"
+
+namespace sombrero::models {
+namespace {
+
+/// The mass within each radius pulls as a softened point would.
+std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& scene) {
+  const double mass = halo_mass(description, scene);
+  if (description.mode != HaloMode::rigid || mass == 0) return std::nullopt;
+  const RadialProfile profile = profile_of(description);
+  const ForceLaw law = scene.law();
+  const double strength = scene.gravity() * mass;
+  const auto pull = [&](double r) {
+    return r > 0 ? strength * profile.fraction_within(r) * r * law.pull(r * r) : 0;
+  };
+
+  RigidHalo halo{.mass = mass, .scale = profile.scale()};
+  const auto radius = [&](int i) { return halo.scale * i / (RigidHalo::kIntervals - i); };
+  constexpr int kLast = RigidHalo::kIntervals - 1;
+  double potential = strength * law.potential(square(radius(kLast)));
+  halo.table.assign(RigidHalo::kIntervals + 1, {0, scene.power > 1 ? 0 : potential});
+  for (int i = kLast; i >= 0; --i) {
+    halo.table[i] = {pull(radius(i)), potential};
+    if (i > 0) potential -= integral(radius(i - 1), radius(i), 1, pull);
+  }
+  return halo;
+}
+
+MeridianGrid make_grid(const Galaxy& galaxy, const std::vector<Population>& populations, int dimensions) {
+  double smallest = std::numeric_limits<double>::infinity();
+  double edge = 0;
+  for (const Population& part : populations) {
+    smallest = std::min(
+        {smallest, part.profile.scale() / 10, part.is_disc() && dimensions == 3 ? part.height : smallest});
+    edge = std::max({edge, part.profile.edge(), 12 * part.height});
+  }
+  if (galaxy.tracers.share > 0 || populations.empty()) {
+    smallest = std::min(smallest, galaxy.tracers.inner_radius);
+    edge = std::max({edge, 1.2 * galaxy.tracers.outer_radius, 1.2 * galaxy.tracers.ring_radius.value_or(0)});
+  }
+  return {std::max(smallest / 2, edge * 1e-6), edge, dimensions};
+}
+
+}  // namespace
+
+GalaxyField::GalaxyField(const Galaxy& galaxy, const Scene& scene)
+    : dimensions(scene.axes()),
+      populations(populations_of(galaxy, scene)),
+      rigid_halo(make_rigid_halo(galaxy.halo, scene)),
+      grid(make_grid(galaxy, populations, dimensions)),
+      potential(grid.rows()),
+      speed2(grid.rows()) {
+  const ForceLaw law = scene.law();
+  const MeridianTable of_populations = axisymmetric_potential(grid, populations, law);
+  potential = MeridianTable(grid.rows(), [&](int i, int j) {
+    const double r = std::hypot(law.softening > 0 ? grid.node(i) : grid.safe_node(i), grid.node(j));
+    return scene.gravity() * (of_populations(i, j) + galaxy.black_hole_mass * law.potential(r * r));
+  });
+  speed2 = potential.log_slope(grid);
+  if (!rigid_halo) return;
+
+  // The halo's table is too coarse to difference near the centre, so its pull is integrated and added as it
+  // is.
+  const auto pull = [&](double r) { return rigid_halo->at(r).x; };
+  std::vector<double> depth(MeridianGrid::kNodes);
+  for (int i = 1; i < MeridianGrid::kNodes; ++i)
+    depth[i] = depth[i - 1] + integral(grid.node(i - 1), grid.node(i), 2, pull);
+  for (int j = 0; j < grid.rows(); ++j) {
+    for (int i = 0; i < MeridianGrid::kNodes; ++i) {
+      const double r = std::hypot(grid.node(i), grid.node(j));
+      const int below = static_cast<int>(grid.place(r));
+      potential(i, j) += depth[below] + integral(grid.node(below), r, 2, pull);
+      if (i > 0) speed2(i, j) += pull(r) * square(grid.node(i)) / r;
+    }
+  }
+}
+
+}  // namespace sombrero::models

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sombrero/core/rigid_halo.h"
+#include "sombrero/models/meridian.h"
+#include "sombrero/models/population.h"
+
+namespace sombrero::models {
+
+/// One galaxy's total softened gravity, about its own centre and axis.
+struct GalaxyField {
+  GalaxyField(const Galaxy& galaxy, const Scene& scene);
+
+  int dimensions;
+  std::vector<Population> populations;
+  std::optional<RigidHalo> rigid_halo;
+  MeridianGrid grid;
+  MeridianTable potential;
+  MeridianTable speed2;  // R dPhi/dR: the squared circular speed
+
+  [[nodiscard]] glm::dvec2 place(double radius, double z) const {
+    return {grid.place(radius), grid.place(z)};
+  }
+  [[nodiscard]] double circular_speed(double radius) const {
+    return std::sqrt(std::max(speed2.at(place(radius, 0)), 0.0));
+  }
+};
+
+}  // namespace sombrero::models

@@ -1,0 +1,65 @@
+#include "sombrero/models/placement.h"
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/models/population.h"
+
+namespace sombrero::models {
+namespace {
+
+glm::dmat3 orientation_of(const Galaxy& galaxy, int dimensions) {
+  double tilt = glm::radians(galaxy.inclination);
+  if (dimensions == 2) tilt = std::cos(tilt) < 0 ? kPi : 0;
+  const glm::dmat4 turned = glm::rotate(glm::dmat4(1), glm::radians(galaxy.node), Vec3(0, 0, 1));
+  return glm::scale(glm::rotate(turned, tilt, Vec3(1, 0, 0)), Vec3(1, galaxy.disc.retrograde ? -1 : 1, 1));
+}
+
+double mass_of(const Galaxy& galaxy, const Scene& scene) {
+  return galaxy.disc.mass + galaxy.bulge.mass + galaxy.dust.mass + galaxy.black_hole_mass +
+         halo_mass(galaxy.halo, scene) + static_cast<double>(galaxy.clusters.count) * galaxy.clusters.mass;
+}
+
+/// In the x-y plane, anticlockwise and approaching, with the pericentre on the x axis.
+void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
+  const KeplerOrbit& orbit = scene.orbit;
+  const double e = orbit.eccentricity;
+  const double latus = orbit.pericentre * (1 + e);
+  const double apocentre = e < 1 ? latus / (1 - e) : std::numeric_limits<double>::infinity();
+  const double distance = orbit.separation.value_or(std::min(apocentre, 8 * orbit.pericentre));
+  if (distance < orbit.pericentre || distance > apocentre * (1 + 1e-9)) {
+    throw InputError("orbit.separation is {:g}, but this orbit stays between {:g} and {:g}", distance,
+                     orbit.pericentre, apocentre);
+  }
+  const double first_mass = mass_of(scene.galaxies[0], scene);
+  const double total = first_mass + mass_of(scene.galaxies[1], scene);
+  if (total == 0) throw InputError("orbit.pericentre needs galaxies that have mass");
+
+  const double anomaly = e == 0 ? 0 : -std::acos(std::clamp((latus / distance - 1) / e, -1.0, 1.0));
+  // Under another force power, the Newtonian orbit that has the same pull at the start.
+  const double speed = std::sqrt(scene.gravity() * total * std::pow(distance, 2 - scene.power) / latus);
+  const Vec3 offset = distance * Vec3(std::cos(anomaly), std::sin(anomaly), 0);
+  const Vec3 velocity = speed * Vec3(-std::sin(anomaly), e + std::cos(anomaly), 0);
+  const double share = first_mass / total;
+  first.position = (share - 1) * offset;
+  first.velocity = (share - 1) * velocity;
+  second.position = share * offset;
+  second.velocity = share * velocity;
+}
+
+}  // namespace
+
+std::vector<Placement> place_galaxies(const Scene& scene) {
+  std::vector<Placement> placements;
+  for (const Galaxy& galaxy : scene.galaxies) {
+    placements.push_back({galaxy.position, galaxy.velocity, orientation_of(galaxy, scene.axes())});
+  }
+  if (scene.orbit.pericentre > 0) {
+    if (placements.size() < 2)
+      throw InputError("orbit.pericentre needs two galaxies, and the scene has {}", placements.size());
+    put_on_orbit(scene, placements[0], placements[1]);
+  }
+  return placements;
+}
+
+}  // namespace sombrero::models

@@ -1,0 +1,41 @@
+#include "sombrero/models/population.h"
+
+namespace sombrero::models {
+
+double Population::log_density(double radius, double z) const {
+  if (!is_disc()) return profile.log_density(std::hypot(radius, z / axis_ratio));
+  const double layer = std::abs(z) / height;
+  return profile.log_density(radius) - 2 * (layer + std::log1p(std::exp(-2 * layer)));
+}
+
+double halo_mass(const Halo& halo, const Scene& scene) {
+  if (halo.mode == HaloMode::off) return 0;
+  if (halo.speed == 0) return halo.mass;
+  return square(halo.speed) * std::pow(halo.radius, scene.power - 4) * profile_of(halo).raw_mass() /
+         scene.gravity();
+}
+
+std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene) {
+  std::vector<Population> parts;
+  const auto add = [&](Component component, double mass, const auto& description, double height,
+                       double axis_ratio) {
+    if (mass <= 0) return;
+    const RadialProfile profile = profile_of(description);
+    parts.push_back(
+        {component, mass, scene.dimensions == 2 ? profile.flattened() : profile, height, axis_ratio});
+  };
+  add(Component::disc, galaxy.disc.mass, galaxy.disc, galaxy.disc.height, 1);
+  add(Component::bulge, galaxy.bulge.mass, galaxy.bulge, 0, galaxy.bulge.axis_ratio);
+  if (galaxy.halo.mode == HaloMode::live)
+    add(Component::halo, halo_mass(galaxy.halo, scene), galaxy.halo, 0, 1);
+  add(Component::dust, galaxy.dust.mass, galaxy.dust, galaxy.dust.height, 1);
+  const Bulge swarm{.profile = BulgeProfile::plummer,
+                    .radius = galaxy.clusters.radius,
+                    .cutoff = 8 * galaxy.clusters.radius};
+  // Massless clusters still need orbits, so they are given the least mass there is.
+  const double cluster_mass = std::max(galaxy.clusters.mass, std::numeric_limits<double>::min());
+  add(Component::cluster, static_cast<double>(galaxy.clusters.count) * cluster_mass, swarm, 0, 1);
+  return parts;
+}
+
+}  // namespace sombrero::models

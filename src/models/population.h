@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "sombrero/core/particles.h"
+#include "sombrero/core/scene.h"
+#include "sombrero/models/profiles.h"
+
+namespace sombrero::models {
+
+/// One extended, massive part of a galaxy, symmetric about the z axis and the plane z = 0.
+struct Population {
+  Component component;
+  double mass;
+  RadialProfile profile;
+  double height = 0;  // of a disc's sech^2 layer; zero for a spheroid
+  double axis_ratio = 1;
+
+  [[nodiscard]] bool is_disc() const { return height > 0; }
+  /// Up to a constant.
+  [[nodiscard]] double log_density(double radius, double z) const;
+};
+
+/// Every part with mass, including a halo that is live but not one that is rigid.
+std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene);
+
+/// Zero when the halo is off.
+double halo_mass(const Halo& halo, const Scene& scene);
+
+}  // namespace sombrero::models

@@ -1,0 +1,92 @@
+#include "sombrero/models/profiles.h"
+
+#include <algorithm>
+
+#include "sombrero/core/quadrature.h"
+
+namespace sombrero::models {
+namespace {
+
+/// A density that fades smoothly around `cutoff`: a sharp edge cannot be in equilibrium.
+RadialProfile tapered(const std::function<double(double)>& log_shape, double scale, double cutoff) {
+  const auto log_density = [=](double r) { return log_shape(r / scale) - square(square(r / cutoff)); };
+  return {log_density, 3, std::min(scale, cutoff), 2 * cutoff};
+}
+
+double log_hernquist(double x) { return -std::log(x) - 3 * std::log1p(x); }
+
+/// Interpolates `to` at the place where ascending `from` reaches `value`.
+double look_up(const std::vector<double>& from, const std::vector<double>& to, double value) {
+  if (value >= from.back()) return to.back();
+  const std::size_t i =
+      std::upper_bound(from.begin(), from.end(), std::max(value, from.front())) - from.begin();
+  return glm::mix(to[i - 1], to[i], (value - from[i - 1]) / (from[i] - from[i - 1]));
+}
+
+}  // namespace
+
+RadialProfile::RadialProfile(std::function<double(double)> log_density, int space, double scale, double edge)
+    : log_density_(std::move(log_density)), space_(space), scale_(scale), radii_{0}, cumulative_{0} {
+  constexpr int kShells = 4096;
+  const double core = scale / 100;
+  const auto shell = [&](double r) {
+    return (space == 3 ? 4 * kPi * r * r : 2 * kPi * r) * std::exp(log_density_(r));
+  };
+  for (int i = 1; i <= kShells; ++i) {
+    const double outer = core * std::sinh(std::asinh(edge / core) * i / kShells);
+    cumulative_.push_back(cumulative_.back() + integral(radii_.back(), outer, 1, shell));
+    radii_.push_back(outer);
+  }
+}
+
+double RadialProfile::fraction_within(double r) const { return look_up(radii_, cumulative_, r) / raw_mass(); }
+
+double RadialProfile::radius_holding(double fraction) const {
+  return look_up(cumulative_, radii_, fraction * raw_mass());
+}
+
+RadialProfile RadialProfile::flattened() const {
+  if (space_ == 2) return *this;
+  return {[solid = log_density_](double r) { return solid(r) + std::log(2 * r); }, 2, scale_, edge()};
+}
+
+RadialProfile profile_of(const Bulge& bulge) {
+  const bool sersic = bulge.profile == BulgeProfile::sersic;
+  const double cutoff = bulge.cutoff.value_or(bulge.radius * (sersic ? 8 : 30));
+  if (sersic) {
+    // The Prugniel-Simien law, whose projection is close to Sersic's.
+    const double n = bulge.sersic_index;
+    const double slope = 1 - 0.6097 / n + 0.05463 / (n * n);
+    const double b = 2 * n - 1.0 / 3 + 0.009876 / n;
+    return tapered([=](double x) { return -slope * std::log(x) - b * std::pow(x, 1 / n); }, bulge.radius,
+                   cutoff);
+  }
+  if (bulge.profile == BulgeProfile::plummer) {
+    return tapered([](double x) { return -2.5 * std::log1p(x * x); }, bulge.radius, cutoff);
+  }
+  return tapered(log_hernquist, bulge.radius, cutoff);
+}
+
+RadialProfile profile_of(const Halo& halo) {
+  const bool hernquist = halo.profile == HaloProfile::hernquist;
+  const double cutoff = halo.cutoff.value_or(halo.radius * (hernquist ? 30 : 10));
+  if (hernquist) return tapered(log_hernquist, halo.radius, cutoff);
+  if (halo.profile == HaloProfile::nfw) {
+    return tapered([](double x) { return -std::log(x) - 2 * std::log1p(x); }, halo.radius, cutoff);
+  }
+  // Scaled so that the mass within x radii is x^3 / (1 + x^2) cubic radii.
+  return tapered([](double x) { return std::log((3 + x * x) / (4 * kPi * square(1 + x * x))); }, halo.radius,
+                 cutoff);
+}
+
+RadialProfile profile_of(const Disc& disc) {
+  return {[length = disc.scale_length](double r) { return -r / length; }, 2, disc.scale_length,
+          10 * disc.scale_length};
+}
+
+RadialProfile profile_of(const DustRing& dust) {
+  return {[dust](double r) { return -0.5 * square((r - dust.radius) / dust.width); }, 2, dust.width,
+          dust.radius + 5 * dust.width};
+}
+
+}  // namespace sombrero::models

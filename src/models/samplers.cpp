@@ -1,0 +1,166 @@
+#include "sombrero/models/samplers.h"
+
+#include "sombrero/models/eddington.h"
+
+namespace sombrero::models {
+namespace {
+
+constexpr int kNodes = MeridianGrid::kNodes;
+
+/// From (radial, tangential, vertical) components at an azimuth.
+Vec3 from_cylindrical(const Vec3& v, double azimuth) {
+  const double c = std::cos(azimuth);
+  const double s = std::sin(azimuth);
+  return {c * v.x - s * v.y, s * v.x + c * v.y, v.z};
+}
+
+MeridianTable log_density_of(const GalaxyField& field, const Population& part) {
+  return {field.grid.rows(),
+          [&](int i, int j) { return part.log_density(field.grid.safe_node(i), field.grid.node(j)); }};
+}
+
+/// One step inward of a Jeans equation, d(rho sigma^2) = -rho dPhi, with rho exponential across the step.
+double supported_dispersion2(double outer_dispersion2, double log_density_change, double potential_rise) {
+  const double change = std::min(log_density_change, 3.0);
+  const double mean_density = std::abs(change) < 1e-6 ? 1 : std::expm1(change) / change;
+  return std::max(outer_dispersion2 * std::exp(change) + mean_density * potential_rise, 0.0);
+}
+
+/// The squared dispersion that holds a population up along z.
+MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density) {
+  MeridianTable result(field.grid.rows());
+  for (int j = field.grid.rows() - 2; j >= 0; --j) {
+    for (int i = 0; i < kNodes; ++i) {
+      result(i, j) = supported_dispersion2(result(i, j + 1), log_density(i, j + 1) - log_density(i, j),
+                                           field.potential(i, j + 1) - field.potential(i, j));
+    }
+  }
+  return result;
+}
+
+/// The mean squared tangential speed: gravity, less the support of random motion (the asymmetric drift).
+MeridianTable tangential_speed2(const GalaxyField& field, const MeridianTable& log_density,
+                                const MeridianTable& radial2) {
+  const MeridianTable density_slope = log_density.log_slope(field.grid);
+  const MeridianTable dispersion_slope = radial2.log_slope(field.grid);
+  return {field.grid.rows(), [&](int i, int j) {
+            const double balance =
+                field.speed2(i, j) + radial2(i, j) * (1 + density_slope(i, j)) + dispersion_slope(i, j);
+            return std::max(balance, 0.25 * radial2(i, j));
+          }};
+}
+
+Eddington invert(const GalaxyField& field, const Population& spheroid) {
+  std::vector<double> potential(kNodes);
+  std::vector<double> density(kNodes);
+  for (int i = 0; i < kNodes; ++i) {
+    potential[i] = field.dimensions == 2 ? field.potential(i, 0)
+                                         : (2 * field.potential(i, 0) + field.potential(0, i)) / 3;
+    density[i] = std::exp(spheroid.profile.log_density(field.grid.safe_node(i)));
+  }
+  return {potential, density, field.dimensions};
+}
+
+/// The squared ratio of the epicyclic frequency to twice the orbital one: 1/4 for Kepler, 1 for a solid body.
+MeridianTable epicycle_ratio2(const GalaxyField& field) {
+  const MeridianTable slope = field.speed2.log_slope(field.grid);
+  return {1, [&](int i, int /*j*/) {
+            return field.speed2(i, 0) > 0
+                       ? std::clamp(0.5 + 0.25 * slope(i, 0) / field.speed2(i, 0), 0.1, 1.0)
+                       : 1;
+          }};
+}
+
+/// Proportional to the surface density, and scaled to give Toomre's Q at 2.4 scale lengths.
+MeridianTable toomre_dispersion2(const GalaxyField& field, const Population& disc, double q,
+                                 const Scene& scene) {
+  const double length = disc.profile.scale();
+  const double radius = 2.4 * length;
+  const double kappa2 =
+      4 * epicycle_ratio2(field).at(field.place(radius, 0)) * square(field.circular_speed(radius) / radius);
+  const double surface_density =
+      disc.mass / disc.profile.raw_mass() * std::exp(disc.profile.log_density(radius));
+  // Q is defined for Newton's law; another power uses the Newtonian G that pulls as hard at one scale length.
+  const double gravity = scene.gravity() * std::pow(length, 2 - scene.power);
+  const double reference2 = kappa2 > 0 ? square(q * 3.36 * gravity * surface_density) / kappa2 : 0;
+
+  // It stays below the dispersion that would hold the disc up with no rotation at all.
+  MeridianTable midplane(1);
+  double unrotating2 = 0;
+  for (int i = kNodes - 2; i >= 0; --i) {
+    const double here = disc.profile.log_density(field.grid.node(i));
+    unrotating2 = supported_dispersion2(unrotating2, disc.profile.log_density(field.grid.node(i + 1)) - here,
+                                        field.potential(i + 1, 0) - field.potential(i, 0));
+    const double wanted2 = reference2 * std::exp(here - disc.profile.log_density(radius));
+    midplane(i, 0) =
+        wanted2 > 0 && unrotating2 > 0 ? 1 / std::hypot(1 / wanted2, 1 / (0.8 * unrotating2)) : 0;
+  }
+  return {field.grid.rows(), [&](int i, int /*j*/) { return midplane(i, 0); }};
+}
+
+}  // namespace
+
+// Eddington's inversion in the averaged potential gives the shape of the velocity distribution. In 3D the
+// Jeans equations in the true potential then set its size along each axis, which allows for flattening.
+Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, double rotation) {
+  const MeridianTable log_density = log_density_of(field, spheroid);
+  const MeridianTable meridional2 = vertical_dispersion2(field, log_density);
+  return [&field, &spheroid, rotation, meridional2, eddington = invert(field, spheroid),
+          tangential2 = tangential_speed2(field, log_density, meridional2)](double mass_fraction,
+                                                                            Random& random) {
+    const double r = spheroid.profile.radius_holding(mass_fraction);
+    const Vec3 position = r * random.direction(field.dimensions) * Vec3(1, 1, spheroid.axis_ratio);
+    const int node = std::min(static_cast<int>(field.grid.place(r) + random.uniform()), kNodes - 2);
+    const double speed = eddington.speed(node, random);
+    Vec3 velocity = speed * random.direction(field.dimensions);
+    if (field.dimensions == 3 && speed > 0) {
+      const glm::dvec2 place = field.place(std::hypot(position.x, position.y), position.z);
+      const double meridional = std::sqrt(meridional2.at(place));
+      velocity *= Vec3(meridional, std::sqrt(tangential2.at(place)), meridional) / eddington.dispersion(node);
+    }
+    if (random.uniform() < rotation) velocity.y = std::abs(velocity.y);
+    return Orbit{position, from_cylindrical(velocity, std::atan2(position.y, position.x))};
+  };
+}
+
+Sampler disc_sampler(const GalaxyField& field, const Population& disc, std::optional<double> toomre_q,
+                     const Scene& scene) {
+  const MeridianTable log_density = log_density_of(field, disc);
+  const MeridianTable vertical2 = vertical_dispersion2(field, log_density);
+  const MeridianTable radial2 = toomre_q ? toomre_dispersion2(field, disc, *toomre_q, scene) : vertical2;
+  return [&field, &disc, vertical2, radial2, ratio2 = epicycle_ratio2(field),
+          tangential2 = tangential_speed2(field, log_density, radial2)](double mass_fraction,
+                                                                        Random& random) {
+    const double radius = disc.profile.radius_holding(mass_fraction);
+    const double z = field.dimensions == 3 ? disc.height * std::atanh(random.uniform(-1, 1)) : 0;
+    const double azimuth = 2 * kPi * random.uniform();
+    const glm::dvec2 place = field.place(radius, z);
+    const double scatter2 = std::min(radial2.at(place) * ratio2.at(place), tangential2.at(place));
+    const Vec3 velocity{std::sqrt(radial2.at(place)) * random.normal(),
+                        std::sqrt(tangential2.at(place) - scatter2) + std::sqrt(scatter2) * random.normal(),
+                        std::sqrt(vertical2.at(place)) * random.normal()};
+    return Orbit{from_cylindrical({radius, 0, z}, azimuth), from_cylindrical(velocity, azimuth)};
+  };
+}
+
+Sampler tracer_sampler(const GalaxyField& field, const Tracers& tracers) {
+  return [&field, tracers](double fraction, Random& random) {
+    const double radius = glm::mix(tracers.inner_radius, tracers.outer_radius, fraction);
+    const double z =
+        field.dimensions == 3 ? tracers.height * radius / tracers.outer_radius * random.normal() : 0;
+    const double azimuth = 2 * kPi * random.uniform();
+    double speed = field.circular_speed(radius);
+    if (const double ring = tracers.ring_radius.value_or(radius); std::abs(radius / ring - 1) > 0.05) {
+      const double climb =
+          field.potential.at(field.place(ring, 0)) - field.potential.at(field.place(radius, 0));
+      speed = std::sqrt(std::max(2 * climb / (1 - square(radius / ring)), 0.0));
+    }
+    speed *= tracers.speed * (1 + tracers.arms * std::cos(2 * azimuth));
+    // The Kepler ellipse through this point that has its pericentre on the x axis.
+    const double latus = 1 + tracers.eccentricity * std::cos(azimuth);
+    const Vec3 velocity = speed / std::sqrt(latus) * Vec3(tracers.eccentricity * std::sin(azimuth), latus, 0);
+    return Orbit{from_cylindrical({radius, 0, z}, azimuth), from_cylindrical(velocity, azimuth)};
+  };
+}
+
+}  // namespace sombrero::models

@@ -1,0 +1,28 @@
+#pragma once
+
+// Positions and velocities in equilibrium with a galaxy's field, about its own centre and axis.
+
+#include "sombrero/core/random.h"
+#include "sombrero/models/galaxy_field.h"
+
+namespace sombrero::models {
+
+struct Orbit {
+  Vec3 position;
+  Vec3 velocity;
+};
+
+/// Draws a particle from the radius that holds `mass_fraction` of its kind. Safe to call from many threads;
+/// it refers to the field and population that it was made from.
+using Sampler = std::function<Orbit(double mass_fraction, Random& random)>;
+
+/// `rotation` is the part of the backward orbits that are turned forward.
+Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, double rotation);
+
+/// `toomre_q` sets the radial dispersion; without it, that equals the vertical one.
+Sampler disc_sampler(const GalaxyField& field, const Population& disc, std::optional<double> toomre_q,
+                     const Scene& scene);
+
+Sampler tracer_sampler(const GalaxyField& field, const Tracers& tracers);
+
+}  // namespace sombrero::models

@@ -1,0 +1,47 @@
+#include "sombrero/render/camera.h"
+
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+
+namespace sombrero::render {
+
+Stage stage_for(const Scene& scene, const Particles& particles) {
+  if (scene.periodic > 0) {
+    const double half = scene.periodic / 2;
+    return {scene.galaxies.empty() ? Vec3(half, half, scene.dimensions == 3 ? half : 0)
+                                   : scene.galaxies[0].position,
+            scene.view.radius.value_or(half * (scene.dimensions == 3 ? 1.7 : 1.04))};
+  }
+  std::vector<Vec3> visible;
+  for (std::size_t i = 0; i < particles.size(); i += (particles.size() >> 17) | 1) {
+    if (particles.component[i] != Component::halo) visible.push_back(particles.position[i]);
+  }
+  const Spread spread = spread_of(visible.empty() ? particles.position : visible);
+  // The centre of mass stays put while galaxies orbit it, unless an escaper has dragged it off.
+  const Vec3 centre_of_mass = totals_of(particles).centre_of_mass;
+  const double shift = glm::distance(centre_of_mass, spread.centre);
+  const bool trusted = shift <= spread.outer_radius;
+  return {trusted ? centre_of_mass : spread.centre,
+          scene.view.radius.value_or(
+              std::min(1.2 * spread.outer_radius, 4 * spread.median_radius + (trusted ? shift : 0)))};
+}
+
+Camera::Camera(const View& view, const Stage& stage, int dimensions)
+    : target_(stage.centre + view.offset), radius_(view.radius.value_or(stage.radius)) {
+  const double elevation = glm::radians(dimensions == 2 ? 90 : view.elevation);
+  const double azimuth = glm::radians(dimensions == 2 ? 0 : view.azimuth);
+  right_ = {std::cos(azimuth), std::sin(azimuth), 0};
+  towards_eye_ = std::cos(elevation) * Vec3(right_.y, -right_.x, 0) + Vec3(0, 0, std::sin(elevation));
+  up_ = glm::cross(towards_eye_, right_);
+}
+
+glm::dmat4 Camera::to_clip(const Frame& frame, double aspect) const {
+  constexpr double kEyeDistance = 8;  // in view radii: a long lens, as a telescope is
+  const auto row = [&](const Vec3& direction, double span) {
+    return glm::dvec4(direction * frame.length, glm::dot(direction, frame.origin - target_)) / span;
+  };
+  const glm::dvec4 depth = glm::dvec4(0, 0, 0, 1) - row(towards_eye_, kEyeDistance * radius_);
+  return glm::transpose(glm::dmat4(row(right_, radius_ * aspect), row(up_, radius_), glm::dvec4(0), depth));
+}
+
+}  // namespace sombrero::render

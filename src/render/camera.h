@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+
+#include "sombrero/core/frame.h"
+
+namespace sombrero::render {
+
+/// The middle of a scene and its size, fixed when it starts. A View is relative to this.
+struct Stage {
+  Vec3 centre{0};
+  double radius = 1;  // the view's at the start; brightness is set against it, so zooming does not change it
+};
+
+Stage stage_for(const Scene& scene, const Particles& particles);
+
+class Camera {
+ public:
+  Camera(const View& view, const Stage& stage, int dimensions);
+
+  [[nodiscard]] const Vec3& target() const { return target_; }
+  [[nodiscard]] double radius() const { return radius_; }
+  [[nodiscard]] const Vec3& right() const { return right_; }
+  [[nodiscard]] const Vec3& up() const { return up_; }
+
+  /// From a frame's units to clip space, with w = 1 at the target. `aspect` is width over height.
+  [[nodiscard]] glm::dmat4 to_clip(const Frame& frame, double aspect) const;
+
+ private:
+  Vec3 target_;
+  double radius_;
+  Vec3 towards_eye_, right_, up_;
+};
+
+}  // namespace sombrero::render

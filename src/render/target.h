@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "sombrero/core/image.h"
+#include "sombrero/gl/handles.h"
+
+namespace sombrero::render {
+
+/// Textures of one size that are drawn to together.
+class Target {
+ public:
+  Target() = default;
+  Target(int width, int height, std::initializer_list<GLenum> formats);
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] GLuint framebuffer() const { return framebuffer_.get(); }
+
+  void draw_to() const;
+  void clear_and_draw_to() const;
+  /// Its textures, on consecutive units.
+  void bind_samplers(GLuint first_unit) const;
+
+ private:
+  int width_ = 0;
+  int height_ = 0;
+  std::vector<gl::Texture> textures_;
+  gl::Handle<GLuint, gl::destroy_framebuffer> framebuffer_;
+};
+
+Image read_pixels(GLuint framebuffer, int width, int height);
+
+}  // namespace sombrero::render
