@@ -1,4 +1,5 @@
 // The last level of the pyramid, then dust, then from light to a displayable colour.
+#define FINEST
 #include "refine.glsl"
 #include "dust_colour.glsl"
 
@@ -13,13 +14,14 @@ void main() {
   refine(uv, light, behind);
   vec3 seen = light.rgb;
   if (has_dust) {
-    float optical_depth = texelFetch(dust, ivec2(gl_FragCoord.xy), 0).x;
+    float optical_depth = textureLod(dust, uv, 0.0).x;
     seen *= mix(vec3(1), transmitted(optical_depth), min(behind / max(light.g, 1e-20), 1.0));
   }
   // A galaxy spans five decades of brightness: compress them as astronomers do, keeping the hue, and then
   // roll off to white as film does. The result is already in display units.
   float brightness = max(dot(seen, vec3(0.3, 0.5, 0.2)), 1e-12);
-  vec3 exposed = sqrt(seen / brightness) * (0.2 * log2(1.0 + 14.0 * brightness));
+  vec3 hue = seen / brightness;
+  vec3 exposed = mix(sqrt(hue), hue, 0.3) * (0.21 * log2(1.0 + 16.0 * brightness));
   vec3 film = exposed * (0.55 + 1.1 * exposed) / (1.0 + exposed * (0.2 + 1.0 * exposed));
   float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
   colour = vec4(film + vec3(0.004, 0.006, 0.014) + dither / 255.0, 1);

@@ -1,18 +1,30 @@
 // One level up the light's pyramid. A level replaces the smoother one above it only where that says there are
 // enough particles a pixel to hide their grain, so sparse outskirts glow and dense cores stay sharp.
+#include "four_taps.glsl"
+
 layout(binding = 0) uniform sampler2D level_light;
 layout(binding = 1) uniform sampler2D level_behind;
 layout(binding = 2) uniform sampler2D smooth_light;
 layout(binding = 3) uniform sampler2D smooth_behind;
 uniform float level_area;  // pixels of the finest level in one of this level's
 uniform float bloom;       // the part of every level's light that is left to the smoother ones
+uniform float plenty;      // particles a pixel at which a level is half trusted
+uniform float least_trust;  // rises on the coarsest levels, which would smear a lone particle over the sky
+
+// Four taps round off the squares that one bilinear tap leaves; the finest level is too small to show them.
+vec4 enlarged(sampler2D image, vec2 uv) {
+#ifdef FINEST
+  return textureLod(image, uv, 0.0);
+#else
+  return mean_around(image, uv, 0.5);
+#endif
+}
 
 void refine(vec2 uv, out vec4 light, out float behind) {
-  const float FEW = 1.5;
-  const float PLENTY = 40.0;
   ivec2 pixel = ivec2(gl_FragCoord.xy);
-  vec4 smoothed = textureLod(smooth_light, uv, 0.0);
-  float trust = (1.0 - bloom) * clamp((smoothed.a * level_area - FEW) / (smoothed.a * level_area + PLENTY), 0.0, 1.0);
+  vec4 smoothed = enlarged(smooth_light, uv);
+  float count = smoothed.a * level_area;
+  float trust = (1.0 - bloom) * clamp((count - 0.04 * plenty) / (count + plenty), least_trust, 1.0);
   light = mix(smoothed, texelFetch(level_light, pixel, 0), trust);
-  behind = mix(textureLod(smooth_behind, uv, 0.0).x, texelFetch(level_behind, pixel, 0).x, trust);
+  behind = mix(enlarged(smooth_behind, uv).x, texelFetch(level_behind, pixel, 0).x, trust);
 }

@@ -2,7 +2,7 @@
 #include "project.glsl"
 #include "dust_colour.glsl"
 
-layout(binding = 0) uniform sampler2D dust;
+layout(binding = 4) uniform sampler2D dust;
 uniform bool has_dust;
 uniform float pixel_scale;  // 1 in a picture 720 pixels high
 uniform float prominence;   // 0 among thousands of stars, 1 among a few bodies

@@ -1,9 +1,7 @@
 sombrero_layer(core PUBLIC fmt::fmt glm::glm OpenMP::OpenMP_CXX)
 
 sombrero_layer(cpu USES core PRIVATE hwy::hwy)
-# The kernels use fixed-size vectors, and SSSE3 would only lengthen the build.
-target_compile_definitions(sombrero_cpu PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_definitions(sombrero_cpu PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})
 target_compile_options(sombrero_cpu PRIVATE -ffp-contract=fast)
 
 sombrero_layer(gl USES core PUBLIC GLEW::GLEW OpenGL::OpenGL PRIVATE OpenGL::EGL)

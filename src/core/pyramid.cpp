@@ -139,7 +139,7 @@ Refinement refinement_for(const ForceSetup& setup) {
     return static_cast<std::uint32_t>(setup.refinement > 0 ? std::clamp(crowd / setup.refinement, 4.0, 1e9)
                                                            : 2e9);
   };
-  constexpr double kFewest = 32;
+  constexpr double kFewest = 80;
   const std::uint32_t crowd =
       scaled(std::max(kFewest, std::pow(count, 0.77) / (setup.dimensions == 3 ? 10 : 24)));
   const double affordable =

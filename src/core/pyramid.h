@@ -70,7 +70,7 @@ Refinement refinement_for(const ForceSetup& setup);
 
 /// `pull` estimates the total force as a count of particles at the neighbourhood's own distance: it is the
 /// largest of the ancestors' crowds, each divided by four a level. Graininess goes as sqrt(crowd).
-inline bool is_grainy(std::uint64_t crowd, std::uint64_t pull) { return pull * pull <= 600 * crowd; }
+inline bool is_grainy(std::uint64_t crowd, std::uint64_t pull) { return pull * pull <= 1600 * crowd; }
 
 /// The softening that a pyramid reaching `level` follows faithfully.
 double resolved_softening(const ForceSetup& setup, const Plan& plan, int level);

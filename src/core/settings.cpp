@@ -182,6 +182,7 @@ void describe(const Section& add, View& view) {
   add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
   add("exposure", &view.exposure, "Brightness", none, {0.001, 1000});
   add("bloom", &view.bloom, "The part of the light that spreads into a glow", none, {0, 1});
+  add("smoothing", &view.smoothing, "Light is smoothed over about this many particles", none, {0.1, 1000});
   add("dust", &view.dust, "How much light dust absorbs", none, {0, 20});
   add("show_halo", &view.show_halo, "Draw the particles of dark matter");
 }

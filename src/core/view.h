@@ -14,6 +14,7 @@ struct View {
   double azimuth = 0;
   double exposure = 1;
   double bloom = 0.25;
+  double smoothing = 40;
   double dust = 1;
   bool show_halo = false;
   bool operator==(const View&) const = default;

@@ -11,18 +11,19 @@ namespace {
 
 using namespace models;
 
-/// A quiet start: radii are stratified, and particles come in mirror pairs, so that the centre of mass and
-/// the momentum are right without shifting the cusp.
+/// A quiet start: radii are stratified, and particles with mass come in mirror pairs, so that the centre of
+/// mass and the momentum are right without shifting the cusp.
 void sample(const Sampler& sampler, double mass, std::uint64_t seed, IndexRange range, Particles& particles) {
-  const std::size_t pairs = divide_up<std::size_t>(range.size(), 2);
+  const std::size_t copies = mass > 0 ? 2 : 1;
+  const std::size_t draws = divide_up(range.size(), copies);
 #pragma omp parallel for
-  for (std::size_t pair = 0; pair < pairs; ++pair) {
-    const std::size_t first = range.begin + 2 * pair;
+  for (std::size_t draw = 0; draw < draws; ++draw) {
+    const std::size_t first = range.begin + copies * draw;
     Random random(seed, first);
     // Outermost first, so that an unpaired last particle is near the centre.
-    const double fraction = 1 - (static_cast<double>(pair) + random.uniform()) / static_cast<double>(pairs);
+    const double fraction = 1 - (static_cast<double>(draw) + random.uniform()) / static_cast<double>(draws);
     const Orbit orbit = sampler(fraction, random);
-    for (std::size_t i = first; i < std::min(first + 2, range.end); ++i) {
+    for (std::size_t i = first; i < std::min(first + copies, range.end); ++i) {
       const double side = i == first ? 1 : -1;
       particles.mass[i] = mass / static_cast<double>(range.size());
       particles.position[i] = side * orbit.position;

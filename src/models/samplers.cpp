@@ -116,7 +116,11 @@ Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, d
     if (field.dimensions == 3 && speed > 0) {
       const glm::dvec2 place = field.place(std::hypot(position.x, position.y), position.z);
       const double meridional = std::sqrt(meridional2.at(place));
-      velocity *= Vec3(meridional, std::sqrt(tangential2.at(place)), meridional) / eddington.dispersion(node);
+      const double tangential = std::sqrt(tangential2.at(place));
+      velocity *= Vec3(meridional, std::min(tangential, meridional), meridional) / eddington.dispersion(node);
+      // What holds a flattened body out is near-circular motion, either way round, not a wider scatter.
+      const double streaming = std::sqrt(std::max(square(tangential) - square(meridional), 0.0));
+      velocity.y += random.uniform() < 0.5 ? streaming : -streaming;
     }
     if (random.uniform() < rotation) velocity.y = std::abs(velocity.y);
     return Orbit{position, from_cylindrical(velocity, std::atan2(position.y, position.x))};

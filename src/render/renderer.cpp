@@ -88,17 +88,22 @@ void Renderer::draw_screen(const gl::Program& program, const Target& target) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void Renderer::draw_dust(double stage_pixels, double strength) {
-  // Grains are sized to overlap, and all of them together darken a fixed part of the stage.
-  dust_.set("grain_pixels", 3.2 * stage_pixels / std::sqrt(grains_.count))
-      .set("opacity", 1.1 * strength * square(stage_pixels));
-  dust_levels_[0].clear_and_draw_to();
+const Target& Renderer::draw_dust(double stage_pixels, double strength) {
+  // Grains are sized to overlap, and all of them together darken a fixed part of the stage. Large grains go
+  // on a coarser level, where they cost few pixels.
+  const double grain_pixels = 3.2 * stage_pixels / std::sqrt(grains_.count);
+  const int last = static_cast<int>(dust_levels_.size()) - 1;
+  const int first = std::clamp(static_cast<int>(std::log2(grain_pixels / 2)), 0, last);
+  const double shrink = static_cast<double>(dust_levels_[first].height()) / dust_levels_[0].height();
+  dust_.set("grain_pixels", shrink * grain_pixels).set("opacity", 1.1 * strength * square(shrink * stage_pixels));
+  dust_levels_[first].clear_and_draw_to();
   draw_points(dust_, grains_);
-  for (std::size_t level = 1; level < dust_levels_.size(); ++level) {
+  for (int level = first + 1; level <= last; ++level) {
     dust_levels_[level - 1].bind_samplers(0);
     dust_levels_[level - 1].bind_samplers(1);
     draw_screen(halve_, dust_levels_[level]);
   }
+  return dust_levels_[first];
 }
 
 void Renderer::smooth_light(const View& view) {
@@ -107,12 +112,12 @@ void Renderer::smooth_light(const View& view) {
     light_levels_[level - 1].bind_samplers(0);
     draw_screen(halve_, light_levels_[level]);
   }
-  dust_levels_[0].bind_samplers(4);
   for (int level = top - 1; level >= 0; --level) {
     light_levels_[level].bind_samplers(0);
     (level + 1 == top ? light_levels_ : smooth_levels_)[level + 1].bind_samplers(2);
     gl::Program& program = level == 0 ? develop_ : refine_;
-    program.set("level_area", std::exp2(2.0 * level)).set("bloom", view.bloom);
+    program.set("level_area", std::exp2(2.0 * level)).set("bloom", view.bloom).set("plenty", view.smoothing);
+    program.set("least_trust", std::clamp(2 - light_levels_[level].height() / 18.0, 0.0, 1.0));
     draw_screen(program, level == 0 ? developed_ : smooth_levels_[level]);
   }
 }
@@ -138,10 +143,12 @@ void Renderer::draw(const Subject& subject, const View& view, const Canvas& canv
 
   // Light is measured per square stage radius, so it depends on neither the zoom nor the picture's size.
   const double stage_pixels = developed_.height() / 2.0 * subject.stage.radius / camera.radius();
-  if (has_dust) draw_dust(stage_pixels, view.dust);
+  (has_dust ? draw_dust(stage_pixels, view.dust) : dust_levels_.back()).bind_samplers(4);
   dust_levels_.back().bind_samplers(0);
   light_levels_[0].clear_and_draw_to();
-  draw_points(light_.set("gain", view.exposure * square(stage_pixels)), luminous_);
+  // A few bodies are points, not a glow.
+  const double prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(sparkling_.count, 1)), 0.0, 1.0);
+  draw_points(light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence))), luminous_);
   smooth_light(view);
 
   glBindFramebuffer(GL_READ_FRAMEBUFFER, developed_.framebuffer());
@@ -150,9 +157,8 @@ void Renderer::draw(const Subject& subject, const View& view, const Canvas& canv
                     GL_COLOR_BUFFER_BIT, GL_LINEAR);
   glViewport(0, 0, canvas.width, canvas.height);
   glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds, but never past white
-  dust_levels_[0].bind_samplers(0);
   sparkle_.set("pixel_scale", canvas.height / 720.0).set("gain", std::pow(view.exposure, 0.25));
-  sparkle_.set("prominence", std::clamp(1.25 - 0.3 * std::log10(std::max(sparkling_.count, 1)), 0.0, 1.0));
+  sparkle_.set("prominence", prominence);
   draw_points(sparkle_, sparkling_);
 }
 

@@ -43,7 +43,8 @@ class Renderer {
   void dress(const Subject& subject, bool show_halo);
   void bind_particles(const Subject& subject);
   void fit_targets(int width, int height);
-  void draw_dust(double stage_pixels, double strength);
+  /// Returns the sharpest image of it.
+  const Target& draw_dust(double stage_pixels, double strength);
   void smooth_light(const View& view);
   static void draw_points(const gl::Program& program, const IndexList& points);
   static void draw_screen(const gl::Program& program, const Target& target);

@@ -1,0 +1,44 @@
+#pragma once
+
+// Each group prints Markdown for docs/, and returns whether its targets were met.
+
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero::benchmarks {
+
+bool direct_speed();
+bool blur_speed();
+bool gpu_speed();
+bool generation_speed();
+bool drawing_speed();
+bool blur_accuracy();
+bool validation();
+
+/// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
+double measure_fma_peak();
+
+struct Sample {
+  Scene scene;
+  Particles particles;
+};
+
+/// G = M = a = 1, cut at r = 30, softening 0.05, in random order and at rest.
+Sample plummer_sample(std::size_t count);
+/// A flat exponential disc of unit mass and scale, cut at r = 8; otherwise the same.
+Sample disc_sample(std::size_t count);
+
+/// Rows of measured figures beside their targets.
+class Scorecard {
+ public:
+  Scorecard();
+  void at_least(std::string_view what, double measured, double target);
+  void at_most(std::string_view what, double measured, double target);
+  static void note(std::string_view what, double measured);
+  [[nodiscard]] bool all_met() const { return all_met_; }
+
+ private:
+  void add(std::string_view what, double measured, std::string_view bound, double target, bool met);
+  bool all_met_ = true;
+};
+
+}  // namespace sombrero::benchmarks

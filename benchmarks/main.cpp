@@ -1,0 +1,35 @@
+#include <algorithm>
+
+#include "benchmarks.h"
+#include "sombrero/engine/methods.h"
+
+int main(int argc, char** argv) {
+  using namespace sombrero::benchmarks;
+  using Group = std::pair<std::string_view, bool (*)()>;
+  constexpr std::array<Group, 7> kGroups = {{{"direct", direct_speed},
+                                             {"blur", blur_speed},
+                                             {"gpu", gpu_speed},
+                                             {"generation", generation_speed},
+                                             {"drawing", drawing_speed},
+                                             {"accuracy", blur_accuracy},
+                                             {"validation", validation}}};
+  const std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
+  if (wanted.empty() || std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
+    std::fputs("usage: sombrero-benchmarks GROUP...\ngroups: direct blur gpu generation drawing accuracy validation\n", stderr);
+    return 2;
+  }
+  try {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    fmt::print("CPU: {}\n", describe_device(sombrero::Device::cpu));
+    bool met = true;
+    for (const std::string_view name : wanted) {
+      fmt::print("\n## {}\n", name);
+      met = find(name)->second() && met;
+    }
+    return met ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,158 @@
+#include <omp.h>
+#include <sys/resource.h>
+
+#include "benchmarks.h"
+#include "sombrero/engine/comparison.h"
+#include "sombrero/engine/methods.h"
+#include "sombrero/gl/context.h"
+#include "sombrero/io/scene_file.h"
+#include "sombrero/models/generate.h"
+#include "sombrero/render/renderer.h"
+
+namespace sombrero::benchmarks {
+namespace {
+
+constexpr std::size_t kMillion = 1'000'000;
+
+Simulation simulation_of(Sample sample, Method method, Device device = Device::cpu) {
+  sample.scene.method = method;
+  sample.scene.device = device;
+  return {sample.scene, Snapshot{std::move(sample.particles)}};
+}
+
+template <class Work>
+double fastest(int repeats, Work&& work) {
+  double seconds = HUGE_VAL;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const Stopwatch watch;
+    work();
+    seconds = std::min(seconds, watch.seconds());
+  }
+  return seconds;
+}
+
+void score_errors(Scorecard& card, const std::string& name, const Sample& sample, Device device) {
+  const Measurement blur = compare_methods(sample.scene, sample.particles, {{{Method::blur, device}}})[0];
+  card.at_most(name + ": median error, %", 100 * blur.error_median, 2);
+  card.at_most(name + ": 99th percentile, %", 100 * blur.error_p99, 5);
+}
+
+/// Direct is timed on 65,536 particles and scaled by N^2. The two take turns, so both meet the same machine.
+double score_against_direct(Scorecard& card, const std::string& name, Sample (*make)(std::size_t), double target) {
+  constexpr std::size_t kForDirect = 65'536;
+  Simulation direct = simulation_of(make(kForDirect), Method::direct);
+  Simulation blur = simulation_of(make(kMillion), Method::blur);
+  double direct_seconds = HUGE_VAL;
+  double blur_seconds = HUGE_VAL;
+  for (int round = 0; round < 6; ++round) {
+    direct_seconds = std::min(direct_seconds, direct.time_forces() * square(static_cast<double>(kMillion) / kForDirect));
+    blur_seconds = std::min(blur_seconds, fastest(3, [&] { blur.time_forces(); }));
+  }
+  Scorecard::note(name + ": direct, s (extrapolated)", direct_seconds);
+  Scorecard::note(name + ": blur, s", blur_seconds);
+  card.at_least(name + ": speed-up", direct_seconds / blur_seconds, target);
+  score_errors(card, name, make(kMillion), Device::cpu);
+  return blur_seconds;
+}
+
+}  // namespace
+
+bool direct_speed() {
+  constexpr std::size_t kCount = 32'768;
+  Simulation direct = simulation_of(plummer_sample(kCount), Method::direct);
+  const int threads = omp_get_max_threads();
+  double peak = 0;
+  std::array<double, 2> seconds = {HUGE_VAL, HUGE_VAL};
+  for (int round = 0; round < 12; ++round) {
+    for (const int used : {1, 2}) {
+      omp_set_num_threads(used);
+      seconds[used - 1] = std::min(seconds[used - 1], direct.time_forces());
+    }
+    peak = std::max(peak, measure_fma_peak());
+  }
+  omp_set_num_threads(threads);
+  const double pairs_a_second = square(static_cast<double>(kCount)) / seconds[1];
+  Scorecard card;
+  Scorecard::note("FMA peak of two threads, GFLOP/s", peak / 1e9);
+  Scorecard::note("Pairs a second, as N², billions", pairs_a_second / 1e9);
+  card.at_least("Part of the peak at 20 flop a pair, %", 100 * 20 * pairs_a_second / peak, 70);
+  card.at_least("Two threads against one", seconds[0] / seconds[1], 1.8);
+  return card.all_met();
+}
+
+bool blur_speed() {
+  Scorecard card;
+  double large_seconds = 0;
+  rusage usage{};
+  {  // First, so that the process's peak memory is this run's.
+    Simulation large = simulation_of(plummer_sample(10 * kMillion), Method::blur);
+    large_seconds = fastest(5, [&] { large.time_forces(); });
+    for (int step = 0; step < 3; ++step) large.step();
+    getrusage(RUSAGE_SELF, &usage);
+  }
+  const double seconds = score_against_direct(card, "3D, 1M", plummer_sample, 700);
+  score_against_direct(card, "2D, 1M", disc_sample, 2500);
+  Scorecard::note("3D, 10M: blur, s", large_seconds);
+  card.at_most("3D, 10M: time against 1M", large_seconds / seconds, 11);
+  card.at_most("3D, 10M: peak bytes a particle while stepping", static_cast<double>(usage.ru_maxrss) * 1024 / (10 * kMillion), 150);
+  score_errors(card, "3D, 10M", plummer_sample(10 * kMillion), Device::cpu);
+  return card.all_met();
+}
+
+bool gpu_speed() {
+  fmt::print("\nGPU: {}\n", describe_device(Device::gpu));
+  const bool software = gl::require_device().is_software;
+  if (software) fmt::print("Small counts only, to show that the shaders run. These are not a GPU's figures.\n");
+  const std::size_t direct_count = software ? 8192 : kMillion;
+  const std::size_t blur_count = software ? 50'000 : 10 * kMillion;
+  const int steps = software ? 1 : 20;
+  Simulation direct = simulation_of(plummer_sample(direct_count), Method::direct, Device::gpu);
+  Simulation blur = simulation_of(plummer_sample(blur_count), Method::blur, Device::gpu);
+  const double pairs_a_second = square(static_cast<double>(direct_count)) / fastest(3, [&] { direct.time_forces(); });
+  blur.time_forces();
+  const auto take_steps = [&] {
+    for (int step = 0; step < steps; ++step) blur.step();
+    blur.finish();
+  };
+  const double step_seconds = fastest(software ? 1 : 3, take_steps) / steps;
+  Scorecard card;
+  card.at_least(fmt::format("Direct, {}: pairs a second", direct_count), pairs_a_second, 2e12);
+  card.at_most(fmt::format("Blur, {}: ms a step", blur_count), 1000 * step_seconds, 10);
+  score_errors(card, fmt::format("Blur, {}", blur_count), plummer_sample(blur_count), Device::gpu);
+  return card.all_met();
+}
+
+bool generation_speed() {
+  Scorecard card;
+  for (const char* name : {"sombrero-3d", "milky-way-andromeda", "cosmic-web"}) {
+    Scene scene = io::find_preset(name).value();
+    scene.particles = kMillion;
+    card.at_most(fmt::format("`{}`, 1M particles, s", name), fastest(3, [&] { generate(scene); }), 2);
+  }
+  return card.all_met();
+}
+
+bool drawing_speed() {
+  fmt::print("\nRenderer: {}\n", describe_device(Device::gpu));
+  const Scorecard card;
+  render::Renderer renderer;
+  const render::Target screen(1280, 720, {GL_RGBA8});
+  // As the window draws without a GPU, and with one.
+  for (const auto& [count, coarseness] : {std::pair(30'000, 3), {200'000, 1}}) {
+    Scene scene = io::find_preset("sombrero-3d").value();
+    scene.particles = count;
+    Snapshot start = generate(scene);
+    const render::Stage stage = render::stage_for(scene, start.particles);
+    const Simulation simulation(scene, std::move(start));
+    const render::Subject subject{simulation.position_records(), simulation.frame(), simulation.identities(), stage};
+    const render::Canvas canvas{screen.framebuffer(), screen.width(), screen.height(), 0, coarseness};
+    const auto draw = [&] {
+      renderer.draw(subject, scene.view, canvas);
+      glFinish();
+    };
+    Scorecard::note(fmt::format("{} particles at 1280x720, smooth light at 1/{} size, ms", count, coarseness), 1000 * fastest(10, draw));
+  }
+  return card.all_met();
+}
+
+}  // namespace sombrero::benchmarks

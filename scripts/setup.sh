@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Shared by start, check and .ci/run: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build="$root/build"
+
+program_packages=(
+  g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libglm-dev libtomlplusplus-dev libcli11-dev
+  nlohmann-json3-dev libpng-dev libglfw3-dev libglew-dev libimgui-dev libstb-dev libegl-dev libopengl-dev
+  libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core
+)
+# shellcheck disable=SC2034  # used by the scripts that source this one
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool)
+
+say() { printf '%s\n' "$*" >&2; }
+
+is_debian_like() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# Installs the program's packages, and any others that are given.
+install_missing() {
+  wanted_packages=("${program_packages[@]}" "$@")
+  is_debian_like || return 0
+  local missing=() as_root=() package
+  for package in "${wanted_packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  say "Installing: ${missing[*]}"
+  if (($(id -u) != 0)); then
+    command -v sudo >/dev/null || { say "There is no sudo. As root, run: apt-get install ${missing[*]}"; exit 1; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || say "The package lists could not be refreshed; trying the ones at hand."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Takes CMake options. The log is shown only if it fails.
+configure() {
+  local log
+  log=$(cmake -S "$root" -B "$build" -G Ninja "$@" 2>&1) && return 0
+  say "$log"
+  if ! is_debian_like; then
+    say "Packages are installed for you only on Debian and Ubuntu. Install your distribution's equivalents of these,"
+    say "then run this again (third_party/README.md says what each is):"
+    printf '  %s\n' "${wanted_packages[@]}" >&2
+  fi
+  exit 1
+}
+
+# Takes targets. Writes to standard error, which leaves standard output to the program.
+compile() {
+  cmake --build "$build" --target "$@" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
+}

@@ -1,0 +1,73 @@
+#include "sombrero/app/editor.h"
+#include "support/process.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+class Controls : public testing::Test {
+ protected:
+  bool reaches(const std::function<bool()>& condition) {
+    return eventually([&] {
+      status = runner.take_status();
+      editor.follow(status);
+      return status.settled && status.subject.positions && condition();
+    });
+  }
+
+  app::Runner runner{[] {}, [] {}};
+  app::Editor editor{runner, true};
+  app::Status status;
+};
+
+TEST_F(Controls, AChangeCancelsASlowStepAndKeepsTheState) {
+  Scene scene = preset("sombrero-2d", 2'000'000);
+  scene.method = Method::direct;  // minutes a step
+  editor.open({"big", scene}, true);
+  ASSERT_TRUE(reaches([&] { return status.activity == app::Status::Activity::stepping && status.progress > 0; }));
+  const auto particles = status.subject.identities;
+  editor.scene().method = Method::central;
+  editor.commit();
+  ASSERT_TRUE(reaches([&] { return status.steps > 0; }));
+  EXPECT_EQ(status.subject.identities, particles);
+}
+
+TEST_F(Controls, OnlyStructuralEditsStartAgain) {
+  runner.play(false);
+  editor.open({"small", preset("collapse", 500)});
+  runner.step_once();
+  ASSERT_TRUE(reaches([&] { return status.steps == 1; }));
+  editor.scene().softening = 0.3;
+  editor.scene().view.exposure = 3;
+  editor.commit();
+  ASSERT_TRUE(reaches([&] { return status.source.scene.softening == 0.3; }));
+  EXPECT_EQ(status.steps, 1);
+  editor.scene().cloud.mass = 2;
+  editor.commit();
+  ASSERT_TRUE(reaches([&] { return status.source.scene.cloud.mass == 2; }));
+  EXPECT_EQ(status.steps, 0);
+  EXPECT_EQ(editor.scene().view.exposure, 3);
+}
+
+TEST_F(Controls, ARefusedEditIsUndoneAndLosesNothing) {
+  editor.open({"small", preset("collapse", 500)});
+  ASSERT_TRUE(reaches([&] { return status.steps > 2; }));
+  editor.scene().cloud.mass = 0;
+  editor.commit();
+  ASSERT_TRUE(reaches([&] { return !status.error.empty(); }));
+  EXPECT_EQ(editor.scene().cloud.mass, 1);
+  EXPECT_GT(status.steps, 2);
+}
+
+TEST_F(Controls, WithoutAGpuPresetsAreLighterAndCompareGivesBothMethods) {
+  editor.open({"flat", preset("sombrero-2d", 100'000)});
+  runner.compare();
+  ASSERT_TRUE(reaches([&] { return status.comparison.size() == 2; }));
+  EXPECT_TRUE(editor.is_lightened());
+  EXPECT_LT(status.comparison[1].particles, 100'000U);
+  EXPECT_EQ(status.comparison[0].method, Method::direct);
+  EXPECT_LT(status.comparison[1].error_median, 0.02);
+}
+
+}  // namespace
+}  // namespace sombrero::test

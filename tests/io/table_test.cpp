@@ -1,0 +1,110 @@
+#include "sombrero/io/table.h"
+
+#include "sombrero/core/random.h"
+#include "support/process.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+io::ParticleFile read(std::string_view bytes, std::string_view columns = "") {
+  const Scratch scratch;
+  return io::parse_table(io::read_text_file(scratch.write("t.csv", bytes)), "t.csv", columns);
+}
+
+void expect_the_pair(std::string_view bytes, std::string_view columns = "") {
+  SCOPED_TRACE(bytes);
+  const Particles particles = read(bytes, columns).snapshot.particles;
+  EXPECT_EQ(particles.mass, std::vector({1.5, 2.0}));
+  EXPECT_EQ(particles.position, std::vector<Vec3>({{-1, 0.25, 3}, {4, 5, 6}}));
+  EXPECT_EQ(particles.velocity, std::vector<Vec3>({{0, 0, 1e-3}, {7, 8, 9}}));
+}
+
+TEST(Table, EveryWayOfSavingGivesTheSameParticles) {
+  for (const char* text : {
+           "mass,x,y,z,vx,vy,vz\n1.5,-1,0.25,3,0,0,1e-3\n2,4,5,6,7,8,9",
+           "\xEF\xBB\xBFMass; X; Y; Z; VX; VY; VZ\r\n1,5;-1;0,25;3;0;0;0,001\r\n;;;;;;\r\n2;4;5;6;7;8;9\r\n",
+           "Run 3, 2026-01-02\n\n# m x [kpc] y (kpc) z v_x v_y v_z\n 1.5  -1 .25 +3 0 0 1.0D-03\r2 4 5 6 7 8 9 # last\n",
+           "name\tvz\tvy\tvx\tz\ty\tx\tm\tnote\nthe Sun\t1E-3\t0\t0\t3\t0.25\t\xE2\x88\x92" "1\t1.5\t\nb\t9\t8\t7\t6\t5\t4\t2\tx, y\n",
+           "\"mass\",\"x\",\"y\",\"z\",\"vx\",\"vy\",\"vz\",\n\"1,5\",\"-1\",\"0,25\",3,0,0,\"0,001\",\n2,4,5,6,7,8,9,\n",
+           ",mass,x,y,z,vx,vy,vz\n0,1.5,-1,0.25,3,0,0,1e-3\n1,2,4,5,6,7,8,9\n",
+           "1,5 -1 0,25 3 0 0 0,001\n2 4 5 6 7 8 9\n",
+           "-1 1.5 -1 0.25 3 0 0 1e-3\n-1 2 4 5 6 7 8 9\n",
+       }) {
+    expect_the_pair(text);
+  }
+  expect_the_pair("-1 0.25 3 0 0 1e-3 1.5\n4 5 6 7 8 9 2\n", "x,y,z,vx,vy,vz,m");
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string("m,x,y,z,vx,vy,vz\r\n1.5,-1,0.25,3,0,0,1e-3\r\n2,4,5,6,7,8,9")) utf16 += {c, '\0'};
+  expect_the_pair(utf16);
+}
+
+TEST(Table, SaysWhatItAssumed) {
+  EXPECT_THAT(read("1 2 3 4 5 6 7").notes, testing::Contains(testing::HasSubstr("mass,x,y,z,vx,vy,vz")));
+  const io::ParticleFile flat = read("# G = 4.5\nm,x,y\n1,2,3");
+  EXPECT_EQ(flat.scene.dimensions, 2);
+  EXPECT_EQ(flat.scene.gravity(), 4.5);
+  EXPECT_THAT(flat.notes, testing::Contains(testing::HasSubstr("at rest")));
+  EXPECT_EQ(read("# decimal = comma\nm;x;y\n1,234;2;3").snapshot.particles.mass[0], 1.234);
+}
+
+TEST(Table, RefusesWhatIsWrongOrAmbiguous) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "t.csv: no particles"},
+      {"mass,x,y,z\n", "t.csv: no particles"},
+      {"m,x,y\n1,0,0\n1,nan,0", "t.csv:3: x is 'nan'"},
+      {"m,x,y\n1,1e999,0", "t.csv:2: x is '1e999'"},
+      {"m,x,y\na,b,c\n1,0,0", "t.csv:2: mass is 'a'"},
+      {"m,x,y\n1,,\n1,0,0", "t.csv:2: x is missing"},
+      {"m,x,y\n-1,0,0", "t.csv:2: mass is -1"},
+      {"m,x,y,z\n1,0,0,0\n1,0", "t.csv:3: y is missing"},
+      {"m,x,y\n1,5,2,5,3,5", "t.csv:2: the row has 6 cells"},
+      {"x,y,z\n1,2,3", "t.csv:1: no column is named mass"},
+      {"m,x,y,x\n1,2,3,4", "two columns are named x"},
+      {"m,x,y,z,vx,vy\n1,2,3,4,5,6", "no column is named vz"},
+      {"a b c d e f g\n1 2 3 4 5 6 7", "t.csv:1: this looks like a header"},
+      {"1 2 3 4 5 6", "6 columns and no header"},
+      {"m;x;y\n1,234;2;3", "decimals or thousands"},
+      {"m;x;y\n1,23;2.5;3", "one decimal mark"},
+      {std::string("\1\0\0\0", 4), "binary file"}};
+  for (const auto& refused : cases) EXPECT_THAT([&] { read(refused.first); }, throws_input_error(refused.second)) << refused.first;
+}
+
+TEST(Table, WhatIsWrittenReadsBackExactly) {
+  Random random(4);
+  Snapshot written{.time = 12.5};
+  for (int i = 0; i < 10'000; ++i) {
+    const double scale = std::pow(10, random.uniform(-30, 30));
+    written.particles.add(scale, scale * random.direction(3), random.direction(3), static_cast<Component>(i % kComponentNames.size()));
+    written.particles.id.back() = static_cast<std::int64_t>(random.bits());
+  }
+  const Scene scene{.dt = 0.3, .softening = 0.1, .power = 1.5, .periodic = 7};
+  const Scratch scratch;
+  io::OutputFile file(scratch.path("t.csv"));
+  io::write_table(file, scene, written);
+  file.commit();
+
+  const io::ParticleFile back = read(io::read_file(scratch.path("t.csv")));
+  EXPECT_TRUE(back.snapshot.particles.position == written.particles.position && back.snapshot.particles.velocity == written.particles.velocity);
+  EXPECT_TRUE(back.snapshot.particles.id == written.particles.id && back.snapshot.particles.mass == written.particles.mass &&
+              back.snapshot.particles.component == written.particles.component);
+  EXPECT_EQ(back.snapshot.time, 12.5);
+  Scene expected = scene;
+  expected.gravitational_constant = scene.gravity();
+  EXPECT_TRUE(back.scene == expected);
+}
+
+TEST(OutputFile, LeavesTheOldFileUntilCommitted) {
+  const Scratch scratch;
+  const std::string path = scratch.write("kept", "old");
+  io::OutputFile(path).write("abandoned");
+  EXPECT_EQ(io::read_file(path), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
+
+  io::OutputFile full("/dev/full");
+  full.write("anything");
+  EXPECT_THROW(full.commit(), Failure);
+}
+
+}  // namespace
+}  // namespace sombrero::test

@@ -1,0 +1,63 @@
+#include "sombrero/render/renderer.h"
+
+#include "sombrero/gl/context.h"
+#include "sombrero/models/generate.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+Image picture_of(const Scene& scene, int height = 180) {
+  gl::require_device();
+  Snapshot start = generate(scene);
+  const render::Stage stage = render::stage_for(scene, start.particles);
+  const Simulation simulation(scene, std::move(start));
+  return render::Renderer().photograph({simulation.position_records(), simulation.frame(), simulation.identities(), stage, scene.axes()},
+                                       scene.view, height * 16 / 9, height);
+}
+
+/// The mean green of a patch, given in parts of the picture from its top left.
+double brightness(const Image& image, double x, double y, double width, double height) {
+  glm::dvec2 sum(0);
+  for (int row = static_cast<int>(y * image.height); row < (y + height) * image.height; ++row) {
+    for (int column = static_cast<int>(x * image.width); column < (x + width) * image.width; ++column) {
+      sum += glm::dvec2(image.rgb[3 * (row * image.width + column) + 1], 1);
+    }
+  }
+  return sum.x / sum.y;
+}
+
+TEST(RendererWithGpu, DrawsABrightBulgeAThinDiscAndADarkSky) {
+  const Image image = picture_of(preset("sombrero-3d", 40'000));
+  EXPECT_GT(brightness(image, 0.49, 0.49, 0.02, 0.02), 200);
+  EXPECT_GT(brightness(image, 0.3, 0.48, 0.04, 0.04), 1.5 * brightness(image, 0.3, 0.3, 0.04, 0.04));
+  EXPECT_LT(brightness(image, 0, 0, 0.05, 0.05), 30);
+}
+
+TEST(RendererWithGpu, DustDarkensOnlyWhatIsBehindIt) {
+  for (const double elevation : {6.0, -6.0}) {
+    Scene scene = preset("sombrero-3d", 40'000);
+    scene.view.elevation = elevation;
+    const Image dusty = picture_of(scene);
+    scene.view.dust = 0;
+    const Image clear = picture_of(scene);
+    const auto kept = [&](double y) { return brightness(dusty, 0.47, y - 0.005, 0.06, 0.01) / brightness(clear, 0.47, y - 0.005, 0.06, 0.01); };
+    const double near_side = elevation > 0 ? 1 : -1;
+    EXPECT_LT(kept(0.5 + 0.074 * near_side), 0.6);
+    EXPECT_GT(kept(0.5 - 0.055 * near_side), 0.93);
+  }
+}
+
+TEST(RendererWithGpu, BrightnessDependsOnNeitherCountNorSizeNorDevice) {
+  Scene scene = preset("sombrero-3d", 30'000);
+  const Image first = picture_of(scene);
+  const double middle = brightness(first, 0.3, 0.3, 0.4, 0.4);
+  EXPECT_NEAR(brightness(picture_of(scene, 540), 0.3, 0.3, 0.4, 0.4) / middle, 1, 0.08);
+  EXPECT_NEAR(brightness(picture_of(preset("sombrero-3d", 300'000)), 0.3, 0.3, 0.4, 0.4) / middle, 1, 0.08);
+  scene.device = Device::gpu;
+  scene.method = Method::central;
+  EXPECT_TRUE(picture_of(scene).rgb == first.rgb);
+}
+
+}  // namespace
+}  // namespace sombrero::test

@@ -1,0 +1,22 @@
+#include <gtest/gtest.h>
+
+#include "sombrero/gl/context.h"
+
+namespace {
+
+/// Fails any test during which the OpenGL driver reported an error.
+class DriverWatch : public testing::EmptyTestEventListener {
+  void OnTestStart(const testing::TestInfo& /*test*/) override { errors_ = sombrero::gl::reported_errors(); }
+  void OnTestEnd(const testing::TestInfo& /*test*/) override {
+    EXPECT_EQ(sombrero::gl::reported_errors(), errors_) << "OpenGL reported errors";
+  }
+  int errors_ = 0;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  testing::UnitTest::GetInstance()->listeners().Append(new DriverWatch);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace sombrero::test {
+
+/// A new folder that is removed with all it holds.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
+  /// Returns the path.
+  [[nodiscard]] std::string write(const std::string& name, std::string_view text) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+struct Outcome {
+  int status = -1;
+  std::string out;
+  std::string err;
+};
+
+/// A program started without a shell; it is stopped if it outlives this.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& words);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void signal(int number) const;
+  /// What it has printed so far.
+  [[nodiscard]] Outcome peek() const;
+  Outcome wait();
+
+ private:
+  Scratch scratch_;
+  pid_t id_ = 0;
+};
+
+/// The program that was built beside the tests.
+std::string sombrero_path();
+
+/// Polls for up to two minutes.
+bool eventually(const std::function<bool()>& condition);
+
+}  // namespace sombrero::test

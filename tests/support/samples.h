@@ -1,0 +1,44 @@
+#pragma once
+
+// Seeded particles and float64 yardsticks that share no code with the solvers. G = 1.
+
+#include <gmock/gmock.h>
+
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero::test {
+
+/// Unequal masses that sum to about 1, at rest.
+Particles plummer_ball(std::size_t count, double cut = 30, std::uint64_t seed = 1);
+Particles flat_disc(std::size_t count);
+/// A Plummer ball or a disc, shrunk into the unit box and lying across its corner.
+Particles wrapped_clump(std::size_t count, int dimensions);
+Particles on_x_axis(const std::vector<double>& places, const std::vector<double>& masses);
+void append(Particles& particles, const Particles& more, const Vec3& shift);
+
+Scene scene_with(Method method, Device device, double softening, int dimensions = 3);
+Scene preset(const std::string& name, std::int64_t particles);
+Simulation simulate(const Scene& scene, const Particles& particles);
+std::vector<glm::dvec4> forces_on(const Scene& scene, const Particles& particles);
+
+/// Acceleration and potential in open space; acceleration alone in a periodic unit box, for power 2.
+glm::dvec4 exact_force(const Scene& scene, const Particles& particles, std::size_t target);
+
+struct Errors {
+  double median = 0;
+  double p99 = 0;
+  double potential = 0;  // the median absolute error
+};
+
+/// Against exact_force(), on about 200 particles and the last one.
+Errors errors_of(const Scene& scene, const Particles& particles);
+
+inline auto throws_input_error(const std::string& text) { return testing::ThrowsMessage<InputError>(testing::HasSubstr(text)); }
+
+/// A suite that runs on both devices; the bundle selects the GPU's tests by the name.
+using OnEachDevice = testing::TestWithParam<Device>;
+#define SOMBRERO_ON_EACH_DEVICE(Suite)                                          \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(Device::cpu, Device::gpu), \
+                           [](const auto& test) { return std::string(name_of(test.param)); })
+
+}  // namespace sombrero::test
