@@ -10,12 +10,16 @@ std::string errors_of(const Sample& sample, Method method = Method::blur) {
 }
 
 void print_against_grid(Sample sample, int base) {
-  fmt::print("\n| Softening | Grid {0}, not refined | Grid {1}, not refined | Grid {2} | Grid {0} | Grid {1} | Grid {0}, refinement 4 |\n"
-             "|---|---|---|---|---|---|---|\n", base, 2 * base, base / 2);
+  fmt::print(
+      "\n| Softening | Grid {0}, not refined | Grid {1}, not refined | Grid {2} | Grid {0} | Grid {1} | Grid "
+      "{0}, refinement 4 |\n"
+      "|---|---|---|---|---|---|---|\n",
+      base, 2 * base, base / 2);
   for (const double softening : {1.0, 0.2, 0.05, 0.01, 0.002}) {
     sample.scene.softening = softening;
     fmt::print("| {} |", softening);
-    for (const auto& [grid, refinement] : {std::pair(base, 0), {2 * base, 0}, {base / 2, 1}, {base, 1}, {2 * base, 1}, {base, 4}}) {
+    for (const auto& [grid, refinement] :
+         {std::pair(base, 0), {2 * base, 0}, {base / 2, 1}, {base, 1}, {2 * base, 1}, {base, 4}}) {
       sample.scene.grid = grid;
       sample.scene.refinement = refinement;
       fmt::print(" {} |", errors_of(sample));
@@ -34,7 +38,8 @@ bool blur_accuracy() {
   print_against_grid(disc_sample(kCount), 512);
 
   fmt::print("\n| Case | Error |\n|---|---|\n");
-  for (const std::size_t count : {1000, 10'000}) fmt::print("| Plummer sphere of {} particles | {} |\n", count, errors_of(plummer_sample(count)));
+  for (const std::size_t count : {1000, 10'000})
+    fmt::print("| Plummer sphere of {} particles | {} |\n", count, errors_of(plummer_sample(count)));
   for (const double power : {0.5, 1.0, 3.0}) {
     Sample sample = plummer_sample(kCount);
     sample.scene.power = power;

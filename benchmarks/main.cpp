@@ -15,8 +15,12 @@ int main(int argc, char** argv) {
                                              {"validation", validation}}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
-  if (wanted.empty() || std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
-    std::fputs("usage: sombrero-benchmarks GROUP...\ngroups: direct blur gpu generation drawing accuracy validation\n", stderr);
+  if (wanted.empty() ||
+      std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
+    std::fputs(
+        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur gpu generation drawing accuracy "
+        "validation\n",
+        stderr);
     return 2;
   }
   try {

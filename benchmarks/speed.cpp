@@ -38,14 +38,16 @@ void score_errors(Scorecard& card, const std::string& name, const Sample& sample
 }
 
 /// Direct is timed on 65,536 particles and scaled by N^2. The two take turns, so both meet the same machine.
-double score_against_direct(Scorecard& card, const std::string& name, Sample (*make)(std::size_t), double target) {
+double score_against_direct(Scorecard& card, const std::string& name, Sample (*make)(std::size_t),
+                            double target) {
   constexpr std::size_t kForDirect = 65'536;
   Simulation direct = simulation_of(make(kForDirect), Method::direct);
   Simulation blur = simulation_of(make(kMillion), Method::blur);
   double direct_seconds = HUGE_VAL;
   double blur_seconds = HUGE_VAL;
   for (int round = 0; round < 6; ++round) {
-    direct_seconds = std::min(direct_seconds, direct.time_forces() * square(static_cast<double>(kMillion) / kForDirect));
+    direct_seconds =
+        std::min(direct_seconds, direct.time_forces() * square(static_cast<double>(kMillion) / kForDirect));
     blur_seconds = std::min(blur_seconds, fastest(3, [&] { blur.time_forces(); }));
   }
   Scorecard::note(name + ": direct, s (extrapolated)", direct_seconds);
@@ -60,6 +62,10 @@ double score_against_direct(Scorecard& card, const std::string& name, Sample (*m
 bool direct_speed() {
   constexpr std::size_t kCount = 32'768;
   Simulation direct = simulation_of(plummer_sample(kCount), Method::direct);
+  Sample mixed = plummer_sample(kCount);
+  for (std::size_t i = 0; i < kCount; i += 2) mixed.particles.mass[i] *= 2;
+  Simulation unequal = simulation_of(mixed, Method::direct);
+  double unequal_seconds = HUGE_VAL;
   const int threads = omp_get_max_threads();
   double peak = 0;
   std::array<double, 2> seconds = {HUGE_VAL, HUGE_VAL};
@@ -68,6 +74,7 @@ bool direct_speed() {
       omp_set_num_threads(used);
       seconds[used - 1] = std::min(seconds[used - 1], direct.time_forces());
     }
+    unequal_seconds = std::min(unequal_seconds, unequal.time_forces());
     peak = std::max(peak, measure_fma_peak());
   }
   omp_set_num_threads(threads);
@@ -76,6 +83,8 @@ bool direct_speed() {
   Scorecard::note("FMA peak of two threads, GFLOP/s", peak / 1e9);
   Scorecard::note("Pairs a second, as N², billions", pairs_a_second / 1e9);
   card.at_least("Part of the peak at 20 flop a pair, %", 100 * 20 * pairs_a_second / peak, 70);
+  Scorecard::note("The same when neighbouring particles differ in mass, %",
+                  100 * 20 * pairs_a_second / peak * seconds[1] / unequal_seconds);
   card.at_least("Two threads against one", seconds[0] / seconds[1], 1.8);
   return card.all_met();
 }
@@ -94,7 +103,8 @@ bool blur_speed() {
   score_against_direct(card, "2D, 1M", disc_sample, 2500);
   Scorecard::note("3D, 10M: blur, s", large_seconds);
   card.at_most("3D, 10M: time against 1M", large_seconds / seconds, 11);
-  card.at_most("3D, 10M: peak bytes a particle while stepping", static_cast<double>(usage.ru_maxrss) * 1024 / (10 * kMillion), 150);
+  card.at_most("3D, 10M: peak bytes a particle while stepping",
+               static_cast<double>(usage.ru_maxrss) * 1024 / (10 * kMillion), 150);
   score_errors(card, "3D, 10M", plummer_sample(10 * kMillion), Device::cpu);
   return card.all_met();
 }
@@ -102,13 +112,15 @@ bool blur_speed() {
 bool gpu_speed() {
   fmt::print("\nGPU: {}\n", describe_device(Device::gpu));
   const bool software = gl::require_device().is_software;
-  if (software) fmt::print("Small counts only, to show that the shaders run. These are not a GPU's figures.\n");
+  if (software)
+    fmt::print("Small counts only, to show that the shaders run. These are not a GPU's figures.\n");
   const std::size_t direct_count = software ? 8192 : kMillion;
   const std::size_t blur_count = software ? 50'000 : 10 * kMillion;
   const int steps = software ? 1 : 20;
   Simulation direct = simulation_of(plummer_sample(direct_count), Method::direct, Device::gpu);
   Simulation blur = simulation_of(plummer_sample(blur_count), Method::blur, Device::gpu);
-  const double pairs_a_second = square(static_cast<double>(direct_count)) / fastest(3, [&] { direct.time_forces(); });
+  const double pairs_a_second =
+      square(static_cast<double>(direct_count)) / fastest(3, [&] { direct.time_forces(); });
   blur.time_forces();
   const auto take_steps = [&] {
     for (int step = 0; step < steps; ++step) blur.step();
@@ -144,13 +156,15 @@ bool drawing_speed() {
     Snapshot start = generate(scene);
     const render::Stage stage = render::stage_for(scene, start.particles);
     const Simulation simulation(scene, std::move(start));
-    const render::Subject subject{simulation.position_records(), simulation.frame(), simulation.identities(), stage};
+    const render::Subject subject{simulation.position_records(), simulation.frame(), simulation.identities(),
+                                  stage};
     const render::Canvas canvas{screen.framebuffer(), screen.width(), screen.height(), 0, coarseness};
     const auto draw = [&] {
       renderer.draw(subject, scene.view, canvas);
       glFinish();
     };
-    Scorecard::note(fmt::format("{} particles at 1280x720, smooth light at 1/{} size, ms", count, coarseness), 1000 * fastest(10, draw));
+    Scorecard::note(fmt::format("{} particles at 1280x720, smooth light at 1/{} size, ms", count, coarseness),
+                    1000 * fastest(10, draw));
   }
   return card.all_met();
 }

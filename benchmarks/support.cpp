@@ -6,7 +6,11 @@ namespace {
 
 template <class Radius>
 Sample sample_of(std::size_t count, int dimensions, double cut, Radius&& draw_radius) {
-  Sample sample{{.units = UnitSystem::n_body, .dimensions = dimensions, .device = Device::cpu, .dt = 0.01, .softening = 0.05}};
+  Sample sample{{.units = UnitSystem::n_body,
+                 .dimensions = dimensions,
+                 .device = Device::cpu,
+                 .dt = 0.01,
+                 .softening = 0.05}};
   sample.particles.resize(count);
   Random random(1);
   for (std::size_t i = 0; i < count; ++i) {
@@ -21,20 +25,28 @@ Sample sample_of(std::size_t count, int dimensions, double cut, Radius&& draw_ra
 }  // namespace
 
 Sample plummer_sample(std::size_t count) {
-  return sample_of(count, 3, 30, [](Random& random) { return 1 / std::sqrt(std::pow(random.uniform(), -2.0 / 3) - 1); });
+  return sample_of(count, 3, 30,
+                   [](Random& random) { return 1 / std::sqrt(std::pow(random.uniform(), -2.0 / 3) - 1); });
 }
 
 Sample disc_sample(std::size_t count) {
-  return sample_of(count, 2, 8, [](Random& random) { return -std::log(random.uniform() * random.uniform()); });
+  return sample_of(count, 2, 8,
+                   [](Random& random) { return -std::log(random.uniform() * random.uniform()); });
 }
 
 Scorecard::Scorecard() { fmt::print("\n| | Measured | Target |\n|---|---|---|\n"); }
 
-void Scorecard::at_least(std::string_view what, double measured, double target) { add(what, measured, "at least", target, measured >= target); }
+void Scorecard::at_least(std::string_view what, double measured, double target) {
+  add(what, measured, "at least", target, measured >= target);
+}
 
-void Scorecard::at_most(std::string_view what, double measured, double target) { add(what, measured, "at most", target, measured <= target); }
+void Scorecard::at_most(std::string_view what, double measured, double target) {
+  add(what, measured, "at most", target, measured <= target);
+}
 
-void Scorecard::note(std::string_view what, double measured) { fmt::print("| {} | {:.4g} | |\n", what, measured); }
+void Scorecard::note(std::string_view what, double measured) {
+  fmt::print("| {} | {:.4g} | |\n", what, measured);
+}
 
 void Scorecard::add(std::string_view what, double measured, std::string_view bound, double target, bool met) {
   fmt::print("| {} | {:.4g} | {} {:g}{} |\n", what, measured, bound, target, met ? "" : ": MISSED");

@@ -12,8 +12,15 @@ namespace {
 /// Unit total mass and semi-major axis, eccentricity 0.5, at apocentre. The period is 2 pi.
 Simulation kepler_pair(Integrator scheme, double dt) {
   Snapshot start;
-  for (const double side : {0.5, -0.5}) start.particles.add(0.5, {1.5 * side, 0, 0}, {0, side / std::sqrt(3), 0});
-  return {{.units = UnitSystem::n_body, .method = Method::direct, .device = Device::cpu, .integrator = scheme, .dt = dt, .softening = 0}, start};
+  for (const double side : {0.5, -0.5})
+    start.particles.add(0.5, {1.5 * side, 0, 0}, {0, side / std::sqrt(3), 0});
+  return {{.units = UnitSystem::n_body,
+           .method = Method::direct,
+           .device = Device::cpu,
+           .integrator = scheme,
+           .dt = dt,
+           .softening = 0},
+          start};
 }
 
 /// How far it misses the point that Kepler's equation gives for an eccentric anomaly 1.5 past apocentre.
@@ -28,9 +35,14 @@ double position_error(Integrator scheme, int steps) {
 bool validate_integrators() {
   constexpr int kStepsAnOrbit = 200;
   bool met = true;
-  fmt::print("\n| Integrator | Order | Measured | Worst energy error in 1 orbit | In 10 | In 1,000 |\n|---|---|---|---|---|---|\n");
-  for (const auto& [scheme, order, steps] : {std::tuple(Integrator::euler, 1, 128), {Integrator::semi_implicit_euler, 1, 128},
-                                             {Integrator::rk2, 2, 48}, {Integrator::leapfrog, 2, 48}, {Integrator::rk4, 4, 8}}) {
+  fmt::print(
+      "\n| Integrator | Order | Measured | Worst energy error in 1 orbit | In 10 | In 1,000 "
+      "|\n|---|---|---|---|---|---|\n");
+  for (const auto& [scheme, order, steps] : {std::tuple(Integrator::euler, 1, 128),
+                                             {Integrator::semi_implicit_euler, 1, 128},
+                                             {Integrator::rk2, 2, 48},
+                                             {Integrator::leapfrog, 2, 48},
+                                             {Integrator::rk4, 4, 8}}) {
     const double measured = std::log2(position_error(scheme, steps) / position_error(scheme, 2 * steps));
     met = met && std::abs(measured - order) < 0.5;
     fmt::print("| `{}` | {} | {:.2f} |", name_of(scheme), order, measured);
@@ -68,10 +80,12 @@ void validate_galaxy(const std::string& name, Scorecard& card) {
   std::map<std::string, double> worst;
   for (int checked = 50; checked <= 1000; checked += 50) {
     while (simulation.time() < checked - 1e-6) simulation.step();
-    for (const auto& [what, value] : shape_of(simulation)) worst[what] = std::max(worst[what], 100 * std::abs(value / start.at(what) - 1));
+    for (const auto& [what, value] : shape_of(simulation))
+      worst[what] = std::max(worst[what], 100 * std::abs(value / start.at(what) - 1));
   }
   for (const auto& [what, change] : worst) {
-    card.at_most(fmt::format("`{}`: {}, worst change, %", name, what), change, what == "energy" ? 0.5 : (what == "disc thickness" ? 25 : 5));
+    card.at_most(fmt::format("`{}`: {}, worst change, %", name, what), change,
+                 what == "energy" ? 0.5 : (what == "disc thickness" ? 25 : 5));
   }
 }
 

@@ -16,11 +16,14 @@ namespace {
 std::string title_of(const Status& status) {
   const Scene& scene = status.source.scene;
   const std::string state = status.playing ? "" : fmt::format(", paused at step {}", status.steps);
-  return fmt::format("{} - {} particles in {}D, {} on the {}{} - Sombrero", status.source.name, status.subject.identities->size(),
-                     scene.dimensions, name_of(scene.method), name_of(status.device), state);
+  return fmt::format("{} - {} particles in {}D, {} on the {}{} - Sombrero", status.source.name,
+                     status.subject.identities->size(), scene.dimensions, name_of(scene.method),
+                     name_of(status.device), state);
 }
 
-void smooth_towards(double& average, double sample) { average = average == 0 ? sample : glm::mix(average, sample, 0.15); }
+void smooth_towards(double& average, double sample) {
+  average = average == 0 ? sample : glm::mix(average, sample, 0.15);
+}
 
 class Application {
  public:
@@ -39,7 +42,8 @@ class Application {
   }
 
   void run() {
-    for (Stopwatch frame_clock; window_.begin_frame(); smooth_towards(times_.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
+    for (Stopwatch frame_clock; window_.begin_frame();
+         smooth_towards(times_.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
       const Status status = runner_.take_status(std::chrono::milliseconds(software_ ? 120 : 0));
       if (!status.subject.positions && !status.error.empty()) throw InputError("{}", status.error);
       editor_.follow(status);
@@ -65,7 +69,8 @@ class Application {
     const glm::ivec2 size = window_.pixels();
     const int margin = static_cast<int>(left * ImGui::GetIO().DisplayFramebufferScale.x);
     const Stopwatch watch;
-    renderer_.draw(status.subject, view_, {0, size.x, size.y, margin, divide_up(size.y, software_ ? 240 : 1440)});
+    renderer_.draw(status.subject, view_,
+                   {0, size.x, size.y, margin, divide_up(size.y, software_ ? 240 : 1440)});
     // Waiting gives a true time, and frees the positions for the runner's context to write again.
     gl::Fence().wait();
     smooth_towards(times_.drawing_seconds, watch.seconds());

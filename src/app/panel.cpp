@@ -22,7 +22,8 @@ std::string spaced(std::string_view key) {
 }  // namespace
 
 Panel::Panel(Runner& runner, Editor& editor) : runner_(runner), editor_(editor) {
-  for (const std::string& name : io::preset_names()) presets_.emplace_back(name, io::find_preset(name)->description);
+  for (const std::string& name : io::preset_names())
+    presets_.emplace_back(name, io::find_preset(name)->description);
 }
 
 float Panel::width() { return 21 * ImGui::GetFontSize(); }
@@ -30,7 +31,8 @@ float Panel::width() { return 21 * ImGui::GetFontSize(); }
 void Panel::show(const Status& status, const FrameTimes& times) {
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
-  ImGui::Begin("Controls", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::Begin("Controls", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
   show_preset();  // first, since another preset has other settings
   settings_ = settings_of(editor_.scene());
   originals_ = settings_of(editor_.original());
@@ -80,7 +82,8 @@ void Panel::show_transport(const Status& status) {
   if (ImGui::Button("Reset", third)) editor_.restart();
   tooltip("Start again with the present settings (R)");
   begin_row("Speed");
-  if (ImGui::SliderInt("##speed", &steps_per_frame_, 1, 64, "%d a frame", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
+  if (ImGui::SliderInt("##speed", &steps_per_frame_, 1, 64, "%d a frame",
+                       ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
     runner_.set_steps_per_frame(steps_per_frame_);
   }
   tooltip("The most steps to take between two frames");
@@ -105,7 +108,8 @@ void Panel::show_boundary(const Status& status) {
   if (ImGui::RadioButton("open", !periodic)) scene.periodic = 0;
   ImGui::SameLine();
   if (ImGui::RadioButton("periodic", periodic) && !periodic) {
-    scene.periodic = editor_.original().periodic > 0 ? editor_.original().periodic : 4 * status.subject.stage.radius;
+    scene.periodic =
+        editor_.original().periodic > 0 ? editor_.original().periodic : 4 * status.subject.stage.radius;
   }
   edited_ = edited_ || periodic != (scene.periodic > 0);
   if (periodic || status.source.scene.periodic > 0) show_setting("periodic", "Box side");
@@ -113,7 +117,8 @@ void Panel::show_boundary(const Status& status) {
 
 void Panel::show_setting(std::string_view key, std::string_view label) {
   const auto original = std::ranges::find(originals_, key, &Setting::key);
-  if (setting_widget(find_setting(settings_, key), label, editor_.scene().units, original == originals_.end() ? nullptr : &*original)) {
+  if (setting_widget(find_setting(settings_, key), label, editor_.scene().units,
+                     original == originals_.end() ? nullptr : &*original)) {
     edited_ = true;
   }
 }
@@ -127,7 +132,8 @@ void Panel::show_group(const std::string& prefix) {
     const std::string_view table = rest.substr(0, rest.find('.'));
     if (table == rest) {
       show_setting(setting.key, spaced(rest));
-    } else if (tables.insert(table).second && ImGui::TreeNodeEx(spaced(table).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
+    } else if (tables.insert(table).second &&
+               ImGui::TreeNodeEx(spaced(table).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen)) {
       show_group(fmt::format("{}{}.", prefix, table));
     }
   }
@@ -146,7 +152,8 @@ void Panel::show_parameters() {
   }
   if (scene.galaxies.size() >= 2) section("Orbit", "orbit.");
   if (scene.cloud.mass > 0 || editor_.original().cloud.mass > 0) section("Cloud", "cloud.");
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i) section(fmt::format("Body {}", i + 1), fmt::format("body.{}.", i + 1));
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+    section(fmt::format("Body {}", i + 1), fmt::format("body.{}.", i + 1));
   if (ImGui::CollapsingHeader("More physics")) {
     for (const char* key : {"power", "G", "drag", "field", "refinement"}) show_setting(key, spaced(key));
     if (!editor_.is_particle_file()) show_setting("seed", "Seed");

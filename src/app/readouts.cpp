@@ -30,15 +30,19 @@ void coloured_text(const std::string& text, const ImVec4& colour) {
 
 void show_timings(const Status& status, double drawing_seconds, double frame_seconds, bool lightened) {
   readout("Time", fmt::format("{:.4g} {}", status.time, units_of(status.source.scene.units).time));
-  readout("Forces", fmt::format("{} on the {}", duration(status.force_seconds), status.device == Device::gpu ? "GPU" : "CPU"));
+  readout("Forces", fmt::format("{} on the {}", duration(status.force_seconds),
+                                status.device == Device::gpu ? "GPU" : "CPU"));
   readout("Drawing", duration(drawing_seconds));
   readout("Frames", fmt::format("{:.0f} a second", frame_seconds > 0 ? 1 / frame_seconds : 0));
-  if (lightened) coloured_text("No GPU here, so this preset has fewer particles and less refinement.", ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
+  if (lightened)
+    coloured_text("No GPU here, so this preset has fewer particles and less refinement.",
+                  ImGui::GetStyleColorVec4(ImGuiCol_TextDisabled));
 }
 
 void show_comparison(Runner& runner, const Status& status) {
   const bool busy = status.activity == Activity::comparing;
-  if (ImGui::Button(busy ? "Comparing; click to stop###compare" : "Compare exact and blur###compare", {-1, 0})) {
+  if (ImGui::Button(busy ? "Comparing; click to stop###compare" : "Compare exact and blur###compare",
+                    {-1, 0})) {
     busy ? runner.cancel() : runner.compare();
   }
   tooltip("Times both methods on the present particles, and checks blur against a float64 sum (C)");
@@ -59,11 +63,14 @@ void show_messages(const Status& status, float left) {
   ImGui::SetNextWindowPos({left, 0});
   ImGui::SetNextWindowSize({ImGui::GetIO().DisplaySize.x - left, 0});
   ImGui::Begin("Messages", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
   if (!status.error.empty()) coloured_text(status.error, {1, 0.5F, 0.45F, 1});
   for (const std::string& warning : status.warnings) coloured_text(warning, {0.95F, 0.78F, 0.42F, 1});
   if (slow) {
-    const char* what = status.activity == Activity::loading ? "Preparing" : (status.activity == Activity::stepping ? "Stepping" : "Comparing");
+    const char* what = status.activity == Activity::loading
+                           ? "Preparing"
+                           : (status.activity == Activity::stepping ? "Stepping" : "Comparing");
     ImGui::ProgressBar(static_cast<float>(status.progress), {14 * ImGui::GetFontSize(), 0}, "");
     ImGui::SameLine();
     ImGui::Text("%s, %.0f s", what, status.activity_seconds);

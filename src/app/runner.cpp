@@ -167,8 +167,10 @@ void Runner::do_change(const Scene& scene) {
 }
 
 void Runner::do_compare() {
-  const std::array<Contender, 2> contenders = {{{Method::direct, simulation_->device()}, {Method::blur, simulation_->device()}}};
-  std::vector<Measurement> results = compare_methods(simulation_->scene(), simulation_->snapshot().particles, contenders, progress_);
+  const std::array<Contender, 2> contenders = {
+      {{Method::direct, simulation_->device()}, {Method::blur, simulation_->device()}}};
+  std::vector<Measurement> results =
+      compare_methods(simulation_->scene(), simulation_->snapshot().particles, contenders, progress_);
   const std::scoped_lock lock(mutex_);
   status_.comparison = std::move(results);
 }
@@ -188,8 +190,8 @@ void Runner::do_step() {
 
 // Called with the lock held.
 void Runner::publish() {
-  status_.subject = {simulation_->position_records(), simulation_->frame(), simulation_->identities(), status_.subject.stage,
-                     simulation_->scene().axes()};
+  status_.subject = {simulation_->position_records(), simulation_->frame(), simulation_->identities(),
+                     status_.subject.stage, simulation_->scene().axes()};
   status_.device = simulation_->device();
   status_.time = simulation_->time();
   status_.steps = simulation_->steps();

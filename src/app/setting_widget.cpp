@@ -12,9 +12,10 @@ namespace {
 bool drag_number(double& value, const Range& range, const std::string& format, double smallest_step) {
   const double before = value;
   const bool narrow = range.max - range.min <= 720;
-  const double speed = narrow ? (range.max - range.min) / 400 : std::max(std::abs(value) / 100, smallest_step);
-  ImGui::DragScalar("##value", ImGuiDataType_Double, &value, static_cast<float>(speed), nullptr, nullptr, format.c_str(),
-                    ImGuiSliderFlags_NoRoundToFormat);
+  const double speed =
+      narrow ? (range.max - range.min) / 400 : std::max(std::abs(value) / 100, smallest_step);
+  ImGui::DragScalar("##value", ImGuiDataType_Double, &value, static_cast<float>(speed), nullptr, nullptr,
+                    format.c_str(), ImGuiSliderFlags_NoRoundToFormat);
   if (!std::isfinite(value) || (range.excludes_min && value <= range.min)) value = before;
   value = std::clamp(value, range.min, range.max);
   return ImGui::IsItemDeactivatedAfterEdit();
@@ -24,11 +25,14 @@ struct WidgetFor {
   const Range& range;
   std::string unit;
 
-  bool operator()(double* value) const { return drag_number(*value, range, "%.4g " + unit, *value == 0 ? 0.01 : 0); }
+  bool operator()(double* value) const {
+    return drag_number(*value, range, "%.4g " + unit, *value == 0 ? 0.01 : 0);
+  }
 
   bool operator()(std::optional<double>* value) const {
     double number = value->value_or(0);
-    const bool done = drag_number(number, range, *value ? "%.4g " + unit : "%.0f: auto", number == 0 ? 0.01 : 0);
+    const bool done =
+        drag_number(number, range, *value ? "%.4g " + unit : "%.0f: auto", number == 0 ? 0.01 : 0);
     if (ImGui::IsItemEdited() && (number > range.min || !range.excludes_min)) *value = number;
     return done;
   }
@@ -45,7 +49,8 @@ struct WidgetFor {
   bool operator()(Vec3* value) const {
     const Vec3 before = *value;
     const auto speed = static_cast<float>(std::max(glm::length(*value) / 100, 0.05));
-    ImGui::DragScalarN("##value", ImGuiDataType_Double, &value->x, 3, speed, nullptr, nullptr, "%.3g", ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::DragScalarN("##value", ImGuiDataType_Double, &value->x, 3, speed, nullptr, nullptr, "%.3g",
+                       ImGuiSliderFlags_NoRoundToFormat);
     if (!std::isfinite(glm::length(*value))) *value = before;
     return ImGui::IsItemDeactivatedAfterEdit();
   }
@@ -53,7 +58,8 @@ struct WidgetFor {
   bool operator()(std::string* value) const {
     std::string buffer = *value;
     buffer.resize(value->size() + 256);
-    if (ImGui::InputText("##value", buffer.data(), buffer.size())) *value = buffer.substr(0, buffer.find('\0'));
+    if (ImGui::InputText("##value", buffer.data(), buffer.size()))
+      *value = buffer.substr(0, buffer.find('\0'));
     return ImGui::IsItemDeactivatedAfterEdit();
   }
 
@@ -86,7 +92,8 @@ void tooltip(const std::string& text) {
   ImGui::EndTooltip();
 }
 
-bool setting_widget(const Setting& setting, std::string_view label, UnitSystem units, const Setting* original) {
+bool setting_widget(const Setting& setting, std::string_view label, UnitSystem units,
+                    const Setting* original) {
   ImGui::PushID(setting.key.c_str());
   begin_row(label);
   const std::string unit = unit_label(setting.quantity, units);
@@ -96,8 +103,9 @@ bool setting_widget(const Setting& setting, std::string_view label, UnitSystem u
     done = true;
   }
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}{}.\n\n{}: {}.{}", setting.help, unit.empty() ? "" : fmt::format(" ({})", unit), setting.key,
-                        describe_values(setting), original == nullptr ? "" : fmt::format("\nRight-click for {}.", text_of(*original))));
+    tooltip(fmt::format("{}{}.\n\n{}: {}.{}", setting.help, unit.empty() ? "" : fmt::format(" ({})", unit),
+                        setting.key, describe_values(setting),
+                        original == nullptr ? "" : fmt::format("\nRight-click for {}.", text_of(*original))));
   }
   ImGui::PopID();
   return done;

@@ -9,10 +9,14 @@ namespace {
 
 /// ImGui's own font pixelates when scaled, so it is the last resort.
 void load_font(float scale) {
-  for (const char* path : {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-                           "/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/truetype/DejaVuSans.ttf"}) {
+  for (const char* path :
+       {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
+        "/usr/share/fonts/truetype/DejaVuSans.ttf"}) {
     std::error_code missing;
-    if (std::filesystem::exists(path, missing) && ImGui::GetIO().Fonts->AddFontFromFileTTF(path, 15 * scale) != nullptr) return;
+    if (std::filesystem::exists(path, missing) &&
+        ImGui::GetIO().Fonts->AddFontFromFileTTF(path, 15 * scale) != nullptr)
+      return;
   }
   ImFontConfig fallback;
   fallback.SizePixels = 13 * scale;

@@ -25,7 +25,10 @@ std::string last_glfw_error() {
 
 Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE) {
-    throw Failure("there is no display to open the window on ({}). run, bench, forces, render and info work without one", last_glfw_error());
+    throw Failure(
+        "there is no display to open the window on ({}). run, bench, forces, render and info work without "
+        "one",
+        last_glfw_error());
   }
 }
 
@@ -42,8 +45,10 @@ Window::Window(int width, int height) {
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   if (visible_ != nullptr) hidden_ = glfwCreateWindow(1, 1, "", nullptr, visible_);
   if (hidden_ == nullptr) {
-    throw Failure("the window needs OpenGL 4.3, which this driver does not offer ({}). run, bench, forces and info work without it",
-                  last_glfw_error());
+    throw Failure(
+        "the window needs OpenGL 4.3, which this driver does not offer ({}). run, bench, forces and info "
+        "work without it",
+        last_glfw_error());
   }
   glfwMakeContextCurrent(visible_);
   glfwSwapInterval(1);
@@ -68,7 +73,9 @@ Window::~Window() {
 
 bool Window::begin_frame() {
   glfwPollEvents();
-  const auto hidden = [&] { return glfwGetWindowAttrib(visible_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0; };
+  const auto hidden = [&] {
+    return glfwGetWindowAttrib(visible_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0;
+  };
   while (glfwWindowShouldClose(visible_) == 0 && hidden()) glfwWaitEvents();
   if (glfwWindowShouldClose(visible_) != 0) return false;
   ImGui_ImplOpenGL3_NewFrame();

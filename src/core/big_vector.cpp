@@ -5,22 +5,30 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 
 namespace sombrero {
 
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr std::align_val_t kCacheLine{64};
+
+}  // namespace
+
+// Large blocks are mapped afresh: memory that malloc hands out again keeps its small pages.
 void* allocate_aligned(std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const bool huge = bytes >= kHugePage;
-  void* memory = nullptr;
-  if (posix_memalign(&memory, huge ? kHugePage : 64, std::max<std::size_t>(bytes, 1)) != 0)
-    throw std::bad_alloc();
-  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  if (bytes < kHugePage) return ::operator new(bytes, kCacheLine);
+  void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr): the system's macro
+  madvise(memory, bytes, MADV_HUGEPAGE);
   return memory;
 }
 
-void free_aligned(void* memory) noexcept { std::free(memory); }
+void free_aligned(void* memory, std::size_t bytes) noexcept {
+  if (bytes < kHugePage) return ::operator delete(memory, kCacheLine);
+  munmap(memory, bytes);
+}
 
 std::size_t usable_memory() {
   auto bytes =

@@ -8,7 +8,7 @@
 namespace sombrero {
 
 void* allocate_aligned(std::size_t bytes);
-void free_aligned(void* memory) noexcept;
+void free_aligned(void* memory, std::size_t bytes) noexcept;
 
 /// Cache-line aligned, on huge pages when large (particles are visited in random order), and left
 /// uninitialised by resize().
@@ -20,7 +20,7 @@ struct BigAllocator {
   explicit BigAllocator(const BigAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_aligned(count * sizeof(T))); }
-  void deallocate(T* memory, std::size_t /*count*/) noexcept { free_aligned(memory); }
+  void deallocate(T* memory, std::size_t count) noexcept { free_aligned(memory, count * sizeof(T)); }
   template <class U>
   void construct(U* place) {
     ::new (static_cast<void*>(place)) U;

@@ -7,7 +7,6 @@ namespace {
 
 constexpr double kRoot2 = std::numbers::sqrt2;
 constexpr double kCloudVariance = 0.5;  // cells^2 that depositing and reading add together
-constexpr double kCellsPerSoftening = 3;
 constexpr double kLargestReach = 1 << 20;
 constexpr int kFarBlurs = 64;
 
@@ -83,7 +82,10 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   return at_zero;
 }
 
-double finest_cell(const ForceSetup& setup) { return setup.law.softening / kCellsPerSoftening; }
+/// A steep law has more of its pull in the narrowest blurs, so it gets more cells to a softening length.
+double finest_cell(const ForceSetup& setup) {
+  return setup.law.softening / std::max(3.0, setup.law.power + 1);
+}
 
 }  // namespace
 

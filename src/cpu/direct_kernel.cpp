@@ -36,39 +36,78 @@ HWY_INLINE V polynomial(const std::array<float, Ewald::kTerms>& coefficients, V 
   return sum;
 }
 
-template <int kDimensions, bool kNewtonian, bool kPeriodic>
+/// Replaces `count` vectors by the sums of their lanes, one float each. This takes three operations a vector,
+/// where summing each alone takes eight.
+HWY_INLINE void sum_lanes([[maybe_unused]] float* vectors, [[maybe_unused]] int count) {
+#if HWY_TARGET != HWY_SCALAR
+  const Tag d;
+  constexpr int kLanes = static_cast<int>(hn::MaxLanes(d));
+  for (int left = count / 2; left * kLanes >= count; left /= 2) {
+    for (int i = 0; i < left; ++i) {
+      const V low = hn::Load(d, vectors + 2 * i * kLanes);
+      const V high = hn::Load(d, vectors + (2 * i + 1) * kLanes);
+      hn::Store(hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), d, vectors + i * kLanes);
+    }
+  }
+#endif
+}
+
+/// With kEqualMasses, each block's particles weigh the same, and the masses wait until the totals.
+template <int kDimensions, bool kNewtonian, bool kPeriodic, bool kEqualMasses = false>
 class PairKernel {
  public:
   explicit PairKernel(const PairLaw& law) : law_(law), softening2_(law.law.safe_softening2()) {}
 
   void run(PairBlock& first, PairBlock& second) const {
-    const int lanes = static_cast<int>(hn::Lanes(Tag()));
     const bool same = &first == &second;
     alignas(64) Sums reactions{};
-    for (int i = 0; i < first.count; i += kRows) {
-      V sums[kRows][4];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
-      for (auto& row : sums) row[0] = row[1] = row[2] = row[3] = hn::Zero(Tag());
-      int j = same ? i / lanes * lanes : 0;
-      for (; same && j < i + kRows; j += lanes) interact<true>(first, i, second, j, sums, reactions);
-      for (; j < second.count; j += lanes) interact<false>(first, i, second, j, sums, reactions);
+    for (int batch = 0; batch < first.count; batch += kBatch) {
+      alignas(64) std::array<std::array<float, std::size_t{kBatch} * kLanes>, 4> batch_sums;
+      for (int i = batch; i < batch + kBatch; i += kRows) {
+        V sums[kRows][4];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
 #pragma GCC unroll 4
-      for (int row = 0; row < kRows; ++row) {
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; ++k) {
-          first.total[k][i + row] += factor(k) * hn::GetLane(hn::SumOfLanes(Tag(), sums[row][k]));
-        }
+        for (auto& row : sums) row[0] = row[1] = row[2] = row[3] = hn::Zero(Tag());
+        int j = same ? i / kLanes * kLanes : 0;
+        Pairs ready = evaluated(separated(first, i, second, j));
+        Pairs next = separated(first, i + 1, second, j);
+        for (; same && j < i + kRows; j += kLanes)
+          interact<true>(first, i, second, j, ready, next, sums, reactions);
+        for (const int end = second.count; j < end; j += kLanes)
+          interact<false>(first, i, second, j, ready, next, sums, reactions);
+#pragma GCC unroll 16
+        for (int n = 0; n < 4 * kRows; ++n)
+          hn::Store(sums[n / 4][n % 4], Tag(), &batch_sums[n % 4][(i - batch + n / 4) * kLanes]);
+      }
+      for (int k = 0; k < 4; ++k) {
+        sum_lanes(batch_sums[k].data(), kBatch);
+        add_to_totals(batch_sums[k].data(), kBatch, factor(k, second), &first.total[k][batch]);
       }
     }
-    for (int k = 0; k < 4; ++k) {
-      for (int j = 0; j < second.count; ++j) second.total[k][j] += factor(k) * reactions[k][j];
-    }
+    for (int k = 0; k < 4; ++k)
+      add_to_totals(reactions[k].data(), second.count, factor(k, first), second.total[k].data());
   }
 
  private:
   static constexpr bool kPlain = kNewtonian && !kPeriodic;
+  static constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int kBatch = PairBlock::kGranule;
+
+  /// One particle of the first block against one vector of the second.
+  struct Pairs {
+    V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
+    V r2, pull, potential;
+  };
 
   /// What the sums of column k still have to be multiplied by.
-  static constexpr float factor(int k) { return kPlain ? (k == 3 ? -kNewtonFactor : kNewtonFactor) : 1; }
+  static double factor(int k, const PairBlock& source) {
+    return (kEqualMasses ? source.body[3][0] : 1.0) *
+           (kPlain ? (k == 3 ? -kNewtonFactor : kNewtonFactor) : 1);
+  }
+
+  static HWY_INLINE void add_to_totals(const float* sums, int count, double scale, double* totals) {
+#pragma omp simd
+    for (int i = 0; i < count; ++i) totals[i] += scale * sums[i];
+  }
 
   /// `r2` includes the softening.
   HWY_INLINE void evaluate(V r2, V& pull, V& potential) const {
@@ -102,45 +141,63 @@ class PairKernel {
     potential = hn::Sub(potential, polynomial(ewald.smooth_potential, t));
   }
 
+  HWY_INLINE Pairs separated(const PairBlock& first, int i, const PairBlock& second, int j) const {
+    const Tag d;
+    Pairs pairs;
+    pairs.r2 = kPeriodic ? hn::Zero(d) : hn::Set(d, softening2_);
+#pragma GCC unroll 3
+    for (int k = 0; k < kDimensions; ++k) {
+      V offset = hn::Sub(hn::Load(d, &second.body[k][j]), hn::Set(d, first.body[k][i]));
+      if constexpr (kPeriodic) offset = hn::Sub(offset, hn::Round(offset));
+      pairs.r2 = hn::MulAdd(offset, offset, pairs.r2);
+      pairs.offset[k] = offset;
+    }
+    pairs.pull = pairs.potential =
+        pairs.r2;  // the plain kernel keeps this potential, and multiplies it by the pull
+    return pairs;
+  }
+
+  HWY_INLINE Pairs evaluated(Pairs pairs) const {
+    evaluate(kPeriodic ? hn::Add(pairs.r2, hn::Set(Tag(), softening2_)) : pairs.r2, pairs.pull,
+             pairs.potential);
+    if constexpr (kPeriodic) remove_smooth_part(pairs.r2, pairs.pull, pairs.potential);
+    return pairs;
+  }
+
   /// Rows i.. of the first block against one vector of the second. kOnDiagonal keeps only pairs with j > i.
+  /// A pair is one long chain of dependent operations, so three rows are in hand at once: one is added up
+  /// while the next is evaluated and the one after that is measured.
   template <bool kOnDiagonal, class RowSums>
-  HWY_INLINE void interact(const PairBlock& first, int i, const PairBlock& second, int j, RowSums& sums,
-                           Sums& reactions) const {
+  HWY_INLINE void interact(const PairBlock& first, int i, const PairBlock& second, int j, Pairs& ready,
+                           Pairs& next, RowSums& sums, Sums& reactions) const {
     const Tag d;
     V reaction[4];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 4
     for (int k = 0; k < 4; ++k) reaction[k] = hn::Load(d, &reactions[k][j]);
 #pragma GCC unroll 4
     for (int row = 0; row < kRows; ++row) {
-      V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
-      V r2 = kPeriodic ? hn::Zero(d) : hn::Set(d, softening2_);
-#pragma GCC unroll 3
-      for (int k = 0; k < kDimensions; ++k) {
-        offset[k] = hn::Sub(hn::Load(d, &second.body[k][j]), hn::Set(d, first.body[k][i + row]));
-        if constexpr (kPeriodic) offset[k] = hn::Sub(offset[k], hn::Round(offset[k]));
-        r2 = hn::MulAdd(offset[k], offset[k], r2);
-      }
-      V pull;
-      V potential = r2;  // the plain kernel multiplies it by the pull below
-      evaluate(kPeriodic ? hn::Add(r2, hn::Set(d, softening2_)) : r2, pull, potential);
-      if constexpr (kPeriodic) remove_smooth_part(r2, pull, potential);
+      Pairs pairs = ready;
+      const Pairs after_next =
+          separated(first, i + (row + 2) % kRows, second, j + (row + 2) / kRows * kLanes);
+      ready = evaluated(next);
+      next = after_next;
       if constexpr (kOnDiagonal) {
         const auto later =
             hn::Gt(hn::Iota(d, static_cast<float>(j)), hn::Set(d, static_cast<float>(i + row)));
-        pull = hn::IfThenElseZero(later, pull);
-        potential = hn::IfThenElseZero(later, potential);
+        pairs.pull = hn::IfThenElseZero(later, pairs.pull);
+        pairs.potential = hn::IfThenElseZero(later, pairs.potential);
       }
       const V first_mass = hn::Set(d, first.body[3][i + row]);
       const V second_mass = hn::Load(d, &second.body[3][j]);
-      const V on_first = hn::Mul(pull, second_mass);
-      const V on_second = hn::Mul(pull, first_mass);
+      const V on_first = kEqualMasses ? pairs.pull : hn::Mul(pairs.pull, second_mass);
+      const V on_second = kEqualMasses ? pairs.pull : hn::Mul(pairs.pull, first_mass);
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) {
-        sums[row][k] = hn::MulAdd(on_first, offset[k], sums[row][k]);
-        reaction[k] = hn::NegMulAdd(on_second, offset[k], reaction[k]);
+        sums[row][k] = hn::MulAdd(on_first, pairs.offset[k], sums[row][k]);
+        reaction[k] = hn::NegMulAdd(on_second, pairs.offset[k], reaction[k]);
       }
-      sums[row][3] = hn::MulAdd(kPlain ? on_first : second_mass, potential, sums[row][3]);
-      reaction[3] = hn::MulAdd(kPlain ? on_second : first_mass, potential, reaction[3]);
+      sums[row][3] = hn::MulAdd(kPlain ? on_first : second_mass, pairs.potential, sums[row][3]);
+      reaction[3] = hn::MulAdd(kPlain ? on_second : first_mass, pairs.potential, reaction[3]);
     }
 #pragma GCC unroll 4
     for (int k = 0; k < 4; ++k) hn::Store(reaction[k], d, &reactions[k][j]);
@@ -154,6 +211,8 @@ template <int kDimensions>
 void run_kernel(const PairLaw& law, PairBlock& first, PairBlock& second) {
   const bool newtonian = law.law.is_newtonian();
   if (law.ewald == nullptr) {
+    if (newtonian && first.equal_masses && second.equal_masses)
+      return PairKernel<kDimensions, true, false, true>(law).run(first, second);
     return newtonian ? PairKernel<kDimensions, true, false>(law).run(first, second)
                      : PairKernel<3, false, false>(law).run(first, second);
   }

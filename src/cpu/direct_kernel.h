@@ -9,14 +9,14 @@ namespace sombrero::cpu {
 /// Particles by coordinate, with the sums that pairs add to. `count` is a multiple of kGranule; the padding
 /// is massless.
 struct PairBlock {
-  static constexpr int kCapacity = 512;
+  static constexpr int kCapacity = 1024;
   static constexpr int kGranule = 16;
-  using Column =
-      std::array<float, kCapacity + kGranule>;  // the extra granule keeps columns off one cache set
+  using Column = std::array<float, kCapacity + kGranule>;  // the kernel reads one vector ahead
 
   alignas(64) std::array<Column, 4> body;                          // x, y, z, mass
   alignas(64) std::array<std::array<double, kCapacity>, 4> total;  // acceleration, potential
   int count;
+  bool equal_masses;
 };
 
 struct PairLaw {

@@ -14,11 +14,12 @@ class DirectSolver final : public Solver {
  public:
   explicit DirectSolver(const ForceSetup& setup) : setup_(setup) {
     if (setup.periodic) ewald_.emplace(setup);
-    constexpr std::size_t kFewestBlocks = 16;
+    constexpr std::size_t kFewestBlocks = 32;
     constexpr std::size_t kGranule = PairBlock::kGranule;
     block_size_ = std::clamp<std::size_t>(divide_up(setup.count, kFewestBlocks * kGranule) * kGranule, 128,
                                           PairBlock::kCapacity);
     blocks_.resize(divide_up(setup.count, block_size_));
+    for (PairBlock& block : blocks_) block.body = {};
   }
 
   void solve(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) override {
@@ -58,6 +59,8 @@ class DirectSolver final : public Solver {
         block.total[k][i] = 0;
       }
     }
+    block.equal_masses =
+        std::count(block.body[3].begin(), block.body[3].begin() + block.count, bodies[0].w) == block.count;
   }
 
   void add_waves() {

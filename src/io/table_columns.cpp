@@ -34,7 +34,7 @@ std::string without_units(std::string_view header) {
 
 }  // namespace
 
-TableColumns::TableColumns(std::string_view header, char separator) {
+TableColumns::TableColumns(std::string_view header, char separator) : separator_(separator) {
   place_.fill(-1);
   std::string text = without_units(header);
   // "# columns: m x y z" has a label in front.

@@ -22,6 +22,7 @@ class TableColumns {
 
   [[nodiscard]] bool has(Field field) const { return place_[field] >= 0; }
   [[nodiscard]] std::size_t place(Field field) const { return place_[field]; }
+  [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] std::size_t count() const { return count_; }
   /// Whether it names enough to be a header, not a title.
   [[nodiscard]] bool is_header() const { return has(kX) && has(kY); }
@@ -30,6 +31,7 @@ class TableColumns {
 
  private:
   std::array<int, kFieldCount> place_{};
+  char separator_;
   std::size_t count_ = 0;
   std::string_view repeated_;
 };

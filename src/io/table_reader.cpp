@@ -72,16 +72,17 @@ class TableReader {
       if (is_empty_row(line_.text)) continue;
       if (is_comment(line_.text)) read_statement(line_.text);
       const std::optional<char> separator = is_comment(line_.text) ? std::nullopt : row_separator(line_.text);
-      if (separator) {
-        split_cells(line_.text, *separator, cells_);
-        const auto numbers = std::ranges::count_if(
-            cells_, [](std::string_view cell) { return cell_number(cell).has_value(); });
-        const bool announced = header_.number > 0 || !given_columns.empty();
-        if (announced || (numbers >= 4 && static_cast<std::size_t>(numbers) + 2 >= cells_.size())) {
-          separator_ = *separator;
-          return;
-        }
-        short_row_ = line_;
+      const bool under_header = header_.number > 0 && !is_comment(line_.text);
+      if (separator || under_header) {
+        separator_ = separator ? *separator : header_in(header_.text).separator();
+        split_cells(line_.text, separator_, cells_);
+        const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
+            cells_, [](std::string_view cell) { return cell_number(cell).has_value(); }));
+        const bool announced = under_header || !given_columns.empty();
+        if (announced ? numbers > 0 : numbers >= 4 && numbers + 2 >= cells_.size()) return;
+        if (under_header && !header_in(line_.text).is_header())
+          note(fmt::format("line {} has no numbers, and is skipped", line_.number));
+        if (separator) short_row_ = line_;
       }
       if (header_in(line_.text).is_header() &&
           (header_.number == 0 || !is_comment(line_.text) || is_comment(header_.text))) {

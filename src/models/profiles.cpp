@@ -47,7 +47,22 @@ double RadialProfile::radius_holding(double fraction) const {
 
 RadialProfile RadialProfile::flattened() const {
   if (space_ == 2) return *this;
-  return {[solid = log_density_](double r) { return solid(r) + std::log(2 * r); }, 2, scale_, edge()};
+  constexpr int kNodes = 1024;
+  std::vector<double> log_radii;
+  std::vector<double> log_surface;
+  for (int i = 0; i < kNodes; ++i) {
+    const double radius = std::exp(
+        log_radii.emplace_back(glm::mix(std::log(1e-5 * scale_), std::log(edge()), i / (kNodes - 1.0))));
+    // Along z = R sinh(u).
+    const double column = integral(0, std::asinh(edge() / radius), 24, [&](double u) {
+      return 2 * radius * std::cosh(u) * std::exp(log_density_(radius * std::cosh(u)));
+    });
+    log_surface.push_back(std::log(std::max(column, 1e-300)));
+  }
+  const auto log_density = [log_radii, log_surface](double r) {
+    return look_up(log_radii, log_surface, std::log(r)) - 100 * std::max(std::log(r) - log_radii.back(), 0.0);
+  };
+  return {log_density, 2, scale_, edge()};
 }
 
 RadialProfile profile_of(const Bulge& bulge) {

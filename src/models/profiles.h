@@ -22,7 +22,7 @@ class RadialProfile {
   /// Beyond it there is no mass.
   [[nodiscard]] double edge() const { return radii_.back(); }
 
-  /// The same mass within each radius, pressed into a plane.
+  /// The surface density that it shows from above.
   [[nodiscard]] RadialProfile flattened() const;
 
  private:

@@ -95,7 +95,8 @@ const Target& Renderer::draw_dust(double stage_pixels, double strength) {
   const int last = static_cast<int>(dust_levels_.size()) - 1;
   const int first = std::clamp(static_cast<int>(std::log2(grain_pixels / 2)), 0, last);
   const double shrink = static_cast<double>(dust_levels_[first].height()) / dust_levels_[0].height();
-  dust_.set("grain_pixels", shrink * grain_pixels).set("opacity", 1.1 * strength * square(shrink * stage_pixels));
+  dust_.set("grain_pixels", shrink * grain_pixels)
+      .set("opacity", 1.1 * strength * square(shrink * stage_pixels));
   dust_levels_[first].clear_and_draw_to();
   draw_points(dust_, grains_);
   for (int level = first + 1; level <= last; ++level) {
@@ -148,7 +149,9 @@ void Renderer::draw(const Subject& subject, const View& view, const Canvas& canv
   light_levels_[0].clear_and_draw_to();
   // A few bodies are points, not a glow.
   const double prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(sparkling_.count, 1)), 0.0, 1.0);
-  draw_points(light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence))), luminous_);
+  draw_points(
+      light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence))),
+      luminous_);
   smooth_light(view);
 
   glBindFramebuffer(GL_READ_FRAMEBUFFER, developed_.framebuffer());

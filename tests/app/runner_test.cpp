@@ -24,7 +24,8 @@ TEST_F(Controls, AChangeCancelsASlowStepAndKeepsTheState) {
   Scene scene = preset("sombrero-2d", 2'000'000);
   scene.method = Method::direct;  // minutes a step
   editor.open({"big", scene}, true);
-  ASSERT_TRUE(reaches([&] { return status.activity == app::Status::Activity::stepping && status.progress > 0; }));
+  ASSERT_TRUE(
+      reaches([&] { return status.activity == app::Status::Activity::stepping && status.progress > 0; }));
   const auto particles = status.subject.identities;
   editor.scene().method = Method::central;
   editor.commit();

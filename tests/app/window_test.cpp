@@ -19,7 +19,8 @@ class RealWindow : public testing::Test {
   void open(const std::string& scene) {
     ASSERT_TRUE(eventually([&] { return server_.peek().out.ends_with('\n'); })) << server_.peek().err;
     display_ = "DISPLAY=:" + std::to_string(std::stoi(server_.peek().out));
-    program_ = std::make_unique<Process>(std::vector<std::string>{"env", "-u", "WAYLAND_DISPLAY", display_, sombrero_path(), scene, "--particles",
+    program_ = std::make_unique<Process>(std::vector<std::string>{"env", "-u", "WAYLAND_DISPLAY", display_,
+                                                                  sombrero_path(), scene, "--particles",
                                                                   "3000", "--size", "800x600"});
     ASSERT_TRUE(shows(scene));
     xdotool({"search", "--name", "Sombrero", "windowmove", "0", "0", "windowfocus"});
@@ -38,7 +39,10 @@ class RealWindow : public testing::Test {
 
   testing::AssertionResult shows(const std::string& text) {
     std::string title;
-    if (eventually([&] { return (title = xdotool({"search", "--name", "Sombrero", "getwindowname"})).find(text) != std::string::npos; })) {
+    if (eventually([&] {
+          return (title = xdotool({"search", "--name", "Sombrero", "getwindowname"})).find(text) !=
+                 std::string::npos;
+        })) {
       return testing::AssertionSuccess();
     }
     return testing::AssertionFailure() << "the title is " << title << program_->peek().err;
@@ -50,7 +54,9 @@ class RealWindow : public testing::Test {
     for (int frame = 0; frame < 2; ++frame) {
       const std::string before = xdotool({"search", "--name", "Sombrero", "getwindowname"});
       xdotool({"key", "period"});
-      ASSERT_TRUE(eventually([&] { return xdotool({"search", "--name", "Sombrero", "getwindowname"}) != before; }));
+      ASSERT_TRUE(eventually([&] {
+        return xdotool({"search", "--name", "Sombrero", "getwindowname"}) != before;
+      }));
     }
   }
 
@@ -74,13 +80,15 @@ class RealWindow : public testing::Test {
     const std::string dump = io::read_file(scratch_.path("Xvfb_screen0"));
     const std::size_t start = dump.size() - std::size_t{4} * 800 * 600;
     double sum = 0;
-    for (int i = 0; i < side * side; ++i) sum += static_cast<unsigned char>(dump[start + 4 * ((y + i / side) * 800 + x + i % side) + 1]);
+    for (int i = 0; i < side * side; ++i)
+      sum += static_cast<unsigned char>(dump[start + 4 * ((y + i / side) * 800 + x + i % side) + 1]);
     return sum / (side * side);
   }
 
  private:
   Scratch scratch_;
-  Process server_{{"Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset", "-fbdir", scratch_.path("")}};
+  Process server_{{"Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset",
+                   "-fbdir", scratch_.path("")}};
   std::string display_;
   std::unique_ptr<Process> program_;
 };

@@ -15,10 +15,12 @@ using testing::HasSubstr;
 class Commands : public testing::Test {
  protected:
   /// Words are split at spaces; one that starts with @ names a file in the scratch folder.
-  [[nodiscard]] std::vector<std::string> words(const std::string& line, std::vector<std::string> before = {}) const {
+  [[nodiscard]] std::vector<std::string> words(const std::string& line,
+                                               std::vector<std::string> before = {}) const {
     before.push_back(sombrero_path());
     std::istringstream stream(line);
-    for (std::string word; stream >> word;) before.push_back(word[0] == '@' ? scratch.path(word.substr(1)) : word);
+    for (std::string word; stream >> word;)
+      before.push_back(word[0] == '@' ? scratch.path(word.substr(1)) : word);
     return before;
   }
   [[nodiscard]] Outcome run(const std::string& line) const { return Process(words(line)).wait(); }
@@ -27,10 +29,13 @@ class Commands : public testing::Test {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return nlohmann::json::parse(outcome.out);
   }
-  [[nodiscard]] std::string text_of(const std::string& name) const { return io::read_file(scratch.path(name)); }
+  [[nodiscard]] std::string text_of(const std::string& name) const {
+    return io::read_file(scratch.path(name));
+  }
 
   Scratch scratch;
-  std::string pair = scratch.write("pair.csv", "id,mass,x,y,z,vx,vy,vz\n70,4,1,0,0,0,1,0\n9,4,-1,0,0,0,-1,0\n");
+  std::string pair =
+      scratch.write("pair.csv", "id,mass,x,y,z,vx,vy,vz\n70,4,1,0,0,0,1,0\n9,4,-1,0,0,0,-1,0\n");
 };
 
 TEST_F(Commands, PresetsListsNamesFirst) {
@@ -61,7 +66,8 @@ TEST_F(Commands, ForcesWritesRowsInInputOrder) {
 }
 
 TEST_F(Commands, RunEndsExactlyAtUntilAndItsTableGoesOn) {
-  const auto first = report("run @pair.csv --softening 0 --dt 0.003 --until 0.5 --output @half.csv --log @log.csv --log-every 100");
+  const auto first = report(
+      "run @pair.csv --softening 0 --dt 0.003 --until 0.5 --output @half.csv --log @log.csv --log-every 100");
   EXPECT_EQ(first["steps"], 167);
   EXPECT_EQ(first["time"], 0.5);
   EXPECT_NEAR(first["energy_start"], -4, 1e-5);
@@ -92,7 +98,8 @@ TEST_F(Commands, AnInterruptedRunSavesItsState) {
 }
 
 TEST_F(Commands, BenchGivesARowForEachMethodAndCount) {
-  const auto results = report("bench --methods direct,blur sombrero-2d --counts 500,2e3 --device cpu")["results"];
+  const auto results =
+      report("bench --methods direct,blur sombrero-2d --counts 500,2e3 --device cpu")["results"];
   ASSERT_EQ(results.size(), 4U);
   EXPECT_EQ(results[3]["method"], "blur");
   EXPECT_EQ(results[3]["particles"], 2000);
@@ -130,7 +137,9 @@ TEST_F(Commands, BadUsageExitsWithTwoAndSaysWhy) {
 
 TEST_F(Commands, WithoutADisplayOrOpenGlTheCpuStillWorks) {
   const auto run_bare = [&](const std::string& line) {
-    return Process(words(line, {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"})).wait();
+    return Process(words(line, {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY",
+                                "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"}))
+        .wait();
   };
   EXPECT_THAT(run_bare("").err, HasSubstr("no display"));
   const Outcome on_gpu = run_bare("forces @pair.csv --device gpu");

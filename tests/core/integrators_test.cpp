@@ -41,7 +41,11 @@ class Scheme : public testing::TestWithParam<Integrator> {
 };
 
 TEST_P(Scheme, SolvesXPlusThree) {
-  expect_order([](int steps) { return solve<1>([](const State<1>& y) { return State<1>{y[0] + 3}; }, {1}, 1, steps)[0] - (4 * std::exp(1) - 3); });
+  // Two copies that feed each other, so that the schemes which split a system have two parts to split.
+  const auto growth = [](const State<2>& y) { return State<2>{y[1] + 3, y[0] + 3}; };
+  expect_order([&](int steps) { return solve<2>(growth, {1, 1}, 1, steps)[0] - (4 * std::exp(1) - 3); });
+  const auto alone = [](const State<1>& y) { return State<1>{y[0] + 3}; };
+  EXPECT_NEAR(solve<1>(alone, {1}, 1, 10'000)[0], 4 * std::exp(1) - 3, 1e-3);
 }
 
 TEST_P(Scheme, ThrowsAProjectile) {
@@ -55,7 +59,14 @@ TEST_P(Scheme, ThrowsAProjectile) {
 }
 
 TEST_P(Scheme, SwingsASpring) {
-  expect_order([](int steps) { return solve<2>([](const State<2>& y) { return State<2>{y[1], -4 * y[0]}; }, {1, 0}, 1, steps)[0] - std::cos(2); });
+  expect_order([](int steps) {
+    return solve<2>(
+               [](const State<2>& y) {
+                 return State<2>{y[1], -4 * y[0]};
+               },
+               {1, 0}, 1, steps)[0] -
+           std::cos(2);
+  });
 }
 
 TEST_P(Scheme, DampsAPendulum) {
@@ -70,19 +81,30 @@ TEST_P(Scheme, DampsAPendulum) {
 TEST_P(Scheme, KeepsThePredatorPreyInvariant) {
   const auto populations = [](const State<2>& y) { return State<2>{y[0] * (1 - y[1]), y[1] * (y[0] - 1)}; };
   const auto invariant = [](const State<2>& y) { return y[0] + y[1] - std::log(y[0] * y[1]); };
-  expect_order([&](int steps) { return invariant(solve<2>(populations, {2, 0.7}, 2, steps)) - invariant({2, 0.7}); });
+  expect_order([&](int steps) {
+    return invariant(solve<2>(populations, {2, 0.7}, 2, steps)) - invariant({2, 0.7});
+  });
 }
 
 TEST_P(Scheme, ConvergesOnLorenz) {
-  expect_convergence([](const State<3>& y) { return State<3>{10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 * y[2] / 3}; }, {1, 1, 1}, 0.25);
+  expect_convergence(
+      [](const State<3>& y) {
+        return State<3>{10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 * y[2] / 3};
+      },
+      {1, 1, 1}, 0.25);
 }
 
 TEST_P(Scheme, ConvergesOnSilnikov) {
-  expect_convergence([](const State<3>& y) { return State<3>{y[1], y[2], -0.4 * y[2] - y[1] + 0.65 * y[0] * (1 - y[0] * y[0])}; }, {0.1, 0.2, 0}, 5);
+  expect_convergence(
+      [](const State<3>& y) {
+        return State<3>{y[1], y[2], -0.4 * y[2] - y[1] + 0.65 * y[0] * (1 - y[0] * y[0])};
+      },
+      {0.1, 0.2, 0}, 5);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Scheme,
-                         testing::Values(Integrator::leapfrog, Integrator::euler, Integrator::semi_implicit_euler, Integrator::rk2, Integrator::rk4));
+                         testing::Values(Integrator::leapfrog, Integrator::euler,
+                                         Integrator::semi_implicit_euler, Integrator::rk2, Integrator::rk4));
 
 }  // namespace
 }  // namespace sombrero

@@ -63,20 +63,17 @@ TEST_P(Blur, FindsTwoClumpsDespiteAnEscaper) {
 TEST_P(Blur, ResolvesTheOrbitsOfMasslessStarsAroundOneHeavyBody) {
   Particles particles = flat_disc(2000);
   std::ranges::fill(particles.mass, 0);
-  particles.add(1, {0.01, 0.02, 0}, Vec3(0));
-  const Scene given = scene(0.001, 2);
-  const std::vector<glm::dvec4> forces = forces_on(given, particles);
-  for (std::size_t i = 0; i + 1 < particles.size(); ++i) {
-    const Vec3 exact(exact_force(given, particles, i));
-    ASSERT_LT(glm::distance(Vec3(forces[i]), exact), 0.03 * glm::length(exact)) << i;
-  }
+  particles.mass[0] = 1;
+  // One pair's force has nothing to average over, so it errs more than a galaxy's.
+  expect_within(errors_of(scene(0.001, 2), particles), 0.01, 0.05);
 }
 
 TEST_P(Blur, HandlesAFewBodiesAndFarOutliers) {
   for (const double outlier : {7.0, 3e4, 1e9}) {
     const Particles particles = on_x_axis({0, 1, outlier}, {1, 1, 1e-6});
     const std::vector<glm::dvec4> forces = forces_on(scene(0), particles);
-    for (std::size_t i = 0; i < 3; ++i) EXPECT_NEAR(forces[i].x / exact_force(scene(0), particles, i).x, 1, 0.03) << outlier << " " << i;
+    for (std::size_t i = 0; i < 3; ++i)
+      EXPECT_NEAR(forces[i].x / exact_force(scene(0), particles, i).x, 1, 0.03) << outlier << " " << i;
   }
 }
 
@@ -94,22 +91,26 @@ TEST_P(Blur, KeepsItsDigitsWithAMillionParticlesInOneBrick) {
 
 TEST_P(Blur, SaysWhatSofteningItResolves) {
   const Particles particles = flat_disc(3000);
-  EXPECT_THAT(simulate(scene(1e-5, 2), particles).warnings(), testing::Contains(testing::HasSubstr("blur resolves a softening of")));
+  EXPECT_THAT(simulate(scene(1e-5, 2), particles).warnings(),
+              testing::Contains(testing::HasSubstr("blur resolves a softening of")));
   EXPECT_THAT(simulate(scene(0.2, 2), particles).warnings(), testing::IsEmpty());
 }
 
 TEST_P(Blur, FollowsAClusterThatOutgrowsItsRoot) {
   Particles particles = flat_disc(1500);
-  for (std::size_t i = 0; i < particles.size(); ++i) particles.velocity[i] = 10.0 * particles.position[i] + Vec3(300, 0, 0);
+  for (std::size_t i = 0; i < particles.size(); ++i)
+    particles.velocity[i] = 10.0 * particles.position[i] + Vec3(300, 0, 0);
   const Scene given = scene(0.5, 2);
   Simulation simulation = simulate(given, particles);
   for (int step = 0; step < 25; ++step) simulation.step();
   const std::vector<glm::dvec4> forces = simulation.forces();
   const Particles moved = simulation.snapshot().particles;
-  for (std::size_t i = 0; i < moved.size(); i += 150) {
+  glm::dvec2 sum(0);
+  for (std::size_t i = 0; i < moved.size(); i += 10) {
     const Vec3 exact(exact_force(given, moved, i));
-    EXPECT_LT(glm::distance(Vec3(forces[i]), exact), 0.1 * glm::length(exact)) << i;
+    sum += glm::dvec2(glm::distance(Vec3(forces[i]), exact), glm::length(exact));
   }
+  EXPECT_LT(sum.x, 0.02 * sum.y);
 }
 
 SOMBRERO_ON_EACH_DEVICE(Blur);
@@ -125,7 +126,8 @@ TEST(BlurOnCpu, HasAlmostNoNetForce) {
   append(particles, plummer_ball(10'000, 5, 2), {3.3, 1.7, 0.4});
   const std::vector<glm::dvec4> forces = forces_on(scene_with(Method::blur, Device::cpu, 0.02), particles);
   glm::dvec4 sum(0);
-  for (std::size_t i = 0; i < forces.size(); ++i) sum += particles.mass[i] * glm::dvec4(Vec3(forces[i]), glm::length(Vec3(forces[i])));
+  for (std::size_t i = 0; i < forces.size(); ++i)
+    sum += particles.mass[i] * glm::dvec4(Vec3(forces[i]), glm::length(Vec3(forces[i])));
   EXPECT_LT(glm::length(Vec3(sum)), 3e-4 * sum.w);
 }
 
@@ -137,12 +139,19 @@ TEST(BlurOnCpu, AGalaxyDriftingAcrossLevelsNeitherHeatsNorSlows) {
   scene.refinement = 0.25;
   scene.grid = 32;
   Simulation simulation(scene, generate(scene));
-  const Diagnostics before = diagnose(simulation);
+  // By the exact sum, since blur's own potential ripples as a galaxy crosses the coarse cells.
+  const auto measure = [&] {
+    Simulation exact(scene_with(Method::direct, Device::cpu, *scene.softening), simulation.snapshot());
+    return diagnose(exact);
+  };
+  const Diagnostics before = measure();
   for (int step = 0; step < 150; ++step) simulation.step();
-  const Diagnostics after = diagnose(simulation);
-  const auto internal_energy = [](const Diagnostics& d) { return d.energy() - 0.5 * glm::dot(d.momentum, d.momentum); };
+  const Diagnostics after = measure();
+  const auto internal_energy = [](const Diagnostics& d) {
+    return d.energy() - 0.5 * glm::dot(d.momentum, d.momentum);
+  };
   EXPECT_LT(glm::distance(after.momentum, drift), 1e-3);
-  EXPECT_NEAR(internal_energy(after) / internal_energy(before), 1, 0.005);
+  EXPECT_NEAR(internal_energy(after) / internal_energy(before), 1, 0.002);
   EXPECT_NEAR(after.lagrangian_radii[1] / before.lagrangian_radii[1], 1, 0.03);
 }
 

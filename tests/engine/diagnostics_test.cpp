@@ -21,10 +21,13 @@ TEST(Diagnostics, MatchPlummersFormulae) {
   EXPECT_NEAR(found.momentum.y, 0.5, 1e-6);
   EXPECT_NEAR(found.angular_momentum.z, 1, 0.02);
   for (std::size_t k = 0; k < 3; ++k) {
-    EXPECT_NEAR(found.lagrangian_radii[k] * std::sqrt(std::pow(Diagnostics::kLagrangianParts[k], -2.0 / 3) - 1), 1, 0.02);
+    EXPECT_NEAR(
+        found.lagrangian_radii[k] * std::sqrt(std::pow(Diagnostics::kLagrangianParts[k], -2.0 / 3) - 1), 1,
+        0.02);
   }
   const Snapshot now = simulation.snapshot();
-  EXPECT_NEAR(GalaxyStructure(scene, now).rotation_curves({2}).at(Component::bulge)[0], 2 * std::pow(5, -0.75), 0.01);
+  EXPECT_NEAR(GalaxyStructure(scene, now).rotation_curves({2}).at(Component::bulge)[0],
+              2 * std::pow(5, -0.75), 0.01);
 }
 
 TEST(Diagnostics, MeasureATiltedDiscAndItsBar) {
@@ -45,7 +48,8 @@ TEST(Comparison, ReportsTheErrorsThatAnIndependentSumFinds) {
     scene.periodic = box;
     scene.grid = 32;
     const Particles particles = wrapped_clump(2000, 3);
-    const std::vector<Measurement> results = compare_methods(scene, particles, {{{Method::direct, Device::cpu}, {Method::blur, Device::cpu}}});
+    const std::vector<Measurement> results =
+        compare_methods(scene, particles, {{{Method::direct, Device::cpu}, {Method::blur, Device::cpu}}});
     EXPECT_LT(results[0].error_median, 1e-5);
     EXPECT_EQ(results[0].extrapolated_from, 0U);
     EXPECT_NEAR(results[1].error_median / errors_of(scene, particles).median, 1, 0.25);
@@ -54,8 +58,9 @@ TEST(Comparison, ReportsTheErrorsThatAnIndependentSumFinds) {
 }
 
 TEST(Comparison, SaysWhenDirectIsExtrapolated) {
-  const std::vector<Measurement> results = compare_methods(scene_with(Method::direct, Device::cpu, 0.05), plummer_ball(20'000),
-                                                           {{{Method::direct, Device::cpu}}}, Progress::unwatched(), 0);
+  const std::vector<Measurement> results =
+      compare_methods(scene_with(Method::direct, Device::cpu, 0.05), plummer_ball(20'000),
+                      {{{Method::direct, Device::cpu}}}, Progress::unwatched(), 0);
   EXPECT_EQ(results[0].particles, 20'000U);
   EXPECT_EQ(results[0].extrapolated_from, 4096U);
 }

@@ -5,8 +5,11 @@ namespace {
 
 class Direct : public OnEachDevice {
  protected:
-  static Scene scene(double softening, int dimensions = 3) { return scene_with(Method::direct, GetParam(), softening, dimensions); }
-  static double first_pull(const Scene& scene, const std::vector<double>& places, const std::vector<double>& masses) {
+  static Scene scene(double softening, int dimensions = 3) {
+    return scene_with(Method::direct, GetParam(), softening, dimensions);
+  }
+  static double first_pull(const Scene& scene, const std::vector<double>& places,
+                           const std::vector<double>& masses) {
     return forces_on(scene, on_x_axis(places, masses))[0].x;
   }
 };
@@ -17,6 +20,17 @@ TEST_P(Direct, MatchesFloat64AtAnyCount) {
     EXPECT_LT(errors.median, 1e-6) << count;
     EXPECT_LT(errors.p99, 1e-5) << count;
     EXPECT_LT(errors.potential, 1e-6) << count;
+  }
+}
+
+TEST_P(Direct, MatchesFloat64WithRunsOfEqualMasses) {
+  for (const int dimensions : {2, 3}) {
+    Particles particles = dimensions == 2 ? flat_disc(3000) : plummer_ball(3000);
+    for (std::size_t i = 0; i < particles.size(); ++i)
+      particles.mass[i] = i < 1000 ? 0 : (i < 2000 ? 2e-4 : 8e-4);
+    const Errors errors = errors_of(scene(0.01, dimensions), particles);
+    EXPECT_LT(errors.median, 1e-5);
+    EXPECT_LT(errors.potential, 1e-6);
   }
 }
 

@@ -13,7 +13,9 @@ namespace {
 class EveryMethod : public testing::TestWithParam<std::tuple<Method, int>> {
  protected:
   static int dimensions() { return std::get<1>(GetParam()); }
-  static Particles sample(std::size_t count) { return dimensions() == 2 ? flat_disc(count) : plummer_ball(count, 8); }
+  static Particles sample(std::size_t count) {
+    return dimensions() == 2 ? flat_disc(count) : plummer_ball(count, 8);
+  }
   static Scene scene(Device device, double periodic = 0) {
     Scene result = scene_with(std::get<0>(GetParam()), device, 0.6, dimensions());
     result.grid = 20;
@@ -37,7 +39,10 @@ TEST_P(EveryMethod, AgreesBetweenCpuAndGpu) {
   for (const double box : {0.0, 12.0}) {
     // In open space blur's root may differ by a level, which changes the far field within the method's error.
     const double tolerance = box == 0 && scene(Device::cpu).method == Method::blur ? 2e-3 : 1e-4;
-    EXPECT_LT(difference(forces_on(scene(Device::cpu, box), particles), forces_on(scene(Device::gpu, box), particles)), tolerance) << box;
+    EXPECT_LT(difference(forces_on(scene(Device::cpu, box), particles),
+                         forces_on(scene(Device::gpu, box), particles)),
+              tolerance)
+        << box;
   }
 }
 
@@ -59,7 +64,8 @@ TEST_P(EveryMethod, AgreesAcrossInstructionSets) {
     const std::vector<glm::dvec4> best = forces_on(scene(Device::cpu, box), particles);
     for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
       hwy::GetChosenTarget().Update(left);
-      EXPECT_LT(difference(best, forces_on(scene(Device::cpu, box), particles)), 2e-5) << hwy::TargetName(left & -left);
+      EXPECT_LT(difference(best, forces_on(scene(Device::cpu, box), particles)), 2e-5)
+          << hwy::TargetName(left & -left);
     }
     hwy::GetChosenTarget().Update(hwy::SupportedTargets());
   }
@@ -71,7 +77,8 @@ TEST_P(EveryMethod, WrapsParticlesOnTheEdgeAndManyBoxesAway) {
   inside.position[0] = Vec3(0);
   Particles outside = inside;
   outside.position[0] = Vec3(8, 8, 0);
-  for (std::size_t i = 1; i < outside.size(); ++i) outside.position[i].x += 8e6 * (static_cast<double>(i) - 20);
+  for (std::size_t i = 1; i < outside.size(); ++i)
+    outside.position[i].x += 8e6 * (static_cast<double>(i) - 20);
   for (const Device device : {Device::cpu, Device::gpu}) {
     EXPECT_LT(difference(forces_on(scene(device, 8), inside), forces_on(scene(device, 8), outside)), 1e-4);
   }
@@ -85,7 +92,9 @@ TEST_P(EveryMethod, LeavesALoneParticleAndMasslessOnesAlone) {
 }
 
 INSTANTIATE_TEST_SUITE_P(WithGpu, EveryMethod,
-                         testing::Combine(testing::Values(Method::direct, Method::blur, Method::blur_classic, Method::central), testing::Values(2, 3)));
+                         testing::Combine(testing::Values(Method::direct, Method::blur, Method::blur_classic,
+                                                          Method::central),
+                                          testing::Values(2, 3)));
 
 class Classic : public OnEachDevice {
  protected:
@@ -97,11 +106,14 @@ class Classic : public OnEachDevice {
     return result;
   }
   static Particles probe_at(double distance) { return on_x_axis({19.5 + distance, 19.5}, {0, 1}); }
-  static double pull(const Scene& scene, double distance) { return -forces_on(scene, probe_at(distance))[0].x; }
+  static double pull(const Scene& scene, double distance) {
+    return -forces_on(scene, probe_at(distance))[0].x;
+  }
 };
 
 TEST_P(Classic, PullsAsAGaussianThatIsExactAtOneWidth) {
-  for (const double r : {0.5, 1.0, 2.0}) EXPECT_NEAR(pull(scene(), r), r * std::exp(0.5 - r * r / 2), 0.02) << r;
+  for (const double r : {0.5, 1.0, 2.0})
+    EXPECT_NEAR(pull(scene(), r), r * std::exp(0.5 - r * r / 2), 0.02) << r;
   EXPECT_NEAR(pull(scene(), 8), 0, 1e-6);
 }
 
@@ -139,18 +151,21 @@ TEST_P(Central, IsKeplersLawForAStarAndItsPlanet) {
 TEST_P(Central, EachGalaxyPullsFromItsOwnCentre) {
   Particles particles = on_x_axis({-11, -9, 9, 11, 5}, {1, 1, 2, 2, 0});
   particles.galaxy = {0, 0, 1, 1, 1};
-  EXPECT_NEAR(forces_on(scene_with(Method::central, GetParam(), 0), particles)[4].x, 4.0 / 25 - 2.0 / 225, 1e-6);
+  EXPECT_NEAR(forces_on(scene_with(Method::central, GetParam(), 0), particles)[4].x, 4.0 / 25 - 2.0 / 225,
+              1e-6);
 }
 
 SOMBRERO_ON_EACH_DEVICE(Central);
 
 TEST(DeviceWithGpu, AutoTakesOnlyARealGpu) {
-  EXPECT_EQ(resolve_device(Device::automatic, 100'000), gl::require_device().is_software ? Device::cpu : Device::gpu);
+  EXPECT_EQ(resolve_device(Device::automatic, 100'000),
+            gl::require_device().is_software ? Device::cpu : Device::gpu);
 }
 
 TEST(DeviceWithGpu, RefusesMoreThanAStorageBlockAndNamesTheLimit) {
   const std::size_t most = gl::require_device().largest_block / sizeof(Record);
-  EXPECT_THAT([&] { make_backend(Method::blur, Device::gpu, {.count = most + 1}); }, throws_input_error(std::to_string(most)));
+  EXPECT_THAT([&] { make_backend(Method::blur, Device::gpu, {.count = most + 1}); },
+              throws_input_error(std::to_string(most)));
   EXPECT_EQ(resolve_device(Device::automatic, most + 1), Device::cpu);
 }
 

@@ -23,13 +23,17 @@ class Stepping : public OnEachDevice {
 };
 
 TEST_P(Stepping, EachIntegratorHasItsOrder) {
-  for (const auto& [scheme, order, steps] : {std::tuple(Integrator::euler, 1, 32), {Integrator::semi_implicit_euler, 1, 32},
-                                             {Integrator::rk2, 2, 16}, {Integrator::leapfrog, 2, 16}, {Integrator::rk4, 4, 3}}) {
+  for (const auto& [scheme, order, steps] : {std::tuple(Integrator::euler, 1, 32),
+                                             {Integrator::semi_implicit_euler, 1, 32},
+                                             {Integrator::rk2, 2, 16},
+                                             {Integrator::leapfrog, 2, 16},
+                                             {Integrator::rk4, 4, 3}}) {
     Scene given = scene();
     given.integrator = scheme;
     const auto miss = [&](int count) {
       given.dt = 1.0 / count;
-      return glm::distance(after(given, circular_binary(), count).position[0], Vec3(std::cos(1), std::sin(1), 0));
+      return glm::distance(after(given, circular_binary(), count).position[0],
+                           Vec3(std::cos(1), std::sin(1), 0));
     };
     EXPECT_NEAR(std::log2(miss(steps) / miss(2 * steps)), order, 0.3) << name_of(scheme);
   }
@@ -54,7 +58,8 @@ TEST_P(Stepping, GalacticUnitsGiveTheEarthsYear) {
   Scene given = scene();
   given.units = UnitSystem::galactic;
   given.dt = 0.5e-6 / 200;
-  EXPECT_LT(glm::distance(after(given, particles, 200).position[1] / kAstronomicalUnit, Vec3(-1, 0, 0)), 1e-3);
+  EXPECT_LT(glm::distance(after(given, particles, 200).position[1] / kAstronomicalUnit, Vec3(-1, 0, 0)),
+            1e-3);
 }
 
 TEST_P(Stepping, TheFigureEightClosesOnItself) {
@@ -87,7 +92,8 @@ TEST_P(Stepping, RigidHalosOrbitEachOtherAndConserveEnergyAndMomentum) {
   const std::vector<RigidHalo> halos = simulation.snapshot().halos;
   EXPECT_LT(glm::distance(halos[0].position, halos[1].position), 50);  // from 75
   EXPECT_NEAR(end.energy() / before.energy(), 1, 1e-3);
-  EXPECT_LT(glm::distance(end.momentum, before.momentum), 1e-4 * halos[0].mass * glm::length(halos[0].velocity));
+  EXPECT_LT(glm::distance(end.momentum, before.momentum),
+            1e-4 * halos[0].mass * glm::length(halos[0].velocity));
 }
 
 TEST_P(Stepping, DivergenceKeepsTheLastGoodState) {
@@ -111,7 +117,8 @@ TEST_P(Stepping, ACancelledStepChangesNothing) {
   Progress progress;
   progress.cancel();
   EXPECT_THROW(simulation.step(progress), Cancelled);
-  EXPECT_TRUE(simulation.snapshot().particles.position == before.position && simulation.snapshot().particles.velocity == before.velocity);
+  EXPECT_TRUE(simulation.snapshot().particles.position == before.position &&
+              simulation.snapshot().particles.velocity == before.velocity);
   EXPECT_EQ(simulation.time(), 0);
 }
 
@@ -155,11 +162,13 @@ TEST(Simulation, WarnsOfAStepTooLongForTheSoftening) {
   Scene scene = scene_with(Method::direct, Device::cpu, 0.01);
   EXPECT_THAT(simulate(scene, circular_binary()).warnings(), testing::IsEmpty());
   scene.dt = 0.5;
-  EXPECT_THAT(simulate(scene, circular_binary()).warnings(), testing::ElementsAre(testing::HasSubstr("too long")));
+  EXPECT_THAT(simulate(scene, circular_binary()).warnings(),
+              testing::ElementsAre(testing::HasSubstr("too long")));
 }
 
 TEST(Simulation, AFittedStepAndSofteningKeepABinarysEnergy) {
-  Simulation simulation = simulate({.units = UnitSystem::n_body, .method = Method::direct}, circular_binary());
+  Simulation simulation =
+      simulate({.units = UnitSystem::n_body, .method = Method::direct}, circular_binary());
   while (simulation.time() < 10) simulation.step();
   EXPECT_NEAR(diagnose(simulation).energy(), -4, 1e-3);
 }

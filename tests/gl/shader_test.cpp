@@ -12,7 +12,8 @@ TEST(ShadersWithGpu, EveryComputeVariantCompilesOnThisDriver) {
   require_device();
   for (const EmbeddedFile& file : embedded_shaders()) {
     if (!file.name.ends_with(".comp")) continue;
-    for (const Macros& macros : shader_variants(file.name)) EXPECT_NO_THROW(Program({file.name}, macros)) << file.name;
+    for (const Macros& macros : shader_variants(file.name))
+      EXPECT_NO_THROW(Program({file.name}, macros)) << file.name;
   }
 }
 

@@ -12,7 +12,8 @@ auto parsing(const char* text) {
 }
 
 TEST(SceneFile, ReadsTablesListsAndShortVectors) {
-  const Scene scene = io::parse_scene("particles = 1e5\nG = 2\n[[galaxy]]\nposition = [1, 2]\n[[galaxy]]\ndisc.mass = 3", "");
+  const Scene scene =
+      io::parse_scene("particles = 1e5\nG = 2\n[[galaxy]]\nposition = [1, 2]\n[[galaxy]]\ndisc.mass = 3", "");
   EXPECT_EQ(scene.particles, 100'000);
   EXPECT_EQ(scene.gravity(), 2);
   ASSERT_EQ(scene.galaxies.size(), 2U);
@@ -22,9 +23,11 @@ TEST(SceneFile, ReadsTablesListsAndShortVectors) {
 }
 
 TEST(SceneFile, ErrorsNameTheLineAndTheFix) {
-  EXPECT_THAT(parsing("seed = 1\nsoftning = 2"), throws_input_error("my.toml:2: unknown key 'softning'; the nearest is 'softening'"));
+  EXPECT_THAT(parsing("seed = 1\nsoftning = 2"),
+              throws_input_error("my.toml:2: unknown key 'softning'; the nearest is 'softening'"));
   EXPECT_THAT(parsing("[view]\nparticles = 5"), throws_input_error("the nearest is 'particles'"));
-  EXPECT_THAT(parsing("[[galaxy]]\ndisc.mass = -1"), throws_input_error("my.toml:2: galaxy.1.disc.mass must be a number of 0 or more"));
+  EXPECT_THAT(parsing("[[galaxy]]\ndisc.mass = -1"),
+              throws_input_error("my.toml:2: galaxy.1.disc.mass must be a number of 0 or more"));
   EXPECT_THAT(parsing("method = 'fast'"), throws_input_error("one of direct, blur"));
   EXPECT_THAT(parsing("dt = nan"), throws_input_error("dt must be auto or a number above 0"));
   EXPECT_THAT(parsing("particles = 1.5"), throws_input_error("a whole number"));
@@ -48,15 +51,18 @@ TEST(SceneFile, RandomScenesSurviveWritingAndReading) {
     scene.galaxies.resize(trial % 3);
     scene.bodies.resize(trial % 4);
     for (const Setting& setting : settings_of(scene)) {
-      const double number = random.uniform(std::max(setting.range.min, -1e20), std::min(setting.range.max, 1e20));
+      const double number =
+          random.uniform(std::max(setting.range.min, -1e20), std::min(setting.range.max, 1e20));
       if (random.uniform() < 0.3) continue;
-      if (const auto* choice = std::get_if<Choice>(&setting.value)) choice->set(random.bits() % choice->names.size());
+      if (const auto* choice = std::get_if<Choice>(&setting.value))
+        choice->set(random.bits() % choice->names.size());
       if (const auto* value = std::get_if<double*>(&setting.value)) **value = number;
       if (const auto* value = std::get_if<std::optional<double>*>(&setting.value)) **value = number;
       if (const auto* value = std::get_if<std::int64_t*>(&setting.value)) **value = std::llround(number);
       if (const auto* value = std::get_if<Vec3*>(&setting.value)) **value = random.direction(3);
       if (const auto* value = std::get_if<bool*>(&setting.value)) **value = true;
-      if (const auto* value = std::get_if<std::string*>(&setting.value)) **value = "a \"quoted\"\n[name] \\ é";
+      if (const auto* value = std::get_if<std::string*>(&setting.value))
+        **value = "a \"quoted\"\n[name] \\ é";
     }
     EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "") == scene) << io::scene_to_toml(scene);
   }

@@ -24,9 +24,12 @@ TEST(Table, EveryWayOfSavingGivesTheSameParticles) {
   for (const char* text : {
            "mass,x,y,z,vx,vy,vz\n1.5,-1,0.25,3,0,0,1e-3\n2,4,5,6,7,8,9",
            "\xEF\xBB\xBFMass; X; Y; Z; VX; VY; VZ\r\n1,5;-1;0,25;3;0;0;0,001\r\n;;;;;;\r\n2;4;5;6;7;8;9\r\n",
-           "Run 3, 2026-01-02\n\n# m x [kpc] y (kpc) z v_x v_y v_z\n 1.5  -1 .25 +3 0 0 1.0D-03\r2 4 5 6 7 8 9 # last\n",
-           "name\tvz\tvy\tvx\tz\ty\tx\tm\tnote\nthe Sun\t1E-3\t0\t0\t3\t0.25\t\xE2\x88\x92" "1\t1.5\t\nb\t9\t8\t7\t6\t5\t4\t2\tx, y\n",
-           "\"mass\",\"x\",\"y\",\"z\",\"vx\",\"vy\",\"vz\",\n\"1,5\",\"-1\",\"0,25\",3,0,0,\"0,001\",\n2,4,5,6,7,8,9,\n",
+           "Run 3, 2026-01-02\n\n# m x [kpc] y (kpc) z v_x v_y v_z\n 1.5  -1 .25 +3 0 0 1.0D-03\r2 4 5 6 7 8 "
+           "9 # last\n",
+           "name\tvz\tvy\tvx\tz\ty\tx\tm\tnote\nthe Sun\t1E-3\t0\t0\t3\t0.25\t\xE2\x88\x92"
+           "1\t1.5\t\nb\t9\t8\t7\t6\t5\t4\t2\tx, y\n",
+           "\"mass\",\"x\",\"y\",\"z\",\"vx\",\"vy\",\"vz\",\n\"1,5\",\"-1\",\"0,25\",3,0,0,\"0,001\",\n2,4,"
+           "5,6,7,8,9,\n",
            ",mass,x,y,z,vx,vy,vz\n0,1.5,-1,0.25,3,0,0,1e-3\n1,2,4,5,6,7,8,9\n",
            "1,5 -1 0,25 3 0 0 0,001\n2 4 5 6 7 8 9\n",
            "-1 1.5 -1 0.25 3 0 0 1e-3\n-1 2 4 5 6 7 8 9\n",
@@ -35,12 +38,15 @@ TEST(Table, EveryWayOfSavingGivesTheSameParticles) {
   }
   expect_the_pair("-1 0.25 3 0 0 1e-3 1.5\n4 5 6 7 8 9 2\n", "x,y,z,vx,vy,vz,m");
   std::string utf16 = "\xFF\xFE";
-  for (const char c : std::string("m,x,y,z,vx,vy,vz\r\n1.5,-1,0.25,3,0,0,1e-3\r\n2,4,5,6,7,8,9")) utf16 += {c, '\0'};
+  for (const char c : std::string("m,x,y,z,vx,vy,vz\r\n1.5,-1,0.25,3,0,0,1e-3\r\n2,4,5,6,7,8,9"))
+    utf16 += {c, '\0'};
   expect_the_pair(utf16);
 }
 
 TEST(Table, SaysWhatItAssumed) {
   EXPECT_THAT(read("1 2 3 4 5 6 7").notes, testing::Contains(testing::HasSubstr("mass,x,y,z,vx,vy,vz")));
+  EXPECT_THAT(read("m,x,y\nkg,km,km\n1,2,3").notes,
+              testing::Contains(testing::HasSubstr("line 2 has no numbers")));
   const io::ParticleFile flat = read("# G = 4.5\nm,x,y\n1,2,3");
   EXPECT_EQ(flat.scene.dimensions, 2);
   EXPECT_EQ(flat.scene.gravity(), 4.5);
@@ -54,7 +60,7 @@ TEST(Table, RefusesWhatIsWrongOrAmbiguous) {
       {"mass,x,y,z\n", "t.csv: no particles"},
       {"m,x,y\n1,0,0\n1,nan,0", "t.csv:3: x is 'nan'"},
       {"m,x,y\n1,1e999,0", "t.csv:2: x is '1e999'"},
-      {"m,x,y\na,b,c\n1,0,0", "t.csv:2: mass is 'a'"},
+      {"m,x,y\na,b,3\n1,0,0", "t.csv:2: mass is 'a'"},
       {"m,x,y\n1,,\n1,0,0", "t.csv:2: x is missing"},
       {"m,x,y\n-1,0,0", "t.csv:2: mass is -1"},
       {"m,x,y,z\n1,0,0,0\n1,0", "t.csv:3: y is missing"},
@@ -67,7 +73,8 @@ TEST(Table, RefusesWhatIsWrongOrAmbiguous) {
       {"m;x;y\n1,234;2;3", "decimals or thousands"},
       {"m;x;y\n1,23;2.5;3", "one decimal mark"},
       {std::string("\1\0\0\0", 4), "binary file"}};
-  for (const auto& refused : cases) EXPECT_THAT([&] { read(refused.first); }, throws_input_error(refused.second)) << refused.first;
+  for (const auto& refused : cases)
+    EXPECT_THAT([&] { read(refused.first); }, throws_input_error(refused.second)) << refused.first;
 }
 
 TEST(Table, WhatIsWrittenReadsBackExactly) {
@@ -75,7 +82,8 @@ TEST(Table, WhatIsWrittenReadsBackExactly) {
   Snapshot written{.time = 12.5};
   for (int i = 0; i < 10'000; ++i) {
     const double scale = std::pow(10, random.uniform(-30, 30));
-    written.particles.add(scale, scale * random.direction(3), random.direction(3), static_cast<Component>(i % kComponentNames.size()));
+    written.particles.add(scale, scale * random.direction(3), random.direction(3),
+                          static_cast<Component>(i % kComponentNames.size()));
     written.particles.id.back() = static_cast<std::int64_t>(random.bits());
   }
   const Scene scene{.dt = 0.3, .softening = 0.1, .power = 1.5, .periodic = 7};
@@ -85,8 +93,10 @@ TEST(Table, WhatIsWrittenReadsBackExactly) {
   file.commit();
 
   const io::ParticleFile back = read(io::read_file(scratch.path("t.csv")));
-  EXPECT_TRUE(back.snapshot.particles.position == written.particles.position && back.snapshot.particles.velocity == written.particles.velocity);
-  EXPECT_TRUE(back.snapshot.particles.id == written.particles.id && back.snapshot.particles.mass == written.particles.mass &&
+  EXPECT_TRUE(back.snapshot.particles.position == written.particles.position &&
+              back.snapshot.particles.velocity == written.particles.velocity);
+  EXPECT_TRUE(back.snapshot.particles.id == written.particles.id &&
+              back.snapshot.particles.mass == written.particles.mass &&
               back.snapshot.particles.component == written.particles.component);
   EXPECT_EQ(back.snapshot.time, 12.5);
   Scene expected = scene;

@@ -18,12 +18,16 @@ TEST(GalaxyField, MatchesAnalyticRotationCurves) {
   };
   for (const double r : {0.5, 2.0, 4.0}) {
     const double y = r / 2;
-    const double freeman = y * std::sqrt(2 * (std::cyl_bessel_i(0, y) * std::cyl_bessel_k(0, y) - std::cyl_bessel_i(1, y) * std::cyl_bessel_k(1, y)));
+    const double freeman = y * std::sqrt(2 * (std::cyl_bessel_i(0, y) * std::cyl_bessel_k(0, y) -
+                                              std::cyl_bessel_i(1, y) * std::cyl_bessel_k(1, y)));
     EXPECT_NEAR(speed("dimensions = 2\ngalaxy.disc = {mass = 1, scale_length = 1}", r) / freeman, 1, 0.005);
     EXPECT_NEAR(speed("galaxy.bulge = {mass = 1, cutoff = 3000}", r) / (std::sqrt(r) / (1 + r)), 1, 0.005);
     // Under a 1/r pull a ring acts as a point, so only the mass within counts.
-    EXPECT_NEAR(speed("dimensions = 2\npower = 1\ngalaxy.disc = {mass = 1, scale_length = 1}", r), std::sqrt(1 - (1 + r) * std::exp(-r)), 0.005);
-    EXPECT_NEAR(speed("galaxy.tracers.share = 1\ngalaxy.halo = {mode = 'rigid', profile = 'logarithmic', speed = 3, radius = 2}", r),
+    EXPECT_NEAR(speed("dimensions = 2\npower = 1\ngalaxy.disc = {mass = 1, scale_length = 1}", r),
+                std::sqrt(1 - (1 + r) * std::exp(-r)), 0.005);
+    EXPECT_NEAR(speed("galaxy.tracers.share = 1\ngalaxy.halo = {mode = 'rigid', profile = 'logarithmic', "
+                      "speed = 3, radius = 2}",
+                      r),
                 3 * r / std::hypot(r, 2), 0.02);
   }
 }
@@ -32,8 +36,10 @@ TEST(GalaxyField, MatchesAnalyticRotationCurves) {
 class Equilibrium : public testing::TestWithParam<const char*> {};
 
 TEST_P(Equilibrium, HoldsItsShape) {
-  const Scene scene = io::parse_scene(
-      std::string("units = 'n-body'\nparticles = 5000\nmethod = 'direct'\ndevice = 'cpu'\nsoftening = 0.12\ndt = 0.06\n") + GetParam(), "");
+  const Scene scene = io::parse_scene(std::string("units = 'n-body'\nparticles = 5000\nmethod = "
+                                                  "'direct'\ndevice = 'cpu'\nsoftening = 0.12\ndt = 0.06\n") +
+                                          GetParam(),
+                                      "");
   Simulation simulation(scene, generate(scene));
   EXPECT_NEAR(diagnose(simulation).virial_ratio, 1, 0.06);
   const Snapshot start = simulation.snapshot();
@@ -42,19 +48,26 @@ TEST_P(Equilibrium, HoldsItsShape) {
   const GalaxyStructure before(scene, start);
   const GalaxyStructure after(scene, end);
   for (const Component part : {Component::disc, Component::bulge, Component::halo}) {
-    EXPECT_NEAR(after.half_mass_radius(part), before.half_mass_radius(part), 0.08 * before.half_mass_radius(part)) << name_of(part);
+    EXPECT_NEAR(after.half_mass_radius(part), before.half_mass_radius(part),
+                0.08 * before.half_mass_radius(part))
+        << name_of(part);
   }
   EXPECT_NEAR(after.disc_thickness(), before.disc_thickness(), 0.15 * before.disc_thickness());
 }
 
 INSTANTIATE_TEST_SUITE_P(
     Galaxies, Equilibrium,
-    testing::Values("galaxy.bulge = {mass = 1, radius = 0.5}",
-                    "galaxy.bulge = {mass = 1, profile = 'sersic', sersic_index = 2, axis_ratio = 0.5, rotation = 0.5}\ngalaxy.black_hole.mass = 0.02",
-                    "galaxy.disc = {mass = 0.3, scale_length = 0.7, height = 0.2, toomre_q = 2}\ngalaxy.halo = {mass = 6, radius = 1.5, cutoff = 6}",
-                    "dimensions = 2\n[galaxy]\ndisc = {mass = 0.3, scale_length = 0.7, toomre_q = 2}\nbulge = {mass = 1, profile = 'plummer', share = 1}",
-                    "power = 1\ngalaxy.bulge = {mass = 1, profile = 'plummer', cutoff = 8}",
-                    "power = 2.5\ndimensions = 2\ngalaxy.bulge = {mass = 1, profile = 'plummer', cutoff = 8}"));
+    testing::Values(
+        "galaxy.bulge = {mass = 1, radius = 0.5}",
+        "galaxy.bulge = {mass = 1, profile = 'sersic', sersic_index = 2, axis_ratio = 0.5, rotation = "
+        "0.5}\ngalaxy.black_hole.mass = 0.02",
+        "galaxy.disc = {mass = 0.3, scale_length = 0.7, height = 0.2, toomre_q = 2}\ngalaxy.halo = {mode = "
+        "'rigid', mass = 6, radius = 1.5, cutoff = 6}",
+        "galaxy.halo = {mass = 3, radius = 0.7, cutoff = 4}",
+        "dimensions = 2\n[galaxy]\ndisc = {mass = 0.3, scale_length = 0.7, toomre_q = 2}\nbulge = {mass = 1, "
+        "profile = 'plummer', share = 1}",
+        "power = 1\ngalaxy.bulge = {mass = 1, profile = 'plummer', cutoff = 8}",
+        "power = 2.5\ndimensions = 2\ngalaxy.bulge = {mass = 1, profile = 'plummer', cutoff = 8}"));
 
 TEST(Generate, DependsOnTheSeedAloneAndNotOnThreads) {
   const int threads = omp_get_max_threads();
@@ -73,8 +86,10 @@ TEST(Generate, DependsOnTheSeedAloneAndNotOnThreads) {
 
 TEST(Generate, PlacesAPairOnItsKeplerOrbit) {
   Scene scene = io::parse_scene(
-      "units = 'n-body'\nsoftening = 0\ndt = 0.005\nmethod = 'direct'\norbit = {pericentre = 2, eccentricity = 1, separation = 9}\n"
-      "[[galaxy]]\nblack_hole.mass = 3\n[[galaxy]]\nblack_hole.mass = 1", "");
+      "units = 'n-body'\nsoftening = 0\ndt = 0.005\nmethod = 'direct'\norbit = {pericentre = 2, eccentricity "
+      "= 1, separation = 9}\n"
+      "[[galaxy]]\nblack_hole.mass = 3\n[[galaxy]]\nblack_hole.mass = 1",
+      "");
   Simulation simulation(scene, generate(scene));
   EXPECT_NEAR(diagnose(simulation).energy(), 0, 1e-6);
   EXPECT_LT(glm::length(diagnose(simulation).momentum), 1e-6);
@@ -88,7 +103,8 @@ TEST(Generate, PlacesAPairOnItsKeplerOrbit) {
 }
 
 TEST(Generate, TiltsAndReversesTheSpin) {
-  Scene scene = io::parse_scene("particles = 4000\n[galaxy]\ninclination = 30\nnode = 90\ndisc = {mass = 5e10, retrograde = true}", "");
+  Scene scene = io::parse_scene(
+      "particles = 4000\n[galaxy]\ninclination = 30\nnode = 90\ndisc = {mass = 5e10, retrograde = true}", "");
   const Vec3 spin = glm::normalize(totals_of(generate(scene).particles).angular_momentum);
   EXPECT_LT(glm::distance(spin, Vec3(-0.5, 0, -std::sqrt(0.75))), 0.02);
 }
@@ -102,7 +118,8 @@ TEST(Generate, ImpossibleParametersAreNamed) {
            {"galaxy.tracers = {share = 1, inner_radius = 20}", "galaxy.1.tracers.inner_radius"},
            {"particles = 1\n[galaxy]\ndisc.mass = 1\nbulge.mass = 1", "at least 2"},
            {"orbit.pericentre = 1\ngalaxy.disc.mass = 1", "two galaxies"},
-           {"orbit = {pericentre = 5, separation = 1}\n[[galaxy]]\ndisc.mass = 1\n[[galaxy]]", "orbit.separation"}}) {
+           {"orbit = {pericentre = 5, separation = 1}\n[[galaxy]]\ndisc.mass = 1\n[[galaxy]]",
+            "orbit.separation"}}) {
     EXPECT_THAT([&] { generate(io::parse_scene(refused.first, "")); }, throws_input_error(refused.second));
   }
   EXPECT_THAT([] { require_memory_for(std::uint64_t{1} << 45); }, throws_input_error("GiB of memory"));
@@ -123,11 +140,13 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
 }
 
 TEST(Presets, TurnAtTheObservedSpeeds) {
-  for (const auto& [name, radius] : {std::pair("sombrero-3d", 11.5), {"sombrero-2d", 11.5}, {"milky-way", 8.29}}) {
+  for (const auto& [name, radius] :
+       {std::pair("sombrero-3d", 11.5), {"sombrero-2d", 11.5}, {"milky-way", 8.29}}) {
     const Scene scene = preset(name, 20'000);
     const Snapshot start = generate(scene);
     double speed2 = 0;
-    for (const auto& [part, speeds] : GalaxyStructure(scene, start).rotation_curves({radius})) speed2 += speeds[0] * std::abs(speeds[0]);
+    for (const auto& [part, speeds] : GalaxyStructure(scene, start).rotation_curves({radius}))
+      speed2 += speeds[0] * std::abs(speeds[0]);
     EXPECT_NEAR(std::sqrt(speed2) / scene.galaxies[0].observed_speed, 1, 0.03) << name;
   }
 }

@@ -12,8 +12,9 @@ Image picture_of(const Scene& scene, int height = 180) {
   Snapshot start = generate(scene);
   const render::Stage stage = render::stage_for(scene, start.particles);
   const Simulation simulation(scene, std::move(start));
-  return render::Renderer().photograph({simulation.position_records(), simulation.frame(), simulation.identities(), stage, scene.axes()},
-                                       scene.view, height * 16 / 9, height);
+  return render::Renderer().photograph(
+      {simulation.position_records(), simulation.frame(), simulation.identities(), stage, scene.axes()},
+      scene.view, height * 16 / 9, height);
 }
 
 /// The mean green of a patch, given in parts of the picture from its top left.
@@ -41,7 +42,9 @@ TEST(RendererWithGpu, DustDarkensOnlyWhatIsBehindIt) {
     const Image dusty = picture_of(scene);
     scene.view.dust = 0;
     const Image clear = picture_of(scene);
-    const auto kept = [&](double y) { return brightness(dusty, 0.47, y - 0.005, 0.06, 0.01) / brightness(clear, 0.47, y - 0.005, 0.06, 0.01); };
+    const auto kept = [&](double y) {
+      return brightness(dusty, 0.47, y - 0.005, 0.06, 0.01) / brightness(clear, 0.47, y - 0.005, 0.06, 0.01);
+    };
     const double near_side = elevation > 0 ? 1 : -1;
     EXPECT_LT(kept(0.5 + 0.074 * near_side), 0.6);
     EXPECT_GT(kept(0.5 - 0.055 * near_side), 0.93);

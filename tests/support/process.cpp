@@ -51,7 +51,9 @@ Process::~Process() {
 
 void Process::signal(int number) const { kill(id_, number); }
 
-Outcome Process::peek() const { return {-1, io::read_file(scratch_.path("out")), io::read_file(scratch_.path("err"))}; }
+Outcome Process::peek() const {
+  return {-1, io::read_file(scratch_.path("out")), io::read_file(scratch_.path("err"))};
+}
 
 Outcome Process::wait() {
   int status = 0;
@@ -61,10 +63,13 @@ Outcome Process::wait() {
   return outcome;
 }
 
-std::string sombrero_path() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename("sombrero"); }
+std::string sombrero_path() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("sombrero");
+}
 
 bool eventually(const std::function<bool()>& condition) {
-  for (const Stopwatch watch; watch.seconds() < 120; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+  for (const Stopwatch watch; watch.seconds() < 120;
+       std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
     if (condition()) return true;
   }
   return false;

@@ -33,11 +33,13 @@ struct Errors {
 /// Against exact_force(), on about 200 particles and the last one.
 Errors errors_of(const Scene& scene, const Particles& particles);
 
-inline auto throws_input_error(const std::string& text) { return testing::ThrowsMessage<InputError>(testing::HasSubstr(text)); }
+inline auto throws_input_error(const std::string& text) {
+  return testing::ThrowsMessage<InputError>(testing::HasSubstr(text));
+}
 
 /// A suite that runs on both devices; the bundle selects the GPU's tests by the name.
 using OnEachDevice = testing::TestWithParam<Device>;
-#define SOMBRERO_ON_EACH_DEVICE(Suite)                                          \
+#define SOMBRERO_ON_EACH_DEVICE(Suite)                                           \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(Device::cpu, Device::gpu), \
                            [](const auto& test) { return std::string(name_of(test.param)); })
 
