@@ -8,6 +8,7 @@ namespace {
 constexpr double kRoot2 = std::numbers::sqrt2;
 constexpr double kCloudVariance = 0.5;  // cells^2 that depositing and reading add together
 constexpr double kLargestReach = 1 << 20;
+constexpr double kSmallestCell = 3e-5;  // below it, rounding in a particle's own field outweighs real forces
 constexpr int kFarBlurs = 64;
 
 std::array<float, kWideRadius + 1> gaussian_taps(double sigma, int radius) {
@@ -123,7 +124,7 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
       plan.potential_offset = static_cast<float>(
           setup.total_mass * ((narrow + finer) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
     }
-    if (cell <= 1.001 * finest_cell(setup)) break;
+    if (cell <= std::max(1.001 * finest_cell(setup), kSmallestCell)) break;
   }
   return plan;
 }

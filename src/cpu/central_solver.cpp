@@ -20,7 +20,7 @@ class CentralSolver final : public Solver {
     std::fill(forces.begin(), forces.end(), Record(0));
     for (const IndexRange& galaxy : setup_.galaxies) {
       const glm::dvec4 whole = ordered_sum(galaxy, moment);
-#pragma omp parallel for
+#pragma omp parallel for if (bodies.size() > 1024)
       for (std::size_t i = 0; i < bodies.size(); ++i) {
         const glm::dvec4 source = i >= galaxy.begin && i < galaxy.end ? whole - moment(i) : whole;
         if (source.w <= kRounding * whole.w) continue;

@@ -9,6 +9,8 @@
 namespace sombrero {
 namespace {
 
+constexpr std::size_t kWorthThreads = 8192;
+
 Externals internal_externals(const Scene& scene, const Frame& frame, std::vector<RigidHalo> halos) {
   for (RigidHalo& halo : halos) {
     halo.mass /= frame.mass;
@@ -42,7 +44,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   const Frame frame(scene, particles);
   BigVector<Record> positions(count + start.halos.size());
   BigVector<Record> velocities(positions.size());
-#pragma omp parallel for
+#pragma omp parallel for if (count > kWorthThreads)
   for (std::size_t i = 0; i < count; ++i) {
     positions[i] = frame.position_record(particles.position[i], particles.mass[i]);
     velocities[i] = Record(particles.velocity[i] / frame.speed, 0);
@@ -64,6 +66,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
                    dynamics->backend().upload(std::move(velocities))};
 
   // Nothing below can fail, so a refused change keeps the old state.
+  if (!identities_ || !frame.periodic) unwrap_centre_ = frame.origin;
   if (!identities_)
     identities_ = std::make_shared<const Identities>(std::move(static_cast<Identities&>(particles)));
   scene_ = std::move(scene);
@@ -78,9 +81,17 @@ void Simulation::reconfigure(const Scene& scene) {
   if (scene.dt && !needs_new_solver(scene_, scene)) {
     validate(scene);
     scene_ = scene;
-  } else {
-    start_from(scene, snapshot());
+    return;
   }
+  Snapshot now = snapshot();
+  if (frame_.periodic) {
+    const auto unwrap = [&](Vec3& x) {
+      x -= scene_.periodic * glm::round((x - unwrap_centre_) / scene_.periodic);
+    };
+    for (Vec3& x : now.particles.position) unwrap(x);
+    for (RigidHalo& halo : now.halos) unwrap(halo.position);
+  }
+  start_from(scene, std::move(now));
 }
 
 void Simulation::step(Progress& progress, std::optional<double> dt) {
@@ -125,7 +136,7 @@ Snapshot Simulation::snapshot() {
                            const Vec3& origin, double unit) {
     const std::span<const Record> records = dynamics_->backend().read(array);
     values.resize(size());
-#pragma omp parallel for
+#pragma omp parallel for if (size() > kWorthThreads)
     for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
     for (std::size_t h = 0; h < halos_.size(); ++h)
       result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
@@ -152,7 +163,7 @@ std::vector<glm::dvec4> Simulation::forces(Progress& progress) {
   const double total_mass =
       shifted ? std::accumulate(identities_->mass.begin(), identities_->mass.end(), 0.0) : 0;
   std::vector<glm::dvec4> result(size());
-#pragma omp parallel for
+#pragma omp parallel for if (size() > kWorthThreads)
   for (std::size_t i = 0; i < size(); ++i) {
     result[i] =
         units * glm::dvec4(records[i]) + glm::dvec4(0, 0, 0, shift * (total_mass - identities_->mass[i]));

@@ -70,6 +70,7 @@ class Simulation {
   Scene scene_;
   Device device_ = Device::cpu;
   Frame frame_;
+  Vec3 unwrap_centre_{0};  // so that a galaxy which was put in a box, across its corner, comes out whole
   std::shared_ptr<const Identities> identities_;
   std::vector<RigidHalo> halos_;
   std::unique_ptr<Dynamics> dynamics_;

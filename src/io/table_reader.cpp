@@ -21,6 +21,13 @@ bool is_empty_row(std::string_view line) {
   return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
 }
 
+bool is_total_label(std::string_view cell) {
+  if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) return false;
+  std::string word(cell.substr(0, cell.find(':')));
+  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return word == "total" || word == "totals" || word == "sum" || word == "grand total";
+}
+
 struct Line {
   std::string_view text;
   std::size_t number = 0;
@@ -177,6 +184,9 @@ class TableReader {
     if (cells_.size() > columns.count() && !is_comment(cells_[columns.count()])) {
       fail(line_,
            fmt::format("the row has {} cells, but there are {} columns", cells_.size(), columns.count()));
+    }
+    if (std::ranges::any_of(cells_, is_total_label)) {
+      return note(fmt::format("line {} is labelled as a total, and is skipped", line_.number));
     }
     const auto text_in = [&](Field field) {
       return columns.has(field) && columns.place(field) < cells_.size() ? cells_[columns.place(field)] : "";

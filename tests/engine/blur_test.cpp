@@ -77,6 +77,13 @@ TEST_P(Blur, HandlesAFewBodiesAndFarOutliers) {
   }
 }
 
+TEST_P(Blur, ADuplicatedParticleWithoutSofteningIsNotThrownOut) {
+  Particles particles = flat_disc(3000);
+  particles.mass[1] = 0.01;  // heavy, so that every level is made around it
+  particles.add(particles.mass[1], particles.position[1], Vec3(0));
+  EXPECT_LT(glm::length(Vec3(forces_on(scene(0, 2), particles)[1])), 5);
+}
+
 TEST_P(Blur, KeepsItsDigitsWithAMillionParticlesInOneBrick) {
   constexpr std::size_t kCount = 1'000'000;
   Particles particles = plummer_ball(kCount, 2);

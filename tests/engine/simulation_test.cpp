@@ -158,6 +158,19 @@ TEST(Simulation, ARefusedChangeLeavesItRunning) {
   EXPECT_NEAR(simulation.snapshot().particles.position[0].y, 0.01, 1e-5);
 }
 
+TEST(Simulation, AGalaxyComesOutOfAPeriodicBoxWhole) {
+  Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
+  const Particles start = plummer_ball(50, 4);
+  Simulation simulation = simulate(scene, start);
+  for (const double box : {10.0, 12.0, 0.0}) {
+    scene.periodic = box;
+    simulation.reconfigure(scene);
+  }
+  const Particles end = simulation.snapshot().particles;
+  for (std::size_t i = 0; i < end.size(); ++i)
+    EXPECT_LT(glm::distance(end.position[i], start.position[i]), 1e-5);
+}
+
 TEST(Simulation, WarnsOfAStepTooLongForTheSoftening) {
   Scene scene = scene_with(Method::direct, Device::cpu, 0.01);
   EXPECT_THAT(simulate(scene, circular_binary()).warnings(), testing::IsEmpty());
