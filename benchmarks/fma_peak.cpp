@@ -18,8 +18,8 @@ double spin(int rounds) {
   const hn::ScalableTag<float> d;
   volatile float opaque = 0.999F;  // so that the compiler cannot work out the result, or drop it
   const auto factor = hn::Set(d, opaque);
-  hn::Vec<decltype(d)>
-      chains[kChains];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array drops a vector's attributes
+  hn::Vec<decltype(d)> chains[kChains];
 #pragma GCC unroll 12
   for (auto& chain : chains) chain = hn::Set(d, opaque);
   for (int round = 0; round < rounds; ++round) {

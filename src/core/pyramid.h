@@ -42,7 +42,7 @@ struct Level {
 
 struct Plan {
   double root_side = 1;       // the root is this cube about the origin
-  std::vector<Level> levels;  // down to a third of the softening
+  std::vector<Level> levels;  // down to about a third of the softening
   /// Acceleration and potential of a unit mass, by offset in root cells, from all blurs wider than level 0's.
   std::vector<Record> far_kernel;
   float potential_offset = 0;  // makes the mean potential of a periodic box zero

@@ -108,9 +108,9 @@ class ClassicSolver final : public Solver {
     radix_sort(order_, scratch_, static_cast<int>(std::bit_width<unsigned>(side_)));
     std::fill(image_.begin(), image_.end(), 0.0F);
     const auto paint = [&](std::uint32_t layer) {
-      const auto items = std::ranges::equal_range(order_, layer, {}, &KeyedIndex::key);
-      for (const KeyedIndex& item : items) {
-        const Record body = bodies[item.index];
+      for (auto item = std::ranges::lower_bound(order_, layer, {}, &KeyedIndex::key);
+           item != order_.end() && item->key == layer; ++item) {
+        const Record body = bodies[item->index];
         for_cloud(body, [&](std::size_t node, float weight) { image_[node] += weight * body.w; });
       }
     };

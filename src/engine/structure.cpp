@@ -117,6 +117,7 @@ std::map<Component, std::vector<double>> GalaxyStructure::rotation_curves(
     const std::vector<std::size_t> sample = spread_sample(members.size(), kSources);
     const double weight =
         scene_.gravity() * static_cast<double>(members.size()) / static_cast<double>(sample.size());
+    sources.reserve(sample.size());
     for (const std::size_t k : sample)
       sources.emplace_back(local(members[k]), weight * snapshot_.particles.mass[members[k]]);
     std::vector<double>& curve = curves[component] = std::vector<double>(radii.size());

@@ -12,8 +12,6 @@ class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
 
-  [[nodiscard]] const Vec3& centre() const { return centre_; }
-
   /// Spherical; zero if the galaxy has no such particles.
   [[nodiscard]] double half_mass_radius(Component component) const;
   /// The median height of the disc above its plane.

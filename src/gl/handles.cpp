@@ -102,8 +102,6 @@ void Fence::wait() const {
   }
 }
 
-bool Fence::done() const { return glClientWaitSync(handle_.get(), 0, 0) != GL_TIMEOUT_EXPIRED; }
-
 ReadBack::ReadBack(const Buffer& source, std::size_t bytes) : copy_(copy_of(source, bytes)) {}
 
 }  // namespace sombrero::gl

@@ -76,7 +76,6 @@ class Fence {
  public:
   Fence();
   void wait() const;
-  [[nodiscard]] bool done() const;
 
  private:
   Handle<GLsync, destroy_sync> handle_;

@@ -18,7 +18,6 @@ class Camera {
  public:
   Camera(const View& view, const Stage& stage, int dimensions);
 
-  [[nodiscard]] const Vec3& target() const { return target_; }
   [[nodiscard]] double radius() const { return radius_; }
   [[nodiscard]] const Vec3& right() const { return right_; }
   [[nodiscard]] const Vec3& up() const { return up_; }

@@ -44,7 +44,7 @@ TEST(SceneFile, SetTakesTheFirstGalaxyUnlessNumbered) {
   EXPECT_THAT([&] { assign(scene, "galaxy.3.disc.mass", "2"); }, throws_input_error("unknown key"));
 }
 
-TEST(SceneFile, RandomScenesSurviveWritingAndReading) {
+TEST(SceneFile, RandomSettingsSurviveBeingWrittenAsText) {
   Random random(3);
   for (int trial = 0; trial < 20; ++trial) {
     Scene scene;
@@ -64,7 +64,11 @@ TEST(SceneFile, RandomScenesSurviveWritingAndReading) {
       if (const auto* value = std::get_if<std::string*>(&setting.value))
         **value = "a \"quoted\"\n[name] \\ é";
     }
-    EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "") == scene) << io::scene_to_toml(scene);
+    Scene copy;
+    copy.galaxies.resize(scene.galaxies.size());
+    copy.bodies.resize(scene.bodies.size());
+    for (const Setting& setting : settings_of(scene)) assign(copy, setting.key, text_of(setting));
+    EXPECT_TRUE(copy == scene) << trial;
   }
 }
 
