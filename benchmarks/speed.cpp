@@ -45,7 +45,7 @@ double score_against_direct(Scorecard& card, const std::string& name, Sample (*m
   Simulation blur = simulation_of(make(kMillion), Method::blur);
   double direct_seconds = HUGE_VAL;
   double blur_seconds = HUGE_VAL;
-  for (int round = 0; round < 6; ++round) {
+  for (int round = 0; round < 12; ++round) {
     direct_seconds =
         std::min(direct_seconds, direct.time_forces() * square(static_cast<double>(kMillion) / kForDirect));
     blur_seconds = std::min(blur_seconds, fastest(3, [&] { blur.time_forces(); }));
@@ -69,7 +69,7 @@ bool direct_speed() {
   const int threads = omp_get_max_threads();
   double peak = 0;
   std::array<double, 2> seconds = {HUGE_VAL, HUGE_VAL};
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 30; ++round) {
     for (const int used : {1, 2}) {
       omp_set_num_threads(used);
       seconds[used - 1] = std::min(seconds[used - 1], direct.time_forces());

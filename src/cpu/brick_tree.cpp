@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-
-#include "sombrero/cpu/morton.h"
+#include <utility>
 
 namespace sombrero::cpu {
 namespace {
@@ -65,18 +64,23 @@ BrickTree::BrickTree(const ForceSetup& setup)
       scratch_(setup.count) {}
 
 float BrickTree::survey(std::span<const Record> bodies) {
+  constexpr std::size_t kChunk = 4096;
   float reach = 0;
   float heaviest = 0;
-#pragma omp parallel reduction(max : reach, heaviest)
-  {
+#pragma omp parallel for reduction(max : reach, heaviest)
+  for (std::size_t begin = 0; begin < bodies.size(); begin += kChunk) {
+    const std::size_t end = std::min(begin + kChunk, bodies.size());
     Record largest(0);
-#pragma omp for
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
+    for (std::size_t i = begin; i < end; ++i) {
+#pragma GCC unroll 4
       for (int k = 0; k < 4; ++k) largest[k] = std::max(largest[k], std::abs(bodies[i][k]));
       order_[i].index = static_cast<std::uint32_t>(i);
     }
-    reach = std::max({largest.x, largest.y, largest.z});
-    heaviest = largest.w;
+    reach = std::max({reach, largest.x, largest.y, largest.z});
+    heaviest = std::max(heaviest, largest.w);
+    // The root seldom changes, so its keys are made now, while these bodies are in the cache.
+    if (root_window_)
+      assign_morton_keys(*root_window_, bodies, std::span(order_).subspan(begin, end - begin));
   }
   any_heavy_ = heaviest > rules_.heavy_mass;
   if (any_heavy_) {
@@ -123,9 +127,10 @@ void BrickTree::sort_below(std::span<const Record> bodies, const pyramid::Plan& 
       std::min(MortonWindow::kKeyBits / dimensions_, static_cast<int>(plan.levels.size()) - 1 - index);
   const MortonWindow window{dimensions_, static_cast<float>(1 / plan.root_side), index, levels};
   const IndexRange parents = level(index);
+  const bool has_keys = index == 0 && std::exchange(root_window_, window) == window;
   const auto sort = [&](const Brick& brick) {
     const auto items = std::span(order_).subspan(brick.bounds[0], brick.count(0));
-    assign_morton_keys(window, bodies, items);
+    if (!has_keys) assign_morton_keys(window, bodies, items);
     radix_sort(items, std::span(scratch_).subspan(brick.bounds[0], items.size()), levels * dimensions_);
   };
   constexpr std::uint32_t kNeedsAllThreads = 16384;

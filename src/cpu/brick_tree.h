@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "sombrero/core/big_vector.h"
 #include "sombrero/core/pyramid.h"
-#include "sombrero/cpu/radix_sort.h"
+#include "sombrero/cpu/morton.h"
 
 namespace sombrero::cpu {
 
@@ -59,6 +60,7 @@ class BrickTree {
   int slots_;
   bool periodic_;
   pyramid::Refinement rules_;
+  std::optional<MortonWindow> root_window_;  // of the last build
   float reach_ = 0;
   bool any_heavy_ = false;
   std::size_t inside_count_ = 0;

@@ -13,6 +13,8 @@ struct MortonWindow {
   float inverse_root_side;
   int parent_level;  // keys tell apart the descendants of one cell of this level
   int levels;        // down this many levels: at most kKeyBits / dimensions
+
+  bool operator==(const MortonWindow&) const = default;
 };
 
 /// Sets each item's key from the position of the body it indexes. The coarsest level takes the highest bits,

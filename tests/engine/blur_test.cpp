@@ -128,6 +128,13 @@ TEST(BlurOnCpu, MeetsItsErrorTargetOnThePlummerSphere) {
   EXPECT_LT(errors.p99, 0.05);
 }
 
+TEST(BlurOnCpu, RemembersNothingFromEarlierEvaluations) {
+  Simulation simulation = simulate(scene_with(Method::blur, Device::cpu, 0.01, 2), flat_disc(20'000));
+  const std::vector<glm::dvec4> first = simulation.forces();
+  simulation.time_forces();
+  EXPECT_TRUE(simulation.forces() == first);
+}
+
 TEST(BlurOnCpu, HasAlmostNoNetForce) {
   Particles particles = plummer_ball(30'000);
   append(particles, plummer_ball(10'000, 5, 2), {3.3, 1.7, 0.4});
