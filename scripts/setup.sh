@@ -10,7 +10,7 @@ program_packages=(
   libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
-test_packages=(libgtest-dev libgmock-dev xvfb xdotool)
+test_packages=(libgtest-dev libgmock-dev xvfb xdotool libx11-dev ffmpeg)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -9,6 +9,7 @@ struct Launch {
   bool count_given = false;  // by the user, so it is kept even without a GPU
   int width = 1280;
   int height = 720;
+  bool size_given = false;  // else the size it last had
 };
 
 /// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 4.3.

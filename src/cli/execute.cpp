@@ -16,7 +16,8 @@ void dispatch(const Options& options) {
   if (options.threads) omp_set_num_threads(*options.threads);
   if (options.command.empty()) {
     const bool count_given = std::ranges::count(options.overrides, "particles", &Override::key) > 0;
-    return app::run_window({open_scene(options), count_given, options.width, options.height});
+    return app::run_window(
+        {open_scene(options), count_given, options.width, options.height, options.size_given});
   }
   const std::map<std::string, decltype(&run)> commands = {
       {"presets", presets}, {"keys", keys},     {"info", info},    {"run", run},

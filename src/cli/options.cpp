@@ -29,13 +29,20 @@ void add_whole(CLI::App& app, const std::string& option, const std::string& help
            [=, &value](const std::string& text) { value = whole_number(option, text, min, max); });
 }
 
+template <class Value>
+void add_number(CLI::App& app, const std::string& option, const std::string& value_name,
+                const std::string& help, Value& value, Range range) {
+  add_text(app, option, value_name, help, [=, &value](const std::string& text) {
+    assign(Setting{.key = option, .value = &value, .range = range}, text);
+  });
+}
+
 void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
   app.add_option("SCENE", options.scene, "A preset's name, a scene file (.toml) or a particle table")
       ->required(scene_required);
   Scene scene;
   const std::vector<Setting> settings = settings_of(scene);
-  for (const std::string key : {"method", "device", "integrator", "particles", "seed", "dimensions", "dt",
-                                "softening", "power", "G", "periodic", "grid"}) {
+  for (const std::string& key : keys_with_options()) {
     const Setting& setting = find_setting(settings, key);
     add_text(app, "--" + key, "VALUE", fmt::format("{} ({})", setting.help, describe_values(setting)),
              [key, &options](const std::string& value) {
@@ -71,6 +78,7 @@ void add_size(CLI::App& app, Options& options) {
     const std::size_t cross = text.find_first_of("xX");
     if (cross == std::string::npos)
       throw InputError("--size must be WIDTHxHEIGHT, such as 1920x1080, not '{}'", text);
+    options.size_given = true;
     options.width = static_cast<int>(whole_number("--size: the width", text.substr(0, cross), 16, 32768));
     options.height = static_cast<int>(whole_number("--size: the height", text.substr(cross + 1), 16, 32768));
   });
@@ -106,15 +114,22 @@ void add_commands(CLI::App& app, Options& options) {
       .add_option_function<std::vector<std::string>>("--counts", counts, "Particle counts, such as 1000,1e5")
       ->delimiter(',')
       ->allow_extra_args(false);
+  bench.add_option("--plot", options.plot, "Draw time against particle count, as PNG or SVG");
+  bench.add_option("--output", options.output, "Write the results as CSV");
 
   CLI::App& forces = command("forces", "Evaluate the forces once");
   forces.add_option("--output", options.output, "CSV of ax,ay,az,potential, in input order");
   add_whole(forces, "--repeat", "Report the fastest of this many evaluations", options.repeat, 1, 1e6);
 
-  CLI::App& render = command("render", "Draw a PNG, without a display");
-  render.add_option("--output", options.output, "The PNG file")->required();
+  CLI::App& render = command("render", "Draw a picture or a video, without a display");
+  render.add_option("--output", options.output, "A .png picture or an .mp4 video")->required();
   add_duration(render, options);
   add_size(render, options);
+  add_number(render, "--frame-time", "T", "Simulated time between a video's frames; one step by default",
+             options.frame_time, {.min = 0, .excludes_min = true});
+  add_whole(render, "--fps", "Frames a second of a video; 30 by default", options.fps, 1, 240);
+  add_number(render, "--orbit", "DEGREES", "How far the camera circles in the course of a video",
+             options.orbit, {-36000, 36000});
 }
 
 }  // namespace

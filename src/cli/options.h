@@ -29,6 +29,11 @@ struct Options {
   int repeat = 1;
   int width = 1280;
   int height = 720;
+  bool size_given = false;
+  std::optional<double> frame_time;
+  int fps = 30;
+  double orbit = 0;
+  std::string plot;
   std::vector<std::string> methods = {"direct", "blur"};
   std::vector<std::int64_t> counts;
 };

@@ -1,39 +1,14 @@
 #include "sombrero/core/settings.h"
 
-#include <fmt/core.h>
+#include "sombrero/core/setting_section.h"
 
 namespace sombrero {
 namespace {
 
 using enum Quantity;
 
-constexpr Range kAny{};
-constexpr Range kPositive{.min = 0, .excludes_min = true};
-constexpr Range kNotNegative{.min = 0};
-constexpr Range kAngle{-360, 360};
 constexpr Range kShare{0, 1000};
 constexpr std::string_view kShareHelp = "Its part of the particle count, relative to the other shares";
-
-template <class Enum>
-Choice choice(Enum& value, std::span<const std::string_view> names) {
-  return {names, [&value] { return static_cast<std::size_t>(value); },
-          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
-}
-
-/// Adds settings under one key prefix, all with one effect.
-struct Section {
-  std::vector<Setting>& list;
-  std::string prefix;
-  Effect effect;
-
-  void operator()(std::string_view name, decltype(Setting::value) value, std::string_view help,
-                  Quantity quantity = none, Range range = kAny) const {
-    list.push_back({prefix + std::string(name), std::move(value), help, quantity, range, effect});
-  }
-  [[nodiscard]] Section inside(std::string_view name) const {
-    return {list, fmt::format("{}{}.", prefix, name), effect};
-  }
-};
 
 void describe_physics(const Section& add, Scene& scene) {
   add("method", choice(scene.method, kMethodNames), "How forces are found");
@@ -175,18 +150,6 @@ void describe(const Section& add, Body& body) {
   add("velocity", &body.velocity, "Its velocity", speed);
 }
 
-void describe(const Section& add, View& view) {
-  add("radius", &view.radius, "Half the height of what the camera sees", length, kPositive);
-  add("offset", &view.offset, "Where the camera looks, from the middle of the scene", length);
-  add("elevation", &view.elevation, "The camera's height above the x-y plane, in 3D", angle, {-90, 90});
-  add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
-  add("exposure", &view.exposure, "Brightness", none, {0.001, 1000});
-  add("bloom", &view.bloom, "The part of the light that spreads into a glow", none, {0, 1});
-  add("smoothing", &view.smoothing, "Light is smoothed over about this many particles", none, {0.1, 1000});
-  add("dust", &view.dust, "How much light dust absorbs", none, {0, 20});
-  add("show_halo", &view.show_halo, "Draw the particles of dark matter");
-}
-
 }  // namespace
 
 std::vector<Setting> settings_of(Scene& scene) {
@@ -207,8 +170,13 @@ std::vector<Setting> settings_of(Scene& scene) {
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     describe(add.inside(fmt::format("body.{}", i + 1)), scene.bodies[i]);
   }
-  describe({list, "view.", Effect::redraws}, scene.view);
+  describe_view({list, "view.", Effect::redraws}, scene.view);
   return list;
+}
+
+std::vector<std::string> keys_with_options() {
+  return {"method", "device",    "integrator", "particles", "seed",     "dimensions",
+          "dt",     "softening", "power",      "G",         "periodic", "grid"};
 }
 
 }  // namespace sombrero

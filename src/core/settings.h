@@ -42,4 +42,7 @@ struct Setting {
 
 std::vector<Setting> settings_of(Scene& scene);
 
+/// The keys that the command line also takes as --KEY.
+std::vector<std::string> keys_with_options();
+
 }  // namespace sombrero

@@ -6,7 +6,7 @@
 
 namespace sombrero {
 
-/// How a scene is drawn. settings.cpp explains each field.
+/// How a scene is drawn. view_settings.cpp explains each field.
 struct View {
   std::optional<double> radius;
   Vec3 offset{0};

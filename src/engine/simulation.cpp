@@ -147,6 +147,15 @@ Snapshot Simulation::snapshot() {
   return result;
 }
 
+void Simulation::edit_velocities(
+    const std::function<void(std::span<const Record>, std::span<Record>)>& edit) {
+  verify_last_step();
+  const std::span<const Record> old = read(now_.state.velocities);
+  BigVector<Record> velocities(old.begin(), old.end());
+  edit(read(now_.state.positions).first(size()), std::span(velocities).first(size()));
+  now_.state.velocities = dynamics_->backend().upload(std::move(velocities));
+}
+
 const Array& Simulation::accelerations(Progress& progress) {
   verify_last_step();
   dynamics_->watch(progress);

@@ -38,6 +38,10 @@ class Simulation {
 
   Snapshot snapshot();
 
+  /// Lets `edit` change the particles' velocities. Both spans are in the frame's units.
+  void edit_velocities(
+      const std::function<void(std::span<const Record> positions, std::span<Record> velocities)>& edit);
+
   /// Each particle's acceleration, and the potential of the other particles. Rigid halos and the uniform
   /// field act in the acceleration only; see external_potential().
   std::vector<glm::dvec4> forces(Progress& progress = Progress::unwatched());
@@ -49,6 +53,12 @@ class Simulation {
 
   // For drawing without a copy. The records are in the frame's units.
   [[nodiscard]] const Array& position_records() const { return now_.state.positions; }
+  [[nodiscard]] const Array& velocity_records() const { return now_.state.velocities; }
+  /// Either of those in main memory, rigid halos last. Valid until the next call of any kind.
+  std::span<const Record> read(const Array& records) { return dynamics_->backend().read(records); }
+  [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const {
+    return halos_;
+  }  // placed as at the start
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const std::shared_ptr<const Identities>& identities() const { return identities_; }
 

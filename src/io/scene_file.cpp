@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "sombrero/core/embedded.h"
 #include "sombrero/core/errors.h"
@@ -57,6 +58,18 @@ void read_node(const toml::node& node, const std::string& key, const std::vector
   }
 }
 
+std::string toml_value(const Setting& setting) {
+  std::string text = text_of(setting);
+  if (!std::holds_alternative<std::string*>(setting.value) &&
+      !std::holds_alternative<Choice>(setting.value)) {
+    // TOML's whole numbers have 64 bits, and a float this large may print without an exponent.
+    return text.size() > 18 && text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+  }
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
 }  // namespace
 
 Scene parse_scene(std::string_view text, std::string_view source) {
@@ -74,6 +87,32 @@ Scene parse_scene(std::string_view text, std::string_view source) {
     throw InputError("{}: a scene holds at most {} galaxies", source, kMostGalaxies);
   read_node(root, "", settings_of(scene), source);
   return scene;
+}
+
+std::string scene_to_toml(const Scene& scene) {
+  Scene given = scene;
+  Scene plain;
+  plain.galaxies.resize(scene.galaxies.size());
+  plain.bodies.resize(scene.bodies.size());
+  const std::vector<Setting> settings = settings_of(given);
+  const std::vector<Setting> defaults = settings_of(plain);
+
+  std::string top;
+  std::string lists;
+  std::string open_entry;
+  for (std::size_t i = 0; i < settings.size(); ++i) {
+    std::string_view key = settings[i].key;
+    const std::string_view head = key.substr(0, key.find('.'));
+    if (is_list(head)) {
+      const std::string_view entry = key.substr(0, key.find('.', head.size() + 1));
+      if (entry != open_entry) lists += fmt::format("\n[[{}]]\n", head);
+      open_entry = entry;
+      key.remove_prefix(entry.size() + 1);
+    }
+    if (text_of(settings[i]) != text_of(defaults[i]))
+      (is_list(head) ? lists : top) += fmt::format("{} = {}\n", key, toml_value(settings[i]));
+  }
+  return top + lists;
 }
 
 std::vector<std::string> preset_names() {
