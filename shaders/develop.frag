@@ -6,6 +6,7 @@
 in vec2 uv;
 layout(binding = 4) uniform sampler2D dust;
 uniform bool has_dust;
+uniform bool false_colour;  // hues carry data, so they must not fade to white
 layout(location = 0) out vec4 colour;
 
 void main() {
@@ -21,8 +22,9 @@ void main() {
   // roll off to white as film does. The result is already in display units.
   float brightness = max(dot(seen, vec3(0.3, 0.5, 0.2)), 1e-12);
   vec3 hue = seen / brightness;
-  vec3 exposed = mix(sqrt(hue), hue, 0.3) * (0.21 * log2(1.0 + 16.0 * brightness));
+  vec3 exposed = (false_colour ? vec3(1.2) : mix(sqrt(hue), hue, 0.3)) * (0.21 * log2(1.0 + 16.0 * brightness));
   vec3 film = exposed * (0.55 + 1.1 * exposed) / (1.0 + exposed * (0.2 + 1.0 * exposed));
+  if (false_colour) film *= sqrt(hue / max(max(hue.r, hue.g), max(hue.b, 1e-6)));
   float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
   colour = vec4(film + vec3(0.004, 0.006, 0.014) + dither / 255.0, 1);
 }

@@ -1,5 +1,5 @@
 layout(location = 0) in vec4 body;
-layout(location = 1) in vec4 tint;    // linear colour; alpha is 1 for what is always drawn as a point
+layout(location = 1) in vec4 tint;    // linear colour; alpha is how far it stands out as a point
 layout(location = 2) in float light;  // its part of all the light, or of all the dust
 
 uniform mat4 to_clip;  // from the solver's frame; w is 1 at the camera's target

@@ -1,5 +1,6 @@
 // Individual stars on top of the smooth light. Their number is fixed, so they do not brighten with N.
 #include "project.glsl"
+#include "crop.glsl"
 #include "dust_colour.glsl"
 
 layout(binding = 4) uniform sampler2D dust;
@@ -14,8 +15,9 @@ void main() {
   uint bits = uint(gl_VertexID) * 0x9E3779B1u;
   bits = (bits ^ (bits >> 15)) * 0x85EBCA77u;
   float luck = float((bits ^ (bits >> 13)) >> 8) / 16777216.0;
-  // Most are faint and a few are bright; clusters and black holes always show.
-  float size = max(max(pow(luck, 14.0), 0.45 * tint.a * (0.3 + luck)), prominence);
+  // Most are faint and a few are bright; clusters and painted stars always show, and black holes stand out.
+  float standing = tint.a > 0.9 ? 2.0 : 0.9 * tint.a * (0.3 + luck);
+  float size = max(max(pow(luck, 14.0), standing), prominence);
   float diameter = (2.4 + 2.6 * size + 14.0 * prominence * prominence) * pixel_scale;
   gl_PointSize = max(diameter, 2.0);
   float faded = diameter * diameter / (gl_PointSize * gl_PointSize);
@@ -24,4 +26,5 @@ void main() {
     vec3 moments = textureLod(dust, 0.5 + 0.5 * gl_Position.xy / gl_Position.w, 0.0).xyz;
     glow *= transmitted(0.6 * moments.x * dust_in_front(moments, gl_Position.w));
   }
+  gl_Position = cropped(gl_Position);
 }

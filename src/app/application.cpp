@@ -1,12 +1,15 @@
 #include "sombrero/app/application.h"
 
-#include <imgui.h>
 #include <omp.h>
 
+#include "sombrero/app/hud.h"
+#include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/input.h"
 #include "sombrero/app/panel.h"
-#include "sombrero/app/readouts.h"
+#include "sombrero/app/picture.h"
+#include "sombrero/app/script_report.h"
 #include "sombrero/app/window.h"
+#include "sombrero/core/setting_text.h"
 #include "sombrero/gl/context.h"
 
 namespace sombrero::app {
@@ -25,70 +28,180 @@ void smooth_towards(double& average, double sample) {
   average = average == 0 ? sample : glm::mix(average, sample, 0.15);
 }
 
+void report_state(const Desk& desk) {
+  using script_report::add;
+  if (!script_report::is_wanted()) return;
+  const Status& status = desk.status;
+  add("title", title_of(status));
+  add("steps", status.steps);
+  add("time", status.time);
+  add("count", status.subject.identities->size());
+  add("playing", status.playing);
+  add("busy", !status.caught_up);
+  add("compared", status.comparison.size());
+  add("swept", status.sweep.size());
+  add("drawing seconds", desk.times.drawing_seconds);
+  add("force seconds", status.force_seconds);
+  for (const Setting& setting : settings_of(desk.editor.scene())) add(setting.key, text_of(setting));
+}
+
 class Application {
  public:
-  explicit Application(Launch launch)
+  Application(Launch launch, Preferences& preferences, const std::vector<std::string>& problems)
       : window_(launch.width, launch.height),
-        software_(gl::require_device().is_software),
         runner_(
             [this, threads = omp_get_max_threads()] {
               omp_set_num_threads(threads);  // --threads is a setting of the thread that made it
               window_.take_shared_context();
             },
             Window::release_context),
-        editor_(runner_, software_),
-        panel_(runner_, editor_) {
+        editor_(runner_, gl::require_device().is_software),
+        desk_{runner_, editor_, preferences, gl::require_device().is_software},
+        saved_(preferences),
+        remembers_size_(!launch.size_given) {
+    window_.set_interface_scale(preferences.interface_scale);
+    editor_.allow(desk_.allowance());
     editor_.open(std::move(launch.source), launch.count_given);
+    problems_ = problems;
   }
 
   void run() {
-    for (Stopwatch frame_clock; window_.begin_frame();
-         smooth_towards(times_.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
-      const Status status = runner_.take_status(std::chrono::milliseconds(software_ ? 120 : 0));
-      if (!status.subject.positions && !status.error.empty()) throw InputError("{}", status.error);
-      editor_.follow(status);
-      follow_shortcuts(runner_, editor_, status, panel_visible_);
-      const float left = panel_visible_ ? Panel::width() : 0;
-      if (panel_visible_) panel_.show(status, times_);
-      show_messages(status, left);
-      navigate(editor_.scene().view, status.subject, left);
-      draw(status, left);
+    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest());
+         smooth_towards(desk_.times.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
+      take_status();
+      show();
+      send_wishes();
       window_.end_frame();
+      script_report::end_frame();
+      if (!ImGui::IsAnyItemActive()) keep_preferences();
     }
+    keep_preferences();
   }
 
  private:
-  void draw(const Status& status, float left) {
-    if (!status.subject.positions) {
-      glClear(GL_COLOR_BUFFER_BIT);
-      return;
+  [[nodiscard]] bool is_at_rest() const {
+    const Status& status = desk_.status;
+    return !status.playing && status.caught_up && status.activity_seconds < 0.5 && !hands_.is_moving() &&
+           !studio_.is_recording();
+  }
+
+  void take_status() {
+    const Status& status = desk_.status =
+        runner_.take_status(std::chrono::milliseconds(desk_.software_renderer ? 120 : 0));
+    if (!status.subject.positions && !status.error.empty()) throw InputError("{}", status.error);
+    if (editor_.follow(status)) {
+      hud_.clear();
+      for (const std::string& note : status.source.notes) runner_.tell({note});
+      for (const std::string& problem : std::exchange(problems_, {})) runner_.tell({problem, true});
     }
-    window_.set_title(title_of(status));
-    // Until another preset has loaded, the old one keeps its own camera.
-    if (status.source.name == editor_.name()) view_ = editor_.scene().view;
-    const glm::ivec2 size = window_.pixels();
-    const int margin = static_cast<int>(left * ImGui::GetIO().DisplayFramebufferScale.x);
+    const std::vector<std::string> dropped = window_.take_dropped_files();
+    if (!dropped.empty()) editor_.open_file(std::ranges::min(dropped));
+  }
+
+  void show() {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClearColor(render::kPaper.r, render::kPaper.g, render::kPaper.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    const bool escape = window_.escape_is_down();
+    const bool is_free = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    const Steering steering = window_.steering();
+    desk_.wishes.rotation_curve_of.reset();
+    if (desk_.panel_visible) panel_.show();
+    const render::Rect area{{desk_.panel_visible ? Panel::width() : 0, 0},
+                            from_imgui(ImGui::GetIO().DisplaySize)};
+    const render::Rect clear = hud_.show(desk_, area);
+    desk_.dialog.show(escape);
+    if (!desk_.status.subject.positions) return;
+
+    if (is_free) follow_shortcuts(escape);
+    panes_ = Picture::panes_of(area, desk_.status);
+    hands_.act(desk_, panes_, is_free ? steering : Steering());
+    studio_.film();
     const Stopwatch watch;
-    renderer_.draw(status.subject, view_,
-                   {0, size.x, size.y, margin, divide_up(size.y, software_ ? 240 : 1440)});
+    picture_.draw(desk_, panes_, clear.high.y);
     // Waiting gives a true time, and frees the positions for the runner's context to write again.
     gl::Fence().wait();
-    smooth_towards(times_.drawing_seconds, watch.seconds());
+    smooth_towards(desk_.times.drawing_seconds, watch.seconds());
+    hands_.draw(desk_, lens_for(desk_.status.subject, editor_.shown_view(), panes_.front()));
+    window_.set_title(title_of(desk_.status));
+    report_state(desk_);
+  }
+
+  void follow_shortcuts(bool escape) {
+    if (escape) {
+      hands_.let_go(desk_);
+      desk_.shortcuts_visible = false;
+    }
+    for (const ImWchar letter : ImGui::GetIO().InputQueueCharacters) {
+      const int key = letter < 128 ? std::tolower(letter) : 0;
+      if (key >= '1' && key < '1' + Hands::kTools) hands_.choose(static_cast<Hands::Tool>(key - '1'));
+      if (key == ' ' && !studio_.is_recording()) runner_.play(!desk_.status.playing);
+      if (key == '.' && !studio_.is_recording()) runner_.step_once();
+      if (key == 'r') editor_.restart();
+      if (key == 'c') runner_.compare();
+      if (key == 'v') desk_.view() = editor_.original().view;
+      if (key == 'f') hands_.toggle_following();
+      if (key == 'o') desk_.ask_to_open();
+      if (key == 'p') studio_.take_quick_picture();
+      if (key == 'h') desk_.panel_visible = !desk_.panel_visible;
+      if (key == '?') desk_.shortcuts_visible = !desk_.shortcuts_visible;
+    }
+  }
+
+  void send_wishes() {
+    Wishes& wishes = desk_.wishes;
+    if (!panes_.empty()) {
+      wishes.view = fitted_to(panes_.front(), editor_.shown_view(), desk_.status.subject.stage);
+      // Wide enough for a screenshot too.
+      wishes.aspect =
+          std::max(panes_.front().size().x / panes_.front().size().y, panes_.size() == 1 ? 16.0F / 9 : 0);
+    }
+    wishes.timeline_bytes = static_cast<std::size_t>(desk_.preferences.timeline_mib) << 20;
+    wishes.drawing_seconds = desk_.times.drawing_seconds;
+    runner_.wish(wishes);
+    runner_.set_steps_per_frame(desk_.steps_per_frame);
+  }
+
+  void keep_preferences() {
+    Preferences& preferences = desk_.preferences;
+    window_.set_interface_scale(preferences.interface_scale);
+    if (remembers_size_ && since_saving_.seconds() > 1) {
+      preferences.window_width = std::max(window_.size().x, 320);
+      preferences.window_height = std::max(window_.size().y, 240);
+    }
+    if (preferences == saved_) return;
+    saved_ = preferences;
+    since_saving_ = {};
+    runner_.attempt([&] { preferences.save(); });
   }
 
   Window window_;
-  bool software_;
-  render::Renderer renderer_;
+  Picture picture_;
   Runner runner_;
   Editor editor_;
-  Panel panel_;
-  bool panel_visible_ = true;
-  View view_;
-  FrameTimes times_;
+  Desk desk_;
+  Hands hands_;
+  Studio studio_{desk_};
+  Panel panel_{desk_, hands_, studio_};
+  Hud hud_;
+  std::vector<render::Rect> panes_;
+  Preferences saved_;
+  bool remembers_size_;
+  Stopwatch since_saving_;
+  std::vector<std::string> problems_;  // with the settings file, to tell once the scene has opened
 };
 
 }  // namespace
 
-void run_window(Launch launch) { Application(std::move(launch)).run(); }
+void run_window(Launch launch) {
+  Preferences preferences;
+  const std::vector<std::string> problems = preferences.load();
+  launch.size_given = launch.size_given || launch.width != Launch().width || launch.height != Launch().height;
+  if (!launch.size_given) {
+    launch.width = static_cast<int>(preferences.window_width);
+    launch.height = static_cast<int>(preferences.window_height);
+  }
+  Application(std::move(launch), preferences, problems).run();
+}
 
 }  // namespace sombrero::app

@@ -3,16 +3,37 @@
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
+namespace {
+
+double mass_of(const Galaxy& galaxy) { return galaxy.disc.mass + galaxy.bulge.mass + galaxy.black_hole_mass; }
+
+/// The visible mass of the scene's first part, to scale new ones by.
+double typical_mass(const Scene& scene) {
+  const double mass = scene.galaxies.empty() ? scene.cloud.mass : mass_of(scene.galaxies[0]);
+  return mass > 0 ? mass : (scene.units == UnitSystem::galactic ? 5e10 : 1);
+}
+
+}  // namespace
+
+void Editor::lighten(Scene& scene, const Weight& full, const Allowance& allowance) {
+  if (full.particles == 0) return;
+  scene.particles = std::min(full.particles, allowance.particles);
+  scene.refinement = full.particles > allowance.particles && full.refinement == Scene().refinement
+                         ? allowance.refinement
+                         : full.refinement;
+}
+
+void Editor::begin_opening() {
+  if (!before_opening_) before_opening_ = {scene().view, original_};
+  full_of_opening_ = std::make_shared<Weight>();
+  waiting_ = true;
+}
 
 void Editor::open(Source source, bool keep_count) {
-  constexpr std::int64_t kCountWithoutGpu = 30'000;
-  constexpr double kRefinementWithoutGpu = 0.25;
+  begin_opening();
   source_ = std::move(source);
-  lightened_count_ = 0;
-  if (software_renderer_ && !keep_count && !is_particle_file() && scene().particles > kCountWithoutGpu) {
-    scene().particles = lightened_count_ = kCountWithoutGpu;
-    if (scene().refinement == Scene().refinement) scene().refinement = kRefinementWithoutGpu;
-  }
+  if (!keep_count && !is_particle_file()) *full_of_opening_ = {scene().particles, scene().refinement};
+  lighten(scene(), *full_of_opening_, allowance_);
   original_ = scene();
   restart();
 }
@@ -23,10 +44,30 @@ void Editor::open_preset(const std::string& name) {
   open(std::move(source));
 }
 
+void Editor::open_file(const std::string& path) {
+  begin_opening();
+  runner_.load([path, full = full_of_opening_, allowance = allowance_] {
+    Source source = open_source(path);
+    if (!source.particles) *full = {source.scene.particles, source.scene.refinement};
+    lighten(source.scene, *full, allowance);
+    return source;
+  });
+}
+
 void Editor::restart() {
   runner_.load(source_);
   sent_ = scene();
   waiting_ = true;
+}
+
+void Editor::allow(const Allowance& allowance) {
+  const bool follows =
+      !before_opening_ && scene().particles == std::min(full_->particles, allowance_.particles);
+  allowance_ = allowance;
+  if (!follows) return;
+  lighten(scene(), *full_, allowance_);
+  lighten(original_, *full_, allowance_);
+  commit();
 }
 
 void Editor::commit() {
@@ -37,14 +78,81 @@ void Editor::commit() {
   waiting_ = true;
 }
 
-void Editor::follow(const Status& status) {
-  if (!waiting_ || !status.settled || !status.subject.positions) return;
+void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& stage) {
+  std::vector<Galaxy>& galaxies = scene().galaxies;
+  const double mass = typical_mass(scene());
+  const double size =
+      galaxies.empty() ? stage.radius / 6 : std::min(galaxies[0].disc.scale_length, stage.radius / 4);
+  Galaxy added =
+      like
+          ? galaxies[*like]
+          : Galaxy{
+                .inclination = 40,
+                .disc = {.mass = 0.2 * mass, .scale_length = 0.7 * size, .height = 0.07 * size, .share = 0.5},
+                .bulge = {.mass = 0.1 * mass, .radius = 0.25 * size, .share = 0.15},
+                .halo = {.profile = HaloProfile::hernquist,
+                         .mass = mass,
+                         .radius = 3 * size,
+                         .cutoff = 15 * size,
+                         .share = 0.5}};
+  added.name = like && !added.name.empty() ? added.name + " again" : "";
+  double rightmost = stage.centre.x;
+  for (const Galaxy& other : galaxies) rightmost = std::max(rightmost, other.position.x);
+  added.position = Vec3(rightmost, stage.centre.y, stage.centre.z) +
+                   (scene().orbit.pericentre > 0 ? Vec3(0, 2 * stage.radius, 0) : Vec3(10 * size, 0, 0));
+  added.velocity = {0, 0.5 * std::sqrt(scene().gravity() * mass / (10 * size)), 0};
+  galaxies.push_back(added);
+  original_.galaxies.resize(galaxies.size(), added);
+  // The old framing would leave it out of the picture.
+  scene().view.radius =
+      std::max(scene().view.radius.value_or(0), glm::distance(added.position, stage.centre));
+  scene().view.offset = Vec3(0);
+  restart();
+}
+
+void Editor::remove_galaxy(std::size_t index) {
+  for (Scene* each : {&scene(), &original_}) {
+    if (index < each->galaxies.size())
+      each->galaxies.erase(each->galaxies.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  if (scene().galaxies.size() < 2) scene().orbit = {};
+  restart();
+}
+
+void Editor::add_body(const render::Stage& stage) {
+  const double mass = scene().bodies.empty() ? 0.01 * typical_mass(scene()) : scene().bodies.back().mass;
+  const double angle = 2.4 * static_cast<double>(scene().bodies.size());
+  scene().bodies.push_back(
+      {mass, stage.centre + 0.8 * stage.radius * Vec3(std::cos(angle), std::sin(angle), 0)});
+  original_.bodies.resize(scene().bodies.size(), scene().bodies.back());
+  restart();
+}
+
+void Editor::remove_body(std::size_t index) {
+  for (Scene* each : {&scene(), &original_}) {
+    if (index < each->bodies.size())
+      each->bodies.erase(each->bodies.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  restart();
+}
+
+bool Editor::follow(const Status& status) {
+  if (!waiting_ || !status.settled || !status.subject.positions) return false;
   waiting_ = false;
+  const bool opened = before_opening_ && status.error.empty();
   // The camera belongs to the window, so the runner's copy of it may be stale.
-  const View view = status.source.name == source_.name ? scene().view : status.source.scene.view;
+  const View view = opened ? status.source.scene.view : shown_view();
   source_ = status.source;
   scene().view = view;
   sent_ = scene();
+  if (opened) {
+    original_ = scene();
+    full_ = full_of_opening_;
+  } else if (before_opening_) {
+    original_ = before_opening_->original;
+  }
+  before_opening_.reset();
+  return opened;
 }
 
 }  // namespace sombrero::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sombrero/app/quality.h"
 #include "sombrero/app/runner.h"
 
 namespace sombrero::app {
@@ -8,35 +9,69 @@ namespace sombrero::app {
 class Editor {
  public:
   /// With `software_renderer`, generated scenes are made lighter so that they keep moving.
-  Editor(Runner& runner, bool software_renderer) : runner_(runner), software_renderer_(software_renderer) {}
+  Editor(Runner& runner, bool software_renderer)
+      : runner_(runner), allowance_(allowance_of(Quality::automatic, software_renderer)) {}
 
   void open(Source source, bool keep_count = false);
   /// Keeps the chosen device.
   void open_preset(const std::string& name);
+  /// A scene or particle file, read on the runner's thread.
+  void open_file(const std::string& path);
   void restart();
+  /// Also remakes the present scene, unless its particle count is the user's own.
+  void allow(const Allowance& allowance);
 
   /// Widgets edit this, and call commit() when an edit is complete.
   Scene& scene() { return source_.scene; }
   void commit();
+  /// That of the scene on screen, which is the old one until another has opened.
+  [[nodiscard]] const View& shown_view() const {
+    return before_opening_ ? before_opening_->view : source_.scene.view;
+  }
+
+  // Each of these starts the scene again.
+  /// A copy of galaxy `like`, or else a plain spiral, beside those there are.
+  void add_galaxy(std::optional<std::size_t> like, const render::Stage& stage);
+  void remove_galaxy(std::size_t index);
+  void add_body(const render::Stage& stage);
+  void remove_body(std::size_t index);
 
   /// Once a frame. Takes over what the runner made of the last request: fitted values, or the old scene if it
-  /// was refused.
-  void follow(const Status& status);
+  /// was refused. Returns whether another scene has just opened.
+  bool follow(const Status& status);
 
   [[nodiscard]] const std::string& name() const { return source_.name; }
   [[nodiscard]] bool is_particle_file() const { return source_.particles != nullptr; }
   /// The scene as it was opened, for putting a setting back.
   Scene& original() { return original_; }
-  [[nodiscard]] bool is_lightened() const { return lightened_count_ == source_.scene.particles; }
+  [[nodiscard]] bool is_lightened() const {
+    return !is_particle_file() && source_.scene.particles == allowance_.particles;
+  }
 
  private:
+  /// What to go back to if an opening fails.
+  struct Fallback {
+    View view;
+    Scene original;
+  };
+  /// A scene's own values of what an allowance lowers.
+  struct Weight {
+    std::int64_t particles = 0;  // 0 when the user gave the count
+    double refinement = 1;
+  };
+
+  static void lighten(Scene& scene, const Weight& full, const Allowance& allowance);
+  void begin_opening();
+
   Runner& runner_;
-  bool software_renderer_;
+  Allowance allowance_;
   Source source_;
   Scene original_;
   Scene sent_;
   bool waiting_ = false;
-  std::int64_t lightened_count_ = 0;
+  std::optional<Fallback> before_opening_;
+  std::shared_ptr<Weight> full_ = std::make_shared<Weight>();  // filled in by the runner's thread, for a file
+  std::shared_ptr<Weight> full_of_opening_;
 };
 
 }  // namespace sombrero::app

@@ -1,67 +1,48 @@
 #include "sombrero/app/input.h"
 
-#include <imgui.h>
+#include "sombrero/app/imgui_pen.h"
 
 namespace sombrero::app {
 
-void navigate(View& view, const render::Subject& subject, float left) {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse || !ImGui::IsMousePosValid()) return;
-  const render::Camera camera(view, subject.stage, subject.dimensions);
-  const auto across_picture = [&](float x, float y) {
-    return (static_cast<double>(x) * camera.right() - static_cast<double>(y) * camera.up()) *
-           (2 * camera.radius() / io.DisplaySize.y);
-  };
-  // The frame of the press also carries the pointer's way there.
-  const auto dragging = [](ImGuiMouseButton button) {
-    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-  };
-
-  if (dragging(ImGuiMouseButton_Left) && subject.dimensions == 3 && !io.KeyShift) {
-    const double degrees_a_unit = 180 / io.DisplaySize.y;
-    view.azimuth = std::remainder(view.azimuth - degrees_a_unit * io.MouseDelta.x, 360);
-    view.elevation = std::clamp(view.elevation + degrees_a_unit * io.MouseDelta.y, -90.0, 90.0);
-  } else if (dragging(ImGuiMouseButton_Left) || dragging(ImGuiMouseButton_Right) ||
-             dragging(ImGuiMouseButton_Middle)) {
-    view.offset -= across_picture(io.MouseDelta.x, io.MouseDelta.y);
-  }
-  if (io.MouseWheel != 0) {
-    view.radius = std::clamp(camera.radius() * std::pow(0.85, io.MouseWheel), 1e-4 * subject.stage.radius,
-                             1e4 * subject.stage.radius);
-    // In 3D the camera keeps its pivot; in 2D the point under the pointer stays there.
-    const Vec3 to_pointer =
-        across_picture(io.MousePos.x - (io.DisplaySize.x + left) / 2, io.MousePos.y - io.DisplaySize.y / 2);
-    if (subject.dimensions == 2) view.offset += to_pointer * (1 - *view.radius / camera.radius());
-  }
+View fitted_to(const render::Rect& pane, View view, const render::Stage& stage) {
+  constexpr double kLeastAspect = 1.25;
+  view.radius =
+      view.radius.value_or(stage.radius) * std::max(1.0, kLeastAspect * pane.size().y / pane.size().x);
+  return view;
 }
 
-void follow_shortcuts(Runner& runner, Editor& editor, const Status& status, bool& panel_visible) {
+render::Lens lens_for(const render::Subject& subject, const View& view, const render::Rect& pane) {
+  return {subject, fitted_to(pane, view, subject.stage), pane};
+}
+
+bool navigate(View& view, const render::Subject& subject, const render::Rect& pane, bool left_is_free) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput) return;
-  for (const ImWchar key : io.InputQueueCharacters) {
-    switch (key < 128 ? std::tolower(key) : 0) {
-      case ' ':
-        runner.play(!status.playing);
-        break;
-      case '.':
-        runner.step_once();
-        break;
-      case 'r':
-        editor.restart();
-        break;
-      case 'c':
-        runner.compare();
-        break;
-      case 'v':
-        editor.scene().view = editor.original().view;
-        break;
-      case 'h':
-        panel_visible = !panel_visible;
-        break;
-      default:
-        break;
-    }
+  const render::Lens lens = lens_for(subject, view, pane);
+  const render::Point pointer = from_imgui(io.MousePos);
+  // The frame of the press also carries the pointer's way there.
+  const auto dragging = [&](ImGuiMouseButton button) {
+    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button) &&
+           from_imgui(io.MouseDelta) != render::Point(0);
+  };
+  const bool left = dragging(ImGuiMouseButton_Left) && (left_is_free || io.KeyShift);
+  const bool orbits = left && subject.dimensions == 3 && !io.KeyShift;
+  const bool pans =
+      !orbits && (left || dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle));
+  if (orbits) {
+    const double degrees_a_unit = 180 / pane.size().y;
+    view.azimuth = std::remainder(view.azimuth - degrees_a_unit * io.MouseDelta.x, 360);
+    view.elevation = std::clamp(view.elevation + degrees_a_unit * io.MouseDelta.y, -90.0, 90.0);
   }
+  if (pans) view.offset += lens.place_at(pointer - from_imgui(io.MouseDelta)) - lens.place_at(pointer);
+  if (io.MouseWheel != 0) {
+    const double before = view.radius.value_or(subject.stage.radius);
+    const double after = subject.stage.limit(before * std::pow(0.85, io.MouseWheel));
+    view.radius = after;
+    // In 3D the camera keeps its pivot; in 2D the point under the pointer stays there.
+    if (subject.dimensions == 2)
+      view.offset += (lens.place_at(pointer) - lens.camera().target()) * (1 - after / before);
+  }
+  return pans;
 }
 
 }  // namespace sombrero::app

@@ -1,15 +1,17 @@
 #pragma once
 
-// The pointer and keys, where no widget wants them.
+// The camera, as the pointer moves it.
 
-#include "sombrero/app/editor.h"
+#include "sombrero/render/lens.h"
 
 namespace sombrero::app {
 
-/// Drag to orbit in 3D and to pan in 2D; the other buttons always pan; the wheel zooms about the pointer.
-/// `left` is the width that the panel covers.
-void navigate(View& view, const render::Subject& subject, float left);
+/// The view for one pane of the window: a narrow one is zoomed out, so that it shows as much across.
+View fitted_to(const render::Rect& pane, View view, const render::Stage& stage);
+render::Lens lens_for(const render::Subject& subject, const View& view, const render::Rect& pane);
 
-void follow_shortcuts(Runner& runner, Editor& editor, const Status& status, bool& panel_visible);
+/// If `left_is_free`, that button orbits in 3D and pans in 2D. Shift and the other buttons always pan, and
+/// the wheel zooms. Returns whether it panned.
+bool navigate(View& view, const render::Subject& subject, const render::Rect& pane, bool left_is_free);
 
 }  // namespace sombrero::app

@@ -1,42 +1,33 @@
 #pragma once
 
-#include "sombrero/app/editor.h"
-#include "sombrero/core/settings.h"
+#include "sombrero/app/hands.h"
+#include "sombrero/app/studio.h"
+#include "sombrero/app/tabs.h"
 
 namespace sombrero::app {
-
-struct FrameTimes {
-  double drawing_seconds = 0;
-  double frame_seconds = 0;
-};
 
 /// The controls down the left side.
 class Panel {
  public:
-  Panel(Runner& runner, Editor& editor);
+  Panel(Desk& desk, Hands& hands, Studio& studio);
 
   /// In ImGui's units.
   [[nodiscard]] static float width();
-  void show(const Status& status, const FrameTimes& times);
+  void show();
 
  private:
-  void show_preset();
-  void show_transport(const Status& status);
-  void show_dimensions();
-  void show_boundary(const Status& status);
-  void show_setting(std::string_view key, std::string_view label);
-  void show_group(const std::string& prefix);
-  void show_parameters();
+  void show_presets();
+  void show_transport();
+  void show_tabs();
 
-  Runner& runner_;
-  Editor& editor_;
+  Desk& desk_;
+  Hands& hands_;
+  Studio& studio_;
   std::vector<std::pair<std::string, std::string>> presets_;  // name, description
-  int steps_per_frame_ = 1;
-
-  // For the frame being built.
-  std::vector<Setting> settings_;
-  std::vector<Setting> originals_;
-  bool edited_ = false;
+  std::vector<std::string> saved_presets_;
+  SceneTab scene_tab_;
+  LabTab lab_tab_;
+  PlotsTab plots_tab_;
 };
 
 }  // namespace sombrero::app

@@ -2,19 +2,17 @@
 
 namespace sombrero::app {
 
-using Activity = Status::Activity;
-
 Runner::Runner(const std::function<void()>& on_start, const std::function<void()>& on_stop)
     : thread_([this, on_start, on_stop] {
         on_start();
         work();
-        simulation_ = nullptr;
+        session_ = nullptr;
         on_stop();
       }) {}
 
 Runner::~Runner() {
   request([&] {
-    requests_.quit = true;
+    quitting_ = true;
     progress_.cancel();
   });
   thread_.join();
@@ -27,49 +25,133 @@ void Runner::request(Edit&& edit) {
   wake_.notify_one();
 }
 
-void Runner::interrupt_step() {
-  if (status_.activity == Activity::stepping) progress_.cancel();
+void Runner::interrupt_routine() {
+  if (!on_request_ || status_.activity == Activity::comparing) progress_.cancel();
+}
+
+void Runner::enqueue(Activity activity, std::function<void()> work, bool interrupts) {
+  request([&] {
+    queue_.push_back({activity, [this, work = std::move(work)] {
+                        if (session_) work();
+                      }});
+    if (interrupts) interrupt_routine();
+  });
 }
 
 void Runner::load(Source source) {
+  load([source = std::move(source)] { return source; });
+}
+
+void Runner::load(std::function<Source()> open) {
   request([&] {
-    requests_ = {.load = std::move(source)};
+    std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::touching; });
+    queue_.push_back({Activity::loading, [this, open = std::move(open)] {
+                        session_ = std::make_unique<Session>(open(), progress_);
+                        const std::scoped_lock lock(mutex_);
+                        status_.error.clear();
+                        status_.comparison.clear();
+                      }});
     progress_.cancel();
   });
 }
 
 void Runner::change(const Scene& scene) {
+  enqueue(Activity::loading, [this, scene] {
+    session_->reconfigure(scene);
+    const std::scoped_lock lock(mutex_);
+    status_.error.clear();
+  });
   request([&] {
-    requests_.change = scene;
-    if (status_.activity != Activity::loading) progress_.cancel();
+    if (status_.activity == Activity::stepping) progress_.cancel();
   });
 }
 
 void Runner::play(bool playing) {
   request([&] {
     status_.playing = playing;
-    if (!playing) interrupt_step();
+    unobserved_ = true;
+    if (!playing && status_.activity == Activity::stepping) progress_.cancel();
   });
 }
 
 void Runner::step_once() {
-  request([&] {
-    status_.playing = false;
-    ++requests_.steps;
+  request([&] { status_.playing = false; });
+  enqueue(
+      Activity::stepping, [this] { session_->step(progress_); }, false);
+}
+
+void Runner::advance(double duration) {
+  request([&] { status_.playing = false; });
+  enqueue(Activity::stepping, [this, duration] {
+    const double steps = steps_within(duration, *session_->simulation().scene().dt);
+    for (std::int64_t done = 0; static_cast<double>(done) < steps; ++done)
+      session_->step(progress_, duration / steps);
+    session_->observe(false, progress_);
   });
 }
 
-void Runner::compare() {
-  request([&] {
-    requests_.compare = true;
-    interrupt_step();
+void Runner::compare(std::vector<Contender> contenders) {
+  enqueue(Activity::comparing,
+          [this, contenders = std::move(contenders)] { measure(contenders, {}, &Status::comparison); });
+}
+
+void Runner::sweep(std::vector<Contender> contenders, std::vector<std::int64_t> counts) {
+  enqueue(Activity::comparing, [this, contenders = std::move(contenders), counts = std::move(counts)] {
+    measure(contenders, counts, &Status::sweep);
   });
+}
+
+void Runner::measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
+                     std::vector<Measurement> Status::*results) {
+  constexpr double kLongestDirect = 1;  // seconds
+  Simulation& simulation = session_->simulation();
+  if (contenders.empty())
+    contenders = {{Method::direct, simulation.device()}, {Method::blur, simulation.device()}};
+  request([&] { (status_.*results).clear(); });
+  const auto run = [&](const Particles& particles) {
+    compare_methods(
+        simulation.scene(), particles, contenders, progress_, kLongestDirect,
+        [&](const Measurement& result) { request([&] { (status_.*results).push_back(result); }); });
+  };
+  if (counts.empty()) return run(simulation.snapshot().particles);
+  for (const std::int64_t count : counts) {
+    Source source = session_->source();
+    source.scene.particles = count;
+    run(start_of(source, progress_).particles);
+  }
 }
 
 void Runner::cancel() {
   request([&] {
-    requests_.compare = false;
+    std::erase_if(queue_, [](const Task& task) { return task.activity == Activity::comparing; });
     if (status_.activity == Activity::comparing) progress_.cancel();
+  });
+}
+
+void Runner::post(Job job, bool interrupts) {
+  enqueue(
+      Activity::touching, [this, job = std::move(job)] { job(*session_, progress_); }, interrupts);
+}
+
+void Runner::tell(Notice notice) {
+  request([&] { status_.notices.push_back(std::move(notice)); });
+}
+
+bool Runner::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    tell({message_of(error), true});
+    return false;
+  }
+}
+
+void Runner::wish(const Wishes& wishes) {
+  request([&] {
+    if (status_.activity == Activity::measuring && wishes.view.colour != wishes_.view.colour)
+      progress_.cancel();
+    wishes_ = wishes;
   });
 }
 
@@ -80,122 +162,90 @@ void Runner::set_steps_per_frame(int steps) {
 Status Runner::take_status(std::chrono::milliseconds patience) {
   request([&] {
     steps_allowed_ = steps_per_frame_;
+    unobserved_ = true;
     resting_ = false;
   });
   std::unique_lock lock(mutex_);
-  rested_.wait_for(lock, patience, [&] { return resting_; });
+  rested_.wait_for(lock, patience, [&] { return resting_ || status_.activity == Activity::loading; });
   Status status = status_;
+  status_.notices.clear();
   status.activity_seconds = activity_clock_.seconds();
   status.progress = progress_.fraction();
-  status.settled = !requests_.load && !requests_.change && status_.activity != Activity::loading;
+  status.settled = status_.activity != Activity::loading &&
+                   std::ranges::count(queue_, Activity::loading, &Task::activity) == 0;
+  status.caught_up = queue_.empty() && !on_request_;
   return status;
 }
 
-void Runner::begin(Activity activity) {
-  status_.activity = activity;
-  activity_clock_ = {};
-  progress_.reset();
+// Called with the lock held. Observing has its turn after a frame's steps, or sooner if they never end.
+std::optional<Runner::Task> Runner::choose_task() {
+  if (!queue_.empty()) {
+    Task task = std::move(queue_.front());
+    queue_.pop_front();
+    return task;
+  }
+  if (!session_) return std::nullopt;
+  const bool may_step = status_.playing && steps_allowed_ > 0;
+  if (unobserved_ && (!may_step || steps_unobserved_ >= steps_per_frame_)) {
+    unobserved_ = false;
+    steps_unobserved_ = 0;
+    return Task{Activity::measuring,
+                [this, hurried = status_.playing] { session_->observe(hurried, progress_); }, false};
+  }
+  if (!may_step) return std::nullopt;
+  --steps_allowed_;
+  ++steps_unobserved_;
+  return Task{Activity::stepping, [this] { session_->step(progress_); }, false};
 }
 
-std::function<void()> Runner::next_job() {
+Runner::Task Runner::next_task() {
   std::unique_lock lock(mutex_);
-  for (status_.activity = Activity::idle; !requests_.quit; wake_.wait(lock)) {
-    if (requests_.load) {
-      begin(Activity::loading);
-      return [this, source = *std::exchange(requests_.load, std::nullopt)] { do_load(source); };
-    }
-    if (!simulation_) {
-      requests_ = {};
-    } else if (requests_.change) {
-      begin(Activity::loading);
-      return [this, scene = *std::exchange(requests_.change, std::nullopt)] { do_change(scene); };
-    } else if (std::exchange(requests_.compare, false)) {
-      begin(Activity::comparing);
-      return [this] { do_compare(); };
-    } else if (requests_.steps > 0 || (status_.playing && steps_allowed_ > 0)) {
-      --(requests_.steps > 0 ? requests_.steps : steps_allowed_);
-      begin(Activity::stepping);
-      return [this] { do_step(); };
+  status_.activity = Activity::idle;
+  on_request_ = false;
+  for (; !quitting_; wake_.wait(lock)) {
+    if (std::optional<Task> task = choose_task()) {
+      if (session_) session_->wish(wishes_);
+      status_.activity = task->activity;
+      on_request_ = task->requested;
+      unobserved_ = unobserved_ || task->activity != Activity::measuring;
+      activity_clock_ = {};
+      progress_.reset();
+      if (task->activity == Activity::loading) rested_.notify_one();
+      return std::move(*task);
     }
     resting_ = true;
     rested_.notify_one();
   }
-  return nullptr;
+  return {};
 }
 
 void Runner::work() {
-  while (const std::function<void()> job = next_job()) {
+  constexpr double kFrameSeconds = 0.03;  // quicker steps are shown together, which lets a GPU overlap them
+  for (Task task = next_task(); task.work; task = next_task()) {
     try {
-      job();
+      task.work();
+      if (task.requested || task.activity != Activity::stepping ||
+          since_publishing_.seconds() > kFrameSeconds)
+        publish();
     } catch (const Cancelled&) {
-      // The state is whole, and the request that cancelled the job comes next.
+      // The state is whole, and the request that cancelled the task comes next.
     } catch (const std::exception& error) {
-      const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
       const std::scoped_lock lock(mutex_);
-      status_.error = out_of_memory ? "out of memory; use fewer particles or a smaller grid" : error.what();
-      if (status_.activity == Activity::stepping) status_.playing = false;
+      // A measurement that fails does so every frame.
+      const bool repeated =
+          std::exchange(status_.error, message_of(error)) == message_of(error) && !task.requested;
+      if (!repeated) status_.notices.push_back({status_.error, true});
+      if (task.activity == Activity::stepping) status_.playing = false;
     }
   }
 }
 
-void Runner::do_load(Source source) {
-  Source consumed = source;
-  Snapshot start = start_of(consumed, progress_);
-  const render::Stage stage = render::stage_for(consumed.scene, start.particles);
-  auto fresh = std::make_unique<Simulation>(consumed.scene, std::move(start));
-  fresh->measure_forces();
-  simulation_ = std::move(fresh);
-  simulation_->finish();
-  needs_warnings_ = true;
-  source.scene = simulation_->scene();
-
-  const std::scoped_lock lock(mutex_);
-  status_ = {.source = std::move(source), .playing = status_.playing, .activity = status_.activity};
-  status_.subject.stage = stage;
-  publish();
-}
-
-void Runner::do_change(const Scene& scene) {
-  simulation_->reconfigure(scene);
-  simulation_->finish();
-  needs_warnings_ = true;
-  const std::scoped_lock lock(mutex_);
-  status_.source.scene = simulation_->scene();
-  status_.error.clear();
-  status_.warnings.clear();
-  publish();
-}
-
-void Runner::do_compare() {
-  const std::array<Contender, 2> contenders = {
-      {{Method::direct, simulation_->device()}, {Method::blur, simulation_->device()}}};
-  std::vector<Measurement> results =
-      compare_methods(simulation_->scene(), simulation_->snapshot().particles, contenders, progress_);
-  const std::scoped_lock lock(mutex_);
-  status_.comparison = std::move(results);
-}
-
-void Runner::do_step() {
-  if (needs_warnings_) {
-    std::vector<std::string> warnings = simulation_->warnings(progress_);
-    needs_warnings_ = false;
-    const std::scoped_lock lock(mutex_);
-    status_.warnings = std::move(warnings);
-  }
-  simulation_->step(progress_);
-  simulation_->finish();  // the other context may draw only what is complete
-  const std::scoped_lock lock(mutex_);
-  publish();
-}
-
-// Called with the lock held.
 void Runner::publish() {
-  status_.subject = {simulation_->position_records(), simulation_->frame(), simulation_->identities(),
-                     status_.subject.stage, simulation_->scene().axes()};
-  status_.device = simulation_->device();
-  status_.time = simulation_->time();
-  status_.steps = simulation_->steps();
-  status_.force_seconds = simulation_->force_seconds();
+  if (!session_) return;
+  Report report = session_->report();
+  since_publishing_ = {};
+  const std::scoped_lock lock(mutex_);
+  std::swap(static_cast<Report&>(status_), report);
 }
 
 }  // namespace sombrero::app

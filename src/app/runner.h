@@ -1,29 +1,29 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
 
+#include "sombrero/app/session.h"
 #include "sombrero/engine/comparison.h"
-#include "sombrero/engine/loading.h"
-#include "sombrero/engine/simulation.h"
-#include "sombrero/render/renderer.h"
 
 namespace sombrero::app {
 
-/// What the runner last published.
-struct Status {
-  enum class Activity { idle, loading, stepping, comparing };
+/// Something to tell the user once.
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
 
-  render::Subject subject;  // without positions until the first scene has loaded
-  Source source;            // its scene is the one in force
-  Device device = Device::cpu;
-  double time = 0;
-  std::int64_t steps = 0;
-  double force_seconds = 0;
-  std::vector<std::string> warnings;
-  std::string error;
+/// What the runner last published.
+struct Status : Report {
+  enum class Activity { idle, loading, stepping, comparing, measuring, touching };
+
+  std::string error;  // the last one, until the scene changes
+  std::vector<Notice> notices;
   std::vector<Measurement> comparison;
+  std::vector<Measurement> sweep;
 
   bool playing = true;
   Activity activity = Activity::idle;
@@ -31,12 +31,16 @@ struct Status {
   double progress = 0;
   /// No change of scene is waiting, so `source` shows what became of the last one.
   bool settled = false;
+  /// Nothing else that was asked for is waiting or running either.
+  bool caught_up = false;
 };
 
-/// Owns the simulation on a thread of its own, so that the window never waits for physics. Every call returns
+/// Owns the session on a thread of its own, so that the window never waits for physics. Every call returns
 /// at once, and one that changes course cancels the step in progress.
 class Runner {
  public:
+  using Job = std::function<void(Session&, Progress&)>;
+
   /// Both functions run on that thread, first and last: they give it an OpenGL context and take it away.
   Runner(const std::function<void()>& on_start, const std::function<void()>& on_stop);
   Runner(const Runner&) = delete;
@@ -45,54 +49,77 @@ class Runner {
 
   /// Starts afresh. If that fails, the old simulation goes on and the status has the error.
   void load(Source source);
+  /// The same for a source that takes time to read.
+  void load(std::function<Source()> open);
   /// Goes on from the present state under other physics.
   void change(const Scene& scene);
   void play(bool playing);
   void step_once();
-  void compare();
-  /// Stops a comparison.
+  /// Pauses, and goes on by exactly this time, with everything in the picture up to date at the end.
+  void advance(double duration);
+
+  /// Exact against blur, on the present device.
+  void compare() { compare({}); }
+  void compare(std::vector<Contender> contenders);
+  /// The same for each count of particles, which are made anew from the scene.
+  void sweep(std::vector<Contender> contenders, std::vector<std::int64_t> counts);
+  /// Stops a comparison or a sweep, and keeps the results so far.
   void cancel();
+
+  /// Runs in its turn, between steps. One that `interrupts` cancels the step in progress.
+  void post(Job job, bool interrupts = true);
+  /// From any thread.
+  void tell(Notice notice);
+  /// From any thread: does the work there and then, and tells of any exception. Returns whether there was
+  /// none.
+  bool attempt(const std::function<void()>& work);
+  void wish(const Wishes& wishes);
   void set_steps_per_frame(int steps);
 
   /// Also lets the next frame's steps begin, which paces the simulation to the display. First waits up to
-  /// `patience` for them to end: a caller that draws on the same cores does better to take turns.
+  /// `patience` for them to end: a caller that draws on the same cores does better to take turns. It never
+  /// waits for loading.
   Status take_status(std::chrono::milliseconds patience = {});
 
  private:
-  struct Requests {
-    std::optional<Source> load;
-    std::optional<Scene> change;
-    bool compare = false;
-    int steps = 0;
-    bool quit = false;
+  using Activity = Status::Activity;
+  struct Task {
+    Activity activity = Activity::idle;
+    std::function<void()> work;
+    bool requested = true;  // rather than routine
   };
 
   template <class Edit>
   void request(Edit&& edit);
-  void interrupt_step();
+  void enqueue(Activity activity, std::function<void()> work, bool interrupts = true);
+  void interrupt_routine();
   void work();
-  /// Blocks until there is something to do; empty when it is time to stop.
-  std::function<void()> next_job();
-  void begin(Status::Activity activity);
-  void do_load(Source source);
-  void do_change(const Scene& scene);
-  void do_compare();
-  void do_step();
+  /// Blocks until there is something to do; without work when it is time to stop.
+  Task next_task();
+  std::optional<Task> choose_task();
+  /// Measures the present particles, or new ones for each of `counts`.
+  void measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
+               std::vector<Measurement> Status::*results);
   void publish();
 
   std::mutex mutex_;  // guards this group
   std::condition_variable wake_;
   std::condition_variable rested_;
   bool resting_ = false;
-  Requests requests_;
+  bool quitting_ = false;
+  std::deque<Task> queue_;
+  bool on_request_ = false;
+  bool unobserved_ = false;
+  Wishes wishes_;
   Status status_;
   Stopwatch activity_clock_;
   int steps_per_frame_ = 1;
   int steps_allowed_ = 0;
+  int steps_unobserved_ = 0;
 
   Progress progress_;
-  std::unique_ptr<Simulation> simulation_;  // the thread's own, as is the flag
-  bool needs_warnings_ = false;
+  std::unique_ptr<Session> session_;  // the thread's own, as is the clock
+  Stopwatch since_publishing_;
   std::thread thread_;
 };
 

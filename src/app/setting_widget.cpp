@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
+#include <set>
+
+#include "sombrero/app/script_report.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
@@ -56,59 +59,98 @@ struct WidgetFor {
   }
 
   bool operator()(std::string* value) const {
-    std::string buffer = *value;
-    buffer.resize(value->size() + 256);
-    if (ImGui::InputText("##value", buffer.data(), buffer.size()))
-      *value = buffer.substr(0, buffer.find('\0'));
+    text_input("##value", *value);
     return ImGui::IsItemDeactivatedAfterEdit();
   }
 
   bool operator()(const Choice& choice) const {
     const std::size_t before = choice.get();
-    if (!ImGui::BeginCombo("##value", std::string(choice.names[before]).c_str())) return false;
+    if (!ImGui::BeginCombo("##value", std::string(choice.names[before]).c_str(), ImGuiComboFlags_HeightLarge))
+      return false;
     for (std::size_t i = 0; i < choice.names.size(); ++i) {
-      if (ImGui::Selectable(std::string(choice.names[i]).c_str(), i == before)) choice.set(i);
+      if (selectable(std::string(choice.names[i]), i == before)) choice.set(i);
     }
     ImGui::EndCombo();
     return choice.get() != before;
   }
 };
 
+std::string spaced(std::string_view key) {
+  std::string label(key.substr(key.rfind('.') + 1));
+  std::ranges::replace(label, '_', ' ');
+  label[0] = static_cast<char>(std::toupper(label[0]));
+  return label;
+}
+
 }  // namespace
-
-void begin_row(std::string_view label) {
-  ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(label.data(), label.data() + label.size());
-  ImGui::SameLine(8.4F * ImGui::GetFontSize());
-  ImGui::SetNextItemWidth(-1);
-}
-
-void tooltip(const std::string& text) {
-  if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
-  ImGui::BeginTooltip();
-  ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
-  ImGui::TextUnformatted(text.c_str());
-  ImGui::PopTextWrapPos();
-  ImGui::EndTooltip();
-}
 
 bool setting_widget(const Setting& setting, std::string_view label, UnitSystem units,
                     const Setting* original) {
   ImGui::PushID(setting.key.c_str());
   begin_row(label);
+  const bool changed = original != nullptr && text_of(*original) != text_of(setting);
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  if (changed) ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - gap);
   const std::string unit = unit_label(setting.quantity, units);
-  bool done = std::visit(WidgetFor{setting.range, unit}, setting.value);
-  if (original != nullptr && ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-    assign(setting, text_of(*original));
-    done = true;
-  }
+  ImGui::BeginGroup();
+  const bool done = std::visit(WidgetFor{setting.range, unit}, setting.value);
+  ImGui::EndGroup();
+  script_report::add_item(setting.key);
+  bool reset = changed && ImGui::IsItemClicked(ImGuiMouseButton_Right);
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}{}.\n\n{}: {}.{}", setting.help, unit.empty() ? "" : fmt::format(" ({})", unit),
-                        setting.key, describe_values(setting),
-                        original == nullptr ? "" : fmt::format("\nRight-click for {}.", text_of(*original))));
+    tooltip(fmt::format("{}{}.\n\n{}: {}.", setting.help, unit.empty() ? "" : fmt::format(" ({})", unit),
+                        setting.key, describe_values(setting)));
   }
+  if (changed) {
+    ImGui::SameLine(0, gap);
+    reset = ImGui::ArrowButton("reset", ImGuiDir_Left) || reset;
+    script_report::add_item("reset " + setting.key);
+    tooltip(fmt::format("Back to {}; a right click on the value does the same", text_of(*original)));
+  }
+  if (reset) assign(setting, text_of(*original));
   ImGui::PopID();
+  return done || reset;
+}
+
+bool SettingRows::show_at(std::size_t index, std::string_view label) {
+  const Setting& setting = settings_[index];
+  const auto original = std::ranges::find(originals_, setting.key, &Setting::key);
+  taken_[index] = true;
+  const bool done = setting_widget(setting, label.empty() ? spaced(setting.key) : label, units_,
+                                   original == originals_.end() ? nullptr : &*original);
+  edited_ = edited_ || done;
   return done;
+}
+
+bool SettingRows::show(std::string_view key, std::string_view label) {
+  return show_at(&find_setting(settings_, key) - settings_.data(), label);
+}
+
+void SettingRows::skip(std::string_view key) {
+  taken_[&find_setting(settings_, key) - settings_.data()] = true;
+}
+
+void SettingRows::show_loose() {
+  for (std::size_t i = 0; i < settings_.size(); ++i) {
+    if (!taken_[i] && settings_[i].key.find('.') == std::string::npos) show_at(i, "");
+  }
+}
+
+void SettingRows::show_table(const std::string& prefix) {
+  std::set<std::string_view> tables;
+  for (std::size_t i = 0; i < settings_.size(); ++i) {
+    if (taken_[i] || !settings_[i].key.starts_with(prefix)) continue;
+    const std::string_view rest = std::string_view(settings_[i].key).substr(prefix.size());
+    const std::string_view table = rest.substr(0, rest.find('.'));
+    if (table == rest) {
+      show_at(i, "");
+    } else if (tables.insert(table).second) {
+      const bool open = ImGui::TreeNodeEx(
+          spaced(table).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+      script_report::add_item(prefix + std::string(table));
+      if (open) show_table(fmt::format("{}{}.", prefix, table));
+    }
+  }
 }
 
 }  // namespace sombrero::app

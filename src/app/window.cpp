@@ -56,11 +56,11 @@ Window::Window(int width, int height) {
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  float scale = 1;
-  glfwGetWindowContentScale(visible_, &scale, nullptr);
-  // Where the framebuffer is denser than the window's own units, ImGui already scales by that much.
-  glfwGetWindowSize(visible_, &width, &height);
-  apply_theme(scale * static_cast<float>(width) / static_cast<float>(std::max(pixels().x, 1)));
+  glfwSetInputMode(visible_, GLFW_STICKY_KEYS, GLFW_TRUE);  // a tap shorter than a frame still counts
+  glfwSetWindowUserPointer(visible_, this);
+  glfwSetDropCallback(visible_, [](GLFWwindow* window, int count, const char** paths) {
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
+  });
   ImGui_ImplGlfw_InitForOpenGL(visible_, true);
   ImGui_ImplOpenGL3_Init("#version 430");
 }
@@ -71,13 +71,39 @@ Window::~Window() {
   ImGui::DestroyContext();
 }
 
-bool Window::begin_frame() {
+float Window::content_scale() const {
+  float scale = 1;
+  int width = 0;
+  glfwGetWindowContentScale(visible_, &scale, nullptr);
+  glfwGetWindowSize(visible_, &width, nullptr);
+  return scale * static_cast<float>(std::max(width, 1)) / static_cast<float>(std::max(pixels().x, 1));
+}
+
+// The scale changes when the window moves to another display, or the user asks.
+void Window::fit_theme() {
+  const float scale = content_scale() * interface_scale_;
+  if (std::abs(scale - theme_scale_) < 0.02F) return;
+  apply_theme(scale);
+  if (std::exchange(theme_scale_, scale) == 0) return;  // the first frame makes the texture
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
+bool Window::begin_frame(bool at_rest) {
+  constexpr double kRestingFrame = 0.25;
+  if (!at_rest || ImGui::IsAnyMouseDown()) untouched_ = {};
+  if (untouched_.seconds() > 1) {
+    const Stopwatch nap;
+    glfwWaitEventsTimeout(kRestingFrame);
+    if (nap.seconds() < kRestingFrame) untouched_ = {};
+  }
   glfwPollEvents();
   const auto hidden = [&] {
     return glfwGetWindowAttrib(visible_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0;
   };
   while (glfwWindowShouldClose(visible_) == 0 && hidden()) glfwWaitEvents();
   if (glfwWindowShouldClose(visible_) != 0) return false;
+  fit_theme();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -95,6 +121,22 @@ glm::ivec2 Window::pixels() const {
   glfwGetFramebufferSize(visible_, &size.x, &size.y);
   return size;
 }
+
+glm::ivec2 Window::size() const {
+  glm::ivec2 size(0);
+  glfwGetWindowSize(visible_, &size.x, &size.y);
+  return glm::round(glm::vec2(size) / content_scale());
+}
+
+Steering Window::steering() const {
+  const auto axis = [&](int less, int more) {
+    return glfwGetKey(visible_, more) - glfwGetKey(visible_, less);
+  };
+  return {{axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_S, GLFW_KEY_W)},
+          {axis(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), axis(GLFW_KEY_DOWN, GLFW_KEY_UP)}};
+}
+
+bool Window::escape_is_down() const { return glfwGetKey(visible_, GLFW_KEY_ESCAPE) == GLFW_PRESS; }
 
 void Window::set_title(const std::string& title) {
   if (title != std::exchange(title_, title)) glfwSetWindowTitle(visible_, title.c_str());

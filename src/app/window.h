@@ -2,8 +2,11 @@
 
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
-#include "sombrero/core/vectors.h"
+#include "sombrero/app/flight.h"
+#include "sombrero/core/progress.h"
 
 struct GLFWwindow;
 
@@ -19,11 +22,20 @@ class Window {
   ~Window();
 
   /// Takes in events and starts an ImGui frame; sleeps while minimised. False once the user has closed it.
-  bool begin_frame();
+  /// When `at_rest`, and nobody has touched the window for a second, frames come only a few times a second.
+  bool begin_frame(bool at_rest = false);
   /// Draws ImGui over the picture and shows both.
   void end_frame();
 
   [[nodiscard]] glm::ivec2 pixels() const;
+  /// In the units that the constructor takes.
+  [[nodiscard]] glm::ivec2 size() const;
+  /// Multiplies the display's own scale, from the next frame on.
+  void set_interface_scale(double scale) { interface_scale_ = static_cast<float>(scale); }
+  /// What the WASD, Q, E and arrow keys ask for, by their places on the keyboard.
+  [[nodiscard]] Steering steering() const;
+  [[nodiscard]] bool escape_is_down() const;
+  std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
   void set_title(const std::string& title);
 
   // For one other thread, which must let go before the window is destroyed.
@@ -38,10 +50,18 @@ class Window {
     ~Library();  // also destroys the windows
   };
 
+  /// Pixels of the display to one of the constructor's units, less what ImGui scales by itself.
+  [[nodiscard]] float content_scale() const;
+  void fit_theme();
+
   Library library_;
   GLFWwindow* visible_ = nullptr;
   GLFWwindow* hidden_ = nullptr;
   std::string title_;
+  float interface_scale_ = 1;
+  float theme_scale_ = 0;
+  Stopwatch untouched_;
+  std::vector<std::string> dropped_;
 };
 
 }  // namespace sombrero::app

@@ -1,12 +1,14 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "sombrero/app/charts.h"
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/cli/progress_line.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
 #include "sombrero/engine/methods.h"
+#include "sombrero/io/user_files.h"
 
 namespace sombrero::cli {
 namespace {
@@ -27,11 +29,18 @@ std::vector<Contender> contenders_for(const Options& options, Scene scene) {
 }  // namespace
 
 void bench(const Options& options, Json& json, std::string& text) {
+  if (!options.plot.empty() && io::ending_of(options.plot) != ".png" && io::ending_of(options.plot) != ".svg")
+    throw InputError("--plot {}: end the name in .png or .svg", options.plot);
+  require_writable(options, options.plot, "--plot");
+  require_writable(options, options.output, "--output");
   const Source original = open_scene(options);
   const std::vector<Contender> contenders = contenders_for(options, original.scene);
   std::vector<Measurement> results;
-  for (const std::int64_t count :
-       options.counts.empty() ? std::vector{original.scene.particles} : options.counts) {
+  std::vector<std::int64_t> counts = options.counts;
+  if (counts.empty())
+    counts =
+        options.plot.empty() ? std::vector{original.scene.particles} : sweep_counts(original.scene.particles);
+  for (const std::int64_t count : counts) {
     Source source = original;
     source.scene.particles = count;
     source.scene.dt = 1;  // unused
@@ -69,6 +78,10 @@ void bench(const Options& options, Json& json, std::string& text) {
     devices.insert(result.device);
   }
   text += footnotes;
+  const sombrero::render::Chart chart = app::sweep_chart(results);
+  for (const sombrero::render::Rule& rule : chart.rules) text += rule.text + " particles\n";
+  if (!options.output.empty()) io::save_text(options.output, measurements_csv(results));
+  if (!options.plot.empty()) app::save_chart(options.plot, chart);
   for (const Device device : devices) {
     json["devices"][std::string(name_of(device))] = describe_device(device);
     text += fmt::format("{}: {}\n", name_of(device), describe_device(device));

@@ -1,42 +1,130 @@
 #include <nlohmann/json.hpp>
 
+#include "sombrero/app/observer.h"
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/io/png.h"
+#include "sombrero/io/user_files.h"
+#include "sombrero/io/video.h"
 #include "sombrero/render/renderer.h"
 
 namespace sombrero::cli {
+namespace {
+
+constexpr std::int64_t kUsualSeconds = 8;  // of a video whose length is not given
+
+/// A scene before the camera.
+class Shoot {
+ public:
+  Shoot(const Options& options, const Scene& scene, Snapshot start)
+      : options_(options),
+        observer_(render::stage_for(scene, start.particles)),
+        simulation_(scene, std::move(start)) {}
+
+  Simulation& simulation() { return simulation_; }
+
+  /// Calls `after_step` with the number of steps done.
+  void run(const Schedule& schedule, const std::function<void(std::int64_t)>& after_step = {}) {
+    if (schedule.steps() > 0) warn_about(simulation_);
+    schedule.follow(simulation_, [&](std::int64_t done) {
+      observer_.follow(simulation_, simulation_.scene().view);
+      if (after_step) after_step(done);
+    });
+  }
+
+  Image photograph(double orbit = 0) {
+    View view = simulation_.scene().view;
+    view.azimuth += orbit;
+    simulation_.finish();
+    observer_.refresh(simulation_, view, static_cast<double>(options_.width) / options_.height);
+    return renderer_.photograph(observer_.subject(simulation_), view, options_.width, options_.height);
+  }
+
+ private:
+  const Options& options_;
+  app::Observer observer_;
+  Simulation simulation_;
+  render::Renderer renderer_;
+};
+
+void film(const Options& options, Shoot& shoot, io::VideoWriter& video) {
+  // The step is shortened, if need be, to go evenly into a frame.
+  Simulation& simulation = shoot.simulation();
+  Scene scene = simulation.scene();
+  const double dt = *scene.dt;
+  const double frame_time = options.frame_time.value_or(dt);
+  const double steps_a_frame = app::steps_within(frame_time, dt);
+  scene.dt = frame_time / steps_a_frame;
+  simulation.reconfigure(scene);
+  const std::int64_t usual_frames = kUsualSeconds * options.fps;
+  Options timed = options;
+  if (options.steps && *scene.dt != dt)
+    timed.until = simulation.time() + static_cast<double>(*options.steps) * dt;
+  if (!options.steps && !options.until)
+    timed.until = simulation.time() + static_cast<double>(usual_frames - 1) * frame_time;
+  const Schedule schedule(timed, simulation);
+
+  const bool still = schedule.steps() == 0;
+  const double frames = still && options.orbit != 0
+                            ? static_cast<double>(usual_frames)
+                            : 1 + std::ceil(static_cast<double>(schedule.steps()) / steps_a_frame);
+  const auto add_frame = [&] { video.add(shoot.photograph(options.orbit * video.frames() / frames)); };
+  do {
+    add_frame();
+  } while (still && video.frames() < frames);
+  shoot.run(schedule, [&](std::int64_t done) {
+    if (std::fmod(static_cast<double>(done), steps_a_frame) == 0 || done == schedule.steps()) add_frame();
+  });
+}
+
+void make_video(const Options& options, Shoot& shoot, Json& json) {
+  io::VideoWriter video(options.output, options.width, options.height, options.fps);
+  if (video.writes_frames())
+    say("note", fmt::format("ffmpeg is not installed, so the frames go as PNG files into {}",
+                            video.destination().string()));
+  if (options.orbit != 0 && shoot.simulation().scene().dimensions == 2)
+    say("note", "in 2D the camera does not orbit");
+  try {
+    film(options, shoot, video);
+  } catch (const Failure& failure) {
+    if (video.frames() == 0) throw;
+    video.finish();
+    throw Failure("{}. The {} frames so far are in {}", failure.what(), video.frames(),
+                  video.destination().string());
+  }
+  video.finish();
+  json["output"] = video.destination().string();
+  json["frames"] = video.frames();
+}
+
+}  // namespace
 
 void render(const Options& options, Json& json, std::string& text) {
-  const std::string ending = io::Path(options.output).extension();
-  if (ending != ".png" && ending != ".PNG")
-    throw InputError("--output {}: render writes PNG, so end the name in .png", options.output);
+  const bool is_video = io::is_video_name(options.output);
+  if (!is_video && io::ending_of(options.output) != ".png")
+    throw InputError(
+        "--output {}: end the name in .png for a picture, or in .mp4, .mkv, .mov, .webm or .gif for a video",
+        options.output);
+  if (!is_video && (options.frame_time || options.orbit != 0))
+    throw InputError("--frame-time and --orbit are for videos; end --output in .mp4");
   require_writable(options, options.output, "--output");
   Source source = open_scene(options);
-  const int largest = gl::require_device().largest_texture;
-  if (std::max(options.width, options.height) > largest)
-    throw InputError("--size can be at most {0}x{0} on this device", largest);
-
+  gl::require_device();
   Snapshot start = start_and_tell(source);
-  const render::Stage stage = render::stage_for(source.scene, start.particles);
-  Simulation simulation(source.scene, std::move(start));
-  const Schedule schedule(options, simulation);
-  if (schedule.steps() > 0) warn_about(simulation);
-  schedule.follow(simulation);
+  Shoot shoot(options, source.scene, std::move(start));
 
-  const render::Subject subject{simulation.position_records(), simulation.frame(), simulation.identities(),
-                                stage, source.scene.axes()};
-  io::OutputFile file(options.output);
-  io::write_png(file,
-                render::Renderer().photograph(subject, source.scene.view, options.width, options.height));
-  file.commit();
-  json = {{"output", options.output},
-          {"width", options.width},
-          {"height", options.height},
-          {"time", simulation.time()}};
-  text = fmt::format("wrote {} ({}x{}) at time {:g}\n", options.output, options.width, options.height,
-                     simulation.time());
+  json = {{"output", options.output}, {"width", options.width}, {"height", options.height}};
+  if (is_video) {
+    make_video(options, shoot, json);
+  } else {
+    shoot.run(Schedule(options, shoot.simulation()));
+    io::save_png(options.output, shoot.photograph());
+  }
+  json["time"] = shoot.simulation().time();
+  text = fmt::format("wrote {} ({}x{}{}) at time {:g}\n", json["output"].get<std::string>(), options.width,
+                     options.height, is_video ? fmt::format(", {} frames", json["frames"].get<int>()) : "",
+                     shoot.simulation().time());
 }
 
 }  // namespace sombrero::cli

@@ -23,4 +23,11 @@ class Failure : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
+/// What to tell the user about any exception.
+inline const char* message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+             ? "out of memory; use fewer particles or a smaller grid"
+             : error.what();
+}
+
 }  // namespace sombrero

@@ -31,6 +31,11 @@ constexpr T divide_up(T count, T size) {
   return (count + size - 1) / size;
 }
 
+/// The shortest offset that is the same in a periodic box; `offset` itself when the side is 0.
+inline Vec3 nearest_image(const Vec3& offset, double side) {
+  return side > 0 ? offset - side * glm::round(offset / side) : offset;
+}
+
 inline double largest_coordinate(const Vec3& x) {
   return glm::max(glm::abs(x.x), glm::max(glm::abs(x.y), glm::abs(x.z)));
 }

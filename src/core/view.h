@@ -1,10 +1,22 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
-#include "sombrero/core/vectors.h"
+#include "sombrero/core/particles.h"
 
 namespace sombrero {
+
+enum class Colouring { population, galaxy, speed, density, force_error };
+inline constexpr std::array<std::string_view, 5> kColouringNames = {"population", "galaxy", "speed",
+                                                                    "density", "force-error"};
+
+enum class FieldView { off, mass, level, potential, refinement };
+inline constexpr std::array<std::string_view, 5> kFieldViewNames = {"off", "mass", "level", "potential",
+                                                                    "refinement"};
+
+enum class Legend { automatic, on, off };
+inline constexpr std::array<std::string_view, 3> kLegendNames = {"auto", "on", "off"};
 
 /// How a scene is drawn. view_settings.cpp explains each field.
 struct View {
@@ -17,7 +29,24 @@ struct View {
   double smoothing = 40;
   double dust = 1;
   bool show_halo = false;
+  std::array<bool, kComponentNames.size()> show_others = {
+      true, true, true, true, true, true, true, true, true};  // by Component; the halo's entry is unused
+  Colouring colour = Colouring::population;
+  Legend legend = Legend::automatic;
+  std::int64_t trails = 0;
+  bool scale_bar = false;
+  bool clock = false;
+  bool box = false;
+  FieldView field = FieldView::off;
+  std::int64_t level = 1;
+
+  [[nodiscard]] bool shows(Component component) const {
+    return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];
+  }
   bool operator==(const View&) const = default;
 };
+
+/// The key of a scene file that shows or hides a component.
+std::string key_that_shows(Component component);
 
 }  // namespace sombrero

@@ -1,8 +1,13 @@
 #include "sombrero/engine/comparison.h"
 
+#include <fmt/core.h>
+
+#include <map>
+
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/methods.h"
 #include "sombrero/engine/reference.h"
+#include "sombrero/engine/solver_input.h"
 
 namespace sombrero {
 namespace {
@@ -10,19 +15,14 @@ namespace {
 /// Particles in solver units, with the true accelerations of some of them.
 class Trial {
  public:
-  Trial(const Scene& scene, const Particles& particles) : bodies_(particles.size()) {
-    const Frame frame(scene, particles);
-    for (std::size_t i = 0; i < bodies_.size(); ++i)
-      bodies_[i] = frame.position_record(particles.position[i], particles.mass[i]);
-    setup_ = make_force_setup(scene, frame, particles, bodies_);
-  }
+  Trial(const Scene& scene, const Particles& particles) : input_(scene, particles) {}
 
   Measurement measure(const Contender& contender, Progress& progress) {
     constexpr int kMostRepeats = 7;
     constexpr double kEnoughSeconds = 1;
-    Measurement result{contender.method, contender.device, bodies_.size(), HUGE_VAL};
-    const std::unique_ptr<Backend> backend = make_backend(contender.method, contender.device, setup_);
-    const Array positions = backend->upload(bodies_);
+    Measurement result{contender.method, contender.device, input_.bodies.size(), HUGE_VAL};
+    const std::unique_ptr<Backend> backend = make_backend(contender.method, contender.device, input_.setup);
+    const Array positions = backend->upload(input_.bodies);
     Array forces;
     // The first evaluation also pays for shader compiling and page faults, so there are always two.
     const Stopwatch total;
@@ -42,10 +42,10 @@ class Trial {
  private:
   void find_errors(std::span<const Record> forces, Measurement& result, Progress& progress) {
     if (targets_.empty()) {
-      targets_ = spread_sample(bodies_.size(), bodies_.size() > 2'000'000 ? 300 : 1000);
-      exact_ = reference_accelerations(setup_, bodies_, targets_, progress);
+      targets_ = spread_sample(input_.bodies.size(), input_.bodies.size() > 2'000'000 ? 300 : 1000);
+      exact_ = reference_accelerations(input_.setup, input_.bodies, targets_, progress);
     }
-    std::vector<double> errors;
+    std::vector<double>& errors = result.errors;
     for (std::size_t t = 0; t < targets_.size(); ++t) {
       const double size = glm::length(exact_[t]);
       if (size > 0) errors.push_back(glm::distance(Vec3(forces[targets_[t]]), exact_[t]) / size);
@@ -56,8 +56,7 @@ class Trial {
     result.error_p99 = errors[errors.size() * 99 / 100];
   }
 
-  BigVector<Record> bodies_;
-  ForceSetup setup_;
+  SolverInput input_;
   std::vector<std::size_t> targets_;
   std::vector<Vec3> exact_;
 };
@@ -82,7 +81,7 @@ std::optional<Measurement> extrapolate_direct(const Scene& scene, const Particle
 
 std::vector<Measurement> compare_methods(const Scene& scene, const Particles& particles,
                                          std::span<const Contender> contenders, Progress& progress,
-                                         double direct_limit) {
+                                         double direct_limit, const OnMeasured& on_measured) {
   Trial trial(scene, particles);
   std::vector<Measurement> results;
   for (Contender contender : contenders) {
@@ -91,6 +90,7 @@ std::vector<Measurement> compare_methods(const Scene& scene, const Particles& pa
     if (contender.method == Method::direct)
       estimate = extrapolate_direct(scene, particles, contender, progress, direct_limit);
     results.push_back(estimate ? *estimate : trial.measure(contender, progress));
+    if (on_measured) on_measured(results.back());
   }
   return results;
 }
@@ -102,6 +102,46 @@ std::optional<double> speed_up(const Measurement& measurement, std::span<const M
     ratio = std::min(ratio.value_or(HUGE_VAL), other.seconds / measurement.seconds);
   }
   return ratio;
+}
+
+std::optional<double> crossover(const Contender& challenger, std::span<const Measurement> all) {
+  std::map<std::size_t, double> leads;  // by count, the logarithm of direct's time over the challenger's
+  for (const Measurement& own : all) {
+    for (const Measurement& exact : all) {
+      if (own.contender() == challenger &&
+          exact.contender() == Contender{Method::direct, challenger.device} &&
+          own.particles == exact.particles)
+        leads[own.particles] = std::log(exact.seconds / own.seconds);
+    }
+  }
+  const auto behind =
+      std::find_if(leads.rbegin(), leads.rend(), [](const auto& lead) { return lead.second <= 0; });
+  if (behind == leads.rend() || behind == leads.rbegin()) return std::nullopt;
+  const auto ahead = std::prev(behind);
+  return std::exp(std::lerp(std::log(behind->first), std::log(ahead->first),
+                            behind->second / (behind->second - ahead->second)));
+}
+
+std::vector<std::int64_t> sweep_counts(std::int64_t largest) {
+  std::vector<std::int64_t> counts;
+  for (std::int64_t decade = 100; decade < largest; decade *= 10) {
+    for (const std::int64_t factor : {2, 5, 10}) {
+      if (5 * factor * decade < 4 * largest) counts.push_back(factor * decade);
+    }
+  }
+  counts.push_back(largest);
+  return counts;
+}
+
+std::string measurements_csv(std::span<const Measurement> all) {
+  std::string text = "method,device,particles,seconds,speed_up,error_median,error_p99,extrapolated\n";
+  for (const Measurement& row : all) {
+    const std::optional<double> ratio = speed_up(row, all);
+    text += fmt::format("{},{},{},{},{},{},{},{}\n", name_of(row.method), name_of(row.device), row.particles,
+                        row.seconds, ratio ? fmt::format("{}", *ratio) : "", row.error_median, row.error_p99,
+                        row.extrapolated_from > 0);
+  }
+  return text;
 }
 
 }  // namespace sombrero

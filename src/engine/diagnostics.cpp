@@ -6,9 +6,7 @@ namespace sombrero {
 namespace {
 
 double halo_potential(const Scene& scene, const RigidHalo& halo, const Vec3& position) {
-  Vec3 offset = halo.position - position;
-  if (scene.periodic > 0) offset -= scene.periodic * glm::round(offset / scene.periodic);
-  return halo.at(glm::length(offset)).y;
+  return halo.at(glm::length(nearest_image(halo.position - position, scene.periodic))).y;
 }
 
 void add_halos(const Scene& scene, const std::vector<RigidHalo>& halos, Diagnostics& result) {

@@ -20,4 +20,10 @@ void write_png(OutputFile& file, const Image& image) {
   file.write({bytes.data(), size});
 }
 
+void save_png(const Path& path, const Image& image) {
+  OutputFile file(path);
+  write_png(file, image);
+  file.commit();
+}
+
 }  // namespace sombrero::io

@@ -1,23 +1,32 @@
 #pragma once
 
-#include "sombrero/core/particles.h"
+#include "sombrero/render/subject.h"
 
 namespace sombrero::render {
 
+inline constexpr int kUsualSingleStars = 14'000;
+
 /// A vertex attribute beside each position.
 struct Style {
-  std::array<std::uint8_t, 4> tint;  // linear colour; alpha marks what is always drawn as a point
+  std::array<std::uint8_t, 4> tint;  // linear colour; alpha is how far it stands out as a point
   float light;                       // its part of all the light, or of all the dust
 };
 
 /// How each particle looks, and which particles each pass draws.
 struct Appearance {
-  Appearance(const Identities& particles, bool show_halo);
+  Appearance(const Identities& particles, bool show_halo)
+      : Appearance(particles, View{.show_halo = show_halo}) {}
+  Appearance(const Identities& particles, const View& view, const Shading* shading = nullptr,
+             const Paint* paint = nullptr, int single_stars = kUsualSingleStars);
 
   std::vector<Style> styles;
   std::vector<std::uint32_t> luminous;
   std::vector<std::uint32_t> dust;
   std::vector<std::uint32_t> sparkling;
+  double prominence = 0;  // 0 among thousands of stars, 1 among a few bodies
 };
+
+/// The kinds that occur, in their own order.
+std::vector<Component> components_of(const Identities& particles);
 
 }  // namespace sombrero::render

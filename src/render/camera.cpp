@@ -36,7 +36,6 @@ Camera::Camera(const View& view, const Stage& stage, int dimensions)
 }
 
 glm::dmat4 Camera::to_clip(const Frame& frame, double aspect) const {
-  constexpr double kEyeDistance = 8;  // in view radii: a long lens, as a telescope is
   const auto row = [&](const Vec3& direction, double span) {
     return glm::dvec4(direction * frame.length, glm::dot(direction, frame.origin - target_)) / span;
   };

@@ -10,15 +10,24 @@ namespace sombrero::render {
 struct Stage {
   Vec3 centre{0};
   double radius = 1;  // the view's at the start; brightness is set against it, so zooming does not change it
+
+  /// Keeps a view radius within what float32 can draw.
+  [[nodiscard]] double limit(double view_radius) const {
+    return glm::clamp(view_radius, 1e-4 * radius, 1e4 * radius);
+  }
 };
 
 Stage stage_for(const Scene& scene, const Particles& particles);
 
 class Camera {
  public:
+  static constexpr double kEyeDistance = 8;  // in view radii: a long lens, as a telescope is
+
   Camera(const View& view, const Stage& stage, int dimensions);
 
   [[nodiscard]] double radius() const { return radius_; }
+  [[nodiscard]] const Vec3& target() const { return target_; }
+  [[nodiscard]] const Vec3& towards_eye() const { return towards_eye_; }
   [[nodiscard]] const Vec3& right() const { return right_; }
   [[nodiscard]] const Vec3& up() const { return up_; }
 

@@ -1,17 +1,13 @@
 #include "sombrero/render/renderer.h"
 
-#include "sombrero/core/errors.h"
-#include "sombrero/gl/context.h"
+#include "sombrero/render/image_pen.h"
+#include "sombrero/render/overlay.h"
 
 namespace sombrero::render {
 namespace {
 
 constexpr int kTopLevelPixels = 12;    // the pyramid of light stops near this height,
 constexpr int kNearbyDustPixels = 50;  // and that of dust near this
-
-const void* byte_offset(std::size_t bytes) {
-  return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr): OpenGL's convention
-}
 
 }  // namespace
 
@@ -21,43 +17,9 @@ Renderer::Renderer()
       halve_({"screen.vert", "halve.frag"}),
       refine_({"screen.vert", "refine.frag"}),
       develop_({"screen.vert", "develop.frag"}),
-      sparkle_({"sparkle.vert", "sparkle.frag"}) {
-  GLuint name = 0;
-  glGenVertexArrays(1, &name);
-  vertices_ = gl::Handle<GLuint, gl::destroy_vertex_array>(name);
-}
-
-void Renderer::dress(const Subject& subject, bool show_halo) {
-  if (subject.identities == dressed_ && show_halo == dressed_halo_) return;
-  const Appearance appearance(*subject.identities, show_halo);
-  const auto list = [](const std::vector<std::uint32_t>& indices) {
-    return IndexList{gl::Buffer(indices.size() * sizeof(std::uint32_t), indices.data(), GL_STATIC_DRAW),
-                     static_cast<GLsizei>(indices.size())};
-  };
-  styles_ = gl::Buffer(appearance.styles.size() * sizeof(Style), appearance.styles.data(), GL_STATIC_DRAW);
-  luminous_ = list(appearance.luminous);
-  grains_ = list(appearance.dust);
-  sparkling_ = list(appearance.sparkling);
-  dressed_ = subject.identities;
-  dressed_halo_ = show_halo;
-}
-
-void Renderer::bind_particles(const Subject& subject) {
-  const std::span<const Record> records = subject.positions->host_records();
-  if (!records.empty() && uploaded_.lock() != subject.positions) {
-    if (host_positions_.size() != records.size_bytes())
-      host_positions_ = gl::Buffer(records.size_bytes(), nullptr, GL_STREAM_DRAW);
-    host_positions_.write(records.data(), records.size_bytes());
-    uploaded_ = subject.positions;
-  }
-  glBindVertexArray(vertices_.get());
-  glBindBuffer(GL_ARRAY_BUFFER, records.empty() ? subject.positions->gl_buffer() : host_positions_.name());
-  glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Record), nullptr);
-  glBindBuffer(GL_ARRAY_BUFFER, styles_.name());
-  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Style), nullptr);
-  glVertexAttribPointer(2, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, light)));
-  for (const GLuint attribute : {0, 1, 2}) glEnableVertexAttribArray(attribute);
-}
+      sparkle_({"sparkle.vert", "sparkle.frag"}),
+      sheet_({"sheet.vert", "sheet.frag"}),
+      trail_({"trail.vert", "trail.frag"}) {}
 
 // Full floats throughout: half floats stop adding after 2,048 equal contributions.
 void Renderer::fit_targets(int width, int height) {
@@ -74,12 +36,9 @@ void Renderer::fit_targets(int width, int height) {
   developed_ = Target(width, height, {GL_RGBA8});
 }
 
-void Renderer::draw_points(const gl::Program& program, const IndexList& points) {
-  program.use();
-  glEnable(GL_BLEND);
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, points.buffer.name());
-  if (points.count > 0) glDrawElements(GL_POINTS, points.count, GL_UNSIGNED_INT, nullptr);
-  glDisable(GL_BLEND);
+void Renderer::draw_sheet(const glm::mat4& corner_to_clip) {
+  sheet_.set("corner_to_clip", corner_to_clip).use();
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
 void Renderer::draw_screen(const gl::Program& program, const Target& target) {
@@ -91,14 +50,14 @@ void Renderer::draw_screen(const gl::Program& program, const Target& target) {
 const Target& Renderer::draw_dust(double stage_pixels, double strength) {
   // Grains are sized to overlap, and all of them together darken a fixed part of the stage. Large grains go
   // on a coarser level, where they cost few pixels.
-  const double grain_pixels = 3.2 * stage_pixels / std::sqrt(grains_.count);
+  const double grain_pixels = 3.2 * stage_pixels / std::sqrt(vertices_.count(Pass::dust));
   const int last = static_cast<int>(dust_levels_.size()) - 1;
   const int first = std::clamp(static_cast<int>(std::log2(grain_pixels / 2)), 0, last);
   const double shrink = static_cast<double>(dust_levels_[first].height()) / dust_levels_[0].height();
   dust_.set("grain_pixels", shrink * grain_pixels)
       .set("opacity", 1.1 * strength * square(shrink * stage_pixels));
   dust_levels_[first].clear_and_draw_to();
-  draw_points(dust_, grains_);
+  vertices_.draw(dust_, Pass::dust);
   for (int level = first + 1; level <= last; ++level) {
     dust_levels_[level - 1].bind_samplers(0);
     dust_levels_[level - 1].bind_samplers(1);
@@ -123,60 +82,109 @@ void Renderer::smooth_light(const View& view) {
   }
 }
 
-void Renderer::draw(const Subject& subject, const View& view, const Canvas& canvas) {
-  dress(subject, view.show_halo);
-  bind_particles(subject);
+void Renderer::draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip) {
+  if (std::exchange(field_, field) != field) {
+    field_texture_ = gl::Texture(GL_RGBA8, field->size.x, field->size.y);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, field->size.x, field->size.y, GL_RGBA, GL_UNSIGNED_BYTE,
+                    field->pixels.data());
+  }
+  developed_.clear_and_draw_to();
+  field_texture_.bind_sampler(0);
+  draw_sheet(scene_to_clip * glm::dmat4(glm::dvec4(field->across, 0), glm::dvec4(field->up, 0), glm::dvec4(0),
+                                        glm::dvec4(field->corner, 1)));
+}
+
+void Renderer::develop(const Subject& subject, const View& view, const Canvas& canvas) {
+  vertices_.update(subject, view, canvas.single_stars);
   fit_targets(divide_up(canvas.width, canvas.coarseness), divide_up(canvas.height, canvas.coarseness));
 
   const Camera camera(view, subject.stage, subject.dimensions);
-  glm::dmat4 to_clip = camera.to_clip(subject.frame, static_cast<double>(canvas.width) / canvas.height);
-  for (int column = 0; column < 4; ++column)
-    to_clip[column].x += to_clip[column].w * canvas.left_margin / canvas.width;
-  const bool has_dust = grains_.count > 0 && view.dust > 0;
+  const auto to_clip = [&](const Frame& frame) {
+    glm::dmat4 matrix = camera.to_clip(frame, static_cast<double>(canvas.width) / canvas.height);
+    for (int column = 0; column < 4; ++column)
+      matrix[column].x += matrix[column].w * canvas.left_margin / canvas.width;
+    return matrix;
+  };
+  const bool false_colour = view.colour != Colouring::population;
+  const bool has_dust = vertices_.count(Pass::dust) > 0 && view.dust > 0 && !false_colour && !subject.field;
   for (gl::Program* program : {&dust_, &light_, &sparkle_, &develop_}) {
-    program->set("to_clip", glm::mat4(to_clip)).set("has_dust", static_cast<int>(has_dust));
+    program->set("to_clip", glm::mat4(to_clip(subject.frame))).set("has_dust", static_cast<int>(has_dust));
     program->set("periodic", static_cast<int>(subject.frame.periodic));
     program->set("wrap_centre",
                  glm::vec3((subject.stage.centre - subject.frame.origin) / subject.frame.length));
   }
+  Frame stage;
+  stage.origin = subject.stage.centre;
+  stage.length = subject.stage.radius;
+  trail_.set("to_clip", glm::mat4(to_clip(stage)));
+  const double prominence = vertices_.prominence();
+  sparkle_.set("pixel_scale", canvas.height / 720.0).set("prominence", prominence);
+  sparkle_.set("gain", subject.field ? 0.35 : std::pow(view.exposure, 0.25));
   glEnable(GL_PROGRAM_POINT_SIZE);
   glBlendFunc(GL_ONE, GL_ONE);
 
   // Light is measured per square stage radius, so it depends on neither the zoom nor the picture's size.
   const double stage_pixels = developed_.height() / 2.0 * subject.stage.radius / camera.radius();
   (has_dust ? draw_dust(stage_pixels, view.dust) : dust_levels_.back()).bind_samplers(4);
+  if (subject.field) return draw_field(subject.field, to_clip(Frame()));
   dust_levels_.back().bind_samplers(0);
   light_levels_[0].clear_and_draw_to();
   // A few bodies are points, not a glow.
-  const double prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(sparkling_.count, 1)), 0.0, 1.0);
-  draw_points(
-      light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence))),
-      luminous_);
+  light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence)));
+  vertices_.draw(light_, Pass::light);
+  develop_.set("false_colour", static_cast<int>(false_colour));
   smooth_light(view);
+}
 
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, developed_.framebuffer());
-  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas.framebuffer);
-  glBlitFramebuffer(0, 0, developed_.width(), developed_.height(), 0, 0, canvas.width, canvas.height,
-                    GL_COLOR_BUFFER_BIT, GL_LINEAR);
-  glViewport(0, 0, canvas.width, canvas.height);
+void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size) {
+  glBindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer);
+  glViewport(canvas.left, 0, size.x, size.y);
+  const glm::vec2 scale = glm::vec2(canvas.width, canvas.height) / glm::vec2(size);
+  const glm::vec2 shift = scale - 1.0F - 2.0F * glm::vec2(corner) / glm::vec2(size);
+  developed_.bind_samplers(0);
+  draw_sheet({{2 * scale.x, 0, 0, 0}, {0, 2 * scale.y, 0, 0}, glm::vec4(0), glm::vec4(shift - scale, 0, 1)});
+
+  for (gl::Program* program : {&trail_, &sparkle_})
+    program->set("crop_scale", scale).set("crop_shift", shift);
   glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds, but never past white
-  sparkle_.set("pixel_scale", canvas.height / 720.0).set("gain", std::pow(view.exposure, 0.25));
-  sparkle_.set("prominence", prominence);
-  draw_points(sparkle_, sparkling_);
+  glLineWidth(std::max(1.0F, std::round(static_cast<float>(canvas.height) / 900)));
+  vertices_.draw_trails(trail_);
+  vertices_.draw(sparkle_, Pass::single_stars);
+}
+
+void Renderer::draw(const Subject& subject, const View& view, const Canvas& canvas) {
+  develop(subject, view, canvas);
+  compose(canvas, {0, 0}, {canvas.width, canvas.height});
 }
 
 Image Renderer::photograph(const Subject& subject, const View& view, int width, int height) {
-  const int largest = gl::require_device().largest_texture;
-  if (std::max(width, height) > largest) {
-    throw InputError("a picture can be at most {} pixels a side on this device, not {}x{}", largest, width,
-                     height);
+  constexpr int kFinestLight = 2560;  // smooth light has no detail beyond this, and costs 70 bytes a pixel
+  constexpr int kLargestTile = 2048;
+  const glm::ivec2 whole(width, height);
+  const glm::ivec2 tile = glm::min(whole, kLargestTile);
+  // A star whose centre is off a tile is not drawn, so tiles overlap by the largest one's radius.
+  const int overlap = tile == whole ? 0 : height / 64 + 2;
+  const Target sheet(tile.x + 2 * overlap, tile.y + 2 * overlap, {GL_RGBA8});
+  const Canvas canvas{sheet.framebuffer(), width, height, 0,
+                      divide_up(std::max(width, height), kFinestLight)};
+  develop(subject, view, canvas);
+
+  Image image{width, height, std::vector<std::uint8_t>(std::size_t{3} * width * height)};
+  for (int bottom = 0; bottom < height; bottom += tile.y) {
+    for (int left = 0; left < width; left += tile.x) {
+      compose(canvas, glm::ivec2(left, bottom) - overlap, tile + 2 * overlap);
+      const Image part = read_pixels(sheet.framebuffer(), sheet.width(), sheet.height());
+      for (int y = 0; y < std::min(tile.y, height - bottom); ++y) {
+        std::copy_n(&part.rgb[std::size_t{3} * ((part.height - 1 - overlap - y) * part.width + overlap)],
+                    3 * std::min(tile.x, width - left),
+                    &image.rgb[3 * (static_cast<std::size_t>(height - 1 - bottom - y) * width + left)]);
+      }
+    }
   }
-  const Target picture(width, height, {GL_RGBA8});
-  // Smooth light has no detail beyond this, and costs 70 bytes a pixel.
-  constexpr int kFinestLight = 2560;
-  draw(subject, view,
-       {picture.framebuffer(), width, height, 0, divide_up(std::max(width, height), kFinestLight)});
-  return read_pixels(picture.framebuffer(), width, height);
+  ImagePen pen(image, std::max(static_cast<float>(height) / 40, 11.0F));
+  const Rect area{Point(0), Point(whole)};
+  draw_overlay(pen, subject, view, Lens(subject, view, area), area);
+  return image;
 }
 
 }  // namespace sombrero::render

@@ -1,21 +1,9 @@
 #pragma once
 
-#include "sombrero/core/backend.h"
-#include "sombrero/gl/program.h"
-#include "sombrero/render/appearance.h"
-#include "sombrero/render/camera.h"
 #include "sombrero/render/target.h"
+#include "sombrero/render/vertices.h"
 
 namespace sombrero::render {
-
-/// One moment's particles. Positions on the GPU are drawn from the solver's own buffer.
-struct Subject {
-  Array positions;
-  Frame frame;
-  std::shared_ptr<const Identities> identities;
-  Stage stage;
-  int dimensions = 3;
-};
 
 /// Where to draw.
 struct Canvas {
@@ -24,6 +12,8 @@ struct Canvas {
   int height = 0;
   int left_margin = 0;  // pixels that a panel covers; the scene is centred in the rest
   int coarseness = 1;  // smooth light is drawn at this many times fewer pixels a side; single stars never are
+  int left = 0;        // where the picture starts in the framebuffer
+  int single_stars = kUsualSingleStars;
 };
 
 /// Needs one current OpenGL context for its whole life.
@@ -31,33 +21,30 @@ class Renderer {
  public:
   Renderer();
 
+  /// Without the overlay, which the caller draws with a pen of its own.
   void draw(const Subject& subject, const View& view, const Canvas& canvas);
+  /// With the overlay. Large pictures are drawn in tiles, so the device sets no limit on their size.
   Image photograph(const Subject& subject, const View& view, int width, int height);
 
  private:
-  struct IndexList {
-    gl::Buffer buffer;
-    GLsizei count = 0;
-  };
+  using Pass = Vertices::Pass;
 
-  void dress(const Subject& subject, bool show_halo);
-  void bind_particles(const Subject& subject);
+  /// Draws the smooth light, or the field, into `developed_`.
+  void develop(const Subject& subject, const View& view, const Canvas& canvas);
+  /// Draws that and what lies on top of it, for the pixels of the picture from `corner` (its lower left) on.
+  void compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size);
   void fit_targets(int width, int height);
   /// Returns the sharpest image of it.
   const Target& draw_dust(double stage_pixels, double strength);
   void smooth_light(const View& view);
-  static void draw_points(const gl::Program& program, const IndexList& points);
+  void draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip);
+  void draw_sheet(const glm::mat4& corner_to_clip);
   static void draw_screen(const gl::Program& program, const Target& target);
 
-  gl::Program dust_, light_, halve_, refine_, develop_, sparkle_;
-  gl::Handle<GLuint, gl::destroy_vertex_array> vertices_;
-
-  std::shared_ptr<const Identities> dressed_;
-  bool dressed_halo_ = false;
-  gl::Buffer styles_;
-  IndexList luminous_, grains_, sparkling_;
-  std::weak_ptr<DeviceArray> uploaded_;
-  gl::Buffer host_positions_;
+  gl::Program dust_, light_, halve_, refine_, develop_, sparkle_, sheet_, trail_;
+  Vertices vertices_;
+  std::shared_ptr<const FieldImage> field_;
+  gl::Texture field_texture_;
 
   std::vector<Target> dust_levels_;    // sums of optical depth times 1, d and d^2; each is half the last
   std::vector<Target> light_levels_;   // colour and count; and the green light that is behind dust

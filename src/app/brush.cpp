@@ -1,0 +1,111 @@
+#include "sombrero/app/brush.h"
+
+namespace sombrero::app {
+namespace {
+
+constexpr float kBristleRadius = 0.55F;  // of the brush's; six of them ring a seventh
+constexpr float kPickUp = 0.12F;         // the part of a wet bristle's load that one dab replaces
+
+float distance_to(const Stroke& stroke, render::Point point) {
+  const render::Point along = stroke.to - stroke.from;
+  const float part = glm::dot(point - stroke.from, along) / std::max(glm::dot(along, along), 1e-6F);
+  return glm::distance(point, stroke.from + along * std::clamp(part, 0.0F, 1.0F));
+}
+
+}  // namespace
+
+struct Brush::Star {
+  std::uint32_t index;
+  render::Point point;
+  glm::vec3 bare;
+  render::Colour coat;  // its colour is multiplied by its cover
+  glm::vec3 velocity;
+};
+
+void Brush::dab(Bristle& bristle, render::Point centre, const Stroke& stroke, std::vector<Star>& stars) {
+  std::vector<std::pair<Star*, float>> touched;
+  glm::vec4 colour(0);
+  glm::vec4 velocity(0);
+  for (Star& star : stars) {
+    const float reach =
+        glm::dot(star.point - centre, star.point - centre) / square(kBristleRadius * stroke.radius);
+    if (reach >= 1) continue;
+    const float weight = square(1 - reach);
+    touched.emplace_back(&star, weight);
+    // Paint comes off more readily than a star's own colour.
+    colour += weight * (star.coat + 0.2F * (1 - star.coat.a) * glm::vec4(star.bare, 1));
+    velocity += weight * glm::vec4(star.velocity, 1);
+  }
+  if (velocity.w == 0) return;
+  if (stroke.wet) {
+    bristle.colour = glm::mix(bristle.colour, glm::vec3(colour) / colour.w, kPickUp * colour.w / velocity.w);
+    const glm::vec3 mean = glm::vec3(velocity) / velocity.w;
+    bristle.velocity = glm::mix(bristle.velocity.value_or(mean), mean, kPickUp);
+  }
+  for (const auto& [star, weight] : touched) {
+    const float flow = weight * stroke.pressure * (stroke.wet ? 0.4F : 0.9F);
+    star->coat = glm::mix(star->coat, render::Colour(bristle.colour, 1), flow);
+    if (stroke.wet) star->velocity = glm::mix(star->velocity, *bristle.velocity, flow / 2);
+  }
+}
+
+std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulation,
+                                     const render::Subject& subject, const View& view,
+                                     const render::Lens& lens) {
+  if (stroke.starts || !stroke.wet) bristles_.fill({stroke.colour});
+  render::Paint paint = paint_ ? *paint_ : render::Paint();
+  paint.resize(std::max(paint.size(), simulation.size()));
+
+  std::vector<Star> stars;
+  const std::span<const Record> positions = simulation.read(subject.positions);
+  for (std::uint32_t i = 0; i < simulation.size(); ++i) {
+    const Component component = subject.identities->component[i];
+    const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
+    if (!view.shows(component) || !point || distance_to(stroke, *point) > stroke.radius) continue;
+    const render::Colour coat = render::Colour(paint[i]) / 255.0F;
+    stars.push_back({i, *point, render::population_colour(component), {glm::vec3(coat) * coat.a, coat.a}});
+  }
+  const std::span<const Record> velocities = simulation.read(simulation.velocity_records());
+  const auto velocity_of = [&](const Star& star) {
+    return glm::vec3(subject.frame.speed * Vec3(velocities[star.index]));
+  };
+  for (Star& star : stars) star.velocity = velocity_of(star);
+
+  const int dabs =
+      std::max(static_cast<int>(std::ceil(3 * glm::distance(stroke.from, stroke.to) / stroke.radius)), 1);
+  for (int k = 1; k <= dabs; ++k) {
+    const render::Point centre =
+        glm::mix(stroke.from, stroke.to, static_cast<float>(k) / static_cast<float>(dabs));
+    for (std::size_t b = 0; b < bristles_.size(); ++b) {
+      const double angle = kPi / 3 * static_cast<double>(b);
+      const float out = b == 0 ? 0 : (1 - kBristleRadius) * stroke.radius;
+      dab(bristles_[b], centre + out * render::Point(std::cos(angle), std::sin(angle)), stroke, stars);
+    }
+  }
+
+  std::vector<Push> pushes;
+  for (const Star& star : stars) {
+    if (star.coat.a > 0)
+      paint[star.index] = 255.0F * render::Colour(glm::vec3(star.coat) / star.coat.a, star.coat.a) + 0.5F;
+    if (star.velocity != velocity_of(star))
+      pushes.emplace_back(star.index, star.velocity - velocity_of(star));
+  }
+  paint_ = std::make_shared<const render::Paint>(std::move(paint));
+  return pushes;
+}
+
+// Fixed ticks make the path the same at any frame rate.
+void Wanderer::advance(double seconds) {
+  constexpr double kTick = 0.01;
+  constexpr double kSpeed = 0.55;
+  for (owed_ += seconds; owed_ >= kTick; owed_ -= kTick) {
+    time_ += kTick;
+    turning_ += -1.5 * turning_ * kTick + 3 * std::sqrt(kTick) * random_.normal();
+    const double homeward = std::remainder(std::atan2(-place_.y, -place_.x) - heading_, 2 * kPi);
+    heading_ += kTick * (turning_ + 8 * homeward * std::pow(glm::length(place_), 4));
+    place_ += kTick * kSpeed * glm::dvec2(std::cos(heading_), std::sin(heading_));
+    place_ /= std::max(glm::length(place_), 1.0);
+  }
+}
+
+}  // namespace sombrero::app

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "sombrero/core/random.h"
+#include "sombrero/engine/simulation.h"
+#include "sombrero/render/lens.h"
+
+namespace sombrero::app {
+
+/// A straight piece of the brush's path, in pixels.
+struct Stroke {
+  render::Point from{0}, to{0};
+  float radius = 1;
+  float pressure = 1;  // from 0 to 1
+  render::Colour colour{1};
+  bool wet = false;
+  bool starts = false;  // the brush has just been dipped
+};
+
+/// Tags the stars that it passes over. When wet, each bristle also picks up their colour and velocity, and
+/// leaves some of both further on.
+class Brush {
+ public:
+  /// A particle, and the change of its velocity in scene units.
+  using Push = std::pair<std::uint32_t, Vec3>;
+
+  /// Paints only what the view shows, and returns the pushes for the caller to give.
+  std::vector<Push> drag(const Stroke& stroke, Simulation& simulation, const render::Subject& subject,
+                         const View& view, const render::Lens& lens);
+
+  void wash() { paint_ = nullptr; }
+  [[nodiscard]] const std::shared_ptr<const render::Paint>& paint() const { return paint_; }
+
+ private:
+  struct Star;
+  struct Bristle {
+    glm::vec3 colour{0};
+    std::optional<glm::vec3> velocity;  // in scene units; none until it has touched a star
+  };
+
+  static void dab(Bristle& bristle, render::Point centre, const Stroke& stroke, std::vector<Star>& stars);
+
+  std::array<Bristle, 7> bristles_;
+  std::shared_ptr<const render::Paint> paint_;
+};
+
+/// A hand that moves the brush by itself, within a circle of radius 1.
+class Wanderer {
+ public:
+  void advance(double seconds);
+  [[nodiscard]] glm::dvec2 place() const { return place_; }
+  [[nodiscard]] double pressure() const {
+    return 0.55 + 0.3 * std::sin(1.7 * time_) + 0.15 * std::sin(4.3 * time_);
+  }
+
+ private:
+  Random random_{7};
+  double time_ = 0;
+  double owed_ = 0;  // seconds not yet walked
+  glm::dvec2 place_{0.4, 0};
+  double heading_ = kPi / 2;
+  double turning_ = 0;  // radians a second
+};
+
+}  // namespace sombrero::app

@@ -1,0 +1,163 @@
+#include "sombrero/app/charts.h"
+
+#include "sombrero/io/png.h"
+#include "sombrero/io/user_files.h"
+#include "sombrero/render/image_pen.h"
+#include "sombrero/render/svg_pen.h"
+
+namespace sombrero::app {
+namespace {
+
+using render::Chart;
+using render::distinct_colour;
+using render::Rule;
+using render::Series;
+using render::with_unit;
+
+render::Axis time_axis(const Report& report) {
+  return {with_unit("time", units_of(report.source.scene.units).time)};
+}
+
+}  // namespace
+
+std::string label_of(const Contender& contender) {
+  return fmt::format("{}, {}", name_of(contender.method), name_of(contender.device));
+}
+
+std::string label_of(const Rival& rival) {
+  return fmt::format("{}, {}", name_of(rival.method), name_of(rival.integrator));
+}
+
+render::Colour colour_of(const Contender& contender) {
+  const render::Colour colour = distinct_colour(static_cast<std::size_t>(contender.method));
+  return contender.device == Device::gpu ? glm::mix(colour, render::Colour(1), 0.6F) : colour;
+}
+
+Chart sweep_chart(std::span<const Measurement> results) {
+  Chart chart{{"particles", true}, {"time for forces (s)", true}};
+  for (const Measurement& result : results) {
+    const Contender contender = result.contender();
+    auto series = std::ranges::find(chart.series, label_of(contender), &Series::name);
+    if (series == chart.series.end()) {
+      series = chart.series.insert(series, {label_of(contender), colour_of(contender), {}, true});
+      if (const std::optional<double> count = crossover(contender, results))
+        chart.rules.push_back(
+            {Rule::Across::x, *count,
+             fmt::format("{} wins above {}", name_of(contender.method), render::short_number(*count))});
+    }
+    series->points.emplace_back(result.particles, result.seconds);
+  }
+  for (Series& series : chart.series)
+    std::ranges::sort(series.points, {}, [](const glm::dvec2& point) { return point.x; });
+  return chart;
+}
+
+Chart error_histogram(std::span<const Measurement> results) {
+  constexpr double kBinsADecade = 4;
+  Chart chart{{"relative force error", true}, {"particles (%)"}};
+  for (const Measurement& result : results) {
+    std::map<int, double> bins;
+    for (const double error : result.errors)
+      bins[static_cast<int>(std::floor(kBinsADecade * std::log10(std::clamp(error, 1e-9, 1e3))))] +=
+          100.0 / static_cast<double>(result.errors.size());
+    Series& series =
+        chart.series.emplace_back(Series{label_of(result.contender()), colour_of(result.contender())});
+    if (bins.empty()) continue;
+    double last = 0;
+    for (int bin = bins.begin()->first, end = bins.rbegin()->first + 1; bin <= end; ++bin) {
+      const double edge = std::pow(10, bin / kBinsADecade);
+      series.points.insert(series.points.end(), {{edge, last}, {edge, bins[bin]}});
+      last = bins[bin];
+    }
+  }
+  return chart;
+}
+
+Chart energy_chart(const Report& report) {
+  const Scene& scene = report.source.scene;
+  Chart chart{time_axis(report),
+              {"energy drift (%)"},
+              {{label_of(Rival{scene.method, scene.integrator}), distinct_colour(0)}}};
+  if (report.rival) chart.series.push_back({label_of(*report.rival), distinct_colour(1)});
+  for (const History::Sample& sample : report.history->samples()) {
+    for (std::size_t run = 0; run < chart.series.size(); ++run)
+      chart.series[run].points.emplace_back(sample.time, 100 * sample.energy_drift[run]);
+  }
+  return chart;
+}
+
+Chart divergence_chart(const Report& report) {
+  Chart chart{time_axis(report),
+              {with_unit("median distance between twins", units_of(report.source.scene.units).length), true},
+              {{"divergence", distinct_colour(2)}}};
+  for (const History::Sample& sample : report.history->samples()) {
+    if (sample.divergence > 0 && sample.time > report.history->samples().front().time)
+      chart.series[0].points.emplace_back(sample.time, sample.divergence);
+  }
+  return chart;
+}
+
+Chart timing_chart(const Report& report) {
+  using Timing = History::Timing;
+  Chart chart{time_axis(report), {"step time by phase (ms)"}};
+  for (const auto& [name, phase] : {std::pair("forces", &Timing::forces),
+                                    {"moving", &Timing::moving},
+                                    {"plots", &Timing::measuring},
+                                    {"drawing", &Timing::drawing}}) {
+    Series& series = chart.series.emplace_back(Series{name, distinct_colour(chart.series.size())});
+    for (const Timing& timing : report.history->timings())
+      series.points.emplace_back(timing.time, 1000 * timing.*phase);
+  }
+  return chart;
+}
+
+Chart rotation_chart(const Report& report) {
+  const Scene& scene = report.source.scene;
+  const Units units = units_of(scene.units);
+  Chart chart{{with_unit("radius", units.length)},
+              {with_unit("circular speed", units.velocity)},
+              {{"total", render::kInk}}};
+  if (!report.rotation) return chart;
+  const RotationCurves& curves = *report.rotation;
+  double fastest = 0;
+  for (std::size_t r = 0; r < curves.radii.size(); ++r) {
+    double squares = 0;
+    for (const auto& [component, speeds] : curves.speeds) squares += speeds[r] * std::abs(speeds[r]);
+    chart.series[0].points.emplace_back(curves.radii[r], std::sqrt(std::max(squares, 0.0)));
+    fastest = std::max(fastest, chart.series[0].points.back().y);
+  }
+  for (const auto& [component, speeds] : curves.speeds) {
+    if (std::ranges::max(speeds) < 0.03 * fastest) continue;
+    // The usual colours of these curves: a blue disc, an orange bulge and a violet halo.
+    constexpr std::array<std::size_t, kComponentNames.size()> kColours = {6, 1, 0, 4, 5, 2, 7, 7, 3};
+    Series& series = chart.series.emplace_back(Series{
+        std::string(name_of(component)), distinct_colour(kColours[static_cast<std::size_t>(component)])});
+    for (std::size_t r = 0; r < speeds.size(); ++r)
+      series.points.emplace_back(curves.radii[r], std::max(speeds[r], 0.0));
+  }
+  const double observed =
+      curves.galaxy < scene.galaxies.size() ? scene.galaxies[curves.galaxy].observed_speed : 0;
+  if (observed > 0)
+    chart.rules.push_back({Rule::Across::y, observed, fmt::format("observed: {:g}", observed)});
+  return chart;
+}
+
+void save_chart(const std::string& path, const Chart& chart) {
+  constexpr glm::ivec2 kSize(1000, 640);
+  constexpr float kEm = 20;
+  const auto draw = [&](render::Pen& pen) {
+    pen.fill({render::Point(0), kSize}, render::kPaper);
+    draw_chart(pen, chart, {render::Point(kEm), render::Point(kSize) - kEm});
+  };
+  if (io::ending_of(path) == ".svg") {
+    render::SvgPen pen(kSize, kEm);
+    draw(pen);
+    return io::save_text(path, pen.document());
+  }
+  Image image{kSize.x, kSize.y, std::vector<std::uint8_t>(std::size_t{3} * kSize.x * kSize.y)};
+  render::ImagePen pen(image, kEm);
+  draw(pen);
+  io::save_png(path, image);
+}
+
+}  // namespace sombrero::app

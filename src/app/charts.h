@@ -1,0 +1,30 @@
+#pragma once
+
+// The charts of the lab and the live plots.
+
+#include "sombrero/app/session.h"
+#include "sombrero/engine/comparison.h"
+#include "sombrero/render/chart.h"
+
+namespace sombrero::app {
+
+/// Such as "blur, cpu".
+std::string label_of(const Contender& contender);
+/// Such as "blur, leapfrog".
+std::string label_of(const Rival& rival);
+/// The same in every chart.
+render::Colour colour_of(const Contender& contender);
+
+/// Time against particle count on logarithmic axes, with the count at which each method overtakes direct.
+render::Chart sweep_chart(std::span<const Measurement> results);
+render::Chart error_histogram(std::span<const Measurement> results);
+
+render::Chart energy_chart(const Report& report);
+render::Chart divergence_chart(const Report& report);
+render::Chart timing_chart(const Report& report);
+render::Chart rotation_chart(const Report& report);
+
+/// Writes an SVG file if the name ends so, and else a PNG.
+void save_chart(const std::string& path, const render::Chart& chart);
+
+}  // namespace sombrero::app

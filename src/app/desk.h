@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sombrero/app/editor.h"
+#include "sombrero/app/file_dialog.h"
+#include "sombrero/app/preferences.h"
+#include "sombrero/app/setting_widget.h"
+
+namespace sombrero::app {
+
+struct FrameTimes {
+  double drawing_seconds = 0;
+  double frame_seconds = 0;
+};
+
+/// What every part of the interface works with.
+struct Desk {
+  Runner& runner;
+  Editor& editor;
+  Preferences& preferences;
+  bool software_renderer;
+  FileDialog dialog{preferences.folder};
+
+  Status status;  // of this frame
+  Wishes wishes;  // sent at its end
+  FrameTimes times;
+  int steps_per_frame = 1;
+  bool panel_visible = true;
+  bool shortcuts_visible = false;
+
+  [[nodiscard]] View& view() const { return editor.scene().view; }
+  [[nodiscard]] Units units() const { return units_of(status.source.scene.units); }
+  [[nodiscard]] Allowance allowance() const { return allowance_of(preferences.quality, software_renderer); }
+
+  // Rows last for a frame, and only until galaxies or bodies are added or removed.
+  [[nodiscard]] SettingRows scene_rows() const;
+  [[nodiscard]] SettingRows preference_rows() const;
+
+  /// The scene's name with a suffix, to suggest for a file.
+  [[nodiscard]] std::string file_name(std::string_view suffix) const;
+  void ask_to_open();
+  /// Asks where, and saves the text as it is now.
+  void ask_to_export(std::string_view suffix, std::string text);
+};
+
+}  // namespace sombrero::app

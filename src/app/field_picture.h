@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sombrero/core/snapshot.h"
+#include "sombrero/render/subject.h"
+
+namespace sombrero::app {
+
+/// Per volume, or per area in 2D; empty in units with no physical scale.
+std::string density_unit(const Scene& scene);
+
+/// What `view.field` asks for, on the plane through the camera's target that fills a picture of this aspect.
+render::FieldImage picture_field(const Scene& scene, const Snapshot& now, const View& view,
+                                 const render::Stage& stage, double aspect, Progress& progress);
+
+}  // namespace sombrero::app

@@ -1,0 +1,146 @@
+#include "sombrero/app/hands.h"
+
+#include "sombrero/app/imgui_pen.h"
+#include "sombrero/app/input.h"
+
+namespace sombrero::app {
+namespace {
+
+constexpr double kLongestFrame = 0.5;  // seconds; after a longer pause nothing should leap
+
+double frame_seconds() { return std::min<double>(ImGui::GetIO().DeltaTime, kLongestFrame); }
+
+}  // namespace
+
+void Hands::let_go(Desk& desk) {
+  tool_ = Tool::look;
+  pressed_.reset();
+  following_ = false;
+  if (desk.status.tracked) desk.runner.post([](Session& session, Progress&) { session.release(); }, false);
+}
+
+Projectile Hands::projectile(const Desk& desk, const render::Lens& lens, render::Point from,
+                             render::Point to) const {
+  const render::Subject& subject = desk.status.subject;
+  const double scene_mass = std::isfinite(subject.frame.mass) ? subject.frame.mass : 1;
+  const Vec3 plane(1, 1, subject.dimensions == 3 ? 1 : 0);
+  // A drag of half the picture's height throws at twice the speed of a typical orbit.
+  return {
+      tool_ == Tool::pilot ? Projectile::Kind::mass : options_.projectile, options_.mass * scene_mass,
+      0.5 * subject.stage.radius * std::cbrt(options_.mass), plane * lens.place_at(from),
+      plane * (lens.place_at(to) - lens.place_at(from)) * (2 * subject.frame.speed / lens.camera().radius())};
+}
+
+// Strokes are sent only when the runner is free, so they never pile up behind a slow step.
+void Hands::paint(Desk& desk, const render::Lens& lens, render::Point point, double pressure, bool lifts) {
+  if (!brush_at_) {
+    brush_at_ = point;
+    freshly_dipped_ = true;
+  }
+  if ((desk.status.caught_up || lifts) && (freshly_dipped_ || point != *brush_at_)) {
+    const Stroke stroke{*brush_at_,
+                        point,
+                        static_cast<float>(options_.brush * (0.5 + 0.5 * pressure)) * lens.area().size().y,
+                        static_cast<float>(pressure),
+                        render::distinct_colour(options_.colour),
+                        options_.wet,
+                        std::exchange(freshly_dipped_, false)};
+    desk.runner.post([stroke, lens](Session& session, Progress&) { session.paint(stroke, lens); }, false);
+    brush_at_ = point;
+  }
+  if (lifts) brush_at_.reset();
+}
+
+void Hands::use_tool(Desk& desk, const render::Lens& lens, render::Point pointer) {
+  const bool released = !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  const render::Point start = pressed_.value_or(pointer);
+  const float em = ImGui::GetFontSize();
+  if (tool_ == Tool::attract || tool_ == Tool::repel) {
+    desk.wishes.attractor = {lens.place_at(pointer), options_.reach * lens.area().size().y * lens.pixel(),
+                             options_.strength * desk.status.subject.frame.speed, tool_ == Tool::repel};
+  } else if (tool_ == Tool::paint && !options_.wanders) {
+    paint(desk, lens, pointer, 1, released);
+  } else if (tool_ == Tool::look && released &&
+             ImGui::GetIO().MouseDragMaxDistanceSqr[0] < square(0.3F * em)) {
+    desk.runner.post([lens, pointer, em](Session& session, Progress&) { session.pick(lens, pointer, em); },
+                     false);
+  } else if ((tool_ == Tool::throw_in || tool_ == Tool::pilot) && released) {
+    const bool piloted = tool_ == Tool::pilot;
+    desk.runner.post(
+        [thrown = projectile(desk, lens, start, pointer), piloted](Session& session, Progress& progress) {
+          session.throw_in(thrown, piloted, progress);
+        });
+  }
+  if (released) pressed_.reset();
+}
+
+void Hands::steer(Desk& desk, const Steering& steering) {
+  const render::Subject& subject = desk.status.subject;
+  const std::optional<Tracked>& tracked = desk.status.tracked;
+  const bool piloting = tracked && tracked->piloted;
+  desk.wishes.thrust = direction_of(
+      steering.move, render::Camera(desk.view(), subject.stage, subject.dimensions), subject.dimensions);
+  flight_.fly(desk.view(), subject.stage, subject.dimensions,
+              {piloting ? Vec3(0) : steering.move, steering.turn}, frame_seconds());
+  if (!tracked || (!piloting && steering.move != Vec3(0))) following_ = false;
+  if (following_ && tracked) desk.view().offset = tracked->place - subject.stage.centre;
+}
+
+void Hands::act(Desk& desk, std::span<const render::Rect> panes, const Steering& steering) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const render::Point pointer = from_imgui(io.MousePos);
+  const bool in_picture = !io.WantCaptureMouse && ImGui::IsMousePosValid();
+  if (!pressed_) pane_ = panes.back().contains(pointer) ? panes.size() - 1 : 0;
+  const render::Rect& pane = panes[std::min(pane_, panes.size() - 1)];
+  if (in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift) pressed_ = pointer;
+  if (in_picture && navigate(desk.view(), desk.status.subject, pane, tool_ == Tool::look)) following_ = false;
+  steer(desk, io.WantTextInput ? Steering() : steering);
+
+  const render::Lens lens = lens_for(desk.status.subject, desk.view(), pane);
+  desk.wishes.attractor.reset();
+  if (pressed_ && ImGui::IsMousePosValid()) use_tool(desk, lens, pointer);
+  if (tool_ == Tool::paint && options_.wanders) {
+    wanderer_.advance(frame_seconds());
+    const render::Lens first = lens_for(desk.status.subject, desk.view(), panes.front());
+    paint(desk, first,
+          first.area().centre() + 0.42F * first.area().size().y * render::Point(wanderer_.place()),
+          wanderer_.pressure(), false);
+  } else if (!pressed_) {
+    brush_at_.reset();
+  }
+}
+
+void Hands::draw(Desk& desk, const render::Lens& lens) {
+  const render::Rect& pane = lens.area();
+  const render::Point pointer = from_imgui(ImGui::GetMousePos());
+  const bool pointing = ImGui::IsMousePosValid() && (pressed_ || !ImGui::GetIO().WantCaptureMouse);
+  ImGuiPen pen(ImGui::GetBackgroundDrawList(), {pane.low, from_imgui(ImGui::GetIO().DisplaySize)});
+  if (tool_ != Tool::look)
+    pen.label({pane.centre().x, pane.high.y - 3 * pen.em()}, {0.5F, 1}, instructions(), render::kFaintInk);
+
+  if (tool_ == Tool::paint && (brush_at_ || pointing)) {
+    pen.ring(options_.wanders ? brush_at_.value_or(pointer) : pointer,
+             static_cast<float>(options_.brush) * pane.size().y, render::distinct_colour(options_.colour));
+  } else if ((tool_ == Tool::attract || tool_ == Tool::repel) && pointing) {
+    pen.ring(pointer, static_cast<float>(options_.reach) * pane.size().y,
+             pressed_ ? render::kAccent : render::kFaintInk);
+  } else if ((tool_ == Tool::throw_in || tool_ == Tool::pilot) && pressed_ && pointing) {
+    const Projectile thrown = projectile(desk, lens, *pressed_, pointer);
+    pen.ring(*pressed_,
+             thrown.kind == Projectile::Kind::galaxy ? static_cast<float>(thrown.radius / lens.pixel())
+                                                     : 0.5F * pen.em(),
+             render::kAccent);
+    pen.arrow(*pressed_, pointer, render::kAccent, 1.5F * pen.hairline());
+    pen.label(pointer + pen.em(), {0, 0},
+              fmt::format("{} {}", render::short_number(glm::length(thrown.velocity)), desk.units().velocity),
+              render::kInk);
+  }
+
+  const std::optional<Tracked>& tracked = desk.status.tracked;
+  if (!tracked) return;
+  const std::optional<render::Point> point = lens.point_of(tracked->place);
+  if (point && pane.contains(*point)) pen.ring(*point, 0.7F * pen.em(), render::kAccent);
+  show_card(desk, *tracked, pane);
+}
+
+}  // namespace sombrero::app

@@ -1,0 +1,75 @@
+#include "sombrero/app/history.h"
+
+#include "sombrero/engine/diagnostics.h"
+#include "sombrero/engine/fitting.h"
+#include "sombrero/engine/structure.h"
+
+namespace sombrero::app {
+namespace {
+
+constexpr std::size_t kMostSamples = 400;
+constexpr std::size_t kMostTimings = 120;
+
+double median_separation(Simulation& first, Simulation& second) {
+  const std::span<const Record> here = first.read(first.position_records());
+  const std::span<const Record> there = second.read(second.position_records());
+  std::vector<glm::dvec2> gaps;
+  for (const std::size_t i : spread_sample(first.size(), 20'000)) {
+    const Vec3 gap = first.frame().position_of(here[i]) - second.frame().position_of(there[i]);
+    gaps.emplace_back(glm::length(nearest_image(gap, first.scene().periodic)), 1);
+  }
+  return weighted_quantile(gaps, 0.5);
+}
+
+}  // namespace
+
+void History::measure(Simulation& main, Simulation* twin, Progress& progress) {
+  const Diagnostics totals = diagnose(main, progress);
+  std::vector<double> energies = {totals.energy()};
+  if (twin != nullptr) energies.push_back(diagnose(*twin, progress).energy());
+  // A total near zero, as on a parabolic orbit, is no yardstick.
+  if (energy_unit_ == 0) energy_unit_ = std::max(std::abs(totals.energy()), 0.1 * totals.kinetic);
+
+  Sample sample{main.time(), samples_.empty() ? std::array<double, 2>{} : samples_.back().energy_drift,
+                twin == nullptr ? NAN : median_separation(main, *twin)};
+  for (std::size_t run = 0; run < std::min(last_energies_.size(), energies.size()) && energy_unit_ > 0; ++run)
+    sample.energy_drift[run] += (energies[run] - last_energies_[run]) / energy_unit_;
+  last_energies_ = std::move(energies);
+
+  samples_.push_back(sample);
+  if (samples_.size() > kMostSamples) {
+    std::size_t closest = 1;
+    const auto gap_around = [&](std::size_t i) { return samples_[i + 1].time - samples_[i - 1].time; };
+    for (std::size_t i = 2; i + 1 < samples_.size(); ++i)
+      closest = gap_around(i) < gap_around(closest) ? i : closest;
+    samples_.erase(samples_.begin() + static_cast<std::ptrdiff_t>(closest));
+  }
+}
+
+void History::add(const Timing& timing) {
+  if (timings_.size() == kMostTimings) timings_.erase(timings_.begin());
+  timings_.push_back(timing);
+}
+
+void History::forget_after(double time) {
+  while (!samples_.empty() && samples_.back().time > time) samples_.pop_back();
+  while (!timings_.empty() && timings_.back().time > time) timings_.pop_back();
+}
+
+RotationCurves measure_rotation(Simulation& simulation, std::size_t galaxy, const RotationCurves* last) {
+  constexpr int kRadii = 20;
+  const Snapshot now = simulation.snapshot();
+  const GalaxyStructure structure(simulation.scene(), now, galaxy);
+  RotationCurves curves{galaxy};
+  if (last != nullptr && last->galaxy == galaxy) {
+    curves.radii = last->radii;
+  } else {
+    const double outer = 5 * std::max(structure.visible_radius(), *simulation.scene().softening);
+    for (int k = 0; k <= kRadii; ++k)
+      curves.radii.push_back(outer * std::pow(static_cast<double>(k) / kRadii, 1.5));
+  }
+  curves.speeds = structure.rotation_curves(curves.radii);
+  return curves;
+}
+
+}  // namespace sombrero::app

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero::app {
+
+/// What the live plots show, thinned as it grows.
+class History {
+ public:
+  struct Sample {
+    double time = 0;
+    /// Of each run, as a part of its first energy. Jumps that the user caused are left out.
+    std::array<double, 2> energy_drift{};
+    double divergence = NAN;  // the median distance between a particle and its twin
+  };
+  /// Seconds, of one step and of the frame around it.
+  struct Timing {
+    double time = 0;
+    double forces = 0, moving = 0, measuring = 0, drawing = 0;
+  };
+
+  /// The next energies will differ for another reason than the method's errors.
+  void disturb() { last_energies_.clear(); }
+  /// `twin` may be null. Evaluates the forces if they are not at hand.
+  void measure(Simulation& main, Simulation* twin, Progress& progress);
+  void add(const Timing& timing);
+  void forget_after(double time);
+
+  [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
+  [[nodiscard]] const std::vector<Timing>& timings() const { return timings_; }
+
+ private:
+  std::vector<Sample> samples_;
+  std::vector<Timing> timings_;  // the latest only
+  std::vector<double> last_energies_;
+  double energy_unit_ = 0;
+};
+
+/// Circular speeds in one galaxy, from the gravity of each component alone.
+struct RotationCurves {
+  std::size_t galaxy = 0;
+  std::vector<double> radii;
+  std::map<Component, std::vector<double>> speeds;
+};
+
+/// Keeps the radii of `last`, which may be null, if it is of the same galaxy.
+RotationCurves measure_rotation(Simulation& simulation, std::size_t galaxy, const RotationCurves* last);
+
+}  // namespace sombrero::app

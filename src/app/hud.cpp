@@ -1,0 +1,143 @@
+#include "sombrero/app/hud.h"
+
+#include "sombrero/app/imgui_pen.h"
+#include "sombrero/app/script_report.h"
+
+namespace sombrero::app {
+namespace {
+
+using Activity = Status::Activity;
+
+constexpr ImGuiWindowFlags kFloating =
+    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+const char* name_of(Activity activity) {
+  switch (activity) {
+    case Activity::stepping:
+      return "Stepping";
+    case Activity::comparing:
+      return "Comparing";
+    case Activity::measuring:
+      return "Measuring";
+    default:
+      return "Preparing";
+  }
+}
+
+/// A box of this width in lines of text, whose `anchor` lies at `place`.
+void begin_box(const char* name, render::Point place, ImVec2 anchor, float width) {
+  ImGui::SetNextWindowPos(to_imgui(place), ImGuiCond_Always, anchor);
+  ImGui::SetNextWindowSize({width * ImGui::GetFontSize(), 0});
+  ImGui::SetNextWindowBgAlpha(0.92F);
+  ImGui::Begin(name, nullptr, kFloating);
+}
+
+void show_hint(Desk& desk, const render::Rect& clear) {
+  begin_box("Hint", {clear.centre().x, clear.high.y - ImGui::GetFontSize()}, {0.5F, 1}, 31);
+  remark(
+      "Drag to look around. Press C to see what blur gains and loses against the exact sum, or 2 to throw "
+      "something in. ? lists all the keys.",
+      render::kInk);
+  if (button("Got it", "", 0)) desk.preferences.hint_seen = true;
+  ImGui::End();
+}
+
+void show_shortcuts(Desk& desk, const render::Rect& picture) {
+  constexpr std::array<std::pair<const char*, const char*>, 19> kRows = {{
+      {"Drag", "Orbit in 3D, pan in 2D"},
+      {"Right drag", "Pan; so do Shift and the middle button"},
+      {"Wheel", "Zoom"},
+      {"Click", "Inspect a particle"},
+      {"W A S D", "Fly, or steer a piloted black hole"},
+      {"Q E", "Sink and rise; zoom in 2D"},
+      {"Arrows", "Turn"},
+      {"1 to 6", "Look, throw, attract, repel, paint, pilot"},
+      {"F", "Follow the inspected particle"},
+      {"Esc", "Back to looking"},
+      {"Space", "Play and pause"},
+      {".", "One step"},
+      {"R", "Start again"},
+      {"C", "Compare exact and blur"},
+      {"V", "Put the view back"},
+      {"O", "Open a file"},
+      {"P", "Save a screenshot"},
+      {"H", "Hide the panel"},
+      {"?", "This sheet"},
+  }};
+  begin_box("Shortcuts", picture.centre(), {0.5F, 0.5F}, 27);
+  for (const auto& [keys, action] : kRows) readout(keys, action);
+  ImGui::Spacing();
+  remark(
+      "In the panel, drag a number to change it, double-click to type it, and right-click to put it back.");
+  if (button("Close")) desk.shortcuts_visible = false;
+  ImGui::End();
+}
+
+}  // namespace
+
+render::Rect Hud::show(Desk& desk, const render::Rect& picture) {
+  show_messages(desk.status, picture);
+  render::Rect clear = picture;
+  if (desk.panel_visible && desk.status.subject.positions) clear.high.y -= show_timeline(desk, picture);
+  if (!desk.preferences.hint_seen && desk.panel_visible) show_hint(desk, clear);
+  if (desk.shortcuts_visible) show_shortcuts(desk, picture);
+  return clear;
+}
+
+void Hud::show_messages(const Status& status, const render::Rect& picture) {
+  constexpr double kNoticeable = 0.5;  // seconds
+  for (const Notice& notice : status.notices) notices_.emplace_back(notice, Stopwatch());
+  std::erase_if(notices_,
+                [](const auto& entry) { return entry.second.seconds() > (entry.first.is_error ? 30 : 12); });
+  const bool slow = status.activity != Activity::idle && status.activity_seconds > kNoticeable;
+  if (!slow && notices_.empty() && status.warnings.empty()) return;
+  const float em = ImGui::GetFontSize();
+  ImGui::SetNextWindowPos(to_imgui(picture.low + render::Point(0, status.rival ? 2 * em : 0)));
+  ImGui::SetNextWindowSize({std::max(picture.size().x - 9 * em, 9 * em), 0});  // the clock has the corner
+  ImGui::Begin("Messages", nullptr, kFloating | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
+  for (const auto& [notice, age] : notices_) {
+    remark(notice.text, notice.is_error ? render::Colour(1, 0.5F, 0.45F, 1) : render::kInk);
+    script_report::add(notice.is_error ? "error" : "notice", notice.text);
+  }
+  for (const std::string& warning : status.warnings) remark(warning, render::kAccent);
+  if (slow) {
+    ImGui::ProgressBar(static_cast<float>(status.progress), {14 * em, 0}, "");
+    ImGui::SameLine();
+    ImGui::Text("%s, %.0f s", name_of(status.activity), status.activity_seconds);
+  }
+  ImGui::End();
+}
+
+float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
+  const Status& status = desk.status;
+  const std::vector<Timeline::Bookmark>& kept = *status.bookmarks;
+  const float height = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+  ImGui::SetNextWindowPos({picture.low.x, picture.high.y - height});
+  ImGui::SetNextWindowSize({picture.size().x, height});
+  ImGui::Begin("Timeline", nullptr, kFloating | ImGuiWindowFlags_NoBackground);
+  const std::int64_t first = kept.empty() ? status.steps : kept.front().steps;
+  const std::int64_t last = std::max(kept.empty() ? 0 : kept.back().steps, status.steps);
+  if (!scrubbing_) slider_step_ = status.steps;
+  ImGui::SetNextItemWidth(-1);
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, {0.13F, 0.145F, 0.19F, 0.55F});
+  const std::string label = fmt::format("{} {}", render::short_number(status.time, 4), desk.units().time);
+  if (ImGui::SliderScalar("##timeline", ImGuiDataType_S64, &slider_step_, &first, &last, label.c_str(),
+                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+    desk.runner.play(false);
+    wanted_step_ = slider_step_;
+  }
+  ImGui::PopStyleColor();
+  scrubbing_ = ImGui::IsItemActive();
+  script_report::add_item("timeline");
+  tooltip(fmt::format("Drag to rewind, and play to go on from there.\n{} states kept, in {} of {} MiB.",
+                      kept.size(), divide_up<std::size_t>(status.timeline_bytes, 1 << 20),
+                      desk.preferences.timeline_mib));
+  ImGui::End();
+  if (wanted_step_ && status.caught_up) {
+    desk.runner.post([step = *wanted_step_](Session& session, Progress&) { session.seek(step); });
+    wanted_step_.reset();
+  }
+  return height - ImGui::GetStyle().WindowPadding.y;
+}
+
+}  // namespace sombrero::app

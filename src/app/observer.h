@@ -1,0 +1,46 @@
+#pragma once
+
+#include "sombrero/app/pacer.h"
+#include "sombrero/engine/simulation.h"
+#include "sombrero/render/subject.h"
+
+namespace sombrero::app {
+
+/// How many equal steps, none longer than `dt`, make up `duration`.
+inline double steps_within(double duration, double dt) { return std::ceil(duration / dt * (1 - 1e-9)); }
+
+/// Turns a simulation into what a view shows of it: colours by a quantity, trails and the field.
+class Observer {
+ public:
+  explicit Observer(const render::Stage& stage) : stage_(stage) {}
+
+  /// Call it after each step.
+  void follow(Simulation& simulation, const View& view);
+  /// Call it when the state has changed other than by a step. Trails end if the particles have `jumped`.
+  void notice_change(bool jumped);
+
+  /// When `hurried`, costly results may stay some steps old.
+  void refresh(Simulation& simulation, const View& view, double aspect, bool hurried = false,
+               Progress& progress = Progress::unwatched());
+
+  [[nodiscard]] render::Subject subject(const Simulation& simulation) const;
+
+ private:
+  void shade(Simulation& simulation, Progress& progress);
+  void extend_trails(Simulation& simulation, const View& view);
+
+  render::Stage stage_;
+  Colouring colouring_ = Colouring::population;
+  Pacer shading_pacer_{0.3};
+  std::shared_ptr<const render::Shading> shading_;
+
+  std::pair<View, double> field_view_;  // the camera and aspect that it was made for
+  Pacer field_pacer_{0.4};
+  std::shared_ptr<const render::FieldImage> field_;
+
+  View trail_view_;
+  std::int64_t steps_since_mark_ = 0;
+  std::shared_ptr<const render::Trails> trails_;
+};
+
+}  // namespace sombrero::app

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sombrero/core/progress.h"
+
+namespace sombrero::app {
+
+/// Keeps a result up to date, without taking more than a share of the time from a running simulation.
+class Pacer {
+ public:
+  explicit Pacer(double share, double least_interval = 0) : share_(share), least_interval_(least_interval) {}
+
+  void mark_stale() { stale_ = true; }
+  void mark_fresh() { stale_ = false; }
+  /// The next run is not put off.
+  void mark_urgent() {
+    stale_ = true;
+    wait_ = 0;
+  }
+
+  /// Does the work if the result is stale; when `hurried`, only once its share of the time has built up.
+  template <class Work>
+  void run(bool hurried, Work&& work) {
+    if (!stale_ || (hurried && since_.seconds() < wait_)) return;
+    const Stopwatch watch;
+    work();
+    wait_ = std::max(watch.seconds() / share_, least_interval_);
+    since_ = watch;
+    stale_ = false;
+  }
+
+ private:
+  double share_;
+  double least_interval_;  // seconds
+  bool stale_ = true;
+  double wait_ = 0;
+  Stopwatch since_;
+};
+
+}  // namespace sombrero::app

@@ -1,0 +1,46 @@
+#include "sombrero/app/picture.h"
+
+#include "sombrero/app/charts.h"
+#include "sombrero/app/imgui_pen.h"
+#include "sombrero/app/input.h"
+#include "sombrero/render/overlay.h"
+
+namespace sombrero::app {
+
+std::vector<render::Rect> Picture::panes_of(const render::Rect& area, const Status& status) {
+  if (!status.rival) return {area};
+  const float half = std::max(std::floor(area.size().x / 2) - 1, 1.0F);
+  return {{area.low, {area.low.x + half, area.high.y}}, {{area.high.x - half, area.low.y}, area.high}};
+}
+
+void Picture::draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom) {
+  const Status& status = desk.status;
+  const Allowance allowance = desk.allowance();
+  const render::Point density = from_imgui(ImGui::GetIO().DisplayFramebufferScale);
+  if (panes.size() == 1) renderers_[1].reset();
+  for (std::size_t side = 0; side < panes.size(); ++side) {
+    const render::Rect& pane = panes[side];
+    const render::Subject& subject = side == 0 ? status.subject : status.rival_subject;
+    const View view = fitted_to(pane, desk.editor.shown_view(), subject.stage);
+    const glm::ivec2 size = glm::max(glm::round(pane.size() * density), 1.0F);
+    std::optional<render::Renderer>& renderer = renderers_[side];
+    if (!renderer) renderer.emplace();
+    renderer->draw(subject, view,
+                   {.width = size.x,
+                    .height = size.y,
+                    .coarseness = divide_up(size.y, subject.field ? 720 : allowance.light_rows),
+                    .left = static_cast<int>(pane.low.x * density.x),
+                    .single_stars = allowance.single_stars});
+
+    ImGuiPen pen(ImGui::GetBackgroundDrawList(), pane);
+    draw_overlay(pen, subject, view, render::Lens(subject, view, pane),
+                 {pane.low, {pane.high.x, clear_bottom}});
+    if (status.rival) {
+      const Rival run =
+          side == 0 ? Rival{status.source.scene.method, status.source.scene.integrator} : *status.rival;
+      pen.label(pane.low + 0.7F * pen.em(), {0, 0}, label_of(run), render::distinct_colour(side));
+    }
+  }
+}
+
+}  // namespace sombrero::app

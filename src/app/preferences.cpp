@@ -1,0 +1,41 @@
+#include "sombrero/app/preferences.h"
+
+#include "sombrero/core/setting_section.h"
+#include "sombrero/io/settings_file.h"
+#include "sombrero/io/user_files.h"
+
+namespace sombrero::app {
+namespace {
+
+io::Path file_path() { return io::config_folder() / "settings.toml"; }
+
+}  // namespace
+
+std::vector<Setting> Preferences::settings() {
+  using enum Quantity;
+  constexpr Range kPixels{16, 32768};
+  std::vector<Setting> list;
+  const Section add{list, "", Effect::redraws};
+  add("quality", choice(quality, kQualityNames),
+      "How many particles presets open with, and how finely they are drawn; auto is low without a GPU, and "
+      "else high");
+  add("interface_scale", &interface_scale, "The size of text and widgets, beyond what the display asks for",
+      none, {0.5, 3});
+  add("window_width", &window_width, "In pixels", none, kPixels);
+  add("window_height", &window_height, "In pixels", none, kPixels);
+  add("hint_seen", &hint_seen, "Whether the first hint was closed");
+  add("timeline_mib", &timeline_mib, "The memory for past states, in MiB; 0 keeps none", none, {0, 1e6});
+  add("picture_width", &picture_width, "In pixels", none, kPixels);
+  add("picture_height", &picture_height, "In pixels", none, kPixels);
+  add("video_width", &video_width, "In pixels", none, {16, 8192});
+  add("video_height", &video_height, "In pixels", none, {16, 8192});
+  add("video_fps", &video_fps, "Frames a second", none, {1, 240});
+  add("folder", &folder, "Where files were last opened or saved");
+  return list;
+}
+
+std::vector<std::string> Preferences::load() { return io::read_settings(file_path(), settings()); }
+
+void Preferences::save() { io::write_settings(file_path(), settings()); }
+
+}  // namespace sombrero::app

@@ -1,0 +1,251 @@
+#include "sombrero/app/session.h"
+
+#include "sombrero/render/appearance.h"
+
+namespace sombrero::app {
+namespace {
+
+std::unique_ptr<Simulation> timed_simulation(const Scene& scene, Snapshot start) {
+  auto simulation = std::make_unique<Simulation>(scene, std::move(start));
+  simulation->measure_forces();
+  return simulation;
+}
+
+Scene as_rival(Scene scene, const Rival& rival) {
+  scene.method = rival.method;
+  scene.integrator = rival.integrator;
+  return scene;
+}
+
+int evaluations_a_step(Integrator scheme) {
+  return scheme == Integrator::rk4 ? 4 : (scheme == Integrator::rk2 ? 2 : 1);
+}
+
+}  // namespace
+
+Session::Session(Source source, Progress& progress) : source_(source) {
+  Snapshot start = start_of(source, progress);
+  const render::Stage stage = render::stage_for(source.scene, start.particles);
+  runs_.push_back({timed_simulation(source.scene, std::move(start)), Observer(stage)});
+  source_.scene = simulation().scene();
+  source_.notes = source.notes;
+  note_new_simulation();
+}
+
+void Session::note_new_simulation() {
+  settings_are_new_ = true;
+  components_ = render::components_of(*simulation().identities());
+  history_.disturb();
+  history_pacer_.mark_fresh();  // it would cost a force evaluation, which the next step pays for anyway
+  rotation_pacer_.mark_urgent();
+  if (tracked_ && tracked_->index >= simulation().size()) release();
+}
+
+void Session::restart(const std::function<Snapshot(Simulation&)>& state_of) {
+  std::vector<std::unique_ptr<Simulation>> fresh;
+  fresh.reserve(runs_.size());
+  for (const Run& run : runs_)
+    fresh.push_back(timed_simulation(run.simulation->scene(), state_of(*run.simulation)));
+  for (std::size_t i = 0; i < runs_.size(); ++i) {
+    runs_[i].simulation = std::move(fresh[i]);
+    runs_[i].observer.notice_change(true);
+  }
+  note_new_simulation();
+}
+
+void Session::branch() {
+  timeline_.forget_after(steps_);
+  history_.forget_after(simulation().time());
+  timeline_pacer_.mark_stale();
+}
+
+void Session::steer(Simulation& simulation, double dt) const {
+  if (wishes_.attractor) attract(simulation, *wishes_.attractor, dt);
+  if (!tracked_ || !tracked_->piloted) return;
+  constexpr float kResponse = 0.08F;  // a step; this gives it inertia, a top speed, and rest without thrust
+  constexpr double kTopSpeed = 2;     // in the frame's units, where a typical orbit has 1
+  simulation.edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
+    velocities[tracked_->index] =
+        glm::mix(velocities[tracked_->index], Record(kTopSpeed * wishes_.thrust, 0), kResponse);
+  });
+}
+
+void Session::step(Progress& progress, std::optional<double> dt) {
+  Simulation& main = simulation();
+  // After a cancelled step the twin is behind, and only it moves.
+  const bool in_step = twin() == nullptr || twin()->time() >= main.time();
+  if (in_step) {
+    if (steps_ == 0) keep();
+    branch();
+    if (settings_are_new_) {
+      warnings_ = main.warnings(progress);
+      history_.measure(main, twin(), progress);
+      settings_are_new_ = false;
+    }
+    const double length = dt.value_or(*main.scene().dt);
+    for (const Run& run : runs_) steer(*run.simulation, length);
+    if (wishes_.attractor || (tracked_ && tracked_->piloted)) history_.disturb();
+    const Stopwatch watch;
+    main.step(progress, length);
+    ++steps_;
+    const double forces =
+        std::min(main.force_seconds() * evaluations_a_step(main.scene().integrator), watch.seconds());
+    history_.add({main.time(), forces, watch.seconds() - forces, std::exchange(measuring_seconds_, 0),
+                  wishes_.drawing_seconds});
+    runs_.front().observer.follow(main, wishes_.view);
+  }
+  if (twin() != nullptr) {
+    twin()->step(progress, in_step ? dt.value_or(*main.scene().dt) : main.time() - twin()->time());
+    runs_.back().observer.follow(*twin(), wishes_.view);
+  }
+  history_pacer_.mark_stale();
+  rotation_pacer_.mark_stale();
+}
+
+void Session::keep(bool hurried) {
+  timeline_pacer_.run(hurried, [&] {
+    timeline_.keep(simulation(), {simulation().time(), steps_, removed_});
+  });
+}
+
+void Session::observe(bool hurried, Progress& progress) {
+  const Stopwatch watch;
+  timeline_.set_budget(wishes_.timeline_bytes);
+  keep(hurried);
+  if (twin() == nullptr || twin()->time() >= simulation().time())
+    history_pacer_.run(hurried, [&] { history_.measure(simulation(), twin(), progress); });
+  if (wishes_.rotation_curve_of) {
+    const std::size_t galaxy =
+        std::min<std::size_t>(*wishes_.rotation_curve_of, simulation().identities()->galaxy.back());
+    if (rotation_ && rotation_->galaxy != galaxy) rotation_pacer_.mark_urgent();
+    rotation_pacer_.run(hurried, [&] {
+      rotation_ =
+          std::make_shared<const RotationCurves>(measure_rotation(simulation(), galaxy, rotation_.get()));
+    });
+  }
+  for (Run& run : runs_)
+    run.observer.refresh(*run.simulation, wishes_.view, wishes_.aspect, hurried, progress);
+  if (hurried) measuring_seconds_ += watch.seconds();
+}
+
+Report Session::report() {
+  for (const Run& run : runs_) run.simulation->finish();
+  Simulation& main = simulation();
+  const auto subject_of = [&](const Run& run) {
+    render::Subject subject = run.observer.subject(*run.simulation);
+    subject.paint = brush_.paint();
+    return subject;
+  };
+  Report report{subject_of(runs_.front()), source_,   main.device(), main.time(), steps_,
+                main.force_seconds(),      warnings_, rival_};
+  if (rival_) report.rival_subject = subject_of(runs_.back());
+  report.history = std::make_shared<const History>(history_);
+  report.rotation = rotation_;
+  report.bookmarks = std::make_shared<const std::vector<Timeline::Bookmark>>(timeline_.bookmarks());
+  report.timeline_bytes = timeline_.bytes();
+  report.tracked = tracked_;
+  if (report.tracked) {
+    report.tracked->place =
+        report.subject.place_of(main.read(main.position_records())[report.tracked->index]);
+    report.tracked->velocity =
+        main.frame().speed * Vec3(main.read(main.velocity_records())[report.tracked->index]);
+  }
+  report.components = components_;
+  report.dark_matter_removed = removed_ != nullptr;
+  report.has_dark_matter =
+      removed_ || !main.halo_shapes().empty() || std::ranges::count(components_, Component::halo) > 0;
+  return report;
+}
+
+void Session::reconfigure(const Scene& scene) {
+  const double old_box = source_.scene.periodic;
+  simulation().reconfigure(scene);
+  source_.scene = simulation().scene();
+  warnings_.clear();
+  note_new_simulation();
+  for (Run& run : runs_) run.observer.notice_change(scene.periodic != old_box);
+  try {
+    if (rival_) twin()->reconfigure(as_rival(source_.scene, *rival_));
+  } catch (const std::exception&) {
+    split(std::nullopt);  // rather than compare runs under different physics
+    throw;
+  }
+}
+
+void Session::split(const std::optional<Rival>& rival) {
+  std::unique_ptr<Simulation> second =
+      rival ? timed_simulation(as_rival(source_.scene, *rival), simulation().snapshot()) : nullptr;
+  if (twin() != nullptr) runs_.pop_back();
+  rival_ = rival;
+  if (!second) return;
+  Run run{std::move(second), runs_.front().observer};  // with the same colour scale
+  run.observer.notice_change(false);
+  runs_.push_back(std::move(run));
+  history_ = {};
+  note_new_simulation();
+}
+
+void Session::seek(std::int64_t steps) {
+  keep();
+  if (timeline_.bytes() == 0) return;
+  const std::pair<Snapshot, Timeline::Bookmark> kept = timeline_.recall(steps);
+  restart([&](Simulation& /*old*/) { return kept.first; });
+  steps_ = kept.second.steps;
+  removed_ = kept.second.dark_matter;
+}
+
+void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {
+  restart([&](Simulation& old) {
+    Snapshot state = old.snapshot();
+    sombrero::throw_in(state, old.scene(), projectile, progress);
+    return state;
+  });
+  branch();
+  if (piloted) tracked_ = {simulation().size() - 1, true};
+}
+
+void Session::set_dark_matter(bool present) {
+  if (present == (removed_ == nullptr)) return;
+  std::shared_ptr<const RemovedDarkMatter> taken;
+  restart([&](Simulation& old) {
+    Snapshot state = old.snapshot();
+    if (present) {
+      restore_dark_matter(state, old.scene(), *removed_);
+    } else {
+      taken = std::make_shared<const RemovedDarkMatter>(remove_dark_matter(state));
+    }
+    return state;
+  });
+  removed_ = std::move(taken);
+  branch();
+}
+
+void Session::pick(const render::Lens& lens, render::Point point, float reach) {
+  const render::Subject subject = runs_.front().observer.subject(simulation());
+  const std::span<const Record> positions = simulation().read(subject.positions);
+  release();
+  for (std::size_t i = 0; i < simulation().size(); ++i) {
+    const std::optional<render::Point> at = lens.point_of(subject.place_of(positions[i]));
+    if (!at || !wishes_.view.shows(subject.identities->component[i]) || glm::distance(*at, point) >= reach)
+      continue;
+    reach = glm::distance(*at, point);
+    tracked_ = {i};
+  }
+}
+
+void Session::paint(const Stroke& stroke, const render::Lens& lens) {
+  const std::vector<Brush::Push> pushes =
+      brush_.drag(stroke, simulation(), runs_.front().observer.subject(simulation()), wishes_.view, lens);
+  if (pushes.empty()) return;
+  for (Run& run : runs_) {
+    const double unit = run.simulation->frame().speed;
+    run.simulation->edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
+      for (const auto& [index, change] : pushes) velocities[index] += Record(change / unit, 0);
+    });
+    run.observer.notice_change(false);
+  }
+  history_.disturb();
+  branch();
+}
+
+}  // namespace sombrero::app

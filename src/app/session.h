@@ -1,0 +1,124 @@
+#pragma once
+
+#include "sombrero/app/brush.h"
+#include "sombrero/app/history.h"
+#include "sombrero/app/observer.h"
+#include "sombrero/engine/loading.h"
+#include "sombrero/engine/timeline.h"
+
+namespace sombrero::app {
+
+/// What the window wants at present.
+struct Wishes {
+  View view;
+  double aspect = 1;
+  std::optional<std::size_t> rotation_curve_of;  // a galaxy
+  std::optional<Attractor> attractor;
+  Vec3 thrust{0};  // the direction for a piloted particle
+  std::size_t timeline_bytes = std::size_t{256} << 20;
+  double drawing_seconds = 0;
+};
+
+/// How the second run of a split view differs from the first.
+struct Rival {
+  Method method = Method::direct;
+  Integrator integrator = Integrator::leapfrog;
+};
+
+/// The particle being inspected.
+struct Tracked {
+  std::size_t index = 0;
+  bool piloted = false;
+  Vec3 place{0}, velocity{0};
+};
+
+/// A session at one moment, cheap to copy.
+struct Report {
+  render::Subject subject;  // without positions until the first scene has loaded
+  Source source;            // its scene is the one in force
+  Device device = Device::cpu;
+  double time = 0;
+  std::int64_t steps = 0;
+  double force_seconds = 0;
+  std::vector<std::string> warnings;
+
+  std::optional<Rival> rival;
+  render::Subject rival_subject;
+  std::shared_ptr<const History> history;
+  std::shared_ptr<const RotationCurves> rotation;
+  std::shared_ptr<const std::vector<Timeline::Bookmark>> bookmarks;
+  std::size_t timeline_bytes = 0;
+  std::optional<Tracked> tracked;
+  std::vector<Component> components;  // those that occur
+  bool has_dark_matter = false;
+  bool dark_matter_removed = false;
+};
+
+/// All that the window does to a scene, with no window or thread of its own. A call that throws, Cancelled
+/// included, leaves it whole.
+class Session {
+ public:
+  Session(Source source, Progress& progress);
+
+  [[nodiscard]] Simulation& simulation() const { return *runs_.front().simulation; }
+  [[nodiscard]] const Source& source() const { return source_; }
+  void wish(const Wishes& wishes) { wishes_ = wishes; }
+
+  /// One step of the scene's dt, or of `dt`.
+  void step(Progress& progress, std::optional<double> dt = std::nullopt);
+  /// Brings colours, plots and the timeline up to date. When `hurried`, each takes only a share of the time.
+  void observe(bool hurried, Progress& progress);
+  /// Waits for the GPU, so that another context may draw the result.
+  Report report();
+
+  void reconfigure(const Scene& scene);
+  /// Starts a second run from the present state, or ends it.
+  void split(const std::optional<Rival>& rival);
+  /// Goes to the kept state nearest to this step. Later ones stay until the scene goes on from here.
+  void seek(std::int64_t steps);
+  /// With `piloted`, the thrust in the wishes steers it from now on.
+  void throw_in(const Projectile& projectile, bool piloted, Progress& progress);
+  void set_dark_matter(bool present);
+  /// Tracks the nearest visible particle within `reach` pixels, if there is one.
+  void pick(const render::Lens& lens, render::Point point, float reach);
+  void release() { tracked_.reset(); }
+  void paint(const Stroke& stroke, const render::Lens& lens);
+  void wash() { brush_.wash(); }
+
+ private:
+  struct Run {
+    std::unique_ptr<Simulation> simulation;
+    Observer observer;
+  };
+
+  [[nodiscard]] Simulation* twin() const {
+    return runs_.size() > 1 ? runs_.back().simulation.get() : nullptr;
+  }
+  /// Starts every run anew from the state that `state_of` gives for it.
+  void restart(const std::function<Snapshot(Simulation&)>& state_of);
+  void note_new_simulation();
+  /// The present is about to change, so the old future goes.
+  void branch();
+  void steer(Simulation& simulation, double dt) const;
+  void keep(bool hurried = false);
+
+  Source source_;
+  Wishes wishes_;
+  std::vector<Run> runs_;  // the second is the rival's
+  std::optional<Rival> rival_;
+  std::int64_t steps_ = 0;
+  bool settings_are_new_ = true;
+  std::vector<std::string> warnings_;
+  std::vector<Component> components_;
+  std::shared_ptr<const RemovedDarkMatter> removed_;
+  std::optional<Tracked> tracked_;
+  Brush brush_;
+
+  Timeline timeline_{wishes_.timeline_bytes};
+  History history_;
+  double measuring_seconds_ = 0;
+  std::shared_ptr<const RotationCurves> rotation_;
+  Pacer timeline_pacer_{0.02, 0.25}, history_pacer_{0.02, 0.1}, rotation_pacer_{0.08, 0.3};
+};
+
+}  // namespace sombrero::app

@@ -1,0 +1,39 @@
+#pragma once
+
+// What the files that describe settings share.
+
+#include <fmt/core.h>
+
+#include "sombrero/core/settings.h"
+
+namespace sombrero {
+
+inline constexpr Range kAny{};
+inline constexpr Range kPositive{.min = 0, .excludes_min = true};
+inline constexpr Range kNotNegative{.min = 0};
+inline constexpr Range kAngle{-360, 360};
+
+template <class Enum>
+Choice choice(Enum& value, std::span<const std::string_view> names) {
+  return {names, [&value] { return static_cast<std::size_t>(value); },
+          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+}
+
+/// Adds settings under one key prefix, all with one effect.
+struct Section {
+  std::vector<Setting>& list;
+  std::string prefix;
+  Effect effect;
+
+  void operator()(std::string_view name, decltype(Setting::value) value, std::string_view help,
+                  Quantity quantity = Quantity::none, Range range = kAny) const {
+    list.push_back({prefix + std::string(name), std::move(value), help, quantity, range, effect});
+  }
+  [[nodiscard]] Section inside(std::string_view name) const {
+    return {list, fmt::format("{}{}.", prefix, name), effect};
+  }
+};
+
+void describe_view(const Section& add, View& view);
+
+}  // namespace sombrero

@@ -1,0 +1,92 @@
+#include "sombrero/engine/interventions.h"
+
+#include "sombrero/models/generate.h"
+
+namespace sombrero {
+namespace {
+
+Particles particles_of(const Projectile& projectile, const Scene& scene, std::size_t present_count,
+                       Progress& progress) {
+  Particles particles;
+  if (projectile.kind == Projectile::Kind::mass) {
+    particles.add(projectile.mass, Vec3(0), Vec3(0), Component::black_hole);
+    return particles;
+  }
+  Scene alone{.units = scene.units,
+              .particles = std::clamp<std::int64_t>(static_cast<std::int64_t>(present_count), 2000,
+                                                    std::max<std::int64_t>(scene.particles, 2000)) /
+                           4,
+              .seed = static_cast<std::int64_t>(present_count),
+              .dimensions = scene.dimensions,
+              .softening = scene.softening,
+              .power = scene.power,
+              .gravitational_constant = scene.gravitational_constant};
+  // With no halo, the disc needs a heavy bulge to stay whole.
+  alone.galaxies.push_back({.inclination = 30,
+                            .disc = {.mass = 0.3 * projectile.mass,
+                                     .scale_length = projectile.radius / 4,
+                                     .height = projectile.radius / 30},
+                            .bulge = {.mass = 0.7 * projectile.mass,
+                                      .profile = BulgeProfile::plummer,
+                                      .radius = projectile.radius / 5,
+                                      .cutoff = projectile.radius,
+                                      .share = 0.7}});
+  return generate(alone, progress).particles;
+}
+
+}  // namespace
+
+void throw_in(Snapshot& snapshot, const Scene& scene, const Projectile& projectile, Progress& progress) {
+  Particles& all = snapshot.particles;
+  const std::size_t first = all.size();
+  const Particles added = particles_of(projectile, scene, first, progress);
+  require_memory_for(first + added.size());
+  const std::int64_t last_id = std::ranges::max(all.id);
+  const auto galaxy = static_cast<std::uint16_t>(all.galaxy.back() + 1);
+  all.resize(first + added.size());
+  for (std::size_t k = 0; k < added.size(); ++k) {
+    const std::size_t i = first + k;
+    all.id[i] = last_id + 1 + static_cast<std::int64_t>(k);
+    all.mass[i] = added.mass[k];
+    all.component[i] = added.component[k];
+    all.galaxy[i] = galaxy;
+    all.position[i] = projectile.position + added.position[k];
+    all.velocity[i] = projectile.velocity + added.velocity[k];
+  }
+}
+
+RemovedDarkMatter remove_dark_matter(Snapshot& snapshot) {
+  RemovedDarkMatter removed{.halos = std::exchange(snapshot.halos, {}), .time = snapshot.time};
+  Particles& particles = snapshot.particles;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.component[i] == Component::halo)
+      removed.masses.emplace_back(i, std::exchange(particles.mass[i], 0));
+  }
+  return removed;
+}
+
+void restore_dark_matter(Snapshot& snapshot, const Scene& scene, const RemovedDarkMatter& removed) {
+  for (const auto& [index, mass] : removed.masses) snapshot.particles.mass[index] = mass;
+  snapshot.halos = removed.halos;
+  for (RigidHalo& halo : snapshot.halos)
+    halo.position += halo.velocity * ((snapshot.time - removed.time) * units_of(scene.units).time_unit);
+}
+
+void attract(Simulation& simulation, const Attractor& attractor, double duration) {
+  const Frame& frame = simulation.frame();
+  const Vec3 centre = (attractor.position - frame.origin) / frame.length;
+  const double radius = attractor.radius / frame.length;
+  // A Plummer sphere of scale a and mass m has v^2 = m / (2^1.5 a) at a.
+  const double mass = std::sqrt(8.0) * radius * square(attractor.speed / frame.speed);
+  const double impulse = (attractor.repels ? -mass : mass) * duration / frame.time;
+  const ForceLaw law{radius};
+  simulation.edit_velocities([&](std::span<const Record> positions, std::span<Record> velocities) {
+#pragma omp parallel for
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      const Vec3 offset = nearest_image(centre - Vec3(positions[i]), frame.periodic ? 1 : 0);
+      velocities[i] += Record(offset * (impulse * law.pull(glm::dot(offset, offset))), 0);
+    }
+  });
+}
+
+}  // namespace sombrero

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sombrero/core/big_vector.h"
+#include "sombrero/engine/methods.h"
+
+namespace sombrero {
+
+/// Particles as a solver takes them, for finding their own gravity outside a Simulation.
+struct SolverInput {
+  SolverInput(const Scene& scene, const Particles& particles)
+      : frame(scene, particles), bodies(particles.size()) {
+    for (std::size_t i = 0; i < bodies.size(); ++i)
+      bodies[i] = frame.position_record(particles.position[i], particles.mass[i]);
+    setup = make_force_setup(scene, frame, particles, bodies);
+  }
+
+  Frame frame;
+  BigVector<Record> bodies;
+  ForceSetup setup;
+};
+
+}  // namespace sombrero

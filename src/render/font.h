@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sombrero/render/pen.h"
+
+struct stbtt_fontinfo;
+
+namespace sombrero::render {
+
+/// Where DejaVu Sans is installed, if it is.
+std::optional<std::string> font_path();
+
+/// DejaVu Sans at one size, for ASCII text.
+class Font {
+ public:
+  /// Throws Failure if the font is not installed.
+  explicit Font(float height);
+  Font(const Font&) = delete;
+  Font& operator=(const Font&) = delete;
+  ~Font();
+
+  [[nodiscard]] float height() const { return height_; }
+  [[nodiscard]] float ascent() const { return ascent_; }
+  [[nodiscard]] float width_of(std::string_view words) const;
+  /// Calls `cover` with each pixel that the text touches, and how much of it.
+  void rasterise(Point top_left, std::string_view words,
+                 const std::function<void(int x, int y, float part)>& cover) const;
+
+ private:
+  [[nodiscard]] float advance(char letter) const;
+
+  std::string file_;
+  std::unique_ptr<stbtt_fontinfo> face_;
+  float height_;
+  float scale_ = 0;
+  float ascent_ = 0;
+};
+
+}  // namespace sombrero::render

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sombrero/render/subject.h"
+
+namespace sombrero::render {
+
+/// Between places in the scene and pixels of one picture of it.
+class Lens {
+ public:
+  Lens(const Subject& subject, const View& view, const Rect& area)
+      : camera_(view, subject.stage, subject.dimensions),
+        area_(area),
+        pixel_(2 * camera_.radius() / area.size().y) {}
+
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] const Rect& area() const { return area_; }
+  /// The length that a pixel covers at the camera's target.
+  [[nodiscard]] double pixel() const { return pixel_; }
+
+  /// Empty behind the camera.
+  [[nodiscard]] std::optional<Point> point_of(const Vec3& place) const {
+    const Vec3 offset = place - camera_.target();
+    const double depth =
+        1 - glm::dot(offset, camera_.towards_eye()) / (Camera::kEyeDistance * camera_.radius());
+    if (!(depth > 0.02)) return std::nullopt;
+    return area_.centre() +
+           Point(glm::dvec2(glm::dot(offset, camera_.right()), -glm::dot(offset, camera_.up())) /
+                 (depth * pixel_));
+  }
+
+  /// On the plane through the camera's target.
+  [[nodiscard]] Vec3 place_at(Point point) const {
+    const glm::dvec2 offset = pixel_ * glm::dvec2(point - area_.centre());
+    return camera_.target() + offset.x * camera_.right() - offset.y * camera_.up();
+  }
+
+ private:
+  Camera camera_;
+  Rect area_;
+  double pixel_;
+};
+
+}  // namespace sombrero::render

@@ -1,0 +1,61 @@
+#include "sombrero/render/palette.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sombrero::render {
+namespace {
+
+Colour from_hex(std::uint32_t rgb) { return Colour(rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255) / 255.0F; }
+
+}  // namespace
+
+Colour distinct_colour(std::size_t index) {
+  constexpr std::array<std::uint32_t, 8> kColours = {0xffa94d, 0x5aa9ff, 0x6fe3a0, 0xff6f91,
+                                                     0xc08cff, 0xf5e663, 0x5fe3e8, 0xc9ccd6};
+  return from_hex(kColours[index % kColours.size()]);
+}
+
+// In the order of Component. Old stars are warm, and young ones blue.
+Colour population_colour(Component component) {
+  constexpr std::array<std::uint32_t, kComponentNames.size()> kColours = {
+      0xdce2ff, 0xbad3ff, 0xffe2ba, 0xaf86e2, 0xffd0b6, 0xfff5e2, 0xfff0d6, 0xbad3ff, 0xffafa8};
+  return from_hex(kColours[static_cast<std::size_t>(component)]);
+}
+
+float ColourScale::part_of(double value) const {
+  const double part =
+      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  return part > 0 ? static_cast<float>(std::min(part, 1.0)) : 0;  // also for what is not a number
+}
+
+Colour ColourScale::colour_at(float part) const {
+  constexpr std::array<std::uint32_t, 6> kHues = {0x6a4dff, 0x2f9bff, 0x35ffc8, 0xe6ff3d, 0xff9a26, 0xff3340};
+  constexpr std::array<std::uint32_t, 6> kHeat = {0x05050f, 0x2b1560, 0x7d2579, 0xd24a5a, 0xf99c48, 0xfdf4c0};
+  const auto& stops = ramp == Ramp::hues ? kHues : kHeat;
+  const float place = part * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  return glm::mix(from_hex(stops[below]), from_hex(stops[below + 1]), place - static_cast<float>(below));
+}
+
+std::string with_unit(std::string_view quantity, std::string_view unit) {
+  return unit.empty() ? std::string(quantity) : fmt::format("{} ({})", quantity, unit);
+}
+
+double round_figure_below(double value) {
+  const double decade = std::pow(10, std::floor(std::log10(value)));
+  return decade * (value >= 5 * decade ? 5 : (value >= 2 * decade ? 2 : 1));
+}
+
+std::string short_number(double value, int figures) {
+  const double size = std::abs(value);
+  if (size >= 100 && size < 1e5 && figures <= 5) return fmt::format("{:.0f}", value);
+  std::string text = size > 0 && size < 1e-3 ? fmt::format("{:.{}e}", value, figures - 1)
+                                             : fmt::format("{:.{}g}", value + 0.0, figures);
+  const std::size_t exponent = text.find('e');
+  if (exponent == std::string::npos) return text;
+  return fmt::format("{}e{}", std::stod(text.substr(0, exponent)), std::stoi(text.substr(exponent + 1)));
+}
+
+}  // namespace sombrero::render

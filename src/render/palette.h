@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "sombrero/core/particles.h"
+#include "sombrero/render/pen.h"
+
+namespace sombrero::render {
+
+inline constexpr Colour kInk(0.92F, 0.93F, 0.96F, 1);
+inline constexpr Colour kFaintInk(0.58F, 0.61F, 0.68F, 1);
+inline constexpr Colour kPaper(0.06F, 0.065F, 0.085F, 1);
+inline constexpr Colour kAccent(0.95F, 0.74F, 0.38F, 1);
+
+/// Colours that are easy to tell apart; they repeat after eight.
+Colour distinct_colour(std::size_t index);
+Colour population_colour(Component component);
+
+/// Maps a quantity to colours.
+struct ColourScale {
+  /// `hues` are all bright, so they can tint light; `heat` runs from black to white, for images.
+  enum class Ramp { hues, heat };
+
+  std::string title;  // with its unit
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  Ramp ramp = Ramp::hues;
+
+  /// Where a value lies, from 0 to 1.
+  [[nodiscard]] float part_of(double value) const;
+  [[nodiscard]] Colour colour_at(float part) const;
+};
+
+/// "speed (km/s)", or "speed" when there is no unit.
+std::string with_unit(std::string_view quantity, std::string_view unit);
+/// The largest of 1, 2 and 5 times a power of ten that does not exceed `value`.
+double round_figure_below(double value);
+/// Three figures at most, with short exponents: 0.25, 1500, 2e6.
+std::string short_number(double value, int figures = 3);
+
+}  // namespace sombrero::render

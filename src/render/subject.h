@@ -1,0 +1,60 @@
+#pragma once
+
+#include <glm/ext/vector_uint4_sized.hpp>
+
+#include "sombrero/core/backend.h"
+#include "sombrero/render/camera.h"
+#include "sombrero/render/palette.h"
+
+namespace sombrero::render {
+
+/// A quantity to colour the particles by.
+struct Shading {
+  ColourScale scale;
+  std::vector<float> parts;  // each particle's place on the scale
+};
+
+/// Each particle's coat of paint: sRGB, and how well it covers. Particles past its end have none.
+using Paint = std::vector<glm::u8vec4>;
+
+/// The recent paths of some particles.
+struct Trails {
+  std::vector<std::uint32_t> particles;
+  /// Oldest first, with a place for each of those particles, as Subject::place_of() gives it.
+  std::vector<std::shared_ptr<const std::vector<Vec3>>> moments;
+};
+
+/// A picture of the field on a rectangle in space.
+struct FieldImage {
+  Vec3 corner{0}, across{0}, up{0};
+  glm::ivec2 size{0};
+  std::vector<glm::u8vec4> pixels;  // from `corner`, row by row
+  ColourScale scale;
+  std::vector<std::pair<Vec3, Vec3>> arrows;  // from, to
+};
+
+/// One moment's particles. Positions on the GPU are drawn from the solver's own buffer.
+struct Subject {
+  Array positions;
+  Frame frame;
+  std::shared_ptr<const Identities> identities;
+  Stage stage;
+  int dimensions = 3;
+
+  double time = 0;
+  UnitSystem units = UnitSystem::n_body;
+  // Each is null unless the view asks for it.
+  std::shared_ptr<const Shading> shading;
+  std::shared_ptr<const Paint> paint;
+  std::shared_ptr<const Trails> trails;
+  std::shared_ptr<const FieldImage> field;
+
+  /// Zero in open space.
+  [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }
+  /// Where a particle is drawn: a periodic box is centred on the stage.
+  [[nodiscard]] Vec3 place_of(const Record& record) const {
+    return stage.centre + nearest_image(frame.position_of(record) - stage.centre, box_side());
+  }
+};
+
+}  // namespace sombrero::render

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "sombrero/gl/program.h"
+#include "sombrero/render/appearance.h"
+
+namespace sombrero::render {
+
+/// A subject's particles and trails on the GPU. Each part is sent again only when it changes.
+class Vertices {
+ public:
+  enum class Pass { light, dust, single_stars };
+
+  Vertices();
+
+  void update(const Subject& subject, const View& view, int single_stars);
+
+  [[nodiscard]] int count(Pass pass) const { return lists_[static_cast<std::size_t>(pass)].count; }
+  [[nodiscard]] double prominence() const { return prominence_; }
+  /// Both blend with what is there.
+  void draw(const gl::Program& program, Pass pass) const;
+  /// Their positions are relative to the stage: its centre is the origin, and its radius the unit.
+  void draw_trails(const gl::Program& program) const;
+
+ private:
+  using VertexArray = gl::Handle<GLuint, gl::destroy_vertex_array>;
+  struct IndexList {
+    gl::Buffer buffer;
+    GLsizei count = 0;
+  };
+  /// All that the styles depend on.
+  struct Outfit {
+    std::shared_ptr<const Identities> identities;
+    std::shared_ptr<const Shading> shading;
+    std::shared_ptr<const Paint> paint;
+    View view;
+    int single_stars = 0;
+    bool operator==(const Outfit&) const = default;
+  };
+
+  void dress(const Outfit& outfit);
+  void bind_positions(const Subject& subject);
+  void lay_trails(const Subject& subject);
+
+  VertexArray particles_, trail_vertices_;
+  Outfit outfit_;
+  std::vector<Style> styles_;
+  gl::Buffer style_buffer_;
+  std::array<IndexList, 3> lists_;
+  double prominence_ = 0;
+  std::weak_ptr<DeviceArray> uploaded_;
+  gl::Buffer host_positions_;
+  std::shared_ptr<const Trails> laid_;
+  gl::Buffer trail_buffer_;
+  GLsizei trail_count_ = 0;
+};
+
+}  // namespace sombrero::render
