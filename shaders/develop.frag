@@ -7,13 +7,26 @@ in vec2 uv;
 layout(binding = 4) uniform sampler2D dust;
 uniform bool has_dust;
 uniform bool false_colour;  // hues carry data, so they must not fade to white
+uniform bool shaded;        // as in light.vert
+uniform float ramp[18];     // the colour scale's six stops
 layout(location = 0) out vec4 colour;
+
+vec3 ramp_at(float shade) {
+  vec3 mixed = vec3(0);
+  for (int stop = 0; stop < 6; ++stop)
+    mixed += max(1.0 - abs(5.0 * shade - float(stop)), 0.0) * vec3(ramp[3 * stop], ramp[3 * stop + 1], ramp[3 * stop + 2]);
+  return mixed;
+}
 
 void main() {
   vec4 light;
   float behind;
   refine(uv, light, behind);
   vec3 seen = light.rgb;
+  if (shaded) {
+    vec3 hue = ramp_at(clamp(light.r / max(light.g, 1e-20), 0.0, 1.0));
+    seen = light.g * hue * hue / dot(hue * hue, vec3(0.3, 0.5, 0.2));
+  }
   if (has_dust) {
     float optical_depth = textureLod(dust, uv, 0.0).x;
     seen *= mix(vec3(1), transmitted(optical_depth), min(behind / max(light.g, 1e-20), 1.0));

@@ -99,14 +99,14 @@ Chart divergence_chart(const Report& report) {
 
 Chart timing_chart(const Report& report) {
   using Timing = History::Timing;
-  Chart chart{time_axis(report), {"step time by phase (ms)"}};
+  Chart chart{time_axis(report), {"step time by phase (ms)", true}};
   for (const auto& [name, phase] : {std::pair("forces", &Timing::forces),
                                     {"moving", &Timing::moving},
                                     {"plots", &Timing::measuring},
                                     {"drawing", &Timing::drawing}}) {
     Series& series = chart.series.emplace_back(Series{name, distinct_colour(chart.series.size())});
     for (const Timing& timing : report.history->timings())
-      series.points.emplace_back(timing.time, 1000 * timing.*phase);
+      series.points.emplace_back(timing.time, std::max(1000 * timing.*phase, 0.01));
   }
   return chart;
 }

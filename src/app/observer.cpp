@@ -34,10 +34,10 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
   if (colouring == Colouring::force_error) return {"force error (%)", 0.03, 30, true};
   if (colouring == Colouring::speed) {
     // A cold start has no speeds yet, but will reach about this one.
-    const double fastest = std::max(quantile(values, 0.98), simulation.frame().speed);
-    const double unit = render::round_figure_below(fastest / 5);
-    return {render::with_unit("speed", units_of(simulation.scene().units).velocity), 0,
-            unit * std::ceil(fastest / unit)};
+    const double fastest = std::max(quantile(values, 0.95), simulation.frame().speed);
+    const double unit = render::round_figure_below(fastest / 8);
+    return {render::with_unit("speed", units_of(simulation.scene().units).velocity),
+            unit * std::floor(quantile(values, 0.05) / unit), unit * std::ceil(fastest / unit + 0.01)};
   }
   const double highest = std::pow(10, std::ceil(std::log10(std::max(quantile(values, 0.98), 1e-300)) + 0.3));
   return {render::with_unit("density", density_unit(simulation.scene())),

@@ -15,6 +15,20 @@ bool finish(bool acted, std::string_view label, const std::string& help) {
   return acted;
 }
 
+/// Breaks lines at spaces. ImGui would also break them at a decimal point.
+std::string wrapped(std::string text, float width) {
+  std::size_t line = 0;
+  for (std::size_t gap = text.find(' '); gap != std::string::npos;) {
+    const std::size_t next = text.find(' ', gap + 1);
+    if (ImGui::CalcTextSize(&text[line], &text[std::min(next, text.size())]).x >= width) {
+      text[gap] = '\n';
+      line = gap + 1;
+    }
+    gap = next;
+  }
+  return text;
+}
+
 }  // namespace
 
 void begin_row(std::string_view label) {
@@ -38,7 +52,7 @@ void heading(std::string_view text) {
 
 void remark(const std::string& text, const render::Colour& colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(colour));
-  ImGui::TextWrapped("%s", text.c_str());
+  ImGui::TextWrapped("%s", wrapped(text, ImGui::GetContentRegionAvail().x).c_str());
   ImGui::PopStyleColor();
 }
 

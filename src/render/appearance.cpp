@@ -97,14 +97,16 @@ Appearance::Appearance(const Identities& particles, const View& view, const Shad
 
     Colour colour = view.colour == Colouring::galaxy ? distinct_colour(particles.galaxy[i])
                                                      : population_colour(component);
-    if (shading != nullptr && i < shading->parts.size()) colour = shading->scale.colour_at(shading->parts[i]);
+    const float shade = shading != nullptr && i < shading->parts.size() ? shading->parts[i] : 0;
+    if (shading != nullptr) colour = shading->scale.colour_at(shade);
     const glm::u8vec4 coat = paint != nullptr && i < paint->size() ? (*paint)[i] : glm::u8vec4(0);
     colour = glm::mix(colour, Colour(coat) / 255.0F, static_cast<float>(coat.a) / 255);
     const bool marked = has_paint(coat) && luck * painted < kMostPainted;
     const glm::u8vec4 linear(255.0F * colour * colour + 0.5F);
     styles[i] = {
         {linear.r, linear.g, linear.b, marked ? std::max(look.standing, kAlwaysSeen) : look.standing},
-        static_cast<float>(census.light_of(i))};
+        static_cast<float>(census.light_of(i)),
+        shade};
 
     if (component == Component::dust) {
       dust.push_back(i);

@@ -10,6 +10,7 @@ inline constexpr int kUsualSingleStars = 14'000;
 struct Style {
   std::array<std::uint8_t, 4> tint;  // linear colour; alpha is how far it stands out as a point
   float light;                       // its part of all the light, or of all the dust
+  float shade = 0;                   // its place on the colour scale, if there is one
 };
 
 /// How each particle looks, and which particles each pass draws.

@@ -31,8 +31,10 @@ float ColourScale::part_of(double value) const {
 }
 
 Colour ColourScale::colour_at(float part) const {
-  constexpr std::array<std::uint32_t, 6> kHues = {0x6a4dff, 0x2f9bff, 0x35ffc8, 0xe6ff3d, 0xff9a26, 0xff3340};
-  constexpr std::array<std::uint32_t, 6> kHeat = {0x05050f, 0x2b1560, 0x7d2579, 0xd24a5a, 0xf99c48, 0xfdf4c0};
+  constexpr std::array<std::uint32_t, kStops> kHues = {0x6a4dff, 0x2f9bff, 0x35ffc8,
+                                                       0xe6ff3d, 0xff9a26, 0xff3340};
+  constexpr std::array<std::uint32_t, kStops> kHeat = {0x05050f, 0x2b1560, 0x7d2579,
+                                                       0xd24a5a, 0xf99c48, 0xfdf4c0};
   const auto& stops = ramp == Ramp::hues ? kHues : kHeat;
   const float place = part * (stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);

@@ -9,6 +9,15 @@ namespace {
 constexpr int kTopLevelPixels = 12;    // the pyramid of light stops near this height,
 constexpr int kNearbyDustPixels = 50;  // and that of dust near this
 
+std::vector<float> stops_of(const ColourScale& scale) {
+  std::vector<float> channels;
+  for (int stop = 0; stop < ColourScale::kStops; ++stop) {
+    const Colour colour = scale.colour_at(static_cast<float>(stop) / (ColourScale::kStops - 1));
+    channels.insert(channels.end(), {colour.r, colour.g, colour.b});
+  }
+  return channels;
+}
+
 }  // namespace
 
 Renderer::Renderer()
@@ -131,6 +140,9 @@ void Renderer::develop(const Subject& subject, const View& view, const Canvas& c
   light_levels_[0].clear_and_draw_to();
   // A few bodies are points, not a glow.
   light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence)));
+  for (gl::Program* program : {&light_, &develop_})
+    program->set("shaded", static_cast<int>(subject.shading != nullptr));
+  if (subject.shading) develop_.set("ramp", stops_of(subject.shading->scale));
   vertices_.draw(light_, Pass::light);
   develop_.set("false_colour", static_cast<int>(false_colour));
   smooth_light(view);

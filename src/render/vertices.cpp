@@ -65,7 +65,8 @@ void Vertices::bind_positions(const Subject& subject) {
   glBindBuffer(GL_ARRAY_BUFFER, style_buffer_.name());
   glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Style), nullptr);
   glVertexAttribPointer(2, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, light)));
-  for (const GLuint attribute : {0, 1, 2}) glEnableVertexAttribArray(attribute);
+  glVertexAttribPointer(3, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, shade)));
+  for (const GLuint attribute : {0, 1, 2, 3}) glEnableVertexAttribArray(attribute);
 }
 
 void Vertices::lay_trails(const Subject& subject) {
