@@ -18,19 +18,29 @@ vec3 ramp_at(float shade) {
   return mixed;
 }
 
+// The light is taken as four equal sheets, at the quantiles of a bell curve, each dimmed by the dust in front of it.
+vec3 through_dust(vec2 light) {
+  const float QUANTILES[4] = float[](-1.15, -0.32, 0.32, 1.15);
+  const vec3 SCATTERED = vec3(0.022, 0.016, 0.012);  // what even the thickest lane sends on
+  vec3 moments = textureLod(dust, uv, 0.0).xyz;
+  vec2 grains = depth_range(moments);
+  grains.y = length(vec2(grains.y, 0.5 * light.y));  // blends the sheets
+  vec3 kept = vec3(0);
+  for (int sheet = 0; sheet < 4; ++sheet)
+    kept += transmitted(moments.x * part_in_front(grains, light.x + QUANTILES[sheet] * light.y));
+  return mix(kept / 4.0, vec3(1), SCATTERED);
+}
+
 void main() {
   vec4 light;
-  float behind;
-  refine(uv, light, behind);
+  vec2 depths;
+  refine(uv, light, depths);
   vec3 seen = light.rgb;
   if (shaded) {
     vec3 hue = ramp_at(clamp(light.r / max(light.g, 1e-20), 0.0, 1.0));
     seen = light.g * hue * hue / dot(hue * hue, vec3(0.3, 0.5, 0.2));
   }
-  if (has_dust) {
-    float optical_depth = textureLod(dust, uv, 0.0).x;
-    seen *= mix(vec3(1), transmitted(optical_depth), min(behind / max(light.g, 1e-20), 1.0));
-  }
+  if (has_dust) seen *= through_dust(depth_range(vec3(light.g, depths)));
   // A galaxy spans five decades of brightness: compress them as astronomers do, keeping the hue, and then
   // roll off to white as film does. The result is already in display units.
   float brightness = max(dot(seen, vec3(0.3, 0.5, 0.2)), 1e-12);

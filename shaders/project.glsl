@@ -14,11 +14,3 @@ vec4 project() {
   vec4 clip = to_clip * vec4(position, 1);
   return clip.w > 0.02 ? vec4(clip.xy, 0, clip.w) : HIDDEN;
 }
-
-// How much of a line of sight's dust lies in front of `depth`, from its sums of 1, d and d^2, where d = w - 1.
-float dust_in_front(vec3 moments, float depth) {
-  if (moments.x < 1e-6) return 0.0;
-  float mean = moments.y / moments.x;
-  float spread = sqrt(max(moments.z / moments.x - mean * mean, 1e-8));
-  return clamp(0.5 + (depth - 1.0 - mean) / (2.4 * spread), 0.0, 1.0);
-}

@@ -2,10 +2,10 @@
 
 in vec2 uv;
 layout(location = 0) out vec4 light;
-layout(location = 1) out vec4 behind;
+layout(location = 1) out vec4 depths;
 
 void main() {
-  float part;
-  refine(uv, light, part);
-  behind = vec4(part);
+  vec2 sums;
+  refine(uv, light, sums);
+  depths = vec4(sums, 0, 0);
 }

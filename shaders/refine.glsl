@@ -3,9 +3,9 @@
 #include "four_taps.glsl"
 
 layout(binding = 0) uniform sampler2D level_light;
-layout(binding = 1) uniform sampler2D level_behind;
+layout(binding = 1) uniform sampler2D level_depths;
 layout(binding = 2) uniform sampler2D smooth_light;
-layout(binding = 3) uniform sampler2D smooth_behind;
+layout(binding = 3) uniform sampler2D smooth_depths;
 uniform float level_area;  // pixels of the finest level in one of this level's
 uniform float bloom;       // the part of every level's light that is left to the smoother ones
 uniform float plenty;      // particles a pixel at which a level is half trusted
@@ -20,11 +20,11 @@ vec4 enlarged(sampler2D image, vec2 uv) {
 #endif
 }
 
-void refine(vec2 uv, out vec4 light, out float behind) {
+void refine(vec2 uv, out vec4 light, out vec2 depths) {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
   vec4 smoothed = enlarged(smooth_light, uv);
   float count = smoothed.a * level_area;
   float trust = (1.0 - bloom) * clamp((count - 0.04 * plenty) / (count + plenty), least_trust, 1.0);
   light = mix(smoothed, texelFetch(level_light, pixel, 0), trust);
-  behind = mix(enlarged(smooth_behind, uv).x, texelFetch(level_behind, pixel, 0).x, trust);
+  depths = mix(enlarged(smooth_depths, uv).xy, texelFetch(level_depths, pixel, 0).xy, trust);
 }

@@ -24,7 +24,7 @@ void main() {
   glow = sqrt(tint.rgb) * (gain * faded * (0.075 + 0.6 * size + 1.5 * prominence * prominence));
   if (has_dust) {
     vec3 moments = textureLod(dust, 0.5 + 0.5 * gl_Position.xy / gl_Position.w, 0.0).xyz;
-    glow *= transmitted(0.6 * moments.x * dust_in_front(moments, gl_Position.w));
+    glow *= transmitted(0.6 * moments.x * part_in_front(depth_range(moments), gl_Position.w - 1.0));
   }
   gl_Position = cropped(gl_Position);
 }

@@ -99,9 +99,6 @@ class Application {
   }
 
   void show() {
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glClearColor(render::kPaper.r, render::kPaper.g, render::kPaper.b, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
     const bool escape = window_.escape_is_down();
     const bool is_free = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const Steering steering = window_.steering();
@@ -111,7 +108,7 @@ class Application {
                             from_imgui(ImGui::GetIO().DisplaySize)};
     const render::Rect clear = hud_.show(desk_, area);
     desk_.dialog.show(escape);
-    if (!desk_.status.subject.positions) return;
+    if (!desk_.status.subject.positions) return Picture::clear(area.high.x);
 
     if (is_free) follow_shortcuts(escape);
     panes_ = Picture::panes_of(area, desk_.status);

@@ -15,8 +15,15 @@ double typical_mass(const Scene& scene) {
 
 }  // namespace
 
+std::int64_t Editor::grid_for(const Scene& scene, const Weight& full, const Allowance& allowance) {
+  const bool lowered = full.particles > allowance.particles && full.grid == 0 &&
+                       scene.method == Method::blur && scene.dimensions == 3;
+  return lowered ? allowance.grid : full.grid;
+}
+
 void Editor::lighten(Scene& scene, const Weight& full, const Allowance& allowance) {
   if (full.particles == 0) return;
+  scene.grid = grid_for(scene, full, allowance);
   scene.particles = std::min(full.particles, allowance.particles);
   scene.refinement = full.particles > allowance.particles && full.refinement == Scene().refinement
                          ? allowance.refinement
@@ -32,7 +39,7 @@ void Editor::begin_opening() {
 void Editor::open(Source source, bool keep_count) {
   begin_opening();
   source_ = std::move(source);
-  if (!keep_count && !is_particle_file()) *full_of_opening_ = {scene().particles, scene().refinement};
+  if (!keep_count && !is_particle_file()) *full_of_opening_ = weight_of(scene());
   lighten(scene(), *full_of_opening_, allowance_);
   original_ = scene();
   restart();
@@ -48,7 +55,7 @@ void Editor::open_file(const std::string& path) {
   begin_opening();
   runner_.load([path, full = full_of_opening_, allowance = allowance_] {
     Source source = open_source(path);
-    if (!source.particles) *full = {source.scene.particles, source.scene.refinement};
+    if (!source.particles) *full = weight_of(source.scene);
     lighten(source.scene, *full, allowance);
     return source;
   });
@@ -71,6 +78,8 @@ void Editor::allow(const Allowance& allowance) {
 }
 
 void Editor::commit() {
+  if (full_->particles > 0 && scene().grid == sent_.grid && sent_.grid == grid_for(sent_, *full_, allowance_))
+    original_.grid = scene().grid = grid_for(scene(), *full_, allowance_);
   if (differs(sent_, scene(), Effect::regenerates)) return restart();
   if (!differs(sent_, scene(), Effect::acts_at_once)) return;
   runner_.change(scene());

@@ -58,8 +58,11 @@ class Editor {
   struct Weight {
     std::int64_t particles = 0;  // 0 when the user gave the count
     double refinement = 1;
+    std::int64_t grid = 0;
   };
 
+  static Weight weight_of(const Scene& scene) { return {scene.particles, scene.refinement, scene.grid}; }
+  static std::int64_t grid_for(const Scene& scene, const Weight& full, const Allowance& allowance);
   static void lighten(Scene& scene, const Weight& full, const Allowance& allowance);
   void begin_opening();
 

@@ -13,10 +13,23 @@ std::vector<render::Rect> Picture::panes_of(const render::Rect& area, const Stat
   return {{area.low, {area.low.x + half, area.high.y}}, {{area.high.x - half, area.low.y}, area.high}};
 }
 
+void Picture::clear(float right) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const glm::ivec2 size =
+      glm::ceil(render::Point(right, io.DisplaySize.y) * from_imgui(io.DisplayFramebufferScale));
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, size.x, size.y);
+  glClearColor(render::kPaper.r, render::kPaper.g, render::kPaper.b, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
+}
+
 void Picture::draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom) {
   const Status& status = desk.status;
   const Allowance allowance = desk.allowance();
   const render::Point density = from_imgui(ImGui::GetIO().DisplayFramebufferScale);
+  clear(panes.back().low.x);
   if (panes.size() == 1) renderers_[1].reset();
   for (std::size_t side = 0; side < panes.size(); ++side) {
     const render::Rect& pane = panes[side];

@@ -10,6 +10,8 @@ class Picture {
  public:
   static std::vector<render::Rect> panes_of(const render::Rect& area, const Status& status);
 
+  /// Blanks the window from its left edge up to `right`.
+  static void clear(float right);
   /// Overlays keep above `clear_bottom`.
   void draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom);
 

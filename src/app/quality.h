@@ -14,16 +14,17 @@ inline constexpr std::array<std::string_view, 4> kQualityNames = {"auto", "low",
 /// What a quality allows.
 struct Allowance {
   std::int64_t particles;  // a generated scene with more opens with this many,
-  double refinement;       // and with this in place of the usual refinement
+  double refinement;       // with this in place of the usual refinement,
+  std::int64_t grid;       // and with this in place of blur's usual grid in 3D
   int light_rows;          // the most rows of smooth light
   int single_stars;
 };
 
 inline Allowance allowance_of(Quality quality, bool software_renderer) {
   if (quality == Quality::low || (quality == Quality::automatic && software_renderer))
-    return {20'000, 0.25, 180, 5000};
-  if (quality == Quality::medium) return {60'000, 0.5, 360, render::kUsualSingleStars};
-  return {INT64_MAX, 1, 1440, render::kUsualSingleStars};
+    return {16'000, 0.15, 32, 180, 4500};
+  if (quality == Quality::medium) return {60'000, 0.5, 0, 360, render::kUsualSingleStars};
+  return {INT64_MAX, 1, 0, 1440, render::kUsualSingleStars};
 }
 
 }  // namespace sombrero::app

@@ -6,8 +6,8 @@
 namespace sombrero::render {
 namespace {
 
-constexpr int kTopLevelPixels = 12;    // the pyramid of light stops near this height,
-constexpr int kNearbyDustPixels = 50;  // and that of dust near this
+constexpr int kTopLevelPixels = 12;      // the pyramid of light stops near this height,
+constexpr int kCoarsestDustPixels = 50;  // and that of dust near this
 
 std::vector<float> stops_of(const ColourScale& scale) {
   std::vector<float> channels;
@@ -38,9 +38,10 @@ void Renderer::fit_targets(int width, int height) {
   smooth_levels_.clear();
   for (int w = width, h = height; light_levels_.size() < 2 || h > kTopLevelPixels / 2;
        w = divide_up(w, 2), h = divide_up(h, 2)) {
-    if (dust_levels_.empty() || h > kNearbyDustPixels / 2) dust_levels_.push_back(Target(w, h, {GL_RGBA32F}));
-    smooth_levels_.push_back(light_levels_.empty() ? Target() : Target(w, h, {GL_RGBA32F, GL_R32F}));
-    light_levels_.push_back(Target(w, h, {GL_RGBA32F, GL_R32F}));
+    if (dust_levels_.empty() || h > kCoarsestDustPixels / 2)
+      dust_levels_.push_back(Target(w, h, {GL_RGBA32F}));
+    smooth_levels_.push_back(light_levels_.empty() ? Target() : Target(w, h, {GL_RGBA32F, GL_RG32F}));
+    light_levels_.push_back(Target(w, h, {GL_RGBA32F, GL_RG32F}));
   }
   developed_ = Target(width, height, {GL_RGBA8});
 }
@@ -67,11 +68,6 @@ const Target& Renderer::draw_dust(double stage_pixels, double strength) {
       .set("opacity", 1.1 * strength * square(shrink * stage_pixels));
   dust_levels_[first].clear_and_draw_to();
   vertices_.draw(dust_, Pass::dust);
-  for (int level = first + 1; level <= last; ++level) {
-    dust_levels_[level - 1].bind_samplers(0);
-    dust_levels_[level - 1].bind_samplers(1);
-    draw_screen(halve_, dust_levels_[level]);
-  }
   return dust_levels_[first];
 }
 
@@ -136,7 +132,6 @@ void Renderer::develop(const Subject& subject, const View& view, const Canvas& c
   const double stage_pixels = developed_.height() / 2.0 * subject.stage.radius / camera.radius();
   (has_dust ? draw_dust(stage_pixels, view.dust) : dust_levels_.back()).bind_samplers(4);
   if (subject.field) return draw_field(subject.field, to_clip(Frame()));
-  dust_levels_.back().bind_samplers(0);
   light_levels_[0].clear_and_draw_to();
   // A few bodies are points, not a glow.
   light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence)));

@@ -34,7 +34,7 @@ class Renderer {
   /// Draws that and what lies on top of it, for the pixels of the picture from `corner` (its lower left) on.
   void compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size);
   void fit_targets(int width, int height);
-  /// Returns the sharpest image of it.
+  /// Returns the level that it is on.
   const Target& draw_dust(double stage_pixels, double strength);
   void smooth_light(const View& view);
   void draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip);
@@ -47,7 +47,7 @@ class Renderer {
   gl::Texture field_texture_;
 
   std::vector<Target> dust_levels_;    // sums of optical depth times 1, d and d^2; each is half the last
-  std::vector<Target> light_levels_;   // colour and count; and the green light that is behind dust
+  std::vector<Target> light_levels_;   // colour and count; and the green light times d and d^2
   std::vector<Target> smooth_levels_;  // the same after refine.glsl; the first is unused
   Target developed_;
 };

@@ -60,6 +60,17 @@ TEST_F(Controls, ARefusedEditIsUndoneAndLosesNothing) {
   EXPECT_GT(status.steps, 2);
 }
 
+TEST_F(Controls, ARefusedSceneLeavesTheOldOneToResetTo) {
+  editor.open({"small", preset("collapse", 500)});
+  ASSERT_TRUE(reaches([&] { return status.steps > 0; }));
+  editor.scene().view.exposure = 3;
+  editor.open({"empty", Scene()});
+  ASSERT_TRUE(reaches([&] { return !status.error.empty(); }));
+  EXPECT_EQ(editor.name(), "small");
+  EXPECT_EQ(editor.original().cloud.mass, 1);
+  EXPECT_EQ(editor.scene().view.exposure, 3);
+}
+
 TEST_F(Controls, WithoutAGpuPresetsAreLighterAndCompareGivesBothMethods) {
   editor.open({"flat", preset("sombrero-2d", 100'000)});
   runner.compare();

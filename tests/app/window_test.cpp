@@ -1,130 +1,137 @@
-// Drives the real window, on a display of its own, by pointer and keys. Its title tells what is running.
+// The window's controls, its picture, and its manners on a desktop.
 
+#include <csignal>
+
+#include "app/real_window.h"
+#include "app/x_client.h"
 #include "sombrero/io/files.h"
-#include "sombrero/io/scene_file.h"
-#include "support/process.h"
-#include "support/samples.h"
 
 namespace sombrero::test {
 namespace {
 
-// The panel's layout, in pixels.
-constexpr int kRowPitch = 25;
-constexpr int kListPitch = 19;
-enum Row { kPreset, kTransport, kSpeed, kMethod, kDevice, kIntegrator, kSpace, kParticles };
-constexpr int y_of(Row row) { return 20 + kRowPitch * row; }
-
-class RealWindow : public testing::Test {
- protected:
-  void open(const std::string& scene) {
-    ASSERT_TRUE(eventually([&] { return server_.peek().out.ends_with('\n'); })) << server_.peek().err;
-    display_ = "DISPLAY=:" + std::to_string(std::stoi(server_.peek().out));
-    program_ = std::make_unique<Process>(std::vector<std::string>{"env", "-u", "WAYLAND_DISPLAY", display_,
-                                                                  sombrero_path(), scene, "--particles",
-                                                                  "3000", "--size", "800x600"});
-    ASSERT_TRUE(shows(scene));
-    xdotool({"search", "--name", "Sombrero", "windowmove", "0", "0", "windowfocus"});
-  }
-
-  void TearDown() override {
-    if (program_) {
-      EXPECT_EQ(program_->peek().err, "");
-    }
-  }
-
-  std::string xdotool(std::vector<std::string> words) {
-    words.insert(words.begin(), {"env", display_, "xdotool"});
-    return Process(words).wait().out;
-  }
-
-  testing::AssertionResult shows(const std::string& text) {
-    std::string title;
-    if (eventually([&] {
-          return (title = xdotool({"search", "--name", "Sombrero", "getwindowname"})).find(text) !=
-                 std::string::npos;
-        })) {
-      return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << "the title is " << title << program_->peek().err;
-  }
-
-  /// Dear ImGui looks at the pointer once a frame, so each action waits for frames to pass. A full stop
-  /// takes a step, which shows in the title when a frame has seen it.
-  void settle() {
-    for (int frame = 0; frame < 2; ++frame) {
-      const std::string before = xdotool({"search", "--name", "Sombrero", "getwindowname"});
-      xdotool({"key", "period"});
-      ASSERT_TRUE(eventually([&] {
-        return xdotool({"search", "--name", "Sombrero", "getwindowname"}) != before;
-      }));
-    }
-  }
-
-  void act(const std::vector<std::string>& words) {
-    xdotool(words);
-    settle();
-  }
-  void point_at(int x, int y) { act({"mousemove", std::to_string(x), std::to_string(y)}); }
-  void click(int x, int y) {
-    point_at(x, y);
-    act({"mousedown", "1"});
-    act({"mouseup", "1"});
-  }
-  void choose(Row row, int entry) {
-    click(200, y_of(row));
-    click(200, y_of(row) + 28 + kListPitch * entry);
-  }
-
-  /// The mean green of a square of the screen, from Xvfb's memory-mapped dump, which ends with the pixels.
-  double brightness(int x, int y, int side) {
-    const std::string dump = io::read_file(scratch_.path("Xvfb_screen0"));
-    const std::size_t start = dump.size() - std::size_t{4} * 800 * 600;
-    double sum = 0;
-    for (int i = 0; i < side * side; ++i)
-      sum += static_cast<unsigned char>(dump[start + 4 * ((y + i / side) * 800 + x + i % side) + 1]);
-    return sum / (side * side);
-  }
-
- private:
-  Scratch scratch_;
-  Process server_{{"Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset",
-                   "-fbdir", scratch_.path("")}};
-  std::string display_;
-  std::unique_ptr<Process> program_;
-};
+using testing::HasSubstr;
 
 TEST_F(RealWindow, SwitchesMethodDeviceSpaceAndPreset) {
-  ASSERT_NO_FATAL_FAILURE(open("sombrero-3d"));
-  ASSERT_TRUE(shows("3000 particles in 3D, blur on the cpu"));
-  choose(kMethod, 0);
-  ASSERT_TRUE(shows("direct on the cpu"));
-  choose(kDevice, 2);
-  ASSERT_TRUE(shows("direct on the gpu"));
-  EXPECT_GT(brightness(553, 296, 8), 180) << "the bulge, drawn from the solver's own buffer";
-  click(137, y_of(kSpace));
-  ASSERT_TRUE(shows("in 2D, direct on the gpu"));
-  const std::vector<std::string> names = io::preset_names();
-  choose(kPreset, static_cast<int>(std::ranges::find(names, "periodic-universe") - names.begin()));
-  ASSERT_TRUE(shows("periodic-universe - 10000 particles in 2D, blur on the gpu"));
-  xdotool({"key", "r"});
-  EXPECT_TRUE(shows("paused at step 0"));
+  open("sombrero-3d");
+  EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowname"}),
+              HasSubstr("3000 particles in 3D, blur on the cpu"));
+  click({"method", "direct", "device", "gpu"});
+  ASSERT_TRUE(shows("title", "direct on the gpu"));
+  key("period");
+  ASSERT_TRUE(shows("title", "paused at step 1"));
+  EXPECT_GT(brightness(kCentre - Pixel(0, 4), 8), 180) << "the bulge, drawn from the solver's own buffer";
+  click({"2D"});
+  ASSERT_TRUE(shows("title", "in 2D, direct on the gpu"));
+  click({"preset", "periodic-universe"});
+  ASSERT_TRUE(shows("title", "periodic-universe - 10000 particles in 2D, blur on the gpu"));
+  key("period");
+  ASSERT_TRUE(shows("title", "paused at step 1"));
+  key("r");
+  EXPECT_TRUE(shows("title", "paused at step 0"));
 }
 
 TEST_F(RealWindow, OrbitsZoomsAndPans) {
-  ASSERT_NO_FATAL_FAILURE(open("sombrero-3d"));
-  point_at(560, 100);
-  const double above_the_disc = brightness(540, 130, 40);
-  act({"mousedown", "1"});
-  point_at(560, 400);
-  act({"mouseup", "1"});
-  const double face_on = brightness(540, 130, 40);
-  EXPECT_GT(face_on, 1.15 * above_the_disc);
+  open("sombrero-3d");
+  const Pixel above = kCentre - Pixel(0, 160);
+  const double beside_the_disc = brightness(above, 40);
+  drag({{680, 100}, {680, 440}});
+  const double face_on = brightness(above, 40);
+  EXPECT_GT(face_on, 1.15 * beside_the_disc);
   act({"click", "--repeat", "8", "5"});
-  EXPECT_LT(brightness(540, 130, 40), face_on / 2);
-  act({"mousedown", "3"});
-  point_at(560, 250);
-  act({"mouseup", "3"});
-  EXPECT_GT(brightness(553, 146, 8), 150);
+  EXPECT_LT(brightness(above, 40), face_on / 2);
+  drag({{680, 440}, {680, 280}}, 3);
+  EXPECT_GT(brightness(above, 8), 150);
+}
+
+TEST_F(RealWindow, ColoursHidesAndAnnotates) {
+  open("sombrero-3d");
+  const Pixel bulge = kCentre - Pixel(0, 110);
+  const Pixel legend_end(975, 655);
+  const Vec3 warm = colour(bulge, 30);
+  EXPECT_GT(warm.r, 1.1 * warm.b);
+  click({"View", "view.show_bulge"});
+  EXPECT_LT(brightness(bulge, 30), warm.g / 1.5);
+  click({"reset view.show_bulge"});
+  EXPECT_EQ(colour(bulge, 30), warm);
+
+  EXPECT_LT(colour(legend_end, 4).r, 60);
+  click({"view.colour", "density"});
+  const Vec3 dense = colour(kCentre, 6);
+  const Vec3 sparse = colour(kCentre - Pixel(250, 250), 30);
+  EXPECT_GT(dense.r, 2 * dense.b);
+  EXPECT_GT(sparse.b, 1.3 * sparse.r);
+  EXPECT_GT(colour(legend_end, 4).r, 200) << "the red end of the legend";
+
+  const double plain_corner = brightness({965, 22}, 14);
+  click({"view.clock"});
+  EXPECT_GT(brightness({965, 22}, 14), plain_corner + 20);
+}
+
+TEST_F(RealWindow, ShowsTheFieldAndTrails) {
+  open("sombrero-2d", {"view.trails=0"});
+  click({"View", "view.field", "potential"});
+  EXPECT_GT(brightness(kCentre, 4), 200);
+  const Vec3 shallow = colour(kCentre - Pixel(250, 250), 30);
+  EXPECT_GT(shallow.b, 1.3 * shallow.g);
+  click({"view.field", "level"});
+  type_into("view.level", "29");
+  EXPECT_LT(brightness(kCentre - Pixel(0, 100), 60), 10) << "no level is that fine";
+  click({"view.field", "off"});
+  type_into("view.trails", "40");
+  play(40);
+  const double with_trails = brightness(kCentre, 500);
+  click({"reset view.trails"});
+  EXPECT_GT(with_trails, brightness(kCentre, 500) + 1);
+}
+
+TEST_F(RealWindow, RemembersItsSettingsAndShowsTheHintOnce) {
+  std::filesystem::create_directories(scratch.path("CONFIG/sombrero"));
+  const std::string settings =
+      scratch.write("CONFIG/sombrero/settings.toml",
+                    "window_width = 900\nwindow_height = 640\nfrom_the_future = 7\nvideo_fps = -3\n");
+  launch({"sombrero-2d"});
+  EXPECT_TRUE(shows("error", "video_fps"));
+  key("space");
+  const double low_count = number("count");
+  click({"Got it", "quality", "medium"});
+  wait_until_idle();
+  EXPECT_GT(number("count"), 2 * low_count);
+  kill(SIGKILL);
+
+  launch({"plummer", "--particles", "500"});
+  EXPECT_EQ(text("@Got it"), "");
+  EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowgeometry"}), HasSubstr("900x640"));
+  EXPECT_THAT(io::read_file(settings), testing::AllOf(HasSubstr("medium"), HasSubstr("from_the_future = 7")));
+  key("question");
+  click({"Close"});
+  EXPECT_EQ(text("@Close"), "");
+}
+
+TEST_F(RealWindow, SurvivesResizingAndMinimising) {
+  open("sombrero-3d");
+  const std::string window = std::to_string(std::stoul(xdotool({"search", "--name", "Sombrero"})));
+  click({"Plots"});
+  key("space");
+  for (const Pixel size : {Pixel(1, 1), Pixel(40, 700), Pixel(1000, 30), Pixel(800, 400)})
+    act({"windowsize", window, std::to_string(size.x), std::to_string(size.y)});
+  set_minimised(display, std::stoul(window), true);
+  set_minimised(display, std::stoul(window), false);
+  act({"windowfocus", window});
+  const double steps = number("steps");
+  EXPECT_TRUE(eventually([&] { return number("steps") > steps + 3; }));
+  EXPECT_GT(brightness({572, 197}, 4), 180);
+  key("h");
+  EXPECT_GT(brightness({400, 197}, 4), 180);
+}
+
+TEST_F(RealWindow, ScalesWithTheDisplayAndThePreference) {
+  set_dots_an_inch(display, 192);
+  launch({"plummer", "--particles", "500", "--size", "500x360"});
+  EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowgeometry"}), HasSubstr("1000x720"));
+  const int doubled = place_of("Run").y;
+  click({"Got it", "View", "Window"});
+  type_into("interface_scale", "0.5");
+  EXPECT_NEAR(doubled, 2 * place_of("Run").y, 3);
 }
 
 }  // namespace

@@ -51,6 +51,27 @@ TEST(RendererWithGpu, DustDarkensOnlyWhatIsBehindIt) {
   }
 }
 
+TEST(RendererWithGpu, TheLaneCrossesTheBulgeEdgeOn) {
+  Scene scene = preset("sombrero-3d", 40'000);
+  scene.view.elevation = 0;
+  const Image image = picture_of(scene, 360);
+  EXPECT_LT(brightness(image, 0.4, 0.495, 0.05, 0.01), 0.6 * brightness(image, 0.4, 0.44, 0.05, 0.01));
+}
+
+TEST(RendererWithGpu, APictureWiderThanTheDeviceAllowsHasNoSeams) {
+  const Scene scene = preset("sombrero-3d", 5000);
+  const int width = gl::require_device().largest_texture + 2 * 1994;  // puts a tile's edge through the galaxy
+  const Simulation simulation(scene, generate(scene));
+  const render::Subject subject{
+      simulation.position_records(), simulation.frame(), simulation.identities(), {Vec3(0), 10}};
+  const Image wide = render::Renderer().photograph(subject, scene.view, width, 320);
+  const int seam = (width / 2 / 2048 + 1) * 2048;
+  const auto column = [&](int x) { return brightness(wide, (x + 0.1) / width, 0, 0.5 / width, 1); };
+  EXPECT_GT(column(seam), 30);
+  EXPECT_NEAR(column(seam), column(seam - 1), 2);
+  EXPECT_NEAR(column(width / 2 - 60) / column(width / 2 + 60), 1, 0.1);
+}
+
 TEST(RendererWithGpu, BrightnessDependsOnNeitherCountNorSizeNorDevice) {
   Scene scene = preset("sombrero-3d", 30'000);
   const Image first = picture_of(scene);

@@ -1,0 +1,128 @@
+#include "sombrero/app/session.h"
+
+#include <set>
+
+#include "sombrero/engine/diagnostics.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+class SessionOn : public OnEachDevice {
+ protected:
+  app::Session open(const std::string& name, std::int64_t particles) {
+    Scene scene = preset(name, particles);
+    scene.method = Method::direct;
+    scene.device = GetParam();
+    return {{name, scene}, progress};
+  }
+  void run(app::Session& session, int steps) {
+    for (int step = 0; step < steps; ++step) {
+      session.step(progress);
+      session.observe(false, progress);
+    }
+  }
+
+  Progress progress;
+};
+SOMBRERO_ON_EACH_DEVICE(SessionOn);
+
+TEST_P(SessionOn, ResumingFromAKeptPointRetracesTheRun) {
+  app::Session session = open("sombrero-3d", 400);
+  run(session, 12);
+  const Snapshot straight = session.simulation().snapshot();
+  session.seek(5);
+  EXPECT_EQ(session.report().steps, 5);
+  run(session, 7);
+  const Snapshot again = session.simulation().snapshot();
+  EXPECT_DOUBLE_EQ(again.time, straight.time);
+  for (std::size_t i = 0; i < 400; ++i)
+    ASSERT_LT(glm::distance(again.particles.position[i], straight.particles.position[i]), 1e-3) << i;
+  EXPECT_LT(glm::distance(again.halos.at(0).position, straight.halos.at(0).position), 1e-6);
+}
+
+TEST_P(SessionOn, TheTimelineKeepsToItsBudgetAndToBothEnds) {
+  app::Session session = open("plummer", 200);
+  session.wish({.timeline_bytes = 60'000});
+  run(session, 60);
+  const app::Report report = session.report();
+  const std::vector<Timeline::Bookmark>& kept = *report.bookmarks;
+  EXPECT_LE(report.timeline_bytes, 60'000U);
+  ASSERT_EQ(kept.size(), 11U) << "4,800 bytes each, and 3,800 that they share";
+  EXPECT_EQ(kept.front().steps, 0);
+  EXPECT_EQ(kept.back().steps, 60);
+  EXPECT_GT(kept[1].steps, 60 - kept[9].steps) << "the recent past is kept more finely";
+
+  session.wish({.timeline_bytes = 0});
+  run(session, 1);
+  session.seek(0);
+  EXPECT_EQ(session.report().steps, 61);
+}
+
+TEST_P(SessionOn, DarkMatterGoesAndComesBackWhole) {
+  for (const HaloMode mode : {HaloMode::live, HaloMode::rigid}) {
+    Scene scene = preset("sombrero-3d", 600);
+    scene.method = Method::direct;
+    scene.device = GetParam();
+    scene.galaxies[0].halo.mode = mode;
+    app::Session session({"galaxy", scene}, progress);
+    const double bound = diagnose(session.simulation()).potential;
+    session.set_dark_matter(false);
+    EXPECT_GT(diagnose(session.simulation()).potential, bound / 3);
+    session.set_dark_matter(true);
+    EXPECT_NEAR(diagnose(session.simulation()).potential / bound, 1, 1e-5);
+
+    run(session, 2);
+    session.set_dark_matter(false);
+    run(session, 2);
+    EXPECT_LT(std::abs(session.report().history->samples().back().energy_drift[0]), 1e-3)
+        << "the switch is no drift";
+    session.seek(1);
+    EXPECT_FALSE(session.report().dark_matter_removed);
+  }
+}
+
+TEST_P(SessionOn, AThrownGalaxyHasItsMassAndMomentumAndHoldsTogether) {
+  app::Session session = open("plummer", 400);
+  const Totals before = totals_of(session.simulation().snapshot().particles);
+  session.throw_in({Projectile::Kind::galaxy, 0.5, 2, {100, 0, 0}, {0, 2, 0}}, false, progress);
+  const Particles after = session.simulation().snapshot().particles;
+  EXPECT_NEAR(totals_of(after).mass - before.mass, 0.5, 1e-9);
+  EXPECT_NEAR(totals_of(after).momentum.y - before.momentum.y, 1, 0.01);
+  EXPECT_EQ(std::set(after.id.begin(), after.id.end()).size(), after.size());
+  const auto size = [&] {
+    const std::vector<Vec3> all = session.simulation().snapshot().particles.position;
+    return spread_of({all.begin() + 400, all.end()}).median_radius;
+  };
+  const double at_first = size();
+  while (session.simulation().time() < 2) session.step(progress, 0.04);
+  EXPECT_NEAR(size() / at_first, 1, 0.25);
+}
+
+TEST_P(SessionOn, AnAttractorHasTheCircularSpeedAskedFor) {
+  Scene scene = scene_with(Method::direct, GetParam(), 0.1);
+  Simulation simulation = simulate(scene, on_x_axis({3, 7}, {1, 1}));
+  attract(simulation, {{5, 0, 0}, 2, 6}, 0.01);
+  EXPECT_NEAR(simulation.snapshot().particles.velocity[0].x, 0.01 * 6 * 6 / 2, 1e-6);
+  attract(simulation, {{5, 0, 0}, 2, 6, true}, 0.02);
+  EXPECT_NEAR(simulation.snapshot().particles.velocity[1].x, 0.01 * 6 * 6 / 2, 1e-6);
+}
+
+TEST_P(SessionOn, TrailsSpanTheStepsAskedForAndEndAtTheParticle) {
+  app::Session session = open("plummer", 500);
+  session.wish({.view = {.trails = 120}});
+  std::vector<Vec3> path;
+  for (int step = 0; step < 200; ++step) {
+    session.step(progress);
+    path.push_back(
+        session.simulation().snapshot().particles.position[session.report().subject.trails->particles[7]]);
+  }
+  const auto& moments = session.report().subject.trails->moments;
+  EXPECT_LT(glm::distance((*moments.back())[7], path.back()), 1e-9);
+  const auto oldest = std::ranges::min_element(
+      path, {}, [&](const Vec3& x) { return glm::distance(x, (*moments.front())[7]); });
+  EXPECT_NEAR(path.end() - oldest, 120, 3);
+}
+
+}  // namespace
+}  // namespace sombrero::test

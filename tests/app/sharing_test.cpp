@@ -1,0 +1,93 @@
+// Videos and charts from the command line.
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "app/pictures.h"
+#include "sombrero/io/files.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Sharing : public testing::Test {
+ protected:
+  std::vector<std::string> render_words(std::vector<std::string> words,
+                                        const std::string& path_variable = "") {
+    words.insert(words.begin(), {sombrero_path(), "render", "sombrero-3d", "--particles", "500", "--method",
+                                 "central", "--size", "65x37", "--json"});
+    if (!path_variable.empty()) words.insert(words.begin(), "PATH=" + path_variable);
+    words.insert(words.begin(), {"env", "-C", scratch.path("")});
+    return words;
+  }
+  Outcome render(const std::vector<std::string>& words, const std::string& path_variable = "") {
+    return Process(render_words(words, path_variable)).wait();
+  }
+  [[nodiscard]] std::ptrdiff_t file_count() const {
+    return std::distance(std::filesystem::directory_iterator(scratch.path("")), {});
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Sharing, AVideoHasAFrameForEachStretchOfTimeWhateverItsName) {
+  const std::string name = "-i a:b $(touch x); %03d.mp4";
+  const Outcome outcome = render({"--output=" + name, "--until", "5", "--frame-time", "1"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(nlohmann::json::parse(outcome.out)["time"].get<double>(), 5, 1e-9);
+  EXPECT_EQ(video_shape(scratch.path(name)), "66,38,6");
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Sharing, WithoutFfmpegTheFramesArePngFilesAndTheCameraOrbits) {
+  for (const char* folder : {"x-frames", "x-frames-2"}) {
+    const Outcome outcome = render({"--output", "x.mp4", "--steps", "0", "--fps", "1", "--orbit", "360"},
+                                   scratch.path("nothing"));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("ffmpeg is not installed"));
+    EXPECT_EQ(nlohmann::json::parse(outcome.out)["output"], folder);
+  }
+  const std::string first = io::read_file(scratch.path("x-frames/00000.png"));
+  EXPECT_EQ(png_size(first), glm::ivec2(65, 37));
+  EXPECT_NE(io::read_file(scratch.path("x-frames/00007.png")), first);
+}
+
+TEST_F(Sharing, AFailingFfmpegIsQuotedAndTheOldVideoStays) {
+  std::filesystem::permissions(scratch.write("ffmpeg", "#!/bin/sh\necho no encoder >&2\nexit 1\n"),
+                               std::filesystem::perms::owner_all);
+  const std::string old = scratch.write("x.mp4", "old");
+  const Outcome outcome = render({"--output", "x.mp4", "--steps", "50"}, scratch.path(""));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("no encoder"));
+  EXPECT_EQ(io::read_file(old), "old");
+  EXPECT_EQ(file_count(), 2);
+}
+
+TEST_F(Sharing, AnInterruptedVideoKeepsItsFrames) {
+  Process program(render_words({"--output", "x.mp4", "--steps", "1e9"}));
+  ASSERT_TRUE(eventually([&] { return program.peek().err.find("running") != std::string::npos; }));
+  program.signal(SIGINT);
+  EXPECT_THAT(program.wait().err, HasSubstr("frames so far are in x.mp4"));
+  EXPECT_THAT(video_shape(scratch.path("x.mp4")), testing::StartsWith("66,38,"));
+}
+
+TEST_F(Sharing, BenchPlotsASweepAndWritesItsNumbers) {
+  const auto bench = [&](const std::string& plot) {
+    return Process({sombrero_path(), "bench", "plummer", "--particles", "1000", "--methods", "direct,central",
+                    "--plot", scratch.path(plot), "--output", scratch.path("b.csv")})
+        .wait();
+  };
+  ASSERT_EQ(bench("b.svg").status, 0);
+  EXPECT_THAT(io::read_file(scratch.path("b.svg")),
+              testing::AllOf(HasSubstr(">central, cpu<"), HasSubstr(">particles<")));
+  EXPECT_THAT(io::read_file(scratch.path("b.csv")),
+              testing::AllOf(HasSubstr("direct,cpu,200,"), HasSubstr("central,cpu,1000,")));
+  ASSERT_EQ(bench("b.png").status, 0);
+  EXPECT_EQ(png_size(io::read_file(scratch.path("b.png"))), glm::ivec2(1000, 640));
+  EXPECT_EQ(bench("b.jpg").status, 2);
+}
+
+}  // namespace
+}  // namespace sombrero::test

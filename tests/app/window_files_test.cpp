@@ -1,0 +1,103 @@
+// Editing, opening and sharing, in the real window.
+
+#include "app/pictures.h"
+#include "app/real_window.h"
+#include "app/x_client.h"
+#include "sombrero/io/scene_file.h"
+
+namespace sombrero::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
+  open("sombrero-3d");
+  click({"Scene", "Galaxy 1: M104", "galaxy.1.disc"});
+  point_at(place_of("galaxy.1.disc.mass"));
+  EXPECT_THAT(text("tooltip"), HasSubstr("(Msun)"));
+  type_into("galaxy.1.disc.mass", "5e10");
+  EXPECT_EQ(number("galaxy.1.disc.mass"), 5e10);
+  click({"Duplicate"});
+  click({"reset galaxy.1.disc.mass", "Galaxy 1: M104", "Add a galaxy"});
+  wait_until_idle();
+  EXPECT_EQ(number("galaxy.1.disc.mass"), 3.1e10);
+  EXPECT_EQ(number("galaxy.2.disc.mass"), 5e10);
+  EXPECT_GT(vector("galaxy.3.position").x, vector("galaxy.2.position").x);
+  click({"Galaxy 1: M104", "Remove", "Preset name"});
+  act({"type", "my pair"});
+  click({"Save as a preset"});
+  const Scene saved = io::parse_scene(contents("DATA/sombrero/presets/my pair.toml"), "saved");
+  ASSERT_EQ(saved.galaxies.size(), 2U);
+  EXPECT_EQ(saved.galaxies[0].disc.mass, 5e10);
+  EXPECT_EQ(text("error"), "");
+
+  click({"preset", "figure-eight"});
+  ASSERT_TRUE(shows("title", "figure-eight - 3 particles"));
+  click({"preset", "my pair"});
+  EXPECT_TRUE(shows("title", "my pair"));
+  EXPECT_EQ(number("galaxy.1.disc.mass"), 5e10);
+}
+
+TEST_F(RealWindow, RefusesTooManyParticlesAndLosesNothing) {
+  open("plummer");
+  play(2);
+  const std::string title = text("title");
+  type_into("particles", "2000000000");
+  EXPECT_TRUE(shows("error", "memory"));
+  EXPECT_EQ(text("title"), title);
+  EXPECT_EQ(number("particles"), 3000);
+}
+
+TEST_F(RealWindow, OpensFilesByDialogAndByDropping) {
+  open("plummer");
+  std::filesystem::create_directory(scratch.path("folder"));
+  const std::string pair =
+      scratch.write("folder/pair.csv", "mass,x,y,z,vx,vy,vz\n1,-1,0,0,0,-0.5,0\n1,1,0,0,0,0.5,0\n");
+  key("o");
+  click({"folder/", "pair.csv", "Open"});
+  ASSERT_TRUE(shows("title", pair + " - 2 particles"));
+
+  const unsigned long window = std::stoul(xdotool({"search", "--name", "Sombrero"}));
+  drop_file(display, window, scratch.write("bad.toml", "particels = 5\n"));
+  EXPECT_TRUE(shows("error", "bad.toml:1"));
+  EXPECT_THAT(text("title"), HasSubstr("pair.csv"));
+  drop_file(
+      display, window,
+      scratch.write("ball.toml", "units = 'n-body'\nparticles = 700\ncloud.mass = 1\nview.exposure = 3\n"));
+  EXPECT_TRUE(shows("title", "ball.toml - 700 particles"));
+  EXPECT_EQ(number("view.exposure"), 3);
+}
+
+TEST_F(RealWindow, SavesScreenshotsAndAVideo) {
+  open("sombrero-3d", {"method=central"});
+  click({"Share"});
+  type_into("picture_width", "2300");
+  type_into("picture_height", "300");
+  key("p");
+  EXPECT_EQ(png_size(contents("sombrero-3d.png")), Pixel(2300, 300));
+  const std::string precious = scratch.write("mine.png", "precious");
+  click({"Save a screenshot..."});
+  answer("mine");
+  EXPECT_THAT(text("dialog"), HasSubstr("mine.png exists"));
+  EXPECT_EQ(contents("mine.png"), "precious");
+  click({"Save"});
+  EXPECT_TRUE(eventually([&] { return png_size(contents("mine.png")).x == 2300; }));
+
+  type_into("video_width", "160");
+  type_into("video_height", "90");
+  type_into("frame_time", "1");
+  type_into("orbit", "30");
+  click({"Record..."});
+  answer("film.mp4");
+  ASSERT_TRUE(eventually([&] { return number("recorded") >= 5; }));
+  click({"Stop and save"});
+  wait_until_idle();
+  // Each frame asks for the stretch after it: one unit of time, and one degree.
+  const int frames = static_cast<int>(std::lround(number("time")));
+  EXPECT_NEAR(number("time"), frames, 1e-9);
+  EXPECT_NEAR(number("view.azimuth"), frames, 1e-9);
+  EXPECT_EQ(video_shape(scratch.path("film.mp4")), fmt::format("160,90,{}", frames));
+}
+
+}  // namespace
+}  // namespace sombrero::test

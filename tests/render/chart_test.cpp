@@ -1,0 +1,64 @@
+#include "sombrero/render/chart.h"
+
+#include <numeric>
+
+#include "sombrero/render/image_pen.h"
+#include "sombrero/render/overlay.h"
+#include "sombrero/render/svg_pen.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr render::Rect kArea{{0, 0}, {400, 300}};
+
+TEST(Chart, LabelsItsAxesAndGivesHoverValues) {
+  const render::Chart chart{
+      {"N", true}, {"time <s>", true}, {{"fast", render::kInk, {{100, 1e-4}, {1e4, 0.01}, {1e6, 1}}}}};
+  render::SvgPen pen(kArea.high, 15);
+  EXPECT_EQ(draw_chart(pen, chart, kArea, render::Point(220, 150)), "time <s> by N\nfast: 0.01 at 10000");
+  EXPECT_THAT(pen.document(),
+              testing::AllOf(HasSubstr(">1e6<"), HasSubstr(">1e-4<"), HasSubstr(">time &#60;s><")));
+}
+
+TEST(Chart, DrawsAnyDataWithinItsArea) {
+  const std::vector<std::vector<glm::dvec2>> awkward = {
+      {}, {{1, 1}}, {{0, 0}, {0, 0}}, {{1e20, -1e-30}, {1e20 + 1e5, NAN}, {HUGE_VAL, 1e300}}};
+  for (const bool logarithmic : {false, true}) {
+    for (const auto& points : awkward) {
+      render::SvgPen pen(kArea.high, 15);
+      draw_chart(pen, {{"x", logarithmic}, {"y", logarithmic}, {{"a", render::kInk, points}}}, kArea,
+                 render::Point(200, 100));
+      EXPECT_THAT(pen.document(),
+                  testing::AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf")), Not(HasSubstr("M-"))));
+    }
+  }
+}
+
+TEST(Overlay, TheScaleBarAndTheBoxHaveTheirTrueLengths) {
+  render::Subject subject{
+      .stage = {Vec3(0), 15}, .dimensions = 2, .time = 12.5, .units = UnitSystem::galactic};
+  subject.frame.periodic = true;
+  subject.frame.length = 20;
+  const View view{.scale_bar = true, .clock = true, .box = true};
+  render::SvgPen pen(kArea.high, 10);
+  draw_overlay(pen, subject, view, render::Lens(subject, view, kArea), kArea);
+  // Ten pixels to the kiloparsec.
+  EXPECT_THAT(pen.document(),
+              testing::AllOf(HasSubstr(">5 kpc<"), HasSubstr("M10.0 290.0L60.0 290.0"),
+                             HasSubstr("M100.0 250.0L300.0 250.0"), HasSubstr(">t = 12.5 Myr<")));
+}
+
+TEST(ImagePen, ALineCoversItsOwnAreaAtAnySlope) {
+  for (const render::Point end : {render::Point(90, 10), render::Point(10, 90), render::Point(74, 58)}) {
+    Image image{100, 100, std::vector<std::uint8_t>(30'000)};
+    render::ImagePen(image, 10).line({10, 10}, end, render::Colour(1), 4);
+    EXPECT_NEAR(std::accumulate(image.rgb.begin(), image.rgb.end(), 0.0) / (3 * 255), 80 * 4 + kPi * 4, 4);
+  }
+}
+
+}  // namespace
+}  // namespace sombrero::test
