@@ -94,7 +94,6 @@ void Hands::show_card(Desk& desk, const Tracked& tracked, const render::Rect& pa
   const Units units = desk.units();
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos({pane.high.x - em, pane.low.y + 2.5F * em}, ImGuiCond_Always, {1, 0});
-  ImGui::SetNextWindowBgAlpha(0.85F);
   ImGui::Begin("Particle", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoFocusOnAppearing);

@@ -9,21 +9,23 @@ class Pacer {
  public:
   explicit Pacer(double share, double least_interval = 0) : share_(share), least_interval_(least_interval) {}
 
+  void set_share(double share) { share_ = share; }
   void mark_stale() { stale_ = true; }
   void mark_fresh() { stale_ = false; }
   /// The next run is not put off.
   void mark_urgent() {
     stale_ = true;
-    wait_ = 0;
+    cost_ = -1;
   }
 
   /// Does the work if the result is stale; when `hurried`, only once its share of the time has built up.
   template <class Work>
   void run(bool hurried, Work&& work) {
-    if (!stale_ || (hurried && since_.seconds() < wait_)) return;
+    if (!stale_ || (hurried && cost_ >= 0 && since_.seconds() < std::max(cost_ / share_, least_interval_)))
+      return;
     const Stopwatch watch;
     work();
-    wait_ = std::max(watch.seconds() / share_, least_interval_);
+    cost_ = watch.seconds();
     since_ = watch;
     stale_ = false;
   }
@@ -32,7 +34,7 @@ class Pacer {
   double share_;
   double least_interval_;  // seconds
   bool stale_ = true;
-  double wait_ = 0;
+  double cost_ = -1;  // of the last run; negative when the next must not wait
   Stopwatch since_;
 };
 

@@ -25,7 +25,7 @@ void add_text(std::string_view name, std::string_view value) {
 }
 
 void add_item(std::string_view name) {
-  if (!is_wanted()) return;
+  if (!is_wanted() || ImGui::IsWindowAppearing()) return;  // a window finds its place in its first frame
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
   const ImVec2 middle((low.x + high.x) / 2, (low.y + high.y) / 2);

@@ -111,6 +111,7 @@ void Session::keep(bool hurried) {
 void Session::observe(bool hurried, Progress& progress) {
   const Stopwatch watch;
   timeline_.set_budget(wishes_.timeline_bytes);
+  history_pacer_.set_share(wishes_.rotation_curve_of || rival_ ? 0.1 : 0.02);  // more while it is on show
   keep(hurried);
   if (twin() == nullptr || twin()->time() >= simulation().time())
     history_pacer_.run(hurried, [&] { history_.measure(simulation(), twin(), progress); });

@@ -34,13 +34,10 @@ void find_densities(std::span<Neighbour> group, const Scene& scene, std::vector<
     find_densities(group.subspan(half), scene, densities);
     return;
   }
-  // n random points span (n - 1) / (n + 1) of their range. A flat or coincident group is given some
-  // thickness.
-  const auto count = static_cast<double>(group.size());
+  // A flat or coincident group is given some thickness.
   const double thinnest = std::max(1e-3 * largest_coordinate(sides), 0.01 * scene.law().softening);
   double volume = 1;
-  for (int axis = 0; axis < scene.axes(); ++axis)
-    volume *= std::max(sides[axis], thinnest) * (count + 1) / std::max(count - 1, 1.0);
+  for (int axis = 0; axis < scene.axes(); ++axis) volume *= std::max(sides[axis], thinnest);
   for (const Neighbour& member : group) densities[member.index] = volume > 0 ? mass / volume : 0;
 }
 

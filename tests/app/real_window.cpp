@@ -59,6 +59,7 @@ void RealWindow::open(const std::string& scene, const Words& settings, int parti
   launch(arguments);
   act({"key", "space", "r"});
   click({"Got it"});
+  wait_until_idle();
 }
 
 std::string RealWindow::text(const std::string& name) {
@@ -123,10 +124,11 @@ void RealWindow::click_at(Pixel pixel) {
 }
 
 RealWindow::Pixel RealWindow::place_of(const std::string& widget) {
+  if (text("@" + widget).empty()) wait_for_frames(3);
   // Down the panel, then back up; the wheel turns over the labels, where no widget takes it.
   for (int turn = 0; text("@" + widget).empty(); ++turn) {
     require(turn < 16, widget);
-    act({"mousemove", "14", "400", "click", "--repeat", "3", "--delay", "1", turn < 8 ? "5" : "4"});
+    act({"mousemove", "30", "400", "click", "--repeat", "3", "--delay", "1", turn < 8 ? "5" : "4"});
   }
   Pixel place(0);
   std::istringstream(text("@" + widget)) >> place.x >> place.y;

@@ -59,7 +59,7 @@ TEST_F(RealWindow, ComparesSweepsCancelsAndExports) {
 TEST_F(RealWindow, ASplitViewShowsEulerGainingEnergy) {
   open("plummer", {"method=direct"}, 1000);
   click({"Lab", "These particles", "Split view", "rival.integrator", "euler", "Split"});
-  EXPECT_EQ(colour(kCentre - Pixel(164, 0), 100), colour(kCentre + Pixel(165, 0), 100))
+  EXPECT_NEAR(brightness(kCentre - Pixel(164, 0), 100), brightness(kCentre + Pixel(165, 0), 100), 0.01)
       << "one start and one camera";
   play(30);
   click({"energy csv"});

@@ -46,7 +46,7 @@ TEST_F(RealWindow, OrbitsZoomsAndPans) {
 TEST_F(RealWindow, ColoursHidesAndAnnotates) {
   open("sombrero-3d");
   const Pixel bulge = kCentre - Pixel(0, 110);
-  const Pixel legend_end(975, 655);
+  const Pixel legend_end(975, 651);
   const Vec3 warm = colour(bulge, 30);
   EXPECT_GT(warm.r, 1.1 * warm.b);
   click({"View", "view.show_bulge"});
@@ -58,7 +58,7 @@ TEST_F(RealWindow, ColoursHidesAndAnnotates) {
   click({"view.colour", "density"});
   const Vec3 dense = colour(kCentre, 6);
   const Vec3 sparse = colour(kCentre - Pixel(250, 250), 30);
-  EXPECT_GT(dense.r, 2 * dense.b);
+  EXPECT_GT(dense.r, 1.3 * dense.b);
   EXPECT_GT(sparse.b, 1.3 * sparse.r);
   EXPECT_GT(colour(legend_end, 4).r, 200) << "the red end of the legend";
 

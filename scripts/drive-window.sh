@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Opens the window on a 1280x720 display of its own, with fresh settings, and works it by widget name.
+# Source it after setup.sh. It sets `work`, a folder that is removed on exit.
+
+work=$(mktemp -d)
+mkfifo "$work/display"
+Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset -fbdir "$work" >"$work/display" 2>/dev/null &
+server=$!
+program=""
+trap 'kill $program $server; wait; rm -r "$work"' EXIT
+read -r number <"$work/display"
+unset WAYLAND_DISPLAY
+export DISPLAY=":$number" SOMBRERO_REPORT="$work/report"
+export XDG_CONFIG_HOME="$work/config" XDG_DATA_HOME="$work/data" XDG_STATE_HOME="$work/state"
+
+reported() { awk -F '\t' -v name="$1" '$1 == name { value = $2 } END { print value }' "$SOMBRERO_REPORT"; }
+
+# Takes a command to repeat until it succeeds.
+wait_until() {
+  until "$@"; do
+    kill -0 "$program" || exit 1
+    sleep 0.05
+  done
+}
+
+has_reached() { (($(reported "$1") >= $2)); }
+is_idle() { [[ $(reported busy) == false ]]; }
+settle() { wait_until has_reached frame $(($(reported frame) + 3)); }
+
+# Takes the quality, then the program's arguments.
+open_window() {
+  mkdir -p "$XDG_CONFIG_HOME/sombrero"
+  printf 'quality = "%s"\nhint_seen = true\n' "$1" >"$XDG_CONFIG_HOME/sombrero/settings.toml"
+  # shellcheck disable=SC2154  # setup.sh sets it
+  "$build/sombrero" "${@:2}" --size 1280x720 &
+  program=$!
+  wait_until grep -qs '^title' "$SOMBRERO_REPORT"
+  xdotool search --name Sombrero windowmove 0 0 windowfocus
+}
+
+close_window() {
+  kill "$program"
+  wait "$program" || true
+  program=""
+  rm -rf "$SOMBRERO_REPORT" "$XDG_STATE_HOME"
+}
+
+act() {
+  xdotool "$@"
+  settle
+}
+
+click() {
+  local widget x y
+  for widget in "$@"; do
+    read -r x y <<<"$(reported "@$widget")"
+    act mousemove "$x" "$y"
+    act click 1
+    settle
+    wait_until is_idle
+  done
+}
