@@ -8,10 +8,13 @@ namespace sombrero::benchmarks {
 
 bool direct_speed();
 bool blur_speed();
+bool tree_speed();
+bool time_against_error();
 bool gpu_speed();
 bool generation_speed();
 bool drawing_speed();
 bool blur_accuracy();
+bool tree_accuracy();
 bool validation();
 
 /// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
@@ -26,6 +29,10 @@ struct Sample {
 Sample plummer_sample(std::size_t count);
 /// A flat exponential disc of unit mass and scale, cut at r = 8; otherwise the same.
 Sample disc_sample(std::size_t count);
+
+inline constexpr std::size_t kMillion = 1'000'000;
+
+Simulation simulation_of(Sample sample, Method method, Device device = Device::cpu);
 
 /// Rows of measured figures beside their targets.
 class Scorecard {

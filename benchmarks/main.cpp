@@ -6,20 +6,23 @@
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 7> kGroups = {{{"direct", direct_speed},
-                                             {"blur", blur_speed},
-                                             {"gpu", gpu_speed},
-                                             {"generation", generation_speed},
-                                             {"drawing", drawing_speed},
-                                             {"accuracy", blur_accuracy},
-                                             {"validation", validation}}};
+  constexpr std::array<Group, 10> kGroups = {{{"direct", direct_speed},
+                                              {"blur", blur_speed},
+                                              {"tree", tree_speed},
+                                              {"chart", time_against_error},
+                                              {"gpu", gpu_speed},
+                                              {"generation", generation_speed},
+                                              {"drawing", drawing_speed},
+                                              {"accuracy", blur_accuracy},
+                                              {"tree-accuracy", tree_accuracy},
+                                              {"validation", validation}}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
   if (wanted.empty() ||
       std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
     std::fputs(
-        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur gpu generation drawing accuracy "
-        "validation\n",
+        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur tree chart gpu generation drawing accuracy "
+        "tree-accuracy validation\n",
         stderr);
     return 2;
   }

@@ -12,14 +12,6 @@
 namespace sombrero::benchmarks {
 namespace {
 
-constexpr std::size_t kMillion = 1'000'000;
-
-Simulation simulation_of(Sample sample, Method method, Device device = Device::cpu) {
-  sample.scene.method = method;
-  sample.scene.device = device;
-  return {sample.scene, Snapshot{std::move(sample.particles)}};
-}
-
 template <class Work>
 double fastest(int repeats, Work&& work) {
   double seconds = HUGE_VAL;

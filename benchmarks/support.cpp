@@ -34,6 +34,12 @@ Sample disc_sample(std::size_t count) {
                    [](Random& random) { return -std::log(random.uniform() * random.uniform()); });
 }
 
+Simulation simulation_of(Sample sample, Method method, Device device) {
+  sample.scene.method = method;
+  sample.scene.device = device;
+  return {sample.scene, Snapshot{std::move(sample.particles)}};
+}
+
 Scorecard::Scorecard() { fmt::print("\n| | Measured | Target |\n|---|---|---|\n"); }
 
 void Scorecard::at_least(std::string_view what, double measured, double target) {

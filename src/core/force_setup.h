@@ -32,6 +32,8 @@ struct ForceSetup {
   int classic_passes = 1;
   double classic_strength = 1;
   double classic_memory = 0;
+
+  double theta = 0.7;
 };
 
 }  // namespace sombrero

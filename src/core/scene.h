@@ -13,8 +13,10 @@
 
 namespace sombrero {
 
-enum class Method { direct, blur, blur_classic, central };
-inline constexpr std::array<std::string_view, 4> kMethodNames = {"direct", "blur", "blur-classic", "central"};
+/// `automatic` is replaced by one of the others when a scene is fitted to its particles.
+enum class Method { direct, blur, blur_classic, central, tree, automatic };
+inline constexpr std::array<std::string_view, 6> kMethodNames = {"direct",  "blur", "blur-classic",
+                                                                 "central", "tree", "auto"};
 
 enum class Device { automatic, cpu, gpu };
 inline constexpr std::array<std::string_view, 3> kDeviceNames = {"auto", "cpu", "gpu"};
@@ -84,6 +86,8 @@ struct Scene {
   std::int64_t grid = 0;
   double refinement = 1;
   ClassicBlur classic;
+  double theta = 0.7;
+  double tolerance = 0.005;
 
   std::vector<Galaxy> galaxies;
   KeplerOrbit orbit;

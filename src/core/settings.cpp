@@ -11,7 +11,8 @@ constexpr Range kShare{0, 1000};
 constexpr std::string_view kShareHelp = "Its part of the particle count, relative to the other shares";
 
 void describe_physics(const Section& add, Scene& scene) {
-  add("method", choice(scene.method, kMethodNames), "How forces are found");
+  add("method", choice(scene.method, kMethodNames),
+      "How forces are found; auto takes the fastest that meets the tolerance");
   add("device", choice(scene.device, kDeviceNames),
       "Where it runs; auto takes the CPU unless there is a real GPU");
   add("integrator", choice(scene.integrator, kIntegratorNames), "The time-stepping scheme");
@@ -29,6 +30,11 @@ void describe_physics(const Section& add, Scene& scene) {
   add("refinement", &scene.refinement,
       "How readily blur adds finer levels: 2 needs half as many particles, 0 keeps to the base level", none,
       {0, 1000});
+  add("theta", &scene.theta, "The tree's opening angle: smaller is slower and more accurate, and 0 is exact",
+      none, {0, 1.5});
+  add("tolerance", &scene.tolerance,
+      "The relative force error that method auto allows: 99% of the particles stay within it", none,
+      {0, 1, true});
 
   const Section classic = add.inside("classic");
   classic("range", &scene.classic.range, "The width of one pass of blur-classic, and so gravity's range",
@@ -175,8 +181,8 @@ std::vector<Setting> settings_of(Scene& scene) {
 }
 
 std::vector<std::string> keys_with_options() {
-  return {"method", "device",    "integrator", "particles", "seed",     "dimensions",
-          "dt",     "softening", "power",      "G",         "periodic", "grid"};
+  return {"method",    "device", "integrator", "particles", "seed", "dimensions", "dt",
+          "softening", "power",  "G",          "periodic",  "grid", "theta",      "tolerance"};
 }
 
 }  // namespace sombrero

@@ -7,49 +7,21 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include "sombrero/cpu/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, PairBlock::kGranule>;
-using V = hn::Vec<Tag>;
 using Sums = std::array<PairBlock::Column, 4>;
 
 // Particles of the first block that stay in registers together.
 constexpr int kRows = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 2 : 4;
-
-// Newton's step leaves this factor out of every pair; it is put back once, in the totals.
-constexpr float kNewtonFactor = -1.5F;
-
-HWY_INLINE V rough_inverse_root(V x) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
-  return hn::ApproximateReciprocalSqrt(x);  // 11 bits or more, so one Newton step is enough
-#else
-  return hn::Div(hn::Set(Tag(), 1), hn::Sqrt(x));
-#endif
-}
 
 HWY_INLINE V polynomial(const std::array<float, Ewald::kTerms>& coefficients, V t) {
   V sum = hn::Set(Tag(), coefficients[0]);
 #pragma GCC unroll 16
   for (int i = 1; i < Ewald::kTerms; ++i) sum = hn::MulAdd(sum, t, hn::Set(Tag(), coefficients[i]));
   return sum;
-}
-
-/// Replaces `count` vectors by the sums of their lanes, one float each. This takes three operations a vector,
-/// where summing each alone takes eight.
-HWY_INLINE void sum_lanes([[maybe_unused]] float* vectors, [[maybe_unused]] int count) {
-#if HWY_TARGET != HWY_SCALAR
-  const Tag d;
-  constexpr int kLanes = static_cast<int>(hn::MaxLanes(d));
-  for (int left = count / 2; left * kLanes >= count; left /= 2) {
-    for (int i = 0; i < left; ++i) {
-      const V low = hn::Load(d, vectors + 2 * i * kLanes);
-      const V high = hn::Load(d, vectors + (2 * i + 1) * kLanes);
-      hn::Store(hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), d, vectors + i * kLanes);
-    }
-  }
-#endif
 }
 
 /// With kEqualMasses, each block's particles weigh the same, and the masses wait until the totals.
@@ -89,7 +61,6 @@ class PairKernel {
 
  private:
   static constexpr bool kPlain = kNewtonian && !kPeriodic;
-  static constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
   static constexpr int kBatch = PairBlock::kGranule;
 
   /// One particle of the first block against one vector of the second.
@@ -132,10 +103,7 @@ class PairKernel {
   HWY_INLINE void remove_smooth_part(V unsoftened_r2, V& pull, V& potential) const {
     const Tag d;
     const Ewald& ewald = *law_.ewald;
-    const V cored = hn::Add(unsoftened_r2, hn::Set(d, Ewald::kCore));
-    const V rough = rough_inverse_root(cored);
-    const V root = hn::Mul(
-        rough, hn::MulAdd(hn::Mul(cored, rough), hn::Mul(rough, hn::Set(d, -0.5F)), hn::Set(d, 1.5F)));
+    const V root = inverse_root(hn::Add(unsoftened_r2, hn::Set(d, Ewald::kCore)));
     const V t = hn::MulAdd(root, hn::Set(d, ewald.scale), hn::Set(d, ewald.shift));
     pull = hn::Sub(pull, polynomial(ewald.smooth_pull, t));
     potential = hn::Sub(potential, polynomial(ewald.smooth_potential, t));

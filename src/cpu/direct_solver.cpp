@@ -1,6 +1,8 @@
 // The exact sum. Each pair is computed once and serves both particles. Blocks meet as in a round-robin
 // tournament: within a round no block plays twice, so threads never share one and sums keep one order.
 
+#include "sombrero/cpu/direct_solver.h"
+
 #include <optional>
 
 #include "sombrero/core/big_vector.h"
@@ -9,6 +11,21 @@
 
 namespace sombrero::cpu {
 namespace {
+
+/// With the first `size` bodies, or all if there are fewer.
+void fill(std::span<const Record> bodies, std::size_t size, PairBlock& block) {
+  const int count = static_cast<int>(std::min(bodies.size(), size));
+  block.count = divide_up(count, PairBlock::kGranule) * PairBlock::kGranule;
+  for (int i = 0; i < block.count; ++i) {
+    const Record body = i < count ? bodies[i] : Record(glm::vec3(bodies[0]), 0);
+    for (int k = 0; k < 4; ++k) {
+      block.body[k][i] = body[k];
+      block.total[k][i] = 0;
+    }
+  }
+  block.equal_masses =
+      std::count(block.body[3].begin(), block.body[3].begin() + block.count, bodies[0].w) == block.count;
+}
 
 class DirectSolver final : public Solver {
  public:
@@ -26,7 +43,7 @@ class DirectSolver final : public Solver {
     const PairLaw law{setup_.law, setup_.dimensions, ewald_ ? &*ewald_ : nullptr};
     const std::size_t count = blocks_.size();
 #pragma omp parallel for if (count > 1)
-    for (std::size_t b = 0; b < count; ++b) fill(bodies.subspan(b * block_size_), blocks_[b]);
+    for (std::size_t b = 0; b < count; ++b) fill(bodies.subspan(b * block_size_), block_size_, blocks_[b]);
 
     // In round r, blocks a and b meet when a + b = r, modulo the count.
     for (std::size_t round = 0; round < count; ++round) {
@@ -49,20 +66,6 @@ class DirectSolver final : public Solver {
   }
 
  private:
-  void fill(std::span<const Record> bodies, PairBlock& block) const {
-    const int count = static_cast<int>(std::min(bodies.size(), block_size_));
-    block.count = divide_up(count, PairBlock::kGranule) * PairBlock::kGranule;
-    for (int i = 0; i < block.count; ++i) {
-      const Record body = i < count ? bodies[i] : Record(glm::vec3(bodies[0]), 0);
-      for (int k = 0; k < 4; ++k) {
-        block.body[k][i] = body[k];
-        block.total[k][i] = 0;
-      }
-    }
-    block.equal_masses =
-        std::count(block.body[3].begin(), block.body[3].begin() + block.count, bodies[0].w) == block.count;
-  }
-
   void add_waves() {
     const std::size_t waves = ewald_->waves.size();
     const std::size_t parts = std::min<std::size_t>(blocks_.size(), 64);
@@ -87,5 +90,44 @@ class DirectSolver final : public Solver {
 }  // namespace
 
 std::unique_ptr<Solver> make_direct(const ForceSetup& setup) { return std::make_unique<DirectSolver>(setup); }
+
+std::vector<Vec3> direct_accelerations(const ForceSetup& setup, std::span<const Record> bodies,
+                                       std::span<const std::size_t> targets, Progress& progress) {
+  constexpr std::size_t kSize = PairBlock::kCapacity;
+  constexpr std::size_t kParts = 32;
+  const std::optional<Ewald> ewald = setup.periodic ? std::optional(Ewald(setup)) : std::nullopt;
+  const PairLaw law{setup.law, setup.dimensions, ewald ? &*ewald : nullptr};
+  const std::size_t waves = ewald ? ewald->waves.size() : 0;
+  std::vector<glm::dvec2> amplitudes(kParts * waves, glm::dvec2(0));
+  std::vector<Record> places;
+  for (const std::size_t target : targets) places.emplace_back(glm::vec3(bodies[target]), 0);
+
+  // Each part has its own massless copy of the targets, and takes every kParts-th block of the bodies.
+  const std::size_t blocks = divide_up(places.size(), kSize);
+  std::vector<PairBlock> probes(kParts * blocks);
+  std::vector<PairBlock> sources(kParts);
+  for (std::size_t p = 0; p < probes.size(); ++p)
+    fill(std::span(places).subspan(p % blocks * kSize), kSize, probes[p]);
+  for (std::size_t begin = 0; begin < bodies.size(); begin += kParts * kSize) {
+    progress.report(static_cast<double>(begin) / static_cast<double>(bodies.size()));
+#pragma omp parallel for schedule(dynamic)
+    for (std::size_t part = 0; part < kParts; ++part) {
+      if (begin + part * kSize >= bodies.size()) continue;
+      fill(bodies.subspan(begin + part * kSize), kSize, sources[part]);
+      for (std::size_t b = 0; b < blocks; ++b) add_pair_forces(law, probes[part * blocks + b], sources[part]);
+      if (ewald) add_wave_amplitudes(*ewald, sources[part], &amplitudes[part * waves]);
+    }
+  }
+  for (std::size_t i = waves; i < amplitudes.size(); ++i) amplitudes[i % waves] += amplitudes[i];
+  for (std::size_t b = 0; ewald && b < blocks; ++b) add_wave_forces(*ewald, amplitudes.data(), probes[b]);
+
+  std::vector<Vec3> result(targets.size(), Vec3(0));
+  for (std::size_t part = 0; part < kParts; ++part) {
+    for (std::size_t t = 0; t < result.size(); ++t) {
+      for (int k = 0; k < 3; ++k) result[t][k] += probes[part * blocks + t / kSize].total[k][t % kSize];
+    }
+  }
+  return result;
+}
 
 }  // namespace sombrero::cpu

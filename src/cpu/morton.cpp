@@ -62,6 +62,36 @@ void morton_keys(const MortonWindow& window, const Record* bodies, KeyedIndex* i
   }
 }
 
+void keys_in_cube(const MortonCube& cube, const Record* bodies, std::size_t first, KeyedIndex* items,
+                  std::size_t count) {
+  const Floats d;
+  constexpr std::size_t kLanes = hn::MaxLanes(d);
+  const auto cells = static_cast<float>(1U << cube.levels);
+  const auto bits_along = [&](int axis, hn::Vec<Floats> x) HWY_ATTR {
+    const auto place = hn::Mul(hn::Sub(x, hn::Set(d, cube.low[axis])), hn::Set(d, cells / cube.side));
+    const auto cell = hn::ConvertTo(hn::RebindToSigned<Floats>(), hn::Min(place, hn::Set(d, cells - 1)));
+    return spread_bits(hn::BitCast(Words(), cell), cube.dimensions);
+  };
+  const auto assign = [&](const Record* from, std::size_t index, KeyedIndex* to) HWY_ATTR {
+    hn::Vec<Floats> x;
+    hn::Vec<Floats> y;
+    hn::Vec<Floats> z;
+    hn::Vec<Floats> mass;
+    hn::LoadInterleaved4(d, &from->x, x, y, z, mass);
+    Word key = hn::Or(bits_along(0, x), hn::ShiftLeft<1>(bits_along(1, y)));
+    if (cube.dimensions == 3) key = hn::Or(key, hn::ShiftLeft<2>(bits_along(2, z)));
+    hn::StoreInterleaved2(key, hn::Iota(Words(), index), Words(), &to->key);
+  };
+  std::size_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) assign(&bodies[first + i], first + i, &items[i]);
+  if (i == count) return;
+  std::array<Record, kLanes> last_bodies{};
+  std::array<KeyedIndex, kLanes> last_items{};
+  std::copy_n(&bodies[first + i], count - i, last_bodies.begin());
+  assign(last_bodies.data(), first + i, last_items.data());
+  std::copy_n(last_items.begin(), count - i, &items[i]);
+}
+
 }  // namespace sombrero::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -69,6 +99,12 @@ HWY_AFTER_NAMESPACE();
 namespace sombrero::cpu {
 
 HWY_EXPORT(morton_keys);
+HWY_EXPORT(keys_in_cube);
+
+void assign_morton_keys(const MortonCube& cube, std::span<const Record> bodies, std::size_t first,
+                        std::span<KeyedIndex> items) {
+  HWY_DYNAMIC_DISPATCH(keys_in_cube)(cube, bodies.data(), first, items.data(), items.size());
+}
 
 void assign_morton_keys(const MortonWindow& window, std::span<const Record> bodies,
                         std::span<KeyedIndex> items) {

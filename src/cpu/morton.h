@@ -22,4 +22,16 @@ struct MortonWindow {
 void assign_morton_keys(const MortonWindow& window, std::span<const Record> bodies,
                         std::span<KeyedIndex> items);
 
+/// A cube anywhere, halved `levels` times along every axis.
+struct MortonCube {
+  int dimensions;
+  glm::vec3 low;
+  float side;
+  int levels;
+};
+
+/// Gives the items the keys and indices of the bodies from `first` on, which lie in the cube. On one thread.
+void assign_morton_keys(const MortonCube& cube, std::span<const Record> bodies, std::size_t first,
+                        std::span<KeyedIndex> items);
+
 }  // namespace sombrero::cpu

@@ -1,6 +1,8 @@
 #include "sombrero/engine/fitting.h"
 
 #include "sombrero/core/random.h"
+#include "sombrero/engine/method_choice.h"
+#include "sombrero/engine/methods.h"
 
 namespace sombrero {
 namespace {
@@ -49,6 +51,20 @@ double strongest_pull(const Scene& scene, const Snapshot& snapshot, const std::v
   return strongest;
 }
 
+void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
+  if (scene.softening && scene.dt) return;
+  const Particles& particles = snapshot.particles;
+  const std::vector<std::size_t> probes = spread_sample(particles.size(), kProbes);
+  // Many particles stand for a smooth fluid, and are softened to their spacing; a few are real bodies.
+  const double fluidity = std::clamp(static_cast<double>(particles.size()) / 10'000, 0.001, 1.0);
+  const double length = two_digits(fluidity * typical_spacing(particles.position, probes));
+  if (!scene.softening) scene.softening = length;
+  if (scene.dt) return;
+  const double resolved = *scene.softening > 0 ? *scene.softening : length;
+  const double pull = strongest_pull(scene, snapshot, probes, resolved);
+  scene.dt = pull > 0 ? two_digits(0.2 * std::sqrt(resolved / pull) / units_of(scene.units).time_unit) : 0.01;
+}
+
 }  // namespace
 
 std::vector<std::size_t> spread_sample(std::size_t size, std::size_t count) {
@@ -62,18 +78,10 @@ std::vector<std::size_t> spread_sample(std::size_t size, std::size_t count) {
   return indices;
 }
 
-void fit_to_particles(Scene& scene, const Snapshot& snapshot) {
-  if (scene.softening && scene.dt) return;
-  const Particles& particles = snapshot.particles;
-  const std::vector<std::size_t> probes = spread_sample(particles.size(), kProbes);
-  // Many particles stand for a smooth fluid, and are softened to their spacing; a few are real bodies.
-  const double fluidity = std::clamp(static_cast<double>(particles.size()) / 10'000, 0.001, 1.0);
-  const double length = two_digits(fluidity * typical_spacing(particles.position, probes));
-  if (!scene.softening) scene.softening = length;
-  if (scene.dt) return;
-  const double resolved = *scene.softening > 0 ? *scene.softening : length;
-  const double pull = strongest_pull(scene, snapshot, probes, resolved);
-  scene.dt = pull > 0 ? two_digits(0.2 * std::sqrt(resolved / pull) / units_of(scene.units).time_unit) : 0.01;
+void fit_to_particles(Scene& scene, const Snapshot& snapshot, Progress& progress) {
+  require_runs_on(scene.method, scene.device);
+  fit_softening_and_step(scene, snapshot);
+  if (scene.method == Method::automatic) choose_method(scene, snapshot.particles, progress);
 }
 
 Particles thinned(const Particles& particles, std::size_t count) {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "sombrero/core/progress.h"
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
 
 namespace sombrero {
 
-/// Fills in the softening and the time step where the scene leaves them open.
-void fit_to_particles(Scene& scene, const Snapshot& snapshot);
+/// Fills in the softening, the time step and the method where the scene leaves them open. Throws InputError
+/// if the method cannot run on the scene's device.
+void fit_to_particles(Scene& scene, const Snapshot& snapshot, Progress& progress = Progress::unwatched());
 
 /// `count` indices below `size`, spread evenly but not periodically; all of them if there are no more.
 std::vector<std::size_t> spread_sample(std::size_t size, std::size_t count);

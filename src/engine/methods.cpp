@@ -4,6 +4,7 @@
 
 #include "sombrero/core/errors.h"
 #include "sombrero/cpu/cpu_backend.h"
+#include "sombrero/cpu/tree_solver.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/gpu/gpu_backend.h"
 
@@ -13,15 +14,24 @@ namespace {
 struct MethodRow {
   Method method;
   std::unique_ptr<cpu::Solver> (*on_cpu)(const ForceSetup&);
-  std::unique_ptr<gpu::Solver> (*on_gpu)(const ForceSetup&);
+  std::unique_ptr<gpu::Solver> (*on_gpu)(const ForceSetup&);  // may be null
 };
 
-constexpr std::array<MethodRow, kMethodNames.size()> kMethods = {{
+constexpr std::array<MethodRow, kMethodNames.size() - 1> kMethods = {{
     {Method::direct, cpu::make_direct, gpu::make_direct},
     {Method::blur, cpu::make_blur, gpu::make_blur},
     {Method::blur_classic, cpu::make_classic, gpu::make_classic},
     {Method::central, cpu::make_central, gpu::make_central},
+    {Method::tree, cpu::make_tree, nullptr},
 }};
+
+const MethodRow& row_of(Method method) {
+  const auto* row = std::ranges::find(kMethods, method, &MethodRow::method);
+  if (row == kMethods.end())
+    throw InputError(
+        "auto picks one of the other methods; name those instead, such as direct, tree and blur");
+  return *row;
+}
 
 }  // namespace
 
@@ -31,6 +41,23 @@ Device resolve_device(Device wanted, std::size_t particles) {
   const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
   return gpu != nullptr && !gpu->is_software && particles < gpu->largest_block / sizeof(Record) ? Device::gpu
                                                                                                 : Device::cpu;
+}
+
+bool runs_on(Method method, Device device) {
+  return device != Device::gpu || method == Method::automatic || row_of(method).on_gpu != nullptr;
+}
+
+void require_runs_on(Method method, Device device) {
+  if (!runs_on(method, device)) {
+    throw InputError(
+        "{} runs only on the CPU; set the device to cpu or auto, or use blur or direct on the GPU",
+        name_of(method));
+  }
+}
+
+Device resolve_device(Method method, Device wanted, std::size_t particles) {
+  require_runs_on(method, wanted);
+  return runs_on(method, Device::gpu) ? resolve_device(wanted, particles) : Device::cpu;
 }
 
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
@@ -63,13 +90,14 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identi
   setup.classic_passes = static_cast<int>(scene.classic.passes);
   setup.classic_strength = scene.classic.strength;
   setup.classic_memory = scene.classic.memory;
+  setup.theta = scene.theta;
   return setup;
 }
 
 std::unique_ptr<Backend> make_backend(Method method, Device device, const ForceSetup& setup,
                                       const Externals& externals) {
-  const MethodRow& row = *std::ranges::find(kMethods, method, &MethodRow::method);
-  if (resolve_device(device, setup.count) == Device::cpu)
+  const MethodRow& row = row_of(method);
+  if (row.on_gpu == nullptr || resolve_device(device, setup.count) == Device::cpu)
     return cpu::make_backend(setup, externals, row.on_cpu(setup));
   gpu::require_room_for(setup.count + externals.halos.size());
   return gpu::make_backend(setup, externals, row.on_gpu(setup));

@@ -23,6 +23,12 @@ class EveryMethod : public testing::TestWithParam<std::tuple<Method, int>> {
     return result;
   }
 
+  static std::vector<Device> devices() {
+    std::vector<Device> all = {Device::cpu};
+    if (runs_on(std::get<0>(GetParam()), Device::gpu)) all.push_back(Device::gpu);
+    return all;
+  }
+
   /// The largest difference, over the largest force.
   static double difference(const std::vector<glm::dvec4>& a, const std::vector<glm::dvec4>& b) {
     glm::dvec2 largest(0);
@@ -34,8 +40,13 @@ class EveryMethod : public testing::TestWithParam<std::tuple<Method, int>> {
   }
 };
 
-TEST_P(EveryMethod, AgreesBetweenCpuAndGpu) {
+TEST_P(EveryMethod, AgreesBetweenCpuAndGpuOrSaysThatItHasNoGpuSolver) {
   const Particles particles = sample(1200);
+  if (devices().size() == 1) {
+    EXPECT_THAT([&] { forces_on(scene(Device::gpu), particles); }, throws_input_error("only on the CPU"));
+    EXPECT_TRUE(forces_on(scene(Device::automatic), particles) == forces_on(scene(Device::cpu), particles));
+    return;
+  }
   for (const double box : {0.0, 12.0}) {
     // In open space blur's root may differ by a level, which changes the far field within the method's error.
     const double tolerance = box == 0 && scene(Device::cpu).method == Method::blur ? 2e-3 : 1e-4;
@@ -79,13 +90,13 @@ TEST_P(EveryMethod, WrapsParticlesOnTheEdgeAndManyBoxesAway) {
   outside.position[0] = Vec3(8, 8, 0);
   for (std::size_t i = 1; i < outside.size(); ++i)
     outside.position[i].x += 8e6 * (static_cast<double>(i) - 20);
-  for (const Device device : {Device::cpu, Device::gpu}) {
+  for (const Device device : devices()) {
     EXPECT_LT(difference(forces_on(scene(device, 8), inside), forces_on(scene(device, 8), outside)), 1e-4);
   }
 }
 
 TEST_P(EveryMethod, LeavesALoneParticleAndMasslessOnesAlone) {
-  for (const Device device : {Device::cpu, Device::gpu}) {
+  for (const Device device : devices()) {
     EXPECT_LT(glm::length(forces_on(scene(device), on_x_axis({3}, {1}))[0]), 0.05);
     EXPECT_EQ(forces_on(scene(device), on_x_axis({0, 1, 1}, {0, 0, 0}))[1], glm::dvec4(0));
   }
@@ -93,7 +104,7 @@ TEST_P(EveryMethod, LeavesALoneParticleAndMasslessOnesAlone) {
 
 INSTANTIATE_TEST_SUITE_P(WithGpu, EveryMethod,
                          testing::Combine(testing::Values(Method::direct, Method::blur, Method::blur_classic,
-                                                          Method::central),
+                                                          Method::central, Method::tree),
                                           testing::Values(2, 3)));
 
 class Classic : public OnEachDevice {
@@ -160,6 +171,14 @@ SOMBRERO_ON_EACH_DEVICE(Central);
 TEST(DeviceWithGpu, AutoTakesOnlyARealGpu) {
   EXPECT_EQ(resolve_device(Device::automatic, 100'000),
             gl::require_device().is_software ? Device::cpu : Device::gpu);
+}
+
+TEST(Device, IsTheCpuForAMethodWithoutAGpuSolver) {
+  EXPECT_TRUE(runs_on(Method::tree, Device::automatic));
+  EXPECT_FALSE(runs_on(Method::tree, Device::gpu));
+  EXPECT_EQ(resolve_device(Method::tree, Device::automatic, 100'000), Device::cpu);
+  EXPECT_EQ(resolve_device(Method::blur, Device::gpu, 10), Device::gpu);
+  EXPECT_THAT([] { resolve_device(Method::tree, Device::gpu, 10); }, throws_input_error("tree runs only"));
 }
 
 TEST(DeviceWithGpu, RefusesMoreThanAStorageBlockAndNamesTheLimit) {

@@ -1,0 +1,59 @@
+// Vector helpers that the direct and tree kernels share. Included once for each Highway target.
+
+#if defined(SOMBRERO_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SOMBRERO_CPU_LANES_INL_H
+#undef SOMBRERO_CPU_LANES_INL_H
+#else
+#define SOMBRERO_CPU_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sombrero::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, 16>;
+using V = hn::Vec<Tag>;
+
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
+
+// A Newton step for r^-3 takes one operation less if it leaves this factor out, to be put back in the totals.
+inline constexpr float kNewtonFactor = -1.5F;
+
+HWY_INLINE V all_lanes(float x) { return hn::Set(Tag(), x); }
+
+HWY_INLINE V rough_inverse_root(V x) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  return hn::ApproximateReciprocalSqrt(x);  // 11 bits or more, so one Newton step is enough
+#else
+  return hn::Div(hn::Set(Tag(), 1), hn::Sqrt(x));
+#endif
+}
+
+HWY_INLINE V inverse_root(V x) {
+  const V rough = rough_inverse_root(x);
+  return hn::Mul(rough, hn::MulAdd(hn::Mul(x, rough), hn::Mul(rough, all_lanes(-0.5F)), all_lanes(1.5F)));
+}
+
+HWY_INLINE float lane_sum(V x) { return hn::GetLane(hn::SumOfLanes(Tag(), x)); }
+
+/// Replaces `count` vectors, a multiple of 16, by the sums of their lanes, one float each. This takes three
+/// operations a vector, where summing each alone takes eight.
+HWY_INLINE void sum_lanes([[maybe_unused]] float* vectors, [[maybe_unused]] int count) {
+#if HWY_TARGET != HWY_SCALAR
+  const Tag d;
+  for (int left = count / 2; left * kLanes >= count; left /= 2) {
+    for (int i = 0; i < left; ++i) {
+      const V low = hn::Load(d, vectors + 2 * i * kLanes);
+      const V high = hn::Load(d, vectors + (2 * i + 1) * kLanes);
+      hn::Store(hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), d, vectors + i * kLanes);
+    }
+  }
+#endif
+}
+
+}  // namespace sombrero::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,62 @@
+#pragma once
+
+// The far field inside one cell, as a Taylor series of the potential about the cell's centre.
+
+#include <array>
+
+#include "sombrero/core/vectors.h"
+
+namespace sombrero::cpu {
+
+inline constexpr int kTaylorOrder = 5;
+
+constexpr int terms_up_to(int degree) { return (degree + 1) * (degree + 2) * (degree + 3) / 6; }
+
+inline constexpr int kTaylorTerms = terms_up_to(kTaylorOrder);
+
+/// The product of each coordinate to its power. Terms are numbered by rising degree: 1, x, y, z, xx and so
+/// on.
+struct TaylorTerm {
+  std::array<int, 3> powers;
+  int degree;
+  int axis;                   // the first whose power is not zero
+  int lowered;                // the term with one power less along that axis
+  std::array<int, 3> raised;  // those with one more along each axis; they may lie beyond the last
+};
+
+inline constexpr std::array<TaylorTerm, kTaylorTerms> kTerms = [] {
+  const auto number = [](int x, int y, int z) {
+    return terms_up_to(x + y + z - 1) + (y + z) * (y + z + 1) / 2 + z;
+  };
+  std::array<TaylorTerm, kTaylorTerms> terms{};
+  for (int x = 0; x <= kTaylorOrder; ++x) {
+    for (int y = 0; x + y <= kTaylorOrder; ++y) {
+      for (int z = 0; x + y + z <= kTaylorOrder; ++z) {
+        const int axis = x > 0 ? 0 : (y > 0 ? 1 : 2);
+        terms[number(x, y, z)] = {
+            {x, y, z},
+            x + y + z,
+            axis,
+            x + y + z == 0 ? 0 : number(x - int{axis == 0}, y - int{axis == 1}, z - int{axis == 2}),
+            {number(x + 1, y, z), number(x, y + 1, z), number(x, y, z + 1)}};
+      }
+    }
+  }
+  return terms;
+}();
+
+struct Expansion {
+  glm::vec3 centre{0};
+  float radius = 1;  // above zero, and no particle of the cell is farther from the centre
+
+  /// The potential, then its derivatives. Those of degree n are multiplied by radius^(n - 1), which makes all
+  /// of them accelerations, and keeps them within a float's range at every scale.
+  std::array<float, kTaylorTerms> terms{};
+
+  [[nodiscard]] glm::vec3 acceleration() const { return {-terms[1], -terms[2], -terms[3]}; }
+
+  /// The same field, about a cell inside this one.
+  [[nodiscard]] Expansion moved(const glm::vec3& new_centre, float new_radius) const;
+};
+
+}  // namespace sombrero::cpu

@@ -1,0 +1,164 @@
+#include "sombrero/engine/method_choice.h"
+
+#include <fmt/core.h>
+
+#include "sombrero/cpu/direct_solver.h"
+#include "sombrero/engine/fitting.h"
+#include "sombrero/engine/methods.h"
+
+namespace sombrero {
+namespace {
+
+constexpr std::size_t kProbes = 2048;
+/// The probes' 99th percentile is uncertain by about a tenth, so it must stay this far inside the tolerance.
+constexpr double kMargin = 0.8;
+/// An approximate method must beat direct by more than timings vary.
+constexpr double kFavourOfDirect = 0.8;
+
+struct Candidate {
+  Method method;
+  Device device;
+  double theta = 0;
+  double seconds = HUGE_VAL;
+  double error = 0;  // the 99th percentile
+};
+
+/// Runs candidates on one set of particles.
+class Contest {
+ public:
+  Contest(const Scene& scene, const Particles& particles, Progress& progress)
+      : bodies_(particles.size()), probes_(spread_sample(particles.size(), kProbes)), progress_(progress) {
+    const Frame frame(scene, particles);
+    std::ranges::transform(particles.position, particles.mass, bodies_.begin(),
+                           [&](const Vec3& x, double mass) { return frame.position_record(x, mass); });
+    setup_ = make_force_setup(scene, frame, particles, bodies_);
+  }
+
+  /// On enough particles to keep the device busy, scaled by N^2.
+  [[nodiscard]] Candidate run_direct(Device device) const {
+    ForceSetup some = setup_;
+    some.count = std::min<std::size_t>(setup_.count, device == Device::gpu ? 65'536 : 16'384);
+    Candidate direct{Method::direct, device};
+    evaluate(direct, some);
+    direct.seconds *=
+        kFavourOfDirect * square(static_cast<double>(setup_.count) / static_cast<double>(some.count));
+    return direct;
+  }
+
+  Candidate run(Candidate candidate) {
+    if (exact_.empty()) exact_ = cpu::direct_accelerations(setup_, bodies_, probes_, progress_);
+    setup_.theta = candidate.theta;
+    const std::vector<Vec3> found = evaluate(candidate, setup_);
+    std::vector<double> errors;
+    for (std::size_t p = 0; p < probes_.size(); ++p) {
+      const double miss = glm::distance(found[p], exact_[p]);
+      errors.push_back(miss == 0 ? 0 : (std::isfinite(miss) ? miss / glm::length(exact_[p]) : HUGE_VAL));
+    }
+    std::ranges::sort(errors);
+    candidate.error = errors[errors.size() * 99 / 100];
+    return candidate;
+  }
+
+ private:
+  /// Sets the candidate's time, and returns the accelerations of the probes that `setup` includes.
+  std::vector<Vec3> evaluate(Candidate& candidate, const ForceSetup& setup) const {
+    constexpr int kMostRepeats = 4;
+    constexpr double kEnoughSeconds = 0.2;
+    const int fewest_repeats = candidate.device == Device::gpu ? 2 : 1;  // the first compiles shaders
+    const std::unique_ptr<Backend> backend = make_backend(candidate.method, candidate.device, setup);
+    const Array positions = backend->upload({bodies_.data(), bodies_.data() + setup.count});
+    Array forces;
+    const Stopwatch total;
+    for (int done = 0; done < fewest_repeats || (done < kMostRepeats && total.seconds() < kEnoughSeconds);
+         ++done) {
+      forces = nullptr;
+      const double start = total.seconds();
+      forces = backend->accelerations(positions, progress_);
+      backend->wait();
+      candidate.seconds = std::min(candidate.seconds, total.seconds() - start);
+    }
+    const std::span<const Record> records = backend->read(forces);
+    std::vector<Vec3> found;
+    for (const std::size_t probe : probes_) {
+      if (probe < setup.count) found.emplace_back(records[probe]);
+    }
+    return found;
+  }
+
+  BigVector<Record> bodies_;
+  ForceSetup setup_;
+  std::vector<std::size_t> probes_;
+  std::vector<Vec3> exact_;
+  Progress& progress_;
+};
+
+/// Looks for the widest theta within `error`, in hundredths, taking the error to go as theta^3. It narrows by
+/// at most half at a time, and gives up once too slow, so no trial costs much more than the winner.
+std::optional<Candidate> tune_tree(Contest& contest, double error, double seconds_to_beat) {
+  constexpr int kMostTrials = 8;
+  constexpr int kWidest = 150;
+  constexpr double kNearEnough = 0.8;
+  std::optional<Candidate> best;
+  int passes = 0;
+  int fails = kWidest + 1;
+  int theta = static_cast<int>(std::lround(100 * Scene().theta));
+  for (int trial = 0; trial < kMostTrials && passes < theta && theta < fails; ++trial) {
+    const Candidate tree = contest.run({Method::tree, Device::cpu, theta / 100.0});
+    if (tree.error <= error) {
+      best = tree;
+      passes = theta;
+      if (tree.error > kNearEnough * error) break;
+    } else {
+      fails = theta;
+      if (tree.seconds > seconds_to_beat) break;
+    }
+    const double change = std::clamp(std::cbrt((1 + kNearEnough) / 2 * error / tree.error), 0.5, 2.0);
+    theta = std::min(static_cast<int>(theta * change), kWidest);
+    if (theta >= fails || theta < passes) theta = (passes + fails) / 2;
+  }
+  return best;
+}
+
+}  // namespace
+
+void choose_method(Scene& scene, const Particles& particles, Progress& progress) {
+  constexpr std::size_t kAlwaysDirect = 256;  // microseconds, by any method
+  if (particles.size() <= kAlwaysDirect) {
+    scene.method = Method::direct;
+    return;
+  }
+  std::vector<Device> devices = {resolve_device(scene.device, particles.size())};
+  if (scene.device == Device::automatic && devices[0] == Device::gpu) devices.push_back(Device::cpu);
+
+  Contest contest(scene, particles, progress);
+  const double error = kMargin * scene.tolerance;
+  Candidate best{Method::direct, devices[0]};
+  const auto consider = [&](const Candidate& candidate) {
+    if (candidate.error <= error && candidate.seconds < best.seconds) best = candidate;
+  };
+  for (const Device device : devices) {
+    consider(contest.run_direct(device));
+    consider(contest.run({Method::blur, device}));
+  }
+  if (devices.back() == Device::cpu) {
+    if (const std::optional<Candidate> tree = tune_tree(contest, error, best.seconds)) consider(*tree);
+  }
+
+  scene.method = best.method;
+  if (best.method == Method::tree) scene.theta = best.theta;
+  if (best.device != resolve_device(best.method, scene.device, particles.size())) scene.device = best.device;
+}
+
+std::string describe_choice(const Scene& chosen) {
+  const std::string theta =
+      chosen.method == Method::tree ? fmt::format(" with theta = {}", chosen.theta) : "";
+  const std::string device =
+      chosen.device == Device::automatic ? "" : fmt::format(" on the {}", name_of(chosen.device));
+  const std::string why = chosen.method == Method::direct
+                              ? "which is exact to rounding; no method was clearly faster at"
+                              : "the fastest way here to keep 99% of force errors within";
+  return fmt::format("auto picked {}{}{}, {} a tolerance of {:g}", name_of(chosen.method), theta, device, why,
+                     chosen.tolerance);
+}
+
+}  // namespace sombrero
