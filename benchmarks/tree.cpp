@@ -7,7 +7,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-constexpr double kAccurateTheta = 0.57;
+constexpr double kAccurateTheta = 0.6;
 
 /// The sphere on which other codes were measured.
 Sample peers_sample(std::size_t count, double theta = Scene().theta) {
@@ -96,7 +96,7 @@ bool time_against_error() {
     sample.scene.refinement = refinement;
     print(sample, Method::blur, fmt::format("refinement {}", refinement));
   }
-  for (const double theta : {1.2, 1.0, 0.85, 0.7, 0.57, 0.4, 0.3, 0.2}) {
+  for (const double theta : {1.2, 1.0, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2}) {
     sample.scene.theta = theta;
     print(sample, Method::tree, fmt::format("theta {}", theta));
   }
