@@ -3,6 +3,8 @@ project(Sombrero VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An N-body galaxy simul
 
 option(SOMBRERO_TESTS "Build the tests and benchmarks" OFF)
 option(SOMBRERO_WERROR "Treat compiler warnings as errors" OFF)
+option(SOMBRERO_SANITIZE "Check for memory errors and undefined behaviour" OFF)
+option(SOMBRERO_FUZZ "Build the libFuzzer targets, with the sanitizers; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,6 +22,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)  # GCC 12 sees overlaps inside std::string that are not there (its bug 105329)
 endif()
 
+if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      $<$<BOOL:${SOMBRERO_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(third_party/Dependencies.cmake)
 include(cmake/Layers.cmake)
 add_subdirectory(src)
@@ -28,4 +37,7 @@ if(SOMBRERO_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
+endif()
+if(SOMBRERO_TESTS OR SOMBRERO_FUZZ)
+  add_subdirectory(fuzz)
 endif()

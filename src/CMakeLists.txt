@@ -12,7 +12,7 @@ sombrero_layer(gpu USES gl)
 
 sombrero_layer(models USES core)
 
-sombrero_layer(io USES core PRIVATE tomlplusplus::tomlplusplus PNG::PNG)
+sombrero_layer(io USES core PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5)
 sombrero_embed(io presets)
 
 sombrero_layer(engine USES core io models PRIVATE sombrero_cpu sombrero_gpu)

@@ -14,6 +14,7 @@ void presets(const Options& options, Json& json, std::string& text);
 void keys(const Options& options, Json& json, std::string& text);
 void info(const Options& options, Json& json, std::string& text);
 void run(const Options& options, Json& json, std::string& text);
+void convert(const Options& options, Json& json, std::string& text);
 void bench(const Options& options, Json& json, std::string& text);
 void forces(const Options& options, Json& json, std::string& text);
 void render(const Options& options, Json& json, std::string& text);

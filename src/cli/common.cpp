@@ -11,7 +11,6 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// A second signal ends the program at once.
 void on_signal(int number) {
   interrupted = 1;
   std::signal(number, SIG_DFL);
@@ -23,6 +22,8 @@ void say(std::string_view kind, std::string_view message) { fmt::print(stderr, "
 
 Source open_scene(const Options& options) {
   Source source = open_source(options.scene, options.columns);
+  for (const std::string& path : {options.output, options.plot})
+    require_not_input(source.files, path, "the output");
   for (const Override& given : options.overrides) {
     try {
       assign(source.scene, given.key, given.value);
@@ -44,13 +45,19 @@ Snapshot start_and_tell(Source& source) {
   return start;
 }
 
+void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path, std::string_view option) {
+  std::error_code missing;
+  for (const io::Path& input : inputs) {
+    if (std::filesystem::equivalent(path, input, missing))
+      throw InputError("{} {} would replace the input; choose another name", option, path.string());
+  }
+}
+
 void require_writable(const Options& options, const std::string& path, std::string_view option) {
   if (path.empty()) return;
-  std::error_code missing;
-  if (std::filesystem::equivalent(path, options.scene, missing)) {
-    throw InputError("{} {} would replace the input; choose another name", option, path);
-  }
-  if (!std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
+  require_not_input({options.scene}, path, option);
+  io::remove_abandoned_drafts(path);
+  if (std::error_code missing; !std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
 }
 
 void warn_about(Simulation& simulation) {
@@ -60,21 +67,28 @@ void warn_about(Simulation& simulation) {
   for (const std::string& warning : warnings) say("warning", warning);
 }
 
+void catch_signals() {
+  if (interrupted != 0) return;
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
+}
+
 Schedule::Schedule(const Options& options, const Simulation& simulation)
     : steps_(options.steps.value_or(0)), until_(options.until) {
   if (!until_) return;
   const double needed = (*until_ - simulation.time()) / *simulation.scene().dt;
   if (needed < 0) throw InputError("--until {} is before the scene's time, {}", *until_, simulation.time());
   if (needed > 9e15) throw InputError("--until {} would take {:.2g} steps; use a longer dt", *until_, needed);
-  steps_ = static_cast<std::int64_t>(std::ceil(needed * (1 - 1e-12)));
+  // A resumed run's clock has gathered rounding errors, which must not cost it one more step.
+  steps_ = needed == 0 ? 0 : static_cast<std::int64_t>(std::max(1.0, std::ceil(needed * (1 - 1e-12) - 1e-6)));
 }
 
 void Schedule::follow(Simulation& simulation, const std::function<void(std::int64_t)>& after_step) const {
   ProgressLine line(fmt::format("running {} steps", steps_), steps_);
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+  catch_signals();
   for (std::int64_t done = 1; done <= steps_; ++done) {
     if (interrupted != 0)
-      throw Failure("interrupted after {} steps, at time {:g}", done - 1, simulation.time());
+      throw Interrupted("interrupted after {} steps, at time {:g}", done - 1, simulation.time());
     simulation.step(line.progress(),
                     until_ && done == steps_ ? std::optional(*until_ - simulation.time()) : std::nullopt);
     line.finish_part();

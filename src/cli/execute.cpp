@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <csignal>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -20,8 +21,8 @@ void dispatch(const Options& options) {
         {open_scene(options), count_given, options.width, options.height, options.size_given});
   }
   const std::map<std::string, decltype(&run)> commands = {
-      {"presets", presets}, {"keys", keys},     {"info", info},    {"run", run},
-      {"bench", bench},     {"forces", forces}, {"render", render}};
+      {"presets", presets}, {"keys", keys},     {"info", info},     {"run", run},
+      {"bench", bench},     {"forces", forces}, {"render", render}, {"convert", convert}};
   Json json;
   std::string text;
   commands.at(options.command)(options, json, text);
@@ -36,6 +37,7 @@ int execute(int argc, const char* const* argv) {
     std::fprintf(stderr, "error: %s\n", message);
     return status;
   };
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   try {
     if (const auto options = parse_options(argc, argv)) dispatch(*options);
     return 0;

@@ -38,7 +38,8 @@ void add_number(CLI::App& app, const std::string& option, const std::string& val
 }
 
 void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
-  app.add_option("SCENE", options.scene, "A preset's name, a scene file (.toml) or a particle table")
+  app.add_option("SCENE", options.scene,
+                 "A preset's name, a scene file (.toml), a particle file or a saved run")
       ->required(scene_required);
   Scene scene;
   const std::vector<Setting> settings = settings_of(scene);
@@ -84,6 +85,24 @@ void add_size(CLI::App& app, Options& options) {
   });
 }
 
+void add_saving(CLI::App& run, Options& options) {
+  constexpr Range kPositive{.min = 0, .excludes_min = true};
+  run.add_option("--output", options.output,
+                 "Save the last state: .hdf5 is a saved run; also .gadget, .tipsy, .csv");
+  run.add_option("--snapshots", options.snapshots, "out/snap.hdf5 writes out/snap_000.hdf5 and so on");
+  add_whole(run, "--snapshot-every", "Steps between snapshots", options.snapshot_every, 1, 9e15);
+  add_number(run, "--snapshot-interval", "T", "Simulated time between snapshots", options.snapshot_interval,
+             kPositive);
+  run.add_option("--checkpoint", options.checkpoint, "Keep this saved run (.hdf5) up to date");
+  add_whole(run, "--checkpoint-every", "Steps between checkpoints", options.checkpoint_every, 1, 9e15);
+  add_number(run, "--checkpoint-seconds", "S", "Seconds between checkpoints; 300 by default",
+             options.checkpoint_seconds, kPositive);
+  for (const char* pace : {"--snapshot-every", "--snapshot-interval"})
+    run.get_option(pace)->needs("--snapshots");
+  for (const char* pace : {"--checkpoint-every", "--checkpoint-seconds"})
+    run.get_option(pace)->needs("--checkpoint");
+}
+
 void add_commands(CLI::App& app, Options& options) {
   const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
     CLI::App& added = *app.add_subcommand(name, help);
@@ -98,10 +117,18 @@ void add_commands(CLI::App& app, Options& options) {
 
   CLI::App& run = command("run", "Simulate without a window");
   add_duration(run, options);
-  run.add_option("--output", options.output, "Save the last state as a table");
+  add_saving(run, options);
   run.add_option("--log", options.log, "Write diagnostics as CSV");
   add_whole(run, "--log-every", "Steps between rows of the log; by default it has about 200",
             options.log_every, 1, 9e15);
+
+  CLI::App& convert = command("convert", "Write the particles in another format");
+  convert.add_option("FILE", options.output, "Its ending names the format: .hdf5, .gadget, .tipsy or .csv")
+      ->required();
+  convert.add_flag("--gadget4", options.gadget4,
+                   "Beside an .hdf5, write the files with which GADGET-4 goes on");
+  add_number(convert, "--until", "T", "The time at which GADGET-4 stops", options.until, {});
+  convert.get_option("--until")->needs("--gadget4");
 
   CLI::App& bench = command("bench", "Compare methods on the same particles: time, speed-up and force error");
   bench.add_option("--methods", options.methods, "direct,blur by default")

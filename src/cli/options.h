@@ -36,6 +36,14 @@ struct Options {
   std::string plot;
   std::vector<std::string> methods = {"direct", "blur"};
   std::vector<std::int64_t> counts;
+
+  std::string snapshots;
+  std::optional<std::int64_t> snapshot_every;
+  std::optional<double> snapshot_interval;
+  std::string checkpoint;
+  std::optional<std::int64_t> checkpoint_every;
+  std::optional<double> checkpoint_seconds;
+  bool gadget4 = false;
 };
 
 /// Empty after --help or --version, which it prints. Throws InputError.

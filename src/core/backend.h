@@ -13,6 +13,9 @@
 
 namespace sombrero {
 
+/// A plain pass over no more records than this is quicker on one thread.
+inline constexpr std::size_t kRecordsWorthThreads = 8192;
+
 /// One Record for each particle, then one for each rigid halo, on some device.
 class DeviceArray {
  public:
@@ -52,6 +55,10 @@ class Backend {
 
   /// Tells a solver that remembers earlier steps that one has ended.
   virtual void end_step() = 0;
+  /// What such a solver remembers, in one layout for both devices; empty for the others.
+  virtual std::vector<float> memory() = 0;
+  /// Puts that back. Memory of the wrong size is ignored.
+  virtual void recall(std::span<const float> memory) = 0;
   /// Returns when all work given so far is done.
   virtual void wait() = 0;
   /// The smallest softening that the last evaluation could follow, at best.

@@ -25,6 +25,15 @@ void Particles::resize(std::size_t count) {
   velocity.resize(count, Vec3(0));
 }
 
+void Particles::reserve(std::size_t count) {
+  id.reserve(count);
+  mass.reserve(count);
+  component.reserve(count);
+  galaxy.reserve(count);
+  position.reserve(count);
+  velocity.reserve(count);
+}
+
 void Particles::add(double particle_mass, const Vec3& x, const Vec3& v, Component kind) {
   id.push_back(static_cast<std::int64_t>(size()));
   galaxy.push_back(galaxy.empty() ? 0 : galaxy.back());

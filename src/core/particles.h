@@ -37,6 +37,7 @@ struct Particles : Identities {
 
   /// New particles are massless stars at the origin, numbered by their place.
   void resize(std::size_t count);
+  void reserve(std::size_t count);
   void add(double particle_mass, const Vec3& x, const Vec3& v, Component kind = Component::star);
 };
 

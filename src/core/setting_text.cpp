@@ -18,13 +18,15 @@ struct Overloaded : Visitors... {
 template <class... Visitors>
 Overloaded(Visitors...) -> Overloaded<Visitors...>;
 
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t replaced = diagonal + (std::tolower(letter) == std::tolower(b[j]) ? 0 : 1);
+      const std::size_t replaced = diagonal + (lower_letter(letter) == lower_letter(b[j]) ? 0 : 1);
       diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
     }
   }
@@ -73,6 +75,12 @@ std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), lower_letter);
+  return lower;
 }
 
 std::optional<double> parse_number(std::string_view text) {
@@ -127,9 +135,7 @@ void assign(const Setting& setting, std::string_view text) {
                         [&](Vec3* value) { *value = parse_vector(setting, word); },
                         [&](std::string* value) { *value = text; },
                         [&](const Choice& choice) {
-                          std::string lower(word);
-                          for (char& letter : lower) letter = static_cast<char>(std::tolower(letter));
-                          const auto found = std::ranges::find(choice.names, lower);
+                          const auto found = std::ranges::find(choice.names, lower_case(word));
                           if (found == choice.names.end()) reject(setting, word);
                           choice.set(found - choice.names.begin());
                         }},

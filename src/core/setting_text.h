@@ -29,6 +29,8 @@ bool differs(const Scene& a, const Scene& b, Effect effect);
 /// A finite number with nothing after it, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 std::string_view trim(std::string_view text);
+/// Changes ASCII letters alone, whatever the locale.
+std::string lower_case(std::string_view text);
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace sombrero

@@ -1,17 +1,23 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 #include "sombrero/core/particles.h"
 #include "sombrero/core/rigid_halo.h"
+#include "sombrero/core/units.h"
 
 namespace sombrero {
+
+struct SolverState;
 
 /// Everything that moves, at one moment, in scene units.
 struct Snapshot {
   Particles particles;
   std::vector<RigidHalo> halos;
   double time = 0;
+  std::optional<CgsUnits> stated_units;  // a file's own, when no UnitSystem names them
+  std::shared_ptr<SolverState> solver;   // only in a saved run
 
   /// Projects onto the plane z = 0. Returns whether anything was off it.
   bool flatten() {

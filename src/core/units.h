@@ -14,6 +14,13 @@ struct Units {
   double time_unit;                               // one unit of time, in length / velocity
 };
 
+struct CgsUnits {
+  double length = 1;    // cm
+  double mass = 1;      // g
+  double velocity = 1;  // cm/s
+  bool operator==(const CgsUnits&) const = default;
+};
+
 inline constexpr Units units_of(UnitSystem system) {
   switch (system) {
     case UnitSystem::galactic:

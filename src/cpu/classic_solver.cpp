@@ -52,6 +52,14 @@ class ClassicSolver final : public Solver {
     if (setup_.classic_memory > 0) remembered_ = image_;
   }
 
+  [[nodiscard]] std::vector<float> memory() const override { return remembered_; }
+
+  void recall(std::span<const float> memory) override {
+    if (memory.size() != image_.size()) return;
+    remembered_.assign(memory.begin(), memory.end());
+    image_ = remembered_;
+  }
+
  private:
   /// In cells from the image's corner.
   [[nodiscard]] float place_of(float x) const {

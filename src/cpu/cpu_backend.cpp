@@ -8,8 +8,6 @@
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kWorthThreads = 8192;
-
 struct HostArray final : DeviceArray {
   explicit HostArray(BigVector<Record> values) : records(std::move(values)) {}
   [[nodiscard]] std::span<const Record> host_records() const override { return records; }
@@ -39,7 +37,7 @@ class CpuBackend final : public Backend {
     const std::span<const Record> from = records_of(base);
     const std::span<const Record> slopes = records_of(slope);
     const std::span<Record> to = records_of(result);
-#pragma omp parallel for if (to.size() > kWorthThreads)
+#pragma omp parallel for if (to.size() > kRecordsWorthThreads)
     for (std::size_t i = 0; i < to.size(); ++i) {
       Record sum = scales * from[i] + steps * slopes[i];
       sum.w = from[i].w;
@@ -66,7 +64,7 @@ class CpuBackend final : public Backend {
     const std::span<const Record> x = records_of(positions);
     const std::span<const Record> v = records_of(velocities);
     float zero = 0;  // stays zero unless a factor is infinite or not a number
-#pragma omp parallel reduction(+ : zero) if (x.size() > kWorthThreads)
+#pragma omp parallel reduction(+ : zero) if (x.size() > kRecordsWorthThreads)
     {
       Record sum(0);
 #pragma omp for
@@ -77,6 +75,8 @@ class CpuBackend final : public Backend {
   }
 
   void end_step() override { solver_->end_step(); }
+  std::vector<float> memory() override { return solver_->memory(); }
+  void recall(std::span<const float> memory) override { solver_->recall(memory); }
   void wait() override {}
   double resolved_softening() override { return solver_->resolved_softening(); }
 

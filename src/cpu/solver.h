@@ -15,6 +15,9 @@ class Solver {
   /// From positions and masses to accelerations and potentials, in the same order.
   virtual void solve(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) = 0;
   virtual void end_step() {}
+  /// See Backend::memory(). Anything else that a solver keeps between calls must not change its results.
+  [[nodiscard]] virtual std::vector<float> memory() const { return {}; }
+  virtual void recall(std::span<const float> /*memory*/) {}
   /// Zero when the method follows any softening.
   [[nodiscard]] virtual double resolved_softening() const { return 0; }
 };

@@ -1,29 +1,70 @@
 #include "sombrero/engine/diagnostics_log.h"
 
+#include <sstream>
+
+#include "sombrero/core/setting_text.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/structure.h"
+#include "sombrero/io/files.h"
 
 namespace sombrero {
+namespace {
 
-DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation) : path_(path), file_(path) {
-  add_row(simulation);
+constexpr std::string_view kTotalRotation = ",rotation_at_";
+
+std::vector<double> radii_named_in(const std::string& header) {
+  std::vector<double> radii;
+  for (std::size_t at = header.find(kTotalRotation); at != std::string::npos;
+       at = header.find(kTotalRotation, at)) {
+    at += kTotalRotation.size();
+    radii.push_back(parse_number(header.substr(at, header.find(',', at) - at)).value_or(1));
+  }
+  return radii;
 }
 
-void DiagnosticsLog::add_row(Simulation& simulation) {
+}  // namespace
+
+DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation) : path_(path) {
+  std::error_code missing;
+  const bool goes_on = simulation.steps() > 0 && std::filesystem::is_regular_file(path, missing);
+  std::istringstream earlier(goes_on ? io::read_text_file(path) : "");
+  std::string line;
+  std::getline(earlier, line);
+  radii_ = radii_named_in(line);
+  const Row row = make_row(simulation);
+  std::string kept = row.header + '\n';
+  if (line == row.header) {
+    const auto steps = static_cast<double>(simulation.steps());
+    while (std::getline(earlier, line) && !earlier.eof() &&
+           parse_number(line.substr(0, line.find(','))).value_or(steps) < steps)
+      kept += line + '\n';
+    io::write_file(path, std::exchange(kept, ""));
+  }
+  file_.open(path, kept.empty() ? std::ios::app : std::ios::trunc);
+  write(kept + row.values);
+}
+
+void DiagnosticsLog::add_row(Simulation& simulation) { write(make_row(simulation).values); }
+
+void DiagnosticsLog::write(const std::string& text) {
+  if (!(file_ << text << '\n').flush()) throw Failure("{}: the log could not be written", path_);
+}
+
+DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   const Diagnostics totals = diagnose(simulation);
   const Snapshot now = simulation.snapshot();
   const GalaxyStructure galaxy(simulation.scene(), now);
-  const bool first = radii_.empty();
-  if (first) {
+  if (radii_.empty()) {
     const double reference = galaxy.visible_radius() > 0 ? galaxy.visible_radius() : 1;
-    for (const double part : {0.25, 0.5, 1.0, 1.5, 2.0, 3.0}) radii_.push_back(part * reference);
+    for (const double part : {0.25, 0.5, 1.0, 1.5, 2.0, 3.0})
+      radii_.push_back(
+          parse_number(fmt::format("{:.3g}", part * reference)).value_or(1));  // as the header has them
   }
 
-  std::string header = "step";
-  std::string row = fmt::format("{}", simulation.steps());
+  Row row{.values = fmt::format("{}", simulation.steps())};
   const auto add = [&](const std::string& name, double value) {
-    header += "," + name;
-    row += fmt::format(",{}", value);
+    row.header += "," + name;
+    row.values += fmt::format(",{}", value);
   };
   add("time", totals.time);
   add("kinetic_energy", totals.kinetic);
@@ -50,9 +91,7 @@ void DiagnosticsLog::add_row(Simulation& simulation) {
   }
   for (std::size_t r = 0; r < radii_.size(); ++r)
     add(fmt::format("rotation_at_{:.3g}", radii_[r]), std::sqrt(std::max(total2[r], 0.0)));
-
-  if (first) file_ << header << '\n';
-  if (!(file_ << row << '\n').flush()) throw Failure("{}: the log could not be written", path_);
+  return row;
 }
 
 }  // namespace sombrero

@@ -9,12 +9,20 @@ namespace sombrero {
 /// A CSV file with a row of diagnostics for each moment. Rows reach the disk as they are added.
 class DiagnosticsLog {
  public:
-  /// Writes the header and the row for the present moment.
+  /// Writes the header and the row for the present moment. A resumed run keeps the rows that an earlier log
+  /// of that name has from before it.
   DiagnosticsLog(const std::string& path, Simulation& simulation);
 
   void add_row(Simulation& simulation);
 
  private:
+  struct Row {
+    std::string header = "step";
+    std::string values;
+  };
+  Row make_row(Simulation& simulation);
+  void write(const std::string& text);
+
   std::string path_;
   std::ofstream file_;
   std::vector<double> radii_;  // of the rotation curve; fixed by the first row

@@ -6,12 +6,24 @@ const Array& Dynamics::accelerations(const Array& positions) {
   if (accelerations_ && positions == evaluated_at_) return accelerations_;
   accelerations_ = nullptr;  // first, so that its memory serves again
   evaluated_at_ = positions;
+  carried_ = false;
   if (waits_) backend_->wait();
   const Stopwatch watch;
   accelerations_ = backend_->accelerations(positions, *progress_);
   if (waits_) backend_->wait();
   force_seconds_ = watch.seconds();
   return accelerations_;
+}
+
+void Dynamics::carry(Array positions, Array accelerations) {
+  evaluated_at_ = std::move(positions);
+  accelerations_ = std::move(accelerations);
+  carried_ = true;
+}
+
+void Dynamics::end_step() {
+  backend_->end_step();
+  carried_ = true;
 }
 
 PhaseState Dynamics::slope(const PhaseState& y) {

@@ -22,6 +22,13 @@ class Dynamics {
   /// Remembered for the last positions, so leapfrog's closing kick serves the next step's opening one.
   const Array& accelerations(const Array& positions);
   void forget_accelerations() { accelerations_ = nullptr; }
+  /// The remembered ones, if they are for these positions and the last step found them; else null.
+  [[nodiscard]] Array carried_accelerations(const Array& positions) const {
+    return carried_ && positions == evaluated_at_ ? accelerations_ : nullptr;
+  }
+  void carry(Array positions, Array accelerations);
+  void end_step();
+
   /// Of the last evaluation. Unless `waits` is set, a GPU's is only the time to submit it.
   [[nodiscard]] double force_seconds() const { return force_seconds_; }
   void time_by_waiting(bool waits) { waits_ = waits; }
@@ -35,6 +42,7 @@ class Dynamics {
   std::unique_ptr<Backend> backend_;
   bool periodic_;
   bool waits_ = false;
+  bool carried_ = false;
   double drag_ = 0;
   double force_seconds_ = 0;
   Progress* progress_ = &Progress::unwatched();

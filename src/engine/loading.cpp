@@ -3,21 +3,51 @@
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/fitting.h"
+#include "sombrero/engine/series.h"
+#include "sombrero/io/particle_file.h"
 #include "sombrero/io/scene_file.h"
-#include "sombrero/io/table.h"
 #include "sombrero/models/generate.h"
 
 namespace sombrero {
 namespace {
 
-Source open_particle_file(const std::string& name, std::string_view columns) {
+/// Dark matter is hidden when there are stars to see, unless it is the structure that fills a box.
+bool shows_halo(const io::ParticleFile& file) {
+  const Particles& particles = file.snapshot.particles;
+  const auto dark = static_cast<std::size_t>(std::ranges::count(particles.component, Component::halo));
+  return file.format == io::FileFormat::table || file.scene.periodic > 0 ||
+         50 * (particles.size() - dark) <= dark;
+}
+
+Source open_particle_file(const std::string& name, const io::InputFile& input, std::string_view columns) {
   constexpr std::size_t kMostForDirect = 20'000;
-  io::ParticleFile file = io::parse_table(io::read_text_file(name), name, columns);
+  io::ParticleFile file = io::read_particles(input, columns);
   const std::size_t count = file.snapshot.particles.size();
   file.scene.particles = static_cast<std::int64_t>(count);
-  file.scene.method = count <= kMostForDirect ? Method::direct : Method::blur;
-  file.scene.view.show_halo = true;
-  return {name, file.scene, std::make_shared<Snapshot>(std::move(file.snapshot)), file.notes};
+  if (!file.has_whole_scene) {
+    file.scene.method = count <= kMostForDirect ? Method::direct : Method::blur;
+    file.scene.view.show_halo = shows_halo(file);
+  }
+  file.companions.insert(file.companions.begin(), input.name());
+  return {name, file.scene, std::make_shared<Snapshot>(std::move(file.snapshot)), file.notes,
+          file.companions};
+}
+
+/// The file that `name` stands for.
+io::Path locate(const std::string& name) {
+  std::error_code missing;
+  if (std::filesystem::is_directory(name, missing)) return series_of(name).front();
+  const io::Path path = name;
+  for (const io::Path& candidate : {path, io::Path(name + ".0"), io::Path(name + ".0.hdf5"),
+                                    io::Path(path).replace_extension(".0" + path.extension().string())}) {
+    if (std::filesystem::exists(candidate, missing) && (candidate == path || io::part_count(candidate) > 0))
+      return candidate;
+  }
+  const std::vector<std::string> presets = io::preset_names();
+  const std::vector<std::string_view> names(presets.begin(), presets.end());
+  throw InputError(
+      "'{}' is neither a file nor a preset; the nearest preset is {}, and `sombrero presets` lists them all",
+      name, nearest_word(name, names));
 }
 
 Snapshot start_from_file(Source& source) {
@@ -37,19 +67,17 @@ Snapshot start_from_file(Source& source) {
 }  // namespace
 
 Source open_source(const std::string& name, std::string_view columns) {
-  std::error_code error;
+  constexpr std::size_t kLargestUnnamedScene = 1 << 20;
   if (std::optional<Scene> preset = io::find_preset(name)) return {name, std::move(*preset)};
-  if (!std::filesystem::exists(name, error)) {
-    const std::vector<std::string> presets = io::preset_names();
-    const std::vector<std::string_view> names(presets.begin(), presets.end());
-    throw InputError(
-        "'{}' is neither a file nor a preset; the nearest preset is {}, and `sombrero presets` lists them "
-        "all",
-        name, nearest_word(name, names));
+  const io::InputFile input(locate(name));
+  const bool is_named_scene = lower_case(name).ends_with(".toml");
+  if (io::format_of(input) == io::FileFormat::table &&
+      (is_named_scene || input.size() <= kLargestUnnamedScene)) {
+    const std::string text = io::plain_text(input.read(0, input.size()), input.name());
+    if (is_named_scene || io::is_scene_text(text))
+      return {.name = name, .scene = io::parse_scene(text, name), .files = {input.name()}};
   }
-  if (name.ends_with(".toml") || name.ends_with(".TOML"))
-    return {name, io::parse_scene(io::read_text_file(name), name)};
-  return open_particle_file(name, columns);
+  return open_particle_file(name, input, columns);
 }
 
 Snapshot start_of(Source& source, Progress& progress) {

@@ -5,17 +5,20 @@
 #include "sombrero/core/progress.h"
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
+#include "sombrero/io/files.h"
 
 namespace sombrero {
 
-/// What a SCENE argument names: a preset, a scene file or a particle file.
+/// What a SCENE argument names: a preset, a scene file, a particle file or a saved run.
 struct Source {
   std::string name;
   Scene scene;
   std::shared_ptr<Snapshot> particles;  // null when the scene generates them
   std::vector<std::string> notes;       // what was assumed, to tell the user
+  std::vector<io::Path> files;          // all that were read, the named one first
 };
 
+/// A folder stands for the first snapshot of its series, and "snap" for the parts snap.0, snap.1...
 /// `columns` overrides a text table's header. Throws InputError.
 Source open_source(const std::string& name, std::string_view columns = "");
 

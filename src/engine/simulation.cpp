@@ -3,13 +3,12 @@
 #include <numeric>
 
 #include "sombrero/core/setting_text.h"
+#include "sombrero/core/solver_state.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/methods.h"
 
 namespace sombrero {
 namespace {
-
-constexpr std::size_t kWorthThreads = 8192;
 
 Externals internal_externals(const Scene& scene, const Frame& frame, std::vector<RigidHalo> halos) {
   for (RigidHalo& halo : halos) {
@@ -20,13 +19,26 @@ Externals internal_externals(const Scene& scene, const Frame& frame, std::vector
   return {scene.field * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0) / frame.acceleration(), std::move(halos)};
 }
 
-/// Whether a change needs a new solver, rather than just the next step.
-bool needs_new_solver(const Scene& old, Scene changed) {
-  changed.dt = old.dt;
-  changed.integrator = old.integrator;
-  changed.drag = old.drag;
-  return differs(old, changed, Effect::acts_at_once) || changed.dimensions != old.dimensions ||
-         changed.units != old.units;
+struct Records {
+  BigVector<Record> positions;
+  BigVector<Record> velocities;
+};
+
+Records records_of(const Snapshot& snapshot, const Frame& frame) {
+  const Particles& particles = snapshot.particles;
+  const std::size_t count = particles.size();
+  BigVector<Record> positions(count + snapshot.halos.size());
+  BigVector<Record> velocities(positions.size());
+#pragma omp parallel for if (count > kRecordsWorthThreads)
+  for (std::size_t i = 0; i < count; ++i) {
+    positions[i] = frame.position_record(particles.position[i], particles.mass[i]);
+    velocities[i] = Record(particles.velocity[i] / frame.speed, 0);
+  }
+  for (std::size_t h = 0; h < snapshot.halos.size(); ++h) {
+    positions[count + h] = frame.position_record(snapshot.halos[h].position, snapshot.halos[h].mass);
+    velocities[count + h] = Record(snapshot.halos[h].velocity / frame.speed, 0);
+  }
+  return {std::move(positions), std::move(velocities)};
 }
 
 }  // namespace
@@ -36,45 +48,45 @@ Simulation::Simulation(Scene scene, Snapshot start) { start_from(std::move(scene
 void Simulation::start_from(Scene scene, Snapshot start) {
   validate(scene);
   Particles& particles = start.particles;
-  const std::size_t count = particles.size();
-  if (count == 0) throw InputError("there are no particles to simulate");
+  if (particles.size() == 0) throw InputError("there are no particles to simulate");
   if (scene.dimensions == 2) start.flatten();
   fit_to_particles(scene, start);
 
-  const Frame frame(scene, particles);
-  BigVector<Record> positions(count + start.halos.size());
-  BigVector<Record> velocities(positions.size());
-#pragma omp parallel for if (count > kWorthThreads)
-  for (std::size_t i = 0; i < count; ++i) {
-    positions[i] = frame.position_record(particles.position[i], particles.mass[i]);
-    velocities[i] = Record(particles.velocity[i] / frame.speed, 0);
-  }
-  for (std::size_t h = 0; h < start.halos.size(); ++h) {
-    positions[count + h] = frame.position_record(start.halos[h].position, start.halos[h].mass);
-    velocities[count + h] = Record(start.halos[h].velocity / frame.speed, 0);
-  }
+  const SolverState* const saved = start.solver.get();
+  const bool resumes = saved != nullptr && saved->suits(scene) && saved->describes(start);
+  const Frame frame = resumes ? saved->frame : Frame(scene, particles);
+  auto [positions, velocities] =
+      resumes ? Records{saved->positions, saved->velocities} : records_of(start, frame);
   particles.position = std::vector<Vec3>();
   particles.velocity = std::vector<Vec3>();
 
   const Device device = resolve_device(scene.device, positions.size());
-  const ForceSetup setup = make_force_setup(scene, frame, particles, positions);
+  ForceSetup setup = make_force_setup(scene, frame, particles, positions);
+  // The GPU's blur sizes its first root by the reach, so there it must be the present one.
+  if (resumes && device == Device::cpu) setup.reach = saved->reach;
   auto dynamics = std::make_unique<Dynamics>(
       make_backend(scene.method, device, setup, internal_externals(scene, frame, start.halos)),
       frame.periodic);
   dynamics->time_by_waiting(measures_forces_);
   PhaseState state{dynamics->backend().upload(std::move(positions)),
                    dynamics->backend().upload(std::move(velocities))};
+  if (resumes) dynamics->backend().recall(saved->memory);
+  if (resumes && saved->accelerations.size() == saved->positions.size())
+    dynamics->carry(state.positions, dynamics->backend().upload(saved->accelerations));
 
   // Nothing below can fail, so a refused change keeps the old state.
   if (!identities_ || !frame.periodic) unwrap_centre_ = frame.origin;
+  if (resumes) unwrap_centre_ = saved->unwrap_centre;
   if (!identities_)
     identities_ = std::make_shared<const Identities>(std::move(static_cast<Identities&>(particles)));
   scene_ = std::move(scene);
   device_ = device;
   frame_ = frame;
+  reach_ = setup.reach;
+  stated_units_ = start.stated_units;
   halos_ = std::move(start.halos);
   dynamics_ = std::move(dynamics);
-  now_ = {std::move(state), start.time, now_.steps};
+  now_ = {std::move(state), start.time, saved != nullptr ? saved->steps : now_.steps};
 }
 
 void Simulation::reconfigure(const Scene& scene) {
@@ -100,9 +112,9 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   dynamics_->set_drag(scene_.drag * frame_.time);
   Moment next{integrate(scene_.integrator, *dynamics_, now_.state, length / frame_.time), now_.time + length,
               now_.steps + 1};
-  Backend& backend = dynamics_->backend();
-  backend.end_step();
-  std::function<bool()> is_finite = backend.check_finite(next.state.positions, next.state.velocities);
+  dynamics_->end_step();
+  std::function<bool()> is_finite =
+      dynamics_->backend().check_finite(next.state.positions, next.state.velocities);
 
   // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.
   verify_last_step();
@@ -130,13 +142,13 @@ void Simulation::finish() {
 
 Snapshot Simulation::snapshot() {
   verify_last_step();
-  Snapshot result{.halos = halos_, .time = now_.time};
+  Snapshot result{.halos = halos_, .time = now_.time, .stated_units = stated_units_};
   static_cast<Identities&>(result.particles) = *identities_;
   const auto convert = [&](const Array& array, std::vector<Vec3>& values, Vec3 RigidHalo::*of_halo,
                            const Vec3& origin, double unit) {
     const std::span<const Record> records = dynamics_->backend().read(array);
     values.resize(size());
-#pragma omp parallel for if (size() > kWorthThreads)
+#pragma omp parallel for if (size() > kRecordsWorthThreads)
     for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
     for (std::size_t h = 0; h < halos_.size(); ++h)
       result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
@@ -144,6 +156,27 @@ Snapshot Simulation::snapshot() {
   convert(now_.state.positions, result.particles.position, &RigidHalo::position, frame_.origin,
           frame_.length);
   convert(now_.state.velocities, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
+  return result;
+}
+
+Snapshot Simulation::saved_state() {
+  Snapshot result = snapshot();
+  const auto copy_of = [&](const Array& array) {
+    const std::span<const Record> records = read(array);
+    return BigVector<Record>(records.begin(), records.end());
+  };
+  result.solver = std::make_shared<SolverState>();
+  SolverState& state = *result.solver;
+  state = {.scene = scene_,
+           .frame = frame_,
+           .unwrap_centre = unwrap_centre_,
+           .reach = reach_,
+           .steps = now_.steps};
+  state.positions = copy_of(now_.state.positions);
+  state.velocities = copy_of(now_.state.velocities);
+  state.memory = dynamics_->backend().memory();
+  const Array carried = dynamics_->carried_accelerations(now_.state.positions);
+  if (carried && !state.memory.empty()) state.accelerations = copy_of(carried);
   return result;
 }
 
@@ -172,7 +205,7 @@ std::vector<glm::dvec4> Simulation::forces(Progress& progress) {
   const double total_mass =
       shifted ? std::accumulate(identities_->mass.begin(), identities_->mass.end(), 0.0) : 0;
   std::vector<glm::dvec4> result(size());
-#pragma omp parallel for if (size() > kWorthThreads)
+#pragma omp parallel for if (size() > kRecordsWorthThreads)
   for (std::size_t i = 0; i < size(); ++i) {
     result[i] =
         units * glm::dvec4(records[i]) + glm::dvec4(0, 0, 0, shift * (total_mass - identities_->mass[i]));

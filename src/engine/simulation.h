@@ -19,7 +19,8 @@ class Diverged : public Failure {
 /// throws, Cancelled included, leaves a whole state behind.
 class Simulation {
  public:
-  /// Fits the softening and the time step to the particles if the scene leaves them open.
+  /// Fits the softening and the time step to the particles if the scene leaves them open. Takes up a saved
+  /// run's solver state, unless its physics or particles have been changed.
   Simulation(Scene scene, Snapshot start);
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -37,6 +38,8 @@ class Simulation {
   void finish();
 
   Snapshot snapshot();
+  /// The same with the solver's state, from which the constructor goes on exactly.
+  Snapshot saved_state();
 
   /// Lets `edit` change the particles' velocities. Both spans are in the frame's units.
   void edit_velocities(
@@ -81,6 +84,8 @@ class Simulation {
   Device device_ = Device::cpu;
   Frame frame_;
   Vec3 unwrap_centre_{0};  // so that a galaxy which was put in a box, across its corner, comes out whole
+  double reach_ = 1;
+  std::optional<CgsUnits> stated_units_;
   std::shared_ptr<const Identities> identities_;
   std::vector<RigidHalo> halos_;
   std::unique_ptr<Dynamics> dynamics_;

@@ -28,7 +28,7 @@ class ClassicSolver final : public Solver {
   }
 
   void solve(Progress& /*progress*/) override {
-    const auto cells = static_cast<std::size_t>(integer_power(plan_.cells, setup_.dimensions));
+    const std::size_t cells = cell_count();
     taps_.bind(2);
     deposit_.bind_image(0);
     field_.bind_image(3);
@@ -56,8 +56,31 @@ class ClassicSolver final : public Solver {
     remembers_ = true;
   }
 
+  [[nodiscard]] std::vector<float> memory() const override {
+    if (!remembers_ || setup_.classic_memory == 0) return {};
+    std::vector<float> pixels(cell_count());
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    remembered_.bind_sampler(0);
+    glGetTexImage(setup_.dimensions == 3 ? GL_TEXTURE_3D : GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, pixels.data());
+    return pixels;
+  }
+
+  void recall(std::span<const float> memory) override {
+    if (memory.size() != cell_count()) return;
+    const int side = plan_.cells;
+    remembered_.bind_sampler(0);
+    if (setup_.dimensions == 3) {
+      glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, side, side, side, GL_RED, GL_FLOAT, memory.data());
+    } else {
+      glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, side, side, GL_RED, GL_FLOAT, memory.data());
+    }
+    remembers_ = true;
+  }
+
  private:
   enum Stage { kClear, kDeposit, kMix, kBlur, kGradient, kRead };
+
+  [[nodiscard]] std::size_t cell_count() const { return integer_power(plan_.cells, setup_.dimensions); }
 
   [[nodiscard]] gl::Texture make_image(GLenum format) const {
     return {format, plan_.cells, plan_.cells, setup_.dimensions == 3 ? plan_.cells : 0};

@@ -114,6 +114,8 @@ class GpuBackend final : public Backend {
   }
 
   void end_step() override { solver_->end_step(); }
+  std::vector<float> memory() override { return solver_->memory(); }
+  void recall(std::span<const float> memory) override { solver_->recall(memory); }
 
   void wait() override {
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);  // the arrays may be drawn next

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "sombrero/core/force_setup.h"
 #include "sombrero/core/progress.h"
@@ -14,6 +15,9 @@ class Solver {
   /// Bodies are bound at storage block 0 and forces at 1. May return before the work is done.
   virtual void solve(Progress& progress) = 0;
   virtual void end_step() {}
+  /// See Backend::memory().
+  [[nodiscard]] virtual std::vector<float> memory() const { return {}; }
+  virtual void recall(std::span<const float> /*memory*/) {}
   /// Zero when the method follows any softening.
   [[nodiscard]] virtual double resolved_softening() const { return 0; }
 };

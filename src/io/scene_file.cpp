@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
 #include "sombrero/core/embedded.h"
@@ -13,6 +14,7 @@ namespace sombrero::io {
 namespace {
 
 constexpr std::string_view kEnding = ".toml";
+constexpr std::string_view kVersionKey = "format_version";
 constexpr std::size_t kMostGalaxies = 65535;
 
 bool is_list(std::string_view key) { return key == "galaxy" || key == "body"; }
@@ -40,7 +42,23 @@ std::string as_text(const toml::node& node) {
   return fmt::format("[{}]", joined);
 }
 
-void read_node(const toml::node& node, const std::string& key, const std::vector<Setting>& settings,
+/// Finds keys without a search, since a scene may list thousands of bodies.
+class SettingIndex {
+ public:
+  explicit SettingIndex(Scene& scene) : settings_(settings_of(scene)) {
+    for (const Setting& setting : settings_) by_key_[setting.key] = &setting;
+  }
+  [[nodiscard]] const Setting& at(std::string_view key) const {
+    const auto found = by_key_.find(key);
+    return found != by_key_.end() ? *found->second : find_setting(settings_, key);
+  }
+
+ private:
+  std::vector<Setting> settings_;
+  std::map<std::string_view, const Setting*> by_key_;
+};
+
+void read_node(const toml::node& node, const std::string& key, const SettingIndex& settings,
                std::string_view source) {
   if (is_list(key)) {
     int number = 0;
@@ -51,7 +69,7 @@ void read_node(const toml::node& node, const std::string& key, const std::vector
       read_node(value, key + (key.empty() ? "" : ".") + std::string(name.str()), settings, source);
   } else {
     try {
-      assign(find_setting(settings, key), as_text(node));
+      assign(settings.at(key), as_text(node));
     } catch (const InputError& error) {
       throw InputError("{}:{}: {}", source, node.source().begin.line, error.what());
     }
@@ -72,6 +90,24 @@ std::string toml_value(const Setting& setting) {
 
 }  // namespace
 
+void check_format_version(double version, std::string_view place) {
+  if (version > kFormatVersion) {
+    throw InputError(
+        "{}: it has format version {:g}, and this Sombrero reads up to version {}; open it with a newer one",
+        place, version, kFormatVersion);
+  }
+  if (version != kFormatVersion)
+    throw InputError("{}: its format version should be {}", place, kFormatVersion);
+}
+
+bool is_scene_text(std::string_view text) {
+  try {
+    return !toml::parse(text).empty();
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
 Scene parse_scene(std::string_view text, std::string_view source) {
   toml::table root;
   try {
@@ -80,12 +116,17 @@ Scene parse_scene(std::string_view text, std::string_view source) {
     throw InputError("{}:{}: {}. A scene is TOML: key = value, with words in quotes and a point for decimals",
                      source, error.source().begin.line, error.description());
   }
+  if (const toml::node* version = root.get(kVersionKey)) {
+    check_format_version(parse_number(as_text(*version)).value_or(0),
+                         fmt::format("{}:{}", source, version->source().begin.line));
+    root.erase(kVersionKey);
+  }
   Scene scene;
   scene.galaxies.resize(entries_of(root.get("galaxy")).size());
   scene.bodies.resize(entries_of(root.get("body")).size());
   if (scene.galaxies.size() > kMostGalaxies)
     throw InputError("{}: a scene holds at most {} galaxies", source, kMostGalaxies);
-  read_node(root, "", settings_of(scene), source);
+  read_node(root, "", SettingIndex(scene), source);
   return scene;
 }
 
@@ -97,7 +138,7 @@ std::string scene_to_toml(const Scene& scene) {
   const std::vector<Setting> settings = settings_of(given);
   const std::vector<Setting> defaults = settings_of(plain);
 
-  std::string top;
+  std::string top = fmt::format("{} = {}\n", kVersionKey, kFormatVersion);
   std::string lists;
   std::string open_entry;
   for (std::size_t i = 0; i < settings.size(); ++i) {

@@ -5,6 +5,14 @@
 
 namespace sombrero::io {
 
+/// Of scene files and saved runs. Raise it when this program would misread what a later one writes.
+inline constexpr int kFormatVersion = 1;
+/// Throws InputError, which starts with `place`, unless it is one that can be read.
+void check_format_version(double version, std::string_view place);
+
+/// Whether it is TOML with something in it, which no table is.
+bool is_scene_text(std::string_view text);
+
 /// Reads TOML. Errors are InputError and start with `source` and the line.
 Scene parse_scene(std::string_view text, std::string_view source);
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <string>
 
+#include "sombrero/core/setting_text.h"
+
 namespace sombrero::io {
 namespace {
 
@@ -31,6 +33,23 @@ std::optional<double> plain_number(std::string_view text) {
 
 }  // namespace
 
+bool is_comment(std::string_view line) {
+  const auto* const first = std::ranges::find_if(line, [](char c) { return !is_blank(c) && c != '"'; });
+  line.remove_prefix(first - line.begin());
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with('!');
+}
+
+bool is_empty_row(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
+}
+
+bool is_total_label(std::string_view cell) {
+  // Every cell comes here, and nearly all are numbers.
+  if (cell.empty() || cell[0] < 'A') return false;
+  const std::string word = lower_case(cell.substr(0, cell.find(':')));
+  return word == "total" || word == "totals" || word == "sum" || word == "grand total";
+}
+
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
   const auto separates = [separator](char c) { return separator == ' ' ? is_blank(c) : c == separator; };
@@ -41,6 +60,7 @@ void split_cells(std::string_view line, char separator, std::vector<std::string_
       // A doubled quote inside a cell closes it and at once reopens it.
       while (i < line.size() && line[i] == '"') i = std::min(line.find('"', i + 1), line.size() - 1) + 1;
     }
+    if (separator != ' ') i = std::min(line.find(separator, i), line.size());
     while (i < line.size() && !separates(line[i])) ++i;
     std::string_view cell = unpadded(line.substr(begin, i - begin));
     if (cell.size() >= 2 && cell.front() == cell.back() && (cell.front() == '"' || cell.front() == '\'')) {

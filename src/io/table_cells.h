@@ -8,6 +8,11 @@
 
 namespace sombrero::io {
 
+bool is_comment(std::string_view line);
+bool is_empty_row(std::string_view line);
+/// "Total", "Sum:" and the like.
+bool is_total_label(std::string_view cell);
+
 /// Splits at `separator`, or at runs of blanks when that is a space. Cells lose their padding and quotes, and
 /// empty cells at the end are dropped.
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sombrero/core/setting_text.h"
 #include "sombrero/io/table_cells.h"
 
 namespace sombrero::io {
@@ -47,8 +48,8 @@ TableColumns::TableColumns(std::string_view header, char separator) : separator_
   count_ = cells.size();
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::string word = " ";
-    for (const unsigned char c : cells[i].substr(0, cells[i].find('/'))) {
-      if (std::isalnum(c) != 0) word += static_cast<char>(std::tolower(c));
+    for (const char c : lower_case(cells[i].substr(0, cells[i].find('/')))) {
+      if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) word += c;
     }
     word += ' ';
     for (int field = 0; field < kFieldCount; ++field) {

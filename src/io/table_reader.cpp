@@ -3,6 +3,8 @@
 
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
+#include "sombrero/io/decimal_marks.h"
+#include "sombrero/io/particle_checks.h"
 #include "sombrero/io/table.h"
 #include "sombrero/io/table_cells.h"
 #include "sombrero/io/table_columns.h"
@@ -12,65 +14,63 @@ namespace {
 
 using Field = TableColumns::Field;
 
-bool is_comment(std::string_view line) {
-  line = line.substr(std::min(line.find_first_not_of(" \t\""), line.size()));
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with('!');
-}
-
-bool is_empty_row(std::string_view line) {
-  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
-}
-
-bool is_total_label(std::string_view cell) {
-  if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) return false;
-  std::string word(cell.substr(0, cell.find(':')));
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return word == "total" || word == "totals" || word == "sum" || word == "grand total";
-}
-
+/// A line kept for a later message.
 struct Line {
-  std::string_view text;
+  std::string text;
   std::size_t number = 0;
 };
 
 class TableReader {
  public:
-  TableReader(std::string_view text, std::string_view source) : rest_(text), source_(source) {
+  explicit TableReader(const InputFile& file) : lines_(file), source_(file.name()) {
     file_.scene.units = UnitSystem::n_body;
   }
 
   ParticleFile read(std::string_view given_columns) {
-    if (rest_.find('\0') != std::string_view::npos) {
-      throw InputError(
-          "{}: this is a binary file; particles are read from text tables and scenes from .toml files",
-          source_);
-    }
+    const LineReader::Survey survey = lines_.survey();
+    if (survey.is_binary)
+      throw InputError("{}: this is a binary file, but not GADGET, HDF5 or TIPSY", source_);
     read_preamble(given_columns);
     const TableColumns columns = choose_columns(given_columns);
     if (!columns.has(Field::kZ)) file_.scene.dimensions = 2;
     if (!columns.has(Field::kVx)) note("there are no velocity columns, so the particles start at rest");
-    require_memory_for(std::ranges::count(rest_, '\n'));
+    Particles& particles = file_.snapshot.particles;
+    check_count(survey.lines, source_);
+    particles.reserve(survey.lines);
     do {
       if (!is_comment(line_.text) && !is_empty_row(line_.text) && line_.text != header_.text)
         read_row(columns);
     } while (advance());
-    check_decimal_marks();
+    marks_.check(source_);
+    check_count(particles.size(), source_);
+    if (static_cast<double>(particles.size()) < stated_count_) {
+      const std::string lack = fmt::format("it has {} of the {} particles that its heading counts",
+                                           particles.size(), stated_count_);
+      if (!lines_.line_was_ended()) fail(line_, lack + ", and stops in mid-line, so it seems cut short");
+      note(lack);
+    }
     return std::move(file_);
   }
 
  private:
   bool advance() {
-    if (rest_.empty()) return false;
-    const std::size_t end = std::min(rest_.find('\n'), rest_.size());
-    line_ = {rest_.substr(0, end), line_.number + 1};
-    rest_.remove_prefix(std::min(end + 1, rest_.size()));
+    const std::optional<std::string_view> text = lines_.next();
+    if (!text) return false;
+    line_.text = *text;
+    ++line_.number;
     return true;
   }
 
   [[noreturn]] void fail(const Line& line, std::string_view cause) const {
     throw InputError("{}:{}: {}", source_, line.number, cause);
   }
-  void note(std::string_view text) { file_.notes.push_back(fmt::format("{}: {}", source_, text)); }
+  void note(std::string_view text) {
+    constexpr std::size_t kMostNotes = 20;
+    Notes& notes = file_.notes;
+    if (notes.size() <= kMostNotes)
+      notes.push_back(
+          fmt::format("{}: {}", source_, notes.size() < kMostNotes ? text : "further notes are left out"));
+  }
 
   /// Stops at the first row of numbers. Under a header that is any row; without one it must be mostly
   /// numbers, since titles hold dates and counts.
@@ -124,9 +124,11 @@ class TableReader {
     value = value.substr(0, value.find_last_not_of(',') + 1);
     const std::optional<double> number = cell_number(value);
     if (key == "decimal" && value == "comma") {
-      comma_is_decimal_ = true;
-    } else if (key == "time" && number && std::isfinite(*number)) {
+      marks_.take_comma_as_decimal();
+    } else if (key == "time" && number && is_usable(*number)) {
       file_.snapshot.time = *number;
+    } else if (is_ours_ && key == "particles" && number) {
+      stated_count_ = *number;
     } else if (key == "G" || (is_ours_ && (key == "units" || key == "dimensions" || key == "periodic" ||
                                            key == "power" || key == "softening" || key == "dt"))) {
       try {
@@ -175,7 +177,9 @@ class TableReader {
     const std::optional<double> number = cell_number(cell);
     if (!number || !std::isfinite(*number))
       fail(line_, fmt::format("{} is '{}', not a finite number", name, cell.substr(0, 40)));
-    note_decimal_mark(cell);
+    if (!is_usable(*number))
+      fail(line_, fmt::format("{} is {:g}, and the limit is {:g}", name, *number, kLargestValue));
+    marks_.see(cell, line_.number);
     return *number;
   }
 
@@ -212,48 +216,24 @@ class TableReader {
   }
 
   Component component_in(std::string_view cell) {
-    std::string word(cell);
-    for (char& c : word)
-      c = c == ' ' || c == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (cell.empty()) return Component::star;
+    std::string word = lower_case(cell);
+    std::ranges::replace_if(
+        word, [](char c) { return c == ' ' || c == '_'; }, '-');
     const std::optional<Component> component = component_named(word == "disk" ? "disc" : word);
-    if (!component && !word.empty() && !std::exchange(noted_component_, true)) {
+    if (!component && !std::exchange(noted_component_, true)) {
       note(fmt::format("unknown components, such as '{}', are taken as stars", cell.substr(0, 40)));
     }
     return component.value_or(Component::star);
   }
 
-  void note_decimal_mark(std::string_view cell) {
-    if (first_point_.number == 0 && cell.find('.') != std::string_view::npos)
-      first_point_ = {cell, line_.number};
-    const std::size_t comma = cell.find(',');
-    if (comma == std::string_view::npos) return;
-    if (first_comma_.number == 0) first_comma_ = {cell, line_.number};
-    const std::size_t first_digit = cell.find_first_of("0123456789");
-    const bool could_group = cell.size() - comma == 4 && comma > first_digit && comma - first_digit <= 3 &&
-                             cell[first_digit] != '0';
-    comma_is_decimal_ = comma_is_decimal_ || !could_group;
-  }
-
-  void check_decimal_marks() const {
-    if (first_comma_.number == 0) return;
-    if (first_point_.number > 0) {
-      fail(first_comma_, fmt::format("'{}' has a comma but '{}' on line {} has a point; use one decimal mark "
-                                     "and no thousands separators",
-                                     first_comma_.text, first_point_.text, first_point_.number));
-    }
-    if (!comma_is_decimal_) {
-      fail(first_comma_, fmt::format("the comma in '{}' may mark decimals or thousands; remove it, or add "
-                                     "the line '# decimal = comma'",
-                                     first_comma_.text));
-    }
-  }
-
-  std::string_view rest_;
-  std::string_view source_;
-  Line line_, header_, last_title_, short_row_, first_point_, first_comma_;
+  LineReader lines_;
+  std::string source_;
+  Line line_, header_, last_title_, short_row_;
+  DecimalMarks marks_;
+  double stated_count_ = 0;
   char separator_ = ',';
   bool is_ours_ = false;
-  bool comma_is_decimal_ = false;
   bool noted_component_ = false;
   std::vector<std::string_view> cells_;
   ParticleFile file_;
@@ -261,8 +241,12 @@ class TableReader {
 
 }  // namespace
 
+ParticleFile read_table(const InputFile& file, std::string_view columns) {
+  return TableReader(file).read(columns);
+}
+
 ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns) {
-  return TableReader(text, source).read(columns);
+  return read_table({std::string(source), std::string(text)}, columns);
 }
 
 }  // namespace sombrero::io

@@ -36,6 +36,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
                          scene.periodic, scene.power));
   if (scene.softening) file.write(fmt::format("# softening = {}\n", *scene.softening));
   if (scene.dt) file.write(fmt::format("# dt = {}\n", *scene.dt));
+  file.write(fmt::format("# particles = {}\n", snapshot.particles.size()));
   file.write("id,component,mass,x,y,z,vx,vy,vz\n");
   const Particles& particles = snapshot.particles;
   write_rows(file, particles.size(), [&](auto out, std::size_t i) {

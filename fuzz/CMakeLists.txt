@@ -1,0 +1,11 @@
+# Without SOMBRERO_FUZZ the targets are only compiled, which keeps them building and linted.
+foreach(parser table scene gadget tipsy hdf5)
+  if(SOMBRERO_FUZZ)
+    add_executable(fuzz-${parser} ${parser}.cpp)
+    target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${parser} OBJECT ${parser}.cpp)
+    target_compile_options(fuzz-${parser} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz-${parser} PRIVATE sombrero_io PkgConfig::HDF5)
+endforeach()

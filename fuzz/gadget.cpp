@@ -1,0 +1,5 @@
+#include "sombrero/io/gadget.h"
+
+#include "fuzz.h"
+
+void sombrero::fuzz::try_input(const std::string& bytes) { require_sound(io::read_gadget({"fuzz", bytes})); }

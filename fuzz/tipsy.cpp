@@ -1,0 +1,14 @@
+#include "sombrero/io/tipsy.h"
+
+#include "fuzz.h"
+
+// The same bytes are tried as the ids and the parameters of three particles, then as a snapshot.
+void sombrero::fuzz::try_input(const std::string& bytes) {
+  const io::InputFile input("fuzz", bytes);
+  io::ParticleFile file;
+  file.snapshot.particles.resize(3);
+  io::read_tipsy_ids(input, file);
+  io::read_tipsy_parameters(input, file);
+  require_sound(file);
+  require_sound(io::read_tipsy(input));
+}

@@ -1,0 +1,51 @@
+#include <nlohmann/json.hpp>
+
+#include "sombrero/cli/commands.h"
+#include "sombrero/cli/common.h"
+#include "sombrero/io/gadget4_setup.h"
+
+namespace sombrero::cli {
+
+void convert(const Options& options, Json& json, std::string& text) {
+  constexpr double kDefaultSteps = 1000;
+  const std::optional<io::FileFormat> format = io::format_named_by(options.output);
+  if (!format)
+    throw InputError("{}: the ending names the format, so use .hdf5, .gadget, .tipsy or .csv",
+                     options.output);
+  std::vector<io::Path> written = io::files_written(options.output, *format);
+  for (const io::Path& path : written) require_writable(options, path, "the output");
+  Source source = open_scene(options);
+  const Snapshot start = start_and_tell(source);
+  const Scene& scene = source.scene;
+
+  std::optional<io::Gadget4Setup> setup;
+  if (options.gadget4) {
+    setup.emplace(options.output, scene, start,
+                  options.until.value_or(start.time + kDefaultSteps * *scene.dt));
+    if (!options.until)
+      setup->notes.push_back(fmt::format(
+          "GADGET-4 will run for {} of this scene's steps; --until sets the time", kDefaultSteps));
+    for (const io::Path& path : {setup->parameters_path, setup->config_path}) {
+      require_writable(options, path, "--gadget4:");
+      written.push_back(path);
+    }
+  }
+  for (const io::Path& path : written) require_not_input(source.files, path, "the output");
+
+  io::Notes notes = io::write_particles(options.output, *format, scene, start);
+  if (setup) {
+    io::write_file(setup->parameters_path, setup->parameters);
+    io::write_file(setup->config_path, setup->config);
+    notes.insert(notes.end(), setup->notes.begin(), setup->notes.end());
+  }
+  for (const std::string& note : notes) say("note", note);
+
+  json = {{"output", options.output}, {"particles", start.particles.size()}, {"time", start.time}};
+  text = fmt::format("{} particles at time {:g}\n", start.particles.size(), start.time);
+  for (const io::Path& path : written) {
+    json["files"].push_back(path.string());
+    text += fmt::format("wrote {}\n", path.string());
+  }
+}
+
+}  // namespace sombrero::cli

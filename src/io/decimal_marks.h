@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+namespace sombrero::io {
+
+/// Watches a table's numbers, to be sure that a comma in them marks decimals.
+class DecimalMarks {
+ public:
+  void take_comma_as_decimal() { comma_is_decimal_ = true; }
+  void see(std::string_view cell, std::size_t line);
+  /// Throws InputError if marks were mixed, or every comma could separate thousands.
+  void check(std::string_view source) const;
+
+ private:
+  struct Sighting {
+    std::string cell;
+    std::size_t line = 0;
+  };
+
+  Sighting first_point_;
+  Sighting first_comma_;
+  bool comma_is_decimal_ = false;
+};
+
+}  // namespace sombrero::io

@@ -1,0 +1,55 @@
+#pragma once
+
+// What GADGET's binary and HDF5 snapshots have in common: particle types, the header's meaning, and parts.
+
+#include "sombrero/core/force_setup.h"
+#include "sombrero/io/particle_file.h"
+
+namespace sombrero::io {
+
+inline constexpr int kGadgetTypes = 6;
+inline constexpr int kMostGadgetTypes = 16;  // later codes add their own
+inline constexpr CgsUnits kGadgetUnits = {3.085678e21, 1.989e43, 1e5};
+inline constexpr double kGadgetGravity = units_of(UnitSystem::gadget).gravitational_constant;
+
+/// Saved runs rely on it to find their particles' order, so it must never change.
+int gadget_type_of(Component component);
+
+struct GadgetHeader {
+  std::vector<double> masses;  // by type; 0 when each particle has its own
+  double time = 0;
+  double redshift = 0;
+  double omega_matter = 0;
+  Vec3 box{0};
+  std::optional<bool> is_cosmological;  // where the file says so outright
+  std::int64_t parts = 1;
+};
+
+/// Consecutive particles of one type.
+struct TypeRun {
+  int type = 0;
+  IndexRange range;
+};
+
+/// Sets the components, the time and the periodic box, and notes what it assumed.
+void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& runs, std::string_view name,
+                      ParticleFile& file);
+
+/// "snap.3" and "snap.3.hdf5" are part 3 of "snap".
+struct PartName {
+  std::string before;
+  std::int64_t number = 0;
+  std::string after;
+
+  static std::optional<PartName> of(const Path& path);
+  [[nodiscard]] Path path_of(std::int64_t part) const;
+};
+
+/// Every part of the snapshot in order, which also become `file`'s companions. Empty if `input` stands alone.
+std::vector<Path> find_parts(const InputFile& input, const GadgetHeader& header, ParticleFile& file);
+
+/// Throws InputError if a part is from another snapshot.
+void check_same_snapshot(const GadgetHeader& part, std::string_view part_name, const GadgetHeader& header,
+                         std::string_view name);
+
+}  // namespace sombrero::io

@@ -1,0 +1,16 @@
+#pragma once
+
+// GADGET-style HDF5, as GADGET, AREPO, SWIFT and their cut-outs write it. Ours adds a group: see saved_run.h.
+
+#include "sombrero/io/particle_file.h"
+
+namespace sombrero::io {
+
+bool is_hdf5(const InputFile& file);
+/// Zero if it has no particles, as a halo catalogue has none.
+std::int64_t hdf5_part_count(const InputFile& file);
+ParticleFile read_hdf5(const InputFile& file);
+
+void write_hdf5(OutputFile& file, const Scene& scene, const Snapshot& snapshot, Notes& notes);
+
+}  // namespace sombrero::io

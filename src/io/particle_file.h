@@ -1,0 +1,43 @@
+#pragma once
+
+// Particle files of every format. docs/files.md describes them.
+
+#include "sombrero/core/scene.h"
+#include "sombrero/core/snapshot.h"
+#include "sombrero/io/input_file.h"
+
+namespace sombrero::io {
+
+enum class FileFormat { table, hdf5, gadget, tipsy };
+
+using Notes = std::vector<std::string>;
+
+struct ParticleFile {
+  Scene scene;  // the defaults, changed by whatever the file states
+  Snapshot snapshot;
+  Notes notes;  // what was assumed, to tell the user
+  FileFormat format = FileFormat::table;
+  bool has_whole_scene = false;  // a saved run's
+  std::vector<Path> companions;  // the other files that were read: parts, ids and parameters
+};
+
+/// By content. Whatever is not a known binary format counts as a table.
+FileFormat format_of(const InputFile& file);
+
+/// `columns` overrides a table's header. Errors are InputError, and name the file and the place.
+ParticleFile read_particles(const InputFile& file, std::string_view columns = "");
+
+/// How many files hold the snapshot that this one belongs to, by its header. Zero if it is not a GADGET, HDF5
+/// or TIPSY snapshot that can be read.
+std::int64_t part_count(const Path& path);
+
+/// Empty if the ending names no format.
+std::optional<FileFormat> format_named_by(const Path& path);
+
+/// The files that write_particles() makes, `path` first.
+std::vector<Path> files_written(const Path& path, FileFormat format);
+
+/// Atomic, as OutputFile is. The notes say what was rescaled, and what the format cannot hold.
+Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot);
+
+}  // namespace sombrero::io
