@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(sombrero-tests ${sources})
 target_include_directories(sombrero-tests PRIVATE .)
-target_link_libraries(sombrero-tests PRIVATE sombrero_app sombrero_cpu hwy::hwy nlohmann_json::nlohmann_json GTest::gmock X11::X11)
+target_link_libraries(sombrero-tests PRIVATE sombrero_app sombrero_cpu hwy::hwy nlohmann_json::nlohmann_json GTest::gmock X11::X11
+                      PkgConfig::HDF5)
 target_compile_definitions(sombrero-tests PRIVATE SOMBRERO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(sombrero-tests PRIVATE -O1)
 add_dependencies(sombrero-tests sombrero)

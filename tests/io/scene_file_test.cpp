@@ -35,6 +35,14 @@ TEST(SceneFile, ErrorsNameTheLineAndTheFix) {
   EXPECT_THAT(parsing("\n\ndt = 0,5"), throws_input_error("my.toml:3:"));
 }
 
+TEST(SceneFile, ANewerFormatVersionIsRefusedByName) {
+  EXPECT_EQ(io::parse_scene("format_version = 1\nseed = 3", "").seed, 3);
+  EXPECT_THAT(
+      parsing("a_later_key = 1\nformat_version = 2"),
+      throws_input_error("my.toml:2: it has format version 2, and this Sombrero reads up to version 1"));
+  EXPECT_THAT(parsing("format_version = 'one'"), throws_input_error("should be 1"));
+}
+
 TEST(SceneFile, SetTakesTheFirstGalaxyUnlessNumbered) {
   Scene scene = preset("antennae", 100);
   assign(scene, "galaxy.disc.mass", "1");
@@ -69,6 +77,7 @@ TEST(SceneFile, RandomSettingsSurviveBeingWrittenAsText) {
     copy.bodies.resize(scene.bodies.size());
     for (const Setting& setting : settings_of(scene)) assign(copy, setting.key, text_of(setting));
     EXPECT_TRUE(copy == scene) << trial;
+    EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "") == scene) << trial;
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 io::ParticleFile read(std::string_view bytes, std::string_view columns = "") {
   const Scratch scratch;
-  return io::parse_table(io::read_text_file(scratch.write("t.csv", bytes)), "t.csv", columns);
+  return io::read_particles(io::InputFile(scratch.write("t.csv", bytes)), columns);
 }
 
 void expect_the_pair(std::string_view bytes, std::string_view columns = "") {
@@ -72,6 +72,12 @@ TEST(Table, RefusesWhatIsWrongOrAmbiguous) {
       {"1 2 3 4 5 6", "6 columns and no header"},
       {"m;x;y\n1,234;2;3", "decimals or thousands"},
       {"m;x;y\n1,23;2.5;3", "one decimal mark"},
+      {"m,x,y\n1,1e200,0", "t.csv:2: x is 1e+200, and the limit is"},
+      {"m,x,y\nTotal,1,2", "t.csv: it holds no particles"},
+      {"# Sombrero particles\n# particles = 3\nm,x,y\n1,0,0\n1,0,0.1",
+       "t.csv:5: it has 2 of the 3 particles"},
+      {"\x1F\x8B\x08", "compressed"},
+      {"PK\x03\x04", "save it as CSV"},
       {std::string("\1\0\0\0", 4), "binary file"}};
   for (const auto& refused : cases)
     EXPECT_THAT([&] { read(refused.first); }, throws_input_error(refused.second)) << refused.first;
@@ -104,16 +110,15 @@ TEST(Table, WhatIsWrittenReadsBackExactly) {
   EXPECT_TRUE(back.scene == expected);
 }
 
-TEST(OutputFile, LeavesTheOldFileUntilCommitted) {
-  const Scratch scratch;
-  const std::string path = scratch.write("kept", "old");
-  io::OutputFile(path).write("abandoned");
-  EXPECT_EQ(io::read_file(path), "old");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
-
-  io::OutputFile full("/dev/full");
-  full.write("anything");
-  EXPECT_THROW(full.commit(), Failure);
+TEST(Table, LinesAreCountedAcrossBlocksWhateverTheirEnds) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    // Each shift puts another byte of a row at the edge of the reader's block.
+    for (int shift = 0; shift < 7; ++shift) {
+      std::string text = "m,x,y" + std::string(shift, ' ') + end;
+      for (int row = 0; row < 45'000; ++row) text += "1,2,3" + end;
+      EXPECT_THAT([&] { read(text + "1,x,3"); }, throws_input_error("t.csv:45002: x is 'x'"));
+    }
+  }
 }
 
 }  // namespace

@@ -1,0 +1,198 @@
+#include "sombrero/engine/loading.h"
+#include "sombrero/engine/saving.h"
+#include "sombrero/models/generate.h"
+#include "support/hdf5_editor.h"
+#include "support/particle_files.h"
+
+namespace sombrero::test {
+namespace {
+
+void advance(Simulation& simulation, int steps) {
+  for (int step = 0; step < steps; ++step) simulation.step();
+}
+
+Simulation resume(Source source) {
+  Snapshot start = start_of(source);
+  return {source.scene, std::move(start)};
+}
+
+/// Two galaxies, one with a rigid halo, under drag and a field.
+Scene busy_scene() {
+  Scene scene = preset("antennae", 240);
+  scene.galaxies[0].halo.mode = HaloMode::rigid;
+  scene.softening = 2;
+  scene.grid = 16;
+  scene.drag = 1e-4;
+  scene.field = {1, 2, 0};
+  scene.classic.memory = 0.6;
+  return scene;
+}
+
+const Snapshot& busy_start() {
+  static const Snapshot kStart = generate(busy_scene());
+  return kStart;
+}
+
+class SavedRun : public testing::Test {
+ protected:
+  void expect_exact_resumption(Simulation& whole) const {
+    save_run(path, whole, {});
+    Simulation resumed = resume(open_source(path));
+    EXPECT_TRUE(are_identical(resumed.snapshot().particles, whole.snapshot().particles));
+    advance(whole, 2);
+    advance(resumed, 2);
+    // Every byte of a second saving: particles, halos, time, steps and the solver's state.
+    save_run(path, whole, {});
+    const std::string expected = io::read_file(path);
+    save_run(path, resumed, {});
+    EXPECT_TRUE(io::read_file(path) == expected);
+  }
+
+  Scratch scratch;
+  std::string path = scratch.path("run.hdf5");
+};
+
+TEST_F(SavedRun, EveryMethodAndIntegratorResumesBitForBit) {
+  for (std::size_t method = 0; method < kMethodNames.size(); ++method) {
+    for (std::size_t scheme = 0; scheme < kIntegratorNames.size(); ++scheme) {
+      for (const bool periodic : {false, true}) {
+        Scene scene = busy_scene();
+        scene.method = static_cast<Method>(method);
+        scene.integrator = static_cast<Integrator>(scheme);
+        scene.dimensions = (scheme + (periodic ? 1 : 0)) % 2 == 0 ? 3 : 2;
+        scene.periodic = periodic ? 300 : 0;
+        SCOPED_TRACE(
+            fmt::format("{} {} periodic {}", kMethodNames[method], kIntegratorNames[scheme], periodic));
+        Simulation whole(scene, busy_start());
+        advance(whole, 2);
+        expect_exact_resumption(whole);
+      }
+    }
+  }
+}
+
+TEST_F(SavedRun, ResumesExactlyWhateverHappenedBeforeSaving) {
+  Scene scene = busy_scene();
+  scene.method = Method::blur_classic;
+  Simulation whole(scene, busy_start());
+  expect_exact_resumption(whole);
+
+  scene.integrator = Integrator::euler;
+  whole.reconfigure(scene);
+  expect_exact_resumption(whole);
+  whole.forces();
+  expect_exact_resumption(whole);
+
+  scene.gravitational_constant = 0;
+  whole.reconfigure(scene);
+  whole.edit_velocities([](auto /*positions*/, std::span<Record> velocities) { velocities[5].x += 1; });
+  expect_exact_resumption(whole);
+}
+
+TEST_F(SavedRun, KeepsTheSceneTheViewAndTheStepCount) {
+  Simulation whole(busy_scene(), busy_start());
+  advance(whole, 3);
+  Scene expected = whole.scene();
+  expected.view.azimuth = 77;
+  EXPECT_THAT(save_run(path, whole, expected.view), testing::IsEmpty());
+  Source source = open_source(path);
+  EXPECT_TRUE(source.scene == expected);
+  EXPECT_THAT(source.notes, testing::IsEmpty());
+
+  source.scene.method = Method::central;
+  source.scene.particles = 100;
+  const Simulation changed = resume(source);
+  EXPECT_EQ(changed.size(), 100U);
+  EXPECT_EQ(changed.steps(), 3);
+  EXPECT_EQ(changed.time(), whole.time());
+  EXPECT_THAT(save_run(scratch.path("run.gadget"), whole, {}), has_note("lack the rigid halo and the drag"));
+}
+
+TEST_F(SavedRun, EditsByAnotherProgramWinOverTheSolversState) {
+  Simulation whole = simulate(scene_with(Method::direct, Device::cpu, 0.1), on_x_axis({0, 1}, {1, 1}));
+  save_run(path, whole, {});
+  Hdf5Editor(path).dataset("PartType4/Velocities", {2, 3}, {0, 0, 0, 0, 5, 0});
+  EXPECT_THAT(open_source(path).notes, has_note("starts afresh"));
+  EXPECT_NEAR(resume(open_source(path)).snapshot().particles.velocity[1].y, 5, 1e-6);
+
+  Hdf5Editor(path).dataset("PartType1/Coordinates", {1, 3}, {3, 0, 0}).dataset("PartType1/Masses", {1}, {2});
+  const Simulation larger = resume(open_source(path));
+  EXPECT_THAT(larger.identities()->mass, testing::ElementsAre(2, 1, 1));
+  EXPECT_EQ(larger.scene().softening, 0.1);
+}
+
+TEST_F(SavedRun, ANewerVersionAndDamagedStateAreRefusedByName) {
+  Simulation whole(busy_scene(), busy_start());
+  const auto expect_refused = [&](const std::string& cause) {
+    EXPECT_THAT([&] { open_source(path); }, throws_input_error("run.hdf5: " + cause));
+    save_run(path, whole, {});
+  };
+  save_run(path, whole, {});
+  Hdf5Editor(path).attribute("Sombrero", "FormatVersion", {2}).remove("PartType2/Masses");
+  expect_refused("it has format version 2, and this Sombrero reads up to version 1");
+  Hdf5Editor(path).attribute("Sombrero/Solver", "UnitLength", {0});
+  expect_refused("Sombrero/Solver: its UnitLength is missing or out of range");
+  Hdf5Editor(path).dataset("Sombrero/Solver/Memory", {1}, {NAN});
+  expect_refused("Sombrero/Solver: it holds a value that is not finite");
+  Hdf5Editor(path).dataset("Sombrero/RigidHalos/Scales", {1}, {0});
+  expect_refused("Sombrero/RigidHalos: halo 0");
+  Hdf5Editor(path).dataset("Sombrero/Components", {240}, std::vector<double>(240, 99));
+  expect_refused("Sombrero/Components: row 0 names no known component");
+}
+
+TEST(SavedRunWithGpu, BlurClassicsMemoryPassesBetweenDevices) {
+  const Scratch scratch;
+  for (const int dimensions : {2, 3}) {
+    for (const auto& [from, to] : {std::pair(Device::gpu, Device::cpu), {Device::cpu, Device::gpu}}) {
+      Scene scene = scene_with(Method::blur_classic, from, 0.1, dimensions);
+      scene.grid = 24;
+      scene.classic.memory = 0.9;
+      Simulation whole = simulate(scene, plummer_ball(200, 3));
+      advance(whole, 5);
+      save_run(scratch.path("run.hdf5"), whole, {});
+      Source source = open_source(scratch.path("run.hdf5"));
+      source.scene.device = to;
+      Simulation resumed = resume(source);
+      whole.step();
+      resumed.step();
+      const Vec3 expected(whole.forces()[7]);
+      EXPECT_LT(glm::distance(Vec3(resumed.forces()[7]), expected), 1e-3 * glm::length(expected));
+    }
+  }
+}
+
+// The two fixtures were written by version 1. Never write them anew: they stand for the files that users
+// keep.
+
+TEST(Version1, ItsSceneFileStillOpens) {
+  const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v1.toml").scene;
+  EXPECT_EQ(scene.method, Method::blur_classic);
+  EXPECT_EQ(scene.classic.memory, 0.5);
+  EXPECT_EQ(scene.gravity(), 4.300917270e-6);
+  EXPECT_EQ(scene.galaxies.at(0).halo.mode, HaloMode::rigid);
+  EXPECT_EQ(scene.galaxies.at(1).bulge.mass, 1e10);
+  EXPECT_EQ(scene.bodies.at(0).velocity, Vec3(0, 120, 0));
+  EXPECT_EQ(scene.view.elevation, 40);
+}
+
+TEST(Version1, ItsSavedRunStillGoesOnAsItDid) {
+  const Source source = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/run-v1.hdf5");
+  EXPECT_TRUE(source.scene == open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v1.toml").scene);
+  EXPECT_THAT(source.notes, testing::IsEmpty());
+  Simulation resumed = resume(source);
+  EXPECT_EQ(resumed.steps(), 10);
+  EXPECT_EQ(resumed.time(), 5);
+  advance(resumed, 10);
+
+  // The uninterrupted run's twentieth step. Processors differ in their rounding.
+  const Particles expected =
+      read_path(SOMBRERO_SOURCE_DIR "/tests/fixtures/run-v1-later.csv").snapshot.particles;
+  const Particles found = resumed.snapshot().particles;
+  ASSERT_TRUE(found.id == expected.id && found.mass == expected.mass &&
+              found.component == expected.component);
+  for (std::size_t i = 0; i < found.size(); ++i)
+    EXPECT_LT(glm::distance(found.velocity[i], expected.velocity[i]), 1e-3) << i;
+}
+
+}  // namespace
+}  // namespace sombrero::test
