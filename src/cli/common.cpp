@@ -1,19 +1,39 @@
 #include "sombrero/cli/common.h"
 
 #include <csignal>
+#include <ctime>
 
 #include "sombrero/cli/progress_line.h"
 #include "sombrero/core/setting_text.h"
-#include "sombrero/io/files.h"
+#include "sombrero/io/crash_guard.h"
+#include "sombrero/io/hdf5_snapshot.h"
+#include "sombrero/io/scene_file.h"
 
 namespace sombrero::cli {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<std::int64_t> interrupted_at = 0;  // in nanoseconds of the system's steady clock; 0 for never
 
+/// `timeout` and batch systems send their signal twice, so only Ctrl-C pressed again later gives up saving.
 void on_signal(int number) {
-  interrupted = 1;
-  std::signal(number, SIG_DFL);
+  constexpr std::int64_t kSecond = 1'000'000'000;
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const std::int64_t now = clock.tv_sec * kSecond + clock.tv_nsec;
+  std::int64_t first = 0;
+  if (interrupted_at.compare_exchange_strong(first, now) || number != SIGINT || now - first < kSecond) return;
+  std::signal(SIGINT, SIG_DFL);
+  std::raise(SIGINT);
+}
+
+Source open_guarded(const Options& options) {
+  std::optional<io::CrashGuard> guard;
+  std::error_code missing;
+  if (!io::find_preset(options.scene) && std::filesystem::is_regular_file(options.scene, missing) &&
+      io::is_hdf5(io::InputFile(options.scene)))
+    guard.emplace(
+        fmt::format("error: {}: it seems damaged: reading it crashed the HDF5 library\n", options.scene));
+  return open_source(options.scene, options.columns);
 }
 
 }  // namespace
@@ -21,7 +41,7 @@ void on_signal(int number) {
 void say(std::string_view kind, std::string_view message) { fmt::print(stderr, "{}: {}\n", kind, message); }
 
 Source open_scene(const Options& options) {
-  Source source = open_source(options.scene, options.columns);
+  Source source = open_guarded(options);
   for (const std::string& path : {options.output, options.plot})
     require_not_input(source.files, path, "the output");
   for (const Override& given : options.overrides) {
@@ -68,7 +88,6 @@ void warn_about(Simulation& simulation) {
 }
 
 void catch_signals() {
-  if (interrupted != 0) return;
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
 }
@@ -87,7 +106,7 @@ void Schedule::follow(Simulation& simulation, const std::function<void(std::int6
   ProgressLine line(fmt::format("running {} steps", steps_), steps_);
   catch_signals();
   for (std::int64_t done = 1; done <= steps_; ++done) {
-    if (interrupted != 0)
+    if (interrupted_at != 0)
       throw Interrupted("interrupted after {} steps, at time {:g}", done - 1, simulation.time());
     simulation.step(line.progress(),
                     until_ && done == steps_ ? std::optional(*until_ - simulation.time()) : std::nullopt);

@@ -30,7 +30,8 @@ class Interrupted : public Failure {
   using Failure::Failure;
 };
 
-/// From now on Ctrl-C, SIGTERM and a hang-up ask a Schedule to stop. A second one ends the program at once.
+/// From now on Ctrl-C, SIGTERM and a hang-up ask a Schedule to stop. Ctrl-C again, a second later, ends the
+/// program at once.
 void catch_signals();
 
 /// The steps that --steps or --until asks for.

@@ -1,12 +1,29 @@
 #include "sombrero/core/particles.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 #include "sombrero/core/big_vector.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero {
+namespace {
+
+/// Asks for huge pages: touching small ones for the first time takes longer than reading a file into them.
+template <class T>
+void reserve_column(std::vector<T>& column, std::size_t count) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  column.reserve(count);
+  void* start = column.data();
+  std::size_t bytes = count * sizeof(T);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+}  // namespace
 
 std::optional<Component> component_named(std::string_view name) {
   const auto* found = std::find(kComponentNames.begin(), kComponentNames.end(), name);
@@ -16,6 +33,7 @@ std::optional<Component> component_named(std::string_view name) {
 
 void Particles::resize(std::size_t count) {
   const auto kept = static_cast<std::int64_t>(std::min(size(), count));
+  if (kept == 0) reserve(count);
   id.resize(count);
   std::iota(id.begin() + kept, id.end(), kept);
   mass.resize(count);
@@ -26,12 +44,12 @@ void Particles::resize(std::size_t count) {
 }
 
 void Particles::reserve(std::size_t count) {
-  id.reserve(count);
-  mass.reserve(count);
-  component.reserve(count);
-  galaxy.reserve(count);
-  position.reserve(count);
-  velocity.reserve(count);
+  reserve_column(id, count);
+  reserve_column(mass, count);
+  reserve_column(component, count);
+  reserve_column(galaxy, count);
+  reserve_column(position, count);
+  reserve_column(velocity, count);
 }
 
 void Particles::add(double particle_mass, const Vec3& x, const Vec3& v, Component kind) {

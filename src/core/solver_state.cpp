@@ -1,5 +1,6 @@
 #include "sombrero/core/solver_state.h"
 
+#include "sombrero/core/backend.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
@@ -9,7 +10,7 @@ namespace {
 bool stands_for(const Record& record, const Vec3& origin, double unit, const Vec3& value) {
   const Vec3 scaled = unit * Vec3(record);
   const double allowed = 1e-14 * (largest_coordinate(origin) + largest_coordinate(scaled));
-  return std::isfinite(allowed) && glm::distance(origin + scaled, value) <= allowed;
+  return std::isfinite(allowed) && largest_coordinate(origin + scaled - value) <= allowed;
 }
 
 }  // namespace
@@ -37,14 +38,15 @@ bool SolverState::describes(const Snapshot& snapshot) const {
            stands_for(positions[i], frame.origin, frame.length, x) &&
            stands_for(velocities[i], Vec3(0), frame.speed, v);
   };
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!agrees(i, particles.mass[i], particles.position[i], particles.velocity[i])) return false;
-  }
+  bool all_agree = true;
+#pragma omp parallel for reduction(&& : all_agree) if (count > kRecordsWorthThreads)
+  for (std::size_t i = 0; i < count; ++i)
+    all_agree = all_agree && agrees(i, particles.mass[i], particles.position[i], particles.velocity[i]);
   for (std::size_t h = 0; h < snapshot.halos.size(); ++h) {
     const RigidHalo& halo = snapshot.halos[h];
     if (!agrees(count + h, halo.mass, halo.position, halo.velocity)) return false;
   }
-  return true;
+  return all_agree;
 }
 
 }  // namespace sombrero

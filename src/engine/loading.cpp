@@ -50,8 +50,28 @@ io::Path locate(const std::string& name) {
       name, nearest_word(name, names));
 }
 
+/// Fitting to every particle of a large file would take several times as long as reading it.
+void fit_to_sample(Scene& scene, const Snapshot& start) {
+  constexpr std::size_t kSample = 200'000;
+  const std::size_t count = start.particles.size();
+  if (count <= kSample || (scene.softening && scene.dt)) return;
+  const Snapshot sample{thinned(start.particles, kSample), start.halos};
+  Scene trial = scene;
+  trial.method = Method::direct;  // any will do
+  if (!scene.softening) {
+    trial.dt = 1;
+    fit_to_particles(trial, sample);
+    const double closer =
+        std::pow(static_cast<double>(kSample) / static_cast<double>(count), 1.0 / scene.axes());
+    scene.softening = trial.softening = parse_number(fmt::format("{:.2g}", *trial.softening * closer));
+    trial.dt = scene.dt;
+  }
+  fit_to_particles(trial, sample);
+  scene.dt = trial.dt;
+}
+
 Snapshot start_from_file(Source& source) {
-  const Scene& scene = source.scene;
+  Scene& scene = source.scene;
   const auto available = static_cast<std::int64_t>(source.particles->particles.size());
   if (scene.particles > available) {
     throw InputError("{} has {} particles, so {} cannot be taken from it", source.name, available,
@@ -61,6 +81,7 @@ Snapshot start_from_file(Source& source) {
   Snapshot start = file.use_count() == 1 ? std::move(*file) : *file;
   if (scene.particles < available) start.particles = thinned(start.particles, scene.particles);
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
+  fit_to_sample(scene, start);
   return start;
 }
 

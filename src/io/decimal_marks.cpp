@@ -4,11 +4,9 @@
 
 namespace sombrero::io {
 
-void DecimalMarks::see(std::string_view cell, std::size_t line) {
-  if (first_point_.line == 0 && cell.find('.') != std::string_view::npos)
-    first_point_ = {std::string(cell), line};
-  const std::size_t comma =
-      comma_is_decimal_ && first_comma_.line > 0 ? std::string_view::npos : cell.find(',');
+void DecimalMarks::see_commas(std::string_view cell, std::size_t line) {
+  if (comma_is_decimal_ && first_comma_.line > 0) return;
+  const std::size_t comma = cell.find(',');
   if (comma == std::string_view::npos) return;
   if (first_comma_.line == 0) first_comma_ = {std::string(cell), line};
   const std::size_t first_digit = cell.find_first_of("0123456789");

@@ -8,7 +8,11 @@ namespace sombrero::io {
 class DecimalMarks {
  public:
   void take_comma_as_decimal() { comma_is_decimal_ = true; }
-  void see(std::string_view cell, std::size_t line);
+  void see_points(std::string_view cell, std::size_t line) {
+    if (first_point_.line == 0 && cell.find('.') != std::string_view::npos)
+      first_point_ = {std::string(cell), line};
+  }
+  void see_commas(std::string_view cell, std::size_t line);
   /// Throws InputError if marks were mixed, or every comma could separate thousands.
   void check(std::string_view source) const;
 

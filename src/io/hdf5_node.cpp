@@ -49,7 +49,10 @@ hid_t type_of(Element::Scalar scalar) {
                     H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_INT64, H5T_NATIVE_UINT64}[scalar];
 }
 
-bool is_numeric(hid_t type) { return H5Tget_class(type) == H5T_INTEGER || H5Tget_class(type) == H5T_FLOAT; }
+/// A damaged type may claim any size, and the library would allocate it.
+bool is_numeric(hid_t type) {
+  return (H5Tget_class(type) == H5T_INTEGER || H5Tget_class(type) == H5T_FLOAT) && H5Tget_size(type) <= 16;
+}
 
 hid_t space_for(std::size_t rows, std::size_t columns) {
   return H5Screate_simple(columns > 1 ? 2 : 1, std::array<hsize_t, 2>{rows, columns}.data(), nullptr);

@@ -49,7 +49,7 @@ LineReader::LineReader(const InputFile& file)
 }
 
 std::string LineReader::block_at(std::uint64_t& offset) const {
-  constexpr std::size_t kBlock = 1 << 18;
+  constexpr std::size_t kBlock = 1 << 20;
   std::string block = file_.read(offset, kBlock);
   if (block.size() == kBlock && block.back() == '\r') block.pop_back();  // its \n may be in the next block
   offset += block.size();
@@ -64,6 +64,7 @@ std::optional<std::string_view> LineReader::next() {
     const std::size_t searched = buffer_.size();
     buffer_ += block_at(offset_);
     end = buffer_.find('\n', searched);
+    whole_lines_end_ = end == std::string::npos ? 0 : buffer_.rfind('\n') + 1;
   }
   if (place_ >= buffer_.size()) return std::nullopt;
   line_was_ended_ = end != std::string::npos;

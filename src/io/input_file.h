@@ -33,8 +33,9 @@ class LineReader {
  public:
   explicit LineReader(const InputFile& file);
 
-  /// Without its line end, and valid until the next call.
+  /// Without its line end, and valid until a call that has no line at hand.
   std::optional<std::string_view> next();
+  [[nodiscard]] bool has_line_at_hand() const { return place_ < whole_lines_end_; }
   /// Whether the last line returned had a line end.
   [[nodiscard]] bool line_was_ended() const { return line_was_ended_; }
 
@@ -53,6 +54,7 @@ class LineReader {
   std::uint64_t offset_ = 0;
   std::string buffer_;
   std::size_t place_ = 0;
+  std::size_t whole_lines_end_ = 0;
   bool line_was_ended_ = true;
 };
 

@@ -123,7 +123,7 @@ bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Part
   auto components = group.at("Components").read_all<std::vector<Component>>(kMostRows);
   std::array<IndexRange, kMostGadgetTypes> left{};
   for (const TypeRun& run : runs) left[run.type] = run.range;
-  std::vector<std::uint32_t> sources(particles.size());
+  BigVector<std::uint32_t> sources(particles.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (static_cast<std::size_t>(components[i]) >= kComponentNames.size())
       group.at("Components").fail(fmt::format("row {} names no known component", i));
@@ -132,10 +132,8 @@ bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Part
     sources[i] = range.begin++;
   }
   const auto reorder = [&]<class T>(std::vector<T>& column) {
-    std::vector<T> ordered;
-    ordered.reserve(column.size());
-    for (const std::uint32_t source : sources) ordered.push_back(column[source]);
-    column = std::move(ordered);
+    const BigVector<T> by_type(column.begin(), column.end());
+    for (std::size_t i = 0; i < sources.size(); ++i) column[i] = by_type[sources[i]];
   };
   if (!std::ranges::is_sorted(sources)) {
     reorder(particles.id);
@@ -153,7 +151,7 @@ bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Part
 void restore_masses(const std::optional<Hdf5Node>& exact_masses, double divisor,
                     std::vector<double>& masses) {
   if (divisor == 1) return;
-  std::vector<double> exact(masses.size());
+  BigVector<double> exact(masses.size(), 0);
   if (exact_masses) exact_masses->read(std::span(exact));
   for (std::size_t i = 0; i < masses.size(); ++i)
     masses[i] = exact[i] > 0 && exact[i] / divisor == masses[i] ? exact[i] : masses[i] * divisor;

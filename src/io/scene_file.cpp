@@ -88,6 +88,27 @@ std::string toml_value(const Setting& setting) {
   return quoted.str();
 }
 
+/// Text copied from a page may have hard spaces and a code fence. Lines keep their numbers.
+std::string without_paste_marks(std::string_view pasted) {
+  std::string text;
+  for (std::size_t i = 0; i < pasted.size(); ++i) {
+    if ((i == 0 || pasted[i - 1] == '\n') && pasted.substr(i).starts_with("```")) text += '#';
+    const bool is_hard_space = pasted.substr(i).starts_with("\xC2\xA0");
+    text += is_hard_space ? ' ' : pasted[i];
+    if (is_hard_space) ++i;
+  }
+  return text;
+}
+
+/// Sound TOML is taken as it is, so that its strings stay exact.
+toml::table parse_toml(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error&) {
+    return toml::parse(without_paste_marks(text));
+  }
+}
+
 }  // namespace
 
 void check_format_version(double version, std::string_view place) {
@@ -102,7 +123,7 @@ void check_format_version(double version, std::string_view place) {
 
 bool is_scene_text(std::string_view text) {
   try {
-    return !toml::parse(text).empty();
+    return !parse_toml(text).empty();
   } catch (const toml::parse_error&) {
     return false;
   }
@@ -111,7 +132,7 @@ bool is_scene_text(std::string_view text) {
 Scene parse_scene(std::string_view text, std::string_view source) {
   toml::table root;
   try {
-    root = toml::parse(text);
+    root = parse_toml(text);
   } catch (const toml::parse_error& error) {
     throw InputError("{}:{}: {}. A scene is TOML: key = value, with words in quotes and a point for decimals",
                      source, error.source().begin.line, error.description());

@@ -1,6 +1,7 @@
 #include "sombrero/io/table_cells.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -36,7 +37,13 @@ std::optional<double> plain_number(std::string_view text) {
 bool is_comment(std::string_view line) {
   const auto* const first = std::ranges::find_if(line, [](char c) { return !is_blank(c) && c != '"'; });
   line.remove_prefix(first - line.begin());
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with('!');
+  if (!line.starts_with('#'))
+    return line.starts_with('%') || line.starts_with("//") || line.starts_with('!') ||
+           line.starts_with("```");
+  // A row that starts with a spreadsheet's error must be refused, not lost.
+  constexpr std::array<std::string_view, 8> kErrors = {"#DIV/0!", "#N/A",  "#NAME?",  "#NULL!",
+                                                       "#NUM!",   "#REF!", "#VALUE!", "#SPILL!"};
+  return std::ranges::none_of(kErrors, [&](std::string_view error) { return line.starts_with(error); });
 }
 
 bool is_empty_row(std::string_view line) {
@@ -45,7 +52,8 @@ bool is_empty_row(std::string_view line) {
 
 bool is_total_label(std::string_view cell) {
   // Every cell comes here, and nearly all are numbers.
-  if (cell.empty() || cell[0] < 'A') return false;
+  if (cell.empty() || cell[0] < 'A' || std::string_view("tTsSgG").find(cell[0]) == std::string_view::npos)
+    return false;
   const std::string word = lower_case(cell.substr(0, cell.find(':')));
   return word == "total" || word == "totals" || word == "sum" || word == "grand total";
 }

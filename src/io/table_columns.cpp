@@ -45,7 +45,7 @@ TableColumns::TableColumns(std::string_view header, char separator) : separator_
   }
   std::vector<std::string_view> cells;
   split_cells(text, separator, cells);
-  count_ = cells.size();
+  fields_.assign(cells.size(), kFieldCount);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::string word = " ";
     for (const char c : lower_case(cells[i].substr(0, cells[i].find('/')))) {
@@ -56,6 +56,7 @@ TableColumns::TableColumns(std::string_view header, char separator) : separator_
       if (kAliases[field].find(word) == std::string_view::npos) continue;
       if (place_[field] >= 0) repeated_ = kNames[field];
       place_[field] = static_cast<int>(i);
+      fields_[i] = static_cast<Field>(field);
     }
   }
 }

@@ -22,8 +22,12 @@ class TableColumns {
 
   [[nodiscard]] bool has(Field field) const { return place_[field] >= 0; }
   [[nodiscard]] std::size_t place(Field field) const { return place_[field]; }
+  /// kFieldCount for a column that is skipped.
+  [[nodiscard]] Field field_at(std::size_t place) const {
+    return place < fields_.size() ? fields_[place] : kFieldCount;
+  }
   [[nodiscard]] char separator() const { return separator_; }
-  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t count() const { return fields_.size(); }
   /// Whether it names enough to be a header, not a title.
   [[nodiscard]] bool is_header() const { return has(kX) && has(kY); }
   /// What is wrong with it, or nothing.
@@ -31,8 +35,8 @@ class TableColumns {
 
  private:
   std::array<int, kFieldCount> place_{};
+  std::vector<Field> fields_;
   char separator_;
-  std::size_t count_ = 0;
   std::string_view repeated_;
 };
 

@@ -7,7 +7,7 @@
 #include "sombrero/io/particle_checks.h"
 #include "sombrero/io/table.h"
 #include "sombrero/io/table_cells.h"
-#include "sombrero/io/table_columns.h"
+#include "sombrero/io/table_rows.h"
 
 namespace sombrero::io {
 namespace {
@@ -22,12 +22,12 @@ struct Line {
 
 class TableReader {
  public:
-  explicit TableReader(const InputFile& file) : lines_(file), source_(file.name()) {
+  explicit TableReader(const InputFile& file) : rows_(LineReader(file)), source_(file.name()) {
     file_.scene.units = UnitSystem::n_body;
   }
 
   ParticleFile read(std::string_view given_columns) {
-    const LineReader::Survey survey = lines_.survey();
+    const LineReader::Survey survey = rows_.lines().survey();
     if (survey.is_binary)
       throw InputError("{}: this is a binary file, but not GADGET, HDF5 or TIPSY", source_);
     read_preamble(given_columns);
@@ -37,16 +37,18 @@ class TableReader {
     Particles& particles = file_.snapshot.particles;
     check_count(survey.lines, source_);
     particles.reserve(survey.lines);
+    rows_.start_parsing(columns, separator_);
     do {
       if (!is_comment(line_.text) && !is_empty_row(line_.text) && line_.text != header_.text)
-        read_row(columns);
+        read_row(whole_row(columns), columns);
     } while (advance());
     marks_.check(source_);
     check_count(particles.size(), source_);
     if (static_cast<double>(particles.size()) < stated_count_) {
       const std::string lack = fmt::format("it has {} of the {} particles that its heading counts",
                                            particles.size(), stated_count_);
-      if (!lines_.line_was_ended()) fail(line_, lack + ", and stops in mid-line, so it seems cut short");
+      if (!rows_.lines().line_was_ended())
+        fail(line_, lack + ", and stops in mid-line, so it seems cut short");
       note(lack);
     }
     return std::move(file_);
@@ -54,9 +56,8 @@ class TableReader {
 
  private:
   bool advance() {
-    const std::optional<std::string_view> text = lines_.next();
-    if (!text) return false;
-    line_.text = *text;
+    if (!rows_.advance()) return false;
+    line_.text = rows_.row().text;
     ++line_.number;
     return true;
   }
@@ -107,7 +108,7 @@ class TableReader {
   /// A header's separator may differ from the rows', as in "# m x y z" above commas.
   static TableColumns header_in(std::string_view line) {
     for (const char separator : {'\t', ';', '|', ','}) {
-      if (const TableColumns columns(line, separator); columns.is_header()) return columns;
+      if (TableColumns columns(line, separator); columns.is_header()) return columns;
     }
     return {line, ' '};
   }
@@ -141,12 +142,12 @@ class TableReader {
 
   TableColumns choose_columns(std::string_view given) {
     if (!given.empty()) {
-      const TableColumns columns(given, ',');
+      TableColumns columns(given, ',');
       if (!columns.fault().empty()) throw InputError("--columns {}: {}", given, columns.fault());
       return columns;
     }
     if (header_.number > 0) {
-      const TableColumns columns = header_in(header_.text);
+      TableColumns columns = header_in(header_.text);
       if (!columns.fault().empty())
         fail(header_, columns.fault() + "; rename it, or give the order with --columns");
       return columns;
@@ -166,40 +167,56 @@ class TableReader {
     return {assumed, ','};
   }
 
-  double number_in(const TableColumns& columns, Field field) {
+  double number_in(const TableRow& row, const TableColumns& columns, Field field) {
     if (!columns.has(field)) return 0;
     const std::string_view name = TableColumns::kNames[field];
-    if (columns.place(field) >= cells_.size()) {
-      fail(line_,
-           fmt::format("{} is missing: the row has {} cells, not {}", name, cells_.size(), columns.count()));
-    }
-    const std::string_view cell = cells_[columns.place(field)];
-    const std::optional<double> number = cell_number(cell);
-    if (!number || !std::isfinite(*number))
+    if (columns.place(field) >= row.cells.size())
+      fail(line_, fmt::format("{} is missing: the row has {} cells, not {}", name, row.cells.size(),
+                              columns.count()));
+    const std::string_view cell = row.cells[columns.place(field)];
+    const double number = row.numbers[field].value_or(NAN);
+    if (!std::isfinite(number))
       fail(line_, fmt::format("{} is '{}', not a finite number", name, cell.substr(0, 40)));
-    if (!is_usable(*number))
-      fail(line_, fmt::format("{} is {:g}, and the limit is {:g}", name, *number, kLargestValue));
-    marks_.see(cell, line_.number);
-    return *number;
+    if (!is_usable(number))
+      fail(line_, fmt::format("{} is {:g}, and the limit is {:g}", name, number, kLargestValue));
+    if (may_have_commas_) marks_.see_commas(cell, line_.number);
+    marks_.see_points(cell, line_.number);
+    return number;
   }
 
-  void read_row(const TableColumns& columns) {
-    split_cells(line_.text, separator_, cells_);
-    if (cells_.size() > columns.count() && !is_comment(cells_[columns.count()])) {
+  /// A quoted cell may hold line breaks, and then its row takes in the lines that follow.
+  const TableRow& whole_row(const TableColumns& columns) {
+    const auto has_odd_quotes = [](std::string_view text) { return std::ranges::count(text, '"') % 2 == 1; };
+    const std::vector<std::string_view>& cells = rows_.row().cells;
+    if (cells.empty() || !cells.back().starts_with('"') || !has_odd_quotes(cells.back())) return rows_.row();
+    Line joined = line_;
+    do {
+      if (!advance()) fail(joined, "a quoted cell is never closed");
+      joined.text += ' ' + line_.text;
+    } while (!has_odd_quotes(line_.text));
+    note(fmt::format("a quoted cell joins lines {} to {} into one row", joined.number, line_.number));
+    joined_row_.text = line_.text = std::move(joined.text);
+    joined_row_.parse(columns, separator_);
+    return joined_row_;
+  }
+
+  void read_row(const TableRow& row, const TableColumns& columns) {
+    const std::vector<std::string_view>& cells = row.cells;
+    if (cells.size() > columns.count() && !is_comment(cells[columns.count()]))
       fail(line_,
-           fmt::format("the row has {} cells, but there are {} columns", cells_.size(), columns.count()));
-    }
-    if (std::ranges::any_of(cells_, is_total_label)) {
+           fmt::format("the row has {} cells, but there are {} columns", cells.size(), columns.count()));
+    if (std::ranges::any_of(cells, is_total_label))
       return note(fmt::format("line {} is labelled as a total, and is skipped", line_.number));
-    }
+    // Where commas separate, only a quoted cell can hold one.
+    may_have_commas_ = row.text.find(separator_ == ',' ? '"' : ',') != std::string_view::npos;
     const auto text_in = [&](Field field) {
-      return columns.has(field) && columns.place(field) < cells_.size() ? cells_[columns.place(field)] : "";
+      return columns.has(field) && columns.place(field) < cells.size() ? cells[columns.place(field)] : "";
     };
-    const double mass = number_in(columns, Field::kMass);
+    const auto number = [&](Field field) { return number_in(row, columns, field); };
+    const double mass = number(Field::kMass);
     if (mass < 0) fail(line_, fmt::format("mass is {}; it cannot be negative", mass));
-    const Vec3 x{number_in(columns, Field::kX), number_in(columns, Field::kY), number_in(columns, Field::kZ)};
-    const Vec3 v{number_in(columns, Field::kVx), number_in(columns, Field::kVy),
-                 number_in(columns, Field::kVz)};
+    const Vec3 x{number(Field::kX), number(Field::kY), number(Field::kZ)};
+    const Vec3 v{number(Field::kVx), number(Field::kVy), number(Field::kVz)};
     Particles& particles = file_.snapshot.particles;
     particles.add(mass, x, v, component_in(text_in(Field::kComponent)));
 
@@ -209,14 +226,15 @@ class TableReader {
     const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), whole);
     if (error == std::errc() && end == id.data() + id.size()) {
       particles.id.back() = whole;
-    } else if (const std::optional<double> number = id.empty() ? std::nullopt : cell_number(id);
-               number && std::abs(*number) < 9e15) {
-      particles.id.back() = static_cast<std::int64_t>(*number);
+    } else if (const std::optional<double> real = id.empty() ? std::nullopt : cell_number(id);
+               real && std::abs(*real) < 9e15) {
+      particles.id.back() = static_cast<std::int64_t>(*real);
     }
   }
 
   Component component_in(std::string_view cell) {
     if (cell.empty()) return Component::star;
+    if (const std::optional<Component> exact = component_named(cell)) return *exact;
     std::string word = lower_case(cell);
     std::ranges::replace_if(
         word, [](char c) { return c == ' ' || c == '_'; }, '-');
@@ -227,13 +245,15 @@ class TableReader {
     return component.value_or(Component::star);
   }
 
-  LineReader lines_;
+  TableRows rows_;
+  TableRow joined_row_;
   std::string source_;
   Line line_, header_, last_title_, short_row_;
   DecimalMarks marks_;
   double stated_count_ = 0;
   char separator_ = ',';
   bool is_ours_ = false;
+  bool may_have_commas_ = true;
   bool noted_component_ = false;
   std::vector<std::string_view> cells_;
   ParticleFile file_;

@@ -88,6 +88,7 @@ TEST_F(Saving, ASignalSavesEvenWhenNoOutputWasNamed) {
     const std::string log = fmt::format("{}.log", number);
     ASSERT_TRUE(eventually([&] { return exists(log); }));
     running.signal(number);
+    for (int repeat = 0; number == SIGTERM && repeat < 1000; ++repeat) running.signal(number);
     const Outcome outcome = running.wait();
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr(fmt::format("The last good state is in {}", name)));

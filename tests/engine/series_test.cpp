@@ -1,5 +1,6 @@
 #include "sombrero/engine/series.h"
 
+#include "sombrero/engine/fitting.h"
 #include "sombrero/engine/loading.h"
 #include "support/hdf5_editor.h"
 #include "support/particle_files.h"
@@ -75,6 +76,18 @@ TEST(Opening, DarkMatterIsShownOnlyWhenThereIsLittleElse) {
     io::write_particles(scratch.path("snap"), io::FileFormat::gadget, {}, snapshot);
     EXPECT_EQ(open_source(scratch.path("snap")).scene.view.show_halo, other == Component::halo);
   }
+}
+
+TEST(Opening, ALargeFileIsFittedFromASampleAsItWouldBeWhole) {
+  const Snapshot snapshot{plummer_ball(600'000)};
+  Source source{.scene = {.units = UnitSystem::n_body, .particles = 600'000},
+                .particles = std::make_shared<Snapshot>(snapshot)};
+  Scene whole = source.scene;
+  fit_to_particles(whole, snapshot);
+  start_of(source);
+  // Each is the median of 64 probes, so they differ by chance.
+  EXPECT_NEAR(source.scene.law().softening / whole.law().softening, 1, 0.3);
+  EXPECT_NEAR(source.scene.dt.value_or(0) / whole.dt.value_or(0), 1, 0.3);
 }
 
 TEST(Opening, ASceneFileIsKnownByItsContentToo) {

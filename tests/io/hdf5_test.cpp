@@ -1,3 +1,4 @@
+#include "sombrero/io/crash_guard.h"
 #include "support/hdf5_editor.h"
 #include "support/particle_files.h"
 
@@ -142,6 +143,17 @@ TEST_F(Hdf5File, AGalacticSceneIsWrittenInTheUnitsThatOtherProgramsAssume) {
                   file.value_of("Header", "UnitLength_in_cm") /
                   square(file.value_of("Header", "UnitVelocity_in_cm_per_s")),
               file.value_of("Header", "GravityConstantInternal"), 0.01);
+}
+
+TEST(CrashGuard, TurnsACrashIntoBadInputOnlyWhileItExists) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto crash = [](bool guarded) {
+    std::optional<io::CrashGuard> guard(std::in_place, "snap is damaged");
+    if (!guarded) guard.reset();
+    std::abort();
+  };
+  EXPECT_EXIT(crash(true), testing::ExitedWithCode(2), "snap is damaged");
+  EXPECT_EXIT(crash(false), testing::KilledBySignal(SIGABRT), "");
 }
 
 }  // namespace

@@ -43,6 +43,11 @@ TEST(SceneFile, ANewerFormatVersionIsRefusedByName) {
   EXPECT_THAT(parsing("format_version = 'one'"), throws_input_error("should be 1"));
 }
 
+TEST(SceneFile, TextPastedFromAPageIsRead) {
+  EXPECT_EQ(io::parse_scene("```toml\nseed\u00A0= 3\n```", "").seed, 3);
+  EXPECT_EQ(io::parse_scene("description = 'M\u00A0104'", "").description, "M\u00A0104");
+}
+
 TEST(SceneFile, SetTakesTheFirstGalaxyUnlessNumbered) {
   Scene scene = preset("antennae", 100);
   assign(scene, "galaxy.disc.mass", "1");

@@ -31,6 +31,8 @@ TEST(Table, EveryWayOfSavingGivesTheSameParticles) {
            "\"mass\",\"x\",\"y\",\"z\",\"vx\",\"vy\",\"vz\",\n\"1,5\",\"-1\",\"0,25\",3,0,0,\"0,001\",\n2,4,"
            "5,6,7,8,9,\n",
            ",mass,x,y,z,vx,vy,vz\n0,1.5,-1,0.25,3,0,0,1e-3\n1,2,4,5,6,7,8,9\nTotal,3.5,3,5.25,9,7,8,9\n",
+           "```\nnote,m,x,y,z,vx,vy,vz\n5\" "
+           "disc,1.5,-1,0.25,3,0,0,1e-3\n\"two\n\nlines\",2,4,5,6,7,8,9\n```\n",
            "1,5 -1 0,25 3 0 0 0,001\n2 4 5 6 7 8 9\n",
            "-1 1.5 -1 0.25 3 0 0 1e-3\n-1 2 4 5 6 7 8 9\n",
        }) {
@@ -72,6 +74,8 @@ TEST(Table, RefusesWhatIsWrongOrAmbiguous) {
       {"1 2 3 4 5 6", "6 columns and no header"},
       {"m;x;y\n1,234;2;3", "decimals or thousands"},
       {"m;x;y\n1,23;2.5;3", "one decimal mark"},
+      {"m,x,y\n1,0,0\n#DIV/0!,0,0", "t.csv:3: mass is '#DIV/0!'"},
+      {"m,x,y,note\n1,0,0,\"open\n1,0,0,", "t.csv:2: a quoted cell is never closed"},
       {"m,x,y\n1,1e200,0", "t.csv:2: x is 1e+200, and the limit is"},
       {"m,x,y\nTotal,1,2", "t.csv: it holds no particles"},
       {"# Sombrero particles\n# particles = 3\nm,x,y\n1,0,0\n1,0,0.1",
@@ -115,8 +119,8 @@ TEST(Table, LinesAreCountedAcrossBlocksWhateverTheirEnds) {
     // Each shift puts another byte of a row at the edge of the reader's block.
     for (int shift = 0; shift < 7; ++shift) {
       std::string text = "m,x,y" + std::string(shift, ' ') + end;
-      for (int row = 0; row < 45'000; ++row) text += "1,2,3" + end;
-      EXPECT_THAT([&] { read(text + "1,x,3"); }, throws_input_error("t.csv:45002: x is 'x'"));
+      for (int row = 0; row < 180'000; ++row) text += "1,2,3" + end;
+      EXPECT_THAT([&] { read(text + "1,x,3"); }, throws_input_error("t.csv:180002: x is 'x'"));
     }
   }
 }
