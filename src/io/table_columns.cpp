@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sombrero/core/setting_text.h"
 #include "sombrero/io/table_cells.h"
 
 namespace sombrero::io {
@@ -44,17 +45,18 @@ TableColumns::TableColumns(std::string_view header, char separator) : separator_
   }
   std::vector<std::string_view> cells;
   split_cells(text, separator, cells);
-  count_ = cells.size();
+  fields_.assign(cells.size(), kFieldCount);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::string word = " ";
-    for (const unsigned char c : cells[i].substr(0, cells[i].find('/'))) {
-      if (std::isalnum(c) != 0) word += static_cast<char>(std::tolower(c));
+    for (const char c : lower_case(cells[i].substr(0, cells[i].find('/')))) {
+      if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) word += c;
     }
     word += ' ';
     for (int field = 0; field < kFieldCount; ++field) {
       if (kAliases[field].find(word) == std::string_view::npos) continue;
       if (place_[field] >= 0) repeated_ = kNames[field];
       place_[field] = static_cast<int>(i);
+      fields_[i] = static_cast<Field>(field);
     }
   }
 }

@@ -3,74 +3,75 @@
 
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
+#include "sombrero/io/decimal_marks.h"
+#include "sombrero/io/particle_checks.h"
 #include "sombrero/io/table.h"
 #include "sombrero/io/table_cells.h"
-#include "sombrero/io/table_columns.h"
+#include "sombrero/io/table_rows.h"
 
 namespace sombrero::io {
 namespace {
 
 using Field = TableColumns::Field;
 
-bool is_comment(std::string_view line) {
-  line = line.substr(std::min(line.find_first_not_of(" \t\""), line.size()));
-  return line.starts_with('#') || line.starts_with('%') || line.starts_with("//") || line.starts_with('!');
-}
-
-bool is_empty_row(std::string_view line) {
-  return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos;
-}
-
-bool is_total_label(std::string_view cell) {
-  if (cell.empty() || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) return false;
-  std::string word(cell.substr(0, cell.find(':')));
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return word == "total" || word == "totals" || word == "sum" || word == "grand total";
-}
-
+/// A line kept for a later message.
 struct Line {
-  std::string_view text;
+  std::string text;
   std::size_t number = 0;
 };
 
 class TableReader {
  public:
-  TableReader(std::string_view text, std::string_view source) : rest_(text), source_(source) {
+  explicit TableReader(const InputFile& file) : rows_(LineReader(file)), source_(file.name()) {
     file_.scene.units = UnitSystem::n_body;
   }
 
   ParticleFile read(std::string_view given_columns) {
-    if (rest_.find('\0') != std::string_view::npos) {
-      throw InputError(
-          "{}: this is a binary file; particles are read from text tables and scenes from .toml files",
-          source_);
-    }
+    const LineReader::Survey survey = rows_.lines().survey();
+    if (survey.is_binary)
+      throw InputError("{}: this is a binary file, but not GADGET, HDF5 or TIPSY", source_);
     read_preamble(given_columns);
     const TableColumns columns = choose_columns(given_columns);
     if (!columns.has(Field::kZ)) file_.scene.dimensions = 2;
     if (!columns.has(Field::kVx)) note("there are no velocity columns, so the particles start at rest");
-    require_memory_for(std::ranges::count(rest_, '\n'));
+    Particles& particles = file_.snapshot.particles;
+    check_count(survey.lines, source_);
+    particles.reserve(survey.lines);
+    rows_.start_parsing(columns, separator_);
     do {
       if (!is_comment(line_.text) && !is_empty_row(line_.text) && line_.text != header_.text)
-        read_row(columns);
+        read_row(whole_row(columns), columns);
     } while (advance());
-    check_decimal_marks();
+    marks_.check(source_);
+    check_count(particles.size(), source_);
+    if (static_cast<double>(particles.size()) < stated_count_) {
+      const std::string lack = fmt::format("it has {} of the {} particles that its heading counts",
+                                           particles.size(), stated_count_);
+      if (!rows_.lines().line_was_ended())
+        fail(line_, lack + ", and stops in mid-line, so it seems cut short");
+      note(lack);
+    }
     return std::move(file_);
   }
 
  private:
   bool advance() {
-    if (rest_.empty()) return false;
-    const std::size_t end = std::min(rest_.find('\n'), rest_.size());
-    line_ = {rest_.substr(0, end), line_.number + 1};
-    rest_.remove_prefix(std::min(end + 1, rest_.size()));
+    if (!rows_.advance()) return false;
+    line_.text = rows_.row().text;
+    ++line_.number;
     return true;
   }
 
   [[noreturn]] void fail(const Line& line, std::string_view cause) const {
     throw InputError("{}:{}: {}", source_, line.number, cause);
   }
-  void note(std::string_view text) { file_.notes.push_back(fmt::format("{}: {}", source_, text)); }
+  void note(std::string_view text) {
+    constexpr std::size_t kMostNotes = 20;
+    Notes& notes = file_.notes;
+    if (notes.size() <= kMostNotes)
+      notes.push_back(
+          fmt::format("{}: {}", source_, notes.size() < kMostNotes ? text : "further notes are left out"));
+  }
 
   /// Stops at the first row of numbers. Under a header that is any row; without one it must be mostly
   /// numbers, since titles hold dates and counts.
@@ -107,7 +108,7 @@ class TableReader {
   /// A header's separator may differ from the rows', as in "# m x y z" above commas.
   static TableColumns header_in(std::string_view line) {
     for (const char separator : {'\t', ';', '|', ','}) {
-      if (const TableColumns columns(line, separator); columns.is_header()) return columns;
+      if (TableColumns columns(line, separator); columns.is_header()) return columns;
     }
     return {line, ' '};
   }
@@ -124,9 +125,11 @@ class TableReader {
     value = value.substr(0, value.find_last_not_of(',') + 1);
     const std::optional<double> number = cell_number(value);
     if (key == "decimal" && value == "comma") {
-      comma_is_decimal_ = true;
-    } else if (key == "time" && number && std::isfinite(*number)) {
+      marks_.take_comma_as_decimal();
+    } else if (key == "time" && number && is_usable(*number)) {
       file_.snapshot.time = *number;
+    } else if (is_ours_ && key == "particles" && number) {
+      stated_count_ = *number;
     } else if (key == "G" || (is_ours_ && (key == "units" || key == "dimensions" || key == "periodic" ||
                                            key == "power" || key == "softening" || key == "dt"))) {
       try {
@@ -139,12 +142,12 @@ class TableReader {
 
   TableColumns choose_columns(std::string_view given) {
     if (!given.empty()) {
-      const TableColumns columns(given, ',');
+      TableColumns columns(given, ',');
       if (!columns.fault().empty()) throw InputError("--columns {}: {}", given, columns.fault());
       return columns;
     }
     if (header_.number > 0) {
-      const TableColumns columns = header_in(header_.text);
+      TableColumns columns = header_in(header_.text);
       if (!columns.fault().empty())
         fail(header_, columns.fault() + "; rename it, or give the order with --columns");
       return columns;
@@ -164,38 +167,56 @@ class TableReader {
     return {assumed, ','};
   }
 
-  double number_in(const TableColumns& columns, Field field) {
+  double number_in(const TableRow& row, const TableColumns& columns, Field field) {
     if (!columns.has(field)) return 0;
     const std::string_view name = TableColumns::kNames[field];
-    if (columns.place(field) >= cells_.size()) {
-      fail(line_,
-           fmt::format("{} is missing: the row has {} cells, not {}", name, cells_.size(), columns.count()));
-    }
-    const std::string_view cell = cells_[columns.place(field)];
-    const std::optional<double> number = cell_number(cell);
-    if (!number || !std::isfinite(*number))
+    if (columns.place(field) >= row.cells.size())
+      fail(line_, fmt::format("{} is missing: the row has {} cells, not {}", name, row.cells.size(),
+                              columns.count()));
+    const std::string_view cell = row.cells[columns.place(field)];
+    const double number = row.numbers[field].value_or(NAN);
+    if (!std::isfinite(number))
       fail(line_, fmt::format("{} is '{}', not a finite number", name, cell.substr(0, 40)));
-    note_decimal_mark(cell);
-    return *number;
+    if (!is_usable(number))
+      fail(line_, fmt::format("{} is {:g}, and the limit is {:g}", name, number, kLargestValue));
+    if (may_have_commas_) marks_.see_commas(cell, line_.number);
+    marks_.see_points(cell, line_.number);
+    return number;
   }
 
-  void read_row(const TableColumns& columns) {
-    split_cells(line_.text, separator_, cells_);
-    if (cells_.size() > columns.count() && !is_comment(cells_[columns.count()])) {
+  /// A quoted cell may hold line breaks, and then its row takes in the lines that follow.
+  const TableRow& whole_row(const TableColumns& columns) {
+    const auto has_odd_quotes = [](std::string_view text) { return std::ranges::count(text, '"') % 2 == 1; };
+    const std::vector<std::string_view>& cells = rows_.row().cells;
+    if (cells.empty() || !cells.back().starts_with('"') || !has_odd_quotes(cells.back())) return rows_.row();
+    Line joined = line_;
+    do {
+      if (!advance()) fail(joined, "a quoted cell is never closed");
+      joined.text += ' ' + line_.text;
+    } while (!has_odd_quotes(line_.text));
+    note(fmt::format("a quoted cell joins lines {} to {} into one row", joined.number, line_.number));
+    joined_row_.text = line_.text = std::move(joined.text);
+    joined_row_.parse(columns, separator_);
+    return joined_row_;
+  }
+
+  void read_row(const TableRow& row, const TableColumns& columns) {
+    const std::vector<std::string_view>& cells = row.cells;
+    if (cells.size() > columns.count() && !is_comment(cells[columns.count()]))
       fail(line_,
-           fmt::format("the row has {} cells, but there are {} columns", cells_.size(), columns.count()));
-    }
-    if (std::ranges::any_of(cells_, is_total_label)) {
+           fmt::format("the row has {} cells, but there are {} columns", cells.size(), columns.count()));
+    if (std::ranges::any_of(cells, is_total_label))
       return note(fmt::format("line {} is labelled as a total, and is skipped", line_.number));
-    }
+    // Where commas separate, only a quoted cell can hold one.
+    may_have_commas_ = row.text.find(separator_ == ',' ? '"' : ',') != std::string_view::npos;
     const auto text_in = [&](Field field) {
-      return columns.has(field) && columns.place(field) < cells_.size() ? cells_[columns.place(field)] : "";
+      return columns.has(field) && columns.place(field) < cells.size() ? cells[columns.place(field)] : "";
     };
-    const double mass = number_in(columns, Field::kMass);
+    const auto number = [&](Field field) { return number_in(row, columns, field); };
+    const double mass = number(Field::kMass);
     if (mass < 0) fail(line_, fmt::format("mass is {}; it cannot be negative", mass));
-    const Vec3 x{number_in(columns, Field::kX), number_in(columns, Field::kY), number_in(columns, Field::kZ)};
-    const Vec3 v{number_in(columns, Field::kVx), number_in(columns, Field::kVy),
-                 number_in(columns, Field::kVz)};
+    const Vec3 x{number(Field::kX), number(Field::kY), number(Field::kZ)};
+    const Vec3 v{number(Field::kVx), number(Field::kVy), number(Field::kVz)};
     Particles& particles = file_.snapshot.particles;
     particles.add(mass, x, v, component_in(text_in(Field::kComponent)));
 
@@ -205,55 +226,34 @@ class TableReader {
     const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), whole);
     if (error == std::errc() && end == id.data() + id.size()) {
       particles.id.back() = whole;
-    } else if (const std::optional<double> number = id.empty() ? std::nullopt : cell_number(id);
-               number && std::abs(*number) < 9e15) {
-      particles.id.back() = static_cast<std::int64_t>(*number);
+    } else if (const std::optional<double> real = id.empty() ? std::nullopt : cell_number(id);
+               real && std::abs(*real) < 9e15) {
+      particles.id.back() = static_cast<std::int64_t>(*real);
     }
   }
 
   Component component_in(std::string_view cell) {
-    std::string word(cell);
-    for (char& c : word)
-      c = c == ' ' || c == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (cell.empty()) return Component::star;
+    if (const std::optional<Component> exact = component_named(cell)) return *exact;
+    std::string word = lower_case(cell);
+    std::ranges::replace_if(
+        word, [](char c) { return c == ' ' || c == '_'; }, '-');
     const std::optional<Component> component = component_named(word == "disk" ? "disc" : word);
-    if (!component && !word.empty() && !std::exchange(noted_component_, true)) {
+    if (!component && !std::exchange(noted_component_, true)) {
       note(fmt::format("unknown components, such as '{}', are taken as stars", cell.substr(0, 40)));
     }
     return component.value_or(Component::star);
   }
 
-  void note_decimal_mark(std::string_view cell) {
-    if (first_point_.number == 0 && cell.find('.') != std::string_view::npos)
-      first_point_ = {cell, line_.number};
-    const std::size_t comma = cell.find(',');
-    if (comma == std::string_view::npos) return;
-    if (first_comma_.number == 0) first_comma_ = {cell, line_.number};
-    const std::size_t first_digit = cell.find_first_of("0123456789");
-    const bool could_group = cell.size() - comma == 4 && comma > first_digit && comma - first_digit <= 3 &&
-                             cell[first_digit] != '0';
-    comma_is_decimal_ = comma_is_decimal_ || !could_group;
-  }
-
-  void check_decimal_marks() const {
-    if (first_comma_.number == 0) return;
-    if (first_point_.number > 0) {
-      fail(first_comma_, fmt::format("'{}' has a comma but '{}' on line {} has a point; use one decimal mark "
-                                     "and no thousands separators",
-                                     first_comma_.text, first_point_.text, first_point_.number));
-    }
-    if (!comma_is_decimal_) {
-      fail(first_comma_, fmt::format("the comma in '{}' may mark decimals or thousands; remove it, or add "
-                                     "the line '# decimal = comma'",
-                                     first_comma_.text));
-    }
-  }
-
-  std::string_view rest_;
-  std::string_view source_;
-  Line line_, header_, last_title_, short_row_, first_point_, first_comma_;
+  TableRows rows_;
+  TableRow joined_row_;
+  std::string source_;
+  Line line_, header_, last_title_, short_row_;
+  DecimalMarks marks_;
+  double stated_count_ = 0;
   char separator_ = ',';
   bool is_ours_ = false;
-  bool comma_is_decimal_ = false;
+  bool may_have_commas_ = true;
   bool noted_component_ = false;
   std::vector<std::string_view> cells_;
   ParticleFile file_;
@@ -261,8 +261,12 @@ class TableReader {
 
 }  // namespace
 
+ParticleFile read_table(const InputFile& file, std::string_view columns) {
+  return TableReader(file).read(columns);
+}
+
 ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns) {
-  return TableReader(text, source).read(columns);
+  return read_table({std::string(source), std::string(text)}, columns);
 }
 
 }  // namespace sombrero::io
