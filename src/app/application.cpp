@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include <csignal>
+
 #include "sombrero/app/hud.h"
 #include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/input.h"
@@ -14,6 +16,8 @@
 
 namespace sombrero::app {
 namespace {
+
+volatile std::sig_atomic_t signalled = 0;
 
 /// Shows in a task bar what is running.
 std::string title_of(const Status& status) {
@@ -66,7 +70,7 @@ class Application {
   }
 
   void run() {
-    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest());
+    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest(), [] { return signalled != 0; });
          smooth_towards(desk_.times.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
       take_status();
       show();
@@ -76,6 +80,15 @@ class Application {
       if (!ImGui::IsAnyItemActive()) keep_preferences();
     }
     keep_preferences();
+    const bool saves = signalled != 0 && desk_.status.subject.positions;
+    if (saves) desk_.recovery.save_now(editor_.shown_view());
+    runner_.finish();
+    if (!saves) return desk_.recovery.forget();
+    for (const Notice& notice : runner_.take_status().notices) {
+      if (notice.is_error) throw Failure("interrupted, and {}", notice.text);
+    }
+    throw Failure("interrupted. The run is in {}, and the next window offers it",
+                  desk_.recovery.path().string());
   }
 
  private:
@@ -95,7 +108,9 @@ class Application {
       for (const std::string& problem : std::exchange(problems_, {})) runner_.tell({problem, true});
     }
     const std::vector<std::string> dropped = window_.take_dropped_files();
-    if (!dropped.empty()) editor_.open_file(std::ranges::min(dropped));
+    if (!dropped.empty()) desk_.open_file(std::ranges::min(dropped));
+    if (status.subject.positions && !studio_.is_recording())
+      desk_.recovery.tend(status, editor_.shown_view());
   }
 
   void show() {
@@ -191,6 +206,7 @@ class Application {
 }  // namespace
 
 void run_window(Launch launch) {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { signalled = 1; });
   Preferences preferences;
   const std::vector<std::string> problems = preferences.load();
   launch.size_given = launch.size_given || launch.width != Launch().width || launch.height != Launch().height;

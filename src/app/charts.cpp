@@ -152,7 +152,7 @@ void save_chart(const std::string& path, const Chart& chart) {
   if (io::ending_of(path) == ".svg") {
     render::SvgPen pen(kSize, kEm);
     draw(pen);
-    return io::save_text(path, pen.document());
+    return io::write_file(path, pen.document());
   }
   Image image{kSize.x, kSize.y, std::vector<std::uint8_t>(std::size_t{3} * kSize.x * kSize.y)};
   render::ImagePen pen(image, kEm);

@@ -1,6 +1,6 @@
 #include "sombrero/app/desk.h"
 
-#include "sombrero/io/user_files.h"
+#include "sombrero/engine/saving.h"
 
 namespace sombrero::app {
 
@@ -17,13 +17,29 @@ std::string Desk::file_name(std::string_view suffix) const {
   return io::Path(editor.name()).stem().string().append(suffix);
 }
 
+void Desk::open_file(const io::Path& path) {
+  recovery.save_now(view());
+  editor.open_file(path);
+}
+
 void Desk::ask_to_open() {
-  dialog.ask_to_open([this](const io::Path& path) { editor.open_file(path); });
+  dialog.ask_to_open([this](const io::Path& path) { open_file(path); });
+}
+
+void Desk::ask_to_save_run() {
+  dialog.ask_to_save(file_name("-saved.hdf5"), [this](const io::Path& path) {
+    format_for_saving(path);  // refuses a wrong ending while the dialog is still open
+    runner.post([&teller = runner, path, saved_view = view()](Session& session, Progress&) {
+      const io::Notes notes = save_run(path, session.simulation(), saved_view);
+      teller.tell({fmt::format("Saved {}", path.string())});
+      for (const std::string& note : notes) teller.tell({note});
+    });
+  });
 }
 
 void Desk::ask_to_export(std::string_view suffix, std::string text) {
   dialog.ask_to_save(file_name(suffix), [this, text = std::move(text)](const io::Path& path) {
-    io::save_text(path, text);
+    io::write_file(path, text);
     runner.tell({fmt::format("Saved {}", path.string())});
   });
 }

@@ -3,6 +3,7 @@
 #include "sombrero/app/editor.h"
 #include "sombrero/app/file_dialog.h"
 #include "sombrero/app/preferences.h"
+#include "sombrero/app/recovery.h"
 #include "sombrero/app/setting_widget.h"
 
 namespace sombrero::app {
@@ -19,6 +20,7 @@ struct Desk {
   Preferences& preferences;
   bool software_renderer;
   FileDialog dialog{preferences.folder};
+  Recovery recovery{runner};
 
   Status status;  // of this frame
   Wishes wishes;  // sent at its end
@@ -37,7 +39,10 @@ struct Desk {
 
   /// The scene's name with a suffix, to suggest for a file.
   [[nodiscard]] std::string file_name(std::string_view suffix) const;
+  /// Saves for recovery first, since a damaged HDF5 file can crash the library that reads it.
+  void open_file(const io::Path& path);
   void ask_to_open();
+  void ask_to_save_run();
   /// Asks where, and saves the text as it is now.
   void ask_to_export(std::string_view suffix, std::string text);
 };

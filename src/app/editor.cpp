@@ -1,6 +1,7 @@
 #include "sombrero/app/editor.h"
 
 #include "sombrero/core/setting_text.h"
+#include "sombrero/engine/methods.h"
 
 namespace sombrero::app {
 namespace {
@@ -17,7 +18,7 @@ double typical_mass(const Scene& scene) {
 
 std::int64_t Editor::grid_for(const Scene& scene, const Weight& full, const Allowance& allowance) {
   const bool lowered = full.particles > allowance.particles && full.grid == 0 &&
-                       scene.method == Method::blur && scene.dimensions == 3;
+                       scene.method != Method::blur_classic && scene.dimensions == 3;
   return lowered ? allowance.grid : full.grid;
 }
 
@@ -47,7 +48,7 @@ void Editor::open(Source source, bool keep_count) {
 
 void Editor::open_preset(const std::string& name) {
   Source source = open_source(name);
-  source.scene.device = scene().device;
+  if (runs_on(source.scene.method, scene().device)) source.scene.device = scene().device;
   open(std::move(source));
 }
 

@@ -47,12 +47,13 @@ bool FileDialog::accept() {
   io::Path path =
       name_.starts_with("~/") && home != nullptr ? io::Path(home) / name_.substr(2) : folder_ / name_;
   std::error_code error;
-  if (fs::is_directory(path, error)) {
+  const bool saving = !ending_.empty();
+  if (!saving && name_.empty()) path = folder_;  // for the series of snapshots in it
+  if (fs::is_directory(path, error) && (saving || !name_.empty())) {
     enter(path);
     name_.clear();
     return false;
   }
-  const bool saving = !ending_.empty();
   if (saving && !path.has_extension()) path += ending_;
   if (saving ? fs::exists(path, error) && std::exchange(may_replace_, path) != path
              : !fs::exists(path, error)) {
@@ -110,7 +111,8 @@ void FileDialog::show(bool escape) {
       text_input("##name", name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
       accepted;
   script_report::add_item("file name");
-  accepted = button(verb_, "", 2) || accepted;
+  const bool takes_folder = ending_.empty() && name_.empty();
+  accepted = button((takes_folder ? "Play this folder's snapshots" : verb_) + "###accept", "", 2) || accepted;
   ImGui::SameLine();
   const bool cancelled = button("Cancel", "", 2) || escape;
   remark(problem_, render::kAccent);

@@ -42,6 +42,18 @@ void show_hint(Desk& desk, const render::Rect& clear) {
   ImGui::End();
 }
 
+void offer_recovery(Desk& desk, const render::Rect& picture) {
+  begin_box("Recovery", {picture.centre().x, picture.low.y + 4 * ImGui::GetFontSize()}, {0.5F, 0}, 26);
+  remark("An earlier window was not closed in the usual way. Its run was kept.", render::kInk);
+  if (button("Recover", "", 3))
+    desk.runner.attempt([&] { desk.editor.open_file(desk.recovery.adopt_orphan()); });
+  ImGui::SameLine();
+  if (button("Discard", "", 3)) desk.runner.attempt([&] { desk.recovery.discard_orphan(); });
+  ImGui::SameLine();
+  if (button("Not now", "", 3)) desk.recovery.ignore_orphan();
+  ImGui::End();
+}
+
 void show_shortcuts(Desk& desk, const render::Rect& picture) {
   constexpr std::array<std::pair<const char*, const char*>, 19> kRows = {{
       {"Drag", "Orbit in 3D, pan in 2D"},
@@ -80,6 +92,7 @@ render::Rect Hud::show(Desk& desk, const render::Rect& picture) {
   render::Rect clear = picture;
   if (desk.panel_visible && desk.status.subject.positions) clear.high.y -= show_timeline(desk, picture);
   if (!desk.preferences.hint_seen && desk.panel_visible) show_hint(desk, clear);
+  if (desk.recovery.orphan()) offer_recovery(desk, picture);
   if (desk.shortcuts_visible) show_shortcuts(desk, picture);
   return clear;
 }
@@ -115,8 +128,16 @@ float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
   ImGui::SetNextWindowPos({picture.low.x, picture.high.y - height});
   ImGui::SetNextWindowSize({picture.size().x, height});
   ImGui::Begin("Timeline", nullptr, kFloating | ImGuiWindowFlags_NoBackground);
-  const std::int64_t first = kept.empty() ? status.steps : kept.front().steps;
-  const std::int64_t last = std::max(kept.empty() ? 0 : kept.back().steps, status.steps);
+  std::int64_t first = kept.empty() ? status.steps : kept.front().steps;
+  std::int64_t last = std::max(kept.empty() ? 0 : kept.back().steps, status.steps);
+  if (status.playing_back) std::tie(first, last) = std::pair(0, status.files_in_series - 1);
+  if (bool on = status.playing_back; status.files_in_series > 0) {
+    if (checkbox("Play the files", on,
+                 fmt::format("Shows the {} numbered snapshots in turn, rather than simulating from this one",
+                             status.files_in_series)))
+      desk.runner.post([on](Session& session, Progress&) { session.play_back(on); });
+    ImGui::SameLine();
+  }
   if (!scrubbing_) slider_step_ = status.steps;
   ImGui::SetNextItemWidth(-1);
   ImGui::PushStyleColor(ImGuiCol_FrameBg, {0.13F, 0.145F, 0.19F, 0.55F});
@@ -129,9 +150,10 @@ float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
   ImGui::PopStyleColor();
   scrubbing_ = ImGui::IsItemActive();
   script_report::add_item("timeline");
-  tooltip(fmt::format("Drag to rewind, and play to go on from there.\n{} states kept, in {} of {} MiB.",
-                      kept.size(), divide_up<std::size_t>(status.timeline_bytes, 1 << 20),
-                      desk.preferences.timeline_mib));
+  if (!status.playing_back)
+    tooltip(fmt::format("Drag to rewind, and play to go on from there.\n{} states kept, in {} of {} MiB.",
+                        kept.size(), divide_up<std::size_t>(status.timeline_bytes, 1 << 20),
+                        desk.preferences.timeline_mib));
   ImGui::End();
   if (wanted_step_ && status.caught_up) {
     desk.runner.post([step = *wanted_step_](Session& session, Progress&) { session.seek(step); });

@@ -9,8 +9,10 @@ class Hud {
  public:
   /// Returns the part of `picture` that the timeline leaves clear.
   render::Rect show(Desk& desk, const render::Rect& picture);
-  /// Drops the messages about the last scene.
-  void clear() { notices_.clear(); }
+  /// Drops the errors, which were about the last scene.
+  void clear() {
+    std::erase_if(notices_, [](const auto& entry) { return entry.first.is_error; });
+  }
 
  private:
   void show_messages(const Status& status, const render::Rect& picture);

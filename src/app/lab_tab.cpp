@@ -3,6 +3,7 @@
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/tabs.h"
 #include "sombrero/core/setting_section.h"
+#include "sombrero/engine/methods.h"
 
 namespace sombrero::app {
 namespace {
@@ -53,14 +54,15 @@ std::vector<Contender> LabTab::contenders() const {
   std::vector<Contender> all;
   for (const auto& [method, chosen] : chosen_) {
     if (chosen && on_cpu_) all.push_back({method, Device::cpu});
-    if (chosen && on_gpu_) all.push_back({method, Device::gpu});
+    if (chosen && on_gpu_ && runs_on(method, Device::gpu)) all.push_back({method, Device::gpu});
   }
   return all;
 }
 
 void LabTab::show_contenders(const Desk& desk) {
   int shown = 0;
-  for (const Method method : {Method::direct, Method::blur, Method::blur_classic, Method::central}) {
+  for (const Method method :
+       {Method::direct, Method::blur, Method::tree, Method::blur_classic, Method::central}) {
     if (shown % 3 != 0) ImGui::SameLine(7.2F * static_cast<float>(shown % 3) * ImGui::GetFontSize());
     ++shown;
     checkbox(std::string(name_of(method)), chosen_[method]);

@@ -71,6 +71,7 @@ void show_run_tab(Desk& desk) {
   rows.show("dt", "Time step");
   rows.show("softening");
   if (method == Method::blur || method == Method::blur_classic) rows.show("grid");
+  if (method == Method::tree) rows.show("theta");
   if (method == Method::blur_classic) rows.show_table("classic.");
   edited = show_boundary(desk, rows) || edited;
   begin_row("Speed");

@@ -1,5 +1,7 @@
 #include "sombrero/app/runner.h"
 
+#include "sombrero/engine/method_choice.h"
+
 namespace sombrero::app {
 
 Runner::Runner(const std::function<void()>& on_start, const std::function<void()>& on_stop)
@@ -46,7 +48,10 @@ void Runner::load(std::function<Source()> open) {
   request([&] {
     std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::touching; });
     queue_.push_back({Activity::loading, [this, open = std::move(open)] {
-                        session_ = std::make_unique<Session>(open(), progress_);
+                        Source source = open();
+                        const Method wanted = source.scene.method;
+                        session_ = std::make_unique<Session>(std::move(source), progress_);
+                        tell_of_choice(wanted);
                         const std::scoped_lock lock(mutex_);
                         status_.error.clear();
                         status_.comparison.clear();
@@ -58,12 +63,17 @@ void Runner::load(std::function<Source()> open) {
 void Runner::change(const Scene& scene) {
   enqueue(Activity::loading, [this, scene] {
     session_->reconfigure(scene);
+    tell_of_choice(scene.method);
     const std::scoped_lock lock(mutex_);
     status_.error.clear();
   });
   request([&] {
     if (status_.activity == Activity::stepping) progress_.cancel();
   });
+}
+
+void Runner::tell_of_choice(Method wanted) {
+  if (wanted == Method::automatic) tell({describe_choice(session_->source().scene)});
 }
 
 void Runner::play(bool playing) {
@@ -83,7 +93,8 @@ void Runner::step_once() {
 void Runner::advance(double duration) {
   request([&] { status_.playing = false; });
   enqueue(Activity::stepping, [this, duration] {
-    const double steps = steps_within(duration, *session_->simulation().scene().dt);
+    const double steps =
+        session_->is_playing_back() ? 1 : steps_within(duration, *session_->simulation().scene().dt);
     for (std::int64_t done = 0; static_cast<double>(done) < steps; ++done)
       session_->step(progress_, duration / steps);
     session_->observe(false, progress_);
@@ -131,6 +142,19 @@ void Runner::cancel() {
 void Runner::post(Job job, bool interrupts) {
   enqueue(
       Activity::touching, [this, job = std::move(job)] { job(*session_, progress_); }, interrupts);
+}
+
+void Runner::finish() {
+  request([&] {
+    status_.playing = false;
+    std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::touching; });
+    progress_.cancel();
+    resting_ = false;
+    finishing_ = true;
+  });
+  std::unique_lock lock(mutex_);
+  rested_.wait(lock, [&] { return resting_; });
+  finishing_ = false;
 }
 
 void Runner::tell(Notice notice) {
@@ -184,7 +208,7 @@ std::optional<Runner::Task> Runner::choose_task() {
     queue_.pop_front();
     return task;
   }
-  if (!session_) return std::nullopt;
+  if (!session_ || finishing_) return std::nullopt;
   const bool may_step = status_.playing && steps_allowed_ > 0;
   if (unobserved_ && (!may_step || steps_unobserved_ >= steps_per_frame_)) {
     unobserved_ = false;
@@ -195,7 +219,14 @@ std::optional<Runner::Task> Runner::choose_task() {
   if (!may_step) return std::nullopt;
   --steps_allowed_;
   ++steps_unobserved_;
-  return Task{Activity::stepping, [this] { session_->step(progress_); }, false};
+  return Task{Activity::stepping, [this] { play_on(); }, false};
+}
+
+void Runner::play_on() {
+  constexpr double kSecondsAFile = 0.1;  // small files would flash past
+  if (session_->is_playing_back() && since_stepping_.seconds() < kSecondsAFile) return;
+  since_stepping_ = {};
+  session_->step(progress_);
 }
 
 Runner::Task Runner::next_task() {

@@ -68,6 +68,8 @@ class Runner {
 
   /// Runs in its turn, between steps. One that `interrupts` cancels the step in progress.
   void post(Job job, bool interrupts = true);
+  /// Drops all that waits but the jobs that were posted, and returns when those are done.
+  void finish();
   /// From any thread.
   void tell(Notice notice);
   /// From any thread: does the work there and then, and tells of any exception. Returns whether there was
@@ -100,12 +102,15 @@ class Runner {
   /// Measures the present particles, or new ones for each of `counts`.
   void measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
                std::vector<Measurement> Status::*results);
+  void tell_of_choice(Method wanted);
+  void play_on();
   void publish();
 
   std::mutex mutex_;  // guards this group
   std::condition_variable wake_;
   std::condition_variable rested_;
   bool resting_ = false;
+  bool finishing_ = false;
   bool quitting_ = false;
   std::deque<Task> queue_;
   bool on_request_ = false;
@@ -118,8 +123,8 @@ class Runner {
   int steps_unobserved_ = 0;
 
   Progress progress_;
-  std::unique_ptr<Session> session_;  // the thread's own, as is the clock
-  Stopwatch since_publishing_;
+  std::unique_ptr<Session> session_;  // the thread's own, as are the clocks
+  Stopwatch since_publishing_, since_stepping_;
   std::thread thread_;
 };
 

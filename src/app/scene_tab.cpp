@@ -53,6 +53,11 @@ void SceneTab::show(Desk& desk) {
   SettingRows rows = desk.scene_rows();
   if (desk.editor.is_particle_file()) {
     remark("These particles come from a file, so they have no galaxies to edit.");
+    const Scene& scene = desk.editor.scene();
+    const bool has_model = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0;
+    if (has_model &&
+        button("Make new ones from its scene", "A saved run also holds the scene that it began from"))
+      later = [&] { desk.editor.open({desk.file_name(""), scene}, true); };
     rows.skip("seed");
   } else {
     show_parts(desk, rows, later);
@@ -69,9 +74,14 @@ void SceneTab::show_saving(Desk& desk) {
   heading("Files");
   if (button("Open...", "A scene, a particle file or a saved run; or drop one on the window (O)", 2))
     desk.ask_to_open();
-  if (desk.editor.is_particle_file()) return;
   ImGui::SameLine();
-  if (button("Save scene...", "The settings and the view, as a TOML file", 2))
+  if (button("Save run...",
+             "The particles as they are now. A .hdf5 file goes on exactly from here; .gadget, .tipsy and "
+             ".csv are for other programs",
+             2))
+    desk.ask_to_save_run();
+  if (desk.editor.is_particle_file()) return;
+  if (button("Save scene...", "The settings and the view, as a TOML file"))
     desk.ask_to_export(".toml", io::scene_to_toml(desk.editor.scene()));
   begin_row("Preset name");
   text_input("##preset name", preset_name_);

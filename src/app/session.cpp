@@ -1,5 +1,6 @@
 #include "sombrero/app/session.h"
 
+#include "sombrero/engine/methods.h"
 #include "sombrero/render/appearance.h"
 
 namespace sombrero::app {
@@ -14,6 +15,7 @@ std::unique_ptr<Simulation> timed_simulation(const Scene& scene, Snapshot start)
 Scene as_rival(Scene scene, const Rival& rival) {
   scene.method = rival.method;
   scene.integrator = rival.integrator;
+  if (!runs_on(scene.method, scene.device)) scene.device = Device::cpu;
   return scene;
 }
 
@@ -23,13 +25,15 @@ int evaluations_a_step(Integrator scheme) {
 
 }  // namespace
 
-Session::Session(Source source, Progress& progress) : source_(source) {
+Session::Session(Source source, Progress& progress) : source_(source), playlist_(source) {
   Snapshot start = start_of(source, progress);
   const render::Stage stage = render::stage_for(source.scene, start.particles);
   runs_.push_back({timed_simulation(source.scene, std::move(start)), Observer(stage)});
   source_.scene = simulation().scene();
   source_.notes = source.notes;
+  if (source_.particles) source_.notes.push_back(fmt::format("G = {}", source_.scene.gravity()));
   note_new_simulation();
+  if (std::error_code missing; std::filesystem::is_directory(source_.name, missing)) play_back(true);
 }
 
 void Session::note_new_simulation() {
@@ -53,7 +57,41 @@ void Session::restart(const std::function<Snapshot(Simulation&)>& state_of) {
   note_new_simulation();
 }
 
+void Session::show_file(std::size_t index) {
+  Run& run = runs_.front();
+  const std::shared_ptr<const Identities> before = simulation().identities();
+  run.simulation = timed_simulation(source_.scene, playlist_.read(index, source_.scene));
+  const bool same_particles = before->id == simulation().identities()->id;
+  const bool is_next = playing_back_ && std::cmp_equal(index, steps_ + 1);
+  if (!same_particles) {
+    release();
+    wash();
+  }
+  run.observer.notice_change(!same_particles || !is_next);
+  run.observer.follow(simulation(), wishes_.view);
+  playlist_.opened = index;
+  steps_ = static_cast<std::int64_t>(index);
+  removed_ = nullptr;
+  warnings_.clear();
+  timeline_.forget_after(-1);
+  timeline_pacer_.mark_fresh();
+  history_ = {};
+  note_new_simulation();
+}
+
+void Session::play_back(bool on) {
+  if (on && !playlist_.files.empty()) {
+    split(std::nullopt);
+    show_file(playlist_.opened);
+    playing_back_ = true;
+  } else if (std::exchange(playing_back_, false)) {
+    steps_ = 0;
+    timeline_pacer_.mark_stale();
+  }
+}
+
 void Session::branch() {
+  play_back(false);
   timeline_.forget_after(steps_);
   history_.forget_after(simulation().time());
   timeline_pacer_.mark_stale();
@@ -71,6 +109,7 @@ void Session::steer(Simulation& simulation, double dt) const {
 }
 
 void Session::step(Progress& progress, std::optional<double> dt) {
+  if (playing_back_) return show_file((playlist_.opened + 1) % playlist_.files.size());
   Simulation& main = simulation();
   // After a cancelled step the twin is behind, and only it moves.
   const bool in_step = twin() == nullptr || twin()->time() >= main.time();
@@ -151,6 +190,8 @@ Report Session::report() {
     report.tracked->velocity =
         main.frame().speed * Vec3(main.read(main.velocity_records())[report.tracked->index]);
   }
+  report.files_in_series = playlist_.files.size();
+  report.playing_back = playing_back_;
   report.components = components_;
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =
@@ -179,6 +220,8 @@ void Session::split(const std::optional<Rival>& rival) {
   if (twin() != nullptr) runs_.pop_back();
   rival_ = rival;
   if (!second) return;
+  rival_ = {second->scene().method, second->scene().integrator};  // auto has chosen
+  play_back(false);
   Run run{std::move(second), runs_.front().observer};  // with the same colour scale
   run.observer.notice_change(false);
   runs_.push_back(std::move(run));
@@ -187,6 +230,7 @@ void Session::split(const std::optional<Rival>& rival) {
 }
 
 void Session::seek(std::int64_t steps) {
+  if (playing_back_) return show_file(std::clamp<std::int64_t>(steps, 0, std::ssize(playlist_.files) - 1));
   keep();
   if (timeline_.bytes() == 0) return;
   const std::pair<Snapshot, Timeline::Bookmark> kept = timeline_.recall(steps);

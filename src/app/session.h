@@ -3,7 +3,7 @@
 #include "sombrero/app/brush.h"
 #include "sombrero/app/history.h"
 #include "sombrero/app/observer.h"
-#include "sombrero/engine/loading.h"
+#include "sombrero/app/playlist.h"
 #include "sombrero/engine/timeline.h"
 
 namespace sombrero::app {
@@ -52,6 +52,8 @@ struct Report {
   std::vector<Component> components;  // those that occur
   bool has_dark_matter = false;
   bool dark_matter_removed = false;
+  std::size_t files_in_series = 0;
+  bool playing_back = false;  // `steps` is then a place in the series
 };
 
 /// All that the window does to a scene, with no window or thread of its own. A call that throws, Cancelled
@@ -76,6 +78,9 @@ class Session {
   void split(const std::optional<Rival>& rival);
   /// Goes to the kept state nearest to this step. Later ones stay until the scene goes on from here.
   void seek(std::int64_t steps);
+  /// From now on a step shows the next file of the series, or else simulates from the one on show.
+  void play_back(bool on);
+  [[nodiscard]] bool is_playing_back() const { return playing_back_; }
   /// With `piloted`, the thrust in the wishes steers it from now on.
   void throw_in(const Projectile& projectile, bool piloted, Progress& progress);
   void set_dark_matter(bool present);
@@ -97,12 +102,15 @@ class Session {
   /// Starts every run anew from the state that `state_of` gives for it.
   void restart(const std::function<Snapshot(Simulation&)>& state_of);
   void note_new_simulation();
+  void show_file(std::size_t index);
   /// The present is about to change, so the old future goes.
   void branch();
   void steer(Simulation& simulation, double dt) const;
   void keep(bool hurried = false);
 
   Source source_;
+  Playlist playlist_;
+  bool playing_back_ = false;
   Wishes wishes_;
   std::vector<Run> runs_;  // the second is the rival's
   std::optional<Rival> rival_;

@@ -64,13 +64,16 @@ void Studio::film() {
   const double frame_time = frame_time_.value_or(desk_.steps_per_frame * status.source.scene.dt.value_or(0));
   // A hand on the scene cancels the steps in progress; the rest of them come first.
   const double owed = next_time_ - status.time;
-  if (video_->frames() > 0 && owed > 1e-6 * frame_time && owed <= 1.001 * frame_time) {
+  if (!status.playing_back && video_->frames() > 0 && owed > 1e-6 * frame_time &&
+      owed <= 1.001 * frame_time) {
     return status.error.empty() ? desk_.runner.advance(owed) : stop_recording();
   }
   if (!desk_.runner.attempt([&] { video_->add(photograph(video_->size().x, video_->size().y)); })) {
     video_ = nullptr;
     return;
   }
+  if (status.playing_back && std::cmp_equal(status.steps + 1, status.files_in_series))
+    return stop_recording();
   desk_.view().azimuth =
       std::remainder(desk_.view().azimuth + orbit_ / static_cast<double>(desk_.preferences.video_fps), 360);
   next_time_ = status.time + frame_time;

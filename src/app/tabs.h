@@ -31,7 +31,7 @@ class LabTab {
   void show_sweep(Desk& desk);
   void show_split(Desk& desk);
 
-  std::map<Method, bool> chosen_ = {{Method::direct, true}, {Method::blur, true}};
+  std::map<Method, bool> chosen_ = {{Method::direct, true}, {Method::blur, true}, {Method::tree, true}};
   bool on_cpu_ = true;
   bool on_gpu_;
   std::int64_t largest_count_ = 200'000;

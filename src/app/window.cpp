@@ -89,7 +89,7 @@ void Window::fit_theme() {
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
-bool Window::begin_frame(bool at_rest) {
+bool Window::begin_frame(bool at_rest, bool (*must_close)()) {
   constexpr double kRestingFrame = 0.25;
   if (!at_rest || ImGui::IsAnyMouseDown()) untouched_ = {};
   if (untouched_.seconds() > 1) {
@@ -101,8 +101,11 @@ bool Window::begin_frame(bool at_rest) {
   const auto hidden = [&] {
     return glfwGetWindowAttrib(visible_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0;
   };
-  while (glfwWindowShouldClose(visible_) == 0 && hidden()) glfwWaitEvents();
-  if (glfwWindowShouldClose(visible_) != 0) return false;
+  const auto closing = [&] {
+    return glfwWindowShouldClose(visible_) != 0 || (must_close != nullptr && must_close());
+  };
+  while (!closing() && hidden()) glfwWaitEventsTimeout(kRestingFrame);
+  if (closing()) return false;
   fit_theme();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();

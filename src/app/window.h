@@ -23,7 +23,7 @@ class Window {
 
   /// Takes in events and starts an ImGui frame; sleeps while minimised. False once the user has closed it.
   /// When `at_rest`, and nobody has touched the window for a second, frames come only a few times a second.
-  bool begin_frame(bool at_rest = false);
+  bool begin_frame(bool at_rest = false, bool (*must_close)() = nullptr);
   /// Draws ImGui over the picture and shows both.
   void end_frame();
 

@@ -80,7 +80,7 @@ void bench(const Options& options, Json& json, std::string& text) {
   text += footnotes;
   const sombrero::render::Chart chart = app::sweep_chart(results);
   for (const sombrero::render::Rule& rule : chart.rules) text += rule.text + " particles\n";
-  if (!options.output.empty()) io::save_text(options.output, measurements_csv(results));
+  if (!options.output.empty()) io::write_file(options.output, measurements_csv(results));
   if (!options.plot.empty()) app::save_chart(options.plot, chart);
   for (const Device device : devices) {
     json["devices"][std::string(name_of(device))] = describe_device(device);

@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "sombrero/app/observer.h"
+#include "sombrero/app/playlist.h"
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
+#include "sombrero/cli/progress_line.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/io/png.h"
 #include "sombrero/io/user_files.h"
@@ -31,6 +33,14 @@ class Shoot {
       observer_.follow(simulation_, simulation_.scene().view);
       if (after_step) after_step(done);
     });
+  }
+
+  /// Shows another file of a series.
+  void cut_to(Snapshot next) {
+    const std::shared_ptr<const Identities> before = simulation_.identities();
+    simulation_ = Simulation(simulation_.scene(), std::move(next));
+    observer_.notice_change(before->id != simulation_.identities()->id);
+    observer_.follow(simulation_, simulation_.scene().view);
   }
 
   Image photograph(double orbit = 0) {
@@ -78,7 +88,21 @@ void film(const Options& options, Shoot& shoot, io::VideoWriter& video) {
   });
 }
 
-void make_video(const Options& options, Shoot& shoot, Json& json) {
+void play_back(const Options& options, const app::Playlist& series, Shoot& shoot, io::VideoWriter& video) {
+  const std::size_t count = series.files.size() - series.opened;
+  say("note",
+      fmt::format(
+          "showing the {} snapshots from {} on, one a frame; --steps or --until would simulate instead",
+          count, series.files[series.opened].string()));
+  ProgressLine line("drawing", static_cast<std::int64_t>(count));
+  for (std::size_t done = 0; done < count; ++done) {
+    shoot.cut_to(series.read(series.opened + done, shoot.simulation().scene()));
+    video.add(shoot.photograph(options.orbit * static_cast<double>(done) / static_cast<double>(count)));
+    line.finish_part();
+  }
+}
+
+void make_video(const Options& options, const app::Playlist& series, Shoot& shoot, Json& json) {
   io::VideoWriter video(options.output, options.width, options.height, options.fps);
   if (video.writes_frames())
     say("note", fmt::format("ffmpeg is not installed, so the frames go as PNG files into {}",
@@ -86,7 +110,7 @@ void make_video(const Options& options, Shoot& shoot, Json& json) {
   if (options.orbit != 0 && shoot.simulation().scene().dimensions == 2)
     say("note", "in 2D the camera does not orbit");
   try {
-    film(options, shoot, video);
+    series.files.empty() ? film(options, shoot, video) : play_back(options, series, shoot, video);
   } catch (const Failure& failure) {
     if (video.frames() == 0) throw;
     video.finish();
@@ -111,12 +135,14 @@ void render(const Options& options, Json& json, std::string& text) {
   require_writable(options, options.output, "--output");
   Source source = open_scene(options);
   gl::require_device();
+  const bool simulates = options.steps || options.until || options.frame_time;
+  const app::Playlist series = is_video && !simulates ? app::Playlist(source) : app::Playlist();
   Snapshot start = start_and_tell(source);
   Shoot shoot(options, source.scene, std::move(start));
 
   json = {{"output", options.output}, {"width", options.width}, {"height", options.height}};
   if (is_video) {
-    make_video(options, shoot, json);
+    make_video(options, series, shoot, json);
   } else {
     shoot.run(Schedule(options, shoot.simulation()));
     io::save_png(options.output, shoot.photograph());

@@ -85,7 +85,7 @@ std::vector<Measurement> compare_methods(const Scene& scene, const Particles& pa
   Trial trial(scene, particles);
   std::vector<Measurement> results;
   for (Contender contender : contenders) {
-    contender.device = resolve_device(contender.device, particles.size());
+    contender.device = resolve_device(contender.method, contender.device, particles.size());
     std::optional<Measurement> estimate;
     if (contender.method == Method::direct)
       estimate = extrapolate_direct(scene, particles, contender, progress, direct_limit);

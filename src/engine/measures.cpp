@@ -66,9 +66,13 @@ std::vector<double> local_densities(const Scene& scene, const Particles& particl
 }
 
 std::vector<double> force_errors(const Scene& scene, const Particles& particles, Progress& progress) {
-  const SolverInput input(scene, particles);
+  constexpr std::size_t kMostForDirect = 30'000;
+  constexpr double kNearlyExactTheta = 0.25;
+  SolverInput input(scene, particles);
   const std::vector<Record> found = forces_by(scene.method, scene.device, input, progress);
-  const std::vector<Record> exact = forces_by(Method::direct, Device::automatic, input, progress);
+  input.setup.theta = kNearlyExactTheta;
+  const std::vector<Record> exact = forces_by(
+      particles.size() <= kMostForDirect ? Method::direct : Method::tree, Device::automatic, input, progress);
   std::vector<double> errors(exact.size());
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const double size = glm::length(Vec3(exact[i]));

@@ -15,7 +15,8 @@ namespace sombrero {
 /// each counts for an equal part of the total.
 std::vector<double> local_densities(const Scene& scene, const Particles& particles);
 
-/// Each particle's relative acceleration error under the scene's method, against the direct sum.
+/// Each particle's relative acceleration error under the scene's method, against the direct sum; for many
+/// particles, against the tree at a small opening angle.
 std::vector<double> force_errors(const Scene& scene, const Particles& particles,
                                  Progress& progress = Progress::unwatched());
 

@@ -63,7 +63,7 @@ void write_settings(const Path& path, const std::vector<Setting>& settings) {
   std::ostringstream text;
   text << table << '\n';
   std::filesystem::create_directories(path.parent_path());
-  save_text(path, text.str());
+  write_file(path, text.str());
 }
 
 }  // namespace sombrero::io

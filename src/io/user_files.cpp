@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
 namespace sombrero::io {
@@ -55,21 +56,11 @@ Path save_preset(std::string_view name, const Scene& scene) {
   Path path = path_of_preset(name);
   std::error_code reported_on_writing;
   std::filesystem::create_directories(path.parent_path(), reported_on_writing);
-  save_text(path, scene_to_toml(scene));
+  write_file(path, scene_to_toml(scene));
   return path;
 }
 
-void save_text(const Path& path, std::string_view text) {
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
-std::string ending_of(const Path& path) {
-  std::string ending = path.extension();
-  for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return ending;
-}
+std::string ending_of(const Path& path) { return lower_case(path.extension().string()); }
 
 Path unused_path(const Path& path) {
   Path candidate = path;

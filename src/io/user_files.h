@@ -21,8 +21,6 @@ std::optional<Path> find_saved_preset(std::string_view name);
 /// Replaces a saved preset of that name. Throws InputError for a built-in one's, or one unfit for a file.
 Path save_preset(std::string_view name, const Scene& scene);
 
-/// Whole or not at all.
-void save_text(const Path& path, std::string_view text);
 /// In lower case, with its dot.
 std::string ending_of(const Path& path);
 /// `path`, or the first of name-2, name-3 and so on that does not exist.

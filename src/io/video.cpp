@@ -19,7 +19,8 @@
 namespace sombrero::io {
 namespace {
 
-std::vector<std::string> ffmpeg_words(const Path& output, int width, int height, int frames_a_second) {
+std::vector<std::string> ffmpeg_words(const std::string& ending, const Path& output, int width, int height,
+                                      int frames_a_second) {
   std::vector<std::string> words = {"ffmpeg",
                                     "-nostdin",
                                     "-y",
@@ -35,12 +36,13 @@ std::vector<std::string> ffmpeg_words(const Path& output, int width, int height,
                                     std::to_string(frames_a_second),
                                     "-i",
                                     "pipe:0"};
-  if (ending_of(output) == ".gif") {
+  if (ending == ".gif") {
     words.insert(words.end(), {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse"});
   } else {
     // Players want 4:2:0, which needs even sides.
     words.insert(words.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18"});
   }
+  words.insert(words.end(), {"-f", ending == ".mkv" ? "matroska" : ending.substr(1)});
   words.push_back("file:" + output.string());  // so that no name reads as an option or an address
   return words;
 }
@@ -56,10 +58,10 @@ VideoWriter::VideoWriter(const Path& path, int width, int height, int frames_a_s
     : destination_(path), size_(width, height) {
   if (!is_video_name(path))
     throw InputError("{}: a video's name ends in .mp4, .mkv, .mov, .webm or .gif", path.string());
-  { const OutputFile trial(path); }
-  draft_ = Path(path).replace_filename(fmt::format(".sombrero-{}-draft{}", getpid(), ending_of(path)));
-  if (start_ffmpeg(width, height, frames_a_second)) return;
-  draft_.clear();
+  const Path& draft = file_.emplace(path).draft();
+  if (draft.empty()) throw InputError("{}: a video cannot go to a pipe or a device", path.string());
+  if (start_ffmpeg(ffmpeg_words(ending_of(path), draft, width, height, frames_a_second))) return;
+  file_.reset();
   destination_ = unused_path(Path(path).replace_filename(path.stem().string() + "-frames"));
   std::filesystem::create_directory(destination_);
 }
@@ -69,15 +71,12 @@ VideoWriter::~VideoWriter() {
     kill(ffmpeg_, SIGKILL);
     wait_for_ffmpeg();
   }
-  std::error_code gone;
-  if (!draft_.empty()) std::filesystem::remove(draft_, gone);
 }
 
-bool VideoWriter::start_ffmpeg(int width, int height, int frames_a_second) {
+bool VideoWriter::start_ffmpeg(std::vector<std::string> words) {
   std::array<int, 2> ends{};
   if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw Failure("ffmpeg cannot be started: {}", std::strerror(errno));
-  std::vector<std::string> words = ffmpeg_words(draft_, width, height, frames_a_second);
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 
@@ -137,12 +136,10 @@ void VideoWriter::add(const Image& frame) {
 }
 
 void VideoWriter::finish() {
-  if (writes_frames()) return;
+  if (!file_) return;
   // Some versions report a full disk, and still exit with 0.
   if (!wait_for_ffmpeg() || lseek(fileno(messages_.get()), 0, SEEK_END) > 0) fail();
-  std::error_code error;
-  std::filesystem::rename(draft_, destination_, error);
-  if (error) throw Failure("{} could not be written: {}", destination_.string(), error.message());
+  file_->commit();
 }
 
 }  // namespace sombrero::io

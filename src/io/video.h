@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <optional>
+
 #include "sombrero/core/image.h"
 #include "sombrero/core/vectors.h"
 #include "sombrero/io/files.h"
@@ -23,7 +25,7 @@ class VideoWriter {
 
   /// The video, or the folder of frames.
   [[nodiscard]] const Path& destination() const { return destination_; }
-  [[nodiscard]] bool writes_frames() const { return draft_.empty(); }
+  [[nodiscard]] bool writes_frames() const { return !file_; }
   [[nodiscard]] glm::ivec2 size() const { return size_; }
   [[nodiscard]] int frames() const { return frames_; }
 
@@ -32,14 +34,14 @@ class VideoWriter {
   void finish();
 
  private:
-  bool start_ffmpeg(int width, int height, int frames_a_second);
+  bool start_ffmpeg(std::vector<std::string> words);
   /// Ends its input, and returns whether it succeeded.
   bool wait_for_ffmpeg();
   [[noreturn]] void fail();
 
   Path destination_;
   glm::ivec2 size_;
-  Path draft_;
+  std::optional<OutputFile> file_;
   int frames_ = 0;
   pid_t ffmpeg_ = 0;
   int socket_ = -1;  // unlike a pipe, it can report a dead reader without a signal

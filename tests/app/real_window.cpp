@@ -26,10 +26,9 @@ void RealWindow::TearDown() {
   }
 }
 
-void RealWindow::kill(int signal) {
+Outcome RealWindow::kill(int signal) {
   program_->signal(signal);
-  EXPECT_EQ(program_->wait().err, "");
-  program_ = nullptr;
+  return std::exchange(program_, nullptr)->wait();
 }
 
 void RealWindow::launch(const Words& arguments) {

@@ -24,7 +24,7 @@ class RealWindow : public testing::Test {
   void open(const std::string& scene, const Words& settings = {}, int particles = 3000);
   /// As a user would, with nothing more.
   void launch(const Words& arguments);
-  void kill(int signal);
+  Outcome kill(int signal);
 
   /// From the latest frame; empty if it has no such line. Lines of one name are joined.
   std::string text(const std::string& name);

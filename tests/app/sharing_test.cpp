@@ -73,6 +73,23 @@ TEST_F(Sharing, AnInterruptedVideoKeepsItsFrames) {
   EXPECT_THAT(video_shape(scratch.path("x.mp4")), testing::StartsWith("66,38,"));
 }
 
+TEST_F(Sharing, ASeriesRendersAFrameAFileWhateverOrderItsRowsAreIn) {
+  std::filesystem::create_directory(scratch.path("out"));
+  (void)scratch.write("out/s_8.csv", "id,component,mass,x,y,z\n1,disc,1,-1,0,0\n2,bulge,1,1,0,0\n");
+  (void)scratch.write("out/s_9.csv", "id,component,mass,x,y,z\n2,bulge,1,1,0,0\n1,disc,1,-1,0,0\n");
+  (void)scratch.write("out/s_10.csv",
+                      "id,component,mass,x,y,z\n1,disc,1,-1,0,0\n2,bulge,1,1,0,0\n3,disc,1,0,0,0\n");
+  const Outcome outcome = Process({"env", "PATH=", sombrero_path(), "render", scratch.path("out"), "--size",
+                                   "64x64", "--output", scratch.path("x.mp4")})
+                              .wait();
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto frame = [&](int number) {
+    return io::read_file(scratch.path(fmt::format("x-frames/{:05}.png", number)));
+  };
+  EXPECT_EQ(frame(0), frame(1));
+  EXPECT_NE(frame(1), frame(2));
+}
+
 TEST_F(Sharing, BenchPlotsASweepAndWritesItsNumbers) {
   const auto bench = [&](const std::string& plot) {
     return Process({sombrero_path(), "bench", "plummer", "--particles", "1000", "--methods", "direct,central",

@@ -1,8 +1,11 @@
 // Editing, opening and sharing, in the real window.
 
+#include <csignal>
+
 #include "app/pictures.h"
 #include "app/real_window.h"
 #include "app/x_client.h"
+#include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
 
 namespace sombrero::test {
@@ -66,6 +69,62 @@ TEST_F(RealWindow, OpensFilesByDialogAndByDropping) {
       scratch.write("ball.toml", "units = 'n-body'\nparticles = 700\ncloud.mass = 1\nview.exposure = 3\n"));
   EXPECT_TRUE(shows("title", "ball.toml - 700 particles"));
   EXPECT_EQ(number("view.exposure"), 3);
+}
+
+TEST_F(RealWindow, SavesARunAndRecoversOneAfterACrashOrASignal) {
+  open("sombrero-3d", {"method=direct", "view.exposure=2.5"});
+  play(3);
+  const double time = number("time");
+  click({"Scene", "Save run..."});
+  answer("mine");
+  ASSERT_TRUE(shows("notice", "mine.hdf5"));
+  EXPECT_EQ(open_source(scratch.path("mine.hdf5")).particles->time, time);
+
+  ASSERT_TRUE(eventually([&] {
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator(scratch.path("STATE/sombrero")), [&](const auto& entry) {
+          return entry.path().extension() == ".hdf5" && open_source(entry.path()).particles->time == time;
+        });
+  }));
+  kill(SIGKILL);
+  const auto recover = [&] {
+    launch({"figure-eight", "--size", "1000x720"});
+    key("space");
+    click({"Recover"});
+    EXPECT_TRUE(shows("title", "recovered.hdf5 - 3000 particles"));
+  };
+  recover();
+  EXPECT_EQ(number("time"), time);
+  EXPECT_EQ(number("view.exposure"), 2.5);
+
+  play(2);
+  const double later = number("time");
+  EXPECT_THAT(kill(SIGTERM).err, HasSubstr("the next window offers it"));
+  recover();
+  EXPECT_EQ(number("time"), later);
+  click({"Scene", "Make new ones from its scene"});
+  EXPECT_TRUE(shows("title", "recovered - 3000 particles"));
+  EXPECT_EQ(number("time"), 0);
+}
+
+TEST_F(RealWindow, PlaysASeriesBackAndSimulatesFromAnyOfIt) {
+  std::filesystem::create_directory(scratch.path("out"));
+  for (int k = 0; k < 4; ++k)
+    (void)scratch.write(fmt::format("out/snap_{:03}.csv", k),
+                        fmt::format("# time = {}\nmass,x,y,z\n1,-1,{},0\n1,1,0,0\n", 10 * k, k));
+  launch({"out", "--size", "1000x720"});
+  ASSERT_TRUE(eventually([&] { return number("time") == 30; }));
+  click({"Got it"});
+  const Pixel slider = place_of("timeline");
+  drag({slider, {0, slider.y}});
+  EXPECT_EQ(number("time"), 0);
+  key("period");
+  wait_until_idle();
+  EXPECT_EQ(number("time"), 10);
+  click({"Play the files"});
+  key("period");
+  wait_until_idle();
+  EXPECT_EQ(number("time"), 10 + number("dt"));
 }
 
 TEST_F(RealWindow, SavesScreenshotsAndAVideo) {

@@ -25,12 +25,12 @@ std::vector<glm::dvec2> series_in(const std::string& csv, const std::string& nam
 TEST_F(RealWindow, ComparesSweepsCancelsAndExports) {
   open("sombrero-2d", {"grid=128"});
   click({"Lab", "central", "Compare"});
-  ASSERT_TRUE(shows("compared", "3"));
+  ASSERT_TRUE(shows("compared", "4"));
   click({"Save the table as CSV..."});
   answer("table");
   EXPECT_THAT(contents("table.csv"),
               testing::AllOf(HasSubstr("direct,cpu,3000,"), HasSubstr("blur,cpu,3000,"),
-                             HasSubstr("central,cpu,3000,")));
+                             HasSubstr("central,cpu,3000,"), HasSubstr("tree,cpu,3000,")));
   click({"errors csv"});
   answer("errors.csv");
   const auto peak = [&](const std::string& name) {
@@ -41,7 +41,7 @@ TEST_F(RealWindow, ComparesSweepsCancelsAndExports) {
   EXPECT_LT(peak("direct, cpu"), 1e-5);
   EXPECT_THAT(peak("blur, cpu"), testing::AllOf(testing::Gt(1e-4), testing::Lt(0.03)));
 
-  click({"central", "These particles", "Sweep over N"});
+  click({"central", "tree", "These particles", "Sweep over N"});
   type_into("largest", "5000000");
   click({"Sweep"});
   ASSERT_TRUE(eventually([&] { return number("swept") >= 6; }));

@@ -15,6 +15,10 @@ TEST_F(RealWindow, SwitchesMethodDeviceSpaceAndPreset) {
   open("sombrero-3d");
   EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowname"}),
               HasSubstr("3000 particles in 3D, blur on the cpu"));
+  click({"method", "tree"});
+  ASSERT_TRUE(shows("title", "tree on the cpu"));
+  click({"method", "auto"});
+  ASSERT_TRUE(shows("notice", "auto picked"));
   click({"method", "direct", "device", "gpu"});
   ASSERT_TRUE(shows("title", "direct on the gpu"));
   key("period");

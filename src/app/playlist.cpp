@@ -1,0 +1,53 @@
+#include "sombrero/app/playlist.h"
+
+#include <numeric>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/engine/fitting.h"
+#include "sombrero/engine/series.h"
+
+namespace sombrero::app {
+namespace {
+
+void order_by_id(Particles& particles) {
+  if (std::ranges::is_sorted(particles.id)) return;
+  std::vector<std::uint32_t> order(particles.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::uint32_t i) { return std::pair(particles.galaxy[i], particles.id[i]); });
+  const auto reorder = [&](auto& column) {
+    const auto old = column;
+    for (std::size_t i = 0; i < order.size(); ++i) column[i] = old[order[i]];
+  };
+  reorder(particles.id);
+  reorder(particles.mass);
+  reorder(particles.component);
+  reorder(particles.galaxy);
+  reorder(particles.position);
+  reorder(particles.velocity);
+}
+
+}  // namespace
+
+Playlist::Playlist(const Source& source) {
+  if (!source.particles || source.files.empty()) return;
+  opened_count = std::ssize(source.particles->particles);
+  files = series_of(source.files.front());
+  if (files.size() < 2) files.clear();
+  std::error_code missing;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (std::filesystem::equivalent(files[i], source.files.front(), missing)) opened = i;
+  }
+}
+
+Snapshot Playlist::read(std::size_t index, const Scene& scene) const {
+  const Source source = open_source(files.at(index));
+  if (!source.particles) throw InputError("{} is a scene, not a snapshot", source.name);
+  Snapshot snapshot = std::move(*source.particles);
+  order_by_id(snapshot.particles);
+  if (scene.particles < std::min<std::int64_t>(opened_count, std::ssize(snapshot.particles)))
+    snapshot.particles = thinned(snapshot.particles, scene.particles);
+  return snapshot;
+}
+
+}  // namespace sombrero::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sombrero/engine/loading.h"
+
+namespace sombrero::app {
+
+/// The files of the numbered series that a source belongs to, with its own place among them.
+struct Playlist {
+  Playlist() = default;
+  /// Empty unless it is a particle file with numbered neighbours.
+  explicit Playlist(const Source& source);
+
+  /// One file's particles, thinned if the scene asked for fewer than the first had. They are ordered by id,
+  /// so that a place in the list is the same particle in every file.
+  [[nodiscard]] Snapshot read(std::size_t index, const Scene& scene) const;
+
+  std::vector<io::Path> files;
+  std::size_t opened = 0;
+  std::int64_t opened_count = 0;  // of particles
+};
+
+}  // namespace sombrero::app
