@@ -98,7 +98,9 @@ std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulatio
 void Wanderer::advance(double seconds) {
   constexpr double kTick = 0.01;
   constexpr double kSpeed = 0.55;
-  for (owed_ += seconds; owed_ >= kTick; owed_ -= kTick) {
+  const int ticks = static_cast<int>((owed_ + seconds) / kTick);
+  owed_ += seconds - ticks * kTick;
+  for (int tick = 0; tick < ticks; ++tick) {
     time_ += kTick;
     turning_ += -1.5 * turning_ * kTick + 3 * std::sqrt(kTick) * random_.normal();
     const double homeward = std::remainder(std::atan2(-place_.y, -place_.x) - heading_, 2 * kPi);

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/widgets.h"
@@ -36,7 +37,7 @@ void FileDialog::enter(const io::Path& folder) {
     const std::string name = entry->path().filename();
     if (!name.starts_with('.')) entries_.push_back({!entry->is_directory(unreadable), name});
   }
-  std::ranges::sort(entries_);
+  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::tie(entry.is_file, entry.name); });
   entries_.insert(entries_.begin(), {false, ".."});
   problem_ = error ? fmt::format("This folder cannot be read: {}", error.message()) : "";
   may_replace_.clear();

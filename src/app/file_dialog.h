@@ -27,7 +27,6 @@ class FileDialog {
   struct Entry {
     bool is_file;
     std::string name;
-    auto operator<=>(const Entry&) const = default;
   };
 
   void ask(std::string verb, const std::string& name, Chosen chosen);
