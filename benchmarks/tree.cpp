@@ -21,8 +21,11 @@ Measurement measure(const Sample& sample, Method method = Method::tree) {
   return compare_methods(sample.scene, sample.particles, {{{method, Device::cpu}}})[0];
 }
 
-void keep_fastest(double& seconds, Simulation& simulation) {
-  seconds = std::min(seconds, simulation.time_forces());
+/// Returns this evaluation's time.
+double keep_fastest(double& fastest, Simulation& simulation) {
+  const double seconds = simulation.time_forces();
+  fastest = std::min(fastest, seconds);
+  return seconds;
 }
 
 void print_against_theta(std::string_view name, Sample sample) {
@@ -32,8 +35,7 @@ void print_against_theta(std::string_view name, Sample sample) {
     const Measurement tree = measure(sample);
     fmt::print(" {:.2g} / {:.2g} |", 100 * tree.error_median, 100 * tree.error_p99);
   }
-  sample.scene.theta = Scene().theta;
-  fmt::print(" {:.0f} |\n", 1000 * measure(sample).seconds);
+  fmt::print("\n");
 }
 
 }  // namespace
@@ -54,14 +56,15 @@ bool tree_speed() {
   struct {
     double direct = HUGE_VAL, usual = HUGE_VAL, accurate = HUGE_VAL, large = HUGE_VAL, alone = HUGE_VAL;
   } seconds;
-  for (int round = 0; round < 12; ++round) {
+  std::vector<double> gains;
+  for (int round = 0; round < 21; ++round) {
     omp_set_num_threads(1);
-    keep_fastest(seconds.alone, usual);
+    const double alone = keep_fastest(seconds.alone, usual);
     omp_set_num_threads(2);
-    keep_fastest(seconds.usual, usual);
+    gains.push_back(alone / keep_fastest(seconds.usual, usual));
     keep_fastest(seconds.accurate, accurate);
     keep_fastest(seconds.direct, direct);
-    if (round % 2 == 0) keep_fastest(seconds.large, large);
+    if (round % 5 == 0) keep_fastest(seconds.large, large);
   }
   omp_set_num_threads(threads);
   seconds.direct *= square(static_cast<double>(kMillion) / kForDirect);
@@ -76,6 +79,8 @@ bool tree_speed() {
     card.at_most(name + "99th percentile, %", 100 * measure(peers_sample(kMillion, theta)).error_p99, error);
   }
   card.at_least("1M: two threads against one", seconds.alone / seconds.usual, 1.8);
+  std::ranges::sort(gains);
+  Scorecard::note("The same, as the median of back-to-back pairs", gains[gains.size() / 2]);
   Scorecard::note("10M: tree, s", seconds.large);
   card.at_most("10M: time against 1M", seconds.large / seconds.usual, 12);
   card.at_most("10M: peak bytes a particle while stepping",
@@ -106,8 +111,7 @@ bool time_against_error() {
 bool tree_accuracy() {
   constexpr std::size_t kCount = 100'000;
   fmt::print(
-      "\nMedian / 99th percentile, %.\n\n| Case | Theta 1 | 0.7 | 0.5 | 0.3 | ms at 0.7 "
-      "|\n|---|---|---|---|---|---|\n");
+      "\nMedian / 99th percentile, %.\n\n| Case | Theta 1 | 0.7 | 0.5 | 0.3 |\n|---|---|---|---|---|\n");
   Sample sphere = peers_sample(kCount);
   print_against_theta("Plummer sphere", sphere);
   for (const double softening : {0.0, 1.0}) {
