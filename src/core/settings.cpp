@@ -34,7 +34,7 @@ void describe_physics(const Section& add, Scene& scene) {
       none, {0, 1.5});
   add("tolerance", &scene.tolerance,
       "The relative force error that method auto allows: 99% of the particles stay within it", none,
-      {0, 1, true});
+      {1e-12, 1});
 
   const Section classic = add.inside("classic");
   classic("range", &scene.classic.range, "The width of one pass of blur-classic, and so gravity's range",

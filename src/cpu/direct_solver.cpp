@@ -118,7 +118,9 @@ std::vector<Vec3> direct_accelerations(const ForceSetup& setup, std::span<const 
       if (ewald) add_wave_amplitudes(*ewald, sources[part], &amplitudes[part * waves]);
     }
   }
-  for (std::size_t i = waves; i < amplitudes.size(); ++i) amplitudes[i % waves] += amplitudes[i];
+  for (std::size_t part = 1; part < kParts; ++part) {
+    for (std::size_t w = 0; w < waves; ++w) amplitudes[w] += amplitudes[part * waves + w];
+  }
   for (std::size_t b = 0; ewald && b < blocks; ++b) add_wave_forces(*ewald, amplitudes.data(), probes[b]);
 
   std::vector<Vec3> result(targets.size(), Vec3(0));
