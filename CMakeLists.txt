@@ -23,10 +23,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-                      $<$<BOOL:${SOMBRERO_FUZZ}>:-fsanitize=fuzzer-no-link>)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=address,undefined)  # src/CMakeLists.txt has the compiler's options
 endif()
 
 include(third_party/Dependencies.cmake)

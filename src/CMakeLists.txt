@@ -1,3 +1,10 @@
+# Only the product is instrumented: doing the tests too would double the build.
+if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+                      $<$<BOOL:${SOMBRERO_FUZZ}>:-fsanitize=fuzzer-no-link>)
+endif()
+
 sombrero_layer(core PUBLIC fmt::fmt glm::glm OpenMP::OpenMP_CXX)
 
 sombrero_layer(cpu USES core PRIVATE hwy::hwy)
@@ -24,6 +31,12 @@ sombrero_layer(app USES engine render PRIVATE glfw PkgConfig::IMGUI Threads::Thr
 sombrero_layer(cli USES app PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(sombrero_cli PRIVATE SOMBRERO_VERSION="${PROJECT_VERSION}")
 target_compile_options(sombrero_cli PRIVATE -O1)  # nothing here is hot, and its libraries are slow to optimise
+
+if(SOMBRERO_SANITIZE)
+  foreach(layer io gl gpu engine render app cli)
+    target_compile_options(sombrero_${layer} PRIVATE -O0)  # optimising these takes longer than it saves
+  endforeach()
+endif()
 
 add_executable(sombrero main.cpp)
 target_link_libraries(sombrero PRIVATE sombrero_cli)

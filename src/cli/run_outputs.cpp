@@ -24,8 +24,8 @@ bool is_snapshot(const io::Path& path, const io::Path& base, std::int64_t first)
   return number >= first && resolved(numbered_path(base, number)) == resolved(path);
 }
 
-io::Path unused_name_for(const std::string& scene) {
-  const io::Path name = io::Path(scene).stem().string() + "-interrupted.hdf5";
+io::Path unused_name_for(const io::Path& scene) {
+  const io::Path name = scene.stem().string() + "-interrupted.hdf5";
   io::Path path = name;
   std::error_code missing;
   for (int number = 2; std::filesystem::exists(path, missing); ++number) path = numbered_path(name, number);
@@ -149,7 +149,9 @@ std::string RunOutputs::rescue(Simulation& simulation, bool interrupted) {
   try {
     end(simulation);
     if (interrupted && holding_last_state_.empty())
-      save(holding_last_state_.emplace_back(unused_name_for(options_.scene)), simulation);
+      save(holding_last_state_.emplace_back(
+               unused_name_for(inputs_.empty() ? io::Path(options_.scene) : inputs_[0])),
+           simulation);
   } catch (const std::runtime_error& error) {
     return error.what();
   }

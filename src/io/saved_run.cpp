@@ -193,6 +193,7 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   const bool same_particles = restore_order(group, runs, snapshot.particles);
   restore_masses(same_particles ? group.find({"Masses"}) : std::nullopt,
                  StoredUnits(file.scene, snapshot).mass_divisor, snapshot.particles.mass);
+  check_values(snapshot.particles, {0, snapshot.particles.size()}, group.place());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});
   if (solver && same_particles)

@@ -1,0 +1,89 @@
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "benchmarks.h"
+#include "sombrero/core/random.h"
+#include "sombrero/engine/loading.h"
+#include "sombrero/engine/saving.h"
+
+namespace sombrero::benchmarks {
+namespace {
+
+/// A line of /proc/self/status, such as VmRSS.
+double status_bytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kibibytes = 0; word.starts_with(key) && status >> kibibytes) return 1024 * kibibytes;
+  }
+  throw Failure("/proc/self/status has no {}", key);
+}
+
+/// The worst case for every format: all digits in use, masses of their own, and components mixed, which a
+/// saved run must put back in order.
+Simulation mixed_run(std::size_t count) {
+  Sample sample = plummer_sample(count);
+  Random random(2);
+  for (std::size_t i = 0; i < count; ++i) {
+    sample.particles.mass[i] *= random.uniform(0.5, 1.5);
+    sample.particles.velocity[i] = random.direction(3);
+    sample.particles.component[i] = i % 2 == 0 ? Component::disc : Component::halo;
+  }
+  sample.scene.method = Method::central;
+  return {sample.scene, Snapshot{std::move(sample.particles)}};
+}
+
+struct Reading {
+  double seconds = HUGE_VAL;
+  double memory_ratio = 0;  // the peak, over the particles' own
+};
+
+/// The best time of three, from the system's cache.
+Reading write_and_read(Simulation& run, std::string_view ending) {
+  constexpr double kOwnBytes =
+      2 * sizeof(Vec3) + sizeof(double) + sizeof(std::int64_t) + sizeof(Component) + sizeof(std::uint16_t);
+  const io::Path path =
+      std::filesystem::temp_directory_path() / fmt::format("sombrero-reading-{}.{}", getpid(), ending);
+  save_run(path, run, {});
+  Reading result;
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    malloc_trim(0);
+    if (!(std::ofstream("/proc/self/clear_refs") << "5").flush())
+      throw Failure("the peak of memory cannot be reset");
+    const double before = status_bytes("VmRSS");
+    const Stopwatch watch;
+    const Source source = open_source(path);
+    result.seconds = std::min(result.seconds, watch.seconds());
+    result.memory_ratio = std::max(result.memory_ratio, (status_bytes("VmHWM") - before) /
+                                                            (kOwnBytes * static_cast<double>(run.size())));
+  }
+  for (const io::Path& file : io::files_written(path, format_for_saving(path))) std::filesystem::remove(file);
+  return result;
+}
+
+}  // namespace
+
+bool reading_speed() {
+  Scorecard card;
+  const auto measure = [&](Simulation& run, std::string_view ending, std::optional<double> target) {
+    const Reading reading = write_and_read(run, ending);
+    const std::string what = fmt::format("{}M particles from .{}", run.size() / 1'000'000, ending);
+    if (target) {
+      card.at_most(what + ", seconds", reading.seconds, *target);
+    } else {
+      Scorecard::note(what + ", seconds", reading.seconds);
+    }
+    card.at_most(what + ", peak memory over their own", reading.memory_ratio, 2);
+  };
+  Simulation small = mixed_run(1'000'000);
+  measure(small, "csv", 1);
+  measure(small, "hdf5", std::nullopt);
+  Simulation large = mixed_run(10'000'000);
+  measure(large, "hdf5", 3);
+  measure(large, "gadget", std::nullopt);
+  measure(large, "tipsy", std::nullopt);
+  return card.all_met();
+}
+
+}  // namespace sombrero::benchmarks
