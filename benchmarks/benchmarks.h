@@ -13,6 +13,7 @@ bool time_against_error();
 bool gpu_speed();
 bool generation_speed();
 bool drawing_speed();
+bool reading_speed();
 bool blur_accuracy();
 bool tree_accuracy();
 bool validation();

@@ -6,13 +6,14 @@
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 10> kGroups = {{{"direct", direct_speed},
+  constexpr std::array<Group, 11> kGroups = {{{"direct", direct_speed},
                                               {"blur", blur_speed},
                                               {"tree", tree_speed},
                                               {"chart", time_against_error},
                                               {"gpu", gpu_speed},
                                               {"generation", generation_speed},
                                               {"drawing", drawing_speed},
+                                              {"reading", reading_speed},
                                               {"accuracy", blur_accuracy},
                                               {"tree-accuracy", tree_accuracy},
                                               {"validation", validation}}};
@@ -21,7 +22,8 @@ int main(int argc, char** argv) {
   if (wanted.empty() ||
       std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
     std::fputs(
-        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur tree chart gpu generation drawing accuracy "
+        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur tree chart gpu generation drawing reading "
+        "accuracy "
         "tree-accuracy validation\n",
         stderr);
     return 2;

@@ -24,16 +24,18 @@ sombrero_embed(io presets)
 
 sombrero_layer(engine USES core io models PRIVATE sombrero_cpu sombrero_gpu)
 
-sombrero_layer(render USES gl)
+sombrero_layer(render USES gl PRIVATE PkgConfig::STB)
 
-sombrero_layer(app USES engine render PRIVATE glfw PkgConfig::IMGUI Threads::Threads)
+sombrero_layer(studio USES engine render)
+
+sombrero_layer(app USES studio PRIVATE glfw PkgConfig::IMGUI Threads::Threads)
 
 sombrero_layer(cli USES app PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(sombrero_cli PRIVATE SOMBRERO_VERSION="${PROJECT_VERSION}")
 target_compile_options(sombrero_cli PRIVATE -O1)  # nothing here is hot, and its libraries are slow to optimise
 
 if(SOMBRERO_SANITIZE)
-  foreach(layer io gl gpu engine render app cli)
+  foreach(layer io gl gpu engine render studio app cli)
     target_compile_options(sombrero_${layer} PRIVATE -O0)  # optimising these takes longer than it saves
   endforeach()
 endif()

@@ -95,7 +95,7 @@ class Application {
   [[nodiscard]] bool is_at_rest() const {
     const Status& status = desk_.status;
     return !status.playing && status.caught_up && status.activity_seconds < 0.5 && !hands_.is_moving() &&
-           !studio_.is_recording();
+           !sharing_.is_recording();
   }
 
   void take_status() {
@@ -109,14 +109,14 @@ class Application {
     }
     const std::vector<std::string> dropped = window_.take_dropped_files();
     if (!dropped.empty()) desk_.open_file(std::ranges::min(dropped));
-    if (status.subject.positions && !studio_.is_recording())
+    if (status.subject.positions && !sharing_.is_recording())
       desk_.recovery.tend(status, editor_.shown_view());
   }
 
   void show() {
     const bool escape = window_.escape_is_down();
     const bool is_free = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    const Steering steering = window_.steering();
+    const studio::Steering steering = window_.steering();
     desk_.wishes.rotation_curve_of.reset();
     if (desk_.panel_visible) panel_.show();
     const render::Rect area{{desk_.panel_visible ? Panel::width() : 0, 0},
@@ -127,8 +127,8 @@ class Application {
 
     if (is_free) follow_shortcuts(escape);
     panes_ = Picture::panes_of(area, desk_.status);
-    hands_.act(desk_, panes_, is_free ? steering : Steering());
-    studio_.film();
+    hands_.act(desk_, panes_, is_free ? steering : studio::Steering());
+    sharing_.film();
     const Stopwatch watch;
     picture_.draw(desk_, panes_, clear.high.y);
     // Waiting gives a true time, and frees the positions for the runner's context to write again.
@@ -147,21 +147,21 @@ class Application {
     for (const ImWchar letter : ImGui::GetIO().InputQueueCharacters) {
       const int key = letter < 128 ? std::tolower(letter) : 0;
       if (key >= '1' && key < '1' + Hands::kTools) hands_.choose(static_cast<Hands::Tool>(key - '1'));
-      if (key == ' ' && !studio_.is_recording()) runner_.play(!desk_.status.playing);
-      if (key == '.' && !studio_.is_recording()) runner_.step_once();
+      if (key == ' ' && !sharing_.is_recording()) runner_.play(!desk_.status.playing);
+      if (key == '.' && !sharing_.is_recording()) runner_.step_once();
       if (key == 'r') editor_.restart();
       if (key == 'c') runner_.compare();
       if (key == 'v') desk_.view() = editor_.original().view;
       if (key == 'f') hands_.toggle_following();
       if (key == 'o') desk_.ask_to_open();
-      if (key == 'p') studio_.take_quick_picture();
+      if (key == 'p') sharing_.take_quick_picture();
       if (key == 'h') desk_.panel_visible = !desk_.panel_visible;
       if (key == '?') desk_.shortcuts_visible = !desk_.shortcuts_visible;
     }
   }
 
   void send_wishes() {
-    Wishes& wishes = desk_.wishes;
+    studio::Wishes& wishes = desk_.wishes;
     if (!panes_.empty()) {
       wishes.view = fitted_to(panes_.front(), editor_.shown_view(), desk_.status.subject.stage);
       // Wide enough for a screenshot too.
@@ -193,8 +193,8 @@ class Application {
   Editor editor_;
   Desk desk_;
   Hands hands_;
-  Studio studio_{desk_};
-  Panel panel_{desk_, hands_, studio_};
+  Sharing sharing_{desk_};
+  Panel panel_{desk_, hands_, sharing_};
   Hud hud_;
   std::vector<render::Rect> panes_;
   Preferences saved_;

@@ -29,7 +29,7 @@ void Desk::ask_to_open() {
 void Desk::ask_to_save_run() {
   dialog.ask_to_save(file_name("-saved.hdf5"), [this](const io::Path& path) {
     format_for_saving(path);  // refuses a wrong ending while the dialog is still open
-    runner.post([&teller = runner, path, saved_view = view()](Session& session, Progress&) {
+    runner.post([&teller = runner, path, saved_view = view()](studio::Session& session, Progress&) {
       const io::Notes notes = save_run(path, session.simulation(), saved_view);
       teller.tell({fmt::format("Saved {}", path.string())});
       for (const std::string& note : notes) teller.tell({note});

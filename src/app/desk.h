@@ -22,8 +22,8 @@ struct Desk {
   FileDialog dialog{preferences.folder};
   Recovery recovery{runner};
 
-  Status status;  // of this frame
-  Wishes wishes;  // sent at its end
+  Status status;          // of this frame
+  studio::Wishes wishes;  // sent at its end
   FrameTimes times;
   int steps_per_frame = 1;
   bool panel_visible = true;

@@ -16,7 +16,8 @@ void Hands::let_go(Desk& desk) {
   tool_ = Tool::look;
   pressed_.reset();
   following_ = false;
-  if (desk.status.tracked) desk.runner.post([](Session& session, Progress&) { session.release(); }, false);
+  if (desk.status.tracked)
+    desk.runner.post([](studio::Session& session, Progress&) { session.release(); }, false);
 }
 
 Projectile Hands::projectile(const Desk& desk, const render::Lens& lens, render::Point from,
@@ -38,14 +39,16 @@ void Hands::paint(Desk& desk, const render::Lens& lens, render::Point point, dou
     freshly_dipped_ = true;
   }
   if ((desk.status.caught_up || lifts) && (freshly_dipped_ || point != *brush_at_)) {
-    const Stroke stroke{*brush_at_,
-                        point,
-                        static_cast<float>(options_.brush * (0.5 + 0.5 * pressure)) * lens.area().size().y,
-                        static_cast<float>(pressure),
-                        render::distinct_colour(options_.colour),
-                        options_.wet,
-                        std::exchange(freshly_dipped_, false)};
-    desk.runner.post([stroke, lens](Session& session, Progress&) { session.paint(stroke, lens); }, false);
+    const studio::Stroke stroke{
+        *brush_at_,
+        point,
+        static_cast<float>(options_.brush * (0.5 + 0.5 * pressure)) * lens.area().size().y,
+        static_cast<float>(pressure),
+        render::distinct_colour(options_.colour),
+        options_.wet,
+        std::exchange(freshly_dipped_, false)};
+    desk.runner.post([stroke, lens](studio::Session& session, Progress&) { session.paint(stroke, lens); },
+                     false);
     brush_at_ = point;
   }
   if (lifts) brush_at_.reset();
@@ -62,23 +65,22 @@ void Hands::use_tool(Desk& desk, const render::Lens& lens, render::Point pointer
     paint(desk, lens, pointer, 1, released);
   } else if (tool_ == Tool::look && released &&
              ImGui::GetIO().MouseDragMaxDistanceSqr[0] < square(0.3F * em)) {
-    desk.runner.post([lens, pointer, em](Session& session, Progress&) { session.pick(lens, pointer, em); },
-                     false);
+    desk.runner.post(
+        [lens, pointer, em](studio::Session& session, Progress&) { session.pick(lens, pointer, em); }, false);
   } else if ((tool_ == Tool::throw_in || tool_ == Tool::pilot) && released) {
     const bool piloted = tool_ == Tool::pilot;
     desk.runner.post(
-        [thrown = projectile(desk, lens, start, pointer), piloted](Session& session, Progress& progress) {
-          session.throw_in(thrown, piloted, progress);
-        });
+        [thrown = projectile(desk, lens, start, pointer), piloted](
+            studio::Session& session, Progress& progress) { session.throw_in(thrown, piloted, progress); });
   }
   if (released) pressed_.reset();
 }
 
-void Hands::steer(Desk& desk, const Steering& steering) {
+void Hands::steer(Desk& desk, const studio::Steering& steering) {
   const render::Subject& subject = desk.status.subject;
-  const std::optional<Tracked>& tracked = desk.status.tracked;
+  const std::optional<studio::Tracked>& tracked = desk.status.tracked;
   const bool piloting = tracked && tracked->piloted;
-  desk.wishes.thrust = direction_of(
+  desk.wishes.thrust = studio::direction_of(
       steering.move, render::Camera(desk.view(), subject.stage, subject.dimensions), subject.dimensions);
   flight_.fly(desk.view(), subject.stage, subject.dimensions,
               {piloting ? Vec3(0) : steering.move, steering.turn}, frame_seconds());
@@ -86,7 +88,7 @@ void Hands::steer(Desk& desk, const Steering& steering) {
   if (following_ && tracked) desk.view().offset = tracked->place - subject.stage.centre;
 }
 
-void Hands::act(Desk& desk, std::span<const render::Rect> panes, const Steering& steering) {
+void Hands::act(Desk& desk, std::span<const render::Rect> panes, const studio::Steering& steering) {
   const ImGuiIO& io = ImGui::GetIO();
   const render::Point pointer = from_imgui(io.MousePos);
   const bool in_picture = !io.WantCaptureMouse && ImGui::IsMousePosValid();
@@ -94,7 +96,7 @@ void Hands::act(Desk& desk, std::span<const render::Rect> panes, const Steering&
   const render::Rect& pane = panes[std::min(pane_, panes.size() - 1)];
   if (in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift) pressed_ = pointer;
   if (in_picture && navigate(desk.view(), desk.status.subject, pane, tool_ == Tool::look)) following_ = false;
-  steer(desk, io.WantTextInput ? Steering() : steering);
+  steer(desk, io.WantTextInput ? studio::Steering() : steering);
 
   const render::Lens lens = lens_for(desk.status.subject, desk.view(), pane);
   desk.wishes.attractor.reset();
@@ -136,7 +138,7 @@ void Hands::draw(Desk& desk, const render::Lens& lens) {
               render::kInk);
   }
 
-  const std::optional<Tracked>& tracked = desk.status.tracked;
+  const std::optional<studio::Tracked>& tracked = desk.status.tracked;
   if (!tracked) return;
   const std::optional<render::Point> point = lens.point_of(tracked->place);
   if (point && pane.contains(*point)) pen.ring(*point, 0.7F * pen.em(), render::kAccent);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sombrero/app/desk.h"
-#include "sombrero/app/flight.h"
+#include "sombrero/studio/flight.h"
 
 namespace sombrero::app {
 
@@ -19,7 +19,7 @@ class Hands {
   void let_go(Desk& desk);
 
   /// Once a frame, with the areas that the scene is drawn in.
-  void act(Desk& desk, std::span<const render::Rect> panes, const Steering& steering);
+  void act(Desk& desk, std::span<const render::Rect> panes, const studio::Steering& steering);
   /// The tool's marks, and the ring and card of the inspected particle.
   void draw(Desk& desk, const render::Lens& lens);
   void show_tab(Desk& desk);
@@ -43,14 +43,14 @@ class Hands {
                                       render::Point to) const;
   void use_tool(Desk& desk, const render::Lens& lens, render::Point pointer);
   void paint(Desk& desk, const render::Lens& lens, render::Point point, double pressure, bool lifts);
-  void steer(Desk& desk, const Steering& steering);
-  void show_card(Desk& desk, const Tracked& tracked, const render::Rect& pane);
+  void steer(Desk& desk, const studio::Steering& steering);
+  void show_card(Desk& desk, const studio::Tracked& tracked, const render::Rect& pane);
   [[nodiscard]] std::string_view instructions() const;
 
   Tool tool_ = Tool::look;
   Options options_;
-  Flight flight_;
-  Wanderer wanderer_;
+  studio::Flight flight_;
+  studio::Wanderer wanderer_;
   bool following_ = false;
   std::size_t pane_ = 0;                  // the one under the pointer, or where the drag began
   std::optional<render::Point> pressed_;  // where the left button went down in the picture

@@ -80,7 +80,7 @@ void Hands::show_tab(Desk& desk) {
     show_colours(options_.colour);
     for (const char* key : {"hand.brush", "hand.wet", "hand.wanders"}) rows.show(key);
     if (button("Wash off the paint"))
-      desk.runner.post([](Session& session, Progress&) { session.wash(); }, false);
+      desk.runner.post([](studio::Session& session, Progress&) { session.wash(); }, false);
     remark("Paint stays on when you rewind, so it also shows where stars came from.");
   }
   ImGui::Spacing();
@@ -89,7 +89,7 @@ void Hands::show_tab(Desk& desk) {
       "wheel zooms. Esc goes back to looking.");
 }
 
-void Hands::show_card(Desk& desk, const Tracked& tracked, const render::Rect& pane) {
+void Hands::show_card(Desk& desk, const studio::Tracked& tracked, const render::Rect& pane) {
   const Identities& particles = *desk.status.subject.identities;
   const Units units = desk.units();
   const float em = ImGui::GetFontSize();

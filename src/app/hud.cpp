@@ -135,7 +135,7 @@ float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
     if (checkbox("Play the files", on,
                  fmt::format("Shows the {} numbered snapshots in turn, rather than simulating from this one",
                              status.files_in_series)))
-      desk.runner.post([on](Session& session, Progress&) { session.play_back(on); });
+      desk.runner.post([on](studio::Session& session, Progress&) { session.play_back(on); });
     ImGui::SameLine();
   }
   if (!scrubbing_) slider_step_ = status.steps;
@@ -156,7 +156,7 @@ float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
                         desk.preferences.timeline_mib));
   ImGui::End();
   if (wanted_step_ && status.caught_up) {
-    desk.runner.post([step = *wanted_step_](Session& session, Progress&) { session.seek(step); });
+    desk.runner.post([step = *wanted_step_](studio::Session& session, Progress&) { session.seek(step); });
     wanted_step_.reset();
   }
   return height - ImGui::GetStyle().WindowPadding.y;

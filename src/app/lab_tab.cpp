@@ -1,9 +1,9 @@
-#include "sombrero/app/charts.h"
 #include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/tabs.h"
 #include "sombrero/core/setting_section.h"
 #include "sombrero/engine/methods.h"
+#include "sombrero/studio/charts.h"
 
 namespace sombrero::app {
 namespace {
@@ -26,7 +26,7 @@ void show_table(const std::vector<Measurement>& results) {
   for (const char* title : {"", "time", "gain", "err. %", "p99 %"}) cell(title, render::kFaintInk);
   for (const Measurement& result : results) {
     const std::optional<double> ratio = speed_up(result, results);
-    cell(label_of(result.contender()), colour_of(result.contender()));
+    cell(studio::label_of(result.contender()), studio::colour_of(result.contender()));
     cell(duration_text(result.seconds) + (result.extrapolated_from > 0 ? "*" : ""));
     cell(ratio ? render::short_number(*ratio, 2) + "x" : "");
     cell(percent(result.error_median));
@@ -80,7 +80,7 @@ void LabTab::show_comparison(Desk& desk) const {
   const std::vector<Measurement>& results = desk.status.comparison;
   if (results.empty()) return;
   show_table(results);
-  const render::Chart chart = error_histogram(results);
+  const render::Chart chart = studio::error_histogram(results);
   chart_widget("errors", chart, 11);
   show_chart_exports(desk, "errors", chart);
   if (button("Save the table as CSV...")) desk.ask_to_export("-comparison.csv", measurements_csv(results));
@@ -98,7 +98,7 @@ void LabTab::show_sweep(Desk& desk) {
                                         : largest_count_));
   }
   if (desk.status.sweep.empty()) return;
-  const render::Chart chart = sweep_chart(desk.status.sweep);
+  const render::Chart chart = studio::sweep_chart(desk.status.sweep);
   chart_widget("sweep", chart, 14);
   for (const render::Rule& rule : chart.rules) script_report::add("crossover", rule.value);
   show_chart_exports(desk, "sweep", chart, [&] { return measurements_csv(desk.status.sweep); });
@@ -116,11 +116,11 @@ void LabTab::show_split(Desk& desk) {
   if (button(status.rival ? "Join###split" : "Split###split",
              "Runs the present state on in two ways, side by side")) {
     desk.runner.post([rival = status.rival ? std::nullopt : std::optional(rival_)](
-                         Session& session, Progress&) { session.split(rival); });
+                         studio::Session& session, Progress&) { session.split(rival); });
   }
   if (!status.rival) return;
-  for (const auto& [name, chart] :
-       {std::pair("divergence", divergence_chart(status)), {"energy", energy_chart(status)}}) {
+  for (const auto& [name, chart] : {std::pair("divergence", studio::divergence_chart(status)),
+                                    {"energy", studio::energy_chart(status)}}) {
     chart_widget(name, chart, 10.5F);
     show_chart_exports(desk, name, chart);
   }

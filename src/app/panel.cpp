@@ -8,8 +8,8 @@
 
 namespace sombrero::app {
 
-Panel::Panel(Desk& desk, Hands& hands, Studio& studio)
-    : desk_(desk), hands_(hands), studio_(studio), lab_tab_(desk.software_renderer) {
+Panel::Panel(Desk& desk, Hands& hands, Sharing& sharing)
+    : desk_(desk), hands_(hands), sharing_(sharing), lab_tab_(desk.software_renderer) {
   for (const std::string& name : io::preset_names())
     presets_.emplace_back(name, io::find_preset(name)->description);
 }
@@ -58,7 +58,7 @@ void Panel::show_presets() {
 
 void Panel::show_transport() {
   const bool playing = desk_.status.playing;
-  ImGui::BeginDisabled(studio_.is_recording());
+  ImGui::BeginDisabled(sharing_.is_recording());
   if (button(playing ? "Pause###play" : "Play###play", "Space", 3)) desk_.runner.play(!playing);
   ImGui::SameLine();
   if (button("Step", "One step (full stop)", 3)) desk_.runner.step_once();
@@ -85,7 +85,7 @@ void Panel::show_tabs() {
   tab("Lab", [&] { lab_tab_.show(desk_); });
   tab("Plots", [&] { plots_tab_.show(desk_); });
   tab("Hands", [&] { hands_.show_tab(desk_); });
-  tab("Share", [&] { studio_.show_tab(); });
+  tab("Share", [&] { sharing_.show_tab(); });
   ImGui::EndTabBar();
 }
 

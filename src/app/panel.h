@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sombrero/app/hands.h"
-#include "sombrero/app/studio.h"
+#include "sombrero/app/sharing.h"
 #include "sombrero/app/tabs.h"
 
 namespace sombrero::app {
@@ -9,7 +9,7 @@ namespace sombrero::app {
 /// The controls down the left side.
 class Panel {
  public:
-  Panel(Desk& desk, Hands& hands, Studio& studio);
+  Panel(Desk& desk, Hands& hands, Sharing& sharing);
 
   /// In ImGui's units.
   [[nodiscard]] static float width();
@@ -22,7 +22,7 @@ class Panel {
 
   Desk& desk_;
   Hands& hands_;
-  Studio& studio_;
+  Sharing& sharing_;
   std::vector<std::pair<std::string, std::string>> presets_;  // name, description
   std::vector<std::string> saved_presets_;
   SceneTab scene_tab_;

@@ -1,9 +1,9 @@
 #include "sombrero/app/picture.h"
 
-#include "sombrero/app/charts.h"
 #include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/input.h"
 #include "sombrero/render/overlay.h"
+#include "sombrero/studio/charts.h"
 
 namespace sombrero::app {
 
@@ -49,9 +49,10 @@ void Picture::draw(const Desk& desk, std::span<const render::Rect> panes, float 
     draw_overlay(pen, subject, view, render::Lens(subject, view, pane),
                  {pane.low, {pane.high.x, clear_bottom}});
     if (status.rival) {
-      const Rival run =
-          side == 0 ? Rival{status.source.scene.method, status.source.scene.integrator} : *status.rival;
-      pen.label(pane.low + 0.7F * pen.em(), {0, 0}, label_of(run), render::distinct_colour(side));
+      const studio::Rival run =
+          side == 0 ? studio::Rival{status.source.scene.method, status.source.scene.integrator}
+                    : *status.rival;
+      pen.label(pane.low + 0.7F * pen.em(), {0, 0}, studio::label_of(run), render::distinct_colour(side));
     }
   }
 }

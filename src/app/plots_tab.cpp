@@ -1,8 +1,8 @@
 #include <imgui.h>
 
-#include "sombrero/app/charts.h"
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/tabs.h"
+#include "sombrero/studio/charts.h"
 
 namespace sombrero::app {
 
@@ -25,7 +25,7 @@ void show_chart_exports(Desk& desk, const std::string& name, const render::Chart
   if (small_button("png", "Save the chart, as PNG or SVG")) {
     desk.dialog.ask_to_save(desk.file_name(fmt::format("-{}.png", name)),
                             [&desk, chart](const io::Path& path) {
-                              save_chart(path, chart);
+                              studio::save_chart(path, chart);
                               desk.runner.tell({fmt::format("Saved {}", path.string())});
                             });
   }
@@ -50,15 +50,15 @@ void PlotsTab::show(Desk& desk) {
                    "Galaxy", UnitSystem::n_body, nullptr);
   }
   desk.wishes.rotation_curve_of = galaxy_ - 1;
-  plot("rotation", rotation_chart(status), 14);
+  plot("rotation", studio::rotation_chart(status), 14);
   bool present = !status.dark_matter_removed;
   if (status.has_dark_matter && checkbox("Dark halo", present,
                                          "Takes the dark matter out of the running scene, or puts it back. "
                                          "Without it the outer stars are too fast to stay"))
-    desk.runner.post([present](Session& session, Progress&) { session.set_dark_matter(present); });
+    desk.runner.post([present](studio::Session& session, Progress&) { session.set_dark_matter(present); });
   ImGui::Spacing();
-  plot("energy", energy_chart(status), 11);
-  plot("timing", timing_chart(status), 12);
+  plot("energy", studio::energy_chart(status), 11);
+  plot("timing", studio::timing_chart(status), 12);
 }
 
 }  // namespace sombrero::app

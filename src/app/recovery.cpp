@@ -71,7 +71,7 @@ void Recovery::tend(const Status& status, const View& view) {
 void Recovery::save_now(const View& view) {
   since_saving_ = {};
   runner_.post(
-      [path = path_, view, cost = cost_](Session& session, Progress&) {
+      [path = path_, view, cost = cost_](studio::Session& session, Progress&) {
         const Stopwatch watch;
         *cost = 60;  // stays if it fails, so that a full disk is not reported again for half an hour
         try {

@@ -1,8 +1,8 @@
 #include <imgui.h>
 
-#include "sombrero/app/charts.h"
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/tabs.h"
+#include "sombrero/studio/charts.h"
 
 namespace sombrero::app {
 namespace {

@@ -50,7 +50,7 @@ void Runner::load(std::function<Source()> open) {
     queue_.push_back({Activity::loading, [this, open = std::move(open)] {
                         Source source = open();
                         const Method wanted = source.scene.method;
-                        session_ = std::make_unique<Session>(std::move(source), progress_);
+                        session_ = std::make_unique<studio::Session>(std::move(source), progress_);
                         tell_of_choice(wanted);
                         const std::scoped_lock lock(mutex_);
                         status_.error.clear();
@@ -94,7 +94,7 @@ void Runner::advance(double duration) {
   request([&] { status_.playing = false; });
   enqueue(Activity::stepping, [this, duration] {
     const double steps =
-        session_->is_playing_back() ? 1 : steps_within(duration, *session_->simulation().scene().dt);
+        session_->is_playing_back() ? 1 : studio::steps_within(duration, *session_->simulation().scene().dt);
     for (std::int64_t done = 0; static_cast<double>(done) < steps; ++done)
       session_->step(progress_, duration / steps);
     session_->observe(false, progress_);
@@ -171,7 +171,7 @@ bool Runner::attempt(const std::function<void()>& work) {
   }
 }
 
-void Runner::wish(const Wishes& wishes) {
+void Runner::wish(const studio::Wishes& wishes) {
   request([&] {
     if (status_.activity == Activity::measuring && wishes.view.colour != wishes_.view.colour)
       progress_.cancel();
@@ -273,10 +273,10 @@ void Runner::work() {
 
 void Runner::publish() {
   if (!session_) return;
-  Report report = session_->report();
+  studio::Report report = session_->report();
   since_publishing_ = {};
   const std::scoped_lock lock(mutex_);
-  std::swap(static_cast<Report&>(status_), report);
+  std::swap(static_cast<studio::Report&>(status_), report);
 }
 
 }  // namespace sombrero::app

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "sombrero/app/session.h"
 #include "sombrero/engine/comparison.h"
+#include "sombrero/studio/session.h"
 
 namespace sombrero::app {
 
@@ -17,7 +17,7 @@ struct Notice {
 };
 
 /// What the runner last published.
-struct Status : Report {
+struct Status : studio::Report {
   enum class Activity { idle, loading, stepping, comparing, measuring, touching };
 
   std::string error;  // the last one, until the scene changes
@@ -39,7 +39,7 @@ struct Status : Report {
 /// at once, and one that changes course cancels the step in progress.
 class Runner {
  public:
-  using Job = std::function<void(Session&, Progress&)>;
+  using Job = std::function<void(studio::Session&, Progress&)>;
 
   /// Both functions run on that thread, first and last: they give it an OpenGL context and take it away.
   Runner(const std::function<void()>& on_start, const std::function<void()>& on_stop);
@@ -75,7 +75,7 @@ class Runner {
   /// From any thread: does the work there and then, and tells of any exception. Returns whether there was
   /// none.
   bool attempt(const std::function<void()>& work);
-  void wish(const Wishes& wishes);
+  void wish(const studio::Wishes& wishes);
   void set_steps_per_frame(int steps);
 
   /// Also lets the next frame's steps begin, which paces the simulation to the display. First waits up to
@@ -115,7 +115,7 @@ class Runner {
   std::deque<Task> queue_;
   bool on_request_ = false;
   bool unobserved_ = false;
-  Wishes wishes_;
+  studio::Wishes wishes_;
   Status status_;
   Stopwatch activity_clock_;
   int steps_per_frame_ = 1;
@@ -123,7 +123,7 @@ class Runner {
   int steps_unobserved_ = 0;
 
   Progress progress_;
-  std::unique_ptr<Session> session_;  // the thread's own, as are the clocks
+  std::unique_ptr<studio::Session> session_;  // the thread's own, as are the clocks
   Stopwatch since_publishing_, since_stepping_;
   std::thread thread_;
 };

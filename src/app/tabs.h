@@ -1,6 +1,6 @@
 #pragma once
 
-// The panel's tabs that hold no more than a few choices. Hands and Studio show their own.
+// The panel's tabs that hold no more than a few choices. Hands and Sharing show their own.
 
 #include "sombrero/app/desk.h"
 
@@ -35,7 +35,7 @@ class LabTab {
   bool on_cpu_ = true;
   bool on_gpu_;
   std::int64_t largest_count_ = 200'000;
-  Rival rival_;
+  studio::Rival rival_;
 };
 
 class PlotsTab {

@@ -131,7 +131,7 @@ glm::ivec2 Window::size() const {
   return glm::round(glm::vec2(size) / content_scale());
 }
 
-Steering Window::steering() const {
+studio::Steering Window::steering() const {
   const auto axis = [&](int less, int more) {
     return glfwGetKey(visible_, more) - glfwGetKey(visible_, less);
   };

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "sombrero/app/flight.h"
 #include "sombrero/core/progress.h"
+#include "sombrero/studio/flight.h"
 
 struct GLFWwindow;
 
@@ -33,7 +33,7 @@ class Window {
   /// Multiplies the display's own scale, from the next frame on.
   void set_interface_scale(double scale) { interface_scale_ = static_cast<float>(scale); }
   /// What the WASD, Q, E and arrow keys ask for, by their places on the keyboard.
-  [[nodiscard]] Steering steering() const;
+  [[nodiscard]] studio::Steering steering() const;
   [[nodiscard]] bool escape_is_down() const;
   std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
   void set_title(const std::string& title);

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "sombrero/app/charts.h"
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/cli/progress_line.h"
@@ -9,6 +8,7 @@
 #include "sombrero/engine/comparison.h"
 #include "sombrero/engine/methods.h"
 #include "sombrero/io/user_files.h"
+#include "sombrero/studio/charts.h"
 
 namespace sombrero::cli {
 namespace {
@@ -78,10 +78,10 @@ void bench(const Options& options, Json& json, std::string& text) {
     devices.insert(result.device);
   }
   text += footnotes;
-  const sombrero::render::Chart chart = app::sweep_chart(results);
+  const sombrero::render::Chart chart = studio::sweep_chart(results);
   for (const sombrero::render::Rule& rule : chart.rules) text += rule.text + " particles\n";
   if (!options.output.empty()) io::write_file(options.output, measurements_csv(results));
-  if (!options.plot.empty()) app::save_chart(options.plot, chart);
+  if (!options.plot.empty()) studio::save_chart(options.plot, chart);
   for (const Device device : devices) {
     json["devices"][std::string(name_of(device))] = describe_device(device);
     text += fmt::format("{}: {}\n", name_of(device), describe_device(device));

@@ -5,6 +5,7 @@
 
 #include "sombrero/cli/progress_line.h"
 #include "sombrero/core/setting_text.h"
+#include "sombrero/engine/method_choice.h"
 #include "sombrero/io/crash_guard.h"
 #include "sombrero/io/hdf5_snapshot.h"
 #include "sombrero/io/scene_file.h"
@@ -61,6 +62,7 @@ Snapshot start_and_tell(Source& source) {
   if (!given.softening)
     source.notes.push_back(fmt::format("softening = {}, fitted to the particles", *source.scene.softening));
   if (!given.dt) source.notes.push_back(fmt::format("dt = {}, fitted to the particles", *source.scene.dt));
+  if (given.method == Method::automatic) source.notes.push_back(describe_choice(source.scene));
   for (const std::string& note : std::exchange(source.notes, {})) say("note", note);
   return start;
 }

@@ -43,10 +43,8 @@ int execute(int argc, const char* const* argv) {
     return 0;
   } catch (const InputError& error) {
     return fail(error.what(), 2);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory; use fewer particles or a smaller grid", 1);
   } catch (const std::exception& error) {
-    return fail(error.what(), 1);
+    return fail(message_of(error), 1);
   }
 }
 

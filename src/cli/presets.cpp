@@ -4,15 +4,17 @@
 
 #include "sombrero/cli/commands.h"
 #include "sombrero/io/scene_file.h"
+#include "sombrero/io/user_files.h"
 
 namespace sombrero::cli {
 
 void presets(const Options& /*options*/, Json& json, std::string& text) {
-  for (const std::string& name : io::preset_names()) {
-    const std::string description = io::find_preset(name)->description;
+  const auto list = [&](const std::string& name, const std::string& description) {
     json["presets"].push_back({{"name", name}, {"description", description}});
-    text += fmt::format("{:<26}{}\n", name, description);
-  }
+    text += fmt::format("{:<25} {}\n", name, description);
+  };
+  for (const std::string& name : io::preset_names()) list(name, io::find_preset(name)->description);
+  for (const std::string& name : io::saved_preset_names()) list(name, "Saved from the window");
 }
 
 }  // namespace sombrero::cli

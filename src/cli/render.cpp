@@ -1,7 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "sombrero/app/observer.h"
-#include "sombrero/app/playlist.h"
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/cli/progress_line.h"
@@ -10,6 +8,8 @@
 #include "sombrero/io/user_files.h"
 #include "sombrero/io/video.h"
 #include "sombrero/render/renderer.h"
+#include "sombrero/studio/observer.h"
+#include "sombrero/studio/playlist.h"
 
 namespace sombrero::cli {
 namespace {
@@ -53,7 +53,7 @@ class Shoot {
 
  private:
   const Options& options_;
-  app::Observer observer_;
+  studio::Observer observer_;
   Simulation simulation_;
   render::Renderer renderer_;
 };
@@ -64,7 +64,7 @@ void film(const Options& options, Shoot& shoot, io::VideoWriter& video) {
   Scene scene = simulation.scene();
   const double dt = *scene.dt;
   const double frame_time = options.frame_time.value_or(dt);
-  const double steps_a_frame = app::steps_within(frame_time, dt);
+  const double steps_a_frame = studio::steps_within(frame_time, dt);
   scene.dt = frame_time / steps_a_frame;
   simulation.reconfigure(scene);
   const std::int64_t usual_frames = kUsualSeconds * options.fps;
@@ -88,7 +88,7 @@ void film(const Options& options, Shoot& shoot, io::VideoWriter& video) {
   });
 }
 
-void play_back(const Options& options, const app::Playlist& series, Shoot& shoot, io::VideoWriter& video) {
+void play_back(const Options& options, const studio::Playlist& series, Shoot& shoot, io::VideoWriter& video) {
   const std::size_t count = series.files.size() - series.opened;
   say("note",
       fmt::format(
@@ -102,7 +102,7 @@ void play_back(const Options& options, const app::Playlist& series, Shoot& shoot
   }
 }
 
-void make_video(const Options& options, const app::Playlist& series, Shoot& shoot, Json& json) {
+void make_video(const Options& options, const studio::Playlist& series, Shoot& shoot, Json& json) {
   io::VideoWriter video(options.output, options.width, options.height, options.fps);
   if (video.writes_frames())
     say("note", fmt::format("ffmpeg is not installed, so the frames go as PNG files into {}",
@@ -136,7 +136,7 @@ void render(const Options& options, Json& json, std::string& text) {
   Source source = open_scene(options);
   gl::require_device();
   const bool simulates = options.steps || options.until || options.frame_time;
-  const app::Playlist series = is_video && !simulates ? app::Playlist(source) : app::Playlist();
+  const studio::Playlist series = is_video && !simulates ? studio::Playlist(source) : studio::Playlist();
   Snapshot start = start_and_tell(source);
   Shoot shoot(options, source.scene, std::move(start));
 

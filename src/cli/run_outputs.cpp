@@ -5,6 +5,7 @@
 #include "sombrero/core/solver_state.h"
 #include "sombrero/engine/saving.h"
 #include "sombrero/engine/series.h"
+#include "sombrero/io/user_files.h"
 
 namespace sombrero::cli {
 namespace {
@@ -25,11 +26,7 @@ bool is_snapshot(const io::Path& path, const io::Path& base, std::int64_t first)
 }
 
 io::Path unused_name_for(const io::Path& scene) {
-  const io::Path name = scene.stem().string() + "-interrupted.hdf5";
-  io::Path path = name;
-  std::error_code missing;
-  for (int number = 2; std::filesystem::exists(path, missing); ++number) path = numbered_path(name, number);
-  return path;
+  return io::unused_path(scene.stem().string() + "-interrupted.hdf5");
 }
 
 }  // namespace

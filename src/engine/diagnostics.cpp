@@ -51,9 +51,12 @@ double weighted_quantile(std::vector<glm::dvec2>& samples, double part) {
 }
 
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {
+  return diagnose(simulation, simulation.snapshot(), progress);
+}
+
+Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& progress) {
   const Scene& scene = simulation.scene();
   const std::vector<glm::dvec4> forces = simulation.forces(progress);
-  const Snapshot now = simulation.snapshot();
   const Particles& particles = now.particles;
   const Totals totals = totals_of(particles);
   Diagnostics result{now.time, totals.kinetic_energy, 0, totals.momentum, totals.angular_momentum};

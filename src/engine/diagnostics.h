@@ -23,6 +23,8 @@ struct Diagnostics {
 
 /// O(N), beyond the force evaluation that the next step reuses.
 Diagnostics diagnose(Simulation& simulation, Progress& progress = Progress::unwatched());
+/// The same, for a caller that has the present snapshot already.
+Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& progress = Progress::unwatched());
 
 /// The potential of the rigid halos and the uniform field at a position.
 double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position);

@@ -51,8 +51,8 @@ void DiagnosticsLog::write(const std::string& text) {
 }
 
 DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
-  const Diagnostics totals = diagnose(simulation);
   const Snapshot now = simulation.snapshot();
+  const Diagnostics totals = diagnose(simulation, now);
   const GalaxyStructure galaxy(simulation.scene(), now);
   if (radii_.empty()) {
     const double reference = galaxy.visible_radius() > 0 ? galaxy.visible_radius() : 1;

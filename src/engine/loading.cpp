@@ -6,6 +6,7 @@
 #include "sombrero/engine/series.h"
 #include "sombrero/io/particle_file.h"
 #include "sombrero/io/scene_file.h"
+#include "sombrero/io/user_files.h"
 #include "sombrero/models/generate.h"
 
 namespace sombrero {
@@ -43,6 +44,7 @@ io::Path locate(const std::string& name) {
     if (std::filesystem::exists(candidate, missing) && (candidate == path || io::part_count(candidate) > 0))
       return candidate;
   }
+  if (const std::optional<io::Path> saved = io::find_saved_preset(name)) return *saved;
   const std::vector<std::string> presets = io::preset_names();
   const std::vector<std::string_view> names(presets.begin(), presets.end());
   throw InputError(
@@ -91,7 +93,7 @@ Source open_source(const std::string& name, std::string_view columns) {
   constexpr std::size_t kLargestUnnamedScene = 1 << 20;
   if (std::optional<Scene> preset = io::find_preset(name)) return {name, std::move(*preset)};
   const io::InputFile input(locate(name));
-  const bool is_named_scene = lower_case(name).ends_with(".toml");
+  const bool is_named_scene = io::ending_of(input.name()) == ".toml";
   if (io::format_of(input) == io::FileFormat::table &&
       (is_named_scene || input.size() <= kLargestUnnamedScene)) {
     const std::string text = io::plain_text(input.read(0, input.size()), input.name());
@@ -112,7 +114,7 @@ Snapshot start_of(Source& source, Progress& progress) {
     throw InputError("{}: {}", source.name, error.what());
   }
   if (!generated) start = start_from_file(source);
-  fit_to_particles(scene, start);
+  fit_to_particles(scene, start, progress);
   // Velocities balance the softened potential, which was not known the first time.
   if (generated && fits_softening && !scene.galaxies.empty()) start = generate(scene, progress);
   return start;

@@ -4,7 +4,7 @@
 
 #include "sombrero/cpu/direct_solver.h"
 #include "sombrero/engine/fitting.h"
-#include "sombrero/engine/methods.h"
+#include "sombrero/engine/solver_input.h"
 
 namespace sombrero {
 namespace {
@@ -27,28 +27,23 @@ struct Candidate {
 class Contest {
  public:
   Contest(const Scene& scene, const Particles& particles, Progress& progress)
-      : bodies_(particles.size()), probes_(spread_sample(particles.size(), kProbes)), progress_(progress) {
-    const Frame frame(scene, particles);
-    std::ranges::transform(particles.position, particles.mass, bodies_.begin(),
-                           [&](const Vec3& x, double mass) { return frame.position_record(x, mass); });
-    setup_ = make_force_setup(scene, frame, particles, bodies_);
-  }
+      : input_(scene, particles), probes_(spread_sample(particles.size(), kProbes)), progress_(progress) {}
 
   /// On enough particles to keep the device busy, scaled by N^2.
   [[nodiscard]] Candidate run_direct(Device device) const {
-    ForceSetup some = setup_;
-    some.count = std::min<std::size_t>(setup_.count, device == Device::gpu ? 65'536 : 16'384);
+    ForceSetup some = input_.setup;
+    some.count = std::min<std::size_t>(input_.setup.count, device == Device::gpu ? 65'536 : 16'384);
     Candidate direct{Method::direct, device};
     evaluate(direct, some);
     direct.seconds *=
-        kFavourOfDirect * square(static_cast<double>(setup_.count) / static_cast<double>(some.count));
+        kFavourOfDirect * square(static_cast<double>(input_.setup.count) / static_cast<double>(some.count));
     return direct;
   }
 
   Candidate run(Candidate candidate) {
-    if (exact_.empty()) exact_ = cpu::direct_accelerations(setup_, bodies_, probes_, progress_);
-    setup_.theta = candidate.theta;
-    const std::vector<Vec3> found = evaluate(candidate, setup_);
+    if (exact_.empty()) exact_ = cpu::direct_accelerations(input_.setup, input_.bodies, probes_, progress_);
+    input_.setup.theta = candidate.theta;
+    const std::vector<Vec3> found = evaluate(candidate, input_.setup);
     std::vector<double> errors;
     for (std::size_t p = 0; p < probes_.size(); ++p) {
       const double miss = glm::distance(found[p], exact_[p]);
@@ -66,7 +61,7 @@ class Contest {
     constexpr double kEnoughSeconds = 0.2;
     const int fewest_repeats = candidate.device == Device::gpu ? 2 : 1;  // the first compiles shaders
     const std::unique_ptr<Backend> backend = make_backend(candidate.method, candidate.device, setup);
-    const Array positions = backend->upload({bodies_.data(), bodies_.data() + setup.count});
+    const Array positions = backend->upload({input_.bodies.data(), input_.bodies.data() + setup.count});
     Array forces;
     const Stopwatch total;
     for (int done = 0; done < fewest_repeats || (done < kMostRepeats && total.seconds() < kEnoughSeconds);
@@ -85,8 +80,7 @@ class Contest {
     return found;
   }
 
-  BigVector<Record> bodies_;
-  ForceSetup setup_;
+  SolverInput input_;
   std::vector<std::size_t> probes_;
   std::vector<Vec3> exact_;
   Progress& progress_;

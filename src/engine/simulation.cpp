@@ -60,7 +60,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   particles.position = std::vector<Vec3>();
   particles.velocity = std::vector<Vec3>();
 
-  const Device device = resolve_device(scene.device, positions.size());
+  const Device device = resolve_device(scene.method, scene.device, positions.size());
   ForceSetup setup = make_force_setup(scene, frame, particles, positions);
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && device == Device::cpu) setup.reach = saved->reach;
@@ -98,7 +98,7 @@ void Simulation::reconfigure(const Scene& scene) {
   Snapshot now = snapshot();
   if (frame_.periodic) {
     const auto unwrap = [&](Vec3& x) {
-      x -= scene_.periodic * glm::round((x - unwrap_centre_) / scene_.periodic);
+      x = unwrap_centre_ + nearest_image(x - unwrap_centre_, scene_.periodic);
     };
     for (Vec3& x : now.particles.position) unwrap(x);
     for (RigidHalo& halo : now.halos) unwrap(halo.position);
@@ -222,9 +222,9 @@ double Simulation::time_forces(Progress& progress) {
   return watch.seconds();
 }
 
-void Simulation::measure_forces() {
-  measures_forces_ = true;
-  dynamics_->time_by_waiting(true);
+void Simulation::measure_forces(bool on) {
+  measures_forces_ = on;
+  dynamics_->time_by_waiting(on);
 }
 
 std::vector<std::string> Simulation::warnings(Progress& progress) {

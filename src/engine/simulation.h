@@ -65,8 +65,8 @@ class Simulation {
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const std::shared_ptr<const Identities>& identities() const { return identities_; }
 
-  /// From now on waits for each force evaluation, so that force_seconds() is true on a GPU too.
-  void measure_forces();
+  /// While on, waits for each force evaluation, so that force_seconds() is true on a GPU too.
+  void measure_forces(bool on = true);
   [[nodiscard]] double force_seconds() const { return dynamics_->force_seconds(); }
 
  private:

@@ -6,9 +6,7 @@
 
 #include "sombrero/core/errors.h"
 
-#define STBTT_STATIC
-#define STB_TRUETYPE_IMPLEMENTATION
-#include <stb/stb_truetype.h>
+#include <stb_truetype.h>
 
 namespace sombrero::render {
 

@@ -2,11 +2,11 @@
 
 #include <csignal>
 
-#include "app/pictures.h"
 #include "app/real_window.h"
 #include "app/x_client.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
+#include "support/pictures.h"
 
 namespace sombrero::test {
 namespace {
@@ -33,6 +33,14 @@ TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
   ASSERT_EQ(saved.galaxies.size(), 2U);
   EXPECT_EQ(saved.galaxies[0].disc.mass, 5e10);
   EXPECT_EQ(text("error"), "");
+
+  const auto command = [&](const std::string& name, const std::string& argument) {
+    return Process({"env", "XDG_DATA_HOME=" + scratch.path("DATA"), sombrero_path(), name, argument})
+        .wait()
+        .out;
+  };
+  EXPECT_THAT(command("presets", "--json"), HasSubstr("my pair"));
+  EXPECT_THAT(command("info", "my pair"), HasSubstr("3000 in 3D"));
 
   click({"preset", "figure-eight"});
   ASSERT_TRUE(shows("title", "figure-eight - 3 particles"));

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "app/pictures.h"
 #include "app/real_window.h"
+#include "support/pictures.h"
 
 namespace sombrero::test {
 namespace {

@@ -82,7 +82,7 @@ TEST_F(Saving, ARunKilledWhileSavingLeavesAWholeCheckpoint) {
 
 TEST_F(Saving, ASignalSavesEvenWhenNoOutputWasNamed) {
   for (const auto& [number, name] :
-       {std::pair(SIGINT, "pair-interrupted.hdf5"), {SIGTERM, "pair-interrupted_002.hdf5"}}) {
+       {std::pair(SIGINT, "pair-interrupted.hdf5"), {SIGTERM, "pair-interrupted-2.hdf5"}}) {
     Process running(words(fmt::format("run @pair.csv --steps 1e12 --log @{}.log --log-every 1e9", number),
                           {"env", "-C", scratch.path("")}));
     const std::string log = fmt::format("{}.log", number);

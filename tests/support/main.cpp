@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "sombrero/gl/context.h"
+#include "support/process.h"
 
 namespace {
 
@@ -16,6 +17,10 @@ class DriverWatch : public testing::EmptyTestEventListener {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // The user's own presets and settings must neither sway the tests nor be touched by them.
+  const sombrero::test::Scratch home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
+    setenv(variable, home.path("").c_str(), 1);
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new DriverWatch);
   return RUN_ALL_TESTS();

@@ -1,4 +1,4 @@
-#include "sombrero/app/playlist.h"
+#include "sombrero/studio/playlist.h"
 
 #include <numeric>
 
@@ -6,7 +6,7 @@
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/series.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 void order_by_id(Particles& particles) {
@@ -50,4 +50,4 @@ Snapshot Playlist::read(std::size_t index, const Scene& scene) const {
   return snapshot;
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

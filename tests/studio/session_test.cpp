@@ -1,4 +1,4 @@
-#include "sombrero/app/session.h"
+#include "sombrero/studio/session.h"
 
 #include <set>
 
@@ -10,13 +10,13 @@ namespace {
 
 class SessionOn : public OnEachDevice {
  protected:
-  app::Session open(const std::string& name, std::int64_t particles) {
+  studio::Session open(const std::string& name, std::int64_t particles) {
     Scene scene = preset(name, particles);
     scene.method = Method::direct;
     scene.device = GetParam();
     return {{name, scene}, progress};
   }
-  void run(app::Session& session, int steps) {
+  void run(studio::Session& session, int steps) {
     for (int step = 0; step < steps; ++step) {
       session.step(progress);
       session.observe(false, progress);
@@ -28,7 +28,7 @@ class SessionOn : public OnEachDevice {
 SOMBRERO_ON_EACH_DEVICE(SessionOn);
 
 TEST_P(SessionOn, ResumingFromAKeptPointRetracesTheRun) {
-  app::Session session = open("sombrero-3d", 400);
+  studio::Session session = open("sombrero-3d", 400);
   run(session, 12);
   const Snapshot straight = session.simulation().snapshot();
   session.seek(5);
@@ -42,10 +42,10 @@ TEST_P(SessionOn, ResumingFromAKeptPointRetracesTheRun) {
 }
 
 TEST_P(SessionOn, TheTimelineKeepsToItsBudgetAndToBothEnds) {
-  app::Session session = open("plummer", 200);
+  studio::Session session = open("plummer", 200);
   session.wish({.timeline_bytes = 60'000});
   run(session, 60);
-  const app::Report report = session.report();
+  const studio::Report report = session.report();
   const std::vector<Timeline::Bookmark>& kept = *report.bookmarks;
   EXPECT_LE(report.timeline_bytes, 60'000U);
   ASSERT_EQ(kept.size(), 11U) << "4,800 bytes each, and 3,800 that they share";
@@ -65,7 +65,7 @@ TEST_P(SessionOn, DarkMatterGoesAndComesBackWhole) {
     scene.method = Method::direct;
     scene.device = GetParam();
     scene.galaxies[0].halo.mode = mode;
-    app::Session session({"galaxy", scene}, progress);
+    studio::Session session({"galaxy", scene}, progress);
     const double bound = diagnose(session.simulation()).potential;
     session.set_dark_matter(false);
     EXPECT_GT(diagnose(session.simulation()).potential, bound / 3);
@@ -83,7 +83,7 @@ TEST_P(SessionOn, DarkMatterGoesAndComesBackWhole) {
 }
 
 TEST_P(SessionOn, AThrownGalaxyHasItsMassAndMomentumAndHoldsTogether) {
-  app::Session session = open("plummer", 400);
+  studio::Session session = open("plummer", 400);
   const Totals before = totals_of(session.simulation().snapshot().particles);
   session.throw_in({Projectile::Kind::galaxy, 0.5, 2, {100, 0, 0}, {0, 2, 0}}, false, progress);
   const Particles after = session.simulation().snapshot().particles;
@@ -109,7 +109,7 @@ TEST_P(SessionOn, AnAttractorHasTheCircularSpeedAskedFor) {
 }
 
 TEST_P(SessionOn, TrailsSpanTheStepsAskedForAndEndAtTheParticle) {
-  app::Session session = open("plummer", 500);
+  studio::Session session = open("plummer", 500);
   session.wish({.view = {.trails = 120}});
   std::vector<Vec3> path;
   for (int step = 0; step < 200; ++step) {

@@ -1,16 +1,16 @@
 #include <set>
 
-#include "sombrero/app/brush.h"
-#include "sombrero/app/flight.h"
-#include "sombrero/app/observer.h"
+#include "sombrero/studio/brush.h"
+#include "sombrero/studio/flight.h"
+#include "sombrero/studio/observer.h"
 #include "support/samples.h"
 
 namespace sombrero::test {
 namespace {
 
-View flown(int frames_a_second, const app::Steering& steering, double coasting) {
+View flown(int frames_a_second, const studio::Steering& steering, double coasting) {
   View view;
-  app::Flight flight;
+  studio::Flight flight;
   for (int frame = 0; frame < 2 * frames_a_second; ++frame)
     flight.fly(view, {}, 3, steering, 1.0 / frames_a_second);
   for (int frame = 0; frame < coasting * frames_a_second; ++frame)
@@ -19,7 +19,7 @@ View flown(int frames_a_second, const app::Steering& steering, double coasting) 
 }
 
 TEST(Flight, FollowsOnePathAtAnyFrameRate) {
-  const app::Steering curve{{1, 0, 1}, {1, 0}};
+  const studio::Steering curve{{1, 0, 1}, {1, 0}};
   const View smooth = flown(240, curve, 1);
   for (const int rate : {4, 15, 60}) {
     EXPECT_LT(glm::distance(flown(rate, curve, 1).offset, smooth.offset), 0.002 * glm::length(smooth.offset));
@@ -29,11 +29,11 @@ TEST(Flight, FollowsOnePathAtAnyFrameRate) {
 
 TEST(Flight, BuildsUpToItsCapAndCoastsToRest) {
   View view;
-  app::Flight flight;
+  studio::Flight flight;
   const auto speed = [&](const Vec3& move) {
     const Vec3 before = view.offset;
     flight.fly(view, {}, 3, {move}, 0.1);
-    return glm::distance(before, view.offset) / 0.1 / app::Flight::kTopSpeed;
+    return glm::distance(before, view.offset) / 0.1 / studio::Flight::kTopSpeed;
   };
   EXPECT_LT(speed({1, 1, 1}), 0.2);
   for (int frame = 0; frame < 50; ++frame) ASSERT_LE(speed({1, 1, 1}), 1);
@@ -51,15 +51,15 @@ class Easel : public testing::Test {
     for (int x = 0; x < 400; ++x) stars.add(1, {x - 200, 0, 0}, {0, x < 200 ? 1 : 0, 0});
     return stars;
   }
-  std::vector<app::Brush::Push> stroke(float from, float to, const render::Colour& colour, bool wet) {
+  std::vector<studio::Brush::Push> stroke(float from, float to, const render::Colour& colour, bool wet) {
     return brush.drag({{from, 200}, {to, 200}, 20, 1, colour, wet, true}, simulation, subject, {},
                       render::Lens(subject, {}, {{0, 0}, {400, 400}}));
   }
   [[nodiscard]] glm::ivec4 coat(int x) const { return brush.paint()->at(x); }
 
   Simulation simulation = simulate(scene_with(Method::central, Device::cpu, 1, 2), row());
-  render::Subject subject = app::Observer({Vec3(0), 200}).subject(simulation);
-  app::Brush brush;
+  render::Subject subject = studio::Observer({Vec3(0), 200}).subject(simulation);
+  studio::Brush brush;
 };
 
 TEST_F(Easel, ADryBrushTagsWhatItCoversAndMovesNothing) {
@@ -71,11 +71,11 @@ TEST_F(Easel, ADryBrushTagsWhatItCoversAndMovesNothing) {
 
 TEST_F(Easel, AWetBrushCarriesColourAndMotionAlongTheStroke) {
   stroke(100, 180, {1, 0, 0, 1}, false);
-  const std::vector<app::Brush::Push> pushes = stroke(100, 380, {0, 0, 1, 1}, true);
+  const std::vector<studio::Brush::Push> pushes = stroke(100, 380, {0, 0, 1, 1}, true);
   EXPECT_GT(coat(230).r, 100) << "red from the left, on stars that never had any";
   EXPECT_GT(coat(230).b, 40);
   const auto push_on = [&](std::uint32_t star) {
-    const auto found = std::ranges::find(pushes, star, &app::Brush::Push::first);
+    const auto found = std::ranges::find(pushes, star, &studio::Brush::Push::first);
     return found == pushes.end() ? 0 : found->second.y;
   };
   EXPECT_THAT(push_on(220), testing::AllOf(testing::Gt(0.1), testing::Lt(1)));
@@ -84,8 +84,8 @@ TEST_F(Easel, AWetBrushCarriesColourAndMotionAlongTheStroke) {
 }
 
 TEST(Wanderer, RoamsItsCircleWithVaryingPressureAtAnyFrameRate) {
-  app::Wanderer fast;
-  app::Wanderer slow;
+  studio::Wanderer fast;
+  studio::Wanderer slow;
   std::set<std::pair<bool, bool>> quadrants;
   std::vector<double> pressures;
   for (int frame = 0; frame < 240; ++frame) {

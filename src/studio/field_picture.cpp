@@ -1,10 +1,10 @@
-#include "sombrero/app/field_picture.h"
+#include "sombrero/studio/field_picture.h"
 
 #include <fmt/core.h>
 
 #include "sombrero/engine/measures.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 using render::ColourScale;
@@ -123,4 +123,4 @@ render::FieldImage picture_field(const Scene& scene, const Snapshot& now, const 
   return image;
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -3,7 +3,7 @@
 #include "sombrero/core/snapshot.h"
 #include "sombrero/render/subject.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// Per volume, or per area in 2D; empty in units with no physical scale.
 std::string density_unit(const Scene& scene);
@@ -12,4 +12,4 @@ std::string density_unit(const Scene& scene);
 render::FieldImage picture_field(const Scene& scene, const Snapshot& now, const View& view,
                                  const render::Stage& stage, double aspect, Progress& progress);
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

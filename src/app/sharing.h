@@ -9,13 +9,13 @@
 namespace sombrero::app {
 
 /// Makes screenshots and videos of what the window shows, at any size.
-class Studio {
+class Sharing {
  public:
-  explicit Studio(Desk& desk) : desk_(desk) {}
-  Studio(const Studio&) = delete;
-  Studio& operator=(const Studio&) = delete;
+  explicit Sharing(Desk& desk) : desk_(desk) {}
+  Sharing(const Sharing&) = delete;
+  Sharing& operator=(const Sharing&) = delete;
   /// Finishes a video that is being recorded.
-  ~Studio() { stop_recording(); }
+  ~Sharing() { stop_recording(); }
 
   void show_tab();
   /// Saves a screenshot under a new name in the last folder.

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sombrero/app/brush.h"
-#include "sombrero/app/history.h"
-#include "sombrero/app/observer.h"
-#include "sombrero/app/playlist.h"
 #include "sombrero/engine/timeline.h"
+#include "sombrero/studio/brush.h"
+#include "sombrero/studio/history.h"
+#include "sombrero/studio/observer.h"
+#include "sombrero/studio/playlist.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// What the window wants at present.
 struct Wishes {
@@ -106,6 +106,7 @@ class Session {
   /// The present is about to change, so the old future goes.
   void branch();
   void steer(Simulation& simulation, double dt) const;
+  void step_main(double dt, Progress& progress);
   void keep(bool hurried = false);
 
   Source source_;
@@ -124,9 +125,10 @@ class Session {
 
   Timeline timeline_{wishes_.timeline_bytes};
   History history_;
-  double measuring_seconds_ = 0;
+  double force_seconds_ = 0, measuring_seconds_ = 0;
+  Stopwatch since_timing_;
   std::shared_ptr<const RotationCurves> rotation_;
   Pacer timeline_pacer_{0.02, 0.25}, history_pacer_{0.02, 0.1}, rotation_pacer_{0.08, 0.3};
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -1,11 +1,11 @@
-#include "sombrero/app/charts.h"
+#include "sombrero/studio/charts.h"
 
 #include "sombrero/io/png.h"
 #include "sombrero/io/user_files.h"
 #include "sombrero/render/image_pen.h"
 #include "sombrero/render/svg_pen.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 using render::Chart;
@@ -160,4 +160,4 @@ void save_chart(const std::string& path, const Chart& chart) {
   io::save_png(path, image);
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

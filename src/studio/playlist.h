@@ -2,7 +2,7 @@
 
 #include "sombrero/engine/loading.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// The files of the numbered series that a source belongs to, with its own place among them.
 struct Playlist {
@@ -19,4 +19,4 @@ struct Playlist {
   std::int64_t opened_count = 0;  // of particles
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -3,8 +3,8 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "app/pictures.h"
 #include "sombrero/io/files.h"
+#include "support/pictures.h"
 #include "support/samples.h"
 
 namespace sombrero::test {

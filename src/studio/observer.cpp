@@ -1,10 +1,10 @@
-#include "sombrero/app/observer.h"
+#include "sombrero/studio/observer.h"
 
-#include "sombrero/app/field_picture.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/measures.h"
+#include "sombrero/studio/field_picture.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 constexpr std::size_t kTrails = 400;
@@ -150,4 +150,4 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           field_};
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -1,6 +1,6 @@
-#include "sombrero/app/brush.h"
+#include "sombrero/studio/brush.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 constexpr float kBristleRadius = 0.55F;  // of the brush's; six of them ring a seventh
@@ -110,4 +110,4 @@ void Wanderer::advance(double seconds) {
   }
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

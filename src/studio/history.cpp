@@ -1,10 +1,10 @@
-#include "sombrero/app/history.h"
+#include "sombrero/studio/history.h"
 
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/structure.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 constexpr std::size_t kMostSamples = 400;
@@ -72,4 +72,4 @@ RotationCurves measure_rotation(Simulation& simulation, std::size_t galaxy, cons
   return curves;
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

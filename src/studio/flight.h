@@ -2,7 +2,7 @@
 
 #include "sombrero/render/camera.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// What the keys ask for; each part is -1, 0 or 1.
 struct Steering {
@@ -28,4 +28,4 @@ class Flight {
   Vec3 turning_{0};  // z zooms, in 2D
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -4,7 +4,7 @@
 
 #include "sombrero/engine/simulation.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// What the live plots show, thinned as it grows.
 class History {
@@ -48,4 +48,4 @@ struct RotationCurves {
 /// Keeps the radii of `last`, which may be null, if it is of the same galaxy.
 RotationCurves measure_rotation(Simulation& simulation, std::size_t galaxy, const RotationCurves* last);
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

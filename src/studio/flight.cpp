@@ -1,6 +1,6 @@
-#include "sombrero/app/flight.h"
+#include "sombrero/studio/flight.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
 
 /// Lets `rate` approach `wanted` with this time constant, and returns its exact integral.
@@ -38,4 +38,4 @@ void Flight::fly(View& view, const render::Stage& stage, int dimensions, const S
   }
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

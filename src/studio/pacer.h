@@ -2,7 +2,7 @@
 
 #include "sombrero/core/progress.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// Keeps a result up to date, without taking more than a share of the time from a running simulation.
 class Pacer {
@@ -38,4 +38,4 @@ class Pacer {
   Stopwatch since_;
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

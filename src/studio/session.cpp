@@ -1,16 +1,10 @@
-#include "sombrero/app/session.h"
+#include "sombrero/studio/session.h"
 
 #include "sombrero/engine/methods.h"
 #include "sombrero/render/appearance.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 namespace {
-
-std::unique_ptr<Simulation> timed_simulation(const Scene& scene, Snapshot start) {
-  auto simulation = std::make_unique<Simulation>(scene, std::move(start));
-  simulation->measure_forces();
-  return simulation;
-}
 
 Scene as_rival(Scene scene, const Rival& rival) {
   scene.method = rival.method;
@@ -28,7 +22,7 @@ int evaluations_a_step(Integrator scheme) {
 Session::Session(Source source, Progress& progress) : source_(source), playlist_(source) {
   Snapshot start = start_of(source, progress);
   const render::Stage stage = render::stage_for(source.scene, start.particles);
-  runs_.push_back({timed_simulation(source.scene, std::move(start)), Observer(stage)});
+  runs_.push_back({std::make_unique<Simulation>(source.scene, std::move(start)), Observer(stage)});
   source_.scene = simulation().scene();
   source_.notes = source.notes;
   if (source_.particles) source_.notes.push_back(fmt::format("G = {}", source_.scene.gravity()));
@@ -49,7 +43,7 @@ void Session::restart(const std::function<Snapshot(Simulation&)>& state_of) {
   std::vector<std::unique_ptr<Simulation>> fresh;
   fresh.reserve(runs_.size());
   for (const Run& run : runs_)
-    fresh.push_back(timed_simulation(run.simulation->scene(), state_of(*run.simulation)));
+    fresh.push_back(std::make_unique<Simulation>(run.simulation->scene(), state_of(*run.simulation)));
   for (std::size_t i = 0; i < runs_.size(); ++i) {
     runs_[i].simulation = std::move(fresh[i]);
     runs_[i].observer.notice_change(true);
@@ -60,7 +54,7 @@ void Session::restart(const std::function<Snapshot(Simulation&)>& state_of) {
 void Session::show_file(std::size_t index) {
   Run& run = runs_.front();
   const std::shared_ptr<const Identities> before = simulation().identities();
-  run.simulation = timed_simulation(source_.scene, playlist_.read(index, source_.scene));
+  run.simulation = std::make_unique<Simulation>(source_.scene, playlist_.read(index, source_.scene));
   const bool same_particles = before->id == simulation().identities()->id;
   const bool is_next = playing_back_ && std::cmp_equal(index, steps_ + 1);
   if (!same_particles) {
@@ -108,6 +102,25 @@ void Session::steer(Simulation& simulation, double dt) const {
   });
 }
 
+// Timing a GPU makes it wait, so quick steps are timed only now and then.
+void Session::step_main(double dt, Progress& progress) {
+  constexpr double kSecondsBetweenTimings = 0.03;
+  Simulation& main = simulation();
+  const bool timed = force_seconds_ == 0 || since_timing_.seconds() > kSecondsBetweenTimings;
+  if (timed) main.finish();
+  main.measure_forces(timed);
+  const Stopwatch watch;
+  main.step(progress, dt);
+  ++steps_;
+  if (!timed) return;
+  since_timing_ = watch;
+  force_seconds_ = main.force_seconds();
+  const double forces =
+      std::min(force_seconds_ * evaluations_a_step(main.scene().integrator), watch.seconds());
+  history_.add({main.time(), forces, watch.seconds() - forces, std::exchange(measuring_seconds_, 0),
+                wishes_.drawing_seconds});
+}
+
 void Session::step(Progress& progress, std::optional<double> dt) {
   if (playing_back_) return show_file((playlist_.opened + 1) % playlist_.files.size());
   Simulation& main = simulation();
@@ -124,13 +137,7 @@ void Session::step(Progress& progress, std::optional<double> dt) {
     const double length = dt.value_or(*main.scene().dt);
     for (const Run& run : runs_) steer(*run.simulation, length);
     if (wishes_.attractor || (tracked_ && tracked_->piloted)) history_.disturb();
-    const Stopwatch watch;
-    main.step(progress, length);
-    ++steps_;
-    const double forces =
-        std::min(main.force_seconds() * evaluations_a_step(main.scene().integrator), watch.seconds());
-    history_.add({main.time(), forces, watch.seconds() - forces, std::exchange(measuring_seconds_, 0),
-                  wishes_.drawing_seconds});
+    step_main(length, progress);
     runs_.front().observer.follow(main, wishes_.view);
   }
   if (twin() != nullptr) {
@@ -176,8 +183,14 @@ Report Session::report() {
     subject.paint = brush_.paint();
     return subject;
   };
-  Report report{subject_of(runs_.front()), source_,   main.device(), main.time(), steps_,
-                main.force_seconds(),      warnings_, rival_};
+  Report report{subject_of(runs_.front()),
+                source_,
+                main.device(),
+                main.time(),
+                steps_,
+                force_seconds_,
+                warnings_,
+                rival_};
   if (rival_) report.rival_subject = subject_of(runs_.back());
   report.history = std::make_shared<const History>(history_);
   report.rotation = rotation_;
@@ -216,7 +229,8 @@ void Session::reconfigure(const Scene& scene) {
 
 void Session::split(const std::optional<Rival>& rival) {
   std::unique_ptr<Simulation> second =
-      rival ? timed_simulation(as_rival(source_.scene, *rival), simulation().snapshot()) : nullptr;
+      rival ? std::make_unique<Simulation>(as_rival(source_.scene, *rival), simulation().snapshot())
+            : nullptr;
   if (twin() != nullptr) runs_.pop_back();
   rival_ = rival;
   if (!second) return;
@@ -293,4 +307,4 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
   branch();
 }
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -2,11 +2,11 @@
 
 // The charts of the lab and the live plots.
 
-#include "sombrero/app/session.h"
 #include "sombrero/engine/comparison.h"
 #include "sombrero/render/chart.h"
+#include "sombrero/studio/session.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// Such as "blur, cpu".
 std::string label_of(const Contender& contender);
@@ -27,4 +27,4 @@ render::Chart rotation_chart(const Report& report);
 /// Writes an SVG file if the name ends so, and else a PNG.
 void save_chart(const std::string& path, const render::Chart& chart);
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -4,7 +4,7 @@
 #include "sombrero/engine/simulation.h"
 #include "sombrero/render/lens.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// A straight piece of the brush's path, in pixels.
 struct Stroke {
@@ -61,4 +61,4 @@ class Wanderer {
   double turning_ = 0;  // radians a second
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "sombrero/app/pacer.h"
 #include "sombrero/engine/simulation.h"
 #include "sombrero/render/subject.h"
+#include "sombrero/studio/pacer.h"
 
-namespace sombrero::app {
+namespace sombrero::studio {
 
 /// How many equal steps, none longer than `dt`, make up `duration`.
 inline double steps_within(double duration, double dt) { return std::ceil(duration / dt * (1 - 1e-9)); }
@@ -43,4 +43,4 @@ class Observer {
   std::shared_ptr<const render::Trails> trails_;
 };
 
-}  // namespace sombrero::app
+}  // namespace sombrero::studio

@@ -1,4 +1,4 @@
-#include "sombrero/app/studio.h"
+#include "sombrero/app/sharing.h"
 
 #include <imgui.h>
 
@@ -9,7 +9,7 @@
 
 namespace sombrero::app {
 
-Image Studio::photograph(std::int64_t width, std::int64_t height) {
+Image Sharing::photograph(std::int64_t width, std::int64_t height) {
   if (!renderer_) renderer_.emplace();
   const Status& status = desk_.status;
   const glm::ivec2 size(width, height);
@@ -27,7 +27,7 @@ Image Studio::photograph(std::int64_t width, std::int64_t height) {
   return both;
 }
 
-void Studio::take_picture(const io::Path& path) {
+void Sharing::take_picture(const io::Path& path) {
   if (io::ending_of(path) != ".png") throw InputError("a screenshot's name ends in .png");
   Image image = photograph(desk_.preferences.picture_width, desk_.preferences.picture_height);
   if (saving_.valid()) saving_.wait();
@@ -39,13 +39,13 @@ void Studio::take_picture(const io::Path& path) {
   });
 }
 
-void Studio::take_quick_picture() {
+void Sharing::take_quick_picture() {
   if (saving_.valid()) saving_.wait();  // so that its name is seen to be taken
   desk_.runner.attempt(
       [&] { take_picture(io::unused_path(desk_.dialog.starting_folder() / desk_.file_name(".png"))); });
 }
 
-void Studio::stop_recording() {
+void Sharing::stop_recording() {
   const std::unique_ptr<io::VideoWriter> video = std::move(video_);
   if (!video || video->frames() == 0) return;
   desk_.runner.attempt([&] {
@@ -56,7 +56,7 @@ void Studio::stop_recording() {
   });
 }
 
-void Studio::film() {
+void Sharing::film() {
   const Status& status = desk_.status;
   if (!video_) return;
   if (status.playing) return desk_.runner.play(false);
@@ -80,7 +80,7 @@ void Studio::film() {
   desk_.runner.advance(frame_time);
 }
 
-void Studio::show_tab() {
+void Sharing::show_tab() {
   SettingRows preferences = desk_.preference_rows();
   heading("Screenshot");
   preferences.show("picture_width", "Width");
