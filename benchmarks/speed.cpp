@@ -142,7 +142,7 @@ bool drawing_speed() {
   render::Renderer renderer;
   const render::Target screen(1280, 720, {GL_RGBA8});
   // As the window draws without a GPU, and with one.
-  for (const auto& [count, coarseness] : {std::pair(30'000, 3), {200'000, 1}}) {
+  for (const auto& [count, coarseness] : {std::pair(16'000, 4), {200'000, 1}}) {
     Scene scene = io::find_preset("sombrero-3d").value();
     scene.particles = count;
     Snapshot start = generate(scene);

@@ -39,8 +39,8 @@ open_window() {
 }
 
 close_window() {
-  kill "$program"
-  wait "$program" || true
+  kill -KILL "$program"  # a gentler signal would save the run
+  wait "$program" 2>/dev/null || true
   program=""
   rm -rf "$SOMBRERO_REPORT" "$XDG_STATE_HOME"
 }
