@@ -41,7 +41,7 @@ void report_state(const Desk& desk) {
   add("time", status.time);
   add("count", status.subject.identities->size());
   add("playing", status.playing);
-  add("busy", !status.caught_up);
+  add("busy", !status.caught_up || (!status.playing && status.activity != Status::Activity::idle));
   add("compared", status.comparison.size());
   add("swept", status.sweep.size());
   add("drawing seconds", desk.times.drawing_seconds);

@@ -21,12 +21,17 @@ TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
   type_into("galaxy.1.disc.mass", "5e10");
   EXPECT_EQ(number("galaxy.1.disc.mass"), 5e10);
   click({"Duplicate"});
-  click({"reset galaxy.1.disc.mass", "Galaxy 1: M104", "Add a galaxy"});
+  wait_until_idle();
+  click({"reset galaxy.1.disc.mass"});
+  wait_until_idle();
+  click({"Galaxy 1: M104", "Add a galaxy"});
   wait_until_idle();
   EXPECT_EQ(number("galaxy.1.disc.mass"), 3.1e10);
   EXPECT_EQ(number("galaxy.2.disc.mass"), 5e10);
   EXPECT_GT(vector("galaxy.3.position").x, vector("galaxy.2.position").x);
-  click({"Galaxy 1: M104", "Remove", "Preset name"});
+  click({"Galaxy 1: M104", "Remove"});
+  wait_until_idle();
+  click({"Preset name"});
   act({"type", "my pair"});
   click({"Save as a preset"});
   const Scene saved = io::parse_scene(contents("DATA/sombrero/presets/my pair.toml"), "saved");
@@ -130,6 +135,7 @@ TEST_F(RealWindow, PlaysASeriesBackAndSimulatesFromAnyOfIt) {
   wait_until_idle();
   EXPECT_EQ(number("time"), 10);
   click({"Play the files"});
+  wait_until_idle();
   key("period");
   wait_until_idle();
   EXPECT_EQ(number("time"), 10 + number("dt"));

@@ -49,6 +49,7 @@ TEST_F(RealWindow, ThePointerAttractsAndRepels) {
   const double untouched = brightness(spot, 40);
   const auto hold = [&](const char* tool) {
     key("r");
+    wait_until_idle();
     key(tool);
     point_at(spot);
     act({"mousedown", "1"});
@@ -112,6 +113,7 @@ TEST_F(RealWindow, PaintsWashesAndWanders) {
   EXPECT_GT(greenness(spot, 30), bare + 20);
   EXPECT_NEAR(greenness(kCentre - Pixel(150, 0), 30), bare_elsewhere, 8);
   click({"Wash off the paint"});
+  wait_until_idle();
   EXPECT_EQ(greenness(spot, 30), bare);
   click({"hand.wet", "hand.wanders"});
   EXPECT_TRUE(eventually([&] { return greenness(kCentre, 400) > bare_overall + 3; }));

@@ -59,6 +59,7 @@ TEST_F(RealWindow, ComparesSweepsCancelsAndExports) {
 TEST_F(RealWindow, ASplitViewShowsEulerGainingEnergy) {
   open("plummer", {"method=direct"}, 1000);
   click({"Lab", "These particles", "Split view", "rival.integrator", "euler", "Split"});
+  wait_until_idle();
   EXPECT_NEAR(brightness(kCentre - Pixel(164, 0), 100), brightness(kCentre + Pixel(165, 0), 100), 0.01)
       << "one start and one camera";
   play(30);
@@ -71,12 +72,15 @@ TEST_F(RealWindow, ASplitViewShowsEulerGainingEnergy) {
   const std::vector<glm::dvec2> divergence = series_in(contents("divergence.csv"), "divergence");
   EXPECT_GT(divergence.back().y, 2 * divergence.front().y);
   click({"Join"});
+  wait_until_idle();
   EXPECT_GT(brightness(kCentre, 20), 1.5 * brightness(kCentre - Pixel(164, 0), 20));
 }
 
 TEST_F(RealWindow, WithoutItsDarkHaloTheRotationCurveFalls) {
   open("sombrero-3d", {"method=direct"});
-  click({"Plots", "rotation csv"});
+  click({"Plots"});
+  wait_until_idle();
+  click({"rotation csv"});
   answer("with.csv");
   const std::vector<glm::dvec2> with = series_in(contents("with.csv"), "total");
   EXPECT_NEAR(with[with.size() / 2].y, 379, 25);
@@ -85,6 +89,7 @@ TEST_F(RealWindow, WithoutItsDarkHaloTheRotationCurveFalls) {
               testing::AllOf(HasSubstr("km/s"), HasSubstr("|halo: "), HasSubstr("|bulge: ")));
 
   click({"Dark halo"});
+  wait_until_idle();
   play(5);
   click({"rotation csv"});
   answer("without.csv");

@@ -60,6 +60,7 @@ TEST_F(RealWindow, ColoursHidesAndAnnotates) {
 
   EXPECT_LT(colour(legend_end, 4).r, 60);
   click({"view.colour", "density"});
+  wait_until_idle();
   const Vec3 dense = colour(kCentre, 6);
   const Vec3 sparse = colour(kCentre - Pixel(250, 250), 30);
   EXPECT_GT(dense.r, 1.3 * dense.b);
@@ -74,6 +75,7 @@ TEST_F(RealWindow, ColoursHidesAndAnnotates) {
 TEST_F(RealWindow, ShowsTheFieldAndTrails) {
   open("sombrero-2d", {"view.trails=0"});
   click({"View", "view.field", "potential"});
+  wait_until_idle();
   EXPECT_GT(brightness(kCentre, 4), 200);
   const Vec3 shallow = colour(kCentre - Pixel(250, 250), 30);
   EXPECT_GT(shallow.b, 1.3 * shallow.g);
@@ -85,6 +87,7 @@ TEST_F(RealWindow, ShowsTheFieldAndTrails) {
   play(40);
   const double with_trails = brightness(kCentre, 500);
   click({"reset view.trails"});
+  wait_until_idle();
   EXPECT_GT(with_trails, brightness(kCentre, 500) + 1);
 }
 
