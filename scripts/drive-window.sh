@@ -36,6 +36,7 @@ open_window() {
   program=$!
   wait_until grep -qs '^title' "$SOMBRERO_REPORT"
   xdotool search --name Sombrero windowmove 0 0 windowfocus
+  settle
 }
 
 close_window() {
