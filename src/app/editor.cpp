@@ -18,7 +18,7 @@ double typical_mass(const Scene& scene) {
 
 std::int64_t Editor::grid_for(const Scene& scene, const Weight& full, const Allowance& allowance) {
   const bool lowered = full.particles > allowance.particles && full.grid == 0 &&
-                       scene.method != Method::blur_classic && scene.dimensions == 3;
+                       scene.method != Method::blur_classic && scene.dimensions == 3 && scene.periodic == 0;
   return lowered ? allowance.grid : full.grid;
 }
 

@@ -99,11 +99,12 @@ void Hands::show_card(Desk& desk, const studio::Tracked& tracked, const render::
                    ImGuiWindowFlags_NoFocusOnAppearing);
   const auto number = [](double value) { return render::short_number(value); };
   const Vec3& place = tracked.place;
-  const std::string text = fmt::format(
-      "{} {}, of galaxy {}\nmass {} {}\nat {}, {}, {} {}\nspeed {} {}",
-      name_of(particles.component[tracked.index]), particles.id[tracked.index],
-      particles.galaxy[tracked.index] + 1, number(particles.mass[tracked.index]), units.mass, number(place.x),
-      number(place.y), number(place.z), units.length, number(glm::length(tracked.velocity)), units.velocity);
+  const std::string text = fmt::format("{} {}, of galaxy {}\nmass {}\nat {}, {}, {} {}\nspeed {} {}",
+                                       name_of(particles.component[tracked.index]),
+                                       particles.id[tracked.index], particles.galaxy[tracked.index] + 1,
+                                       render::amount(number(particles.mass[tracked.index]), units.mass),
+                                       number(place.x), number(place.y), number(place.z), units.length,
+                                       number(glm::length(tracked.velocity)), units.velocity);
   ImGui::TextUnformatted(text.c_str());
   script_report::add("particle", text);
   checkbox("Follow", following_, "Keeps it in the middle of the picture (F)");

@@ -141,7 +141,7 @@ float Hud::show_timeline(Desk& desk, const render::Rect& picture) {
   if (!scrubbing_) slider_step_ = status.steps;
   ImGui::SetNextItemWidth(-1);
   ImGui::PushStyleColor(ImGuiCol_FrameBg, {0.13F, 0.145F, 0.19F, 0.55F});
-  const std::string label = fmt::format("{} {}", render::short_number(status.time, 4), desk.units().time);
+  const std::string label = render::amount(render::short_number(status.time, 4), desk.units().time);
   if (ImGui::SliderScalar("##timeline", ImGuiDataType_S64, &slider_step_, &first, &last, label.c_str(),
                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
     desk.runner.play(false);

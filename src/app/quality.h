@@ -15,7 +15,7 @@ inline constexpr std::array<std::string_view, 4> kQualityNames = {"auto", "low",
 struct Allowance {
   std::int64_t particles;  // a generated scene with more opens with this many,
   double refinement;       // with this in place of the usual refinement,
-  std::int64_t grid;       // and with this in place of blur's usual grid in 3D
+  std::int64_t grid;       // and with this in place of blur's usual grid in open 3D space
   int light_rows;          // the most rows of smooth light
   int single_stars;
 };

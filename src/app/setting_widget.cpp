@@ -29,13 +29,13 @@ struct WidgetFor {
   std::string unit;
 
   bool operator()(double* value) const {
-    return drag_number(*value, range, "%.4g " + unit, *value == 0 ? 0.01 : 0);
+    return drag_number(*value, range, render::amount("%.4g", unit), *value == 0 ? 0.01 : 0);
   }
 
   bool operator()(std::optional<double>* value) const {
     double number = value->value_or(0);
-    const bool done =
-        drag_number(number, range, *value ? "%.4g " + unit : "%.0f: auto", number == 0 ? 0.01 : 0);
+    const bool done = drag_number(number, range, *value ? render::amount("%.4g", unit) : "%.0f: auto",
+                                  number == 0 ? 0.01 : 0);
     if (ImGui::IsItemEdited() && (number > range.min || !range.excludes_min)) *value = number;
     return done;
   }

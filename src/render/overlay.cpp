@@ -95,7 +95,7 @@ void draw_overlay(Pen& pen, const Subject& subject, const View& view, const Lens
   if (subject.field) draw_arrows(pen, *subject.field, lens);
   if (view.clock)
     pen.label({inner.high.x, inner.low.y}, {1, 0},
-              fmt::format("t = {} {}", short_number(subject.time, 4), units_of(subject.units).time), kInk);
+              "t = " + amount(short_number(subject.time, 4), units_of(subject.units).time), kInk);
   if (view.scale_bar) draw_scale_bar(pen, subject, lens, {inner.low.x, inner.high.y});
   const bool natural = view.colour == Colouring::population && !subject.field;
   if (view.legend == Legend::on || (view.legend == Legend::automatic && !natural))

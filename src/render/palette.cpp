@@ -45,6 +45,11 @@ std::string with_unit(std::string_view quantity, std::string_view unit) {
   return unit.empty() ? std::string(quantity) : fmt::format("{} ({})", quantity, unit);
 }
 
+std::string amount(std::string_view number, std::string_view unit) {
+  if (unit.empty()) return std::string(number);
+  return fmt::format("{} {}{}", number, std::isdigit(unit[0]) != 0 ? "x " : "", unit);
+}
+
 double round_figure_below(double value) {
   const double decade = std::pow(10, std::floor(std::log10(value)));
   return decade * (value >= 5 * decade ? 5 : (value >= 2 * decade ? 2 : 1));

@@ -50,6 +50,7 @@ TEST(Overlay, TheScaleBarAndTheBoxHaveTheirTrueLengths) {
   EXPECT_THAT(pen.document(),
               testing::AllOf(HasSubstr(">5 kpc<"), HasSubstr("M10.0 290.0L60.0 290.0"),
                              HasSubstr("M100.0 250.0L300.0 250.0"), HasSubstr(">t = 12.5 Myr<")));
+  EXPECT_EQ(render::amount("3", units_of(UnitSystem::gadget).time), "3 x 0.978 Gyr");
 }
 
 TEST(ImagePen, ALineCoversItsOwnAreaAtAnySlope) {
