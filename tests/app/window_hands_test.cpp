@@ -5,8 +5,6 @@
 namespace sombrero::test {
 namespace {
 
-using testing::HasSubstr;
-
 TEST_F(RealWindow, ThrowsRewindsAndResumes) {
   open("sombrero-3d", {"method=direct"});
   play(3);
