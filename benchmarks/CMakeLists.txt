@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sombrero-benchmarks ${sources})
+sombrero_unite(sombrero-benchmarks)
 target_include_directories(sombrero-benchmarks PRIVATE .)
 target_link_libraries(sombrero-benchmarks PRIVATE sombrero_engine sombrero_render hwy::hwy)
 target_compile_definitions(sombrero-benchmarks PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})

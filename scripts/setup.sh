@@ -6,7 +6,7 @@ build="$root/build"
 
 program_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libglm-dev libtomlplusplus-dev libcli11-dev
-  nlohmann-json3-dev libpng-dev libglfw3-dev libglew-dev libimgui-dev libstb-dev libegl-dev libopengl-dev
+  nlohmann-json3-dev libpng-dev libglfw3-dev libglew-dev libimgui-dev libfreetype-dev libegl-dev libopengl-dev
   libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core libhdf5-dev
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
@@ -28,7 +28,11 @@ install_missing() {
 
   say "Installing: ${missing[*]}"
   if (($(id -u) != 0)); then
-    command -v sudo >/dev/null || { say "There is no sudo. As root, run: apt-get install ${missing[*]}"; exit 1; }
+    command -v sudo >/dev/null || {
+      say "There is no sudo. As root, run: apt-get install ${missing[*]}"
+      say "Or build without root, as docs/install.md shows."
+      exit 1
+    }
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2 || say "The package lists could not be refreshed; trying the ones at hand."

@@ -10,6 +10,7 @@ uniform uint particle_groups;
 uniform uint base_bricks;
 uniform uint crowd;
 uniform uint grainy_crowd;
+uniform float grainy_limit;
 uniform uint brick_capacity;
 uniform uint field_capacity;
 
@@ -80,7 +81,7 @@ void find_crowded_octants(uint b) {
       int other = bricks[b].neighbour[to.x];
       if (other != NO_BRICK) sum += has(bricks[other].heavy_octants, to.y) ? crowd : bricks[other].counts[to.y];
     }
-    bool grainy = sum >= grainy_crowd && float(pull) * float(pull) <= 1600.0 * float(sum);
+    bool grainy = sum >= grainy_crowd && float(pull) * float(pull) <= grainy_limit * float(sum);
     if (sum >= crowd || grainy) crowded |= 1u << o;
   }
   bricks[b].candidate_octants = candidates;

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_executable(sombrero-tests ${sources})
+sombrero_unite(sombrero-tests)
 target_include_directories(sombrero-tests PRIVATE .)
 target_link_libraries(sombrero-tests PRIVATE sombrero_app sombrero_cpu hwy::hwy nlohmann_json::nlohmann_json GTest::gmock X11::X11
                       PkgConfig::HDF5)

@@ -8,7 +8,6 @@
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/widgets.h"
 #include "sombrero/core/errors.h"
-#include "sombrero/io/user_files.h"
 
 namespace sombrero::app {
 

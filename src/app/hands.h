@@ -2,6 +2,7 @@
 
 #include "sombrero/app/desk.h"
 #include "sombrero/studio/flight.h"
+#include "sombrero/studio/wanderer.h"
 
 namespace sombrero::app {
 

@@ -4,6 +4,7 @@
 #include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/script_report.h"
 #include "sombrero/core/setting_section.h"
+#include "sombrero/render/number_text.h"
 
 namespace sombrero::app {
 namespace {

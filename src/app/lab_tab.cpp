@@ -3,6 +3,7 @@
 #include "sombrero/app/tabs.h"
 #include "sombrero/core/setting_section.h"
 #include "sombrero/engine/methods.h"
+#include "sombrero/render/number_text.h"
 #include "sombrero/studio/charts.h"
 
 namespace sombrero::app {

@@ -27,16 +27,15 @@ void Runner::request(Edit&& edit) {
   wake_.notify_one();
 }
 
-void Runner::interrupt_routine() {
-  if (!on_request_ || status_.activity == Activity::comparing) progress_.cancel();
-}
-
 void Runner::enqueue(Activity activity, std::function<void()> work, bool interrupts) {
   request([&] {
     queue_.push_back({activity, [this, work = std::move(work)] {
                         if (session_) work();
                       }});
-    if (interrupts) interrupt_routine();
+    // Of what was asked for, a comparison gives way to anything, and a step to a change of scene.
+    const bool gives_way = !on_request_ || status_.activity == Activity::comparing ||
+                           (status_.activity == Activity::stepping && activity == Activity::loading);
+    if (interrupts && gives_way) progress_.cancel();
   });
 }
 
@@ -66,9 +65,6 @@ void Runner::change(const Scene& scene) {
     tell_of_choice(scene.method);
     const std::scoped_lock lock(mutex_);
     status_.error.clear();
-  });
-  request([&] {
-    if (status_.activity == Activity::stepping) progress_.cancel();
   });
 }
 

@@ -94,7 +94,6 @@ class Runner {
   template <class Edit>
   void request(Edit&& edit);
   void enqueue(Activity activity, std::function<void()> work, bool interrupts = true);
-  void interrupt_routine();
   void work();
   /// Blocks until there is something to do; without work when it is time to stop.
   Task next_task();

@@ -3,7 +3,7 @@
 // For scripts that drive the window: when SOMBRERO_REPORT names a file, each frame replaces it with lines of
 // a name, a tab and a value. They give the window's state, and the middle of each visible widget.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

@@ -1,12 +1,13 @@
 #include "sombrero/app/setting_widget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <set>
 
 #include "sombrero/app/script_report.h"
 #include "sombrero/core/setting_text.h"
+#include "sombrero/render/number_text.h"
 
 namespace sombrero::app {
 namespace {

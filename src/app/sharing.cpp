@@ -5,7 +5,6 @@
 #include "sombrero/app/input.h"
 #include "sombrero/app/script_report.h"
 #include "sombrero/io/png.h"
-#include "sombrero/io/user_files.h"
 
 namespace sombrero::app {
 

@@ -8,6 +8,8 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <cstdlib>
+
 #include "sombrero/app/theme.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/gl/context.h"
@@ -24,6 +26,11 @@ std::string last_glfw_error() {
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM_X11
+  // From 3.4 on GLFW tries Wayland first, which prints an error of its own where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) {
     throw Failure(
         "there is no display to open the window on ({}). run, bench, forces, render and info work without "
@@ -85,8 +92,10 @@ void Window::fit_theme() {
   if (std::abs(scale - theme_scale_) < 0.02F) return;
   apply_theme(scale);
   if (std::exchange(theme_scale_, scale) == 0) return;  // the first frame makes the texture
+#if IMGUI_VERSION_NUM < 19200                           // later ones remake it themselves
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
 }
 
 bool Window::begin_frame(bool at_rest, bool (*must_close)()) {

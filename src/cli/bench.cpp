@@ -7,7 +7,6 @@
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
 #include "sombrero/engine/methods.h"
-#include "sombrero/io/user_files.h"
 #include "sombrero/studio/charts.h"
 
 namespace sombrero::cli {

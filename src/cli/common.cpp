@@ -1,8 +1,5 @@
 #include "sombrero/cli/common.h"
 
-#include <csignal>
-#include <ctime>
-
 #include "sombrero/cli/progress_line.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/method_choice.h"
@@ -12,20 +9,6 @@
 
 namespace sombrero::cli {
 namespace {
-
-std::atomic<std::int64_t> interrupted_at = 0;  // in nanoseconds of the system's steady clock; 0 for never
-
-/// `timeout` and batch systems send their signal twice, so only Ctrl-C pressed again later gives up saving.
-void on_signal(int number) {
-  constexpr std::int64_t kSecond = 1'000'000'000;
-  timespec clock{};
-  clock_gettime(CLOCK_MONOTONIC, &clock);
-  const std::int64_t now = clock.tv_sec * kSecond + clock.tv_nsec;
-  std::int64_t first = 0;
-  if (interrupted_at.compare_exchange_strong(first, now) || number != SIGINT || now - first < kSecond) return;
-  std::signal(SIGINT, SIG_DFL);
-  std::raise(SIGINT);
-}
 
 Source open_guarded(const Options& options) {
   std::optional<io::CrashGuard> guard;
@@ -87,35 +70,6 @@ void warn_about(Simulation& simulation) {
   const std::vector<std::string> warnings = simulation.warnings(line.progress());
   line.end();
   for (const std::string& warning : warnings) say("warning", warning);
-}
-
-void catch_signals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
-  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
-}
-
-Schedule::Schedule(const Options& options, const Simulation& simulation)
-    : steps_(options.steps.value_or(0)), until_(options.until) {
-  if (!until_) return;
-  const double needed = (*until_ - simulation.time()) / *simulation.scene().dt;
-  if (needed < 0) throw InputError("--until {} is before the scene's time, {}", *until_, simulation.time());
-  if (needed > 9e15) throw InputError("--until {} would take {:.2g} steps; use a longer dt", *until_, needed);
-  // A resumed run's clock has gathered rounding errors, which must not cost it one more step.
-  steps_ = needed == 0 ? 0 : static_cast<std::int64_t>(std::max(1.0, std::ceil(needed * (1 - 1e-12) - 1e-6)));
-}
-
-void Schedule::follow(Simulation& simulation, const std::function<void(std::int64_t)>& after_step) const {
-  ProgressLine line(fmt::format("running {} steps", steps_), steps_);
-  catch_signals();
-  for (std::int64_t done = 1; done <= steps_; ++done) {
-    if (interrupted_at != 0)
-      throw Interrupted("interrupted after {} steps, at time {:g}", done - 1, simulation.time());
-    simulation.step(line.progress(),
-                    until_ && done == steps_ ? std::optional(*until_ - simulation.time()) : std::nullopt);
-    line.finish_part();
-    if (after_step) after_step(done);
-  }
-  simulation.finish();
 }
 
 }  // namespace sombrero::cli

@@ -1,8 +1,9 @@
 #pragma once
 
-// What the commands share: opening the scene, talking on standard error, and stepping.
+// What the commands share: opening the scene, checking outputs, and talking on standard error.
 
 #include "sombrero/cli/options.h"
+#include "sombrero/cli/schedule.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/simulation.h"
 
@@ -24,30 +25,5 @@ void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path
 
 /// Says each of the simulation's warnings.
 void warn_about(Simulation& simulation);
-
-class Interrupted : public Failure {
- public:
-  using Failure::Failure;
-};
-
-/// From now on Ctrl-C, SIGTERM and a hang-up ask a Schedule to stop. Ctrl-C again, a second later, ends the
-/// program at once.
-void catch_signals();
-
-/// The steps that --steps or --until asks for.
-class Schedule {
- public:
-  Schedule(const Options& options, const Simulation& simulation);
-
-  [[nodiscard]] std::int64_t steps() const { return steps_; }
-
-  /// Shows progress, and calls `after_step` with the number of steps done. Ctrl-C or SIGTERM ends it after
-  /// the present step, with Interrupted.
-  void follow(Simulation& simulation, const std::function<void(std::int64_t)>& after_step = {}) const;
-
- private:
-  std::int64_t steps_ = 0;
-  std::optional<double> until_;
-};
 
 }  // namespace sombrero::cli

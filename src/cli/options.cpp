@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "sombrero/core/errors.h"
+#include "sombrero/core/setting_section.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::cli {
@@ -86,7 +87,6 @@ void add_size(CLI::App& app, Options& options) {
 }
 
 void add_saving(CLI::App& run, Options& options) {
-  constexpr Range kPositive{.min = 0, .excludes_min = true};
   run.add_option("--output", options.output,
                  "Save the last state: .hdf5 is a saved run; also .gadget, .tipsy, .csv");
   run.add_option("--snapshots", options.snapshots, "out/snap.hdf5 writes out/snap_000.hdf5 and so on");
@@ -153,7 +153,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_duration(render, options);
   add_size(render, options);
   add_number(render, "--frame-time", "T", "Simulated time between a video's frames; one step by default",
-             options.frame_time, {.min = 0, .excludes_min = true});
+             options.frame_time, kPositive);
   add_whole(render, "--fps", "Frames a second of a video; 30 by default", options.fps, 1, 240);
   add_number(render, "--orbit", "DEGREES", "How far the camera circles in the course of a video",
              options.orbit, {-36000, 36000});

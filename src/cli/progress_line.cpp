@@ -1,6 +1,6 @@
 #include "sombrero/cli/progress_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace sombrero::cli {

@@ -5,7 +5,6 @@
 #include "sombrero/cli/progress_line.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/io/png.h"
-#include "sombrero/io/user_files.h"
 #include "sombrero/io/video.h"
 #include "sombrero/render/renderer.h"
 #include "sombrero/studio/observer.h"
@@ -80,9 +79,14 @@ void film(const Options& options, Shoot& shoot, io::VideoWriter& video) {
                             ? static_cast<double>(usual_frames)
                             : 1 + std::ceil(static_cast<double>(schedule.steps()) / steps_a_frame);
   const auto add_frame = [&] { video.add(shoot.photograph(options.orbit * video.frames() / frames)); };
-  do {
+  add_frame();
+  ProgressLine line("drawing", static_cast<std::int64_t>(frames));
+  while (still && video.frames() < frames) {
+    stop_if_interrupted([] { return "while the camera circled"; });
     add_frame();
-  } while (still && video.frames() < frames);
+    line.finish_part();
+  }
+  line.end();
   shoot.run(schedule, [&](std::int64_t done) {
     if (std::fmod(static_cast<double>(done), steps_a_frame) == 0 || done == schedule.steps()) add_frame();
   });
@@ -96,6 +100,7 @@ void play_back(const Options& options, const studio::Playlist& series, Shoot& sh
           count, series.files[series.opened].string()));
   ProgressLine line("drawing", static_cast<std::int64_t>(count));
   for (std::size_t done = 0; done < count; ++done) {
+    stop_if_interrupted([&] { return "before " + series.files[series.opened + done].string(); });
     shoot.cut_to(series.read(series.opened + done, shoot.simulation().scene()));
     video.add(shoot.photograph(options.orbit * static_cast<double>(done) / static_cast<double>(count)));
     line.finish_part();
@@ -109,13 +114,20 @@ void make_video(const Options& options, const studio::Playlist& series, Shoot& s
                             video.destination().string()));
   if (options.orbit != 0 && shoot.simulation().scene().dimensions == 2)
     say("note", "in 2D the camera does not orbit");
+  // Returns the message for a failure, having saved what there is.
+  const auto salvage = [&](const std::exception& failure) -> std::string {
+    if (video.frames() == 0) return failure.what();
+    video.finish();
+    return fmt::format("{}. The {} frames so far are in {}", failure.what(), video.frames(),
+                       video.destination().string());
+  };
+  catch_signals();
   try {
     series.files.empty() ? film(options, shoot, video) : play_back(options, series, shoot, video);
+  } catch (const InputError& error) {
+    throw InputError("{}", salvage(error));
   } catch (const Failure& failure) {
-    if (video.frames() == 0) throw;
-    video.finish();
-    throw Failure("{}. The {} frames so far are in {}", failure.what(), video.frames(),
-                  video.destination().string());
+    throw Failure("{}", salvage(failure));
   }
   video.finish();
   json["output"] = video.destination().string();

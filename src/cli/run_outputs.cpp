@@ -1,11 +1,10 @@
 #include "sombrero/cli/run_outputs.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sombrero/core/solver_state.h"
 #include "sombrero/engine/saving.h"
 #include "sombrero/engine/series.h"
-#include "sombrero/io/user_files.h"
 
 namespace sombrero::cli {
 namespace {

@@ -11,7 +11,6 @@ namespace sombrero {
 
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
 }  // namespace

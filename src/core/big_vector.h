@@ -7,6 +7,8 @@
 
 namespace sombrero {
 
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
 

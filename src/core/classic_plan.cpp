@@ -1,6 +1,7 @@
 #include "sombrero/core/classic_plan.h"
 
 #include "sombrero/core/errors.h"
+#include "sombrero/core/smoothing.h"
 
 namespace sombrero {
 
@@ -12,10 +13,7 @@ ClassicPlan::ClassicPlan(const ForceSetup& setup)
                      kMostCells3d, cells);
   }
   const double sigma = std::clamp(setup.classic_range * inverse_cell, 0.7, cells / 2.0);
-  taps.resize(static_cast<std::size_t>(std::ceil(4 * sigma)) + 1);
-  double sum = -1;
-  for (int i = 0; i <= radius(); ++i) sum += 2 * std::exp(-0.5 * square(i / sigma));
-  for (int i = 0; i <= radius(); ++i) taps[i] = static_cast<float>(std::exp(-0.5 * square(i / sigma)) / sum);
+  taps = unit_gaussian_taps(sigma);
 
   constexpr double kCloudVariance = 0.5;
   const double cells_wide = std::sqrt(square(sigma) * setup.classic_passes + kCloudVariance);

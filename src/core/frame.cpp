@@ -1,18 +1,9 @@
 #include "sombrero/core/frame.h"
+#include "sombrero/core/quantile.h"
 
 #include <numeric>
 
 namespace sombrero {
-namespace {
-
-double quantile(std::vector<double>& values, double part) {
-  const auto place =
-      values.begin() + static_cast<std::ptrdiff_t>(part * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
-
-}  // namespace
 
 Spread spread_of(const std::vector<Vec3>& positions) {
   constexpr std::size_t kSample = 1 << 16;

@@ -15,7 +15,6 @@ namespace {
 /// Asks for huge pages: touching small ones for the first time takes longer than reading a file into them.
 template <class T>
 void reserve_column(std::vector<T>& column, std::size_t count) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   column.reserve(count);
   void* start = column.data();
   std::size_t bytes = count * sizeof(T);

@@ -68,9 +68,11 @@ struct Refinement {
 };
 Refinement refinement_for(const ForceSetup& setup);
 
+inline constexpr std::uint64_t kGrainyLimit = 1600;  // graininess of 1/40 of the pull, squared and inverted
+
 /// `pull` estimates the total force as a count of particles at the neighbourhood's own distance: it is the
 /// largest of the ancestors' crowds, each divided by four a level. Graininess goes as sqrt(crowd).
-inline bool is_grainy(std::uint64_t crowd, std::uint64_t pull) { return pull * pull <= 1600 * crowd; }
+inline bool is_grainy(std::uint64_t crowd, std::uint64_t pull) { return pull * pull <= kGrainyLimit * crowd; }
 
 /// The softening that a pyramid reaching `level` follows faithfully.
 double resolved_softening(const ForceSetup& setup, const Plan& plan, int level);

@@ -2,7 +2,7 @@
 
 // What the files that describe settings share.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sombrero/core/settings.h"
 

@@ -1,6 +1,6 @@
 #include "sombrero/core/setting_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

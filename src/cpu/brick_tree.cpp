@@ -7,7 +7,7 @@
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kWorthThreads = 64;
+constexpr std::size_t kBricksWorthThreads = 64;
 
 /// Where an octant's neighbour lies: in which of the parent's neighbours, and in which octant of it.
 struct Hop {
@@ -114,7 +114,7 @@ void BrickTree::build(std::span<const Record> bodies, const pyramid::Plan& plan)
     if (index % window == 0) sort_below(bodies, plan, index);
     const IndexRange parents = level(index);
     const int shift = (std::min(finest, (index / window + 1) * window) - index - 1) * dimensions_;
-#pragma omp parallel for if (parents.size() > kWorthThreads)
+#pragma omp parallel for if (parents.size() > kBricksWorthThreads)
     for (std::size_t b = parents.begin; b < parents.end; ++b) split_into_octants(bricks_[b], shift);
     choose_refined_octants(parents, in_base);
     if (!add_children(parents)) break;
@@ -137,7 +137,7 @@ void BrickTree::sort_below(std::span<const Record> bodies, const pyramid::Plan& 
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     if (bricks_[b].count(0) >= kNeedsAllThreads) sort(bricks_[b]);
   }
-#pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kWorthThreads)
+#pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kBricksWorthThreads)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     if (bricks_[b].count(0) < kNeedsAllThreads) sort(bricks_[b]);
   }
@@ -190,7 +190,7 @@ void BrickTree::find_crowded_octants(Brick& brick) const {
 
 void BrickTree::choose_refined_octants(IndexRange parents, bool& in_base) {
   std::size_t candidates = 0;
-#pragma omp parallel for reduction(+ : candidates) if (parents.size() > kWorthThreads)
+#pragma omp parallel for reduction(+ : candidates) if (parents.size() > kBricksWorthThreads)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     if (bricks_[b].refined) find_crowded_octants(bricks_[b]);
     candidates += std::popcount(bricks_[b].refined_octants);
@@ -214,7 +214,7 @@ void BrickTree::find_kept_octants(Brick& brick) const {
 
 bool BrickTree::add_children(IndexRange parents) {
   std::size_t children = 0;
-#pragma omp parallel for reduction(+ : children) if (parents.size() > kWorthThreads)
+#pragma omp parallel for reduction(+ : children) if (parents.size() > kBricksWorthThreads)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     find_kept_octants(bricks_[b]);
     children += std::popcount(bricks_[b].kept_octants);
@@ -236,7 +236,7 @@ bool BrickTree::add_children(IndexRange parents) {
     }
   }
   level_starts_.push_back(bricks_.size());
-#pragma omp parallel for if (children > kWorthThreads)
+#pragma omp parallel for if (children > kBricksWorthThreads)
   for (std::size_t b = parents.end; b < bricks_.size(); ++b) link_neighbours(bricks_[b]);
   return true;
 }

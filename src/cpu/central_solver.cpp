@@ -24,8 +24,7 @@ class CentralSolver final : public Solver {
       for (std::size_t i = 0; i < bodies.size(); ++i) {
         const glm::dvec4 source = i >= galaxy.begin && i < galaxy.end ? whole - moment(i) : whole;
         if (source.w <= kRounding * whole.w) continue;
-        Vec3 offset = Vec3(source) / source.w - Vec3(bodies[i]);
-        if (setup_.periodic) offset -= glm::round(offset);
+        const Vec3 offset = nearest_image(Vec3(source) / source.w - Vec3(bodies[i]), setup_.periodic ? 1 : 0);
         const double r2 = glm::dot(offset, offset);
         forces[i] += Record(source.w * glm::dvec4(offset * setup_.law.pull(r2), setup_.law.potential(r2)));
       }

@@ -4,6 +4,7 @@
 
 #include "sombrero/core/big_vector.h"
 #include "sombrero/core/classic_plan.h"
+#include "sombrero/core/smoothing.h"
 #include "sombrero/cpu/image_blur.h"
 #include "sombrero/cpu/radix_sort.h"
 #include "sombrero/cpu/solver.h"
@@ -92,8 +93,7 @@ class ClassicSolver final : public Solver {
     for (int axis = 0; axis < kDimensions; ++axis) {
       const float place = place_of(body[axis]);
       const int cell = cell_of(place);
-      const float right = place - static_cast<float>(cell);
-      weight[axis] = {0.5F * square(1 - right), 0.5F + right * (1 - right), 0.5F * square(right)};
+      weight[axis] = cloud_weights(place - static_cast<float>(cell));
       for (int k = 0; k < 3; ++k) node[axis][k] = on_image(cell + k - 1) * integer_power(side_, axis);
     }
     for (int z = 0; z < (kDimensions == 3 ? 3 : 1); ++z) {

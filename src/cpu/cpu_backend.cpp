@@ -86,8 +86,7 @@ class CpuBackend final : public Backend {
     const RigidHalo& halo = externals_.halos[index];
     const Vec3 centre(bodies[count_ + index]);
     const glm::dvec4 total_pull = ordered_sum({0, bodies.size()}, [&](std::size_t i) {
-      Vec3 offset = centre - Vec3(bodies[i]);
-      if (periodic_) offset -= glm::round(offset);
+      const Vec3 offset = nearest_image(centre - Vec3(bodies[i]), periodic_ ? 1 : 0);
       const glm::dvec4 pull(halo.acceleration(offset) * (i < count_ ? 1 : 0.5), 0);
       forces[i] += Record(pull);
       return pull * static_cast<double>(bodies[i].w);

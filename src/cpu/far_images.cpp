@@ -8,7 +8,7 @@ namespace sombrero::cpu {
 namespace {
 
 constexpr int kNodes = FarImages::kNodes;
-constexpr std::size_t kChunk = 4096;
+constexpr std::size_t kBodiesAPart = 4096;
 using Values = FarImages::Series<double>;
 
 double node_angle(int node) { return kPi * (node + 0.5) / kNodes; }
@@ -88,12 +88,12 @@ FarImages::FarImages(const ForceSetup& setup) : dimensions_(setup.dimensions) {
 }
 
 void FarImages::gather(std::span<const Record> bodies) {
-  const std::size_t chunks = divide_up(bodies.size(), kChunk);
+  const std::size_t chunks = divide_up(bodies.size(), kBodiesAPart);
   std::vector<Values> parts(std::min<std::size_t>(chunks, 64), Values{});
 #pragma omp parallel for schedule(dynamic) if (chunks > 1)
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    for (std::size_t begin = part * kChunk; begin < bodies.size(); begin += parts.size() * kChunk)
-      add_chebyshev_moments(bodies.subspan(begin, std::min(kChunk, bodies.size() - begin)), dimensions_,
+    for (std::size_t begin = part * kBodiesAPart; begin < bodies.size(); begin += parts.size() * kBodiesAPart)
+      add_chebyshev_moments(bodies.subspan(begin, std::min(kBodiesAPart, bodies.size() - begin)), dimensions_,
                             parts[part]);
   }
   Values moments{};
@@ -120,9 +120,9 @@ void FarImages::gather(std::span<const Record> bodies) {
 }
 
 void FarImages::add_forces(std::span<const Record> bodies, std::span<Record> forces) const {
-#pragma omp parallel for if (bodies.size() > kChunk)
-  for (std::size_t begin = 0; begin < bodies.size(); begin += kChunk) {
-    const std::size_t count = std::min(kChunk, bodies.size() - begin);
+#pragma omp parallel for if (bodies.size() > kBodiesAPart)
+  for (std::size_t begin = 0; begin < bodies.size(); begin += kBodiesAPart) {
+    const std::size_t count = std::min(kBodiesAPart, bodies.size() - begin);
     add_chebyshev_forces(field_, dimensions_, bodies.subspan(begin, count), forces.subspan(begin, count));
   }
 }

@@ -11,8 +11,8 @@
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kWorthThreads = 16384;
-constexpr std::size_t kChunk = 4096;
+constexpr std::size_t kBodiesWorthThreads = 16384;
+constexpr std::size_t kBodiesAChunk = 4096;
 constexpr float kWidest = 1e19F;
 constexpr float kPoint = 1e-30F;
 
@@ -22,18 +22,19 @@ float side_of(const Box& box) { return static_cast<float>(largest_coordinate(box
 /// region.
 template <class Work>
 void in_chunks(std::size_t count, Work&& work) {
-  if (count < kWorthThreads) return work(std::size_t{0}, count);
+  if (count < kBodiesWorthThreads) return work(std::size_t{0}, count);
 #pragma omp parallel for
-  for (std::size_t begin = 0; begin < count; begin += kChunk) work(begin, std::min(begin + kChunk, count));
+  for (std::size_t begin = 0; begin < count; begin += kBodiesAChunk)
+    work(begin, std::min(begin + kBodiesAChunk, count));
 }
 
 Box box_around(std::span<const Record> bodies) {
-  if (bodies.size() < kWorthThreads) return bounding_box(bodies);
-  std::vector<Record> corners(2 * divide_up(bodies.size(), kChunk));
+  if (bodies.size() < kBodiesWorthThreads) return bounding_box(bodies);
+  std::vector<Record> corners(2 * divide_up(bodies.size(), kBodiesAChunk));
   in_chunks(bodies.size(), [&](std::size_t begin, std::size_t end) {
     const Box part = bounding_box(bodies.subspan(begin, end - begin));
-    corners[2 * (begin / kChunk)] = Record(part.low, 0);
-    corners[2 * (begin / kChunk) + 1] = Record(part.high, 0);
+    corners[2 * (begin / kBodiesAChunk)] = Record(part.low, 0);
+    corners[2 * (begin / kBodiesAChunk) + 1] = Record(part.high, 0);
   });
   return bounding_box(corners);
 }
@@ -96,8 +97,8 @@ bool CellTree::build(std::span<const Record> input, int dimensions, std::span<Re
 void CellTree::sort_by_place(std::span<const Record> unsorted, std::uint32_t begin, const Box& box) {
   constexpr std::size_t kAhead = 24;
   // A few key values for each particle: more would cost passes of the sort that most cells never need.
-  const int bits =
-      std::min(static_cast<int>(std::bit_width(unsorted.size())) + (unsorted.size() > kChunk ? 7 : 2), 24);
+  const int bits = std::min(
+      static_cast<int>(std::bit_width(unsorted.size())) + (unsorted.size() > kBodiesAChunk ? 7 : 2), 24);
   const int levels = std::max(bits / dimensions_, 1);
   const MortonCube cube{dimensions_, box.low, std::max(side_of(box), kPoint), levels};
   const std::span<KeyedIndex> keys = std::span(keys_).subspan(begin, unsorted.size());

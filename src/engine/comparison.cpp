@@ -1,10 +1,11 @@
 #include "sombrero/engine/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
 #include "sombrero/engine/fitting.h"
+#include "sombrero/engine/force_timing.h"
 #include "sombrero/engine/methods.h"
 #include "sombrero/engine/reference.h"
 #include "sombrero/engine/solver_input.h"
@@ -18,24 +19,12 @@ class Trial {
   Trial(const Scene& scene, const Particles& particles) : input_(scene, particles) {}
 
   Measurement measure(const Contender& contender, Progress& progress) {
-    constexpr int kMostRepeats = 7;
-    constexpr double kEnoughSeconds = 1;
-    Measurement result{contender.method, contender.device, input_.bodies.size(), HUGE_VAL};
+    constexpr Repeats kRepeats{.fewest = 2, .most = 7, .enough_seconds = 1};
     const std::unique_ptr<Backend> backend = make_backend(contender.method, contender.device, input_.setup);
-    const Array positions = backend->upload(input_.bodies);
-    Array forces;
-    // The first evaluation also pays for shader compiling and page faults, so there are always two.
-    const Stopwatch total;
-    for (int repeat = 0; repeat < kMostRepeats && (repeat < 2 || total.seconds() < kEnoughSeconds);
-         ++repeat) {
-      forces = nullptr;
-      backend->wait();
-      const Stopwatch watch;
-      forces = backend->accelerations(positions, progress);
-      backend->wait();
-      result.seconds = std::min(result.seconds, watch.seconds());
-    }
-    find_errors(backend->read(forces), result, progress);
+    const TimedForces timed =
+        time_accelerations(*backend, backend->upload(input_.bodies), kRepeats, progress);
+    Measurement result{contender.method, contender.device, input_.bodies.size(), timed.seconds};
+    find_errors(backend->read(timed.forces), result, progress);
     return result;
   }
 

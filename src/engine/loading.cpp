@@ -120,4 +120,13 @@ Snapshot start_of(Source& source, Progress& progress) {
   return start;
 }
 
+Simulation start_simulation(Source source, Progress& progress) {
+  Snapshot start = start_of(source, progress);
+  return {std::move(source.scene), std::move(start)};
+}
+
+Simulation start_simulation(const Scene& scene, Progress& progress) {
+  return start_simulation(Source{"the scene", scene}, progress);
+}
+
 }  // namespace sombrero

@@ -2,9 +2,7 @@
 
 #include <memory>
 
-#include "sombrero/core/progress.h"
-#include "sombrero/core/scene.h"
-#include "sombrero/core/snapshot.h"
+#include "sombrero/engine/simulation.h"
 #include "sombrero/io/files.h"
 
 namespace sombrero {
@@ -26,5 +24,9 @@ Source open_source(const std::string& name, std::string_view columns = "");
 /// particles are thinned if the scene asks for fewer, and are moved out rather than copied if the source is
 /// their only owner.
 Snapshot start_of(Source& source, Progress& progress = Progress::unwatched());
+
+/// Both do that, and start a simulation from it.
+Simulation start_simulation(Source source, Progress& progress = Progress::unwatched());
+Simulation start_simulation(const Scene& scene, Progress& progress = Progress::unwatched());
 
 }  // namespace sombrero

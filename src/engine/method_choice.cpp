@@ -1,15 +1,16 @@
 #include "sombrero/engine/method_choice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sombrero/cpu/direct_solver.h"
 #include "sombrero/engine/fitting.h"
+#include "sombrero/engine/force_timing.h"
 #include "sombrero/engine/solver_input.h"
 
 namespace sombrero {
 namespace {
 
-constexpr std::size_t kProbes = 2048;
+constexpr std::size_t kErrorProbes = 2048;
 /// The probes' 99th percentile is uncertain by about a tenth, so it must stay this far inside the tolerance.
 constexpr double kMargin = 0.8;
 /// An approximate method must beat direct by more than timings vary.
@@ -27,7 +28,9 @@ struct Candidate {
 class Contest {
  public:
   Contest(const Scene& scene, const Particles& particles, Progress& progress)
-      : input_(scene, particles), probes_(spread_sample(particles.size(), kProbes)), progress_(progress) {}
+      : input_(scene, particles),
+        probes_(spread_sample(particles.size(), kErrorProbes)),
+        progress_(progress) {}
 
   /// On enough particles to keep the device busy, scaled by N^2.
   [[nodiscard]] Candidate run_direct(Device device) const {
@@ -57,22 +60,13 @@ class Contest {
  private:
   /// Sets the candidate's time, and returns the accelerations of the probes that `setup` includes.
   std::vector<Vec3> evaluate(Candidate& candidate, const ForceSetup& setup) const {
-    constexpr int kMostRepeats = 4;
-    constexpr double kEnoughSeconds = 0.2;
-    const int fewest_repeats = candidate.device == Device::gpu ? 2 : 1;  // the first compiles shaders
+    const Repeats repeats{
+        .fewest = candidate.device == Device::gpu ? 2 : 1, .most = 4, .enough_seconds = 0.2};
     const std::unique_ptr<Backend> backend = make_backend(candidate.method, candidate.device, setup);
     const Array positions = backend->upload({input_.bodies.data(), input_.bodies.data() + setup.count});
-    Array forces;
-    const Stopwatch total;
-    for (int done = 0; done < fewest_repeats || (done < kMostRepeats && total.seconds() < kEnoughSeconds);
-         ++done) {
-      forces = nullptr;
-      const double start = total.seconds();
-      forces = backend->accelerations(positions, progress_);
-      backend->wait();
-      candidate.seconds = std::min(candidate.seconds, total.seconds() - start);
-    }
-    const std::span<const Record> records = backend->read(forces);
+    const TimedForces timed = time_accelerations(*backend, positions, repeats, progress_);
+    candidate.seconds = timed.seconds;
+    const std::span<const Record> records = backend->read(timed.forces);
     std::vector<Vec3> found;
     for (const std::size_t probe : probes_) {
       if (probe < setup.count) found.emplace_back(records[probe]);

@@ -1,12 +1,11 @@
 #include "sombrero/engine/saving.h"
 
-#include "sombrero/core/setting_text.h"
 #include "sombrero/core/solver_state.h"
 
 namespace sombrero {
 
 io::FileFormat format_for_saving(const io::Path& path) {
-  const std::string ending = lower_case(path.extension().string());
+  const std::string ending = io::ending_of(path);
   if (ending == ".toml" || ending == ".png" || ending == ".mp4")
     throw InputError("{}: particles are saved as .hdf5, .gadget, .tipsy or .csv", path.string());
   return io::format_named_by(path).value_or(io::FileFormat::table);

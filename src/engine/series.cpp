@@ -108,7 +108,7 @@ std::vector<Path> longest_series_in(const Path& folder) {
   std::pair<bool, std::size_t> best(false, 0);
   for (auto& [pattern, paths] : SeriesFinder().series_in(folder)) {
     // Text may be a log, so any binary series comes first.
-    const std::string ending = lower_case(paths[0].extension().string());
+    const std::string ending = io::ending_of(paths[0]);
     const std::pair rank(io::part_count(paths[0]) > 0, paths.size());
     const bool may_be_table = ending == ".csv" || ending == ".tsv" || ending == ".txt" || ending == ".dat";
     if (rank > best && (rank.first || may_be_table)) {

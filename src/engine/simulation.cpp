@@ -6,6 +6,7 @@
 #include "sombrero/core/solver_state.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/methods.h"
+#include "sombrero/io/particle_checks.h"
 
 namespace sombrero {
 namespace {
@@ -17,6 +18,19 @@ Externals internal_externals(const Scene& scene, const Frame& frame, std::vector
     for (glm::dvec2& entry : halo.table) entry /= glm::dvec2(frame.acceleration(), square(frame.speed));
   }
   return {scene.field * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0) / frame.acceleration(), std::move(halos)};
+}
+
+void require_sound(const Particles& particles) {
+  const std::size_t count = particles.size();
+  for (const std::size_t length : {particles.id.size(), particles.component.size(), particles.galaxy.size(),
+                                   particles.position.size(), particles.velocity.size()}) {
+    if (length != count)
+      throw InputError(
+          "the particles have {} masses, but another column has {} entries; fill them with add() or resize()",
+          count, length);
+  }
+  if (count == 0) throw InputError("there are no particles to simulate");
+  io::check_values(particles, {0, count}, "the particles");
 }
 
 struct Records {
@@ -43,12 +57,14 @@ Records records_of(const Snapshot& snapshot, const Frame& frame) {
 
 }  // namespace
 
-Simulation::Simulation(Scene scene, Snapshot start) { start_from(std::move(scene), std::move(start)); }
+Simulation::Simulation(Scene scene, Snapshot start) {
+  require_sound(start.particles);
+  start_from(std::move(scene), std::move(start));
+}
 
 void Simulation::start_from(Scene scene, Snapshot start) {
   validate(scene);
   Particles& particles = start.particles;
-  if (particles.size() == 0) throw InputError("there are no particles to simulate");
   if (scene.dimensions == 2) start.flatten();
   fit_to_particles(scene, start);
 
@@ -138,6 +154,25 @@ void Simulation::verify_last_step() {
 void Simulation::finish() {
   dynamics_->backend().wait();
   verify_last_step();
+}
+
+std::int64_t Simulation::steps_until(double end) const {
+  const double needed = (end - time()) / *scene_.dt;
+  if (needed < 0) throw InputError("the time {} is before the scene's time, {}", end, time());
+  if (!(needed <= 9e15))
+    throw InputError("the time {} would take {:.2g} steps; use a longer dt", end, needed);
+  // A resumed run's clock has gathered rounding errors, which must not cost it one more step.
+  return needed == 0 ? 0 : static_cast<std::int64_t>(std::max(1.0, std::ceil(needed * (1 - 1e-12) - 1e-6)));
+}
+
+void Simulation::run_until(double end, const std::function<void()>& after_step, Progress& progress) {
+  // Counted afresh each time, since `after_step` may change the step.
+  for (std::int64_t left = steps_until(end); left > 0; left = left == 1 ? 0 : steps_until(end)) {
+    step(progress, left == 1 ? std::optional(end - time()) : std::nullopt);
+    if (left == 1) now_.time = end;  // the sum may round past it
+    if (after_step) after_step();
+  }
+  finish();
 }
 
 Snapshot Simulation::snapshot() {

@@ -36,6 +36,11 @@ class Simulation {
   /// at the next step or at finish().
   void step(Progress& progress = Progress::unwatched(), std::optional<double> dt = std::nullopt);
   void finish();
+  /// How many steps reach that time, if the last is shortened. Throws InputError if it is past.
+  [[nodiscard]] std::int64_t steps_until(double end) const;
+  /// Takes those steps, and calls `after_step` after each.
+  void run_until(double end, const std::function<void()>& after_step = {},
+                 Progress& progress = Progress::unwatched());
 
   Snapshot snapshot();
   /// The same with the solver's state, from which the constructor goes on exactly.
@@ -59,9 +64,8 @@ class Simulation {
   [[nodiscard]] const Array& velocity_records() const { return now_.state.velocities; }
   /// Either of those in main memory, rigid halos last. Valid until the next call of any kind.
   std::span<const Record> read(const Array& records) { return dynamics_->backend().read(records); }
-  [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const {
-    return halos_;
-  }  // placed as at the start
+  /// Placed as at the start.
+  [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const { return halos_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const std::shared_ptr<const Identities>& identities() const { return identities_; }
 

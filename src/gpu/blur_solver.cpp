@@ -48,6 +48,7 @@ class BlurSolver final : public Solver {
     open_.set("particle_groups", groups);
     count_.set("heavy_mass", rules_.heavy_mass);
     link_.set("crowd", std::size_t{rules_.crowd}).set("grainy_crowd", std::size_t{rules_.grainy_crowd});
+    link_.set("grainy_limit", double{pyramid::kGrainyLimit});
     split_.set("base_bricks", std::size_t{rules_.base_bricks});
     field_.set("narrow_taps", ending_in_zero(pyramid::taps().narrow))
         .set("wide_taps", ending_in_zero(pyramid::taps().wide));

@@ -1,37 +1,18 @@
 #include "sombrero/io/files.h"
 
-#include <fcntl.h>
 #include <iconv.h>
-#include <unistd.h>
 
 #include <array>
-#include <atomic>
-#include <csignal>
 #include <cstring>
 #include <memory>
 
 #include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
 namespace {
 
 void close_file(std::FILE* file) { std::fclose(file); }
-
-/// A draft is named by this, its process and a serial number. The name is cut so that all of it fits.
-std::string draft_prefix(const Path& path) {
-  return fmt::format(".{}.", path.filename().string().substr(0, 200));
-}
-constexpr std::string_view kDraftEnding = ".part";
-
-Path folder_of(const Path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-/// Makes a renaming outlast a power cut. Some file systems cannot, and the file is whole either way.
-void sync_folder(const Path& folder) {
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return;
-  fsync(descriptor);
-  close(descriptor);
-}
 
 }  // namespace
 
@@ -85,70 +66,15 @@ std::string plain_text(std::string bytes, std::string_view name) {
   return text;
 }
 
-void remove_abandoned_drafts(const Path& path) {
-  const std::string prefix = draft_prefix(path);
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_of(path), ignored)) {
-    const std::string name = entry.path().filename();
-    int process = 0;
-    unsigned serial = 0;
-    if (!name.starts_with(prefix) || std::sscanf(&name[prefix.size()], "%9d-%9u", &process, &serial) != 2)
-      continue;
-    const bool is_draft = name == fmt::format("{}{}-{}{}", prefix, process, serial, kDraftEnding);
-    if (is_draft && process > 0 && kill(process, 0) != 0 && errno == ESRCH)
-      std::filesystem::remove(entry.path(), ignored);
-  }
-}
+std::string ending_of(const Path& path) { return lower_case(path.extension().string()); }
 
-OutputFile::OutputFile(const Path& path) : path_(path) {
-  static std::atomic<unsigned> serial = 0;
-  std::error_code ignored;
-  const auto status = std::filesystem::status(path, ignored);
-  const bool replaces = std::filesystem::is_regular_file(status);
-  if (replaces && std::filesystem::is_symlink(path, ignored))
-    path_ = std::filesystem::canonical(path);  // keeps a link a link
-  if (replaces || !std::filesystem::exists(status))
-    draft_ =
-        folder_of(path_) / fmt::format("{}{}-{}{}", draft_prefix(path_), getpid(), serial++, kDraftEnding);
-  // Renaming would get round a file's own protection.
-  if (!replaces || access(path_.c_str(), W_OK) == 0)
-    file_ = std::fopen(draft_.empty() ? path_.c_str() : draft_.c_str(), "wbe");
-  if (file_ == nullptr && (errno == ENOSPC || errno == EDQUOT)) fail();
-  if (file_ == nullptr) throw InputError("{}: cannot be written: {}", path.string(), std::strerror(errno));
-  if (replaces) std::filesystem::permissions(draft_, status.permissions(), ignored);
-}
-
-OutputFile::~OutputFile() {
-  if (file_ != nullptr) std::fclose(file_);
-  if (!draft_.empty()) std::remove(draft_.c_str());
-}
-
-void OutputFile::fail() const {
-  throw Failure("{}: writing failed: {}", path_.string(), std::strerror(errno));
-}
-
-void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
-}
-
-void OutputFile::finish() {
-  if (file_ == nullptr) return;
-  if (std::fflush(file_) != 0 || (!draft_.empty() && fsync(fileno(file_)) != 0)) fail();
-  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
-}
-
-void OutputFile::commit() {
-  finish();
-  if (draft_.empty()) return;
-  if (std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
-  draft_.clear();
-  sync_folder(folder_of(path_));
-}
-
-void write_file(const Path& path, std::string_view bytes) {
-  OutputFile file(path);
-  file.write(bytes);
-  file.commit();
+Path unused_path(const Path& path) {
+  Path candidate = path;
+  std::error_code unknown;
+  for (int number = 2; std::filesystem::exists(candidate, unknown); ++number)
+    candidate.replace_filename(
+        fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+  return candidate;
 }
 
 }  // namespace sombrero::io

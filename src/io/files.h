@@ -9,6 +9,11 @@ namespace sombrero::io {
 
 using Path = std::filesystem::path;
 
+/// In lower case, with its dot.
+std::string ending_of(const Path& path);
+/// `path`, or the first of name-2, name-3 and so on that does not exist.
+Path unused_path(const Path& path);
+
 /// Throws InputError if it cannot be read.
 std::string read_file(const Path& path);
 

@@ -3,7 +3,7 @@
 // A thin owner over the HDF5 library's objects. Errors name the file and the path inside it: InputError when
 // reading, Failure when writing.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "sombrero/io/particle_export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

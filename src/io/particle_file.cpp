@@ -1,9 +1,8 @@
 #include "sombrero/io/particle_file.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sombrero/core/errors.h"
-#include "sombrero/core/setting_text.h"
 #include "sombrero/io/gadget.h"
 #include "sombrero/io/hdf5_snapshot.h"
 #include "sombrero/io/table.h"
@@ -90,7 +89,7 @@ std::int64_t part_count(const Path& path) {
 }
 
 std::optional<FileFormat> format_named_by(const Path& path) {
-  const std::string ending = lower_case(path.extension().string());
+  const std::string ending = ending_of(path);
   if (ending == ".hdf5" || ending == ".h5") return FileFormat::hdf5;
   if (ending == ".gadget") return FileFormat::gadget;
   if (ending == ".tipsy") return FileFormat::tipsy;

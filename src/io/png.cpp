@@ -7,6 +7,11 @@
 namespace sombrero::io {
 
 void write_png(OutputFile& file, const Image& image) {
+  if (image.width < 1 || image.height < 1 ||
+      image.rgb.size() != std::size_t{3} * image.width * image.height) {
+    throw InputError("{}: a picture of {}x{} needs three bytes a pixel, and has {} in all", file.name(),
+                     image.width, image.height, image.rgb.size());
+  }
   png_image description{};
   description.version = PNG_IMAGE_VERSION;
   description.width = image.width;

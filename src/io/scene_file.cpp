@@ -6,14 +6,12 @@
 #include <map>
 #include <sstream>
 
-#include "sombrero/core/embedded.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
 namespace {
 
-constexpr std::string_view kEnding = ".toml";
 constexpr std::string_view kVersionKey = "format_version";
 constexpr std::size_t kMostGalaxies = 65535;
 
@@ -175,21 +173,6 @@ std::string scene_to_toml(const Scene& scene) {
       (is_list(head) ? lists : top) += fmt::format("{} = {}\n", key, toml_value(settings[i]));
   }
   return top + lists;
-}
-
-std::vector<std::string> preset_names() {
-  std::vector<std::string> names;
-  for (const EmbeddedFile& file : embedded_presets())
-    names.emplace_back(file.name.substr(0, file.name.size() - kEnding.size()));
-  std::ranges::sort(names);
-  return names;
-}
-
-std::optional<Scene> find_preset(std::string_view name) {
-  for (const EmbeddedFile& file : embedded_presets()) {
-    if (file.name == std::string(name).append(kEnding)) return parse_scene(file.text, file.name);
-  }
-  return std::nullopt;
 }
 
 }  // namespace sombrero::io

@@ -1,6 +1,6 @@
 #include "sombrero/io/table_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

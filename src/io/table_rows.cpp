@@ -1,5 +1,6 @@
 #include "sombrero/io/table_rows.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "sombrero/io/table_cells.h"
@@ -18,7 +19,8 @@ bool TableRow::parse_plain(const TableColumns& columns, char separator) {
       if (error != std::errc()) return false;
       at = after;
     } else {
-      while (at<end&& * at != separator&& * at> '\'' && *at <= '~') ++at;  // no blank, quote or UTF-8
+      // Up to any blank, quote or UTF-8.
+      at = std::find_if(at, end, [separator](char c) { return c == separator || c <= '\'' || c > '~'; });
     }
     if (at == start || (at < end && *at != separator)) return false;
     cells.emplace_back(start, at);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sombrero/core/errors.h"
-#include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
 namespace sombrero::io {
@@ -58,17 +57,6 @@ Path save_preset(std::string_view name, const Scene& scene) {
   std::filesystem::create_directories(path.parent_path(), reported_on_writing);
   write_file(path, scene_to_toml(scene));
   return path;
-}
-
-std::string ending_of(const Path& path) { return lower_case(path.extension().string()); }
-
-Path unused_path(const Path& path) {
-  Path candidate = path;
-  std::error_code unknown;
-  for (int number = 2; std::filesystem::exists(candidate, unknown); ++number)
-    candidate.replace_filename(
-        fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
-  return candidate;
 }
 
 }  // namespace sombrero::io

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a user's own settings and presets live, by the XDG base directory rules, and naming files.
+// Where a user's own settings and presets live, by the XDG base directory rules.
 
 #include <optional>
 #include <vector>
@@ -20,10 +20,5 @@ std::vector<std::string> saved_preset_names();
 std::optional<Path> find_saved_preset(std::string_view name);
 /// Replaces a saved preset of that name. Throws InputError for a built-in one's, or one unfit for a file.
 Path save_preset(std::string_view name, const Scene& scene);
-
-/// In lower case, with its dot.
-std::string ending_of(const Path& path);
-/// `path`, or the first of name-2, name-3 and so on that does not exist.
-Path unused_path(const Path& path);
 
 }  // namespace sombrero::io

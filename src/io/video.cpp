@@ -14,7 +14,6 @@
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/png.h"
-#include "sombrero/io/user_files.h"
 
 namespace sombrero::io {
 namespace {

@@ -8,8 +8,6 @@
 namespace sombrero::models {
 namespace {
 
-constexpr int kNodes = MeridianGrid::kNodes;
-
 /// exp(-x) I0(x).
 double scaled_bessel(double x) {
   double sum = 1;
@@ -25,10 +23,10 @@ double scaled_bessel(double x) {
 /// Entry (source, target): the integral of kernel(target, x) times the source node's hat function.
 template <class Kernel>
 MeridianTable blur_matrix(const MeridianGrid& grid, double sigma, Kernel&& kernel) {
-  MeridianTable matrix(kNodes);
-  for (int target = 0; target < kNodes; ++target) {
+  MeridianTable matrix(MeridianGrid::kNodes);
+  for (int target = 0; target < MeridianGrid::kNodes; ++target) {
     const double centre = grid.node(target);
-    for (int cell = 0; cell + 1 < kNodes; ++cell) {
+    for (int cell = 0; cell + 1 < MeridianGrid::kNodes; ++cell) {
       const double low = std::max(grid.node(cell), centre - 7 * sigma);
       const double high = std::min(grid.node(cell + 1), centre + 7 * sigma);
       if (low >= high) continue;
@@ -52,7 +50,7 @@ MeridianTable blurred(const MeridianGrid& grid, const MeridianTable& density, do
   MeridianTable rings(grid.rows(), [&](int i, int j) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
-    for (int k = 0; k < kNodes; ++k) sum += radial(k, i) * density(k, j);
+    for (int k = 0; k < MeridianGrid::kNodes; ++k) sum += radial(k, i) * density(k, j);
     return sum;
   });
   if (grid.rows() == 1) return rings;
@@ -60,12 +58,12 @@ MeridianTable blurred(const MeridianGrid& grid, const MeridianTable& density, do
   const MeridianTable vertical = blur_matrix(grid, sigma, [tau](double z, double layer) {
     return std::exp(-tau * square(z - layer)) + std::exp(-tau * square(z + layer));
   });
-  MeridianTable result(kNodes);
-  for (int j = 0; j < kNodes; ++j) {
-    for (int k = 0; k < kNodes; ++k) {
+  MeridianTable result(MeridianGrid::kNodes);
+  for (int j = 0; j < MeridianGrid::kNodes; ++j) {
+    for (int k = 0; k < MeridianGrid::kNodes; ++k) {
       const double weight = vertical(k, j);
 #pragma omp simd
-      for (int i = 0; i < kNodes; ++i) result(i, j) += weight * rings(i, k);
+      for (int i = 0; i < MeridianGrid::kNodes; ++i) result(i, j) += weight * rings(i, k);
     }
   }
   return result;
@@ -79,7 +77,7 @@ MeridianTable total_density(const MeridianGrid& grid, const std::vector<Populati
     const MeridianTable shape(grid.rows(), [&](int i, int j) {
       return std::exp(part.log_density(grid.safe_node(i), grid.node(j)));
     });
-    const double raw_mass = blurred(grid, shape, kEverywhere * grid.node(kNodes - 1))(0, 0);
+    const double raw_mass = blurred(grid, shape, kEverywhere * grid.node(MeridianGrid::kNodes - 1))(0, 0);
     if (raw_mass <= 0) continue;
     total = MeridianTable(grid.rows(),
                           [&](int i, int j) { return total(i, j) + shape(i, j) * (part.mass / raw_mass); });
@@ -95,7 +93,7 @@ MeridianTable axisymmetric_potential(const MeridianGrid& grid, const std::vector
   if (populations.empty()) return potential;
   const MeridianTable density = total_density(grid, populations);
   const double narrowest = std::max(law.softening / 5, grid.node(1) / 8);
-  const double widest = 16 * grid.node(kNodes - 1);
+  const double widest = 16 * grid.node(MeridianGrid::kNodes - 1);
   const int count = 1 + static_cast<int>(2 * std::log2(std::max(widest / narrowest, 1.0)));
   const auto width = [&](int k) { return narrowest * std::exp2(k / 2.0); };
 

@@ -5,8 +5,6 @@
 namespace sombrero::models {
 namespace {
 
-constexpr int kNodes = MeridianGrid::kNodes;
-
 /// From (radial, tangential, vertical) components at an azimuth.
 Vec3 from_cylindrical(const Vec3& v, double azimuth) {
   const double c = std::cos(azimuth);
@@ -30,7 +28,7 @@ double supported_dispersion2(double outer_dispersion2, double log_density_change
 MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density) {
   MeridianTable result(field.grid.rows());
   for (int j = field.grid.rows() - 2; j >= 0; --j) {
-    for (int i = 0; i < kNodes; ++i) {
+    for (int i = 0; i < MeridianGrid::kNodes; ++i) {
       result(i, j) = supported_dispersion2(result(i, j + 1), log_density(i, j + 1) - log_density(i, j),
                                            field.potential(i, j + 1) - field.potential(i, j));
     }
@@ -51,9 +49,9 @@ MeridianTable tangential_speed2(const GalaxyField& field, const MeridianTable& l
 }
 
 Eddington invert(const GalaxyField& field, const Population& spheroid) {
-  std::vector<double> potential(kNodes);
-  std::vector<double> density(kNodes);
-  for (int i = 0; i < kNodes; ++i) {
+  std::vector<double> potential(MeridianGrid::kNodes);
+  std::vector<double> density(MeridianGrid::kNodes);
+  for (int i = 0; i < MeridianGrid::kNodes; ++i) {
     potential[i] = field.dimensions == 2 ? field.potential(i, 0)
                                          : (2 * field.potential(i, 0) + field.potential(0, i)) / 3;
     density[i] = std::exp(spheroid.profile.log_density(field.grid.safe_node(i)));
@@ -87,7 +85,7 @@ MeridianTable toomre_dispersion2(const GalaxyField& field, const Population& dis
   // It stays below the dispersion that would hold the disc up with no rotation at all.
   MeridianTable midplane(1);
   double unrotating2 = 0;
-  for (int i = kNodes - 2; i >= 0; --i) {
+  for (int i = MeridianGrid::kNodes - 2; i >= 0; --i) {
     const double here = disc.profile.log_density(field.grid.node(i));
     unrotating2 = supported_dispersion2(unrotating2, disc.profile.log_density(field.grid.node(i + 1)) - here,
                                         field.potential(i + 1, 0) - field.potential(i, 0));
@@ -110,7 +108,8 @@ Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, d
                                                                             Random& random) {
     const double r = spheroid.profile.radius_holding(mass_fraction);
     const Vec3 position = r * random.direction(field.dimensions) * Vec3(1, 1, spheroid.axis_ratio);
-    const int node = std::min(static_cast<int>(field.grid.place(r) + random.uniform()), kNodes - 2);
+    const int node =
+        std::min(static_cast<int>(field.grid.place(r) + random.uniform()), MeridianGrid::kNodes - 2);
     const double speed = eddington.speed(node, random);
     Vec3 velocity = speed * random.direction(field.dimensions);
     if (field.dimensions == 3 && speed > 0) {

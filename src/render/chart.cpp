@@ -1,6 +1,7 @@
 #include "sombrero/render/chart.h"
+#include "sombrero/render/number_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -7,7 +7,8 @@
 
 #include "sombrero/render/pen.h"
 
-struct stbtt_fontinfo;
+struct FT_LibraryRec_;
+struct FT_FaceRec_;
 
 namespace sombrero::render {
 
@@ -19,9 +20,6 @@ class Font {
  public:
   /// Throws Failure if the font is not installed.
   explicit Font(float height);
-  Font(const Font&) = delete;
-  Font& operator=(const Font&) = delete;
-  ~Font();
 
   [[nodiscard]] float height() const { return height_; }
   [[nodiscard]] float ascent() const { return ascent_; }
@@ -31,10 +29,14 @@ class Font {
                  const std::function<void(int x, int y, float part)>& cover) const;
 
  private:
+  struct Closer {
+    void operator()(FT_LibraryRec_* library) const;
+  };
+
   [[nodiscard]] float advance(char letter) const;
 
-  std::string file_;
-  std::unique_ptr<stbtt_fontinfo> face_;
+  std::unique_ptr<FT_LibraryRec_, Closer> library_;
+  FT_FaceRec_* face_ = nullptr;  // the library owns it
   float height_;
   float scale_ = 0;
   float ascent_ = 0;

@@ -1,8 +1,9 @@
 #include "sombrero/render/overlay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sombrero/render/appearance.h"
+#include "sombrero/render/number_text.h"
 
 namespace sombrero::render {
 namespace {

@@ -1,6 +1,6 @@
 #include "sombrero/render/svg_pen.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sombrero::render {
 namespace {

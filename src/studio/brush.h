@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sombrero/core/random.h"
 #include "sombrero/engine/simulation.h"
 #include "sombrero/render/lens.h"
 
@@ -41,24 +40,6 @@ class Brush {
 
   std::array<Bristle, 7> bristles_;
   std::shared_ptr<const render::Paint> paint_;
-};
-
-/// A hand that moves the brush by itself, within a circle of radius 1.
-class Wanderer {
- public:
-  void advance(double seconds);
-  [[nodiscard]] glm::dvec2 place() const { return place_; }
-  [[nodiscard]] double pressure() const {
-    return 0.55 + 0.3 * std::sin(1.7 * time_) + 0.15 * std::sin(4.3 * time_);
-  }
-
- private:
-  Random random_{7};
-  double time_ = 0;
-  double owed_ = 0;  // seconds not yet walked
-  glm::dvec2 place_{0.4, 0};
-  double heading_ = kPi / 2;
-  double turning_ = 0;  // radians a second
 };
 
 }  // namespace sombrero::studio

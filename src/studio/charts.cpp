@@ -1,8 +1,8 @@
 #include "sombrero/studio/charts.h"
 
 #include "sombrero/io/png.h"
-#include "sombrero/io/user_files.h"
 #include "sombrero/render/image_pen.h"
+#include "sombrero/render/number_text.h"
 #include "sombrero/render/svg_pen.h"
 
 namespace sombrero::studio {

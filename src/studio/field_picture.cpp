@@ -1,8 +1,9 @@
 #include "sombrero/studio/field_picture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sombrero/engine/measures.h"
+#include "sombrero/render/number_text.h"
 
 namespace sombrero::studio {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/fitting.h"
-#include "sombrero/engine/structure.h"
 
 namespace sombrero::studio {
 namespace {
@@ -54,22 +53,6 @@ void History::add(const Timing& timing) {
 void History::forget_after(double time) {
   while (!samples_.empty() && samples_.back().time > time) samples_.pop_back();
   while (!timings_.empty() && timings_.back().time > time) timings_.pop_back();
-}
-
-RotationCurves measure_rotation(Simulation& simulation, std::size_t galaxy, const RotationCurves* last) {
-  constexpr int kRadii = 20;
-  const Snapshot now = simulation.snapshot();
-  const GalaxyStructure structure(simulation.scene(), now, galaxy);
-  RotationCurves curves{galaxy};
-  if (last != nullptr && last->galaxy == galaxy) {
-    curves.radii = last->radii;
-  } else {
-    const double outer = 5 * std::max(structure.visible_radius(), *simulation.scene().softening);
-    for (int k = 0; k <= kRadii; ++k)
-      curves.radii.push_back(outer * std::pow(static_cast<double>(k) / kRadii, 1.5));
-  }
-  curves.speeds = structure.rotation_curves(curves.radii);
-  return curves;
 }
 
 }  // namespace sombrero::studio

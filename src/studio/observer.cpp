@@ -1,7 +1,9 @@
 #include "sombrero/studio/observer.h"
 
+#include "sombrero/core/quantile.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/measures.h"
+#include "sombrero/render/number_text.h"
 #include "sombrero/studio/field_picture.h"
 
 namespace sombrero::studio {
@@ -9,13 +11,6 @@ namespace {
 
 constexpr std::size_t kTrails = 400;
 constexpr std::int64_t kMarksInAllTrails = 16'000;
-
-double quantile(const std::vector<double>& values, double part) {
-  std::vector<double> sample;
-  for (const std::size_t i : spread_sample(values.size(), 4000)) sample.push_back(values[i]);
-  std::ranges::sort(sample);
-  return sample[static_cast<std::size_t>(part * static_cast<double>(sample.size() - 1))];
-}
 
 std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progress& progress) {
   if (colouring == Colouring::density)
@@ -32,16 +27,18 @@ std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progr
 render::ColourScale scale_for(Colouring colouring, const std::vector<double>& values,
                               const Simulation& simulation) {
   if (colouring == Colouring::force_error) return {"force error (%)", 0.03, 30, true};
+  std::vector<double> sample;
+  for (const std::size_t i : spread_sample(values.size(), 4000)) sample.push_back(values[i]);
   if (colouring == Colouring::speed) {
     // A cold start has no speeds yet, but will reach about this one.
-    const double fastest = std::max(quantile(values, 0.95), simulation.frame().speed);
+    const double fastest = std::max(quantile(sample, 0.95), simulation.frame().speed);
     const double unit = render::round_figure_below(fastest / 8);
     return {render::with_unit("speed", units_of(simulation.scene().units).velocity),
-            unit * std::floor(quantile(values, 0.05) / unit), unit * std::ceil(fastest / unit + 0.01)};
+            unit * std::floor(quantile(sample, 0.05) / unit), unit * std::ceil(fastest / unit + 0.01)};
   }
-  const double highest = std::pow(10, std::ceil(std::log10(std::max(quantile(values, 0.98), 1e-300)) + 0.3));
+  const double highest = std::pow(10, std::ceil(std::log10(std::max(quantile(sample, 0.98), 1e-300)) + 0.3));
   return {render::with_unit("density", density_unit(simulation.scene())),
-          highest * (quantile(values, 0.1) < 1e-5 * highest ? 1e-6 : 1e-4), highest, true};
+          highest * (quantile(sample, 0.1) < 1e-5 * highest ? 1e-6 : 1e-4), highest, true};
 }
 
 /// Black holes, and some of the rest that the view shows.

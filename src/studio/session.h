@@ -5,6 +5,7 @@
 #include "sombrero/studio/history.h"
 #include "sombrero/studio/observer.h"
 #include "sombrero/studio/playlist.h"
+#include "sombrero/studio/rotation_curves.h"
 
 namespace sombrero::studio {
 

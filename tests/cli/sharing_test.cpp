@@ -66,11 +66,28 @@ TEST_F(Sharing, AFailingFfmpegIsQuotedAndTheOldVideoStays) {
 }
 
 TEST_F(Sharing, AnInterruptedVideoKeepsItsFrames) {
-  Process program(render_words({"--output", "x.mp4", "--steps", "1e9"}));
-  ASSERT_TRUE(eventually([&] { return program.peek().err.find("running") != std::string::npos; }));
-  program.signal(SIGINT);
-  EXPECT_THAT(program.wait().err, HasSubstr("frames so far are in x.mp4"));
-  EXPECT_THAT(video_shape(scratch.path("x.mp4")), testing::StartsWith("66,38,"));
+  for (const auto& [steps, activity] : {std::pair("1e9", "running"), {"0", "drawing"}}) {
+    const std::string name = fmt::format("{}.mp4", activity);
+    Process program(render_words({"--output", name, "--steps", steps, "--orbit", "90", "--fps", "240",
+                                  "--set", "view.field=potential"}));
+    ASSERT_TRUE(
+        eventually([&, word = activity] { return program.peek().err.find(word) != std::string::npos; }));
+    program.signal(SIGINT);
+    EXPECT_THAT(program.wait().err, HasSubstr("frames so far are in " + name));
+    EXPECT_THAT(video_shape(scratch.path(name)), testing::StartsWith("66,38,"));
+  }
+}
+
+TEST_F(Sharing, ADamagedFileInASeriesKeepsTheFramesBeforeIt) {
+  for (const char* name : {"s_1.csv", "s_2.csv"})
+    (void)scratch.write(name, "mass,x,y,z\n1,-1,0,0\n1,1,0,0\n");
+  (void)scratch.write("s_3.csv", "mass,x,y,z\n1,-1,0,0\n1,one,0,0\n");
+  const Outcome outcome = Process({sombrero_path(), "render", scratch.path("s_1.csv"), "--size", "64x64",
+                                   "--output", scratch.path("x.mp4")})
+                              .wait();
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("s_3.csv:3"), HasSubstr("The 2 frames so far")));
+  EXPECT_EQ(video_shape(scratch.path("x.mp4")), "64,64,2");
 }
 
 TEST_F(Sharing, ASeriesRendersAFrameAFileWhateverOrderItsRowsAreIn) {

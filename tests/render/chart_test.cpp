@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "sombrero/render/image_pen.h"
+#include "sombrero/render/number_text.h"
 #include "sombrero/render/overlay.h"
 #include "sombrero/render/svg_pen.h"
 #include "support/samples.h"

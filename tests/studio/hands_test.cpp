@@ -3,6 +3,7 @@
 #include "sombrero/studio/brush.h"
 #include "sombrero/studio/flight.h"
 #include "sombrero/studio/observer.h"
+#include "sombrero/studio/wanderer.h"
 #include "support/samples.h"
 
 namespace sombrero::test {

@@ -1,0 +1,30 @@
+# Everything that builds Sombrero, from conda-forge and without root. docs/install.md has the commands.
+name: sombrero
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - freetype
+  - glm
+  - hdf5
+  - libhwy
+  - libiconv
+  - libpng
+  - nlohmann_json
+  - tomlplusplus
+  - zlib
+  - font-ttf-dejavu-sans-mono
+  # The window, pictures and the GPU. A build without OpenGL needs none of these.
+  - glew
+  - glfw
+  - imgui
+  - libvulkan-headers  # its CMake package asks for them
+  - libegl-devel
+  - libgl-devel
+  - libopengl-devel

@@ -1,0 +1,9 @@
+#include "sombrero/app/application.h"
+#include "sombrero/gl/context.h"
+
+namespace sombrero::app {
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as declared
+void run_window(Launch /*launch*/) { gl::require_device(); }  // which says why there is none
+
+}  // namespace sombrero::app

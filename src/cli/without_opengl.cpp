@@ -1,0 +1,10 @@
+#include "sombrero/cli/commands.h"
+#include "sombrero/gl/context.h"
+
+namespace sombrero::cli {
+
+void render(const Options& /*options*/, Json& /*json*/, std::string& /*text*/) {
+  gl::require_device();  // which says why there is none
+}
+
+}  // namespace sombrero::cli

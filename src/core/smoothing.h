@@ -1,0 +1,31 @@
+#pragma once
+
+// The kernels of a single image, as blur-classic and DensityField use them.
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "sombrero/core/vectors.h"
+
+namespace sombrero {
+
+/// A Gaussian `sigma` cells wide, from the centre out to four widths. The taps sum to 1 over both sides.
+inline std::vector<float> unit_gaussian_taps(double sigma) {
+  const int radius = static_cast<int>(std::ceil(4 * sigma));
+  const auto height = [sigma](int i) { return i == 0 ? 1 : std::exp(-0.5 * square(i / sigma)); };
+  double sum = -1;
+  for (int i = 0; i <= radius; ++i) sum += 2 * height(i);
+  std::vector<float> taps(radius + 1);
+  for (int i = 0; i <= radius; ++i) taps[i] = static_cast<float>(height(i) / sum);
+  return taps;
+}
+
+/// A triangular-shaped cloud's shares of a cell and its two neighbours, from `right` of the way across it.
+template <class Real>
+std::array<Real, 3> cloud_weights(Real right) {
+  constexpr Real kHalf = 0.5;
+  return {kHalf * square(1 - right), kHalf + right * (1 - right), kHalf * square(right)};
+}
+
+}  // namespace sombrero

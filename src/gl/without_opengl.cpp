@@ -1,0 +1,16 @@
+// context.h in a build without OpenGL, where there is never a device.
+
+#include "sombrero/core/errors.h"
+#include "sombrero/gl/context.h"
+
+namespace sombrero::gl {
+
+const DeviceInfo& require_device() {
+  throw Failure(
+      "this Sombrero was built without OpenGL, which the window, render and --device gpu need. run, bench, "
+      "forces, convert and info work on the CPU");
+}
+
+const DeviceInfo* find_device() { return nullptr; }
+
+}  // namespace sombrero::gl

@@ -1,0 +1,72 @@
+// What the tools and switches do to a Session.
+
+#include "sombrero/studio/session.h"
+
+namespace sombrero::studio {
+
+void Session::steer(Simulation& simulation, double dt) const {
+  if (wishes_.attractor) attract(simulation, *wishes_.attractor, dt);
+  if (!tracked_ || !tracked_->piloted) return;
+  constexpr float kResponse = 0.08F;  // a step; this gives it inertia, a top speed, and rest without thrust
+  constexpr double kTopSpeed = 2;     // in the frame's units, where a typical orbit has 1
+  simulation.edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
+    velocities[tracked_->index] =
+        glm::mix(velocities[tracked_->index], Record(kTopSpeed * wishes_.thrust, 0), kResponse);
+  });
+}
+
+void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {
+  restart([&](Simulation& old) {
+    Snapshot state = old.snapshot();
+    sombrero::throw_in(state, old.scene(), projectile, progress);
+    return state;
+  });
+  branch();
+  if (piloted) tracked_ = {simulation().size() - 1, true};
+}
+
+void Session::set_dark_matter(bool present) {
+  if (present == (removed_ == nullptr)) return;
+  std::shared_ptr<const RemovedDarkMatter> taken;
+  restart([&](Simulation& old) {
+    Snapshot state = old.snapshot();
+    if (present) {
+      restore_dark_matter(state, old.scene(), *removed_);
+    } else {
+      taken = std::make_shared<const RemovedDarkMatter>(remove_dark_matter(state));
+    }
+    return state;
+  });
+  removed_ = std::move(taken);
+  branch();
+}
+
+void Session::pick(const render::Lens& lens, render::Point point, float reach) {
+  const render::Subject subject = runs_.front().observer.subject(simulation());
+  const std::span<const Record> positions = simulation().read(subject.positions);
+  release();
+  for (std::size_t i = 0; i < simulation().size(); ++i) {
+    const std::optional<render::Point> at = lens.point_of(subject.place_of(positions[i]));
+    if (!at || !wishes_.view.shows(subject.identities->component[i]) || glm::distance(*at, point) >= reach)
+      continue;
+    reach = glm::distance(*at, point);
+    tracked_ = {i};
+  }
+}
+
+void Session::paint(const Stroke& stroke, const render::Lens& lens) {
+  const std::vector<Brush::Push> pushes =
+      brush_.drag(stroke, simulation(), runs_.front().observer.subject(simulation()), wishes_.view, lens);
+  if (pushes.empty()) return;
+  for (Run& run : runs_) {
+    const double unit = run.simulation->frame().speed;
+    run.simulation->edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
+      for (const auto& [index, change] : pushes) velocities[index] += Record(change / unit, 0);
+    });
+    run.observer.notice_change(false);
+  }
+  history_.disturb();
+  branch();
+}
+
+}  // namespace sombrero::studio
