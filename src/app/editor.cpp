@@ -2,6 +2,7 @@
 
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/methods.h"
+#include "sombrero/models/population.h"
 
 namespace sombrero::app {
 namespace {
@@ -12,6 +13,25 @@ double mass_of(const Galaxy& galaxy) { return galaxy.disc.mass + galaxy.bulge.ma
 double typical_mass(const Scene& scene) {
   const double mass = scene.galaxies.empty() ? scene.cloud.mass : mass_of(scene.galaxies[0]);
   return mass > 0 ? mass : (scene.units == UnitSystem::galactic ? 5e10 : 1);
+}
+
+/// Starts the newcomer at half the circular speed about `centre`, so that it falls in on a spiral. The others
+/// recoil, so that the merger stays in the picture.
+void launch(Galaxy& newcomer, Scene& scene, const Vec3& centre) {
+  const Vec3 offset = newcomer.position - centre;
+  const double distance = glm::length(offset);
+  double inside = scene.cloud.mass + models::mass_within(newcomer, scene, distance);
+  double others = scene.cloud.mass;
+  for (const Galaxy& other : scene.galaxies) {
+    inside += models::mass_within(other, scene, distance);
+    others += models::total_mass(other, scene);
+  }
+  const Vec3 relative = 0.5 * std::sqrt(scene.gravity() * inside * scene.law().pull(square(distance))) *
+                        Vec3(-offset.y, offset.x, 0);
+  const double own = models::total_mass(newcomer, scene);
+  const Vec3 recoil = own > 0 ? -relative * (own / (own + others)) : Vec3(0);
+  for (Galaxy& other : scene.galaxies) other.velocity += recoil;
+  newcomer.velocity = relative + recoil;
 }
 
 }  // namespace
@@ -110,12 +130,12 @@ void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& st
   for (const Galaxy& other : galaxies) rightmost = std::max(rightmost, other.position.x);
   added.position = Vec3(rightmost, stage.centre.y, stage.centre.z) +
                    (scene().orbit.pericentre > 0 ? Vec3(0, 2 * stage.radius, 0) : Vec3(10 * size, 0, 0));
-  added.velocity = {0, 0.5 * std::sqrt(scene().gravity() * mass / (10 * size)), 0};
+  launch(added, scene(), stage.centre);
   galaxies.push_back(added);
   original_.galaxies.resize(galaxies.size(), added);
   // The old framing would leave it out of the picture.
   scene().view.radius =
-      std::max(scene().view.radius.value_or(0), glm::distance(added.position, stage.centre));
+      std::max(scene().view.radius.value_or(0), 1.25 * glm::distance(added.position, stage.centre));
   scene().view.offset = Vec3(0);
   restart();
 }

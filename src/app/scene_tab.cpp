@@ -11,6 +11,19 @@ namespace {
 /// Adding and removing wait until the rows, which point into the lists, are gone.
 using Restructuring = std::function<void()>;
 
+void offer_live_halos(Editor& editor, Restructuring& later) {
+  const auto is_rigid = [](const Galaxy& galaxy) { return galaxy.halo.mode == HaloMode::rigid; };
+  if (editor.scene().galaxies.size() < 2 || std::ranges::none_of(editor.scene().galaxies, is_rigid)) return;
+  remark("A rigid halo raises no wake, so these galaxies will merge slowly or never.");
+  if (!button("Make the halos live", "Dark matter then takes some of the particles")) return;
+  later = [&editor, is_rigid] {
+    for (Galaxy& galaxy : editor.scene().galaxies) {
+      if (is_rigid(galaxy)) galaxy.halo.mode = HaloMode::live;
+    }
+    editor.commit();
+  };
+}
+
 void show_parts(Desk& desk, SettingRows& rows, Restructuring& later) {
   Editor& editor = desk.editor;
   const Scene& scene = editor.scene();
@@ -40,10 +53,11 @@ void show_parts(Desk& desk, SettingRows& rows, Restructuring& later) {
       if (button("Remove")) later = [&, i] { editor.remove_body(i); };
     });
   }
-  if (button("Add a galaxy", "A small spiral, in passing", 2))
+  if (button("Add a galaxy", "A small spiral that falls in", 2))
     later = [&] { editor.add_galaxy(std::nullopt, stage); };
   ImGui::SameLine();
   if (button("Add a body", "A single point mass", 2)) later = [&] { editor.add_body(stage); };
+  offer_live_halos(editor, later);
 }
 
 }  // namespace

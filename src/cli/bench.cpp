@@ -53,6 +53,7 @@ void bench(const Options& options, Json& json, std::string& text) {
   constexpr std::string_view kRow = "{:<13}{:<7}{:>10}{:>12} {:>10}{:>14}{:>11}\n";
   text =
       fmt::format(kRow, "method", "device", "particles", "seconds", "speed-up", "median error", "p99 error");
+  json["wins_above"] = Json::object();
   std::string footnotes;
   std::set<Device> devices;
   for (const Measurement& result : results) {
@@ -74,6 +75,8 @@ void bench(const Options& options, Json& json, std::string& text) {
       footnotes += fmt::format("* extrapolated to {} particles from {}, where its error was measured\n",
                                result.particles, result.extrapolated_from);
     }
+    if (const std::optional<double> count = crossover(result.contender(), results))
+      json["wins_above"][std::string(name_of(result.method))] = std::llround(*count);
     devices.insert(result.device);
   }
   text += footnotes;

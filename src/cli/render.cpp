@@ -20,7 +20,7 @@ class Shoot {
  public:
   Shoot(const Options& options, const Scene& scene, Snapshot start)
       : options_(options),
-        observer_(render::stage_for(scene, start.particles)),
+        observer_(render::stage_for(scene, start.particles, start.halos)),
         simulation_(scene, std::move(start)) {}
 
   Simulation& simulation() { return simulation_; }

@@ -15,11 +15,6 @@ glm::dmat3 orientation_of(const Galaxy& galaxy, int dimensions) {
   return glm::scale(glm::rotate(turned, tilt, Vec3(1, 0, 0)), Vec3(1, galaxy.disc.retrograde ? -1 : 1, 1));
 }
 
-double mass_of(const Galaxy& galaxy, const Scene& scene) {
-  return galaxy.disc.mass + galaxy.bulge.mass + galaxy.dust.mass + galaxy.black_hole_mass +
-         halo_mass(galaxy.halo, scene) + static_cast<double>(galaxy.clusters.count) * galaxy.clusters.mass;
-}
-
 /// In the x-y plane, anticlockwise and approaching, with the pericentre on the x axis.
 void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
   const KeplerOrbit& orbit = scene.orbit;
@@ -31,8 +26,8 @@ void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
     throw InputError("orbit.separation is {:g}, but this orbit stays between {:g} and {:g}", distance,
                      orbit.pericentre, apocentre);
   }
-  const double first_mass = mass_of(scene.galaxies[0], scene);
-  const double total = first_mass + mass_of(scene.galaxies[1], scene);
+  const double first_mass = total_mass(scene.galaxies[0], scene);
+  const double total = first_mass + total_mass(scene.galaxies[1], scene);
   if (total == 0) throw InputError("orbit.pericentre needs galaxies that have mass");
 
   const double anomaly = e == 0 ? 0 : -std::acos(std::clamp((latus / distance - 1) / e, -1.0, 1.0));

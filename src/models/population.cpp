@@ -15,6 +15,16 @@ double halo_mass(const Halo& halo, const Scene& scene) {
          scene.gravity();
 }
 
+double total_mass(const Galaxy& galaxy, const Scene& scene) {
+  return galaxy.disc.mass + galaxy.bulge.mass + galaxy.dust.mass + galaxy.black_hole_mass +
+         halo_mass(galaxy.halo, scene) + static_cast<double>(galaxy.clusters.count) * galaxy.clusters.mass;
+}
+
+double mass_within(const Galaxy& galaxy, const Scene& scene, double radius) {
+  return total_mass(galaxy, scene) -
+         halo_mass(galaxy.halo, scene) * (1 - profile_of(galaxy.halo).fraction_within(radius));
+}
+
 std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene) {
   std::vector<Population> parts;
   const auto add = [&](Component component, double mass, const auto& description, double height,

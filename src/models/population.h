@@ -26,5 +26,8 @@ std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene)
 
 /// Zero when the halo is off.
 double halo_mass(const Halo& halo, const Scene& scene);
+double total_mass(const Galaxy& galaxy, const Scene& scene);
+/// For a radius beyond the stars.
+double mass_within(const Galaxy& galaxy, const Scene& scene, double radius);
 
 }  // namespace sombrero::models

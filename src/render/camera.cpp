@@ -5,7 +5,7 @@
 
 namespace sombrero::render {
 
-Stage stage_for(const Scene& scene, const Particles& particles) {
+Stage stage_for(const Scene& scene, const Particles& particles, std::span<const RigidHalo> halos) {
   if (scene.periodic > 0) {
     const double half = scene.periodic / 2;
     return {scene.galaxies.empty() ? Vec3(half, half, scene.dimensions == 3 ? half : 0)
@@ -18,7 +18,13 @@ Stage stage_for(const Scene& scene, const Particles& particles) {
   }
   const Spread spread = spread_of(visible.empty() ? particles.position : visible);
   // The centre of mass stays put while galaxies orbit it, unless an escaper has dragged it off.
-  const Vec3 centre_of_mass = totals_of(particles).centre_of_mass;
+  const Totals totals = totals_of(particles);
+  Vec3 centre_of_mass = totals.centre_of_mass;
+  double mass = totals.mass;
+  for (const RigidHalo& halo : halos) {
+    mass += halo.mass;
+    if (mass > 0) centre_of_mass = glm::mix(centre_of_mass, halo.position, halo.mass / mass);
+  }
   const double shift = glm::distance(centre_of_mass, spread.centre);
   const bool trusted = shift <= spread.outer_radius;
   return {trusted ? centre_of_mass : spread.centre,

@@ -2,7 +2,10 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <span>
+
 #include "sombrero/core/frame.h"
+#include "sombrero/core/rigid_halo.h"
 
 namespace sombrero::render {
 
@@ -17,7 +20,7 @@ struct Stage {
   }
 };
 
-Stage stage_for(const Scene& scene, const Particles& particles);
+Stage stage_for(const Scene& scene, const Particles& particles, std::span<const RigidHalo> halos = {});
 
 class Camera {
  public:

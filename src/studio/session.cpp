@@ -21,7 +21,7 @@ int evaluations_a_step(Integrator scheme) {
 
 Session::Session(Source source, Progress& progress) : source_(source), playlist_(source) {
   Snapshot start = start_of(source, progress);
-  const render::Stage stage = render::stage_for(source.scene, start.particles);
+  const render::Stage stage = render::stage_for(source.scene, start.particles, start.halos);
   runs_.push_back({std::make_unique<Simulation>(source.scene, std::move(start)), Observer(stage)});
   source_.scene = simulation().scene();
   source_.notes = source.notes;

@@ -1,4 +1,5 @@
 #include "sombrero/app/editor.h"
+#include "sombrero/engine/diagnostics.h"
 #include "support/process.h"
 #include "support/samples.h"
 
@@ -31,6 +32,21 @@ TEST_F(Controls, AChangeCancelsASlowStepAndKeepsTheState) {
   editor.commit();
   ASSERT_TRUE(reaches([&] { return status.steps > 0; }));
   EXPECT_EQ(status.subject.identities, particles);
+}
+
+TEST_F(Controls, AnAddedGalaxyFallsInWhileThePictureStaysOnThePair) {
+  runner.play(false);
+  editor.open({"hat", preset("sombrero-3d", 2000)});
+  ASSERT_TRUE(reaches([] { return true; }));
+  editor.add_galaxy(std::nullopt, status.subject.stage);
+  ASSERT_TRUE(reaches([&] { return status.source.scene.galaxies.size() == 2; }));
+  const Galaxy& added = status.source.scene.galaxies[1];
+  const Galaxy& host = status.source.scene.galaxies[0];
+  EXPECT_NEAR(glm::distance(added.velocity, host.velocity) / host.observed_speed, 0.55, 0.1);
+  // The host's rigid halo is most of the mass.
+  EXPECT_LT(glm::length(status.subject.stage.centre), 0.15 * glm::length(added.position));
+  Simulation simulation = start_simulation(status.source.scene);
+  EXPECT_LT(glm::length(diagnose(simulation).momentum), 0.01 * added.halo.mass * glm::length(added.velocity));
 }
 
 TEST_F(Controls, OnlyStructuralEditsStartAgain) {

@@ -31,6 +31,9 @@ TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
   EXPECT_GT(vector("galaxy.3.position").x, vector("galaxy.2.position").x);
   click({"Galaxy 1: M104", "Remove"});
   wait_until_idle();
+  click({"Make the halos live"});
+  wait_until_idle();
+  EXPECT_EQ(text("galaxy.1.halo.mode"), "live");
   click({"Preset name"});
   act({"type", "my pair"});
   click({"Save as a preset"});

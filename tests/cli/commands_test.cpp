@@ -79,6 +79,11 @@ TEST_F(Commands, BenchGivesARowForEachMethodAndCount) {
   EXPECT_LT(results[3]["error_median"], 0.01);
 }
 
+TEST_F(Commands, BenchGivesACrossoverOnlyBetweenTwoOfItsCounts) {
+  EXPECT_EQ(report("bench plummer --methods direct,central --counts 500")["wins_above"],
+            nlohmann::json::object());
+}
+
 TEST_F(Commands, RenderWritesAPngOfTheSizeAsked) {
   EXPECT_EQ(run("render periodic-universe --steps 2 --size 300x200 --output @$(p).png").status, 0);
   EXPECT_EQ(text_of("$(p).png").substr(12, 12), std::string("IHDR\0\0\1\x2C\0\0\0\xC8", 12));
