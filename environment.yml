@@ -19,7 +19,7 @@ dependencies:
   - nlohmann_json
   - tomlplusplus
   - zlib
-  - font-ttf-dejavu-sans-mono
+  - font-ttf-dejavu-sans-mono  # which holds DejaVuSans.ttf
   # The window, pictures and the GPU. A build without OpenGL needs none of these.
   - glew
   - glfw

@@ -18,7 +18,7 @@ reported() { awk -F '\t' -v name="$1" '$1 == name { value = $2 } END { print val
 # Takes a command to repeat until it succeeds.
 wait_until() {
   until "$@"; do
-    kill -0 "$program" || exit 1
+    kill -0 "$program" || { say "The program has ended."; exit 1; }
     sleep 0.05
   done
 }
@@ -51,12 +51,20 @@ act() {
   settle
 }
 
+press() {
+  local x y
+  [[ -n $(reported "@$1") ]] || settle # a list takes a frame or two to open
+  read -r x y <<<"$(reported "@$1")"
+  [[ -n $y ]] || { say "The window shows no widget named $1."; exit 1; }
+  act mousemove "$x" "$y"
+  act click 1
+}
+
+# Presses each widget, and waits for its effect.
 click() {
-  local widget x y
+  local widget
   for widget in "$@"; do
-    read -r x y <<<"$(reported "@$widget")"
-    act mousemove "$x" "$y"
-    act click 1
+    press "$widget"
     settle
     wait_until is_idle
   done
