@@ -35,6 +35,16 @@ inline constexpr std::size_t kMillion = 1'000'000;
 
 Simulation simulation_of(Sample sample, Method method, Device device = Device::cpu);
 
+/// The most resident bytes that were added since it was made, whatever earlier groups used. One at a time.
+class MemoryWatch {
+ public:
+  MemoryWatch();
+  [[nodiscard]] double peak_added() const;
+
+ private:
+  double before_;
+};
+
 /// Rows of measured figures beside their targets.
 class Scorecard {
  public:

@@ -21,11 +21,9 @@ int main(int argc, char** argv) {
   const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
   if (wanted.empty() ||
       std::ranges::any_of(wanted, [&](std::string_view name) { return find(name) == kGroups.end(); })) {
-    std::fputs(
-        "usage: sombrero-benchmarks GROUP...\ngroups: direct blur tree chart gpu generation drawing reading "
-        "accuracy "
-        "tree-accuracy validation\n",
-        stderr);
+    std::string usage = "usage: sombrero-benchmarks GROUP...\ngroups:";
+    for (const Group& group : kGroups) usage.append(" ").append(group.first);
+    std::fprintf(stderr, "%s\n", usage.c_str());
     return 2;
   }
   try {

@@ -1,7 +1,4 @@
-#include <malloc.h>
 #include <unistd.h>
-
-#include <fstream>
 
 #include "benchmarks.h"
 #include "sombrero/core/random.h"
@@ -10,15 +7,6 @@
 
 namespace sombrero::benchmarks {
 namespace {
-
-/// A line of /proc/self/status, such as VmRSS.
-double status_bytes(std::string_view key) {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (double kibibytes = 0; word.starts_with(key) && status >> kibibytes) return 1024 * kibibytes;
-  }
-  throw Failure("/proc/self/status has no {}", key);
-}
 
 /// The worst case for every format: all digits in use, masses of their own, and components mixed, which a
 /// saved run must put back in order.
@@ -48,15 +36,12 @@ Reading write_and_read(Simulation& run, std::string_view ending) {
   save_run(path, run, {});
   Reading result;
   for (int repeat = 0; repeat < 3; ++repeat) {
-    malloc_trim(0);
-    if (!(std::ofstream("/proc/self/clear_refs") << "5").flush())
-      throw Failure("the peak of memory cannot be reset");
-    const double before = status_bytes("VmRSS");
+    const MemoryWatch memory;
     const Stopwatch watch;
     const Source source = open_source(path);
     result.seconds = std::min(result.seconds, watch.seconds());
-    result.memory_ratio = std::max(result.memory_ratio, (status_bytes("VmHWM") - before) /
-                                                            (kOwnBytes * static_cast<double>(run.size())));
+    result.memory_ratio =
+        std::max(result.memory_ratio, memory.peak_added() / (kOwnBytes * static_cast<double>(run.size())));
   }
   for (const io::Path& file : io::files_written(path, format_for_saving(path))) std::filesystem::remove(file);
   return result;

@@ -1,5 +1,4 @@
 #include <omp.h>
-#include <sys/resource.h>
 
 #include "benchmarks.h"
 #include "sombrero/engine/comparison.h"
@@ -84,19 +83,19 @@ bool direct_speed() {
 bool blur_speed() {
   Scorecard card;
   double large_seconds = 0;
-  rusage usage{};
-  {  // First, so that the process's peak memory is this run's.
+  double peak_bytes = 0;
+  {
+    const MemoryWatch memory;
     Simulation large = simulation_of(plummer_sample(10 * kMillion), Method::blur);
     large_seconds = fastest(5, [&] { large.time_forces(); });
     for (int step = 0; step < 3; ++step) large.step();
-    getrusage(RUSAGE_SELF, &usage);
+    peak_bytes = memory.peak_added();
   }
   const double seconds = score_against_direct(card, "3D, 1M", plummer_sample, 700);
   score_against_direct(card, "2D, 1M", disc_sample, 2500);
   Scorecard::note("3D, 10M: blur, s", large_seconds);
   card.at_most("3D, 10M: time against 1M", large_seconds / seconds, 11);
-  card.at_most("3D, 10M: peak bytes a particle while stepping",
-               static_cast<double>(usage.ru_maxrss) * 1024 / (10 * kMillion), 150);
+  card.at_most("3D, 10M: peak bytes a particle while stepping", peak_bytes / (10 * kMillion), 150);
   score_errors(card, "3D, 10M", plummer_sample(10 * kMillion), Device::cpu);
   return card.all_met();
 }

@@ -1,8 +1,21 @@
+#include <malloc.h>
+
+#include <fstream>
+
 #include "benchmarks.h"
 #include "sombrero/core/random.h"
 
 namespace sombrero::benchmarks {
 namespace {
+
+/// A line of /proc/self/status, such as VmRSS.
+double status_bytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (double kibibytes = 0; word.starts_with(key) && status >> kibibytes) return 1024 * kibibytes;
+  }
+  throw Failure("/proc/self/status has no {}", key);
+}
 
 template <class Radius>
 Sample sample_of(std::size_t count, int dimensions, double cut, Radius&& draw_radius) {
@@ -39,6 +52,15 @@ Simulation simulation_of(Sample sample, Method method, Device device) {
   sample.scene.device = device;
   return {sample.scene, Snapshot{std::move(sample.particles)}};
 }
+
+MemoryWatch::MemoryWatch() {
+  malloc_trim(0);
+  if (!(std::ofstream("/proc/self/clear_refs") << "5").flush())
+    throw Failure("the peak of memory cannot be reset");
+  before_ = status_bytes("VmRSS");
+}
+
+double MemoryWatch::peak_added() const { return status_bytes("VmHWM") - before_; }
 
 Scorecard::Scorecard() { fmt::print("\n| | Measured | Target |\n|---|---|---|\n"); }
 

@@ -1,5 +1,4 @@
 #include <omp.h>
-#include <sys/resource.h>
 
 #include "benchmarks.h"
 #include "sombrero/engine/comparison.h"
@@ -43,11 +42,11 @@ void print_against_theta(std::string_view name, Sample sample) {
 /// Everything that is compared takes turns, so that all meet the same machine.
 bool tree_speed() {
   constexpr std::size_t kForDirect = 65'536;
+  const MemoryWatch memory;
   Simulation large = simulation_of(peers_sample(10 * kMillion), Method::tree);
   large.step();
   large.step();
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);  // before anything else adds to the process's peak
+  const double peak_bytes = memory.peak_added();
 
   Simulation direct = simulation_of(peers_sample(kForDirect), Method::direct);
   Simulation usual = simulation_of(peers_sample(kMillion), Method::tree);
@@ -83,8 +82,7 @@ bool tree_speed() {
   Scorecard::note("The same, as the median of back-to-back pairs", gains[gains.size() / 2]);
   Scorecard::note("10M: tree, s", seconds.large);
   card.at_most("10M: time against 1M", seconds.large / seconds.usual, 12);
-  card.at_most("10M: peak bytes a particle while stepping",
-               static_cast<double>(usage.ru_maxrss) * 1024 / (10 * kMillion), 200);
+  card.at_most("10M: peak bytes a particle while stepping", peak_bytes / (10 * kMillion), 200);
   return card.all_met();
 }
 
