@@ -1,5 +1,6 @@
 #include "sombrero/engine/density_field.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "sombrero/core/big_vector.h"
