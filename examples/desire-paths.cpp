@@ -85,7 +85,7 @@ int main(int argc, char** argv) try {
   for (const std::string_view given : std::span(argv, argc).subspan(1))
     assign(find_setting(settings, given.substr(0, given.find('='))), given.substr(given.find('=') + 1));
   for (const Setting& setting : settings)
-    fmt::print("{:<28}{}\n", setting.key + "=" + text_of(setting), setting.help);
+    fmt::print("{:<27} {}\n", setting.key + "=" + text_of(setting), setting.help);
 
   const DensityField wear = wear_lawn(rules, ticks, Random(seed));
   io::save_png(output, picture_of(wear));
