@@ -1,57 +1,110 @@
 #include "benchmarks.h"
+#include "sombrero/core/random.h"
 #include "sombrero/engine/comparison.h"
 
 namespace sombrero::benchmarks {
 namespace {
 
-std::string errors_of(const Sample& sample, Method method = Method::blur) {
-  const Measurement result = compare_methods(sample.scene, sample.particles, {{{method, Device::cpu}}})[0];
+constexpr std::size_t kCount = 100'000;
+
+Measurement measured(const Sample& sample, Method method = Method::blur) {
+  return compare_methods(sample.scene, sample.particles, {{{method, Device::cpu}}})[0];
+}
+
+std::string errors_of(const Measurement& result) {
   return fmt::format("{:.2f} / {:.1f}", 100 * result.error_median, 100 * result.error_p99);
 }
 
-void print_against_grid(Sample sample, int base) {
-  fmt::print(
-      "\n| Softening | Grid {0}, not refined | Grid {1}, not refined | Grid {2} | Grid {0} | Grid {1} | Grid "
-      "{0}, refinement 4 |\n"
-      "|---|---|---|---|---|---|---|\n",
-      base, 2 * base, base / 2);
-  for (const double softening : {1.0, 0.2, 0.05, 0.01, 0.002}) {
-    sample.scene.softening = softening;
-    fmt::print("| {} |", softening);
-    for (const auto& [grid, refinement] :
-         {std::pair(base, 0), {2 * base, 0}, {base / 2, 1}, {base, 1}, {2 * base, 1}, {base, 4}}) {
-      sample.scene.grid = grid;
-      sample.scene.refinement = refinement;
-      fmt::print(" {} |", errors_of(sample));
-    }
-    fmt::print("\n");
+Sample with(Sample sample, double softening, double power = 2, double periodic = 0) {
+  sample.scene.softening = softening;
+  sample.scene.power = power;
+  sample.scene.periodic = periodic;
+  return sample;
+}
+
+template <class Place>
+Sample rearranged(Sample sample, Place&& place) {
+  Random random(2);
+  for (std::size_t i = 0; i < sample.particles.size(); ++i)
+    sample.particles.position[i] = place(i, sample.particles.position[i], random);
+  return sample;
+}
+
+std::vector<std::pair<std::string, Sample>> hard_cases() {
+  const Sample sphere = plummer_sample(kCount);
+  const Sample disc = disc_sample(kCount);
+  const std::vector<Vec3>& original = sphere.particles.position;
+  const Sample uniform = rearranged(sphere, [](std::size_t, const Vec3&, Random& random) {
+    return Vec3{random.uniform(), random.uniform(), random.uniform()};
+  });
+  constexpr std::size_t kSide = 46;
+  const Sample lattice =
+      rearranged(plummer_sample(kSide * kSide * kSide), [](std::size_t i, const Vec3&, Random&) {
+        const Vec3 x = Vec3(i % kSide, i / kSide % kSide, i / kSide / kSide) / double{kSide};
+        return x + 0.003 * Vec3(std::sin(2 * kPi * x.x + 1), std::sin(4 * kPi * x.y + 1),
+                                std::sin(2 * kPi * x.z + 1));
+      });
+  Sample sheet = disc;
+  sheet.scene.dimensions = 3;
+  const auto in_sphere = [&](auto place) {
+    return rearranged(sphere, [&](std::size_t i, const Vec3& x, Random&) { return place(i, x); });
+  };
+  return {{"Plummer sphere, softening 1", with(sphere, 1)},
+          {"Softening 0.05", with(sphere, 0.05)},
+          {"Softening 0.002", with(sphere, 0.002)},
+          {"No softening", with(sphere, 0)},
+          {"Power 0.5", with(sphere, 0.05, 0.5)},
+          {"Power 1", with(sphere, 0.05, 1)},
+          {"Power 3", with(sphere, 0.05, 3)},
+          {"1,000 particles", plummer_sample(1000)},
+          {"Half of them binaries 0.001 apart, no softening",
+           with(in_sphere([&](std::size_t i, const Vec3& x) {
+                  return i % 4 == 0 ? original[i + 1] + Vec3(1e-3, 0, 0) : x;
+                }),
+                0)},
+          {"A fifth in 200 clumps smaller than the softening", in_sphere([&](std::size_t i, const Vec3& x) {
+             return i % 5 == 0 ? original[i % 1000 + 1] + 0.02 * x : x;
+           })},
+          {"Two spheres a million times apart in size, no softening",
+           with(in_sphere([](std::size_t i, const Vec3& x) { return i % 5 < 3 ? 1e-6 * x : x + 3.0; }), 0)},
+          {"Flat disc in 3D, softening 0.01", with(sheet, 0.01)},
+          {"Flat disc in 2D, softening 0.05", disc},
+          {"The same, softening 0.002", with(disc, 0.002)},
+          {"Periodic box filled at random, softening 0.001", with(uniform, 0.001, 2, 1)},
+          {"Periodic lattice, rippled by 0.3% of the box", with(lattice, 0.001, 2, 1)}};
+}
+
+/// The pull of one point on massless particles far enough away to need no close pairs. The taps were fitted
+/// to it.
+Measurement one_point() {
+  Sample sample = plummer_sample(kCount);
+  std::ranges::fill(sample.particles.mass, 0);
+  constexpr std::size_t kSources = 100;  // too many to be heavy bodies
+  for (std::size_t i = 0; i < kSources; ++i) {
+    sample.particles.mass[i] = 0.01;
+    sample.particles.position[i] = {0.31, 0.17, 0.23};
   }
+  return measured(with(sample, 0.001));
 }
 
 }  // namespace
 
 bool blur_accuracy() {
-  constexpr std::size_t kCount = 100'000;
-  fmt::print("\nMedian / 99th percentile, %. Plummer sphere:\n");
-  print_against_grid(plummer_sample(kCount), 64);
-  fmt::print("\nFlat disc:\n");
-  print_against_grid(disc_sample(kCount), 512);
-
-  fmt::print("\n| Case | Error |\n|---|---|\n");
-  for (const std::size_t count : {1000, 10'000})
-    fmt::print("| Plummer sphere of {} particles | {} |\n", count, errors_of(plummer_sample(count)));
-  for (const double power : {0.5, 1.0, 3.0}) {
-    Sample sample = plummer_sample(kCount);
-    sample.scene.power = power;
-    fmt::print("| Power {} | {} |\n", power, errors_of(sample));
+  bool met = true;
+  fmt::print(
+      "\nMedian / 99th percentile, %.\n\n| Case | Blur | Without close pairs | Blur's time over the tree's "
+      "|\n|---|---|---|---|\n");
+  for (auto& [name, sample] : hard_cases()) {
+    const Measurement whole = measured(sample);
+    const double ratio = whole.seconds / measured(sample, Method::tree).seconds;
+    sample.scene.close_pairs = false;
+    fmt::print("| {} | {} | {} | {:.1f} |\n", name, errors_of(whole), errors_of(measured(sample)), ratio);
+    met = met && whole.error_median <= 0.01 && whole.error_p99 <= 0.05;
   }
-  Sample boxed = plummer_sample(kCount);
-  boxed.scene.periodic = 16;
-  fmt::print("| Periodic box of side 16 | {} |\n", errors_of(boxed));
-  for (Vec3& x : boxed.particles.position) x *= 1e4;  // folded so often that it is uniform
-  fmt::print("| The same box filled at random | {} |\n", errors_of(boxed));
-  fmt::print("| `blur-classic` | {} |\n", errors_of(plummer_sample(kCount), Method::blur_classic));
-  return true;
+  fmt::print("\nThe pull of one point: {}\n", errors_of(one_point()));
+  fmt::print("`blur-classic`, Plummer sphere: {}\n",
+             errors_of(measured(plummer_sample(kCount), Method::blur_classic)));
+  return met;
 }
 
 }  // namespace sombrero::benchmarks

@@ -8,9 +8,12 @@ namespace sombrero::benchmarks {
 
 bool direct_speed();
 bool blur_speed();
+bool blur_against_tree();
 bool tree_speed();
 bool time_against_error();
+bool gpu_traffic();
 bool gpu_speed();
+bool large_gpu_speed();
 bool generation_speed();
 bool drawing_speed();
 bool reading_speed();
@@ -20,6 +23,17 @@ bool validation();
 
 /// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
 double measure_fma_peak();
+
+template <class Work>
+double fastest(int repeats, Work&& work) {
+  double seconds = HUGE_VAL;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const Stopwatch watch;
+    work();
+    seconds = std::min(seconds, watch.seconds());
+  }
+  return seconds;
+}
 
 struct Sample {
   Scene scene;

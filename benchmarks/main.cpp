@@ -6,11 +6,14 @@
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 11> kGroups = {{{"direct", direct_speed},
+  constexpr std::array<Group, 14> kGroups = {{{"direct", direct_speed},
                                               {"blur", blur_speed},
                                               {"tree", tree_speed},
                                               {"chart", time_against_error},
+                                              {"contest", blur_against_tree},
+                                              {"traffic", gpu_traffic},
                                               {"gpu", gpu_speed},
+                                              {"gpu-large", large_gpu_speed},
                                               {"generation", generation_speed},
                                               {"drawing", drawing_speed},
                                               {"reading", reading_speed},

@@ -11,20 +11,9 @@
 namespace sombrero::benchmarks {
 namespace {
 
-template <class Work>
-double fastest(int repeats, Work&& work) {
-  double seconds = HUGE_VAL;
-  for (int repeat = 0; repeat < repeats; ++repeat) {
-    const Stopwatch watch;
-    work();
-    seconds = std::min(seconds, watch.seconds());
-  }
-  return seconds;
-}
-
 void score_errors(Scorecard& card, const std::string& name, const Sample& sample, Device device) {
   const Measurement blur = compare_methods(sample.scene, sample.particles, {{{Method::blur, device}}})[0];
-  card.at_most(name + ": median error, %", 100 * blur.error_median, 2);
+  card.at_most(name + ": median error, %", 100 * blur.error_median, 1);
   card.at_most(name + ": 99th percentile, %", 100 * blur.error_p99, 5);
 }
 
@@ -100,28 +89,40 @@ bool blur_speed() {
   return card.all_met();
 }
 
-bool gpu_speed() {
-  fmt::print("\nGPU: {}\n", describe_device(Device::gpu));
-  const bool software = gl::require_device().is_software;
-  if (software)
-    fmt::print("Small counts only, to show that the shaders run. These are not a GPU's figures.\n");
-  const std::size_t direct_count = software ? 8192 : kMillion;
-  const std::size_t blur_count = software ? 50'000 : 10 * kMillion;
-  const int steps = software ? 1 : 20;
-  Simulation direct = simulation_of(plummer_sample(direct_count), Method::direct, Device::gpu);
-  Simulation blur = simulation_of(plummer_sample(blur_count), Method::blur, Device::gpu);
-  const double pairs_a_second =
-      square(static_cast<double>(direct_count)) / fastest(3, [&] { direct.time_forces(); });
-  blur.time_forces();
-  const auto take_steps = [&] {
-    for (int step = 0; step < steps; ++step) blur.step();
-    blur.finish();
+bool blur_against_tree() {
+  struct Bout {
+    std::int64_t count;
+    Method rival;
+    double target;
   };
-  const double step_seconds = fastest(software ? 1 : 3, take_steps) / steps;
   Scorecard card;
-  card.at_least(fmt::format("Direct, {}: pairs a second", direct_count), pairs_a_second, 2e12);
-  card.at_most(fmt::format("Blur, {}: ms a step", blur_count), 1000 * step_seconds, 10);
-  score_errors(card, fmt::format("Blur, {}", blur_count), plummer_sample(blur_count), Device::gpu);
+  Scene scene = io::find_preset("sombrero-3d").value();
+  scene.device = Device::cpu;
+  for (const auto& [count, rival, target] : {Bout{10'000, Method::direct, 3},
+                                             {10'000, Method::tree, 0},
+                                             {60'000, Method::tree, 1},
+                                             {200'000, Method::tree, 1.3},
+                                             {kMillion, Method::tree, 2}}) {
+    scene.particles = count;
+    const Sample sample{scene, generate(scene).particles};
+    Simulation blur = simulation_of(sample, Method::blur);
+    Simulation other = simulation_of(sample, rival);
+    glm::dvec2 seconds(HUGE_VAL);
+    for (int round = 0; round < 40; ++round)
+      seconds = glm::min(seconds, {blur.time_forces(), other.time_forces()});
+    const std::string name = fmt::format("{} particles: blur {:.3g} ms, {} {:.3g}", count, 1000 * seconds.x,
+                                         name_of(rival), 1000 * seconds.y);
+    card.at_least(name + ": speed-up", seconds.y / seconds.x, target);
+    const Measurement errors = compare_methods(scene, sample.particles, {{{Method::blur, Device::cpu}}})[0];
+    card.at_most(fmt::format("The same: median error {:.2f}%; 99th percentile, %", 100 * errors.error_median),
+                 100 * errors.error_p99, 3);
+  }
+  const MemoryWatch memory;
+  scene.particles = 10 * kMillion;
+  Simulation large(scene, generate(scene));
+  for (int step = 0; step < 3; ++step) large.step();
+  card.at_most("10M particles: peak bytes each, generating and stepping",
+               memory.peak_added() / (10 * kMillion), 150);
   return card.all_met();
 }
 

@@ -1,162 +1,244 @@
 // variants: DIM=2,3
-// One group a refined brick: blurs the mass around it twice, takes the gradient, adds the parent's field,
-// keeps the sum for refined children, and lets its own particles read it.
+// One group a refined brick: adds its level's blurs to its parent's field, decides what becomes of each octant
+// as cpu/pyramid_descent.cpp does, and lets its own particles read the field. A brick with very many of them
+// leaves the rest to further groups, which run with the next level and blur it again.
 #include "threads.glsl"
 #include "particles.glsl"
 #include "bricks.glsl"
-#include "brick_tiles.glsl"
+#include "brick_runs.glsl"
+#include "brick_blur.glsl"
+#include "cubic_cloud.glsl"
 
-const int THREADS = int(GROUP_SIZE);
-const int NARROW_RADIUS = 4;
-const int WIDE_RADIUS = 6;
-const int BLURRED = SIDE + 4;  // the gradient reaches two nodes past the tile
-const int SOURCE = BLURRED + 2 * WIDE_RADIUS;
-const int BLURRED_NODES = BLURRED * BLURRED * (DIM == 3 ? BLURRED : 1);
-
-// A thread keeps OWNED blurred nodes in registers, STRIDE apart: in 3D, a column along z.
-const int STRIDE = DIM == 3 ? BLURRED * BLURRED : THREADS;
-const int OWNED = (BLURRED_NODES + STRIDE - 1) / STRIDE;
-
-// Shared memory is small, so it is used twice: for one plane of the source and its rows blurred along x;
-// then for the summed blurs and the four components of the field.
-const int NARROW_ROWS = SOURCE * SOURCE;
-const int WIDE_ROWS = NARROW_ROWS + SOURCE * BLURRED;
-const int FIELD = BLURRED_NODES;
-shared float work[DIM == 3 ? FIELD + 4 * NODES : WIDE_ROWS + SOURCE * BLURRED];
-shared int neighbours[SLOTS];
-
-uniform float narrow_taps[WIDE_RADIUS + 2];  // from the centre outwards, ending in zero
-uniform float wide_taps[WIDE_RADIUS + 2];
-uniform vec2 slope_taps;
-uniform vec3 weights;  // narrow, wide, and narrow for particles that read here
-uniform float self_potential;
+uniform bool close_pairs;
+uniform uint field_capacity;
 uniform float potential_offset;
+uniform float tolerance;  // these six are those of core/pyramid.h
+uniform float grain;
+uniform float point_mass_per_excess;
+uniform float regular_excess;
+uniform float regular_cost;
+uniform uint most_neighbours;
 
-// Tiles overlap by two nodes, so up to two of them along each axis hold a share.
-float source_at(ivec3 node) {
-  ivec3 from_left = node + (CELLS - WIDE_RADIUS - 2);
-  if (DIM == 2) from_left.z = 0;
-  ivec3 tile = min(from_left / CELLS, 2);
-  ivec3 last = ivec3(lessThan(from_left - tile * CELLS, ivec3(2))) * min(tile, 1);
-  float sum = 0.0;
-  for (int z = 0; z <= last.z; ++z) {
-    for (int y = 0; y <= last.y; ++y) {
-      for (int x = 0; x <= last.x; ++x) {
-        ivec3 holder = tile - ivec3(x, y, z);
-        int brick = neighbours[index_of(holder, 3)];
-        if (brick != NO_BRICK) sum += masses[brick * NODES + index_of(from_left - holder * CELLS, SIDE)];
-      }
+const float MASS_UNITS = 2.0e9;  // fixed point; the whole mass is 1
+const int SMOOTH = 0;
+const int LONE = 1;
+const int PAIRED = 2;
+const int REFINED = 3;
+shared uint fates[4];  // for each, its octants
+shared uint kept_field;
+shared uint mixed_octants;  // whose particles do not all coincide
+shared uint lone_units[OCTANTS];
+
+// How a child's node takes from three of its parent's, from node / 2 on.
+vec3 shares_of(int node) { return (node & 1) == 0 ? vec3(0.5, 0.5, 0) : vec3(0.125, 0.75, 0.125); }
+
+vec4 inherited_in_plane(int first, ivec2 place) {
+  vec3 along_x = shares_of(place.x);
+  vec3 along_y = shares_of(place.y);
+  vec4 sum = vec4(0);
+  for (int y = 0; y < 3; ++y) {
+    for (int x = 0; x < 3; ++x) {
+      ivec2 from = min(place / 2 + ivec2(x, y), SIDE / 2 + 1);
+      sum += along_x[x] * along_y[y] * imageLoad(fields, first + from.y * SIDE + from.x);
     }
   }
-  return sum;
-}
-
-void blur_plane_along_x(int me, int z) {
-  for (int i = me; i < SOURCE * SOURCE; i += THREADS) work[i] = source_at(ivec3(i % SOURCE, i / SOURCE, z));
-  SYNC_GROUP;
-  for (int i = me; i < SOURCE * BLURRED; i += THREADS) {
-    int centre = i / BLURRED * SOURCE + i % BLURRED + WIDE_RADIUS;
-    vec2 sum = work[centre] * vec2(narrow_taps[0], wide_taps[0]);
-    for (int k = 1; k <= WIDE_RADIUS; ++k) sum += (work[centre - k] + work[centre + k]) * vec2(narrow_taps[k], wide_taps[k]);
-    work[NARROW_ROWS + i] = sum.x;
-    work[WIDE_ROWS + i] = sum.y;
-  }
-  SYNC_GROUP;
-}
-
-vec2 blur_along_y(int node) {
-  int centre = min(node, BLURRED * BLURRED - 1) + WIDE_RADIUS * BLURRED;
-  vec2 sum = vec2(0);
-  for (int k = -NARROW_RADIUS; k <= NARROW_RADIUS; ++k) sum.x += narrow_taps[abs(k)] * work[NARROW_ROWS + centre + k * BLURRED];
-  for (int k = -WIDE_RADIUS; k <= WIDE_RADIUS; ++k) sum.y += wide_taps[abs(k)] * work[WIDE_ROWS + centre + k * BLURRED];
   return sum;
 }
 
 // The parent's field is the same function on this brick's nodes.
-vec4 inherited(uint b, ivec3 node) {
-  if (level == 0) return fields[index_of(node, SIDE)];
-  int parent = bricks[bricks[b].parent].field * NODES;
-  ivec3 first = node / 2 + octant_bits(bricks[b].octant) * (CELLS / 2);
-  vec3 second = 0.25 + 0.5 * vec3(node & 1);
-  if (DIM == 2) second.z = 0.0;
-  vec4 sum = vec4(0);
-  for (int o = 0; o < OCTANTS; ++o) {
-    vec3 weight = mix(1.0 - second, second, vec3(octant_bits(o)));
-    sum += weight.x * weight.y * weight.z * fields[parent + index_of(first + octant_bits(o), SIDE)];
+void inherit(int me, uint b) {
+  SYNC_GROUP;
+  if (bricks[b].level == 0) {
+    for (int node = me; node < NODES; node += THREADS) set_field(node, imageLoad(fields, node));
+    return;
   }
-  return sum;
-}
-
-float slope(int centre, int stride) {
-  return slope_taps.x * (work[centre + stride] - work[centre - stride]) +
-         slope_taps.y * (work[centre + 2 * stride] - work[centre - 2 * stride]);
-}
-
-vec4 field_at(uint b, int index) {
-  ivec3 node = node_at(index, SIDE);
-  int centre = index_of(node + ivec3(2, 2, DIM == 3 ? 2 : 0), BLURRED);
-  vec4 own = vec4(slope(centre, 1), slope(centre, BLURRED), 0, -work[centre]);
-#if DIM == 3
-  own.z = slope(centre, BLURRED * BLURRED);
+  int first = int(bricks[bricks[b].parent].field) * NODES + index_of(octant_bits(bricks[b].octant) * (CELLS / 2), SIDE);
+  for (int node = me; node < SIDE * SIDE; node += THREADS) {
+    ivec2 place = ivec2(node % SIDE, node / SIDE);
+    vec4 below = inherited_in_plane(first, place);
+#if DIM == 2
+    set_field(node, below);
+#else
+    vec4 middle = inherited_in_plane(first + SIDE * SIDE, place);
+    for (int p = 0; p < SIDE / 2; ++p) {
+      vec4 above = inherited_in_plane(first + (p + 2) * SIDE * SIDE, place);
+      set_field(node + 2 * p * SIDE * SIDE, 0.5 * (below + middle));
+      set_field(node + (2 * p + 1) * SIDE * SIDE, 0.125 * (below + above) + 0.75 * middle);
+      below = middle;
+      middle = above;
+    }
+    set_field(node + (SIDE - 1) * SIDE * SIDE, 0.5 * (below + middle));
 #endif
-  return own + inherited(b, node);
+  }
 }
 
-void share_blurs(int me, vec2 blurs[OWNED], vec2 blur_weights) {
-  SYNC_GROUP;
-  for (int k = 0; k < OWNED; ++k) {
-    if (me < STRIDE && me + k * STRIDE < BLURRED_NODES) work[me + k * STRIDE] = dot(blurs[k], blur_weights);
+// Only octants with no other particles near are looked at, and most are found out at once.
+void find_lone_points(int me, uint b) {
+  for (int o = 0; o < OCTANTS; ++o) {
+    if (bricks[b].nearby[o] != count_in(b, o) || count_in(b, o) == 0u) continue;
+    vec3 first = imageLoad(sorted_bodies, int(bricks[b].bounds[o])).xyz;
+    float mass = 0.0;
+    bool same = true;
+    for (uint k = bricks[b].bounds[o] + uint(me); k < bricks[b].bounds[o + 1] && same; k += GROUP_SIZE) {
+      vec4 body = imageLoad(sorted_bodies, int(k));
+      same = body.xyz == first;
+      mass += body.w;
+    }
+    if (!same) atomicOr(mixed_octants, 1u << o);
+    atomicAdd(lone_units[o], uint(mass * MASS_UNITS + 0.5));
   }
-  SYNC_GROUP;
 }
 
-void read_field(uint particle) {
-  vec4 body = bodies[particle];
-  Cloud cloud = cloud_in_brick(body.xyz);
-  vec4 sum = vec4(0, 0, 0, potential_offset - body.w * self_potential);
-  FOR_CLOUD(x, y, z) {
-    int at = FIELD + index_of(cloud.cell + ivec3(x, y, z), SIDE);
-    sum += CLOUD_WEIGHT(cloud, x, y, z) * vec4(work[at], work[at + NODES], work[at + 2 * NODES], work[at + 3 * NODES]);
+float largest_excess(ivec3 first, int zones) {
+  uint found = 0u;
+  for (int i = 0; i < zones * zones * (DIM == 3 ? zones : 1); ++i)
+    found = max(found, excess[index_of(node_at(i, zones) + ivec3(first.xy, DIM == 3 ? first.z : 0), 5)]);
+  return uintBitsToFloat(found);
+}
+
+float weakest_pull(int octant) {
+  const int ACROSS = CELLS / 4 + 1;
+  ivec3 first = octant_bits(octant) * (CELLS / 2) + ivec3(1, 1, DIM == 3 ? 1 : 0);
+  float least = 3e38;
+  for (int i = 0; i < ACROSS * ACROSS * (DIM == 3 ? ACROSS : 1); ++i) {
+    vec3 pull = abs(field_at(index_of(first + 2 * node_at(i, ACROSS), SIDE)).xyz);
+    float unit = max(max(pull.x, pull.y), max(pull.z, 1e-30));  // its square may not fit a float
+    least = min(least, unit * length(pull / unit));
   }
-  forces[particle] = sum;
+  return least;
+}
+
+// Whether the level below has been built, and all its bricks that may be woken have room for their mass.
+bool can_descend() {
+  if (level + 1 >= level_count) return false;
+  if (level + 1 < eager_levels) return true;
+  uint needed = tiles_used + min(levels[level].children, uint(OCTANTS) * levels[level].awake) + count / DEPOSIT_JOB;
+  atomicMax(tiles_wanted, needed);
+  return needed <= tile_capacity;
+}
+
+float cost_of(uint b, int o) { return (float(count_in(b, o)) + list_cost) * float(bricks[b].nearby[o]) / brick_cost; }
+
+int fate_without_children(uint b, int o) {
+  if (close_pairs && (cost_of(b, o) <= 1.0 || bricks[b].nearby[o] <= most_neighbours)) return PAIRED;
+  atomicOr(unresolved_levels[level / 32], 1u << level % 32);
+  return SMOOTH;
+}
+
+int choose_fate(uint b, int o) {
+  bool refinable = has(refinable_octants(b), o);
+  if (refinable && levels[level].above_base != 0u) return REFINED;
+  float inside = largest_excess(octant_bits(o) + 1, 2);
+  float missed = max(inside > 0.0 ? max(point_mass_per_excess * inside, grain) * weights[level].missed_inside : 0.0,
+                     point_mass_per_excess * largest_excess(octant_bits(o), 4) * weights[level].missed_outside);
+  if (level + 1 == plan_levels || missed <= tolerance * weakest_pull(o)) return SMOOTH;
+  if (bricks[b].nearby[o] == count_in(b, o) && !has(mixed_octants, o)) return LONE;
+  float per_cell = float(count_in(b, o)) / float(DIM == 3 ? 64 : 256);
+  if (close_pairs && cost_of(b, o) <= regular_cost && per_cell >= 0.25 && inside < regular_excess * grain * sqrt(per_cell))
+    return PAIRED;
+  return refinable ? REFINED : fate_without_children(b, o);
+}
+
+void follow_fate(uint b, int o, int fate) {
+  uint first;
+  if (fate == REFINED) {
+    bricks[bricks[b].child[o]].reached = 1u;
+    ENQUEUE(levels[level + 1].fields, 1u, first);
+    jobs[field_jobs_of(level + 1) + first] = uvec2(bricks[b].child[o], 0);
+  } else if (fate == PAIRED) {
+    uint parts = divide_up(count_in(b, o), PAIRS_JOB);
+    atomicAdd(paired, count_in(b, o));
+    ENQUEUE(pairs, parts, first);
+    for (uint part = 0u; part < parts; ++part) jobs[first_pairs_job + first + part] = uvec2(b, 8u * part + uint(o));
+  }
+  bricks[b].lone_mass[o] = float(lone_units[o]) / MASS_UNITS;
+  atomicOr(fates[fate], 1u << o);
+}
+
+void decide(int me, uint b) {
+  bool decides = me < OCTANTS && count_in(b, min(me, OCTANTS - 1)) > 0u;
+  int fate = decides ? choose_fate(b, me) : SMOOTH;
+  if (fate == REFINED) atomicOr(fates[REFINED], 1u << me);
+  SYNC_GROUP;
+  if (me == 0) kept_field = fates[REFINED] != 0u && can_descend() ? atomicAdd(fields_wanted, 1u) : field_capacity;
+  SYNC_GROUP;
+  if (decides) follow_fate(b, me, fate == REFINED && kept_field >= field_capacity ? fate_without_children(b, me) : fate);
+  for (int node = me; node < NODES && kept_field < field_capacity; node += THREADS)
+    imageStore(fields, int(kept_field) * NODES + node, field_at(node));
+  SYNC_GROUP;
+  if (me != 0) return;
+  bricks[b].field = kept_field;
+  bricks[b].smooth_octants = fates[SMOOTH];
+  bricks[b].lone_octants = fates[LONE];
+  bricks[b].paired_octants = fates[PAIRED];
+  uint readers = max(count_in_octants(b, fates[SMOOTH]), count_in_octants(b, fates[LONE] | fates[PAIRED]));
+  if (readers <= READ_JOB) return;
+  uint more = divide_up(readers, READ_JOB) - 1u;
+  uint first;
+  ENQUEUE(levels[level + 1].fields, more, first);
+  for (uint part = 0u; part < more; ++part) jobs[field_jobs_of(level + 1) + first + part] = uvec2(b, part + 1u);
+}
+
+void read_field(uvec2 job, uint octants, float self_potential) {
+  int own_level = bricks[job.x].level;
+  float inverse_cell = weights[own_level].inverse_cell;
+  uint end = min((job.y + 1u) * READ_JOB, begin_run(job.x, octants));
+  for (uint n = job.y * READ_JOB + gl_LocalInvocationIndex; n < end; n += GROUP_SIZE) {
+    int octant = octant_in_run(n);
+    int place = place_in_run(n, octant);
+    vec4 body = imageLoad(sorted_bodies, place);
+    uint index = imageLoad(order, place).x;
+    Cloud cloud = cloud_in_brick(body.xyz, own_level, inverse_cell);
+    int corner = index_of(cloud.cell, SIDE);
+    vec4 sum = vec4(0);
+    for (int z = 0; z < CLOUD_DEPTH; ++z) {
+      for (int y = 0; y < 4; ++y) {
+        vec4 shares = cloud.along_x * (cloud.along_y[y] * cloud.along_z.x);
+        for (int x = 0; x < 4; ++x) sum += shares[x] * field_at(corner + y * SIDE + x);
+      }
+      corner += SIDE * SIDE;
+      cloud.along_z = cloud.along_z.yzwx;
+    }
+    sum.w += potential_offset - body.w * self_potential;
+    if (has(fates[LONE], octant) && count_in(job.x, octant) > 1u) {
+      float mass = job.y == 0u ? float(lone_units[octant]) / MASS_UNITS : bricks[job.x].lone_mass[octant];
+      sum.w += (mass - body.w) * weights[own_level].at_zero;
+    }
+    set_force(index, sum);
+  }
 }
 
 void main() {
-  uint b = levels[level].begin + group_index();
-  if (b >= levels[level].end || bricks[b].refined == 0u) return;
+  if (group_index() >= levels[level].fields.size) return;
+  uvec2 job = jobs[field_jobs_of(level) + group_index()];
+  uint b = job.x;
   int me = int(gl_LocalInvocationIndex);
-  if (me < SLOTS) neighbours[me] = bricks[b].neighbour[me];
-  SYNC_GROUP;
-
-  vec2 blurs[OWNED];  // narrow, wide
-#if DIM == 3
-  for (int k = 0; k < OWNED; ++k) blurs[k] = vec2(0);
-  for (int z = 0; z < SOURCE; ++z) {
-    blur_plane_along_x(me, z);
-    vec2 plane = blur_along_y(me);
-    for (int k = 0; k < OWNED; ++k) {
-      int apart = min(abs(z - WIDE_RADIUS - k), WIDE_RADIUS + 1);
-      blurs[k] += plane * vec2(narrow_taps[apart], wide_taps[apart]);
-    }
+  if (me < SLOTS) {
+    int other = bricks[b].neighbour[me];
+    tiles[me] = other == NO_BRICK ? NO_BRICK : int(bricks[other].tile) * NODES;
   }
-#else
-  blur_plane_along_x(me, 0);
-  for (int k = 0; k < OWNED; ++k) blurs[k] = blur_along_y(me + k * STRIDE);
-#endif
-
-  int kept = bricks[b].field;
-  if (kept != NO_BRICK && !is_deepest()) {
-    share_blurs(me, blurs, weights.xy);
-    for (int i = me; i < NODES; i += THREADS) fields[kept * NODES + i] = field_at(b, i);
-  }
-
-  uint readers = is_deepest() ? bricks[b].total : bricks[b].readers;
-  if (readers == 0u) return;
-  share_blurs(me, blurs, weights.zy);
-  for (int i = me; i < NODES; i += THREADS) {
-    vec4 value = field_at(b, i);
-    for (int k = 0; k < 4; ++k) work[FIELD + k * NODES + i] = value[k];
+  if (me < excess.length()) excess[me] = 0u;
+  if (me < OCTANTS) lone_units[me] = 0u;
+  if (me == 0) {
+    mixed_octants = fates[REFINED] = 0u;
+    fates[SMOOTH] = job.y == 0u ? 0u : bricks[b].smooth_octants;
+    fates[LONE] = job.y == 0u ? 0u : bricks[b].lone_octants;
+    fates[PAIRED] = job.y == 0u ? 0u : bricks[b].paired_octants;
   }
   SYNC_GROUP;
-  for (uint k = uint(me); k < readers; k += GROUP_SIZE) read_field(order[bricks[b].begin + k]);
+  if (job.y == 0u) find_lone_points(me, b);
+  blur_mass(me);
+  inherit(me, b);
+
+  // First the level's own blurs, and then what stands in for the finer levels in smooth octants.
+  int own_level = bricks[b].level;
+  float narrow = weights[own_level].narrow;
+  for (int turn = 0; turn < 2; ++turn) {
+    if (turn == 1 && fates[SMOOTH] == 0u) return;
+    add_blurs(me, turn == 0 ? vec2(narrow, weights[own_level].wide) : vec2(weights[own_level].last_narrow - narrow, 0),
+              weights[own_level].inverse_cell);
+    if (turn == 0 && job.y == 0u) decide(me, b);
+    read_field(job, turn == 0 ? fates[LONE] | fates[PAIRED] : fates[SMOOTH],
+               turn == 0 ? weights[own_level].self_potential : weights[own_level].last_self_potential);
+  }
 }

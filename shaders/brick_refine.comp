@@ -1,162 +1,179 @@
-// variants: DIM=2,3 STAGE=0,1,2,3
-// 0 plants the root. Then, once a level's particles are counted: 1 links its bricks and finds crowded octants,
-// 2 makes their children, and 3, in one thread, opens the next level if they fit.
+// variants: DIM=2,3 STAGE=0,1,2,3,4
+// Builds every brick that may be needed, from the counts alone. 0 plants the root. Then, for each level and with
+// a thread an octant: 1 links its bricks and finds the costly octants, and 2 makes their children; 3, in one
+// thread, opens the next level if they fit. 4 later gives tiles and jobs to the bricks whose mass is wanted.
 #include "threads.glsl"
 #include "bricks.glsl"
 
 uniform bool periodic;
-uniform bool is_finest;
-uniform uint particle_groups;
+uniform bool refines;
+uniform bool is_last;  // of the levels that are launched
+uniform uint count;
+uniform uint serial;
 uniform uint base_bricks;
-uniform uint crowd;
-uniform uint grainy_crowd;
-uniform float grainy_limit;
-uniform uint brick_capacity;
-uniform uint field_capacity;
-
-// The slot of the parent's neighbour, and the octant of it, that is this octant's neighbour in `slot`.
-ivec2 hop(int octant, int slot) {
-  ivec3 place = octant_bits(octant) + ivec3(slot % 3, slot / 3 % 3, slot / 9) + 1;
-  if (DIM == 2) place.z = 0;
-  ivec3 brick = place >> 1;
-  ivec3 bits = place & 1;
-  return ivec2(brick.x + 3 * brick.y + 9 * brick.z, bits.x + 2 * bits.y + 4 * bits.z);
-}
-
-bool has(uint octants, int octant) { return ((octants >> octant) & 1u) != 0u; }
+uniform uint counter_capacity;
+uniform int levels_in_round;  // that the counters tell apart below a brick of this level
+uniform int next_depth;       // of the round that starts at the next level, if one does
 
 uvec4 folded(uint groups) {
-  uint rows = (groups + 32767u) / 32768u;
-  return uvec4((groups + rows - 1u) / rows, rows, 1, 0);
+  uint rows = divide_up(groups, GROUPS_A_ROW);
+  return uvec4(divide_up(groups, rows), rows, 1, 0);
 }
 
 void open_level(int index, uint begin, uint end) {
-  levels[index].per_particle = folded(particle_groups);
-  levels[index].per_brick = folded((end - begin + GROUP_SIZE - 1u) / GROUP_SIZE);
+  levels[index].per_octant = folded(divide_up((end - begin) * uint(OCTANTS), GROUP_SIZE));
+  levels[index].per_particle = folded(divide_up(count, GROUP_SIZE));
   levels[index].group_per_brick = folded(end - begin);
   levels[index].begin = begin;
   levels[index].end = end;
   level_count = index + 1;
 }
 
-void make_brick(uint index, int parent, int octant, uint begin, uint total, bool refined) {
-  bricks[index].begin = begin;
-  bricks[index].total = total;
-  bricks[index].parent = parent;
-  bricks[index].octant = octant;
-  bricks[index].refined = refined ? 1u : 0u;
-  bricks[index].heavy_octants = 0u;
-  for (int o = 0; o < 8; ++o) bricks[index].counts[o] = 0u;
-}
-
-void link_neighbours(uint b) {
-  int parent = bricks[b].parent;
-  for (int slot = 0; slot < SLOTS; ++slot) {
-    int found = periodic || slot == SLOTS / 2 ? 0 : NO_BRICK;
-    if (level > 0) {
-      ivec2 to = hop(bricks[b].octant, slot);
-      int uncle = bricks[parent].neighbour[to.x];
-      found = uncle == NO_BRICK ? NO_BRICK : bricks[uncle].child[to.y];
-    }
-    bricks[b].neighbour[slot] = found;
+// With no levels left in its round, it holds all its particles in the first octant until the next.
+void make_brick(uint b, int parent, int octant, int of_level, uvec2 places, uint first_counter, int levels_left) {
+  bricks[b].bounds[0] = places.x;
+  for (int o = 1; o <= 8; ++o) {
+    bool is_split = o < OCTANTS && levels_left > 0;
+    bricks[b].bounds[o] = is_split ? counters[first_counter + (uint(o) << DIM * (levels_left - 1))] : places.y;
+    bricks[b].nearby[o - 1] = 0u;
+    bricks[b].child[o - 1] = NO_BRICK;
   }
+  bricks[b].parent = parent;
+  bricks[b].octant = octant;
+  bricks[b].level = of_level;
+  bricks[b].first_counter = first_counter;
+  bricks[b].reached = 0u;
+  bricks[b].crowded_octants = bricks[b].costly_octants = bricks[b].kept_octants = 0u;
 }
 
-void find_crowded_octants(uint b) {
+int find_neighbour(uint b, int slot) {
+  if (level == 0) return periodic || slot == SLOTS / 2 ? 0 : NO_BRICK;
+  ivec2 to = hop(bricks[b].octant, slot);
+  int uncle = bricks[bricks[b].parent].neighbour[to.x];
+  return uncle == NO_BRICK ? NO_BRICK : bricks[uncle].child[to.y];
+}
+
+// An octant touches 2^DIM bricks: its own, and those on its sides.
+int slot_beside(int octant, int corner) {
+  ivec3 place = octant_bits(octant) + octant_bits(corner);
+  return index_of(DIM == 3 ? place : ivec3(place.xy, 0), 3);
+}
+
+// Which octants of that brick it touches: along each axis both of its own brick's, and the near one of another.
+uint touching(int octant, int corner) {
+  const uint LOW_HALF[3] = uint[](0x55u, 0x33u, 0x0Fu);
+  uint octants = (1u << OCTANTS) - 1u;
+  for (int axis = 0; axis < DIM; ++axis) {
+    int side = octant_bits(octant)[axis] + octant_bits(corner)[axis];
+    if (side != 1) octants &= side == 0 ? ~LOW_HALF[axis] : LOW_HALF[axis];
+  }
+  return octants;
+}
+
+void survey(uint b, int o) {
   uint nearby = 0u;
-  for (int slot = 0; slot < SLOTS; ++slot) {
+  for (int corner = 0; corner < OCTANTS; ++corner) {
+    int other = find_neighbour(b, slot_beside(o, corner));
+    bricks[b].neighbour[slot_beside(o, corner)] = other;  // other octants' threads write the same
+    if (other != NO_BRICK) nearby += count_in_octants(uint(other), touching(o, corner));
+  }
+  if (bricks[b].refined == 0u || count_in(b, o) == 0u || level + 1 == plan_levels) return;
+  bricks[b].nearby[o] = nearby;
+  if (refines && (float(count_in(b, o)) + list_cost) * float(nearby) > brick_cost) atomicOr(bricks[b].costly_octants, 1u << o);
+  if (nearby > 1u) {
+    atomicOr(bricks[b].crowded_octants, 1u << o);
+    if (base_bricks > 0u) atomicAdd(levels[level].candidates, 1u);
+  }
+}
+
+bool is_above_base() {
+  return base_bricks > 0u && levels[level].candidates <= base_bricks && (level == 0 || levels[level - 1].above_base != 0u);
+}
+
+uint octants_to_refine(int b) { return is_above_base() ? bricks[b].crowded_octants : bricks[b].costly_octants; }
+
+void make_child(uint b, int o) {
+  bool kept = false;
+  for (int corner = 0; corner < OCTANTS; ++corner) {
+    int other = bricks[b].neighbour[slot_beside(o, corner)];
+    kept = kept || (other != NO_BRICK && (octants_to_refine(other) & touching(o, corner)) != 0u);
+  }
+  if (!kept || count_in(b, o) == 0u) return;
+  uint number = atomicAdd(levels[level].children, 1u);
+  uint child = levels[level].end + number;
+  if (child >= brick_capacity || is_last) return;
+  uint first_counter = levels_in_round > 1 ? bricks[b].first_counter + (uint(o) << DIM * (levels_in_round - 1))
+                                           : counters_wanted + (number << DIM * next_depth);
+  make_brick(child, int(b), o, level + 1, uvec2(bricks[b].bounds[o], bricks[b].bounds[o + 1]), first_counter, levels_in_round - 1);
+  bricks[child].refined = has(octants_to_refine(int(b)), o) ? 1u : 0u;
+  bricks[b].child[o] = int(child);
+  atomicOr(bricks[b].kept_octants, 1u << o);
+}
+
+void open_next_level() {
+  levels[level].above_base = is_above_base() ? 1u : 0u;
+  uint children = levels[level].children;
+  if (children == 0u) return;
+  bricks_wanted = levels[level].end + children;
+  if (level + 1 < eager_levels) tiles_wanted = bricks_wanted + count / DEPOSIT_JOB;
+  levels[level + 1].first_counter = counters_wanted;
+  if (next_depth > 0) counters_wanted += children << DIM * next_depth;
+  if (!is_last && bricks_wanted <= brick_capacity && tiles_wanted <= tile_capacity && counters_wanted <= counter_capacity)
+    open_level(level + 1, levels[level].end, bricks_wanted);
+}
+
+void wake(uint b) {
+  int own_level = bricks[b].level;
+  bool wanted = own_level < eager_levels;
+  for (int slot = 0; slot < SLOTS && !wanted; ++slot) {
     int other = bricks[b].neighbour[slot];
-    if (other != NO_BRICK) nearby += bricks[other].total;
+    wanted = other != NO_BRICK && bricks[other].reached != 0u;
   }
-  uint pull = level == 0 ? 0u : max(nearby, bricks[bricks[b].parent].pull) / 4u;
-  bricks[b].pull = pull;
-  uint candidates = 0u;
-  uint crowded = 0u;
-  for (int o = 0; o < OCTANTS && bricks[b].refined != 0u && nearby >= 2u && !is_finest; ++o) {
-    if (bricks[b].counts[o] == 0u) continue;
-    candidates |= 1u << o;
-    uint sum = 0u;
-    for (int slot = 0; slot < SLOTS && sum < crowd; ++slot) {
-      ivec2 to = hop(o, slot);
-      int other = bricks[b].neighbour[to.x];
-      if (other != NO_BRICK) sum += has(bricks[other].heavy_octants, to.y) ? crowd : bricks[other].counts[to.y];
-    }
-    bool grainy = sum >= grainy_crowd && float(pull) * float(pull) <= grainy_limit * float(sum);
-    if (sum >= crowd || grainy) crowded |= 1u << o;
+  if (!wanted) return;
+  uint octants = deposited_octants(b);
+  uint particles = count_in_octants(b, octants);
+  uint parts = divide_up(particles, DEPOSIT_JOB);
+  bricks[b].parts = parts;
+  bricks[b].tile = atomicAdd(tiles_used, max(parts, 1u));
+  atomicAdd(levels[own_level].awake, 1u);
+  uint first;
+  if (parts > 0u) {
+    atomicAdd(deposited, particles);
+    ENQUEUE(levels[level].deposits, parts, first);
+    for (uint part = 0u; part < parts; ++part) jobs[first_deposit_job + first + part] = uvec2(b, part);
   }
-  bricks[b].candidate_octants = candidates;
-  bricks[b].crowded_octants = crowded;
-  if (candidates != 0u) atomicAdd(levels[level].candidates, uint(bitCount(candidates)));
-}
-
-uint refined_octants(int b, bool in_base) { return in_base ? bricks[b].candidate_octants : bricks[b].crowded_octants; }
-
-uint kept_octants(uint b, bool in_base) {
-  uint kept = 0u;
-  for (int o = 0; o < OCTANTS; ++o) {
-    for (int slot = 0; slot < SLOTS && bricks[b].counts[o] > 0u && !has(kept, o); ++slot) {
-      ivec2 to = hop(o, slot);
-      int other = bricks[b].neighbour[to.x];
-      if (other != NO_BRICK && has(refined_octants(other, in_base), to.y)) kept |= 1u << o;
-    }
-  }
-  return kept;
-}
-
-// Gives these octants consecutive places from `next` on, and returns the place after them.
-uint place_octants(uint b, uint octants, uint next) {
-  for (int o = 0; o < OCTANTS; ++o) {
-    if (!has(octants, o)) continue;
-    bricks[b].cursors[o] = next;
-    next += bricks[b].counts[o];
-  }
-  return next;
-}
-
-void make_children(uint b) {
-  bool in_base = true;
-  for (int above = 0; above <= level; ++above) in_base = in_base && levels[above].candidates <= base_bricks;
-  uint refined = refined_octants(int(b), in_base);
-  uint kept = kept_octants(b, in_base);
-
-  uint begin = bricks[b].begin;
-  uint after_depositors = place_octants(b, ~kept, begin);
-  uint after_readers = place_octants(b, kept & ~refined, after_depositors);
-  place_octants(b, refined, after_readers);
-  bricks[b].depositors = after_depositors - begin;
-  bricks[b].readers = after_readers - begin;
-  bricks[b].field = refined != 0u ? int(atomicAdd(fields_wanted, 1u)) : NO_BRICK;
-
-  uint next = levels[level].end + (kept != 0u ? atomicAdd(levels[level].children, uint(bitCount(kept))) : 0u);
-  for (int o = 0; o < 8; ++o) {
-    bool made = has(kept, o) && next < brick_capacity;
-    bricks[b].child[o] = made ? int(next) : NO_BRICK;
-    if (made) make_brick(next++, int(b), o, bricks[b].cursors[o], bricks[b].counts[o], has(refined, o));
+  if (parts != 1u || octants != ALL_OCTANTS) {
+    ENQUEUE(levels[own_level].gathers, 1u, first);
+    jobs[levels[own_level].begin + first] = uvec2(b, 0);
   }
 }
 
 void main() {
 #if STAGE == 0
   if (thread_index() != 0u) return;
-  make_brick(0u, NO_BRICK, 0, 0u, 0u, true);
+  last_serial = serial;
+  counters_wanted = (1u << DIM * levels_in_round) + 1u;
+  make_brick(0u, NO_BRICK, 0, 0, uvec2(0, counters[counters_wanted - 1u]), 0u, levels_in_round);
+  bricks[0].refined = 1u;
   open_level(0, 0u, 1u);
-  fields_wanted = 1u;
+  bricks_wanted = fields_wanted = 1u;
+  tiles_wanted = 1u + count / DEPOSIT_JOB;
+  uint first;
+  ENQUEUE(levels[0].fields, 1u, first);
+  jobs[field_jobs_of(0)] = uvec2(0);
 #elif STAGE == 3
-  if (thread_index() != 0u || level + 1 != level_count) return;
-  uint begin = levels[level].end;
-  bricks_wanted = begin + levels[level].children;
-  if (bricks_wanted > begin && bricks_wanted <= brick_capacity && fields_wanted <= field_capacity) {
-    open_level(level + 1, begin, bricks_wanted);
-  }
-#else
+  if (thread_index() == 0u && level + 1 == level_count) open_next_level();
+#elif STAGE == 4
+  // For level 0 this takes all the eager levels at once.
   uint b = levels[level].begin + thread_index();
+  if (b < levels[level == 0 ? min(eager_levels, level_count) - 1 : level].end) wake(b);
+#else
+  uint b = levels[level].begin + thread_index() / uint(OCTANTS);
   if (b >= levels[level].end) return;
 #if STAGE == 1
-  for (int o = 0; o < OCTANTS && level == 0; ++o) bricks[0].total += bricks[0].counts[o];
-  link_neighbours(b);
-  find_crowded_octants(b);
+  survey(b, int(thread_index() % uint(OCTANTS)));
 #else
-  make_children(b);
+  make_child(b, int(thread_index() % uint(OCTANTS)));
 #endif
 #endif
 }

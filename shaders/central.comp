@@ -9,26 +9,30 @@ uniform uint galaxy_begin;
 uniform uint galaxy_end;
 uniform bool periodic;
 
-dvec4 moment_of(uint i) { return dvec4(bodies[i].xyz, 1) * double(bodies[i].w); }
+vec4 moment_of(vec4 body) {
+  precise vec4 moment = vec4(body.xyz, 1) * body.w;  // rounded alike when it is added and when it is taken out
+  return moment;
+}
 
 void main() {
   uint stride = part_count * GROUP_SIZE;
 #if STAGE == 0
-  dvec4 sum = dvec4(0);
-  for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride) sum += moment_of(i);
-  store_part(sum);
+  Sum sum = NOTHING;
+  for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride) sum = plus(sum, moment_of(body_at(i)));
+  store_part(0u, sum);
 #else
-  dvec4 whole = sum_of_parts();
+  Sum whole = sum_of_parts(0u);
   for (uint i = thread_index(); i < count; i += stride) {
-    dvec4 source = i >= galaxy_begin && i < galaxy_end ? whole - moment_of(i) : whole;
-    vec4 force = galaxy_begin == 0u ? vec4(0) : forces[i];
-    if (source.w > 1e-12 * whole.w) {
-      vec3 offset = vec3(source.xyz) / float(source.w) - bodies[i].xyz;
+    vec4 body = body_at(i);
+    vec4 source = rounded(i >= galaxy_begin && i < galaxy_end ? plus(whole, -moment_of(body)) : whole);
+    vec4 force = galaxy_begin == 0u ? vec4(0) : force_at(i);
+    if (source.w > 1e-12 * whole.high.w) {
+      vec3 offset = source.xyz / source.w - body.xyz;
       if (periodic) offset -= round(offset);
       vec2 law = force_law(dot(offset, offset));
-      force += float(source.w) * vec4(offset * law.x, law.y);
+      force += source.w * vec4(offset * law.x, law.y);
     }
-    forces[i] = force;
+    set_force(i, force);
   }
 #endif
 }

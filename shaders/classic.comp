@@ -15,10 +15,10 @@
 #define TEXEL ivec3
 #endif
 
-layout(binding = 0, r32ui) uniform restrict COUNTS deposit;
-layout(binding = 1, r32f) uniform restrict readonly IMAGE source;
-layout(binding = 2, r32f) uniform restrict writeonly IMAGE target;
-layout(binding = 3, rgba32f) uniform restrict IMAGE field;
+layout(binding = 2, r32ui) uniform restrict COUNTS deposit;
+layout(binding = 3, r32f) uniform restrict readonly IMAGE source;
+layout(binding = 4, r32f) uniform restrict writeonly IMAGE target;
+layout(binding = 5, rgba32f) uniform restrict IMAGE field;
 layout(std430, binding = 2) restrict readonly buffer Taps { float taps[]; };
 
 const float UNITS = 4.0e9;  // fixed point: the whole mass, which is 1, just fits a uint
@@ -47,7 +47,7 @@ void main() {
   int i = int(thread_index());
 #if STAGE == 1 || STAGE == 5
   if (i >= int(count)) return;
-  vec4 body = bodies[i];
+  vec4 body = body_at(uint(i));
   Cloud cloud;
   bool covered = find_cloud(body.xyz, cloud);
 #else
@@ -87,6 +87,6 @@ void main() {
 #else
   vec4 sum = vec4(0, 0, 0, -body.w * self_potential);
   FOR_CLOUD(x, y, z) sum += CLOUD_WEIGHT(cloud, x, y, z) * imageLoad(field, on_image(cloud.cell + ivec3(x, y, z) - 1));
-  forces[i] = covered ? sum : vec4(0);
+  set_force(uint(i), covered ? sum : vec4(0));
 #endif
 }

@@ -2,21 +2,13 @@
 #define FINEST
 #include "refine.glsl"
 #include "dust_colour.glsl"
+#include "shade.glsl"
 
 in vec2 uv;
 layout(binding = 4) uniform sampler2D dust;
 uniform bool has_dust;
 uniform bool false_colour;  // hues carry data, so they must not fade to white
-uniform bool shaded;        // as in light.vert
-uniform float ramp[18];     // the colour scale's six stops
 layout(location = 0) out vec4 colour;
-
-vec3 ramp_at(float shade) {
-  vec3 mixed = vec3(0);
-  for (int stop = 0; stop < 6; ++stop)
-    mixed += max(1.0 - abs(5.0 * shade - float(stop)), 0.0) * vec3(ramp[3 * stop], ramp[3 * stop + 1], ramp[3 * stop + 2]);
-  return mixed;
-}
 
 // The light is taken as four equal sheets, at the quantiles of a bell curve, each dimmed by the dust in front of it.
 vec3 through_dust(vec2 light) {

@@ -1,14 +1,20 @@
 // variants: NEWTONIAN=0,1 PERIODIC=0,1 TARGETS=1,4
-// One slice of the exact sum. Sources pass through shared memory a tile at a time, and each thread keeps
-// TARGETS particles in registers, so that one read serves several pairs.
+// Some jobs of the exact sum, one to a group. A job is a block of targets and a run of sources. Sources pass
+// through shared memory a tile at a time, and each thread keeps TARGETS particles in registers, so that one read
+// serves several pairs. The runs of one round go to separate sums, which direct_total.comp adds up.
 #include "threads.glsl"
 #include "particles.glsl"
 #include "force_law.glsl"
 
-uniform uint target_begin;
-uniform uint source_begin;
-uniform uint source_end;
+layout(binding = 2, rgba32f) uniform restrict imageBuffer sums;  // `count` for each run of a round
+uniform uint first_job;
+uniform uint end_job;
+uniform uint target_blocks;
+uniform uint round_begin;  // its first source
+uniform uint run_length;
 shared vec4 tile[GROUP_SIZE];
+
+const uint UNROLLED = NEWTONIAN == 1 && PERIODIC == 0 ? 8u : 1u;  // only the cheapest pairs notice the loop
 
 #if PERIODIC
 // The smooth part of the law, which the waves supply; core/ewald.h explains it.
@@ -45,18 +51,25 @@ void add_pair(vec3 target, vec4 source, inout vec4 sum) {
 
 void main() {
   uint me = gl_LocalInvocationIndex;
-  uint group_begin = target_begin + group_index() * GROUP_SIZE * uint(TARGETS);
+  uint job = first_job + group_index();
+  if (job >= end_job) return;
+  uint run = job / target_blocks;
+  uint source_begin = round_begin + run * run_length;
+  uint source_end = min(source_begin + run_length, count);
+  uint group_begin = job % target_blocks * GROUP_SIZE * uint(TARGETS);
   uint index[TARGETS];
   vec3 target[TARGETS];
   vec4 total[TARGETS];
   for (int t = 0; t < TARGETS; ++t) {
     index[t] = group_begin + uint(t) * GROUP_SIZE + me;
-    target[t] = bodies[min(index[t], count - 1u)].xyz;
+    target[t] = body_at(min(index[t], count - 1u)).xyz;
     total[t] = vec4(0);
   }
 
+  vec4 fetched = body_at(min(source_begin + me, count - 1u));
   for (uint start = source_begin; start < source_end; start += GROUP_SIZE) {
-    tile[me] = bodies[min(start + me, count - 1u)];
+    tile[me] = fetched;
+    fetched = body_at(min(start + GROUP_SIZE + me, count - 1u));
     SYNC_GROUP;
     vec4 sum[TARGETS];  // summing by tiles keeps rounding from building up
     for (int t = 0; t < TARGETS; ++t) sum[t] = vec4(0);
@@ -67,9 +80,11 @@ void main() {
         for (int t = 0; t < TARGETS; ++t) add_pair(target[t], vec4(source.xyz, start + j == index[t] ? 0.0 : source.w), sum[t]);
       }
     } else {
-      for (uint j = 0u; j < GROUP_SIZE; ++j) {
-        vec4 source = tile[j];
-        for (int t = 0; t < TARGETS; ++t) add_pair(target[t], source, sum[t]);
+      for (uint j = 0u; j < GROUP_SIZE; j += UNROLLED) {
+        for (uint k = 0u; k < UNROLLED; ++k) {
+          vec4 source = tile[j + k];
+          for (int t = 0; t < TARGETS; ++t) add_pair(target[t], source, sum[t]);
+        }
       }
     }
     for (int t = 0; t < TARGETS; ++t) total[t] += sum[t];
@@ -77,6 +92,7 @@ void main() {
   }
 
   for (int t = 0; t < TARGETS; ++t) {
-    if (index[t] < count) forces[index[t]] = source_begin == 0u ? total[t] : forces[index[t]] + total[t];
+    int place = int(run * count + index[t]);
+    if (index[t] < count) imageStore(sums, place, round_begin == 0u ? total[t] : imageLoad(sums, place) + total[t]);
   }
 }

@@ -1,3 +1,4 @@
+#include "attributes.glsl"
 #include "project.glsl"
 
 uniform float grain_pixels;  // a grain's radius at the target's distance
@@ -5,7 +6,7 @@ uniform float opacity;       // optical depth times area, in pixels, of all the 
 flat out vec4 moments;
 
 void main() {
-  gl_Position = project();
+  gl_Position = project(body.xyz);
   float radius = clamp(grain_pixels / gl_Position.w, 1.5, 32.0);
   gl_PointSize = 2.0 * radius;
   // The sprite's profile (1 - r^2)^2 covers a third of its disc.

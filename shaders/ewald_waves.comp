@@ -25,20 +25,21 @@ void main() {
   uint wave = group_index();
   vec2 sum = vec2(0);
   for (uint i = slice_begin + gl_LocalInvocationIndex; i < slice_end; i += GROUP_SIZE) {
-    sum += bodies[i].w * phase_of(waves[wave].xyz, bodies[i].xyz);
+    vec4 body = body_at(i);
+    sum += body.w * phase_of(waves[wave].xyz, body.xyz);
   }
-  vec2 total = vec2(group_sum(dvec4(sum, 0, 0)));
+  vec2 total = rounded(group_sum(Sum(vec4(sum, 0, 0), vec4(0)))).xy;
   if (gl_LocalInvocationIndex == 0u) amplitudes[wave] = slice_begin == 0u ? total : amplitudes[wave] + total;
 #else
   uint i = slice_begin + thread_index();
   if (i >= slice_end) return;
-  vec4 body = bodies[i];
+  vec4 body = body_at(i);
   vec4 sum = vec4(0);
   for (uint w = 0u; w < wave_count; ++w) {
     vec2 phase = phase_of(waves[w].xyz, body.xyz);
     vec2 amplitude = waves[w].w * amplitudes[w];
     sum += vec4(TWO_PI * waves[w].xyz * (amplitude.y * phase.x - amplitude.x * phase.y), -dot(amplitude, phase));
   }
-  forces[i] += sum + vec4(0, 0, 0, potential_offset - body.w * self_potential);
+  set_force(i, force_at(i) + sum + vec4(0, 0, 0, potential_offset - body.w * self_potential));
 #endif
 }

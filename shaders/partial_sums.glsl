@@ -1,14 +1,17 @@
-// A sum over particles takes two dispatches: up to GROUP_SIZE groups each leave a part, then any group adds them.
+// A sum over particles takes two dispatches: `part_count` groups each leave a part, then any group adds them.
+// Several sums may be in hand at once, by number.
 #include "group_sum.glsl"
 
-layout(std430, binding = 2) restrict buffer Parts { dvec4 parts[]; };
+layout(std430, binding = 2) restrict buffer Parts { Sum parts[]; };
 uniform uint part_count;
 
-void store_part(dvec4 term) {
-  dvec4 sum = group_sum(term);
-  if (gl_LocalInvocationIndex == 0u) parts[group_index()] = sum;
+void store_part(uint number, Sum term) {
+  Sum sum = group_sum(term);
+  if (gl_LocalInvocationIndex == 0u) parts[number * part_count + group_index()] = sum;
 }
 
-dvec4 sum_of_parts() {
-  return group_sum(gl_LocalInvocationIndex < part_count ? parts[gl_LocalInvocationIndex] : dvec4(0));
+Sum sum_of_parts(uint number) {
+  Sum sum = NOTHING;
+  for (uint k = gl_LocalInvocationIndex; k < part_count; k += GROUP_SIZE) sum = plus(sum, parts[number * part_count + k]);
+  return group_sum(sum);
 }

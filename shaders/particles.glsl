@@ -1,3 +1,8 @@
-layout(std430, binding = 0) restrict readonly buffer Bodies { vec4 bodies[]; };  // position, mass
-layout(std430, binding = 1) restrict buffer Forces { vec4 forces[]; };           // acceleration, potential
+// Particle arrays are images rather than storage blocks, which some drivers limit to 8 million of them.
+layout(binding = 0, rgba32f) uniform restrict readonly imageBuffer bodies;  // position, mass
+layout(binding = 1, rgba32f) uniform restrict imageBuffer forces;           // acceleration, potential
 uniform uint count;
+
+vec4 body_at(uint i) { return imageLoad(bodies, int(i)); }
+vec4 force_at(uint i) { return imageLoad(forces, int(i)); }
+void set_force(uint i, vec4 force) { imageStore(forces, int(i), force); }

@@ -1,5 +1,7 @@
 // Individual stars on top of the smooth light. Their number is fixed, so they do not brighten with N.
+#include "attributes.glsl"
 #include "project.glsl"
+#include "shade.glsl"
 #include "crop.glsl"
 #include "dust_colour.glsl"
 
@@ -11,7 +13,7 @@ uniform float gain;
 flat out vec3 glow;
 
 void main() {
-  gl_Position = project();
+  gl_Position = project(body.xyz);
   uint bits = uint(gl_VertexID) * 0x9E3779B1u;
   bits = (bits ^ (bits >> 15)) * 0x85EBCA77u;
   float luck = float((bits ^ (bits >> 13)) >> 8) / 16777216.0;
@@ -21,7 +23,8 @@ void main() {
   float diameter = (2.4 + 2.6 * size + 14.0 * prominence * prominence) * pixel_scale;
   gl_PointSize = max(diameter, 2.0);
   float faded = diameter * diameter / (gl_PointSize * gl_PointSize);
-  glow = sqrt(tint.rgb) * (gain * faded * (0.075 + 0.6 * size + 1.5 * prominence * prominence));
+  vec3 colour = shaded ? mix(ramp_at(shade_of(quantity)), sqrt(tint.rgb), paint) : sqrt(tint.rgb);
+  glow = colour * (gain * faded * (0.075 + 0.6 * size + 1.5 * prominence * prominence));
   if (has_dust) {
     vec3 moments = textureLod(dust, 0.5 + 0.5 * gl_Position.xy / gl_Position.w, 0.0).xyz;
     glow *= transmitted(0.6 * moments.x * part_in_front(depth_range(moments), gl_Position.w - 1.0));

@@ -1,6 +1,9 @@
 // Long dispatches are folded into rows, so the last groups may lie past the end of the work.
-const uint GROUP_SIZE = 256u;
-layout(local_size_x = 256) in;
+#ifndef THREADS
+#define THREADS 256
+#endif
+const uint GROUP_SIZE = uint(THREADS);
+layout(local_size_x = THREADS) in;
 
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 uint thread_index() { return group_index() * GROUP_SIZE + gl_LocalInvocationIndex; }

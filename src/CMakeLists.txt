@@ -14,6 +14,10 @@ sombrero_layer(core PUBLIC fmt::fmt glm::glm OpenMP::OpenMP_CXX)
 sombrero_layer(cpu USES core PRIVATE hwy::hwy)
 target_compile_definitions(sombrero_cpu PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})
 target_compile_options(sombrero_cpu PRIVATE -ffp-contract=fast)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # With these, GCC 12 takes deposit_on() for a function without effects, and drops the calls to it.
+  target_compile_options(sombrero_cpu PRIVATE -fno-ipa-modref -fno-ipa-pure-const)
+endif()
 
 sombrero_layer(gl USES core NEEDS_OPENGL "[^/]*")
 
@@ -26,10 +30,10 @@ sombrero_embed(io presets)
 
 sombrero_layer(engine USES core io models PRIVATE sombrero_cpu sombrero_gpu)
 
-sombrero_layer(render USES gl PRIVATE Freetype::Freetype NEEDS_OPENGL "renderer|target|vertices")
+sombrero_layer(render USES gl PRIVATE Freetype::Freetype NEEDS_OPENGL "renderer|splat|target|vertices")
 target_compile_definitions(sombrero_render PRIVATE SOMBRERO_FONT="${SOMBRERO_FONT}")
 
-sombrero_layer(studio USES engine render)
+sombrero_layer(studio USES engine render NEEDS_OPENGL frame_timing)
 
 sombrero_layer(app USES studio PRIVATE Threads::Threads NEEDS_OPENGL "[^/]*")
 

@@ -1,3 +1,24 @@
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
 #include "sombrero/cli/execute.h"
 
-int main(int argc, char** argv) { return sombrero::cli::execute(argc, argv); }
+namespace {
+
+/// GCC's OpenMP threads spin for milliseconds between loops, on cores that a busy machine needs for the
+/// thread they are waiting for. A tenth of a millisecond still bridges the gaps within a step. The setting is
+/// read only as the program loads, so the program starts again with it, unless the user has chosen.
+void shorten_openmp_spinning(char** argv) {
+  if (std::getenv("GOMP_SPINCOUNT") != nullptr || std::getenv("OMP_WAIT_POLICY") != nullptr) return;
+  setenv("GOMP_SPINCOUNT", "4000", 1);
+  execv(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), argv);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  shorten_openmp_spinning(argv);
+  return sombrero::cli::execute(argc, argv);
+}

@@ -1,9 +1,13 @@
+add_library(sombrero-gl-spy SHARED spy/gl_spy.cpp)
+target_include_directories(sombrero-gl-spy PUBLIC .)
+target_link_libraries(sombrero-gl-spy PRIVATE ${CMAKE_DL_LIBS})
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/spy/[^/]*$")
 add_executable(sombrero-tests ${sources})
 sombrero_unite(sombrero-tests)
-target_include_directories(sombrero-tests PRIVATE .)
-target_link_libraries(sombrero-tests PRIVATE sombrero_app sombrero_cpu hwy::hwy nlohmann_json::nlohmann_json GTest::gmock X11::X11
-                      PkgConfig::HDF5)
+target_link_libraries(sombrero-tests PRIVATE sombrero-gl-spy sombrero_app sombrero_cpu hwy::hwy nlohmann_json::nlohmann_json
+                      GTest::gmock X11::X11 PkgConfig::HDF5)
 target_compile_definitions(sombrero-tests PRIVATE SOMBRERO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(sombrero-tests PRIVATE -O1)
 add_dependencies(sombrero-tests sombrero)

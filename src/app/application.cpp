@@ -7,6 +7,7 @@
 #include "sombrero/app/hud.h"
 #include "sombrero/app/imgui_pen.h"
 #include "sombrero/app/input.h"
+#include "sombrero/app/offload.h"
 #include "sombrero/app/panel.h"
 #include "sombrero/app/picture.h"
 #include "sombrero/app/script_report.h"
@@ -30,6 +31,14 @@ std::string title_of(const Status& status) {
 
 void smooth_towards(double& average, double sample) {
   average = average == 0 ? sample : glm::mix(average, sample, 0.15);
+}
+
+Quality first_quality(glm::ivec2 pixels) {
+  try {
+    return measure_quality(pixels);
+  } catch (const GpuFailure&) {
+    return Quality::low;  // if the failure lasts, the first frame tells of it
+  }
 }
 
 void report_state(const Desk& desk) {
@@ -59,10 +68,15 @@ class Application {
               window_.take_shared_context();
             },
             Window::release_context),
-        editor_(runner_, gl::require_device().is_software),
-        desk_{runner_, editor_, preferences, gl::require_device().is_software},
+        editor_(runner_, allowance_of(Quality::low)),
+        desk_{runner_, editor_, preferences, gl::require_device().is_software,
+              first_quality(window_.pixels())},
         saved_(preferences),
         remembers_size_(!launch.size_given) {
+    const std::string& card = gl::require_device().renderer;
+    if (launch.gpu && launch.gpu->renderer != card)
+      throw InputError("--gpu: this display gives its windows {}, not {}; the commands can use either", card,
+                       launch.gpu->renderer);
     window_.set_interface_scale(preferences.interface_scale);
     editor_.allow(desk_.allowance());
     editor_.open(std::move(launch.source), launch.count_given);
@@ -70,6 +84,30 @@ class Application {
   }
 
   void run() {
+    std::string ending;  // why it is not by the user's wish
+    try {
+      show_frames();
+      if (signalled != 0) ending = "interrupted";
+    } catch (const GpuFailure& failure) {
+      ending = fmt::format("the window cannot go on: {}", failure.what());
+      runner_.abandon_gpu();
+    }
+    keep_preferences();
+    const bool saves = !ending.empty() && desk_.status.subject.positions;
+    if (saves) desk_.recovery.save_now(editor_.shown_view());
+    runner_.finish();
+    if (!saves && !ending.empty() && signalled == 0) throw Failure("{}", ending);
+    if (!saves) return desk_.recovery.forget();
+    for (const Notice& notice : runner_.take_status().notices) {
+      if (notice.is_error && notice.text.starts_with(Recovery::kNoCopy))
+        throw Failure("{}, and {}", ending, notice.text);
+    }
+    throw Failure("{}. The run is in {}, and the next window offers it", ending,
+                  desk_.recovery.path().string());
+  }
+
+ private:
+  void show_frames() {
     for (Stopwatch frame_clock; window_.begin_frame(is_at_rest(), [] { return signalled != 0; });
          smooth_towards(desk_.times.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
       take_status();
@@ -79,19 +117,8 @@ class Application {
       script_report::end_frame();
       if (!ImGui::IsAnyItemActive()) keep_preferences();
     }
-    keep_preferences();
-    const bool saves = signalled != 0 && desk_.status.subject.positions;
-    if (saves) desk_.recovery.save_now(editor_.shown_view());
-    runner_.finish();
-    if (!saves) return desk_.recovery.forget();
-    for (const Notice& notice : runner_.take_status().notices) {
-      if (notice.is_error) throw Failure("interrupted, and {}", notice.text);
-    }
-    throw Failure("interrupted. The run is in {}, and the next window offers it",
-                  desk_.recovery.path().string());
   }
 
- private:
   [[nodiscard]] bool is_at_rest() const {
     const Status& status = desk_.status;
     return !status.playing && status.caught_up && status.activity_seconds < 0.5 && !hands_.is_moving() &&
@@ -129,11 +156,7 @@ class Application {
     panes_ = Picture::panes_of(area, desk_.status);
     hands_.act(desk_, panes_, is_free ? steering : studio::Steering());
     sharing_.film();
-    const Stopwatch watch;
-    picture_.draw(desk_, panes_, clear.high.y);
-    // Waiting gives a true time, and frees the positions for the runner's context to write again.
-    gl::Fence().wait();
-    smooth_towards(desk_.times.drawing_seconds, watch.seconds());
+    smooth_towards(desk_.times.drawing_seconds, picture_.draw(desk_, panes_, clear.high.y));
     hands_.draw(desk_, lens_for(desk_.status.subject, editor_.shown_view(), panes_.front()));
     window_.set_title(title_of(desk_.status));
     report_state(desk_);
@@ -171,7 +194,7 @@ class Application {
     wishes.timeline_bytes = static_cast<std::size_t>(desk_.preferences.timeline_mib) << 20;
     wishes.drawing_seconds = desk_.times.drawing_seconds;
     runner_.wish(wishes);
-    runner_.set_steps_per_frame(desk_.steps_per_frame);
+    runner_.set_steps_per_frame(desk_.steps_per_frame());
   }
 
   void keep_preferences() {
@@ -214,6 +237,7 @@ void run_window(Launch launch) {
     launch.width = static_cast<int>(preferences.window_width);
     launch.height = static_cast<int>(preferences.window_height);
   }
+  if (launch.gpu) offload_window_to(*launch.gpu);
   Application(std::move(launch), preferences, problems).run();
 }
 

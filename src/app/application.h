@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sombrero/engine/loading.h"
+#include "sombrero/gl/context.h"
 
 namespace sombrero::app {
 
@@ -9,7 +10,8 @@ struct Launch {
   bool count_given = false;  // by the user, so it is kept even without a GPU
   int width = 1280;
   int height = 720;
-  bool size_given = false;  // else the size it last had
+  bool size_given = false;            // else the size it last had
+  std::optional<gl::DeviceInfo> gpu;  // that the user has asked for
 };
 
 /// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 4.3.

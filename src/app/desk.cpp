@@ -13,6 +13,14 @@ SettingRows Desk::preference_rows() const {
   return {preferences.settings(), usual.settings(), UnitSystem::n_body};
 }
 
+int Desk::steps_per_frame() const {
+  constexpr double kHalfAFrame = 1.0 / 120;
+  constexpr double kMost = 4;  // more would make a galaxy spin too fast to follow
+  if (speed > 0) return speed;
+  if (status.device == Device::cpu || status.force_seconds <= 0 || status.playing_back) return 1;
+  return static_cast<int>(std::clamp(kHalfAFrame / status.force_seconds, 1.0, kMost));
+}
+
 std::string Desk::file_name(std::string_view suffix) const {
   return io::Path(editor.name()).stem().string().append(suffix);
 }

@@ -19,19 +19,24 @@ struct Desk {
   Editor& editor;
   Preferences& preferences;
   bool software_renderer;
+  Quality measured_quality;
   FileDialog dialog{preferences.folder};
   Recovery recovery{runner};
 
   Status status;          // of this frame
   studio::Wishes wishes;  // sent at its end
   FrameTimes times;
-  int steps_per_frame = 1;
+  int speed = 0;  // steps a frame; 0 leaves it to steps_per_frame()
   bool panel_visible = true;
   bool shortcuts_visible = false;
 
   [[nodiscard]] View& view() const { return editor.scene().view; }
   [[nodiscard]] Units units() const { return units_of(status.source.scene.units); }
-  [[nodiscard]] Allowance allowance() const { return allowance_of(preferences.quality, software_renderer); }
+  [[nodiscard]] Allowance allowance() const {
+    return allowance_of(preferences.quality == Quality::automatic ? measured_quality : preferences.quality);
+  }
+  /// Unless the user has set it: one, or on a GPU as many as fit in half a frame, up to four.
+  [[nodiscard]] int steps_per_frame() const;
 
   // Rows last for a frame, and only until galaxies or bodies are added or removed.
   [[nodiscard]] SettingRows scene_rows() const;

@@ -36,31 +36,20 @@ void launch(Galaxy& newcomer, Scene& scene, const Vec3& centre) {
 
 }  // namespace
 
-std::int64_t Editor::grid_for(const Scene& scene, const Weight& full, const Allowance& allowance) {
-  const bool lowered = full.particles > allowance.particles && full.grid == 0 &&
-                       scene.method != Method::blur_classic && scene.dimensions == 3 && scene.periodic == 0;
-  return lowered ? allowance.grid : full.grid;
-}
-
-void Editor::lighten(Scene& scene, const Weight& full, const Allowance& allowance) {
-  if (full.particles == 0) return;
-  scene.grid = grid_for(scene, full, allowance);
-  scene.particles = std::min(full.particles, allowance.particles);
-  scene.refinement = full.particles > allowance.particles && full.refinement == Scene().refinement
-                         ? allowance.refinement
-                         : full.refinement;
+void Editor::lighten(Scene& scene, std::int64_t full, const Allowance& allowance) {
+  if (full > 0) scene.particles = std::min(full, allowance.particles);
 }
 
 void Editor::begin_opening() {
   if (!before_opening_) before_opening_ = {scene().view, original_};
-  full_of_opening_ = std::make_shared<Weight>();
+  full_of_opening_ = std::make_shared<std::int64_t>();
   waiting_ = true;
 }
 
 void Editor::open(Source source, bool keep_count) {
   begin_opening();
   source_ = std::move(source);
-  if (!keep_count && !is_particle_file()) *full_of_opening_ = weight_of(scene());
+  if (!keep_count && !is_particle_file()) *full_of_opening_ = scene().particles;
   lighten(scene(), *full_of_opening_, allowance_);
   original_ = scene();
   restart();
@@ -76,7 +65,7 @@ void Editor::open_file(const std::string& path) {
   begin_opening();
   runner_.load([path, full = full_of_opening_, allowance = allowance_] {
     Source source = open_source(path);
-    if (!source.particles) *full = weight_of(source.scene);
+    if (!source.particles) *full = source.scene.particles;
     lighten(source.scene, *full, allowance);
     return source;
   });
@@ -89,8 +78,7 @@ void Editor::restart() {
 }
 
 void Editor::allow(const Allowance& allowance) {
-  const bool follows =
-      !before_opening_ && scene().particles == std::min(full_->particles, allowance_.particles);
+  const bool follows = !before_opening_ && scene().particles == std::min(*full_, allowance_.particles);
   allowance_ = allowance;
   if (!follows) return;
   lighten(scene(), *full_, allowance_);
@@ -99,8 +87,6 @@ void Editor::allow(const Allowance& allowance) {
 }
 
 void Editor::commit() {
-  if (full_->particles > 0 && scene().grid == sent_.grid && sent_.grid == grid_for(sent_, *full_, allowance_))
-    original_.grid = scene().grid = grid_for(scene(), *full_, allowance_);
   if (differs(sent_, scene(), Effect::regenerates)) return restart();
   if (!differs(sent_, scene(), Effect::acts_at_once)) return;
   runner_.change(scene());
@@ -167,6 +153,8 @@ void Editor::remove_body(std::size_t index) {
 }
 
 bool Editor::follow(const Status& status) {
+  if (std::exchange(recoveries_, status.recoveries) != status.recoveries)
+    scene().device = sent_.device = Device::cpu;
   if (!waiting_ || !status.settled || !status.subject.positions) return false;
   waiting_ = false;
   const bool opened = before_opening_ && status.error.empty();

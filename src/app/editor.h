@@ -8,9 +8,7 @@ namespace sombrero::app {
 /// The scene as the widgets show it, and what an edit means for the runner.
 class Editor {
  public:
-  /// With `software_renderer`, generated scenes are made lighter so that they keep moving.
-  Editor(Runner& runner, bool software_renderer)
-      : runner_(runner), allowance_(allowance_of(Quality::automatic, software_renderer)) {}
+  Editor(Runner& runner, const Allowance& allowance) : runner_(runner), allowance_(allowance) {}
 
   void open(Source source, bool keep_count = false);
   /// Keeps the chosen device.
@@ -54,16 +52,9 @@ class Editor {
     View view;
     Scene original;
   };
-  /// A scene's own values of what an allowance lowers.
-  struct Weight {
-    std::int64_t particles = 0;  // 0 when the user gave the count
-    double refinement = 1;
-    std::int64_t grid = 0;
-  };
 
-  static Weight weight_of(const Scene& scene) { return {scene.particles, scene.refinement, scene.grid}; }
-  static std::int64_t grid_for(const Scene& scene, const Weight& full, const Allowance& allowance);
-  static void lighten(Scene& scene, const Weight& full, const Allowance& allowance);
+  /// `full` is the scene's own count of particles, or 0 when the user gave the count.
+  static void lighten(Scene& scene, std::int64_t full, const Allowance& allowance);
   void begin_opening();
 
   Runner& runner_;
@@ -72,9 +63,11 @@ class Editor {
   Scene original_;
   Scene sent_;
   bool waiting_ = false;
+  int recoveries_ = 0;
   std::optional<Fallback> before_opening_;
-  std::shared_ptr<Weight> full_ = std::make_shared<Weight>();  // filled in by the runner's thread, for a file
-  std::shared_ptr<Weight> full_of_opening_;
+  std::shared_ptr<std::int64_t> full_ =
+      std::make_shared<std::int64_t>();  // filled in by the runner's thread, for a file
+  std::shared_ptr<std::int64_t> full_of_opening_;
 };
 
 }  // namespace sombrero::app

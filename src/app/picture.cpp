@@ -25,7 +25,24 @@ void Picture::clear(float right) {
   glDisable(GL_SCISSOR_TEST);
 }
 
-void Picture::draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom) {
+double Picture::draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom) {
+  if (desk.software_renderer) {
+    // Its clock misses most of the drawing, and it has no other work to get on with.
+    const Stopwatch watch;
+    draw_panes(desk, panes, clear_bottom);
+    gl::Fence().wait();
+    return watch.seconds();
+  }
+  if (in_flight_) in_flight_->drawn.wait();
+  const double seconds = in_flight_ ? device_watch_.seconds() : 0;
+  device_watch_.start();
+  draw_panes(desk, panes, clear_bottom);
+  device_watch_.stop();
+  in_flight_ = {gl::Fence(), {desk.status.subject, desk.status.rival_subject}};
+  return seconds;
+}
+
+void Picture::draw_panes(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom) {
   const Status& status = desk.status;
   const Allowance allowance = desk.allowance();
   const render::Point density = from_imgui(ImGui::GetIO().DisplayFramebufferScale);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sombrero/app/desk.h"
+#include "sombrero/gl/timing.h"
 #include "sombrero/render/renderer.h"
 
 namespace sombrero::app {
@@ -12,10 +13,20 @@ class Picture {
 
   /// Blanks the window from its left edge up to `right`.
   static void clear(float right);
-  /// Overlays keep above `clear_bottom`.
-  void draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom);
+  /// Overlays keep above `clear_bottom`. Returns the seconds that this picture took, or on a GPU the last.
+  double draw(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom);
 
  private:
+  /// The positions may not be written again until the GPU has drawn them.
+  struct InFlight {
+    gl::Fence drawn;
+    std::array<render::Subject, 2> subjects;
+  };
+
+  void draw_panes(const Desk& desk, std::span<const render::Rect> panes, float clear_bottom);
+
+  gl::DeviceStopwatch device_watch_;
+  std::optional<InFlight> in_flight_;
   std::array<std::optional<render::Renderer>, 2> renderers_;
 };
 

@@ -13,18 +13,20 @@ inline constexpr std::array<std::string_view, 4> kQualityNames = {"auto", "low",
 
 /// What a quality allows.
 struct Allowance {
-  std::int64_t particles;  // a generated scene with more opens with this many,
-  double refinement;       // with this in place of the usual refinement,
-  std::int64_t grid;       // and with this in place of blur's usual grid in open 3D space
+  std::int64_t particles;  // a generated scene with more opens with this many
   int light_rows;          // the most rows of smooth light
   int single_stars;
 };
 
-inline Allowance allowance_of(Quality quality, bool software_renderer) {
-  if (quality == Quality::low || (quality == Quality::automatic && software_renderer))
-    return {16'000, 0.15, 32, 180, 4500};
-  if (quality == Quality::medium) return {60'000, 0.5, 0, 360, render::kUsualSingleStars};
-  return {INT64_MAX, 1, 0, 1440, render::kUsualSingleStars};
+/// For any quality but `automatic`.
+inline Allowance allowance_of(Quality quality) {
+  if (quality == Quality::low) return {16'000, 180, 4500};
+  if (quality == Quality::medium) return {60'000, 360, render::kUsualSingleStars};
+  return {INT64_MAX, 1440, render::kUsualSingleStars};
 }
+
+/// What `automatic` stands for: the highest at which this GPU steps and draws the default scene at 30 frames
+/// a second in a window of this size. It is timed once for each driver. A software renderer gets `low`.
+Quality measure_quality(glm::ivec2 pixels);
 
 }  // namespace sombrero::app

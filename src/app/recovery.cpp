@@ -76,8 +76,11 @@ void Recovery::save_now(const View& view) {
         *cost = 60;  // stays if it fails, so that a full disk is not reported again for half an hour
         try {
           save_run(path, session.simulation(), view);
+        } catch (const GpuFailure& failure) {
+          *cost = 0;
+          throw GpuFailure("{}: {}", kNoCopy, failure.what());
         } catch (const std::exception& error) {
-          throw Failure("no copy could be kept against a crash: {}", message_of(error));
+          throw Failure("{}: {}", kNoCopy, message_of(error));
         }
         *cost = watch.seconds();
       },

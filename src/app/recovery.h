@@ -7,6 +7,9 @@ namespace sombrero::app {
 /// Saves the run now and then in the XDG state folder, and finds what a window that died has left there.
 class Recovery {
  public:
+  /// How the notice of a failed save begins.
+  static constexpr std::string_view kNoCopy = "no copy could be kept against a crash";
+
   explicit Recovery(Runner& runner);
   Recovery(const Recovery&) = delete;
   Recovery& operator=(const Recovery&) = delete;

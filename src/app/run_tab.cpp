@@ -2,6 +2,7 @@
 
 #include "sombrero/app/script_report.h"
 #include "sombrero/app/tabs.h"
+#include "sombrero/gl/context.h"
 #include "sombrero/studio/charts.h"
 
 namespace sombrero::app {
@@ -34,6 +35,7 @@ void show_timings(const Desk& desk) {
   const Status& status = desk.status;
   readout("Forces", fmt::format("{} on the {}", duration_text(status.force_seconds),
                                 status.device == Device::gpu ? "GPU" : "CPU"));
+  if (status.device == Device::gpu) remark(gl::require_device().renderer);
   readout("Drawing", duration_text(desk.times.drawing_seconds));
   readout("Frames", status.playing
                         ? fmt::format("{:.0f} a second", 1 / std::max(desk.times.frame_seconds, 1e-4))
@@ -70,15 +72,18 @@ void show_run_tab(Desk& desk) {
   rows.show("particles");
   rows.show("dt", "Time step");
   rows.show("softening");
+  if (method == Method::blur) rows.show("close_pairs", "Close pairs");
   if (method == Method::blur || method == Method::blur_classic) rows.show("grid");
   if (method == Method::tree) rows.show("theta");
   if (method == Method::blur_classic) rows.show_table("classic.");
   edited = show_boundary(desk, rows) || edited;
   begin_row("Speed");
-  ImGui::SliderInt("##speed", &desk.steps_per_frame, 1, 64, "%d a frame",
-                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SliderInt(
+      "##speed", &desk.speed, 0, 64,
+      desk.speed > 0 ? "%d a frame" : fmt::format("auto: {} a frame", desk.steps_per_frame()).c_str(),
+      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   script_report::add_item("Speed");
-  tooltip("The most steps to take between two frames");
+  tooltip("The most steps to take between two frames; auto takes up to four on a fast GPU");
   if (edited || rows.edited()) desk.editor.commit();
   heading("What it costs");
   show_timings(desk);

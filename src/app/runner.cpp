@@ -49,7 +49,7 @@ void Runner::load(std::function<Source()> open) {
     queue_.push_back({Activity::loading, [this, open = std::move(open)] {
                         Source source = open();
                         const Method wanted = source.scene.method;
-                        session_ = std::make_unique<studio::Session>(std::move(source), progress_);
+                        session_ = open_session(std::move(source));
                         tell_of_choice(wanted);
                         const std::scoped_lock lock(mutex_);
                         status_.error.clear();
@@ -57,6 +57,16 @@ void Runner::load(std::function<Source()> open) {
                       }});
     progress_.cancel();
   });
+}
+
+std::unique_ptr<studio::Session> Runner::open_session(Source source) {
+  try {
+    return std::make_unique<studio::Session>(source, progress_);
+  } catch (const GpuFailure& failure) {
+    tell({fmt::format("{}. Going on on the CPU", failure.what()), true});
+    source.scene.device = Device::cpu;
+    return std::make_unique<studio::Session>(std::move(source), progress_);
+  }
 }
 
 void Runner::change(const Scene& scene) {
@@ -70,6 +80,10 @@ void Runner::change(const Scene& scene) {
 
 void Runner::tell_of_choice(Method wanted) {
   if (wanted == Method::automatic) tell({describe_choice(session_->source().scene)});
+  const std::string& note = session_->simulation().device_note();
+  if (session_->simulation().device() == Device::cpu && std::exchange(told_of_device_, note) != note &&
+      !note.empty())
+    tell({note});
 }
 
 void Runner::play(bool playing) {
@@ -256,15 +270,38 @@ void Runner::work() {
         publish();
     } catch (const Cancelled&) {
       // The state is whole, and the request that cancelled the task comes next.
+    } catch (const GpuFailure& failure) {
+      try {
+        leave_gpu(failure);
+      } catch (const std::exception& error) {
+        note_failure(error, task);
+      }
     } catch (const std::exception& error) {
-      const std::scoped_lock lock(mutex_);
-      // A measurement that fails does so every frame.
-      const bool repeated =
-          std::exchange(status_.error, message_of(error)) == message_of(error) && !task.requested;
-      if (!repeated) status_.notices.push_back({status_.error, true});
-      if (task.activity == Activity::stepping) status_.playing = false;
+      note_failure(error, task);
     }
   }
+}
+
+void Runner::note_failure(const std::exception& error, const Task& task) {
+  const std::scoped_lock lock(mutex_);
+  // A measurement that fails does so every frame.
+  const bool repeated =
+      std::exchange(status_.error, message_of(error)) == message_of(error) && !task.requested;
+  if (!repeated) status_.notices.push_back({status_.error, true});
+  if (task.activity == Activity::stepping) status_.playing = false;
+}
+
+void Runner::leave_gpu(const GpuFailure& failure) {
+  if (!session_ || !session_->uses_gpu()) throw failure;
+  session_->recover_on_cpu();
+  publish();
+  request([&] { ++status_.recoveries; });
+  tell({fmt::format("{}. Going on on the CPU, from time {:g}", failure.what(), session_->simulation().time()),
+        true});
+}
+
+void Runner::abandon_gpu() {
+  post([](studio::Session& session, Progress&) { session.recover_on_cpu(); });
 }
 
 void Runner::publish() {

@@ -33,6 +33,7 @@ struct Status : studio::Report {
   bool settled = false;
   /// Nothing else that was asked for is waiting or running either.
   bool caught_up = false;
+  int recoveries = 0;  // how often the scene has been moved off a failed GPU
 };
 
 /// Owns the session on a thread of its own, so that the window never waits for physics. Every call returns
@@ -77,6 +78,8 @@ class Runner {
   bool attempt(const std::function<void()>& work);
   void wish(const studio::Wishes& wishes);
   void set_steps_per_frame(int steps);
+  /// Moves the scene to the CPU, for a failure that another context has met.
+  void abandon_gpu();
 
   /// Also lets the next frame's steps begin, which paces the simulation to the display. First waits up to
   /// `patience` for them to end: a caller that draws on the same cores does better to take turns. It never
@@ -101,8 +104,11 @@ class Runner {
   /// Measures the present particles, or new ones for each of `counts`.
   void measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
                std::vector<Measurement> Status::*results);
+  std::unique_ptr<studio::Session> open_session(Source source);
   void tell_of_choice(Method wanted);
   void play_on();
+  void leave_gpu(const GpuFailure& failure);
+  void note_failure(const std::exception& error, const Task& task);
   void publish();
 
   std::mutex mutex_;  // guards this group
@@ -123,6 +129,7 @@ class Runner {
 
   Progress progress_;
   std::unique_ptr<studio::Session> session_;  // the thread's own, as are the clocks
+  std::string told_of_device_;
   Stopwatch since_publishing_, since_stepping_;
   std::thread thread_;
 };

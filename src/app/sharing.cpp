@@ -60,7 +60,8 @@ void Sharing::film() {
   if (!video_) return;
   if (status.playing) return desk_.runner.play(false);
   if (!status.caught_up) return;
-  const double frame_time = frame_time_.value_or(desk_.steps_per_frame * status.source.scene.dt.value_or(0));
+  const double frame_time =
+      frame_time_.value_or(std::max(desk_.speed, 1) * status.source.scene.dt.value_or(0));
   // A hand on the scene cancels the steps in progress; the rest of them come first.
   const double owed = next_time_ - status.time;
   if (!status.playing_back && video_->frames() > 0 && owed > 1e-6 * frame_time &&

@@ -48,7 +48,11 @@ Window::Window(int width, int height) {
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  visible_ = glfwCreateWindow(width, height, "Sombrero", nullptr, nullptr);
+  for (const int robustness : {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS}) {
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
+    visible_ = glfwCreateWindow(width, height, "Sombrero", nullptr, nullptr);
+    if (visible_ != nullptr) break;
+  }
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   if (visible_ != nullptr) hidden_ = glfwCreateWindow(1, 1, "", nullptr, visible_);
   if (hidden_ == nullptr) {

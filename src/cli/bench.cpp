@@ -4,6 +4,7 @@
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/cli/progress_line.h"
+#include "sombrero/cli/report.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
 #include "sombrero/engine/methods.h"
@@ -28,6 +29,7 @@ std::vector<Contender> contenders_for(const Options& options, Scene scene) {
 }  // namespace
 
 void bench(const Options& options, Json& json, std::string& text) {
+  if (!options.report.empty()) return write_report(options, json, text);
   if (!options.plot.empty() && io::ending_of(options.plot) != ".png" && io::ending_of(options.plot) != ".svg")
     throw InputError("--plot {}: end the name in .png or .svg", options.plot);
   require_writable(options, options.plot, "--plot");

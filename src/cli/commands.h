@@ -11,6 +11,7 @@ using Json = nlohmann::ordered_json;
 
 // Each command fills in both forms of its report; main prints the one that was asked for.
 void presets(const Options& options, Json& json, std::string& text);
+void devices(const Options& options, Json& json, std::string& text);
 void keys(const Options& options, Json& json, std::string& text);
 void info(const Options& options, Json& json, std::string& text);
 void run(const Options& options, Json& json, std::string& text);

@@ -66,6 +66,7 @@ void require_writable(const Options& options, const std::string& path, std::stri
 }
 
 void warn_about(Simulation& simulation) {
+  if (!simulation.device_note().empty()) say("note", simulation.device_note());
   ProgressLine line("finding forces");
   const std::vector<std::string> warnings = simulation.warnings(line.progress());
   line.end();

@@ -23,7 +23,7 @@ void require_writable(const Options& options, const std::string& path, std::stri
 /// Fails if `path` is one of a source's files.
 void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path, std::string_view option);
 
-/// Says each of the simulation's warnings.
+/// Says each of the simulation's warnings, and why it is on its device.
 void warn_about(Simulation& simulation);
 
 }  // namespace sombrero::cli

@@ -13,16 +13,25 @@
 namespace sombrero::cli {
 namespace {
 
+std::optional<gl::DeviceInfo> select_gpu(const Options& options) {
+  try {
+    return options.gpu ? std::optional(gl::select_device(*options.gpu)) : std::nullopt;
+  } catch (const InputError& error) {
+    throw InputError("--gpu: {}", error.what());
+  }
+}
+
 void dispatch(const Options& options) {
   if (options.threads) omp_set_num_threads(*options.threads);
+  const std::optional<gl::DeviceInfo> gpu = select_gpu(options);
   if (options.command.empty()) {
     const bool count_given = std::ranges::count(options.overrides, "particles", &Override::key) > 0;
     return app::run_window(
-        {open_scene(options), count_given, options.width, options.height, options.size_given});
+        {open_scene(options), count_given, options.width, options.height, options.size_given, gpu});
   }
   const std::map<std::string, decltype(&run)> commands = {
-      {"presets", presets}, {"keys", keys},     {"info", info},     {"run", run},
-      {"bench", bench},     {"forces", forces}, {"render", render}, {"convert", convert}};
+      {"presets", presets}, {"keys", keys},     {"info", info},       {"run", run},        {"bench", bench},
+      {"forces", forces},   {"render", render}, {"convert", convert}, {"devices", devices}};
   Json json;
   std::string text;
   commands.at(options.command)(options, json, text);

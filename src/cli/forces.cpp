@@ -39,6 +39,7 @@ void forces(const Options& options, Json& json, std::string& text) {
   }
   json = {{"method", name_of(scene.method)},
           {"device", name_of(simulation.device())},
+          {"device_name", describe_device(simulation.device())},
           {"particles", simulation.size()},
           {"seconds", seconds}};
   text = fmt::format("{} on the {} ({}): {} particles in {:.4g} s\n", name_of(scene.method),

@@ -66,6 +66,8 @@ void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
   app.add_option("--columns", options.columns,
                  "The order of a table's columns, such as id,mass,x,y,z,vx,vy,vz");
   add_whole(app, "--threads", "CPU threads; all cores by default", options.threads, 1, 1024);
+  add_text(app, "--gpu", "N|NAME", "Which GPU, as `sombrero devices` lists them",
+           [&options](const std::string& text) { options.gpu = text; });
 }
 
 void add_duration(CLI::App& app, Options& options) {
@@ -108,11 +110,13 @@ void add_commands(CLI::App& app, Options& options) {
     CLI::App& added = *app.add_subcommand(name, help);
     added.add_flag("--json", options.json,
                    "Print one JSON object; progress and warnings go to standard error");
-    if (name != "presets" && name != "keys") add_scene_options(added, options, name != "bench");
+    if (name != "presets" && name != "keys" && name != "devices")
+      add_scene_options(added, options, name != "bench");
     return added;
   };
   command("presets", "List the presets");
   command("keys", "List every key of a scene file");
+  command("devices", "List the processor and the GPUs");
   command("info", "Show counts, units and totals");
 
   CLI::App& run = command("run", "Simulate without a window");
@@ -143,6 +147,8 @@ void add_commands(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   bench.add_option("--plot", options.plot, "Draw time against particle count, as PNG or SVG");
   bench.add_option("--output", options.output, "Write the results as CSV");
+  bench.add_option("--report", options.report, "Measure this machine for about a minute, and write Markdown")
+      ->excludes("--methods", "--plot", "--output");
 
   CLI::App& forces = command("forces", "Evaluate the forces once");
   forces.add_option("--output", options.output, "CSV of ax,ay,az,potential, in input order");

@@ -19,6 +19,7 @@ struct Options {
   std::vector<Override> overrides;
   std::string columns;
   std::optional<int> threads;
+  std::optional<std::string> gpu;
   bool json = false;
 
   std::optional<std::int64_t> steps;
@@ -34,6 +35,7 @@ struct Options {
   int fps = 30;
   double orbit = 0;
   std::string plot;
+  std::string report;
   std::vector<std::string> methods = {"direct", "blur"};
   std::vector<std::int64_t> counts;
 

@@ -3,6 +3,8 @@
 #include "sombrero/cli/commands.h"
 #include "sombrero/cli/common.h"
 #include "sombrero/cli/progress_line.h"
+#include "sombrero/cli/run_outputs.h"
+#include "sombrero/engine/saving.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/io/png.h"
 #include "sombrero/io/video.h"
@@ -126,6 +128,8 @@ void make_video(const Options& options, const studio::Playlist& series, Shoot& s
     series.files.empty() ? film(options, shoot, video) : play_back(options, series, shoot, video);
   } catch (const InputError& error) {
     throw InputError("{}", salvage(error));
+  } catch (const GpuFailure& failure) {
+    throw GpuFailure("{}", salvage(failure));
   } catch (const Failure& failure) {
     throw Failure("{}", salvage(failure));
   }
@@ -146,23 +150,33 @@ void render(const Options& options, Json& json, std::string& text) {
     throw InputError("--frame-time and --orbit are for videos; end --output in .mp4");
   require_writable(options, options.output, "--output");
   Source source = open_scene(options);
-  gl::require_device();
+  const std::string card = gl::require_device().renderer;
   const bool simulates = options.steps || options.until || options.frame_time;
   const studio::Playlist series = is_video && !simulates ? studio::Playlist(source) : studio::Playlist();
   Snapshot start = start_and_tell(source);
+  const double start_time = start.time;
   Shoot shoot(options, source.scene, std::move(start));
 
-  json = {{"output", options.output}, {"width", options.width}, {"height", options.height}};
-  if (is_video) {
-    make_video(options, series, shoot, json);
-  } else {
-    shoot.run(Schedule(options, shoot.simulation()));
-    io::save_png(options.output, shoot.photograph());
+  json = {{"output", options.output}, {"width", options.width}, {"height", options.height}, {"gpu", card}};
+  try {
+    if (is_video) {
+      make_video(options, series, shoot, json);
+    } else {
+      shoot.run(Schedule(options, shoot.simulation()));
+      io::save_png(options.output, shoot.photograph());
+    }
+  } catch (const GpuFailure& failure) {
+    shoot.simulation().recover_on_cpu();
+    if (shoot.simulation().time() == start_time || !series.files.empty()) throw;
+    const io::Path saved = unused_name_for(options.scene);
+    save_run(saved, shoot.simulation(), source.scene.view);
+    throw Failure("{}. The last good state is in {}", failure.what(), saved.string());
   }
   json["time"] = shoot.simulation().time();
-  text = fmt::format("wrote {} ({}x{}{}) at time {:g}\n", json["output"].get<std::string>(), options.width,
-                     options.height, is_video ? fmt::format(", {} frames", json["frames"].get<int>()) : "",
-                     shoot.simulation().time());
+  text = fmt::format("wrote {} ({}x{}{}) at time {:g}, drawn by {}\n", json["output"].get<std::string>(),
+                     options.width, options.height,
+                     is_video ? fmt::format(", {} frames", json["frames"].get<int>()) : "",
+                     shoot.simulation().time(), card);
 }
 
 }  // namespace sombrero::cli

@@ -5,8 +5,28 @@
 #include "sombrero/cli/run_outputs.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/diagnostics_log.h"
+#include "sombrero/engine/methods.h"
 
 namespace sombrero::cli {
+namespace {
+
+/// Returns the seconds that they took. Any failure but the GPU's leaves a whole state, which is saved here.
+double take_steps(Simulation& simulation, const Schedule& schedule, RunOutputs& outputs,
+                  const std::function<void(std::int64_t)>& after_step) {
+  const Stopwatch watch;
+  try {
+    schedule.follow(simulation, after_step);
+  } catch (const GpuFailure&) {
+    throw;
+  } catch (const std::runtime_error& failure) {
+    const std::string saved =
+        outputs.rescue(simulation, dynamic_cast<const Interrupted*>(&failure) != nullptr);
+    throw Failure("{}{}{}", failure.what(), saved.empty() ? "" : ". ", saved);
+  }
+  return watch.seconds();
+}
+
+}  // namespace
 
 void run(const Options& options, Json& json, std::string& text) {
   if (!options.steps && !options.until) throw InputError("run needs --steps N or --until T");
@@ -23,22 +43,22 @@ void run(const Options& options, Json& json, std::string& text) {
       options.log.empty() ? nullptr : std::make_unique<DiagnosticsLog>(options.log, simulation);
   const std::int64_t log_every =
       options.log_every.value_or(std::max<std::int64_t>(schedule.steps() / 200, 1));
-  outputs.begin(simulation);
-  const Stopwatch watch;
+  double seconds = 0;
+  double energy_end = 0;
   try {
-    schedule.follow(simulation, [&](std::int64_t done) {
+    outputs.begin(simulation);
+    seconds = take_steps(simulation, schedule, outputs, [&](std::int64_t done) {
       if (log && (simulation.steps() % log_every == 0 || done == schedule.steps())) log->add_row(simulation);
       outputs.after_step(simulation);
     });
-  } catch (const std::runtime_error& failure) {
-    const std::string saved =
-        outputs.rescue(simulation, dynamic_cast<const Interrupted*>(&failure) != nullptr);
-    throw Failure("{}{}{}", failure.what(), saved.empty() ? "" : ". ", saved);
+    energy_end = diagnose(simulation).energy();
+    outputs.end(simulation);
+  } catch (const GpuFailure& failure) {
+    simulation.recover_on_cpu();
+    throw Failure("{}. The run went back to time {:g}. {}", failure.what(), simulation.time(),
+                  outputs.rescue(simulation, true));
   }
-  const double seconds = watch.seconds();
-  outputs.end(simulation);
 
-  const double energy_end = diagnose(simulation).energy();
   const Scene& scene = simulation.scene();
   json = {{"steps", schedule.steps()},
           {"time", simulation.time()},
@@ -47,13 +67,15 @@ void run(const Options& options, Json& json, std::string& text) {
           {"energy_end", energy_end},
           {"method", name_of(scene.method)},
           {"device", name_of(simulation.device())},
+          {"device_name", describe_device(simulation.device())},
           {"particles", simulation.size()},
           {"total_steps", simulation.steps()},
           {"snapshots", outputs.snapshots_written()}};
   text = fmt::format(
-      "{} steps of {} particles to time {:g} in {:.3g} s, by {} on the {}\nenergy went from {:.7g} to {:.7g}",
+      "{} steps of {} particles to time {:g} in {:.3g} s, by {} on the {} ({})\nenergy went from {:.7g} to "
+      "{:.7g}",
       schedule.steps(), simulation.size(), simulation.time(), seconds, name_of(scene.method),
-      name_of(simulation.device()), energy_start, energy_end);
+      name_of(simulation.device()), describe_device(simulation.device()), energy_start, energy_end);
   text += energy_start == 0 ? "\n"
                             : fmt::format(", a change of {:.2g}%\n",
                                           100 * (energy_end - energy_start) / std::abs(energy_start));

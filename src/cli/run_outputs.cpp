@@ -24,11 +24,11 @@ bool is_snapshot(const io::Path& path, const io::Path& base, std::int64_t first)
   return number >= first && resolved(numbered_path(base, number)) == resolved(path);
 }
 
+}  // namespace
+
 io::Path unused_name_for(const io::Path& scene) {
   return io::unused_path(scene.stem().string() + "-interrupted.hdf5");
 }
-
-}  // namespace
 
 RunOutputs::RunOutputs(const Options& options, const Source& source)
     : options_(options), inputs_(source.files) {
@@ -127,11 +127,14 @@ void RunOutputs::after_step(Simulation& simulation) {
 
 void RunOutputs::end(Simulation& simulation) {
   std::vector<std::string> failures;
+  holding_last_state_.clear();
   for (const std::string& path : {options_.checkpoint, options_.output}) {
     if (path.empty()) continue;
     try {
       save(path, simulation);
       holding_last_state_.push_back(path);
+    } catch (const GpuFailure&) {
+      throw;
     } catch (const std::runtime_error& error) {
       failures.emplace_back(error.what());
     }
@@ -148,6 +151,8 @@ std::string RunOutputs::rescue(Simulation& simulation, bool interrupted) {
       save(holding_last_state_.emplace_back(
                unused_name_for(inputs_.empty() ? io::Path(options_.scene) : inputs_[0])),
            simulation);
+  } catch (const GpuFailure&) {
+    throw;
   } catch (const std::runtime_error& error) {
     return error.what();
   }

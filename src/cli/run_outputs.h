@@ -6,6 +6,9 @@
 
 namespace sombrero::cli {
 
+/// Where a run goes that has to stop, and has no output of its own.
+io::Path unused_name_for(const io::Path& scene);
+
 /// The states that `run` saves: numbered snapshots, the checkpoint, and the last one.
 class RunOutputs {
  public:

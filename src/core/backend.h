@@ -2,8 +2,10 @@
 
 // The few operations on particle arrays that each device supplies. The integrators are written over them.
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "sombrero/core/big_vector.h"
@@ -36,6 +38,35 @@ struct Externals {
   std::vector<RigidHalo> halos;
 };
 
+/// Some records of an array as it was when they were asked for. A GPU sends them without being held up.
+class RecordSample {
+ public:
+  virtual ~RecordSample() = default;
+  /// Brings up to `most` more of them to main memory, and returns all that are there.
+  virtual std::span<const Record> fetch(std::size_t most) = 0;
+  std::span<const Record> fetch_all() { return fetch(SIZE_MAX); }
+};
+
+/// A change of velocities by the window's tools, in internal units.
+struct Nudge {
+  /// Every particle gains `impulse` times the pull of a unit Plummer sphere.
+  Vec3 centre{0};
+  double radius = 1;
+  double impulse = 0;
+  /// And one goes this part of the way to a velocity.
+  std::size_t steered = SIZE_MAX;
+  Vec3 wanted_velocity{0};
+  double response = 0;
+};
+
+/// Over the particles, in internal units.
+struct EnergySums {
+  double kinetic = 0;
+  double potential = 0;           // of mass times the others' potential
+  double weighted_potential = 0;  // the same with the mass squared
+  double external = 0;            // of mass times the potential of the rigid halos and the field
+};
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -63,6 +94,20 @@ class Backend {
   virtual void wait() = 0;
   /// The smallest softening that the last evaluation could follow, at best.
   virtual double resolved_softening() = 0;
+
+  // These are written over the operations above, and a GPU has quicker ways.
+
+  /// The velocities combined with the accelerations, and the positions with those: both, positions first.
+  virtual std::pair<Array, Array> kick_and_drift(Array positions, Array velocities,
+                                                 const Array& accelerations, double scale, double kick,
+                                                 double drift, bool wrap);
+  virtual std::shared_ptr<RecordSample> sample(const Array& array, std::span<const std::uint32_t> indices);
+  /// New velocities. The first `count` records are particles.
+  virtual Array nudge(const Array& positions, const Array& velocities, const Nudge& change, std::size_t count,
+                      bool periodic);
+  /// Empty if the caller may as well read the arrays.
+  virtual std::optional<EnergySums> sum_energies(const Array& positions, const Array& velocities,
+                                                 const Array& accelerations);
 };
 
 /// Hands out arrays and takes them back when their last owner, on any thread, lets go.

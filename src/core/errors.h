@@ -23,6 +23,12 @@ class Failure : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
+/// The GPU was lost, ran out of memory, or reported an error, so nothing on it can be trusted.
+class GpuFailure : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 /// What to tell the user about any exception.
 inline const char* message_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr

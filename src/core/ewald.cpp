@@ -1,5 +1,6 @@
 #include "sombrero/core/ewald.h"
 
+#include "sombrero/core/polynomial.h"
 #include "sombrero/core/quadrature.h"
 
 namespace sombrero {
@@ -27,32 +28,6 @@ double smooth_potential_at(double power, double r2) {
          over_smooth_part(power, [&](double tau) { return std::expm1(-tau * r2) - std::expm1(-tau); });
 }
 
-/// Interpolates at the Chebyshev nodes of [-1, 1], and expands Newton's form into powers.
-template <class Function>
-std::array<float, Ewald::kTerms> fit_polynomial(Function&& function) {
-  constexpr int kCount = Ewald::kTerms;
-  std::array<double, kCount> node{};
-  std::array<double, kCount> difference{};
-  for (int i = 0; i < kCount; ++i) {
-    node[i] = std::cos(kPi * (i + 0.5) / kCount);
-    difference[i] = function(node[i]);
-  }
-  for (int order = 1; order < kCount; ++order) {
-    for (int i = kCount - 1; i >= order; --i) {
-      difference[i] = (difference[i] - difference[i - 1]) / (node[i] - node[i - order]);
-    }
-  }
-  std::array<double, kCount> rising{};
-  for (int i = kCount - 1; i >= 0; --i) {
-    for (int k = kCount - 1; k > 0; --k) rising[k] = rising[k - 1] - node[i] * rising[k];
-    rising[0] = difference[i] - node[i] * rising[0];
-  }
-  std::array<float, kCount> falling{};
-  std::transform(rising.rbegin(), rising.rend(), falling.begin(),
-                 [](double c) { return static_cast<float>(c); });
-  return falling;
-}
-
 /// The mean over the box of a function of squared distance, along rays from the centre to one face.
 template <class Function>
 double mean_over_box(int dimensions, Function&& function) {
@@ -77,8 +52,9 @@ Ewald::Ewald(const ForceSetup& setup) {
   scale = static_cast<float>(2 / (nearest - farthest));
   shift = static_cast<float>(1 - scale * nearest);
   const auto r2_at = [&](double t) { return square(scale / (t - shift)) - kCore; };
-  smooth_pull = fit_polynomial([&](double t) { return smooth_pull_at(power, r2_at(t)); });
-  smooth_potential = fit_polynomial([&](double t) { return smooth_potential_at(power, r2_at(t)); });
+  smooth_pull = fit_polynomial<kTerms>(-1, 1, [&](double t) { return smooth_pull_at(power, r2_at(t)); });
+  smooth_potential =
+      fit_polynomial<kTerms>(-1, 1, [&](double t) { return smooth_potential_at(power, r2_at(t)); });
   self_potential = static_cast<float>(smooth_potential_at(power, 0));
 
   const double mean = mean_over_box(

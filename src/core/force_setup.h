@@ -34,6 +34,13 @@ struct ForceSetup {
   double classic_memory = 0;
 
   double theta = 0.7;
+
+  bool close_pairs = true;
+  bool has_base_level = true;  // whether blur resolves everything at least as finely as `grid`
+  /// The few bodies that outweigh the rest, which blur keeps off its images.
+  std::vector<std::size_t> heavy_bodies;
+  double heavy_mass = 0;  // of all of them
+  float lightest_heavy_body = HUGE_VALF;
 };
 
 }  // namespace sombrero

@@ -22,6 +22,16 @@ concept Integrable = requires(System& system, State y, double h) {
   { system.drift(y, h) } -> std::same_as<State>;
 };
 
+/// A system may offer kick_and_drift(y, kick, drift), to do both in one pass.
+template <class State, Integrable<State> System>
+State kick_then_drift(System& system, const State& y, double kick, double drift) {
+  if constexpr (requires { system.kick_and_drift(y, kick, drift); }) {
+    return system.kick_and_drift(y, kick, drift);
+  } else {
+    return system.drift(system.kick(y, kick), drift);
+  }
+}
+
 /// The state one step of length h after y.
 template <class State, Integrable<State> System>
 State integrate(Integrator scheme, System& system, const State& y, double h) {
@@ -29,7 +39,7 @@ State integrate(Integrator scheme, System& system, const State& y, double h) {
     case Integrator::euler:
       return system.add(y, h, system.slope(y));
     case Integrator::semi_implicit_euler:
-      return system.drift(system.kick(y, h), h);
+      return kick_then_drift(system, y, h, h);
     case Integrator::rk2: {
       const State midpoint = system.add(y, h / 2, system.slope(y));
       return system.add(y, h, system.slope(midpoint));
@@ -47,7 +57,7 @@ State integrate(Integrator scheme, System& system, const State& y, double h) {
     case Integrator::leapfrog:
       break;
   }
-  return system.kick(system.drift(system.kick(y, h / 2), h), h / 2);
+  return system.kick(kick_then_drift(system, y, h / 2, h), h / 2);
 }
 
 /// Adapts y' = f(y) on N numbers. The first `positions` of them drift; the rest are kicked.

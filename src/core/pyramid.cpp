@@ -1,35 +1,34 @@
 #include "sombrero/core/pyramid.h"
 
 #include <bit>
+#include <numeric>
+
+#include "sombrero/core/polynomial.h"
+#include "sombrero/core/quadrature.h"
 
 namespace sombrero::pyramid {
 namespace {
 
 constexpr double kRoot2 = std::numbers::sqrt2;
-constexpr double kCloudVariance = 0.5;  // cells^2 that depositing and reading add together
-constexpr double kLargestReach = 1 << 20;
-constexpr double kSmallestCell = 3e-5;  // below it, rounding in a particle's own field outweighs real forces
+constexpr double kCloudVariance = 2.0 / 3;  // cells^2 that depositing and reading add together
+constexpr double kLargestReach = 0x1p33;
+constexpr double kSmallestCell = 0x1p-30;  // with the above, this makes kMostLevels
 constexpr int kFarBlurs = 64;
-
-std::array<float, kWideRadius + 1> gaussian_taps(double sigma, int radius) {
-  const auto height = [&](int i) { return std::exp(-0.5 * i * i / (square(sigma) - kCloudVariance)); };
-  double sum = 0;
-  for (int i = -radius; i <= radius; ++i) sum += height(i);
-  std::array<float, kWideRadius + 1> result{};
-  for (int i = 0; i <= radius; ++i)
-    result[i] = static_cast<float>(height(i) * std::sqrt(2 * kPi) * sigma / sum);
-  return result;
-}
 
 /// The weight that gives a blur of width `sigma` the same integral as all narrower ones together.
 double finer_weight(const ForceSetup& setup, double sigma) {
   double sum = 0;
-  for (int j = 1; j <= 24; ++j) {
+  for (int j = 1; j <= 48; ++j) {
     const double shrink = std::pow(kRoot2, -j);
     sum += setup.law.gaussian_weight(sigma * shrink) * std::pow(shrink, setup.dimensions);
   }
-  // Steep unsoftened laws in 2D have no such integral.
-  return std::min(sum, 3 * setup.law.gaussian_weight(sigma));
+  return sum;
+}
+
+/// What a particle reads of its own blur, as a mean over its place in the cell. Two cubic clouds make a
+/// B-spline of degree seven.
+double own_height(const std::array<float, kWideRadius + 1>& taps, int dimensions) {
+  return std::pow((2416.0 * taps[0] + 2382.0 * taps[1] + 240.0 * taps[2] + 2.0 * taps[3]) / 5040, dimensions);
 }
 
 /// One axis of a far blur: its height and slope at `offset` cells, with the cloud's smoothing taken out.
@@ -53,7 +52,7 @@ glm::dvec2 far_profile(double sigma, int offset, int period) {
 double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   const int cells = brick_cells(setup.dimensions);
   const double cell = plan.root_side / cells;
-  const int radius = cells + 1;
+  const int radius = tile_side(setup.dimensions) - 1;
   const int side = 2 * radius + 1;
 
   // The blurs give the potential up to a constant. It is fixed far out, where the levels add nothing.
@@ -83,49 +82,122 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   return at_zero;
 }
 
-/// A steep law has more of its pull in the narrowest blurs, so it gets more cells to a softening length.
-double finest_cell(const ForceSetup& setup) {
-  return setup.law.softening / std::max(3.0, setup.law.power + 1);
+/// The blurs from sqrt(2) cells up, as functions of r^2, for a law in cells.
+class BlurredLaw {
+ public:
+  explicit BlurredLaw(const ForceLaw& law) : law_(law) {
+    for (int j = 0; j < kFarBlurs; ++j) weights_[j] = law.gaussian_weight(std::sqrt(0.5 / tau(j)));
+  }
+
+  [[nodiscard]] double pull(double r2) const {
+    double sum = 0;
+    for (int j = 0; j < kFarBlurs; ++j) sum += 2 * tau(j) * weights_[j] * std::exp(-tau(j) * r2);
+    return sum;
+  }
+
+  /// Its constant is set so that it meets the whole law far out.
+  [[nodiscard]] double potential(double r2) const {
+    constexpr double kFar2 = 64;
+    double sum = law_.potential(kFar2);
+    for (int j = 0; j < kFarBlurs; ++j)
+      sum -= weights_[j] * (std::expm1(-tau(j) * r2) - std::expm1(-tau(j) * kFar2));
+    return sum;
+  }
+
+ private:
+  static double tau(int j) { return std::ldexp(0.25, -j); }
+
+  ForceLaw law_;
+  std::array<double, kFarBlurs> weights_{};
+};
+
+/// Fills in what the level leaves of the law. `stand_in` is the weight that smooth octants add to the narrow
+/// blur.
+void fit_remainder(const ForceSetup& setup, double cell, double stand_in, Level& level) {
+  const ForceLaw& frame_law = setup.law;
+  const ForceLaw law{std::sqrt(ForceLaw{frame_law.softening / cell, frame_law.power}.safe_softening2()),
+                     frame_law.power};
+  const BlurredLaw blurred(law);
+  const double force_unit = std::pow(cell, -law.power);
+  const double potential_unit = cell * force_unit;
+  constexpr double kLargest = 1e35;
+  level.remainder = {
+      fit_polynomial<Remainder::kPullTerms>(0, square(kPairReach),
+                                            [&](double r2) { return blurred.pull(r2); }),
+      fit_polynomial<Remainder::kPotentialTerms>(0, square(kPairReach),
+                                                 [&](double r2) { return blurred.potential(r2); }),
+      law.safe_softening2(),
+      static_cast<float>(force_unit),
+      static_cast<float>(potential_unit),
+      static_cast<float>(std::max(potential_unit * (law.potential(0) - blurred.potential(0)), -kLargest))};
+
+  // The fit and the cut would shift the potential of a uniform medium, so the constant term makes up for
+  // them.
+  std::array<float, Remainder::kPotentialTerms>& fitted = level.remainder.blurred_potential;
+  const auto shell = [&](double r) {
+    return setup.dimensions * std::pow(r / kPairReach, setup.dimensions) / r;
+  };
+  const double misfit = integral(0, kPairReach, 8, [&](double r) {
+    const double value = std::accumulate(fitted.begin(), fitted.end(), 0.0,
+                                         [&](double sum, float term) { return sum * r * r + term; });
+    return shell(r) * (blurred.potential(r * r) - value);
+  });
+  const double tail = integral(kPairReach, kPairReach + 2, 2, [&](double r) {
+    return shell(r) * (law.potential(r * r) - blurred.potential(r * r));
+  });
+  fitted.back() += static_cast<float>(misfit - tail);
+
+  const auto missed = [&](double r) {
+    const double stood_in = stand_in / potential_unit * 0.5 * std::exp(-r * r / 4);
+    return std::min(force_unit * r * std::abs(law.pull(r * r) - blurred.pull(r * r) - stood_in), kLargest);
+  };
+  const double outside = std::max({missed(1), missed(2), missed(3)});
+  const double at_strongest = missed(std::min(law.softening / std::sqrt(law.power), 0.7));
+  level.missed_outside = static_cast<float>(outside);
+  level.missed_inside = static_cast<float>(std::max(outside, at_strongest));
 }
+
+/// At this cell the blurs hold 99% of the pull inside a clump of any size.
+double finest_cell(const ForceSetup& setup) { return std::max(setup.law.softening / 4, kSmallestCell); }
 
 }  // namespace
 
-const Taps& taps() {
-  static const Taps kTaps{gaussian_taps(kRoot2, kNarrowRadius), gaussian_taps(2, kWideRadius)};
-  return kTaps;
-}
-
 double root_side_for(const ForceSetup& setup, double reach) {
   if (setup.periodic) return 1;
-  // Every possible root is this brick doubled some times, so cells keep their size and place as it changes.
-  const double brick = finest_cell(setup) * brick_cells(setup.dimensions);
-  const double unit = brick > 0 ? brick : 1;
-  const double needed = 2.001 * std::clamp(reach, 1e-3, kLargestReach);
-  return std::max(brick, unit * std::exp2(std::ceil(std::log2(needed / unit))));
+  const double needed = std::max(2.001 * std::clamp(reach, 1e-3, kLargestReach / 1.001),
+                                 finest_cell(setup) * brick_cells(setup.dimensions) / 2);
+  return std::exp2(std::ceil(std::log2(needed)));
 }
 
 Plan make_plan(const ForceSetup& setup, double root_side) {
   Plan plan;
   plan.root_side = root_side;
   double self = add_far_kernel(setup, plan);
+  const double own_narrow = own_height(kNarrowTaps, setup.dimensions);
+  const double own_wide = own_height(kWideTaps, setup.dimensions);
   double cell = root_side / brick_cells(setup.dimensions);
-  for (int level = 0; level <= kDeepestLevel; ++level, cell /= 2) {
+  for (; plan.levels.size() < kMostLevels; cell /= 2) {
     const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
     const double wide = setup.law.gaussian_weight(2 * cell);
     const double finer = finer_weight(setup, kRoot2 * cell);
-    self -= narrow + wide;
-    plan.levels.push_back({static_cast<float>(narrow), static_cast<float>(wide),
-                           static_cast<float>(narrow + finer), static_cast<float>(1 / cell),
-                           static_cast<float>(self - finer)});
-    if (level == 0 && setup.periodic) {
+    const double stand_in = std::min(finer, 3 * narrow);  // steep unsoftened laws in 2D have no such integral
+    self -= narrow * own_narrow + wide * own_wide;
+    if (plan.levels.empty() && setup.periodic) {
       const auto volume = [&](double sigma) {
         return std::pow(std::sqrt(2 * kPi) * sigma, setup.dimensions);
       };
-      plan.potential_offset = static_cast<float>(
-          setup.total_mass * ((narrow + finer) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
+      plan.potential_offset =
+          static_cast<float>((setup.total_mass - setup.heavy_mass) *
+                             ((narrow + finer) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
     }
-    if (cell <= std::max(1.001 * finest_cell(setup), kSmallestCell)) break;
+    plan.levels.push_back({static_cast<float>(narrow), static_cast<float>(wide),
+                           static_cast<float>(narrow + stand_in), static_cast<float>(1 / cell),
+                           static_cast<float>(self), static_cast<float>(self - stand_in * own_narrow)});
+    fit_remainder(setup, cell, stand_in, plan.levels.back());
+    if (cell <= 1.001 * finest_cell(setup)) break;
   }
+  // Cells of between one and two softening lengths are nearly always smooth.
+  plan.eager_levels = std::max(static_cast<int>(plan.levels.size()) - 3, 1);
   return plan;
 }
 
@@ -135,23 +207,20 @@ Refinement refinement_for(const ForceSetup& setup) {
   const int across = setup.periodic ? static_cast<int>(std::bit_ceil<unsigned>(divide_up(setup.grid, cells)))
                                     : divide_up(setup.grid, cells) + 1;
   const auto count = static_cast<double>(setup.count);
-  const double base = std::min(std::pow(across, setup.dimensions), count);
+  const double base = setup.has_base_level ? std::min(std::pow(across, setup.dimensions), count) : 0;
 
-  // Graininess matters less as N grows, so the crowd grows too, and the bricks grow more slowly than N.
-  const auto scaled = [&](double crowd) {
-    return static_cast<std::uint32_t>(setup.refinement > 0 ? std::clamp(crowd / setup.refinement, 4.0, 1e9)
-                                                           : 2e9);
-  };
-  constexpr double kFewest = 80;
-  const std::uint32_t crowd =
-      scaled(std::max(kFewest, std::pow(count, 0.77) / (setup.dimensions == 3 ? 10 : 24)));
-  const double affordable =
-      1024 + 16 * base + std::max(setup.refinement, 1.0) * std::min(count, 65536 + count / 64);
-  constexpr double kBrickLimit = 1 << 20;
+  // Both were tuned with `sombrero-benchmarks contest accuracy`.
+  constexpr double kTolerance = 0.06;
+  constexpr double kBrickCost = 1.5e5;
+  constexpr double kWithoutPairs = 1.0 / 32;  // then only finer levels reduce the error
+  // A flat octant is 16 cells wide, so few of the particles around it are within reach, and pairs come cheap.
+  const double cost = kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? 8 : 1) : kWithoutPairs);
+  const double affordable = 16384 + 16 * base + std::max(setup.refinement, 1.0) * count / 8;
+  constexpr double kBrickLimit = 1 << 21;
   return {.base_bricks = static_cast<std::uint32_t>(base),
-          .crowd = crowd,
-          .heavy_mass = static_cast<float>(setup.total_mass / count * crowd / 4),
-          .grainy_crowd = scaled(kFewest),
+          .tolerance = static_cast<float>(kTolerance / std::max(setup.refinement, 1.0)),
+          .grain = static_cast<float>((setup.total_mass - setup.heavy_mass) / count),
+          .brick_cost = static_cast<float>(cost / std::max(setup.refinement, 0.25)),
           .most_bricks = static_cast<std::uint32_t>(std::min(affordable, kBrickLimit))};
 }
 

@@ -94,6 +94,7 @@ struct Scene {
   Cloud cloud;
   std::vector<Body> bodies;
   View view;
+  bool close_pairs = true;  // last, as programs may fill a Scene by position
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

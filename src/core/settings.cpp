@@ -14,7 +14,7 @@ void describe_physics(const Section& add, Scene& scene) {
   add("method", choice(scene.method, kMethodNames),
       "How forces are found; auto takes the fastest that meets the tolerance");
   add("device", choice(scene.device, kDeviceNames),
-      "Where it runs; auto takes the CPU unless there is a real GPU");
+      "Where it runs; auto times the CPU against a real GPU, if there is one");
   add("integrator", choice(scene.integrator, kIntegratorNames), "The time-stepping scheme");
   add("dt", &scene.dt, "The time step", time, kPositive);
   add("softening", &scene.softening, "Forces are smoothed below this distance", length, kNotNegative);
@@ -25,11 +25,14 @@ void describe_physics(const Section& add, Scene& scene) {
       kNotNegative);
   add("drag", &scene.drag, "Velocities decay at this rate", rate, kNotNegative);
   add("field", &scene.field, "A uniform external acceleration", acceleration);
-  add("grid", &scene.grid, "Cells a side of the blur's base level; 0 takes 64 in 3D and 512 in 2D", none,
-      {0, 8192});
+  add("close_pairs", &scene.close_pairs,
+      "Blur adds the pull of near neighbours; false leaves its pyramid alone, to show what that misses");
+  add("grid", &scene.grid,
+      "Cells a side of blur's base level. 0 has none, or without close pairs takes 64 in 3D and 512 in 2D",
+      none, {0, 8192});
   add("refinement", &scene.refinement,
-      "How readily blur adds finer levels: 2 needs half as many particles, 0 keeps to the base level", none,
-      {0, 1000});
+      "How readily blur adds finer levels: 2 halves the error that it allows, 0 keeps to the base level",
+      none, {0, 1000});
   add("theta", &scene.theta, "The tree's opening angle: smaller is slower and more accurate, and 0 is exact",
       none, {0, 1.5});
   add("tolerance", &scene.tolerance,

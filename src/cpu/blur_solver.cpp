@@ -1,6 +1,9 @@
-// The adaptive pyramid. Fields move down the tree, and each particle reads once, in its finest refined brick.
+// Gravity in three parts: the pyramid of blurs, the close pairs that it leaves, and the heavy bodies.
 
-#include "sombrero/cpu/brick_images.h"
+#include "sombrero/core/heavy_bodies.h"
+#include "sombrero/cpu/close_pairs.h"
+#include "sombrero/cpu/ordered_sum.h"
+#include "sombrero/cpu/pyramid_descent.h"
 #include "sombrero/cpu/solver.h"
 
 namespace sombrero::cpu {
@@ -8,69 +11,71 @@ namespace {
 
 class BlurSolver final : public Solver {
  public:
-  explicit BlurSolver(const ForceSetup& setup)
-      : images_(setup), field_floats_(field_tile_floats(setup.dimensions)) {}
+  explicit BlurSolver(const ForceSetup& setup) : images_(setup) {
+    if (setup.periodic && !setup.heavy_bodies.empty()) far_images_.emplace(setup);
+  }
 
   void solve(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) override {
     images_.deposit(bodies, progress);
-    for (int level = 0; level < tree_.level_count(); ++level) spread_fields(bodies, forces, level);
-    for (const KeyedIndex& outsider : tree_.order().subspan(tree_.inside_count()))
+    descent_.run(bodies, forces, progress);
+    sum_close_pairs(forces);
+    for (const KeyedIndex& outsider : std::span(tree_.sorted().order).subspan(tree_.inside_count()))
       forces[outsider.index] = images_.field_outside(bodies[outsider.index]);
+    add_heavy_bodies(bodies, forces);
   }
 
   [[nodiscard]] double resolved_softening() const override {
-    return plan_.levels.empty()
-               ? 0
-               : pyramid::resolved_softening(images_.setup(), plan_, tree_.level_count() - 1);
+    const int level = descent_.unresolved_level();
+    return level < 0 ? 0 : pyramid::resolved_softening(setup_, images_.plan(), level);
   }
 
  private:
-  void spread_fields(std::span<const Record> bodies, std::span<Record> forces, int level) {
-    // Only bricks with refined children keep their field, and only until the next level is done.
-    const IndexRange range = tree_.level(level);
-    field_offsets_.resize(tree_.bricks().size());
-    std::size_t kept_floats = 0;
-    for (std::size_t b = range.begin; b < range.end; ++b) {
-      field_offsets_[b] = kept_floats;
-      if (tree_.bricks()[b].refined_octants != 0) kept_floats += field_floats_;
+  void sum_close_pairs(std::span<Record> forces) {
+    paired_bricks_.clear();
+    for (int level = tree_.level_count() - 1; level >= 0; --level) {
+      for (std::size_t b = tree_.level(level).begin; b < tree_.level(level).end; ++b) {
+        if (tree_.bricks()[b].paired_octants != 0) paired_bricks_.emplace_back(level, &tree_.bricks()[b]);
+      }
     }
-    resize_scratch(fields_[level % 2], kept_floats);
-#pragma omp parallel for schedule(dynamic, BrickImages::batch_for(range))
-    for (std::size_t b = range.begin; b < range.end; ++b) {
-      if (tree_.bricks()[b].refined) solve_brick(bodies, forces, level, b);
+#pragma omp parallel if (paired_bricks_.size() > 1)
+    {
+      SourceColumns scratch;
+#pragma omp for schedule(dynamic, BrickImages::batch_for({0, paired_bricks_.size()})) nowait
+      for (const auto& [level, brick] : paired_bricks_) {
+        for (int o = 0; o < 8; ++o) {
+          if (has_octant(brick->paired_octants, o))
+            add_close_pairs(
+                {setup_, images_.plan().levels[level], tree_.sorted(), tree_.places_around(*brick, o)},
+                scratch, forces.data());
+        }
+      }
     }
   }
 
-  void solve_brick(std::span<const Record> bodies, std::span<Record> forces, int level, std::size_t index) {
-    const Brick& brick = tree_.bricks()[index];
-    const pyramid::Level& weights = plan_.levels[level];
-    FieldTile field;
-    images_.inherit(brick, level == 0 ? nullptr : &fields_[(level - 1) % 2][field_offsets_[brick.parent]],
-                    field.data());
-
-    bool has_readers = false;
-    images_.for_particles(bodies, brick, brick.refined_octants, level,
-                          [&](const BrickParticles&) { has_readers = true; });
-    std::array<FieldRequest, 2> requests{};
-    std::size_t count = 0;
-    if (brick.refined_octants != 0)
-      requests[count++] = {weights.narrow, &fields_[level % 2][field_offsets_[index]]};
-    if (has_readers)
-      requests[count++] = {weights.last_narrow, field.data()};  // last, as it overwrites its input
-
-    images_.blur(brick, level, field.data(), std::span(requests).first(count));
-    images_.for_particles(bodies, brick, brick.refined_octants, level, [&](const BrickParticles& particles) {
-      read_field(images_.setup().dimensions, particles, field.data(), weights.self_potential,
-                 plan_.potential_offset, forces.data());
-    });
+  /// Each pulls on every particle by the law itself, and feels the same pairs in return.
+  void add_heavy_bodies(std::span<const Record> bodies, std::span<Record> forces) const {
+    const ForceLaw law{std::sqrt(setup_.law.safe_softening2()), setup_.law.power};
+    std::vector<Record> reactions;
+    for (const std::size_t heavy : setup_.heavy_bodies) {
+      const glm::dvec4 source(bodies[heavy]);
+      reactions.emplace_back(ordered_sum({0, bodies.size()}, [&](std::size_t i) {
+        const Vec3 offset = nearest_image(Vec3(source) - Vec3(bodies[i]), setup_.periodic ? 1 : 0);
+        const double r2 = glm::dot(offset, offset);
+        glm::dvec4 pair = i == heavy ? glm::dvec4(0) : glm::dvec4(offset * law.pull(r2), law.potential(r2));
+        if (far_images_) pair += far_images_->at(offset);
+        forces[i] += Record(source.w * pair);
+        return static_cast<double>(bodies[i].w) * pair * glm::dvec4(-1, -1, -1, 1);
+      }));
+    }
+    for (std::size_t k = 0; k < reactions.size(); ++k) forces[setup_.heavy_bodies[k]] = reactions[k];
   }
 
   BrickImages images_;
+  PyramidDescent descent_{images_};
+  const ForceSetup& setup_ = images_.setup();
   const BrickTree& tree_ = images_.tree();
-  const pyramid::Plan& plan_ = images_.plan();
-  std::size_t field_floats_;
-  std::array<BigVector<float>, 2> fields_;
-  std::vector<std::size_t> field_offsets_;
+  std::optional<EwaldTable> far_images_;
+  std::vector<std::pair<int, const Brick*>> paired_bricks_;  // with their levels
 };
 
 }  // namespace

@@ -10,43 +10,46 @@ namespace sombrero::cpu {
 struct alignas(64) FieldTile
     : std::array<float, std::max(TileShape<2>::kFieldFloats, TileShape<3>::kFieldFloats)> {};
 
-/// The blur pyramid's bricks with their masses. Each particle is deposited once, in its finest brick, and
-/// mass moves up the tree.
+/// The blur pyramid's bricks with their masses. Each particle is deposited in its finest brick, and mass
+/// moves up the tree.
 class BrickImages {
  public:
   explicit BrickImages(const ForceSetup& setup);
 
+  /// Fills the plan's eager levels.
   void deposit(std::span<const Record> bodies, Progress& progress);
+  /// Fills one more, if the last has refined octants.
+  void deposit_deeper(std::span<const Record> bodies);
 
   [[nodiscard]] const ForceSetup& setup() const { return setup_; }
   [[nodiscard]] const BrickTree& tree() const { return tree_; }
+  [[nodiscard]] BrickTree& tree() { return tree_; }
   [[nodiscard]] const pyramid::Plan& plan() const { return plan_; }
-  [[nodiscard]] const float* mass_of(std::size_t brick) const {
-    return &masses_[brick * mass_floats_ + kMargin];
+  [[nodiscard]] const float* mass_of(int level, std::size_t brick) const {
+    return &masses_[level][(brick - tree_.level(level).begin) * mass_floats_ + kMargin];
   }
 
   /// Sets `field` to what the coarser levels give a brick. The root has no parent's field.
   void inherit(const Brick& brick, const float* parent_field, float* field) const;
-  /// Adds the brick's own level to `inherited`, for each request.
-  void blur(const Brick& brick, int level, const float* inherited,
-            std::span<const FieldRequest> requests) const;
+  void blur(const Brick& brick, int level, BlurredBrick& blurred) const;
   /// The field outside the root, where all the mass acts as one point.
   [[nodiscard]] Record field_outside(const Vec3& x) const;
 
-  /// Visits the brick's particles, except those in the given octants, in as few runs as possible.
+  /// Visits the particles of some of a brick's octants, in as few runs as possible.
   template <class Visit>
-  void for_particles(std::span<const Record> bodies, const Brick& brick, int except, int level,
-                     Visit&& visit) const {
-    const auto order = tree_.order();
+  void for_particles(const Brick& brick, int octants, int level, Visit&& visit) const {
     std::uint32_t begin = brick.bounds[0];
     for (int o = 0; o <= 8; ++o) {
-      if (o < 8 && ((except >> o) & 1) == 0) continue;
-      if (brick.bounds[o] > begin) {
-        visit(BrickParticles{bodies.data(), order.subspan(begin, brick.bounds[o] - begin),
-                             order.data() + order.size(), static_cast<float>(1 / plan_.root_side), level});
-      }
+      if (o < 8 && has_octant(octants, o)) continue;
+      if (brick.bounds[o] > begin) visit(particles_in(tree_.sorted(), {begin, brick.bounds[o]}, level));
       if (o < 8) begin = brick.bounds[o + 1];
     }
+  }
+
+  [[nodiscard]] BrickParticles particles_in(const SortedBodies& bodies, IndexRange places, int level) const {
+    return {bodies, places,
+            plan_.levels[level].inverse_cell / static_cast<float>(pyramid::brick_cells(setup_.dimensions)),
+            level == 0};
   }
 
   /// Neighbouring bricks share tiles, so a thread takes them in runs when there are plenty.
@@ -57,13 +60,13 @@ class BrickImages {
  private:
   static constexpr int kMargin = TileShape<3>::kMassMargin;
 
-  void gather_masses(std::span<const Record> bodies, int level);
+  void gather_masses(int level);
 
   ForceSetup setup_;
   BrickTree tree_;
   pyramid::Plan plan_;
   std::size_t mass_floats_;
-  BigVector<float> masses_;
+  std::array<BigVector<float>, pyramid::kMostLevels> masses_;
 };
 
 }  // namespace sombrero::cpu

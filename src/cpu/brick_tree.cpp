@@ -59,33 +59,28 @@ BrickTree::BrickTree(const ForceSetup& setup)
       octants_(1 << setup.dimensions),
       slots_(integer_power(3, setup.dimensions)),
       periodic_(setup.periodic),
+      refines_(setup.refinement > 0),
       rules_(pyramid::refinement_for(setup)),
-      order_(setup.count),
+      heavy_mass_(setup.lightest_heavy_body),
+      sorted_(setup.count),
       scratch_(setup.count) {}
 
 float BrickTree::survey(std::span<const Record> bodies) {
   constexpr std::size_t kChunk = 4096;
   float reach = 0;
-  float heaviest = 0;
-#pragma omp parallel for reduction(max : reach, heaviest)
+#pragma omp parallel for reduction(max : reach) if (bodies.size() > kChunk)
   for (std::size_t begin = 0; begin < bodies.size(); begin += kChunk) {
     const std::size_t end = std::min(begin + kChunk, bodies.size());
     Record largest(0);
     for (std::size_t i = begin; i < end; ++i) {
 #pragma GCC unroll 4
       for (int k = 0; k < 4; ++k) largest[k] = std::max(largest[k], std::abs(bodies[i][k]));
-      order_[i].index = static_cast<std::uint32_t>(i);
+      sorted_.order[i].index = static_cast<std::uint32_t>(i);
     }
     reach = std::max({reach, largest.x, largest.y, largest.z});
-    heaviest = std::max(heaviest, largest.w);
     // The root seldom changes, so its keys are made now, while these bodies are in the cache.
     if (root_window_)
-      assign_morton_keys(*root_window_, bodies, std::span(order_).subspan(begin, end - begin));
-  }
-  any_heavy_ = heaviest > rules_.heavy_mass;
-  if (any_heavy_) {
-    is_heavy_.resize(bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) is_heavy_[i] = bodies[i].w > rules_.heavy_mass;
+      assign_morton_keys(*root_window_, bodies, std::span(sorted_.order).subspan(begin, end - begin));
   }
   return reach_ = reach;
 }
@@ -97,7 +92,7 @@ void BrickTree::build(std::span<const Record> bodies, const pyramid::Plan& plan)
     const auto inside = [&](const KeyedIndex& item) {
       return largest_coordinate(bodies[item.index]) < limit;
     };
-    inside_count_ = std::stable_partition(order_.begin(), order_.end(), inside) - order_.begin();
+    inside_count_ = std::ranges::stable_partition(sorted_.order, inside).begin() - sorted_.order.begin();
   }
   Brick root = new_brick(0, static_cast<std::uint32_t>(inside_count_));
   root.refined = true;
@@ -106,99 +101,114 @@ void BrickTree::build(std::span<const Record> bodies, const pyramid::Plan& plan)
   root.neighbour[slots_ / 2] = 0;
   bricks_.assign(1, root);
   level_starts_ = {0, 1};
-
-  const int finest = static_cast<int>(plan.levels.size()) - 1;
-  const int window = MortonWindow::kKeyBits / dimensions_;
-  bool in_base = true;
-  for (int index = 0; index < finest; ++index) {
-    if (index % window == 0) sort_below(bodies, plan, index);
-    const IndexRange parents = level(index);
-    const int shift = (std::min(finest, (index / window + 1) * window) - index - 1) * dimensions_;
-#pragma omp parallel for if (parents.size() > kBricksWorthThreads)
-    for (std::size_t b = parents.begin; b < parents.end; ++b) split_into_octants(bricks_[b], shift);
-    choose_refined_octants(parents, in_base);
-    if (!add_children(parents)) break;
+  base_level_ = 0;
+  sort_below(bodies, plan, 0);
+  open_last_level(bodies, plan);
+  while (level_count() < plan.eager_levels && grow(bodies, plan)) {
   }
+}
+
+// Finds its octants, and which of them may be refined.
+void BrickTree::open_last_level(std::span<const Record> bodies, const pyramid::Plan& plan) {
+  const int index = level_count() - 1;
+  if (index + 1 == std::ssize(plan.levels)) return;
+  if (index == sorted_level_) sort_below(bodies, plan, index);
+  const IndexRange range = level(index);
+  // Once the descent has chosen octants to refine it is too late to refuse them.
+  const bool has_room =
+      index + 1 < plan.eager_levels || bricks_.size() + octants_ * range.size() <= rules_.most_bricks;
+#pragma omp parallel if (range.size() > kBricksWorthThreads)
+  {
+#pragma omp for
+    for (std::size_t b = range.begin; b < range.end; ++b)
+      split_into_octants(bricks_[b], (sorted_level_ - index - 1) * dimensions_);
+#pragma omp for nowait
+    for (std::size_t b = range.begin; b < range.end; ++b) {
+      if (bricks_[b].refined) find_costly_octants(bricks_[b]);
+      if (!has_room || !refines_) bricks_[b].refined_octants = 0;
+    }
+  }
+  if (has_room && base_level_ == index) keep_base_level(index);
 }
 
 // A key holds only some levels, so deep trees sort again inside the bricks that have come this far.
 void BrickTree::sort_below(std::span<const Record> bodies, const pyramid::Plan& plan, int index) {
   const int levels =
       std::min(MortonWindow::kKeyBits / dimensions_, static_cast<int>(plan.levels.size()) - 1 - index);
-  const MortonWindow window{dimensions_, static_cast<float>(1 / plan.root_side), index, levels};
+  const MortonWindow window{dimensions_, static_cast<float>(std::ldexp(1 / plan.root_side, index)),
+                            index == 0, levels};
+  sorted_level_ = index + levels;
   const IndexRange parents = level(index);
   const bool has_keys = index == 0 && std::exchange(root_window_, window) == window;
   const auto sort = [&](const Brick& brick) {
-    const auto items = std::span(order_).subspan(brick.bounds[0], brick.count(0));
+    const auto items = std::span(sorted_.order).subspan(brick.bounds[0], brick.count(0));
     if (!has_keys) assign_morton_keys(window, bodies, items);
     radix_sort(items, std::span(scratch_).subspan(brick.bounds[0], items.size()), levels * dimensions_);
   };
   constexpr std::uint32_t kNeedsAllThreads = 16384;
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
-    if (bricks_[b].count(0) >= kNeedsAllThreads) sort(bricks_[b]);
+    if (bricks_[b].count(0) < kNeedsAllThreads) continue;
+    sort(bricks_[b]);
+    const IndexRange places = bricks_[b].places(0);
+#pragma omp parallel for
+    for (std::size_t begin = places.begin; begin < places.end; begin += kNeedsAllThreads / 2)
+      sorted_.gather(bodies, {begin, std::min(begin + kNeedsAllThreads / 2, places.end)}, heavy_mass_);
   }
 #pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kBricksWorthThreads)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
-    if (bricks_[b].count(0) < kNeedsAllThreads) sort(bricks_[b]);
-  }
-
-  heavy_places_.clear();
-  for (std::uint32_t place = 0; any_heavy_ && place < inside_count_; ++place) {
-    if (is_heavy_[order_[place].index]) heavy_places_.push_back(place);
+    if (bricks_[b].count(0) >= kNeedsAllThreads) continue;
+    sort(bricks_[b]);
+    sorted_.gather(bodies, bricks_[b].places(0), heavy_mass_);
   }
 }
 
 void BrickTree::split_into_octants(Brick& brick, int shift) const {
-  const KeyedIndex* const items = order_.data();
+  const KeyedIndex* const items = sorted_.order.data();
   for (int o = 0; o < octants_; ++o) {
     const auto is_before_end = [&](const KeyedIndex& item) {
       return static_cast<int>(item.key >> shift) % octants_ <= o;
     };
     brick.bounds[o + 1] =
         std::partition_point(items + brick.bounds[o], items + brick.bounds[8], is_before_end) - items;
-    const auto heavy = std::ranges::lower_bound(heavy_places_, brick.bounds[o]);
-    if (heavy != heavy_places_.end() && *heavy < brick.bounds[o + 1]) brick.heavy_octants |= 1 << o;
   }
 }
 
-// Also marks, as refined for now, every octant that could be.
-void BrickTree::find_crowded_octants(Brick& brick) const {
-  std::uint64_t nearby = 0;
+std::array<IndexRange, 27> BrickTree::places_around(const Brick& brick, int octant) const {
+  std::array<IndexRange, 27> around{};
   for (int slot = 0; slot < slots_; ++slot) {
-    if (brick.neighbour[slot] == kNoBrick) continue;
-    const Brick& other = bricks_[brick.neighbour[slot]];
-    nearby += other.bounds[8] - other.bounds[0];
+    const Hop hop = adjacency(dimensions_).hop[octant][slot];
+    if (brick.neighbour[hop.slot] != kNoBrick)
+      around[slot] = bricks_[brick.neighbour[hop.slot]].places(hop.octant);
   }
-  if (nearby < 2) return;
-  // In a periodic box the root is its own neighbour all round, and most of that pull cancels.
-  brick.pull = brick.parent == kNoBrick ? 0 : std::max<std::uint64_t>(nearby, bricks_[brick.parent].pull) / 4;
-  const Adjacency& adjacent = adjacency(dimensions_);
+  return around;
+}
+
+void BrickTree::find_costly_octants(Brick& brick) const {
   for (int o = 0; o < octants_; ++o) {
     if (brick.count(o) == 0) continue;
-    brick.refined_octants |= 1 << o;
-    std::uint64_t crowd = 0;
-    for (int slot = 0; slot < slots_ && crowd < rules_.crowd; ++slot) {
-      const Hop hop = adjacent.hop[o][slot];
-      if (brick.neighbour[hop.slot] == kNoBrick) continue;
-      const Brick& other = bricks_[brick.neighbour[hop.slot]];
-      crowd += ((other.heavy_octants >> hop.octant) & 1) != 0 ? rules_.crowd : other.count(hop.octant);
-    }
-    const bool grainy = crowd >= rules_.grainy_crowd && pyramid::is_grainy(crowd, brick.pull);
-    if (crowd >= rules_.crowd || grainy) brick.crowded_octants |= 1 << o;
+    std::size_t nearby = 0;
+    for (const IndexRange& places : places_around(brick, o)) nearby += places.size();
+    brick.nearby[o] = static_cast<std::uint32_t>(std::min<std::size_t>(nearby, UINT32_MAX));
+    if ((static_cast<float>(brick.count(o)) + pyramid::kListCost) * static_cast<float>(nearby) >
+        rules_.brick_cost)
+      brick.refined_octants |= 1 << o;
   }
 }
 
-void BrickTree::choose_refined_octants(IndexRange parents, bool& in_base) {
+void BrickTree::keep_base_level(int index) {
+  const auto crowded_octants = [&](const Brick& brick) {
+    unsigned octants = 0;
+    for (int o = 0; o < octants_; ++o) octants |= (brick.nearby[o] > 1 ? 1U : 0U) << o;
+    return octants;
+  };
+  const IndexRange range = level(index);
   std::size_t candidates = 0;
-#pragma omp parallel for reduction(+ : candidates) if (parents.size() > kBricksWorthThreads)
-  for (std::size_t b = parents.begin; b < parents.end; ++b) {
-    if (bricks_[b].refined) find_crowded_octants(bricks_[b]);
-    candidates += std::popcount(bricks_[b].refined_octants);
-  }
-  in_base = in_base && candidates <= rules_.base_bricks;
-  for (std::size_t b = parents.begin; b < parents.end && !in_base; ++b) {
-    bricks_[b].refined_octants = bricks_[b].crowded_octants;
-  }
+  for (std::size_t b = range.begin; b < range.end; ++b)
+    candidates += std::popcount(crowded_octants(bricks_[b]));
+  if (candidates > rules_.base_bricks) return;
+  for (std::size_t b = range.begin; b < range.end; ++b)
+    bricks_[b].refined_octants = crowded_octants(bricks_[b]);
+  ++base_level_;
 }
 
 void BrickTree::find_kept_octants(Brick& brick) const {
@@ -212,7 +222,8 @@ void BrickTree::find_kept_octants(Brick& brick) const {
   }
 }
 
-bool BrickTree::add_children(IndexRange parents) {
+bool BrickTree::grow(std::span<const Record> bodies, const pyramid::Plan& plan) {
+  const IndexRange parents = level(level_count() - 1);
   std::size_t children = 0;
 #pragma omp parallel for reduction(+ : children) if (parents.size() > kBricksWorthThreads)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
@@ -226,11 +237,11 @@ bool BrickTree::add_children(IndexRange parents) {
   }
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     for (int o = 0; o < octants_; ++o) {
-      if (((bricks_[b].kept_octants >> o) & 1) == 0) continue;
+      if (!has_octant(bricks_[b].kept_octants, o)) continue;
       Brick child = new_brick(bricks_[b].bounds[o], bricks_[b].bounds[o + 1]);
       child.parent = static_cast<std::int32_t>(b);
       child.octant = o;
-      child.refined = ((bricks_[b].refined_octants >> o) & 1) != 0;
+      child.refined = has_octant(bricks_[b].refined_octants, o);
       bricks_[b].child[o] = static_cast<std::int32_t>(bricks_.size());
       bricks_.push_back(child);
     }
@@ -238,6 +249,7 @@ bool BrickTree::add_children(IndexRange parents) {
   level_starts_.push_back(bricks_.size());
 #pragma omp parallel for if (children > kBricksWorthThreads)
   for (std::size_t b = parents.end; b < bricks_.size(); ++b) link_neighbours(bricks_[b]);
+  open_last_level(bodies, plan);
   return true;
 }
 

@@ -34,11 +34,15 @@ HWY_INLINE Word spread_bits(Word bits, int dimensions) {
 
 HWY_INLINE Word axis_bits(const MortonWindow& window, hn::Vec<Floats> x) {
   const Floats d;
-  const auto fine = hn::Floor(hn::Mul(hn::Mul(x, hn::Set(d, window.inverse_root_side)), hn::Set(d, 0x1p30F)));
-  const Word cell = hn::Add(hn::BitCast(Words(), hn::ConvertTo(hn::RebindToSigned<Floats>(), fine)),
-                            hn::Set(Words(), 1U << 29));
-  const Word shifted = hn::ShiftRightSame(cell, MortonWindow::kKeyBits - window.parent_level - window.levels);
-  return spread_bits(hn::And(shifted, hn::Set(Words(), (1U << window.levels) - 1)), window.dimensions);
+  const std::uint32_t cells = 1U << window.levels;
+  // Every factor is a power of two, so this is exact at any depth.
+  const auto in_parents = hn::Mul(x, hn::Set(d, window.inverse_parent_side));
+  const auto per_parent = hn::Set(d, static_cast<float>(cells));
+  const auto within =
+      hn::NegMulAdd(hn::Floor(in_parents), per_parent, hn::Floor(hn::Mul(in_parents, per_parent)));
+  const Word cell = hn::Add(hn::BitCast(Words(), hn::ConvertTo(hn::RebindToSigned<Floats>(), within)),
+                            hn::Set(Words(), window.is_centred ? cells / 2 : 0));
+  return spread_bits(hn::And(cell, hn::Set(Words(), cells - 1)), window.dimensions);
 }
 
 void morton_keys(const MortonWindow& window, const Record* bodies, KeyedIndex* items, std::size_t count) {

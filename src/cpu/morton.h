@@ -10,9 +10,9 @@ struct MortonWindow {
   static constexpr int kKeyBits = 30;
 
   int dimensions;
-  float inverse_root_side;
-  int parent_level;  // keys tell apart the descendants of one cell of this level
-  int levels;        // down this many levels: at most kKeyBits / dimensions
+  float inverse_parent_side;  // a power of two; keys tell apart the descendants of one cell of this size
+  bool is_centred;            // the root has the origin at its centre, and all others have it at a corner
+  int levels;                 // down this many levels: at most kKeyBits / dimensions
 
   bool operator==(const MortonWindow&) const = default;
 };

@@ -15,7 +15,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, 16>;
 using V = hn::Vec<Tag>;
 using pyramid::kNarrowRadius;
+using pyramid::kNarrowTaps;
 using pyramid::kWideRadius;
+using pyramid::kWideTaps;
 
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 
@@ -23,7 +25,7 @@ constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 template <int kRadius, int kOutputs, int kWidth>
 HWY_INLINE void blur_rows(const float* HWY_RESTRICT from, int stride, const float* taps,
                           float* HWY_RESTRICT to) {
-  constexpr int kGroup = kOutputs % 7 == 0 ? 7 : 2;
+  constexpr int kGroup = kOutputs % 5 == 0 ? 5 : 3;
   static_assert(kOutputs % kGroup == 0);
   const Tag d;
   V tap[kRadius + 1];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
@@ -31,7 +33,7 @@ HWY_INLINE void blur_rows(const float* HWY_RESTRICT from, int stride, const floa
   for (int x = 0; x < kWidth; x += kLanes) {
     for (int first = 0; first < kOutputs; first += kGroup) {
       V sum[kGroup];  // NOLINT(modernize-avoid-c-arrays)
-#pragma GCC unroll 7
+#pragma GCC unroll 5
       for (V& one : sum) one = hn::Zero(d);
 #pragma GCC unroll 19
       for (int in = 0; in < kGroup + 2 * kRadius; ++in) {
@@ -48,11 +50,13 @@ HWY_INLINE void blur_rows(const float* HWY_RESTRICT from, int stride, const floa
   }
 }
 
-/// The source is the 3^D tiles laid over each other: it starts at the first node of the left tile in 3D.
+/// The source is the 3^D tiles laid over each other: in 3D it starts at the left tile's second node.
 /// The blurred images start kWideRadius nodes into it, and the brick's own tile two nodes into them.
 template <int kDimensions>
 class BrickBlur {
   using Shape = TileShape<kDimensions>;
+  template <int kCount>
+  using Floats = std::array<float, kCount>;
   static constexpr int kSide = Shape::kSide;
   static constexpr int kBlurred = kSide + 4;
   static constexpr int kSource = kBlurred + 2 * kWideRadius;
@@ -75,55 +79,97 @@ class BrickBlur {
   }();
   static constexpr std::array<float, kSide * kSide + 32> kEmptyPlane{};
 
+  /// Of BlurredBrick::excess, for a blurred node.
+  static constexpr int zone_of(int node) {
+    const int corner = node - 3;
+    return int{corner >= 0} + int{corner >= Shape::kCells / 2} + int{corner > Shape::kCells / 2} +
+           int{corner > Shape::kCells};
+  }
+
  public:
-  explicit BrickBlur(const std::array<const float*, 27>& masses) {
-    const pyramid::Taps& taps = pyramid::taps();
+  BrickBlur(const std::array<const float*, 27>& masses, BlurredBrick& blurred) {
     for (int z = 0; z < kSourceDepth; ++z) {
       if constexpr (kDimensions == 3) fetch_plane(masses, z + 1);
-      float* const narrow = kDimensions == 3 ? &narrow_planes_[z * kPlane] : narrow_.data();
-      float* const wide = kDimensions == 3 ? &wide_planes_[z * kPlane] : wide_.data();
-      if (!assemble_plane(masses, z)) {
+      float* const narrow = kDimensions == 3 ? &narrow_planes_[z * kPlane] : blurred.narrow.data();
+      float* const wide = kDimensions == 3 ? &wide_planes_[z * kPlane] : blurred.wide.data();
+      const bool any = assemble_plane(masses, z);
+      if (kDimensions == 2 || (z > kWideRadius && z <= kWideRadius + kBlurred))
+        measure_excess(kDimensions == 3 ? z - 1 : 0);
+      if (!any) {
         std::fill_n(narrow, kPlane, 0.0F);
         std::fill_n(wide, kPlane, 0.0F);
         continue;
       }
-      blur_along_x(taps);
-      blur_rows<kWideRadius, kBlurred, kRow>(wide_rows_.data(), kRow, taps.wide.data(), wide);
+      blur_along_x(source(z));
+      blur_rows<kWideRadius, kBlurred, kRow>(wide_rows_.data(), kRow, kWideTaps.data(), wide);
       if (kDimensions == 3 && (z < kSkip || z >= kSource - kSkip)) continue;
-      blur_rows<kNarrowRadius, kBlurred, kRow>(&narrow_rows_[kSkip * kRow], kRow, taps.narrow.data(), narrow);
+      blur_rows<kNarrowRadius, kBlurred, kRow>(&narrow_rows_[kSkip * kRow], kRow, kNarrowTaps.data(), narrow);
     }
     if constexpr (kDimensions == 3) {
-      blur_rows<kWideRadius, kBlurred, kPlane>(wide_planes_.data(), kPlane, taps.wide.data(), wide_.data());
-      blur_rows<kNarrowRadius, kBlurred, kPlane>(&narrow_planes_[kSkip * kPlane], kPlane, taps.narrow.data(),
-                                                 narrow_.data());
+      blur_rows<kWideRadius, kBlurred, kPlane>(wide_planes_.data(), kPlane, kWideTaps.data(),
+                                               blurred.wide.data());
+      blur_rows<kNarrowRadius, kBlurred, kPlane>(&narrow_planes_[kSkip * kPlane], kPlane, kNarrowTaps.data(),
+                                                 blurred.narrow.data());
+    }
+    blurred.excess = {};
+    for (int row = 0; row < (kDimensions == 3 ? 25 : 5); ++row) {
+#pragma GCC unroll 40
+      for (int x = 0; x < kBlurred; ++x) {
+        float& largest = blurred.excess[row / 5][row % 5][zone_of(x)];
+        largest = std::max(largest, excess_rows_[row * kRow + x]);
+      }
     }
   }
 
-  void fill(const pyramid::Level& level, const float* inherited, const FieldRequest& request) {
+  static void fill(const BlurredBrick& blurred, const BlurWeights& weights, const float* inherited,
+                   float* field) {
     const Tag d;
+    alignas(64) Floats<kDepth * kPlane + 16> depth;  // minus the potential; spare lanes read past its end
     for (int i = 0; i < kDepth * kPlane; i += kLanes) {
-      const V wide = hn::Mul(hn::Load(d, &wide_[i]), hn::Set(d, level.wide));
-      hn::Store(hn::MulAdd(hn::Load(d, &narrow_[i]), hn::Set(d, request.narrow_weight), wide), d, &depth_[i]);
+      const V wide = hn::Mul(hn::Load(d, &blurred.wide[i]), hn::Set(d, weights.wide));
+      hn::Store(hn::MulAdd(hn::Load(d, &blurred.narrow[i]), hn::Set(d, weights.narrow), wide), d, &depth[i]);
     }
-    const V near_tap = hn::Set(d, pyramid::kSlopeTaps[0] * level.inverse_cell);
-    const V far_tap = hn::Set(d, pyramid::kSlopeTaps[1] * level.inverse_cell);
+    const V near_tap = hn::Set(d, pyramid::kSlopeTaps[0] * weights.inverse_cell);
+    const V far_tap = hn::Set(d, pyramid::kSlopeTaps[1] * weights.inverse_cell);
     for (int row = 0; row < kSide * Shape::kDepth; ++row) {
       const int z = kDimensions == 3 ? row / kSide + 2 : 0;
       alignas(64) std::array<float, std::size_t{4} * kRow> records;
       for (int x = 0; x < kSide; x += kLanes) {
-        const float* const centre = &depth_[z * kPlane + (row % kSide + 2) * kRow + 2 + x];
+        const float* const centre = &depth[z * kPlane + (row % kSide + 2) * kRow + 2 + x];
         hn::StoreInterleaved4(slope(centre, 1, near_tap, far_tap), slope(centre, kRow, near_tap, far_tap),
                               kDimensions == 3 ? slope(centre, kPlane, near_tap, far_tap) : hn::Zero(d),
                               hn::Neg(hn::LoadU(d, centre)), d, &records[4 * x]);
       }
       for (int i = 0; i < std::min(Shape::kFieldRow, 4 * divide_up(kSide, kLanes) * kLanes); i += kLanes) {
         const int at = row * Shape::kFieldRow + i;
-        hn::Store(hn::Add(hn::Load(d, &records[i]), hn::Load(d, inherited + at)), d, request.field + at);
+        hn::Store(hn::Add(hn::Load(d, &records[i]), hn::Load(d, inherited + at)), d, field + at);
       }
     }
   }
 
  private:
+  /// Only the last three planes are kept.
+  float* source(int z) { return sources_[z % sources_.size()].data(); }
+
+  void measure_excess(int z) {
+    const Tag d;
+    float* const rows = &excess_rows_[kDimensions == 3 ? 5 * zone_of(z - kWideRadius) * kRow : 0];
+    for (int y = 0; y < kBlurred; ++y) {
+      for (int x = 0; x < kBlurred; x += kLanes) {
+        const int at = (kWideRadius + y) * kSourceRow + kWideRadius + x;
+        const float* const centre = source(z) + at;
+        V around = hn::Add(hn::Add(hn::LoadU(d, centre - 1), hn::LoadU(d, centre + 1)),
+                           hn::Add(hn::LoadU(d, centre - kSourceRow), hn::LoadU(d, centre + kSourceRow)));
+        if constexpr (kDimensions == 3)
+          around =
+              hn::Add(around, hn::Add(hn::LoadU(d, source(z - 1) + at), hn::LoadU(d, source(z + 1) + at)));
+        const V excess = hn::Abs(hn::NegMulAdd(around, hn::Set(d, 0.5F / kDimensions), hn::LoadU(d, centre)));
+        float* const largest = rows + zone_of(y) * kRow + x;
+        hn::Store(hn::Max(hn::Load(d, largest), excess), d, largest);
+      }
+    }
+  }
+
   static HWY_INLINE V slope(const float* centre, int stride, V near_tap, V far_tap) {
     const Tag d;
     const V near = hn::Sub(hn::LoadU(d, centre + stride), hn::LoadU(d, centre - stride));
@@ -163,7 +209,8 @@ class BrickBlur {
 
   /// Returns whether any tile reaches this plane.
   bool assemble_plane(const std::array<const float*, 27>& masses, int z) {
-    for (std::size_t i = 0; i < source_.size(); i += kLanes) hn::Store(hn::Zero(Tag()), Tag(), &source_[i]);
+    float* const to = source(z);
+    for (int i = 0; i < kSource * kSourceRow; i += kLanes) hn::Store(hn::Zero(Tag()), Tag(), to + i);
     bool any = false;
     for (int tz = 0; tz < (kDimensions == 3 ? 3 : 1); ++tz) {
       const int plane = kDimensions == 3 ? z - tile_start(tz) : 0;
@@ -175,25 +222,25 @@ class BrickBlur {
         const float* const* const tiles = &masses[9 * tz + 3 * ty];
         if (tiles[0] == nullptr && tiles[1] == nullptr && tiles[2] == nullptr) continue;
         const auto start = [&](int t) { return tiles[t] == nullptr ? &kEmptyPlane[16] : tiles[t] + offset; };
-        add_rows({start(0), start(1), start(2)}, rows, &source_[first * kSourceRow]);
+        add_rows({start(0), start(1), start(2)}, rows, to + first * kSourceRow);
         any = true;
       }
     }
     return any;
   }
 
-  void blur_along_x(const pyramid::Taps taps) {
+  void blur_along_x(const float* plane) {
     const Tag d;
     for (int y = 0; y < kSource; ++y) {
       for (int x = 0; x < kRow; x += kLanes) {
-        const float* const centre = &source_[y * kSourceRow + kWideRadius + x];
-        V narrow = hn::Mul(hn::LoadU(d, centre), hn::Set(d, taps.narrow[0]));
-        V wide = hn::Mul(hn::LoadU(d, centre), hn::Set(d, taps.wide[0]));
+        const float* const centre = &plane[y * kSourceRow + kWideRadius + x];
+        V narrow = hn::Mul(hn::LoadU(d, centre), hn::Set(d, kNarrowTaps[0]));
+        V wide = hn::Mul(hn::LoadU(d, centre), hn::Set(d, kWideTaps[0]));
 #pragma GCC unroll 6
         for (int k = 1; k <= kWideRadius; ++k) {
           const V pair = hn::Add(hn::LoadU(d, centre - k), hn::LoadU(d, centre + k));
-          if (k <= kNarrowRadius) narrow = hn::MulAdd(pair, hn::Set(d, taps.narrow[k]), narrow);
-          wide = hn::MulAdd(pair, hn::Set(d, taps.wide[k]), wide);
+          if (k <= kNarrowRadius) narrow = hn::MulAdd(pair, hn::Set(d, kNarrowTaps[k]), narrow);
+          wide = hn::MulAdd(pair, hn::Set(d, kWideTaps[k]), wide);
         }
         hn::Store(narrow, d, &narrow_rows_[y * kRow + x]);
         hn::Store(wide, d, &wide_rows_[y * kRow + x]);
@@ -201,28 +248,25 @@ class BrickBlur {
     }
   }
 
-  template <int kCount>
-  using Floats = std::array<float, kCount>;
-  alignas(64) Floats<kSource * kSourceRow> source_;
+  alignas(64) std::array<Floats<kSource * kSourceRow>, kDimensions == 3 ? 3 : 1> sources_;
   alignas(64) Floats<kSource * kRow> narrow_rows_;
   alignas(64) Floats<kSource * kRow> wide_rows_;
   alignas(64) Floats<kSourceDepth * kPlane> narrow_planes_;
   alignas(64) Floats<kSourceDepth * kPlane> wide_planes_;
-  alignas(64) Floats<kDepth * kPlane> narrow_;
-  alignas(64) Floats<kDepth * kPlane> wide_;
-  alignas(64) Floats<kDepth * kPlane + 16> depth_;  // minus the potential; spare lanes read past its end
+  alignas(64) Floats<(kDimensions == 3 ? 25 : 5) * kRow> excess_rows_{};
 };
 
-template <int kDimensions>
-void fill_requests(const std::array<const float*, 27>& masses, const pyramid::Level& level,
-                   const float* inherited, std::span<const FieldRequest> requests) {
-  BrickBlur<kDimensions> blurred(masses);
-  for (const FieldRequest& request : requests) blurred.fill(level, inherited, request);
+void blur(int dimensions, const std::array<const float*, 27>& masses, BlurredBrick& blurred) {
+  if (dimensions == 2) {
+    const BrickBlur<2> flat(masses, blurred);
+  } else {
+    const BrickBlur<3> solid(masses, blurred);
+  }
 }
 
-void blur(int dimensions, const std::array<const float*, 27>& masses, const pyramid::Level& level,
-          const float* inherited, std::span<const FieldRequest> requests) {
-  (dimensions == 2 ? fill_requests<2> : fill_requests<3>)(masses, level, inherited, requests);
+void fill_field(int dimensions, const BlurredBrick& blurred, const BlurWeights& weights,
+                const float* inherited, float* field) {
+  (dimensions == 2 ? BrickBlur<2>::fill : BrickBlur<3>::fill)(blurred, weights, inherited, field);
 }
 
 }  // namespace sombrero::cpu::HWY_NAMESPACE
@@ -232,10 +276,15 @@ HWY_AFTER_NAMESPACE();
 namespace sombrero::cpu {
 
 HWY_EXPORT(blur);
+HWY_EXPORT(fill_field);
 
-void blur_brick(int dimensions, const std::array<const float*, 27>& masses, const pyramid::Level& level,
-                const float* inherited, std::span<const FieldRequest> requests) {
-  HWY_DYNAMIC_DISPATCH(blur)(dimensions, masses, level, inherited, requests);
+void blur_brick(int dimensions, const std::array<const float*, 27>& masses, BlurredBrick& blurred) {
+  HWY_DYNAMIC_DISPATCH(blur)(dimensions, masses, blurred);
+}
+
+void add_blurs(int dimensions, const BlurredBrick& blurred, const BlurWeights& weights,
+               const float* inherited, float* field) {
+  HWY_DYNAMIC_DISPATCH(fill_field)(dimensions, blurred, weights, inherited, field);
 }
 
 }  // namespace sombrero::cpu

@@ -1,4 +1,4 @@
-// Between particles and tiles, through the triangular-shaped cloud.
+// Between particles and tiles, through the cubic B-spline cloud.
 
 #include <algorithm>
 
@@ -24,10 +24,10 @@ struct Clouds {
   using Tag = hn::CappedTag<float, 16>;
   using V = hn::Vec<Tag>;
 
-  alignas(64) std::array<Record, kBatch> body;
+  alignas(64) std::array<float, kBatch> mass;
   alignas(64) std::array<std::int32_t, kBatch> corner;               // offset of the first node, in floats
-  alignas(64) std::array<float, std::size_t{4} * kBatch> x_weights;  // three a particle, and a zero
-  alignas(64) std::array<std::array<std::array<float, kBatch>, 3>, 2> weight;  // y and z
+  alignas(64) std::array<float, std::size_t{4} * kBatch> x_weights;  // four a particle
+  alignas(64) std::array<std::array<std::array<float, kBatch>, 4>, 2> weight;  // y and z
   int count = 0;
 
   /// `strides` are the floats between neighbouring nodes along each axis.
@@ -35,32 +35,28 @@ struct Clouds {
                        const std::array<float, 3>& strides) {
     const Tag d;
     const int lanes = static_cast<int>(hn::Lanes(d));
-    const KeyedIndex* const items = &particles.items[begin];
-    count = static_cast<int>(std::min<std::size_t>(kBatch, particles.items.size() - begin));
-    for (int i = 0; i < count; ++i) body[i] = particles.bodies[items[i].index];
-    for (int i = count; i % lanes != 0; ++i) body[i] = body[0];
-
+    count = static_cast<int>(std::min<std::size_t>(kBatch, particles.places.end - begin));
     for (int i = 0; i < count; i += lanes) {
-      V position[3];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
-      V mass;
-      hn::LoadInterleaved4(d, &body[i].x, position[0], position[1], position[2], mass);
+      hn::Store(hn::LoadU(d, &particles.bodies.columns[3][begin + i]), d, &mass[i]);
       V offset = hn::Zero(d);
 #pragma GCC unroll 3
       for (int axis = 0; axis < kDimensions; ++axis) {
-        const V place = place_in_brick(particles, position[axis]);
+        const V place = place_in_brick(particles, hn::LoadU(d, &particles.bodies.columns[axis][begin + i]));
         const V cell = hn::Min(hn::Floor(place), hn::Set(d, TileShape<kDimensions>::kCells - 1));
         offset = hn::MulAdd(cell, hn::Set(d, strides[axis]), offset);
         const V right = hn::Sub(place, cell);
         const V left = hn::Sub(hn::Set(d, 1), right);
-        const V before = hn::Mul(hn::Mul(left, left), hn::Set(d, 0.5F));
-        const V after = hn::Mul(hn::Mul(right, right), hn::Set(d, 0.5F));
-        const V middle = hn::MulAdd(left, right, hn::Set(d, 0.5F));
+        const V first = outer_weight(left);
+        const V second = inner_weight(right);
+        const V third = inner_weight(left);
+        const V fourth = outer_weight(right);
         if (axis == 0) {
-          hn::StoreInterleaved4(before, middle, after, hn::Zero(d), d, &x_weights[4 * i]);
+          hn::StoreInterleaved4(first, second, third, fourth, d, &x_weights[4 * i]);
         } else {
-          hn::Store(before, d, &weight[axis - 1][0][i]);
-          hn::Store(middle, d, &weight[axis - 1][1][i]);
-          hn::Store(after, d, &weight[axis - 1][2][i]);
+          hn::Store(first, d, &weight[axis - 1][0][i]);
+          hn::Store(second, d, &weight[axis - 1][1][i]);
+          hn::Store(third, d, &weight[axis - 1][2][i]);
+          hn::Store(fourth, d, &weight[axis - 1][3][i]);
         }
       }
       const hn::RebindToSigned<Tag> integers;
@@ -68,45 +64,51 @@ struct Clouds {
     }
   }
 
+  /// 2/3 - t^2 + t^3 / 2, for a node t away.
+  static HWY_INLINE V inner_weight(V t) {
+    const Tag d;
+    return hn::MulAdd(hn::Mul(t, t), hn::MulSub(t, hn::Set(d, 0.5F), hn::Set(d, 1)), hn::Set(d, 2.0F / 3));
+  }
+  /// t^3 / 6, for a node 2 - t away.
+  static HWY_INLINE V outer_weight(V t) {
+    return hn::Mul(hn::Mul(t, t), hn::Mul(t, hn::Set(Tag(), 1.0F / 6)));
+  }
+
   /// In cells. Scaling by powers of two is exact, so this agrees with the sort keys at any depth.
   static HWY_INLINE V place_in_brick(const BrickParticles& particles, V x) {
     const Tag d;
-    const V in_root = hn::Mul(x, hn::Set(d, particles.inverse_root_side));
-    const V in_level = hn::Mul(in_root, hn::Set(d, static_cast<float>(1 << particles.level)));
+    const V in_level = hn::Mul(x, hn::Set(d, particles.inverse_side));
     const V part =
-        particles.level == 0 ? hn::Add(in_root, hn::Set(d, 0.5F)) : hn::Sub(in_level, hn::Floor(in_level));
+        particles.in_root ? hn::Add(in_level, hn::Set(d, 0.5F)) : hn::Sub(in_level, hn::Floor(in_level));
     // Not Max(): a position that is not a number must still give a cell inside the tile.
     return hn::IfThenElseZero(hn::Gt(part, hn::Zero(d)),
                               hn::Mul(part, hn::Set(d, TileShape<kDimensions>::kCells)));
   }
 };
 
-/// The index of a particle one batch ahead. Particles are visited in random order, so each is fetched early.
-HWY_INLINE std::uint32_t index_ahead(const BrickParticles& particles, std::size_t i) {
-  const KeyedIndex* const item = particles.items.data() + i;
-  return item[std::min<std::ptrdiff_t>(64, particles.order_end - item - 1)].index;
-}
-
 template <int kDimensions>
 void deposit_on(const BrickParticles& particles, float* mass) {
   constexpr int kSide = TileShape<kDimensions>::kSide;
+  constexpr int kRows = kDimensions == 3 ? 16 : 4;
   Clouds<kDimensions> clouds;
-  for (std::size_t begin = 0; begin < particles.items.size(); begin += clouds.count) {
+  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
     clouds.load(particles, begin, {1, kSide, kSide * kSide});
-    for (int i = 0; i < clouds.count; ++i) {
-      __builtin_prefetch(&particles.bodies[index_ahead(particles, begin + i)], 0, 2);
-      float* const corner = mass + clouds.corner[i];
-      const Quad along_x = load_quad(&clouds.x_weights[4 * i]) * clouds.body[i].w;
-      const std::array<float, 3> along_y = {clouds.weight[0][0][i], clouds.weight[0][1][i],
-                                            clouds.weight[0][2][i]};
-#pragma GCC unroll 3
-      for (int z = 0; z < (kDimensions == 3 ? 3 : 1); ++z) {
-        const Quad in_plane = kDimensions == 3 ? along_x * clouds.weight[1][z][i] : along_x;
-#pragma GCC unroll 3
-        for (int y = 0; y < 3; ++y) {
-          float* const row = corner + (z * kSide + y) * kSide;
-          store_quad(load_quad(row) + in_plane * along_y[y], row);
+    for (int i = 0; i < clouds.count;) {
+      // The particles of one cell mostly follow each other, and are summed in registers.
+      const int corner = clouds.corner[i];
+      std::array<Quad, kRows> rows{};
+      do {
+        const Quad along_x = load_quad(&clouds.x_weights[4 * i]) * clouds.mass[i];
+#pragma GCC unroll 16
+        for (int row = 0; row < kRows; ++row) {
+          const Quad in_plane = along_x * clouds.weight[0][row % 4][i];
+          rows[row] += kDimensions == 3 ? in_plane * clouds.weight[1][row / 4][i] : in_plane;
         }
+      } while (++i < clouds.count && clouds.corner[i] == corner);
+#pragma GCC unroll 16
+      for (int row = 0; row < kRows; ++row) {
+        float* const nodes = mass + corner + (row / 4 * kSide + row % 4) * kSide;
+        store_quad(load_quad(nodes) + rows[row], nodes);
       }
     }
   }
@@ -116,11 +118,11 @@ template <int kDimensions>
 void deposit_all(const BrickParticles& particles, float* mass) {
   // Long sums go by parts, so that rounding does not build up.
   constexpr std::size_t kPart = 8192;
-  if (particles.items.size() <= kPart) return deposit_on<kDimensions>(particles, mass);
-  for (std::size_t begin = 0; begin < particles.items.size(); begin += kPart) {
+  if (particles.places.size() <= kPart) return deposit_on<kDimensions>(particles, mass);
+  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += kPart) {
     BrickParticles part = particles;
-    part.items = particles.items.subspan(begin, std::min(kPart, particles.items.size() - begin));
-    std::array<float, TileShape<kDimensions>::kNodes + 1> sum{};
+    part.places = {begin, std::min(begin + kPart, particles.places.end)};
+    std::array<float, TileShape<kDimensions>::kNodes> sum{};
     deposit_on<kDimensions>(part, sum.data());
     for (int i = 0; i < TileShape<kDimensions>::kNodes; ++i) mass[i] += sum[i];
   }
@@ -131,29 +133,39 @@ void read_from(const BrickParticles& particles, const float* field, float self, 
                Record* forces) {
   constexpr int kRow = TileShape<kDimensions>::kFieldRow;
   constexpr int kPlane = kRow * TileShape<kDimensions>::kSide;
+  const typename Clouds<kDimensions>::Tag d;
+  const KeyedIndex* const order = particles.bodies.order.data();
+  const std::size_t last = particles.bodies.order.size() - 1;
   Clouds<kDimensions> clouds;
-  for (std::size_t begin = 0; begin < particles.items.size(); begin += clouds.count) {
+  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
     clouds.load(particles, begin, {4, kRow, kPlane});
     for (int i = 0; i < clouds.count; ++i) {
-      const std::uint32_t ahead = index_ahead(particles, begin + i);
-      __builtin_prefetch(&particles.bodies[ahead], 0, 2);
-      __builtin_prefetch(&forces[ahead], 1, 2);
+      // The forces are in the particles' own order, so each is fetched a batch ahead.
+      __builtin_prefetch(&forces[order[std::min(begin + i + 64, last)].index], 1, 2);
       const float* const corner = field + clouds.corner[i];
       const float* const along_x = &clouds.x_weights[4 * i];
-      Quad sum = Quad{0, 0, 0, offset} - Quad{0, 0, 0, self} * clouds.body[i].w;
-#pragma GCC unroll 3
-      for (int z = 0; z < (kDimensions == 3 ? 3 : 1); ++z) {
-        Quad in_plane{};
-#pragma GCC unroll 3
-        for (int y = 0; y < 3; ++y) {
-          const float* const row = corner + z * kPlane + y * kRow;
-          in_plane += (load_quad(row) * along_x[0] + load_quad(row + 4) * along_x[1] +
-                       load_quad(row + 8) * along_x[2]) *
-                      clouds.weight[0][y][i];
+      // Four nodes along x are 16 floats, and are summed over y and z side by side.
+      alignas(64) std::array<float, 16> nodes;
+#pragma GCC unroll 4
+      for (int lane = 0; lane < 16; lane += static_cast<int>(hn::MaxLanes(d))) {
+        auto total = hn::Zero(d);
+#pragma GCC unroll 4
+        for (int z = 0; z < (kDimensions == 3 ? 4 : 1); ++z) {
+          auto in_plane = hn::Zero(d);
+#pragma GCC unroll 4
+          for (int y = 0; y < 4; ++y) {
+            in_plane = hn::MulAdd(hn::LoadU(d, corner + z * kPlane + y * kRow + lane),
+                                  hn::Set(d, clouds.weight[0][y][i]), in_plane);
+          }
+          total =
+              kDimensions == 3 ? hn::MulAdd(in_plane, hn::Set(d, clouds.weight[1][z][i]), total) : in_plane;
         }
-        sum += kDimensions == 3 ? in_plane * clouds.weight[1][z][i] : in_plane;
+        hn::Store(total, d, &nodes[lane]);
       }
-      store_quad(sum, &forces[particles.items[begin + i].index].x);
+      Quad sum = Quad{0, 0, 0, offset} - Quad{0, 0, 0, self} * clouds.mass[i];
+#pragma GCC unroll 4
+      for (int x = 0; x < 4; ++x) sum += load_quad(&nodes[4 * x]) * along_x[x];
+      store_quad(sum, &forces[order[begin + i].index].x);
     }
   }
 }

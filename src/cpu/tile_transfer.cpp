@@ -1,5 +1,6 @@
-// Between a brick's tiles and its parent's. A parent's cloud is exactly (1, 3, 3, 1) / 4 of its child's, so
-// the child's nodes 2p and 2p + 1 exchange with the parent's p and p + 1, counted from the octant's corner.
+// Between a brick's tiles and its parent's. A parent's cloud is exactly (1, 4, 6, 4, 1) / 8 of its child's,
+// so the child's node 2p exchanges with the parent's p and p + 1, and 2p + 1 with p to p + 2, counted from
+// the octant's corner.
 
 #include "sombrero/cpu/tiles.h"
 
@@ -15,27 +16,28 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 /// Along one axis, where a node is kWidth consecutive floats. Adds to `coarse`.
 template <int kSide, int kWidth>
 HWY_INLINE void restrict_axis(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse, int coarse_stride) {
-#pragma GCC unroll 17
-  for (int p = 0; p < kSide / 2; ++p) {
+#pragma GCC unroll 19
+  for (int p = 0; p <= kSide / 2 + 1; ++p) {
 #pragma omp simd
     for (int i = 0; i < kWidth; ++i) {
-      const float even = fine[2 * p * kWidth + i];
-      const float odd = fine[(2 * p + 1) * kWidth + i];
-      coarse[p * coarse_stride + i] += 0.75F * even + 0.25F * odd;
-      coarse[(p + 1) * coarse_stride + i] += 0.25F * even + 0.75F * odd;
+      const auto at = [&](int node) { return node >= 0 && node < kSide ? fine[node * kWidth + i] : 0.0F; };
+      coarse[p * coarse_stride + i] += 0.125F * (at(2 * p - 3) + at(2 * p + 1)) +
+                                       0.5F * (at(2 * p - 2) + at(2 * p)) + 0.75F * at(2 * p - 1);
     }
   }
 }
 
 template <int kSide, int kWidth>
 HWY_INLINE void prolong_axis(const float* HWY_RESTRICT coarse, float* HWY_RESTRICT fine) {
-  for (int p = 0; p < kSide / 2; ++p) {
+  for (int p = 0; p <= kSide / 2; ++p) {
+#pragma omp simd
+    for (int i = 0; i < kWidth; ++i)
+      fine[2 * p * kWidth + i] = 0.5F * (coarse[p * kWidth + i] + coarse[(p + 1) * kWidth + i]);
+    if (p == kSide / 2) break;
 #pragma omp simd
     for (int i = 0; i < kWidth; ++i) {
-      const float left = coarse[p * kWidth + i];
-      const float right = coarse[(p + 1) * kWidth + i];
-      fine[2 * p * kWidth + i] = 0.75F * left + 0.25F * right;
-      fine[(2 * p + 1) * kWidth + i] = 0.25F * left + 0.75F * right;
+      fine[(2 * p + 1) * kWidth + i] = 0.125F * (coarse[p * kWidth + i] + coarse[(p + 2) * kWidth + i]) +
+                                       0.75F * coarse[(p + 1) * kWidth + i];
     }
   }
 }
@@ -44,11 +46,31 @@ template <int kDimensions>
 struct Transfer {
   using Shape = TileShape<kDimensions>;
   static constexpr int kSide = Shape::kSide;
-  static constexpr int kHalf = kSide / 2 + 1;  // parent nodes under a child, along an axis
+  static constexpr int kHalf = kSide / 2 + 2;  // parent nodes under a child, along an axis
   static constexpr int kPlanes = kDimensions == 3 ? kHalf : 1;
   static constexpr int kRow = Shape::kFieldRow;
 
   static int corner(int octant, int axis) { return ((octant >> axis) & 1) * Shape::kCells / 2; }
+
+  /// As a product with a matrix, which vectorises. Adds zero to the node after the last.
+  static HWY_INLINE void restrict_short_row(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse) {
+    static constexpr auto kShares = [] {
+      constexpr std::array<float, 5> kMask = {0.125F, 0.5F, 0.75F, 0.5F, 0.125F};
+      std::array<std::array<float, 8>, kSide> shares{};
+      for (int node = 0; node < kSide; ++node) {
+        for (int p = node / 2; p <= (node + 3) / 2 && p < 8; ++p) shares[node][p] = kMask[node + 3 - 2 * p];
+      }
+      return shares;
+    }();
+    const hwy::HWY_NAMESPACE::CappedTag<float, 8> d;
+    for (std::size_t p = 0; p < 8; p += MaxLanes(d)) {
+      auto sum = Zero(d);
+#pragma GCC unroll 11
+      for (int node = 0; node < kSide; ++node)
+        sum = MulAdd(Set(d, fine[node]), LoadU(d, &kShares[node][p]), sum);
+      StoreU(Add(sum, LoadU(d, coarse + p)), d, coarse + p);
+    }
+  }
 
   static void restrict_mass(const float* child, int octant, float* parent) {
     std::array<float, std::size_t{kPlanes} * kSide * kSide> planes{};
@@ -62,7 +84,11 @@ struct Transfer {
       for (int y = 0; y < kHalf; ++y) {
         float* const row =
             parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1) + y) * kSide + corner(octant, 0);
-        restrict_axis<kSide, 1>(&rows[y * kSide], row, 1);
+        if constexpr (kDimensions == 3) {
+          restrict_short_row(&rows[y * kSide], row);
+        } else {
+          restrict_axis<kSide, 1>(&rows[y * kSide], row, 1);
+        }
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sombrero/engine/device_choice.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/force_timing.h"
 #include "sombrero/engine/methods.h"
@@ -17,6 +18,10 @@ namespace {
 class Trial {
  public:
   Trial(const Scene& scene, const Particles& particles) : input_(scene, particles) {}
+
+  [[nodiscard]] Device device_for(const Contender& contender) const {
+    return choose_device(contender.method, contender.device, input_.setup, input_.bodies).device;
+  }
 
   Measurement measure(const Contender& contender, Progress& progress) {
     constexpr Repeats kRepeats{.fewest = 2, .most = 7, .enough_seconds = 1};
@@ -74,7 +79,7 @@ std::vector<Measurement> compare_methods(const Scene& scene, const Particles& pa
   Trial trial(scene, particles);
   std::vector<Measurement> results;
   for (Contender contender : contenders) {
-    contender.device = resolve_device(contender.method, contender.device, particles.size());
+    contender.device = trial.device_for(contender);
     std::optional<Measurement> estimate;
     if (contender.method == Method::direct)
       estimate = extrapolate_direct(scene, particles, contender, progress, direct_limit);

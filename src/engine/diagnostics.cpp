@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "sombrero/engine/methods.h"
+
 namespace sombrero {
 namespace {
 
@@ -48,6 +50,41 @@ double weighted_quantile(std::vector<glm::dvec2>& samples, double part) {
     }
   }
   return samples.empty() ? 0 : low->x;
+}
+
+Energies measure_energies(Simulation& simulation, Progress& progress) {
+  const std::optional<EnergySums> sums = simulation.sum_energies(progress);
+  const Scene& scene = simulation.scene();
+  const Frame& frame = simulation.frame();
+  const std::vector<double>& masses = simulation.identities()->mass;
+  const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
+  // The sums are in units of the total mass, which without gravity there are none of.
+  if (!sums || total_mass * scene.gravity() == 0) {
+    const Diagnostics all = diagnose(simulation, progress);
+    return {all.kinetic, all.potential};
+  }
+  const double unit = frame.mass * square(frame.speed);
+  const bool is_central = scene.method == Method::central;
+  Diagnostics result{.kinetic = unit * sums->kinetic};
+  result.potential = unit * (sums->external + (is_central ? sums->potential - sums->weighted_potential
+                                                          : sums->potential / 2)) -
+                     total_mass * glm::dot(scene.field, frame.origin);
+  const double shift = potential_shift(scene, frame);
+  for (std::size_t i = 0; i < masses.size() && shift != 0; ++i)
+    result.potential +=
+        masses[i] * (is_central ? 1 - masses[i] / total_mass : 0.5) * shift * (total_mass - masses[i]);
+
+  std::vector<RigidHalo> halos = simulation.halo_shapes();
+  std::vector<std::uint32_t> rows(halos.size());
+  std::iota(rows.begin(), rows.end(), simulation.size());
+  const std::shared_ptr<RecordSample> positions = simulation.sample(simulation.position_records(), rows);
+  const std::shared_ptr<RecordSample> velocities = simulation.sample(simulation.velocity_records(), rows);
+  for (std::size_t h = 0; h < halos.size(); ++h) {
+    halos[h].position = frame.position_of(positions->fetch_all()[h]);
+    halos[h].velocity = frame.speed * Vec3(velocities->fetch_all()[h]);
+  }
+  add_halos(scene, halos, result);
+  return {result.kinetic, result.potential};
 }
 
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {

@@ -26,6 +26,14 @@ Diagnostics diagnose(Simulation& simulation, Progress& progress = Progress::unwa
 /// The same, for a caller that has the present snapshot already.
 Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& progress = Progress::unwatched());
 
+struct Energies {
+  double kinetic = 0;
+  double potential = 0;
+};
+
+/// Those of diagnose(), for which a GPU sends only a few numbers.
+Energies measure_energies(Simulation& simulation, Progress& progress = Progress::unwatched());
+
 /// The potential of the rigid halos and the uniform field at a position.
 double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position);
 

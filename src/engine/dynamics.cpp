@@ -37,12 +37,23 @@ PhaseState Dynamics::add(PhaseState y, double h, const PhaseState& k) {
 }
 
 // Exact for constant gravity and linear drag, so no drag is too strong for the step.
+std::pair<double, double> Dynamics::kick_factors(double h) const {
+  return {std::exp(-drag_ * h), drag_ == 0 ? h : -std::expm1(-drag_ * h) / drag_};
+}
+
 PhaseState Dynamics::kick(PhaseState y, double h) {
-  const double effective_step = drag_ == 0 ? h : -std::expm1(-drag_ * h) / drag_;
+  const auto [scale, step] = kick_factors(h);
   const Array& gravity = accelerations(y.positions);
-  y.velocities =
-      backend_->combine(std::move(y.velocities), std::exp(-drag_ * h), effective_step, gravity, false);
+  y.velocities = backend_->combine(std::move(y.velocities), scale, step, gravity, false);
   return y;
+}
+
+PhaseState Dynamics::kick_and_drift(PhaseState y, double kick, double drift) {
+  const auto [scale, step] = kick_factors(kick);
+  const Array& gravity = accelerations(y.positions);
+  auto [positions, velocities] = backend_->kick_and_drift(std::move(y.positions), std::move(y.velocities),
+                                                          gravity, scale, step, drift, periodic_);
+  return {std::move(positions), std::move(velocities)};
 }
 
 PhaseState Dynamics::drift(PhaseState y, double h) {

@@ -8,6 +8,7 @@ namespace sombrero {
 namespace {
 
 constexpr std::size_t kProbes = 64;
+constexpr double kWidestInBox = 0.004;
 
 double two_digits(double x) {
   const double scale = std::pow(10, 1 - std::floor(std::log10(x)));
@@ -58,7 +59,9 @@ void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
   // Many particles stand for a smooth fluid, and are softened to their spacing; a few are real bodies.
   const double fluidity = std::clamp(static_cast<double>(particles.size()) / 10'000, 0.001, 1.0);
   const double length = two_digits(fluidity * typical_spacing(particles.position, probes));
-  if (!scene.softening) scene.softening = length;
+  // Only the nearest image is softened, and the tree cannot follow the jump that this leaves half a box away.
+  const double widest = scene.periodic > 0 ? two_digits(kWidestInBox * scene.periodic) : HUGE_VAL;
+  if (!scene.softening) scene.softening = std::min(length, widest);
   if (scene.dt) return;
   const double resolved = *scene.softening > 0 ? *scene.softening : length;
   const double pull = strongest_pull(scene, snapshot, probes, resolved);

@@ -79,14 +79,7 @@ void attract(Simulation& simulation, const Attractor& attractor, double duration
   // A Plummer sphere of scale a and mass m has v^2 = m / (2^1.5 a) at a.
   const double mass = std::sqrt(8.0) * radius * square(attractor.speed / frame.speed);
   const double impulse = (attractor.repels ? -mass : mass) * duration / frame.time;
-  const ForceLaw law{radius};
-  simulation.edit_velocities([&](std::span<const Record> positions, std::span<Record> velocities) {
-#pragma omp parallel for
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      const Vec3 offset = nearest_image(centre - Vec3(positions[i]), frame.periodic ? 1 : 0);
-      velocities[i] += Record(offset * (impulse * law.pull(glm::dot(offset, offset))), 0);
-    }
-  });
+  simulation.nudge({.centre = centre, .radius = radius, .impulse = impulse});
 }
 
 }  // namespace sombrero

@@ -83,7 +83,9 @@ std::vector<double> force_errors(const Scene& scene, const Particles& particles,
 
 FieldReading read_pyramid(const Scene& scene, const Particles& particles, std::span<const Vec3> points,
                           int level, Progress& progress) {
-  const SolverInput input(scene, particles);
+  Scene pyramid_alone = scene;
+  pyramid_alone.close_pairs = false;
+  const SolverInput input(pyramid_alone, particles);
   const Frame& frame = input.frame;
   std::vector<Record> records;
   records.reserve(points.size());

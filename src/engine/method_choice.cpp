@@ -134,7 +134,7 @@ void choose_method(Scene& scene, const Particles& particles, Progress& progress)
 
   scene.method = best.method;
   if (best.method == Method::tree) scene.theta = best.theta;
-  if (best.device != resolve_device(best.method, scene.device, particles.size())) scene.device = best.device;
+  if (devices.size() > 1) scene.device = best.device;
 }
 
 std::string describe_choice(const Scene& chosen) {

@@ -3,8 +3,10 @@
 #include <omp.h>
 
 #include "sombrero/core/errors.h"
+#include "sombrero/core/heavy_bodies.h"
 #include "sombrero/cpu/cpu_backend.h"
 #include "sombrero/cpu/tree_solver.h"
+#include "sombrero/engine/device_choice.h"
 #include "sombrero/gl/context.h"
 #include "sombrero/gpu/gpu_backend.h"
 
@@ -35,12 +37,15 @@ const MethodRow& row_of(Method method) {
 
 }  // namespace
 
-Device resolve_device(Device wanted, std::size_t particles) {
+bool is_gpu_worth_trying(std::size_t particles) {
   constexpr std::size_t kWorthDispatching = 1000;
-  if (wanted != Device::automatic) return wanted;
   const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
-  return gpu != nullptr && !gpu->is_software && particles < gpu->largest_block / sizeof(Record) ? Device::gpu
-                                                                                                : Device::cpu;
+  return gpu != nullptr && !gpu->is_software && particles < gpu::most_records(*gpu);
+}
+
+Device resolve_device(Device wanted, std::size_t particles) {
+  if (wanted != Device::automatic) return wanted;
+  return is_gpu_worth_trying(particles) && !is_driver_distrusted() ? Device::gpu : Device::cpu;
 }
 
 bool runs_on(Method method, Device device) {
@@ -91,7 +96,16 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identi
   setup.classic_strength = scene.classic.strength;
   setup.classic_memory = scene.classic.memory;
   setup.theta = scene.theta;
+  setup.close_pairs = scene.close_pairs;
+  setup.has_base_level = scene.grid > 0 || !scene.close_pairs || scene.refinement == 0;
+  if (scene.close_pairs) find_heavy_bodies(bodies.first(setup.count), setup);
   return setup;
+}
+
+double potential_shift(const Scene& scene, const Frame& frame) {
+  const bool shifted =
+      scene.law().is_logarithmic() && !frame.periodic && scene.method != Method::blur_classic;
+  return shifted ? scene.gravity() * std::log(frame.length) : 0;
 }
 
 std::unique_ptr<Backend> make_backend(Method method, Device device, const ForceSetup& setup,

@@ -5,7 +5,11 @@
 
 namespace sombrero {
 
-/// cpu or gpu. `automatic` takes the GPU only if it is a real one, and has room.
+/// Whether there is a real GPU with room for these particles, and they are enough to be worth sending.
+bool is_gpu_worth_trying(std::size_t particles);
+
+/// cpu or gpu, without timing them: `automatic` takes a GPU that is worth trying and has not been found
+/// wrong.
 Device resolve_device(Device wanted, std::size_t particles);
 
 /// Whether the method has a solver for that device. Each has one for `automatic`.
@@ -20,6 +24,10 @@ Device resolve_device(Method method, Device wanted, std::size_t particles);
 /// The scene as solvers see it. `bodies` are the particles' position records in this frame.
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
                             std::span<const Record> bodies);
+
+/// A logarithmic potential is zero at one unit of length, and the frame's unit is not the scene's. This is
+/// what each unit of the others' mass then adds to a particle's potential, in scene units.
+double potential_shift(const Scene& scene, const Frame& frame);
 
 /// A method without a GPU solver runs on the CPU, whatever `device` says. Method::automatic throws
 /// InputError.

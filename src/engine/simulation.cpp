@@ -4,6 +4,7 @@
 
 #include "sombrero/core/setting_text.h"
 #include "sombrero/core/solver_state.h"
+#include "sombrero/engine/device_choice.h"
 #include "sombrero/engine/fitting.h"
 #include "sombrero/engine/methods.h"
 #include "sombrero/io/particle_checks.h"
@@ -76,14 +77,20 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   particles.position = std::vector<Vec3>();
   particles.velocity = std::vector<Vec3>();
 
-  const Device device = resolve_device(scene.method, scene.device, positions.size());
   ForceSetup setup = make_force_setup(scene, frame, particles, positions);
+  auto [device, device_note] =
+      choose_device(scene.method, scene.device, setup, std::span(positions).first(setup.count));
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && device == Device::cpu) setup.reach = saved->reach;
   auto dynamics = std::make_unique<Dynamics>(
       make_backend(scene.method, device, setup, internal_externals(scene, frame, start.halos)),
       frame.periodic);
   dynamics->time_by_waiting(measures_forces_);
+  std::shared_ptr<SolverState> rescue;
+  if (device == Device::gpu) {
+    rescue = std::make_shared<SolverState>(
+        resumes ? *saved : SolverState{.positions = positions, .velocities = velocities});
+  }
   PhaseState state{dynamics->backend().upload(std::move(positions)),
                    dynamics->backend().upload(std::move(velocities))};
   if (resumes) dynamics->backend().recall(saved->memory);
@@ -103,6 +110,10 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   halos_ = std::move(start.halos);
   dynamics_ = std::move(dynamics);
   now_ = {std::move(state), start.time, saved != nullptr ? saved->steps : now_.steps};
+  device_note_ = std::move(device_note);
+  if (rescue) describe_solver(*rescue);
+  constexpr double kSecondsAParticle = 1e-8;  // a guess at the first copy's cost
+  rescue_ = {std::move(rescue), start.time, kSecondsAParticle * static_cast<double>(size())};
 }
 
 void Simulation::reconfigure(const Scene& scene) {
@@ -123,6 +134,7 @@ void Simulation::reconfigure(const Scene& scene) {
 }
 
 void Simulation::step(Progress& progress, std::optional<double> dt) {
+  if (rescue_.state && rescue_.age.seconds() * rescue_share_ > rescue_.cost) keep_rescue_copy();
   const double length = dt.value_or(*scene_.dt);
   dynamics_->watch(progress);
   dynamics_->set_drag(scene_.drag * frame_.time);
@@ -175,46 +187,6 @@ void Simulation::run_until(double end, const std::function<void()>& after_step, 
   finish();
 }
 
-Snapshot Simulation::snapshot() {
-  verify_last_step();
-  Snapshot result{.halos = halos_, .time = now_.time, .stated_units = stated_units_};
-  static_cast<Identities&>(result.particles) = *identities_;
-  const auto convert = [&](const Array& array, std::vector<Vec3>& values, Vec3 RigidHalo::*of_halo,
-                           const Vec3& origin, double unit) {
-    const std::span<const Record> records = dynamics_->backend().read(array);
-    values.resize(size());
-#pragma omp parallel for if (size() > kRecordsWorthThreads)
-    for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
-    for (std::size_t h = 0; h < halos_.size(); ++h)
-      result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
-  };
-  convert(now_.state.positions, result.particles.position, &RigidHalo::position, frame_.origin,
-          frame_.length);
-  convert(now_.state.velocities, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
-  return result;
-}
-
-Snapshot Simulation::saved_state() {
-  Snapshot result = snapshot();
-  const auto copy_of = [&](const Array& array) {
-    const std::span<const Record> records = read(array);
-    return BigVector<Record>(records.begin(), records.end());
-  };
-  result.solver = std::make_shared<SolverState>();
-  SolverState& state = *result.solver;
-  state = {.scene = scene_,
-           .frame = frame_,
-           .unwrap_centre = unwrap_centre_,
-           .reach = reach_,
-           .steps = now_.steps};
-  state.positions = copy_of(now_.state.positions);
-  state.velocities = copy_of(now_.state.velocities);
-  state.memory = dynamics_->backend().memory();
-  const Array carried = dynamics_->carried_accelerations(now_.state.positions);
-  if (carried && !state.memory.empty()) state.accelerations = copy_of(carried);
-  return result;
-}
-
 void Simulation::edit_velocities(
     const std::function<void(std::span<const Record>, std::span<Record>)>& edit) {
   verify_last_step();
@@ -222,6 +194,16 @@ void Simulation::edit_velocities(
   BigVector<Record> velocities(old.begin(), old.end());
   edit(read(now_.state.positions).first(size()), std::span(velocities).first(size()));
   now_.state.velocities = dynamics_->backend().upload(std::move(velocities));
+}
+
+void Simulation::nudge(const Nudge& change) {
+  now_.state.velocities = dynamics_->backend().nudge(now_.state.positions, now_.state.velocities, change,
+                                                     size(), frame_.periodic);
+}
+
+std::optional<EnergySums> Simulation::sum_energies(Progress& progress) {
+  const Array& forces = accelerations(progress);
+  return dynamics_->backend().sum_energies(now_.state.positions, now_.state.velocities, forces);
 }
 
 const Array& Simulation::accelerations(Progress& progress) {
@@ -233,12 +215,9 @@ const Array& Simulation::accelerations(Progress& progress) {
 std::vector<glm::dvec4> Simulation::forces(Progress& progress) {
   const std::span<const Record> records = dynamics_->backend().read(accelerations(progress));
   const glm::dvec4 units(Vec3(frame_.acceleration()), square(frame_.speed));
-  // A logarithmic potential is zero at one unit of length, and the frame's unit is not the scene's.
-  const bool shifted =
-      scene_.law().is_logarithmic() && !frame_.periodic && scene_.method != Method::blur_classic;
-  const double shift = shifted ? scene_.gravity() * std::log(frame_.length) : 0;
+  const double shift = potential_shift(scene_, frame_);
   const double total_mass =
-      shifted ? std::accumulate(identities_->mass.begin(), identities_->mass.end(), 0.0) : 0;
+      shift != 0 ? std::accumulate(identities_->mass.begin(), identities_->mass.end(), 0.0) : 0;
   std::vector<glm::dvec4> result(size());
 #pragma omp parallel for if (size() > kRecordsWorthThreads)
   for (std::size_t i = 0; i < size(); ++i) {
@@ -271,10 +250,20 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
   const double softening = *scene_.softening;
   const double resolved = dynamics_->backend().resolved_softening() * frame_.length;
   if (resolved > softening * 1.001) {
-    messages.push_back(fmt::format(
-        "blur resolves a softening of {:.3g} where the particles are densest, not the {:g} asked for; "
-        "raise refinement or grid, or use direct",
-        resolved, softening));
+    messages.push_back(
+        fmt::format("blur resolves a softening of {:.3g} in places, not the {:g} asked for; "
+                    "{}, or use tree or direct",
+                    resolved, softening, scene_.close_pairs ? "raise refinement" : "turn close_pairs on"));
+  }
+  // Only the nearest image is softened, so the law jumps half a box away. Neither method can follow a jump.
+  const double widest =
+      scene_.method == Method::tree ? 0.01 : (scene_.method == Method::blur ? 0.06 : HUGE_VAL);
+  if (frame_.periodic && softening > 1.001 * widest * scene_.periodic) {
+    messages.push_back(
+        fmt::format("a softening above {:g}% of the box can put {} several percent off the exact sum "
+                    "where matter is nearly uniform; use {:.2g} or less, or {}",
+                    100 * widest, name_of(scene_.method), widest * scene_.periodic,
+                    scene_.method == Method::tree ? "blur" : "direct"));
   }
   // The time that the strongest pull takes to move a particle from rest by half a softening length.
   const double longest_step = std::sqrt(softening / frame_.length / strongest) * frame_.time;

@@ -16,7 +16,7 @@ class Diverged : public Failure {
 /// Particles moving under a scene's physics. Everything in and out is in the scene's units.
 ///
 /// It has no thread and no window of its own. On the GPU it must stay on the thread that made it. A call that
-/// throws, Cancelled included, leaves a whole state behind.
+/// throws, Cancelled included, leaves a whole state behind; after GpuFailure, recover_on_cpu() gets it.
 class Simulation {
  public:
   /// Fits the softening and the time step to the particles if the scene leaves them open. Takes up a saved
@@ -25,6 +25,8 @@ class Simulation {
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] Device device() const { return device_; }
+  /// Why `auto` took that device; empty if there was no choice.
+  [[nodiscard]] const std::string& device_note() const { return device_note_; }
   [[nodiscard]] double time() const { return now_.time; }
   [[nodiscard]] std::int64_t steps() const { return now_.steps; }
   [[nodiscard]] std::size_t size() const { return identities_->size(); }
@@ -50,9 +52,20 @@ class Simulation {
   void edit_velocities(
       const std::function<void(std::span<const Record> positions, std::span<Record> velocities)>& edit);
 
+  /// The same for what a Nudge can say, which needs no copy from a GPU.
+  void nudge(const Nudge& change);
+
+  /// A run on the GPU keeps a copy in main memory: from each snapshot, and else as often as this share of its
+  /// time allows. The default is 1%.
+  void set_rescue_share(double share) { rescue_share_ = share; }
+  /// Goes back to that copy, and on from it on the CPU. Does nothing on the CPU.
+  void recover_on_cpu();
+
   /// Each particle's acceleration, and the potential of the other particles. Rigid halos and the uniform
   /// field act in the acceleration only; see external_potential().
   std::vector<glm::dvec4> forces(Progress& progress = Progress::unwatched());
+  /// The totals that the energy needs, where the device can add them up itself.
+  std::optional<EnergySums> sum_energies(Progress& progress = Progress::unwatched());
   /// Evaluates the forces anew, and returns the seconds that took, waiting for the GPU included.
   double time_forces(Progress& progress = Progress::unwatched());
 
@@ -64,6 +77,10 @@ class Simulation {
   [[nodiscard]] const Array& velocity_records() const { return now_.state.velocities; }
   /// Either of those in main memory, rigid halos last. Valid until the next call of any kind.
   std::span<const Record> read(const Array& records) { return dynamics_->backend().read(records); }
+  /// A few of them, which need not be waited for.
+  std::shared_ptr<RecordSample> sample(const Array& records, std::span<const std::uint32_t> indices) {
+    return dynamics_->backend().sample(records, indices);
+  }
   /// Placed as at the start.
   [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const { return halos_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
@@ -83,6 +100,12 @@ class Simulation {
   void start_from(Scene scene, Snapshot start);
   const Array& accelerations(Progress& progress);
   void verify_last_step();
+  /// Fills in all but the arrays.
+  void describe_solver(SolverState& state) const;
+  std::shared_ptr<SolverState> solver_state();
+  [[nodiscard]] Snapshot snapshot_of(std::span<const Record> positions, std::span<const Record> velocities,
+                                     double time) const;
+  void keep_rescue_copy();
 
   Scene scene_;
   Device device_ = Device::cpu;
@@ -97,6 +120,16 @@ class Simulation {
   Moment now_;
   Moment before_last_step_;  // kept until that step is known to be finite
   std::function<bool()> last_step_is_finite_;
+
+  struct RescueCopy {
+    std::shared_ptr<SolverState> state;  // null on the CPU
+    double time = 0;
+    double cost = 0;  // seconds
+    Stopwatch age;
+  };
+  RescueCopy rescue_;
+  double rescue_share_ = 0.01;
+  std::string device_note_;
 };
 
 }  // namespace sombrero

@@ -2,28 +2,33 @@
 
 #include <GL/glew.h>
 
-// GLEW undefines macros that these need unless it comes first.
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
-#include <array>
+#include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <optional>
-#include <vector>
 
 #include "sombrero/core/errors.h"
+#include "sombrero/gl/headless.h"
 
 namespace sombrero::gl {
 namespace {
 
 thread_local std::optional<DeviceInfo> current_device;
+thread_local bool context_is_lost = false;  // the driver says so only until it has recovered
 std::atomic<int> error_count = 0;
+std::mutex messages_mutex;  // the driver may call from a thread of its own
+std::string last_error_message;
+std::vector<std::string> remarks;
 
 void GLAPIENTRY on_driver_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                   GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
+  constexpr std::size_t kMostRemarks = 8;
+  const std::scoped_lock lock(messages_mutex);
+  if (type == GL_DEBUG_TYPE_PERFORMANCE && remarks.size() < kMostRemarks &&
+      std::ranges::count(remarks, message) == 0)
+    remarks.emplace_back(message);
   if (type != GL_DEBUG_TYPE_ERROR && type != GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR) return;
   ++error_count;
+  last_error_message = message;
   fmt::print(stderr, "OpenGL error: {}\n", message);
 }
 
@@ -31,71 +36,38 @@ void load_functions() {
   static std::once_flag loaded;
   std::call_once(loaded, [] {
     glewExperimental = GL_TRUE;
-    // Under EGL, GLEW misses GLX but loads everything else.
+    // GLEW loads OpenGL first. It then fails, harmlessly, if it was built for GLX and this is EGL or the
+    // reverse.
     const GLenum status = glewInit();
-    if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY) {
+    if (status != GLEW_OK && glDispatchCompute == nullptr) {
       throw Failure("OpenGL could not be loaded: {}",
                     reinterpret_cast<const char*>(glewGetErrorString(status)));
     }
   });
 }
 
-/// Real devices are listed before software ones; Mesa's surfaceless platform is the last resort.
-std::vector<EGLDisplay> headless_displays() {
-  std::vector<EGLDisplay> displays;
-  std::array<EGLDeviceEXT, 16> devices{};
-  EGLint count = 0;
-  const auto list_devices =
-      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  if (list_devices != nullptr) list_devices(devices.size(), devices.data(), &count);
-  displays.reserve(count + 1);
-  for (int i = 0; i < count; ++i)
-    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
-  displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
-  return displays;
-}
-
-void open_headless_context() {
-  constexpr std::array<EGLint, 7> kAttributes = {EGL_CONTEXT_MAJOR_VERSION,
-                                                 4,
-                                                 EGL_CONTEXT_MINOR_VERSION,
-                                                 3,
-                                                 EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                                 EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                                 EGL_NONE};
-  bool any_driver = false;
-  for (EGLDisplay display : headless_displays()) {
-    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) continue;
-    any_driver = true;
-    eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kAttributes.data());
-    if (context != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE)
-      return;
-  }
-  throw Failure(
-      "{}. Drawing and --device gpu need OpenGL 4.3; run, bench, forces and info work without it, on the CPU",
-      any_driver ? "the graphics driver does not offer OpenGL 4.3" : "no OpenGL driver was found");
+std::size_t limit_of(GLenum name) {
+  GLint64 value = 0;
+  glGetInteger64v(name, &value);
+  return static_cast<std::size_t>(value);
 }
 
 }  // namespace
 
 void adopt_current_context() {
+  DeviceInfo device = name_current_device();
+  if (!device.is_usable) throw Failure("OpenGL 4.3 is needed, and the driver offers {}", device.version);
   load_functions();
-  const auto text = [](GLenum name) { return std::string(reinterpret_cast<const char*>(glGetString(name))); };
-  if (!GLEW_VERSION_4_3) throw Failure("OpenGL 4.3 is needed, and the driver offers {}", text(GL_VERSION));
+  glGetError();  // GLEW's probing may leave one
   glEnable(GL_DEBUG_OUTPUT);
   glDebugMessageCallback(on_driver_message, nullptr);
 
-  DeviceInfo device{.renderer = text(GL_RENDERER)};
-  for (const char* name : {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"}) {
-    device.is_software = device.is_software || device.renderer.find(name) != std::string::npos;
-  }
-  GLint64 block = 0;
-  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
-  device.largest_block = static_cast<std::size_t>(block);
+  device.has_float_atomics = GLEW_NV_shader_atomic_float;
+  device.largest_block = limit_of(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
+  device.most_texels = std::min<std::size_t>(limit_of(GL_MAX_TEXTURE_BUFFER_SIZE), INT32_MAX);
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &device.largest_texture);
   current_device = device;
+  context_is_lost = false;
 }
 
 const DeviceInfo& require_device() {
@@ -108,12 +80,30 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() {
   try {
-    return &require_device();
+    return context_is_lost ? nullptr : &require_device();
   } catch (const Failure&) {
     return nullptr;
   }
 }
 
+void require_health(unsigned taken) {
+  const GLenum error = taken != GL_NO_ERROR ? taken : glGetError();
+  context_is_lost = context_is_lost || error == GL_CONTEXT_LOST ||
+                    (GLEW_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+  if (context_is_lost) throw GpuFailure("the GPU was reset or removed, and lost what it held");
+  if (error == GL_OUT_OF_MEMORY)
+    throw GpuFailure("the GPU ran out of memory; use fewer particles or the CPU");
+  if (error == GL_NO_ERROR) return;
+  const std::scoped_lock lock(messages_mutex);
+  throw GpuFailure("the GPU's driver reported OpenGL error {:#x}{}{}", error,
+                   last_error_message.empty() ? "" : ": ", last_error_message);
+}
+
 int reported_errors() { return error_count; }
+
+std::vector<std::string> performance_remarks() {
+  const std::scoped_lock lock(messages_mutex);
+  return remarks;
+}
 
 }  // namespace sombrero::gl

@@ -5,6 +5,7 @@
 #include <GL/glew.h>
 
 #include <cstddef>
+#include <optional>
 #include <utility>
 
 namespace sombrero::gl {
@@ -34,25 +35,48 @@ void destroy_framebuffer(GLuint name);
 void destroy_vertex_array(GLuint name);
 void destroy_program(GLuint name);
 void destroy_sync(GLsync name);
+void destroy_query(GLuint name);
 
 class Buffer {
  public:
   Buffer() = default;
-  /// Throws Failure when the device is out of memory.
+  /// Throws GpuFailure when the device is out of memory.
   explicit Buffer(std::size_t bytes, const void* data = nullptr, GLenum usage = GL_DYNAMIC_COPY);
 
   [[nodiscard]] GLuint name() const { return handle_.get(); }
   [[nodiscard]] std::size_t size() const { return bytes_; }
   void bind(GLuint binding) const { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name()); }
   void write(const void* data, std::size_t bytes) const;
-  /// Waits for the work that writes it.
-  void read(void* data, std::size_t bytes) const;
+  /// The same, into a larger buffer if this one is too small.
+  void refill(const void* data, std::size_t bytes);
+  /// Waits for the work that writes it. Drivers may move a buffer that is read to main memory, so one that
+  /// shaders use goes through a ReadBack instead.
+  void read(void* data, std::size_t bytes, std::size_t offset = 0) const;
   void clear() const;
-  void copy_from(const Buffer& source, std::size_t bytes) const;
+  void copy_from(const Buffer& source, std::size_t bytes, std::size_t offset = 0) const;
 
  private:
   Handle<GLuint, destroy_buffer> handle_;
   std::size_t bytes_ = 0;
+};
+
+/// A buffer that shaders see as an imageBuffer. Drivers whose storage blocks stop at 128 MiB allow 2^27
+/// texels in one of these.
+class TexelBuffer {
+ public:
+  TexelBuffer() = default;
+  /// `format` is GL_RGBA32F, GL_RG32UI or GL_R32UI.
+  TexelBuffer(GLenum format, std::size_t texels, const void* data = nullptr);
+
+  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+  void bind(GLuint unit) const {
+    glBindImageTexture(unit, view_.get(), 0, GL_FALSE, 0, GL_READ_WRITE, format_);
+  }
+
+ private:
+  Buffer buffer_;
+  Handle<GLuint, destroy_texture> view_;
+  GLenum format_ = 0;
 };
 
 class Texture {
@@ -75,27 +99,32 @@ class Texture {
 class Fence {
  public:
   Fence();
+  /// Throws GpuFailure if the device is lost, has reported an error, or does not answer for a minute.
   void wait() const;
 
  private:
   Handle<GLsync, destroy_sync> handle_;
 };
 
-/// Carries a few bytes back to the host without holding up later work.
+/// Carries bytes back to the host without holding up later work. It may be used again and again.
 class ReadBack {
  public:
-  ReadBack(const Buffer& source, std::size_t bytes);
+  explicit ReadBack(std::size_t capacity) : copy_(capacity, nullptr, GL_STREAM_READ) {}
+
+  [[nodiscard]] std::size_t capacity() const { return copy_.size(); }
+  void start(const Buffer& source, std::size_t bytes, std::size_t offset = 0);
+  /// Waits for the copy, and gives some of it.
+  void get(void* data, std::size_t bytes, std::size_t offset = 0) const;
   template <class T>
   [[nodiscard]] T get() const {
     T value{};
-    fence_.wait();
-    copy_.read(&value, sizeof(T));
+    get(&value, sizeof(T));
     return value;
   }
 
  private:
   Buffer copy_;
-  Fence fence_;
+  std::optional<Fence> fence_;
 };
 
 }  // namespace sombrero::gl

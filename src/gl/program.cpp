@@ -4,6 +4,7 @@
 
 #include "sombrero/core/errors.h"
 #include "sombrero/core/vectors.h"
+#include "sombrero/gl/timing.h"
 
 namespace sombrero::gl {
 namespace {
@@ -19,7 +20,7 @@ GLenum stage_of(std::string_view file) {
 }  // namespace
 
 Program::Program(std::initializer_list<std::string_view> files, const Macros& macros)
-    : handle_(glCreateProgram()) {
+    : label_(*files.begin()), handle_(glCreateProgram()) {
   std::array<char, 4096> log{};
   GLint succeeded = GL_FALSE;
   for (const std::string_view file : files) {
@@ -32,12 +33,18 @@ Program::Program(std::initializer_list<std::string_view> files, const Macros& ma
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
     glAttachShader(handle_.get(), shader);
     glDeleteShader(shader);
-    if (succeeded == GL_FALSE) throw Failure("the driver rejected shader {}:\n{}", file, log.data());
+    if (succeeded == GL_FALSE) throw GpuFailure("the driver rejected shader {}:\n{}", file, log.data());
   }
   glLinkProgram(handle_.get());
   glGetProgramiv(handle_.get(), GL_LINK_STATUS, &succeeded);
   glGetProgramInfoLog(handle_.get(), log.size(), nullptr, log.data());
-  if (succeeded == GL_FALSE) throw Failure("the driver could not link {}:\n{}", *files.begin(), log.data());
+  if (succeeded == GL_FALSE)
+    throw GpuFailure("the driver could not link {}:\n{}", *files.begin(), log.data());
+}
+
+Program& Program::label(std::string name) {
+  label_ = std::move(name);
+  return *this;
 }
 
 GLint Program::locate(const char* name) {
@@ -81,11 +88,17 @@ Program& Program::set(const char* name, std::span<const float> values) {
   return *this;
 }
 
+Program& Program::set(const char* name, std::span<const glm::vec2> values) {
+  glProgramUniform2fv(handle_.get(), locate(name), static_cast<GLsizei>(values.size()), &values[0].x);
+  return *this;
+}
+
 void Program::run_groups(std::size_t groups) const {
   // An axis takes at most 65,535 groups, so long dispatches fold into rows; shaders ignore the spare groups.
   constexpr std::size_t kRow = 32768;
   const std::size_t rows = divide_up(groups, kRow);
   if (rows == 0) return;
+  const PassProfile::Pass pass(label_);
   use();
   glDispatchCompute(static_cast<GLuint>(divide_up(groups, rows)), static_cast<GLuint>(rows), 1);
   glMemoryBarrier(kComputeBarriers);
@@ -94,6 +107,7 @@ void Program::run_groups(std::size_t groups) const {
 void Program::run_threads(std::size_t threads) const { run_groups(divide_up(threads, kGroupSize)); }
 
 void Program::run_indirect(std::size_t byte_offset) const {
+  const PassProfile::Pass pass(label_);
   use();
   glDispatchComputeIndirect(static_cast<GLintptr>(byte_offset));
   glMemoryBarrier(kComputeBarriers);

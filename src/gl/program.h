@@ -16,6 +16,9 @@ class Program {
   /// The files' endings give their stages. Throws Failure with the driver's log.
   explicit Program(std::initializer_list<std::string_view> files, const Macros& macros = {});
 
+  /// What a PassProfile calls it; the first file's name by default.
+  Program& label(std::string name);
+
   // A uniform that the variant does not use is ignored.
   Program& set(const char* name, int value);
   Program& set(const char* name, std::size_t value);  // a uint
@@ -24,6 +27,7 @@ class Program {
   Program& set(const char* name, const glm::vec3& value);
   Program& set(const char* name, const glm::mat4& value);
   Program& set(const char* name, std::span<const float> values);
+  Program& set(const char* name, std::span<const glm::vec2> values);
 
   void use() const { glUseProgram(handle_.get()); }
 
@@ -36,6 +40,7 @@ class Program {
  private:
   GLint locate(const char* name);
 
+  std::string label_;
   Handle<GLuint, destroy_program> handle_;
   std::map<std::string, GLint, std::less<>> locations_;
 };

@@ -13,4 +13,10 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() { return nullptr; }
 
+std::vector<std::string> performance_remarks() { return {}; }
+
+std::vector<DeviceInfo> list_devices() { return {}; }
+
+DeviceInfo select_device(std::string_view /*wanted*/) { return require_device(); }
+
 }  // namespace sombrero::gl

@@ -1,15 +1,13 @@
-// The adaptive pyramid, built and solved on the device through indirect dispatches.
-//
-// The host only sizes things: the root, the depth to launch and the buffers. It does so from a status that is
-// two evaluations old, with room to spare, so it never waits for work in flight. Only the first evaluation
-// waits, and repeats until its buffers are large enough.
+// Blur on the device. The host only sizes things: the root, the depth to launch and the buffers. It does so
+// from a status that is two evaluations old, with room to spare, so it never waits for work in flight. Only
+// the first evaluation waits, and repeats until its buffers are large enough.
 
-#include <deque>
+#include <bit>
 
-#include "sombrero/core/pyramid.h"
-#include "sombrero/gl/context.h"
-#include "sombrero/gpu/brick_layout.h"
-#include "sombrero/gpu/shader_setup.h"
+#include "sombrero/core/heavy_bodies.h"
+#include "sombrero/gl/pulse.h"
+#include "sombrero/gl/timing.h"
+#include "sombrero/gpu/brick_passes.h"
 #include "sombrero/gpu/solver.h"
 
 namespace sombrero::gpu {
@@ -17,162 +15,113 @@ namespace {
 
 constexpr double kSpareReach = 1.25;
 constexpr int kSpareLevels = 2;
-constexpr std::size_t kStatusLag = 2;
 
-std::array<float, pyramid::kWideRadius + 2> ending_in_zero(std::span<const float> taps) {
-  std::array<float, pyramid::kWideRadius + 2> padded{};
-  std::copy(taps.begin(), taps.end(), padded.begin());
-  return padded;
-}
+class HeavyBodies {
+ public:
+  explicit HeavyBodies(const ForceSetup& setup)
+      : count_(setup.heavy_bodies.size()),
+        parts_(setup.count, count_),
+        indices_(
+            buffer_with(std::vector<std::uint32_t>(setup.heavy_bodies.begin(), setup.heavy_bodies.end()))),
+        table_(buffer_with(setup.periodic ? EwaldTable(setup).nodes : std::vector<Record>())),
+        pull_(make_stage("heavy_bodies.comp", setup, 0, "heavy bodies")),
+        react_(make_stage("heavy_bodies.comp", setup, 1, "heavy bodies")) {
+    for (gl::Program* stage : {&pull_, &react_})
+      stage->set("heavy_count", count_).set("part_count", parts_.groups);
+  }
+
+  void add() const {
+    parts_.buffer.bind(2);
+    indices_.bind(3);
+    table_.bind(4);
+    pull_.run_groups(parts_.groups);
+    react_.run_groups(count_);
+  }
+
+ private:
+  std::size_t count_;
+  PartialSums parts_;
+  gl::Buffer indices_, table_;
+  gl::Program pull_, react_;
+};
 
 class BlurSolver final : public Solver {
  public:
-  explicit BlurSolver(const ForceSetup& setup)
-      : setup_(setup),
-        rules_(pyramid::refinement_for(setup)),
-        nodes_(integer_power(pyramid::brick_cells(setup.dimensions) + 2, setup.dimensions)),
-        tree_(kTreeBytes),
-        owners_(setup.count * sizeof(std::uint32_t)),
-        order_(setup.count * sizeof(std::uint32_t)),
-        count_(make_stage("brick_count.comp", setup, 0)),
-        sort_(make_stage("brick_count.comp", setup, 1)),
-        plant_(make_stage("brick_refine.comp", setup, 0)),
-        link_(make_stage("brick_refine.comp", setup, 1)),
-        split_(make_stage("brick_refine.comp", setup, 2)),
-        open_(make_stage("brick_refine.comp", setup, 3)),
-        mass_(make_program("brick_mass.comp", setup)),
-        far_(make_program("brick_far.comp", setup)),
-        field_(make_program("brick_field.comp", setup)) {
-    const std::size_t groups = divide_up(setup.count, gl::kGroupSize * kParticlesPerThread);
-    plant_.set("particle_groups", groups);
-    open_.set("particle_groups", groups);
-    count_.set("heavy_mass", rules_.heavy_mass);
-    link_.set("crowd", std::size_t{rules_.crowd}).set("grainy_crowd", std::size_t{rules_.grainy_crowd});
-    link_.set("grainy_limit", double{pyramid::kGrainyLimit});
-    split_.set("base_bricks", std::size_t{rules_.base_bricks});
-    field_.set("narrow_taps", ending_in_zero(pyramid::taps().narrow))
-        .set("wide_taps", ending_in_zero(pyramid::taps().wide));
+  explicit BlurSolver(const ForceSetup& setup) : setup_(setup), passes_(setup) {
+    if (!setup.heavy_bodies.empty()) heavy_bodies_.emplace(setup);
     fit_root(setup.reach);
-    reserve(1024, 256);
   }
 
-  void solve(Progress& /*progress*/) override {
-    if (pending_.size() == kStatusLag) {
-      const auto status = pending_.front().status.get<TreeStatus>();
-      if (pending_.front().root_side == plan_.root_side) adapt_to(status);
-      pending_.pop_front();
+  void solve(Progress& progress) override {
+    if (settled_) {
+      if (const Report& old = reports_[(serial_ + 1) % reports_.size()]; old.serial != 0) adapt_to(old);
+      evaluate();
     }
-    build_tree();
-    while (level_count_ == 0) {
-      const auto status = gl::ReadBack(tree_, sizeof(TreeStatus)).get<TreeStatus>();
-      const bool overflowed =
-          status.bricks_wanted > brick_capacity_ || status.fields_wanted > field_capacity_;
-      if (!reserve(status.bricks_wanted, status.fields_wanted) || !overflowed) adapt_to(status);
-      build_tree();
+    while (!settled_) {
+      progress.report(0);
+      settled_ = !adapt_to(evaluate());
     }
-    pending_.push_back({gl::ReadBack(tree_, sizeof(TreeStatus)), plan_.root_side});
-    sort_.run_threads(setup_.count);
-    solve_levels();
+    if (heavy_bodies_) heavy_bodies_->add();
   }
 
-  [[nodiscard]] double resolved_softening() const override { return resolved_; }
+  [[nodiscard]] double resolved_softening() override {
+    const Report& last = reports_[serial_ % reports_.size()];
+    const std::uint64_t levels = settled_ ? last.status().unresolved_levels : 0;
+    if (levels == 0 || last.root_side != passes_.plan().root_side) return 0;
+    const int level = setup_.close_pairs ? std::countr_zero(levels) : 63 - std::countl_zero(levels);
+    return pyramid::resolved_softening(setup_, passes_.plan(), level);
+  }
 
  private:
-  struct PendingStatus {
-    gl::ReadBack status;
-    double root_side;
+  struct Report {
+    gl::ReadBack copy{sizeof(TreeStatus)};
+    std::uint32_t serial = 0;
+    double root_side = 0;
+
+    [[nodiscard]] TreeStatus status() const {
+      const auto found = copy.get<TreeStatus>();
+      gl::require_serial(found.serial, serial);
+      return found;
+    }
   };
 
-  void adapt_to(const TreeStatus& status) {
-    level_count_ = status.level_count;
-    resolved_ = pyramid::resolved_softening(setup_, plan_, level_count_ - 1);
-    levels_to_launch_ = std::min(level_count_ + kSpareLevels, static_cast<int>(plan_.levels.size()));
-    reserve(status.bricks_wanted, status.fields_wanted);
-    if (std::isfinite(status.reach)) fit_root(status.reach);
+  const Report& evaluate() {
+    passes_.run(levels_to_launch_, ++serial_);
+    Report& report = reports_[serial_ % reports_.size()];
+    report.copy.start(passes_.tree(), sizeof(TreeStatus));
+    report.serial = serial_;
+    report.root_side = passes_.plan().root_side;
+    return report;
   }
 
+  /// Returns whether that evaluation ran short of room, and there is now more.
+  bool adapt_to(const Report& report) {
+    const TreeStatus status = report.status();
+    gl::PassProfile::note_visits(std::size_t{status.deposited} + status.paired);
+    if (report.root_side != passes_.plan().root_side) return false;
+    const bool was_short = passes_.make_room(status);
+    const auto all_levels = static_cast<int>(passes_.plan().levels.size());
+    levels_to_launch_ = was_short ? all_levels : std::min(status.level_count + kSpareLevels, all_levels);
+    if (settled_ && std::isfinite(status.reach)) fit_root(status.reach);
+    return was_short;
+  }
+
+  // It shrinks only by much, so that a particle near a limit does not have it planned again and again.
   void fit_root(double reach) {
-    const double root_side = pyramid::root_side_for(setup_, kSpareReach * reach);
-    if (!plan_.levels.empty() && root_side == plan_.root_side) return;
-    plan_ = pyramid::make_plan(setup_, root_side);
-    levels_to_launch_ = static_cast<int>(plan_.levels.size());
-    far_kernel_ = gl::Buffer(plan_.far_kernel.size() * sizeof(Record), plan_.far_kernel.data());
-    for (gl::Program* program : {&count_, &mass_, &field_}) program->set("inverse_root_side", 1 / root_side);
-    count_.set("inside_limit", setup_.periodic ? 1 : pyramid::kInsideRoot * root_side);
-    field_.set("potential_offset", plan_.potential_offset);
-  }
-
-  /// Keeps a quarter to spare, within the device's limits. Returns whether a buffer grew.
-  bool reserve(std::size_t bricks, std::size_t fields) {
-    const auto grow = [&](std::size_t& capacity, std::size_t wanted, std::size_t bytes_each) {
-      const std::size_t limit =
-          std::min<std::size_t>(rules_.most_bricks, gl::require_device().largest_block / bytes_each);
-      const std::size_t fitted = std::min(wanted * 2, limit);
-      if (wanted + wanted / 4 <= capacity || fitted <= capacity) return false;
-      capacity = fitted;
-      return true;
-    };
-    const bool more_bricks = grow(brick_capacity_, bricks, nodes_ * sizeof(float));
-    const bool more_fields = grow(field_capacity_, fields, nodes_ * sizeof(Record));
-    if (more_bricks) {
-      bricks_ = gl::Buffer(brick_capacity_ * kBrickBytes);
-      masses_ = gl::Buffer(brick_capacity_ * nodes_ * sizeof(float));
-    }
-    if (more_fields) fields_ = gl::Buffer(field_capacity_ * nodes_ * sizeof(Record));
-    split_.set("brick_capacity", brick_capacity_);
-    open_.set("brick_capacity", brick_capacity_).set("field_capacity", field_capacity_);
-    return more_bricks || more_fields;
-  }
-
-  void build_tree() {
-    GLuint binding = 2;
-    for (const gl::Buffer* buffer : {&bricks_, &tree_, &owners_, &order_, &masses_, &fields_})
-      buffer->bind(binding++);
-    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, tree_.name());
-    tree_.clear();
-    plant_.run_groups(1);
-    for (int level = 0; level < levels_to_launch_; ++level) {
-      const std::size_t per_brick = dispatch_offset(level, offsetof(TreeLevel, per_brick));
-      count_.set("level", level).run_indirect(dispatch_offset(level, offsetof(TreeLevel, per_particle)));
-      link_.set("level", level)
-          .set("is_finest", static_cast<int>(level + 1 == levels_to_launch_))
-          .run_indirect(per_brick);
-      split_.set("level", level).run_indirect(per_brick);
-      open_.set("level", level).run_groups(1);
-    }
-  }
-
-  void solve_levels() {
-    const auto groups_of = [](int level) {
-      return dispatch_offset(level, offsetof(TreeLevel, group_per_brick));
-    };
-    for (int level = levels_to_launch_ - 1; level >= 0; --level)
-      mass_.set("level", level).run_indirect(groups_of(level));
-    far_kernel_.bind(4);
-    far_.run_groups(nodes_);
-    for (int level = 0; level < levels_to_launch_; ++level) {
-      const pyramid::Level& weights = plan_.levels[level];
-      field_.set("level", level).set("self_potential", weights.self_potential);
-      field_.set("weights", glm::vec3(weights.narrow, weights.wide, weights.last_narrow));
-      field_.set("slope_taps",
-                 glm::vec2(pyramid::kSlopeTaps[0], pyramid::kSlopeTaps[1]) * weights.inverse_cell);
-      field_.run_indirect(groups_of(level));
-      glFlush();  // lets the window's drawing in between levels
-    }
+    const double side = pyramid::root_side_for(setup_, kSpareReach * reach);
+    const pyramid::Plan& plan = passes_.plan();
+    if (!plan.levels.empty() && side <= plan.root_side && 4 * side > plan.root_side) return;
+    passes_.set_plan(pyramid::make_plan(setup_, side));
+    levels_to_launch_ = static_cast<int>(passes_.plan().levels.size());
   }
 
   ForceSetup setup_;
-  pyramid::Refinement rules_;
-  pyramid::Plan plan_;
-  std::size_t nodes_;
-  int level_count_ = 0;  // as last reported; zero before the first evaluation
+  BrickPasses passes_;
+  std::optional<HeavyBodies> heavy_bodies_;
+  std::array<Report, 2> reports_;
+  std::uint32_t serial_ = 0;
+  bool settled_ = false;
   int levels_to_launch_ = 0;
-  double resolved_ = 0;
-  std::size_t brick_capacity_ = 0;
-  std::size_t field_capacity_ = 0;
-  std::deque<PendingStatus> pending_;
-  gl::Buffer tree_, owners_, order_, bricks_, masses_, fields_, far_kernel_;
-  gl::Program count_, sort_, plant_, link_, split_, open_, mass_, far_, field_;
 };
 
 }  // namespace

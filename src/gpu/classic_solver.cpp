@@ -30,21 +30,21 @@ class ClassicSolver final : public Solver {
   void solve(Progress& /*progress*/) override {
     const std::size_t cells = cell_count();
     taps_.bind(2);
-    deposit_.bind_image(0);
-    field_.bind_image(3);
+    deposit_.bind_image(2);
+    field_.bind_image(5);
     stages_[kClear].run_threads(cells);
     stages_[kDeposit].run_threads(setup_.count);
-    remembered_.bind_image(1);
-    image_.bind_image(2);
+    remembered_.bind_image(3);
+    image_.bind_image(4);
     stages_[kMix].set("remembers", static_cast<int>(remembers_)).run_threads(cells);
     for (int pass = 0; pass < setup_.classic_passes * setup_.dimensions; ++pass) {
-      image_.bind_image(1);
-      spare_.bind_image(2);
+      image_.bind_image(3);
+      spare_.bind_image(4);
       stages_[kBlur].set("axis", pass % setup_.dimensions).run_threads(cells);
       std::swap(image_, spare_);
     }
-    image_.bind_image(1);
-    spare_.bind_image(2);
+    image_.bind_image(3);
+    spare_.bind_image(4);
     stages_[kGradient].run_threads(cells);
     stages_[kRead].run_threads(setup_.count);
     has_new_image_ = true;

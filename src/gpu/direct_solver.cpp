@@ -1,36 +1,55 @@
 // The exact sum, in slices of a few milliseconds: they keep a driver's watchdog quiet, let the window draw
 // between them, and stay below llvmpipe's limit of 65,535 loop iterations a thread.
 
-#include <deque>
 #include <optional>
 
 #include "sombrero/core/ewald.h"
 #include "sombrero/gl/context.h"
+#include "sombrero/gl/timing.h"
 #include "sombrero/gpu/shader_setup.h"
 #include "sombrero/gpu/solver.h"
 
 namespace sombrero::gpu {
 namespace {
 
-/// Lets the host run one slice ahead of the device, so that neither idles and a cancel acts soon.
+/// Sizes each slice by the device's time for earlier ones, and lets the host run one slice ahead, so that
+/// neither idles and a cancel acts soon.
 class SlicePacer {
  public:
-  explicit SlicePacer(Progress& progress) : progress_(progress) {}
+  [[nodiscard]] std::size_t pairs_a_slice() const { return static_cast<std::size_t>(pairs_a_slice_); }
 
-  void before_slice(double fraction) {
-    if (std::exchange(first_, false)) return;
-    in_flight_.emplace_back();
-    if (in_flight_.size() > 1) {
-      in_flight_.front().wait();
-      in_flight_.pop_front();
+  template <class Work>
+  void run(std::size_t pairs, Work&& work) {
+    Slice& slice = slices_[next_++ % slices_.size()];
+    if (slice.done) {
+      slice.done->wait();
+      learn_from(slice);
     }
-    progress_.report(fraction);
+    slice.watch.start();
+    work();
+    slice.watch.stop();
+    slice.pairs = static_cast<double>(pairs);
+    slice.done.emplace();
   }
 
  private:
-  Progress& progress_;
-  bool first_ = true;
-  std::deque<gl::Fence> in_flight_;
+  struct Slice {
+    gl::DeviceStopwatch watch;
+    std::optional<gl::Fence> done;
+    double pairs = 0;
+  };
+
+  void learn_from(const Slice& slice) {
+    const double wanted = gl::require_device().is_software ? 0.1 : 0.008;  // seconds
+    const double seconds = slice.watch.seconds();
+    // A short slice may not have filled the device, so it can only lengthen the next.
+    const double fitting = slice.pairs * std::min(wanted / std::max(seconds, 1e-9), 16.0);
+    pairs_a_slice_ = seconds > wanted ? fitting : std::max(pairs_a_slice_, fitting);
+  }
+
+  double pairs_a_slice_ = 3e7;
+  std::array<Slice, 2> slices_;
+  std::size_t next_ = 0;
 };
 
 class EwaldWaves {
@@ -46,16 +65,22 @@ class EwaldWaves {
     apply_.set("potential_offset", ewald.potential_offset);
   }
 
-  void add(std::size_t pairs_per_slice, SlicePacer& pacer) {
+  void add(Progress& progress) {
+    constexpr std::size_t kLongestSlice = std::size_t{1} << 20;
     waves_.bind(2);
     amplitudes_.bind(3);
-    const std::size_t slice = std::max(pairs_per_slice / wave_count_, gl::kGroupSize);
     for (gl::Program* stage : {&measure_, &apply_}) {
-      for (std::size_t begin = 0; begin < count_; begin += slice) {
-        pacer.before_slice(1);
-        const std::size_t end = std::min(begin + slice, count_);
-        stage->set("slice_begin", begin).set("slice_end", end);
-        stage->run_groups(stage == &measure_ ? wave_count_ : divide_up(end - begin, gl::kGroupSize));
+      for (std::size_t begin = 0, end = 0; begin < count_; begin = end) {
+        progress.report(1);
+        // The amplitudes round by how they are sliced, so those slices are fixed.
+        const std::size_t slice = stage == &measure_ ? 16384
+                                                     : std::clamp(pacer_.pairs_a_slice() / wave_count_,
+                                                                  gl::kGroupSize, kLongestSlice);
+        end = std::min(begin + slice, count_);
+        pacer_.run((end - begin) * wave_count_, [&] {
+          stage->set("slice_begin", begin).set("slice_end", end);
+          stage->run_groups(stage == &measure_ ? wave_count_ : divide_up(end - begin, gl::kGroupSize));
+        });
       }
     }
   }
@@ -67,16 +92,40 @@ class EwaldWaves {
   gl::Buffer amplitudes_;
   gl::Program measure_;
   gl::Program apply_;
+  SlicePacer pacer_;
+};
+
+/// How the pairs are cut into jobs. It depends on the count alone, so the sums round alike however they are
+/// sliced.
+struct DirectJobs {
+  static constexpr std::size_t kJobsToFill = 4096;  // the largest cards, with little left over at the end
+  static constexpr std::size_t kLongestRun = 4096;
+
+  explicit DirectJobs(std::size_t count)
+      : targets_a_thread(count >= 8192 ? 4 : 1),
+        target_blocks(divide_up(count, gl::kGroupSize * targets_a_thread)),
+        run_length(
+            std::min(divide_up(divide_up(count, gl::kGroupSize), divide_up(kJobsToFill, target_blocks)) *
+                         gl::kGroupSize,
+                     kLongestRun)),
+        runs_a_round(std::min(divide_up(kJobsToFill, target_blocks), divide_up(count, run_length))) {}
+
+  int targets_a_thread;
+  std::size_t target_blocks;
+  std::size_t run_length;
+  std::size_t runs_a_round;
 };
 
 class DirectSolver final : public Solver {
  public:
   explicit DirectSolver(const ForceSetup& setup)
       : count_(setup.count),
-        targets_per_thread_(count_ >= (gl::require_device().is_software ? 2048 : 262144) ? 4 : 1),
-        pairs_per_slice_((gl::require_device().is_software ? 32'000'000 : 2'000'000'000) /
-                         (setup.periodic ? 4 : 1)),
-        pairs_(make_program("direct.comp", setup, {{"TARGETS", targets_per_thread_}})) {
+        jobs_(count_),
+        sums_(GL_RGBA32F, jobs_.runs_a_round * count_),
+        pairs_(make_program("direct.comp", setup, {{"TARGETS", jobs_.targets_a_thread}})),
+        total_(make_program("direct_total.comp", setup)) {
+    pairs_.label("pairs").set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
+    total_.label("total").set("runs", jobs_.runs_a_round);
     if (!setup.periodic) return;
     const Ewald ewald(setup);
     waves_.emplace(setup, ewald);
@@ -85,33 +134,35 @@ class DirectSolver final : public Solver {
   }
 
   void solve(Progress& progress) override {
-    // A slice takes many targets, to fill the device, and as many sources as its budget then allows.
-    constexpr std::size_t kFewestTiles = 4;
-    constexpr std::size_t kMostTiles = 16;
-    const std::size_t group_targets = gl::kGroupSize * targets_per_thread_;
-    const std::size_t tiles =
-        std::clamp(pairs_per_slice_ / count_ / gl::kGroupSize, kFewestTiles, kMostTiles);
-    const std::size_t sources = tiles * gl::kGroupSize;
-    const std::size_t targets = divide_up(pairs_per_slice_ / sources, group_targets) * group_targets;
-
-    SlicePacer pacer(progress);
-    for (std::size_t source = 0; source < count_; source += sources) {
-      for (std::size_t target = 0; target < count_; target += targets) {
-        pacer.before_slice(static_cast<double>(source) / static_cast<double>(count_));
-        pairs_.set("target_begin", target)
-            .set("source_begin", source)
-            .set("source_end", std::min(source + sources, count_));
-        pairs_.run_groups(divide_up(std::min(targets, count_ - target), group_targets));
+    const std::size_t pairs_a_job = gl::kGroupSize * jobs_.targets_a_thread * jobs_.run_length;
+    sums_.bind(2);
+    for (std::size_t source = 0; source < count_; source += jobs_.runs_a_round * jobs_.run_length) {
+      const std::size_t all =
+          jobs_.target_blocks * std::min(jobs_.runs_a_round, divide_up(count_ - source, jobs_.run_length));
+      for (std::size_t first = 0, end = 0; first < all; first = end) {
+        progress.report(static_cast<double>(source) / static_cast<double>(count_));
+        const std::size_t slices =
+            std::max<std::size_t>((all - first) * pairs_a_job / (pacer_.pairs_a_slice() + 1), 1);
+        end = first + divide_up(all - first, slices);
+        pacer_.run((end - first) * pairs_a_job, [&] {
+          pairs_.set("round_begin", source)
+              .set("first_job", first)
+              .set("end_job", end)
+              .run_groups(end - first);
+        });
       }
     }
-    if (waves_) waves_->add(pairs_per_slice_, pacer);
+    total_.run_threads(count_);
+    if (waves_) waves_->add(progress);
   }
 
  private:
   std::size_t count_;
-  int targets_per_thread_;  // several only when there are enough to fill the device anyway
-  std::size_t pairs_per_slice_;
+  DirectJobs jobs_;
+  gl::TexelBuffer sums_;
   gl::Program pairs_;
+  gl::Program total_;
+  SlicePacer pacer_;
   std::optional<EwaldWaves> waves_;
 };
 

@@ -1,9 +1,13 @@
 #pragma once
 
 #include "sombrero/core/backend.h"
+#include "sombrero/gl/context.h"
 #include "sombrero/gpu/solver.h"
 
 namespace sombrero::gpu {
+
+/// The most records in one array on this device.
+inline std::size_t most_records(const gl::DeviceInfo& device) { return device.most_texels; }
 
 /// Opens a headless context if this thread has none. Throws InputError, naming the limit, when the device
 /// cannot hold this many records.

@@ -12,14 +12,14 @@ namespace sombrero::gpu {
 class Solver {
  public:
   virtual ~Solver() = default;
-  /// Bodies are bound at storage block 0 and forces at 1. May return before the work is done.
+  /// Bodies are bound at image unit 0 and forces at 1. May return before the work is done.
   virtual void solve(Progress& progress) = 0;
   virtual void end_step() {}
   /// See Backend::memory().
   [[nodiscard]] virtual std::vector<float> memory() const { return {}; }
   virtual void recall(std::span<const float> /*memory*/) {}
   /// Zero when the method follows any softening.
-  [[nodiscard]] virtual double resolved_softening() const { return 0; }
+  [[nodiscard]] virtual double resolved_softening() { return 0; }
 };
 
 std::unique_ptr<Solver> make_direct(const ForceSetup& setup);

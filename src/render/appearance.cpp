@@ -80,8 +80,7 @@ class Census {
 
 }  // namespace
 
-Appearance::Appearance(const Identities& particles, const View& view, const Shading* shading,
-                       const Paint* paint, int single_stars)
+Appearance::Appearance(const Identities& particles, const View& view, const Paint* paint, int single_stars)
     : styles(particles.size()) {
   const Census census(particles, view.show_halo);
   prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(census.counted, 1.0)), 0.0, 1.0);
@@ -97,8 +96,6 @@ Appearance::Appearance(const Identities& particles, const View& view, const Shad
 
     Colour colour = view.colour == Colouring::galaxy ? distinct_colour(particles.galaxy[i])
                                                      : population_colour(component);
-    const float shade = shading != nullptr && i < shading->parts.size() ? shading->parts[i] : 0;
-    if (shading != nullptr) colour = shading->scale.colour_at(shade);
     const glm::u8vec4 coat = paint != nullptr && i < paint->size() ? (*paint)[i] : glm::u8vec4(0);
     colour = glm::mix(colour, Colour(coat) / 255.0F, static_cast<float>(coat.a) / 255);
     const bool marked = has_paint(coat) && luck * painted < kMostPainted;
@@ -106,7 +103,7 @@ Appearance::Appearance(const Identities& particles, const View& view, const Shad
     styles[i] = {
         {linear.r, linear.g, linear.b, marked ? std::max(look.standing, kAlwaysSeen) : look.standing},
         static_cast<float>(census.light_of(i)),
-        shade};
+        static_cast<float>(coat.a) / 255};
 
     if (component == Component::dust) {
       dust.push_back(i);

@@ -10,15 +10,15 @@ inline constexpr int kUsualSingleStars = 14'000;
 struct Style {
   std::array<std::uint8_t, 4> tint;  // linear colour; alpha is how far it stands out as a point
   float light;                       // its part of all the light, or of all the dust
-  float shade = 0;                   // its place on the colour scale, if there is one
+  float paint = 0;                   // how well paint covers it, and so hides any shading
 };
 
 /// How each particle looks, and which particles each pass draws.
 struct Appearance {
   Appearance(const Identities& particles, bool show_halo)
       : Appearance(particles, View{.show_halo = show_halo}) {}
-  Appearance(const Identities& particles, const View& view, const Shading* shading = nullptr,
-             const Paint* paint = nullptr, int single_stars = kUsualSingleStars);
+  Appearance(const Identities& particles, const View& view, const Paint* paint = nullptr,
+             int single_stars = kUsualSingleStars);
 
   std::vector<Style> styles;
   std::vector<std::uint32_t> luminous;

@@ -1,11 +1,13 @@
 #include "sombrero/render/renderer.h"
 
+#include "sombrero/gl/timing.h"
 #include "sombrero/render/image_pen.h"
 #include "sombrero/render/overlay.h"
 
 namespace sombrero::render {
 namespace {
 
+constexpr int kFewestForSplat = 50'000;  // fewer points take no time either way
 constexpr int kTopLevelPixels = 12;      // the pyramid of light stops near this height,
 constexpr int kCoarsestDustPixels = 50;  // and that of dust near this
 
@@ -18,9 +20,19 @@ std::vector<float> stops_of(const ColourScale& scale) {
   return channels;
 }
 
+/// The uniforms of shade.glsl.
+void set_shading(gl::Program& program, const Subject& subject) {
+  program.set("shaded", static_cast<int>(subject.shading != nullptr));
+  if (!subject.shading) return;
+  const ColourScale& scale = subject.shading->scale;
+  const glm::vec2 from_speed = glm::dvec2(subject.frame.speed, -scale.low) / (scale.high - scale.low);
+  program.set("ramp", stops_of(scale)).set("by_velocity", static_cast<int>(subject.velocities != nullptr));
+  program.set("shade_map", subject.velocities ? from_speed : glm::vec2(1, 0));
+}
+
 }  // namespace
 
-Renderer::Renderer()
+Renderer::Renderer(Adding adding)
     : dust_({"dust.vert", "dust.frag"}),
       light_({"light.vert", "light.frag"}),
       halve_({"screen.vert", "halve.frag"}),
@@ -28,7 +40,8 @@ Renderer::Renderer()
       develop_({"screen.vert", "develop.frag"}),
       sparkle_({"sparkle.vert", "sparkle.frag"}),
       sheet_({"sheet.vert", "sheet.frag"}),
-      trail_({"trail.vert", "trail.frag"}) {}
+      trail_({"trail.vert", "trail.frag"}),
+      adding_(adding) {}
 
 // Full floats throughout: half floats stop adding after 2,048 equal contributions.
 void Renderer::fit_targets(int width, int height) {
@@ -66,18 +79,46 @@ const Target& Renderer::draw_dust(double stage_pixels, double strength) {
   const double shrink = static_cast<double>(dust_levels_[first].height()) / dust_levels_[0].height();
   dust_.set("grain_pixels", shrink * grain_pixels)
       .set("opacity", 1.1 * strength * square(shrink * stage_pixels));
+  const gl::PassProfile::Pass pass("dust");
   dust_levels_[first].clear_and_draw_to();
   vertices_.draw(dust_, Pass::dust);
   return dust_levels_[first];
 }
 
+void Renderer::add_light(bool by_splat) {
+  if (by_splat && splat_) return splat_->draw(vertices_, light_levels_[0]);
+  const gl::PassProfile::Pass pass("light: points");
+  light_levels_[0].clear_and_draw_to();
+  vertices_.draw(light_, Pass::light);
+}
+
+bool Renderer::prefers_splat() {
+  const int count = vertices_.count(Pass::light);
+  if (!splat_ || adding_ != Adding::fastest) return splat_.has_value();
+  if (count > 2 * timed_count_ || 2 * count < timed_count_) {
+    const auto seconds_for = [&](bool by_splat) {
+      add_light(by_splat);  // the first time compiles and allocates
+      pulse_.wait();
+      const Stopwatch watch;
+      add_light(by_splat);
+      pulse_.wait();
+      return watch.seconds();
+    };
+    splat_is_faster_ = seconds_for(true) < seconds_for(false);
+    timed_count_ = count;
+  }
+  return splat_is_faster_;
+}
+
 void Renderer::smooth_light(const View& view) {
   const int top = static_cast<int>(light_levels_.size()) - 1;
   for (int level = 1; level <= top; ++level) {
+    const gl::PassProfile::Pass pass("halve");
     light_levels_[level - 1].bind_samplers(0);
     draw_screen(halve_, light_levels_[level]);
   }
   for (int level = top - 1; level >= 0; --level) {
+    const gl::PassProfile::Pass pass(level == 0 ? "develop" : "smooth");
     light_levels_[level].bind_samplers(0);
     (level + 1 == top ? light_levels_ : smooth_levels_)[level + 1].bind_samplers(2);
     gl::Program& program = level == 0 ? develop_ : refine_;
@@ -88,8 +129,11 @@ void Renderer::smooth_light(const View& view) {
 }
 
 void Renderer::draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip) {
-  if (std::exchange(field_, field) != field) {
-    field_texture_ = gl::Texture(GL_RGBA8, field->size.x, field->size.y);
+  if (field_ != field) {
+    if (!field_ || field_->size != field->size)
+      field_texture_ = gl::Texture(GL_RGBA8, field->size.x, field->size.y);
+    field_ = field;
+    field_texture_.bind_sampler(0);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, field->size.x, field->size.y, GL_RGBA, GL_UNSIGNED_BYTE,
                     field->pixels.data());
   }
@@ -112,7 +156,16 @@ void Renderer::develop(const Subject& subject, const View& view, const Canvas& c
   };
   const bool false_colour = view.colour != Colouring::population;
   const bool has_dust = vertices_.count(Pass::dust) > 0 && view.dust > 0 && !false_colour && !subject.field;
-  for (gl::Program* program : {&dust_, &light_, &sparkle_, &develop_}) {
+  const bool may_splat = adding_ == Adding::splat ||
+                         (adding_ == Adding::fastest && vertices_.count(Pass::light) >= kFewestForSplat);
+  if (!may_splat || !Splat::is_possible(vertices_, light_levels_[0])) {
+    splat_.reset();
+  } else if (!splat_) {
+    splat_.emplace();
+  }
+  gl::Program* const splat_program = splat_ ? &splat_->program() : &light_;
+  for (gl::Program* program : {&dust_, &light_, splat_program, &sparkle_, &develop_}) {
+    set_shading(*program, subject);
     program->set("to_clip", glm::mat4(to_clip(subject.frame))).set("has_dust", static_cast<int>(has_dust));
     program->set("periodic", static_cast<int>(subject.frame.periodic));
     program->set("wrap_centre",
@@ -132,18 +185,16 @@ void Renderer::develop(const Subject& subject, const View& view, const Canvas& c
   const double stage_pixels = developed_.height() / 2.0 * subject.stage.radius / camera.radius();
   (has_dust ? draw_dust(stage_pixels, view.dust) : dust_levels_.back()).bind_samplers(4);
   if (subject.field) return draw_field(subject.field, to_clip(Frame()));
-  light_levels_[0].clear_and_draw_to();
   // A few bodies are points, not a glow.
-  light_.set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence)));
-  for (gl::Program* program : {&light_, &develop_})
-    program->set("shaded", static_cast<int>(subject.shading != nullptr));
-  if (subject.shading) develop_.set("ramp", stops_of(subject.shading->scale));
-  vertices_.draw(light_, Pass::light);
+  for (gl::Program* program : {&light_, splat_program})
+    program->set("gain", view.exposure * square(stage_pixels) * std::min(1.0, 2 * square(1 - prominence)));
+  add_light(prefers_splat());
   develop_.set("false_colour", static_cast<int>(false_colour));
   smooth_light(view);
 }
 
 void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size) {
+  const gl::PassProfile::Pass pass("stars and trails");
   glBindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer);
   glViewport(canvas.left, 0, size.x, size.y);
   const glm::vec2 scale = glm::vec2(canvas.width, canvas.height) / glm::vec2(size);
@@ -188,6 +239,7 @@ Image Renderer::photograph(const Subject& subject, const View& view, int width, 
       }
     }
   }
+  pulse_.wait();  // a lost device gives black
   ImagePen pen(image, std::max(static_cast<float>(height) / 40, 11.0F));
   const Rect area{Point(0), Point(whole)};
   draw_overlay(pen, subject, view, Lens(subject, view, area), area);

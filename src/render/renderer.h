@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sombrero/render/target.h"
-#include "sombrero/render/vertices.h"
+#include "sombrero/gl/pulse.h"
+#include "sombrero/render/splat.h"
 
 namespace sombrero::render {
 
@@ -19,7 +19,10 @@ struct Canvas {
 /// Needs one current OpenGL context for its whole life.
 class Renderer {
  public:
-  Renderer();
+  /// How the light of the particles is added up. The pictures differ only by rounding.
+  enum class Adding { fastest, points, splat };
+
+  explicit Renderer(Adding adding = Adding::fastest);
 
   /// Without the overlay, which the caller draws with a pen of its own.
   void draw(const Subject& subject, const View& view, const Canvas& canvas);
@@ -36,6 +39,9 @@ class Renderer {
   void fit_targets(int width, int height);
   /// Returns the level that it is on.
   const Target& draw_dust(double stage_pixels, double strength);
+  void add_light(bool by_splat);
+  /// Times both ways when the number of particles has changed much.
+  bool prefers_splat();
   void smooth_light(const View& view);
   void draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip);
   void draw_sheet(const glm::mat4& corner_to_clip);
@@ -43,6 +49,11 @@ class Renderer {
 
   gl::Program dust_, light_, halve_, refine_, develop_, sparkle_, sheet_, trail_;
   Vertices vertices_;
+  Adding adding_;
+  std::optional<Splat> splat_;
+  int timed_count_ = 0;
+  bool splat_is_faster_ = false;
+  gl::Pulse pulse_;
   std::shared_ptr<const FieldImage> field_;
   gl::Texture field_texture_;
 

@@ -11,7 +11,7 @@ namespace sombrero::render {
 /// A quantity to colour the particles by.
 struct Shading {
   ColourScale scale;
-  std::vector<float> parts;  // each particle's place on the scale
+  std::vector<float> parts;  // each particle's place on the scale; none for speeds, which shaders find
 };
 
 /// Each particle's coat of paint: sRGB, and how well it covers. Particles past its end have none.
@@ -22,6 +22,7 @@ struct Trails {
   std::vector<std::uint32_t> particles;
   /// Oldest first, with a place for each of those particles, as Subject::place_of() gives it.
   std::vector<std::shared_ptr<const std::vector<Vec3>>> moments;
+  std::vector<float> shades;  // their places on the colour scale, if there is one
 };
 
 /// A picture of the field on a rectangle in space.
@@ -48,6 +49,7 @@ struct Subject {
   std::shared_ptr<const Paint> paint;
   std::shared_ptr<const Trails> trails;
   std::shared_ptr<const FieldImage> field;
+  Array velocities;  // when the shading is by speed
 
   /// Zero in open space.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }

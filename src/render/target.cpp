@@ -39,6 +39,10 @@ void Target::bind_samplers(GLuint first_unit) const {
   for (const gl::Texture& texture : textures_) texture.bind_sampler(first_unit++);
 }
 
+void Target::bind_images() const {
+  for (GLuint unit = 0; unit < textures_.size(); ++unit) textures_[unit].bind_image(unit);
+}
+
 Image read_pixels(GLuint framebuffer, int width, int height) {
   const auto row = static_cast<std::ptrdiff_t>(width) * 3;
   Image image{width, height, std::vector<std::uint8_t>(row * height)};

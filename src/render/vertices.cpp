@@ -19,8 +19,8 @@ GLuint new_vertex_array() {
 }
 
 template <class T>
-gl::Buffer buffer_of(const std::vector<T>& items) {
-  return gl::Buffer(items.size() * sizeof(T), items.data(), GL_STATIC_DRAW);
+void refill(gl::Buffer& buffer, const std::vector<T>& items) {
+  buffer.refill(items.data(), items.size() * sizeof(T));
 }
 
 }  // namespace
@@ -29,44 +29,65 @@ Vertices::Vertices() : particles_(new_vertex_array()), trail_vertices_(new_verte
 
 void Vertices::update(const Subject& subject, const View& view, int single_stars) {
   const Outfit outfit{
-      subject.identities, subject.shading, subject.paint,
+      subject.identities, subject.paint,
       View{.show_halo = view.show_halo, .show_others = view.show_others, .colour = view.colour},
       single_stars};
   const bool redressed = outfit != outfit_;
   if (redressed) dress(outfit);
   if (redressed || subject.trails != laid_) lay_trails(subject);
-  bind_positions(subject);
+  bind_attributes(subject);
 }
 
 void Vertices::dress(const Outfit& outfit) {
-  Appearance appearance(*outfit.identities, outfit.view, outfit.shading.get(), outfit.paint.get(),
-                        outfit.single_stars);
-  const auto list = [](const std::vector<std::uint32_t>& indices) {
-    return IndexList{buffer_of(indices), static_cast<GLsizei>(indices.size())};
-  };
-  style_buffer_ = buffer_of(appearance.styles);
-  lists_ = {list(appearance.luminous), list(appearance.dust), list(appearance.sparkling)};
+  Appearance appearance(*outfit.identities, outfit.view, outfit.paint.get(), outfit.single_stars);
+  refill(style_buffer_, appearance.styles);
+  IndexList* list = lists_.data();
+  for (const std::vector<std::uint32_t>* indices :
+       {&appearance.luminous, &appearance.dust, &appearance.sparkling}) {
+    refill(list->buffer, *indices);
+    list++->count = static_cast<GLsizei>(indices->size());
+  }
   styles_ = std::move(appearance.styles);
   prominence_ = appearance.prominence;
   outfit_ = outfit;
 }
 
-void Vertices::bind_positions(const Subject& subject) {
-  const std::span<const Record> records = subject.positions->host_records();
-  if (!records.empty() && uploaded_.lock() != subject.positions) {
-    if (host_positions_.size() != records.size_bytes())
-      host_positions_ = gl::Buffer(records.size_bytes(), nullptr, GL_STREAM_DRAW);
-    host_positions_.write(records.data(), records.size_bytes());
-    uploaded_ = subject.positions;
-  }
+GLuint Vertices::Mirror::name_of(const Array& array) {
+  const std::span<const Record> records = array->host_records();
+  if (records.empty()) return array->gl_buffer();
+  if (std::exchange(copied_, array).lock() != array) copy_.refill(records.data(), records.size_bytes());
+  return copy_.name();
+}
+
+void Vertices::bind_attributes(const Subject& subject) {
+  records_ = subject.identities->size();
+  position_buffer_ = positions_.name_of(subject.positions);
+  const bool has_parts = subject.shading && subject.shading->parts.size() == records_;
+  if (has_parts && shaded_by_ != subject.shading) refill(parts_, subject.shading->parts);
+  shaded_by_ = has_parts ? subject.shading : nullptr;
+  // Without a quantity any buffer that is long enough will do, since the shaders ignore it.
+  quantity_buffer_ = subject.velocities ? velocities_.name_of(subject.velocities)
+                                        : (has_parts ? parts_.name() : style_buffer_.name());
+
   glBindVertexArray(particles_.get());
-  glBindBuffer(GL_ARRAY_BUFFER, records.empty() ? subject.positions->gl_buffer() : host_positions_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, position_buffer_);
   glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Record), nullptr);
   glBindBuffer(GL_ARRAY_BUFFER, style_buffer_.name());
   glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Style), nullptr);
   glVertexAttribPointer(2, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, light)));
-  glVertexAttribPointer(3, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, shade)));
-  for (const GLuint attribute : {0, 1, 2, 3}) glEnableVertexAttribArray(attribute);
+  glVertexAttribPointer(3, 1, GL_FLOAT, GL_FALSE, sizeof(Style), byte_offset(offsetof(Style, paint)));
+  glBindBuffer(GL_ARRAY_BUFFER, quantity_buffer_);
+  glVertexAttribPointer(4, subject.velocities ? 4 : 1, GL_FLOAT, GL_FALSE, 0, nullptr);
+  for (const GLuint attribute : {0, 1, 2, 3, 4}) glEnableVertexAttribArray(attribute);
+}
+
+void Vertices::bind_storage(Pass pass) const {
+  if (count(pass) == 0) return;
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, position_buffer_, 0,
+                    static_cast<GLsizeiptr>(largest_buffer()));
+  style_buffer_.bind(1);
+  lists_[static_cast<std::size_t>(pass)].buffer.bind(2);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, quantity_buffer_);
 }
 
 void Vertices::lay_trails(const Subject& subject) {
@@ -77,9 +98,14 @@ void Vertices::lay_trails(const Subject& subject) {
   const float brightest = glm::mix(110.0F, 255.0F, static_cast<float>(prominence_));
   std::vector<TrailVertex> ends;
   for (std::size_t k = 0; k < laid_->particles.size(); ++k) {
+    std::array<std::uint8_t, 4> tint = styles_[laid_->particles[k]].tint;
+    if (subject.shading && k < laid_->shades.size()) {
+      const Colour colour = subject.shading->scale.colour_at(laid_->shades[k]);
+      const glm::u8vec4 linear(255.0F * colour * colour + 0.5F);
+      tint = {linear.r, linear.g, linear.b};
+    }
     const auto end_at = [&](std::size_t moment) {
-      TrailVertex end{((*moments[moment])[k] - subject.stage.centre) / subject.stage.radius,
-                      styles_[laid_->particles[k]].tint};
+      TrailVertex end{((*moments[moment])[k] - subject.stage.centre) / subject.stage.radius, tint};
       end.tint[3] = static_cast<std::uint8_t>(brightest * static_cast<float>(moment) /
                                               static_cast<float>(moments.size() - 1));
       return end;
@@ -90,7 +116,8 @@ void Vertices::lay_trails(const Subject& subject) {
         ends.insert(ends.end(), {end_at(moment - 1), end_at(moment)});
     }
   }
-  trail_buffer_ = buffer_of(ends);
+  if (ends.empty()) return;
+  refill(trail_buffer_, ends);
   trail_count_ = static_cast<GLsizei>(ends.size());
   glBindVertexArray(trail_vertices_.get());
   glBindBuffer(GL_ARRAY_BUFFER, trail_buffer_.name());

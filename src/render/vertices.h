@@ -18,6 +18,9 @@ class Vertices {
   [[nodiscard]] double prominence() const { return prominence_; }
   /// Both blend with what is there.
   void draw(const gl::Program& program, Pass pass) const;
+  /// For splat.comp: positions, styles, the pass's indices and the shaded quantity, from storage block 0 on.
+  void bind_storage(Pass pass) const;
+  [[nodiscard]] std::size_t largest_buffer() const { return records_ * sizeof(Record); }
   /// Their positions are relative to the stage: its centre is the origin, and its radius the unit.
   void draw_trails(const gl::Program& program) const;
 
@@ -30,15 +33,24 @@ class Vertices {
   /// All that the styles depend on.
   struct Outfit {
     std::shared_ptr<const Identities> identities;
-    std::shared_ptr<const Shading> shading;
     std::shared_ptr<const Paint> paint;
     View view;
     int single_stars = 0;
     bool operator==(const Outfit&) const = default;
   };
 
+  /// Names a solver's array to OpenGL, through a copy if it is in main memory.
+  class Mirror {
+   public:
+    GLuint name_of(const Array& array);
+
+   private:
+    std::weak_ptr<DeviceArray> copied_;
+    gl::Buffer copy_;
+  };
+
   void dress(const Outfit& outfit);
-  void bind_positions(const Subject& subject);
+  void bind_attributes(const Subject& subject);
   void lay_trails(const Subject& subject);
 
   VertexArray particles_, trail_vertices_;
@@ -47,8 +59,11 @@ class Vertices {
   gl::Buffer style_buffer_;
   std::array<IndexList, 3> lists_;
   double prominence_ = 0;
-  std::weak_ptr<DeviceArray> uploaded_;
-  gl::Buffer host_positions_;
+  std::size_t records_ = 0;
+  Mirror positions_, velocities_;
+  GLuint position_buffer_ = 0, quantity_buffer_ = 0;
+  std::shared_ptr<const Shading> shaded_by_;
+  gl::Buffer parts_;
   std::shared_ptr<const Trails> laid_;
   gl::Buffer trail_buffer_;
   GLsizei trail_count_ = 0;

@@ -10,11 +10,15 @@ constexpr std::size_t kMostSamples = 400;
 constexpr std::size_t kMostTimings = 120;
 
 double median_separation(Simulation& first, Simulation& second) {
-  const std::span<const Record> here = first.read(first.position_records());
-  const std::span<const Record> there = second.read(second.position_records());
+  const bool on_cpu = first.device() == Device::cpu && second.device() == Device::cpu;
+  const std::vector<std::size_t> chosen = spread_sample(first.size(), on_cpu ? 20'000 : 600);
+  const std::vector<std::uint32_t> indices(chosen.begin(), chosen.end());
+  const std::shared_ptr<RecordSample> here = first.sample(first.position_records(), indices);
+  const std::shared_ptr<RecordSample> there = second.sample(second.position_records(), indices);
   std::vector<glm::dvec2> gaps;
-  for (const std::size_t i : spread_sample(first.size(), 20'000)) {
-    const Vec3 gap = first.frame().position_of(here[i]) - second.frame().position_of(there[i]);
+  for (std::size_t k = 0; k < indices.size(); ++k) {
+    const Vec3 gap =
+        first.frame().position_of(here->fetch_all()[k]) - second.frame().position_of(there->fetch_all()[k]);
     gaps.emplace_back(glm::length(nearest_image(gap, first.scene().periodic)), 1);
   }
   return weighted_quantile(gaps, 0.5);
@@ -23,11 +27,14 @@ double median_separation(Simulation& first, Simulation& second) {
 }  // namespace
 
 void History::measure(Simulation& main, Simulation* twin, Progress& progress) {
-  const Diagnostics totals = diagnose(main, progress);
-  std::vector<double> energies = {totals.energy()};
-  if (twin != nullptr) energies.push_back(diagnose(*twin, progress).energy());
+  const Energies totals = measure_energies(main, progress);
+  std::vector<double> energies = {totals.kinetic + totals.potential};
+  if (twin != nullptr) {
+    const Energies twins = measure_energies(*twin, progress);
+    energies.push_back(twins.kinetic + twins.potential);
+  }
   // A total near zero, as on a parabolic orbit, is no yardstick.
-  if (energy_unit_ == 0) energy_unit_ = std::max(std::abs(totals.energy()), 0.1 * totals.kinetic);
+  if (energy_unit_ == 0) energy_unit_ = std::max(std::abs(energies[0]), 0.1 * totals.kinetic);
 
   Sample sample{main.time(), samples_.empty() ? std::array<double, 2>{} : samples_.back().energy_drift,
                 twin == nullptr ? NAN : median_separation(main, *twin)};

@@ -9,18 +9,20 @@
 namespace sombrero::studio {
 namespace {
 
-constexpr std::size_t kTrails = 400;
-constexpr std::int64_t kMarksInAllTrails = 16'000;
+constexpr std::size_t kValuesForScale = 4000;
 
+/// For every particle, but speeds only for enough to fit the scale.
 std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progress& progress) {
   if (colouring == Colouring::density)
     return local_densities(simulation.scene(), simulation.snapshot().particles);
   if (colouring == Colouring::force_error)
     return force_errors(simulation.scene(), simulation.snapshot().particles, progress);
-  const std::span<const Record> velocities = simulation.read(simulation.velocity_records());
-  std::vector<double> speeds(simulation.size());
-  for (std::size_t i = 0; i < speeds.size(); ++i)
-    speeds[i] = simulation.frame().speed * glm::length(Vec3(velocities[i]));
+  const std::vector<std::size_t> chosen = spread_sample(simulation.size(), kValuesForScale);
+  const std::shared_ptr<RecordSample> velocities = simulation.sample(
+      simulation.velocity_records(), std::vector<std::uint32_t>(chosen.begin(), chosen.end()));
+  std::vector<double> speeds;
+  for (const Record& velocity : velocities->fetch_all())
+    speeds.push_back(simulation.frame().speed * glm::length(Vec3(velocity)));
   return speeds;
 }
 
@@ -28,7 +30,7 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
                               const Simulation& simulation) {
   if (colouring == Colouring::force_error) return {"force error (%)", 0.03, 30, true};
   std::vector<double> sample;
-  for (const std::size_t i : spread_sample(values.size(), 4000)) sample.push_back(values[i]);
+  for (const std::size_t i : spread_sample(values.size(), kValuesForScale)) sample.push_back(values[i]);
   if (colouring == Colouring::speed) {
     // A cold start has no speeds yet, but will reach about this one.
     const double fastest = std::max(quantile(sample, 0.95), simulation.frame().speed);
@@ -41,25 +43,11 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
           highest * (quantile(sample, 0.1) < 1e-5 * highest ? 1e-6 : 1e-4), highest, true};
 }
 
-/// Black holes, and some of the rest that the view shows.
-std::vector<std::uint32_t> choose_trails(const Identities& particles, const View& view) {
-  std::vector<std::uint32_t> chosen;
-  std::vector<std::uint32_t> others;
-  for (std::uint32_t i = 0; i < particles.size(); ++i) {
-    if (!view.shows(particles.component[i])) continue;
-    (particles.component[i] == Component::black_hole && chosen.size() < kTrails ? chosen : others)
-        .push_back(i);
-  }
-  for (const std::size_t k : spread_sample(others.size(), kTrails)) chosen.push_back(others[k]);
-  return chosen;
-}
-
 }  // namespace
 
 void Observer::follow(Simulation& simulation, const View& view) {
   notice_change(false);
-  ++steps_since_mark_;
-  extend_trails(simulation, view);
+  trail_keeper_.note(simulation, view, true);
 }
 
 void Observer::notice_change(bool jumped) {
@@ -67,46 +55,26 @@ void Observer::notice_change(bool jumped) {
   field_pacer_.mark_stale();
   if (!jumped) return;
   trails_ = nullptr;
+  trail_keeper_.clear();
   shading_pacer_.mark_urgent();
-}
-
-// The newest moment is the present; it stays as a mark only every few steps.
-void Observer::extend_trails(Simulation& simulation, const View& view) {
-  const View wanted{.show_halo = view.show_halo, .show_others = view.show_others};
-  if (view.trails == 0 || std::exchange(trail_view_, wanted) != wanted) trails_ = nullptr;
-  if (view.trails == 0) return;
-  render::Trails trails = trails_ ? *trails_ : render::Trails{choose_trails(*simulation.identities(), view)};
-  const std::int64_t most_marks =
-      kMarksInAllTrails / std::max<std::int64_t>(static_cast<std::int64_t>(trails.particles.size()), 16);
-  const std::int64_t stride = divide_up(view.trails, most_marks);
-  if (trails.moments.size() < 2 || steps_since_mark_ > stride) {
-    steps_since_mark_ = 1;
-  } else {
-    trails.moments.pop_back();
-  }
-  const render::Subject now = subject(simulation);
-  const std::span<const Record> positions = simulation.read(now.positions);
-  auto places = std::make_shared<std::vector<Vec3>>();
-  for (const std::uint32_t i : trails.particles) places->push_back(now.place_of(positions[i]));
-  trails.moments.push_back(std::move(places));
-  const std::int64_t excess = std::ssize(trails.moments) - (view.trails / stride + 1);
-  if (excess > 0) trails.moments.erase(trails.moments.begin(), trails.moments.begin() + excess);
-  trails_ = std::make_shared<const render::Trails>(std::move(trails));
 }
 
 // The scale is fitted once, so that a colour keeps its meaning as the scene evolves.
 void Observer::shade(Simulation& simulation, Progress& progress) {
+  const bool by_speed = colouring_ == Colouring::speed;
+  if (by_speed && shading_) return;
   std::vector<double> values = values_of(colouring_, simulation, progress);
   const double unit = colouring_ == Colouring::force_error ? 100 : 1;
   render::Shading shading{shading_ ? shading_->scale : scale_for(colouring_, values, simulation),
-                          std::vector<float>(values.size())};
-  for (std::size_t i = 0; i < values.size(); ++i) shading.parts[i] = shading.scale.part_of(unit * values[i]);
+                          std::vector<float>(by_speed ? 0 : values.size())};
+  for (std::size_t i = 0; i < shading.parts.size(); ++i)
+    shading.parts[i] = shading.scale.part_of(unit * values[i]);
   shading_ = std::make_shared<const render::Shading>(std::move(shading));
 }
 
 void Observer::refresh(Simulation& simulation, const View& view, double aspect, bool hurried,
                        Progress& progress) {
-  if (view.trails == 0 || !trails_) extend_trails(simulation, view);
+  if (view.trails == 0 || trail_keeper_.is_empty()) trail_keeper_.note(simulation, view, false);
 
   if (std::exchange(colouring_, view.colour) != view.colour) {
     shading_ = nullptr;
@@ -114,6 +82,7 @@ void Observer::refresh(Simulation& simulation, const View& view, double aspect, 
   }
   if (colouring_ != Colouring::population && colouring_ != Colouring::galaxy)
     shading_pacer_.run(hurried, [&] { shade(simulation, progress); });
+  collect_trails(simulation);
 
   const std::pair wanted(View{.radius = view.radius,
                               .offset = view.offset,
@@ -144,7 +113,8 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           shading_,
           nullptr,
           trails_,
-          field_};
+          field_,
+          shading_ && colouring_ == Colouring::speed ? simulation.velocity_records() : nullptr};
 }
 
 }  // namespace sombrero::studio

@@ -3,6 +3,7 @@
 #include "sombrero/engine/simulation.h"
 #include "sombrero/render/subject.h"
 #include "sombrero/studio/pacer.h"
+#include "sombrero/studio/trail_keeper.h"
 
 namespace sombrero::studio {
 
@@ -23,11 +24,15 @@ class Observer {
   void refresh(Simulation& simulation, const View& view, double aspect, bool hurried = false,
                Progress& progress = Progress::unwatched());
 
+  /// Brings the trails up to the present. refresh() does so too.
+  void collect_trails(Simulation& simulation) {
+    trails_ = trail_keeper_.collect(simulation, subject(simulation));
+  }
+
   [[nodiscard]] render::Subject subject(const Simulation& simulation) const;
 
  private:
   void shade(Simulation& simulation, Progress& progress);
-  void extend_trails(Simulation& simulation, const View& view);
 
   render::Stage stage_;
   Colouring colouring_ = Colouring::population;
@@ -38,8 +43,7 @@ class Observer {
   Pacer field_pacer_{0.4};
   std::shared_ptr<const render::FieldImage> field_;
 
-  View trail_view_;
-  std::int64_t steps_since_mark_ = 0;
+  TrailKeeper trail_keeper_;
   std::shared_ptr<const render::Trails> trails_;
 };
 

@@ -93,9 +93,9 @@ void Session::branch() {
 
 // Timing a GPU makes it wait, so quick steps are timed only now and then.
 void Session::step_main(double dt, Progress& progress) {
-  constexpr double kSecondsBetweenTimings = 0.03;
   Simulation& main = simulation();
-  const bool timed = force_seconds_ == 0 || since_timing_.seconds() > kSecondsBetweenTimings;
+  const double seconds_between = main.device() == Device::gpu ? 0.25 : 0.03;
+  const bool timed = force_seconds_ == 0 || since_timing_.seconds() > seconds_between;
   if (timed) main.finish();
   main.measure_forces(timed);
   const Stopwatch watch;
@@ -124,7 +124,10 @@ void Session::step(Progress& progress, std::optional<double> dt) {
       settings_are_new_ = false;
     }
     const double length = dt.value_or(*main.scene().dt);
-    for (const Run& run : runs_) steer(*run.simulation, length);
+    for (const Run& run : runs_) {
+      run.simulation->set_rescue_share(wishes_.rescue_share);
+      steer(*run.simulation, length);
+    }
     if (wishes_.attractor || (tracked_ && tracked_->piloted)) history_.disturb();
     step_main(length, progress);
     runs_.front().observer.follow(main, wishes_.view);
@@ -143,6 +146,25 @@ void Session::keep(bool hurried) {
   });
 }
 
+void Session::measure_rotation_curves(std::size_t galaxy, bool hurried) {
+  if (rotation_ && rotation_->galaxy != galaxy) rotation_pacer_.mark_urgent();
+  if (!hurried || simulation().device() == Device::cpu) {
+    if (std::exchange(rotation_survey_, std::nullopt)) rotation_pacer_.mark_stale();
+    return rotation_pacer_.run(hurried, [&] {
+      rotation_ =
+          std::make_shared<const RotationCurves>(measure_rotation(simulation(), galaxy, rotation_.get()));
+    });
+  }
+  if (!rotation_survey_ || !rotation_survey_->suits(simulation(), galaxy))
+    rotation_survey_.emplace(simulation(), galaxy);
+  if (!rotation_survey_->is_under_way()) return rotation_survey_->start(simulation());
+  if (!rotation_survey_->advance()) return;
+  rotation_pacer_.run(hurried, [&] {
+    rotation_ =
+        std::make_shared<const RotationCurves>(rotation_survey_->finish(simulation(), rotation_.get()));
+  });
+}
+
 void Session::observe(bool hurried, Progress& progress) {
   const Stopwatch watch;
   timeline_.set_budget(wishes_.timeline_bytes);
@@ -151,13 +173,8 @@ void Session::observe(bool hurried, Progress& progress) {
   if (twin() == nullptr || twin()->time() >= simulation().time())
     history_pacer_.run(hurried, [&] { history_.measure(simulation(), twin(), progress); });
   if (wishes_.rotation_curve_of) {
-    const std::size_t galaxy =
-        std::min<std::size_t>(*wishes_.rotation_curve_of, simulation().identities()->galaxy.back());
-    if (rotation_ && rotation_->galaxy != galaxy) rotation_pacer_.mark_urgent();
-    rotation_pacer_.run(hurried, [&] {
-      rotation_ =
-          std::make_shared<const RotationCurves>(measure_rotation(simulation(), galaxy, rotation_.get()));
-    });
+    measure_rotation_curves(
+        std::min<std::size_t>(*wishes_.rotation_curve_of, simulation().identities()->galaxy.back()), hurried);
   }
   for (Run& run : runs_)
     run.observer.refresh(*run.simulation, wishes_.view, wishes_.aspect, hurried, progress);
@@ -165,7 +182,10 @@ void Session::observe(bool hurried, Progress& progress) {
 }
 
 Report Session::report() {
-  for (const Run& run : runs_) run.simulation->finish();
+  for (Run& run : runs_) {
+    run.simulation->finish();
+    run.observer.collect_trails(*run.simulation);
+  }
   Simulation& main = simulation();
   const auto subject_of = [&](const Run& run) {
     render::Subject subject = run.observer.subject(*run.simulation);
@@ -187,10 +207,11 @@ Report Session::report() {
   report.timeline_bytes = timeline_.bytes();
   report.tracked = tracked_;
   if (report.tracked) {
-    report.tracked->place =
-        report.subject.place_of(main.read(main.position_records())[report.tracked->index]);
-    report.tracked->velocity =
-        main.frame().speed * Vec3(main.read(main.velocity_records())[report.tracked->index]);
+    const auto record_in = [&, row = static_cast<std::uint32_t>(report.tracked->index)](const Array& array) {
+      return main.sample(array, {&row, 1})->fetch_all()[0];
+    };
+    report.tracked->place = report.subject.place_of(record_in(main.position_records()));
+    report.tracked->velocity = main.frame().speed * Vec3(record_in(main.velocity_records()));
   }
   report.files_in_series = playlist_.files.size();
   report.playing_back = playing_back_;
@@ -214,6 +235,18 @@ void Session::reconfigure(const Scene& scene) {
     split(std::nullopt);  // rather than compare runs under different physics
     throw;
   }
+}
+
+void Session::recover_on_cpu() {
+  split(std::nullopt);
+  rotation_survey_.reset();
+  runs_.front().observer.notice_change(true);
+  const std::int64_t reached = simulation().steps();
+  simulation().recover_on_cpu();
+  if (!playing_back_) steps_ = std::max<std::int64_t>(steps_ - (reached - simulation().steps()), 0);
+  source_.scene = simulation().scene();
+  history_.forget_after(simulation().time());
+  note_new_simulation();
 }
 
 void Session::split(const std::optional<Rival>& rival) {

@@ -18,6 +18,7 @@ struct Wishes {
   Vec3 thrust{0};  // the direction for a piloted particle
   std::size_t timeline_bytes = std::size_t{256} << 20;
   double drawing_seconds = 0;
+  double rescue_share = 0.01;  // see Simulation::set_rescue_share()
 };
 
 /// How the second run of a split view differs from the first.
@@ -65,6 +66,9 @@ class Session {
 
   [[nodiscard]] Simulation& simulation() const { return *runs_.front().simulation; }
   [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] bool uses_gpu() const {
+    return std::ranges::any_of(runs_, [](const Run& run) { return run.simulation->device() == Device::gpu; });
+  }
   void wish(const Wishes& wishes) { wishes_ = wishes; }
 
   /// One step of the scene's dt, or of `dt`.
@@ -75,6 +79,9 @@ class Session {
   Report report();
 
   void reconfigure(const Scene& scene);
+  /// After GpuFailure: goes back to the last copy in main memory, and on from it on the CPU. A split view
+  /// ends.
+  void recover_on_cpu();
   /// Starts a second run from the present state, or ends it.
   void split(const std::optional<Rival>& rival);
   /// Goes to the kept state nearest to this step. Later ones stay until the scene goes on from here.
@@ -109,6 +116,7 @@ class Session {
   void steer(Simulation& simulation, double dt) const;
   void step_main(double dt, Progress& progress);
   void keep(bool hurried = false);
+  void measure_rotation_curves(std::size_t galaxy, bool hurried);
 
   Source source_;
   Playlist playlist_;
@@ -129,6 +137,7 @@ class Session {
   double force_seconds_ = 0, measuring_seconds_ = 0;
   Stopwatch since_timing_;
   std::shared_ptr<const RotationCurves> rotation_;
+  std::optional<RotationSurvey> rotation_survey_;
   Pacer timeline_pacer_{0.02, 0.25}, history_pacer_{0.02, 0.1}, rotation_pacer_{0.08, 0.3};
 };
 

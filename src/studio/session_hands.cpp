@@ -9,10 +9,8 @@ void Session::steer(Simulation& simulation, double dt) const {
   if (!tracked_ || !tracked_->piloted) return;
   constexpr float kResponse = 0.08F;  // a step; this gives it inertia, a top speed, and rest without thrust
   constexpr double kTopSpeed = 2;     // in the frame's units, where a typical orbit has 1
-  simulation.edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
-    velocities[tracked_->index] =
-        glm::mix(velocities[tracked_->index], Record(kTopSpeed * wishes_.thrust, 0), kResponse);
-  });
+  simulation.nudge(
+      {.steered = tracked_->index, .wanted_velocity = kTopSpeed * wishes_.thrust, .response = kResponse});
 }
 
 void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {

@@ -28,7 +28,7 @@ void RealWindow::TearDown() {
 
 Outcome RealWindow::kill(int signal) {
   program_->signal(signal);
-  return std::exchange(program_, nullptr)->wait();
+  return wait_for_exit();
 }
 
 void RealWindow::launch(const Words& arguments) {
@@ -42,6 +42,7 @@ void RealWindow::launch(const Words& arguments) {
                  "SOMBRERO_REPORT=" + scratch.path("report")};
   for (const char* folder : {"CONFIG", "DATA", "STATE"})
     words.push_back(fmt::format("XDG_{}_HOME={}", folder, scratch.path(folder)));
+  words.insert(words.end(), environment.begin(), environment.end());
   words.push_back(sombrero_path());
   words.insert(words.end(), arguments.begin(), arguments.end());
   program_ = std::make_unique<Process>(words);

@@ -25,6 +25,7 @@ class RealWindow : public testing::Test {
   /// As a user would, with nothing more.
   void launch(const Words& arguments);
   Outcome kill(int signal);
+  Outcome wait_for_exit() { return std::exchange(program_, nullptr)->wait(); }
 
   /// From the latest frame; empty if it has no such line. Lines of one name are joined.
   std::string text(const std::string& name);
@@ -57,6 +58,7 @@ class RealWindow : public testing::Test {
 
   Scratch scratch;
   std::string display;
+  Words environment;  // NAME=value, for the program
 
  private:
   void wait_for_frames(int count);

@@ -17,7 +17,7 @@ class Controls : public testing::Test {
   }
 
   app::Runner runner{[] {}, [] {}};
-  app::Editor editor{runner, true};
+  app::Editor editor{runner, app::allowance_of(app::Quality::low)};
   app::Status status;
 };
 

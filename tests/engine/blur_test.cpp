@@ -91,6 +91,7 @@ TEST_P(Blur, KeepsItsDigitsWithAMillionParticlesInOneBrick) {
   particles.add(0, {0.3, 0.3, 0.6}, Vec3(0));
   Scene given = scene(0.4);
   given.periodic = 1;
+  given.close_pairs = false;  // or the pair would not go on the images
   Particles pair = on_x_axis({0, 0}, {1, 0});
   pair.position = {Vec3(0.3), particles.position.back()};
   EXPECT_NEAR(forces_on(given, particles).back().z / forces_on(given, pair).back().z, 1, 0.005);
@@ -98,9 +99,15 @@ TEST_P(Blur, KeepsItsDigitsWithAMillionParticlesInOneBrick) {
 
 TEST_P(Blur, SaysWhatSofteningItResolves) {
   const Particles particles = flat_disc(3000);
-  EXPECT_THAT(simulate(scene(1e-5, 2), particles).warnings(),
-              testing::Contains(testing::HasSubstr("blur resolves a softening of")));
-  EXPECT_THAT(simulate(scene(0.2, 2), particles).warnings(), testing::IsEmpty());
+  const auto warnings = [&](double softening, bool close_pairs) {
+    Scene given = scene(softening, 2);
+    given.close_pairs = close_pairs;
+    given.dt = 1e-6;
+    return simulate(given, particles).warnings();
+  };
+  EXPECT_THAT(warnings(1e-5, false), testing::Contains(testing::HasSubstr("blur resolves a softening of")));
+  EXPECT_THAT(warnings(1e-5, true), testing::IsEmpty());
+  EXPECT_THAT(warnings(0.2, false), testing::IsEmpty());
 }
 
 TEST_P(Blur, FollowsAClusterThatOutgrowsItsRoot) {

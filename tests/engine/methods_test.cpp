@@ -181,8 +181,8 @@ TEST(Device, IsTheCpuForAMethodWithoutAGpuSolver) {
   EXPECT_THAT([] { resolve_device(Method::tree, Device::gpu, 10); }, throws_input_error("tree runs only"));
 }
 
-TEST(DeviceWithGpu, RefusesMoreThanAStorageBlockAndNamesTheLimit) {
-  const std::size_t most = gl::require_device().largest_block / sizeof(Record);
+TEST(DeviceWithGpu, RefusesMoreThanAnArrayHoldsAndNamesTheLimit) {
+  const std::size_t most = gl::require_device().most_texels;
   EXPECT_THAT([&] { make_backend(Method::blur, Device::gpu, {.count = most + 1}); },
               throws_input_error(std::to_string(most)));
   EXPECT_EQ(resolve_device(Device::automatic, most + 1), Device::cpu);

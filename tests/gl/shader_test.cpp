@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "sombrero/core/embedded.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/gl/context.h"
@@ -24,17 +26,20 @@ TEST(ShadersWithGpu, OnlyDeclaredVariantsCanBeBuilt) {
 
 TEST(ShadersWithGpu, ADispatchTooLongForOneAxisIsFolded) {
   require_device();
-  constexpr std::size_t kCount = 1000;
-  const std::vector<glm::vec4> ones(kCount, glm::vec4(1));
-  const Buffer input(kCount * sizeof(glm::vec4), ones.data());
-  const Buffer output(input.size());
-  input.bind(0);
-  input.bind(1);
-  output.bind(2);
-  Program({"combine.comp"}).set("count", kCount).set("scale", 2.0).set("step_length", 3.0).run_groups(70'000);
-  std::vector<glm::vec4> result(kCount);
-  output.read(result.data(), output.size());
-  EXPECT_EQ(result.back(), glm::vec4(5, 5, 5, 1));
+  const std::vector<glm::vec4> ones(10'000'000, glm::vec4(1));  // two rows of groups, and over 128 MiB
+  const TexelBuffer values(GL_RGBA32F, ones.size(), ones.data());
+  const Buffer verdict(8);
+  for (const GLuint unit : {0, 1, 2}) values.bind(unit);
+  verdict.bind(2);
+  Program({"combine.comp"}, {{"DRIFT", 0}})
+      .set("count", ones.size())
+      .set("result_limit", 9.0)
+      .set("scale", 2.0)
+      .set("step_length", 3.0)
+      .run_threads(ones.size());
+  std::vector<glm::vec4> result(ones.size());
+  values.buffer().read(result.data(), values.buffer().size());
+  EXPECT_EQ(std::ranges::count(result, glm::vec4(5, 5, 5, 1)), std::ssize(result));
 }
 
 }  // namespace

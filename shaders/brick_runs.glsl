@@ -1,0 +1,22 @@
+// Lets a group take the particles of some of a brick's octants as one run.
+shared uint run_starts[OCTANTS + 1];
+shared uint run_places[OCTANTS];
+
+// Every thread calls this, and gets the run's length.
+uint begin_run(uint b, uint octants) {
+  SYNC_GROUP;
+  int o = int(gl_LocalInvocationIndex);
+  if (o <= OCTANTS) run_starts[o] = count_in_octants(b, octants & ((1u << o) - 1u));
+  if (o < OCTANTS) run_places[o] = bricks[b].bounds[o];
+  SYNC_GROUP;
+  return run_starts[OCTANTS];
+}
+
+int octant_in_run(uint n) {
+  int o = 0;
+  for (int jump = OCTANTS / 2; jump > 0; jump /= 2) o += n >= run_starts[o + jump] ? jump : 0;
+  return o;
+}
+
+int place_in_run(uint n, int octant) { return int(run_places[octant] + n - run_starts[octant]); }
+int place_in_run(uint n) { return place_in_run(n, octant_in_run(n)); }

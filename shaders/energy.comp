@@ -1,0 +1,26 @@
+// variants: STAGE=0,1
+// EnergySums, of core/backend.h: 0 leaves the parts, and 1 puts their total in the first.
+#include "threads.glsl"
+#include "particles.glsl"
+#include "partial_sums.glsl"
+#include "halos.glsl"
+
+layout(binding = 2, rgba32f) uniform restrict readonly imageBuffer velocities;
+
+void main() {
+#if STAGE == 0
+  Sum sum = NOTHING;
+  for (uint i = thread_index(); i < count; i += part_count * GROUP_SIZE) {
+    vec4 body = body_at(i);
+    vec3 velocity = imageLoad(velocities, int(i)).xyz;
+    float potential = force_at(i).w;
+    float outside = -dot(field, body.xyz);
+    for (uint halo = 0u; halo < halo_count; ++halo) outside += field_of_halo(halo, body_at(count + halo).xyz, body.xyz).w;
+    sum = plus(sum, body.w * vec4(0.5 * dot(velocity, velocity), potential, body.w * potential, outside));
+  }
+  store_part(0u, sum);
+#else
+  Sum total = sum_of_parts(0u);
+  if (gl_LocalInvocationIndex == 0u) parts[0] = total;
+#endif
+}

@@ -1,0 +1,38 @@
+#include "sombrero/app/quality.h"
+
+#include "sombrero/engine/driver_memory.h"
+#include "sombrero/engine/loading.h"
+#include "sombrero/gl/context.h"
+#include "sombrero/studio/frame_timing.h"
+
+namespace sombrero::app {
+namespace {
+
+bool keeps_up_at(Quality quality, glm::ivec2 pixels) {
+  constexpr double kSlowestSmoothFrame = 1.0 / 30;
+  constexpr double kTimingSeconds = 0.1;
+  const Allowance allowance = allowance_of(quality);
+  Source source = open_source("sombrero-3d");
+  source.scene.particles = std::min(source.scene.particles, allowance.particles);
+  Snapshot start = start_of(source);
+  const render::Stage stage = render::stage_for(source.scene, start.particles, start.halos);
+  Simulation simulation(source.scene, std::move(start));
+  const studio::PictureSize size{pixels, divide_up(pixels.y, allowance.light_rows)};
+  return studio::time_drawing(simulation, stage, size, kTimingSeconds, true).seconds < kSlowestSmoothFrame;
+}
+
+}  // namespace
+
+Quality measure_quality(glm::ivec2 pixels) {
+  if (gl::require_device().is_software) return Quality::low;
+  const std::string key = fmt::format("quality_at_{}_megapixels", divide_up(pixels.x * pixels.y, 1'000'000));
+  const auto* known = std::find(kQualityNames.begin() + 1, kQualityNames.end(), recall_about_driver(key));
+  if (known != kQualityNames.end()) return static_cast<Quality>(known - kQualityNames.begin());
+  const Quality best = keeps_up_at(Quality::high, pixels)     ? Quality::high
+                       : keeps_up_at(Quality::medium, pixels) ? Quality::medium
+                                                              : Quality::low;
+  remember_about_driver(key, std::string(kQualityNames[static_cast<std::size_t>(best)]));
+  return best;
+}
+
+}  // namespace sombrero::app

@@ -1,0 +1,186 @@
+#include "sombrero/cli/report.h"
+
+#include <fmt/ranges.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "sombrero/cli/common.h"
+#include "sombrero/cli/progress_line.h"
+#include "sombrero/engine/comparison.h"
+#include "sombrero/engine/methods.h"
+#include "sombrero/gl/context.h"
+#include "sombrero/studio/frame_timing.h"
+
+namespace sombrero::cli {
+namespace {
+
+constexpr std::array<std::int64_t, 4> kReportCounts = {10'000, 100'000, 1'000'000, 10'000'000};
+constexpr studio::PictureSize kFullHd{{1920, 1080}};
+
+std::string passes_table(const std::string& title, const studio::WorkTime& time) {
+  std::string text =
+      fmt::format("\n### {}: {:.3g} ms\n\n| Pass | Runs | ms |\n|---|---|---|\n", title, 1000 * time.seconds);
+  for (const studio::PassTime& pass : time.passes)
+    text += fmt::format("| {} | {:.3g} | {:.3g} |\n", pass.label, pass.runs, 1000 * pass.seconds);
+  return text;
+}
+
+/// Measures ever more particles. Each kind of work stops once ten times as many would take too long.
+class MachineReport {
+ public:
+  MachineReport(Source source, const gl::DeviceInfo* gpu) : source_(std::move(source)), gpu_(gpu) {}
+
+  void measure(std::int64_t count) {
+    Source source = source_;
+    source.scene.particles = count;
+    source.scene.method = Method::blur;
+    source.scene.device = Device::cpu;
+    const Snapshot start = start_of(source);
+    if (start.particles.size() == std::exchange(last_count_, start.particles.size())) return;
+    try {
+      measure_forces(source.scene, start.particles);
+      if (gpu_ != nullptr) measure_frames(source.scene, start);
+    } catch (const GpuFailure& failure) {
+      faults_.push_back(fmt::format("With {} particles {}", last_count_, failure.what()));
+      gpu_ = nullptr;
+    }
+  }
+
+  [[nodiscard]] std::string markdown() const {
+    std::string text = fmt::format(
+        "\n## Forces\n\nOne evaluation of `{}`. Errors are against a float64 sum; * is scaled by N² from a "
+        "sample.\n\n"
+        "| Method | Device | Particles | ms | Median error | 99th percentile "
+        "|\n|---|---|---|---|---|---|\n{}",
+        io::Path(source_.name).filename().string(), forces_);
+    if (!frames_.empty()) {
+      text += fmt::format(
+          "\n## Steps and drawing\n\nA whole step of blur on the GPU, and a picture of {}x{}. Work that "
+          "would take too "
+          "long here is left out.\n\n| Particles | Step, ms | Drawing, ms | Frames a second with both "
+          "|\n|---|---|---|---|\n{}",
+          kFullHd.pixels.x, kFullHd.pixels.y, frames_);
+    }
+    for (const auto& [kind, table] : passes_) text += table;
+    const std::vector<std::string> remarks = gl::performance_remarks();
+    if (!remarks.empty())
+      text += fmt::format("\n## What the driver said\n\n```\n{}\n```\n", fmt::join(remarks, "\n"));
+    return text + (faults_.empty() ? "\nNo fault was found.\n"
+                                   : fmt::format("\n## Faults\n\n- {}\n", fmt::join(faults_, "\n- ")));
+  }
+
+  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
+
+ private:
+  /// Whether work of this kind, at its last cost for each particle, still fits.
+  [[nodiscard]] bool fits(const std::string& kind, double seconds) const {
+    const auto last = seconds_a_particle_.find(kind);
+    return last == seconds_a_particle_.end() || last->second * static_cast<double>(last_count_) < seconds;
+  }
+  void note_cost(const std::string& kind, double seconds) {
+    seconds_a_particle_[kind] = seconds / static_cast<double>(last_count_);
+  }
+  static std::string kind_of(const Contender& contender) {
+    return fmt::format("{} | {}", name_of(contender.method), name_of(contender.device));
+  }
+
+  void measure_forces(const Scene& scene, const Particles& particles) {
+    constexpr double kLongestDirect = 0.7;
+    std::vector<Contender> contenders;
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      for (const Method method : {Method::direct, Method::tree, Method::blur}) {
+        const bool is_possible = device == Device::cpu || (gpu_ != nullptr && runs_on(method, device));
+        const bool is_wanted = method == Method::direct
+                                   ? particles.size() <= 1'000'000 && fits(kind_of({method, device}), 30)
+                                   : fits(kind_of({method, device}), 2.5);
+        if (is_possible && is_wanted) contenders.push_back({method, device});
+      }
+    }
+    compare_methods(
+        scene, particles, contenders, Progress::unwatched(), kLongestDirect, [&](const Measurement& result) {
+          note_cost(kind_of(result.contender()), result.seconds);
+          forces_ +=
+              fmt::format("| {} | {} | {:.4g}{} | {:.1e} | {:.1e} |\n", kind_of(result.contender()),
+                          result.particles, 1000 * result.seconds, result.extrapolated_from > 0 ? "*" : "",
+                          result.error_median, result.error_p99);
+          // A scene that is hard for a method is so on the CPU too.
+          if (result.device == Device::cpu) cpu_errors_[result.method] = result.error_p99;
+          const double allowed =
+              std::max(result.method == Method::direct ? 1e-3 : 0.05, 2 * cpu_errors_[result.method]);
+          if (result.device == Device::gpu && !(result.error_p99 <= allowed)) {
+            faults_.push_back(
+                fmt::format("{} on the GPU is off by {:.2g} at the 99th percentile with {} particles",
+                            name_of(result.method), result.error_p99, result.particles));
+          }
+        });
+  }
+
+  void measure_frames(Scene scene, const Snapshot& start) {
+    constexpr double kBudget = 0.7;
+    const bool steps = fits(kind_of({Method::blur, Device::gpu}), 1.5);
+    if (!fits("drawing", 4)) return;
+    scene.device = steps ? Device::gpu : Device::cpu;
+    const render::Stage stage = render::stage_for(scene, start.particles, start.halos);
+    Simulation simulation(scene, start);
+    const studio::WorkTime drawing = studio::time_drawing(simulation, stage, kFullHd, kBudget);
+    note_cost("drawing", drawing.seconds);
+    passes_["picture"] = passes_table(fmt::format("Drawing {} particles", last_count_), drawing);
+    if (!steps) {
+      frames_ += fmt::format("| {} | | {:.3g} | |\n", last_count_, 1000 * drawing.seconds);
+      return;
+    }
+    const studio::WorkTime step = studio::time_steps(simulation, kBudget);
+    passes_["blur"] = passes_table(fmt::format("A step of blur with {} particles", last_count_), step);
+    const double both = studio::time_drawing(simulation, stage, kFullHd, kBudget, true).seconds;
+    frames_ += fmt::format("| {} | {:.3g} | {:.3g} | {:.3g} |\n", last_count_, 1000 * step.seconds,
+                           1000 * drawing.seconds, 1 / both);
+    if (last_count_ > 100'000 || !fits(kind_of({Method::direct, Device::gpu}), 0.5)) return;
+    scene.method = Method::direct;
+    simulation.reconfigure(scene);
+    passes_["direct"] = passes_table(fmt::format("A step of direct with {} particles", last_count_),
+                                     studio::time_steps(simulation, kBudget));
+  }
+
+  Source source_;
+  const gl::DeviceInfo* gpu_;
+  std::size_t last_count_ = 0;
+  std::map<std::string, double> seconds_a_particle_;
+  std::map<Method, double> cpu_errors_;
+  std::string forces_, frames_;
+  std::map<std::string, std::string> passes_;  // each kind's, for the most particles that it reached
+  std::vector<std::string> faults_;
+};
+
+}  // namespace
+
+void write_report(const Options& options, Json& json, std::string& text) {
+  require_writable(options, options.report, "--report");
+  const gl::DeviceInfo* const gpu = gl::find_device();
+  std::string markdown = fmt::format("# Sombrero {}\n\n| | |\n|---|---|\n| CPU | {} |\n| GPU | {} |\n",
+                                     SOMBRERO_VERSION, describe_device(Device::cpu),
+                                     gpu != nullptr ? describe_device(Device::gpu) : "none with OpenGL 4.3");
+  if (gpu != nullptr) {
+    markdown +=
+        fmt::format("| Driver | OpenGL {} |\n| Limits | Storage blocks of {} MiB, arrays of {} particles |\n",
+                    gpu->version, gpu->largest_block >> 20, gpu->most_texels);
+  }
+  const Source source = open_scene(options);
+  require_not_input(source.files, options.report, "--report");
+  MachineReport report(source, gpu);
+  const std::vector<std::int64_t> counts =
+      options.counts.empty() ? std::vector(kReportCounts.begin(), kReportCounts.end()) : options.counts;
+  ProgressLine line("measuring this machine", std::ssize(counts));
+  for (const std::int64_t count : counts) {
+    constexpr std::size_t kBytesAParticle = 500;  // of all the copies that are in hand at once
+    if (count * kBytesAParticle < usable_memory()) report.measure(count);
+    line.finish_part();
+  }
+  line.end();
+  io::write_file(options.report, markdown + report.markdown());
+  if (!report.faults().empty()) throw Failure("{}. The report is in {}", report.faults()[0], options.report);
+  json = {{"report", options.report}};
+  text = fmt::format("wrote {}\n", options.report);
+}
+
+}  // namespace sombrero::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sombrero/core/vectors.h"
+
+namespace sombrero {
+
+/// The polynomial through a function at the Chebyshev nodes of [low, high], highest power first.
+template <int kTerms, class Function>
+std::array<float, kTerms> fit_polynomial(double low, double high, Function&& function) {
+  std::array<double, kTerms> node{};
+  std::array<double, kTerms> difference{};
+  for (int i = 0; i < kTerms; ++i) {
+    node[i] = (high + low) / 2 + (high - low) / 2 * std::cos(kPi * (i + 0.5) / kTerms);
+    difference[i] = function(node[i]);
+  }
+  for (int order = 1; order < kTerms; ++order) {
+    for (int i = kTerms - 1; i >= order; --i) {
+      difference[i] = (difference[i] - difference[i - 1]) / (node[i] - node[i - order]);
+    }
+  }
+  std::array<double, kTerms> rising{};  // Newton's form, expanded into powers
+  for (int i = kTerms - 1; i >= 0; --i) {
+    for (int k = kTerms - 1; k > 0; --k) rising[k] = rising[k - 1] - node[i] * rising[k];
+    rising[0] = difference[i] - node[i] * rising[0];
+  }
+  std::array<float, kTerms> falling{};
+  std::transform(rising.rbegin(), rising.rend(), falling.begin(),
+                 [](double c) { return static_cast<float>(c); });
+  return falling;
+}
+
+}  // namespace sombrero

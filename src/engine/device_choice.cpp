@@ -1,0 +1,133 @@
+#include "sombrero/engine/device_choice.h"
+
+#include <omp.h>
+
+#include <bit>
+
+#include "sombrero/core/errors.h"
+#include "sombrero/core/heavy_bodies.h"
+#include "sombrero/core/quantile.h"
+#include "sombrero/engine/driver_memory.h"
+#include "sombrero/engine/fitting.h"
+#include "sombrero/engine/force_timing.h"
+#include "sombrero/engine/methods.h"
+#include "sombrero/gl/context.h"
+
+namespace sombrero {
+namespace {
+
+constexpr const char* kWrongForces = "wrong_forces";
+
+/// An even sample of a scene, few enough to time in a moment.
+struct Miniature {
+  Miniature(Method method, ForceSetup whole, std::span<const Record> all) : setup(std::move(whole)) {
+    const std::vector<std::size_t> kept =
+        spread_sample(setup.count, method == Method::direct ? 32'768 : 1'000'000);
+    setup.count = kept.size();
+    setup.total_mass = 0;
+    for (const std::size_t i : kept) setup.total_mass += bodies.emplace_back(all[i]).w;
+    for (IndexRange& galaxy : setup.galaxies) {
+      for (std::size_t* end : {&galaxy.begin, &galaxy.end})
+        *end = std::ranges::lower_bound(kept, *end) - kept.begin();
+    }
+    if (setup.close_pairs) find_heavy_bodies(bodies, setup);
+  }
+
+  ForceSetup setup;
+  BigVector<Record> bodies;
+};
+
+struct DeviceTrial {
+  double seconds;
+  std::vector<Record> forces;  // of a sample
+};
+
+DeviceTrial try_device(Method method, Device device, const Miniature& scene) {
+  constexpr Repeats kRepeats{.fewest = 2, .most = 5, .enough_seconds = 0.15};
+  const std::unique_ptr<Backend> backend = make_backend(method, device, scene.setup);
+  const TimedForces timed =
+      time_accelerations(*backend, backend->upload(scene.bodies), kRepeats, Progress::unwatched());
+  const std::span<const Record> all = backend->read(timed.forces);
+  DeviceTrial trial{timed.seconds};
+  for (const std::size_t i : spread_sample(all.size(), 1000)) trial.forces.push_back(all[i]);
+  return trial;
+}
+
+/// The 90th percentile of the differences, each over its own force plus a tenth of the typical one. Rounding
+/// and blur's choice of bricks stay far below kMostDisagreement, even where pulls cancel.
+double disagreement(const std::vector<Record>& trusted, const std::vector<Record>& found) {
+  std::vector<double> sizes;
+  sizes.reserve(trusted.size());
+  for (const Record& force : trusted) sizes.push_back(glm::length(glm::dvec4(force)));
+  const double typical = quantile(sizes, 0.5);
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < trusted.size(); ++i) {
+    const double miss = glm::distance(glm::dvec4(trusted[i]), glm::dvec4(found[i]));
+    if (!std::isfinite(miss)) return HUGE_VAL;
+    differences.push_back(miss == 0 ? 0 : miss / (glm::length(glm::dvec4(trusted[i])) + 0.1 * typical));
+  }
+  return quantile(differences, 0.9);
+}
+
+constexpr double kMostDisagreement = 0.03;
+
+/// All that the winner depends on, to within a factor of two in the count.
+std::string contest_key(Method method, const ForceSetup& setup) {
+  std::string key =
+      fmt::format("{}_{}d_{}_{}_under_{}_threads_{}", name_of(method), setup.dimensions,
+                  setup.periodic ? "periodic" : "open", setup.law.is_newtonian() ? "newton" : "power",
+                  std::bit_ceil(setup.count + 1), omp_get_max_threads());
+  std::ranges::replace(key, '-', '_');
+  return key;
+}
+
+DeviceChoice distrust(const std::string& card) {
+  return {Device::cpu,
+          fmt::format("auto took the CPU, since the forces of {} disagree with it. Please report this "
+                      "with `sombrero bench --report FILE`; delete {} to try the card again",
+                      card, driver_memory_path())};
+}
+
+DeviceChoice hold_contest(Method method, const ForceSetup& setup, std::span<const Record> bodies) {
+  const std::string& card = gl::require_device().renderer;
+  const std::string key = contest_key(method, setup);
+  std::string winner = recall_about_driver(key);
+  std::string reason = "as timed before";
+  if (winner != "cpu" && winner != "gpu") {
+    const Miniature scene(method, setup, bodies);
+    const DeviceTrial gpu = try_device(method, Device::gpu, scene);
+    const DeviceTrial cpu = try_device(method, Device::cpu, scene);
+    if (disagreement(cpu.forces, gpu.forces) > kMostDisagreement) {
+      remember_about_driver(kWrongForces, key);
+      return distrust(card);
+    }
+    winner = gpu.seconds < cpu.seconds ? "gpu" : "cpu";
+    reason =
+        fmt::format("{:.3g} ms against {:.3g} for {} particles", 1000 * std::min(gpu.seconds, cpu.seconds),
+                    1000 * std::max(gpu.seconds, cpu.seconds), scene.setup.count);
+    remember_about_driver(key, winner);
+  }
+  if (winner == "gpu")
+    return {Device::gpu, fmt::format("auto took {}, which is faster than the CPU: {}", card, reason)};
+  return {Device::cpu, fmt::format("auto took the CPU, which is faster than {}: {}", card, reason)};
+}
+
+}  // namespace
+
+bool is_driver_distrusted() { return !recall_about_driver(kWrongForces).empty(); }
+
+DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup,
+                           std::span<const Record> bodies) {
+  require_runs_on(method, wanted);
+  if (wanted != Device::automatic) return {wanted};
+  if (!runs_on(method, Device::gpu) || !is_gpu_worth_trying(bodies.size())) return {Device::cpu};
+  const std::string& card = gl::require_device().renderer;
+  if (is_driver_distrusted()) return distrust(card);
+  try {
+    return hold_contest(method, setup, bodies);
+  } catch (const GpuFailure& failure) {
+    return {Device::cpu, fmt::format("auto took the CPU, since {} failed: {}", card, failure.what())};
+  }
+}
+
+}  // namespace sombrero

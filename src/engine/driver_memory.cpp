@@ -1,0 +1,31 @@
+#include "sombrero/engine/driver_memory.h"
+
+#include "sombrero/core/errors.h"
+#include "sombrero/gl/context.h"
+#include "sombrero/io/settings_file.h"
+#include "sombrero/io/user_files.h"
+
+namespace sombrero {
+
+std::string driver_memory_path() {
+  return io::state_folder() /
+         fmt::format("gpu-{:016x}.toml", std::hash<std::string>()(gl::require_device().driver()));
+}
+
+std::string recall_about_driver(const std::string& key) {
+  std::string value;
+  io::read_settings(driver_memory_path(), {Setting{.key = key, .value = &value}});
+  return value;
+}
+
+void remember_about_driver(const std::string& key, std::string value) {
+  std::string driver = gl::require_device().driver();
+  try {
+    io::write_settings(driver_memory_path(),
+                       {Setting{.key = "driver", .value = &driver}, Setting{.key = key, .value = &value}});
+  } catch (const std::runtime_error&) {
+    return;  // a read-only home costs only the time to measure again
+  }
+}
+
+}  // namespace sombrero

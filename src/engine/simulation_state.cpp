@@ -1,0 +1,80 @@
+// A Simulation's state in main memory: snapshots, saved states, and the copy that outlives a GPU.
+
+#include "sombrero/core/solver_state.h"
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero {
+
+Snapshot Simulation::snapshot_of(std::span<const Record> positions, std::span<const Record> velocities,
+                                 double time) const {
+  Snapshot result{.halos = halos_, .time = time, .stated_units = stated_units_};
+  static_cast<Identities&>(result.particles) = *identities_;
+  const auto convert = [&](std::span<const Record> records, std::vector<Vec3>& values,
+                           Vec3 RigidHalo::*of_halo, const Vec3& origin, double unit) {
+    values.resize(size());
+#pragma omp parallel for if (size() > kRecordsWorthThreads)
+    for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
+    for (std::size_t h = 0; h < halos_.size(); ++h)
+      result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
+  };
+  convert(positions, result.particles.position, &RigidHalo::position, frame_.origin, frame_.length);
+  convert(velocities, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
+  return result;
+}
+
+void Simulation::describe_solver(SolverState& state) const {
+  state.scene = scene_;
+  state.frame = frame_;
+  state.unwrap_centre = unwrap_centre_;
+  state.reach = reach_;
+  state.steps = now_.steps;
+}
+
+std::shared_ptr<SolverState> Simulation::solver_state() {
+  verify_last_step();
+  const auto copy_of = [&](const Array& array) {
+    const std::span<const Record> records = read(array);
+    return BigVector<Record>(records.begin(), records.end());
+  };
+  auto state = std::make_shared<SolverState>();
+  describe_solver(*state);
+  state->memory = dynamics_->backend().memory();  // first, since reading the rest proves that a GPU is alive
+  state->positions = copy_of(now_.state.positions);
+  state->velocities = copy_of(now_.state.velocities);
+  const Array carried = dynamics_->carried_accelerations(now_.state.positions);
+  if (carried && !state->memory.empty()) state->accelerations = copy_of(carried);
+  return state;
+}
+
+void Simulation::keep_rescue_copy() {
+  finish();
+  const Stopwatch watch;
+  rescue_ = {solver_state(), now_.time, watch.seconds()};
+}
+
+Snapshot Simulation::snapshot() {
+  if (rescue_.state) {
+    keep_rescue_copy();
+    return snapshot_of(rescue_.state->positions, rescue_.state->velocities, now_.time);
+  }
+  return snapshot_of(now_.state.positions->host_records(), now_.state.velocities->host_records(), now_.time);
+}
+
+Snapshot Simulation::saved_state() {
+  Snapshot result = snapshot();
+  result.solver = rescue_.state ? std::make_shared<SolverState>(*rescue_.state) : solver_state();
+  return result;
+}
+
+void Simulation::recover_on_cpu() {
+  if (!rescue_.state) return;
+  Snapshot kept = snapshot_of(rescue_.state->positions, rescue_.state->velocities, rescue_.time);
+  kept.solver = rescue_.state;
+  Scene scene = scene_;
+  scene.device = Device::cpu;
+  start_from(std::move(scene), std::move(kept));
+  last_step_is_finite_ = nullptr;
+  before_last_step_ = {};
+}
+
+}  // namespace sombrero

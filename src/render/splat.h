@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sombrero/render/target.h"
+#include "sombrero/render/vertices.h"
+
+namespace sombrero::render {
+
+/// Adds up the particles' light with atomics in a compute shader, in place of blending points.
+class Splat {
+ public:
+  /// Whether this device can, for so many particles and pixels.
+  static bool is_possible(const Vertices& vertices, const Target& target);
+
+  /// It takes the uniforms of light.vert.
+  gl::Program& program() { return add_; }
+  /// Replaces what the target held.
+  void draw(const Vertices& vertices, const Target& target);
+
+ private:
+  gl::Program add_{{"splat.comp"}, {{"STAGE", 0}}};
+  gl::Program store_{{"splat.comp"}, {{"STAGE", 1}}};
+  gl::Buffer sums_;
+};
+
+}  // namespace sombrero::render

@@ -1,0 +1,65 @@
+#include "sombrero/studio/frame_timing.h"
+
+#include "sombrero/gl/context.h"
+#include "sombrero/gl/pulse.h"
+#include "sombrero/gl/timing.h"
+#include "sombrero/render/renderer.h"
+
+namespace sombrero::studio {
+namespace {
+
+/// The first run compiles shaders and sizes buffers, and the second tells how many more fit the budget.
+WorkTime time_work(const std::function<void()>& work, const std::function<void()>& wait, double budget) {
+  const auto seconds_each = [&](int runs) {
+    const Stopwatch watch;
+    for (int run = 0; run < runs; ++run) work();
+    wait();
+    return watch.seconds() / runs;
+  };
+  seconds_each(1);
+  WorkTime time{seconds_each(1)};
+  const int runs = static_cast<int>(std::min(budget / 4 / time.seconds, 100.0));
+  for (int round = 0; round < 3 && runs > 0; ++round)
+    time.seconds = std::min(time.seconds, seconds_each(runs));
+
+  const int profiled = std::clamp(runs, 1, 10);
+  const gl::PassProfile profile;
+  seconds_each(profiled);
+  for (const gl::PassProfile::Row& row : profile.rows())
+    time.passes.push_back({row.label, static_cast<double>(row.runs) / profiled, row.seconds / profiled});
+  time.particle_passes = static_cast<double>(profile.visits()) / profiled;
+  return time;
+}
+
+}  // namespace
+
+WorkTime time_steps(Simulation& simulation, double budget) {
+  gl::require_device();
+  simulation.set_rescue_share(0);
+  WorkTime time = time_work([&] { simulation.step(); }, [&] { simulation.finish(); }, budget);
+  time.particle_passes /= static_cast<double>(simulation.size());
+  return time;
+}
+
+WorkTime time_drawing(Simulation& simulation, const render::Stage& stage, const PictureSize& size,
+                      double budget, bool stepping) {
+  gl::require_device();
+  simulation.set_rescue_share(0);
+  render::Renderer renderer;
+  gl::Pulse pulse;
+  const render::Target screen(size.pixels.x, size.pixels.y, {GL_RGBA8});
+  const auto frame = [&] {
+    if (stepping) {
+      simulation.step();
+      simulation.finish();
+    }
+    renderer.draw({simulation.position_records(), simulation.frame(), simulation.identities(), stage,
+                   simulation.scene().axes()},
+                  simulation.scene().view,
+                  {screen.framebuffer(), screen.width(), screen.height(), 0, size.coarseness});
+  };
+  return time_work(
+      frame, [&] { pulse.wait(); }, budget);
+}
+
+}  // namespace sombrero::studio

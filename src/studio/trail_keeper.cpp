@@ -1,0 +1,75 @@
+#include "sombrero/studio/trail_keeper.h"
+
+#include "sombrero/engine/fitting.h"
+
+namespace sombrero::studio {
+namespace {
+
+constexpr std::size_t kTrails = 400;
+constexpr std::int64_t kMarksInAllTrails = 16'000;
+
+/// Black holes, and some of the rest that the view shows.
+std::vector<std::uint32_t> choose_trails(const Identities& particles, const View& view) {
+  std::vector<std::uint32_t> chosen;
+  std::vector<std::uint32_t> others;
+  for (std::uint32_t i = 0; i < particles.size(); ++i) {
+    if (!view.shows(particles.component[i])) continue;
+    (particles.component[i] == Component::black_hole && chosen.size() < kTrails ? chosen : others)
+        .push_back(i);
+  }
+  for (const std::size_t k : spread_sample(others.size(), kTrails)) chosen.push_back(others[k]);
+  return chosen;
+}
+
+}  // namespace
+
+void TrailKeeper::clear() { *this = {}; }
+
+// The newest moment is the present; it stays as a mark only every few steps.
+void TrailKeeper::note(Simulation& simulation, const View& view, bool is_step) {
+  const View wanted{.show_halo = view.show_halo, .show_others = view.show_others};
+  if (view.trails == 0 || shown_ != wanted) clear();
+  if (view.trails == 0) return;
+  shown_ = wanted;
+  if (is_empty()) particles_ = choose_trails(*simulation.identities(), view);
+  const std::int64_t stride =
+      divide_up(view.trails, kMarksInAllTrails / std::max<std::int64_t>(std::ssize(particles_), 16));
+  steps_since_mark_ += is_step ? 1 : 0;
+  if (moments_.size() < 2 || steps_since_mark_ > stride) {
+    steps_since_mark_ = 1;
+  } else {
+    moments_.pop_back();
+  }
+  moments_.push_back({simulation.sample(simulation.position_records(), particles_), simulation.frame()});
+  while (std::ssize(moments_) > view.trails / stride + 1) moments_.pop_front();
+  collected_ = nullptr;
+}
+
+std::shared_ptr<const render::Trails> TrailKeeper::collect(Simulation& simulation,
+                                                           const render::Subject& subject) {
+  if (moments_.empty() || (collected_ && collected_for_ == subject.shading)) return collected_;
+  render::Trails trails{particles_};
+  render::Subject then = subject;
+  for (Moment& moment : moments_) {
+    if (moment.records) {
+      then.frame = moment.frame;
+      std::vector<Vec3> places;
+      for (const Record& record : moment.records->fetch_all()) places.push_back(then.place_of(record));
+      moment = {.places = std::make_shared<const std::vector<Vec3>>(std::move(places))};
+    }
+    trails.moments.push_back(moment.places);
+  }
+  if (subject.velocities) {
+    const std::shared_ptr<RecordSample> velocities = simulation.sample(subject.velocities, particles_);
+    for (const Record& velocity : velocities->fetch_all())
+      trails.shades.push_back(
+          subject.shading->scale.part_of(subject.frame.speed * glm::length(Vec3(velocity))));
+  } else if (subject.shading) {
+    for (const std::uint32_t i : particles_)
+      trails.shades.push_back(i < subject.shading->parts.size() ? subject.shading->parts[i] : 0);
+  }
+  collected_for_ = subject.shading;
+  return collected_ = std::make_shared<const render::Trails>(std::move(trails));
+}
+
+}  // namespace sombrero::studio

@@ -1,0 +1,39 @@
+// The real window, when its GPU fails.
+
+#include "app/real_window.h"
+#include "sombrero/engine/loading.h"
+#include "spy/gl_spy.h"
+
+namespace sombrero::test {
+namespace {
+
+class WindowOnFailingGpu : public RealWindow {
+ protected:
+  void launch_until(const std::string& fault) {
+    environment = {std::string("LD_PRELOAD=") + gl_spy::path(), "GL_SPY_FAULT=" + fault + ":400"};
+    launch({"plummer", "--particles", "1500", "--method", "direct", "--device", "gpu", "--size", "1000x720"});
+  }
+};
+
+TEST_F(WindowOnFailingGpu, GoesOnOnTheCpuAndSaysSo) {
+  launch_until("drop");
+  EXPECT_TRUE(shows("error", "Going on on the CPU"));
+  EXPECT_TRUE(shows("title", "direct on the cpu"));
+  const double steps = number("steps");
+  EXPECT_TRUE(eventually([&] { return number("steps") > steps + 5; }));
+  EXPECT_EQ(text("device"), "cpu");
+  EXPECT_GT(brightness(kCentre, 40), 60);
+}
+
+TEST_F(WindowOnFailingGpu, SavesForRecoveryWhenItsOwnContextIsLost) {
+  launch_until("reset-all");
+  const Outcome outcome = wait_for_exit();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err,
+              testing::AllOf(testing::HasSubstr("was reset"), testing::HasSubstr("next window offers it")));
+  const std::filesystem::directory_iterator kept(scratch.path("STATE/sombrero"));
+  EXPECT_EQ(open_source(kept->path()).particles->particles.size(), 1500U);
+}
+
+}  // namespace
+}  // namespace sombrero::test

@@ -1,0 +1,125 @@
+// What a GPU does in place of sending its arrays back must give the same answers.
+
+#include "sombrero/engine/diagnostics.h"
+#include "sombrero/models/generate.h"
+#include "spy/playing_window.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+Scene on_gpu(const std::string& name, std::int64_t particles, Method method) {
+  Scene scene = preset(name, particles);
+  scene.method = method;
+  scene.device = Device::gpu;
+  return scene;
+}
+
+TEST(TrafficWithGpu, APlayingFrameReadsLittleAndNeitherFinishesNorAllocates) {
+  const gl_spy::Counts frame = gl_spy::worst_frame_of(on_gpu("sombrero-3d", 40'000, Method::central), 20);
+  EXPECT_THAT(frame.bytes_read, testing::AllOf(testing::Gt(0U), testing::Lt(100'000U)));
+  EXPECT_EQ(frame.finishes, 0U);
+  EXPECT_EQ(frame.allocations, 0U);
+}
+
+TEST(TrafficWithGpu, ASteadyStepAllocatesNothing) {
+  for (const Method method : {Method::direct, Method::blur, Method::blur_classic, Method::central}) {
+    const Scene scene = on_gpu("sombrero-2d", 3000, method);
+    Simulation simulation(scene, generate(scene));
+    simulation.set_rescue_share(0);
+    for (int step = 0; step < 8; ++step) {
+      if (step == 5) gl_spy::take_counts();
+      simulation.step();
+    }
+    const gl_spy::Counts used = gl_spy::take_counts();
+    EXPECT_GT(used.dispatches, 0U);
+    EXPECT_EQ(used.allocations + used.finishes, 0U) << name_of(method);
+  }
+}
+
+TEST(TrafficWithGpu, EnergiesSummedOnTheDeviceAreThoseOfDiagnose) {
+  for (const Method method : {Method::direct, Method::central}) {
+    for (const double power : {2.0, 1.0}) {
+      Scene scene = on_gpu("antennae", 1500, method);
+      const Snapshot start = generate(scene);
+      scene.power = power;
+      scene.field = {30, -20, 10};
+      Simulation simulation(scene, start);
+      const Energies summed = measure_energies(simulation);
+      const Diagnostics whole = diagnose(simulation);
+      EXPECT_NEAR(summed.kinetic / whole.kinetic, 1, 1e-5);
+      EXPECT_NEAR(summed.potential / whole.potential, 1, 1e-5) << name_of(method) << " " << power;
+    }
+  }
+}
+
+TEST(TrafficWithGpu, ANudgeIsTheSameOnBothDevices) {
+  std::vector<Snapshot> results;
+  for (const Device device : {Device::cpu, Device::gpu}) {
+    Simulation simulation = simulate(scene_with(Method::direct, device, 0.1), plummer_ball(300));
+    simulation.nudge({{0.2, 0, 0}, 0.5, 0.1, 7, {0, 3, 0}, 0.5});
+    results.push_back(simulation.snapshot());
+  }
+  EXPECT_GT(results[0].particles.velocity[7].y, 0.5);
+  for (std::size_t i = 0; i < 300; ++i)
+    ASSERT_LT(glm::distance(results[0].particles.velocity[i], results[1].particles.velocity[i]), 1e-5) << i;
+}
+
+TEST(TrafficWithGpu, ARotationCurveFetchedInPiecesIsThatOfAllTheParticles) {
+  const Scene scene = on_gpu("sombrero-3d", 40'000, Method::central);
+  Simulation simulation(scene, generate(scene));
+  const studio::RotationCurves whole = studio::measure_rotation(simulation, 0, nullptr);
+  studio::RotationSurvey survey(simulation, 0);
+  survey.start(simulation);
+  int pieces = 1;
+  while (!survey.advance()) ++pieces;
+  EXPECT_GT(pieces, 5);
+  const studio::RotationCurves sampled = survey.finish(simulation, &whole);
+  for (const Component part : {Component::bulge, Component::disc, Component::halo})
+    EXPECT_NEAR(sampled.speeds.at(part).at(12) / whole.speeds.at(part).at(12), 1, 0.05);
+}
+
+TEST(TrafficWithGpu, TheSplatDrawsWhatPointsDo) {
+  const Scene scene = on_gpu("sombrero-3d", 20'000, Method::central);
+  Progress progress;
+  studio::Session session({"scene", scene}, progress);
+  std::vector<Image> pictures;
+  for (const Colouring colouring : {Colouring::population, Colouring::speed, Colouring::density}) {
+    View view = scene.view;
+    view.colour = colouring;
+    session.wish({.view = view});
+    session.observe(false, progress);
+    using Adding = render::Renderer::Adding;
+    const auto picture = [&](Adding adding) {
+      render::Renderer renderer(adding);
+      renderer.photograph(session.report().subject, view, 320, 180);  // the second must not add to the first
+      return renderer.photograph(session.report().subject, view, 320, 180);
+    };
+    const Image points = picture(Adding::points);
+    const Image splat = picture(Adding::splat);
+    double difference = 0;
+    for (std::size_t i = 0; i < points.rgb.size(); ++i) difference += std::abs(points.rgb[i] - splat.rgb[i]);
+    EXPECT_LT(difference / static_cast<double>(points.rgb.size()), 0.3);
+    for (const Image& other : pictures) EXPECT_NE(other.rgb, points.rgb);
+    pictures.push_back(points);
+  }
+}
+
+// llvmpipe's storage blocks, like Intel's, end at 8.4 million records.
+TEST(TrafficWithGpu, TenMillionParticlesStepUnderBlur) {
+  constexpr std::size_t kCount = 10'000'000;
+  const Scene scene = scene_with(Method::blur, Device::gpu, 0.2, 2);
+  const Particles particles = flat_disc(kCount);
+  Simulation simulation = simulate(scene, particles);
+  const std::vector<glm::dvec4> forces = simulation.forces();
+  simulation.step();
+  const Snapshot moved = simulation.snapshot();
+  for (const std::size_t i : {std::size_t{0}, kCount - 1'000'000, kCount - 1}) {
+    const Vec3 exact(exact_force(scene, particles, i));
+    EXPECT_LT(glm::distance(Vec3(forces[i]), exact), 0.02 * glm::length(exact)) << i;
+    EXPECT_LT(glm::distance(moved.particles.velocity[i] / *scene.dt, exact), 0.02 * glm::length(exact)) << i;
+  }
+}
+
+}  // namespace
+}  // namespace sombrero::test

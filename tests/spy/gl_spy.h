@@ -1,0 +1,30 @@
+#pragma once
+
+// A library that stands between a program and OpenGL, linked or preloaded. It counts calls, and fails on
+// demand:
+//
+//   GL_SPY_FAULT=KIND:N   from the Nth dispatch on. `drop` runs no more of them; `reset` reports a reset to
+//   the
+//                         thread that dispatches, and `reset-all` to all; `hang` lets no fence signal;
+//                         `error` raises one error; `wrong` doubles the arrays that are read back. `memory`
+//                         counts allocations instead, and refuses them.
+//   GL_SPY_RENDERER=NAME  renames the device, so that a software renderer passes for a card.
+
+#include <cstddef>
+
+namespace gl_spy {
+
+struct Counts {
+  std::size_t dispatches = 0;
+  std::size_t bytes_read = 0;
+  std::size_t allocations = 0;  // of buffers
+  std::size_t finishes = 0;
+};
+
+/// Since the last call.
+Counts take_counts();
+
+/// This library's file, for LD_PRELOAD.
+const char* path();
+
+}  // namespace gl_spy

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sombrero/gl/context.h"
+#include "sombrero/render/renderer.h"
+#include "sombrero/studio/session.h"
+#include "spy/gl_spy.h"
+
+namespace gl_spy {
+
+/// What the window does for each frame, with its plots, trails, a followed particle and colours by speed. The
+/// copies for the timeline and for recovery are off. Returns the most that any frame took, once the trails
+/// have reached their length.
+inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
+  namespace render = sombrero::render;
+  constexpr int kTrailSteps = 4;
+  sombrero::gl::require_device();
+  sombrero::Progress progress;
+  sombrero::studio::Session session({"scene", scene}, progress);
+  sombrero::studio::Wishes wishes{.view = scene.view, .rotation_curve_of = 0, .timeline_bytes = 0};
+  wishes.rescue_share = 0;
+  wishes.view.colour = sombrero::Colouring::speed;
+  wishes.view.trails = kTrailSteps;
+  session.wish(wishes);
+  const render::Rect area{{0, 0}, {320, 180}};
+  session.pick(render::Lens(session.report().subject, wishes.view, area), area.size() / 2.0F, 100);
+  render::Renderer renderer;
+  const render::Target screen(320, 180, {GL_RGBA8});
+
+  Counts worst;
+  sombrero::studio::Report report;
+  for (int frame = -2 * kTrailSteps; frame < frames; ++frame) {
+    take_counts();
+    session.step(progress);
+    session.observe(true, progress);
+    report = session.report();
+    renderer.draw(report.subject, wishes.view, {screen.framebuffer(), screen.width(), screen.height()});
+    const Counts used = take_counts();
+    if (frame < 0) continue;
+    worst = {std::max(worst.dispatches, used.dispatches), std::max(worst.bytes_read, used.bytes_read),
+             std::max(worst.allocations, used.allocations), std::max(worst.finishes, used.finishes)};
+  }
+  if (!report.tracked || !report.rotation || !report.subject.trails || !report.subject.shading)
+    throw sombrero::Failure("the frames did not show all that they were to");
+  return worst;
+}
+
+}  // namespace gl_spy
