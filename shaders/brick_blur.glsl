@@ -8,19 +8,20 @@ const int SOURCE = BLURRED + 2 * WIDE_RADIUS;
 // A thread keeps OWNED blurred nodes in registers: in 3D a column along z, and in 2D every THREADS'th.
 const int OWNED = DIM == 3 ? BLURRED : (BLURRED * BLURRED + THREADS - 1) / THREADS;
 
-// Shared memory is small, so it is used twice: for one plane of the source and its rows blurred along x; then
-// for the field's components, and the weighted blurs that it is the slope of.
-const int NARROW_ROWS = SOURCE * SOURCE;
-const int WIDE_ROWS = NARROW_ROWS + SOURCE * BLURRED;
+// Shared memory holds the field's components, and after them the weighted blurs that it is the slope of. Before
+// those are known, one plane of the source and its rows blurred along x take their place; in 2D the field's too.
 const int HEIGHTS = (DIM + 1) * NODES;
+const int PLANE = DIM == 3 ? HEIGHTS : 0;
+const int NARROW_ROWS = PLANE + SOURCE * SOURCE;
+const int WIDE_ROWS = NARROW_ROWS + SOURCE * BLURRED;
 shared float work[DIM == 3 ? HEIGHTS + SIDE * BLURRED * BLURRED : WIDE_ROWS + SOURCE * BLURRED];
 shared int tiles[SLOTS];  // where the neighbours' masses start, or NO_BRICK
 shared uint excess[DIM == 3 ? 125 : 25];  // BlurredBrick::excess, as the bits of floats
 
-uniform float narrow_taps[WIDE_RADIUS + 1];  // from the centre outwards
-uniform float wide_taps[WIDE_RADIUS + 1];
 uniform vec2 slope_taps;
-uniform vec2 column_taps[SOURCE + BLURRED - 1];  // both blurs', from end to end, between zeros
+// The narrow and the wide blur's, from end to end, between enough zeros for any plane and any node of a column.
+const int MIDDLE_TAP = DIM == 3 ? WIDE_RADIUS + BLURRED - 1 : WIDE_RADIUS;
+uniform vec2 taps[2 * MIDDLE_TAP + 1];
 
 vec2 blurs[OWNED];  // narrow, wide
 
@@ -67,9 +68,9 @@ float mass_in_layer(Column column, ivec2 z) {
 
 void blur_along_x(int me) {
   for (int i = me; i < SOURCE * BLURRED; i += THREADS) {
-    int centre = i / BLURRED * SOURCE + i % BLURRED + WIDE_RADIUS;
-    vec2 sum = work[centre] * vec2(narrow_taps[0], wide_taps[0]);
-    for (int k = 1; k <= WIDE_RADIUS; ++k) sum += (work[centre - k] + work[centre + k]) * vec2(narrow_taps[k], wide_taps[k]);
+    int centre = PLANE + i / BLURRED * SOURCE + i % BLURRED + WIDE_RADIUS;
+    vec2 sum = work[centre] * taps[MIDDLE_TAP];
+    for (int k = 1; k <= WIDE_RADIUS; ++k) sum += (work[centre - k] + work[centre + k]) * taps[MIDDLE_TAP + k];
     work[NARROW_ROWS + i] = sum.x;
     work[WIDE_ROWS + i] = sum.y;
   }
@@ -78,14 +79,14 @@ void blur_along_x(int me) {
 vec2 blur_along_y(int node) {
   int centre = node + WIDE_RADIUS * BLURRED;
   vec2 sum = vec2(0);
-  for (int k = -NARROW_RADIUS; k <= NARROW_RADIUS; ++k) sum.x += narrow_taps[abs(k)] * work[NARROW_ROWS + centre + k * BLURRED];
-  for (int k = -WIDE_RADIUS; k <= WIDE_RADIUS; ++k) sum.y += wide_taps[abs(k)] * work[WIDE_ROWS + centre + k * BLURRED];
+  for (int k = -NARROW_RADIUS; k <= NARROW_RADIUS; ++k) sum.x += taps[MIDDLE_TAP + abs(k)].x * work[NARROW_ROWS + centre + k * BLURRED];
+  for (int k = -WIDE_RADIUS; k <= WIDE_RADIUS; ++k) sum.y += taps[MIDDLE_TAP + abs(k)].y * work[WIDE_ROWS + centre + k * BLURRED];
   return sum;
 }
 
 // The source's mass at a blurred node, and the sum of the four beside it in its plane.
 vec2 mass_and_ring(int node) {
-  int centre = (node / BLURRED + WIDE_RADIUS) * SOURCE + node % BLURRED + WIDE_RADIUS;
+  int centre = PLANE + (node / BLURRED + WIDE_RADIUS) * SOURCE + node % BLURRED + WIDE_RADIUS;
   return vec2(work[centre], (work[centre - 1] + work[centre + 1]) + (work[centre - SOURCE] + work[centre + SOURCE]));
 }
 
@@ -109,7 +110,7 @@ void blur_mass(int me) {
   float largest = 0.0;
   for (int z = 0; z < SOURCE; ++z) {
     for (int k = 0; k < FETCHED; ++k) {
-      if (me + k * THREADS < SOURCE * SOURCE) work[me + k * THREADS] = fetched[k];
+      if (me + k * THREADS < SOURCE * SOURCE) work[PLANE + me + k * THREADS] = fetched[k];
     }
     ivec2 holder = holder_of(min(z + 1, SOURCE - 1));
     for (int k = 0; k < FETCHED; ++k) {
@@ -131,7 +132,7 @@ void blur_mass(int me) {
     SYNC_GROUP;
 
     vec2 plane = blur_along_y(node);
-    for (int k = 0; k < OWNED; ++k) blurs[k] += plane * column_taps[z - k + BLURRED - 1];
+    for (int k = 0; k < OWNED; ++k) blurs[k] += plane * taps[MIDDLE_TAP + z - WIDE_RADIUS - k];
   }
 }
 

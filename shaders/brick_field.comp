@@ -12,19 +12,20 @@
 uniform bool close_pairs;
 uniform uint field_capacity;
 uniform float potential_offset;
-uniform float tolerance;  // these six are those of core/pyramid.h
+uniform float tolerance;  // these are those of core/pyramid.h
 uniform float grain;
 uniform float point_mass_per_excess;
 uniform float regular_excess;
 uniform float regular_cost;
+uniform float regular_filling;
+uniform float short_cost;
+uniform float short_tolerance;
 uniform uint most_neighbours;
 
 const float MASS_UNITS = 2.0e9;  // fixed point; the whole mass is 1
-const int SMOOTH = 0;
-const int LONE = 1;
-const int PAIRED = 2;
-const int REFINED = 3;
-shared uint fates[4];  // for each, its octants
+const int LONE = 3;
+const int REFINED = 4;
+shared uint fates[5];  // for each, its octants
 shared uint kept_field;
 shared uint mixed_octants;  // whose particles do not all coincide
 shared uint lone_units[OCTANTS];
@@ -60,7 +61,7 @@ void inherit(int me, uint b) {
     set_field(node, below);
 #else
     vec4 middle = inherited_in_plane(first + SIDE * SIDE, place);
-    for (int p = 0; p < SIDE / 2; ++p) {
+    for (int p = 0; p < ROLLED(SIDE / 2); ++p) {
       vec4 above = inherited_in_plane(first + (p + 2) * SIDE * SIDE, place);
       set_field(node + 2 * p * SIDE * SIDE, 0.5 * (below + middle));
       set_field(node + (2 * p + 1) * SIDE * SIDE, 0.125 * (below + above) + 0.75 * middle);
@@ -74,7 +75,7 @@ void inherit(int me, uint b) {
 
 // Only octants with no other particles near are looked at, and most are found out at once.
 void find_lone_points(int me, uint b) {
-  for (int o = 0; o < OCTANTS; ++o) {
+  for (int o = 0; o < ROLLED(OCTANTS); ++o) {
     if (bricks[b].nearby[o] != count_in(b, o) || count_in(b, o) == 0u) continue;
     vec3 first = imageLoad(sorted_bodies, int(bricks[b].bounds[o])).xyz;
     float mass = 0.0;
@@ -91,7 +92,7 @@ void find_lone_points(int me, uint b) {
 
 float largest_excess(ivec3 first, int zones) {
   uint found = 0u;
-  for (int i = 0; i < zones * zones * (DIM == 3 ? zones : 1); ++i)
+  for (int i = 0; i < ROLLED(zones * zones * (DIM == 3 ? zones : 1)); ++i)
     found = max(found, excess[index_of(node_at(i, zones) + ivec3(first.xy, DIM == 3 ? first.z : 0), 5)]);
   return uintBitsToFloat(found);
 }
@@ -100,7 +101,7 @@ float weakest_pull(int octant) {
   const int ACROSS = CELLS / 4 + 1;
   ivec3 first = octant_bits(octant) * (CELLS / 2) + ivec3(1, 1, DIM == 3 ? 1 : 0);
   float least = 3e38;
-  for (int i = 0; i < ACROSS * ACROSS * (DIM == 3 ? ACROSS : 1); ++i) {
+  for (int i = 0; i < ROLLED(ACROSS * ACROSS * (DIM == 3 ? ACROSS : 1)); ++i) {
     vec3 pull = abs(field_at(index_of(first + 2 * node_at(i, ACROSS), SIDE)).xyz);
     float unit = max(max(pull.x, pull.y), max(pull.z, 1e-30));  // its square may not fit a float
     least = min(least, unit * length(pull / unit));
@@ -120,7 +121,7 @@ bool can_descend() {
 float cost_of(uint b, int o) { return (float(count_in(b, o)) + list_cost) * float(bricks[b].nearby[o]) / brick_cost; }
 
 int fate_without_children(uint b, int o) {
-  if (close_pairs && (cost_of(b, o) <= 1.0 || bricks[b].nearby[o] <= most_neighbours)) return PAIRED;
+  if (close_pairs && (cost_of(b, o) <= 1.0 || bricks[b].nearby[o] <= most_neighbours)) return FULL_PAIRS;
   atomicOr(unresolved_levels[level / 32], 1u << level % 32);
   return SMOOTH;
 }
@@ -128,14 +129,21 @@ int fate_without_children(uint b, int o) {
 int choose_fate(uint b, int o) {
   bool refinable = has(refinable_octants(b), o);
   if (refinable && levels[level].above_base != 0u) return REFINED;
-  float inside = largest_excess(octant_bits(o) + 1, 2);
-  float missed = max(inside > 0.0 ? max(point_mass_per_excess * inside, grain) * weights[level].missed_inside : 0.0,
-                     point_mass_per_excess * largest_excess(octant_bits(o), 4) * weights[level].missed_outside);
-  if (level + 1 == plan_levels || missed <= tolerance * weakest_pull(o)) return SMOOTH;
+  float excess_inside = largest_excess(octant_bits(o) + 1, 2);
+  float inside = excess_inside > 0.0 ? max(point_mass_per_excess * excess_inside, grain) : 0.0;
+  float around = point_mass_per_excess * largest_excess(octant_bits(o), 4);
+  float allowed = tolerance * weakest_pull(o);
+  if (level + 1 == plan_levels || max(inside * weights[level].missed_inside, around * weights[level].missed_outside) <= allowed)
+    return SMOOTH;
   if (bricks[b].nearby[o] == count_in(b, o) && !has(mixed_octants, o)) return LONE;
-  float per_cell = float(count_in(b, o)) / float(DIM == 3 ? 64 : 256);
-  if (close_pairs && cost_of(b, o) <= regular_cost && per_cell >= 0.25 && inside < regular_excess * grain * sqrt(per_cell))
-    return PAIRED;
+  if (close_pairs) {
+    float cost = cost_of(b, o);
+    if (cost * short_cost <= 1.0 && max(inside, around) * weights[level].missed_beyond <= short_tolerance * allowed)
+      return SHORT_PAIRS;
+    float per_cell = float(count_in(b, o)) / float(DIM == 3 ? 64 : 256);
+    if (cost <= regular_cost && per_cell >= regular_filling && excess_inside < regular_excess * grain * sqrt(per_cell))
+      return FULL_PAIRS;
+  }
   return refinable ? REFINED : fate_without_children(b, o);
 }
 
@@ -145,15 +153,17 @@ void follow_fate(uint b, int o, int fate) {
     bricks[bricks[b].child[o]].reached = 1u;
     ENQUEUE(levels[level + 1].fields, 1u, first);
     jobs[field_jobs_of(level + 1) + first] = uvec2(bricks[b].child[o], 0);
-  } else if (fate == PAIRED) {
+  } else if (fate == FULL_PAIRS || fate == SHORT_PAIRS) {
     uint parts = divide_up(count_in(b, o), PAIRS_JOB);
     atomicAdd(paired, count_in(b, o));
     ENQUEUE(pairs, parts, first);
-    for (uint part = 0u; part < parts; ++part) jobs[first_pairs_job + first + part] = uvec2(b, 8u * part + uint(o));
+    for (uint part = 0u; part < parts; ++part) jobs[first_pairs_job + first + part] = uvec2(b, 16u * part + uint(8 * fate + o));
   }
   bricks[b].lone_mass[o] = float(lone_units[o]) / MASS_UNITS;
   atomicOr(fates[fate], 1u << o);
 }
+
+uint readers_of(int kind) { return fates[kind] | (kind == FULL_PAIRS ? fates[LONE] : 0u); }
 
 void decide(int me, uint b) {
   bool decides = me < OCTANTS && count_in(b, min(me, OCTANTS - 1)) > 0u;
@@ -168,10 +178,9 @@ void decide(int me, uint b) {
   SYNC_GROUP;
   if (me != 0) return;
   bricks[b].field = kept_field;
-  bricks[b].smooth_octants = fates[SMOOTH];
-  bricks[b].lone_octants = fates[LONE];
-  bricks[b].paired_octants = fates[PAIRED];
-  uint readers = max(count_in_octants(b, fates[SMOOTH]), count_in_octants(b, fates[LONE] | fates[PAIRED]));
+  uint readers = 0u;
+  for (int kind = 0; kind < 4; ++kind) bricks[b].readers[kind] = fates[kind];
+  for (int kind = 0; kind < ROLLED(3); ++kind) readers = max(readers, count_in_octants(b, readers_of(kind)));
   if (readers <= READ_JOB) return;
   uint more = divide_up(readers, READ_JOB) - 1u;
   uint first;
@@ -184,25 +193,26 @@ void read_field(uvec2 job, uint octants, float self_potential) {
   float inverse_cell = weights[own_level].inverse_cell;
   uint end = min((job.y + 1u) * READ_JOB, begin_run(job.x, octants));
   for (uint n = job.y * READ_JOB + gl_LocalInvocationIndex; n < end; n += GROUP_SIZE) {
-    int octant = octant_in_run(n);
-    int place = place_in_run(n, octant);
+    int place = place_in_run(n);
     vec4 body = imageLoad(sorted_bodies, place);
     uint index = imageLoad(order, place).x;
     Cloud cloud = cloud_in_brick(body.xyz, own_level, inverse_cell);
     int corner = index_of(cloud.cell, SIDE);
     vec4 sum = vec4(0);
-    for (int z = 0; z < CLOUD_DEPTH; ++z) {
-      for (int y = 0; y < 4; ++y) {
-        vec4 shares = cloud.along_x * (cloud.along_y[y] * cloud.along_z.x);
+    for (int z = 0; z < ROLLED(CLOUD_DEPTH); ++z) {
+      for (int y = 0; y < ROLLED(4); ++y) {
+        vec4 shares = cloud.along_x * (cloud.along_y.x * cloud.along_z.x);
         for (int x = 0; x < 4; ++x) sum += shares[x] * field_at(corner + y * SIDE + x);
+        cloud.along_y = cloud.along_y.yzwx;
       }
       corner += SIDE * SIDE;
       cloud.along_z = cloud.along_z.yzwx;
     }
     sum.w += potential_offset - body.w * self_potential;
+    int octant = fates[LONE] != 0u ? octant_in_run(n) : 0;
     if (has(fates[LONE], octant) && count_in(job.x, octant) > 1u) {
       float mass = job.y == 0u ? float(lone_units[octant]) / MASS_UNITS : bricks[job.x].lone_mass[octant];
-      sum.w += (mass - body.w) * weights[own_level].at_zero;
+      sum.w += (mass - body.w) * weights[own_level].remainders[FULL_PAIRS].at_zero;
     }
     set_force(index, sum);
   }
@@ -219,26 +229,29 @@ void main() {
   }
   if (me < excess.length()) excess[me] = 0u;
   if (me < OCTANTS) lone_units[me] = 0u;
-  if (me == 0) {
-    mixed_octants = fates[REFINED] = 0u;
-    fates[SMOOTH] = job.y == 0u ? 0u : bricks[b].smooth_octants;
-    fates[LONE] = job.y == 0u ? 0u : bricks[b].lone_octants;
-    fates[PAIRED] = job.y == 0u ? 0u : bricks[b].paired_octants;
-  }
+  if (me < 5) fates[me] = job.y == 0u || me == REFINED ? 0u : bricks[b].readers[min(me, LONE)];
+  if (me == 0) mixed_octants = 0u;
   SYNC_GROUP;
   if (job.y == 0u) find_lone_points(me, b);
+  if (DIM == 3) inherit(me, b);  // while registers are free
   blur_mass(me);
-  inherit(me, b);
+  if (DIM == 2) inherit(me, b);
 
-  // First the level's own blurs, and then what stands in for the finer levels in smooth octants.
+  // Each kind of reader has its own weight on the narrow blur. Children inherit that of full pairs; a brick that
+  // can have none mostly has short pairs, and so starts with those.
   int own_level = bricks[b].level;
-  float narrow = weights[own_level].narrow;
-  for (int turn = 0; turn < 2; ++turn) {
-    if (turn == 1 && fates[SMOOTH] == 0u) return;
-    add_blurs(me, turn == 0 ? vec2(narrow, weights[own_level].wide) : vec2(weights[own_level].last_narrow - narrow, 0),
-              weights[own_level].inverse_cell);
-    if (turn == 0 && job.y == 0u) decide(me, b);
-    read_field(job, turn == 0 ? fates[LONE] | fates[PAIRED] : fates[SMOOTH],
-               turn == 0 ? weights[own_level].self_potential : weights[own_level].last_self_potential);
+  int first_kind = refinable_octants(b) == 0u ? SHORT_PAIRS : FULL_PAIRS;
+  vec2 added = vec2(0);
+  for (int turn = 0; turn < 3; ++turn) {
+    int kind = turn == 2 ? SMOOTH : first_kind ^ turn;
+    if (turn > 0 && readers_of(kind) == 0u) continue;
+    vec2 wanted = vec2(weights[own_level].narrow + weights[own_level].stand_in[kind], weights[own_level].wide);
+    // This is `me`. Compilers cannot know that, and so do not hoist hundreds of addresses out of the loop and spill.
+    int me_again = me + int(fates[kind] >> 8);
+    add_blurs(me_again, wanted - added, weights[own_level].inverse_cell);
+    added = wanted;
+    for (int k = 0; k < OWNED; ++k) blurs[k].y = 0.0;  // the wide blur is in for good, which frees its registers
+    if (turn == 0 && job.y == 0u) decide(me_again, b);
+    read_field(job, readers_of(kind), weights[own_level].self_potential[kind]);
   }
 }

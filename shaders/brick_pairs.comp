@@ -9,7 +9,6 @@
 uniform bool periodic;
 uniform float power;
 
-const float REACH2 = 16.0;  // pyramid::kPairReach, squared
 const float OCTANT_CELLS = float(CELLS / 2);
 const uint BATCH = 4u * GROUP_SIZE;
 const float BOX_UNITS = 256.0;
@@ -20,14 +19,12 @@ shared uint slot_places[SLOTS];
 shared uint slot_ends[SLOTS];
 shared int box[6];  // around the targets, from the octant's corner
 
-float blurred_pull[6];
-float blurred_potential[5];
-float softening2;
+Remainder rule;
 
 vec4 remainder(vec3 target, vec4 source) {
   vec3 offset = source.xyz - target;
   float r2 = dot(offset, offset);
-  float softened = r2 + softening2;
+  float softened = r2 + rule.softening2;
 #if NEWTONIAN
   float depth = inversesqrt(softened);
   float pull = depth * depth * depth;
@@ -35,9 +32,9 @@ vec4 remainder(vec3 target, vec4 source) {
   float pull = pow(softened, -0.5 * (power + 1.0));
   float depth = power == 1.0 ? -0.5 * log(softened) : softened * pull / (power - 1.0);
 #endif
-  vec2 blurred = vec2(blurred_pull[0] * r2 + blurred_pull[1], blurred_potential[0]);
-  for (int k = 1; k < 5; ++k) blurred = blurred * r2 + vec2(blurred_pull[k + 1], blurred_potential[k]);
-  float mass = r2 < REACH2 ? source.w : 0.0;
+  vec2 blurred = vec2((rule.blurred_pull[0] * r2 + rule.blurred_pull[1]) * r2 + rule.blurred_pull[2], rule.blurred_potential[0]);
+  for (int k = 1; k < 4; ++k) blurred = blurred * r2 + vec2(rule.blurred_pull[k + 2], rule.blurred_potential[k]);
+  float mass = r2 < rule.reach2 ? source.w : 0.0;
   return vec4(offset * (mass * (pull - blurred.x)), -mass * (depth + blurred.y));
 }
 
@@ -47,7 +44,7 @@ void main() {
   uint b = job.x;
   int octant = int(job.y & 7u);
   uint me = gl_LocalInvocationIndex;
-  uint begin = bricks[b].bounds[octant] + job.y / 8u * PAIRS_JOB;
+  uint begin = bricks[b].bounds[octant] + job.y / 16u * PAIRS_JOB;
   uint targets = min(PAIRS_JOB, bricks[b].bounds[octant + 1] - begin);
   uint helpers = GROUP_SIZE / targets;
   uint mine = me % targets;
@@ -55,9 +52,7 @@ void main() {
 
   int own_level = bricks[b].level;
   float inverse_cell = weights[own_level].inverse_cell;
-  softening2 = weights[own_level].softening2;
-  for (int k = 0; k < 6; ++k) blurred_pull[k] = weights[own_level].blurred_pull[k];
-  for (int k = 0; k < 5; ++k) blurred_potential[k] = weights[own_level].blurred_potential[k];
+  rule = weights[own_level].remainders[(job.y >> 3) & 1u];
   vec4 to_cells = vec4(vec3(inverse_cell), 1);
   vec4 target = imageLoad(sorted_bodies, int(begin + mine)) * to_cells;
   vec3 corner = OCTANT_CELLS * floor(target.xyz / OCTANT_CELLS);
@@ -108,7 +103,7 @@ void main() {
       vec3 gap = source.xyz - corner;
       gap -= clamp(gap, low, high);
       bool is_target = slot == SLOTS / 2 && place - begin < targets;
-      if (dot(gap, gap) < REACH2 && !is_target) sources[atomicAdd(source_count[side], 1u)] = source;
+      if (dot(gap, gap) < rule.reach2 && !is_target) sources[atomicAdd(source_count[side], 1u)] = source;
     }
     if (me == 0u) source_count[side ^ 1u] = 0u;
     SYNC_GROUP;
@@ -122,5 +117,5 @@ void main() {
   if (me >= targets) return;
   for (uint k = 1u; k < helpers; ++k) sum += sources[me + k * targets];
   uint index = imageLoad(order, int(begin + me)).x;
-  set_force(index, force_at(index) + sum * vec4(vec3(weights[own_level].force_unit), weights[own_level].potential_unit));
+  set_force(index, force_at(index) + sum * vec4(vec3(rule.force_unit), rule.potential_unit));
 }

@@ -124,12 +124,12 @@ void open_next_level() {
 
 void wake(uint b) {
   int own_level = bricks[b].level;
-  bool wanted = own_level < eager_levels;
-  for (int slot = 0; slot < SLOTS && !wanted; ++slot) {
+  uint wanted = level == 0 ? 1u : 0u;
+  for (int slot = 0; slot < SLOTS && level > 0; ++slot) {
     int other = bricks[b].neighbour[slot];
-    wanted = other != NO_BRICK && bricks[other].reached != 0u;
+    wanted |= bricks[other == NO_BRICK ? int(b) : other].reached;
   }
-  if (!wanted) return;
+  if (wanted == 0u) return;
   uint octants = deposited_octants(b);
   uint particles = count_in_octants(b, octants);
   uint parts = divide_up(particles, DEPOSIT_JOB);

@@ -18,5 +18,7 @@ int octant_in_run(uint n) {
   return o;
 }
 
-int place_in_run(uint n, int octant) { return int(run_places[octant] + n - run_starts[octant]); }
-int place_in_run(uint n) { return place_in_run(n, octant_in_run(n)); }
+int place_in_run(uint n) {
+  int octant = octant_in_run(n);
+  return int(run_places[octant] + n - run_starts[octant]);
+}

@@ -35,9 +35,7 @@ struct Brick {
   uint crowded_octants;  // with more than one particle nearby
   uint costly_octants;   // whose pairs cost more than a brick
   uint kept_octants;     // with a child
-  uint paired_octants;
-  uint lone_octants;  // whose particles coincide, and have no others near
-  uint smooth_octants;
+  uint readers[4];       // of each kind, and last those whose particles coincide and have no others near
 };
 
 // A list of jobs, one group each. Its start is an indirect dispatch.
@@ -63,21 +61,31 @@ struct Level {
   uint padding;
 };
 
-struct LevelWeights {  // pyramid::Level
-  float narrow;
-  float wide;
-  float last_narrow;
-  float inverse_cell;
-  float self_potential;
-  float last_self_potential;
-  float missed_inside;
-  float missed_outside;
+// The kinds of octant whose particles read the field, as pyramid::Pairs.
+const int FULL_PAIRS = 0;
+const int SHORT_PAIRS = 1;
+const int SMOOTH = 2;
+
+struct Remainder {  // pyramid::Remainder
   float blurred_pull[6];
-  float blurred_potential[5];
+  float blurred_potential[4];
   float softening2;
+  float reach2;
   float force_unit;
   float potential_unit;
   float at_zero;
+};
+
+struct LevelWeights {  // pyramid::Level
+  float narrow;
+  float wide;
+  float inverse_cell;
+  float stand_in[3];
+  float self_potential[3];
+  float missed_inside;
+  float missed_outside;
+  float missed_beyond;
+  Remainder remainders[2];
 };
 
 layout(std430, binding = 0) restrict buffer Counters { uint counters[]; };
@@ -121,6 +129,10 @@ uniform uint first_pairs_job;
 
 uint field_jobs_of(int of_level) { return first_field_job + uint(of_level & 1) * field_jobs_a_level; }
 
+// As a loop's bound, keeps it from being unrolled or interleaved, where that would take too many registers.
+uniform int always_zero;
+#define ROLLED(bound) ((bound) + always_zero)
+
 const uint GROUPS_A_ROW = 32768u;
 
 // Adds `amount` jobs to a queue, and sets `first` to the place of the first.
@@ -156,6 +168,6 @@ uint refinable_octants(uint b) {
 
 uint count_in_octants(uint b, uint octants) {
   uint total = 0u;
-  for (int o = 0; o < OCTANTS; ++o) total += has(octants, o) ? count_in(b, o) : 0u;
+  for (int o = 0; o < OCTANTS; ++o) total += ((octants >> o) & 1u) * count_in(b, o);
   return total;
 }

@@ -17,6 +17,8 @@ target_compile_options(sombrero_cpu PRIVATE -ffp-contract=fast)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # With these, GCC 12 takes deposit_on() for a function without effects, and drops the calls to it.
   target_compile_options(sombrero_cpu PRIVATE -fno-ipa-modref -fno-ipa-pure-const)
+  # It would clear the short rows of a tile with `rep stos`, which takes longer to start than stores to finish.
+  set_source_files_properties(cpu/tile_blur.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-loop-distribute-patterns)
 endif()
 
 sombrero_layer(gl USES core NEEDS_OPENGL "[^/]*")

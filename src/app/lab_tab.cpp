@@ -81,6 +81,10 @@ void LabTab::show_comparison(Desk& desk) const {
   const std::vector<Measurement>& results = desk.status.comparison;
   if (results.empty()) return;
   show_table(results);
+  remark(
+      "On the CPU the tree's errors are several times smaller than blur's, and below about 70,000 particles "
+      "it is "
+      "also faster.");
   const render::Chart chart = studio::error_histogram(results);
   chart_widget("errors", chart, 11);
   show_chart_exports(desk, "errors", chart);

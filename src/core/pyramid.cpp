@@ -111,50 +111,108 @@ class BlurredLaw {
   std::array<double, kFarBlurs> weights_{};
 };
 
-/// Fills in what the level leaves of the law. `stand_in` is the weight that smooth octants add to the narrow
-/// blur.
-void fit_remainder(const ForceSetup& setup, double cell, double stand_in, Level& level) {
-  const ForceLaw& frame_law = setup.law;
-  const ForceLaw law{std::sqrt(ForceLaw{frame_law.softening / cell, frame_law.power}.safe_softening2()),
-                     frame_law.power};
-  const BlurredLaw blurred(law);
-  const double force_unit = std::pow(cell, -law.power);
-  const double potential_unit = cell * force_unit;
-  constexpr double kLargest = 1e35;
-  level.remainder = {
-      fit_polynomial<Remainder::kPullTerms>(0, square(kPairReach),
-                                            [&](double r2) { return blurred.pull(r2); }),
-      fit_polynomial<Remainder::kPotentialTerms>(0, square(kPairReach),
-                                                 [&](double r2) { return blurred.potential(r2); }),
-      law.safe_softening2(),
-      static_cast<float>(force_unit),
-      static_cast<float>(potential_unit),
-      static_cast<float>(std::max(potential_unit * (law.potential(0) - blurred.potential(0)), -kLargest))};
+/// One level's law, in cells, and what its blurs and those above leave of it.
+class LevelLaw {
+ public:
+  LevelLaw(const ForceSetup& setup, double cell)
+      : dimensions_(setup.dimensions),
+        law_{std::sqrt(ForceLaw{setup.law.softening / cell, setup.law.power}.safe_softening2()),
+             setup.law.power},
+        blurred_(law_),
+        force_unit_(std::pow(cell, -law_.power)),
+        potential_unit_(cell * force_unit_) {}
 
-  // The fit and the cut would shift the potential of a uniform medium, so the constant term makes up for
-  // them.
-  std::array<float, Remainder::kPotentialTerms>& fitted = level.remainder.blurred_potential;
-  const auto shell = [&](double r) {
-    return setup.dimensions * std::pow(r / kPairReach, setup.dimensions) / r;
-  };
-  const double misfit = integral(0, kPairReach, 8, [&](double r) {
-    const double value = std::accumulate(fitted.begin(), fitted.end(), 0.0,
-                                         [&](double sum, float term) { return sum * r * r + term; });
-    return shell(r) * (blurred.potential(r * r) - value);
-  });
-  const double tail = integral(kPairReach, kPairReach + 2, 2, [&](double r) {
-    return shell(r) * (law.potential(r * r) - blurred.potential(r * r));
-  });
-  fitted.back() += static_cast<float>(misfit - tail);
+  /// The weight of the narrow blur that pulls up a slope of density as the remainder beyond `reach` does.
+  [[nodiscard]] double stand_in_beyond(double reach) const {
+    const auto moment = [&](auto pull) {
+      return integral(reach, kFaded, 4, [&](double r) { return pull(r * r) * std::pow(r, dimensions_ + 1); });
+    };
+    return potential_unit_ * moment([&](double r2) { return law_.pull(r2) - blurred_.pull(r2); }) /
+           moment([](double r2) { return narrow(r2) / 2; });
+  }
 
-  const auto missed = [&](double r) {
-    const double stood_in = stand_in / potential_unit * 0.5 * std::exp(-r * r / 4);
-    return std::min(force_unit * r * std::abs(law.pull(r * r) - blurred.pull(r * r) - stood_in), kLargest);
-  };
-  const double outside = std::max({missed(1), missed(2), missed(3)});
-  const double at_strongest = missed(std::min(law.softening / std::sqrt(law.power), 0.7));
-  level.missed_outside = static_cast<float>(outside);
-  level.missed_inside = static_cast<float>(std::max(outside, at_strongest));
+  /// The pull at r that the blurs and a stand-in miss, in the frame's units.
+  [[nodiscard]] float missed(double r, double stand_in) const {
+    return static_cast<float>(
+        std::min(force_unit_ * r * std::abs(law_.pull(r * r) - pull(r * r, stand_in)), kLargest));
+  }
+  [[nodiscard]] double strongest_radius() const {
+    return std::min(law_.softening / std::sqrt(law_.power), 0.7);
+  }
+
+  template <int kSpared>
+  [[nodiscard]] Remainder remainder(double reach, double stand_in) const {
+    const auto on_mesh = [&](double r2) {
+      return blurred_.potential(r2) - stand_in / potential_unit_ * narrow(r2);
+    };
+    Remainder result{
+        fitted<Remainder::kPullTerms, kSpared>(reach, [&](double r2) { return pull(r2, stand_in); }),
+        fitted<Remainder::kPotentialTerms, kSpared / 2>(reach, on_mesh),
+        law_.safe_softening2(),
+        static_cast<float>(square(reach)),
+        static_cast<float>(force_unit_),
+        static_cast<float>(potential_unit_),
+        static_cast<float>(std::max(potential_unit_ * (law_.potential(0) - on_mesh(0)), -kLargest))};
+
+    // The fit and the cut would shift the potential of a uniform medium, so the constant term makes up for
+    // them.
+    auto& terms = result.blurred_potential;
+    const auto shell = [&](double r) { return dimensions_ * std::pow(r / reach, dimensions_) / r; };
+    const double misfit = integral(0, reach, 6, [&](double r) {
+      return shell(r) *
+             (on_mesh(r * r) - std::accumulate(terms.begin(), terms.end(), 0.0,
+                                               [&](double sum, float term) { return sum * r * r + term; }));
+    });
+    const double tail = integral(
+        reach, kFaded, 4, [&](double r) { return shell(r) * (law_.potential(r * r) - on_mesh(r * r)); });
+    terms.back() += static_cast<float>(misfit - tail);
+    return result;
+  }
+
+ private:
+  static constexpr double kFaded = 7;  // cells, by which the narrow blur has
+  static constexpr double kLargest = 1e35;
+
+  template <int kTerms, int kSpared, class Function>
+  static std::array<float, kTerms> fitted(double reach, Function&& function) {
+    std::array<float, kTerms> terms{};
+    std::ranges::copy(fit_polynomial<kTerms - kSpared>(0, square(reach), function), terms.begin() + kSpared);
+    return terms;
+  }
+
+  static double narrow(double r2) { return std::exp(-r2 / 4); }
+  [[nodiscard]] double pull(double r2, double stand_in) const {
+    return blurred_.pull(r2) + stand_in / potential_unit_ * narrow(r2) / 2;
+  }
+
+  int dimensions_;
+  ForceLaw law_;
+  BlurredLaw blurred_;
+  double force_unit_;
+  double potential_unit_;
+};
+
+/// `self` is what a unit mass sees of itself through the level's blurs and those above.
+Level make_level(const ForceSetup& setup, double cell, double self) {
+  const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
+  const LevelLaw law(setup, cell);
+  // Steep unsoftened laws in 2D have no finite sum over the finer levels.
+  const std::array<double, 3> stand_in = {0, law.stand_in_beyond(kShortReach),
+                                          std::min(finer_weight(setup, kRoot2 * cell), 3 * narrow)};
+  Level level{static_cast<float>(narrow), static_cast<float>(setup.law.gaussian_weight(2 * cell)),
+              static_cast<float>(1 / cell)};
+  for (const Pairs kind : {kFull, kShort, kNone}) {
+    level.stand_in[kind] = static_cast<float>(stand_in[kind]);
+    level.self_potential[kind] =
+        static_cast<float>(self - stand_in[kind] * own_height(kNarrowTaps, setup.dimensions));
+  }
+  for (const double r : {1.0, 2.0, 3.0})
+    level.missed_outside = std::max(level.missed_outside, law.missed(r, stand_in[kNone]));
+  level.missed_inside = std::max(level.missed_outside, law.missed(law.strongest_radius(), stand_in[kNone]));
+  level.missed_beyond = law.missed(kShortReach, stand_in[kShort]);
+  level.remainders = {law.remainder<0>(kPairReach, 0),
+                      law.remainder<Remainder::kSparedInShort>(kShortReach, stand_in[kShort])};
+  return level;
 }
 
 /// At this cell the blurs hold 99% of the pull inside a clump of any size.
@@ -179,21 +237,16 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
   for (; plan.levels.size() < kMostLevels; cell /= 2) {
     const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
     const double wide = setup.law.gaussian_weight(2 * cell);
-    const double finer = finer_weight(setup, kRoot2 * cell);
-    const double stand_in = std::min(finer, 3 * narrow);  // steep unsoftened laws in 2D have no such integral
     self -= narrow * own_narrow + wide * own_wide;
     if (plan.levels.empty() && setup.periodic) {
       const auto volume = [&](double sigma) {
         return std::pow(std::sqrt(2 * kPi) * sigma, setup.dimensions);
       };
-      plan.potential_offset =
-          static_cast<float>((setup.total_mass - setup.heavy_mass) *
-                             ((narrow + finer) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
+      plan.potential_offset = static_cast<float>(
+          (setup.total_mass - setup.heavy_mass) *
+          ((narrow + finer_weight(setup, kRoot2 * cell)) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
     }
-    plan.levels.push_back({static_cast<float>(narrow), static_cast<float>(wide),
-                           static_cast<float>(narrow + stand_in), static_cast<float>(1 / cell),
-                           static_cast<float>(self), static_cast<float>(self - stand_in * own_narrow)});
-    fit_remainder(setup, cell, stand_in, plan.levels.back());
+    plan.levels.push_back(make_level(setup, cell, self));
     if (cell <= 1.001 * finest_cell(setup)) break;
   }
   // Cells of between one and two softening lengths are nearly always smooth.
@@ -211,10 +264,10 @@ Refinement refinement_for(const ForceSetup& setup) {
 
   // Both were tuned with `sombrero-benchmarks contest accuracy`.
   constexpr double kTolerance = 0.06;
-  constexpr double kBrickCost = 1.5e5;
-  constexpr double kWithoutPairs = 1.0 / 32;  // then only finer levels reduce the error
+  constexpr double kBrickCost = 2e5;
+  constexpr double kWithoutPairs = 1.0 / 40;  // then only finer levels reduce the error
   // A flat octant is 16 cells wide, so few of the particles around it are within reach, and pairs come cheap.
-  const double cost = kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? 8 : 1) : kWithoutPairs);
+  const double cost = kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? 6 : 1) : kWithoutPairs);
   const double affordable = 16384 + 16 * base + std::max(setup.refinement, 1.0) * count / 8;
   constexpr double kBrickLimit = 1 << 21;
   return {.base_bricks = static_cast<std::uint32_t>(base),

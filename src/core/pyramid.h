@@ -41,32 +41,44 @@ inline constexpr std::array<float, 2> kSlopeTaps = {0.7211550F, -0.1118927F};
 /// a brick, so that an octant's close pairs lie in the octants that touch it.
 inline constexpr int kPairReach = 4;
 
-/// What a level and all above it leave of the law: the softened law less a polynomial in r^2. Lengths are in
-/// cells.
+/// Where the pull from afar is strong, pairs beyond this matter little, and a heavier narrow blur stands in
+/// for them.
+inline constexpr int kShortReach = 2;
+
+/// What a level and all above it leave of the law within some reach: the softened law less a polynomial in
+/// r^2. Lengths are in cells.
 struct Remainder {
   static constexpr int kPullTerms = 6;
-  static constexpr int kPotentialTerms = 5;
+  static constexpr int kPotentialTerms = 4;
+  /// Within the short reach the blurs are nearly flat, so the pull's first two terms are zero, and the
+  /// potential's first.
+  static constexpr int kSparedInShort = 2;
 
   std::array<float, kPullTerms> blurred_pull;  // highest power first
   std::array<float, kPotentialTerms> blurred_potential;
   float softening2;
+  float reach2;
   float force_unit;  // from cells to the frame's units
   float potential_unit;
   float at_zero;  // the potential between coincident unit masses, in the frame's units
 };
 
-/// All floats, in the order of `Level` in shaders/bricks.glsl.
+/// The kinds of octant whose particles read the field, by the pairs that they sum.
+enum Pairs { kFull, kShort, kNone };
+
+/// All floats, in the order of `LevelWeights` in shaders/bricks.glsl.
 struct Level {
   float narrow;  // weights of the two blurs
   float wide;
-  float last_narrow;          // replaces `narrow` in smooth octants, where it stands in for all finer levels
-  float inverse_cell;         // a power of two
-  float self_potential;       // what a unit mass sees of itself through `narrow`,
-  float last_self_potential;  // and through `last_narrow`
-  /// The most pull that `last_narrow` misses of a unit point mass: anywhere, and over a cell away from it.
+  float inverse_cell;  // a power of two
+  /// By kind of octant, what is added to `narrow` to stand in for the pairs that are not summed,
+  std::array<float, 3> stand_in;
+  std::array<float, 3> self_potential;  // and what a unit mass then sees of itself
+  /// The most pull that smooth octants miss of a unit point mass: anywhere, and over a cell away from it.
   float missed_inside;
   float missed_outside;
-  Remainder remainder;
+  float missed_beyond;                  // and the most that those with short pairs miss
+  std::array<Remainder, 2> remainders;  // for kFull and kShort
 };
 
 struct Plan {
@@ -107,11 +119,18 @@ inline constexpr std::uint32_t kMostNeighbours = 8192;
 /// of itself there, by its place in the cell.
 inline constexpr float kPointMassPerExcess = 10;
 
+/// Short pairs cost this part of full ones.
+inline constexpr float kShortCost = 0.35F;
+/// What they miss is spread over all particles, where a smooth octant's error is in a few, so they get this
+/// part of the tolerance.
+inline constexpr float kShortTolerance = 0.5F;
+
 /// On a lattice the neighbours' pulls cancel, and cells near its spacing would alias it. So an octant whose
 /// excess is under this part of a random one's, sqrt(particles a cell) grains, sums pairs at up to
 /// kRegularCost times the usual cost.
 inline constexpr float kRegularExcess = 0.1F;
 inline constexpr float kRegularCost = 16;
+inline constexpr float kRegularFilling = 0.25F;  // particles a cell, below which chance would pass for order
 
 /// The softening that a pyramid reaching `level` follows faithfully.
 double resolved_softening(const ForceSetup& setup, const Plan& plan, int level);

@@ -5,6 +5,7 @@
 #include "sombrero/cpu/ordered_sum.h"
 #include "sombrero/cpu/pyramid_descent.h"
 #include "sombrero/cpu/solver.h"
+#include "sombrero/cpu/stretches.h"
 
 namespace sombrero::cpu {
 namespace {
@@ -34,22 +35,25 @@ class BlurSolver final : public Solver {
     paired_bricks_.clear();
     for (int level = tree_.level_count() - 1; level >= 0; --level) {
       for (std::size_t b = tree_.level(level).begin; b < tree_.level(level).end; ++b) {
-        if (tree_.bricks()[b].paired_octants != 0) paired_bricks_.emplace_back(level, &tree_.bricks()[b]);
+        if (tree_.bricks()[b].paired_octants != std::array<std::uint8_t, 2>{})
+          paired_bricks_.emplace_back(level, &tree_.bricks()[b]);
       }
     }
-#pragma omp parallel if (paired_bricks_.size() > 1)
-    {
-      SourceColumns scratch;
-#pragma omp for schedule(dynamic, BrickImages::batch_for({0, paired_bricks_.size()})) nowait
-      for (const auto& [level, brick] : paired_bricks_) {
-        for (int o = 0; o < 8; ++o) {
-          if (has_octant(brick->paired_octants, o))
-            add_close_pairs(
-                {setup_, images_.plan().levels[level], tree_.sorted(), tree_.places_around(*brick, o)},
-                scratch, forces.data());
+    // In spatial order, as the threads had them when they read the field.
+    std::ranges::sort(paired_bricks_, {}, [](const auto& paired) { return paired.second->bounds[0]; });
+    scratch_.resize(omp_get_max_threads());
+    for_each_in_stretches({0, paired_bricks_.size()}, [&](std::size_t k) {
+      const auto [level, brick] = paired_bricks_[k];
+      const pyramid::Level& weights = images_.plan().levels[level];
+      for (int o = 0; o < 8; ++o) {
+        for (const pyramid::Pairs kind : {pyramid::kFull, pyramid::kShort}) {
+          if (!has_octant(brick->paired_octants[kind], o)) continue;
+          add_close_pairs({setup_, weights.remainders[kind], weights.inverse_cell, tree_.sorted(),
+                           tree_.places_around(*brick, o)},
+                          scratch_[omp_get_thread_num()], forces.data());
         }
       }
-    }
+    });
   }
 
   /// Each pulls on every particle by the law itself, and feels the same pairs in return.
@@ -76,6 +80,7 @@ class BlurSolver final : public Solver {
   const BrickTree& tree_ = images_.tree();
   std::optional<EwaldTable> far_images_;
   std::vector<std::pair<int, const Brick*>> paired_bricks_;  // with their levels
+  std::vector<SourceColumns> scratch_;                       // one for each thread
 };
 
 }  // namespace

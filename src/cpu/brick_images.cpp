@@ -1,5 +1,7 @@
 #include "sombrero/cpu/brick_images.h"
 
+#include "sombrero/cpu/stretches.h"
+
 namespace sombrero::cpu {
 
 BrickImages::BrickImages(const ForceSetup& setup)
@@ -20,21 +22,23 @@ void BrickImages::deposit_deeper(std::span<const Record> bodies) {
 }
 
 void BrickImages::gather_masses(int level) {
+  constexpr std::uint32_t kWorthRestricting = 64;  // fewer particles are quicker to deposit again
   const IndexRange range = tree_.level(level);
   resize_scratch(masses_[level], range.size() * mass_floats_);
-#pragma omp parallel for schedule(dynamic, batch_for(range)) if (range.size() > 1)
-  for (std::size_t b = range.begin; b < range.end; ++b) {
+  for_each_in_stretches(range, [&](std::size_t b) {
     const Brick& brick = tree_.bricks()[b];
     float* const mass = &masses_[level][(b - range.begin) * mass_floats_ + kMargin];
     std::fill_n(mass - kMargin, mass_floats_, 0.0F);
-    for_particles(brick, ~brick.kept_octants, level, [&](const BrickParticles& particles) {
+    int restricted = 0;
+    for (int o = 0; o < 8; ++o) {
+      if (brick.child[o] == kNoBrick || brick.count(o) < kWorthRestricting) continue;
+      restrict_mass(setup_.dimensions, mass_of(level + 1, brick.child[o]), o, mass);
+      restricted |= 1 << o;
+    }
+    for_particles(brick, ~restricted, level, [&](const BrickParticles& particles) {
       deposit_particles(setup_.dimensions, particles, mass);
     });
-    for (int o = 0; o < 8; ++o) {
-      if (brick.child[o] != kNoBrick)
-        restrict_mass(setup_.dimensions, mass_of(level + 1, brick.child[o]), o, mass);
-    }
-  }
+  });
 }
 
 void BrickImages::inherit(const Brick& brick, const float* parent_field, float* field) const {

@@ -52,11 +52,6 @@ class BrickImages {
             level == 0};
   }
 
-  /// Neighbouring bricks share tiles, so a thread takes them in runs when there are plenty.
-  static int batch_for(IndexRange range) {
-    return static_cast<int>(std::clamp<std::size_t>(range.size() / 128, 1, 32));
-  }
-
  private:
   static constexpr int kMargin = TileShape<3>::kMassMargin;
 

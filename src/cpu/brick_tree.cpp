@@ -165,8 +165,9 @@ void BrickTree::sort_below(std::span<const Record> bodies, const pyramid::Plan& 
 void BrickTree::split_into_octants(Brick& brick, int shift) const {
   const KeyedIndex* const items = sorted_.order.data();
   for (int o = 0; o < octants_; ++o) {
+    if (brick.bounds[o] == brick.bounds[8]) return;
     const auto is_before_end = [&](const KeyedIndex& item) {
-      return static_cast<int>(item.key >> shift) % octants_ <= o;
+      return static_cast<int>((item.key >> shift) & (octants_ - 1)) <= o;
     };
     brick.bounds[o + 1] =
         std::partition_point(items + brick.bounds[o], items + brick.bounds[8], is_before_end) - items;
@@ -187,7 +188,11 @@ void BrickTree::find_costly_octants(Brick& brick) const {
   for (int o = 0; o < octants_; ++o) {
     if (brick.count(o) == 0) continue;
     std::size_t nearby = 0;
-    for (const IndexRange& places : places_around(brick, o)) nearby += places.size();
+    for (int slot = 0; slot < slots_; ++slot) {
+      const Hop hop = adjacency(dimensions_).hop[o][slot];
+      if (brick.neighbour[hop.slot] != kNoBrick)
+        nearby += bricks_[brick.neighbour[hop.slot]].count(hop.octant);
+    }
     brick.nearby[o] = static_cast<std::uint32_t>(std::min<std::size_t>(nearby, UINT32_MAX));
     if ((static_cast<float>(brick.count(o)) + pyramid::kListCost) * static_cast<float>(nearby) >
         rules_.brick_cost)

@@ -20,10 +20,10 @@ struct Brick {
   std::array<std::int32_t, 27> neighbour;
   std::int32_t parent;
   std::uint8_t octant;
-  // These three hold one bit an octant.
+  // These hold one bit an octant.
   std::uint8_t refined_octants;  // at first all that may be; the descent takes out the smooth ones
   std::uint8_t kept_octants;     // those with a child: refined at first, or touching one that was
-  std::uint8_t paired_octants;   // whose close pairs are summed
+  std::array<std::uint8_t, 2> paired_octants;  // whose close pairs are summed, by pyramid::Pairs
   bool refined;
 
   [[nodiscard]] std::uint32_t count(int o) const { return bounds[o + 1] - bounds[o]; }

@@ -1,5 +1,5 @@
 // The short-range half of the split, as in P3M (Hockney and Eastwood 1981). With d the offset in cells and
-// r^2 = d.d below kPairReach^2, a neighbour of mass m adds m d [(r^2 + e^2)^-(P+1)/2 - blurred_pull(r^2)].
+// r^2 = d.d within the reach, a neighbour of mass m adds m d [(r^2 + e^2)^-(P+1)/2 - blurred_pull(r^2)].
 
 #include "sombrero/cpu/close_pairs.h"
 
@@ -20,35 +20,81 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 template <int kDimensions, bool kNewtonian>
 class ClosePairs {
   static constexpr int kSlots = integer_power(3, kDimensions);
-  static constexpr float kReach2 = square(pyramid::kPairReach);
   static constexpr float kOctantCells = pyramid::brick_cells(kDimensions) / 2.0F;
   /// Targets that share one list of sources. Fewer make the list shorter, but it is built more often.
-  static constexpr std::size_t kGroup = 16;
+  static constexpr std::size_t kGroup = 24;
+
+  /// Sources in cells, one column each for x, y, z and mass.
+  struct List {
+    std::array<float*, 4> columns{};
+    std::size_t length = 0;
+  };
+  struct Box {
+    glm::vec3 low{HUGE_VALF};
+    glm::vec3 high{-HUGE_VALF};
+  };
 
  public:
   ClosePairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces)
-      : octant_(octant), remainder_(octant.level.remainder), forces_(forces) {
+      : octant_(octant), remainder_(octant.remainder), forces_(forces) {
     std::size_t most = 2 * kGroup + kLanes;
     for (int slot = 0; slot < kSlots; ++slot) most += octant.around[slot].size();
+    most = divide_up<std::size_t>(most, 16) * 16;
+    if (scratch.size() < 8 * most) resize_scratch(scratch, 16 * most);
     for (int k = 0; k < 4; ++k) {
-      if (scratch[k].size() < most) scratch[k].resize(2 * most);
-      list_[k] = scratch[k].data();
-      columns_[k] = octant.bodies.columns[k].data();
+      outside_.columns[k] = &scratch[k * most];
+      near_.columns[k] = &scratch[(4 + k) * most];
+      bodies_[k] = octant.bodies.columns[k].data();
     }
-    corner_ = kOctantCells * glm::floor(in_cells(own().begin) / kOctantCells);
   }
 
-  void run() { split(own()); }
+  void run() {
+    list_neighbours(box_around(own()));
+    if (own().size() <= kGroup) return sum_on(own(), outside_);
+    split(own());
+  }
 
  private:
   [[nodiscard]] IndexRange own() const { return octant_.around[kSlots / 2]; }
-  [[nodiscard]] glm::vec3 in_cells(std::size_t place) const {
-    return octant_.bodies.position(place) * octant_.level.inverse_cell;
+
+  [[nodiscard]] Box box_around(IndexRange places) const {
+    Box box;
+    for (std::size_t i = places.begin; i < places.end; ++i) {
+      const glm::vec3 position(bodies_[0][i], bodies_[1][i], bodies_[2][i]);
+      box = {glm::min(box.low, position), glm::max(box.high, position)};
+    }
+    return {box.low * octant_.inverse_cell, box.high * octant_.inverse_cell};
+  }
+
+  /// Those of the other octants that are within reach of the box.
+  void list_neighbours(const Box& box) {
+    const glm::vec3 corner = kOctantCells * glm::floor(box.low / kOctantCells);
+    const std::array<glm::vec3, 3> gaps = {box.low - corner, glm::vec3(0), corner + kOctantCells - box.high};
+#pragma GCC unroll 1
+    for (int slot = 0; slot < kSlots; ++slot) {
+      const glm::ivec3 side(slot % 3, slot / 3 % 3, kDimensions == 3 ? slot / 9 : 1);
+      const glm::vec3 gap(gaps[side.x].x, gaps[side.y].y, gaps[side.z].z);
+      if (slot == kSlots / 2 || glm::dot(gap, gap) >= remainder_.reach2) continue;
+      glm::vec3 shift(0);
+      if (octant_.setup.periodic) {
+        const float period = octant_.inverse_cell;
+        shift = period * glm::floor((corner + kOctantCells * (glm::vec3(side) - 0.5F)) / period + 0.5F);
+      }
+      append(bodies_, octant_.around[slot], octant_.inverse_cell, shift, box, outside_);
+    }
   }
 
   /// Cuts where the Morton curve jumps farthest, so that each group is compact.
   void split(IndexRange targets) {
-    if (targets.size() <= kGroup) return solve(targets);
+    if (targets.size() <= kGroup) {
+      const Box box = box_around(targets);
+      const auto& [x, y, z, mass] = outside_.columns;
+      near_.length = 0;
+      append({x, y, z, mass}, {0, outside_.length}, 1, glm::vec3(0), box, near_);
+      for (const IndexRange others : {IndexRange{own().begin, targets.begin}, {targets.end, own().end}})
+        append(bodies_, others, octant_.inverse_cell, glm::vec3(0), box, near_);
+      return sum_on(targets, near_);
+    }
     const KeyedIndex* const items = octant_.bodies.order.data();
     const std::uint32_t bit = std::bit_floor(items[targets.begin].key ^ items[targets.end - 1].key);
     std::size_t middle = targets.begin;
@@ -58,42 +104,28 @@ class ClosePairs {
     split({middle, targets.end});
   }
 
-  /// Lists the targets, and then all others within reach of the box around them.
-  void solve(IndexRange targets) {
-    glm::vec3 low(HUGE_VALF);
-    glm::vec3 high(-HUGE_VALF);
-    for (length_ = 0; length_ < targets.size(); ++length_) {
-      const glm::vec3 position = in_cells(targets.begin + length_);
-      low = glm::min(low, position);
-      high = glm::max(high, position);
-      for (int k = 0; k < kDimensions; ++k) list_[k][length_] = position[k];
-      list_[3][length_] = columns_[3][targets.begin + length_];
-      __builtin_prefetch(&forces_[octant_.bodies.order[targets.begin + length_].index], 1, 2);
+  /// `sources` has all but the targets themselves.
+  void sum_on(IndexRange targets, List sources) {
+    const Tag d;
+    const std::size_t first = sources.length;
+    sources.length += targets.size();
+    for (int k = 0; k < 4; ++k) {
+      const V scale = all_lanes(k < 3 ? octant_.inverse_cell : 1);
+      for (std::size_t t = 0; t < targets.size(); t += kLanes)
+        hn::StoreU(hn::Mul(hn::LoadU(d, bodies_[k] + targets.begin + t), scale), d,
+                   sources.columns[k] + first + t);
+      hn::StoreU(all_lanes(k < 3 ? sources.columns[k][first] : 0), d, sources.columns[k] + sources.length);
     }
-    append({own().begin, targets.begin}, glm::vec3(0), low, high);
-    append({targets.end, own().end}, glm::vec3(0), low, high);
-    const std::array<glm::vec3, 3> gaps = {low - corner_, glm::vec3(0), corner_ + kOctantCells - high};
-#pragma GCC unroll 1
-    for (int slot = 0; slot < kSlots; ++slot) {
-      const glm::ivec3 side(slot % 3, slot / 3 % 3, kDimensions == 3 ? slot / 9 : 1);
-      const glm::vec3 gap(gaps[side.x].x, gaps[side.y].y, gaps[side.z].z);
-      const IndexRange sources = octant_.around[slot];
-      if (slot == kSlots / 2 || sources.size() == 0 || glm::dot(gap, gap) >= kReach2) continue;
-      glm::vec3 shift(0);
-      if (octant_.setup.periodic) {
-        const float box = octant_.level.inverse_cell;
-        shift = box * glm::floor((corner_ + kOctantCells * (glm::vec3(side) - 0.5F)) / box + 0.5F);
-      }
-      append(sources, shift, low, high);
-    }
-    for (int k = 0; k < 4; ++k)
-      hn::StoreU(all_lanes(k < kDimensions ? low[k] : 0), Tag(), list_[k] + length_);
-
     alignas(64) std::array<float, 4 * kGroup * kLanes> sums;
     for (std::size_t t = 0; t < targets.size(); ++t) {
-      const float mass = std::exchange(list_[3][t], 0);
-      sum_on(t, &sums[4 * t * kLanes]);
-      list_[3][t] = mass;
+      __builtin_prefetch(&forces_[octant_.bodies.order[targets.begin + t].index], 1, 2);
+      const float mass = std::exchange(sources.columns[3][first + t], 0);
+      if (remainder_.reach2 < square(pyramid::kPairReach)) {
+        sum_on_one<pyramid::Remainder::kSparedInShort>(sources, first + t, &sums[4 * t * kLanes]);
+      } else {
+        sum_on_one<0>(sources, first + t, &sums[4 * t * kLanes]);
+      }
+      sources.columns[3][first + t] = mass;
     }
     const std::size_t padded = divide_up<std::size_t>(targets.size(), 4) * 4;
     std::fill(sums.data() + 4 * targets.size() * kLanes, sums.data() + 4 * padded * kLanes, 0.0F);
@@ -105,55 +137,57 @@ class ClosePairs {
     }
   }
 
-  HWY_INLINE void append(IndexRange sources, const glm::vec3& shift, const glm::vec3& low,
-                         const glm::vec3& high) {
+  /// Adds the sources that come within reach of the box, once scaled and shifted, to a list.
+  HWY_INLINE void append(const std::array<const float*, 4> columns, IndexRange sources, float to_cells,
+                         const glm::vec3 shift, const Box box, List& to) const {
     const Tag d;
-    std::size_t length = length_;
-    const std::array<float*, 4> list = list_;
-    const std::array<const float*, 4> columns = columns_;
-    const V scale = all_lanes(octant_.level.inverse_cell);
+    std::size_t length = to.length;
+    const std::array<float*, 4> list = to.columns;
+    const V scale = all_lanes(to_cells);
     for (std::size_t i = sources.begin; i < sources.end; i += kLanes) {
       V position[kDimensions];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
       V gap2 = hn::Zero(d);
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) {
         position[k] = hn::MulAdd(hn::LoadU(d, columns[k] + i), scale, all_lanes(shift[k]));
-        const V gap =
-            hn::Sub(position[k], hn::Min(hn::Max(position[k], all_lanes(low[k])), all_lanes(high[k])));
+        const V gap = hn::Sub(position[k],
+                              hn::Min(hn::Max(position[k], all_lanes(box.low[k])), all_lanes(box.high[k])));
         gap2 = hn::MulAdd(gap, gap, gap2);
       }
-      const auto near = hn::And(hn::Lt(gap2, all_lanes(kReach2)),
+      const auto near = hn::And(hn::Lt(gap2, all_lanes(remainder_.reach2)),
                                 hn::FirstN(d, std::min<std::size_t>(sources.end - i, kLanes)));
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) hn::StoreU(hn::Compress(position[k], near), d, list[k] + length);
       hn::StoreU(hn::Compress(hn::LoadU(d, columns[3] + i), near), d, list[3] + length);
       length += hn::CountTrue(d, near);
     }
-    length_ = length;
+    to.length = length;
   }
 
-  template <std::size_t kTerms>
+  template <int kSpared, std::size_t kTerms>
   static HWY_INLINE V polynomial(const std::array<float, kTerms>& coefficients, V x) {
-    V sum = all_lanes(coefficients[0]);
+    V sum = all_lanes(coefficients[kSpared]);
 #pragma GCC unroll 8
-    for (std::size_t i = 1; i < kTerms; ++i) sum = hn::MulAdd(sum, x, all_lanes(coefficients[i]));
+    for (std::size_t i = kSpared + 1; i < kTerms; ++i) sum = hn::MulAdd(sum, x, all_lanes(coefficients[i]));
     return sum;
   }
 
   /// Leaves four vectors, whose lanes are still to be added.
-  HWY_INLINE void sum_on(std::size_t target, float* sums) const {
+  template <int kSpared>
+  HWY_INLINE void sum_on_one(const List& sources, std::size_t target, float* sums) const {
     const Tag d;
     const auto power = static_cast<float>(octant_.setup.law.power);
     V sum[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};  // NOLINT(modernize-avoid-c-arrays)
-    for (std::size_t j = 0; j < length_; j += kLanes) {
+    for (std::size_t j = 0; j < sources.length; j += kLanes) {
       V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
       V r2 = hn::Zero(d);
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) {
-        offset[k] = hn::Sub(hn::Load(d, list_[k] + j), all_lanes(list_[k][target]));
+        offset[k] = hn::Sub(hn::Load(d, sources.columns[k] + j), all_lanes(sources.columns[k][target]));
         r2 = k == 0 ? hn::Mul(offset[k], offset[k]) : hn::MulAdd(offset[k], offset[k], r2);
       }
-      const V mass = hn::IfThenElseZero(hn::Lt(r2, all_lanes(kReach2)), hn::Load(d, list_[3] + j));
+      const V mass =
+          hn::IfThenElseZero(hn::Lt(r2, all_lanes(remainder_.reach2)), hn::Load(d, sources.columns[3] + j));
       const V softened = hn::Add(r2, all_lanes(remainder_.softening2));
       V pull;
       V depth;
@@ -161,18 +195,19 @@ class ClosePairs {
         // AVX-512's estimate has 14 bits, which is more than the blurs have.
         depth =
             HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? rough_inverse_root(softened) : inverse_root(softened);
-        pull = hn::MulSub(hn::Mul(depth, depth), depth, polynomial(remainder_.blurred_pull, r2));
+        pull = hn::MulSub(hn::Mul(depth, depth), depth, polynomial<kSpared>(remainder_.blurred_pull, r2));
       } else {
         const V logarithm = hn::Log(d, softened);
         pull = hn::Exp(d, hn::Mul(logarithm, all_lanes(-0.5F * (power + 1))));
         depth = power == 1 ? hn::Mul(logarithm, all_lanes(-0.5F))
                            : hn::Mul(hn::Mul(pull, softened), all_lanes(1 / (power - 1)));
-        pull = hn::Sub(pull, polynomial(remainder_.blurred_pull, r2));
+        pull = hn::Sub(pull, polynomial<kSpared>(remainder_.blurred_pull, r2));
       }
       pull = hn::Mul(pull, mass);
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) sum[k] = hn::MulAdd(pull, offset[k], sum[k]);
-      sum[3] = hn::NegMulAdd(mass, hn::Add(depth, polynomial(remainder_.blurred_potential, r2)), sum[3]);
+      sum[3] = hn::NegMulAdd(mass, hn::Add(depth, polynomial<kSpared / 2>(remainder_.blurred_potential, r2)),
+                             sum[3]);
     }
 #pragma GCC unroll 4
     for (int k = 0; k < 4; ++k) hn::Store(sum[k], d, sums + k * kLanes);
@@ -181,10 +216,9 @@ class ClosePairs {
   const PairedOctant& octant_;
   const pyramid::Remainder remainder_;
   Record* forces_;
-  std::array<const float*, 4> columns_{};
-  glm::vec3 corner_{0};  // of the octant, in cells
-  std::array<float*, 4> list_{};
-  std::size_t length_ = 0;
+  std::array<const float*, 4> bodies_{};
+  List outside_;  // for the whole octant
+  List near_;     // for one group
 };
 
 void sum_close_pairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces) {

@@ -8,13 +8,14 @@ namespace sombrero::cpu {
 /// One octant whose close pairs are to be summed.
 struct PairedOctant {
   const ForceSetup& setup;
-  const pyramid::Level& level;
+  const pyramid::Remainder& remainder;
+  float inverse_cell;
   const SortedBodies& bodies;
   std::array<IndexRange, 27> around;  // by slot; its own particles are in the middle one
 };
 
-/// A thread's list of sources, kept from one octant to the next: x, y, z and mass.
-using SourceColumns = std::array<BigVector<float>, 4>;
+/// Room for a thread's lists of sources, kept from one octant to the next.
+using SourceColumns = BigVector<float>;
 
 /// Adds to the forces on the octant's particles what its level and those above leave of the law.
 void add_close_pairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces);

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "sombrero/cpu/stretches.h"
+
 namespace sombrero::cpu {
 
 void PyramidDescent::run(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) {
@@ -19,11 +21,10 @@ void PyramidDescent::run(std::span<const Record> bodies, std::span<Record> force
       if (brick.refined_octants != 0) kept_floats += field_tile_floats(images_.setup().dimensions);
     }
     resize_scratch(fields_[level % 2], kept_floats);
-    bool resolved = true;
-#pragma omp parallel for schedule(dynamic, BrickImages::batch_for(range)) reduction(&& : resolved) if (range.size() > 1)
-    for (std::size_t b = range.begin; b < range.end; ++b) {
-      if (tree.bricks()[b].refined) resolved = solve_brick(forces, level, b) && resolved;
-    }
+    std::atomic<bool> resolved = true;
+    for_each_in_stretches(range, [&](std::size_t b) {
+      if (tree.bricks()[b].refined && !solve_brick(forces, level, b)) resolved = false;
+    });
     if (!images_.setup().close_pairs) {
       if (!resolved || kept_floats > 0) unresolved_level_ = resolved ? -1 : level;
     } else if (!resolved && unresolved_level_ < 0) {
@@ -48,65 +49,86 @@ bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_
   images_.inherit(brick, level == 0 ? nullptr : &fields_[(level - 1) % 2][field_offsets_[brick.parent]],
                   field);
   images_.blur(brick, level, blurred);
-  add_blurs(setup.dimensions, blurred, {weights.narrow, weights.wide, weights.inverse_cell}, field, field);
+  // A brick that can have no children mostly has short pairs, and so starts with the field for those.
+  float stood_in = brick.refined_octants == 0 ? weights.stand_in[pyramid::kShort] : 0;
+  add_blurs(setup.dimensions, blurred, {weights.narrow + stood_in, weights.wide, weights.inverse_cell}, field,
+            field);
 
-  const auto octant_cells =
-      static_cast<float>(integer_power(pyramid::brick_cells(setup.dimensions) / 2, setup.dimensions));
   bool resolved = true;
-  int smooth_octants = 0;
+  std::array<std::uint8_t, 3> readers{};  // by pyramid::Pairs
   int lone_octants = 0;
   for (int o = 0; o < 8; ++o) {
     if (brick.count(o) == 0 || (tree.is_above_base(level) && has_octant(brick.refined_octants, o))) continue;
-    const auto count = static_cast<float>(brick.count(o));
-    const float cost =
-        (count + pyramid::kListCost) * static_cast<float>(brick.nearby[o]) / tree.rules().brick_cost;
-    const Excess excess = excess_of(blurred, o);
-    const bool is_regular =
-        setup.close_pairs && cost <= pyramid::kRegularCost && count >= octant_cells / 4 &&
-        excess.inside < pyramid::kRegularExcess * tree.rules().grain * std::sqrt(count / octant_cells);
-    if (level + 1 == std::ssize(plan.levels) || is_smooth(excess, field, level, o)) {
-      smooth_octants |= 1 << o;
-    } else if (is_lone_point(brick, o)) {
+    const Fate fate =
+        choose_fate(brick, level, o, excess_of(blurred, o), weakest_pull(setup.dimensions, field, o));
+    if (fate == Fate::refined) continue;
+    brick.refined_octants &= ~(1 << o);
+    resolved = resolved && fate != Fate::unresolved;
+    if (fate == Fate::lone_point) {
       lone_octants |= 1 << o;
-    } else if (has_octant(brick.refined_octants, o) && !is_regular) {
-      continue;
-    } else if (setup.close_pairs &&
-               (cost <= 1 || is_regular || brick.nearby[o] <= pyramid::kMostNeighbours)) {
-      brick.paired_octants |= 1 << o;
     } else {
-      smooth_octants |= 1 << o;
-      resolved = false;
+      readers[fate == Fate::full_pairs ? pyramid::kFull
+                                       : (fate == Fate::short_pairs ? pyramid::kShort : pyramid::kNone)] |=
+          1 << o;
     }
   }
-  brick.refined_octants &= ~(smooth_octants | lone_octants | brick.paired_octants);
+  brick.paired_octants = {readers[pyramid::kFull], readers[pyramid::kShort]};
   if (forces.empty()) return resolved;
 
-  const auto read = [&](int octants, const float* from, float self_potential) {
-    images_.for_particles(brick, octants, level, [&](const BrickParticles& particles) {
-      read_field(setup.dimensions, particles, from, self_potential, plan.potential_offset, forces.data());
+  readers[pyramid::kFull] |= lone_octants;
+  const float* read_from = field;
+  const pyramid::Pairs at_hand = stood_in == 0 ? pyramid::kFull : pyramid::kShort;
+  for (const pyramid::Pairs kind :
+       {at_hand, stood_in == 0 ? pyramid::kShort : pyramid::kFull, pyramid::kNone}) {
+    if (readers[kind] == 0) continue;
+    if (weights.stand_in[kind] != stood_in) {
+      add_blurs(setup.dimensions, blurred, {weights.stand_in[kind] - stood_in, 0, weights.inverse_cell},
+                read_from, tile.data());
+      read_from = tile.data();
+      stood_in = weights.stand_in[kind];
+    }
+    images_.for_particles(brick, readers[kind], level, [&](const BrickParticles& particles) {
+      read_field(setup.dimensions, particles, read_from, weights.self_potential[kind], plan.potential_offset,
+                 forces.data());
     });
-  };
-  read(brick.paired_octants | lone_octants, field, weights.self_potential);
+  }
   for (int o = 0; o < 8; ++o) {
     if (has_octant(lone_octants, o)) add_own_potential(forces, level, brick.places(o));
-  }
-  if (smooth_octants != 0) {
-    add_blurs(setup.dimensions, blurred, {weights.last_narrow - weights.narrow, 0, weights.inverse_cell},
-              field, tile.data());
-    read(smooth_octants, tile.data(), weights.last_self_potential);
   }
   return resolved;
 }
 
-// At worst, a node's excess of mass is one point. Smooth octants leave out that point's close pull.
-bool PyramidDescent::is_smooth(const Excess& excess, const float* field, int level, int octant) const {
+PyramidDescent::Fate PyramidDescent::choose_fate(const Brick& brick, int level, int octant,
+                                                 const Excess& excess, float weakest) const {
+  const ForceSetup& setup = images_.setup();
   const pyramid::Refinement& rules = images_.tree().rules();
   const pyramid::Level& weights = images_.plan().levels[level];
+
+  // At worst, a node's excess of mass is one point, whose close pull a smooth octant would leave out.
   const float inside =
       excess.inside > 0 ? std::max(pyramid::kPointMassPerExcess * excess.inside, rules.grain) : 0;
-  const float missed = std::max(inside * weights.missed_inside,
-                                pyramid::kPointMassPerExcess * excess.around * weights.missed_outside);
-  return missed <= rules.tolerance * weakest_pull(images_.setup().dimensions, field, octant);
+  const float around = pyramid::kPointMassPerExcess * excess.around;
+  const float allowed = rules.tolerance * weakest;
+  if (level + 1 == std::ssize(images_.plan().levels) ||
+      std::max(inside * weights.missed_inside, around * weights.missed_outside) <= allowed)
+    return Fate::smooth;
+  if (is_lone_point(brick, octant)) return Fate::lone_point;
+
+  const bool refinable = has_octant(brick.refined_octants, octant);
+  if (!setup.close_pairs) return refinable ? Fate::refined : Fate::unresolved;
+  const auto count = static_cast<float>(brick.count(octant));
+  const float cost =
+      (count + pyramid::kListCost) * static_cast<float>(brick.nearby[octant]) / rules.brick_cost;
+  if (cost * pyramid::kShortCost <= 1 &&
+      std::max(inside, around) * weights.missed_beyond <= pyramid::kShortTolerance * allowed)
+    return Fate::short_pairs;
+  const float per_cell =
+      count / static_cast<float>(integer_power(pyramid::brick_cells(setup.dimensions) / 2, setup.dimensions));
+  if (cost <= pyramid::kRegularCost && per_cell >= pyramid::kRegularFilling &&
+      excess.inside < pyramid::kRegularExcess * rules.grain * std::sqrt(per_cell))
+    return Fate::full_pairs;
+  if (refinable) return Fate::refined;
+  return cost <= 1 || brick.nearby[octant] <= pyramid::kMostNeighbours ? Fate::full_pairs : Fate::unresolved;
 }
 
 PyramidDescent::Excess PyramidDescent::excess_of(const BlurredBrick& blurred, int octant) const {
@@ -139,8 +161,8 @@ void PyramidDescent::add_own_potential(std::span<Record> forces, int level, Inde
   const float* const masses = sorted.columns[3].data();
   const double total = std::accumulate(masses + places.begin, masses + places.end, 0.0);
   for (std::size_t i = places.begin; i < places.end; ++i) {
-    forces[sorted.order[i].index].w +=
-        static_cast<float>(total - masses[i]) * images_.plan().levels[level].remainder.at_zero;
+    forces[sorted.order[i].index].w += static_cast<float>(total - masses[i]) *
+                                       images_.plan().levels[level].remainders[pyramid::kFull].at_zero;
   }
 }
 

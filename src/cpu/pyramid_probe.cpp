@@ -46,8 +46,9 @@ class Probe {
     }
     images_.inherit(brick, parent_field, for_readers);
     add_blurs(dimensions_, *blurred, own_level, for_readers, for_children);
-    add_blurs(dimensions_, *blurred, {weights.last_narrow, weights.wide, weights.inverse_cell}, for_readers,
-              for_readers);
+    add_blurs(dimensions_, *blurred,
+              {weights.narrow + weights.stand_in[pyramid::kNone], weights.wide, weights.inverse_cell},
+              for_readers, for_readers);
 
     std::array<std::vector<KeyedIndex>, 8> deeper;
     std::vector<KeyedIndex> readers;

@@ -89,7 +89,7 @@ class BrickBlur {
  public:
   BrickBlur(const std::array<const float*, 27>& masses, BlurredBrick& blurred) {
     for (int z = 0; z < kSourceDepth; ++z) {
-      if constexpr (kDimensions == 3) fetch_plane(masses, z + 1);
+      if constexpr (kDimensions == 3) fetch_plane(masses, z + 2);
       float* const narrow = kDimensions == 3 ? &narrow_planes_[z * kPlane] : blurred.narrow.data();
       float* const wide = kDimensions == 3 ? &wide_planes_[z * kPlane] : blurred.wide.data();
       const bool any = assemble_plane(masses, z);
@@ -196,20 +196,21 @@ class BrickBlur {
     }
   }
 
-  /// The tiles lie all over memory, so each plane's are fetched while the one before is blurred.
+  /// The tiles lie all over memory, so each plane's are fetched while those before are blurred.
   static HWY_INLINE void fetch_plane(const std::array<const float*, 27>& masses, int z) {
     for (int slot = 0; slot < 27; ++slot) {
       const int plane = z - tile_start(slot / 9);
       if (masses[slot] == nullptr || plane < 0 || plane >= kSide) continue;
-#pragma GCC unroll 7
+#pragma GCC unroll 8
       for (int i = 0; i < kSide * kSide; i += 16)
-        __builtin_prefetch(masses[slot] + plane * kSide * kSide + i, 0, 2);
+        __builtin_prefetch(masses[slot] + plane * kSide * kSide + i, 0, 3);
     }
   }
 
   /// Returns whether any tile reaches this plane.
   bool assemble_plane(const std::array<const float*, 27>& masses, int z) {
     float* const to = source(z);
+#pragma GCC unroll 50
     for (int i = 0; i < kSource * kSourceRow; i += kLanes) hn::Store(hn::Zero(Tag()), Tag(), to + i);
     bool any = false;
     for (int tz = 0; tz < (kDimensions == 3 ? 3 : 1); ++tz) {

@@ -29,6 +29,7 @@ HWY_INLINE void restrict_axis(const float* HWY_RESTRICT fine, float* HWY_RESTRIC
 
 template <int kSide, int kWidth>
 HWY_INLINE void prolong_axis(const float* HWY_RESTRICT coarse, float* HWY_RESTRICT fine) {
+#pragma GCC unroll 6
   for (int p = 0; p <= kSide / 2; ++p) {
 #pragma omp simd
     for (int i = 0; i < kWidth; ++i)
@@ -97,6 +98,7 @@ struct Transfer {
     alignas(64) std::array<float, std::size_t{kPlanes} * kSide * kRow> planes;
     alignas(64) std::array<float, std::size_t{kHalf} * kRow> rows{};
     for (int z = 0; z < kPlanes; ++z) {
+#pragma GCC unroll 7
       for (int y = 0; y < kHalf; ++y) {
         const float* const row = parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1) + y) * kRow;
         prolong_axis<kSide, 4>(row + 4 * corner(octant, 0), &rows[y * kRow]);

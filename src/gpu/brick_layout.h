@@ -10,11 +10,11 @@
 
 namespace sombrero::gpu {
 
-inline constexpr std::size_t kBrickBytes = std::size_t{4} * (9 + 3 * 8 + 27 + 15);
+inline constexpr std::size_t kBrickBytes = std::size_t{4} * (9 + 3 * 8 + 27 + 16);
 inline constexpr std::size_t kDepositJob = 4096;
 inline constexpr std::size_t kReadJob = 8192;
 inline constexpr std::size_t kPairsJob = 64;
-static_assert(sizeof(pyramid::Level) == sizeof(float) * 23);
+static_assert(sizeof(pyramid::Level) == sizeof(float) * 42);
 
 struct TreeStatus {
   std::uint32_t serial;

@@ -11,8 +11,10 @@ namespace {
 constexpr int kBlockBits = 10;     // a group scans this many bits' worth of counters
 constexpr int kMostRootBits = 24;  // and the root's grid has this many
 
-std::vector<glm::vec2> column_taps(int blurred_side) {
-  std::vector<glm::vec2> taps(2 * (blurred_side + pyramid::kWideRadius) - 1, glm::vec2(0));
+/// As `taps` in shaders/brick_blur.glsl.
+std::vector<glm::vec2> padded_taps(int dimensions) {
+  const int zeros = dimensions == 3 ? pyramid::tile_side(dimensions) + 3 : 0;
+  std::vector<glm::vec2> taps(2 * (pyramid::kWideRadius + zeros) + 1, glm::vec2(0));
   for (int k = -pyramid::kWideRadius; k <= pyramid::kWideRadius; ++k)
     taps[taps.size() / 2 + k] = {pyramid::kNarrowTaps[std::abs(k)], pyramid::kWideTaps[std::abs(k)]};
   return taps;
@@ -68,14 +70,15 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
         .set("refines", static_cast<int>(setup.refinement > 0));
   }
   field_.label("blur and read").set("close_pairs", static_cast<int>(setup.close_pairs));
-  field_.set("narrow_taps", pyramid::kNarrowTaps).set("wide_taps", pyramid::kWideTaps);
   field_.set("slope_taps", glm::vec2(pyramid::kSlopeTaps[0], pyramid::kSlopeTaps[1]));
-  field_.set("column_taps", column_taps(pyramid::tile_side(setup.dimensions) + 4));
+  field_.set("taps", padded_taps(setup.dimensions));
   field_.set("tolerance", rules_.tolerance).set("grain", rules_.grain);
   field_.set("point_mass_per_excess", pyramid::kPointMassPerExcess)
       .set("regular_excess", pyramid::kRegularExcess);
   field_.set("regular_cost", pyramid::kRegularCost)
       .set("most_neighbours", std::size_t{pyramid::kMostNeighbours});
+  field_.set("regular_filling", pyramid::kRegularFilling);
+  field_.set("short_cost", pyramid::kShortCost).set("short_tolerance", pyramid::kShortTolerance);
   make_room({.bricks_wanted = 512,
              .counters_wanted = (1U << setup.dimensions * root_depth_) + 1,
              .tiles_wanted = static_cast<std::uint32_t>(512 + setup.count / kDepositJob),
