@@ -202,7 +202,9 @@ void read_field(uvec2 job, uint octants, float self_potential) {
     for (int z = 0; z < ROLLED(CLOUD_DEPTH); ++z) {
       for (int y = 0; y < ROLLED(4); ++y) {
         vec4 shares = cloud.along_x * (cloud.along_y.x * cloud.along_z.x);
-        for (int x = 0; x < 4; ++x) sum += shares[x] * field_at(corner + y * SIDE + x);
+        int row = corner + y * SIDE;
+        sum += shares.x * field_at(row) + shares.y * field_at(row + 1);
+        if (always_zero == 0) sum += shares.z * field_at(row + 2) + shares.w * field_at(row + 3);  // eight loads at a time
         cloud.along_y = cloud.along_y.yzwx;
       }
       corner += SIDE * SIDE;

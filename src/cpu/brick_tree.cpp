@@ -7,7 +7,7 @@
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kBricksWorthThreads = 64;
+constexpr std::size_t kBricksWorthThreads = 24;
 
 /// Where an octant's neighbour lies: in which of the parent's neighbours, and in which octant of it.
 struct Hop {

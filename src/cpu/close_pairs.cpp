@@ -117,15 +117,14 @@ class ClosePairs {
       hn::StoreU(all_lanes(k < 3 ? sources.columns[k][first] : 0), d, sources.columns[k] + sources.length);
     }
     alignas(64) std::array<float, 4 * kGroup * kLanes> sums;
-    for (std::size_t t = 0; t < targets.size(); ++t) {
-      __builtin_prefetch(&forces_[octant_.bodies.order[targets.begin + t].index], 1, 2);
-      const float mass = std::exchange(sources.columns[3][first + t], 0);
+    for (std::size_t t = 0; t < targets.size(); ++t)
+      __builtin_prefetch(&forces_[octant_.bodies.order[targets.begin + t].index], 1, 3);
+    for (std::size_t t = 0; t < targets.size(); t += 2) {
       if (remainder_.reach2 < square(pyramid::kPairReach)) {
-        sum_on_one<pyramid::Remainder::kSparedInShort>(sources, first + t, &sums[4 * t * kLanes]);
+        sum_on_two<pyramid::Remainder::kSparedInShort>(sources, first + t, &sums[4 * t * kLanes]);
       } else {
-        sum_on_one<0>(sources, first + t, &sums[4 * t * kLanes]);
+        sum_on_two<0>(sources, first + t, &sums[4 * t * kLanes]);
       }
-      sources.columns[3][first + t] = mass;
     }
     const std::size_t padded = divide_up<std::size_t>(targets.size(), 4) * 4;
     std::fill(sums.data() + 4 * targets.size() * kLanes, sums.data() + 4 * padded * kLanes, 0.0F);
@@ -172,45 +171,63 @@ class ClosePairs {
     return sum;
   }
 
-  /// Leaves four vectors, whose lanes are still to be added.
+  /// Adds a vector of sources to a target's four sums, with `mass` in place of theirs.
   template <int kSpared>
-  HWY_INLINE void sum_on_one(const List& sources, std::size_t target, float* sums) const {
+  HWY_INLINE void add_pairs(const List& sources, std::size_t j, V mass, std::size_t target, V* sum) const {
     const Tag d;
-    const auto power = static_cast<float>(octant_.setup.law.power);
-    V sum[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};  // NOLINT(modernize-avoid-c-arrays)
-    for (std::size_t j = 0; j < sources.length; j += kLanes) {
-      V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
-      V r2 = hn::Zero(d);
+    V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
+    V r2 = hn::Zero(d);
 #pragma GCC unroll 3
-      for (int k = 0; k < kDimensions; ++k) {
-        offset[k] = hn::Sub(hn::Load(d, sources.columns[k] + j), all_lanes(sources.columns[k][target]));
-        r2 = k == 0 ? hn::Mul(offset[k], offset[k]) : hn::MulAdd(offset[k], offset[k], r2);
-      }
-      const V mass =
-          hn::IfThenElseZero(hn::Lt(r2, all_lanes(remainder_.reach2)), hn::Load(d, sources.columns[3] + j));
-      const V softened = hn::Add(r2, all_lanes(remainder_.softening2));
-      V pull;
-      V depth;
-      if constexpr (kNewtonian) {
-        // AVX-512's estimate has 14 bits, which is more than the blurs have.
-        depth =
-            HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? rough_inverse_root(softened) : inverse_root(softened);
-        pull = hn::MulSub(hn::Mul(depth, depth), depth, polynomial<kSpared>(remainder_.blurred_pull, r2));
-      } else {
-        const V logarithm = hn::Log(d, softened);
-        pull = hn::Exp(d, hn::Mul(logarithm, all_lanes(-0.5F * (power + 1))));
-        depth = power == 1 ? hn::Mul(logarithm, all_lanes(-0.5F))
-                           : hn::Mul(hn::Mul(pull, softened), all_lanes(1 / (power - 1)));
-        pull = hn::Sub(pull, polynomial<kSpared>(remainder_.blurred_pull, r2));
-      }
-      pull = hn::Mul(pull, mass);
-#pragma GCC unroll 3
-      for (int k = 0; k < kDimensions; ++k) sum[k] = hn::MulAdd(pull, offset[k], sum[k]);
-      sum[3] = hn::NegMulAdd(mass, hn::Add(depth, polynomial<kSpared / 2>(remainder_.blurred_potential, r2)),
-                             sum[3]);
+    for (int k = 0; k < kDimensions; ++k) {
+      offset[k] = hn::Sub(hn::Load(d, sources.columns[k] + j), all_lanes(sources.columns[k][target]));
+      r2 = k == 0 ? hn::Mul(offset[k], offset[k]) : hn::MulAdd(offset[k], offset[k], r2);
     }
-#pragma GCC unroll 4
-    for (int k = 0; k < 4; ++k) hn::Store(sum[k], d, sums + k * kLanes);
+    mass = hn::IfThenElseZero(hn::Lt(r2, all_lanes(remainder_.reach2)), mass);
+    const V softened = hn::Add(r2, all_lanes(remainder_.softening2));
+    V pull;
+    V depth;
+    if constexpr (kNewtonian) {
+      // AVX-512's estimate has 14 bits, which is more than the blurs have.
+      depth = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? rough_inverse_root(softened) : inverse_root(softened);
+      pull = hn::MulSub(hn::Mul(depth, depth), depth, polynomial<kSpared>(remainder_.blurred_pull, r2));
+    } else {
+      const auto power = static_cast<float>(octant_.setup.law.power);
+      const V logarithm = hn::Log(d, softened);
+      pull = hn::Exp(d, hn::Mul(logarithm, all_lanes(-0.5F * (power + 1))));
+      depth = power == 1 ? hn::Mul(logarithm, all_lanes(-0.5F))
+                         : hn::Mul(hn::Mul(pull, softened), all_lanes(1 / (power - 1)));
+      pull = hn::Sub(pull, polynomial<kSpared>(remainder_.blurred_pull, r2));
+    }
+    pull = hn::Mul(pull, mass);
+#pragma GCC unroll 3
+    for (int k = 0; k < kDimensions; ++k) sum[k] = hn::MulAdd(pull, offset[k], sum[k]);
+    sum[3] = hn::NegMulAdd(mass, hn::Add(depth, polynomial<kSpared / 2>(remainder_.blurred_potential, r2)),
+                           sum[3]);
+  }
+
+  /// For a target and the next. Leaves four vectors each, whose lanes are still to be added.
+  template <int kSpared>
+  HWY_INLINE void sum_on_two(const List sources, std::size_t target, float* sums) const {
+    const Tag d;
+    V sum[8];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 8
+    for (V& one : sum) one = hn::Zero(d);
+    const V lanes = hn::Iota(d, 0);
+    std::size_t j = 0;
+    for (; j + kLanes <= target; j += kLanes) {
+      const V mass = hn::Load(d, sources.columns[3] + j);
+      add_pairs<kSpared>(sources, j, mass, target, sum);
+      add_pairs<kSpared>(sources, j, mass, target + 1, sum + 4);
+    }
+    for (; j < sources.length; j += kLanes) {
+      const V mass = hn::Load(d, sources.columns[3] + j);
+      const V places = hn::Add(lanes, all_lanes(static_cast<float>(static_cast<std::ptrdiff_t>(j - target))));
+      add_pairs<kSpared>(sources, j, hn::IfThenZeroElse(hn::Eq(places, all_lanes(0)), mass), target, sum);
+      add_pairs<kSpared>(sources, j, hn::IfThenZeroElse(hn::Eq(places, all_lanes(1)), mass), target + 1,
+                         sum + 4);
+    }
+#pragma GCC unroll 8
+    for (int k = 0; k < 8; ++k) hn::Store(sum[k], d, sums + k * kLanes);
   }
 
   const PairedOctant& octant_;

@@ -13,6 +13,7 @@ namespace sombrero::cpu {
 /// others, so over several loops in spatial order a thread mostly meets what is already in its own cache.
 template <class Visit>
 void for_each_in_stretches(IndexRange range, Visit&& visit) {
+  if (range.size() == 1) return visit(range.begin);  // outside any region, so that it may start its own
   struct alignas(64) Stretch {
     std::atomic<std::size_t> next;
     std::size_t end;
@@ -23,7 +24,7 @@ void for_each_in_stretches(IndexRange range, Visit&& visit) {
     stretches[k].next = range.begin + range.size() * k / count;
     stretches[k].end = range.begin + range.size() * (k + 1) / count;
   }
-#pragma omp parallel if (count > 1)
+#pragma omp parallel
   for (std::size_t k = 0; k < count; ++k) {
     Stretch& stretch = stretches[(omp_get_thread_num() + k) % count];
     for (std::size_t i = stretch.next++; i < stretch.end; i = stretch.next++) visit(i);

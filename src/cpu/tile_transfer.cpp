@@ -13,6 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
 
+/// A node's mass, after where its row of the far kernel starts.
+using PointOnKernel = std::pair<int, float>;
+
 /// Along one axis, where a node is kWidth consecutive floats. Adds to `coarse`.
 template <int kSide, int kWidth>
 HWY_INLINE void restrict_axis(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse, int coarse_stride) {
@@ -108,22 +111,15 @@ struct Transfer {
     if constexpr (kDimensions == 3) prolong_axis<kSide, kSide * kRow>(planes.data(), child);
   }
 
-  static void far_field(const float* mass, const Record* kernel, float* field) {
+  static void far_row(std::span<const PointOnKernel> sources, const Record* kernel, int row, float* field) {
     constexpr int kKernelSide = 2 * kSide - 1;
-    std::fill_n(field, Shape::kFieldFloats, 0.0F);
-    for (int source = 0; source < Shape::kNodes; ++source) {
-      const float weight = mass[source];
-      if (weight == 0) continue;
-      const int x = kSide - 1 - source % kSide;
-      const int y = kSide - 1 - source / kSide % kSide;
-      const int z = Shape::kDepth - 1 - source / kSide / kSide;
-      for (int row = 0; row < kSide * Shape::kDepth; ++row) {
-        const float* const from =
-            &kernel[((z + row / kSide) * kKernelSide + y + row % kSide) * kKernelSide + x].x;
+    const float* const first = &kernel[(row / kSide * kKernelSide + row % kSide) * kKernelSide].x;
+    std::array<float, kRow> sum{};
+    for (const auto& [offset, mass] : sources) {
 #pragma omp simd
-        for (int i = 0; i < 4 * kSide; ++i) field[row * kRow + i] += weight * from[i];
-      }
+      for (int i = 0; i < 4 * kSide; ++i) sum[i] += mass * first[4 * offset + i];
     }
+    std::ranges::copy(sum, field + row * kRow);
   }
 };
 
@@ -135,8 +131,9 @@ void prolong_tile(int dimensions, const float* parent, int octant, float* child)
   (dimensions == 2 ? Transfer<2>::prolong_field : Transfer<3>::prolong_field)(parent, octant, child);
 }
 
-void far_tile(int dimensions, const float* mass, const Record* kernel, float* field) {
-  (dimensions == 2 ? Transfer<2>::far_field : Transfer<3>::far_field)(mass, kernel, field);
+void far_tile_row(int dimensions, std::span<const PointOnKernel> sources, const Record* kernel, int row,
+                  float* field) {
+  (dimensions == 2 ? Transfer<2>::far_row : Transfer<3>::far_row)(sources, kernel, row, field);
 }
 
 }  // namespace sombrero::cpu::HWY_NAMESPACE
@@ -147,7 +144,7 @@ namespace sombrero::cpu {
 
 HWY_EXPORT(restrict_tile);
 HWY_EXPORT(prolong_tile);
-HWY_EXPORT(far_tile);
+HWY_EXPORT(far_tile_row);
 
 void restrict_mass(int dimensions, const float* child, int octant, float* parent) {
   HWY_DYNAMIC_DISPATCH(restrict_tile)(dimensions, child, octant, parent);
@@ -158,7 +155,18 @@ void prolong_field(int dimensions, const float* parent, int octant, float* child
 }
 
 void far_field(int dimensions, const float* mass, const Record* kernel, float* field) {
-  HWY_DYNAMIC_DISPATCH(far_tile)(dimensions, mass, kernel, field);
+  const int side = pyramid::tile_side(dimensions);
+  const int rows = integer_power(side, dimensions - 1);
+  std::vector<std::pair<int, float>> sources;
+  for (int node = 0; node < rows * side; ++node) {
+    const glm::ivec3 back = glm::ivec3(side - 1, side - 1, rows / side - 1) -
+                            glm::ivec3(node % side, node / side % side, node / side / side);
+    if (mass[node] != 0)
+      sources.emplace_back((back.z * (2 * side - 1) + back.y) * (2 * side - 1) + back.x, mass[node]);
+  }
+#pragma omp parallel for
+  for (int row = 0; row < rows; ++row)
+    HWY_DYNAMIC_DISPATCH(far_tile_row)(dimensions, sources, kernel, row, field);
 }
 
 }  // namespace sombrero::cpu
