@@ -112,7 +112,8 @@ bool blur_against_tree() {
       seconds = glm::min(seconds, {blur.time_forces(), other.time_forces()});
     const std::string name = fmt::format("{} particles: blur {:.3g} ms, {} {:.3g}", count, 1000 * seconds.x,
                                          name_of(rival), 1000 * seconds.y);
-    card.at_least(name + ": speed-up", seconds.y / seconds.x, target);
+    target > 0 ? card.at_least(name + ": speed-up", seconds.y / seconds.x, target)
+               : Scorecard::note(name + ": speed-up", seconds.y / seconds.x);
     const Measurement errors = compare_methods(scene, sample.particles, {{{Method::blur, Device::cpu}}})[0];
     card.at_most(fmt::format("The same: median error {:.2f}%; 99th percentile, %", 100 * errors.error_median),
                  100 * errors.error_p99, 3);

@@ -82,7 +82,7 @@ void LabTab::show_comparison(Desk& desk) const {
   if (results.empty()) return;
   show_table(results);
   remark(
-      "On the CPU the tree's errors are several times smaller than blur's, and below about 70,000 particles "
+      "On the CPU the tree's errors are several times smaller than blur's, and below about 100,000 particles "
       "it is "
       "also faster.");
   const render::Chart chart = studio::error_histogram(results);

@@ -94,7 +94,7 @@ void deposit_on(const BrickParticles& particles, float* mass) {
   for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
     clouds.load(particles, begin, {1, kSide, kSide * kSide});
     for (int i = 0; i < clouds.count;) {
-      // The particles of one cell mostly follow each other, and are summed in registers.
+      // In 3D the particles of one cell mostly follow each other, and are summed in registers.
       const int corner = clouds.corner[i];
       std::array<Quad, kRows> rows{};
       do {
@@ -104,7 +104,7 @@ void deposit_on(const BrickParticles& particles, float* mass) {
           const Quad in_plane = along_x * clouds.weight[0][row % 4][i];
           rows[row] += kDimensions == 3 ? in_plane * clouds.weight[1][row / 4][i] : in_plane;
         }
-      } while (++i < clouds.count && clouds.corner[i] == corner);
+      } while (++i < clouds.count && kDimensions == 3 && clouds.corner[i] == corner);
 #pragma GCC unroll 16
       for (int row = 0; row < kRows; ++row) {
         float* const nodes = mass + corner + (row / 4 * kSide + row % 4) * kSide;

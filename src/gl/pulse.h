@@ -14,6 +14,8 @@ inline void require_serial(std::uint32_t found, std::uint32_t given) {
 /// Proves that the device is still running shaders.
 class Pulse {
  public:
+  Pulse() { program_.label("wait"); }
+
   /// Returns when all work given so far is done. Throws GpuFailure.
   void wait() {
     answer_.bind(2);

@@ -62,6 +62,7 @@ class BlurSolver final : public Solver {
       settled_ = !adapt_to(evaluate());
     }
     if (heavy_bodies_) heavy_bodies_->add();
+    gl::PassProfile::note_visits(setup_.count * setup_.heavy_bodies.size());
   }
 
   [[nodiscard]] double resolved_softening() override {
