@@ -5,7 +5,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-constexpr std::size_t kCount = 100'000;
+constexpr std::size_t kCaseParticles = 100'000;
 
 Measurement measured(const Sample& sample, Method method = Method::blur) {
   return compare_methods(sample.scene, sample.particles, {{{method, Device::cpu}}})[0];
@@ -31,8 +31,8 @@ Sample rearranged(Sample sample, Place&& place) {
 }
 
 std::vector<std::pair<std::string, Sample>> hard_cases() {
-  const Sample sphere = plummer_sample(kCount);
-  const Sample disc = disc_sample(kCount);
+  const Sample sphere = plummer_sample(kCaseParticles);
+  const Sample disc = disc_sample(kCaseParticles);
   const std::vector<Vec3>& original = sphere.particles.position;
   const Sample uniform = rearranged(sphere, [](std::size_t, const Vec3&, Random& random) {
     return Vec3{random.uniform(), random.uniform(), random.uniform()};
@@ -77,7 +77,7 @@ std::vector<std::pair<std::string, Sample>> hard_cases() {
 /// The pull of one point on massless particles far enough away to need no close pairs. The taps were fitted
 /// to it.
 Measurement one_point() {
-  Sample sample = plummer_sample(kCount);
+  Sample sample = plummer_sample(kCaseParticles);
   std::ranges::fill(sample.particles.mass, 0);
   constexpr std::size_t kSources = 100;  // too many to be heavy bodies
   for (std::size_t i = 0; i < kSources; ++i) {
@@ -103,7 +103,7 @@ bool blur_accuracy() {
   }
   fmt::print("\nThe pull of one point: {}\n", errors_of(one_point()));
   fmt::print("`blur-classic`, Plummer sphere: {}\n",
-             errors_of(measured(plummer_sample(kCount), Method::blur_classic)));
+             errors_of(measured(plummer_sample(kCaseParticles), Method::blur_classic)));
   return met;
 }
 

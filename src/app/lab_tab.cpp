@@ -83,8 +83,7 @@ void LabTab::show_comparison(Desk& desk) const {
   show_table(results);
   remark(
       "On the CPU the tree's errors are several times smaller than blur's, and below about 100,000 particles "
-      "it is "
-      "also faster.");
+      "it is also faster.");
   const render::Chart chart = studio::error_histogram(results);
   chart_widget("errors", chart, 11);
   show_chart_exports(desk, "errors", chart);

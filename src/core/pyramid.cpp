@@ -111,13 +111,18 @@ class BlurredLaw {
   std::array<double, kFarBlurs> weights_{};
 };
 
+ForceLaw law_in_cells(ForceLaw law, double cell) {
+  law.softening /= cell;
+  law.softening = std::sqrt(law.safe_softening2());
+  return law;
+}
+
 /// One level's law, in cells, and what its blurs and those above leave of it.
 class LevelLaw {
  public:
   LevelLaw(const ForceSetup& setup, double cell)
       : dimensions_(setup.dimensions),
-        law_{std::sqrt(ForceLaw{setup.law.softening / cell, setup.law.power}.safe_softening2()),
-             setup.law.power},
+        law_(law_in_cells(setup.law, cell)),
         blurred_(law_),
         force_unit_(std::pow(cell, -law_.power)),
         potential_unit_(cell * force_unit_) {}

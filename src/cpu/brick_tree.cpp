@@ -92,7 +92,8 @@ void BrickTree::build(std::span<const Record> bodies, const pyramid::Plan& plan)
     const auto inside = [&](const KeyedIndex& item) {
       return largest_coordinate(bodies[item.index]) < limit;
     };
-    inside_count_ = std::ranges::stable_partition(sorted_.order, inside).begin() - sorted_.order.begin();
+    auto& order = sorted_.order;
+    inside_count_ = std::stable_partition(order.begin(), order.end(), inside) - order.begin();
   }
   Brick root = new_brick(0, static_cast<std::uint32_t>(inside_count_));
   root.refined = true;

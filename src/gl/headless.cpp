@@ -128,8 +128,9 @@ DeviceInfo select_device(std::string_view wanted) {
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const std::string& name = candidates[i].info.renderer;
     listing += fmt::format("{}{} is {}", i == 0 ? "" : "; ", i, name);
-    if (is_place ? i == number : may_be_name && !std::ranges::search(name, wanted, same_letter).empty())
-      matches.push_back(&candidates[i]);
+    const bool is_named =
+        std::search(name.begin(), name.end(), wanted.begin(), wanted.end(), same_letter) != name.end();
+    if (is_place ? i == number : may_be_name && is_named) matches.push_back(&candidates[i]);
   }
   if (matches.size() != 1) {
     throw InputError("'{}' names {}. {}", wanted, matches.empty() ? "no device" : "several devices",
