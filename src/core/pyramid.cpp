@@ -85,7 +85,7 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
 /// The blurs from sqrt(2) cells up, as functions of r^2, for a law in cells.
 class BlurredLaw {
  public:
-  explicit BlurredLaw(const ForceLaw& law) : law_(law) {
+  explicit BlurredLaw(const ForceLaw& law) : far_potential_(law.potential(kFar2)) {
     for (int j = 0; j < kFarBlurs; ++j) weights_[j] = law.gaussian_weight(std::sqrt(0.5 / tau(j)));
   }
 
@@ -97,17 +97,17 @@ class BlurredLaw {
 
   /// Its constant is set so that it meets the whole law far out.
   [[nodiscard]] double potential(double r2) const {
-    constexpr double kFar2 = 64;
-    double sum = law_.potential(kFar2);
+    double sum = far_potential_;
     for (int j = 0; j < kFarBlurs; ++j)
       sum -= weights_[j] * (std::expm1(-tau(j) * r2) - std::expm1(-tau(j) * kFar2));
     return sum;
   }
 
  private:
+  static constexpr double kFar2 = 64;
   static double tau(int j) { return std::ldexp(0.25, -j); }
 
-  ForceLaw law_;
+  double far_potential_;
   std::array<double, kFarBlurs> weights_{};
 };
 
@@ -125,6 +125,7 @@ class LevelLaw {
         law_(law_in_cells(setup.law, cell)),
         blurred_(law_),
         force_unit_(std::pow(cell, -law_.power)),
+        // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): it loses track of blurred_
         potential_unit_(cell * force_unit_) {}
 
   /// The weight of the narrow blur that pulls up a slope of density as the remainder beyond `reach` does.

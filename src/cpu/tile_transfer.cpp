@@ -115,9 +115,11 @@ struct Transfer {
     constexpr int kKernelSide = 2 * kSide - 1;
     const float* const first = &kernel[(row / kSide * kKernelSide + row % kSide) * kKernelSide].x;
     std::array<float, kRow> sum{};
-    for (const auto& [offset, mass] : sources) {
+    for (const PointOnKernel& source : sources) {
+      const float* const pulls = first + 4 * source.first;
+      const float mass = source.second;
 #pragma omp simd
-      for (int i = 0; i < 4 * kSide; ++i) sum[i] += mass * first[4 * offset + i];
+      for (int i = 0; i < 4 * kSide; ++i) sum[i] += mass * pulls[i];
     }
     std::ranges::copy(sum, field + row * kRow);
   }
