@@ -1,5 +1,7 @@
 #include "sombrero/cpu/pyramid_probe.h"
 
+#include <memory>
+
 #include "sombrero/cpu/pyramid_descent.h"
 
 namespace sombrero::cpu {
