@@ -23,7 +23,9 @@ bool gpu_traffic() {
   gl_spy::take_counts();
   blur.step();
   const gl_spy::Counts step = gl_spy::take_counts();
-  card.at_most("A step of blur, 1M particles: passes over them", time.particle_passes, 8);
+  // Half of what counting level by level takes: ten counts, then place, deposit, read, kick, drift, kick,
+  // check.
+  card.at_most("A step of blur, 1M particles: passes over them", time.particle_passes, 17.0 / 2);
   card.at_most("The same: calls of glFinish", static_cast<double>(step.finishes), 0);
   card.at_most("The same: buffers allocated", static_cast<double>(step.allocations), 0);
   Scorecard::note("The same: dispatches", static_cast<double>(step.dispatches));

@@ -98,7 +98,7 @@ class BlurSolver final : public Solver {
   /// Returns whether that evaluation ran short of room, and there is now more.
   bool adapt_to(const Report& report) {
     const TreeStatus status = report.status();
-    gl::PassProfile::note_visits(std::size_t{status.deposited} + status.paired);
+    gl::PassProfile::note_visits(passes_.visits_in(status));
     if (report.root_side != passes_.plan().root_side) return false;
     const bool was_short = passes_.make_room(status);
     const auto all_levels = static_cast<int>(passes_.plan().levels.size());

@@ -1,5 +1,7 @@
 #include "sombrero/gpu/brick_passes.h"
 
+#include "sombrero/core/errors.h"
+
 #include <bit>
 
 #include "sombrero/gl/context.h"
@@ -182,7 +184,11 @@ void BrickPasses::run(int levels, std::uint32_t serial) {
   if (!setup_.periodic) outside_.run_groups(kGroupsOutside);
   descend(levels);
   if (setup_.close_pairs) pairs_.run_indirect(offsetof(TreeHeader, pairs));
-  gl::PassProfile::note_visits(2 * setup_.count);  // placing and reading
+}
+
+std::size_t BrickPasses::visits_in(const TreeStatus& status) const {
+  // A tally for each round, then placing and reading. A round on a spare level has no groups to run.
+  return (rounds_for(status.level_count).size() + 2) * setup_.count + status.deposited + status.paired;
 }
 
 void BrickPasses::tally_on_root(int depth) {
@@ -190,7 +196,6 @@ void BrickPasses::tally_on_root(int depth) {
   const std::size_t block_size = std::size_t{1} << std::min(bits, kBlockBits);
   const std::size_t blocks = (std::size_t{1} << bits) / block_size;
   tally_root_.set("depth", depth).run_threads(setup_.count);
-  gl::PassProfile::note_visits(setup_.count);
   for (gl::Program* program : {&sum_blocks_, &add_blocks_, &scan_blocks_})
     program->set("block_size", block_size)
         .set("block_count", blocks)
@@ -201,7 +206,6 @@ void BrickPasses::tally_on_bricks(const Round& round, const Round& last) {
   tally_bricks_.set("depth", round.depth).set("inverse_side", std::ldexp(1 / plan_.root_side, round.level));
   tally_bricks_.set("last_level", last.level).set("last_depth", last.depth);
   run_for_level(tally_bricks_, round.level, offsetof(TreeLevel, per_particle));
-  gl::PassProfile::note_visits(setup_.count);
   scan_bricks_.set("block_size", std::size_t{1} << setup_.dimensions * round.depth);
   run_for_level(scan_bricks_, round.level, offsetof(TreeLevel, group_per_brick));
 }

@@ -19,6 +19,8 @@ class BrickPasses {
 
   /// One evaluation, down to at most this many levels. Heavy bodies weigh nothing in it.
   void run(int levels, std::uint32_t serial);
+  /// The particles that an evaluation went through, counted once for each pass.
+  [[nodiscard]] std::size_t visits_in(const TreeStatus& status) const;
   /// Starts with a TreeStatus.
   [[nodiscard]] const gl::Buffer& tree() const { return tree_; }
 
