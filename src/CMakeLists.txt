@@ -13,7 +13,7 @@ sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt
 
 sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
-                   core/field_sample)
+                   core/field_sample core/external_field)
 
 sombrero_layer(particles USES numerics API core/particles core/analytic_potential core/rigid_halo core/snapshot)
 

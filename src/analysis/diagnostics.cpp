@@ -100,14 +100,14 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
   Diagnostics result{now.time, totals.kinetic_energy, 0, totals.momentum, totals.angular_momentum};
 
   const MethodDescriptor& method = descriptor_of(scene.method);
-  const ExternalPotentials potentials(scene, now.halos);
+  const std::vector<double> external =
+      ExternalPotentials(scene, now.halos).potentials_at(particles.position, now.time);
   double virial = 0;
   std::vector<glm::dvec2> radii(particles.size());
   for (std::size_t i = 0; i < particles.size(); ++i) {
     const double mass = particles.mass[i];
     const Vec3 offset = particles.position[i] - totals.centre_of_mass;
-    result.potential += mass * (energy_share(method, mass, totals.mass) * forces[i].w +
-                                potentials.at(particles.position[i], now.time).w);
+    result.potential += mass * (energy_share(method, mass, totals.mass) * forces[i].w + external[i]);
     virial -= mass * glm::dot(offset, Vec3(forces[i]));
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }

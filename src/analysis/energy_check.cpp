@@ -4,6 +4,7 @@
 
 #include "analysis/force_check.h"
 #include "engine/fitting.h"
+#include "scene/host.h"
 #include "stepping/stepper.h"
 
 namespace sombrero {
@@ -39,6 +40,18 @@ double latent_energy(const Simulation& simulation) {
   return scene.law().is_logarithmic() ? binding / 4 : 0;
 }
 
+/// Whether an external field accounts for a change of energy: it has no potential, or another one by now.
+bool external_field_does_work(const Simulation& simulation, double since) {
+  const ExternalField* const field = simulation.scene().external.get();
+  if (field == nullptr) return false;
+  const std::span<const Record> bodies = simulation.position_records()->host_records();
+  std::vector<Vec3> places;
+  for (const std::size_t i : spread_sample(bodies.size(), 256))
+    places.push_back(simulation.frame().position_of(bodies[i]));
+  const std::vector<double> now = field->potentials(places, simulation.time());
+  return now.empty() || now != field->potentials(places, since);
+}
+
 std::string cure_for_drift(const Simulation& simulation, double drift) {
   const Scene& scene = simulation.scene();
   // For an error of second order, to a third of the limit. A run that has blown up is no guide to more.
@@ -70,7 +83,7 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
   for (const RigidHalo& halo : simulation.halo_shapes()) mass += halo.mass;
   // In a fixed potential, motion as a whole is an orbit like any other.
   const double motion =
-      mass > 0 && simulation.scene().potentials.empty() ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
+      mass > 0 && !host_centre(simulation.scene()) ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
   return {now.time, now.energy(), now.kinetic - motion, motion + energy_in_uniform_field(simulation)};
 }
 
@@ -92,7 +105,9 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
 
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,
                                           const EnergyDrift& drift) {
-  if (!(std::abs(drift.part) > kWorstDrift) || std::isinf(drift.part)) return std::nullopt;
+  if (!(std::abs(drift.part) > kWorstDrift) || std::isinf(drift.part) ||
+      external_field_does_work(simulation, start.time))
+    return std::nullopt;
   const std::string yardstick = drift.yardstick == std::abs(start.total)
                                     ? ""
                                     : fmt::format(" (of {:.3g}, the energy in play)", drift.yardstick);

@@ -12,8 +12,6 @@
 namespace sombrero {
 namespace {
 
-constexpr double kWorstForceError = 0.05;
-
 /// A yardstick for errors if the exact forces vanish in a box, and else 0.
 double yardstick_on_lattice(const ForceSetup& setup, std::span<const Record> exact) {
   if (!setup.periodic) return 0;
@@ -69,12 +67,14 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
 
   std::vector<RigidHalo> halos = simulation.halo_shapes();
   for (std::size_t h = 0; h < halos.size(); ++h) halos[h].position = frame.position_of(bodies[count + h]);
-  const ExternalPotentials potentials(scene, halos);
+  std::vector<Vec3> places(probes.size());
+  std::ranges::transform(probes, places.begin(), [&](std::size_t i) { return frame.position_of(bodies[i]); });
+  const std::vector<glm::dvec4> external =
+      ExternalPotentials(scene, halos).at_each(places, simulation.time());
   weakest_force_ = std::max(weakest_force_, yardstick_on_lattice(setup, own));
   std::vector<double> errors;
   for (std::size_t p = 0; p < probes.size(); ++p) {
-    const Vec3 external(potentials.at(frame.position_of(bodies[probes[p]]), simulation.time()));
-    const Vec3 exact = Vec3(own[p]) + external / frame.acceleration();
+    const Vec3 exact = Vec3(own[p]) + Vec3(external[p]) / frame.acceleration();
     const double size = std::max({glm::length(exact), glm::length(Vec3(own[p])), weakest_force_});
     const double miss = glm::distance(Vec3(found[probes[p]]) / frame.acceleration(), exact) / size;
     if (std::isnormal(size)) errors.push_back(std::isnan(miss) ? HUGE_VAL : miss);

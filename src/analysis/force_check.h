@@ -6,6 +6,9 @@
 
 namespace sombrero {
 
+/// A relative error above this is worth a warning.
+inline constexpr double kWorstForceError = 0.05;
+
 /// Follows one set of particles. It leaves the run as it was, and the next step reuses the forces.
 class ForceCheck {
  public:

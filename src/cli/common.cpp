@@ -1,7 +1,7 @@
 #include "cli/common.h"
 
+#include "analysis/run_watch.h"
 #include "cli/progress_line.h"
-#include "engine/method_choice.h"
 #include "engine/table_ending.h"
 #include "io/crash_guard.h"
 #include "io/hdf5/hdf5_snapshot.h"
@@ -19,11 +19,6 @@ Source open_guarded(const Options& options) {
     guard.emplace(
         fmt::format("error: {}: it seems damaged: reading it crashed the HDF5 library\n", options.scene));
   return open_source(options.scene, options.columns);
-}
-
-void tell_of_input(Source& input) {
-  for (const std::string& note : std::exchange(input.notes, {})) say("note", note);
-  for (const std::string& warning : std::exchange(input.warnings, {})) say("warning", warning);
 }
 
 }  // namespace
@@ -49,23 +44,9 @@ Source open_scene(const Options& options) {
 }
 
 Snapshot start_and_tell(Source& input) {
-  const Scene given = input.scene;
-  if (input.particles) input.notes.push_back(fmt::format("G = {}; --G changes it", given.gravity()));
-  // Told first, since a refusal may follow from what the reader assumed.
-  tell_of_input(input);
+  if (input.particles) input.notes.push_back(fmt::format("G = {}; --G changes it", input.scene.gravity()));
   ProgressLine line(input.particles ? "preparing the particles" : "building the scene");
-  Snapshot start = start_of(input, line.progress());
-  line.end();
-  if (!given.softening)
-    input.notes.push_back(fmt::format("softening = {}, fitted to the particles", *input.scene.softening));
-  if (!given.dt) {
-    input.notes.push_back(fmt::format(
-        "dt = {}, fitted to the particles{}", *input.scene.dt,
-        input.scene.stepping == Stepping::individual ? "; each halves it as often as it needs" : ""));
-  }
-  if (given.method == Method::automatic) input.notes.push_back(describe_choice(input.scene));
-  tell_of_input(input);
-  return start;
+  return start_and_say(input, say, line.progress());
 }
 
 void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path, std::string_view option) {

@@ -19,11 +19,8 @@ void forces(const Options& options, Json& json, std::string& text) {
       std::numeric_limits<double>::min();  // nothing moves, so the step needs no fitting and no warning
   RunChecks checks(input);
   Snapshot start = start_and_tell(input);
-  std::vector<double> external;
-  if (const ExternalPotentials potentials(scene, start.halos); !potentials.empty()) {
-    for (const Vec3& position : start.particles.position)
-      external.push_back(potentials.at(position, start.time).w);
-  }
+  const std::vector<double> external =
+      ExternalPotentials(scene, start.halos).potentials_at(start.particles.position, start.time);
   Simulation simulation(scene, std::move(start));
 
   double seconds = HUGE_VAL;

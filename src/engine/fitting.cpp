@@ -49,7 +49,8 @@ std::vector<double> pulls_at(const Scene& scene, const Snapshot& snapshot,
                              const std::vector<std::size_t>& probes,
                              const std::function<double(std::size_t)>& softening_of, double period) {
   const Particles& particles = snapshot.particles;
-  const ExternalPotentials potentials(scene, snapshot.halos);
+  const std::vector<glm::dvec4> external =
+      ExternalPotentials(scene, snapshot.halos).at_each(particles.select(probes).position, snapshot.time);
   // The pulls of nearest images cancel on a lattice, which still collapses in the box's free-fall time.
   const double least =
       period > 0 ? scene.gravity() * totals_of(particles).mass / std::pow(period, scene.power) : 0;
@@ -58,7 +59,7 @@ std::vector<double> pulls_at(const Scene& scene, const Snapshot& snapshot,
   for (std::size_t p = 0; p < probes.size(); ++p) {
     const ForceLaw law{softening_of(probes[p]), scene.power};
     const Vec3& place = particles.position[probes[p]];
-    Vec3 pull = potentials.at(place, snapshot.time);
+    Vec3 pull = external[p];
     for (std::size_t j = 0; j < particles.size(); ++j) {
       const Vec3 offset = nearest_image(particles.position[j] - place, period);
       const double r2 = glm::dot(offset, offset);

@@ -9,6 +9,9 @@ namespace sombrero {
 /// A fitted step is this part of sqrt(softening / acceleration), for the strongest acceleration.
 inline constexpr double kFittedStep = 0.2;
 
+/// For particles that come with no scene.
+inline Method usual_method_for(std::size_t count) { return count <= 20'000 ? Method::direct : Method::blur; }
+
 /// A positive number, rounded to two significant digits.
 double two_digits(double x);
 

@@ -7,6 +7,7 @@
 #include "io/scene/user_files.h"
 #include "models/scene_warnings.h"
 #include "scene/combinations.h"
+#include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
@@ -18,7 +19,6 @@ namespace {
 
 /// Fitting to every particle of a large file would take several times as long as reading it.
 constexpr std::size_t kSample = 200'000;
-constexpr std::size_t kMostForDirect = 20'000;
 
 /// Dark matter is hidden when there are stars to see, unless it is the structure that fills a box.
 bool shows_halo(const io::ParticleFile& file) {
@@ -33,7 +33,7 @@ Source open_particle_file(const std::string& name, const io::InputFile& input, s
   const std::size_t count = file.snapshot.particles.size();
   file.scene.particles = static_cast<std::int64_t>(count);
   if (!file.has_whole_scene) {
-    file.scene.method = count <= kMostForDirect ? Method::direct : Method::blur;
+    file.scene.method = usual_method_for(count);
     file.scene.view.show_halo = shows_halo(file);
   }
   file.companions.insert(file.companions.begin(), input.name());
@@ -84,7 +84,8 @@ void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
   if (count > kSample || scene.stepping == Stepping::individual) return;
   Scene cheaper = scene;
   cheaper.device = Device::cpu;
-  if (scene.method == Method::direct && count > kMostForDirect) cheaper.method = Method::tree;
+  if (scene.method == Method::direct && usual_method_for(count) != Method::direct)
+    cheaper.method = Method::tree;
   try {
     Simulation trial(cheaper, {start.particles, start.halos, start.time});
     shorten_fitted_step(trial, progress);
@@ -165,7 +166,7 @@ Snapshot start_of(Source& source, Progress& progress) {
     source.notes.push_back(
         fmt::format("hermite sums the exact forces, so the method is direct, not {}", name_of(given.method)));
   if (!given.dt) try_fitted_step(scene, start, progress);
-  if (!has_mass(start)) {
+  if (!has_mass(start) && !host_centre(scene)) {
     source.warnings.push_back(fmt::format("{}: the total mass is zero, so no particle attracts another; {}",
                                           source.name,
                                           generated ? "give something a mass" : "check the file's masses"));

@@ -7,6 +7,7 @@
 #include "engine/solver_input.h"
 #include "gravity/direct/direct_solver.h"
 #include "gravity/softenings.h"
+#include "scene/combinations.h"
 
 namespace sombrero {
 namespace {
@@ -121,7 +122,7 @@ void choose_method(Scene& scene, const Particles& particles, Progress& progress)
     scene.method = Method::direct;
     return;
   }
-  std::vector<Device> devices = {resolve_device(scene.device, particles.size())};
+  std::vector<Device> devices = {resolve_device(allowed_device(scene), particles.size())};
   if (scene.device == Device::automatic && devices[0] == Device::gpu) devices.push_back(Device::cpu);
 
   Contest contest(scene, particles, progress);

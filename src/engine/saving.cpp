@@ -12,11 +12,9 @@ namespace {
 std::vector<double> potentials_of(Simulation& simulation, const Snapshot& now) try {
   if (simulation.forces_were_cut_short()) return {};
   const std::vector<glm::dvec4> forces = simulation.forces();
-  const ExternalPotentials others(simulation.scene(), now.halos);
-  std::vector<double> potentials(forces.size());
-#pragma omp parallel for if (forces.size() > kRecordsWorthThreads)
-  for (std::size_t i = 0; i < forces.size(); ++i)
-    potentials[i] = forces[i].w + (others.empty() ? 0 : others.at(now.particles.position[i], now.time).w);
+  std::vector<double> potentials =
+      ExternalPotentials(simulation.scene(), now.halos).potentials_at(now.particles.position, now.time);
+  for (std::size_t i = 0; i < forces.size(); ++i) potentials[i] += forces[i].w;
   return potentials;
 } catch (const std::bad_alloc&) {
   return {};
@@ -45,6 +43,11 @@ io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const 
   if (now.solver) {
     now.solver->snapshots_written = snapshots_written;
     now.solver->record = record;
+    if (scene.external) {
+      // It may be opened without the field, which is in both of these.
+      now.solver->record.energy.reset();
+      now.solver->accelerations.clear();
+    }
   }
   const bool wants_potentials = format == io::FileFormat::hdf5;
   const std::vector<double> potentials =

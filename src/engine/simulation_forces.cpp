@@ -40,13 +40,7 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
   std::vector<Record> targets(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Vec3& point = points[i];
-    const Vec3 in_space(point.x, point.y, scene_.dimensions == 3 ? point.z : 0);
-    if (!(glm::distance(in_space, frame_.origin) < kFarthestCoordinate * frame_.length)) {
-      throw InputError(
-          "point {} is ({:g}, {:g}, {:g}); it must be finite, and within {:.2g} of the particles", i, point.x,
-          point.y, point.z, kFarthestCoordinate * frame_.length);
-    }
-    targets[i] = frame_.position_record(in_space, 0);
+    targets[i] = target_record(frame_, {point.x, point.y, scene_.dimensions == 3 ? point.z : 0}, i);
   }
   verify_last_step();
   const Array answer = propagator_->forces().evaluate({now_.positions, phase().time, targets}, progress);

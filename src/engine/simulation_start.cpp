@@ -127,9 +127,8 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   free_motion(particles);
 
   ForceSetup setup = make_force_setup(scene, frame, particles, records.positions);
-  DeviceChoice choice =
-      choose_device(scene.method, scene.integrator == Integrator::hermite ? Device::cpu : scene.device, setup,
-                    std::span(records.positions).first(setup.count));
+  DeviceChoice choice = choose_device(scene.method, allowed_device(scene), setup,
+                                      std::span(records.positions).first(setup.count));
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && choice.device == Device::cpu) setup.reach = saved->reach;
   const Vec3 first_centre = columns_ && frame.periodic ? unwrap_centre_ : frame.origin;

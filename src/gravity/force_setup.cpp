@@ -14,20 +14,21 @@ void add_softenings(const Scene& scene, const Frame& frame, const Identities& id
                  [&](std::size_t i) { return scene.softening_of(identities.component[i]) / frame.length; });
 }
 
-ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
-                            std::span<const Record> bodies) {
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<const Record> bodies) {
   ForceSetup setup;
-  setup.count = identities.size();
+  setup.count = bodies.size();
+  setup.galaxies = {{0, setup.count}};
   setup.dimensions = scene.axes();
   setup.law = {scene.law().softening / frame.length, scene.power};
   setup.periodic = frame.periodic;
-  setup.total_mass = setup.reach = 0;
-  for (std::size_t i = 0; i < setup.count; ++i) {
-    setup.total_mass += bodies[i].w;
-    setup.reach = std::max(setup.reach, largest_coordinate(bodies[i]));
-    if (i == 0 || identities.galaxy[i] != identities.galaxy[i - 1]) setup.galaxies.push_back({i, i});
-    ++setup.galaxies.back().end;
+  double total_mass = 0;
+  glm::vec3 reach(0);
+  for (const Record& body : bodies) {
+    total_mass += body.w;
+    reach = glm::max(reach, glm::abs(glm::vec3(body)));
   }
+  setup.total_mass = total_mass;
+  setup.reach = largest_coordinate(reach);
   if (!(setup.reach < kFarthestCoordinate)) {
     throw InputError("a particle is {:.3g} times farther out than most, and the limit is {:g}; remove it",
                      setup.reach, kFarthestCoordinate);
@@ -46,9 +47,28 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identi
   setup.theta = scene.theta;
   setup.close_pairs = scene.close_pairs;
   setup.has_base_level = scene.grid > 0 || !scene.close_pairs || scene.refinement == 0;
-  add_softenings(scene, frame, identities, bodies, setup);
-  if (scene.close_pairs) find_heavy_bodies(bodies.first(setup.count), setup);
+  if (scene.close_pairs) find_heavy_bodies(bodies, setup);
   return setup;
+}
+
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
+                            std::span<const Record> bodies) {
+  ForceSetup setup = make_force_setup(scene, frame, bodies.first(identities.size()));
+  setup.galaxies.clear();
+  for (std::size_t i = 0; i < setup.count; ++i) {
+    if (i == 0 || identities.galaxy[i] != identities.galaxy[i - 1]) setup.galaxies.push_back({i, i});
+    ++setup.galaxies.back().end;
+  }
+  add_softenings(scene, frame, identities, bodies, setup);
+  return setup;
+}
+
+Record target_record(const Frame& frame, const Vec3& point, std::size_t number) {
+  if (!(glm::distance(point, frame.origin) < kFarthestCoordinate * frame.length)) {
+    throw InputError("point {} is ({:g}, {:g}, {:g}); it must be finite, and within {:.2g} of the particles",
+                     number, point.x, point.y, point.z, kFarthestCoordinate * frame.length);
+  }
+  return frame.position_record(point, 0);
 }
 
 double potential_shift(const Scene& scene, const Frame& frame) {

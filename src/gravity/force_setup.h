@@ -18,7 +18,13 @@ inline constexpr double kMostTotalMass = 1.05;
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
                             std::span<const Record> bodies);
 
-/// The part of that which gives each component its softening.
+/// The same for one galaxy, with one softening.
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<const Record> bodies);
+
+/// A massless point to find the forces at. Throws InputError, with its number, if it is beyond reach.
+Record target_record(const Frame& frame, const Vec3& point, std::size_t number);
+
+/// The part of a setup which gives each component its softening.
 void add_softenings(const Scene& scene, const Frame& frame, const Identities& identities,
                     std::span<const Record> bodies, ForceSetup& setup);
 

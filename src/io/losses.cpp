@@ -16,6 +16,7 @@ void note_lost_physics(FileFormat format, const Scene& scene, const Snapshot& sn
   std::vector<std::string> lost;
   if (!snapshot.halos.empty()) lost.emplace_back("the rigid halo");
   if (!scene.potentials.empty()) lost.emplace_back("the analytic potentials");
+  if (scene.external) lost.emplace_back("the external field");
   if (scene.friction) lost.emplace_back("the friction");
   if (scene.softenings != Scene().softenings && !is_table)
     lost.emplace_back("the components' own softenings");
@@ -23,9 +24,9 @@ void note_lost_physics(FileFormat format, const Scene& scene, const Snapshot& sn
   if (scene.field != Vec3(0)) lost.emplace_back("the uniform field");
   if (scene.power != 2 && !is_table) lost.emplace_back("the power law");
   if (lost.empty()) return;
-  notes.push_back(
-      fmt::format("{} holds only particles, so a run started from it will lack {}; .hdf5 keeps all",
-                  is_table ? "a table" : "this format", listed(lost)));
+  notes.push_back(fmt::format(
+      "{} holds only particles, so a run started from it will lack {}; .hdf5 keeps all{}",
+      is_table ? "a table" : "this format", listed(lost), scene.external ? " but the external field" : ""));
 }
 
 bool holds_column(FileFormat format, std::string_view name, const WrittenNames& written) {

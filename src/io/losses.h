@@ -4,6 +4,9 @@
 
 namespace sombrero::io {
 
+/// In the warning on opening a run that was saved with one.
+inline constexpr std::string_view kLacksExternalField = "it was run in the external field";
+
 /// Names what a file of this format lacks of the scene, the particles, and the file that they came from.
 /// `written` is from the writer of GADGET or TIPSY.
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,

@@ -24,6 +24,10 @@ struct ExternalPotentials {
   [[nodiscard]] bool empty() const { return fixed.empty() && carried.empty(); }
   /// The acceleration, and in w the potential.
   [[nodiscard]] glm::dvec4 at(const Vec3& position, double time) const;
+  /// The same for many. Only this thread is used for a scene's external field.
+  [[nodiscard]] std::vector<glm::dvec4> at_each(std::span<const Vec3> positions, double time) const;
+  /// The potentials alone.
+  [[nodiscard]] std::vector<double> potentials_at(std::span<const Vec3> positions, double time) const;
   /// The potential energy of the carriers: in the fixed potentials, and in each other's.
   [[nodiscard]] double energy_of_carriers(double time) const;
 

@@ -4,6 +4,11 @@
 
 namespace sombrero {
 
+void Potential::add_values(std::span<const Vec3> offsets, double time, std::span<glm::dvec4> sums) const {
+#pragma omp parallel for if (offsets.size() > kRecordsWorthThreads)
+  for (std::size_t i = 0; i < offsets.size(); ++i) sums[i] += at(offsets[i], time);
+}
+
 Vec3 Potential::add_accelerations(const Placement& placement, std::span<const Record> bodies,
                                   std::span<Record> forces) const {
   return cpu::ordered_sum({0, bodies.size()}, [&](std::size_t i) {

@@ -22,6 +22,9 @@ class Potential {
   /// The acceleration, and in w the potential, this far from its centre.
   [[nodiscard]] virtual glm::dvec4 at(const Vec3& offset, double time) const = 0;
 
+  /// Adds that to each sum. Override it where many cost less together.
+  virtual void add_values(std::span<const Vec3> offsets, double time, std::span<glm::dvec4> sums) const;
+
   /// Adds that acceleration to each body's force, and returns the sum of mass times it, the same for any
   /// number of threads. Override it only to be quicker.
   virtual Vec3 add_accelerations(const Placement& placement, std::span<const Record> bodies,

@@ -14,6 +14,9 @@ struct GraphicsCard {
 /// made. The drivers may not comply, so check what it got.
 void offload_windows_to(const GraphicsCard& card);
 
+/// False only if there is certainly none. It loads no driver.
+bool may_have_graphics_card();
+
 bool has_wayland_display();
 
 }  // namespace sombrero::platform

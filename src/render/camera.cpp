@@ -3,6 +3,8 @@
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "scene/host.h"
+
 namespace sombrero::render {
 
 Stage stage_for(const Scene& scene, const Particles& particles, std::span<const RigidHalo> halos) {
@@ -25,11 +27,9 @@ Stage stage_for(const Scene& scene, const Particles& particles, std::span<const 
     mass += halo.mass;
     if (mass > 0) centre_of_mass = glm::mix(centre_of_mass, halo.position, halo.mass / mass);
   }
-  if (!scene.potentials.empty()) {
-    // The host stays put, while all else circles it.
-    const Vec3 host = scene.potentials[0].position * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0);
-    return {host, scene.view.radius.value_or(1.2 * glm::distance(host, spread.centre) +
-                                             std::min(1.2 * spread.outer_radius, 4 * spread.median_radius))};
+  if (const std::optional<Vec3> host = host_centre(scene)) {
+    return {*host, scene.view.radius.value_or(1.2 * glm::distance(*host, spread.centre) +
+                                              std::min(1.2 * spread.outer_radius, 4 * spread.median_radius))};
   }
   const double shift = glm::distance(centre_of_mass, spread.centre);
   const bool trusted = shift <= spread.outer_radius;

@@ -77,8 +77,9 @@ class InstalledFonts {
 }  // namespace
 
 std::optional<std::string> font_path() {
+  const char* const given = std::getenv("SOMBRERO_FONT");
   for (const char* path :
-       {SOMBRERO_FONT, "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+       {given != nullptr ? given : "", SOMBRERO_FONT, "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
         "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
         "/usr/share/fonts/truetype/DejaVuSans.ttf"}) {
     std::error_code missing;

@@ -50,12 +50,25 @@ void check_hermite(const Scene& scene, bool has_rigid_halos) {
   refuse_if(has_rigid_halos, "with a rigid halo", "put a [[potential]] in its place");
 }
 
+void check_external_field(const Scene& scene) {
+  const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
+    if (holds) throw InputError("an external field cannot be used {}; {}", what, fix);
+  };
+  refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu");
+  refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
+  refuse_if(scene.integrator == Integrator::hermite, "with the integrator hermite",
+            "use leapfrog, or a [[potential]] in its place");
+  refuse_if(scene.friction, "with friction, which needs the host's density",
+            "use a [[potential]] in its place");
+}
+
 }  // namespace
 
 void require_compatible(const Scene& scene, bool has_rigid_halos) {
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
+  if (scene.external) check_external_field(scene);
   if (scene.friction && (scene.dimensions != 3 || scene.power != 2 || scene.periodic > 0))
     throw InputError(
         "friction needs dimensions = 3, power = 2 and periodic = 0, for which its formula holds");

@@ -1,7 +1,9 @@
 #include "sombrero/core/frame.h"
-#include "numerics/quantile.h"
 
 #include <numeric>
+
+#include "numerics/quantile.h"
+#include "scene/host.h"
 
 namespace sombrero {
 
@@ -36,12 +38,11 @@ Frame::Frame(const Scene& scene, const Particles& particles) : periodic(scene.pe
     origin = spread.centre;
     length = std::exp2(std::round(std::log2(std::max(spread.median_radius, scene.law().softening))));
     image_side = 2.5 * std::max(spread.outer_radius, scene.law().softening) / length;
-    if (!scene.potentials.empty()) {
+    if (const std::optional<Vec3> host = host_centre(scene)) {
       // A cluster will circle its host, so the frame is made for the orbit.
-      const Vec3 host = scene.potentials[0].position * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0);
-      const double orbit = glm::distance(host, origin);
+      const double orbit = glm::distance(*host, origin);
       const double side = image_side * length + 2.5 * orbit;
-      origin = host;
+      origin = *host;
       length = std::max(length, std::exp2(std::round(std::log2(orbit))));
       image_side = side / length;
     }

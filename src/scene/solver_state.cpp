@@ -21,7 +21,7 @@ bool needs_new_solver(const Scene& old, Scene changed) {
   changed.step_accuracy = old.step_accuracy;
   changed.backwards = old.backwards;
   return differs(old, changed, Effect::acts_at_once) || changed.dimensions != old.dimensions ||
-         changed.units != old.units;
+         changed.units != old.units || changed.external != old.external;
 }
 
 bool SolverState::suits(Scene other) const {

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <functional>
+#include <utility>
 
 namespace sombrero {
 
@@ -13,9 +15,14 @@ struct Cancelled : std::exception {
 /// Links long work to another thread that watches it and may cancel it.
 class Progress {
  public:
+  Progress() = default;
+  /// For a watcher with no thread of its own: it is called at each report, and what it throws ends the work.
+  explicit Progress(std::function<void()> listener) : listener_(std::move(listener)) {}
+
   /// Called by the work, outside OpenMP regions. Throws Cancelled when asked to stop.
   void report(double fraction) {
     fraction_ = fraction;
+    if (listener_) listener_();
     if (cancelled_) throw Cancelled();
   }
   [[nodiscard]] double fraction() const { return fraction_; }
@@ -34,6 +41,7 @@ class Progress {
  private:
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> cancelled_ = false;
+  std::function<void()> listener_;
 };
 
 class Stopwatch {

@@ -3,9 +3,11 @@
 // A scene is a plain value that fixes a run. settings.cpp explains each field; an empty optional means
 // "fit it to the particles".
 
+#include <memory>
 #include <vector>
 
 #include "sombrero/core/analytic_potential.h"
+#include "sombrero/core/external_field.h"
 #include "sombrero/core/force_law.h"
 #include "sombrero/core/galaxy.h"
 #include "sombrero/core/integrators.h"
@@ -127,6 +129,8 @@ struct Scene {
   std::optional<double> coulomb_logarithm = {};
   bool backwards = false;
   std::vector<FilePart> files = {};
+  /// Or null. It is the one field that is no setting, since only a program can make it.
+  std::shared_ptr<const ExternalField> external = {};
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

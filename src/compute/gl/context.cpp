@@ -14,6 +14,7 @@ namespace {
 
 thread_local std::optional<DeviceInfo> current_device;
 thread_local bool context_is_lost = false;  // the driver says so only until it has recovered
+std::atomic<bool> searches = true, has_loaded_drivers = false, has_inherited_drivers = false;
 std::atomic<int> error_count = 0;
 std::mutex messages_mutex;  // the driver may call from a thread of its own
 std::string last_error_message;
@@ -71,7 +72,13 @@ void adopt_current_context() {
 }
 
 const DeviceInfo& require_device() {
+  if (has_inherited_drivers) {
+    throw Failure(
+        "OpenGL cannot be used in a process that was forked from one that had used it; start workers by "
+        "spawn, or use the CPU and draw in the parent");
+  }
   if (!current_device) {
+    has_loaded_drivers = true;
     open_headless_context();
     adopt_current_context();
   }
@@ -80,11 +87,15 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() {
   try {
-    return context_is_lost ? nullptr : &require_device();
+    return context_is_lost || !(searches || current_device) ? nullptr : &require_device();
   } catch (const Failure&) {
     return nullptr;
   }
 }
+
+void stop_searching() { searches = false; }
+
+void notice_fork() { has_inherited_drivers = has_loaded_drivers.load(); }
 
 void require_health(unsigned taken) {
   const GLenum error = taken != GL_NO_ERROR ? taken : glGetError();

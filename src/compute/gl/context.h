@@ -40,6 +40,13 @@ const DeviceInfo& require_device();
 /// The same, but null on failure.
 const DeviceInfo* find_device();
 
+/// From now on find_device() loads no driver: it gives a device only once require_device() has.
+void stop_searching();
+
+/// Call it in the child of a fork. A driver that the parent had loaded cannot work there, so there is then no
+/// device.
+void notice_fork();
+
 /// Throws GpuFailure if this thread's context is lost, or has had an error since the last call. `taken` is an
 /// error that the caller has already had from glGetError().
 void require_health(unsigned taken = 0);

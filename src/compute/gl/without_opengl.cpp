@@ -14,6 +14,10 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() { return nullptr; }
 
+void stop_searching() {}
+
+void notice_fork() {}
+
 std::vector<std::string> performance_remarks() { return {}; }
 
 std::vector<DeviceInfo> list_devices() { return {}; }

@@ -69,6 +69,7 @@ void require_plain_gravity(const Scene& scene, const Snapshot& snapshot) {
   refuse_if(scene.gravity() == 0, "G = 0", "use another --G");
   refuse_if(scene.law().softening == 0, "no softening", "give a --softening above 0");
   refuse_if(!scene.potentials.empty(), "an analytic potential", "take the [[potential]] out of the scene");
+  refuse_if(scene.external != nullptr, "an external field", "take it out of the scene");
   refuse_if(scene.backwards, "time running backwards", "use --set backwards=false");
   refuse_if(scene.drag > 0, "drag", "use --set drag=0");
   refuse_if(scene.field != Vec3(0), "a uniform field", "use --set field=0,0,0");

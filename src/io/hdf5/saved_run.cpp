@@ -1,6 +1,7 @@
 #include "io/hdf5/saved_run.h"
 
 #include "io/hdf5/hdf5_units.h"
+#include "io/losses.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "scene/solver_state.h"
@@ -221,6 +222,7 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
   group.set("Time", snapshot.time);
   group.set("ComponentTypes", component_types(type_of));
   group.add_all("Scene", scene_to_toml(scene));
+  if (scene.external) group.add_all("ExternalField", scene.external->name());
   group.add_all("Components", snapshot.particles.component);
   group.add_all("Galaxies", snapshot.particles.galaxy);
   if (StoredUnits(scene, snapshot).mass_divisor != 1) group.add_all("Masses", snapshot.particles.mass);
@@ -235,6 +237,11 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   const Hdf5Node text = group.at("Scene");
   file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.place());
   file.has_whole_scene = true;
+  if (const std::optional<Hdf5Node> field = group.find({"ExternalField"})) {
+    file.warnings.push_back(fmt::format(
+        "{}: {} {}, which no file can hold, so it goes on without; in Python, give it as external= again",
+        group.place(), kLacksExternalField, field->read_all<std::string>(1 << 16)));
+  }
   // The writer makes up units for a scene that has none, and they must not come back as the particles' own.
   const CgsUnits made_up = StoredUnits(file.scene, Snapshot()).cgs;
   if (const std::optional<CgsUnits>& stated = snapshot.stated_units;

@@ -1,6 +1,7 @@
 #include "platform/display.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -20,6 +21,13 @@ void offload_windows_to(const GraphicsCard& card) {
   std::ranges::replace_if(
       address, [](char letter) { return letter == ':' || letter == '.'; }, '_');
   if (!missing) setenv("DRI_PRIME", ("pci-" + address).c_str(), 1);
+}
+
+bool may_have_graphics_card() {
+  std::error_code unreadable;
+  // The last is how Windows lends its card to Linux.
+  return std::ranges::any_of(std::array{"/dev/dri", "/dev/nvidiactl", "/dev/dxg"},
+                             [&](const char* node) { return std::filesystem::exists(node, unreadable); });
 }
 
 bool has_wayland_display() { return std::getenv("WAYLAND_DISPLAY") != nullptr; }
