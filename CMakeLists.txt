@@ -3,6 +3,7 @@ project(Sombrero VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An N-body galaxy simul
 
 option(SOMBRERO_OPENGL "Build the window, render and the GPU methods" ON)
 option(SOMBRERO_TESTS "Build the tests, benchmarks and examples" OFF)
+option(SOMBRERO_PYTHON "Build the Python package; needs nanobind" OFF)
 option(SOMBRERO_UNITY "Compile each folder as one file: quicker from scratch, slower after a small edit" ON)
 option(SOMBRERO_WERROR "Treat compiler warnings as errors" OFF)
 option(SOMBRERO_SANITIZE "Check for memory errors and undefined behaviour" OFF)
@@ -46,6 +47,9 @@ include(third_party/Dependencies.cmake)
 include(cmake/Layers.cmake)
 add_subdirectory(src)
 add_subdirectory(packaging)
+if(SOMBRERO_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(SOMBRERO_TESTS)
   enable_testing()

@@ -26,7 +26,7 @@ install(TARGETS sombrero_library EXPORT SombreroTargets INCLUDES DESTINATION ${C
 install(EXPORT SombreroTargets NAMESPACE Sombrero:: DESTINATION ${package})
 write_basic_package_version_file(SombreroConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES SombreroConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/SombreroConfigVersion.cmake DESTINATION ${package})
-install(DIRECTORY ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libsombrero-dev)
+install(DIRECTORY ../examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libsombrero-dev PATTERN __pycache__ EXCLUDE)
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libsombrero-dev RENAME copyright)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build="$root/build"
+venv="$root/build/venv"
+python_options=(-DSOMBRERO_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python")
 
 program_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libglm-dev libtomlplusplus-dev libcli11-dev
@@ -11,7 +13,8 @@ program_packages=(
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
 {
-  test_packages=(libgtest-dev libgmock-dev xvfb xdotool libx11-dev ffmpeg ccache)
+  python_packages=(python3-dev python3-venv)
+  test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool procps libx11-dev ffmpeg ccache "${python_packages[@]}")
   install_test_packages=(desktop-file-utils dpkg-dev file groff-base)
   lint_packages=(clang-format clang-tidy libomp-dev glslang-tools shellcheck)
 }
@@ -41,6 +44,25 @@ install_missing() {
   fi
   "${as_root[@]}" apt-get update -qq >&2 || say "The package lists could not be refreshed; trying the ones at hand."
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Makes a virtual environment with the tools that python/requirements.txt lists, unless it is up to date.
+install_python_tools() {
+  cmp -s "$root/python/requirements.txt" "$venv/requirements.txt" && return 0
+  say "Installing the Python tools into $venv"
+  python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile -r "$root/python/requirements.txt" >&2
+  cp "$root/python/requirements.txt" "$venv"
+}
+
+# Builds the Python package, and lays it out in $build/package as a wheel would.
+stage_python_package() {
+  install_python_tools
+  configure "${python_options[@]}"
+  compile sombrero sombrero_python sombrero-hdf5-trial
+  rm -rf "$build/package"
+  cmake --install "$build" --component python --prefix "$build/package" >/dev/null
+  cp -r "$root/python/sombrero" "$build/package"
 }
 
 # Takes CMake options. The log is shown only if it fails.

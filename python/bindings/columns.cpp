@@ -1,0 +1,51 @@
+// Particles as a dict of NumPy arrays.
+
+#include "particles/columns.h"
+
+#include "sombrero/core/errors.h"
+#include "support.h"
+
+namespace sombrero::python {
+namespace {
+
+template <class Number, class T>
+void take_column(const nb::dict& columns, const std::string& name, std::vector<T>& column) {
+  if (!columns.contains(name)) return;
+  std::vector<T> values = from_numpy<T>(nb::cast<Given<Number>>(columns[name.c_str()]));
+  if (values.size() != column.size())
+    throw InputError("{} has {} rows, and there are {} particles", name, values.size(), column.size());
+  column = std::move(values);
+}
+
+}  // namespace
+
+nb::dict columns_of(Particles particles) {
+  nb::dict columns;
+  columns["position"] = to_numpy(std::move(particles.position));
+  columns["velocity"] = to_numpy(std::move(particles.velocity));
+  columns["mass"] = to_numpy(std::move(particles.mass));
+  columns["id"] = to_numpy(std::move(particles.id));
+  columns["component"] = to_numpy(std::move(particles.component));
+  columns["galaxy"] = to_numpy(std::move(particles.galaxy));
+  for (const OptionalColumn& known : kOptionalColumns) {
+    if (const auto found = particles.optional_columns.find(known.name);
+        found != particles.optional_columns.end())
+      columns[found->first.c_str()] = to_numpy(std::move(found->second));
+  }
+  return columns;
+}
+
+void set_columns(Particles& particles, const nb::dict& columns) {
+  take_column<double>(columns, "position", particles.position);
+  take_column<double>(columns, "velocity", particles.velocity);
+  take_column<double>(columns, "mass", particles.mass);
+  take_column<std::int64_t>(columns, "id", particles.id);
+  take_column<std::uint8_t>(columns, "component", particles.component);
+  take_column<std::uint16_t>(columns, "galaxy", particles.galaxy);
+  for (const OptionalColumn& known : kOptionalColumns) {
+    if (const std::string name(known.name); columns.contains(name))
+      take_column<double>(columns, name, make_optional_column(particles, name));
+  }
+}
+
+}  // namespace sombrero::python

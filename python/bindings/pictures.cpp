@@ -1,0 +1,104 @@
+// Photographs, maps and videos of a run.
+
+#include "compute/gl/context.h"
+#include "io/media/video.h"
+#include "io/picture_size.h"
+#include "render/renderer.h"
+#include "run.h"
+#include "sombrero/io/png.h"
+#include "studio/sky_frame.h"
+
+namespace sombrero::python {
+namespace {
+
+/// It lasts as long as its thread's context, which is never closed.
+render::Renderer& this_threads_renderer() {
+  gl::require_device();
+  thread_local auto* const renderer = new render::Renderer();
+  return *renderer;
+}
+
+/// `viewed` is the run's scene with another view.
+Image photograph(Run& run, const Scene& viewed, int width, int height, Progress& progress) {
+  io::check_picture_size(width, height, false, "size");
+  render::Renderer& renderer = this_threads_renderer();
+  Simulation& simulation = run.simulation();
+  run.observer().refresh(simulation, viewed.view, static_cast<double>(width) / height, false, progress);
+  return renderer.photograph(run.observer().subject(simulation), viewed.view, width, height);
+}
+
+SkyMaps maps_of(Run& run, const Scene& viewed, int width, int height) {
+  const SkyFrame frame = studio::sky_frame_of({viewed.view, run.stage(), viewed.axes()}, width, height);
+  SkyMaps maps = sky_maps(viewed, run.simulation().snapshot().particles, frame);
+  if (std::ranges::max(maps.surface_density) == 0)
+    say("warning",
+        "no star with mass is in view, so the brightness is zero; see view.radius and view.show_halo");
+  return maps;
+}
+
+nb::dict maps_as_arrays(Run& run, const Scene& viewed, int width, int height) {
+  SkyMaps maps = without_gil([&](Progress&) { return maps_of(run, viewed, width, height); });
+  const auto image = [&](std::vector<double>& values) {
+    return to_numpy<double>(std::move(values),
+                            {static_cast<std::size_t>(height), static_cast<std::size_t>(width)});
+  };
+  nb::dict fields;
+  fields["surface_density"] = image(maps.surface_density);
+  fields["velocity"] = image(maps.velocity);
+  fields["dispersion"] = image(maps.dispersion);
+  fields["pixel"] = maps.frame.pixel;
+  return fields;
+}
+
+void open_video(io::VideoWriter* video, const nb::bytes& name, int width, int height, int frames_a_second) {
+  const io::Path path = to_path(name);
+  if (!io::is_video_name(path))
+    throw InputError("{}: end a video's name in .mp4, .mkv, .mov, .webm or .gif", path.string());
+  io::check_picture_size(width, height, true, "size");
+  gl::require_device();
+  new (video) io::VideoWriter(path, width, height, frames_a_second);
+  if (video->writes_frames())
+    say("warning", fmt::format("ffmpeg is not installed, so the frames go as PNG files into {}",
+                               video->destination().string()));
+}
+
+}  // namespace
+
+void bind_pictures(nb::module_& module) {
+  module.def("picture", [](Run& run, const Scene& viewed, int width, int height) {
+    Image image =
+        without_gil([&](Progress& progress) { return photograph(run, viewed, width, height, progress); });
+    return to_numpy<std::uint8_t>(std::move(image.rgb),
+                                  {static_cast<std::size_t>(height), static_cast<std::size_t>(width), 3});
+  });
+  module.def("save_picture", [](Run& run, const Scene& viewed, int width, int height, const nb::bytes& name) {
+    const io::Path path = to_path(name);
+    without_gil([&](Progress& progress) {
+      io::OutputFile file(path);
+      io::write_png(file, photograph(run, viewed, width, height, progress));
+      file.commit();
+    });
+  });
+  module.def("maps", maps_as_arrays);
+  module.def("save_maps", [](Run& run, const Scene& viewed, int width, int height, const nb::bytes& name) {
+    const io::Path path = to_path(name);
+    without_gil([&](Progress&) {
+      save_fits(path, maps_of(run, viewed, width, height), viewed, run.described().time());
+    });
+  });
+  nb::class_<io::VideoWriter>(module, "Video")
+      .def("__init__", open_video)
+      .def_prop_ro("frames", &io::VideoWriter::frames)
+      .def("add",
+           [](io::VideoWriter& video, Run& run, const Scene& viewed) {
+             without_gil([&](Progress& progress) {
+               video.add(photograph(run, viewed, video.size().x, video.size().y, progress));
+             });
+           })
+      .def("finish", [](io::VideoWriter& video) {
+        without_gil([&](Progress&) { video.finish(); });
+        return nb::bytes(video.destination().c_str());
+      });
+}
+
+}  // namespace sombrero::python

@@ -1,0 +1,91 @@
+#pragma once
+
+// What the bindings share. They are private: python/sombrero checks and converts what users give.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "sombrero/core/particles.h"
+#include "sombrero/core/progress.h"
+
+namespace sombrero::python {
+
+namespace nb = nanobind;
+
+template <class T>
+using Given = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
+template <class T>
+using Numpy = nb::ndarray<nb::numpy, T>;
+
+/// Hands the values over without a copy.
+template <class Number, class T, class Allocator>
+Numpy<Number> to_numpy(std::vector<T, Allocator> values, std::initializer_list<std::size_t> shape) {
+  using Values = std::vector<T, Allocator>;
+  auto* const held = new Values(std::move(values));
+  const nb::capsule owner(held, [](void* pointer) noexcept { delete static_cast<Values*>(pointer); });
+  return {reinterpret_cast<Number*>(held->data()), shape, owner};
+}
+
+/// A row for each value.
+template <class T>
+auto to_numpy(std::vector<T> values) {
+  const std::size_t rows = values.size();
+  if constexpr (std::is_arithmetic_v<T>) {
+    return to_numpy<T>(std::move(values), {rows});
+  } else if constexpr (std::is_enum_v<T>) {
+    return to_numpy<std::underlying_type_t<T>>(std::move(values), {rows});
+  } else {
+    return to_numpy<double>(std::move(values), {rows, sizeof(T) / sizeof(double)});
+  }
+}
+
+/// The array's rows, each as a T.
+template <class T, class Number>
+std::vector<T> from_numpy(const Given<Number>& array) {
+  const auto* const first = reinterpret_cast<const T*>(array.data());
+  return {first, first + array.nbytes() / sizeof(T)};
+}
+
+/// Messages may quote files, whose bytes need not be UTF-8.
+nb::str to_text(std::string_view text);
+inline std::string to_path(const nb::bytes& path) { return {path.c_str(), path.size()}; }
+
+/// Keeps a "note" or a "warning" until this thread's take_messages().
+void say(std::string_view kind, std::string_view message);
+
+/// While it lasts, other Python threads run, and Ctrl-C ends the work that reports to progress().
+class Working {
+ public:
+  Working();
+
+  Progress& progress() { return progress_; }
+
+ private:
+  nb::gil_scoped_release released_;
+  Progress progress_;
+};
+
+/// Returns work(progress), which must not touch Python's objects.
+template <class Work>
+auto without_gil(Work&& work) {
+  Working working;
+  return work(working.progress());
+}
+
+nb::dict columns_of(Particles particles);
+/// Overwrites the columns that are named, which must be as long as `particles`.
+void set_columns(Particles& particles, const nb::dict& columns);
+
+void bind_process(nb::module_& module);
+void bind_scenes(nb::module_& module);
+void bind_gravity(nb::module_& module);
+void bind_run(nb::module_& module);
+void bind_measures(nb::module_& module);
+void bind_pictures(nb::module_& module);
+
+}  // namespace sombrero::python

@@ -1,0 +1,44 @@
+"""An N-body galaxy simulator.
+
+>>> simulation = sombrero.Simulation("antennae", particles=20_000)
+>>> simulation.run(until=100)
+>>> acceleration, potential = sombrero.gravity(simulation.position, simulation.mass, softening=0.1)
+"""
+
+from ._errors import Diverged, Failure, InputError, SombreroWarning
+from ._gravity import gravity
+from ._keys import Key, keys, presets
+from ._measuring import Diagnostics, Profile, Structure
+from ._native import core as _core
+from ._native import select_gpu, set_threads, threads
+from ._parts import Body, Bulge, Disc, Galaxy, Halo, Potential
+from ._pictures import Maps
+from ._simulation import Simulation, compare
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "Body",
+    "Bulge",
+    "Diagnostics",
+    "Disc",
+    "Diverged",
+    "Failure",
+    "Galaxy",
+    "Halo",
+    "InputError",
+    "Key",
+    "Maps",
+    "Potential",
+    "Profile",
+    "Simulation",
+    "SombreroWarning",
+    "Structure",
+    "compare",
+    "gravity",
+    "keys",
+    "presets",
+    "select_gpu",
+    "set_threads",
+    "threads",
+]

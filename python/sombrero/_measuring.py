@@ -1,0 +1,186 @@
+"""Measurements of a simulation, in the scene's units."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _columns
+from ._errors import InputError
+from ._keys import Changes, find_key
+from ._native import core
+from ._state import State
+from ._values import Floats, in_space, real_array, require_finite, whole_number
+
+METHODS = ("direct", "tree", "blur")
+_TIMING = np.dtype(
+    [
+        ("method", "U12"),
+        ("device", "U3"),
+        ("particles", np.int64),
+        ("seconds", float),
+        ("error_median", float),
+        ("error_p99", float),
+        ("speed_up", float),
+        ("extrapolated", bool),
+    ]
+)
+_QUANTITIES = _columns.QUANTITIES | {
+    "time": "time",
+    "energy": "energy",
+    "acceleration": "acceleration",
+    "potential": "potential",
+    "metallicity": "",
+    "G": "G",
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Diagnostics:
+    """Totals, summed in float64. Rigid halos count in the energies and momenta."""
+
+    time: float
+    kinetic_energy: float
+    potential_energy: float
+    energy: float
+    momentum: Floats
+    angular_momentum: Floats
+    """About the origin."""
+    virial_ratio: float
+    """1 in equilibrium."""
+    lagrangian_radii: Floats
+    """About the centre of mass, holding 10%, 50% and 90% of the mass."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Structure:
+    """The shape of one galaxy, about its own centre and spin axis."""
+
+    centre: Floats
+    """Of the densest part, which tails and companions do not pull aside."""
+    velocity: Floats
+    bound_mass: float
+    half_mass_radius: float
+    """Of the disc, or else of everything."""
+    disc_thickness: float
+    """The median height above the plane."""
+    bar_strength: float
+    """The m = 2 amplitude: 0 when round, over 0.2 when barred."""
+    pattern_speed: float
+
+
+@dataclasses.dataclass(frozen=True)
+class Profile:
+    """One component in shells from 1/1.2 to 1.2 times each radius. All are zero where a shell is empty."""
+
+    density: Floats
+    dispersion: Floats
+    """Along one axis, about the mean rotation and expansion."""
+    radial_dispersion: Floats
+
+
+class Measuring(State):
+    def _warn_of_energy(self) -> None:
+        if self._field:
+            self._field.warn_if_without_potential()
+
+    @property
+    def energy(self) -> float:
+        """The total, with the external fields."""
+        with self._working() as run:
+            energy = core.energy(run)
+        self._warn_of_energy()
+        return energy
+
+    def diagnostics(self) -> Diagnostics:
+        """The energies, the momenta and the size."""
+        with self._working() as run:
+            now = Diagnostics(**core.diagnostics(run))
+        self._warn_of_energy()
+        return now
+
+    def _present_forces(self) -> Floats:
+        with self._working() as run:
+            if self._forces is None:
+                self._forces = core.forces(run)
+                self._forces.flags.writeable = False
+            return self._forces
+
+    @property
+    def acceleration(self) -> Floats:
+        """Each particle's, with the external fields, as a speed squared over a length. Read-only."""
+        return self._present_forces()[:, :3]
+
+    @property
+    def potential(self) -> Floats:
+        """At each particle, of the other particles alone. Read-only."""
+        return self._present_forces()[:, 3]
+
+    def gravity_at(self, points: ArrayLike) -> tuple[Floats, Floats]:
+        """`acceleration` and `potential` at massless points, of shape (M, 3)."""
+        places = np.atleast_2d(real_array(self._scale.plain(points, "length", "points"), "points"))
+        with self._working() as run:
+            forces = core.forces_at(run, in_space(places, "points"))
+        return forces[:, :3], forces[:, 3]
+
+    def quantity(self, name: str) -> Any:
+        """A column, a scene key, "time", "energy", "acceleration" or "potential", as an astropy quantity."""
+        key = find_key(name)[1]
+        quantity = _QUANTITIES.get(name, key and key.quantity)
+        value = getattr(self, name, None) if quantity is not None else None
+        if value is None or isinstance(value, str):
+            raise InputError(f"{name} is no number of this simulation")
+        return np.array(value) << self._scale.unit(quantity or "")
+
+    def structure(self, galaxy: int = 0) -> Structure:
+        """Of the particles with this number in the column `galaxy`."""
+        with self._working() as run:
+            return Structure(**core.structure(run, whole_number(galaxy, "galaxy", 0, 65535)))
+
+    def _radii(self, radii: ArrayLike) -> list[float]:
+        values = np.atleast_1d(real_array(self._scale.plain(radii, "length", "radii"), "radii"))
+        require_finite(values, "radii")
+        if values.ndim != 1 or (values < 0).any() or (np.diff(values) <= 0).any() or values.size == 0:
+            raise InputError("radii must be a list of rising numbers, from 0 or more")
+        return [float(radius) for radius in values]
+
+    def rotation_curve(self, radii: ArrayLike, galaxy: int = 0) -> dict[str, Floats]:
+        """The circular speed from each component's gravity alone, and the "total"; negative if outward."""
+        with self._working() as run:
+            curves = core.rotation_curves(run, whole_number(galaxy, "galaxy", 0, 65535), self._radii(radii))
+        squares = sum((speed * np.abs(speed) for speed in curves.values()), np.zeros(np.size(radii)))
+        return {**curves, "total": np.sign(squares) * np.sqrt(np.abs(squares))}
+
+    def profiles(self, radii: ArrayLike, galaxy: int = 0) -> dict[str, Profile]:
+        """The density and dispersions of each component."""
+        with self._working() as run:
+            shells = core.profiles(run, whole_number(galaxy, "galaxy", 0, 65535), self._radii(radii))
+        return {component: Profile(*rows.T) for component, rows in shells.items()}
+
+    def local_density(self) -> Floats:
+        """At each particle, the mass per volume, or per area in 2D, of about 32 neighbours."""
+        with self._working() as run:
+            return core.densities(run)
+
+    def force_errors(self, method: str | None = None, **keys: Any) -> Floats:
+        """Each particle's relative acceleration error, under this method or the simulation's own.
+
+        It is against the direct sum, or for many particles against the tree at a small opening angle. `keys`
+        are the method's settings, such as theta.
+        """
+        with self._working() as run:
+            scene = run.scene
+            Changes.of(keys | ({"method": method} if method else {})).apply(scene, self._scale.stated)
+            return core.force_errors(run, scene)
+
+    def compare(self, methods: Sequence[str] = METHODS) -> NDArray[np.void]:
+        """Times one force evaluation by each method, as `sombrero bench` does.
+
+        Returns a structured array with a row for each: method, device, particles, seconds, error_median,
+        error_p99, speed_up (over direct), and extrapolated (whether direct was timed on fewer particles).
+        """
+        names = [methods] if isinstance(methods, str) else [str(method) for method in methods]
+        with self._working() as run:
+            return np.array(core.compare(run, names), _TIMING)

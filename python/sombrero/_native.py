@@ -1,0 +1,69 @@
+"""Loads the compiled module, and passes on what it says."""
+
+import contextlib
+import logging
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+
+from ._errors import SombreroWarning
+from ._programs import HDF5_TRIAL, load_graphics_libraries
+from ._values import whole_number
+
+__all__ = ["core", "select_gpu", "set_threads", "telling", "threads", "warn"]
+
+load_graphics_libraries()
+# OpenMP reads this as it loads. By default its threads spin for milliseconds, on cores that workers need.
+_shortens_spinning = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
+if _shortens_spinning:
+    os.environ["GOMP_SPINCOUNT"] = "1200"
+try:
+    from . import _core as core
+finally:
+    if _shortens_spinning:
+        del os.environ["GOMP_SPINCOUNT"]
+
+core.start(os.fsencode(HDF5_TRIAL), threading.main_thread().ident or 0)
+os.register_at_fork(before=core.before_fork, after_in_child=core.after_fork)
+
+_log = logging.getLogger("sombrero")
+
+
+def warn(message: str) -> None:
+    """Points at the first caller outside the package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in ("sombrero", "contextlib"):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, SombreroWarning, stacklevel=level)
+
+
+@contextlib.contextmanager
+def telling(notes: list[str] | None = None) -> Iterator[None]:
+    """Turns what the compiled module says meanwhile into log records, `notes` and warnings."""
+    try:
+        yield
+    finally:
+        for kind, message in core.take_messages():
+            if kind == "warning":
+                warn(message)
+                continue
+            _log.info(message)
+            if notes is not None and message not in notes:
+                notes.append(message)
+
+
+def set_threads(count: int) -> None:
+    """Sets how many threads this process computes with. Results do not depend on it."""
+    core.set_threads(whole_number(count, "threads", 1, 1024))
+
+
+def threads() -> int:
+    """How many threads this process computes with: by default one for each core, or OMP_NUM_THREADS."""
+    return core.threads()
+
+
+def select_gpu(which: int | str) -> str:
+    """Chooses a GPU by its number in `sombrero devices`, or by part of its name, before any is used."""
+    return core.select_gpu(str(which))

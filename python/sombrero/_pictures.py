@@ -1,0 +1,158 @@
+"""Pictures, maps, videos and the window."""
+
+import dataclasses
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._errors import Failure, InputError
+from ._keys import Changes
+from ._native import core, telling, warn
+from ._programs import PROGRAM, program_environment
+from ._running import Running
+from ._values import Floats, PathLike, path_bytes, real_number, whole_number
+
+Size = tuple[int, int]
+_LONGEST_PICTURE, _LONGEST_MAP = 65536, 8192
+
+
+@dataclasses.dataclass(frozen=True)
+class Maps:
+    """What an observer would measure of the stars, in the scene's units. Rows run upward."""
+
+    surface_density: Floats
+    velocity: Floats
+    """The mean along the line of sight, positive away; NaN without stars."""
+    dispersion: Floats
+    pixel: float
+    """The side of one."""
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        """For matplotlib's imshow, with origin="lower"."""
+        up, right = (side * self.pixel / 2 for side in self.velocity.shape)
+        return -right, right, -up, up
+
+
+def _sides(size: Any, longest: int) -> Size:
+    if not isinstance(size, tuple | list) or len(size) != 2:
+        raise InputError(f"size must be (width, height), not {size!r:.100}")
+    return whole_number(size[0], "the width", 16, longest), whole_number(size[1], "the height", 16, longest)
+
+
+def _require_ending(path: PathLike, ending: bytes) -> bytes:
+    name = path_bytes(path)
+    if not name.lower().endswith(ending):
+        raise InputError(f"{os.fsdecode(name)}: end the name in {ending.decode()}")
+    return name
+
+
+class Picturing(Running):
+    def _viewed(self, run: core.Run, view: Mapping[str, Any]) -> core.Scene:
+        """The scene with the keys of `view`, which may leave out their "view_"."""
+        changes = Changes.of(
+            {name if name.startswith("view") else f"view.{name}": view[name] for name in view}
+        )
+        scene = run.scene
+        changes.apply(scene, self._scale.stated)
+        return scene
+
+    def picture(self, size: Size = (1280, 720), **view: Any) -> NDArray[np.uint8]:
+        """The photograph, as sRGB of shape (height, width, 3) with the top row first. It needs OpenGL.
+
+        `view` has view keys for this picture alone, such as elevation=90 or colour="speed".
+        """
+        with self._working() as run:
+            return core.picture(run, self._viewed(run, view), *_sides(size, _LONGEST_PICTURE))
+
+    def save_picture(self, path: PathLike, size: Size = (1280, 720), **view: Any) -> None:
+        """Writes picture() as a PNG file."""
+        with self._working() as run:
+            sides = _sides(size, _LONGEST_PICTURE)
+            core.save_picture(run, self._viewed(run, view), *sides, _require_ending(path, b".png"))
+
+    def _repr_png_(self) -> bytes | None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "picture.png")
+            try:
+                self.save_picture(path, (800, 450))
+            except Failure:  # without OpenGL, a notebook shows the text
+                return None
+            return path.read_bytes()
+
+    def maps(self, size: Size = (256, 256), **view: Any) -> Maps:
+        """The surface density, velocity and dispersion of what picture() shows. It needs no OpenGL."""
+        with self._working() as run:
+            return Maps(**core.maps(run, self._viewed(run, view), *_sides(size, _LONGEST_MAP)))
+
+    def save_maps(self, path: PathLike, size: Size = (256, 256), **view: Any) -> None:
+        """Writes maps() as a FITS file."""
+        with self._working() as run:
+            sides = _sides(size, _LONGEST_MAP)
+            core.save_maps(run, self._viewed(run, view), *sides, _require_ending(path, b".fits"))
+
+    def record(
+        self,
+        path: PathLike,
+        until: float | None = None,
+        *,
+        steps: int | None = None,
+        every: int = 1,
+        size: Size = (1280, 720),
+        fps: int = 30,
+        orbit: float = 0,
+        progress: bool | None = None,
+        **view: Any,
+    ) -> Path:
+        """Does as run(), and films it with ffmpeg. If the run is cut short, the frames so far are kept.
+
+        Args:
+            path: Ends in .mp4, .mkv, .mov, .webm or .gif.
+            every: How many steps lie between frames.
+            orbit: The degrees that the camera turns through, over the whole video.
+
+        Returns:
+            The video; or without ffmpeg, a folder of PNG files.
+        """
+        total = self._steps_for(until, steps)[1]
+        every = whole_number(every, "every", 1, 10**15)
+        turn = real_number(self._scale.plain(orbit, "angle", "orbit"), "orbit") / (1 - (-total // every))
+        with self._working() as run:
+            azimuth = self._viewed(run, view).values()["view.azimuth"]
+            video = core.Video(
+                path_bytes(path), *_sides(size, _LONGEST_PICTURE), whole_number(fps, "fps", 1, 240)
+            )
+
+        def add_frame(_: object) -> None:
+            turned = {"view.azimuth": (azimuth + turn * video.frames) % 360} if turn else {}
+            with self._working() as run:
+                video.add(run, self._viewed(run, view | turned))
+
+        add_frame(self)
+        try:
+            self.run(until, steps=steps, callback=add_frame, every=every, progress=progress)
+        finally:
+            with telling():
+                destination = Path(os.fsdecode(video.finish()))
+        return destination
+
+    def window(self) -> None:
+        """Opens a copy of the simulation in the window, and waits until that is closed."""
+        if self._field:
+            warn(f"the window cannot ask the external field {self._field.name}, so it runs without")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "simulation.hdf5")
+            with self._working() as run:
+                run.save(os.fsencode(path))
+            ended = subprocess.run(
+                [PROGRAM, path], env=program_environment(), capture_output=True, text=True, errors="replace"
+            )
+        if ended.returncode != 0:
+            reason = ended.stderr.rpartition("error: ")[2].strip()
+            raise Failure(f"the window failed: {reason or f'it ended with status {ended.returncode}'}")

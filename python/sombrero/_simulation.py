@@ -1,0 +1,199 @@
+"""Making, saving and copying a simulation."""
+
+import inspect
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _columns, _neighbours
+from ._errors import InputError
+from ._keys import Changes, describe_keys
+from ._keys import keys as scene_keys
+from ._measuring import METHODS, Measuring
+from ._native import core, telling, warn
+from ._parts import is_part, scene_of_parts
+from ._pictures import Picturing
+from ._units import Scale, has_units
+from ._values import PathLike, comes_from, path_bytes, real_array, real_number, require_rows
+
+
+def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
+    if isinstance(scene, str | bytes | os.PathLike) and not more:
+        with telling():
+            return core.open_source(path_bytes(scene), str(columns))
+    if more or is_part(scene) or not isinstance(scene, Mapping):
+        scene = scene_of_parts([*(scene if isinstance(scene, list | tuple) else [scene]), *more])
+    scene = dict(scene)
+    core.check_format_version(real_number(scene.pop("format_version", 1), "format_version"))
+    source = core.Source()
+    described = source.scene
+    Changes.of(scene).apply(described)
+    source.scene = described
+    return source
+
+
+class Simulation(Picturing, Measuring):
+    """Particles moving under a scene's physics.
+
+    Args:
+        scene: A preset's name; a scene file, particle file or saved run; a dict laid out as a scene file is;
+            Galaxy, Body and Potential objects; a pandas table; or a pynbody snapshot.
+        external: A fixed field: a galpy or gala potential, or a function of the positions, and perhaps the
+            time, that returns the accelerations or (accelerations, potentials).
+        columns: Names a text table's columns, in place of its header.
+        keys: Any scene key, with underscores for its dots: `view_elevation=10`, `galaxy_2_disc_mass=3e10`.
+            Dicts nest, as in `orbit={"pericentre": 5}`. None is "auto". Numbers may be astropy quantities.
+    """
+
+    def __init__(
+        self, scene: Any = "sombrero-3d", *more: Any, external: Any = None, columns: str = "", **keys: Any
+    ) -> None:
+        if comes_from(scene, "pandas") and hasattr(scene, "columns"):
+            self._start_from_arrays(external=external, **_neighbours.from_pandas(scene) | keys)
+        elif comes_from(scene, "pynbody") and hasattr(scene, "families"):
+            self._start_from_arrays(external=external, **_neighbours.from_pynbody(scene) | keys)
+        else:
+            self._start(_source_of(scene, more, columns), keys, external)
+
+    def _start_from_arrays(self, time: Any = 0, external: Any = None, **keys: Any) -> None:
+        given = {name: keys.pop(name) for name in _columns.NAMES if name in keys}
+        is_at_rest = np.isscalar(given["velocity"])
+        moving = {name: given[name] for name in ("position", "mass", *(() if is_at_rest else ("velocity",)))}
+        scene = core.Scene()
+        Changes.of(
+            {"units": keys.setdefault("units", "galactic" if has_units(**moving) else "n-body")}
+        ).apply(scene)
+        scale = Scale(scene.units)
+        places = given["position"] = real_array(
+            scale.plain(given["position"], "length", "position"), "position"
+        )
+        require_rows(places, "position")
+        columns = {name: _columns.whole_column(name, given[name], len(places), scale) for name in given}
+        if places.shape[1] == 2 and "dimensions" not in keys:
+            _columns.require_flat("velocity", columns["velocity"])
+            keys["dimensions"] = 2
+        start = real_number(scale.plain(time, "time", "time"), "time")
+        self._start(core.source_of_columns(len(places), _columns.for_core(columns), start), keys, external)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        position: ArrayLike,
+        velocity: ArrayLike,
+        mass: ArrayLike,
+        softening: float | None = None,
+        **keys: Any,
+    ) -> "Simulation":
+        """From copies of these. G is 1 unless `G` or `units` is given; quantities make the units galactic.
+
+        Args:
+            position: Of shape (N, 3), or (N, 2) for a scene in two dimensions.
+            velocity: Of the same shape, or 0.
+            mass: One for each particle, or one for all.
+            softening: Fitted to the particles unless given, as `dt` is.
+            keys: Scene keys, `external`, the `time`, and more columns: component, id, galaxy, u and so on.
+        """
+        simulation = cls.__new__(cls)
+        simulation._start_from_arrays(
+            position=position, velocity=velocity, mass=mass, softening=softening, **keys
+        )
+        return simulation
+
+    @classmethod
+    def from_pandas(cls, frame: Any, **keys: Any) -> "Simulation":
+        """From a table with mass, x, y and perhaps z, vx, vy, vz and the other columns of to_pandas()."""
+        if not (comes_from(frame, "pandas") and hasattr(frame, "columns")):
+            raise InputError(f"from_pandas takes a DataFrame, not {type(frame).__name__}")
+        return cls(frame, **keys)
+
+    @classmethod
+    def from_pynbody(cls, snapshot: Any, **keys: Any) -> "Simulation":
+        """From a snapshot or a part of one: in galactic units if it has units, and else with G = 1."""
+        if not (comes_from(snapshot, "pynbody") and hasattr(snapshot, "families")):
+            raise InputError(f"from_pynbody takes a SimSnap, not {type(snapshot).__name__}")
+        return cls(snapshot, **keys)
+
+    def to_pandas(self) -> Any:
+        """A row for each particle. The `attrs` hold the units, G, the softening and the time."""
+        return _neighbours.to_pandas(self)
+
+    def to_pynbody(self) -> Any:
+        """A snapshot with units, in the families dm, gas and star. `iord` holds the ids."""
+        return _neighbours.to_pynbody(self)
+
+    def save(self, path: PathLike) -> None:
+        """Writes .hdf5, .gadget, .tipsy or .csv, whole or not at all. From HDF5 a run goes on exactly."""
+        with self._working() as run:
+            run.save(path_bytes(path))
+        if self._field:
+            warn(f"no file can hold the external field {self._field.name}; give it as external= on opening")
+
+    def scene_text(self) -> str:
+        """The scene, as a scene file."""
+        with self._working() as run:
+            return run.scene.toml()
+
+    def __getstate__(self) -> tuple[bytes, Any, str, list[str]]:
+        with tempfile.TemporaryDirectory() as folder, self._working() as run:
+            path = Path(folder, "run.hdf5")
+            run.save(os.fsencode(path))
+            core.take_messages()
+            return path.read_bytes(), self.external, self._name, list(self.notes)
+
+    def __setstate__(self, state: tuple[bytes, Any, str, list[str]]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "run.hdf5")
+            path.write_bytes(state[0])
+            self._start(_source_of(path, (), ""), {}, state[1])
+        self._name, self.notes[:] = state[2:]
+
+    def copy(self) -> "Simulation":
+        """One that goes on exactly as this would. Pickling does the same."""
+        twin = type(self).__new__(type(self))
+        twin.__setstate__(self.__getstate__())
+        return twin
+
+    def __dir__(self) -> list[str]:
+        keywords = (name.replace(".", "_").replace("-", "_") for name in self.settings)
+        return [*super().__dir__(), *self.columns, *keywords]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Simulation of {self._name}: {len(self):,} particles at time {self.time:g}, "
+            f"by {self.method} on the {self.running_on.upper()}>"
+        )
+
+
+def _offer_keys() -> None:
+    """For help() and completion."""
+    own = list(inspect.signature(Simulation.__init__).parameters.values())[1:]
+    from_table = [
+        inspect.Parameter(key.keyword, inspect.Parameter.KEYWORD_ONLY, default=key.default)
+        for key in scene_keys().values()
+    ]
+    Simulation.__signature__ = inspect.Signature([*own[:-1], *from_table, own[-1]])  # type: ignore[attr-defined]
+    Simulation.__doc__ = inspect.cleandoc(Simulation.__doc__ or "") + describe_keys()
+    Simulation.__module__ = "sombrero"
+
+
+_offer_keys()
+
+
+def compare(
+    scene: Any = "sombrero-3d",
+    methods: Sequence[str] = METHODS,
+    counts: ArrayLike | None = None,
+    **keys: Any,
+) -> NDArray[np.void]:
+    """Simulation.compare() for a scene at each of these particle counts, in one structured array."""
+    sizes = [{}] if counts is None else [{"particles": count} for count in np.atleast_1d(counts)]
+    if not sizes:
+        raise InputError("counts is empty")
+    # No step is taken, so none is fitted.
+    keys.setdefault("dt", 1)
+    return np.concatenate([Simulation(scene, **keys | size).compare(methods) for size in sizes])

@@ -1,0 +1,241 @@
+"""A simulation's settings and columns."""
+
+import contextlib
+import threading
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _columns
+from ._errors import Failure, InputError
+from ._external import Field, field_of
+from ._keys import Changes, find_key
+from ._native import core, telling
+from ._units import Scale
+from ._values import Floats, real_array
+
+_STALE = (
+    "this array is from before the simulation changed, so writing to it would do nothing; "
+    "read the column again, or use a copy()"
+)
+
+
+class State:
+    notes: list[str]
+    """What was assumed or fitted so far. Each is also logged to the logger "sombrero", at level INFO."""
+
+    def _start(self, source: core.Source, keys: Mapping[str, Any], external: Any) -> None:
+        changes = Changes.of(keys)
+        if source.has_particles:
+            for name in changes.acting_on("particles"):
+                if name not in ("particles", "dimensions", "units", "seed"):
+                    raise InputError(f"{name} is for generating particles, and {source.name} has its own")
+        scene = source.scene
+        changes.apply(scene, source.stated_units)
+        self._name = source.name
+        self._scale = Scale(scene.units, source.stated_units)
+        self._field: Field | None = field_of(external, self._scale)
+        scene.set_field(self._field)
+        source.scene = scene
+        self._lock = threading.RLock()
+        self._is_working = False
+        self._drafts: dict[str, _columns.Draft] = {}
+        self._fetched: dict[str, NDArray[Any]] = {}
+        self._forces: Floats | None = None
+        object.__setattr__(self, "notes", [])
+        with telling(self.notes):
+            self._run = core.Run(source)
+
+    @contextlib.contextmanager
+    def _working(self, changes_particles: bool = False) -> Iterator[core.Run]:
+        """The only way to the compiled simulation, which first takes any edits."""
+        with self._lock, telling(self.notes):
+            if self._is_working:
+                raise Failure("a simulation cannot be used in the middle of its own step; use a callback")
+            self._is_working = True
+            try:
+                if edited := {name: draft.values for name, draft in self._drafts.items() if draft.is_edited}:
+                    self._run.edit(_columns.for_core(edited))
+                    self._forces = None
+                    for draft in self._drafts.values():
+                        draft.is_edited = False
+                if changes_particles:
+                    for draft in self._drafts.values():
+                        draft.refusal = _STALE
+                    self._drafts, self._fetched, self._forces = {}, {}, None
+                yield self._run
+            finally:
+                self._is_working = False
+
+    def _draft(self, name: str, values: NDArray[Any]) -> _columns.Draft:
+        if name in self._drafts:
+            self._drafts[name].refusal = _STALE
+        draft = self._drafts[name] = _columns.Draft(name, values, self._scale, self._is_flat)
+        if name in ("id", "galaxy"):
+            draft.refusal = f"{name} cannot be changed in place; assign the whole column"
+        return draft
+
+    def _fetch(self) -> dict[str, NDArray[Any]]:
+        if not self._fetched:
+            with self._working() as run:
+                self._fetched = run.columns()
+                self._is_flat = run.scene.axes == 2
+        return self._fetched
+
+    def _column(self, name: str) -> NDArray[Any]:
+        with self._lock:
+            if name not in self._drafts:
+                values = self._fetch()[name]
+                self._draft(name, _columns.COMPONENTS[values] if name == "component" else values.copy())
+            return self._drafts[name].view()
+
+    def _assign(self, name: str, given: Any) -> None:
+        with self._lock:
+            draft = self._drafts.get(name)
+            # `simulation.mass *= 2` has written already, and ends by assigning the column to itself.
+            is_column = isinstance(given, _columns.Column)
+            if draft and is_column and given.__array_interface__ == draft.view().__array_interface__:
+                return
+            values = _columns.whole_column(name, given, len(self._fetch()["mass"]), self._scale)
+            if self._is_flat:
+                _columns.require_flat(name, values)
+            self._draft(name, values).is_edited = True
+
+    @property
+    def position(self) -> Floats:
+        """Of shape (N, 3), in the scene's units; z is 0 in 2D. Assign to it, or to any part of it."""
+        return self._column("position")
+
+    @position.setter
+    def position(self, values: ArrayLike) -> None:
+        self._assign("position", values)
+
+    @property
+    def velocity(self) -> Floats:
+        """Of shape (N, 3)."""
+        return self._column("velocity")
+
+    @velocity.setter
+    def velocity(self, values: ArrayLike) -> None:
+        self._assign("velocity", values)
+
+    @property
+    def mass(self) -> Floats:
+        """Of shape (N,)."""
+        return self._column("mass")
+
+    @mass.setter
+    def mass(self, values: ArrayLike) -> None:
+        self._assign("mass", values)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns' names. Each is an attribute: `component` holds "disc", "halo" and so on."""
+        with self._lock:
+            return tuple(name for name in _columns.NAMES if name in self._fetch() or name in self._drafts)
+
+    @property
+    def time(self) -> float:
+        """In the scene's units."""
+        with self._lock:
+            return self._run.time
+
+    @property
+    def steps(self) -> int:
+        """How many have been taken, those of a saved run included."""
+        with self._lock:
+            return self._run.steps
+
+    @property
+    def running_on(self) -> str:
+        """The device in use: "cpu" or "gpu"."""
+        with self._lock:
+            return self._run.device
+
+    def __len__(self) -> int:
+        with self._lock:
+            return self._run.size
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of every scene key's value, as fitted. Each is also an attribute, such as `dt`."""
+        with self._lock:
+            scene = self._run.scene
+            return scene.values() | {"G": scene.gravity, "particles": self._run.size}
+
+    @property
+    def external(self) -> Any:
+        """The function or potential that acts as an external field, or None."""
+        return self._field and self._field.given
+
+    @external.setter
+    def external(self, given: Any) -> None:
+        field = field_of(given, self._scale)
+        with self._working(changes_particles=True) as run:
+            scene = run.scene
+            scene.set_field(field)
+            run.reconfigure(scene)
+            self._field = field
+
+    def set(self, **keys: Any) -> None:
+        """Goes on under other physics, or with another view. Changes nothing if any key is refused."""
+        changes = Changes.of(keys)
+        for name in changes.acting_on("particles"):
+            raise InputError(f"{name} is fixed once the particles exist; make a new Simulation")
+        with self._working(changes_particles=bool(changes.acting_on("physics"))) as run:
+            scene = run.scene
+            changes.apply(scene, self._scale.stated)
+            run.reconfigure(scene)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _columns.NAMES and name in self.columns:
+            return self._column(name)
+        if not name.startswith("_") and (key := find_key(name)[0]) in (settings := self.settings):
+            return settings[key]
+        raise AttributeError(f"a Simulation has no column or scene key '{name}'")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_") or isinstance(getattr(type(self), name, None), property):
+            object.__setattr__(self, name, value)
+        elif name in _columns.NAMES:
+            self._assign(name, value)
+        else:
+            self.set(**{name: value})
+
+    def add(self, position: ArrayLike, velocity: ArrayLike, mass: ArrayLike, **columns: Any) -> None:
+        """Puts one particle or many at the end, as a galaxy of their own, with new ids.
+
+        `columns` may give their `component`, which is otherwise "star", and the optional columns.
+        """
+        for name in {"id", "galaxy"} & columns.keys():
+            raise InputError(
+                f"added particles get their {name} by themselves; assign to that column afterwards"
+            )
+        places = np.atleast_2d(real_array(self._scale.plain(position, "length", "position"), "position"))
+        given = {"position": places, "velocity": velocity, "mass": mass} | columns
+        new = {name: _columns.whole_column(name, given[name], len(places), self._scale) for name in given}
+        if len(places) == 0:
+            return
+        with self._working(changes_particles=True) as run:
+            for name in ("position", "velocity") if run.scene.axes == 2 else ():
+                _columns.require_flat(name, new[name])
+            run.add(len(places), _columns.for_core(new))
+
+    def remove(self, which: ArrayLike | slice) -> None:
+        """Takes out the particles that a mask, a slice or row numbers pick. The rest keep their order."""
+        with self._lock:
+            stays = np.ones(len(self), bool)
+            try:
+                rows = which if isinstance(which, slice) else np.asarray(which)
+                if isinstance(rows, np.ndarray) and rows.shape == (0,):
+                    return
+                stays[rows] = False
+            except (IndexError, TypeError, ValueError) as error:
+                raise InputError(f"remove takes a mask or row numbers: {error}") from None
+            if not stays.any():
+                raise InputError("that would remove every particle")
+            if not stays.all():
+                with self._working(changes_particles=True) as run:
+                    run.keep(np.flatnonzero(stays).astype(np.uint64))
