@@ -46,16 +46,13 @@ def exact_pull(point: Any) -> Any:
 def overhead() -> float:
     """Over the solver's own evaluation, with its arrays and its tree's memory already in place."""
     simulation = sombrero.Simulation.from_arrays(position, 0, mass, SOFTENING, dt=1, method="tree")
-    solver = python = np.inf
-    for _ in range(5):
-        solver = min(solver, simulation.compare("tree")["seconds"][0])
-        python = min(
-            python, *(timed(lambda: sombrero.gravity(position, mass, SOFTENING))[0] for _ in range(3))
-        )
-    print(
-        f"C++ {solver:.4f} s, Python {python:.4f} s: {python / solver - 1:+.1%}, on {sombrero.threads()} threads"
-    )
-    return float(python / solver - 1)
+    solver, python = [], []
+    for _ in range(15):
+        solver.append(simulation.compare("tree")["seconds"][0])
+        python.append(min(timed(lambda: sombrero.gravity(position, mass, SOFTENING))[0] for _ in range(3)))
+    extra = float(np.median(np.divide(python, solver))) - 1
+    print(f"C++ {np.median(solver):.4f} s, Python {np.median(python):.4f} s: {extra:+.1%}")
+    return extra
 
 
 def compare_with_peers() -> None:
@@ -67,7 +64,10 @@ def compare_with_peers() -> None:
 
         for theta in (0.6, 0.5, 0.4, 0.3):  # its kernel 0 is Plummer's
             report(
-                "pyfalcon", theta, lambda t=theta: pyfalcon.gravity(position, mass, SOFTENING, t, 0), exact
+                "pyfalcon",
+                theta,
+                lambda t=theta: pyfalcon.gravity(position, mass, SOFTENING, theta=t, kernel=0),
+                exact,
             )
     if importlib.util.find_spec("pytreegrav"):
         import pytreegrav

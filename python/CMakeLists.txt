@@ -9,7 +9,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(sombrero_python NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(sombrero_python NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -w)  # its own sources are not ours to keep free of warnings
 sombrero_unite(sombrero_python)
 set_target_properties(sombrero_python PROPERTIES OUTPUT_NAME _core)

@@ -5,6 +5,7 @@
 #include "compute/gl/context.h"
 #include "io/hdf5/hdf5_trial.h"
 #include "platform/display.h"
+#include "sombrero/core/big_vector.h"
 #include "support.h"
 
 namespace sombrero::python {
@@ -27,6 +28,8 @@ void listen_for_signals() {
 void start(const nb::bytes& trial_program, std::uint64_t thread) {
   main_thread = thread;
   static const io::Hdf5Trials trials({to_path(trial_program), listen_for_signals});
+  keep_freed_memory(
+      std::min<std::size_t>(usable_memory() / 32, 160 << 20));  // as gravity() of 1M particles needs
   if (!platform::may_have_graphics_card()) gl::stop_searching();
 }
 

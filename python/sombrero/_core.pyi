@@ -54,9 +54,7 @@ def gravity(
     position: Annotated[NDArray, dict(shape=(None, None), device="cpu", writable=False)],
     mass: Annotated[NDArray, dict(shape=(None, None), device="cpu", writable=False)],
     points: Annotated[NDArray, dict(shape=(None, None), device="cpu", writable=False)] | None,
-    acceleration: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu")],
-    potential: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu")],
-) -> None: ...
+) -> tuple[NDArray[numpy.float64], NDArray[numpy.float64]]: ...
 
 class Run:
     def __init__(self, arg: Source, /) -> None: ...

@@ -73,10 +73,10 @@ def gravity(
             raise InputError(f"{name} means nothing to gravity(), which takes {', '.join(_OF_GRAVITY)}")
 
     shape = (count,) if points is None else points.shape[:-1]
-    acceleration, potential = np.empty((*shape, axes)), np.empty(shape)
     targets = None if points is None else points.reshape(-1, axes)
     with telling():
-        core.gravity(scene, places, masses[:, None], targets, acceleration, potential)
+        acceleration, potential = core.gravity(scene, places, masses[:, None], targets)
+    acceleration, potential = acceleration.reshape(*shape, axes), potential.reshape(shape)
     if is_physical:
         return acceleration << scale.unit("acceleration"), potential << scale.unit("potential")
     return acceleration, potential

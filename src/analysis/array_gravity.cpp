@@ -105,11 +105,16 @@ void find_gravity(Scene scene, const GravityArrays& arrays, const Say& say, Prog
   }
 
   if (unsound > 0) {
-    return say("warning", fmt::format("{} of the results are not finite; points that coincide need a softening",
-                                      unsound));
+    return say(
+        "warning",
+        fmt::format("{} of the results are not finite; points that coincide need a softening", unsound));
   }
 
-  if (arrays.points || scene.method == Method::direct || !approximates_exact_sum(scene.method)) return;
+  // The tree bounds the error of each cell that it accepts, so in open space only a wide angle can mislead
+  // it.
+  const bool is_safe = scene.method == Method::direct ||
+                       (scene.method == Method::tree && scene.theta <= Scene().theta && !frame.periodic);
+  if (arrays.points || is_safe || !approximates_exact_sum(scene.method)) return;
   const bool is_suspect =
       choice.device == Device::cpu
           ? looks_wrong(setup, sources->host_records(), forces, progress)

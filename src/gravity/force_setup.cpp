@@ -25,7 +25,8 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<co
   glm::vec3 reach(0);
   for (const Record& body : bodies) {
     total_mass += body.w;
-    reach = glm::max(reach, glm::abs(glm::vec3(body)));
+    // GLM's abs() branches on the sign, which is random.
+    for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], std::abs(body[axis]));
   }
   setup.total_mass = total_mass;
   setup.reach = largest_coordinate(reach);

@@ -68,5 +68,34 @@ TEST_P(PotentialsInARun, CarriersFeelTheReaction) {
   EXPECT_NEAR(end.energy(), energy, 1e-4 * std::abs(energy));
 }
 
+/// Pulls towards the origin with unit frequency.
+struct Spring final : ExternalField {
+  [[nodiscard]] std::vector<Vec3> accelerations(std::span<const Vec3> positions,
+                                                double /*time*/) const override {
+    std::vector<Vec3> pulls(positions.size());
+    std::ranges::transform(positions, pulls.begin(), std::negate());
+    return pulls;
+  }
+  [[nodiscard]] std::vector<double> potentials(std::span<const Vec3> positions,
+                                               double /*time*/) const override {
+    std::vector<double> depths(positions.size());
+    std::ranges::transform(positions, depths.begin(), [](const Vec3& x) { return glm::dot(x, x) / 2; });
+    return depths;
+  }
+  [[nodiscard]] std::string name() const override { return "spring"; }
+};
+
+TEST(Potentials, AProgramsOwnFieldActsAndCountsInTheEnergy) {
+  Scene scene = scene_with(Method::direct, Device::automatic, 0.1);
+  scene.dt = 0.01;
+  scene.external = std::make_shared<Spring>();
+  Simulation simulation = simulate(scene, on_x_axis({3}, {2}));
+  simulation.run_until(kPi);
+  EXPECT_NEAR(simulation.snapshot().particles.position[0].x, -3, 1e-4);
+  EXPECT_NEAR(diagnose(simulation).energy(), 9, 1e-3);
+  scene.device = Device::gpu;
+  EXPECT_THAT([&] { simulation.reconfigure(scene); }, throws_input_error("on the GPU"));
+}
+
 }  // namespace
 }  // namespace sombrero::test

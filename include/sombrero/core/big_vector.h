@@ -11,6 +11,9 @@ inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
+/// Keeps up to this much of the large blocks that are freed, to hand out again. The system clears each fresh
+/// page, which is a tenth of the time of a solver that is used only once. The default is 0.
+void keep_freed_memory(std::size_t bytes);
 
 /// Cache-line aligned, on huge pages when large (particles are visited in random order), and left
 /// uninitialised by resize().

@@ -16,10 +16,11 @@ struct Cancelled : std::exception {
 class Progress {
  public:
   Progress() = default;
-  /// For a watcher with no thread of its own: it is called at each report, and what it throws ends the work.
+  /// For a watcher with no thread of its own. It is called at each report, by any of the work's threads, and
+  /// what it throws ends the work.
   explicit Progress(std::function<void()> listener) : listener_(std::move(listener)) {}
 
-  /// Called by the work, outside OpenMP regions. Throws Cancelled when asked to stop.
+  /// Called by the work. Throws Cancelled when asked to stop.
   void report(double fraction) {
     fraction_ = fraction;
     if (listener_) listener_();
