@@ -72,7 +72,7 @@ def compare_with_peers() -> None:
     if importlib.util.find_spec("pytreegrav"):
         import pytreegrav
 
-        # It has only a spline, which is as deep as Plummer's at 2.8 times the length, so it meets its own sum.
+        # Its spline is as deep as Plummer's at 2.8 times the length, and is held to its own direct sum.
         lengths = np.full(COUNT, 2.8 * SOFTENING)
         own = pytreegrav.AccelTarget(
             position[:PROBES], position, mass, lengths[:PROBES], lengths, method="bruteforce", parallel=True

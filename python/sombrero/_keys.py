@@ -78,7 +78,8 @@ def find_key(name: str) -> tuple[str, Key | None]:
         plain = name
     key = _table().get(_spelling(plain))
     if key is None:
-        return name, None
+        # With a number, its list is there for the error to suggest from.
+        return name if entry else re.sub(rf"^({'|'.join(_LISTS)})[._]", r"\1.1.", name), None
     head, _, rest = key.name.partition(".")
     return f"{head}.{number}.{rest}" if head in _LISTS else key.name, key
 

@@ -1,6 +1,5 @@
 """Measurements, pictures and the window."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
