@@ -18,7 +18,7 @@ sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX
 sombrero_layer(particles USES numerics API core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
 sombrero_layer(scene USES particles
-               API core/scene core/galaxy core/view core/settings core/setting_text core/frame)
+               API core/scene core/gas core/galaxy core/view core/settings core/setting_text core/frame)
 
 sombrero_layer(compute USES scene API core/device_array PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 

@@ -20,6 +20,7 @@ nb::dict diagnostics_of(Run& run) {
   fields["time"] = now.time;
   fields["kinetic_energy"] = now.kinetic;
   fields["potential_energy"] = now.potential;
+  fields["thermal_energy"] = now.thermal;
   fields["energy"] = now.energy();
   fields["momentum"] = vector_of(now.momentum);
   fields["angular_momentum"] = vector_of(now.angular_momentum);
@@ -95,7 +96,7 @@ void bind_measures(nb::module_& module) {
   module.def("energy", [](Run& run) {
     const Energies now =
         without_gil([&](Progress& progress) { return measure_energies(run.simulation(), progress); });
-    return now.kinetic + now.potential;
+    return now.total();
   });
   module.def("forces", [](Run& run) {
     return to_numpy(without_gil([&](Progress& progress) { return run.simulation().forces(progress); }));

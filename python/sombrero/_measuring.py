@@ -44,6 +44,7 @@ class Diagnostics:
     time: float
     kinetic_energy: float
     potential_energy: float
+    thermal_energy: float
     energy: float
     momentum: Floats
     angular_momentum: Floats

@@ -58,9 +58,9 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const std::vector<double>& masses = simulation.identities()->mass;
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
   // The sums are in units of the total mass, which without gravity there are none of.
-  if (!sums || total_mass * scene.gravity() == 0) {
+  if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0) {
     const Diagnostics all = diagnose(simulation, progress);
-    return {all.kinetic, all.potential};
+    return {all.kinetic, all.potential, all.thermal};
   }
   const double unit = frame.mass * square(frame.speed);
   const MethodDescriptor& method = descriptor_of(scene.method);
@@ -111,9 +111,14 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
     virial -= mass * glm::dot(offset, Vec3(forces[i]));
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }
+  const std::span<const double> energies = particles.optional_column("u");
+  for (std::size_t i = 0; i < energies.size() && scene.gas.flows(); ++i)
+    result.thermal += particles.component[i] == Component::gas ? particles.mass[i] * energies[i] : 0;
   if (virial != 0) {
+    const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;
     result.virial_ratio =
-        (2 * totals.kinetic_energy - glm::dot(totals.momentum, totals.momentum) / totals.mass) / virial;
+        (2 * totals.kinetic_energy + pressure - glm::dot(totals.momentum, totals.momentum) / totals.mass) /
+        virial;
   }
   for (std::size_t k = 0; k < result.lagrangian_radii.size(); ++k) {
     result.lagrangian_radii[k] = weighted_quantile(radii, Diagnostics::kLagrangianParts[k]);

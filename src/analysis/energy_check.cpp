@@ -61,6 +61,8 @@ std::string cure_for_drift(const Simulation& simulation, double drift) {
     cure = fmt::format("a step_accuracy of {:g} or less, or a larger softening",
                        two_digits(square(part) * step_accuracy_of(scene, simulation.size())));
   }
+  if (scene.gas.flows())
+    cure = fmt::format("a gas.courant of {:g} or less, {}", two_digits(part * scene.gas.courant), cure);
   if (scene.integrator != Integrator::leapfrog && scene.integrator != Integrator::rk4 &&
       scene.integrator != Integrator::hermite)
     cure = "the leapfrog integrator, " + cure;
@@ -74,7 +76,8 @@ std::string cure_for_drift(const Simulation& simulation, double drift) {
 
 bool conserves_energy(const Scene& scene) {
   const auto turns = [](const AnalyticPotential& potential) { return potential.pattern_speed != 0; };
-  return scene.drag == 0 && !scene.friction && std::ranges::none_of(scene.potentials, turns) &&
+  const bool radiates = scene.gas.flows() && scene.gas.model != GasModel::adiabatic;
+  return !radiates && scene.drag == 0 && !scene.friction && std::ranges::none_of(scene.potentials, turns) &&
          approximates_exact_sum(scene.method) && (scene.periodic == 0 || scene.field == Vec3(0));
 }
 
@@ -84,7 +87,8 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
   // In a fixed potential, motion as a whole is an orbit like any other.
   const double motion =
       mass > 0 && !host_centre(simulation.scene()) ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
-  return {now.time, now.energy(), now.kinetic - motion, motion + energy_in_uniform_field(simulation)};
+  return {now.time, now.energy(), now.kinetic + now.thermal - motion,
+          motion + energy_in_uniform_field(simulation)};
 }
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now) {
@@ -100,7 +104,7 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
   if (scene.periodic > 0) yardstick = std::max(own, in_play);  // the mean potential is taken away there
   yardstick = std::max(yardstick, kRounding * std::min(now.kinetic, std::abs(start.bulk)));
   if (scene.field != Vec3(0)) yardstick = std::max(yardstick, kRounding * std::abs(now.potential));
-  return {yardstick > 0 ? (now.kinetic + now.potential - start.total) / yardstick : 0, yardstick};
+  return {yardstick > 0 ? (now.total() - start.total) / yardstick : 0, yardstick};
 }
 
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,

@@ -79,6 +79,26 @@ double step_among(std::vector<double> steps, const Scene& scene) {
                                                 : shortest;
 }
 
+/// As a length over a speed. With individual steps, typical gas halves it a few times.
+double step_for_gas(const Scene& scene, const Particles& particles, double spacing) {
+  const std::span<const double> energies = particles.optional_column("u");
+  double sum = 0, count = 0, hottest = 0;
+  for (std::size_t i = 0; i < energies.size(); ++i) {
+    if (particles.component[i] != Component::gas || !(energies[i] >= 0)) continue;
+    sum += energies[i];
+    hottest = std::max(hottest, energies[i]);
+    ++count;
+  }
+  if (count == 0) return HUGE_VAL;
+  const bool is_fixed = scene.stepping == Stepping::fixed;
+  const double sound =
+      std::sqrt(scene.gas.gamma * (scene.gas.gamma - 1) * (is_fixed ? hottest : sum / count));
+  // Stars are born, and explode, only between whole steps.
+  constexpr double kLongestWithStars = 2e-3;  // kpc / (km/s), or 2 Myr
+  return std::min((is_fixed ? scene.gas.courant : 1) * spacing / sound,
+                  scene.gas.model == GasModel::galactic ? kLongestWithStars : HUGE_VAL);
+}
+
 void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
   if (scene.softening && scene.dt) return;
   const Particles& particles = snapshot.particles;
@@ -86,7 +106,8 @@ void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
   // Many particles stand for a smooth fluid, and are softened to their spacing; a few are real bodies.
   const double fluidity = std::clamp(static_cast<double>(particles.size()) / 10'000, 0.001, 1.0);
   const double period = period_to_fold(scene, particles.position);
-  const double length = two_digits(fluidity * typical_spacing(particles.position, probes, period));
+  const double spacing = typical_spacing(particles.position, probes, period);
+  const double length = two_digits(fluidity * spacing);
   // Only the nearest image is softened, and the tree cannot follow the jump that this leaves half a box away.
   const double widest = scene.periodic > 0 ? two_digits(kWidestInBox * scene.periodic) : HUGE_VAL;
   if (!scene.softening) scene.softening = std::min(length, widest);
@@ -105,6 +126,7 @@ void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
     step = kPartOfCrossing * std::sqrt(spread_of(particles.position).median_radius) /
            std::sqrt(quantile(pulls, 0.5));
   }
+  if (scene.gas.flows()) step = std::min(step, step_for_gas(scene, particles, spacing));
   step = std::isinf(step) ? 0.01 : step / units_of(scene.units).time_unit;
   if (!std::isnormal(two_digits(step))) {
     throw InputError(

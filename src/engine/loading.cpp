@@ -2,10 +2,12 @@
 
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
+#include "engine/gas_start.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
 #include "models/scene_warnings.h"
+#include "particles/columns.h"
 #include "scene/combinations.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
@@ -81,7 +83,7 @@ void fit_to_sample(Scene& scene, const Snapshot& start) {
 /// them.
 void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
   const std::size_t count = start.particles.size();
-  if (count > kSample || scene.stepping == Stepping::individual) return;
+  if (count > kSample || scene.stepping == Stepping::individual || scene.gas.flows()) return;
   Scene cheaper = scene;
   cheaper.device = Device::cpu;
   if (scene.method == Method::direct && usual_method_for(count) != Method::direct)
@@ -111,6 +113,8 @@ Snapshot start_from_file(Source& source) {
   Snapshot start = file.use_count() == 1 ? std::move(*file) : *file;
   if (scene.particles < available) start.particles = thinned(start.particles, scene.particles);
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
+  if (scene.particles < available) drop_measured_columns(start.particles);
+  prepare_gas(source, start);
   fit_to_sample(scene, start);
   return start;
 }
@@ -153,6 +157,7 @@ Snapshot start_of(Source& source, Progress& progress) {
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());
   }
+  if (generated) prepare_gas(source, start);
   if (!generated) start = start_from_file(source);
   fit_to_particles(scene, start, progress);
   if (generated) {

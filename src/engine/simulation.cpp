@@ -3,6 +3,7 @@
 #include "sombrero/engine/simulation.h"
 
 #include "engine/propagator.h"
+#include "particles/columns.h"
 
 namespace sombrero {
 
@@ -11,7 +12,8 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 Phase Simulation::phase() const {
-  return {now_.positions, now_.velocities, now_.time / frame_.time, now_.fine};
+  return {now_.positions, now_.velocities, now_.time / frame_.time,
+          now_.fine,      now_.gas,        now_.gas ? columns_ : nullptr};
 }
 
 void Simulation::step(Progress& progress, std::optional<double> dt) {
@@ -20,7 +22,7 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   propagator_->stepper().set_onlooker(onlooker_);
   Phase reached = propagator_->advance(phase(), length / frame_.time, scene_, progress);
   Moment next{std::move(reached.positions), std::move(reached.velocities), now_.time + length, now_.steps + 1,
-              std::move(reached.fine)};
+              std::move(reached.fine),      std::move(reached.gas)};
   std::function<bool()> is_finite = propagator_->arrays().check_finite(next.positions, next.velocities);
 
   // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.
@@ -28,6 +30,11 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   before_last_step_ = std::exchange(now_, std::move(next));
   last_step_is_finite_ = std::move(is_finite);
   if (device_ == Device::cpu) verify_last_step();
+  if (reached.columns) identities_ = columns_ = std::move(reached.columns);
+  if (!has_measured_columns(*columns_)) return;
+  auto moved = std::make_shared<Particles>(*columns_);
+  drop_measured_columns(*moved);
+  identities_ = columns_ = std::move(moved);
 }
 
 void Simulation::verify_last_step() {
@@ -38,8 +45,9 @@ void Simulation::verify_last_step() {
   now_ = std::move(before);
   throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",
                  now_.steps + 1, now_.time,
-                 *scene_.softening == 0 ? "Close pairs need a softening above 0, or a shorter dt"
-                                        : "Shorten dt, or raise the softening");
+                 scene_.gas.flows() ? "Gas needs individual stepping, a shorter dt, or a lower gas.courant"
+                 : *scene_.softening == 0 ? "Close pairs need a softening above 0, or a shorter dt"
+                                          : "Shorten dt, or raise the softening");
 }
 
 void Simulation::finish() {

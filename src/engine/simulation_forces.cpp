@@ -100,6 +100,17 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
         "or a "
         "[[potential]]. A live halo raises its own wake");
   }
+  if (now_.gas && now_.gas->particles.empty())
+    messages.emplace_back("gas.model does nothing here, since no particle has the component gas");
+  if (now_.gas && !now_.gas->particles.empty() && step_counts().stepping == "fixed") {
+    const double wanted =
+        frame_.time * std::ranges::min(now_.gas->particles, {}, &GasParticle::wanted_step).wanted_step;
+    if (*scene_.dt > 2 * wanted)
+      messages.push_back(
+          fmt::format("dt = {:g} is too long for sound to be followed through the gas; use {:.2g} or less, "
+                      "or individual stepping",
+                      *scene_.dt, wanted));
+  }
   if (step_counts().stepping == "fixed" && *scene_.dt > longest) {
     messages.push_back(
         fmt::format("dt = {:g} is too long for a softening of {:g}, so energy will drift; use {:.2g} or "

@@ -9,6 +9,7 @@
 #include "gravity/force_setup.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
+#include "physics/gas/gas_columns.h"
 #include "scene/combinations.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/simulation.h"
@@ -101,6 +102,7 @@ struct Simulation::Start {
   std::int64_t steps;
   Vec3 unwrap_centre;
   const SolverState* resumed;  // or null
+  std::shared_ptr<const GasState> gas;
 };
 
 Simulation::Simulation(Scene scene, Snapshot start) {
@@ -115,6 +117,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   if (scene.dimensions == 2) start.flatten();
   require_compatible(scene, !start.halos.empty());
   const bool fits_step = !scene.dt;
+  gas::complete_energies(scene, particles);
   fit_to_particles(scene, start);
 
   const SolverState* const saved = start.solver.get();
@@ -132,17 +135,25 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && choice.device == Device::cpu) setup.reach = saved->reach;
   const Vec3 first_centre = columns_ && frame.periodic ? unwrap_centre_ : frame.origin;
+  std::shared_ptr<const GasState> gas;
+  if (scene.gas.flows()) {
+    gas =
+        resumes ? saved->gas : gas::state_of(scene, frame, particles, records.positions, records.velocities);
+    gas::clear_columns(particles);
+  }
+  const bool keeps_columns = columns_ && !gas && !now_.gas;
   install({.scene = std::move(scene),
            .device = choice.device,
            .frame = frame,
            .setup = std::move(setup),
            .records = std::move(records),
            .halos = std::move(start.halos),
-           .columns = columns_ ? columns_ : std::make_shared<const Particles>(std::move(particles)),
+           .columns = keeps_columns ? columns_ : std::make_shared<const Particles>(std::move(particles)),
            .time = start.time,
            .steps = saved != nullptr ? saved->steps : now_.steps,
            .unwrap_centre = resumes ? saved->unwrap_centre : first_centre,
-           .resumed = resumes ? saved : nullptr});
+           .resumed = resumes ? saved : nullptr,
+           .gas = std::move(gas)});
   stated_units_ = start.stated_units;
   extras_ = std::move(start.extras);
   device_note_ = std::move(choice.note);
@@ -162,8 +173,11 @@ void Simulation::install(Start start) {
             : SolverState{.positions = start.records.positions, .velocities = start.records.velocities});
   }
   Moment now{propagator->arrays().upload(std::move(start.records.positions)),
-             propagator->arrays().upload(std::move(start.records.velocities)), start.time, start.steps,
-             start.device == Device::cpu ? std::move(start.records.fine) : nullptr};
+             propagator->arrays().upload(std::move(start.records.velocities)),
+             start.time,
+             start.steps,
+             start.device == Device::cpu ? std::move(start.records.fine) : nullptr,
+             std::move(start.gas)};
   if (start.resumed != nullptr) {
     propagator->forces().solver().recall(start.resumed->memory);
     propagator->stepper().resume({now.positions, now.velocities, now.time / start.frame.time},
@@ -206,15 +220,20 @@ void Simulation::reconfigure(const Scene& scene) {
   start_from(scene, std::move(now));
 }
 
-void Simulation::add(Particles more) {
+void Simulation::add(Particles more) { join(std::move(more), std::ranges::max(columns_->galaxy) + 1); }
+
+void Simulation::add_to_last_galaxy(Particles more) { join(std::move(more), columns_->galaxy.back()); }
+
+void Simulation::join(Particles more, std::uint16_t galaxy) {
   require_sound(more);
   require_memory_for(size() + more.size());
   finish();
   std::iota(more.id.begin(), more.id.end(), std::ranges::max(columns_->id) + 1);
-  std::ranges::fill(more.galaxy, static_cast<std::uint16_t>(std::ranges::max(columns_->galaxy) + 1));
+  std::ranges::fill(more.galaxy, galaxy);
+  gas::complete_energies(scene_, more);
   Snapshot added{std::move(more)};
   if (scene_.dimensions == 2) added.flatten();
-  auto columns = std::make_shared<Particles>(*columns_);
+  auto columns = std::make_shared<Particles>(*present_columns());
   columns->append(added.particles);
   free_motion(*columns);
 
@@ -238,8 +257,13 @@ void Simulation::add(Particles more) {
     records.fine = std::make_shared<const FineState>(std::move(fine));
   }
   ForceSetup setup = make_force_setup(scene_, frame, *columns, records.positions);
+  std::shared_ptr<const GasState> gas;
+  if (now_.gas) {
+    gas = gas::state_of(scene_, frame, *columns, records.positions, records.velocities);
+    gas::clear_columns(*columns);
+  }
   install({scene_, device_, frame, std::move(setup), std::move(records), halo_shapes(), std::move(columns),
-           now_.time, now_.steps, unwrap_centre_, nullptr});
+           now_.time, now_.steps, unwrap_centre_, nullptr, std::move(gas)});
 }
 
 }  // namespace sombrero

@@ -1,6 +1,7 @@
 // A Simulation's state in main memory: snapshots, saved states, and the copy that outlives a GPU.
 
 #include "engine/propagator.h"
+#include "physics/gas/gas_columns.h"
 #include "sombrero/engine/simulation.h"
 
 namespace sombrero {
@@ -21,7 +22,15 @@ Snapshot Simulation::snapshot_of(std::span<const Record> positions, std::span<co
     convert(speeds, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
   };
   fine != nullptr ? convert_both(fine->positions, fine->velocities) : convert_both(positions, velocities);
+  if (now_.gas) gas::fill_columns(*now_.gas, frame_, scene_.axes(), result.particles);
   return result;
+}
+
+std::shared_ptr<const Particles> Simulation::present_columns() const {
+  if (!now_.gas) return columns_;
+  auto columns = std::make_shared<Particles>(*columns_);
+  gas::fill_columns(*now_.gas, frame_, scene_.axes(), *columns);
+  return columns;
 }
 
 void Simulation::describe_solver(SolverState& state) const {
@@ -41,6 +50,7 @@ std::shared_ptr<SolverState> Simulation::solver_state() {
   state->positions = propagator_->arrays().copy_of(now_.positions);
   state->velocities = propagator_->arrays().copy_of(now_.velocities);
   state->fine = now_.fine;
+  state->gas = now_.gas;
   propagator_->stepper().save(phase(), *state);
   return state;
 }

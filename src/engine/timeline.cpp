@@ -22,7 +22,7 @@ void Timeline::keep(Simulation& simulation, Bookmark bookmark) {
     const std::span<const Record> records = simulation.read(array);
     return std::vector<glm::vec3>(records.begin(), records.end());
   };
-  points_.push_back({std::move(bookmark), simulation.frame(), simulation.constant_columns(),
+  points_.push_back({std::move(bookmark), simulation.frame(), simulation.present_columns(),
                      simulation.halo_shapes(), copy(simulation.position_records()),
                      copy(simulation.velocity_records())});
   thin();

@@ -32,7 +32,9 @@ void SelfGravity::add_to(Array& forces, const ForceRequest& request, Progress& p
   }
   const std::span<Record> records = cpu::records_of(forces);
   const std::span<const Record> bodies = request.sources->host_records().first(setup_.count);
-  if (request.active.empty()) {
+  if (setup_.total_mass == 0) {
+    std::ranges::fill(records, Record(0));
+  } else if (request.active.empty()) {
     on_cpu_->solve(bodies, records.first(setup_.count), progress);
   } else {
     active_.clear();

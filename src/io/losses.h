@@ -7,6 +7,11 @@ namespace sombrero::io {
 /// In the warning on opening a run that was saved with one.
 inline constexpr std::string_view kLacksExternalField = "it was run in the external field";
 
+/// How the note on opening a file with gas ends.
+inline constexpr std::string_view kGasIsCollisionless =
+    "taken as collisionless: they feel gravity, and no pressure. Set gas.model to adiabatic, isothermal or "
+    "galactic for that";
+
 /// Names what a file of this format lacks of the scene, the particles, and the file that they came from.
 /// `written` is from the writer of GADGET or TIPSY.
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,

@@ -51,11 +51,10 @@ ParticleFile read_particles(const InputFile& file, std::string_view columns) {
     throw InputError("{}: this is not a text table, so --columns does not apply", file.name());
   ParticleFile result = read_as(format, file, columns);
   result.format = format;
-  if (const auto gas = std::ranges::count(result.snapshot.particles.component, Component::gas); gas > 0) {
+  const auto gas = std::ranges::count(result.snapshot.particles.component, Component::gas);
+  if (gas > 0 && !result.scene.gas.flows())
     result.notes.push_back(
-        fmt::format("{}: its {} gas particles are taken as collisionless: they feel gravity, and no pressure",
-                    file.name(), gas));
-  }
+        fmt::format("{}: its {} gas particles are {}", file.name(), gas, kGasIsCollisionless));
   return result;
 }
 

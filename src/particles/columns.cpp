@@ -36,6 +36,18 @@ void drop_stale_columns(Particles& particles) {
                 [&](const auto& column) { return column.second.size() != particles.size(); });
 }
 
+bool has_measured_columns(const Particles& particles) {
+  return std::ranges::any_of(kOptionalColumns, [&](const OptionalColumn& column) {
+    return column.is_measured && particles.optional_columns.contains(column.name);
+  });
+}
+
+void drop_measured_columns(Particles& particles) {
+  for (const OptionalColumn& column : kOptionalColumns) {
+    if (column.is_measured) particles.optional_columns.erase(std::string(column.name));
+  }
+}
+
 std::size_t bytes_of(const Particles& particles) {
   std::size_t bytes = particles.optional_columns.size() * particles.size() * sizeof(double);
   for_required_columns([&](const auto& column) { bytes += std::span(column).size_bytes(); }, particles);

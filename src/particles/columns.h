@@ -10,6 +10,7 @@ namespace sombrero {
 struct OptionalColumn {
   std::string_view name;     // in Particles::optional_columns, and in a table's header
   std::string_view dataset;  // in each PartType group of HDF5
+  bool is_measured = false;  // from the neighbours, so it holds only until the particles move
 };
 
 /// The table of optional columns. Values are copied as they are, in any system of units.
@@ -17,6 +18,8 @@ inline constexpr std::array kOptionalColumns = {
     OptionalColumn{"metallicity", "Metallicity"},  // the part of the mass that is in metals
     OptionalColumn{"birth_time", "BirthTime"},     // on the scene's clock
     OptionalColumn{"u", "InternalEnergy"},         // thermal energy for each unit of mass, as a speed squared
+    OptionalColumn{"density", "Density", true},    // in 2D, for each unit of area
+    OptionalColumn{"smoothing_length", "SmoothingLength", true},  // the kernel's whole radius, as in GADGET
 };
 
 /// Calls visit() with each column that all particles have, from each of the sets.
@@ -35,6 +38,9 @@ std::vector<double>& make_optional_column(Particles& particles, std::string_view
 
 /// A program that edits the required columns by hand leaves the optional ones out of step.
 void drop_stale_columns(Particles& particles);
+
+bool has_measured_columns(const Particles& particles);
+void drop_measured_columns(Particles& particles);
 
 /// The memory that all the columns take.
 std::size_t bytes_of(const Particles& particles);

@@ -62,12 +62,33 @@ void check_external_field(const Scene& scene) {
             "use a [[potential]] in its place");
 }
 
+void check_gas(const Scene& scene) {
+  const auto refuse_if = [&](bool holds, std::string_view what, std::string_view fix) {
+    if (holds)
+      throw InputError("gas.model = {} cannot run {}; {}",
+                       kGasModelNames[static_cast<std::size_t>(scene.gas.model)], what, fix);
+  };
+  refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu or auto");
+  refuse_if(scene.integrator != Integrator::leapfrog,
+            fmt::format("with the integrator {}", name_of(scene.integrator)), "use leapfrog");
+  refuse_if(scene.backwards, "backwards, since shocks cannot be undone", "set backwards to false");
+  if (scene.gas.model != GasModel::galactic) return;
+  refuse_if(scene.units == UnitSystem::n_body, "in n-body units, which have no temperatures",
+            "set units to galactic or gadget, or use adiabatic or isothermal");
+  refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
+  const auto own = [&](Component kind) { return scene.softenings[static_cast<std::size_t>(kind)]; };
+  refuse_if(own(Component::gas) != own(Component::star),
+            "with two softenings for gas and the stars that it turns into",
+            "set softenings.gas and softenings.star alike");
+}
+
 }  // namespace
 
 void require_compatible(const Scene& scene, bool has_rigid_halos) {
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
+  if (scene.gas.flows()) check_gas(scene);
   if (scene.external) check_external_field(scene);
   if (scene.friction && (scene.dimensions != 3 || scene.power != 2 || scene.periodic > 0))
     throw InputError(

@@ -167,6 +167,7 @@ void describe(const Section& add, Galaxy& galaxy) {
   describe(add.inside("bulge"), galaxy.bulge);
   describe(add.inside("halo"), galaxy.halo);
   describe(add.inside("dust"), galaxy.dust);
+  describe_gas_disc(add.inside("gas"), galaxy.gas);
   describe(add.inside("arms"), galaxy.arms);
   describe(add.inside("bar"), galaxy.bar);
   describe(add.inside("clusters"), galaxy.clusters);
@@ -216,6 +217,7 @@ std::vector<Setting> settings_of(Scene& scene) {
   add("dimensions", &scene.dimensions, "2 keeps everything in the plane z = 0", none, {2, 3});
   describe_physics({list, "", Effect::acts_at_once}, scene);
   describe_dynamics({list, "", Effect::acts_at_once}, scene);
+  describe_gas({list, "gas.", Effect::acts_at_once}, scene.gas);
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     describe_potential({list, fmt::format("potential.{}.", i + 1), Effect::acts_at_once},
                        scene.potentials[i]);

@@ -12,6 +12,22 @@ bool stands_for(const Vec3& held, const Vec3& origin, double unit, const Vec3& v
   return std::isfinite(allowed) && largest_coordinate(origin + scaled - value) <= allowed;
 }
 
+bool describes_gas(const GasState& gas, const Particles& particles, double speed) {
+  const std::span<const double> energies = particles.optional_column("u");
+  std::vector<bool> is_listed(particles.size());
+  const auto agrees = [&](const GasParticle& one) {
+    if (one.row >= energies.size() || is_listed[one.row]) return false;
+    is_listed[one.row] = true;
+    return particles.component[one.row] == Component::gas &&
+           one.energy == static_cast<float>(energies[one.row] / square(speed));
+  };
+  return std::ssize(gas.particles) == std::ranges::count(particles.component, Component::gas) &&
+         std::ranges::all_of(gas.particles, agrees) &&
+         std::ranges::all_of(gas.particles, [&](const GasParticle& one) {
+           return one.mass == static_cast<float>(particles.mass[one.row] / gas.mass_unit);
+         });
+}
+
 }  // namespace
 
 bool needs_new_solver(const Scene& old, Scene changed) {
@@ -36,6 +52,7 @@ bool SolverState::describes(const Snapshot& snapshot) const {
     return false;
   if (fine && (fine->positions.size() != positions.size() || fine->velocities.size() != positions.size()))
     return false;
+  if (scene.gas.flows() && !(gas && describes_gas(*gas, particles, frame.speed))) return false;
   const auto agrees = [&](std::size_t i, double mass, const Vec3& x, const Vec3& v) {
     return positions[i].w == static_cast<float>(mass / frame.mass) &&
            stands_for(fine ? fine->positions[i] : Vec3(positions[i]), frame.origin, frame.length, x) &&

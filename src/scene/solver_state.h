@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/gas_state.h"
 #include "scene/run_record.h"
 #include "sombrero/core/big_vector.h"
 #include "sombrero/core/frame.h"
@@ -34,6 +35,7 @@ struct SolverState {
 
   RunRecord record = {};
   std::shared_ptr<const FineState> fine = {};  // or null
+  std::shared_ptr<const GasState> gas = {};    // null unless gas flows
 
   /// Whether the solver that `other` needs is this one, on whichever device.
   [[nodiscard]] bool suits(Scene other) const;

@@ -17,6 +17,7 @@ BlockSchedule::BlockSchedule(std::size_t count, double length, int deepest)
 void BlockSchedule::advance() {
   // The others are all shallower than any that was active can have become, so only those need sorting.
   std::array<std::uint32_t, kMostLevels + 1> places{};
+  if (std::exchange(has_woken_, false)) active_ = order_.size();
   scratch_.assign(active().begin(), active().end());
   for (const std::uint32_t row : scratch_) ++places[levels_[row]];
   std::uint32_t deeper = 0;
@@ -26,7 +27,7 @@ void BlockSchedule::advance() {
   }
   for (const std::uint32_t row : scratch_) order_[places[levels_[row]]++] = row;
 
-  now_ += std::ldexp(1.0, -levels_[order_[0]]);
+  now_ = end_of(order_[0]);
   shallowest_ = kMostLevels - std::countr_zero(static_cast<std::uint64_t>(std::ldexp(now_, kMostLevels)));
   active_ =
       std::ranges::partition_point(order_, [&](std::uint32_t row) { return levels_[row] >= shallowest_; }) -

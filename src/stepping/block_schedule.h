@@ -37,6 +37,15 @@ class BlockSchedule {
     while (level + 1 < steps_.size() && std::abs(steps_[level]) > wanted) ++level;
     levels_[row] = static_cast<std::uint8_t>(level);
   }
+  /// When its step ends, once those that are active have chosen theirs.
+  [[nodiscard]] double end_of(std::uint32_t row) const {
+    return std::ldexp(std::floor(std::ldexp(now_, levels_[row])) + 1, -levels_[row]);
+  }
+  /// Moves one that is in the middle of its step to a level within `wanted`, whose next end is then its own.
+  void wake(std::uint32_t row, double wanted) {
+    for (; levels_[row] + 1U < steps_.size() && std::abs(step_of(row)) > wanted; ++levels_[row])
+      has_woken_ = true;
+  }
   /// Goes on to the next time at which a step ends.
   void advance();
 
@@ -48,6 +57,7 @@ class BlockSchedule {
   std::size_t active_;
   int shallowest_ = 0;  // of the levels whose steps end now
   double now_ = 0;
+  bool has_woken_ = false;
 };
 
 }  // namespace sombrero

@@ -5,6 +5,8 @@
 namespace sombrero {
 
 struct FineState;
+struct GasState;
+struct Particles;
 
 /// A point in phase space, in the frame's units.
 struct Phase {
@@ -12,6 +14,9 @@ struct Phase {
   Array velocities;
   double time = 0;
   std::shared_ptr<const FineState> fine = {};  // null unless the stepper needs it
+  // Both are null unless gas flows. The constant columns change as stars are born.
+  std::shared_ptr<const GasState> gas = {};
+  std::shared_ptr<const Particles> columns = {};
 };
 
 /// What multiplies the velocity in a kick of length h, and what the acceleration.

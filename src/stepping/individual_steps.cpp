@@ -6,7 +6,7 @@
 
 #include "compute/cpu/cpu_arrays.h"
 #include "gravity/softenings.h"
-#include "stepping/block_schedule.h"
+#include "stepping/block_steps.h"
 
 namespace sombrero {
 namespace {
@@ -18,16 +18,13 @@ void for_rows(std::span<const std::uint32_t> rows, Work&& work) {
   for (const std::uint32_t row : rows) work(row);
 }
 
-class IndividualSteps final : public Stepper {
+class IndividualSteps final : public BlockSteps {
  public:
-  explicit IndividualSteps(const StepperInput& input)
-      : forces_(input.forces), frame_(input.frame), setup_(input.setup) {}
+  using BlockSteps::BlockSteps;
 
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
     constexpr int kDeepest = 30;
-    Array pulls = accelerations(now, progress);
-    // The solver builds on its last whole evaluation, so if this step is cut short, that must be done again.
-    forget_accelerations();
+    Array pulls = take_accelerations(now, progress);
     begin_step();
     FineState state{now.fine->positions, now.fine->velocities};
     const std::span<const Record> start = now.positions->host_records();
@@ -65,34 +62,19 @@ class IndividualSteps final : public Stepper {
         places[row] = wrapped(Record(x, start[row].w));
       });
 
-      pulls = forces_.evaluate(
-          {.sources = positions,
-           .time = now.time + schedule.now() * length,
-           .active = schedule.active().first(schedule.has_ended() ? 0 : schedule.active().size())},
-          progress);
+      pulls = evaluate(positions, now.time + schedule.now() * length, schedule, progress);
       for_rows(schedule.active(),
                [&, found = pulls->host_records()](std::uint32_t row) { half_kick(row, found[row]); });
-      note_part(schedule.active().size(), schedule.level_of(schedule.active()[0]));
-      progress.report(schedule.now());
-      if (!schedule.has_ended()) show([&] { return positions; });
+      end_part(schedule, positions, progress);
     }
 
     Array velocities = forces_.arrays().take();
     std::ranges::transform(state.velocities, cpu::records_of(velocities).begin(),
                            [](const Vec3& velocity) { return Record(velocity, 0); });
-    evaluated_at_ = positions;
-    accelerations_ = std::move(pulls);
+    keep_accelerations(positions, std::move(pulls));
     return {std::move(positions), std::move(velocities), now.time + length,
             std::make_shared<const FineState>(std::move(state))};
   }
-
-  const Array& accelerations(const Phase& now, Progress& progress) override {
-    if (accelerations_ && evaluated_at_ == now.positions) return accelerations_;
-    accelerations_ = nullptr;
-    evaluated_at_ = now.positions;
-    return accelerations_ = forces_.evaluate({now.positions, now.time}, progress);
-  }
-  void forget_accelerations() override { accelerations_ = nullptr; }
 
  private:
   /// A particle's present drift in float32, which only serves to place it as a source. It starts from the
@@ -122,12 +104,7 @@ class IndividualSteps final : public Stepper {
       move(begin, std::min(begin + kChunk, places.size()));
   }
 
-  ForceSum& forces_;
-  Frame frame_;
-  ForceSetup setup_;
   BigVector<Course> courses_;
-  Array evaluated_at_;
-  Array accelerations_;
 };
 
 }  // namespace

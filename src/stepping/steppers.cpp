@@ -1,6 +1,7 @@
 // The table of steppers.
 
 #include "stepping/equal_steps.h"
+#include "stepping/gas_steps.h"
 #include "stepping/hermite.h"
 #include "stepping/individual_steps.h"
 
@@ -17,6 +18,9 @@ const StepperKind& stepper_for(const Scene& scene, Device device) {
   static constexpr StepperKind kIndividual{"individual", make_individual_steps, true};
   static constexpr StepperKind kFixedHermite{"fixed", make_hermite, true};
   static constexpr StepperKind kHermite{"individual", make_hermite, true};
+  static constexpr StepperKind kFixedGas{"fixed", make_gas_steps, false};
+  static constexpr StepperKind kGas{"individual", make_gas_steps, false};
+  if (scene.gas.flows()) return scene.stepping == Stepping::fixed ? kFixedGas : kGas;
   if (scene.integrator == Integrator::hermite)
     return scene.stepping == Stepping::fixed ? kFixedHermite : kHermite;
   if (scene.stepping != Stepping::individual) return kFixed;

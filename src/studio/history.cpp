@@ -28,10 +28,10 @@ double median_separation(Simulation& first, Simulation& second) {
 
 void History::measure(Simulation& main, Simulation* second, Progress& progress) {
   const Energies totals = measure_energies(main, progress);
-  std::vector<double> energies = {totals.kinetic + totals.potential};
+  std::vector<double> energies = {totals.total()};
   if (second != nullptr) {
     const Energies of_second = measure_energies(*second, progress);
-    energies.push_back(of_second.kinetic + of_second.potential);
+    energies.push_back(of_second.total());
   }
   // A total near zero, as on a parabolic orbit, is no yardstick.
   if (energy_unit_ == 0) energy_unit_ = std::max(std::abs(energies[0]), 0.1 * totals.kinetic);

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "sombrero/core/gas.h"
 #include "sombrero/core/vectors.h"
 
 namespace sombrero {
@@ -121,6 +122,7 @@ struct Galaxy {
   Tracers tracers;
   Arms arms = {};
   Bar bar = {};
+  GasDisc gas = {};
   bool operator==(const Galaxy&) const = default;
 };
 

@@ -131,6 +131,7 @@ struct Scene {
   std::vector<FilePart> files = {};
   /// Or null. It is the one field that is no setting, since only a program can make it.
   std::shared_ptr<const ExternalField> external = {};
+  Gas gas = {};
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

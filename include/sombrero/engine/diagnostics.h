@@ -17,8 +17,9 @@ struct Diagnostics {
   double virial_ratio = 0;
   /// The radii about the centre of mass that hold kLagrangianParts of the particles' mass.
   std::array<double, 3> lagrangian_radii{};
+  double thermal = 0;  // of gas that flows
 
-  [[nodiscard]] double energy() const { return kinetic + potential; }
+  [[nodiscard]] double energy() const { return kinetic + potential + thermal; }
 };
 
 /// O(N), beyond the force evaluation that the next step reuses.
@@ -29,6 +30,9 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
 struct Energies {
   double kinetic = 0;
   double potential = 0;
+  double thermal = 0;
+
+  [[nodiscard]] double total() const { return kinetic + potential + thermal; }
 };
 
 /// Those of diagnose(), for which a GPU sends only a few numbers.

@@ -9,6 +9,7 @@ namespace sombrero {
 
 class Propagator;
 struct FineState;
+struct GasState;
 struct Phase;
 
 /// The state stopped being finite. The simulation has gone back to the last one that was.
@@ -72,6 +73,8 @@ class Simulation {
   /// and the scene stay exactly as they are; only the solver is made anew. Throws InputError if they are
   /// unsound or there is no room.
   void add(Particles more);
+  /// The same, as part of the last galaxy.
+  void add_to_last_galaxy(Particles more);
 
   /// Lets `edit` change the particles' velocities. Both spans are in the frame's units.
   void edit_velocities(
@@ -110,8 +113,12 @@ class Simulation {
   [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const;
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] const std::shared_ptr<const Identities>& identities() const { return identities_; }
-  /// The identities with the optional columns: all but `position` and `velocity`, which are empty.
+  /// The identities with the optional columns: all but `position` and `velocity`, which are empty, and those
+  /// of flowing gas. Both are replaced whenever stars are born.
   [[nodiscard]] const std::shared_ptr<const Particles>& constant_columns() const { return columns_; }
+
+  /// The same with the present u, density and smoothing_length of flowing gas.
+  [[nodiscard]] std::shared_ptr<const Particles> present_columns() const;
 
   /// While on, waits for each force evaluation, so that force_seconds() is true on a GPU too.
   void measure_forces(bool on = true);
@@ -126,6 +133,7 @@ class Simulation {
     double time = 0;
     std::int64_t steps = 0;
     std::shared_ptr<const FineState> fine = {};
+    std::shared_ptr<const GasState> gas = {};
   };
 
   /// All that a Propagator is made from.
@@ -138,6 +146,7 @@ class Simulation {
   [[nodiscard]] std::vector<glm::dvec4> in_scene_units(std::vector<glm::dvec4> forces,
                                                        bool of_particles) const;
   const Array& accelerations(Progress& progress);
+  void join(Particles more, std::uint16_t galaxy);
   void verify_last_step();
   void set_velocities(Array velocities);
   /// Fills in all but the arrays.

@@ -18,7 +18,8 @@ bool leads_to(std::string_view row, Simulation& simulation) {
   const double dt = *simulation.scene().dt;
   const double steps_since = static_cast<double>(simulation.steps()) - cell_of(row, 0);
   const Diagnostics now = diagnose(simulation);
-  const double allowed = (steps_since == 0 ? 1e-5 : 0.01) * (now.kinetic + std::abs(now.potential));
+  const double allowed =
+      (steps_since == 0 ? 1e-5 : 0.01) * (now.kinetic + now.thermal + std::abs(now.potential));
   return std::abs(cell_of(row, 1) + steps_since * dt * simulation.scene().direction() - now.time) < dt / 2 &&
          std::abs(cell_of(row, 4) - now.energy()) <= allowed;
 }

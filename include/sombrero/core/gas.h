@@ -1,0 +1,40 @@
+#pragma once
+
+// What gas does, in scene units. gas_settings.cpp explains each field.
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace sombrero {
+
+enum class GasModel { off, adiabatic, isothermal, galactic };
+inline constexpr std::array<std::string_view, 4> kGasModelNames = {"off", "adiabatic", "isothermal",
+                                                                   "galactic"};
+
+struct Gas {
+  GasModel model = GasModel::off;
+  double gamma = 5.0 / 3;
+  double temperature = 1e4;
+  std::optional<double> sound_speed;
+  double courant = 0.15;
+  double threshold = 0.1;
+  double efficiency = 0.02;
+  double feedback = 1;
+  double thickness = 0.4;
+
+  [[nodiscard]] bool flows() const { return model != GasModel::off; }
+  bool operator==(const Gas&) const = default;
+};
+
+/// An empty length follows the galaxy's disc.
+struct GasDisc {
+  double mass = 0;
+  std::optional<double> scale_length;
+  std::optional<double> height;
+  double inner_radius = 0;
+  double share = 0.5;
+  bool operator==(const GasDisc&) const = default;
+};
+
+}  // namespace sombrero

@@ -1,0 +1,182 @@
+// Each particle's support H is set so that the sum of w(r / H) over its neighbours is a constant, by Newton's
+// method. With w = (1 - q)^4 (1 + 4 q), and s = -q dw/dq = 20 q^2 (1 - q)^3 (Borrow et al. 2022):
+//   density     rho = norm H^-D sum m w
+//   correction  g = (sum m s - D sum m w) / sum s,   so that their f_ij is 1 - g / m_j
+//   div v = (20 norm H^-(D+2) / rho) sum m (1 - q)^3 (v_j - v_i).(x_j - x_i), and the curl likewise.
+
+#include "physics/gas/sph_kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/gas/density_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "physics/gas/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sombrero::cpu::HWY_NAMESPACE {
+
+struct DensitySums {
+  Lanes weight, slope;            // of those at another place
+  Lanes mass_weight, mass_slope;  // of all, the particle itself included
+  Lanes divergence, curl;         // without their common factor
+};
+
+template <bool kWraps>
+HWY_INLINE DensitySums sum_density_terms(const gas::Fluid& fluid, std::span<const std::uint32_t> neighbours,
+                                         const V3& position, const V3& velocity, V inverse_support) {
+  const V zero = hn::Zero(Tag());
+  const V one = all_lanes(1);
+  V weight = zero, slope = zero, mass_weight = zero, mass_slope = zero, divergence = zero;
+  V3 curl{zero, zero, zero};
+  for (const std::uint32_t other : neighbours) {
+    const gas::Source& source = fluid.sources[other];
+    const V3 d = offset_from<kWraps>(position, fluid.places[other]);
+    const V r2 = dot(d, d);
+    const V q = r2 * inverse_root(r2 + all_lanes(1e-30F)) * inverse_support;
+    const V t = hn::Max(one - q, zero);
+    const V t3 = t * t * t;
+    const V w = t3 * t * hn::MulAdd(q, all_lanes(4), one);
+    const V s = t3 * q * q;
+    const V mass = all_lanes(source.mass);
+    // Particles at one point would shrink each other's supports to nothing.
+    weight = weight + hn::IfThenElseZero(hn::Gt(r2, zero), w);
+    slope = slope + s;
+    mass_weight = hn::MulAdd(mass, w, mass_weight);
+    mass_slope = hn::MulAdd(mass, s, mass_slope);
+    const V3 dv = minus(velocity, &source.velocity.x);
+    const V gradient = mass * t3;
+    divergence = hn::MulAdd(gradient, dot(dv, d), divergence);
+    curl.x = hn::MulAdd(gradient, hn::NegMulAdd(dv.z, d.y, dv.y * d.z), curl.x);
+    curl.y = hn::MulAdd(gradient, hn::NegMulAdd(dv.x, d.z, dv.z * d.x), curl.y);
+    curl.z = hn::MulAdd(gradient, hn::NegMulAdd(dv.y, d.x, dv.x * d.y), curl.z);
+  }
+  const V twenty = all_lanes(20);
+  return {lanes_of(weight),
+          lanes_of(twenty * slope),
+          lanes_of(mass_weight),
+          lanes_of(twenty * mass_slope),
+          lanes_of(twenty * divergence),
+          lanes_of(hn::Sqrt(dot(curl, curl)) * twenty)};
+}
+
+/// Newton's method for one support, kept within what it has bracketed.
+struct SupportSolver {
+  static constexpr float kNearEnough = 0.015F;  // so that the last step can be taken to first order
+
+  float support = 0;
+  float below = 0, above = HUGE_VALF;
+  float change = 0;  // of its logarithm, that is left once it is near enough
+  bool is_at_limit = false;
+
+  /// Returns whether the sums at this support will do.
+  bool improve(const gas::Law& law, float weight, float slope, bool is_last) {
+    const float shortfall = law.wanted_weight() - law.own_weight() - weight;
+    is_at_limit = shortfall > 0 ? support >= law.most_support : support <= law.least_support;
+    const bool is_near = std::abs(shortfall) <= kNearEnough * slope;
+    change = is_near && !is_at_limit ? shortfall / slope : 0;
+    if (is_near || is_at_limit || is_last) return true;
+    (shortfall > 0 ? below : above) = support;
+    // The weight goes nearly as a power of the support.
+    const float total = weight + law.own_weight();
+    const float ratio = std::pow(law.wanted_weight() / total, total / std::max(slope, 1e-3F));
+    const float next = support * std::clamp(ratio, 0.5F, 1.35F);
+    support = std::clamp(next > below && next < above ? next : std::sqrt(below) * std::sqrt(above),
+                         law.least_support, law.most_support);
+    return false;
+  }
+};
+
+/// Viscosity rises at once where the flow is converging ever faster, and then decays (Cullen and Dehnen
+/// 2010):
+///   alpha = 2 S / (S + c^2),   S = h^2 max(-d(div v)/dt, 0),   where h is about half the support.
+inline void switch_viscosity(GasParticle& particle, float divergence, float curl, float sound_speed,
+                             float step) {
+  constexpr float kMostViscosity = 2;
+  constexpr float kDecay = 0.1F;  // in the time that sound takes to cross the support
+  const float crossing_rate = sound_speed / particle.support;
+  if (step > 0) {
+    const float shock = divergence < 0 ? std::max(particle.divergence - divergence, 0.0F) / step : 0;
+    const float wanted = shock > 0 ? kMostViscosity * shock / (shock + 4 * square(crossing_rate)) : 0;
+    const float decay = kDecay * step * crossing_rate;
+    particle.viscosity = std::max(wanted, (particle.viscosity + decay * wanted) / (1 + decay));
+  }
+  particle.divergence = divergence;
+  particle.compression =
+      std::abs(divergence) / (std::abs(divergence) + curl + 2e-4F * crossing_rate + 1e-30F);
+}
+
+inline void record_density(const gas::Fluid& fluid, std::uint32_t index, const DensitySums& sums, int lane,
+                           const SupportSolver& solver) {
+  const gas::Law& law = fluid.law;
+  const auto axes = static_cast<float>(law.dimensions);
+  GasParticle& particle = fluid.particles[index];
+  const float inverse = 1 / solver.support;
+  const float mass_weight = sums.mass_weight[lane] - (1 - law.own_weight()) * particle.mass;
+  const float excess = sums.mass_slope[lane] - axes * mass_weight;
+  particle.support = solver.support * (1 + solver.change);
+  particle.density =
+      law.norm() * (mass_weight + solver.change * excess) * square(inverse) * (axes == 3 ? inverse : 1);
+  // Where the weight hardly changes with the support, the correction would grow without bound.
+  particle.correction =
+      solver.is_at_limit ? 0 : excess / std::max(sums.slope[lane], 0.2F * axes * law.wanted_weight());
+  const float factor = square(inverse) / mass_weight;
+  switch_viscosity(particle, factor * sums.divergence[lane], factor * sums.curl[lane],
+                   fluid.sources[index].sound_speed, fluid.steps[index]);
+}
+
+void sum_densities(const gas::Fluid& fluid, IndexRange range, gas::Scratch& scratch) {
+  constexpr int kMostTries = 100;
+  constexpr float kMargin = 1.04F;  // so that most tries need no new search
+  for (Batch batch; batch.fill(fluid, range);) {
+    const V3 position = batch.load_vector(fluid.places);
+    const V3 velocity = batch.load_vector(fluid.sources);
+    std::array<SupportSolver, kLanes> solvers;
+    Lanes supports = lanes_of(all_lanes(1) / batch.load(fluid.places, 3));
+    for (int lane = 0; lane < kLanes; ++lane) solvers[lane].support = supports[lane];
+
+    V searched = hn::Zero(Tag());
+    std::span<const std::uint32_t> neighbours;
+    bool wraps = false;
+    for (int tries = 1;; ++tries) {
+      const V support = hn::LoadU(Tag(), supports.data());
+      if (!hn::AllTrue(Tag(), hn::Le(support, searched))) {
+        searched = support * all_lanes(kMargin);
+        const Search<false> search(fluid, position, all_lanes(1) / searched, scratch);
+        neighbours = search.found;
+        wraps = search.wraps;
+      }
+      const V inverse = all_lanes(1) / support;
+      const DensitySums sums = wraps
+                                   ? sum_density_terms<true>(fluid, neighbours, position, velocity, inverse)
+                                   : sum_density_terms<false>(fluid, neighbours, position, velocity, inverse);
+      bool will_do = true;
+      for (int lane = 0; lane < batch.count; ++lane) {
+        will_do &= solvers[lane].improve(fluid.law, sums.weight[lane], sums.slope[lane], tries == kMostTries);
+        supports[lane] = solvers[lane].support;
+      }
+      std::fill(supports.begin() + batch.count, supports.end(), supports[0]);
+      if (!will_do) continue;
+      for (int lane = 0; lane < batch.count; ++lane)
+        record_density(fluid, batch.members[lane], sums, lane, solvers[lane]);
+      break;
+    }
+  }
+}
+
+}  // namespace sombrero::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sombrero::cpu {
+HWY_EXPORT(sum_densities);
+}  // namespace sombrero::cpu
+
+namespace sombrero::gas {
+
+void sum_densities(const Fluid& fluid, IndexRange range, Scratch& scratch) {
+  using namespace cpu;
+  HWY_DYNAMIC_DISPATCH(sum_densities)(fluid, range, scratch);
+}
+
+}  // namespace sombrero::gas
+#endif

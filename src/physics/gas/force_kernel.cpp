@@ -1,0 +1,202 @@
+// SPHENIX's equations (Borrow et al. 2022). With d = x_i - x_j, v = v_i - v_j, A = P / rho^2, g the
+// correction, and the kernel's gradient -G d, where G = 20 norm (1 - r / H)^3 / H^(D+2):
+//   dv_i/dt =  sum [(m_j - g_i) A_i G_i + m_j (1 - g_j / m_i) A_j G_j + m_j Pi G] d
+//   du_i/dt = -sum [(m_j - g_i) A_i G_i + m_j Pi G / 2] v.d  +  sum m_j w (u_j - u_i) r 2 G / rho
+// G and rho with no index are the pair's means. With mu = min(v.d / r, 0), viscosity and conduction are
+//   Pi = -alpha (c_i + c_j - 3 mu) mu / (2 rho),   w = alpha_D (sqrt(|P_i - P_j| / rho) + |v.d| / r) / 2.
+// Every term is symmetric in the pair, so momentum and energy are conserved to rounding.
+
+#include "physics/gas/sph_kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/gas/force_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "physics/gas/neighbours-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sombrero::cpu::HWY_NAMESPACE {
+
+struct ForceSums {
+  std::array<Lanes, 3> acceleration;
+  Lanes heating, curvature;  // that of the energy
+  Lanes signal_speed, most_viscosity;
+  Lanes shortest_step;  // that a neighbour wants
+  float longest_step;
+};
+
+/// To three digits, which is enough for the artificial terms.
+HWY_INLINE V rough_inverse(V x) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  return hn::ApproximateReciprocal(x);
+#else
+  return all_lanes(1) / x;
+#endif
+}
+
+template <bool kWraps, bool kConducts>
+HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch,
+                                     std::span<const std::uint32_t> neighbours, const V3& position,
+                                     V inverse_support) {
+  using gas::Source;
+  const V zero = hn::Zero(Tag());
+  const V one = all_lanes(1);
+  const V tiny = all_lanes(1e-30F);
+  const auto own = [&](std::size_t offset)
+                       HWY_ATTR { return batch.load(fluid.sources, offset / sizeof(float)); };
+  const V3 velocity = batch.load_vector(fluid.sources);
+  const V inverse_mass = one / own(offsetof(Source, mass));
+  const V stiffness = own(offsetof(Source, stiffness)), correction = own(offsetof(Source, correction));
+  const V density = own(offsetof(Source, density)), sound_speed = own(offsetof(Source, sound_speed));
+  const V energy = own(offsetof(Source, energy)), viscosity = own(offsetof(Source, viscosity));
+  const V pressure = stiffness * density * density;
+  const V weighted_conduction = pressure * own(offsetof(Source, conduction));
+  const bool is_solid = fluid.law.dimensions == 3;
+  const V inverse2 = inverse_support * inverse_support;
+  const V scale = inverse2 * inverse2 * (is_solid ? inverse_support : one);
+
+  V3 acceleration{zero, zero, zero};
+  V heating = zero, curvature = zero, signal_speed = zero, most_viscosity = zero,
+    shortest_step = all_lanes(HUGE_VALF);
+  float longest_step = 0;
+  for (const std::uint32_t other : neighbours) {
+    const Source& source = fluid.sources[other];
+    const Record& place = fluid.places[other];
+    const V3 d = offset_from<kWraps>(position, place);
+    const V r2 = hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, hn::MulAdd(d.x, d.x, tiny)));
+    const V inverse_r = inverse_root(r2);
+    const V r = r2 * inverse_r;
+    const V t_i = hn::Max(hn::NegMulAdd(r, inverse_support, one), zero);
+    const V t_j = hn::Max(hn::NegMulAdd(r, all_lanes(place.w), one), zero);
+    const V g_i = t_i * t_i * (t_i * scale);
+    const V g_j = t_j * t_j * (t_j * all_lanes(square(square(place.w)) * (is_solid ? place.w : 1)));
+    const V g_sum = g_i + g_j;
+    const auto touches = hn::Gt(g_sum, zero);
+    const V mass = all_lanes(source.mass);
+
+    const V separating = dot(minus(velocity, &source.velocity.x), d);
+    const V radial = separating * inverse_r;
+    const V mu = hn::Min(radial, zero);
+    const V signal = hn::NegMulAdd(all_lanes(3), mu, sound_speed + all_lanes(source.sound_speed));
+    const V inverse_density = rough_inverse(density + all_lanes(source.density));
+    const V volume = mass * g_sum * inverse_density;  // m_j G / rho
+    const V viscous = (viscosity + all_lanes(source.viscosity)) * signal * mu * (volume * all_lanes(-0.25F));
+    const V own_push = (mass - correction) * stiffness * g_i;
+    const V others_share = hn::NegMulAdd(all_lanes(source.correction), inverse_mass, one);
+    const V push =
+        hn::MulAdd(others_share * all_lanes(source.mass * source.stiffness), g_j, own_push + viscous);
+    acceleration = {hn::MulAdd(push, d.x, acceleration.x), hn::MulAdd(push, d.y, acceleration.y),
+                    hn::MulAdd(push, d.z, acceleration.z)};
+    heating = hn::NegMulAdd(hn::MulAdd(viscous, all_lanes(0.5F), own_push), separating, heating);
+
+    signal_speed = hn::IfThenElse(touches, hn::Max(signal_speed, signal), signal_speed);
+    shortest_step =
+        hn::IfThenElse(touches, hn::Min(shortest_step, all_lanes(source.wanted_step)), shortest_step);
+    longest_step = std::max(longest_step, source.wanted_step);
+    if constexpr (kConducts) {
+      const float others_pressure = source.stiffness * source.density * source.density;
+      const V alpha = (weighted_conduction + all_lanes(others_pressure * source.conduction)) *
+                      rough_inverse(pressure + all_lanes(others_pressure + 1e-30F));
+      const V imbalance =
+          hn::MulAdd(hn::Abs(pressure - all_lanes(others_pressure)), inverse_density + inverse_density, tiny);
+      const V flux = (all_lanes(source.energy) - energy) * volume;
+      heating = hn::MulAdd(alpha * hn::MulAdd(imbalance, rough_inverse_root(imbalance), hn::Abs(radial)),
+                           flux * r, heating);
+      curvature = curvature + flux;
+      most_viscosity =
+          hn::IfThenElse(touches, hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
+    }
+  }
+  const V factor = all_lanes(20 * fluid.law.norm());
+  return {{lanes_of(factor * acceleration.x), lanes_of(factor * acceleration.y),
+           lanes_of(factor * acceleration.z)},
+          lanes_of(factor * heating),
+          lanes_of((factor + factor) * curvature),
+          lanes_of(signal_speed),
+          lanes_of(most_viscosity),
+          lanes_of(shortest_step),
+          longest_step};
+}
+
+/// Conduction grows where the energy has a kink, decays as sound crosses, and is held off near shocks:
+///   d alpha / dt = H laplacian(u) / sqrt(u) - alpha v_sig / H,   alpha <= 1 - the neighbours' viscosity / 2.
+inline void switch_conduction(GasParticle& particle, const ForceSums& sums, int lane, float energy,
+                              float step) {
+  const float growth = particle.support * std::abs(sums.curvature[lane]) / std::sqrt(energy + 1e-30F);
+  const float alpha =
+      (particle.conduction + step * growth) / (1 + step * sums.signal_speed[lane] / particle.support);
+  particle.conduction = std::max(std::min(alpha, 1 - sums.most_viscosity[lane] / 2), 0.0F);
+}
+
+inline void record_force(const gas::Fluid& fluid, std::uint32_t index, const ForceSums& sums, int lane) {
+  constexpr float kLongestStep = 1e30F;
+  const gas::Law& law = fluid.law;
+  GasParticle& particle = fluid.particles[index];
+  particle.acceleration = {sums.acceleration[0][lane], sums.acceleration[1][lane],
+                           sums.acceleration[2][lane]};
+  particle.heating = law.model == GasModel::isothermal ? 0 : sums.heating[lane];
+  if (law.model == GasModel::adiabatic)
+    switch_conduction(particle, sums, lane, fluid.sources[index].energy, fluid.steps[index]);
+  // Neither a signal, nor expansion, nor the acceleration may cross more than a part of the support.
+  const float rate =
+      std::max({sums.signal_speed[lane] / (2 * particle.support), std::abs(particle.divergence) / 2,
+                std::sqrt(glm::length(particle.acceleration) / particle.support) / 2, 1 / kLongestStep});
+  particle.wanted_step = std::min(law.courant / rate, gas::kStepRatio * sums.shortest_step[lane]);
+}
+
+/// Tells the neighbours of any particle that now wants a far shorter step than theirs.
+HWY_INLINE void raise_alarms(const gas::Fluid& fluid, const Batch& batch,
+                             std::span<const std::uint32_t> neighbours, const V3& position, V inverse_support,
+                             float longest_step, gas::Scratch& scratch) {
+  const V allowed =
+      all_lanes(gas::kStepRatio) * batch.load(std::span<const GasParticle>(fluid.particles),
+                                              offsetof(GasParticle, wanted_step) / sizeof(float));
+  const float least = hn::GetLane(hn::MinOfLanes(Tag(), allowed));
+  if (longest_step <= least) return;
+  for (const std::uint32_t other : neighbours) {
+    const float step = fluid.sources[other].wanted_step;
+    if (step <= least) continue;
+    const Record& place = fluid.places[other];
+    const V3 d =
+        fluid.law.periodic ? offset_from<true>(position, place) : offset_from<false>(position, place);
+    const V inverse = hn::Min(inverse_support, all_lanes(place.w));
+    const auto touches = hn::Lt(dot(d, d) * inverse * inverse, all_lanes(1));
+    const float limit = hn::GetLane(hn::MinOfLanes(Tag(), hn::IfThenElse(touches, allowed, all_lanes(step))));
+    if (limit < step) scratch.alarms.emplace_back(other, limit);
+  }
+}
+
+void sum_forces(const gas::Fluid& fluid, IndexRange range, gas::Scratch& scratch) {
+  const bool conducts = fluid.law.model == GasModel::adiabatic;
+  for (Batch batch; batch.fill(fluid, range);) {
+    const V3 position = batch.load_vector(fluid.places);
+    const V inverse = batch.load(fluid.places, 3);
+    const Search<true> search(fluid, position, inverse, scratch);
+    const ForceSums sums =
+        search.wraps
+            ? (conducts ? sum_force_terms<true, true>(fluid, batch, search.found, position, inverse)
+                        : sum_force_terms<true, false>(fluid, batch, search.found, position, inverse))
+            : (conducts ? sum_force_terms<false, true>(fluid, batch, search.found, position, inverse)
+                        : sum_force_terms<false, false>(fluid, batch, search.found, position, inverse));
+    for (int lane = 0; lane < batch.count; ++lane) record_force(fluid, batch.members[lane], sums, lane);
+    raise_alarms(fluid, batch, search.found, position, inverse, sums.longest_step, scratch);
+  }
+}
+
+}  // namespace sombrero::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sombrero::cpu {
+HWY_EXPORT(sum_forces);
+}  // namespace sombrero::cpu
+
+namespace sombrero::gas {
+
+void sum_forces(const Fluid& fluid, IndexRange range, Scratch& scratch) {
+  using namespace cpu;
+  HWY_DYNAMIC_DISPATCH(sum_forces)(fluid, range, scratch);
+}
+
+}  // namespace sombrero::gas
+#endif

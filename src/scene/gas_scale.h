@@ -1,0 +1,60 @@
+#pragma once
+
+// Gas in physical terms: temperatures and atoms, from a scene's numbers.
+
+#include "sombrero/core/scene.h"
+
+namespace sombrero {
+
+/// Boltzmann's constant over the proton's mass, in (km/s)^2 for each kelvin.
+inline constexpr double kGasConstant = 8.2544e-3;
+/// Mean molecular weights, with 76% of the mass in hydrogen.
+inline constexpr double kNeutralWeight = 1.22, kIonisedWeight = 0.59;
+inline constexpr double kIonisingTemperature = 1e4;
+
+/// Pressure over density in (km/s)^2. Gas is neutral up to kIonisingTemperature, and ionised above.
+inline double warmth_at(double kelvins) {
+  return kGasConstant * kelvins / (kelvins <= kIonisingTemperature ? kNeutralWeight : kIonisedWeight);
+}
+
+/// The inverse. Between the two weights, the gas is partly ionised at one temperature.
+inline double temperature_of(double warmth) {
+  return std::max(std::min(warmth * kNeutralWeight / kGasConstant, kIonisingTemperature),
+                  warmth * kIonisedWeight / kGasConstant);
+}
+
+/// The thermal energy that the scene gives to gas. Empty in n-body units with no sound speed.
+inline std::optional<double> usual_energy(const Scene& scene) {
+  const Gas& gas = scene.gas;
+  if (!gas.sound_speed && scene.units == UnitSystem::n_body) return std::nullopt;
+  return (gas.sound_speed ? square(*gas.sound_speed) : warmth_at(gas.temperature)) / (gas.gamma - 1);
+}
+
+// These need galactic or gadget units.
+
+inline double solar_masses_in_unit(UnitSystem units) { return units == UnitSystem::gadget ? 1e10 : 1; }
+inline double megayears_in_unit(UnitSystem units) {
+  return units_of(units).time_unit / units_of(UnitSystem::galactic).time_unit;
+}
+
+/// Hydrogen atoms in a cubic centimetre, for each unit of the scene's density.
+inline double atoms_in_unit_density(const Scene& scene) {
+  constexpr double kAtOneSunInACubicKiloparsec = 3.075e-8;
+  return kAtOneSunInACubicKiloparsec * solar_masses_in_unit(scene.units) /
+         (scene.dimensions == 2 ? scene.gas.thickness : 1);
+}
+
+/// The part of its mass that gas turns into stars in a unit of the scene's time (Schmidt 1959):
+///   efficiency / t_ff,   t_ff = sqrt(3 pi / (32 G rho)),
+/// where it is above the threshold, and within ten times its least energy.
+inline double birth_rate(const Scene& scene, double density, double energy) {
+  constexpr double kWarmest = 10;
+  if (scene.gas.model != GasModel::galactic || density * atoms_in_unit_density(scene) < scene.gas.threshold ||
+      energy > kWarmest * usual_energy(scene).value_or(0))
+    return 0;
+  const double in_volume = density / (scene.dimensions == 2 ? scene.gas.thickness : 1);
+  return scene.gas.efficiency * std::sqrt(32 * scene.gravity() * in_volume / (3 * kPi)) *
+         units_of(scene.units).time_unit;
+}
+
+}  // namespace sombrero
