@@ -1,8 +1,8 @@
-// Each particle's support H is set so that the sum of w(r / H) over its neighbours is a constant, by Newton's
-// method. With w = (1 - q)^4 (1 + 4 q), and s = -q dw/dq = 20 q^2 (1 - q)^3 (Borrow et al. 2022):
-//   density     rho = norm H^-D sum m w
-//   correction  g = (sum m s - D sum m w) / sum s,   so that their f_ij is 1 - g / m_j
-//   div v = (20 norm H^-(D+2) / rho) sum m (1 - q)^3 (v_j - v_i).(x_j - x_i), and the curl likewise.
+// Each particle's support H is set so that the sum of w(q) over its neighbours is a constant, by Newton's
+// method. With q = r / H and s = -q dw/dq (Borrow et al. 2022):
+//   density      rho = norm H^-D sum m w
+//   correction   g = (sum m s - D sum m w) / sum s,   so that their f_ij is 1 - g / m_j
+//   div v = sum m s (v_j - v_i).(x_j - x_i) / r^2 / sum m w,   and the curl likewise.
 
 #include "physics/gas/sph_kernels.h"
 
@@ -25,18 +25,17 @@ template <bool kWraps>
 HWY_INLINE DensitySums sum_density_terms(const gas::Fluid& fluid, std::span<const std::uint32_t> neighbours,
                                          const V3& position, const V3& velocity, V inverse_support) {
   const V zero = hn::Zero(Tag());
-  const V one = all_lanes(1);
+  const bool is_solid = fluid.law.dimensions == 3;
   V weight = zero, slope = zero, mass_weight = zero, mass_slope = zero, divergence = zero;
   V3 curl{zero, zero, zero};
   for (const std::uint32_t other : neighbours) {
     const gas::Source& source = fluid.sources[other];
     const V3 d = offset_from<kWraps>(position, fluid.places[other]);
     const V r2 = dot(d, d);
-    const V q = r2 * inverse_root(r2 + all_lanes(1e-30F)) * inverse_support;
-    const V t = hn::Max(one - q, zero);
-    const V t3 = t * t * t;
-    const V w = t3 * t * hn::MulAdd(q, all_lanes(4), one);
-    const V s = t3 * q * q;
+    const V inverse_r = inverse_root(r2 + all_lanes(1e-30F));
+    const V q = r2 * inverse_r * inverse_support;
+    const auto [w, fall] = kernel_at(q, is_solid);
+    const V s = fall * q;
     const V mass = all_lanes(source.mass);
     // Particles at one point would shrink each other's supports to nothing.
     weight = weight + hn::IfThenElseZero(hn::Gt(r2, zero), w);
@@ -44,19 +43,14 @@ HWY_INLINE DensitySums sum_density_terms(const gas::Fluid& fluid, std::span<cons
     mass_weight = hn::MulAdd(mass, w, mass_weight);
     mass_slope = hn::MulAdd(mass, s, mass_slope);
     const V3 dv = minus(velocity, &source.velocity.x);
-    const V gradient = mass * t3;
+    const V gradient = mass * fall * inverse_r;
     divergence = hn::MulAdd(gradient, dot(dv, d), divergence);
     curl.x = hn::MulAdd(gradient, hn::NegMulAdd(dv.z, d.y, dv.y * d.z), curl.x);
     curl.y = hn::MulAdd(gradient, hn::NegMulAdd(dv.x, d.z, dv.z * d.x), curl.y);
     curl.z = hn::MulAdd(gradient, hn::NegMulAdd(dv.y, d.x, dv.x * d.y), curl.z);
   }
-  const V twenty = all_lanes(20);
-  return {lanes_of(weight),
-          lanes_of(twenty * slope),
-          lanes_of(mass_weight),
-          lanes_of(twenty * mass_slope),
-          lanes_of(twenty * divergence),
-          lanes_of(hn::Sqrt(dot(curl, curl)) * twenty)};
+  return {lanes_of(weight),     lanes_of(slope),      lanes_of(mass_weight),
+          lanes_of(mass_slope), lanes_of(divergence), lanes_of(hn::Sqrt(dot(curl, curl)))};
 }
 
 /// Newton's method for one support, kept within what it has bracketed.
@@ -111,7 +105,7 @@ inline void record_density(const gas::Fluid& fluid, std::uint32_t index, const D
   const auto axes = static_cast<float>(law.dimensions);
   GasParticle& particle = fluid.particles[index];
   const float inverse = 1 / solver.support;
-  const float mass_weight = sums.mass_weight[lane] - (1 - law.own_weight()) * particle.mass;
+  const float mass_weight = sums.mass_weight[lane];
   const float excess = sums.mass_slope[lane] - axes * mass_weight;
   particle.support = solver.support * (1 + solver.change);
   particle.density =
@@ -119,7 +113,7 @@ inline void record_density(const gas::Fluid& fluid, std::uint32_t index, const D
   // Where the weight hardly changes with the support, the correction would grow without bound.
   particle.correction =
       solver.is_at_limit ? 0 : excess / std::max(sums.slope[lane], 0.2F * axes * law.wanted_weight());
-  const float factor = square(inverse) / mass_weight;
+  const float factor = inverse / mass_weight;
   switch_viscosity(particle, factor * sums.divergence[lane], factor * sums.curl[lane],
                    fluid.sources[index].sound_speed, fluid.steps[index]);
 }

@@ -1,5 +1,5 @@
 // SPHENIX's equations (Borrow et al. 2022). With d = x_i - x_j, v = v_i - v_j, A = P / rho^2, g the
-// correction, and the kernel's gradient -G d, where G = 20 norm (1 - r / H)^3 / H^(D+2):
+// correction, and the kernel's gradient -G d, where G = -(dW/dr) / r:
 //   dv_i/dt =  sum [(m_j - g_i) A_i G_i + m_j (1 - g_j / m_i) A_j G_j + m_j Pi G] d
 //   du_i/dt = -sum [(m_j - g_i) A_i G_i + m_j Pi G / 2] v.d  +  sum m_j w (u_j - u_i) r 2 G / rho
 // G and rho with no index are the pair's means. With mu = min(v.d / r, 0), viscosity and conduction are
@@ -53,7 +53,7 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
   const V weighted_conduction = pressure * own(offsetof(Source, conduction));
   const bool is_solid = fluid.law.dimensions == 3;
   const V inverse2 = inverse_support * inverse_support;
-  const V scale = inverse2 * inverse2 * (is_solid ? inverse_support : one);
+  const V scale = inverse2 * (is_solid ? inverse2 : inverse_support);
 
   V3 acceleration{zero, zero, zero};
   V heating = zero, curvature = zero, signal_speed = zero, most_viscosity = zero,
@@ -66,10 +66,9 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
     const V r2 = hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, hn::MulAdd(d.x, d.x, tiny)));
     const V inverse_r = inverse_root(r2);
     const V r = r2 * inverse_r;
-    const V t_i = hn::Max(hn::NegMulAdd(r, inverse_support, one), zero);
-    const V t_j = hn::Max(hn::NegMulAdd(r, all_lanes(place.w), one), zero);
-    const V g_i = t_i * t_i * (t_i * scale);
-    const V g_j = t_j * t_j * (t_j * all_lanes(square(square(place.w)) * (is_solid ? place.w : 1)));
+    const V g_i = kernel_at(r * inverse_support, is_solid).slope * scale * inverse_r;
+    const V g_j = kernel_at(r * all_lanes(place.w), is_solid).slope *
+                  all_lanes(square(place.w) * (is_solid ? square(place.w) : place.w)) * inverse_r;
     const V g_sum = g_i + g_j;
     const auto touches = hn::Gt(g_sum, zero);
     const V mass = all_lanes(source.mass);
@@ -89,7 +88,10 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
                     hn::MulAdd(push, d.z, acceleration.z)};
     heating = hn::NegMulAdd(hn::MulAdd(viscous, all_lanes(0.5F), own_push), separating, heating);
 
-    signal_speed = hn::IfThenElse(touches, hn::Max(signal_speed, signal), signal_speed);
+    // With the hotter one's sound on both sides, a pair that exchanges much energy keeps to one step.
+    signal_speed = hn::IfThenElse(
+        touches, hn::Max(signal_speed, signal + hn::Abs(sound_speed - all_lanes(source.sound_speed))),
+        signal_speed);
     shortest_step =
         hn::IfThenElse(touches, hn::Min(shortest_step, all_lanes(source.wanted_step)), shortest_step);
     longest_step = std::max(longest_step, source.wanted_step);
@@ -107,7 +109,7 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
           hn::IfThenElse(touches, hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
     }
   }
-  const V factor = all_lanes(20 * fluid.law.norm());
+  const V factor = all_lanes(fluid.law.norm());
   return {{lanes_of(factor * acceleration.x), lanes_of(factor * acceleration.y),
            lanes_of(factor * acceleration.z)},
           lanes_of(factor * heating),

@@ -35,6 +35,22 @@ HWY_INLINE V3 offset_from(const V3& position, const Record& place) {
   return kWraps ? V3{folded(offset.x), folded(offset.y), folded(offset.z)} : offset;
 }
 
+struct KernelValue {
+  V w, slope;  // -dw/dq
+};
+
+/// In 3D the cubic spline (1 - q)^3 - 4 (1/2 - q)^3, whose terms end at zero, since it errs least where a
+/// flow has stretched the particles' spacing. In 2D, where more neighbours cost little and would make that
+/// one pair them, Wendland's (1 - q)^4 (1 + 4 q) (Dehnen and Aly 2012).
+HWY_INLINE KernelValue kernel_at(V q, bool is_solid) {
+  const V t = hn::Max(all_lanes(1) - q, hn::Zero(Tag()));
+  const V t2 = t * t;
+  if (!is_solid) return {t2 * t2 * hn::MulAdd(q, all_lanes(4), all_lanes(1)), t2 * t * q * all_lanes(20)};
+  const V inner = hn::Max(hn::NegMulAdd(q, all_lanes(2), all_lanes(1)), hn::Zero(Tag()));
+  return {hn::NegMulAdd(inner * inner, inner * all_lanes(0.5F), t2 * t),
+          hn::NegMulAdd(inner, inner, t2) * all_lanes(3)};
+}
+
 HWY_INLINE Lanes lanes_of(V vector) {
   Lanes lanes;
   hn::StoreU(vector, Tag(), lanes.data());

@@ -19,12 +19,12 @@ struct Law {
   float most_support = 8;
   float jeans_factor = 0;  // pressure is at least this times (density * support)^2
 
-  // Wendland's C2 kernel is W = norm (1 - q)^4 (1 + 4 q) / H^D, for q = r / H below 1.
-  [[nodiscard]] float norm() const { return static_cast<float>((dimensions == 3 ? 10.5 : 7) / kPi); }
-  /// The sum of W H^D / norm that stands for 57 neighbours in 3D, and 32 in 2D.
-  [[nodiscard]] float wanted_weight() const { return dimensions == 3 ? 57.0F / 14 : 32.0F / 7; }
-  /// A particle's own term, lessened so that a lattice has its true density (Dehnen and Aly 2012).
-  [[nodiscard]] float own_weight() const { return dimensions == 3 ? 0.93F : 0.965F; }
+  // The kernel is W = norm w(r / H) / H^D; neighbours-inl.h has w.
+  [[nodiscard]] float norm() const { return static_cast<float>((dimensions == 3 ? 16 : 7) / kPi); }
+  /// A particle's own w.
+  [[nodiscard]] float own_weight() const { return dimensions == 3 ? 0.5F : 1; }
+  /// The sum of w that stands for 64 neighbours in 3D, and 32 in 2D.
+  [[nodiscard]] float wanted_weight() const { return dimensions == 3 ? 3 : 32.0F / 7; }
 };
 
 /// What a particle's neighbours read of it, as predicted for the present. It is three vec4s.
