@@ -21,6 +21,8 @@ nb::dict diagnostics_of(Run& run) {
   fields["kinetic_energy"] = now.kinetic;
   fields["potential_energy"] = now.potential;
   fields["thermal_energy"] = now.thermal;
+  fields["gas_mass"] = now.gas_mass;
+  fields["star_formation_rate"] = now.star_formation_rate;
   fields["energy"] = now.energy();
   fields["momentum"] = vector_of(now.momentum);
   fields["angular_momentum"] = vector_of(now.angular_momentum);

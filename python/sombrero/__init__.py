@@ -11,7 +11,7 @@ from ._keys import Key, keys, presets
 from ._measuring import Diagnostics, Profile, Structure
 from ._native import core as _core
 from ._native import select_gpu, set_threads, threads
-from ._parts import Body, Bulge, Disc, Galaxy, Halo, Potential
+from ._parts import Body, Bulge, Disc, Galaxy, GasDisc, Halo, Potential
 from ._pictures import Maps
 from ._simulation import Simulation, compare
 
@@ -25,6 +25,7 @@ __all__ = [
     "Diverged",
     "Failure",
     "Galaxy",
+    "GasDisc",
     "Halo",
     "InputError",
     "Key",

@@ -19,6 +19,8 @@ QUANTITIES = {
     "mass": "mass",
     "birth_time": "time",
     "u": "potential",
+    "density": "density",
+    "smoothing_length": "length",
 }
 """Of the columns that have a unit."""
 NAMES = ("position", "velocity", "mass", "component", "id", "galaxy", *OPTIONAL)

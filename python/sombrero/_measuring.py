@@ -45,6 +45,8 @@ class Diagnostics:
     kinetic_energy: float
     potential_energy: float
     thermal_energy: float
+    gas_mass: float
+    star_formation_rate: float
     energy: float
     momentum: Floats
     angular_momentum: Floats

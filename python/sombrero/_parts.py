@@ -48,6 +48,10 @@ class Halo(_Part, section="galaxy.halo"):
     """A galaxy's dark halo."""
 
 
+class GasDisc(_Part, section="galaxy.gas"):
+    """A galaxy's disc of gas, which flows if the scene has a `gas_model`."""
+
+
 class Body(_Part, section="body"):
     """A single mass."""
 

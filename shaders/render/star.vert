@@ -57,6 +57,9 @@ void main() {
       size = 1.3 * rare;
     }
   }
+  float nebula = traits.w < 0.5 ? 4.0 * traits.w : 0.0;
+  size = max(size, nebula * mix(0.3, 1.3, luck.y * luck.y));
+  brightness = max(brightness, nebula * mix(0.2, 0.6, luck.y));
   if (resolved > 0.0) {
     rare = pow(luck.x, 60.0);
     size = mix(size, 0.8 * rare, resolved);

@@ -5,6 +5,7 @@
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
 #include "physics/external_potentials.h"
+#include "scene/gas_scale.h"
 
 namespace sombrero {
 namespace {
@@ -22,6 +23,18 @@ void add_halos(const Scene& scene, const std::vector<RigidHalo>& halos, Diagnost
     result.angular_momentum += halo.mass * glm::cross(halo.position, halo.velocity);
   }
   result.potential += ExternalPotentials(scene, halos).energy_of_carriers(result.time);
+}
+
+void add_gas(const Scene& scene, const Particles& particles, Diagnostics& result) {
+  const std::span<const double> energies = particles.optional_column("u");
+  const std::span<const double> densities = particles.optional_column("density");
+  for (std::size_t i = 0; i < densities.size(); ++i) {
+    if (particles.component[i] != Component::gas) continue;
+    result.thermal += particles.mass[i] * energies[i];
+    result.gas_mass += particles.mass[i];
+    result.star_formation_rate += particles.mass[i] * birth_rate(scene, densities[i], energies[i]);
+  }
+  if (result.star_formation_rate > 0) result.star_formation_rate *= suns_a_year_in_unit(scene.units);
 }
 
 }  // namespace
@@ -111,9 +124,7 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
     virial -= mass * glm::dot(offset, Vec3(forces[i]));
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }
-  const std::span<const double> energies = particles.optional_column("u");
-  for (std::size_t i = 0; i < energies.size() && scene.gas.flows(); ++i)
-    result.thermal += particles.component[i] == Component::gas ? particles.mass[i] * energies[i] : 0;
+  if (scene.gas.flows()) add_gas(scene, particles, result);
   if (virial != 0) {
     const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;
     result.virial_ratio =

@@ -97,7 +97,14 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   add("disc_thickness", galaxy.disc_thickness());
 
   std::vector<double> total2(radii_.size());
-  for (const auto& [component, speeds] : galaxy.rotation_curves(radii_)) {
+  // Gas turns into stars, and the columns must not come and go with them.
+  const auto with_gas_and_stars = [&](auto by_component) {
+    for (const Component component : {Component::gas, Component::star}) {
+      if (simulation.scene().gas.model == GasModel::galactic) by_component[component].resize(radii_.size());
+    }
+    return by_component;
+  };
+  for (const auto& [component, speeds] : with_gas_and_stars(galaxy.rotation_curves(radii_))) {
     add(fmt::format("half_mass_radius_{}", name_of(component)), galaxy.half_mass_radius(component));
     for (std::size_t r = 0; r < radii_.size(); ++r) {
       add(fmt::format("rotation_{}_at_{:.3g}", name_of(component), radii_[r]), speeds[r]);
@@ -118,12 +125,16 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
        ++index)
     add_galaxy(GalaxyStructure(simulation.scene(), now, index), index);
   add("pattern_speed", galaxy.pattern_speed());
-  for (const auto& [component, shells] : galaxy.profiles(radii_)) {
+  for (const auto& [component, shells] : with_gas_and_stars(galaxy.profiles(radii_))) {
     for (std::size_t r = 0; r < radii_.size(); ++r) {
       add(fmt::format("density_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].density);
       add(fmt::format("dispersion_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].dispersion);
     }
   }
+  if (!simulation.scene().gas.flows()) return row;
+  add("thermal_energy", totals.thermal);
+  add("gas_mass", totals.gas_mass);
+  add("star_formation_rate", totals.star_formation_rate);
   return row;
 }
 

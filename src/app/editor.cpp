@@ -66,7 +66,7 @@ bool Editor::has_chosen_count() const {
   const Scene& scene = input_.scene;
   const auto takes_a_share = [](const Galaxy& galaxy) {
     const bool has_live_halo = galaxy.halo.mode == HaloMode::live && models::is_present(galaxy.halo);
-    return galaxy.disc.mass > 0 || galaxy.bulge.mass > 0 || galaxy.dust.mass > 0 ||
+    return galaxy.disc.mass > 0 || galaxy.bulge.mass > 0 || galaxy.dust.mass > 0 || galaxy.gas.mass > 0 ||
            galaxy.tracers.share > 0 || has_live_halo;
   };
   return is_particle_file() || scene.cloud.mass > 0 || std::ranges::any_of(scene.galaxies, takes_a_share);

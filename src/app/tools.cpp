@@ -49,10 +49,21 @@ void Tools::paint(const render::Lens& lens, render::Point point, double pressure
         render::distinct_colour(options_.colour),
         options_.wet,
         std::exchange(stroke_starts_, false)};
-    runner_.post([stroke, lens](studio::Session& session, Progress&) { session.paint(stroke, lens); }, false);
+    const auto apply = tool_ == Tool::gas ? &studio::Session::add_gas : &studio::Session::paint;
+    runner_.post(
+        [stroke, lens, apply](studio::Session& session, Progress&) { (session.*apply)(stroke, lens); },
+        false);
     brush_at_ = point;
   }
   if (lifts) brush_at_.reset();
+}
+
+void Tools::let_gas_flow() {
+  Scene& scene = editor_.scene();
+  if (scene.gas.flows()) return;
+  scene.gas.model =
+      scene.units == UnitSystem::n_body || scene.power != 2 ? GasModel::adiabatic : GasModel::galactic;
+  editor_.commit();
 }
 
 void Tools::use_tool(const render::Lens& lens, render::Point pointer) {
@@ -62,7 +73,7 @@ void Tools::use_tool(const render::Lens& lens, render::Point pointer) {
   if (tool_ == Tool::attract || tool_ == Tool::repel) {
     controls_.attractor = {lens.place_at(pointer), options_.reach * lens.area().size().y * lens.pixel(),
                            options_.strength * status_.subject.frame.speed, tool_ == Tool::repel};
-  } else if (tool_ == Tool::paint && !options_.automatic) {
+  } else if (tool_ == Tool::gas || (tool_ == Tool::paint && !options_.automatic)) {
     paint(lens, pointer, 1, released);
   } else if (tool_ == Tool::look && released &&
              ImGui::GetIO().MouseDragMaxDistanceSqr[0] < square(0.3F * em)) {
@@ -100,6 +111,7 @@ void Tools::act(std::span<const render::Rect> panes, const studio::Steering& ste
   if (in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift) {
     pressed_ = pointer;
     if (tool_ != Tool::look && tool_ != Tool::throw_in && tool_ != Tool::pilot) history_.before_tool();
+    if (tool_ == Tool::gas) let_gas_flow();
   }
   if (in_picture && navigate(editor_.view(), status_.subject, pane, tool_ == Tool::look)) following_ = false;
   steer(io.WantTextInput ? studio::Steering() : steering);
@@ -128,6 +140,9 @@ void Tools::draw(const render::Lens& lens) {
   if (tool_ == Tool::paint && (brush_at_ || pointing)) {
     pen.ring(options_.automatic ? brush_at_.value_or(pointer) : pointer,
              static_cast<float>(options_.brush) * pane.size().y, render::distinct_colour(options_.colour));
+  } else if (tool_ == Tool::gas && pointing) {
+    pen.ring(pointer, static_cast<float>(options_.brush) * pane.size().y,
+             render::population_colour(Component::gas));
   } else if ((tool_ == Tool::attract || tool_ == Tool::repel) && pointing) {
     pen.ring(pointer, static_cast<float>(options_.reach) * pane.size().y,
              pressed_ ? render::kAccent : render::kFaintInk);

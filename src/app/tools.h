@@ -11,8 +11,8 @@ class ImGuiPen;
 /// What the pointer and the flight keys do in the picture.
 class Tools {
  public:
-  enum class Tool { look, throw_in, attract, repel, paint, pilot };
-  static constexpr int kTools = 6;
+  enum class Tool { look, throw_in, attract, repel, paint, pilot, gas };
+  static constexpr int kTools = 7;
 
   Tools(Runner& runner, Editor& editor, const Status& status, studio::Controls& controls,
         UndoHistory& history)
@@ -49,6 +49,7 @@ class Tools {
   [[nodiscard]] Projectile projectile(const render::Lens& lens, render::Point from, render::Point to) const;
   void use_tool(const render::Lens& lens, render::Point pointer);
   void paint(const render::Lens& lens, render::Point point, double pressure, bool lifts);
+  void let_gas_flow();
   void steer(const studio::Steering& steering);
   void show_card(const studio::Tracked& tracked, const render::Rect& pane);
   [[nodiscard]] std::string_view instructions() const;

@@ -4,6 +4,7 @@
 
 #include "io/table/unit_names.h"
 #include "models/placement.h"
+#include "particles/columns.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
@@ -22,6 +23,7 @@ void rescale(Snapshot& part, double length, double mass, double speed) {
   for (Vec3& x : part.particles.position) x *= length;
   for (Vec3& v : part.particles.velocity) v *= speed;
   for (double& each : part.particles.mass) each *= mass;
+  scale_optional_column(part.particles, "u", square(speed));
   for (RigidHalo& halo : part.halos) {
     halo.position *= length;
     halo.velocity *= speed;
@@ -74,6 +76,14 @@ Snapshot read_part(const FilePart& wanted, Source& source) {
                     wanted.path, from ? "has" : "states no units, so that it would have",
                     file.scene.gravity(), scene.gravity()));
   }
+  // Its stars keep their ages on the scene's clock, which starts at 0.
+  if (part.particles.optional_columns.contains("birth_time")) {
+    const double unit = (from && to ? from->length / to->length * to->velocity / from->velocity : 1) *
+                        units_of(file.scene.units).time_unit / units_of(scene.units).time_unit;
+    for (double& birth : make_optional_column(part.particles, "birth_time"))
+      birth = unit * (birth - file.snapshot.time);
+  }
+  drop_measured_columns(part.particles);
   place(part, wanted, scene.axes());
   return part;
 }

@@ -8,6 +8,7 @@
 #include "io/scene/user_files.h"
 #include "models/scene_warnings.h"
 #include "particles/columns.h"
+#include "physics/gas/gas_columns.h"
 #include "scene/combinations.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
@@ -163,7 +164,10 @@ Snapshot start_of(Source& source, Progress& progress) {
   if (generated) {
     require_solvers_range(given, scene, start);
     // Velocities balance the softened potential, which was not known the first time.
-    if (fits_softening && !scene.galaxies.empty()) start = assemble(scene, parts, progress);
+    if (fits_softening && !scene.galaxies.empty()) {
+      start = assemble(scene, parts, progress);
+      gas::complete_energies(scene, start.particles);
+    }
     for (std::string& warning : models::warnings_about(scene)) source.warnings.push_back(std::move(warning));
   }
   if (scene.integrator == Integrator::hermite && given.method != Method::direct &&

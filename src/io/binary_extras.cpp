@@ -57,6 +57,7 @@ void read_field(const InputFile& file, std::endian order, const StoredField& fie
   if (std::ranges::none_of(values, [](double value) { return std::abs(value) > 0; })) return;
   if (const OptionalColumn* const column = column_for(field.name)) {
     std::ranges::copy(values, &make_optional_column(particles, column->name)[field.first_particle]);
+    if (column->is_measured) extras.datasets.push_back({std::string(field.name), field.part_type});
     return;
   }
   const NumberType type = field.width == 4 ? NumberType::f32 : NumberType::f64;
@@ -70,7 +71,9 @@ void read_field(const InputFile& file, std::endian order, const StoredField& fie
 }
 
 void attach_extras(FileExtras extras, Snapshot& snapshot) {
-  if (!extras.datasets.empty()) number_rows(extras, snapshot.particles);
+  if (std::ranges::any_of(extras.datasets,
+                          [](const CarriedDataset& dataset) { return !dataset.pieces.empty(); }))
+    number_rows(extras, snapshot.particles);
   extras.time = snapshot.time;
   extras.count = snapshot.particles.size();
   snapshot.extras = std::make_shared<const FileExtras>(std::move(extras));

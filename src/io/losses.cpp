@@ -17,6 +17,7 @@ void note_lost_physics(FileFormat format, const Scene& scene, const Snapshot& sn
   if (!snapshot.halos.empty()) lost.emplace_back("the rigid halo");
   if (!scene.potentials.empty()) lost.emplace_back("the analytic potentials");
   if (scene.external) lost.emplace_back("the external field");
+  if (scene.gas.flows()) lost.emplace_back("the gas's pressure, until gas.model is set again");
   if (scene.friction) lost.emplace_back("the friction");
   if (scene.softenings != Scene().softenings && !is_table)
     lost.emplace_back("the components' own softenings");
@@ -80,7 +81,8 @@ std::vector<std::string> lost_datasets(FileFormat format, const Snapshot& snapsh
                                        const WrittenNames& written) {
   const FileExtras& extras = *snapshot.extras;
   if (format == FileFormat::hdf5 && !snapshot.particles.optional_column(extras.row_column).empty()) return {};
-  std::set<std::string> names;
+  std::set<std::string> names =
+      format == FileFormat::hdf5 ? std::set<std::string>() : outdated_columns(snapshot);
   for (const CarriedDataset& dataset : extras.datasets) {
     if (format == FileFormat::table && CarriedColumns::holds(dataset, snapshot)) continue;
     // Potentials that this program found are an input's only until the particles move.
@@ -125,6 +127,16 @@ void note_lost_extras(FileFormat format, const Snapshot& snapshot, const Written
 }
 
 }  // namespace
+
+std::set<std::string> outdated_columns(const Snapshot& snapshot) {
+  std::set<std::string> names;
+  for (const OptionalColumn& column : kOptionalColumns) {
+    if (snapshot.extras && column.is_measured && snapshot.particles.optional_column(column.name).empty() &&
+        std::ranges::count(snapshot.extras->datasets, column.dataset, &CarriedDataset::name) > 0)
+      names.emplace(column.dataset);
+  }
+  return names;
+}
 
 std::string listed(const std::vector<std::string>& names) {
   if (names.size() < 2) return names.empty() ? "" : names[0];

@@ -17,6 +17,9 @@ inline constexpr std::string_view kGasIsCollisionless =
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,
                  const WrittenNames& written, Notes& notes);
 
+/// The input's datasets that became measured columns, which have since been dropped.
+std::set<std::string> outdated_columns(const Snapshot& snapshot);
+
 /// "a, b and c".
 std::string listed(const std::vector<std::string>& names);
 

@@ -53,6 +53,11 @@ void check_galaxy(const Galaxy& galaxy, const std::string& key, const Scene& sce
     throw InputError("{0}.disc.height is over twice {0}.disc.scale_length, which is no disc; use a bulge",
                      key);
   }
+  const double gas_length = galaxy.gas.scale_length.value_or(galaxy.disc.scale_length);
+  if (galaxy.gas.mass > 0 && scene.dimensions == 3 && galaxy.gas.height.value_or(0) > 2 * gas_length)
+    throw InputError("{0}.gas.height is over twice {0}.gas.scale_length, which is no disc", key);
+  if (galaxy.gas.mass > 0 && galaxy.gas.inner_radius > 100 * gas_length)
+    throw InputError("{0}.gas.scale_length must be at least 1/100 of {0}.gas.inner_radius", key);
   if (galaxy.dust.mass > 0 && galaxy.dust.width < galaxy.dust.radius / 200) {
     throw InputError("{0}.dust.width must be at least 1/200 of {0}.dust.radius", key);
   }
@@ -80,6 +85,7 @@ std::vector<Claim> list_claims(const Scene& scene) {
     claim_share(galaxy.bulge.mass > 0, part(Component::bulge), galaxy.bulge.share, key + ".bulge");
     claim_share(live_halo, part(Component::halo), galaxy.halo.share, key + ".halo");
     claim_share(galaxy.dust.mass > 0, part(Component::dust), galaxy.dust.share, key + ".dust");
+    claim_share(galaxy.gas.mass > 0, part(Component::gas), galaxy.gas.share, key + ".gas");
     claim_share(galaxy.tracers.share > 0, part(Component::tracer), galaxy.tracers.share, key + ".tracers");
     if (const std::int64_t count = std::min(galaxy.clusters.count, most_clusters); count > 0) {
       claims.push_back({part(Component::cluster), static_cast<std::size_t>(count), 0});

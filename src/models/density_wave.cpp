@@ -73,7 +73,7 @@ DensityWave::DensityWave(const GalaxyField& field, const Galaxy& galaxy, Compone
                          std::uint64_t seed)
     : field_(field),
       galaxy_(galaxy),
-      is_dust_(component == Component::dust),
+      is_dust_(component != Component::disc),
       bar_radius_(galaxy.bar.length * std::sqrt((1 + square(galaxy.bar.axis_ratio)) / 2)),
       epicycle_ratio2_(field.epicycle_ratio2()) {
   for (int i = 0; i < MeridianGrid::kNodes; ++i) {
@@ -86,7 +86,7 @@ DensityWave::DensityWave(const GalaxyField& field, const Galaxy& galaxy, Compone
 }
 
 bool DensityWave::is_wanted(const Galaxy& galaxy, Component component) {
-  return (component == Component::disc || component == Component::dust) &&
+  return (component == Component::disc || component == Component::dust || component == Component::gas) &&
          (galaxy.arms.strength > 0 || galaxy.bar.length > 0);
 }
 

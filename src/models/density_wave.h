@@ -13,7 +13,7 @@ namespace sombrero::models {
 /// so the pattern is sharp in cold dust and broad in warm stars.
 class DensityWave {
  public:
-  /// Both must outlive it. `component` is the disc or the dust.
+  /// Both must outlive it. `component` is the disc, the dust or the gas.
   DensityWave(const GalaxyField& field, const Galaxy& galaxy, Component component, std::uint64_t seed);
 
   [[nodiscard]] static bool is_wanted(const Galaxy& galaxy, Component component);

@@ -1,8 +1,9 @@
 #include "models/galaxy_model.h"
 
-#include "sombrero/core/errors.h"
-
 #include <algorithm>
+
+#include "particles/columns.h"
+#include "sombrero/core/errors.h"
 
 namespace sombrero::models {
 namespace {
@@ -15,7 +16,7 @@ Galaxy structure_of(Galaxy galaxy, const Scene& scene) {
   galaxy.velocity = Vec3(1);  // unlike any that rests in a host
   galaxy.inclination = galaxy.node = galaxy.observed_speed = 0;
   galaxy.disc.retrograde = false;
-  galaxy.disc.share = galaxy.bulge.share = galaxy.halo.share = galaxy.dust.share = 1;
+  galaxy.disc.share = galaxy.bulge.share = galaxy.halo.share = galaxy.dust.share = galaxy.gas.share = 1;
   galaxy.tracers.share = galaxy.tracers.share > 0 ? 1 : 0;
   return galaxy;
 }
@@ -43,6 +44,12 @@ GalaxyModel::GalaxyModel(const Scene& scene, std::size_t index)
   for (const Population& population : first.populations) {
     const Component component = population.component;
     const GalaxyField& field = field_for(component, scene);
+    if (component == Component::gas) {
+      gas_.emplace(field, *std::ranges::find(field.populations, component, &Population::component),
+                   galaxy_.gas, scene);
+      parts_[component] = {nullptr, population.mass, &field};
+      continue;
+    }
     const bool massless = component == Component::cluster && galaxy_.clusters.mass == 0;
     try {
       parts_[component] = {sampler_of(population, field, scene), massless ? 0 : population.mass, &field};
@@ -94,12 +101,16 @@ void GalaxyModel::draw(const Allotment& part, Particles& particles, Workload& wo
     wave.emplace(*source.field, galaxy_, part.component, seed_);
   const std::size_t copies = source.mass > 0 ? 2 : 1;
   const std::size_t draws = divide_up(range.size(), copies);
+  const GasDiscModel* const gas = part.component == Component::gas && gas_ ? &*gas_ : nullptr;
+  const std::span<double> energies =
+      gas != nullptr ? make_optional_column(particles, "u") : std::span<double>();
   workload.draw(draws, copies, [&](std::size_t draw) {
     const std::size_t first = range.begin + copies * draw;
     Random random(seed_, first);
     // Outermost first, so that an unpaired last particle is near the centre.
     const double fraction = 1 - (static_cast<double>(draw) + random.uniform()) / static_cast<double>(draws);
-    const Orbit orbit = source.sampler(fraction, random);
+    const auto [orbit, energy] = gas != nullptr ? gas->at(draw, fraction, random)
+                                                : GasDiscModel::Parcel{source.sampler(fraction, random), 0};
     for (std::size_t i = first; i < std::min(first + copies, range.end); ++i) {
       const double side = i == first ? 1 : -1;
       particles.mass[i] = source.mass / static_cast<double>(range.size());
@@ -107,6 +118,7 @@ void GalaxyModel::draw(const Allotment& part, Particles& particles, Workload& wo
       if (wave) copy = wave->applied_to(copy);  // after mirroring, which would double an odd count of arms
       particles.position[i] = copy.position;
       particles.velocity[i] = copy.velocity;
+      if (gas != nullptr) energies[i] = energy;
     }
   });
 }

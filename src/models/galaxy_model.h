@@ -4,7 +4,7 @@
 
 #include "models/census.h"
 #include "models/density_wave.h"
-#include "models/samplers.h"
+#include "models/gas_disc.h"
 #include "models/workload.h"
 
 namespace sombrero::models {
@@ -23,7 +23,7 @@ class GalaxyModel {
   [[nodiscard]] const std::optional<RigidHalo>& rigid_halo() const {
     return fields_.begin()->second.rigid_halo;
   }
-  /// Sets the masses, positions and velocities.
+  /// Sets the masses, positions and velocities, and gas's energies.
   void draw(const Allotment& part, Particles& particles, Workload& workload) const;
 
  private:
@@ -41,6 +41,7 @@ class GalaxyModel {
   std::uint64_t seed_;
   std::map<double, GalaxyField> fields_;  // by the softening of those who feel it
   std::map<Component, Part> parts_;
+  std::optional<GasDiscModel> gas_;
 };
 
 }  // namespace sombrero::models

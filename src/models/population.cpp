@@ -42,7 +42,7 @@ double halo_mass(const Halo& halo, const Scene& scene) {
 }
 
 double total_mass(const Galaxy& galaxy, const Scene& scene) {
-  return galaxy.disc.mass + galaxy.bulge.mass + galaxy.dust.mass + galaxy.black_hole_mass +
+  return galaxy.disc.mass + galaxy.bulge.mass + galaxy.dust.mass + galaxy.gas.mass + galaxy.black_hole_mass +
          halo_mass(galaxy.halo, scene) + static_cast<double>(galaxy.clusters.count) * galaxy.clusters.mass;
 }
 
@@ -67,6 +67,11 @@ std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene)
   if (const double mass = galaxy.halo.mode == HaloMode::live ? halo_mass(galaxy.halo, scene) : 0; mass > 0)
     add_profile(Component::halo, mass, halo_profile(galaxy.halo, scene), 0, 1);
   add(Component::dust, galaxy.dust.mass, galaxy.dust, galaxy.dust.height, 1);
+  // The layer that a temperature holds up depends on the potential, so there half of the stars' stands in for
+  // it.
+  if (galaxy.gas.mass > 0)
+    add_profile(Component::gas, galaxy.gas.mass, profile_of(galaxy.gas, galaxy.disc),
+                galaxy.gas.height.value_or(galaxy.disc.height / 2), 1);
   const Bulge swarm{.profile = BulgeProfile::plummer,
                     .radius = galaxy.clusters.radius,
                     .cutoff = 8 * galaxy.clusters.radius};

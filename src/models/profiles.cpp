@@ -149,6 +149,17 @@ RadialProfile profile_of(const Disc& disc) {
           10 * disc.scale_length};
 }
 
+/// Sigma = exp(-R / length - (hole / R)^8), which is kept above 0 within the hole.
+RadialProfile profile_of(const GasDisc& gas, const Disc& stars) {
+  const double length = gas.scale_length.value_or(stars.scale_length);
+  const double hole = gas.inner_radius;
+  return {[length, hole](double r) {
+            return (hole - r) / length -
+                   (hole > 0 ? std::min(std::pow(hole / r, 8), 300 + hole / length) : 0);
+          },
+          2, length, 1.5 * hole + 10 * length};
+}
+
 RadialProfile profile_of(const DustRing& dust) {
   return {[dust](double r) { return -0.5 * square((r - dust.radius) / dust.width); }, 2, dust.width,
           dust.radius + 5 * dust.width};

@@ -38,5 +38,6 @@ RadialProfile profile_of(const Bulge& bulge);
 RadialProfile profile_of(const Halo& halo);
 RadialProfile profile_of(const Disc& disc);
 RadialProfile profile_of(const DustRing& dust);
+RadialProfile profile_of(const GasDisc& gas, const Disc& stars);
 
 }  // namespace sombrero::models

@@ -5,11 +5,6 @@
 namespace sombrero::models {
 namespace {
 
-MeridianTable log_density_of(const GalaxyField& field, const Population& part) {
-  return {field.grid.rows(),
-          [&](int i, int j) { return part.log_density(field.grid.safe_node(i), field.grid.node(j)); }};
-}
-
 /// One step inward of a Jeans equation, d(rho sigma^2) = -rho dPhi, with rho exponential across the step.
 /// With c the change of ln(rho) outward: sigma^2 = outer sigma^2 e^c + dPhi (e^c - 1) / c. The cap on c keeps
 /// the hole in a ring from being given huge speeds.
@@ -17,18 +12,6 @@ double supported_dispersion2(double outer_dispersion2, double log_density_change
   const double change = std::min(log_density_change, 3.0);
   const double mean_density = std::abs(change) < 1e-6 ? 1 : std::expm1(change) / change;
   return std::max(outer_dispersion2 * std::exp(change) + mean_density * potential_rise, 0.0);
-}
-
-/// The squared dispersion that holds a population up along z: d(rho sigma_z^2)/dz = -rho dPhi/dz.
-MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density) {
-  MeridianTable result(field.grid.rows());
-  for (int j = field.grid.rows() - 2; j >= 0; --j) {
-    for (int i = 0; i < MeridianGrid::kNodes; ++i) {
-      result(i, j) = supported_dispersion2(result(i, j + 1), log_density(i, j + 1) - log_density(i, j),
-                                           field.potential(i, j + 1) - field.potential(i, j));
-    }
-  }
-  return result;
 }
 
 /// The mean squared tangential speed: gravity, less the support of random motion (the asymmetric drift):
@@ -93,6 +76,22 @@ MeridianTable toomre_dispersion2(const GalaxyField& field, const Population& dis
 }
 
 }  // namespace
+
+MeridianTable log_density_of(const GalaxyField& field, const Population& part) {
+  return {field.grid.rows(),
+          [&](int i, int j) { return part.log_density(field.grid.safe_node(i), field.grid.node(j)); }};
+}
+
+MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density) {
+  MeridianTable result(field.grid.rows());
+  for (int j = field.grid.rows() - 2; j >= 0; --j) {
+    for (int i = 0; i < MeridianGrid::kNodes; ++i) {
+      result(i, j) = supported_dispersion2(result(i, j + 1), log_density(i, j + 1) - log_density(i, j),
+                                           field.potential(i, j + 1) - field.potential(i, j));
+    }
+  }
+  return result;
+}
 
 // Eddington's inversion in the averaged potential gives the shape of the velocity distribution. In 3D the
 // Jeans equations in the true potential then set its size along each axis, which allows for flattening.

@@ -23,6 +23,11 @@ inline Vec3 from_cylindrical(const Vec3& v, double azimuth) {
   return {c * v.x - s * v.y, s * v.x + c * v.y, v.z};
 }
 
+/// Up to a constant.
+MeridianTable log_density_of(const GalaxyField& field, const Population& part);
+/// The squared dispersion that holds a population up along z: d(rho sigma_z^2)/dz = -rho dPhi/dz.
+MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density);
+
 /// Draws a particle from the radius that holds `mass_fraction` of its kind. Safe to call from many threads;
 /// it refers to the field and population that it was made from.
 using Sampler = std::function<Orbit(double mass_fraction, Random& random)>;

@@ -5,6 +5,19 @@
 #include <string_view>
 
 namespace sombrero {
+namespace {
+
+/// Whether it is the present value of one of those quantities, and not a record of its past.
+bool names_present(std::string_view name, std::initializer_list<std::string_view> quantities) {
+  const auto names_any = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words,
+                               [&](std::string_view word) { return name.find(word) != std::string::npos; });
+  };
+  return names_any(quantities) &&
+         (names_any({"Rate"}) || !names_any({"Birth", "Formation", "Initial", "Last", "Max"}));
+}
+
+}  // namespace
 
 std::size_t CarriedDataset::row_bytes() const {
   return std::accumulate(row_shape.begin(), row_shape.end(), width_of(type), std::multiplies());
@@ -27,15 +40,14 @@ bool CarriedDataset::has_any_of(std::span<const std::size_t> sorted_rows) const 
 }
 
 bool CarriedDataset::depends_on_positions() const {
-  const auto names_any = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words,
-                               [&](std::string_view word) { return name.find(word) != std::string::npos; });
-  };
-  const bool is_history = names_any({"Birth", "Formation", "Initial", "Last", "Max"});
-  return !is_history &&
-         names_any({"Coordinates", "Position", "Velocit", "Potential", "Acceleration", "BindingEnergy",
-                    "TidalTensor", "Softening", "TimeStep", "Densit", "Pressure", "Volume", "SmoothingLength",
-                    "Hsml", "CenterOfMass", "Divergence", "Gradient", "VelDisp"});
+  return names_present(
+      name, {"Coordinates", "Position", "Velocit", "Potential", "Acceleration", "BindingEnergy",
+             "TidalTensor", "Softening", "TimeStep", "Densit", "Pressure", "Volume", "SmoothingLength",
+             "Hsml", "CenterOfMass", "Divergence", "Gradient", "VelDisp"});
+}
+
+bool CarriedDataset::depends_on_heat() const {
+  return names_present(name, {"InternalEnerg", "Temperature", "Entrop", "StarFormationRate"});
 }
 
 }  // namespace sombrero

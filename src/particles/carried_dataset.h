@@ -82,6 +82,8 @@ struct CarriedDataset {
   [[nodiscard]] bool has_any_of(std::span<const std::size_t> sorted_rows) const;
   /// Whether it describes the particle's place or neighbours, and so is wrong once they have moved.
   [[nodiscard]] bool depends_on_positions() const;
+  /// Likewise, once gas has flowed.
+  [[nodiscard]] bool depends_on_heat() const;
 };
 
 }  // namespace sombrero

@@ -31,6 +31,12 @@ std::vector<double>& make_optional_column(Particles& particles, std::string_view
   return values;
 }
 
+void scale_optional_column(Particles& particles, std::string_view name, double factor) {
+  const auto found = particles.optional_columns.find(name);
+  if (found == particles.optional_columns.end()) return;
+  for (double& value : found->second) value *= factor;
+}
+
 void drop_stale_columns(Particles& particles) {
   std::erase_if(particles.optional_columns,
                 [&](const auto& column) { return column.second.size() != particles.size(); });

@@ -36,6 +36,9 @@ void for_required_columns(Visit&& visit, Sets&... sets) {
 /// That optional column, made with no values if it is missing.
 std::vector<double>& make_optional_column(Particles& particles, std::string_view name);
 
+/// Does nothing if there is no such column.
+void scale_optional_column(Particles& particles, std::string_view name, double factor);
+
 /// A program that edits the required columns by hand leaves the optional ones out of step.
 void drop_stale_columns(Particles& particles);
 

@@ -13,6 +13,13 @@ constexpr double kMostMarked = 20'000;  // painted particles that stand out, and
 constexpr std::size_t kToldApart = 8;   // so few bodies get a colour each
 constexpr double kClusterIndex = 0.62;  // B - V
 constexpr double kNewbornLight = 0.8;   // over that of the disc, as in a late spiral
+constexpr double kSettledAge = 2000;    // Myr; a star that is born counts as this old in the total light
+constexpr double kNebulaLife = 10;      // Myr
+/// Star particles are too few to show the faint young stars between the great clusters, so gas shines for
+/// them: this much for each solar mass that it forms in a Myr, which is about what stars give in their first
+/// 30 Myr.
+constexpr double kLightOfBirths = 1000;
+constexpr glm::vec3 kNebulaColour(1, 0.3F, 0.55F);  // hydrogen's red and blue lines
 
 struct Look {
   std::uint8_t standing;
@@ -55,7 +62,12 @@ double usual_resolution(const Subject& subject) {
 /// bright as it was.
 class Sources {
  public:
-  explicit Sources(const Outfit& outfit) : outfit_(outfit), particles_(*outfit.identities) {
+  explicit Sources(const Outfit& outfit)
+      : outfit_(outfit),
+        particles_(*outfit.identities),
+        has_gas_(std::ranges::count(particles_.component, Component::gas) > 0),
+        has_stars_(
+            std::ranges::any_of(particles_.component, [](Component kind) { return look_of(kind).has_age; })) {
     double stars = 0, discs = 0, shining = 0, massless = 0;
     for (std::size_t i = 0; i < particles_.size(); ++i) {
       if (!counts(i)) continue;
@@ -64,7 +76,7 @@ class Sources {
       if (is_dust(i)) {
         ++grains_;
       } else if (look_of(particles_.component[i]).standing == 0) {
-        const double light = light_by_mass(i);
+        const double light = light_by_mass(i, is_born(i) ? std::max(age_of(i), kSettledAge) : age_of(i));
         stars += light;
         discs += particles_.component[i] == Component::disc ? light : 0;
         ++shining;
@@ -72,8 +84,9 @@ class Sources {
       }
     }
     // Massless particles shine as brightly as the average one, and the others share the rest.
-    const double newborn =
-        grains_ > 0 ? kNewbornLight * outfit.view.youth * (discs > 0 ? discs / stars : 0.3) : 0;
+    const double newborn = grains_ > 0 && !outfit.birth_rates
+                               ? kNewbornLight * outfit.view.youth * (discs > 0 ? discs / stars : 0.3)
+                               : 0;
     massless_light_ = 1 / (shining * (1 + newborn));
     scale_ = stars > 0 ? (shining - massless) * massless_light_ / stars : 0;
     newborn_light_ = newborn / (1 + newborn) / grains_;
@@ -81,9 +94,24 @@ class Sources {
 
   /// Dark matter that has been taken out keeps its particles, without their mass.
   [[nodiscard]] bool counts(std::size_t i) const {
+    if (outfit_.view.colour == Colouring::temperature && has_gas_)
+      return particles_.component[i] == Component::gas;
+    if (outfit_.view.colour == Colouring::age && has_stars_) return look_of(particles_.component[i]).has_age;
     return particles_.component[i] != Component::halo || (outfit_.view.show_halo && particles_.mass[i] > 0);
   }
-  [[nodiscard]] bool is_dust(std::size_t i) const { return particles_.component[i] == Component::dust; }
+  [[nodiscard]] bool is_dust(std::size_t i) const {
+    return carries_dust(particles_.component[i], outfit_.gas_is_dusty);
+  }
+  [[nodiscard]] bool is_born(std::size_t i) const {
+    return outfit_.birth_rates && particles_.component[i] == Component::star;
+  }
+  /// How brightly the gas around a star glows, from 0 to 1.
+  [[nodiscard]] double nebula_of(std::size_t i) const {
+    if (!is_born(i) || outfit_.view.colour != Colouring::population ||
+        outfit_.view.style != PictureStyle::photograph)
+      return 0;
+    return 1 - glm::smoothstep(kNebulaLife / 3, kNebulaLife, age_of(i));
+  }
 
   /// A `youth` below 1 draws the stars outside the dust towards old age.
   [[nodiscard]] double age_of(std::size_t i) const {
@@ -94,27 +122,31 @@ class Sources {
 
   /// Its part of all the light.
   [[nodiscard]] double light_of(std::size_t i) const {
-    if (is_dust(i)) return newborn_light_;
+    if (is_dust(i) && !outfit_.birth_rates) return newborn_light_;
+    if (is_dust(i))
+      return scale_ * outfit_.view.youth * kLightOfBirths * particles_.mass[i] * (*outfit_.birth_rates)[i];
     if (look_of(particles_.component[i]).standing > 0) return 0;
-    return particles_.mass[i] == 0 ? massless_light_ : scale_ * light_by_mass(i);
+    return particles_.mass[i] == 0 ? massless_light_ : scale_ * light_by_mass(i, age_of(i));
   }
 
   [[nodiscard]] double singling_of(std::size_t i) const {
-    return look_of(particles_.component[i]).singling * (is_dust(i) ? std::min(outfit_.view.youth, 1.0) : 1);
+    if (!is_dust(i)) return look_of(particles_.component[i]).singling;
+    const bool is_barren = outfit_.birth_rates && (*outfit_.birth_rates)[i] == 0;
+    return is_barren ? 0 : look_of(Component::dust).singling * std::min(outfit_.view.youth, 1.0);
   }
 
   double counted = 0;
   double total_singling = 0;
 
  private:
-  [[nodiscard]] double light_by_mass(std::size_t i) const {
+  [[nodiscard]] double light_by_mass(std::size_t i, double age) const {
     const Look& look = look_of(particles_.component[i]);
-    return particles_.mass[i] *
-           (look.has_age ? population_aged(age_of(i)).light_per_mass : look.light_per_mass);
+    return particles_.mass[i] * (look.has_age ? population_aged(age).light_per_mass : look.light_per_mass);
   }
 
   const Outfit& outfit_;
   const Identities& particles_;
+  bool has_gas_, has_stars_;
   double grains_ = 0, scale_ = 0, massless_light_ = 0, newborn_light_ = 0;
 };
 
@@ -124,7 +156,8 @@ glm::vec3 colour_of(const Outfit& outfit, std::size_t i, double age) {
   if (outfit.view.colour == Colouring::galaxy) return square(distinct_colour(outfit.identities->galaxy[i]));
   if (component == Component::star && outfit.identities->size() <= kToldApart)
     return square(distinct_colour(i));
-  if (outfit.view.style == PictureStyle::points || !look_of(component).has_age)
+  if (outfit.view.style == PictureStyle::points ||
+      !(look_of(component).has_age || carries_dust(component, outfit.gas_is_dusty)))
     return square(population_colour(component));
   // Star clusters have few metals, which leaves them bluer than a galaxy of their age.
   return colour_of_index(
@@ -136,6 +169,8 @@ glm::vec3 colour_of(const Outfit& outfit, std::size_t i, double age) {
 Outfit::Outfit(const Subject& subject, const View& whole_view, int most_single_stars)
     : identities(subject.identities),
       ages(subject.ages),
+      birth_rates(subject.birth_rates),
+      gas_is_dusty(subject.gas_is_dusty && whole_view.colour == Colouring::population),
       paint(subject.paint),
       view{.show_halo = whole_view.show_halo,
            .show_others = whole_view.show_others,
@@ -165,8 +200,10 @@ Appearance::Appearance(const Outfit& outfit) : styles(outfit.identities->size())
     const double age = sources.age_of(i);
     const glm::u8vec4 coat =
         outfit.paint && i < std::ssize(*outfit.paint) ? (*outfit.paint)[i] : glm::u8vec4(0);
-    const glm::vec3 colour = glm::mix(colour_of(outfit, i, age), square(glm::vec3(coat) / 255.0F),
-                                      static_cast<float>(coat.a) / 255);
+    const double nebula = sources.nebula_of(i);
+    const glm::vec3 colour =
+        glm::mix(glm::mix(colour_of(outfit, i, age), kNebulaColour, 0.8F * static_cast<float>(nebula)),
+                 square(glm::vec3(coat) / 255.0F), static_cast<float>(coat.a) / 255);
     const bool marked = has_paint(coat) && luck * painted < kMostMarked;
     // Old stars have had time to mix, so only the young have fine structure to show.
     const double fineness = std::max(look.fineness, 1 - glm::smoothstep(5.5, 10.0, std::log(age)));
@@ -174,10 +211,10 @@ Appearance::Appearance(const Outfit& outfit) : styles(outfit.identities->size())
                   marked ? std::max(look.standing, kAlwaysSeen) : look.standing},
                  static_cast<float>(sources.light_of(i)),
                  {coat.a, as_byte(fineness), static_cast<std::uint8_t>(particles.galaxy[i] % kMostGalaxies),
-                  as_byte(sources.is_dust(i) ? 1 : 0)}};
+                  as_byte(sources.is_dust(i) ? 1 : nebula / 4)}};
     const bool chosen =
         view.style == PictureStyle::photograph
-            ? luck * sources.total_singling < most_single * sources.singling_of(i)
+            ? nebula > 0 || luck * sources.total_singling < most_single * sources.singling_of(i)
             : !outfit.over_field || look.standing == 255 || luck * sources.counted < kMostMarked;
     is_single[i] = static_cast<std::uint8_t>(marked || chosen);
   }

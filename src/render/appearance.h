@@ -15,6 +15,8 @@ struct Outfit {
 
   std::shared_ptr<const Identities> identities;
   std::shared_ptr<const std::vector<float>> ages;
+  std::shared_ptr<const std::vector<float>> birth_rates;
+  bool gas_is_dusty = false;
   std::shared_ptr<const Paint> paint;
   View view;  // without what has no bearing, and with `resolved` filled in
   bool over_field = false;

@@ -34,6 +34,10 @@ struct FieldImage {
   std::vector<std::pair<Vec3, Vec3>> arrows;  // from, to
 };
 
+inline bool carries_dust(Component component, bool gas_is_dusty) {
+  return component == Component::dust || (gas_is_dusty && component == Component::gas);
+}
+
 /// One galaxy's dust, in the scene's units.
 struct DustDisc {
   std::size_t galaxy = 0;  // modulo kMostGalaxies
@@ -67,6 +71,9 @@ struct Subject {
   std::shared_ptr<const Landmarks> landmarks;      // never with shading
   std::shared_ptr<const std::vector<float>> ages;  // Myr; stars past its end are old
   std::vector<std::string> galaxy_names = {};      // for the legend; empty ones go by their number
+  bool gas_is_dusty = false;                       // where it flows among stars
+  /// The part of each particle that turns into stars in a Myr. Null unless stars are born.
+  std::shared_ptr<const std::vector<float>> birth_rates = {};
 
   /// Zero in open space.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }

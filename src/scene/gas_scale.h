@@ -37,6 +37,10 @@ inline double megayears_in_unit(UnitSystem units) {
   return units_of(units).time_unit / units_of(UnitSystem::galactic).time_unit;
 }
 
+inline double suns_a_year_in_unit(UnitSystem units) {
+  return solar_masses_in_unit(units) / (1e6 * megayears_in_unit(units));
+}
+
 /// Hydrogen atoms in a cubic centimetre, for each unit of the scene's density.
 inline double atoms_in_unit_density(const Scene& scene) {
   constexpr double kAtOneSunInACubicKiloparsec = 3.075e-8;

@@ -5,6 +5,7 @@
 #include "render/image_pen.h"
 #include "render/number_text.h"
 #include "render/svg_pen.h"
+#include "scene/gas_scale.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/png.h"
 #include "studio/method_style.h"
@@ -141,6 +142,35 @@ Chart timing_chart(const Report& report) {
     for (const Timing& timing : report.history->timings())
       series.points.emplace_back(timing.time, std::max(1000 * timing.*phase, 0.01));
   }
+  return chart;
+}
+
+Chart star_formation_chart(const Report& report) {
+  constexpr double kShortestBin = 5;  // Myr
+  constexpr double kMostBins = 60;
+  const UnitSystem units = report.input.scene.units;
+  Chart chart{time_axis(report), {"star formation (Msun/yr)"}, {{"stars born", distinct_colour(1)}}};
+  const std::span<const double> births =
+      report.columns ? report.columns->optional_column("birth_time") : std::span<const double>();
+  double first = report.time;
+  for (const double birth : births) first = std::fmin(first, birth);
+  if (units == UnitSystem::n_body || !std::isfinite(first)) return chart;
+  // Bins keep their edges as time goes on, until they double. Each ends with its last births.
+  const double shortest = kShortestBin / megayears_in_unit(units);
+  const double width =
+      shortest *
+      std::exp2(std::ceil(std::log2(std::max((report.time - first) / (kMostBins * shortest), 1.0))));
+  const double start = width * (std::ceil(first / width) - 1);
+  std::vector<double> masses(
+      static_cast<std::size_t>(std::clamp((report.time - start) / width, 0.0, 2 * kMostBins)));
+  for (std::size_t i = 0; i < births.size(); ++i) {
+    const double bin = std::ceil((births[i] - start) / width) - 1;
+    if (bin >= 0 && bin < static_cast<double>(masses.size()))
+      masses[static_cast<std::size_t>(bin)] += report.columns->mass[i];
+  }
+  for (std::size_t bin = 0; bin < masses.size(); ++bin)
+    chart.series[0].points.emplace_back(start + width * (static_cast<double>(bin) + 0.5),
+                                        suns_a_year_in_unit(units) * masses[bin] / width);
   return chart;
 }
 

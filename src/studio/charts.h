@@ -15,6 +15,8 @@ render::Chart error_histogram(std::span<const Measurement> results);
 render::Chart energy_chart(const Report& report);
 render::Chart divergence_chart(const Report& report);
 render::Chart timing_chart(const Report& report);
+/// From the stars' birth times.
+render::Chart star_formation_chart(const Report& report);
 render::Chart rotation_chart(const Report& report);
 // These show the galaxy whose rotation curve is measured.
 render::Chart density_chart(const Report& report);

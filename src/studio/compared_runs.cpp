@@ -52,13 +52,13 @@ void ComparedRuns::match_physics() {
   }
 }
 
-void ComparedRuns::throw_in(const Projectile& projectile, Progress& progress) {
-  sombrero::throw_in(*main().simulation, projectile, progress);
+void ComparedRuns::add(const std::function<void(Simulation&, Progress&)>& put_in, Progress& progress) {
+  put_in(*main().simulation, progress);
   main().observer.notice_change(true);
   Run* const run = second();
   if (run == nullptr) return;
   try {
-    sombrero::throw_in(*run->simulation, projectile);
+    put_in(*run->simulation, Progress::unwatched());
     run->observer.notice_change(true);
   } catch (const Failure&) {
     join();  // rather than compare runs of different particles

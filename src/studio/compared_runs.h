@@ -47,7 +47,7 @@ class ComparedRuns {
   /// Gives the second run the main one's physics. If it cannot take them, it ends, and this throws.
   void match_physics();
   /// Into every run. If only the second cannot take it, that ends.
-  void throw_in(const Projectile& projectile, Progress& progress);
+  void add(const std::function<void(Simulation&, Progress&)>& put_in, Progress& progress);
   /// Starts every run anew from the state that `state_of` gives for it: all of them, or none.
   void restart(const std::function<Snapshot(Simulation&)>& state_of);
 

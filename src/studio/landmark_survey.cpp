@@ -8,12 +8,12 @@
 
 namespace sombrero::studio {
 
-LandmarkSurvey::LandmarkSurvey(const Identities& particles) {
+LandmarkSurvey::LandmarkSurvey(const Identities& particles, bool gas_is_dusty) {
   constexpr std::size_t kSampled = 400;  // of the dust, and again of the rest
   constexpr std::size_t kFewestPairs = 8;
   std::map<std::size_t, std::vector<std::uint32_t>> grains_of;
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
-    if (particles.component[i] == Component::dust)
+    if (render::carries_dust(particles.component[i], gas_is_dusty))
       grains_of[particles.galaxy[i] % render::kMostGalaxies].push_back(i);
   }
   if (grains_of.empty()) return;

@@ -3,6 +3,7 @@
 #include "engine/fitting.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
+#include "scene/gas_scale.h"
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
 #include "studio/star_ages.h"
@@ -12,12 +13,40 @@ namespace {
 
 constexpr std::size_t kValuesForScale = 4000;
 
+/// In kelvins, or in n-body units as pressure over density. NaN where there is none.
+std::vector<double> temperatures_of(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  const std::shared_ptr<const Particles> particles = simulation.present_columns();
+  const std::span<const double> energies = particles->optional_column("u");
+  std::vector<double> values(particles->size(), NAN);
+  for (std::size_t i = 0; i < energies.size(); ++i) {
+    if (particles->component[i] != Component::gas || !(energies[i] > 0)) continue;
+    const double warmth = (scene.gas.gamma - 1) * energies[i];
+    values[i] = scene.units == UnitSystem::n_body ? warmth : temperature_of(warmth);
+  }
+  return values;
+}
+
+/// Shocks will heat the gas to about the speed of an orbit, if there is gravity.
+render::ColourScale temperature_scale(std::vector<double> values, const Simulation& simulation) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (values.empty()) return {"no gas has a temperature", 1, 10, true};
+  const bool has_kelvins = simulation.scene().units != UnitSystem::n_body;
+  const double shocked = simulation.scene().gravity() > 0 ? square(simulation.frame().speed) / 10 : 0;
+  const double highest = std::max(std::ranges::max(values), has_kelvins ? temperature_of(shocked) : shocked);
+  const double high = std::pow(10, std::floor(std::log10(highest)) + 1);
+  const double low = std::pow(10, std::floor(std::log10(quantile(values, 0.02)) + 1e-3));
+  return {has_kelvins ? "temperature (K)" : "pressure over density", std::clamp(low, 1e-6 * high, high / 10),
+          high, true};
+}
+
 /// For every particle, but speeds only for enough to fit the scale.
 std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progress& progress) {
   if (colouring == Colouring::density)
     return local_densities(simulation.scene(), simulation.snapshot().particles);
   if (colouring == Colouring::force_error)
     return force_errors(simulation.scene(), simulation.snapshot().particles, progress);
+  if (colouring == Colouring::temperature) return temperatures_of(simulation);
   const std::vector<std::size_t> chosen = spread_sample(simulation.size(), kValuesForScale);
   const std::shared_ptr<RecordSample> velocities = simulation.sample(
       simulation.velocity_records(), std::vector<std::uint32_t>(chosen.begin(), chosen.end()));
@@ -30,6 +59,8 @@ std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progr
 render::ColourScale scale_for(Colouring colouring, const std::vector<double>& values,
                               const Simulation& simulation) {
   if (colouring == Colouring::force_error) return {"force error (%)", 0.03, 30, true};
+  if (colouring == Colouring::age) return {"age (Myr)", 1, 1e4, true};
+  if (colouring == Colouring::temperature) return temperature_scale(values, simulation);
   std::vector<double> sample;
   for (const std::size_t i : spread_sample(values.size(), kValuesForScale)) sample.push_back(values[i]);
   if (colouring == Colouring::speed) {
@@ -56,6 +87,7 @@ void Observer::notice_change(bool jumped) {
   field_throttle_.mark_stale();
   landmark_throttle_.mark_stale();
   if (!jumped) return;
+  aged_at_.reset();
   landmark_throttle_.mark_urgent();
   trails_ = nullptr;
   trail_recorder_.clear();
@@ -64,7 +96,19 @@ void Observer::notice_change(bool jumped) {
 
 void Observer::get_to_know(Simulation& simulation) {
   const std::shared_ptr<const Identities> particles = simulation.identities();
-  if (known_ == particles) return;
+  const bool gas_is_dusty =
+      simulation.scene().gas.flows() && std::ranges::any_of(particles->component, [](Component kind) {
+        return kind == Component::disc || kind == Component::bulge || kind == Component::star;
+      });
+  const bool same_dust = std::exchange(gas_is_dusty_, gas_is_dusty) == gas_is_dusty;
+  // Births alone leave the survey as it is, so that the dust's centre does not jitter.
+  const bool differs_by_births =
+      known_ && aged_at_ && simulation.scene().gas.model == GasModel::galactic && known_->id == particles->id;
+  if (same_dust && (known_ == particles || differs_by_births)) {
+    known_ = particles;
+    return;
+  }
+  aged_at_.reset();
   // The same stars, after a rewind or another method or something thrown in, keep their ages.
   std::vector<float> ages = star_ages(simulation);
   if (known_ && simulation.constant_columns()->optional_column("birth_time").empty() &&
@@ -72,16 +116,30 @@ void Observer::get_to_know(Simulation& simulation) {
       std::equal(known_->id.begin(), known_->id.end(), particles->id.begin()))
     std::ranges::copy(*ages_, ages.begin());
   ages_ = std::make_shared<const std::vector<float>>(std::move(ages));
-  survey_ = LandmarkSurvey(*particles);
+  survey_ = LandmarkSurvey(*particles, gas_is_dusty);
   landmark_throttle_.mark_urgent();
   known_ = particles;
+}
+
+void Observer::follow_births(const Simulation& simulation) {
+  if (simulation.scene().gas.model != GasModel::galactic) {
+    birth_rates_ = nullptr;
+    return;
+  }
+  if (std::exchange(aged_at_, simulation.time()) == simulation.time() && birth_rates_) return;
+  std::vector<float> ages = *ages_;
+  age_born_stars(simulation, ages);
+  ages_ = std::make_shared<const std::vector<float>>(std::move(ages));
+  birth_rates_ = std::make_shared<const std::vector<float>>(birth_rates(simulation));
 }
 
 // The scale is fitted once, so that a colour keeps its meaning as the scene evolves.
 void Observer::shade(Simulation& simulation, Progress& progress) {
   const bool by_speed = colouring_ == Colouring::speed;
   if (by_speed && shading_) return;
-  std::vector<double> values = values_of(colouring_, simulation, progress);
+  std::vector<double> values = colouring_ == Colouring::age
+                                   ? std::vector<double>(ages_->begin(), ages_->end())
+                                   : values_of(colouring_, simulation, progress);
   const double unit = colouring_ == Colouring::force_error ? 100 : 1;
   render::Shading shading{shading_ ? shading_->scale : scale_for(colouring_, values, simulation),
                           std::vector<float>(by_speed ? 0 : values.size())};
@@ -93,6 +151,7 @@ void Observer::shade(Simulation& simulation, Progress& progress) {
 void Observer::refresh(Simulation& simulation, const View& view, double aspect, bool throttled,
                        Progress& progress) {
   get_to_know(simulation);
+  follow_births(simulation);
   landmark_throttle_.run(throttled, [&] { landmarks_ = survey_.measure(simulation, subject(simulation)); });
   if (view.trails == 0 || trail_recorder_.is_empty()) trail_recorder_.note(simulation, view, false);
 
@@ -140,7 +199,9 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           needs_velocities ? simulation.velocity_records() : nullptr,
           shading_ ? nullptr : landmarks_,
           ages_,
-          std::move(names)};
+          std::move(names),
+          gas_is_dusty_,
+          birth_rates_ && birth_rates_->size() == simulation.size() ? birth_rates_ : nullptr};
 }
 
 }  // namespace sombrero::studio

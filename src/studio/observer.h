@@ -34,11 +34,15 @@ class Observer {
 
  private:
   void get_to_know(Simulation& simulation);
+  void follow_births(const Simulation& simulation);
   void shade(Simulation& simulation, Progress& progress);
 
   render::Stage stage_;
   std::shared_ptr<const Identities> known_;  // whose ages and survey these are
   std::shared_ptr<const std::vector<float>> ages_;
+  std::shared_ptr<const std::vector<float>> birth_rates_;
+  std::optional<double> aged_at_;  // the time of those two, while they are sure to hold
+  bool gas_is_dusty_ = false;
   LandmarkSurvey survey_;
   Throttle landmark_throttle_{0.1};
   std::shared_ptr<const render::Landmarks> landmarks_;

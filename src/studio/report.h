@@ -38,6 +38,7 @@ struct Report {
   std::size_t files_in_series = 0;
   bool playing_back = false;  // `steps` is then a place in the series
   Simulation::StepCounts step_counts = {};
+  std::shared_ptr<const Particles> columns = {};  // the constant ones
 };
 
 }  // namespace sombrero::studio

@@ -175,6 +175,8 @@ Report Session::report() {
   }
   report.files_in_series = playback_.playlist().files.size();
   report.playing_back = is_playing_back();
+  report.columns = main.constant_columns();
+  if (main.scene().gas.model == GasModel::galactic) components_ = render::components_of(*report.columns);
   report.components = components_;
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =

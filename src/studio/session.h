@@ -72,6 +72,8 @@ class Session {
   void pick(const render::Lens& lens, render::Point point, float reach);
   void release() { tracked_.reset(); }
   void paint(const Stroke& stroke, const render::Lens& lens);
+  /// Does nothing unless the gas flows.
+  void add_gas(const Stroke& stroke, const render::Lens& lens);
   void clear_paint() { brush_.clear_paint(); }
   [[nodiscard]] Moment moment() const;
   void go_back_to(const Moment& moment);

@@ -1,6 +1,7 @@
 // What the tools and switches do to a Session.
 
 #include "studio/session.h"
+#include "studio/tools/gas_brush.h"
 
 namespace sombrero::studio {
 
@@ -14,7 +15,8 @@ void Session::steer(Simulation& simulation, double dt) const {
 }
 
 void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {
-  runs_.throw_in(projectile, progress);
+  runs_.add([&](Simulation& run, Progress& watched) { sombrero::throw_in(run, projectile, watched); },
+            progress);
   notice_new_state();
   branch();
   if (piloted) tracked_ = {simulation().size() - 1, true};
@@ -62,6 +64,17 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
     run.observer.notice_change(false);
   }
   notice_push();
+  branch();
+}
+
+void Session::add_gas(const Stroke& stroke, const render::Lens& lens) {
+  if (!simulation().scene().gas.flows()) return;
+  const Particles gas =
+      gas_along(stroke, simulation(), runs_.main().observer.subject(simulation()), controls_.view, lens);
+  if (gas.size() == 0) return;
+  runs_.add([&](Simulation& run, Progress& /*progress*/) { run.add_to_last_galaxy(gas); },
+            Progress::unwatched());
+  notice_new_state();
   branch();
 }
 

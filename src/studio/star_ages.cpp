@@ -3,12 +3,16 @@
 #include <map>
 
 #include "render/light/populations.h"
+#include "render/subject.h"
+#include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
 
 namespace sombrero::studio {
 namespace {
 
 using render::kOldAge;
+
+float as_age(double megayears) { return static_cast<float>(std::clamp(megayears, 1.0, kOldAge)); }
 
 /// For each star of a disc, the part of that disc's stars that lie farther in.
 std::vector<float> places_in_discs(Simulation& simulation) {
@@ -49,6 +53,7 @@ double usual_age(Component component, double place_in_disc, bool has_dust, Rando
       return kOldAge * std::pow(0.14, outerness) * std::exp((0.1 + 0.3 * outerness) * random.normal());
     case Component::tracer:
       return kOldAge * std::pow(0.01, place_in_disc);
+    case Component::gas:
     case Component::dust:  // steady star formation gives about as much light in each decade of age
       return 4 * std::pow(60, random.uniform());
     case Component::star:
@@ -62,22 +67,41 @@ double usual_age(Component component, double place_in_disc, bool has_dust, Rando
 
 std::vector<float> star_ages(Simulation& simulation) {
   const Particles& particles = *simulation.constant_columns();
-  const UnitSystem units = simulation.scene().units;
-  const std::span<const double> births =
-      units == UnitSystem::n_body ? std::span<const double>() : particles.optional_column("birth_time");
-  const double myr = units_of(units).time_unit / units_of(UnitSystem::galactic).time_unit;
   std::vector<float> ages = places_in_discs(simulation);
-  const bool has_dust = std::ranges::count(particles.component, Component::dust) > 0;
+  const bool has_dust = std::ranges::any_of(particles.component, [&](Component kind) {
+    return render::carries_dust(kind, simulation.scene().gas.flows());
+  });
   const auto count = std::ssize(ages);
 #pragma omp parallel for if (count > 100'000)
   for (std::int64_t i = 0; i < count; ++i) {
     Random random(1, particles.id[i]);
-    const double age = births.empty() || std::isnan(births[i])
-                           ? usual_age(particles.component[i], ages[i], has_dust, random)
-                           : myr * (simulation.time() - births[i]);
-    ages[i] = static_cast<float>(std::clamp(age, 1.0, kOldAge));
+    ages[i] = as_age(usual_age(particles.component[i], ages[i], has_dust, random));
   }
+  age_born_stars(simulation, ages);
   return ages;
+}
+
+void age_born_stars(const Simulation& simulation, std::vector<float>& ages) {
+  const UnitSystem units = simulation.scene().units;
+  if (units == UnitSystem::n_body) return;
+  const std::span<const double> births = simulation.constant_columns()->optional_column("birth_time");
+  for (std::size_t i = 0; i < births.size(); ++i) {
+    if (!std::isnan(births[i])) ages[i] = as_age(megayears_in_unit(units) * (simulation.time() - births[i]));
+  }
+}
+
+std::vector<float> birth_rates(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  const std::shared_ptr<const Particles> particles = simulation.present_columns();
+  const std::span<const double> densities = particles->optional_column("density");
+  const std::span<const double> energies = particles->optional_column("u");
+  std::vector<float> rates(particles->size());
+  for (std::size_t i = 0; i < densities.size(); ++i) {
+    if (particles->component[i] == Component::gas)
+      rates[i] =
+          static_cast<float>(birth_rate(scene, densities[i], energies[i]) / megayears_in_unit(scene.units));
+  }
+  return rates;
 }
 
 }  // namespace sombrero::studio

@@ -7,9 +7,9 @@
 
 namespace sombrero {
 
-enum class Colouring { population, galaxy, speed, density, force_error };
-inline constexpr std::array<std::string_view, 5> kColouringNames = {"population", "galaxy", "speed",
-                                                                    "density", "force-error"};
+enum class Colouring { population, galaxy, speed, density, force_error, temperature, age };
+inline constexpr std::array<std::string_view, 7> kColouringNames = {
+    "population", "galaxy", "speed", "density", "force-error", "temperature", "age"};
 
 enum class FieldView { off, mass, level, potential, refinement };
 inline constexpr std::array<std::string_view, 5> kFieldViewNames = {"off", "mass", "level", "potential",

@@ -17,7 +17,10 @@ struct Diagnostics {
   double virial_ratio = 0;
   /// The radii about the centre of mass that hold kLagrangianParts of the particles' mass.
   std::array<double, 3> lagrangian_radii{};
-  double thermal = 0;  // of gas that flows
+  // These are of gas that flows.
+  double thermal = 0;
+  double gas_mass = 0;
+  double star_formation_rate = 0;  // that is expected of the gas as it is, in solar masses a year
 
   [[nodiscard]] double energy() const { return kinetic + potential + thermal; }
 };

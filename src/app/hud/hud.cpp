@@ -72,7 +72,7 @@ void Hud::show_shortcuts(const render::Rect& picture) {
       {"W A S D", "Fly, or steer a piloted black hole"},
       {"Q E", "Sink and rise; zoom in 2D"},
       {"Arrows", "Turn"},
-      {"1 to 6", "Look, throw, attract, repel, paint, pilot"},
+      {"1 to 7", "Look, throw, attract, repel, paint, pilot, add gas"},
       {"F", "Follow the inspected particle"},
       {"Esc", "Close, stop, or back to looking"},
       {"Space", "Play and pause"},

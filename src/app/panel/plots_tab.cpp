@@ -24,6 +24,9 @@ void PlotsTab::show() {
     };
     charts_.show({name, title, chart}, lines);
   };
+  if (status_.input.scene.gas.model == GasModel::galactic)
+    charts_.show(
+        {"star-formation", "Star formation", [this] { return studio::star_formation_chart(status_); }}, 11);
   show_of_galaxy("rotation", "Rotation curve", studio::rotation_chart, 14);
   bool present = !status_.dark_matter_removed;
   if (status_.has_dark_matter && checkbox("Dark halo", present,

@@ -110,6 +110,7 @@ void SceneTab::show() {
   if (!editor_.has_chosen_count()) rows.skip("particles");
   ImGui::Spacing();
   if (header("Physics and the rest")) rows.show_loose();
+  show_section(rows, "Gas", "gas.");
   if (header("Softening by component")) {
     for (const Component component : status_.components)
       rows.show(fmt::format("softenings.{}", name_of(component)));

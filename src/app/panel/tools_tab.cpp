@@ -24,6 +24,7 @@ constexpr std::array<ToolText, Tools::kTools> kToolTexts = {{
     {"Repel", "Hold the button to push, while the scene plays"},
     {"Paint", "Drag to tag stars with colour"},
     {"Pilot", "Click to place a black hole, then steer it with WASD"},
+    {"Gas", "Drag to add gas"},
 }};
 
 constexpr std::array<std::string_view, 2> kProjectileNames = {"mass", "galaxy"};
@@ -81,6 +82,12 @@ void Tools::show_options() {
   if (tool_ == Tool::attract || tool_ == Tool::repel) {
     show("hand.strength", "Strength", times(status_.subject.frame.speed, status_.units().velocity));
     show("hand.reach", "Reach", kOfPicture);
+  }
+  if (tool_ == Tool::gas) {
+    show("hand.brush", "Brush", kOfPicture);
+    remark(
+        "New gas moves with the stars under it. The first stroke turns gas.model on, so the scene then runs "
+        "on the CPU.");
   }
   if (tool_ != Tool::paint) return;
   show_colours(options_.colour);

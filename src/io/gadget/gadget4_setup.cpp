@@ -46,7 +46,6 @@ Hubble 0
 HubbleParam 1
 
 % Gas, if there is any
-CourantFac 0.15
 DesNumNgb 64
 MaxNumNgbDeviation 1
 ArtBulkViscConst 1
@@ -74,6 +73,8 @@ void require_plain_gravity(const Scene& scene, const Snapshot& snapshot) {
   refuse_if(scene.drag > 0, "drag", "use --set drag=0");
   refuse_if(scene.field != Vec3(0), "a uniform field", "use --set field=0,0,0");
   refuse_if(scene.periodic > 0 && scene.dimensions == 2, "a periodic sheet", "use --periodic 0");
+  refuse_if(scene.gas.model == GasModel::isothermal, "isothermal gas", "use --set gas.model=adiabatic");
+  refuse_if(scene.gas.flows() && scene.dimensions == 2, "gas in 2D", "use --dimensions 3");
   refuse_if(!snapshot.halos.empty(), "a rigid halo", "start the run with --set galaxy.halo.mode=live");
 }
 
@@ -176,6 +177,7 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   add("UnitVelocity_in_cm_per_s", units.cgs.velocity);
   add("GravityConstantInternal", units.gravity);
   add("BoxSize", scene.periodic);
+  add("CourantFac", scene.gas.courant);
   std::vector<double> classes;
   for (const double length : softenings) {
     if (std::ranges::count(classes, length) > 0) continue;
@@ -190,9 +192,13 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   parameters = signed_text(parameters.append(kOutput).append(kAccuracy), '%');
 
   config = signed_text(
-      fmt::format("SELFGRAVITY\n{}NTYPES={}\nNSOFTCLASSES={}\n{}", scene.periodic > 0 ? "PERIODIC\n" : "",
-                  kGadgetTypes, classes.size(), kPrecision),
+      fmt::format("SELFGRAVITY\n{}NTYPES={}\nNSOFTCLASSES={}\n{}{}", scene.periodic > 0 ? "PERIODIC\n" : "",
+                  kGadgetTypes, classes.size(),
+                  scene.gas.gamma == Gas().gamma ? "" : fmt::format("GAMMA={}\n", scene.gas.gamma),
+                  kPrecision),
       '#');
+  if (scene.gas.model == GasModel::galactic)
+    warnings.emplace_back("GADGET-4 will take the gas as adiabatic: it will not cool, or form stars");
   if (std::ranges::count(snapshot.particles.component, Component::gas) > 0) {
     notes.push_back(fmt::format(
         "GADGET-4 will give the gas pressure, starting from {}",

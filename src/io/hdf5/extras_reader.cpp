@@ -12,6 +12,13 @@ namespace {
 
 constexpr int kMostObjects = 2000;
 
+/// SWIFT's and GADGET's names for the optional columns.
+std::string_view usual_name_of(std::string_view dataset, bool is_cosmological) {
+  if (dataset == "InternalEnergies") return "InternalEnergy";
+  if (dataset == "Densities") return "Density";
+  return dataset == "BirthTimes" || (dataset == kFormationTime && !is_cosmological) ? "BirthTime" : dataset;
+}
+
 CosmicScalings stated_scalings(const Hdf5Node& root) {
   CosmicScalings scalings = kGadgetScalings;
   const Hdf5Code code = code_that_wrote(root);
@@ -34,8 +41,11 @@ CosmicScalings stated_scalings(const Hdf5Node& root) {
 
 }  // namespace
 
-ExtrasReader::ExtrasReader(ParticleFile& file, bool is_saved_run)
-    : file_(file), is_saved_run_(is_saved_run), bytes_left_(static_cast<double>(usable_memory()) / 4) {}
+ExtrasReader::ExtrasReader(ParticleFile& file, bool is_saved_run, bool is_cosmological)
+    : file_(file),
+      is_saved_run_(is_saved_run),
+      is_cosmological_(is_cosmological),
+      bytes_left_(static_cast<double>(usable_memory()) / 4) {}
 
 void ExtrasReader::leave_behind(std::string what) { extras_.left_behind.push_back(std::move(what)); }
 
@@ -79,7 +89,8 @@ CarriedDataset& ExtrasReader::entry_for(CarriedDataset wanted, const Hdf5Node* s
 
 /// Returns whether the column stands for the dataset.
 bool ExtrasReader::read_column(const std::string& path, const Hdf5Node& dataset, const TypeRun& run) {
-  const std::string_view usual_name = path == "InternalEnergies" ? "InternalEnergy" : std::string_view(path);
+  // A saved run has its own under the usual names.
+  const std::string_view usual_name = is_saved_run_ ? path : usual_name_of(path, is_cosmological_);
   const auto* const column = std::ranges::find(kOptionalColumns, usual_name, &OptionalColumn::dataset);
   if (column == kOptionalColumns.end()) return false;
   std::vector<double> values(run.range.size());

@@ -10,6 +10,8 @@ namespace sombrero::io {
 
 /// The attribute that marks a dataset as computed by this program, and so not one to carry.
 inline constexpr const char* kDerivedMark = "ComputedBySombrero";
+/// GADGET's birth times, which in a cosmological run are scale factors.
+inline constexpr const char* kFormationTime = "StellarFormationTime";
 /// Holds each particle's type in the file that it came from, where ours differs.
 inline constexpr std::string_view kOriginalType = "OriginalType";
 
@@ -17,7 +19,7 @@ inline constexpr std::string_view kOriginalType = "OriginalType";
 /// what cannot be read is left behind, by name.
 class ExtrasReader {
  public:
-  ExtrasReader(ParticleFile& file, bool is_saved_run);
+  ExtrasReader(ParticleFile& file, bool is_saved_run, bool is_cosmological);
 
   /// The datasets of one PartType group, but for those named in `taken`.
   void read_type(const Hdf5Node& group, const TypeRun& run, const std::set<std::string>& taken);
@@ -41,6 +43,7 @@ class ExtrasReader {
 
   ParticleFile& file_;
   bool is_saved_run_;
+  bool is_cosmological_;
   FileExtras extras_;
   double bytes_left_;
   int objects_left_ = 0;  // in one walk, since links may form a loop

@@ -39,7 +39,9 @@ ExtrasWriter::ExtrasWriter(const Scene& scene, const Snapshot& snapshot)
       extras_(extras_or_none(snapshot)),
       have_moved_(extras_.time && *extras_.time != snapshot.time),
       has_same_forces_(!have_moved_ && extras_.count == snapshot.particles.size() && snapshot.solver &&
-                       snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot)) {}
+                       snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot)),
+      gas_flows_(scene.gas.flows()),
+      stale_(outdated_columns(snapshot)) {}
 
 void ExtrasWriter::write_header(const Hdf5Node& header) const {
   const auto found = extras_.attributes.find("Header");
@@ -73,7 +75,7 @@ void ExtrasWriter::write_datasets(const Hdf5Node& group, const std::vector<std::
     if (!dataset.has_any_of(sorted)) continue;
     if (dataset.is_derived) {
       if (has_same_forces_ && !group.find({dataset.name})) by_name[dataset.name].push_back(&dataset);
-    } else if (have_moved_ && dataset.depends_on_positions()) {
+    } else if (have_moved_ && (dataset.depends_on_positions() || (gas_flows_ && dataset.depends_on_heat()))) {
       stale_.insert(dataset.name);
     } else {
       by_name[dataset.name].push_back(&dataset);

@@ -34,8 +34,9 @@ class ExtrasWriter {
   const FileExtras& extras_;
   bool have_moved_;
   bool has_same_forces_;
-  std::set<std::string> written_;
+  bool gas_flows_;
   std::set<std::string> stale_;
+  std::set<std::string> written_;
   std::set<std::string> clashing_;
   std::set<std::string> filled_;
 };

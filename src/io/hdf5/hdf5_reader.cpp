@@ -29,7 +29,7 @@ class Hdf5Reader {
         root_(Hdf5Node::open(input.name())),
         saved_run_(find_saved_run(root_)),
         header_(hdf5_header_of(root_)),
-        extras_(file_, saved_run_.has_value()) {}
+        extras_(file_, saved_run_.has_value(), is_cosmological(header_)) {}
 
   ParticleFile read() {
     parts_ = find_parts(input_, header_, file_);

@@ -44,6 +44,7 @@ class Hdf5Writer {
       write_required(group, type);
       write_columns(group, type);
       carried_.write_datasets(group, members_[type]);
+      write_formation_times(group, type);
       write_descriptive(group, type);
     }
     write_saved_run(root, scene_, snapshot_, ids_.are_renumbered(), type_of_);
@@ -134,16 +135,35 @@ class Hdf5Writer {
       if (values.empty() ||
           std::ranges::all_of(members_[type], [&](std::size_t i) { return std::isnan(values[i]); }))
         continue;
+      const double divisor = column.name == "density" ? units_.mass_divisor : 1;
       const Hdf5Node dataset =
-          add(group, type, std::string(column.dataset), [&](std::size_t i) { return values[i]; });
+          add(group, type, std::string(column.dataset), [&](std::size_t i) { return values[i] / divisor; });
       if (const CarriedAttributes* attributes = carried_.attributes_of(column.dataset, type)) {
         dataset.add_attributes(*attributes);
-      } else if (column.dataset == "InternalEnergy") {
-        describe_energy(dataset);
       } else {
-        describe(dataset, "no unit", 1);
+        describe_column(column.name, dataset);
       }
     }
+  }
+
+  void describe_column(std::string_view name, const Hdf5Node& dataset) const {
+    const CosmicScalings& scalings = carried_.extras().scalings;
+    const int axes = scene_.axes();
+    if (name == "u") return describe_energy(dataset);
+    if (name == "smoothing_length") return describe(dataset, "U_L", units_.cgs.length, scalings.position);
+    if (name != "density") return describe(dataset, "no unit", 1);
+    describe(dataset, fmt::format("U_M U_L^-{}", axes), units_.cgs.mass / std::pow(units_.cgs.length, axes),
+             {scalings.mass.a - axes * scalings.position.a, scalings.mass.h - axes * scalings.position.h});
+  }
+
+  /// Birth times as GADGET has them, on the header's clock.
+  void write_formation_times(const Hdf5Node& group, int type) const {
+    const std::span<const double> births = particles_.optional_column("birth_time");
+    if (!group.find({"BirthTime"}) || group.find({kFormationTime})) return;
+    const Hdf5Node times =
+        add(group, type, kFormationTime, [&](std::size_t i) { return natural_time(scene_, births[i]); });
+    describe(times, "U_L U_V^-1", units_.cgs.length / units_.cgs.velocity);
+    times.set(kDerivedMark, 1);
   }
 
   /// What the scene and /Sombrero also say, in each type's own order. The input's datasets keep their names.

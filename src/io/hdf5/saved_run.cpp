@@ -1,9 +1,11 @@
 #include "io/hdf5/saved_run.h"
 
 #include "io/hdf5/hdf5_units.h"
+#include "io/hdf5/saved_gas.h"
 #include "io/losses.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
+#include "particles/columns.h"
 #include "scene/solver_state.h"
 #include "sombrero/io/scene_file.h"
 
@@ -95,6 +97,7 @@ void write_solver(const Hdf5Node& group, const SolverState& state) {
   group.add_all("Velocities", state.velocities);
   group.add_all("Memory", state.memory);
   group.add_all("Accelerations", state.accelerations);
+  if (state.gas) write_gas(group.add_group("Gas"), *state.gas);
   if (!state.fine) return;
   const Hdf5Node fine = group.add_group("Fine");
   fine.add_all("Positions", state.fine->positions);
@@ -143,6 +146,7 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   state->accelerations = group.at("Accelerations").read_all<BigVector<Record>>(records);
   state->memory = group.at("Memory").read_all<std::vector<float>>(integer_power(512, 3));
   if (const std::optional<Hdf5Node> fine = group.find({"Fine"})) state->fine = read_fine(*fine, records);
+  if (const std::optional<Hdf5Node> gas = group.find({"Gas"})) state->gas = read_gas(*gas, records);
 
   const auto is_finite = [](const Record& record) { return is_usable(Vec3(record)) && is_usable(record.w); };
   const auto is_in_box = [](const Record& record) { return largest_coordinate(record) <= 0.5; };
@@ -254,8 +258,9 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
                       : snapshot.time / natural_time(file.scene, 1);
 
   const bool same_particles = restore_order(group, runs, snapshot.particles);
-  restore_masses(same_particles ? group.find({"Masses"}) : std::nullopt,
-                 StoredUnits(file.scene, snapshot).mass_divisor, snapshot.particles.mass);
+  const double divisor = StoredUnits(file.scene, snapshot).mass_divisor;
+  restore_masses(same_particles ? group.find({"Masses"}) : std::nullopt, divisor, snapshot.particles.mass);
+  scale_optional_column(snapshot.particles, "density", divisor);
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.place());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});

@@ -94,11 +94,13 @@ void apply_cosmology(const TipsyParameters& parameters, ParticleFile& file, File
     extras.header.try_emplace("HubbleParam", 1, hubble * units->velocity / units->length / kHubbleUnit);
 }
 
-void add_internal_energy(const TipsyParameters& parameters, const CgsUnits& units, ParticleFile& file) {
+void add_internal_energy(const TipsyParameters& parameters, const std::optional<CgsUnits>& units,
+                         ParticleFile& file) {
   const CarriedValues temperature("Temperature", file.scene, file.snapshot, 1);
   const double gamma = parameters.number("dConstGamma").value_or(5.0 / 3);
   const double weight = parameters.number("dMeanMolWeight").value_or(1);
-  const double factor = tipsy_temperature_factor(units, gamma, weight);
+  const double factor = units ? tipsy_temperature_factor(*units, gamma, weight)
+                              : (gamma - 1) * weight / parameters.number("dGasConst").value_or(0);
   if (temperature.empty() || !(factor > 1 / kLargestValue && is_usable(factor))) return;
   std::vector<double>& energy = make_optional_column(file.snapshot.particles, "u");
   for (std::size_t i = 0; i < energy.size(); ++i)
@@ -141,7 +143,7 @@ void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view 
   apply_cosmology(parameters, file, extras);
   if (parameters.is_on("bPeriodic")) apply_box(parameters, file);
   attach_extras(std::move(extras), file.snapshot);
-  if (units) add_internal_energy(parameters, *units, file);
+  add_internal_energy(parameters, units, file);
 }
 
 double tipsy_temperature_factor(const CgsUnits& units, double gamma, double molecular_weight) {

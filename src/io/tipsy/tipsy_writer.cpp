@@ -17,7 +17,10 @@ int family_of(Component component) {
 class TipsyExtras {
  public:
   TipsyExtras(const Scene& scene, const Snapshot& snapshot, double mass_factor)
-      : softening_(scene.softening.value_or(0)), energy_("InternalEnergy", scene, snapshot, mass_factor) {
+      : gas_flows_(scene.gas.flows()),
+        gamma_(scene.gas.gamma),
+        softening_(scene.softening.value_or(0)),
+        energy_("InternalEnergy", scene, snapshot, mass_factor) {
     for (int family = 0; family < kTipsyFamilies; ++family) {
       for (std::size_t k = 0; k < kTipsyExtras[family]; ++k) {
         const std::string_view name = kTipsyExtraNames[family][k];
@@ -28,8 +31,11 @@ class TipsyExtras {
     temperatures_ = &values_.at("Temperature");
     keeps_softenings_ = !own_softenings_->is_uniform();
     const bool has_energy = !energy_.empty() && !carried_value(snapshot, "Flag_Entropy_ICs");
-    if (const std::optional<CgsUnits> units = tipsy_units(scene, snapshot); units && has_energy)
-      fit_temperatures(tipsy_temperature_factor(*units), snapshot.particles.size());
+    const std::optional<CgsUnits> units = tipsy_units(scene, snapshot);
+    has_units_ = units.has_value();
+    if (has_energy && (units || gas_flows_))
+      fit_temperatures(units ? tipsy_temperature_factor(*units, gamma_) : gamma_ - 1,
+                       gas_flows_ ? 0 : snapshot.particles.size());
   }
   TipsyExtras(const TipsyExtras&) = delete;
   TipsyExtras& operator=(const TipsyExtras&) = delete;
@@ -37,14 +43,17 @@ class TipsyExtras {
   [[nodiscard]] double at(int family, std::size_t k, std::size_t i) const {
     const CarriedValues* const source = sources_[family][k];
     if (source == own_softenings_ && !(keeps_softenings_ && source->has(i))) return softening_;
-    return source == temperatures_ && !source->has(i) ? kelvins_ * energy_[i] : (*source)[i];
+    return source == temperatures_ && (gas_flows_ || !source->has(i)) ? kelvins_ * energy_[i] : (*source)[i];
   }
   [[nodiscard]] bool fit_float() const {
     return fits_float(softening_) &&
            std::ranges::none_of(values_, [](const auto& named) { return named.second.overflows_float(); });
   }
   [[nodiscard]] std::string statements() const {
-    return kelvins_ > 0 ? fmt::format("dMeanMolWeight = {:.6g}\n", molecular_weight_) : "";
+    if (!(kelvins_ > 0)) return "";
+    return fmt::format("dMeanMolWeight = {:.6g}\n{}{}", molecular_weight_,
+                       gamma_ == Gas().gamma ? "" : fmt::format("dConstGamma = {}\n", gamma_),
+                       has_units_ ? "" : "dGasConst = 1\n");
   }
 
   void account(const Particles& particles, WrittenNames& written, Notes& notes) const {
@@ -64,9 +73,9 @@ class TipsyExtras {
     energy_.account(
         particles, [](Component kind) { return kind == Component::gas; }, written, notes);
     notes.push_back(
-        fmt::format("the gas's internal energy is written as its temperature, for gamma = 5/3 and a mean "
+        fmt::format("the gas's internal energy is written as its temperature, for gamma = {:.4g} and a mean "
                     "molecular weight of {:.4g}",
-                    molecular_weight_));
+                    gamma_, molecular_weight_));
   }
 
  private:
@@ -82,6 +91,9 @@ class TipsyExtras {
     kelvins_ = kelvins_at_unit_weight * molecular_weight_;
   }
 
+  bool gas_flows_;  // which outdates the input's temperatures
+  bool has_units_ = false;
+  double gamma_;
   double molecular_weight_ = 1;
   double softening_;
   double kelvins_ = 0;  // for each unit of internal energy; 0 if the temperatures do not give it

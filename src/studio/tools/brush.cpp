@@ -6,13 +6,13 @@ namespace {
 constexpr float kBristleRadius = 0.55F;  // of the brush's; six of them ring a seventh
 constexpr float kPickUp = 0.12F;         // the part of a wet bristle's load that one dab replaces
 
-float distance_to(const Stroke& stroke, render::Point point) {
-  const render::Point along = stroke.to - stroke.from;
-  const float part = glm::dot(point - stroke.from, along) / std::max(glm::dot(along, along), 1e-6F);
-  return glm::distance(point, stroke.from + along * std::clamp(part, 0.0F, 1.0F));
-}
-
 }  // namespace
+
+float Stroke::distance_to(render::Point point) const {
+  const render::Point along = to - from;
+  const float part = glm::dot(point - from, along) / std::max(glm::dot(along, along), 1e-6F);
+  return glm::distance(point, from + along * std::clamp(part, 0.0F, 1.0F));
+}
 
 struct Brush::Star {
   std::uint32_t index;
@@ -61,7 +61,7 @@ std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulatio
   for (std::uint32_t i = 0; i < simulation.size(); ++i) {
     const Component component = subject.identities->component[i];
     const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
-    if (!view.shows(component) || !point || distance_to(stroke, *point) > stroke.radius) continue;
+    if (!view.shows(component) || !point || stroke.distance_to(*point) > stroke.radius) continue;
     const render::Colour coat = render::Colour(paint[i]) / 255.0F;
     stars.push_back({i, *point, render::population_colour(component), {glm::vec3(coat) * coat.a, coat.a}});
   }

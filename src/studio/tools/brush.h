@@ -13,6 +13,8 @@ struct Stroke {
   render::Colour colour{1};
   bool wet = false;
   bool starts = false;  // the first piece of a path
+
+  [[nodiscard]] float distance_to(render::Point point) const;
 };
 
 /// Tags the stars that it passes over. When wet, each bristle also picks up their colour and velocity, and
