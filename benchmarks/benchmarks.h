@@ -25,6 +25,9 @@ bool live_halo();
 bool friction();
 bool core_collapse();
 bool few_bodies();
+bool gas_speed();
+bool gas_validation();
+bool star_formation();
 
 /// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
 double measure_fma_peak();

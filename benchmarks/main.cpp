@@ -2,11 +2,12 @@
 
 #include "benchmarks.h"
 #include "engine/methods.h"
+#include "platform/memory.h"
 
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 19> kGroups = {{{"direct", direct_speed},
+  constexpr std::array<Group, 22> kGroups = {{{"direct", direct_speed},
                                               {"blur", blur_speed},
                                               {"tree", tree_speed},
                                               {"chart", time_against_error},
@@ -24,7 +25,10 @@ int main(int argc, char** argv) {
                                               {"live-halo", live_halo},
                                               {"friction", friction},
                                               {"core-collapse", core_collapse},
-                                              {"clusters", few_bodies}}};
+                                              {"clusters", few_bodies},
+                                              {"gas", gas_speed},
+                                              {"gas-validation", gas_validation},
+                                              {"star-formation", star_formation}}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
   if (wanted.empty() ||
@@ -35,6 +39,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
+    sombrero::platform::release_large_blocks_when_freed();
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     fmt::print("CPU: {}\n", describe_device(sombrero::Device::cpu));
     bool met = true;

@@ -19,7 +19,6 @@ QUANTITIES = {
     "mass": "mass",
     "birth_time": "time",
     "u": "potential",
-    "density": "density",
     "smoothing_length": "length",
 }
 """Of the columns that have a unit."""

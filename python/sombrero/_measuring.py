@@ -132,6 +132,8 @@ class Measuring(State):
         """A column, a scene key, "time", "energy", "acceleration" or "potential", as an astropy quantity."""
         key = find_key(name)[1]
         quantity = _QUANTITIES.get(name, key and key.quantity)
+        if name == "density":
+            quantity = "density" if self.dimensions == 3 else "surface density"
         value = getattr(self, name, None) if quantity is not None else None
         if value is None or isinstance(value, str):
             raise InputError(f"{name} is no number of this simulation")

@@ -10,6 +10,7 @@ struct Grain {
   float remoteness;  // its distance over the one that holds half of the dust
   float radius;     // that distance
   float spacing;    // between grains, seen from above
+  float wandering;  // of its stars. Gas that flows bears its own, which need less of it
 };
 
 Grain grain_at(vec3 position, vec3 velocity, vec4 traits) {
@@ -19,12 +20,12 @@ Grain grain_at(vec3 position, vec3 velocity, vec4 traits) {
   vec3 offset = position - centre.xyz;
   if (periodic) offset -= round(offset);
   float reach = max(length(offset), 1e-20);
-  return Grain(offset / reach, velocity - bulk.xyz, reach / max(centre.w, 1e-20), centre.w, bulk.w);
+  return Grain(offset / reach, velocity - bulk.xyz, reach / max(centre.w, 1e-20), centre.w, bulk.w, traits.w > 0.9 ? 1.0 : 0.4);
 }
 
 // Stars drift out of the lane that bore them, so lanes line the arms' inner edges. Takes luck from 0 to 1.
 vec3 newborn_place(vec3 position, Grain grain, float luck) {
-  return position + grain.outward * grain.radius * min(grain.remoteness + 0.2, 1.5) * (0.19 * luck + 0.2 * pow(luck, 6.0) - 0.04);
+  return position + grain.outward * grain.wandering * grain.radius * min(grain.remoteness + 0.2, 1.5) * (0.19 * luck + 0.2 * pow(luck, 6.0) - 0.04);
 }
 
 // Stars form faster where there is more gas (Schmidt 1959), and most of all in giant clouds. Takes the dust's optical

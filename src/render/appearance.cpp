@@ -15,10 +15,13 @@ constexpr double kClusterIndex = 0.62;  // B - V
 constexpr double kNewbornLight = 0.8;   // over that of the disc, as in a late spiral
 constexpr double kSettledAge = 2000;    // Myr; a star that is born counts as this old in the total light
 constexpr double kNebulaLife = 10;      // Myr
+constexpr double kClusterLife = 100;    // Myr
 /// Star particles are too few to show the faint young stars between the great clusters, so gas shines for
 /// them: this much for each solar mass that it forms in a Myr, which is about what stars give in their first
 /// 30 Myr.
 constexpr double kLightOfBirths = 1000;
+/// As a part of all the light. That of a brighter particle would be smoothed into a blot.
+constexpr double kBrightestCluster = 9e-4;
 constexpr glm::vec3 kNebulaColour(1, 0.3F, 0.55F);  // hydrogen's red and blue lines
 
 struct Look {
@@ -126,10 +129,13 @@ class Sources {
     if (is_dust(i))
       return scale_ * outfit_.view.youth * kLightOfBirths * particles_.mass[i] * (*outfit_.birth_rates)[i];
     if (look_of(particles_.component[i]).standing > 0) return 0;
-    return particles_.mass[i] == 0 ? massless_light_ : scale_ * light_by_mass(i, age_of(i));
+    if (particles_.mass[i] == 0) return massless_light_;
+    const double light = scale_ * light_by_mass(i, age_of(i));
+    return is_born(i) ? light / (1 + light / kBrightestCluster) : light;
   }
 
   [[nodiscard]] double singling_of(std::size_t i) const {
+    if (is_born(i) && age_of(i) < kClusterLife) return 10;
     if (!is_dust(i)) return look_of(particles_.component[i]).singling;
     const bool is_barren = outfit_.birth_rates && (*outfit_.birth_rates)[i] == 0;
     return is_barren ? 0 : look_of(Component::dust).singling * std::min(outfit_.view.youth, 1.0);
@@ -207,11 +213,12 @@ Appearance::Appearance(const Outfit& outfit) : styles(outfit.identities->size())
     const bool marked = has_paint(coat) && luck * painted < kMostMarked;
     // Old stars have had time to mix, so only the young have fine structure to show.
     const double fineness = std::max(look.fineness, 1 - glm::smoothstep(5.5, 10.0, std::log(age)));
-    styles[i] = {{as_byte(colour.r), as_byte(colour.g), as_byte(colour.b),
-                  marked ? std::max(look.standing, kAlwaysSeen) : look.standing},
-                 static_cast<float>(sources.light_of(i)),
-                 {coat.a, as_byte(fineness), static_cast<std::uint8_t>(particles.galaxy[i] % kMostGalaxies),
-                  as_byte(sources.is_dust(i) ? 1 : nebula / 4)}};
+    styles[i] = {
+        {as_byte(colour.r), as_byte(colour.g), as_byte(colour.b),
+         marked ? std::max(look.standing, kAlwaysSeen) : look.standing},
+        static_cast<float>(sources.light_of(i)),
+        {coat.a, as_byte(fineness), static_cast<std::uint8_t>(particles.galaxy[i] % kMostGalaxies),
+         as_byte(sources.is_dust(i) ? (particles.component[i] == Component::gas ? 0.75 : 1) : nebula / 4)}};
     const bool chosen =
         view.style == PictureStyle::photograph
             ? nebula > 0 || luck * sources.total_singling < most_single * sources.singling_of(i)

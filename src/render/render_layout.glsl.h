@@ -10,7 +10,7 @@ struct Style {
   std::array<std::uint8_t, 4> tint;  // linear colour; alpha is how far it stands out as a single star
   float light;                       // its part of all the light
   /// How well paint covers it, and so hides any shading; how fine its structure is; its galaxy,
-  /// modulo kMostGalaxies; and 255 for dust, or up to a quarter of that for a nebula.
+  /// modulo kMostGalaxies; and 1 for dust, 3/4 for dusty gas, or up to 1/4 for a nebula, as parts of 255.
   std::array<std::uint8_t, 4> traits;
 };
 

@@ -18,8 +18,9 @@ void BlockSchedule::advance() {
   // The others are all shallower than any that was active can have become, so only those need sorting.
   std::array<std::uint32_t, kMostLevels + 1> places{};
   if (std::exchange(has_woken_, false)) active_ = order_.size();
-  scratch_.assign(active().begin(), active().end());
-  for (const std::uint32_t row : scratch_) ++places[levels_[row]];
+  for (const std::uint32_t row : active()) ++places[levels_[row]];
+  const bool are_alike = places[levels_[order_[0]]] == active_;
+  scratch_.assign(active().begin(), are_alike ? active().begin() : active().end());
   std::uint32_t deeper = 0;
   for (std::size_t level = steps_.size(); level-- > 0;) {
     const std::uint32_t count = std::exchange(places[level], deeper);

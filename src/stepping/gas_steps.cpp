@@ -19,204 +19,200 @@ using gas::for_each_index;
 
 /// A particle's present step. Times are parts of the whole step.
 struct Leg {
-  glm::vec3 start;
-  float begin;
   glm::vec3 velocity;  // after the opening kick
+  float begin;
+  glm::vec3 gravity;  // its last
   float end;
 };
 
-/// Everything that lasts for one whole step.
+/// Everything that lasts for one whole step. The legs of the gas come first, in its own order, which is not
+/// that of the rows.
 class GasStep {
  public:
   static constexpr int kDeepest = 24;  // so that float32 holds each time exactly
 
   GasStep(const Phase& now, double length, const Scene& scene, const Frame& frame, const ForceSetup& setup,
-          Array pulls)
+          const Array& pulls, Array room)
       : schedule(now.positions->host_records().size(), length,
                  scene.stepping == Stepping::fixed ? 0 : kDeepest),
         sph(gas::law_of(scene, frame, now.gas->mass_unit), now.gas->particles, now.positions->host_records()),
         setup_(setup),
-        bodies_(now.positions->host_records()),
-        components_(now.columns->component),
         length_(static_cast<float>(length)),
         drag_(scene.drag * frame.time),
         accuracy_(step_accuracy_of(scene, setup.count)),
-        pulls_(std::move(pulls)),
-        gravity_(cpu::records_of(pulls_)),
-        legs_(bodies_.size()) {
+        gas_softening_(scene.softening_of(Component::gas) / frame.length),
+        room_(std::move(room)),
+        starts_(cpu::records_of(room_)),
+        legs_(now.positions->host_records().size()) {
     if (scene.gas.model == GasModel::galactic) cooling_.emplace(scene, frame, now.gas->mass_unit);
-    const std::span<const Record> velocities = now.velocities->host_records();
-    for_each_index(legs_.size(), [&](std::size_t row) {
-      legs_[row] = {bodies_[row], 0, velocities[row], 0};
-      gravity_[row].w = 0;
+    const std::span<const Component> components = now.columns->component;
+    for (std::uint32_t row = 0; row < legs_.size() && gas_count() < legs_.size(); ++row) {
+      if (row >= components.size() || components[row] != Component::gas) other_rows_.push_back(row);
+    }
+    const std::span<const Record> bodies = now.positions->host_records(),
+                                  velocities = now.velocities->host_records(),
+                                  gravity = pulls->host_records();
+    for_each_index(legs_.size(), [&](std::size_t i) {
+      const std::uint32_t row = row_of(i);
+      starts_[i] = bodies[row];
+      legs_[i] = {velocities[row], 0, gravity[row], 0};
     });
   }
 
   /// Chooses the next steps of those that are active, and kicks them.
   void open() {
-    for_others([&](std::uint32_t row) { open(row, glm::vec3(0), HUGE_VAL); });
-    for_gas([&](GasParticle& particle) {
-      open(particle.row, particle.acceleration, particle.wanted_step);
-      return half_of(legs_[particle.row]);
-    });
-    for (const std::uint32_t i : woken_) wake(sph.particles[i]);
-  }
-
-  /// Sets every particle's place at the schedule's present time.
-  void drift(std::span<Record> places) {
     const auto now = static_cast<float>(schedule.now());
-    for_each_index(legs_.size(), [&](std::size_t row) {
-      const Leg& leg = legs_[row];
-      places[row] = {leg.start + leg.velocity * (length_ * (now - leg.begin)), bodies_[row].w};
-      for (int axis = 0; setup_.periodic && axis < 3; ++axis)
-        places[row][axis] = wrap_coordinate(places[row][axis]);
+    for_each_index(other_rows_.size(), [&](std::size_t k) {
+      const std::uint32_t row = other_rows_[k];
+      if (Leg& leg = legs_[gas_count() + k]; leg.end == now) {
+        open(leg, row, row < setup_.count ? softening_of(setup_, row) : setup_.law.softening, HUGE_VALF);
+        kick(leg, glm::vec3(0), half_of(leg));
+      }
     });
+    kick_active_gas([&](std::size_t i) {
+      open(legs_[i], sph.particles[i].row, gas_softening_, sph.particles[i].wanted_step);
+      return kick_gas(i, half_of(legs_[i]));
+    });
+    for (const std::uint32_t i : woken_) wake(i);
   }
 
-  /// Finds the pressure on those that are active, and kicks them with it and with their new gravity. Returns
-  /// false if the state is no longer finite.
-  bool close(std::span<const Record> places, std::span<const Record> pulls, Progress& progress) {
-    if (!predict()) return false;
+  /// Sets every particle's place at the schedule's present time, and predicts the gas. Returns false if that
+  /// is no longer finite.
+  bool drift(std::span<Record> places) {
+    const auto now = static_cast<float>(schedule.now());
+    if (now < 1 && pushes_.empty()) count_first_pushes();
+    std::atomic<bool> is_finite = true;
+    for_each_index(legs_.size(), [&](std::size_t i) {
+      if (i + kAhead < gas_count()) __builtin_prefetch(&places[row_of(i + kAhead)], 1);
+      const Leg& leg = legs_[i];
+      const float age = length_ * (now - leg.begin);
+      glm::vec3 place = glm::vec3(starts_[i]) + leg.velocity * age;
+      for (int axis = 0; setup_.periodic && axis < 3; ++axis) place[axis] = wrap_coordinate(place[axis]);
+      places[row_of(i)] = {place, starts_[i].w};
+      if (leg.end == now) starts_[i] = {place, starts_[i].w};
+      if (i >= gas_count()) return;
+      const GasParticle& particle = sph.particles[i];
+      const float since_kick = age - half_of(leg);
+      const glm::vec3 velocity = leg.velocity + (leg.gravity + particle.acceleration) * since_kick;
+      const float energy = heated(particle, since_kick);
+      if (!std::isfinite(glm::dot(place, place) + glm::dot(velocity, velocity) + energy + particle.density))
+        is_finite = false;
+      sph.predict(i, place, velocity, energy, age, leg.end == now);
+    });
+    return is_finite;
+  }
+
+  /// Finds the pressure on those that are active, and kicks them with it and with their new gravity.
+  void close(std::span<const Record> pulls, Progress& progress) {
+    const auto now = static_cast<float>(schedule.now());
     woken_ = sph.evaluate(progress);
-    const auto close = [&](std::uint32_t row, const glm::vec3& push) {
-      gravity_[row] = {glm::vec3(pulls[row]), gravity_[row].w};
-      kick(row, push, half_of(legs_[row]));
-      legs_[row].start = places[row];
-    };
-    for_others([&](std::uint32_t row) { close(row, glm::vec3(0)); });
-    for_gas(
-        [&](GasParticle& particle) {
-          close(particle.row, particle.acceleration);
-          return half_of(legs_[particle.row]);
-        },
-        true);
-    return true;
+    for_each_index(other_rows_.size(), [&](std::size_t k) {
+      if (Leg& leg = legs_[gas_count() + k]; leg.end == now) {
+        leg.gravity = pulls[other_rows_[k]];
+        kick(leg, glm::vec3(0), half_of(leg));
+      }
+    });
+    kick_active_gas([&](std::size_t i) {
+      if (i + kAhead < gas_count()) __builtin_prefetch(&pulls[row_of(i + kAhead)]);
+      GasParticle& particle = sph.particles[i];
+      legs_[i].gravity = pulls[particle.row];
+      const glm::vec4 impulse = kick_gas(i, half_of(legs_[i]));
+      if (cooling_)
+        particle.energy = cooling_->cooled(particle.energy, particle.density, 2 * half_of(legs_[i]));
+      return impulse;
+    });
   }
 
   /// A pair on unequal steps is not kicked equally. What that has added to the gas's momentum is taken back,
   /// from each particle in proportion to how much it has been pushed. Returns the velocities.
-  Array finish(bool has_had_parts) {
-    const glm::vec3 excess = has_had_parts && impulse_.w > 0 ? Vec3(impulse_) / impulse_.w : Vec3(0);
-    for_each_index(legs_.size(), [&](std::size_t row) {
-      gravity_[row] = {legs_[row].velocity - gravity_[row].w * excess, 0};
+  Array finish() {
+    const std::span<Record> velocities = starts_;
+    const glm::vec3 excess = impulse_.w > 0 ? Vec3(impulse_) / impulse_.w : Vec3(0);
+    for_each_index(legs_.size(), [&](std::size_t i) {
+      velocities[row_of(i)] = {legs_[i].velocity - (i < pushes_.size() ? pushes_[i] : 0) * excess, 0};
     });
-    return std::move(pulls_);
+    return std::move(room_);
   }
 
   BlockSchedule schedule;
   gas::Sph sph;
 
  private:
+  static constexpr std::size_t kAhead = 16;
+
+  [[nodiscard]] std::size_t gas_count() const { return sph.particles.size(); }
+  [[nodiscard]] std::uint32_t row_of(std::size_t i) const {
+    return i < gas_count() ? sph.particles[i].row : other_rows_[i - gas_count()];
+  }
   [[nodiscard]] float half_of(const Leg& leg) const { return length_ * (leg.end - leg.begin) / 2; }
-
-  template <class Work>
-  void for_others(Work&& work) {
-    if (sph.particles.size() == legs_.size()) return;
-    const std::span<const std::uint32_t> rows = schedule.active();
-    for_each_index(rows.size(), [&](std::size_t k) {
-      if (rows[k] >= components_.size() || components_[rows[k]] != Component::gas) work(rows[k]);
-    });
-  }
-
-  /// work() kicks an active particle's velocity, and returns for how long.
-  template <class Work>
-  void for_gas(Work&& work, bool cools = false) {
-    constexpr std::size_t kChunk = 1024;
-    impulse_ += cpu::ordered_sum(
-        {0, sph.particles.size()},
-        [&](std::size_t i) {
-          fetch_ahead(i);
-          if (schedule.now() > 0 && !sph.ends_step(i)) return glm::dvec4(0);
-          GasParticle& particle = sph.particles[i];
-          const float duration = work(particle);
-          const glm::dvec4 impulse = heat_and_count(particle, duration);
-          if (cools && cooling_)
-            particle.energy = cooling_->cooled(particle.energy, particle.density, 2 * duration);
-          return impulse;
-        },
-        kChunk);
-  }
-
-  /// The gas is in another order than the rows.
-  void fetch_ahead(std::size_t i) const {
-    constexpr std::size_t kAhead = 12;
-    if (i + kAhead >= sph.particles.size()) return;
-    __builtin_prefetch(&legs_[sph.particles[i + kAhead].row]);
-    __builtin_prefetch(&gravity_[sph.particles[i + kAhead].row]);
-  }
-
-  /// Returns the momentum that the push has given, and its size.
-  glm::dvec4 heat_and_count(GasParticle& particle, float duration) {
-    particle.energy = heated(particle, duration);
-    const float size = glm::length(particle.acceleration) * duration;
-    gravity_[particle.row].w += size;
-    return glm::dvec4(particle.acceleration * duration, size) * double{particle.mass};
-  }
 
   /// No kick takes more than half of the energy.
   static float heated(const GasParticle& particle, float duration) {
     return std::max(particle.energy + particle.heating * duration, particle.energy / 2);
   }
 
-  void kick(std::uint32_t row, const glm::vec3& push, float duration) {
-    const auto [scale, step] =
-        drag_ == 0 ? std::pair<double, double>(1, duration) : kick_factors(drag_, duration);
-    glm::vec3& velocity = legs_[row].velocity;
-    velocity =
-        static_cast<float>(scale) * velocity + static_cast<float>(step) * (glm::vec3(gravity_[row]) + push);
+  void kick(Leg& leg, const glm::vec3& push, float duration) const {
+    const glm::vec2 factors =
+        drag_ == 0 ? glm::vec2(1, duration) : std::make_from_tuple<glm::vec2>(kick_factors(drag_, duration));
+    leg.velocity = factors.x * leg.velocity + factors.y * (leg.gravity + push);
   }
 
-  void open(std::uint32_t row, const glm::vec3& push, double wanted) {
-    const double softening = row < setup_.count ? softening_of(setup_, row) : setup_.law.softening;
-    const double pull = glm::length(Vec3(gravity_[row]));
-    if (std::isfinite(pull))
-      wanted = std::min(wanted, std::sqrt(2 * accuracy_ * length_for_steps(softening) / pull));
-    schedule.choose(row, wanted);
-    Leg& leg = legs_[row];
+  /// Returns the momentum that pressure has given, and its size.
+  [[gnu::always_inline]] glm::vec4 kick_gas(std::size_t i, float duration) {
+    GasParticle& particle = sph.particles[i];
+    kick(legs_[i], particle.acceleration, duration);
+    particle.energy = heated(particle, duration);
+    const glm::vec4 push = glm::vec4(particle.acceleration, glm::length(particle.acceleration)) * duration;
+    if (!pushes_.empty()) pushes_[i] += push.w;
+    return push * particle.mass;
+  }
+
+  template <class Kick>
+  void kick_active_gas(Kick&& kick_one) {
+    constexpr std::size_t kChunk = 1024;
+    const bool are_all_active = schedule.now() == 0 || schedule.has_ended();
+    impulse_ += cpu::ordered_sum(
+        {0, gas_count()},
+        [&](std::size_t i) {
+          return are_all_active || sph.ends_step(i) ? glm::dvec4(kick_one(i)) : glm::dvec4(0);
+        },
+        kChunk);
+  }
+
+  /// A step in one part needs no account of them.
+  void count_first_pushes() {
+    pushes_.resize(gas_count());
+    for_each_index(gas_count(), [&](std::size_t i) {
+      pushes_[i] = glm::length(sph.particles[i].acceleration) * half_of(legs_[i]);
+    });
+  }
+
+  [[gnu::always_inline]] void open(Leg& leg, std::uint32_t row, double softening, float wanted) {
+    const double pull2 = glm::dot(Vec3(leg.gravity), Vec3(leg.gravity));
+    const double reach = 2 * accuracy_ * length_for_steps(softening);
+    const bool gravity_decides =
+        std::isfinite(pull2) && pull2 * square(square(double{std::min(wanted, length_)})) > square(reach);
+    schedule.choose(row, gravity_decides ? std::sqrt(reach / std::sqrt(pull2)) : wanted);
     leg.begin = leg.end;
     leg.end += 1 / static_cast<float>(1U << schedule.level_of(row));
-    kick(row, push, half_of(leg));
   }
 
-  void wake(GasParticle& particle) {
-    schedule.wake(particle.row, particle.wanted_step);
-    Leg& leg = legs_[particle.row];
-    const float before = half_of(leg);
-    leg.end = static_cast<float>(schedule.end_of(particle.row));
-    kick(particle.row, particle.acceleration, half_of(leg) - before);
-    impulse_ += heat_and_count(particle, half_of(leg) - before);
-  }
-
-  bool predict() {
-    const auto now = static_cast<float>(schedule.now());
-    std::atomic<bool> is_finite = true;
-    for_each_index(sph.particles.size(), [&](std::size_t i) {
-      fetch_ahead(i);
-      const GasParticle& particle = sph.particles[i];
-      const Leg& leg = legs_[particle.row];
-      const float age = length_ * (now - leg.begin);
-      const float since_kick = age - half_of(leg);
-      const glm::vec3 position = leg.start + leg.velocity * age;
-      const glm::vec3 velocity =
-          leg.velocity + (glm::vec3(gravity_[particle.row]) + particle.acceleration) * since_kick;
-      const float energy = heated(particle, since_kick);
-      if (!std::isfinite(glm::dot(position, position) + glm::dot(velocity, velocity) + energy +
-                         particle.density))
-        is_finite = false;
-      sph.predict(i, position, velocity, energy, age, leg.end == now);
-    });
-    return is_finite;
+  void wake(std::size_t i) {
+    schedule.wake(row_of(i), sph.particles[i].wanted_step);
+    const float before = half_of(legs_[i]);
+    legs_[i].end = static_cast<float>(schedule.end_of(row_of(i)));
+    impulse_ += kick_gas(i, half_of(legs_[i]) - before);
   }
 
   const ForceSetup& setup_;
-  std::span<const Record> bodies_;  // at the start, for their masses
-  std::span<const Component> components_;
   float length_;
-  double drag_, accuracy_;
+  double drag_, accuracy_, gas_softening_;
   std::optional<gas::Cooling> cooling_;
-  Array pulls_;
-  std::span<Record> gravity_;  // each particle's last, beside the sum of its pushes' sizes
+  Array room_;
+  std::span<Record> starts_;  // of the legs, beside the masses. They lie where the velocities will
   BigVector<Leg> legs_;
+  std::vector<std::uint32_t> other_rows_;
+  BigVector<float> pushes_;  // the sum of the sizes of each gas particle's
   std::vector<std::uint32_t> woken_;
   glm::dvec4 impulse_{0};
 };
@@ -226,7 +222,8 @@ class GasSteps final : public BlockSteps {
   using BlockSteps::BlockSteps;
 
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
-    GasStep step(now, length, scene, frame_, setup_, take_accelerations(now, progress));
+    GasStep step(now, length, scene, frame_, setup_, take_accelerations(now, progress),
+                 forces_.arrays().take());
     BlockSchedule& schedule = step.schedule;
     begin_step();
     Phase next{.time = now.time + length, .gas = now.gas, .columns = now.columns};
@@ -236,17 +233,17 @@ class GasSteps final : public BlockSteps {
       schedule.advance();
       pulls = next.positions = nullptr;  // first, so that their memory serves again
       next.positions = forces_.arrays().take();
-      step.drift(cpu::records_of(next.positions));
-      pulls = evaluate(next.positions, now.time + schedule.now() * length, schedule, progress);
-      if (!step.close(next.positions->host_records(), pulls->host_records(), progress)) {
+      if (!step.drift(cpu::records_of(next.positions))) {
         cpu::records_of(next.positions)[0].x = NAN;  // so that the step is found to have diverged
         next.velocities = now.velocities;
         return next;
       }
+      pulls = evaluate(next.positions, now.time + schedule.now() * length, schedule, progress);
+      step.close(pulls->host_records(), progress);
       end_part(schedule, next.positions, progress);
     }
 
-    next.velocities = step.finish(deepest_level() > 0);
+    next.velocities = step.finish();
     if (scene.gas.model == GasModel::galactic) {
       const gas::StarsInput input{
           scene, frame_, now.gas->mass_unit, {now.time * frame_.time, next.time * frame_.time}};

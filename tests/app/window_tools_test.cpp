@@ -39,6 +39,16 @@ TEST_F(RealWindow, ThrowsRewindsAndResumes) {
   EXPECT_EQ(number("steps"), resumed_at + 1);
 }
 
+TEST_F(RealWindow, TheGasBrushAddsGasThatFlows) {
+  open("milky-way", {"method=tree"});
+  click({"Hands", "Gas"});
+  drag({{560, 260}, {700, 300}, {760, 380}});
+  EXPECT_GT(number("count"), 3060);
+  play(2);
+  click({"Plots"});
+  EXPECT_GT(place_of("star-formation").y, 0);
+}
+
 TEST_F(RealWindow, ThePointerAttractsAndRepels) {
   // Still dust with no gravity to speak of, so that only the pointer moves it.
   const std::string dust = scratch.write(

@@ -19,7 +19,7 @@ struct Gas {
   std::optional<double> sound_speed;
   double courant = 0.15;
   double threshold = 0.1;
-  double efficiency = 0.02;
+  double efficiency = 0.015;
   double feedback = 1;
   double thickness = 0.4;
 

@@ -26,8 +26,8 @@ class Sph {
   void guess_supports();
 
   /// Brings one particle to the present, `age` after its last forces. In a box, any image will do.
-  void predict(std::size_t i, glm::vec3 position, const glm::vec3& velocity, float energy, float age,
-               bool ends_step) {
+  [[gnu::always_inline]] void predict(std::size_t i, glm::vec3 position, const glm::vec3& velocity,
+                                      float energy, float age, bool ends_step) {
     const GasParticle& particle = particles[i];
     if (law_.periodic) position -= glm::floor(position - glm::vec3(places_[i]) + 0.5F);
     // Two terms of exp(), which stay positive.
@@ -58,7 +58,7 @@ class Sph {
  private:
   using Sum = void (*)(const Fluid&, IndexRange, Scratch&);
 
-  void describe(std::size_t i, float support, float density) {
+  [[gnu::always_inline]] void describe(std::size_t i, float support, float density) {
     const GasParticle& particle = particles[i];
     Source& source = sources_[i];
     const float warmth =

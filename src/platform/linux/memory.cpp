@@ -1,5 +1,6 @@
 #include "platform/memory.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -25,6 +26,12 @@ void unmap_pages(void* memory, std::size_t bytes) noexcept { munmap(memory, byte
 void advise_huge_pages(void* memory, std::size_t bytes) {
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
     madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+void release_large_blocks_when_freed() {
+  constexpr int kLarge = 6 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLarge);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLarge);
 }
 
 std::size_t memory_limit() {

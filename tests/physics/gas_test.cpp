@@ -1,0 +1,191 @@
+// Gas against exact answers, and what it must conserve.
+
+#include <omp.h>
+
+#include "physics/gas/cooling.h"
+#include "scene/gas_scale.h"
+#include "sombrero/engine/diagnostics.h"
+#include "support/gas_problems.h"
+#include "support/samples.h"
+
+namespace sombrero::test {
+namespace {
+
+using problems::GasProblem;
+
+Particles gas_at(const GasProblem& problem, double time) {
+  Simulation simulation = problem.start();
+  simulation.run_until(time);
+  return simulation.snapshot().particles;
+}
+
+TEST(Gas, ALatticeHasItsDensityAndStaysAtRest) {
+  for (const int dimensions : {2, 3}) {
+    GasProblem box = problems::unit_box(dimensions);
+    for (const Vec3& x : problems::lattice(12, dimensions))
+      box.add(3 * std::pow(12, -dimensions), x, Vec3(0), 1);
+    const Particles end = gas_at(box, 0.1);
+    EXPECT_THAT(end.optional_columns.at("density"), testing::Each(testing::DoubleNear(3, 0.04)));
+    EXPECT_LT(totals_of(end).kinetic_energy, 1e-8);
+  }
+}
+
+TEST(Gas, AShockTubeFollowsTheRiemannSolution) {
+  const Particles end = gas_at(problems::shock_tube(96, 2), 0.1);
+  glm::dvec3 error(0);
+  for (std::size_t i = 0; i < end.size(); ++i) {
+    if (std::abs(end.position[i].x - 0.5) > 0.2) continue;
+    const glm::dvec2 exact = problems::shock_tube_at((end.position[i].x - 0.5) / 0.1, 2);
+    error += glm::abs(Vec3(end.optional_column("density")[i] - exact.x, end.velocity[i].x - exact.y, 1));
+  }
+  EXPECT_LT(error.x / error.z, 0.035);
+  EXPECT_LT(error.y / error.z, 0.06);
+}
+
+TEST(Gas, ABlastGrowsAsSedovsAndKeepsItsEnergyAndMomentum) {
+  Simulation blast = problems::blast(20).start();
+  blast.run_until(0.05);
+  const Particles end = blast.snapshot().particles;
+  const std::span<const double> densities = end.optional_column("density");
+  EXPECT_NEAR(glm::length(end.position[std::ranges::max_element(densities) - densities.begin()] - 0.5),
+              problems::blast_radius(0.05), 0.05);
+  EXPECT_NEAR(diagnose(blast).energy(), 1, 0.02);
+  EXPECT_LT(glm::length(totals_of(end).momentum), 1e-6);
+  EXPECT_EQ(blast.step_counts().stepping, "individual");
+}
+
+TEST(Gas, SoundTravelsAtItsSpeed) {
+  for (const GasModel model : {GasModel::adiabatic, GasModel::isothermal}) {
+    GasProblem box = problems::unit_box(2);
+    box.scene.gas = {.model = model, .gamma = 2};
+    for (const Vec3& x : problems::lattice(48, 2))
+      box.add(1.0 / (48 * 48), x, {0.01 * std::sin(2 * kPi * x.x), 0, 0}, 1);
+    const auto amplitude_after = [&](double periods) {
+      const Particles end = gas_at(box, periods / (model == GasModel::adiabatic ? std::sqrt(2.0) : 1));
+      double sum = 0;
+      for (std::size_t i = 0; i < end.size(); ++i)
+        sum += 200 * end.mass[i] * end.velocity[i].x * std::sin(2 * kPi * end.position[i].x);
+      return sum;
+    };
+    EXPECT_NEAR(amplitude_after(0.25), 0, 0.05);
+    EXPECT_NEAR(amplitude_after(0.5), -1, 0.15);
+  }
+}
+
+TEST(Gas, CollapsesAlikeBesideEveryExactMethod) {
+  for (const Method method : {Method::direct, Method::tree, Method::blur}) {
+    GasProblem sphere = problems::collapse(12);
+    sphere.scene.method = method;
+    sphere.scene.softening = 0.04;
+    Simulation simulation = sphere.start();
+    const double energy = diagnose(simulation).energy();
+    simulation.run_until(0.4);
+    EXPECT_NEAR(diagnose(simulation).kinetic, 0.075, 0.015) << name_of(method);
+    simulation.run_until(1.5);
+    EXPECT_NEAR(diagnose(simulation).energy() / energy, 1, 0.005) << name_of(method);
+    EXPECT_GT(diagnose(simulation).thermal, 0.5);
+  }
+}
+
+TEST(Gas, DoesNotDependOnTheThreadCount) {
+  const int threads = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const Particles one = gas_at(problems::blast(22), 0.002);
+  omp_set_num_threads(3);
+  const Particles three = gas_at(problems::blast(22), 0.002);
+  omp_set_num_threads(threads);
+  EXPECT_TRUE(one.velocity == three.velocity && one.optional_columns == three.optional_columns);
+}
+
+TEST(Gas, LoneAndCoincidentParticlesStayFinite) {
+  for (const int count : {1, 2, 200}) {
+    GasProblem pile;
+    pile.scene.softening = pile.scene.dt = 0.1;
+    for (int i = 0; i < count; ++i) pile.add(1.0 / count, Vec3(1), {1, 0, 0}, 1);
+    const Particles end = gas_at(pile, 1);
+    EXPECT_NEAR(end.position.back().x, 2, 1e-4) << count;
+    EXPECT_THAT(end.optional_columns.at("u"), testing::Each(testing::DoubleNear(1, 1e-4)));
+  }
+}
+
+TEST(Gas, WhatCannotRunIsRefusedByName) {
+  const auto with = [](const std::function<void(GasProblem&)>& change) {
+    return [change] {
+      GasProblem problem = problems::collapse(4);
+      problem.scene.method = Method::direct;
+      change(problem);
+      return problem.start().size();
+    };
+  };
+  EXPECT_THAT(with([](GasProblem& p) { p.scene.device = Device::gpu; }), throws_input_error("on the GPU"));
+  EXPECT_THAT(with([](GasProblem& p) { p.scene.integrator = Integrator::rk4; }), throws_input_error("rk4"));
+  EXPECT_THAT(with([](GasProblem& p) { p.scene.backwards = true; }), throws_input_error("backwards"));
+  EXPECT_THAT(with([](GasProblem& p) { p.scene.gas.model = GasModel::galactic; }),
+              throws_input_error("n-body units"));
+  EXPECT_THAT(with([](GasProblem& p) { p.particles.optional_columns["u"][3] = -1; }),
+              throws_input_error("id 3 has a thermal energy u of -1"));
+  EXPECT_THAT(with([](GasProblem& p) { p.particles.optional_columns.clear(); }),
+              throws_input_error("gas.sound_speed"));
+  EXPECT_THAT(with([](GasProblem& p) { p.particles.mass[2] = 0; }), throws_input_error("id 2 has no mass"));
+}
+
+/// A periodic kiloparsec of one atom in a cubic centimetre.
+GasProblem interstellar_box() {
+  GasProblem box = problems::unit_box(3);
+  box.scene = {.method = Method::tree,
+               .dt = 1,
+               .softening = 0.004,
+               .periodic = 1,
+               .gas = {.model = GasModel::galactic, .efficiency = 0.5, .feedback = 0}};
+  for (const Vec3& x : problems::lattice(16, 3))
+    box.add(1 / atoms_in_unit_density(box.scene) / 4096, x, Vec3(0), usual_energy(box.scene).value_or(0));
+  return box;
+}
+
+TEST(GalacticGas, CoolsAtTheRateOfItsCurveHoweverLongTheStep) {
+  const Scene scene = interstellar_box().scene;
+  Frame frame;
+  frame.time = 1;
+  const gas::Cooling cooling(scene, frame, 1 / atoms_in_unit_density(scene));
+  // At 2e7 K the curve has 2.5e-23 erg cm^3 / s, and a gram has 4.54e23 hydrogen atoms.
+  const auto hot = static_cast<float>(1.5 * warmth_at(2e7));
+  EXPECT_NEAR((hot - cooling.cooled(hot, 1, 0.01F)) / (0.01 * 2.5e-23 * 4.54e23 * 3.156e13 / 1e10), 1, 0.01);
+  float stepwise = hot;
+  for (int step = 0; step < 50; ++step) stepwise = cooling.cooled(stepwise, 1, 0.1F);
+  EXPECT_NEAR(stepwise / cooling.cooled(hot, 1, 5), 1, 1e-4);
+  EXPECT_NEAR(temperature_of(cooling.cooled(hot, 1, 1e4F) / 1.5), 1e4, 1);
+}
+
+TEST(GalacticGas, FormsStarsAtSchmidtsRateAboveTheThreshold) {
+  GasProblem box = interstellar_box();
+  const Particles end = gas_at(box, 8);
+  const auto stars = static_cast<double>(std::ranges::count(end.component, Component::star));
+  const double expected = -4096 * std::expm1(-0.5 * 8 / 44.9);  // the free-fall time is 44.9 Myr
+  EXPECT_NEAR(stars, expected, 3 * std::sqrt(expected));
+  EXPECT_EQ(end.mass, box.particles.mass);
+  for (std::size_t i = 0; i < end.size(); ++i) {
+    const double birth = end.optional_column("birth_time")[i];
+    ASSERT_EQ(birth > 0 && birth < 8.001, end.component[i] == Component::star);
+  }
+  box.scene.gas.threshold = 2;
+  EXPECT_EQ(gas_at(box, 3).component, box.particles.component);
+}
+
+TEST(GalacticGas, SupernovaePushItAndConserveMomentum) {
+  GasProblem box = interstellar_box();
+  box.scene.gas.efficiency = 0;
+  box.particles.add(box.particles.mass[0], {0.51, 0.47, 0.5}, Vec3(0));
+  make_optional_column(box.particles, "birth_time").back() = -4.5;
+  const double quiet = totals_of(gas_at(box, 1)).kinetic_energy;
+  box.scene.gas.feedback = 1;
+  const Particles end = gas_at(box, 1);
+  double outward = 0;
+  for (std::size_t i = 0; i + 1 < end.size(); ++i)
+    outward += glm::dot(end.velocity[i], glm::normalize(end.position[i] - end.position.back()));
+  EXPECT_GT(totals_of(end).kinetic_energy, 100 * quiet);
+  EXPECT_NEAR(outward, 330, 40) << "km/s for each unit of the star's mass";
+  EXPECT_LT(glm::length(totals_of(end).momentum) / end.mass[0], 3);
+}
+
+}  // namespace
+}  // namespace sombrero::test
