@@ -27,7 +27,8 @@ GasDiscModel::GasDiscModel(const GalaxyField& field, const Population& disc, con
       has_one_temperature_(!description.height || field.dimensions == 2),
       column_(field.grid.rows()),
       warmth_(field.grid.rows()),
-      speed2_(field.grid.rows()) {
+      speed2_(field.grid.rows()),
+      epicycle_ratio2_(field.epicycle_ratio2()) {
   const MeridianGrid& grid = field.grid;
   MeridianTable log_density = log_density_of(field, disc);
   if (has_one_temperature_) {
@@ -88,8 +89,12 @@ GasDiscModel::Parcel GasDiscModel::at(std::size_t index, double mass_fraction, R
   const glm::dvec2 place = field_.place(radius, z);
   const double warmth = warmth_.at(place);
   Vec3 velocity(0, std::sqrt(speed2_.at(place)), 0);
-  // Without pressure, random motion does its work.
-  if (!gas_.flows()) velocity += std::sqrt(warmth) * Vec3{random.normal(), random.normal(), random.normal()};
+  if (!gas_.flows()) {
+    // Without pressure, epicycles do its work.
+    const Vec3 scatter2 = warmth * Vec3(1, epicycle_ratio2_.at(place), 1);
+    velocity.y = std::sqrt(square(velocity.y) + warmth - scatter2.y);
+    velocity += glm::sqrt(scatter2) * Vec3{random.normal(), random.normal(), random.normal()};
+  }
   return {{from_cylindrical({radius, 0, z}, azimuth), from_cylindrical(velocity, azimuth)},
           warmth / (gas_.gamma - 1)};
 }

@@ -30,6 +30,7 @@ class GasDiscModel {
   MeridianTable column_;  // the part of the mass at that radius that lies nearer the plane
   MeridianTable warmth_;  // pressure over density
   MeridianTable speed2_;
+  MeridianTable epicycle_ratio2_;
 };
 
 }  // namespace sombrero::models

@@ -41,13 +41,13 @@ TEST_F(GasCommands, EveryFormatKeepsItInItsOwnUnits) {
   };
   const Vec3 expected = means_in("run.hdf5");
   for (const std::string name : {"out.gadget", "out.tipsy", "out.csv"}) {
-    const Outcome outcome = run("convert @run.hdf5 --output @" + name);
+    const Outcome outcome = run("convert @run.hdf5 @" + name);
     EXPECT_THAT(outcome.err, testing::HasSubstr("the gas's pressure"));
     EXPECT_LT(largest_coordinate(means_in(name) / expected - 1.0), 1e-3) << name;
   }
   const io::Hdf5Node root = io::Hdf5Node::open(scratch.path("run.hdf5"));
   const auto first = [&](std::string_view type, std::string_view name) {
-    return root.at(type).at(name).read_all<std::vector<double>>(3000)[0];
+    return root.at(type).at(name).read_all<std::vector<double>>(3000).back();
   };
   EXPECT_NEAR(4 * kPi / 3 * std::pow(first("PartType0", "SmoothingLength"), 3) *
                   first("PartType0", "Density") / first("PartType0", "Masses"),
@@ -57,7 +57,7 @@ TEST_F(GasCommands, EveryFormatKeepsItInItsOwnUnits) {
 
 TEST_F(GasCommands, TipsyKeepsItsEnergyWithoutUnits) {
   std::ignore = scratch.write("in.csv", "mass,x,y,z,u,component\n1,0,0,0,3,gas\n1,1,0,0,5,gas\n");
-  succeed("convert @in.csv --set gas.model=adiabatic --set gas.gamma=1.5 --output @out.tipsy");
+  succeed("convert @in.csv --set gas.model=adiabatic --set gas.gamma=1.5 @out.tipsy");
   EXPECT_THAT(read("out.tipsy").snapshot.particles.optional_columns.at("u"), testing::ElementsAre(3, 5));
 }
 
@@ -72,7 +72,7 @@ TEST_F(GasCommands, TheLogKeepsItsColumnsAsStarsAreBorn) {
 
 TEST_F(GasCommands, Gadget4GetsItsGammaOrARefusal) {
   const std::string convert =
-      "convert spiral-gas --particles 500 --set galaxy.halo.mode=live --gadget4 --until 9 --output @g.hdf5 ";
+      "convert spiral-gas --particles 500 --set galaxy.halo.mode=live --gadget4 --until 9 @g.hdf5 ";
   EXPECT_THAT(run(convert + "--set gas.gamma=1.4").err, testing::HasSubstr("it will not cool"));
   EXPECT_THAT(text_of("g.config"), testing::HasSubstr("GAMMA=1.4"));
   EXPECT_THAT(run(convert + "--set gas.model=isothermal").err,

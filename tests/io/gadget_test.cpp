@@ -282,6 +282,7 @@ TEST(GadgetFile, TheGasAndTheStarsKeepTheirOtherBlocks) {
   EXPECT_THAT(notes, ElementsAre(testing::HasSubstr("last blocks are RHO, HSML, AGE, Z")));
 
   file.snapshot.time += 1;
+  drop_measured_columns(file.snapshot.particles);
   make_optional_column(file.snapshot.particles, "metallicity")[3] = 0.5;
   const io::ParticleFile moved = through_gadget(file, notes);
   EXPECT_EQ(value(moved, "Density", 1), 0);

@@ -148,7 +148,7 @@ TEST_F(Hdf5Extras, ATableHasThemAsColumnsWhileTheyAreTrue) {
   std::ignore = convert(input, io::FileFormat::table);
   const std::string text = io::read_file(output);
   for (const char* part :
-       {",vz,u,input_Density,input_Elements_Iron,input_Field_0,input_Field_1,input_Host,input_OriginalType\n",
+       {",vz,u,density,input_Elements_Iron,input_Field_0,input_Field_1,input_Host,input_OriginalType\n",
         ",200,5,20,2,-2,nan,0\n", ",nan,18446744073709551615,1\n"})
     EXPECT_THAT(text, testing::HasSubstr(part));
   EXPECT_EQ(read_path(output).snapshot.particles.position, read_path(input).snapshot.particles.position);

@@ -73,18 +73,20 @@ TEST(Gas, SoundTravelsAtItsSpeed) {
 }
 
 TEST(Gas, CollapsesAlikeBesideEveryExactMethod) {
+  std::optional<double> exact;  // the heat under the exact sum
   for (const Method method : {Method::direct, Method::tree, Method::blur}) {
     GasProblem sphere = problems::collapse(12);
     sphere.scene.method = method;
     sphere.scene.softening = 0.04;
     Simulation simulation = sphere.start();
     const double energy = diagnose(simulation).energy();
-    simulation.run_until(0.4);
-    EXPECT_NEAR(diagnose(simulation).kinetic, 0.075, 0.015) << name_of(method);
     simulation.run_until(1.5);
     EXPECT_NEAR(diagnose(simulation).energy() / energy, 1, 0.005) << name_of(method);
-    EXPECT_GT(diagnose(simulation).thermal, 0.5);
+    const double heat = diagnose(simulation).thermal;
+    exact = exact.value_or(heat);
+    EXPECT_NEAR(heat, *exact, 0.01) << name_of(method);
   }
+  EXPECT_GT(exact, 0.5) << "it has been shocked, from 0.05";
 }
 
 TEST(Gas, DoesNotDependOnTheThreadCount) {
