@@ -15,6 +15,7 @@ dependencies:
   - freetype
   - glm
   - hdf5
+  - kissfft
   - libhwy
   - libiconv
   - libpng

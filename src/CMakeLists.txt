@@ -11,14 +11,14 @@ add_compile_options(-fno-semantic-interposition)
 
 sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt)
 
-sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX
+sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE PkgConfig::KISSFFT
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
                    core/field_sample core/external_field)
 
 sombrero_layer(particles USES numerics API core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
 sombrero_layer(scene USES particles
-               API core/scene core/gas core/galaxy core/view core/settings core/setting_text core/frame)
+               API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text core/frame)
 
 sombrero_layer(compute USES scene API core/device_array PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 
@@ -58,7 +58,7 @@ sombrero_layer(engine USES physics stepping released io models API engine/simula
 
 sombrero_layer(analysis USES engine
                API engine/comparison engine/density_field engine/diagnostics engine/diagnostics_log engine/measures
-                   engine/sky_maps engine/structure sombrero)
+                   engine/cosmic_structure engine/sky_maps engine/structure sombrero)
 
 sombrero_layer(render USES compute PRIVATE Freetype::Freetype PkgConfig::FONTCONFIG
                NEEDS_OPENGL "renderer|light/(dust|light_pyramid|splat)|target|vertices")

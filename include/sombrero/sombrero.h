@@ -6,6 +6,7 @@
 #include "sombrero/core/random.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
+#include "sombrero/engine/cosmic_structure.h"
 #include "sombrero/engine/density_field.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/diagnostics_log.h"

@@ -5,6 +5,7 @@
 #include "run.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
+#include "sombrero/engine/cosmic_structure.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/structure.h"
 
@@ -24,6 +25,7 @@ nb::dict diagnostics_of(Run& run) {
   fields["gas_mass"] = now.gas_mass;
   fields["star_formation_rate"] = now.star_formation_rate;
   fields["energy"] = now.energy();
+  fields["conserved_energy"] = energies_of(now).conserved();
   fields["momentum"] = vector_of(now.momentum);
   fields["angular_momentum"] = vector_of(now.angular_momentum);
   fields["virial_ratio"] = now.virial_ratio;
@@ -69,6 +71,52 @@ nb::dict by_component(const std::map<Component, std::vector<Row>>& curves) {
   return named;
 }
 
+/// One member of each of those records, as an array.
+template <class Row, class Value>
+auto column_of(const std::vector<Row>& rows, Value Row::*member) {
+  std::vector<Value> values(rows.size());
+  std::ranges::transform(rows, values.begin(), member);
+  return to_numpy(std::move(values));
+}
+
+nb::dict power_spectrum_of(Run& run, int grid) {
+  using Band = PowerSpectrum::Band;
+  const PowerSpectrum spectrum = without_gil(
+      [&](Progress&) { return power_spectrum(run.described().scene(), run.simulation().snapshot(), grid); });
+  nb::dict fields;
+  fields["wavenumber"] = column_of(spectrum.bands, &Band::wavenumber);
+  fields["power"] = column_of(spectrum.bands, &Band::power);
+  fields["linear"] = column_of(spectrum.bands, &Band::linear);
+  fields["waves"] = column_of(spectrum.bands, &Band::waves);
+  fields["shot_noise"] = spectrum.shot_noise;
+  fields["nyquist"] = spectrum.nyquist;
+  return fields;
+}
+
+/// The halos, and their mass function.
+std::pair<nb::dict, nb::dict> halos_of(Run& run, double linking_length, std::int64_t least_particles) {
+  std::vector<MassBin> bins;
+  HaloCatalogue found = without_gil([&](Progress&) {
+    const Snapshot now = run.simulation().snapshot();
+    HaloCatalogue all = find_halos(run.described().scene(), now.particles, {linking_length, least_particles});
+    bins = mass_function(run.described().scene(), now, all.halos);
+    return all;
+  });
+  nb::dict halos, counts;
+  halos["mass"] = column_of(found.halos, &FoundHalo::mass);
+  halos["particles"] = column_of(found.halos, &FoundHalo::particles);
+  halos["position"] = column_of(found.halos, &FoundHalo::position);
+  halos["velocity"] = column_of(found.halos, &FoundHalo::velocity);
+  halos["radius"] = column_of(found.halos, &FoundHalo::radius);
+  halos["dispersion"] = column_of(found.halos, &FoundHalo::dispersion);
+  halos["halo_of"] = to_numpy(std::move(found.halo_of));
+  counts["mass"] = column_of(bins, &MassBin::mass);
+  counts["halos"] = column_of(bins, &MassBin::halos);
+  counts["density"] = column_of(bins, &MassBin::density);
+  counts["expected"] = column_of(bins, &MassBin::expected);
+  return {halos, counts};
+}
+
 /// Each is a method, a device, the particles, the seconds, two errors, the speed-up and whether it is scaled.
 using Timing = std::tuple<std::string, std::string, std::size_t, double, double, double, double, bool>;
 
@@ -95,6 +143,8 @@ std::vector<Timing> compare(Run& run, const std::vector<std::string>& methods, P
 void bind_measures(nb::module_& module) {
   module.def("diagnostics", diagnostics_of);
   module.def("structure", structure_of);
+  module.def("power_spectrum", power_spectrum_of);
+  module.def("halos", halos_of);
   module.def("energy", [](Run& run) {
     const Energies now =
         without_gil([&](Progress& progress) { return measure_energies(run.simulation(), progress); });

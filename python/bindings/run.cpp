@@ -3,6 +3,7 @@
 #include "compute/gl/context.h"
 #include "engine/recorded_run.h"
 #include "engine/table_ending.h"
+#include "scene/expansion.h"
 #include "scene/magnitudes.h"
 
 namespace sombrero::python {
@@ -130,6 +131,15 @@ void bind_run(nb::module_& module) {
       .def_prop_ro("scene", [](const Run& run) { return run.described().scene(); })
       .def_prop_ro("size", [](const Run& run) { return run.described().size(); })
       .def_prop_ro("time", [](const Run& run) { return run.described().time(); })
+      .def_prop_ro("redshift",
+                   [](const Run& run) {
+                     const Simulation& described = run.described();
+                     return described.scene().cosmology.expands()
+                                ? std::optional(redshift_at(described.scale_factor()))
+                                : std::nullopt;
+                   })
+      .def("time_at_redshift",
+           [](const Run& run, double redshift) { return run.described().time_at_redshift(redshift); })
       .def_prop_ro("steps", [](const Run& run) { return run.described().steps(); })
       .def_prop_ro("device", [](const Run& run) { return to_text(name_of(run.described().device())); })
       .def("steps_until", [](const Run& run, double end) { return run.described().steps_until(end); })

@@ -5,6 +5,7 @@
 >>> acceleration, potential = sombrero.gravity(simulation.position, simulation.mass, softening=0.1)
 """
 
+from ._cosmic import Halos, MassFunction, PowerSpectrum
 from ._errors import Diverged, Failure, InputError, SombreroWarning
 from ._gravity import gravity
 from ._keys import Key, keys, presets
@@ -27,10 +28,13 @@ __all__ = [
     "Galaxy",
     "GasDisc",
     "Halo",
+    "Halos",
     "InputError",
     "Key",
     "Maps",
+    "MassFunction",
     "Potential",
+    "PowerSpectrum",
     "Profile",
     "Simulation",
     "SombreroWarning",

@@ -48,6 +48,8 @@ class Diagnostics:
     gas_mass: float
     star_formation_rate: float
     energy: float
+    conserved_energy: float
+    """The energy; or, as space expands, what Layzer and Irvine's equation keeps constant."""
     momentum: Floats
     angular_momentum: Floats
     """About the origin."""

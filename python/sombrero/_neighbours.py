@@ -25,7 +25,12 @@ _FAMILIES = {"dm": "halo", "gas": "gas", "star": "star", "bh": "black-hole"}
 
 def _carried(state: State) -> dict[str, Any]:
     settings = state.settings
-    return {name: settings[name] for name in _CARRIED}
+    carried = {name: settings[name] for name in _CARRIED}
+    if state._run.redshift is not None:
+        background = ("omega_matter", "omega_lambda", "hubble", "hubble_rate")
+        carried["cosmology"] = {name: settings[f"cosmology.{name}"] for name in background}
+        carried["cosmology"]["redshift"] = state._run.redshift
+    return carried
 
 
 def to_pandas(state: State) -> Any:
@@ -59,7 +64,7 @@ def from_pandas(frame: Any) -> dict[str, Any]:
         except (TypeError, ValueError) as error:
             raise InputError(f"the table's {names} must be numbers: {error}") from None
 
-    arguments = {name: frame.attrs[name] for name in (*_CARRIED, "time") if name in frame.attrs}
+    arguments = {name: frame.attrs[name] for name in (*_CARRIED, "time", "cosmology") if name in frame.attrs}
     arguments |= {name: numbers(name) for name in ("mass", *_columns.OPTIONAL) if name in frame}
     arguments |= {name: frame[name].to_numpy() for name in ("id", "component", "galaxy") if name in frame}
     speeds = wanted[1 + axes :]
@@ -96,15 +101,28 @@ def to_pynbody(state: State) -> Any:
         "component": codes.astype(np.int32),
         "eps": np.array([settings["softening"] if own is None else own for own in softenings])[codes],
     }
+    redshift = state._run.redshift
+    if redshift is not None:
+        matter, flat = settings["cosmology.omega_matter"], settings["cosmology.omega_lambda"] is None
+        snapshot.properties.update(
+            a=1 / (1 + redshift),
+            h=settings["cosmology.hubble"] or 1,
+            omegaM0=matter,
+            omegaL0=1 - matter if flat else settings["cosmology.omega_lambda"],
+        )
+
+    def comoving(unit: Any, quantity: str) -> Any:
+        return unit * pynbody.units.a if redshift is not None and quantity == "length" else unit
+
     for name, values in columns.items():
         theirs = _PYNBODY_NAMES.get(name, name)
         snapshot[theirs] = values[order]
         quantity = "length" if name == "eps" else _columns.QUANTITIES.get(name)
         if quantity and scale.is_physical:
-            snapshot[theirs].units = _pynbody_unit(scale, quantity)
+            snapshot[theirs].units = comoving(_pynbody_unit(scale, quantity), quantity)
 
     def with_unit(value: float, quantity: str) -> Any:
-        return value * _pynbody_unit(scale, quantity) if scale.is_physical else value
+        return value * comoving(_pynbody_unit(scale, quantity), quantity) if scale.is_physical else value
 
     snapshot.properties["time"] = with_unit(state.time, "time")
     if settings["periodic"]:
@@ -134,7 +152,9 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
 
     def plain(value: Any, quantity: str | None) -> Any:
         if quantity and is_physical and has_unit(value):
-            return value.in_units(_pynbody_unit(scale, quantity), **context)
+            is_comoving = quantity == "length" and "cosmology" in arguments
+            unit = _pynbody_unit(scale, quantity)
+            return value.in_units(unit * pynbody.units.a if is_comoving else unit, **context)
         return value
 
     available = {*snapshot.keys(), *snapshot.loadable_keys()}
@@ -157,6 +177,6 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
     time = snapshot.properties.get("time", 0)
     if is_physical or not has_unit(time):
         arguments["time"] = float(plain(time, "time"))
-    if context.get("a", 1) != 1:
-        warn(f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand")
+    if context.get("a", 1) != 1 and "cosmology" not in arguments:
+        warn(f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand. Open its file with cosmology_from_file=True for that")
     return arguments

@@ -48,6 +48,7 @@ class Running(State):
         until: float | None = None,
         *,
         steps: int | None = None,
+        until_redshift: float | None = None,
         callback: Callable[[Any], object] | None = None,
         every: int = 1,
         progress: bool | None = None,
@@ -60,6 +61,7 @@ class Running(State):
         Args:
             until: The time to reach. The last step is shortened to end there.
             steps: How many to take instead. With individual steps, these are the longest.
+            until_redshift: The redshift to reach instead, as space expands.
             callback: Is called with the simulation, which it may read, change, or stop().
             every: How many steps lie between calls. It is also called after the last.
             progress: Whether to show a bar. By default, terminals and notebooks get one after half a second.
@@ -67,6 +69,11 @@ class Running(State):
         if callback is not None and not callable(callback):
             raise InputError(f"callback must be a function, not {type(callback).__name__}")
         every = whole_number(every, "every", 1, _MOST_STEPS)
+        if until_redshift is not None:
+            if until is not None or steps is not None:
+                raise InputError("give only one of until=, steps= and until_redshift=")
+            with self._working() as run:
+                until = run.time_at_redshift(real_number(until_redshift, "until_redshift"))
         end, left = self._steps_for(until, steps)
         done = 0
         self._is_stopped = False

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _columns, _neighbours
+from ._cosmic import Surveying
 from ._errors import InputError
 from ._keys import Changes, describe_keys
 from ._keys import keys as scene_keys
@@ -37,7 +38,7 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Picturing, Measuring):
+class Simulation(Picturing, Measuring, Surveying):
     """Particles moving under a scene's physics.
 
     Args:

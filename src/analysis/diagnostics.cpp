@@ -71,10 +71,8 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const std::vector<double>& masses = simulation.identities()->mass;
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
   // The sums are in units of the total mass, which without gravity there are none of.
-  if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0) {
-    const Diagnostics all = diagnose(simulation, progress);
-    return {all.kinetic, all.potential, all.thermal};
-  }
+  if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0)
+    return energies_of(diagnose(simulation, progress));
   const double unit = frame.mass * square(frame.speed);
   const MethodDescriptor& method = descriptor_of(scene.method);
   const double own = method.acts_from_centres
@@ -98,7 +96,8 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
     halos[h].velocity = frame.speed * Vec3(velocities->fetch_all()[h]);
   }
   add_halos(scene, halos, result);
-  return {result.kinetic, result.potential};
+  const double a = simulation.scale_factor();
+  return {result.kinetic, result.potential / a, 0, a, simulation.expansion_work()};
 }
 
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {
@@ -124,6 +123,10 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
     virial -= mass * glm::dot(offset, Vec3(forces[i]));
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }
+  result.scale_factor = simulation.scale_factor();
+  result.expansion_work = simulation.expansion_work();
+  result.potential /= result.scale_factor;
+  virial /= result.scale_factor;
   if (scene.gas.flows()) add_gas(scene, particles, result);
   if (virial != 0) {
     const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;

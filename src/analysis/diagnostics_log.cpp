@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "platform/files.h"
+#include "scene/expansion.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/structure.h"
@@ -130,6 +131,10 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
       add(fmt::format("density_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].density);
       add(fmt::format("dispersion_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].dispersion);
     }
+  }
+  if (simulation.scene().cosmology.expands()) {
+    add("redshift", redshift_at(totals.scale_factor));
+    add("layzer_irvine_energy", energies_of(totals).conserved());
   }
   if (!simulation.scene().gas.flows()) return row;
   add("thermal_energy", totals.thermal);

@@ -82,6 +82,7 @@ bool conserves_energy(const Scene& scene) {
 }
 
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
+  if (simulation.scene().cosmology.expands()) return {now.time, energies_of(now).conserved()};
   double mass = mass_of_particles(simulation);
   for (const RigidHalo& halo : simulation.halo_shapes()) mass += halo.mass;
   // In a fixed potential, motion as a whole is an orbit like any other.
@@ -91,7 +92,15 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
           motion + energy_in_uniform_field(simulation)};
 }
 
+double energy_in_expansion(const Simulation& simulation, const Energies& now) {
+  return std::max({std::abs(now.potential), now.thermal, latent_energy(simulation) / now.scale_factor});
+}
+
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now) {
+  if (simulation.scene().cosmology.expands()) {
+    const double yardstick = energy_in_expansion(simulation, now);
+    return {(now.conserved() - start.total) / now.scale_factor / yardstick, yardstick};
+  }
   constexpr double kNegligible = 0.1;
   constexpr double kRounding = 1e-3;  // 1% of this is some hundred roundings of a float32 velocity
   const bool counts_bulk = std::abs(start.bulk) > kNegligible * std::abs(start.total);
@@ -115,7 +124,8 @@ std::optional<std::string> energy_warning(const Simulation& simulation, const En
   const std::string yardstick = drift.yardstick == std::abs(start.total)
                                     ? ""
                                     : fmt::format(" (of {:.3g}, the energy in play)", drift.yardstick);
-  return fmt::format("energy has drifted by {:+g}%{} between times {:g} and {:g}; start again with {}",
+  return fmt::format("{} has drifted by {:+g}%{} between times {:g} and {:g}; start again with {}",
+                     simulation.scene().cosmology.expands() ? "Layzer and Irvine's energy" : "energy",
                      std::copysign(two_digits(100 * std::abs(drift.part)), drift.part), yardstick, start.time,
                      simulation.time(), cure_for_drift(simulation, drift.part));
 }

@@ -20,6 +20,9 @@ struct EnergyDrift {
   double yardstick = 0;
 };
 
+/// The yardstick as space expands, which is the binding energy once there are halos.
+double energy_in_expansion(const Simulation& simulation, const Energies& now);
+
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now);
 
 /// The figure with its cure, if it is over 1%.

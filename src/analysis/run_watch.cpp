@@ -1,5 +1,6 @@
 #include "analysis/run_watch.h"
 
+#include "engine/cosmic_start.h"
 #include "engine/gas_start.h"
 #include "engine/method_choice.h"
 #include "engine/recorded_run.h"
@@ -15,6 +16,7 @@ Snapshot start_and_say(Source& input, const Say& say, Progress& progress) {
   const Scene given = input.scene;
   if (given.gas.flows()) drop_note_on_collisionless_gas(input);
   // Told first, since a refusal may follow from what the reader assumed.
+  if (has_own_cosmology(input)) adopt_cosmology(input);
   tell_of_input();
   Snapshot start = start_of(input, progress);
   if (!given.softening)
@@ -74,7 +76,7 @@ void RunWatch::after_step(Simulation& simulation, Progress& progress, bool throt
 
 double RunWatch::check_end(Simulation& simulation) {
   const Diagnostics now = diagnose(simulation);
-  checks_.check_energy(simulation, Energies{now.kinetic, now.potential, now.thermal});
+  checks_.check_energy(simulation, energies_of(now));
   if (const auto& warning = checks_.energy_warning()) say_("warning", *warning);
   return now.energy();
 }

@@ -31,6 +31,7 @@ class RunWatch {
   void notice_change(const Scene& scene);
 
   [[nodiscard]] const std::optional<EnergyBaseline>& baseline() const { return checks_.baseline(); }
+  [[nodiscard]] double drift() const { return checks_.drift(); }
   [[nodiscard]] double yardstick() const { return checks_.yardstick(); }
 
  private:

@@ -165,6 +165,7 @@ class Application {
     const bool is_free = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const studio::Steering steering = window_.steering();
     controls_.rotation_curve_of.reset();
+    controls_.surveys_box = false;
     if (visible_.panel) panel_.show(capture_.is_recording(), visible_.shortcuts);
     const render::Rect area{{visible_.panel ? Panel::width() : 0, 0}, from_imgui(ImGui::GetIO().DisplaySize)};
     const render::Rect clear = hud_.show(area, capture_.is_recording());
@@ -267,7 +268,7 @@ class Application {
   RunTab run_tab_{runner_, editor_, status_, preferences_, budget_};
   SceneTab scene_tab_{runner_, editor_, status_, files_};
   LabTab lab_tab_{runner_, status_, files_, charts_, budget_.software_renderer};
-  PlotsTab plots_tab_{runner_, status_, charts_, controls_};
+  PlotsTab plots_tab_{runner_, status_, charts_, controls_, tools_};
   Panel panel_{runner_, editor_, status_, history_, [this] { gallery_.open(); }, tabs()};
 
   std::vector<render::Rect> panes_;

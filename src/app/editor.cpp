@@ -69,7 +69,8 @@ bool Editor::has_chosen_count() const {
     return galaxy.disc.mass > 0 || galaxy.bulge.mass > 0 || galaxy.dust.mass > 0 || galaxy.gas.mass > 0 ||
            galaxy.tracers.share > 0 || has_live_halo;
   };
-  return is_particle_file() || scene.cloud.mass > 0 || std::ranges::any_of(scene.galaxies, takes_a_share);
+  return is_particle_file() || scene.cosmology.has_spectrum() || scene.cloud.mass > 0 ||
+         std::ranges::any_of(scene.galaxies, takes_a_share);
 }
 
 void Editor::set_limits(const QualityLimits& limits) {
@@ -86,7 +87,9 @@ void Editor::set_limits(const QualityLimits& limits) {
 }
 
 void Editor::commit() {
-  if (differs(sent_, scene(), Effect::regenerates)) return restart();
+  const bool splits_matter =
+      !is_particle_file() && scene().cosmology.has_spectrum() && sent_.gas.flows() != scene().gas.flows();
+  if (splits_matter || differs(sent_, scene(), Effect::regenerates)) return restart();
   if (!differs(sent_, scene(), Effect::acts_at_once)) return;
   runner_.change(scene());
   sent_ = scene();

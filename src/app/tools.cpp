@@ -58,11 +58,19 @@ void Tools::paint(const render::Lens& lens, render::Point point, double pressure
   if (lifts) brush_at_.reset();
 }
 
+void Tools::fly_to(const Vec3& position, double radius) {
+  const render::Stage& stage = status_.subject.stage;
+  following_ = false;
+  fly_camera_.head_for(nearest_image(position - stage.centre, status_.subject.box_side()),
+                       stage.limit(radius));
+}
+
 void Tools::let_gas_flow() {
   Scene& scene = editor_.scene();
   if (scene.gas.flows()) return;
-  scene.gas.model =
-      scene.units == UnitSystem::n_body || scene.power != 2 ? GasModel::adiabatic : GasModel::galactic;
+  scene.gas.model = scene.units == UnitSystem::n_body || scene.power != 2 || scene.cosmology.expands()
+                        ? GasModel::adiabatic
+                        : GasModel::galactic;
   editor_.commit();
 }
 

@@ -20,6 +20,8 @@ class Tools {
 
   void choose(Tool tool) { tool_ = tool; }
   void toggle_following() { following_ = !following_; }
+  /// The camera glides there, until the picture has that radius.
+  void fly_to(const Vec3& position, double radius);
   /// Goes back to looking, and lets go of the inspected particle.
   void deselect();
 

@@ -66,7 +66,9 @@ void Viewport::draw_panes(const Status& status, const View& shown, const Quality
     draw_overlay(pen, subject, view, render::Lens(subject, view, pane),
                  {pane.low, {pane.high.x, clear_bottom}});
     if (status.variant) {
-      const studio::Variant run = side == 0 ? studio::variant_of(status.input.scene) : *status.variant;
+      const studio::Variant run =
+          side == 0 ? studio::variant_of(status.input.scene, status.variant->universe.has_value())
+                    : *status.variant;
       pen.tag(pane.low + 0.7F * pen.em(), {0, 0}, studio::label_of(run), studio::colour_of(run.method));
     }
   }

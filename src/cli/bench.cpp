@@ -31,8 +31,7 @@ std::vector<Contender> contenders_for(const Options& options, Scene scene) {
 
 void bench(const Options& options, Json& json, std::string& text) {
   if (!options.report.empty()) return write_report(options, json, text);
-  if (!options.plot.empty() && io::ending_of(options.plot) != ".png" && io::ending_of(options.plot) != ".svg")
-    throw InputError("--plot {}: end the name in .png or .svg", options.plot);
+  check_plot_ending(options.plot);
   require_writable(options, options.plot, "--plot");
   require_writable(options, options.output, "--output");
   check_table_ending(options.output);

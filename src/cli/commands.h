@@ -18,6 +18,8 @@ void run(const Options& options, Json& json, std::string& text);
 void convert(const Options& options, Json& json, std::string& text);
 void bench(const Options& options, Json& json, std::string& text);
 void forces(const Options& options, Json& json, std::string& text);
+void power(const Options& options, Json& json, std::string& text);
+void halos(const Options& options, Json& json, std::string& text);
 void render(const Options& options, Json& json, std::string& text);
 /// `render` for a FITS file, which needs no OpenGL.
 void render_maps(const Options& options, Json& json, std::string& text);

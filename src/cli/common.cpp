@@ -2,6 +2,7 @@
 
 #include "analysis/run_watch.h"
 #include "cli/progress_line.h"
+#include "engine/cosmic_start.h"
 #include "engine/table_ending.h"
 #include "io/crash_guard.h"
 #include "io/hdf5/hdf5_snapshot.h"
@@ -36,6 +37,8 @@ Source open_scene(const Options& options) {
       throw InputError("{}: {}", given.option, error.what());
     }
   }
+  if (options.until_redshift && has_own_cosmology(input)) input.scene.cosmology.from_file = true;
+  if (!input.scene.cosmology.spectrum.empty()) input.files.emplace_back(input.scene.cosmology.spectrum);
   for (const FilePart& part : input.particles ? std::vector<FilePart>() : input.scene.files)
     input.files.emplace_back(part.path);
   for (const std::string& path : {options.output, options.plot})
@@ -63,6 +66,11 @@ OutputLock require_writable(const Options& options, const std::string& path, std
   io::remove_abandoned_drafts(path);
   if (std::error_code missing; !std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
   return {path, fmt::format("{} {}", option, path)};
+}
+
+void check_plot_ending(const std::string& path) {
+  if (!path.empty() && io::ending_of(path) != ".png" && io::ending_of(path) != ".svg")
+    throw InputError("--plot {}: end the name in .png or .svg", path);
 }
 
 void check_table_ending(const std::string& path) {

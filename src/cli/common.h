@@ -27,4 +27,7 @@ void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path
 /// For a file that gets a CSV table: warns if its ending promises another format.
 void check_table_ending(const std::string& path);
 
+/// Throws InputError unless it is empty, or names a PNG or SVG file.
+void check_plot_ending(const std::string& path);
+
 }  // namespace sombrero::cli

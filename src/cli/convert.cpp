@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
+#include "engine/cosmic_start.h"
 #include "io/gadget/gadget4_setup.h"
 
 namespace sombrero::cli {
@@ -20,9 +21,13 @@ void convert(const Options& options, Json& json, std::string& text) {
 
   std::optional<io::Gadget4Setup> setup;
   if (options.gadget4) {
-    setup.emplace(options.output, scene, start,
-                  options.until.value_or(start.time + kDefaultSteps * *scene.dt), options.stars_together);
-    if (!options.until)
+    const bool ends_today = scene.cosmology.expands() && start.scale_factor < 1 && !options.until;
+    const std::optional<double> until = options.until_redshift || ends_today
+                                            ? age_at_redshift(scene, options.until_redshift.value_or(0))
+                                            : options.until;
+    setup.emplace(options.output, scene, start, until.value_or(start.time + kDefaultSteps * *scene.dt),
+                  options.stars_together);
+    if (!until)
       setup->notes.push_back(fmt::format(
           "GADGET-4 will run for {} of this scene's steps; --until sets the time", kDefaultSteps));
     for (const io::Path& path : {setup->parameters_path, setup->config_path}) {

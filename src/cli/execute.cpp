@@ -45,6 +45,8 @@ void dispatch(const Options& options) {
       {"run", run},
       {"bench", bench},
       {"forces", forces},
+      {"power", power},
+      {"halos", halos},
       {"render", io::ending_of(options.output) == ".fits" ? render_maps : render},
       {"convert", convert},
       {"devices", devices}};

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
+#include "scene/expansion.h"
 #include "stepping/stepper.h"
 
 namespace sombrero::cli {
@@ -59,6 +60,19 @@ void info(const Options& options, Json& json, std::string& text) {
   row("units", std::string(system));
   row("G", number(scene.gravity()));
   row("time", number(start.time), units.time);
+  if (const Cosmology& cosmology = scene.cosmology; cosmology.expands()) {
+    json["redshift"] = redshift_at(start.scale_factor);
+    json["cosmology"] = {{"omega_matter", cosmology.omega_matter},
+                         {"omega_lambda", cosmology.lambda()},
+                         {"hubble_rate", hubble_rate_of(scene)},
+                         {"box", scene.periodic}};
+    if (cosmology.hubble) json["cosmology"]["hubble"] = *cosmology.hubble;
+    row("redshift", number(redshift_at(start.scale_factor)));
+    row("cosmology",
+        fmt::format("omega_matter {:g}, omega_lambda {:g}{}", cosmology.omega_matter, cosmology.lambda(),
+                    cosmology.hubble ? fmt::format(", h {:g}", *cosmology.hubble) : ""));
+    row("comoving box", number(scene.periodic), units.length);
+  }
   row("softening", number(*scene.softening), units.length);
   row("dt", number(*scene.dt), units.time);
   row("stepping", std::string(stepping));

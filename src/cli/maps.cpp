@@ -53,7 +53,7 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     text = fmt::format("wrote {} (three maps of {}x{}, with pixels of {:.4g}) at time {:g}\n", options.output,
                        width, height, frame.pixel, now.time);
   };
-  if (!options.steps && !options.until) return write(start);
+  if (!options.has_end()) return write(start);
 
   Simulation simulation(scene, std::move(start));
   try {

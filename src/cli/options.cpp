@@ -76,11 +76,18 @@ void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
            [&options](const std::string& text) { options.gpu = text; });
 }
 
+void add_until_redshift(CLI::App& app, Options& options, const std::string& help) {
+  add_number(app, "--until-redshift", "Z", help, options.until_redshift, {.min = -1, .excludes_min = true});
+  app.get_option("--until-redshift")->excludes("--until");
+}
+
 void add_duration(CLI::App& app, Options& options) {
   add_whole(app, "--steps", "Take this many steps", options.steps, 0, 9e15);
   add_text(app, "--until", "T", "Go on to exactly this time", [&options](const std::string& text) {
     assign(Setting{.key = "--until", .value = &options.until.emplace()}, text);
   })->excludes("--steps");
+  add_until_redshift(app, options, "Go on to exactly this redshift, as space expands");
+  app.get_option("--until-redshift")->excludes("--steps");
 }
 
 void add_size(CLI::App& app, Options& options) {
@@ -138,7 +145,8 @@ void add_commands(CLI::App& app, Options& options) {
   convert.add_flag("--gadget4", options.gadget4,
                    "Beside an .hdf5, write the files with which GADGET-4 goes on");
   add_number(convert, "--until", "T", "The time at which GADGET-4 stops", options.until, {});
-  convert.get_option("--until")->needs("--gadget4");
+  add_until_redshift(convert, options, "The redshift at which it stops; 0 by default, if space expands");
+  for (const char* end : {"--until", "--until-redshift"}) convert.get_option(end)->needs("--gadget4");
   for (CLI::App* writer : {&convert, app.get_subcommand("run")}) {
     writer->add_flag(
         "--stars-together", options.stars_together,
@@ -165,6 +173,21 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& forces = command("forces", "Evaluate the forces once");
   forces.add_option("--output", options.output, "CSV of ax,ay,az,potential, in input order");
   add_whole(forces, "--repeat", "Report the fastest of this many evaluations", options.repeat, 1, 1e6);
+
+  CLI::App& power = command("power", "Measure a periodic box's power spectrum");
+  add_whole(power, "--mesh", "Nodes a side; by default about two for each particle, up to 256", options.mesh,
+            4, 2048);
+  CLI::App& halos =
+      command("halos", "Find a periodic box's halos by friends-of-friends, and their mass function");
+  add_number(halos, "--linking-length", "B", "In mean spacings; 0.2 by default", options.linking_length,
+             {0.01, 1});
+  add_whole(halos, "--least-particles", "In a halo; 20 by default", options.least_particles, 2, 2e9);
+  for (CLI::App* measure : {&power, &halos}) {
+    measure->add_option("--output", options.output,
+                        measure == &power ? "Write it as CSV" : "Write the halos as CSV");
+    measure->add_option("--plot", options.plot, "Draw it against theory, as PNG or SVG");
+    measure->add_flag("--white", options.white, "Draw that plot on white, for print")->needs("--plot");
+  }
 
   CLI::App& render = command("render", "Draw a picture or a video, without a display");
   render.add_option("--output", options.output, "A .png picture, an .mp4 video, or .fits maps")->required();

@@ -24,6 +24,7 @@ struct Options {
 
   std::optional<std::int64_t> steps;
   std::optional<double> until;
+  std::optional<double> until_redshift;
   std::string output;
   std::string log;
   std::optional<std::int64_t> log_every;
@@ -40,6 +41,10 @@ struct Options {
   std::vector<std::string> methods = {"direct", "blur"};
   std::vector<std::int64_t> counts;
 
+  int mesh = 0;
+  double linking_length = 0.2;
+  std::int64_t least_particles = 20;
+
   std::string snapshots;
   std::optional<std::int64_t> snapshot_every;
   std::optional<double> snapshot_interval;
@@ -50,6 +55,8 @@ struct Options {
   bool stars_together = false;
 
   std::string program = "sombrero";  // as it was called
+
+  [[nodiscard]] bool has_end() const { return steps || until || until_redshift; }
 };
 
 /// Empty after --help or --version, which it prints. Throws InputError.

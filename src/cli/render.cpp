@@ -80,7 +80,7 @@ void film(const Options& options, OffscreenView& offscreen, io::VideoWriter& vid
   Options timed = options;
   if (options.steps && *scene.dt != dt)
     timed.until = simulation.time() + scene.direction() * static_cast<double>(*options.steps) * dt;
-  if (!options.steps && !options.until)
+  if (!options.has_end())
     timed.until = simulation.time() + scene.direction() * static_cast<double>(usual_frames - 1) * frame_time;
   const Schedule schedule(timed, simulation);
 
@@ -165,7 +165,7 @@ void render(const Options& options, Json& json, std::string& text) {
   const OutputLock lock = require_writable(options, options.output, "--output");
   Source input = open_scene(options);
   const std::string card = gl::require_device().renderer;
-  const bool simulates = options.steps || options.until || options.frame_time;
+  const bool simulates = options.has_end() || options.frame_time;
   const studio::Playlist series = is_video && !simulates ? studio::Playlist(input) : studio::Playlist();
   RunChecks checks(input);
   Snapshot start = start_and_tell(input);

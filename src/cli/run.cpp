@@ -5,6 +5,7 @@
 #include "cli/run_checks.h"
 #include "cli/run_outputs.h"
 #include "engine/methods.h"
+#include "scene/expansion.h"
 
 namespace sombrero::cli {
 namespace {
@@ -37,7 +38,8 @@ std::string describe_change(double start, double end, double yardstick) {
 }  // namespace
 
 void run(const Options& options, Json& json, std::string& text) {
-  if (!options.steps && !options.until) throw InputError("run needs --steps N or --until T");
+  if (!options.has_end())
+    throw InputError("run needs --steps N or --until T, or as space expands --until-redshift Z");
   Source input = open_scene(options);
   RunOutputs outputs(options, input);
   RunChecks checks(input);
@@ -85,7 +87,14 @@ void run(const Options& options, Json& json, std::string& text) {
       "{:.7g}",
       schedule.steps(), simulation.size(), simulation.time(), seconds, name_of(scene.method),
       name_of(simulation.device()), describe_device(simulation.device()), energy_start, energy_end);
-  text += describe_change(energy_start, energy_end, checks.yardstick()) + "\n";
+  if (scene.cosmology.expands()) {
+    json["redshift"] = redshift_at(simulation.scale_factor());
+    json["layzer_irvine_error"] = checks.drift();
+    text += fmt::format(" as space grew to redshift {:g}; Layzer and Irvine's balance is off by {:.2g}%\n",
+                        json["redshift"].get<double>(), 100 * checks.drift());
+  } else {
+    text += describe_change(energy_start, energy_end, checks.yardstick()) + "\n";
+  }
   if (counts.stepping != "fixed" && schedule.steps() > 0) {
     text += fmt::format("with {} steps, a particle took {:.4g} of them on average\n", counts.stepping,
                         static_cast<double>(counts.particle_steps) / static_cast<double>(simulation.size()));

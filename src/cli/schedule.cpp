@@ -13,11 +13,11 @@ void stop_if_interrupted(const std::function<std::string()>& where) {
 
 Schedule::Schedule(const Options& options, const Simulation& simulation)
     : steps_(options.steps.value_or(0)), until_(options.until) {
-  if (!until_) return;
   try {
-    steps_ = simulation.steps_until(*until_);
+    if (options.until_redshift) until_ = simulation.time_at_redshift(*options.until_redshift);
+    if (until_) steps_ = simulation.steps_until(*until_);
   } catch (const InputError& error) {
-    throw InputError("--until: {}", error.what());
+    throw InputError("--until{}: {}", options.until_redshift ? "-redshift" : "", error.what());
   }
 }
 

@@ -19,7 +19,7 @@ void catch_signals();
 /// Throws Interrupted if one of those has come. `where` ends the sentence "interrupted ...".
 void stop_if_interrupted(const std::function<std::string()>& where);
 
-/// The steps that --steps or --until asks for.
+/// The steps that --steps, --until or --until-redshift asks for.
 class Schedule {
  public:
   Schedule(const Options& options, const Simulation& simulation);

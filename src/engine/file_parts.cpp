@@ -2,8 +2,10 @@
 
 #include <numeric>
 
+#include "engine/cosmic_start.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
+#include "models/universe.h"
 #include "particles/columns.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
@@ -118,7 +120,10 @@ std::vector<Snapshot> read_file_parts(Source& source) {
 }
 
 Snapshot assemble(const Scene& scene, std::span<const Snapshot> parts, Progress& progress) {
-  if (parts.empty()) return generate(scene, progress);
+  if (!scene.cosmology.spectrum.empty())
+    return models::generate_universe(
+        scene, [&] { return linear_spectrum_of(scene); }, progress);
+  if (parts.empty() || scene.cosmology.has_spectrum()) return generate(scene, progress);
   validate(scene);
   const bool generates = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0;
   Snapshot whole = generates ? generate(scene, progress) : Snapshot();

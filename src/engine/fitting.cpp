@@ -99,7 +99,19 @@ double step_for_gas(const Scene& scene, const Particles& particles, double spaci
                   scene.gas.model == GasModel::galactic ? kLongestWithStars : HUGE_VAL);
 }
 
+/// The halos that will need both do not exist yet.
+void fit_to_universe(Scene& scene, std::size_t count) {
+  constexpr double kPartOfSpacing = 1.0 / 30;
+  const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.007 : 0.0007;
+  if (!scene.softening)
+    scene.softening =
+        two_digits(scene.periodic * std::min(kPartOfSpacing / std::cbrt(count), 0.95 * kWidestInBox));
+  if (!scene.dt)
+    scene.dt = two_digits(part_of_hubble_time / hubble_rate_of(scene) / units_of(scene.units).time_unit);
+}
+
 void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
+  if (scene.cosmology.expands()) fit_to_universe(scene, snapshot.particles.size());
   if (scene.softening && scene.dt) return;
   const Particles& particles = snapshot.particles;
   const std::vector<std::size_t> probes = spread_sample(particles.size(), kProbes);

@@ -1,5 +1,6 @@
 #include "sombrero/engine/loading.h"
 
+#include "engine/cosmic_start.h"
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
 #include "engine/gas_start.h"
@@ -64,7 +65,7 @@ io::Path locate(const std::string& name) {
 
 void fit_to_sample(Scene& scene, const Snapshot& start) {
   const std::size_t count = start.particles.size();
-  if (count <= kSample || (scene.softening && scene.dt)) return;
+  if (count <= kSample || scene.cosmology.expands() || (scene.softening && scene.dt)) return;
   const Snapshot sample{thinned(start.particles, kSample), start.halos};
   Scene trial = scene;
   trial.method = Method::direct;  // any will do
@@ -84,7 +85,9 @@ void fit_to_sample(Scene& scene, const Snapshot& start) {
 /// them.
 void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
   const std::size_t count = start.particles.size();
-  if (count > kSample || scene.stepping == Stepping::individual || scene.gas.flows()) return;
+  if (count > kSample || scene.stepping == Stepping::individual || scene.gas.flows() ||
+      scene.cosmology.expands())
+    return;
   Scene cheaper = scene;
   cheaper.device = Device::cpu;
   if (scene.method == Method::direct && usual_method_for(count) != Method::direct)
@@ -120,6 +123,32 @@ Snapshot start_from_file(Source& source) {
   return start;
 }
 
+void start_universe(Source& source, Snapshot& start, bool generated) {
+  Cosmology& cosmology = source.scene.cosmology;
+  if (!cosmology.expands()) return;
+  if (generated && cosmology.has_spectrum()) {
+    cosmology.hubble = cosmology.h();
+    if (std::ssize(start.particles) != source.scene.particles)
+      source.notes.push_back(fmt::format("a cubic lattice holds {} of the {} particles",
+                                         start.particles.size(), source.scene.particles));
+    if (!cosmology.spectrum.empty() && cosmology.sigma8 > 0)
+      source.notes.push_back(fmt::format("{} is scaled to cosmology.sigma8 = {:g}; 0 keeps its own strength",
+                                         cosmology.spectrum, cosmology.sigma8));
+  }
+  if (start.solver && start.scale_factor > 0 && start.solver->scene.cosmology.redshift != cosmology.redshift)
+    source.warnings.push_back(fmt::format(
+        "{}: a saved run goes on from its own redshift, whatever cosmology.redshift is", source.name));
+  const Cosmology given = cosmology;
+  try {
+    settle_cosmology(source.scene, start);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", source.name, error.what());
+  }
+  if (cosmology.hubble != given.hubble)
+    source.notes.push_back(
+        fmt::format("cosmology.hubble = {:.4g}, fitted to the particles' mass", cosmology.h()));
+}
+
 }  // namespace
 
 Source open_source(const std::string& name, std::string_view columns) {
@@ -132,10 +161,12 @@ Source open_source(const std::string& name, std::string_view columns) {
     const std::string text = io::plain_text(input.read(0, input.size()), input.name());
     if (is_named_scene || io::is_scene_text(text)) {
       Scene scene = io::parse_scene(text, name);
-      for (FilePart& part : scene.files) {
-        if (!part.path.empty())
-          part.path = std::filesystem::absolute(io::Path(input.name()).parent_path() / part.path).string();
-      }
+      const auto anchor = [&](std::string& path) {
+        if (!path.empty())
+          path = std::filesystem::absolute(io::Path(input.name()).parent_path() / path).string();
+      };
+      for (FilePart& part : scene.files) anchor(part.path);
+      anchor(scene.cosmology.spectrum);
       return {.name = name, .scene = std::move(scene), .files = {input.name()}};
     }
   }
@@ -143,6 +174,7 @@ Source open_source(const std::string& name, std::string_view columns) {
 }
 
 Snapshot start_of(Source& source, Progress& progress) {
+  adopt_cosmology(source);
   Scene& scene = source.scene;
   const bool generated = !source.particles;
   const bool fits_softening = !scene.softening;
@@ -160,6 +192,7 @@ Snapshot start_of(Source& source, Progress& progress) {
   }
   if (generated) prepare_gas(source, start);
   if (!generated) start = start_from_file(source);
+  start_universe(source, start, generated);
   fit_to_particles(scene, start, progress);
   if (generated) {
     require_solvers_range(given, scene, start);
@@ -167,6 +200,7 @@ Snapshot start_of(Source& source, Progress& progress) {
     if (fits_softening && !scene.galaxies.empty()) {
       start = assemble(scene, parts, progress);
       gas::complete_energies(scene, start.particles);
+      settle_cosmology(scene, start);
     }
     for (std::string& warning : models::warnings_about(scene)) source.warnings.push_back(std::move(warning));
   }

@@ -25,7 +25,7 @@ std::vector<std::uint32_t> bodies_that_sink(ForceSetup setup, const Identities& 
 Propagator::Propagator(const Scene& scene, Device device, const Frame& frame, const ForceSetup& setup,
                        const Identities& particles, std::span<const Record> bodies,
                        std::vector<RigidHalo> halos)
-    : halos_(std::move(halos)), forces_(scene.method, device, setup, halos_.size()) {
+    : frame_(frame), halos_(std::move(halos)), forces_(scene.method, device, setup, halos_.size()) {
   ExternalPotentials all(scene, halos_, frame);
   std::unique_ptr<PotentialTerm> term =
       device == Device::gpu ? make_gpu_potential_term(std::move(all), setup, arrays())
@@ -41,6 +41,8 @@ Propagator::Propagator(const Scene& scene, Device device, const Frame& frame, co
 }
 
 Phase Propagator::advance(const Phase& now, double length, const Scene& scene, Progress& progress) {
+  stepper_->begin_step();
+  if (scene.cosmology.expands()) return advance_comoving(now, length, scene, progress);
   if (!has_friction()) return stepper_->advance(now, length, scene, progress);
   return slowed(stepper_->advance(slowed(now, length / 2), length, scene, progress), length / 2);
 }

@@ -14,7 +14,7 @@ class Propagator {
   Propagator(const Propagator&) = delete;
   Propagator& operator=(const Propagator&) = delete;
 
-  /// The stepper's step, between two half steps of any friction.
+  /// The stepper's step, between two half steps of any friction; or several, as space expands.
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress);
   /// Whether friction is asked for, and has something to act on.
   [[nodiscard]] bool has_friction() const;
@@ -27,7 +27,12 @@ class Propagator {
 
  private:
   [[nodiscard]] Phase slowed(Phase now, double duration) const;
+  Phase advance_comoving(Phase now, double length, const Scene& scene, Progress& progress);
+  [[nodiscard]] Phase unstretched(Phase now, double growth) const;
+  /// What the work of expansion grows by for each unit of the scale factor, in the scene's units.
+  double energy_of_motion(const Phase& now, const Scene& scene, Progress& progress);
 
+  Frame frame_;
   std::vector<RigidHalo> halos_;
   ForceSum forces_;
   PotentialTerm* potentials_;  // one of its terms

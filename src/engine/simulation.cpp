@@ -2,6 +2,7 @@
 
 #include "sombrero/engine/simulation.h"
 
+#include "engine/cosmic_start.h"
 #include "engine/propagator.h"
 #include "particles/columns.h"
 
@@ -12,8 +13,23 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 Phase Simulation::phase() const {
-  return {now_.positions, now_.velocities, now_.time / frame_.time,
-          now_.fine,      now_.gas,        now_.gas ? columns_ : nullptr};
+  return {now_.positions,     now_.velocities, now_.time / frame_.time,
+          now_.fine,          now_.gas,        now_.gas ? columns_ : nullptr,
+          now_.expansion_work};
+}
+
+double Simulation::scale_factor_at(double time) const {
+  return scene_.cosmology.expands() ? Expansion(scene_).at_time(time).scale_factor : 1;
+}
+
+double Simulation::time_at_redshift(double redshift) const {
+  const double end = age_at_redshift(scene_, redshift);
+  if (std::abs(end / time() - 1) < 1e-10) return time();
+  if (scene_.direction() * (end - time()) < 0) {
+    throw InputError("the redshift {:g} is {} the scene's, {:g}; set backwards = {} to go there", redshift,
+                     scene_.backwards ? "after" : "before", redshift_at(scale_factor()), !scene_.backwards);
+  }
+  return end;
 }
 
 void Simulation::step(Progress& progress, std::optional<double> dt) {
@@ -21,8 +37,9 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   const double length = scene_.direction() * dt.value_or(*scene_.dt);
   propagator_->stepper().set_onlooker(onlooker_);
   Phase reached = propagator_->advance(phase(), length / frame_.time, scene_, progress);
-  Moment next{std::move(reached.positions), std::move(reached.velocities), now_.time + length, now_.steps + 1,
-              std::move(reached.fine),      std::move(reached.gas)};
+  Moment next{
+      std::move(reached.positions), std::move(reached.velocities), now_.time + length,    now_.steps + 1,
+      std::move(reached.fine),      std::move(reached.gas),        reached.expansion_work};
   std::function<bool()> is_finite = propagator_->arrays().check_finite(next.positions, next.velocities);
 
   // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/cosmic_start.h"
 #include "engine/propagator.h"
 #include "engine/step_check.h"
 #include "gravity/force_setup.h"
@@ -100,18 +101,25 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
         "or a "
         "[[potential]]. A live halo raises its own wake");
   }
+  // Early on, expansion shortens the steps.
+  double dt = *scene_.dt;
+  if (scene_.cosmology.expands()) {
+    dt = std::min(dt, scene_.cosmology.step / Expansion(scene_).at_time(time()).pace);
+    if (const std::optional<std::string> warning = density_warning(scene_, *identities_))
+      messages.push_back(*warning);
+  }
   if (now_.gas && now_.gas->particles.empty())
     messages.emplace_back("gas.model does nothing here, since no particle has the component gas");
   if (now_.gas && !now_.gas->particles.empty() && step_counts().stepping == "fixed") {
-    const double wanted =
-        frame_.time * std::ranges::min(now_.gas->particles, {}, &GasParticle::wanted_step).wanted_step;
-    if (*scene_.dt > 2 * wanted)
+    const double wanted = scale_factor() * frame_.time *
+                          std::ranges::min(now_.gas->particles, {}, &GasParticle::wanted_step).wanted_step;
+    if (dt > 2 * wanted)
       messages.push_back(
           fmt::format("dt = {:g} is too long for sound to be followed through the gas; use {:.2g} or less, "
                       "or individual stepping",
                       *scene_.dt, wanted));
   }
-  if (step_counts().stepping == "fixed" && *scene_.dt > longest) {
+  if (step_counts().stepping == "fixed" && dt > longest) {
     messages.push_back(
         fmt::format("dt = {:g} is too long for a softening of {:g}, so energy will drift; use {:.2g} or "
                     "less, or individual stepping",

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/cosmic_start.h"
 #include "engine/device_choice.h"
 #include "engine/fitting.h"
 #include "engine/propagator.h"
@@ -116,6 +117,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   Particles& particles = start.particles;
   if (scene.dimensions == 2) start.flatten();
   require_compatible(scene, !start.halos.empty());
+  settle_cosmology(scene, start);
   const bool fits_step = !scene.dt;
   gas::complete_energies(scene, particles);
   fit_to_particles(scene, start);
@@ -177,7 +179,8 @@ void Simulation::install(Start start) {
              start.time,
              start.steps,
              start.device == Device::cpu ? std::move(start.records.fine) : nullptr,
-             std::move(start.gas)};
+             std::move(start.gas),
+             start.resumed != nullptr ? start.resumed->expansion_work : 0};
   if (start.resumed != nullptr) {
     propagator->forces().solver().recall(start.resumed->memory);
     propagator->stepper().resume({now.positions, now.velocities, now.time / start.frame.time},

@@ -8,7 +8,13 @@ namespace sombrero {
 
 Snapshot Simulation::snapshot_of(std::span<const Record> positions, std::span<const Record> velocities,
                                  double time, const FineState* fine) const {
-  Snapshot result{*columns_, halo_shapes(), time, stated_units_, nullptr, extras_};
+  Snapshot result{*columns_,
+                  halo_shapes(),
+                  time,
+                  stated_units_,
+                  nullptr,
+                  extras_,
+                  scene_.cosmology.expands() ? scale_factor_at(time) : 0};
   const auto convert = [&](const auto& records, std::vector<Vec3>& values, Vec3 RigidHalo::*of_halo,
                            const Vec3& origin, double unit) {
     values.resize(size());
@@ -39,6 +45,7 @@ void Simulation::describe_solver(SolverState& state) const {
   state.unwrap_centre = unwrap_centre_;
   state.reach = reach_;
   state.steps = now_.steps;
+  state.expansion_work = now_.expansion_work;
 }
 
 std::shared_ptr<SolverState> Simulation::solver_state() {

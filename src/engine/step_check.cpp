@@ -14,12 +14,12 @@ double longest_step(Simulation& simulation, Progress& progress) {
     if (softening > 0)
       least = std::min(least, softening / glm::length(Vec3(forces[i]) / frame.acceleration()));
   }
-  return std::sqrt(least) * frame.time;
+  return std::sqrt(least * std::pow(simulation.scale_factor(), 3)) * frame.time;
 }
 
 void shorten_fitted_step(Simulation& simulation, Progress& progress) {
   constexpr double kNearLimit = 0.9;  // for the forces of another method or device
-  if (simulation.step_counts().stepping != "fixed") return;
+  if (simulation.step_counts().stepping != "fixed" || simulation.scene().cosmology.expands()) return;
   const double longest = longest_step(simulation, progress);
   Scene scene = simulation.scene();
   if (!(longest > 0 && *scene.dt > kNearLimit * longest)) return;

@@ -24,7 +24,8 @@ void Timeline::keep(Simulation& simulation, Bookmark bookmark) {
   };
   points_.push_back({std::move(bookmark), simulation.frame(), simulation.present_columns(),
                      simulation.halo_shapes(), copy(simulation.position_records()),
-                     copy(simulation.velocity_records())});
+                     copy(simulation.velocity_records()),
+                     simulation.scene().cosmology.expands() ? simulation.scale_factor() : 0});
   thin();
 }
 
@@ -59,6 +60,7 @@ std::pair<Snapshot, Timeline::Bookmark> Timeline::recall(std::int64_t steps) con
   const auto position = [&](std::size_t i) { return point.frame.position_of(Record(point.positions[i], 0)); };
   const auto velocity = [&](std::size_t i) { return point.frame.speed * Vec3(point.velocities[i]); };
   Snapshot snapshot{*point.columns, point.halos, point.bookmark.time};
+  snapshot.scale_factor = point.scale_factor;
   Particles& particles = snapshot.particles;
   const std::size_t count = particles.size();
   particles.position.resize(count);

@@ -34,6 +34,7 @@ class Timeline {
     std::shared_ptr<const Particles> columns;  // the constant ones
     std::vector<RigidHalo> halos;
     std::vector<glm::vec3> positions, velocities;  // in the frame's units, rigid halos last
+    double scale_factor;
   };
 
   void thin();

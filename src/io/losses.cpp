@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "io/binary_extras.h"
 #include "io/table/carried_columns.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
@@ -107,7 +108,8 @@ void note_lost_extras(FileFormat format, const Snapshot& snapshot, const Written
   say("datasets", lost_datasets(format, snapshot, written));
 
   const bool has_moved = extras.time && *extras.time != snapshot.time;
-  if (has_moved && extras.header.contains("Redshift") &&
+  const std::optional<double> redshift = carried_value(snapshot, "Redshift");
+  if (has_moved && redshift && std::abs(snapshot.time * (1 + *redshift) - 1) > 1e-9 &&
       (format == FileFormat::hdf5 || holds_header_value(format, "Redshift", written)))
     notes.emplace_back(
         "the header keeps the input's redshift, since the run had no expansion, and its Time is no scale "

@@ -1,5 +1,6 @@
 #include "sombrero/io/particle_file.h"
 
+#include "io/comoving.h"
 #include "io/gadget/gadget.h"
 #include "io/hdf5/hdf5_snapshot.h"
 #include "io/losses.h"
@@ -94,6 +95,16 @@ Notes write_particles(const Path& path, FileFormat format, const Scene& scene, c
 
 Notes write_particles_with(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
                            const WriteOptions& options) {
+  if (scene.cosmology.expands() && snapshot.scale_factor == 0)
+    throw InputError("{}: the scene expands, and the snapshot has no scale_factor", path.string());
+  if (scene.cosmology.expands() && (format == FileFormat::gadget || format == FileFormat::tipsy)) {
+    const StoredUniverse stored(format, scene, snapshot);
+    Notes notes = write_particles_with(path, format, stored.scene, stored.snapshot, options);
+    notes.emplace_back(
+        "it has this format's factors of a and h; opened with --set cosmology.from_file=true, it goes on "
+        "expanding");
+    return notes;
+  }
   Notes notes;
   WrittenNames written;
   OutputFile file(path);

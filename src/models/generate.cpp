@@ -6,6 +6,7 @@
 #include "models/cloud.h"
 #include "models/galaxy_model.h"
 #include "models/placement.h"
+#include "models/universe.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
 
@@ -37,6 +38,11 @@ void add_galaxy(const GalaxyModel& model, std::size_t index, const Placement& pl
 }  // namespace
 
 Snapshot generate(const Scene& scene, Progress& progress) {
+  if (!scene.cosmology.spectrum.empty())
+    throw InputError("cosmology.spectrum names a file, which start_of() reads and generate() does not");
+  if (scene.cosmology.has_spectrum())
+    return generate_universe(
+        scene, [&] { return LinearSpectrum(scene.cosmology, {}); }, progress);
   validate(scene);
   require_usable_magnitudes(scene);
   const std::vector<Allotment> parts = allot_particles(scene);

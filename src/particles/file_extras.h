@@ -19,6 +19,7 @@ struct CosmicScalings {
   CosmicScaling position;
   CosmicScaling velocity;
   CosmicScaling mass;
+  CosmicScaling energy = {};  // thermal
 };
 
 inline constexpr CosmicScalings kGadgetScalings = {{1, -1}, {0.5, 0}, {0, -1}};
@@ -37,6 +38,9 @@ struct FileExtras {
   /// adding. Each reading has its own name, so that particles from another file cannot claim these rows.
   std::string row_column = {};
   CosmicScalings scalings = {};
+  /// Whether the particles are a cosmological snapshot's, with those factors still in them.
+  bool is_comoving = false;
+  double box = 0;  // the header's
 
   // The file's, which tell whether the particles have changed since.
   std::optional<double> time = {};

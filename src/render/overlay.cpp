@@ -98,13 +98,18 @@ void draw_legend(Pen& pen, const Subject& subject, const View& view, Point botto
 
 }  // namespace
 
+std::string clock_text(const Subject& subject) {
+  const std::string time = measure_text(subject.time, units_of(subject.units).time, 4);
+  if (!subject.redshift) return "t = " + time;
+  return fmt::format("z = {:.{}f}, age {}", std::round(100 * *subject.redshift) / 100 + 0.0,
+                     *subject.redshift < 10 ? 2 : 1, time);
+}
+
 void draw_overlay(Pen& pen, const Subject& subject, const View& view, const Lens& lens, const Rect& clear) {
   const Rect inner{clear.low + pen.em(), clear.high - pen.em()};
   if (view.box && subject.frame.periodic) draw_box(pen, subject, lens);
   if (subject.field) draw_arrows(pen, *subject.field, lens);
-  if (view.clock)
-    pen.tag({inner.high.x, inner.low.y}, {1, 0},
-            "t = " + measure_text(subject.time, units_of(subject.units).time, 4), kInk);
+  if (view.clock) pen.tag({inner.high.x, inner.low.y}, {1, 0}, clock_text(subject), kInk);
   if (view.scale_bar) draw_scale_bar(pen, subject, lens, {inner.low.x, inner.high.y});
   const bool natural = view.colour == Colouring::population && !subject.field;
   if (view.legend == Legend::on || (view.legend == Legend::automatic && !natural))

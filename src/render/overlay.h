@@ -8,4 +8,7 @@ namespace sombrero::render {
 /// legend. The last three keep within `clear`, the part of the picture that nothing else covers.
 void draw_overlay(Pen& pen, const Subject& subject, const View& view, const Lens& lens, const Rect& clear);
 
+/// The time, or the redshift and the universe's age.
+std::string clock_text(const Subject& subject);
+
 }  // namespace sombrero::render

@@ -74,6 +74,7 @@ struct Subject {
   bool gas_is_dusty = false;                       // where it flows among stars
   /// The part of each particle that turns into stars in a Myr. Null unless stars are born.
   std::shared_ptr<const std::vector<float>> birth_rates = {};
+  std::optional<double> redshift = {};  // if space expands
 
   /// Zero in open space.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }

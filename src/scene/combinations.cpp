@@ -82,9 +82,37 @@ void check_gas(const Scene& scene) {
             "set softenings.gas and softenings.star alike");
 }
 
+void check_expansion(const Scene& scene, bool has_rigid_halos) {
+  const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
+    if (holds) throw InputError("space cannot expand {}; {}, or set cosmology.omega_matter to 0", what, fix);
+  };
+  refuse_if(scene.periodic == 0, "without a periodic box", "give periodic a side");
+  refuse_if(scene.dimensions != 3, "in 2D", "set dimensions to 3");
+  refuse_if(scene.integrator != Integrator::leapfrog,
+            fmt::format("with the integrator {}", name_of(scene.integrator)), "use leapfrog");
+  refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
+            fmt::format("with the method {}", name_of(scene.method)), "use direct, tree or blur");
+  refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
+  refuse_if(scene.gravity() == 0, "with G = 0", "set G to auto");
+  refuse_if(scene.drag > 0, "with drag", "set drag to 0");
+  refuse_if(scene.field != Vec3(0), "with a uniform field", "set field to 0,0,0");
+  refuse_if(scene.friction, "with friction", "set friction to false");
+  refuse_if(!scene.potentials.empty(), "with a [[potential]]", "take that out");
+  refuse_if(scene.external != nullptr, "with an external field", "take that out");
+  refuse_if(has_rigid_halos, "with a rigid halo", "set galaxy.halo.mode to live");
+  refuse_if(scene.gas.flows() && scene.gas.model != GasModel::adiabatic,
+            fmt::format("with gas.model = {}", kGasModelNames[static_cast<std::size_t>(scene.gas.model)]),
+            "use adiabatic");
+  if (scene.cosmology.omega_matter < 1e-3)
+    throw InputError("cosmology.omega_matter must be 0, or at least 0.001");
+  if (scene.cosmology.hubble_rate && scene.units != UnitSystem::n_body)
+    throw InputError("cosmology.hubble_rate is for n-body units; set it to auto, and give cosmology.hubble");
+}
+
 }  // namespace
 
 void require_compatible(const Scene& scene, bool has_rigid_halos) {
+  if (scene.cosmology.expands()) check_expansion(scene, has_rigid_halos);
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);

@@ -224,6 +224,7 @@ std::vector<Setting> settings_of(Scene& scene) {
   for (std::size_t i = 0; i < scene.galaxies.size(); ++i) {
     describe(add.inside(fmt::format("galaxy.{}", i + 1)), scene.galaxies[i]);
   }
+  describe_cosmology(add.inside("cosmology"), scene.cosmology);
   describe(add.inside("orbit"), scene.orbit);
   describe(add.inside("cloud"), scene.cloud);
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {

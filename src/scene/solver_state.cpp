@@ -36,7 +36,12 @@ bool needs_new_solver(const Scene& old, Scene changed) {
   changed.drag = old.drag;
   changed.step_accuracy = old.step_accuracy;
   changed.backwards = old.backwards;
-  return differs(old, changed, Effect::acts_at_once) || changed.dimensions != old.dimensions ||
+  changed.cosmology.step = old.cosmology.step;
+  const auto background = [](const Cosmology& one) {
+    return std::tuple(one.omega_matter, one.omega_lambda, one.hubble, one.hubble_rate);
+  };
+  return background(old.cosmology) != background(changed.cosmology) ||
+         differs(old, changed, Effect::acts_at_once) || changed.dimensions != old.dimensions ||
          changed.units != old.units || changed.external != old.external;
 }
 

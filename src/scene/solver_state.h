@@ -36,6 +36,7 @@ struct SolverState {
   RunRecord record = {};
   std::shared_ptr<const FineState> fine = {};  // or null
   std::shared_ptr<const GasState> gas = {};    // null unless gas flows
+  double expansion_work = 0;                   // as Energies has it
 
   /// Whether the solver that `other` needs is this one, on whichever device.
   [[nodiscard]] bool suits(Scene other) const;

@@ -12,17 +12,7 @@ class EqualSteps : public Stepper {
       : forces_(input.forces), frame_(input.frame), count_(input.setup.count) {}
 
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
-    EquationsOfMotion equations(
-        forces_.arrays(),
-        [&](const Array& positions, double time) -> const Array& {
-          return evaluate(positions, time, progress);
-        },
-        frame_.periodic, scene.drag* frame_.time);
-    Phase next = integrate(scene.integrator, equations, now, length);
-    forces_.solver().end_step();
-    are_from_last_step_ = true;
-    note_part(count_, 0);
-    return next;
+    return advance_part(now, length, {0, 1}, scene, progress);
   }
 
   const Array& accelerations(const Phase& now, Progress& progress) override {
@@ -41,6 +31,25 @@ class EqualSteps : public Stepper {
     evaluated_at_ = now.positions;
     accelerations_ = forces_.arrays().upload(state.accelerations);
     are_from_last_step_ = true;
+  }
+
+ protected:
+  /// `span` is the part of the whole step that this one takes.
+  Phase advance_part(const Phase& now, double length, std::array<double, 2> span, const Scene& scene,
+                     Progress& progress) {
+    const double middle = (span[0] + span[1]) / 2;
+    EquationsOfMotion equations(
+        forces_.arrays(),
+        [&](const Array& positions, double time) -> const Array& {
+          return evaluate(positions, time, progress);
+        },
+        frame_.periodic, scene.drag* frame_.time,
+        {stretch_.mean_weight(span[0], middle), stretch_.mean_weight(middle, span[1])});
+    Phase next = integrate(scene.integrator, equations, now, length);
+    forces_.solver().end_step();
+    are_from_last_step_ = true;
+    note_part(count_, 0);
+    return next;
   }
 
  private:
@@ -76,14 +85,13 @@ class SharedSteps final : public EqualSteps {
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
     constexpr int kDeepest = 16;  // float32 would lose the drifts of a shorter step
     const double accuracy = step_accuracy_of(scene, particles_);
-    begin_step();
     Phase next = now;
     for (BlockSchedule schedule(1, length, kDeepest); !schedule.has_ended(); schedule.advance()) {
       progress.report(schedule.now());
       if (schedule.now() > 0) show([&] { return arrays_.wait(), next.positions; });
-      schedule.choose(0,
-                      std::sqrt(2 * accuracy * softening_ / arrays_.longest(accelerations(next, progress))));
-      next = EqualSteps::advance(next, schedule.step_of(0), scene, progress);
+      const double pull = stretch_.weight_at(schedule.now()) * arrays_.longest(accelerations(next, progress));
+      schedule.choose(0, std::sqrt(2 * accuracy * softening_ / pull));
+      next = advance_part(next, schedule.step_of(0), {schedule.now(), schedule.end_of(0)}, scene, progress);
       note_part(0, schedule.level_of(0));
     }
     return next;

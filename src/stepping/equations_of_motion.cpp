@@ -24,7 +24,7 @@ std::pair<double, double> kick_factors(double drag, double h) {
 Phase EquationsOfMotion::kick(Phase y, double h) {
   const auto [scale, step] = kick_factors(drag_, h);
   const Array& gravity = accelerations_(y.positions, y.time);
-  y.velocities = arrays_.combine(std::move(y.velocities), scale, step, gravity, false);
+  y.velocities = arrays_.combine(std::move(y.velocities), scale, weights_[1] * step, gravity, false);
   return y;
 }
 
@@ -32,7 +32,7 @@ Phase EquationsOfMotion::kick_and_drift(Phase y, double kick, double drift) {
   const auto [scale, step] = kick_factors(drag_, kick);
   const Array& gravity = accelerations_(y.positions, y.time);
   auto [positions, velocities] = arrays_.kick_and_drift(std::move(y.positions), std::move(y.velocities),
-                                                        gravity, scale, step, drift, periodic_);
+                                                        gravity, scale, weights_[0] * step, drift, periodic_);
   return {std::move(positions), std::move(velocities), y.time + drift};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "compute/array_ops.h"
 
 namespace sombrero {
@@ -17,6 +19,7 @@ struct Phase {
   // Both are null unless gas flows. The constant columns change as stars are born.
   std::shared_ptr<const GasState> gas = {};
   std::shared_ptr<const Particles> columns = {};
+  double expansion_work = 0;  // as Energies has it, in the scene's units
 };
 
 /// What multiplies the velocity in a kick of length h, and what the acceleration.
@@ -28,8 +31,14 @@ class EquationsOfMotion {
  public:
   using Accelerations = std::function<const Array&(const Array& positions, double time)>;
 
-  EquationsOfMotion(ArrayArithmetic& arrays, Accelerations accelerations, bool periodic, double drag)
-      : arrays_(arrays), accelerations_(std::move(accelerations)), periodic_(periodic), drag_(drag) {}
+  /// `weights` multiply the acceleration in leapfrog's opening and closing kicks.
+  EquationsOfMotion(ArrayArithmetic& arrays, Accelerations accelerations, bool periodic, double drag,
+                    std::array<double, 2> weights = {1, 1})
+      : arrays_(arrays),
+        accelerations_(std::move(accelerations)),
+        periodic_(periodic),
+        drag_(drag),
+        weights_(weights) {}
 
   Phase slope(const Phase& y);
   Phase add(Phase y, double h, const Phase& k);
@@ -42,6 +51,7 @@ class EquationsOfMotion {
   Accelerations accelerations_;
   bool periodic_;
   double drag_;
+  std::array<double, 2> weights_;
 };
 
 }  // namespace sombrero

@@ -32,11 +32,12 @@ class GasStep {
   static constexpr int kDeepest = 24;  // so that float32 holds each time exactly
 
   GasStep(const Phase& now, double length, const Scene& scene, const Frame& frame, const ForceSetup& setup,
-          const Array& pulls, Array room)
+          const Stretch& stretch, const Array& pulls, Array room)
       : schedule(now.positions->host_records().size(), length,
                  scene.stepping == Stepping::fixed ? 0 : kDeepest),
         sph(gas::law_of(scene, frame, now.gas->mass_unit), now.gas->particles, now.positions->host_records()),
         setup_(setup),
+        stretch_(stretch),
         length_(static_cast<float>(length)),
         drag_(scene.drag * frame.time),
         accuracy_(step_accuracy_of(scene, setup.count)),
@@ -66,12 +67,12 @@ class GasStep {
       const std::uint32_t row = other_rows_[k];
       if (Leg& leg = legs_[gas_count() + k]; leg.end == now) {
         open(leg, row, row < setup_.count ? softening_of(setup_, row) : setup_.law.softening, HUGE_VALF);
-        kick(leg, glm::vec3(0), half_of(leg));
+        kick(leg, glm::vec3(0), 0, half_of(leg));
       }
     });
     kick_active_gas([&](std::size_t i) {
       open(legs_[i], sph.particles[i].row, gas_softening_, sph.particles[i].wanted_step);
-      return kick_gas(i, half_of(legs_[i]));
+      return kick_gas(i, 0, half_of(legs_[i]));
     });
     for (const std::uint32_t i : woken_) wake(i);
   }
@@ -81,6 +82,7 @@ class GasStep {
   bool drift(std::span<Record> places) {
     const auto now = static_cast<float>(schedule.now());
     if (now < 1 && pushes_.empty()) count_first_pushes();
+    const auto weight = static_cast<float>(stretch_.weight_at(now));
     std::atomic<bool> is_finite = true;
     for_each_index(legs_.size(), [&](std::size_t i) {
       if (i + kAhead < gas_count()) __builtin_prefetch(&places[row_of(i + kAhead)], 1);
@@ -93,7 +95,7 @@ class GasStep {
       if (i >= gas_count()) return;
       const GasParticle& particle = sph.particles[i];
       const float since_kick = age - half_of(leg);
-      const glm::vec3 velocity = leg.velocity + (leg.gravity + particle.acceleration) * since_kick;
+      const glm::vec3 velocity = leg.velocity + (weight * leg.gravity + particle.acceleration) * since_kick;
       const float energy = heated(particle, since_kick);
       if (!std::isfinite(glm::dot(place, place) + glm::dot(velocity, velocity) + energy + particle.density))
         is_finite = false;
@@ -109,14 +111,14 @@ class GasStep {
     for_each_index(other_rows_.size(), [&](std::size_t k) {
       if (Leg& leg = legs_[gas_count() + k]; leg.end == now) {
         leg.gravity = pulls[other_rows_[k]];
-        kick(leg, glm::vec3(0), half_of(leg));
+        kick(leg, glm::vec3(0), half_of(leg), half_of(leg));
       }
     });
     kick_active_gas([&](std::size_t i) {
       if (i + kAhead < gas_count()) __builtin_prefetch(&pulls[row_of(i + kAhead)]);
       GasParticle& particle = sph.particles[i];
       legs_[i].gravity = pulls[particle.row];
-      const glm::vec4 impulse = kick_gas(i, half_of(legs_[i]));
+      const glm::vec4 impulse = kick_gas(i, half_of(legs_[i]), half_of(legs_[i]));
       if (cooling_)
         particle.energy = cooling_->cooled(particle.energy, particle.density, 2 * half_of(legs_[i]));
       return impulse;
@@ -151,16 +153,19 @@ class GasStep {
     return std::max(particle.energy + particle.heating * duration, particle.energy / 2);
   }
 
-  void kick(Leg& leg, const glm::vec3& push, float duration) const {
+  /// `age` is how far into the leg the kick begins.
+  void kick(Leg& leg, const glm::vec3& push, float age, float duration) const {
+    const auto weight = static_cast<float>(
+        stretch_.mean_weight(leg.begin + age / length_, leg.begin + (age + duration) / length_));
     const glm::vec2 factors =
         drag_ == 0 ? glm::vec2(1, duration) : std::make_from_tuple<glm::vec2>(kick_factors(drag_, duration));
-    leg.velocity = factors.x * leg.velocity + factors.y * (leg.gravity + push);
+    leg.velocity = factors.x * leg.velocity + factors.y * (weight * leg.gravity + push);
   }
 
   /// Returns the momentum that pressure has given, and its size.
-  [[gnu::always_inline]] glm::vec4 kick_gas(std::size_t i, float duration) {
+  [[gnu::always_inline]] glm::vec4 kick_gas(std::size_t i, float age, float duration) {
     GasParticle& particle = sph.particles[i];
-    kick(legs_[i], particle.acceleration, duration);
+    kick(legs_[i], particle.acceleration, age, duration);
     particle.energy = heated(particle, duration);
     const glm::vec4 push = glm::vec4(particle.acceleration, glm::length(particle.acceleration)) * duration;
     if (!pushes_.empty()) pushes_[i] += push.w;
@@ -188,7 +193,7 @@ class GasStep {
   }
 
   [[gnu::always_inline]] void open(Leg& leg, std::uint32_t row, double softening, float wanted) {
-    const double pull2 = glm::dot(Vec3(leg.gravity), Vec3(leg.gravity));
+    const double pull2 = square(stretch_.weight_at(leg.end)) * glm::dot(Vec3(leg.gravity), Vec3(leg.gravity));
     const double reach = 2 * accuracy_ * length_for_steps(softening);
     const bool gravity_decides =
         std::isfinite(pull2) && pull2 * square(square(double{std::min(wanted, length_)})) > square(reach);
@@ -201,10 +206,11 @@ class GasStep {
     schedule.wake(row_of(i), sph.particles[i].wanted_step);
     const float before = half_of(legs_[i]);
     legs_[i].end = static_cast<float>(schedule.end_of(row_of(i)));
-    impulse_ += kick_gas(i, half_of(legs_[i]) - before);
+    impulse_ += kick_gas(i, before, half_of(legs_[i]) - before);
   }
 
   const ForceSetup& setup_;
+  const Stretch& stretch_;
   float length_;
   double drag_, accuracy_, gas_softening_;
   std::optional<gas::Cooling> cooling_;
@@ -222,10 +228,9 @@ class GasSteps final : public BlockSteps {
   using BlockSteps::BlockSteps;
 
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
-    GasStep step(now, length, scene, frame_, setup_, take_accelerations(now, progress),
+    GasStep step(now, length, scene, frame_, setup_, stretch_, take_accelerations(now, progress),
                  forces_.arrays().take());
     BlockSchedule& schedule = step.schedule;
-    begin_step();
     Phase next{.time = now.time + length, .gas = now.gas, .columns = now.columns};
     Array pulls;
     while (!schedule.has_ended()) {

@@ -52,7 +52,6 @@ class Hermite final : public Stepper {
     const double accuracy = step_accuracy_of(scene, count);
     fine_accelerations(now, progress);
     forget_accelerations();
-    begin_step();
     FineState next = *now.fine;
     next.steps.resize(count, std::min(std::abs(length), 1.0) * kFirstStep);
     BlockSchedule schedule(count, length, adapts ? BlockSchedule::kMostLevels : 0);

@@ -25,23 +25,33 @@ class IndividualSteps final : public BlockSteps {
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
     constexpr int kDeepest = 30;
     Array pulls = take_accelerations(now, progress);
-    begin_step();
     FineState state{now.fine->positions, now.fine->velocities};
     const std::span<const Record> start = now.positions->host_records();
     courses_.resize(start.size());
     const double drag = scene.drag * frame_.time;
     const double accuracy = step_accuracy_of(scene, setup_.count);
     BlockSchedule schedule(start.size(), length, kDeepest);
+    // What multiplies the velocity and the pull, for each level, in a kick that opens or closes a step now.
+    std::array<std::pair<double, double>, kDeepest + 1> factors;
+    const auto prepare_kicks = [&](double direction) {
+      for (int level = 0; level <= kDeepest; ++level) {
+        const double half = 0.5 / (1 << level);
+        factors[level] = kick_factors(drag, half * length);
+        factors[level].second *= stretch_.mean_weight(schedule.now(), schedule.now() + direction * half);
+      }
+    };
     const auto half_kick = [&](std::uint32_t row, const Record& pull) {
-      const auto [scale, step] = kick_factors(drag, schedule.step_of(row) / 2);
+      const auto [scale, step] = factors[schedule.level_of(row)];
       state.velocities[row] = scale * state.velocities[row] + step * Vec3(pull);
     };
 
     Array positions;
     while (!schedule.has_ended()) {
+      const double weight = stretch_.weight_at(schedule.now());
+      prepare_kicks(1);
       for_rows(schedule.active(), [&, found = pulls->host_records()](std::uint32_t row) {
         const double softening = row < setup_.count ? softening_of(setup_, row) : setup_.law.softening;
-        const double pull = glm::length(Vec3(found[row]));
+        const double pull = weight * glm::length(Vec3(found[row]));
         schedule.choose(row, std::isfinite(pull)
                                  ? std::sqrt(2 * accuracy * length_for_steps(softening) / pull)
                                  : HUGE_VAL);
@@ -63,6 +73,7 @@ class IndividualSteps final : public BlockSteps {
       });
 
       pulls = evaluate(positions, now.time + schedule.now() * length, schedule, progress);
+      prepare_kicks(-1);
       for_rows(schedule.active(),
                [&, found = pulls->host_records()](std::uint32_t row) { half_kick(row, found[row]); });
       end_part(schedule, positions, progress);

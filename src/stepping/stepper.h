@@ -2,6 +2,7 @@
 
 #include "gravity/force_sum.h"
 #include "physics/external_potentials.h"
+#include "scene/expansion.h"
 #include "scene/solver_state.h"
 #include "stepping/equations_of_motion.h"
 
@@ -32,19 +33,17 @@ class Stepper {
 
   /// A step that is taken in parts shows the positions on the way, as often as a picture could.
   void set_onlooker(std::function<void(const Array& positions)> onlooker) { onlooker_ = std::move(onlooker); }
+  /// The next advance() is in those variables. Only the leapfrogs heed it.
+  void set_stretch(const Stretch& stretch) { stretch_ = stretch; }
   /// The steps of single particles so far, each of which cost a force.
   [[nodiscard]] std::int64_t particle_steps() const { return particle_steps_; }
   /// The last step's shortest part was this many halvings of it.
   [[nodiscard]] int deepest_level() const { return deepest_level_; }
 
- protected:
+  /// Begins a step, of which advance() may take a part at a time.
   void begin_step() {
     deepest_level_ = 0;
     since_shown_ = {};
-  }
-  void note_part(std::size_t particles, int level) {
-    particle_steps_ += static_cast<std::int64_t>(particles);
-    deepest_level_ = std::max(deepest_level_, level);
   }
   template <class Positions>
   void show(Positions&& positions) {
@@ -53,6 +52,14 @@ class Stepper {
     onlooker_(positions());
     since_shown_ = {};
   }
+
+ protected:
+  void note_part(std::size_t particles, int level) {
+    particle_steps_ += static_cast<std::int64_t>(particles);
+    deepest_level_ = std::max(deepest_level_, level);
+  }
+
+  Stretch stretch_;
 
  private:
   std::function<void(const Array&)> onlooker_;

@@ -107,7 +107,9 @@ Chart error_histogram(std::span<const Measurement> results) {
 Chart energy_chart(const Report& report) {
   const Scene& scene = report.input.scene;
   Chart chart{
-      time_axis(report), {"energy drift (%)"}, {{label_of(variant_of(scene)), colour_of(scene.method)}}};
+      time_axis(report),
+      {"energy drift (%)"},
+      {{label_of(variant_of(scene, report.variant && report.variant->universe)), colour_of(scene.method)}}};
   if (report.variant) {
     chart.series.push_back({.name = label_of(*report.variant),
                             .colour = colour_of(report.variant->method),

@@ -8,20 +8,28 @@
 
 namespace sombrero::studio {
 
+struct Universe {
+  double omega_matter = 1;
+  double sigma8 = 0.9;
+};
+
 /// What the two runs of a split view may differ in.
 struct Variant {
   Method method = Method::direct;
   Integrator integrator = Integrator::leapfrog;
+  std::optional<Universe> universe = {};
 };
 
-inline Variant variant_of(const Scene& scene) { return {scene.method, scene.integrator}; }
+Variant variant_of(const Scene& scene, bool with_universe = false);
+Scene with_variant(Scene scene, const Variant& variant);
 
 struct Run {
   std::unique_ptr<Simulation> simulation;
   Observer observer;
 };
 
-/// The main run and, in a split view, a second one of the same particles under the same physics.
+/// The main run and, in a split view, a second one of the same particles under the same physics, or of
+/// another universe.
 class ComparedRuns {
  public:
   explicit ComparedRuns(Run main) { runs_.push_back(std::move(main)); }
@@ -35,23 +43,27 @@ class ComparedRuns {
 
   [[nodiscard]] bool uses_gpu() const;
   /// False after a step that was cancelled between the two, until step_second() has made up for it.
-  [[nodiscard]] bool are_in_step() const {
-    return runs_.back().simulation->time() >= main().simulation->time();
-  }
+  [[nodiscard]] bool are_in_step() const;
+  [[nodiscard]] bool are_two_universes() const;
 
   /// Starts the second run from the main one's present state, in place of any there was.
   void split(const Variant& variant);
+  void replace(Run main, Run second);
   void join();
-  /// One step of `dt`, or without it to the main run's time. Does nothing without a second run.
+  /// One step of `dt`, or without it to the main run's time; another universe goes to its redshift. Does
+  /// nothing without a second run.
   void step_second(std::optional<double> dt, const View& view, Progress& progress);
   /// Gives the second run the main one's physics. If it cannot take them, it ends, and this throws.
   void match_physics();
   /// Into every run. If only the second cannot take it, that ends.
   void add(const std::function<void(Simulation&, Progress&)>& put_in, Progress& progress);
-  /// Starts every run anew from the state that `state_of` gives for it: all of them, or none.
+  /// Starts every run anew from the state that `state_of` gives for it: all of them, or none. Another
+  /// universe ends.
   void restart(const std::function<Snapshot(Simulation&)>& state_of);
 
  private:
+  [[nodiscard]] double time_due_of_second() const;
+
   std::vector<Run> runs_;
 };
 

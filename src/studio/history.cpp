@@ -1,7 +1,7 @@
 #include "studio/history.h"
 
+#include "analysis/energy_check.h"
 #include "engine/fitting.h"
-#include "sombrero/engine/diagnostics.h"
 
 namespace sombrero::studio {
 namespace {
@@ -27,19 +27,25 @@ double median_separation(Simulation& first, Simulation& second) {
 }  // namespace
 
 void History::measure(Simulation& main, Simulation* second, Progress& progress) {
-  const Energies totals = measure_energies(main, progress);
-  std::vector<double> energies = {totals.total()};
-  if (second != nullptr) {
-    const Energies of_second = measure_energies(*second, progress);
-    energies.push_back(of_second.total());
-  }
-  // A total near zero, as on a parabolic orbit, is no yardstick.
-  if (energy_unit_ == 0) energy_unit_ = std::max(std::abs(energies[0]), 0.1 * totals.kinetic);
-
   Sample sample{main.time(), samples_.empty() ? std::array<double, 2>{} : samples_.back().energy_drift,
                 second == nullptr ? NAN : median_separation(main, *second)};
-  for (std::size_t run = 0; run < std::min(last_energies_.size(), energies.size()) && energy_unit_ > 0; ++run)
-    sample.energy_drift[run] += (energies[run] - last_energies_[run]) / energy_unit_;
+  std::vector<double> energies;
+  for (Simulation* simulation : {&main, second}) {
+    if (simulation == nullptr) continue;
+    const std::size_t run = energies.size();
+    const Energies now = measure_energies(*simulation, progress);
+    energies.push_back(now.conserved());
+    double& unit = energy_units_[run];
+    if (simulation->scene().cosmology.expands()) {
+      const double before = std::exchange(unit, now.scale_factor * energy_in_expansion(*simulation, now));
+      sample.energy_drift[run] *= before / unit;
+    } else if (unit == 0) {
+      // A total near zero, as on a parabolic orbit, is no yardstick.
+      unit = run > 0 ? energy_units_[0] : std::max(std::abs(now.total()), 0.1 * now.kinetic);
+    }
+    if (run < last_energies_.size() && unit > 0)
+      sample.energy_drift[run] += (energies[run] - last_energies_[run]) / unit;
+  }
   last_energies_ = std::move(energies);
 
   samples_.push_back(sample);

@@ -9,7 +9,8 @@ class History {
  public:
   struct Sample {
     double time = 0;
-    /// Of each run, as a part of its first energy. Jumps that the user caused are left out.
+    /// Of each run, as a part of its first energy; as space expands, of its present one. Jumps that the user
+    /// caused are left out.
     std::array<double, 2> energy_drift{};
     double divergence = NAN;  // the median distance between a particle's places in the two runs
   };
@@ -34,7 +35,7 @@ class History {
   std::vector<Sample> samples_;
   std::vector<Timing> timings_;  // the latest only
   std::vector<double> last_energies_;
-  double energy_unit_ = 0;
+  std::array<double, 2> energy_units_{};
 };
 
 }  // namespace sombrero::studio

@@ -33,6 +33,9 @@ std::string label_of(const Contender& contender) {
 }
 
 std::string label_of(const Variant& variant) {
+  if (variant.universe)
+    return fmt::format("omega matter {:g}, sigma8 {:g}", variant.universe->omega_matter,
+                       variant.universe->sigma8);
   return fmt::format("{}, {}", name_of(variant.method), name_of(variant.integrator));
 }
 

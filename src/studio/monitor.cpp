@@ -60,7 +60,25 @@ void Monitor::update_rotation_curves(Simulation& simulation, std::size_t galaxy,
   });
 }
 
+void Monitor::update_surveys(Simulation& main, Simulation* second, bool throttled) {
+  survey_throttle_.run(throttled, [&] {
+    const bool are_two = second != nullptr && second->scene().cosmology != main.scene().cosmology;
+    std::vector<BoxSurvey> surveys;
+    for (Simulation* run : {&main, are_two ? second : nullptr}) {
+      if (run == nullptr) continue;
+      const Scene& scene = run->scene();
+      const Snapshot now = run->snapshot();
+      BoxSurvey& survey =
+          surveys.emplace_back(BoxSurvey{are_two ? (run == second ? "right" : "left") : "measured", scene,
+                                         power_spectrum(scene, now), find_halos(scene, now.particles).halos});
+      survey.mass_function = mass_function(scene, now, survey.halos);
+    }
+    surveys_ = std::make_shared<const std::vector<BoxSurvey>>(std::move(surveys));
+  });
+}
+
 void Monitor::notice_step() {
+  survey_throttle_.mark_stale();
   history_throttle_.mark_stale();
   rotation_throttle_.mark_stale();
 }
@@ -69,6 +87,7 @@ void Monitor::notice_new_state() {
   mark_discontinuity();
   history_throttle_.mark_fresh();  // it would cost a force evaluation, which the next step pays for anyway
   rotation_throttle_.mark_urgent();
+  survey_throttle_.mark_urgent();
 }
 
 void Monitor::forget_after(const Simulation& now) {

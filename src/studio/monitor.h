@@ -1,14 +1,15 @@
 #pragma once
 
 #include "analysis/throttle.h"
+#include "studio/cosmic_charts.h"
 #include "studio/history.h"
 #include "studio/rotation_curves.h"
 
 namespace sombrero::studio {
 
-/// Measures a running scene for the live plots: energy, divergence, the time a step takes and rotation
-/// curves. When `throttled`, each takes only a share of the time. `second` is a split view's other run, or
-/// null.
+/// Measures a running scene for the live plots: energy, divergence, the time a step takes, rotation
+/// curves and a box's structure. When `throttled`, each takes only a share of the time. `second` is a split
+/// view's other run, or null.
 class Monitor {
  public:
   /// Takes the step, and now and then times it.
@@ -20,6 +21,8 @@ class Monitor {
   /// The same if a step has been taken since. It gets more of the time while it is `on_show`.
   void update_history(Simulation& main, Simulation* second, bool on_show, bool throttled, Progress& progress);
   void update_rotation_curves(Simulation& simulation, std::size_t galaxy, bool throttled);
+  /// Of a periodic box in 3D. A second run is measured too if it is another universe.
+  void update_surveys(Simulation& main, Simulation* second, bool throttled);
 
   void notice_step();
   /// The particles or the physics have changed.
@@ -34,6 +37,7 @@ class Monitor {
   /// A copy for other threads, made only when the history has changed.
   const std::shared_ptr<const History>& history();
   [[nodiscard]] const std::shared_ptr<const RotationCurves>& rotation() const { return rotation_; }
+  [[nodiscard]] const std::shared_ptr<const std::vector<BoxSurvey>>& surveys() const { return surveys_; }
   [[nodiscard]] double force_seconds() const { return force_seconds_; }
 
  private:
@@ -43,7 +47,8 @@ class Monitor {
   Stopwatch since_timing_;
   std::shared_ptr<const RotationCurves> rotation_;
   std::optional<RotationSurvey> rotation_survey_;
-  Throttle history_throttle_{0.02, 0.1}, rotation_throttle_{0.08, 0.3};
+  std::shared_ptr<const std::vector<BoxSurvey>> surveys_;
+  Throttle history_throttle_{0.02, 0.1}, rotation_throttle_{0.08, 0.3}, survey_throttle_{0.15, 0.3};
 };
 
 }  // namespace sombrero::studio

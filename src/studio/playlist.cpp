@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/cosmic_start.h"
 #include "engine/fitting.h"
 #include "engine/series.h"
 #include "sombrero/core/errors.h"
@@ -32,10 +33,16 @@ Playlist::Playlist(const Source& input) {
 }
 
 Snapshot Playlist::read(std::size_t index, const Scene& scene, std::vector<std::string>* warnings) const {
-  const Source input = open_source(files.at(index));
+  Source input = open_source(files.at(index));
   if (!input.particles) throw InputError("{} is a scene, not a snapshot", input.name);
   if (warnings != nullptr) *warnings = input.warnings;
+  if (scene.cosmology.expands() && has_own_cosmology(input)) {
+    input.scene.cosmology = scene.cosmology;
+    input.scene.cosmology.redshift.reset();
+    adopt_cosmology(input);
+  }
   Snapshot snapshot = std::move(*input.particles);
+  settle_cosmology(input.scene, snapshot);
   order_by_id(snapshot.particles);
   if (scene.particles < std::min<std::int64_t>(opened_count, std::ssize(snapshot.particles)))
     snapshot.particles = thinned(snapshot.particles, scene.particles);

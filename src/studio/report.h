@@ -3,6 +3,7 @@
 #include "engine/timeline.h"
 #include "sombrero/engine/loading.h"
 #include "studio/compared_runs.h"
+#include "studio/cosmic_charts.h"
 #include "studio/history.h"
 #include "studio/rotation_curves.h"
 
@@ -39,6 +40,7 @@ struct Report {
   bool playing_back = false;  // `steps` is then a place in the series
   Simulation::StepCounts step_counts = {};
   std::shared_ptr<const Particles> columns = {};  // the constant ones
+  std::shared_ptr<const std::vector<BoxSurvey>> surveys = {};
 };
 
 }  // namespace sombrero::studio

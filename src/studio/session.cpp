@@ -1,11 +1,17 @@
 #include "studio/session.h"
 
+#include "engine/cosmic_start.h"
 #include "engine/recorded_run.h"
 #include "engine/step_check.h"
 #include "render/appearance.h"
 
 namespace sombrero::studio {
 namespace {
+
+Source with_own_cosmology(Source input) {
+  adopt_cosmology(input);
+  return input;
+}
 
 Run first_run(Source& input, Progress& progress) {
   const bool fits_step = !input.scene.dt;
@@ -20,7 +26,9 @@ Run first_run(Source& input, Progress& progress) {
 
 // The copy in input_ shares a file's particles, so that start_of() leaves them for a restart.
 Session::Session(Source input, Progress& progress)
-    : input_(input), playback_(input_, controls_.timeline_bytes), runs_(first_run(input, progress)) {
+    : input_(input = with_own_cosmology(std::move(input))),
+      playback_(input_, controls_.timeline_bytes),
+      runs_(first_run(input, progress)) {
   input_.notes = input.notes;
   input_warnings_ = input.warnings;  // input_ keeps only the file's, since a restart builds again
   input_.scene = simulation().scene();
@@ -124,6 +132,8 @@ void Session::observe(bool throttled, Progress& progress) {
     const std::size_t last = simulation().identities()->galaxy.back();
     monitor_.update_rotation_curves(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
   }
+  if (controls_.surveys_box && input_.scene.cosmology.expands() && runs_.are_in_step())
+    monitor_.update_surveys(simulation(), second(), throttled);
   for (Run& run : runs_)
     run.observer.refresh(*run.simulation, controls_.view, controls_.aspect, throttled, progress);
   if (throttled) monitor_.add_measuring_time(watch.seconds());
@@ -156,11 +166,12 @@ Report Session::report() {
   Report report{subject_of(runs_.main()), input_,        main.device(), main.time(), playback_.steps(),
                 monitor_.force_seconds(), all_warnings()};
   if (const Run* const run = runs_.second()) {
-    report.variant = variant_of(run->simulation->scene());
+    report.variant = variant_of(run->simulation->scene(), runs_.are_two_universes());
     report.variant_subject = subject_of(*run);
   }
   report.step_counts = main.step_counts();
   report.history = monitor_.history();
+  report.surveys = monitor_.surveys();
   report.rotation = monitor_.rotation();
   report.bookmarks =
       std::make_shared<const std::vector<Timeline::Bookmark>>(playback_.timeline().bookmarks());
@@ -211,6 +222,20 @@ void Session::split(const std::optional<Variant>& variant) {
   if (!variant) return runs_.join();
   runs_.split(*variant);
   playback_.stop_files();
+  monitor_.clear_history();
+  notice_new_state();
+}
+
+void Session::split_universes(const Universe& other, Progress& progress) {
+  if (input_.particles || !input_.scene.cosmology.has_spectrum())
+    throw InputError("only a universe that is made from its spectrum can be set beside another");
+  Source left = input_, right = input_;
+  right.scene = with_variant(right.scene, {right.scene.method, right.scene.integrator, other});
+  Run beside = first_run(right, progress);
+  runs_.replace(first_run(left, progress), std::move(beside));
+  playback_.set_steps(0);
+  playback_.branch();
+  removed_ = nullptr;
   monitor_.clear_history();
   notice_new_state();
 }

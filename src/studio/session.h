@@ -20,6 +20,7 @@ struct Controls {
   std::size_t timeline_bytes = std::size_t{256} << 20;
   double drawing_seconds = 0;
   double rescue_share = 0.01;  // see Simulation::set_rescue_share()
+  bool surveys_box = false;
 };
 
 using Wishes = Controls;
@@ -60,6 +61,9 @@ class Session {
   void recover_on_cpu();
   /// Starts a second run from the present state, or ends it.
   void split(const std::optional<Variant>& variant);
+  /// Starts a universe that was made from its spectrum again, beside another of the same seed. Both are kept
+  /// at one redshift.
+  void split_universes(const Universe& other, Progress& progress);
   /// Goes to the kept state nearest to this step. Later ones stay until the scene goes on from here.
   void seek(std::int64_t steps);
   /// From now on a step shows the next file of the series, or else simulates from the one on show.

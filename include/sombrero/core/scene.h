@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sombrero/core/analytic_potential.h"
+#include "sombrero/core/cosmology.h"
 #include "sombrero/core/external_field.h"
 #include "sombrero/core/force_law.h"
 #include "sombrero/core/galaxy.h"
@@ -132,6 +133,7 @@ struct Scene {
   /// Or null. It is the one field that is no setting, since only a program can make it.
   std::shared_ptr<const ExternalField> external = {};
   Gas gas = {};
+  Cosmology cosmology = {};
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

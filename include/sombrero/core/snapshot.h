@@ -20,6 +20,8 @@ struct Snapshot {
   std::optional<CgsUnits> stated_units;           // a file's own, when no UnitSystem names them
   std::shared_ptr<SolverState> solver;            // only in a saved run
   std::shared_ptr<const FileExtras> extras = {};  // or null
+  /// 0 unless space has been expanding. Positions are then comoving, and `time` is the universe's age.
+  double scale_factor = 0;
 
   /// Projects onto the plane z = 0. Returns whether anything was off it.
   bool flatten() {

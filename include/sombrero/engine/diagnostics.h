@@ -21,6 +21,9 @@ struct Diagnostics {
   double thermal = 0;
   double gas_mass = 0;
   double star_formation_rate = 0;  // that is expected of the gas as it is, in solar masses a year
+  // As Energies has them.
+  double scale_factor = 1;
+  double expansion_work = 0;
 
   [[nodiscard]] double energy() const { return kinetic + potential + thermal; }
 };
@@ -34,9 +37,19 @@ struct Energies {
   double kinetic = 0;
   double potential = 0;
   double thermal = 0;
+  double scale_factor = 1;
+  /// The integral of K + (3 gamma - 4) T over the scale factor, for the kinetic K and the thermal T, since
+  /// the physics last changed.
+  double expansion_work = 0;
 
   [[nodiscard]] double total() const { return kinetic + potential + thermal; }
+  /// The total; or, as space expands, what Layzer and Irvine's equation keeps constant in its place.
+  [[nodiscard]] double conserved() const { return scale_factor * total() + expansion_work; }
 };
+
+inline Energies energies_of(const Diagnostics& all) {
+  return {all.kinetic, all.potential, all.thermal, all.scale_factor, all.expansion_work};
+}
 
 /// Those of diagnose(), for which a GPU sends only a few numbers.
 Energies measure_energies(Simulation& simulation, Progress& progress = Progress::unwatched());

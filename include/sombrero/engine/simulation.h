@@ -37,6 +37,13 @@ class Simulation {
   /// Why `auto` took that device; empty if there was no choice.
   [[nodiscard]] const std::string& device_note() const { return device_note_; }
   [[nodiscard]] double time() const { return now_.time; }
+  /// 1 unless space expands. The time is then the universe's age, positions are comoving, and velocities
+  /// peculiar.
+  [[nodiscard]] double scale_factor() const { return scale_factor_at(now_.time); }
+  /// Throws InputError if space does not expand, or never has that redshift.
+  [[nodiscard]] double time_at_redshift(double redshift) const;
+  /// As Energies has it.
+  [[nodiscard]] double expansion_work() const { return now_.expansion_work; }
   [[nodiscard]] std::int64_t steps() const { return now_.steps; }
   [[nodiscard]] std::size_t size() const { return identities_->size(); }
 
@@ -90,7 +97,8 @@ class Simulation {
   void recover_on_cpu();
 
   /// Each particle's acceleration, and the potential of the other particles. Rigid halos and the fixed
-  /// fields act in the acceleration only; see external_potential().
+  /// fields act in the acceleration only; see external_potential(). As space expands they are those of the
+  /// comoving positions: the true ones are over a^2 and over a.
   std::vector<glm::dvec4> forces(Progress& progress = Progress::unwatched());
   /// The same for massless points anywhere, by the scene's method, at about the cost of one evaluation.
   std::vector<glm::dvec4> forces_at(std::span<const Vec3> points, Progress& progress = Progress::unwatched());
@@ -134,6 +142,7 @@ class Simulation {
     std::int64_t steps = 0;
     std::shared_ptr<const FineState> fine = {};
     std::shared_ptr<const GasState> gas = {};
+    double expansion_work = 0;
   };
 
   /// All that a Propagator is made from.
@@ -143,6 +152,7 @@ class Simulation {
   /// Changes nothing if it throws.
   void install(Start start);
   [[nodiscard]] Phase phase() const;
+  [[nodiscard]] double scale_factor_at(double time) const;
   [[nodiscard]] std::vector<glm::dvec4> in_scene_units(std::vector<glm::dvec4> forces,
                                                        bool of_particles) const;
   const Array& accelerations(Progress& progress);

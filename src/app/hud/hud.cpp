@@ -117,7 +117,9 @@ void Hud::show_messages(const render::Rect& picture) {
   if (!slow && notices_.empty() && status_.warnings.empty()) return;
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos(to_imgui(picture.low + render::Point(0, status_.variant ? 2 * em : 0)));
-  ImGui::SetNextWindowSize({std::max(picture.size().x - 9 * em, 9 * em), 0});  // the clock has the corner
+  ImGui::SetNextWindowSize(
+      {std::max(picture.size().x - (status_.subject.redshift ? 14.0F : 9.0F) * em, 9 * em),
+       0});  // the clock has the corner
   ImGui::Begin("Messages", nullptr, kFloating | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
   const auto warn = [](const std::string& warning) {
     remark_on_plate("Warning: " + warning, render::kAccent);

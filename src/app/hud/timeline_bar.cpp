@@ -6,6 +6,7 @@
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
 #include "render/number_text.h"
+#include "render/overlay.h"
 
 namespace sombrero::app {
 
@@ -106,12 +107,12 @@ float TimelineBar::show(const render::Rect& picture, bool recording) {
                    ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar(2);
   show_buttons(recording);
-  const std::string clock = "t = " + render::measure_text(status_.time, status_.units().time, 4);
+  const std::string clock = render::clock_text(status_.subject);
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(clock.c_str());
   script_report::add("clock", clock);
-  ImGui::SameLine(left + 7.5F * em);
+  ImGui::SameLine(left + (status_.subject.redshift ? 12 : 7.5F) * em);
 
   ImGui::InvisibleButton("timeline",
                          {std::max(ImGui::GetContentRegionAvail().x, 3 * em), ImGui::GetFrameHeight()});

@@ -118,6 +118,24 @@ void LabTab::show_sweep() {
   for (const render::Rule& rule : chart().rules) script_report::add("crossover", rule.text);
 }
 
+void LabTab::offer_other_universe() {
+  if (status_.input.particles || !status_.input.scene.cosmology.has_spectrum()) return;
+  heading("Another universe");
+  SettingRows rows(
+      {{"other.omega_matter",
+        &universe_.omega_matter,
+        "The right-hand universe's density of matter",
+        Quantity::none,
+        {0.05, 10}},
+       {"other.sigma8", &universe_.sigma8, "The strength of its ripples today", Quantity::none, {0.01, 10}}},
+      {}, UnitSystem::n_body);
+  rows.show_table("other.");
+  if (button("Start both", "From the same seed, side by side, at one redshift"))
+    runner_.post([other = universe_](studio::Session& session, Progress& progress) {
+      session.split_universes(other, progress);
+    });
+}
+
 void LabTab::show_split() {
   if (!status_.variant) {
     SettingRows rows(
@@ -131,7 +149,7 @@ void LabTab::show_split() {
     runner_.post([variant = status_.variant ? std::nullopt : std::optional(variant_)](
                      studio::Session& session, Progress&) { session.split(variant); });
   }
-  if (!status_.variant) return;
+  if (!status_.variant) return offer_other_universe();
   charts_.show({"divergence", "How far the two runs have parted",
                 [this] { return studio::divergence_chart(status_); }},
                10.5F);

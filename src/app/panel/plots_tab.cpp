@@ -1,11 +1,46 @@
 #include <imgui.h>
 
 #include "app/panel/tabs.h"
+#include "app/script_report.h"
 #include "studio/charts.h"
 
 namespace sombrero::app {
 
+void PlotsTab::show_costs() {
+  charts_.show({"energy", "Energy drift", [this] { return studio::energy_chart(status_); }}, 11);
+  charts_.show({"timing", "Where the time goes", [this] { return studio::timing_chart(status_); }}, 12);
+}
+
+void PlotsTab::show_universe() {
+  constexpr std::size_t kListed = 8;
+  constexpr double kRadiiInView = 6;
+  const auto show_survey = [this](const char* name, const char* title, auto make) {
+    const auto chart = [this, make] {
+      controls_.surveys_box = true;
+      return make(status_.surveys ? std::span(*status_.surveys) : std::span<const studio::BoxSurvey>());
+    };
+    charts_.show({name, title, chart}, 13);
+  };
+  show_survey("power", "Power spectrum", studio::power_chart);
+  show_survey("mass-function", "Halo mass function", studio::mass_function_chart);
+  if (!status_.surveys) return;
+  const std::vector<FoundHalo>& halos = status_.surveys->front().halos;
+  script_report::add("halos", halos.size());
+  remark(halos.empty() ? "No halo has formed yet."
+                       : fmt::format("{} halos. Click one to fly there:", halos.size()));
+  for (std::size_t i = 0; i < std::min(halos.size(), kListed); ++i) {
+    if (selectable(fmt::format("{0}. {1}, {2} particles###halo {0}", i + 1,
+                               render::measure_text(halos[i].mass, status_.units().mass, 2),
+                               halos[i].particles)))
+      tools_.fly_to(halos[i].position, kRadiiInView * halos[i].radius);
+  }
+}
+
 void PlotsTab::show() {
+  if (status_.input.scene.cosmology.expands()) {
+    show_universe();
+    return show_costs();
+  }
   const std::int64_t galaxies = status_.subject.identities->galaxy.back() + 1;
   galaxy_ = std::min(galaxy_, galaxies);
   if (galaxies > 1) {
@@ -34,8 +69,7 @@ void PlotsTab::show() {
                                           "Without it the outer stars are too fast to stay"))
     runner_.post([present](studio::Session& session, Progress&) { session.set_dark_matter(present); });
   ImGui::Spacing();
-  charts_.show({"energy", "Energy drift", [this] { return studio::energy_chart(status_); }}, 11);
-  charts_.show({"timing", "Where the time goes", [this] { return studio::timing_chart(status_); }}, 12);
+  show_costs();
   if (!header("Structure")) return;
   show_of_galaxy("density", "Density", studio::density_chart, 12);
   show_of_galaxy("dispersion", "Velocity dispersion", studio::dispersion_chart, 12);

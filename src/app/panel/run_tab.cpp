@@ -112,6 +112,9 @@ void RunTab::show() {
   } else {
     readout("Particles", fmt::format("{}, each one listed", status_.subject.identities->size()));
   }
+  if (editor_.scene().cosmology.has_spectrum() && !editor_.is_particle_file()) {
+    for (const char* key : {"cosmology.omega_matter", "cosmology.sigma8"}) rows.show(key);
+  }
   rows.show("dt", "Time step");
   if (status_.step_counts.stepping != "fixed") {
     const std::string text =

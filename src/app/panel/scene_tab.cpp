@@ -96,13 +96,13 @@ void SceneTab::show() {
   if (editor_.is_particle_file()) {
     remark("These particles come from a file, so they have no galaxies to edit.");
     const Scene& scene = editor_.scene();
-    const bool has_model =
-        !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0 || !scene.files.empty();
+    const bool has_model = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0 ||
+                           !scene.files.empty() || scene.cosmology.has_spectrum();
     if (has_model &&
         button("Make new ones from its scene", "A saved run also holds the scene that it began from"))
       later = [&] { editor_.open({files_.file_name(""), scene}, true); };
     rows.skip("seed");
-  } else {
+  } else if (!editor_.scene().cosmology.has_spectrum()) {
     show_parts(editor_, status_.subject.stage, rows, later);
     show_file_parts(editor_, files_, rows, later);
   }
@@ -110,6 +110,7 @@ void SceneTab::show() {
   if (!editor_.has_chosen_count()) rows.skip("particles");
   ImGui::Spacing();
   if (header("Physics and the rest")) rows.show_loose();
+  show_section(rows, "Cosmology", "cosmology.");
   show_section(rows, "Gas", "gas.");
   if (header("Softening by component")) {
     for (const Component component : status_.components)

@@ -8,6 +8,7 @@
 #include "app/frame_budget.h"
 #include "app/panel/chart_viewer.h"
 #include "app/panel/rows.h"
+#include "app/tools.h"
 
 namespace sombrero::app {
 
@@ -74,6 +75,7 @@ class LabTab {
   void show_comparison();
   void show_sweep();
   void show_split();
+  void offer_other_universe();
 
   Runner& runner_;
   const Status& status_;
@@ -86,19 +88,25 @@ class LabTab {
   bool on_gpu_ = !software_renderer_;
   std::int64_t largest_count_ = 200'000;
   studio::Variant variant_;
+  studio::Universe universe_;
 };
 
 class PlotsTab {
  public:
-  PlotsTab(Runner& runner, const Status& status, ChartViewer& charts, studio::Controls& controls)
-      : runner_(runner), status_(status), charts_(charts), controls_(controls) {}
+  PlotsTab(Runner& runner, const Status& status, ChartViewer& charts, studio::Controls& controls,
+           Tools& tools)
+      : runner_(runner), status_(status), charts_(charts), controls_(controls), tools_(tools) {}
   void show();
 
  private:
+  void show_universe();
+  void show_costs();
+
   Runner& runner_;
   const Status& status_;
   ChartViewer& charts_;
   studio::Controls& controls_;
+  Tools& tools_;
   std::int64_t galaxy_ = 1;
 };
 

@@ -35,6 +35,7 @@ std::string resume_command(const Options& options) {
   };
   add("--steps", options.steps);
   add("--until", options.until);
+  add("--until-redshift", options.until_redshift);
   add_file("--output", options.output);
   add_file("--checkpoint", options.checkpoint);
   add("--checkpoint-every", options.checkpoint_every);

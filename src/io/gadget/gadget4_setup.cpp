@@ -1,12 +1,16 @@
 #include "io/gadget/gadget4_setup.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
+#include "io/binary_extras.h"
+#include "io/comoving.h"
 #include "io/gadget/gadget_conventions.h"
 #include "io/hdf5/hdf5_units.h"
 #include "io/particle_export.h"
 #include "io/signed_text.h"
+#include "scene/expansion.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -36,14 +40,6 @@ ErrTolThetaMax 0.9
 ErrTolForceAcc 0.002
 TopNodeFactor 2.5
 ActivePartFracForNewDomainDecomp 0.01
-
-% No expansion
-ComovingIntegrationOn 0
-Omega0 0
-OmegaLambda 0
-OmegaBaryon 0
-Hubble 0
-HubbleParam 1
 
 % Gas, if there is any
 DesNumNgb 64
@@ -130,10 +126,32 @@ void warn_of_coincidence(std::vector<Vec3> positions, double box, Notes& warning
                   most, place.x, place.y, place.z, kMostInCell, most));
 }
 
+std::string expansion_parameters(const Scene& scene, const Snapshot& stored) {
+  const auto value = [&](std::string_view name) { return carried_value(stored, name).value_or(0); };
+  if (!scene.cosmology.expands())
+    return "\n% No expansion\nComovingIntegrationOn 0\nOmega0 0\nOmegaLambda 0\nOmegaBaryon 0\nHubble "
+           "0\nHubbleParam 1\n";
+  return fmt::format(
+      "\n% Expansion\nComovingIntegrationOn 1\nOmega0 {}\nOmegaLambda {}\nOmegaBaryon {}\nHubble "
+      "0.1\nHubbleParam {}\n",
+      value("Omega0"), value("OmegaLambda"), value("OmegaBaryon"), value("HubbleParam"));
+}
+
+/// A mesh for the long range is quicker than Ewald's sum, while the box is nearly uniform.
+std::string mesh_options(std::size_t particles) {
+  return fmt::format("PMGRID={}\nTREEPM_NOTIMESPLIT\nASMTH=2.0\n",
+                     std::bit_ceil(static_cast<unsigned>(std::max(64.0, 1.99 * std::cbrt(particles)))));
+}
+
 }  // namespace
 
-Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const Snapshot& snapshot,
+Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, const Snapshot& given,
                            double until, bool stars_together) {
+  const bool expands = given_scene.cosmology.expands();
+  const std::optional<StoredUniverse> universe =
+      expands ? std::optional(StoredUniverse(FileFormat::hdf5, given_scene, given)) : std::nullopt;
+  const Scene& scene = universe ? universe->scene : given_scene;
+  const Snapshot& snapshot = universe ? universe->snapshot : given;
   const std::string stem = snapshot_path.stem();
   if (snapshot_path.extension() != ".hdf5" || stem.size() > 100 ||
       stem.find_first_of(" \t\r\n") != std::string::npos)
@@ -142,8 +160,8 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   require_plain_gravity(scene, snapshot);
   const std::array<double, kGadgetTypes> softenings =
       softenings_by_type(scene, snapshot.particles, stars_together);
-  if (until <= snapshot.time)
-    throw InputError("--until {} must be after the scene's time, {}", until, snapshot.time);
+  if (until <= given.time)
+    throw InputError("--until {} must be after the scene's time, {}", until, given.time);
 
   parameters_path = free_path_beside(snapshot_path, ".param", notes);
   config_path = free_path_beside(snapshot_path, ".config", notes);
@@ -151,7 +169,9 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
 
   const StoredUnits units(scene, snapshot);
   const double begin = natural_time(scene, snapshot.time);
-  const double span = natural_time(scene, until) - begin;
+  const double end = expands ? 1 / (1 + redshift_at(Expansion(given_scene).at_time(until).scale_factor))
+                             : natural_time(scene, until);
+  const double span = end - begin;
   const auto add = [&](std::string_view name, const auto& value) {
     parameters += fmt::format("{} {}\n", name, value);
   };
@@ -162,13 +182,18 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   parameters += "% Megabytes for each MPI rank: enough for one rank alone, so divide it among more.\n";
   add("MaxMemSize", 400 + snapshot.particles.size() / 1000);
 
-  parameters += "\n% Times are in units of length over velocity\n";
+  parameters += expands ? "\n% Times are scale factors, and steps are in their logarithm\n"
+                        : "\n% Times are in units of length over velocity\n";
   add("TimeBegin", begin);
-  add("TimeMax", begin + span);
+  add("TimeMax", end);
   add("TimeOfFirstSnapshot", begin);
-  add("TimeBetSnapshot", span / 8);  // its clock halves the span, so only such parts are met exactly
+  // Its clock halves the span, so only such parts are met exactly.
+  add("TimeBetSnapshot", expands ? std::pow(end / begin, 1.0 / 8) : span / 8);
   add("TimeBetStatistics", span / 64);
-  add("MaxSizeTimestep", std::min(span / 8, 8 * natural_time(scene, scene.dt.value_or(HUGE_VAL))));
+  add("MaxSizeTimestep", expands ? std::min(std::log(end / begin) / 8, given_scene.cosmology.step / 2)
+                                 : std::min(span / 8, 8 * natural_time(scene, scene.dt.value_or(HUGE_VAL))));
+  parameters += expansion_parameters(given_scene, snapshot);
+  if (expands) add("ActivePartFracForPMinsteadOfEwald", 0.05);
 
   parameters +=
       "\n% Units and gravity. The softening is that of the Plummer sphere with the same central potential\n";
@@ -182,7 +207,8 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   for (const double length : softenings) {
     if (std::ranges::count(classes, length) > 0) continue;
     add(fmt::format("SofteningComovingClass{}", classes.size()), length);
-    add(fmt::format("SofteningMaxPhysClass{}", classes.size()), length);
+    add(fmt::format("SofteningMaxPhysClass{}", classes.size()),
+        expands ? length * std::max(end, 1.0) : length);
     classes.push_back(length);
   }
   for (int type = 0; type < kGadgetTypes; ++type)
@@ -192,8 +218,8 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& scene, const 
   parameters = signed_text(parameters.append(kOutput).append(kAccuracy), '%');
 
   config = signed_text(
-      fmt::format("SELFGRAVITY\n{}NTYPES={}\nNSOFTCLASSES={}\n{}{}", scene.periodic > 0 ? "PERIODIC\n" : "",
-                  kGadgetTypes, classes.size(),
+      fmt::format("SELFGRAVITY\n{}{}NTYPES={}\nNSOFTCLASSES={}\n{}{}", scene.periodic > 0 ? "PERIODIC\n" : "",
+                  expands ? mesh_options(snapshot.particles.size()) : "", kGadgetTypes, classes.size(),
                   scene.gas.gamma == Gas().gamma ? "" : fmt::format("GAMMA={}\n", scene.gas.gamma),
                   kPrecision),
       '#');

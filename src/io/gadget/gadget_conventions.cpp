@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "io/comoving.h"
 #include "io/particle_checks.h"
 #include "sombrero/core/errors.h"
 
@@ -45,12 +46,7 @@ void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& ru
   check_time(header.time, name);
   file.snapshot.time = header.time;
   const bool cosmological = is_cosmological(header);
-  if (cosmological) {
-    file.notes.push_back(fmt::format(
-        "{}: this is a cosmological snapshot, at redshift {:.4g}. It is evolved without expansion, from its "
-        "positions and velocities as they are stored",
-        name, header.redshift));
-  }
+  if (cosmological) file.notes.push_back(fmt::format("{}: {}", name, note_on_expansion(header.redshift)));
   std::size_t of_type_5 = 0;
   for (const TypeRun& run : runs) of_type_5 += run.type == 5 ? run.range.size() : 0;
   const bool are_rare = of_type_5 <= std::max<std::size_t>(100, particles.size() / 100);

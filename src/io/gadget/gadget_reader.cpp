@@ -113,7 +113,9 @@ ParticleFile read_gadget(const InputFile& file) {
   compare_totals(records, runs, file.name(), result.warnings);
   // The flag says what the block held, and the dataset's name now does.
   extras.header.erase("Flag_Entropy_ICs");
-  if (is_cosmological(header)) extras.scalings = kGadgetScalings;
+  extras.is_comoving = is_cosmological(header);
+  extras.box = header.box.x;
+  if (extras.is_comoving) extras.scalings = kGadgetScalings;
   const auto hubble = extras.header.find("HubbleParam");
   assume_units({header.omega_matter, hubble == extras.header.end() ? 0 : hubble->second.front(), header.box,
                 is_cosmological(header)},

@@ -36,6 +36,7 @@ CosmicScalings stated_scalings(const Hdf5Node& root) {
   read(scalings.position, {"Coordinates"});
   read(scalings.velocity, {"Velocities", "Velocity"});
   read(scalings.mass, {"Masses", "Mass"});
+  read(scalings.energy, {"InternalEnergies", "InternalEnergy"});
   return scalings;
 }
 
@@ -144,7 +145,8 @@ void ExtrasReader::keep_attributes(const std::string& path, const Hdf5Node& grou
 
 void ExtrasReader::read_header(const Hdf5Node& root) {
   for (const auto& [name, value] : stated_cosmology(root)) extras_.header[name] = {value};
-  if (!extras_.header.empty()) extras_.scalings = stated_scalings(root);
+  extras_.is_comoving = is_cosmological_;
+  if (!extras_.header.empty() || is_cosmological_) extras_.scalings = stated_scalings(root);
   for (const char* flag : kHeaderFlags) {
     if (const double value = attribute_of(root, "Header", flag).value_or(0); value != 0)
       extras_.header[flag] = {value};
@@ -211,6 +213,7 @@ void ExtrasReader::read_rest(const Hdf5Node& root, const std::vector<TypeRun>& r
 void ExtrasReader::finish(const Vec3& box) {
   if (file_.scene.periodic == 0 && box.x > 0 && is_usable(box) && box == Vec3(box.x))
     extras_.header["BoxSize"] = {box.x};
+  extras_.box = box.x;
   std::vector<std::string>& left = extras_.left_behind;
   std::sort(left.begin(), left.end());
   left.erase(std::unique(left.begin(), left.end()), left.end());

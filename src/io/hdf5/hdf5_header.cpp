@@ -77,8 +77,13 @@ std::map<std::string, double, std::less<>> stated_cosmology(const Hdf5Node& root
     take({"OmegaLambda", "Omega_Lambda", "Omega_lambda"});
     take({"OmegaBaryon", "Omega_Baryon", "Omega_b"});
     take({"HubbleParam", "h"});
+    take({"w_0"});
+    take({"w_a"});
   }
-  std::erase_if(values, [](const auto& entry) { return entry.first == "HubbleParam" && entry.second == 1; });
+  std::erase_if(values, [](const auto& entry) {
+    return (entry.first == "HubbleParam" && entry.second == 1) ||
+           (entry.first == "w_0" && entry.second == -1);
+  });
   return values;
 }
 

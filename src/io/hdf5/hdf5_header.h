@@ -27,7 +27,8 @@ std::optional<double> dataset_attribute(const Hdf5Node& root,
                                         std::initializer_list<const char*> attributes,
                                         bool (*accepts)(double));
 
-/// Redshift, Omega0, OmegaLambda, OmegaBaryon and HubbleParam, by those names, where they say anything.
+/// Redshift, Omega0, OmegaLambda, OmegaBaryon, HubbleParam, w_0 and w_a, by those names, where they say
+/// anything.
 std::map<std::string, double, std::less<>> stated_cosmology(const Hdf5Node& root);
 
 GadgetHeader hdf5_header_of(const Hdf5Node& root);

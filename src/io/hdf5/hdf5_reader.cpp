@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "io/comoving.h"
 #include "io/hdf5/extras_reader.h"
 #include "io/hdf5/hdf5_header.h"
 #include "io/hdf5/hdf5_snapshot.h"
@@ -44,6 +45,7 @@ class Hdf5Reader {
     extras_.read_rest(root_, runs_);
     if (saved_run_) read_saved_run(*saved_run_, runs_, file_);
     extras_.finish(header_.box);
+    if (file_.scene.cosmology.expands()) forget_stored_cosmology(file_.snapshot);
     drop_repeats(file_.notes);
     drop_repeats(file_.warnings);
     drop_repeats(file_.companions);

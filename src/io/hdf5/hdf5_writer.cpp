@@ -1,3 +1,4 @@
+#include "io/comoving.h"
 #include "io/gadget/gadget_conventions.h"
 #include "io/hdf5/extras_reader.h"
 #include "io/hdf5/extras_writer.h"
@@ -35,7 +36,8 @@ class Hdf5Writer {
                      : gadget_type_of),
         members_(group_particles(particles_.component, kGadgetTypes, type_of_)) {}
 
-  void write(OutputFile& file) {
+  /// The run that is saved may be in other units.
+  void write(OutputFile& file, const Scene& saved_scene, const Snapshot& saved) {
     Hdf5Node root = Hdf5Node::create(file);
     write_header(root.add_group("Header"));
     for (int type = 0; type < kGadgetTypes; ++type) {
@@ -47,7 +49,7 @@ class Hdf5Writer {
       write_formation_times(group, type);
       write_descriptive(group, type);
     }
-    write_saved_run(root, scene_, snapshot_, ids_.are_renumbered(), type_of_);
+    write_saved_run(root, saved_scene, saved, ids_.are_renumbered(), type_of_);
     carried_.write_source(root.at("Sombrero"));
     carried_.tell(notes_);
     root.close();
@@ -83,7 +85,8 @@ class Hdf5Writer {
     const double time = natural_time(scene_, snapshot_.time);
     header.set("Time", time);
     // pynbody's clock. Without one it takes the age of the universe at the redshift.
-    if (!(from_input("Omega0") > 0 && (from_input("OmegaLambda") > 0 || from_input("Redshift") > 0)))
+    if (!(from_input("Omega0") > 0 &&
+          (from_input("OmegaLambda") > 0 || from_input("Redshift") > 0 || carried_.extras().is_comoving)))
       header.set("Time_GYR", time * units_.cgs.length / units_.cgs.velocity / kGigayear);
     header.set("BoxSize", box_side());
     for (const char* name : {"Redshift", "Omega0", "OmegaLambda"}) header.set(name, from_input(name));
@@ -149,7 +152,7 @@ class Hdf5Writer {
   void describe_column(std::string_view name, const Hdf5Node& dataset) const {
     const CosmicScalings& scalings = carried_.extras().scalings;
     const int axes = scene_.axes();
-    if (name == "u") return describe_energy(dataset);
+    if (name == "u") return describe_energy(dataset, scalings.energy);
     if (name == "smoothing_length") return describe(dataset, "U_L", units_.cgs.length, scalings.position);
     if (name != "density") return describe(dataset, "no unit", 1);
     describe(dataset, fmt::format("U_M U_L^-{}", axes), units_.cgs.mass / std::pow(units_.cgs.length, axes),
@@ -159,7 +162,7 @@ class Hdf5Writer {
   /// Birth times as GADGET has them, on the header's clock.
   void write_formation_times(const Hdf5Node& group, int type) const {
     const std::span<const double> births = particles_.optional_column("birth_time");
-    if (!group.find({"BirthTime"}) || group.find({kFormationTime})) return;
+    if (!group.find({"BirthTime"}) || group.find({kFormationTime}) || carried_.extras().is_comoving) return;
     const Hdf5Node times =
         add(group, type, kFormationTime, [&](std::size_t i) { return natural_time(scene_, births[i]); });
     describe(times, "U_L U_V^-1", units_.cgs.length / units_.cgs.velocity);
@@ -238,7 +241,13 @@ bool is_own_header_attribute(std::string_view name) {
 
 void write_hdf5(OutputFile& file, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,
                 Notes& notes) {
-  Hdf5Writer(scene, snapshot, options, notes).write(file);
+  if (!scene.cosmology.expands())
+    return Hdf5Writer(scene, snapshot, options, notes).write(file, scene, snapshot);
+  const StoredUniverse stored(FileFormat::hdf5, scene, snapshot);
+  std::vector<double> potential(options.potential.begin(), options.potential.end());
+  for (double& value : potential) value *= square(stored.factors.speed);
+  Hdf5Writer(stored.scene, stored.snapshot, {options.stars_together, potential}, notes)
+      .write(file, scene, snapshot);
 }
 
 }  // namespace sombrero::io

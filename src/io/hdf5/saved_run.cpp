@@ -1,5 +1,6 @@
 #include "io/hdf5/saved_run.h"
 
+#include "io/comoving.h"
 #include "io/hdf5/hdf5_units.h"
 #include "io/hdf5/saved_gas.h"
 #include "io/losses.h"
@@ -92,6 +93,7 @@ void write_solver(const Hdf5Node& group, const SolverState& state) {
   group.set("Reach", state.reach);
   group.set("Steps", state.steps);
   group.set("SnapshotsWritten", state.snapshots_written);
+  if (state.expansion_work != 0) group.set("ExpansionWork", state.expansion_work);
   write_record(group, state.record);
   group.add_all("Positions", state.positions);
   group.add_all("Velocities", state.velocities);
@@ -140,6 +142,7 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   state->reach = number("Reach", 0, 1e18);
   state->steps = static_cast<std::int64_t>(number("Steps", 0, 9e15));
   state->snapshots_written = static_cast<std::int64_t>(number("SnapshotsWritten", 0, 9e15));
+  if (group.has("ExpansionWork")) state->expansion_work = number("ExpansionWork", -1e300, 1e300);
   state->record = read_record(group);
   state->positions = group.at("Positions").read_all<BigVector<Record>>(records);
   state->velocities = group.at("Velocities").read_all<BigVector<Record>>(records);
@@ -211,6 +214,36 @@ void restore_masses(const std::optional<Hdf5Node>& exact_masses, double divisor,
     masses[i] = exact[i] > 0 && exact[i] / divisor == masses[i] ? exact[i] : masses[i] * divisor;
 }
 
+void restore_units(const Hdf5Node& group, const std::optional<Hdf5Node>& masses, const Scene& scene,
+                   Snapshot& snapshot) {
+  // The writer makes up units for a scene that has none, and they must not come back as the particles' own.
+  if (snapshot.stated_units == StoredUnits(scene, Snapshot()).cgs) snapshot.stated_units.reset();
+  const double exact_time = group.number("Time").value_or(0);
+  snapshot.time =
+      natural_time(scene, exact_time) == snapshot.time ? exact_time : snapshot.time / natural_time(scene, 1);
+  const double divisor = StoredUnits(scene, snapshot).mass_divisor;
+  restore_masses(masses, divisor, snapshot.particles.mass);
+  scale_optional_column(snapshot.particles, "density", divisor);
+}
+
+/// The header's time is the scale factor.
+void restore_universe(const Hdf5Node& group, const std::optional<Hdf5Node>& masses, const Scene& scene,
+                      Snapshot& snapshot) {
+  snapshot.scale_factor = std::exchange(snapshot.time, group.number("Time").value_or(0));
+  if (!(snapshot.scale_factor > 0)) group.fail("its space expands, and the header's Time is no scale factor");
+  snapshot.stated_units.reset();
+  if (const std::vector<double> units = group.numbers("StatedUnits");
+      units.size() == 3 && std::ranges::min(units) > 0)
+    snapshot.stated_units = {units[0], units[1], units[2]};
+  std::vector<double>& restored = snapshot.particles.mass;
+  StoredFactors::of_gadget(scene, snapshot).inverse().apply(snapshot.particles);
+  BigVector<double> exact(restored.size(), 0);
+  if (masses) masses->read(std::span(exact));
+  for (std::size_t i = 0; i < restored.size(); ++i) {
+    if (std::abs(exact[i] - restored[i]) < 1e-14 * restored[i]) restored[i] = exact[i];
+  }
+}
+
 }  // namespace
 
 std::optional<Hdf5Node> find_saved_run(const Hdf5Node& root) {
@@ -229,7 +262,10 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
   if (scene.external) group.add_all("ExternalField", scene.external->name());
   group.add_all("Components", snapshot.particles.component);
   group.add_all("Galaxies", snapshot.particles.galaxy);
-  if (StoredUnits(scene, snapshot).mass_divisor != 1) group.add_all("Masses", snapshot.particles.mass);
+  if (const std::optional<CgsUnits>& units = snapshot.stated_units; units && scene.cosmology.expands())
+    group.set("StatedUnits", Vec3(units->length, units->mass, units->velocity));
+  if (scene.cosmology.expands() || StoredUnits(scene, snapshot).mass_divisor != 1)
+    group.add_all("Masses", snapshot.particles.mass);
   if (ids_were_renumbered) group.add_all("Ids", snapshot.particles.id);
   if (!snapshot.halos.empty()) write_halos(group.add_group("RigidHalos"), snapshot.halos);
   if (snapshot.solver && snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot))
@@ -246,21 +282,13 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
         "{}: {} {}, which no file can hold, so it goes on without; in Python, give it as external= again",
         group.place(), kLacksExternalField, field->read_all<std::string>(1 << 16)));
   }
-  // The writer makes up units for a scene that has none, and they must not come back as the particles' own.
-  const CgsUnits made_up = StoredUnits(file.scene, Snapshot()).cgs;
-  if (const std::optional<CgsUnits>& stated = snapshot.stated_units;
-      stated && stated->length == made_up.length && stated->mass == made_up.mass &&
-      stated->velocity == made_up.velocity)
-    snapshot.stated_units.reset();
-  const double exact_time = group.number("Time").value_or(0);
-  snapshot.time = natural_time(file.scene, exact_time) == snapshot.time
-                      ? exact_time
-                      : snapshot.time / natural_time(file.scene, 1);
-
   const bool same_particles = restore_order(group, runs, snapshot.particles);
-  const double divisor = StoredUnits(file.scene, snapshot).mass_divisor;
-  restore_masses(same_particles ? group.find({"Masses"}) : std::nullopt, divisor, snapshot.particles.mass);
-  scale_optional_column(snapshot.particles, "density", divisor);
+  const std::optional<Hdf5Node> masses = same_particles ? group.find({"Masses"}) : std::nullopt;
+  if (file.scene.cosmology.expands()) {
+    restore_universe(group, masses, file.scene, snapshot);
+  } else {
+    restore_units(group, masses, file.scene, snapshot);
+  }
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.place());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});

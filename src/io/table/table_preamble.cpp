@@ -168,9 +168,9 @@ class PreambleReader {
       extras.header[std::string(key)] = {*number};
       file.snapshot.extras = std::make_shared<FileExtras>(std::move(extras));
     } else if (key == "G" || names_our_units ||
-               (is_ours_ &&
-                (key == "units" || key == "dimensions" || key == "periodic" || key == "power" ||
-                 key == "softening" || key == "dt" || key == "stepping" || key.starts_with("softenings.")))) {
+               (is_ours_ && (key == "units" || key == "dimensions" || key == "periodic" || key == "power" ||
+                             key == "softening" || key == "dt" || key == "stepping" ||
+                             key.starts_with("softenings.") || key.starts_with("cosmology.")))) {
       try {
         assign(file.scene, key, number ? fmt::format("{}", *number) : std::string(statement.value));
       } catch (const InputError& error) {

@@ -5,6 +5,9 @@
 #include "io/table/table.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/expansion.h"
+#include "scene/setting_section.h"
+#include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
 namespace {
@@ -23,6 +26,21 @@ void write_rows(OutputFile& file, std::size_t count, FormatRow&& format_row) {
         format_row(fmt::appender(blocks[b]), i);
     }
     for (const fmt::memory_buffer& block : blocks) file.write({block.data(), block.size()});
+  }
+}
+
+/// With the present redshift as the start.
+void write_cosmology(OutputFile& file, Cosmology cosmology, double scale_factor) {
+  cosmology.redshift = redshift_at(scale_factor);
+  cosmology.from_file = false;
+  if (!std::exchange(cosmology.spectrum, "").empty()) cosmology.sigma8 = 0;
+  Cosmology usual;
+  std::vector<Setting> settings, defaults;
+  describe_cosmology({settings, "cosmology.", Effect::regenerates}, cosmology);
+  describe_cosmology({defaults, "cosmology.", Effect::regenerates}, usual);
+  for (std::size_t i = 0; i < settings.size(); ++i) {
+    if (text_of(settings[i]) != text_of(defaults[i]))
+      file.write(fmt::format("# {} = {}\n", settings[i].key, text_of(settings[i])));
   }
 }
 
@@ -50,6 +68,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
   // Such a dt is only the longest step.
   if (scene.stepping == Stepping::individual || scene.integrator == Integrator::hermite)
     file.write("# stepping = individual\n");
+  if (scene.cosmology.expands()) write_cosmology(file, scene.cosmology, snapshot.scale_factor);
   if (snapshot.extras) {
     for (const auto& [name, values] : snapshot.extras->header) {
       if (is_table_header_value(name) && !values.empty())

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "io/binary_extras.h"
+#include "io/comoving.h"
 #include "io/file_conventions.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
@@ -14,7 +15,6 @@ namespace sombrero::io {
 namespace {
 
 constexpr double kSolarMass = 1e-10 * kGadgetUnits.mass;
-constexpr double kHubbleUnit = 0.1 * kGadgetUnits.velocity / kGadgetUnits.length;  // 100 km/s/Mpc, per second
 
 /// Header values, and the parameters that hold them. A comoving snapshot's redshift is in its time instead.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kTipsyHeader = {
@@ -23,8 +23,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kTipsyHea
      {"OmegaBaryon", "dOmegab"},
      {"HubbleParam", "h"},
      {"Redshift", "dRedFrom"}}};
-/// Carried along from a comoving snapshot, whose velocities follow other rules than GADGET's.
-constexpr std::string_view kHubbleInCodeUnits = "dHubble0";
 
 /// With the velocity that makes G = 1.
 CgsUnits with_unit_gravity(double kiloparsecs, double solar_masses) {
@@ -83,7 +81,8 @@ void apply_cosmology(const TipsyParameters& parameters, ParticleFile& file, File
       extras.header[std::string(name)] = {value};
   }
   if (!is_comoving) return;
-  file.notes.push_back(parameters.name() + ": this is a cosmological run. It is evolved without expansion");
+  file.notes.push_back(parameters.name() + ": " + note_on_expansion(1 / file.snapshot.time - 1));
+  extras.is_comoving = true;
   extras.scalings = {{1, 0}, {1, 0}, {0, 0}};
   extras.header.try_emplace("Omega0", 1, 1.0);
   extras.header.erase("Redshift");
@@ -91,7 +90,7 @@ void apply_cosmology(const TipsyParameters& parameters, ParticleFile& file, File
   const double hubble = parameters.number(kHubbleInCodeUnits).value_or(std::sqrt(8 * std::numbers::pi / 3));
   extras.header[std::string(kHubbleInCodeUnits)] = {hubble};
   if (const std::optional<CgsUnits>& units = file.snapshot.stated_units)
-    extras.header.try_emplace("HubbleParam", 1, hubble * units->velocity / units->length / kHubbleUnit);
+    extras.header.try_emplace("HubbleParam", 1, hubble / hubble_rate_in(*units, 1));
 }
 
 void add_internal_energy(const TipsyParameters& parameters, const std::optional<CgsUnits>& units,

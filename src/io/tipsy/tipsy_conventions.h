@@ -7,6 +7,9 @@
 
 namespace sombrero::io {
 
+/// Carried along from a comoving snapshot, whose velocities follow other rules than GADGET's.
+inline constexpr std::string_view kHubbleInCodeUnits = "dHubble0";
+
 /// For particles that have been read from the file `name`, and that it gives the extras to. Notes what is
 /// stated and what is assumed.
 void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view name, ParticleFile& file,

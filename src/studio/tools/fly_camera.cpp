@@ -21,9 +21,22 @@ Vec3 direction_of(const Vec3& move, const render::Camera& camera, int dimensions
   return sum == Vec3(0) ? sum : glm::normalize(sum);
 }
 
+void FlyCamera::travel(Trip& trip, View& view, const render::Stage& stage, double seconds) {
+  constexpr double kTripSeconds = 1.5;
+  const double before = glm::smoothstep(0.0, 1.0, trip.done);
+  trip.done += seconds / kTripSeconds;
+  const double part = before < 1 ? (glm::smoothstep(0.0, 1.0, trip.done) - before) / (1 - before) : 1;
+  const double radius = view.radius.value_or(stage.radius);
+  view.radius = radius * std::pow(trip.radius / radius, part);
+  // The distance shrinks faster than the picture does, so that the goal stays in it.
+  view.offset = glm::mix(trip.offset, view.offset, (1 - part) * std::min(*view.radius / radius, 1.0));
+}
+
 void FlyCamera::fly(View& view, const render::Stage& stage, int dimensions, const Steering& steering,
                     double seconds) {
   constexpr double kLongestTick = 0.004;  // short enough that turning while moving draws the same curve
+  if (trip_ && (trip_->done >= 1 || steering.move != Vec3(0))) trip_.reset();
+  if (trip_) travel(*trip_, view, stage, seconds);
   const int ticks = static_cast<int>(std::ceil(seconds / kLongestTick));
   const Vec3 turn = dimensions == 2 ? Vec3(0, 0, steering.move.y) : Vec3(steering.turn, 0);
   for (int tick = 0; tick < ticks; ++tick) {

@@ -20,9 +20,20 @@ class FlyCamera {
   static constexpr double kTopTurning = 70;  // degrees a second
 
   void fly(View& view, const render::Stage& stage, int dimensions, const Steering& steering, double seconds);
-  [[nodiscard]] bool is_moving() const { return velocity_ != Vec3(0) || turning_ != Vec3(0); }
+  /// fly() glides to that offset and radius, unless it is steered first.
+  void head_for(const Vec3& offset, double radius) { trip_ = {offset, radius}; }
+  [[nodiscard]] bool is_moving() const { return trip_ || velocity_ != Vec3(0) || turning_ != Vec3(0); }
 
  private:
+  struct Trip {
+    Vec3 offset;
+    double radius;
+    double done = 0;
+  };
+
+  static void travel(Trip& trip, View& view, const render::Stage& stage, double seconds);
+
+  std::optional<Trip> trip_;
   // As parts of the top rates.
   Vec3 velocity_{0};
   Vec3 turning_{0};  // z zooms, in 2D

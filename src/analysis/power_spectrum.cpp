@@ -1,0 +1,110 @@
+// Masses go to two grids by cloud-in-cell, half a cell apart along each axis. Their mean has no odd aliases
+// (Sefusatti et al. 2016), and is divided by the cloud's own transform, the product of sinc^2(k h / 2).
+
+#include <bit>
+#include <numeric>
+
+#include "analysis/linear_theory.h"
+#include "numerics/fourier.h"
+#include "sombrero/engine/cosmic_structure.h"
+
+namespace sombrero {
+namespace {
+
+/// The second grid is the imaginary part. The weights add up to 1.
+FourierCube interlaced_masses(const Particles& particles, double box, double total, int grid) {
+  FourierCube masses(grid);
+#pragma omp parallel for
+  for (int part = 0; part < 2; ++part) {
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+      const Vec3 place = glm::fract(particles.position[i] / box) * static_cast<double>(grid) + 0.5 * part;
+      const Vec3 low = glm::floor(place);
+      for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 node = low + Vec3(corner & 1, (corner >> 1) & 1, corner >> 2);
+        const Vec3 weight = 1.0 - glm::abs(place - node);
+        reinterpret_cast<float*>(&masses[masses.index_of(node)])[part] +=
+            static_cast<float>(weight.x * weight.y * weight.z * particles.mass[i] / total);
+      }
+    }
+  }
+  return masses;
+}
+
+struct Shell {
+  double power = 0;
+  std::int64_t waves = 0;
+};
+
+/// By the squared count of waves across the box.
+std::vector<Shell> shells_of(const FourierCube& waves, int grid) {
+  const int reach = (grid - 1) / 2;
+  // Along one axis: half a cell's turn of phase, and the inverse of the cloud's squared transform.
+  std::vector<std::complex<double>> turns;
+  std::vector<double> gains;
+  for (int n = -reach; n <= reach; ++n) {
+    const double angle = kPi * n / grid;
+    turns.push_back(std::polar(1.0, angle));
+    gains.push_back(n == 0 ? 1 : square(square(angle / std::sin(angle))));
+  }
+  std::vector<Shell> shells(reach * reach + 1);
+  for (int z = 0; z <= reach; ++z) {
+    for (int y = z == 0 ? 0 : -reach; y <= reach; ++y) {
+      for (int x = z == 0 && y == 0 ? 1 : -reach; x <= reach; ++x) {
+        const int size2 = x * x + y * y + z * z;
+        if (size2 >= std::ssize(shells)) continue;
+        const std::complex<double> own = waves[waves.index_of({x, y, z})];
+        const std::complex<double> opposite = std::conj(waves[waves.index_of({-x, -y, -z})]);
+        const std::complex<double> turn = turns[reach + x] * turns[reach + y] * turns[reach + z];
+        shells[size2].power += std::norm(own + opposite + (own - opposite) * turn * std::complex(0.0, -1.0)) /
+                               16 * gains[reach + x] * gains[reach + y] * gains[reach + z];
+        ++shells[size2].waves;
+      }
+    }
+  }
+  return shells;
+}
+
+}  // namespace
+
+PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int grid) {
+  require_cubic_box(scene, "a power spectrum needs");
+  const Particles& particles = snapshot.particles;
+  const double total = std::accumulate(particles.mass.begin(), particles.mass.end(), 0.0);
+  if (!(total > 0)) throw InputError("a power spectrum needs particles with mass");
+  if (grid == 0)
+    grid = static_cast<int>(
+        std::clamp(std::bit_ceil(static_cast<unsigned>(1.5 * std::cbrt(particles.size()))), 8U, 256U));
+  if (grid < 4 || grid > 2048)
+    throw InputError("a power spectrum's grid has from 4 to 2048 nodes a side, not {}", grid);
+  require_memory_for(static_cast<std::size_t>(grid) * grid * grid /
+                     16);  // a node takes that part of a particle's
+  FourierCube waves = interlaced_masses(particles, scene.periodic, total, grid);
+  waves.to_waves();
+  const std::vector<Shell> shells = shells_of(waves, grid);
+
+  const double volume = std::pow(scene.periodic, 3), lowest = 2 * kPi / scene.periodic;
+  const std::optional<LinearTheory> theory = LinearTheory::of(scene, snapshot);
+  PowerSpectrum spectrum{.nyquist = lowest * std::cbrt(particles.size()) / 2};
+  for (const double mass : particles.mass) spectrum.shot_noise += volume * square(mass / total);
+  // Bands are one wave wide at first, and then a tenth of their wavenumber.
+  double edge = 0.5;
+  for (std::size_t size2 = 1; size2 < shells.size(); ++size2) {
+    if (shells[size2].waves == 0) continue;
+    const double size = std::sqrt(size2), count = static_cast<double>(shells[size2].waves);
+    if (size > edge) {
+      edge += std::max(1.0, edge / 10);
+      spectrum.bands.emplace_back();
+    }
+    PowerSpectrum::Band& band = spectrum.bands.back();
+    band.wavenumber += count * lowest * size;
+    band.power += volume * shells[size2].power;
+    band.linear += theory ? count * theory->power(lowest * size) : NAN;
+    band.waves += shells[size2].waves;
+  }
+  for (PowerSpectrum::Band& band : spectrum.bands) {
+    for (double* sum : {&band.wavenumber, &band.power, &band.linear}) *sum /= static_cast<double>(band.waves);
+  }
+  return spectrum;
+}
+
+}  // namespace sombrero

@@ -1,0 +1,38 @@
+#include "numerics/fourier.h"
+
+#include <kiss_fft.h>
+
+#include <memory>
+
+namespace sombrero {
+
+void FourierCube::transform(bool inverse) {
+  static_assert(sizeof(kiss_fft_cpx) == sizeof(Complex));
+  const std::unique_ptr<kiss_fft_state, void (*)(void*)> plan(
+      kiss_fft_alloc(side_, inverse ? 1 : 0, nullptr, nullptr), [](void* memory) { kiss_fft_free(memory); });
+  if (!plan) throw std::bad_alloc();
+  const std::size_t side = side_;
+  // The lines along `along` are taken a plane at a time, and neighbouring ones share their cache lines.
+  for (const std::size_t along : {std::size_t{1}, side, side * side}) {
+    const std::size_t across = along == 1 ? side : 1, between = along == side * side ? side : side * side;
+#pragma omp parallel for
+    for (std::size_t plane = 0; plane < side; ++plane) {
+      std::vector<Complex> lines(side * side), line(side);
+      const auto for_plane = [&](auto&& visit) {
+        for (std::size_t i = 0; i < side; ++i) {
+          for (std::size_t k = 0; k < side; ++k)
+            visit(values_[plane * between + i * along + k * across], lines[k * side + i]);
+        }
+      };
+      for_plane([](const Complex& value, Complex& copy) { copy = value; });
+      for (std::size_t k = 0; k < side; ++k) {
+        kiss_fft(plan.get(), reinterpret_cast<const kiss_fft_cpx*>(&lines[k * side]),
+                 reinterpret_cast<kiss_fft_cpx*>(line.data()));
+        std::copy(line.begin(), line.end(), &lines[k * side]);
+      }
+      for_plane([](Complex& value, const Complex& copy) { value = copy; });
+    }
+  }
+}
+
+}  // namespace sombrero
