@@ -28,6 +28,7 @@ bool few_bodies();
 bool gas_speed();
 bool gas_validation();
 bool star_formation();
+bool cosmology();
 
 /// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
 double measure_fma_peak();

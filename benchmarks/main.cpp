@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 22> kGroups = {{{"direct", direct_speed},
+  constexpr std::array<Group, 23> kGroups = {{{"direct", direct_speed},
                                               {"blur", blur_speed},
                                               {"tree", tree_speed},
                                               {"chart", time_against_error},
@@ -28,7 +28,8 @@ int main(int argc, char** argv) {
                                               {"clusters", few_bodies},
                                               {"gas", gas_speed},
                                               {"gas-validation", gas_validation},
-                                              {"star-formation", star_formation}}};
+                                              {"star-formation", star_formation},
+                                              {"cosmology", cosmology}}};
   const std::vector<std::string_view> wanted(argv + 1, argv + argc);
   const auto find = [&](std::string_view name) { return std::ranges::find(kGroups, name, &Group::first); };
   if (wanted.empty() ||

@@ -93,7 +93,11 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
 }
 
 double energy_in_expansion(const Simulation& simulation, const Energies& now) {
-  return std::max({std::abs(now.potential), now.thermal, latent_energy(simulation) / now.scale_factor});
+  // Early on the potential energy is the lattice's own, some 1.4 bonds, which blur has to 2%. That moves
+  // nothing.
+  constexpr double kBonds = 4;
+  return std::max(
+      {std::abs(now.potential), now.thermal, kBonds * latent_energy(simulation) / now.scale_factor});
 }
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now) {

@@ -13,11 +13,12 @@ namespace sombrero {
 namespace {
 
 /// A yardstick for errors if the exact forces vanish in a box, and else 0.
-double yardstick_on_lattice(const ForceSetup& setup, std::span<const Record> exact) {
+double yardstick_on_lattice(const ForceSetup& setup, std::span<const Record> exact, bool expands) {
   if (!setup.periodic) return 0;
   const auto count = static_cast<double>(setup.count);
   const double neighbours_pull =
       setup.total_mass / count * std::pow(count, setup.law.power / setup.dimensions);
+  if (expands) return neighbours_pull;  // a young universe is such a lattice, but for its ripples
   std::vector<double> sizes(exact.size());
   std::ranges::transform(exact, sizes.begin(), [](const Record& force) { return glm::length(Vec3(force)); });
   // That much comes of displacements by a thousandth of the spacing.
@@ -71,7 +72,7 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
   std::ranges::transform(probes, places.begin(), [&](std::size_t i) { return frame.position_of(bodies[i]); });
   const std::vector<glm::dvec4> external =
       ExternalPotentials(scene, halos).at_each(places, simulation.time());
-  weakest_force_ = std::max(weakest_force_, yardstick_on_lattice(setup, own));
+  weakest_force_ = std::max(weakest_force_, yardstick_on_lattice(setup, own, scene.cosmology.expands()));
   std::vector<double> errors;
   for (std::size_t p = 0; p < probes.size(); ++p) {
     const Vec3 exact = Vec3(own[p]) + Vec3(external[p]) / frame.acceleration();

@@ -101,8 +101,8 @@ double step_for_gas(const Scene& scene, const Particles& particles, double spaci
 
 /// The halos that will need both do not exist yet.
 void fit_to_universe(Scene& scene, std::size_t count) {
-  constexpr double kPartOfSpacing = 1.0 / 30;
-  const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.007 : 0.0007;
+  constexpr double kPartOfSpacing = 1.0 / 40;
+  const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.01 : 0.0007;
   if (!scene.softening)
     scene.softening =
         two_digits(scene.periodic * std::min(kPartOfSpacing / std::cbrt(count), 0.95 * kWidestInBox));

@@ -30,7 +30,8 @@ Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& sna
   if (!cosmology.expands()) cosmology.omega_matter = matter;
   if (!cosmology.omega_lambda && std::abs(cosmology.omega_matter - matter) < 1e-3)
     cosmology.omega_lambda = carried_value(snapshot, "OmegaLambda").value_or(0);
-  if (!cosmology.redshift) cosmology.redshift = carried_value(snapshot, "Redshift").value_or(0);
+  if (!cosmology.redshift)
+    cosmology.redshift = redshift_at(1 / (1 + carried_value(snapshot, "Redshift").value_or(0)));
   if (!cosmology.hubble) cosmology.hubble = carried_value(snapshot, "HubbleParam");
   // Where lengths are over h, any h gives the same run.
   if (!cosmology.hubble && snapshot.extras->scalings.position.h != 0) cosmology.hubble = 1;

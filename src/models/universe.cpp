@@ -6,8 +6,10 @@
 #include "models/universe.h"
 
 #include "numerics/fourier.h"
+#include "particles/columns.h"
 #include "scene/combinations.h"
 #include "scene/expansion.h"
+#include "scene/gas_scale.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/random.h"
 #include "sombrero/core/setting_text.h"
@@ -169,6 +171,8 @@ Snapshot generate_universe(const Scene& scene, const std::function<LinearSpectru
       });
     }
   }
+  if (lattices == 2)
+    std::fill_n(&make_optional_column(particles, "u")[sites], sites, usual_energy(scene).value_or(0));
   for (Vec3& x : particles.position) x -= scene.periodic * glm::floor(x / scene.periodic);
   require_usable_start(scene, start);
   return start;

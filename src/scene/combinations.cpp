@@ -84,7 +84,7 @@ void check_gas(const Scene& scene) {
 
 void check_expansion(const Scene& scene, bool has_rigid_halos) {
   const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
-    if (holds) throw InputError("space cannot expand {}; {}, or set cosmology.omega_matter to 0", what, fix);
+    if (holds) throw InputError("space cannot expand {}, as cosmology.omega_matter asks; {}", what, fix);
   };
   refuse_if(scene.periodic == 0, "without a periodic box", "give periodic a side");
   refuse_if(scene.dimensions != 3, "in 2D", "set dimensions to 3");

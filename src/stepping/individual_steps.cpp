@@ -68,7 +68,7 @@ class IndividualSteps final : public BlockSteps {
       for_rows(schedule.active(), [&](std::uint32_t row) {
         Vec3& x = state.positions[row];
         x += state.velocities[row] * schedule.step_of(row);
-        if (frame_.periodic) x -= glm::floor(x + 0.5);
+        if (frame_.periodic && largest_coordinate(x) >= 0.5) x -= glm::floor(x + 0.5);
         places[row] = wrapped(Record(x, start[row].w));
       });
 
@@ -96,7 +96,9 @@ class IndividualSteps final : public BlockSteps {
   };
 
   [[nodiscard]] Record wrapped(Record place) const {
-    for (int axis = 0; frame_.periodic && axis < 3; ++axis) place[axis] = wrap_coordinate(place[axis]);
+    if (!frame_.periodic || std::max({std::abs(place.x), std::abs(place.y), std::abs(place.z)}) < 0.5F)
+      return place;
+    for (int axis = 0; axis < 3; ++axis) place[axis] = wrap_coordinate(place[axis]);
     return place;
   }
 

@@ -128,5 +128,21 @@ TEST_P(SessionOn, TrailsSpanTheStepsAskedForAndEndAtTheParticle) {
   EXPECT_NEAR(path.end() - oldest, 120, 3);
 }
 
+TEST(TwoUniverses, KeepToOneRedshiftAndRewindAlone) {
+  Progress progress;
+  studio::Session session({"lcdm", preset("lcdm", 216)}, progress);
+  session.split_universes({.omega_matter = 1, .sigma8 = 0.5}, progress);
+  for (int step = 0; step < 3; ++step) {
+    session.step(progress);
+    session.observe(false, progress);
+  }
+  const studio::Report report = session.report();
+  EXPECT_NEAR(report.variant_subject.redshift.value_or(0), report.subject.redshift.value_or(1), 1e-8);
+  EXPECT_NEAR(report.variant_subject.time / report.time, std::sqrt(0.308), 1e-3);
+  session.seek(1);
+  EXPECT_FALSE(session.report().variant);
+  EXPECT_EQ(session.report().time, report.bookmarks->at(1).time);
+}
+
 }  // namespace
 }  // namespace sombrero::test

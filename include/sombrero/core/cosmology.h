@@ -12,7 +12,7 @@ struct Cosmology {
   std::optional<double> hubble = {};
   std::optional<double> hubble_rate = {};
   std::optional<double> redshift = {};
-  double step = 0.04;
+  double step = 0.05;
   bool from_file = false;
 
   double sigma8 = 0;
