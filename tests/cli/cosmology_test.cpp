@@ -73,7 +73,7 @@ TEST_F(CosmicCommands, SwiftsFactorsAreTakenOut) {
       .attribute("Units", "Unit length in cgs (U_L)", {3.085678e24})
       .attribute("Units", "Unit mass in cgs (U_M)", {1.989e43})
       .attribute("Units", "Unit time in cgs (U_t)", {3.085678e19})
-      .dataset("PartType0/Coordinates", {2, 3}, {0.2, 0.2, 0.2, 9.8, 5, 5})
+      .dataset("PartType0/Coordinates", {2, 3}, {0.6, 5, 5, 9.4, 5, 5})
       .dataset("PartType0/Velocities", {2, 3}, {50, 0, 0, -50, 0, 0})
       .dataset("PartType0/Masses", {2}, {2040, 2040})
       .dataset("PartType0/InternalEnergies", {2}, {3, 3})

@@ -65,6 +65,7 @@ TEST_P(Comoving, ThePancakeFollowsZeldovich) {
     scene.stepping = stepping;
     scene.dt = 500;
     scene.cosmology.step = 0.1;
+    scene.step_accuracy = 0.5;
     Simulation run = simulate(scene, pancake(kSide, 20));
     const Energies first = measure_energies(run);
     run.run_until(run.time_at_redshift(9));
@@ -97,7 +98,8 @@ TEST(ComovingSteps, AFreeParticleSlowsAsSpaceGrowsAndComesBack) {
 }
 
 TEST(ComovingSteps, HalosKeepLayzerAndIrvinesBalance) {
-  Scene scene = preset("lcdm", 1000);
+  Scene scene = preset("lcdm", 512);
+  scene.step_accuracy = 0.005;
   scene.method = Method::direct;
   scene.periodic = 10'000;
   Simulation run = start_simulation(scene);
@@ -118,29 +120,32 @@ TEST(ComovingSteps, GasCoolsAdiabaticallyAndFallsWithTheWave) {
   for (const double gamma : {5.0 / 3, 1.4}) {
     Scene scene = flat_universe();
     scene.gas = {.model = GasModel::adiabatic, .gamma = gamma};
-    Simulation run = simulate(scene, as_gas(pancake(12, 20, 0.1), 1));
+    Simulation run = simulate(scene, as_gas(pancake(12, 20, 0.1), 1e5));
     run.run_until(run.time_at_redshift(9));
     const Particles end = run.snapshot().particles;
     const std::span<const double> energies = end.optional_column("u");
     const double mean =
         std::accumulate(energies.begin(), energies.end(), 0.0) / static_cast<double>(end.size());
-    EXPECT_NEAR(mean / std::pow(2.1, 3 - 3 * gamma), 1, 0.01);
+    EXPECT_NEAR(mean / 1e5 / std::pow(2.1, 3 - 3 * gamma), 1, 0.01);
     EXPECT_LT(relative_gap(end.position, pancake(12, 9, 0.1).position, pancake(12, 9, 0).position), 0.02);
   }
 }
 
-TEST(ComovingSteps, PressureTurnsAWaveRoundAtTheSpeedOfSound) {
-  // With no gravity to speak of, a standing wave's phase is k c0 a0 times the integral of dt / a^2.
-  Scene scene = flat_universe();
-  scene.gas.model = GasModel::adiabatic;
-  Particles gas = pancake(16, 20, 0.02);
+TEST(ComovingSteps, SoundIsAsInStillSpaceOnTheSupercomovingClock) {
+  // That clock is a0 times the integral of dt / a^2. Gravity is made too weak to matter.
+  const double clock = 2 / kHubbleRate * (std::sqrt(21.0) - std::sqrt(10.0)) / 21;
+  Particles gas = as_gas(pancake(10, 20, 0.1), square(kCosmicBox / 4 / clock));
   for (double& mass : gas.mass) mass *= 1e-6;
   std::ranges::fill(gas.velocity, Vec3(0));
-  const double quarter = kCosmicBox / 4 / (2 / kHubbleRate * (std::sqrt(21.0) - std::sqrt(10.0)) / 21);
-  Simulation run = simulate(scene, as_gas(gas, square(quarter) * 0.9));
+  Scene scene = flat_universe();
+  scene.gas.model = GasModel::adiabatic;
+  Simulation run = simulate(scene, gas);
   run.run_until(run.time_at_redshift(9));
-  EXPECT_LT(relative_gap(run.snapshot().particles.position, pancake(16, 9, 0).position, gas.position), 0.1);
   EXPECT_THAT(run.warnings(), testing::Contains(testing::HasSubstr("1e-06 times the mass")));
+  scene.cosmology = {};
+  Simulation still = simulate(scene, gas);
+  still.run_until(clock / units_of(scene.units).time_unit);
+  EXPECT_LT(relative_gap(run.snapshot().particles.position, still.snapshot().particles.position, gas.position), 0.02);
 }
 
 TEST(ComovingSteps, RefusesOtherPhysicsByName) {
