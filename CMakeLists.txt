@@ -9,11 +9,8 @@ option(SOMBRERO_WERROR "Treat compiler warnings as errors" OFF)
 option(SOMBRERO_SANITIZE "Check for memory errors and undefined behaviour" OFF)
 option(SOMBRERO_FUZZ "Build the libFuzzer targets, with the sanitizers; needs Clang" OFF)
 
-if(SOMBRERO_TESTS AND NOT SOMBRERO_OPENGL)
-  message(FATAL_ERROR "The tests cover both devices, so SOMBRERO_TESTS needs SOMBRERO_OPENGL")
-endif()
-if(APPLE OR WIN32)
-  message(WARNING "Sombrero is written for Linux, and has not been tried here. macOS has no compute shaders.")
+if(APPLE)
+  message(FATAL_ERROR "src/platform has nothing for macOS")
 endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
@@ -39,6 +36,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)  # GCC 12 sees overlaps inside std::string that are not there (its bug 105329)
 endif()
 
+if(MINGW)
+  # GCC cannot align the stack for AVX there (its bug 54412).
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>)
+  add_compile_definitions(WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
+
 if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
   add_link_options(-fsanitize=address,undefined)  # src/CMakeLists.txt has the compiler's options
 endif()
@@ -54,6 +57,8 @@ endif()
 if(SOMBRERO_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(SOMBRERO_TESTS AND SOMBRERO_OPENGL)
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
 endif()

@@ -209,14 +209,17 @@ void check_star_formation(Scorecard& card) {
                                               all.optional_column("birth_time")[i] > kEnd - kRecent);
   }
   Curve measured, known;
-  double worst = 1;
+  constexpr double kLeastGas = 10;  // Msun/pc^2. Below it real discs leave the relation too (Bigiel et al. 2008)
+  double worst = 1, worst_outer = 1;
   for (std::size_t ring = 0; ring < rings.size(); ++ring) {
     const glm::dvec2 surface = rings[ring] / (1e6 * kPi * static_cast<double>(2 * ring + 1));
     measured.emplace_back(surface.x, surface.y / kRecent);
     known.emplace_back(surface.x, 1.515e-4 * std::pow(surface.x, 1.4));
-    worst = std::max({worst, measured.back().y / known.back().y, known.back().y / measured.back().y});
+    double& gap = surface.x > kLeastGas ? worst : worst_outer;
+    gap = std::max({gap, measured.back().y / known.back().y, known.back().y / measured.back().y});
   }
   card.at_most("AGORA disc: the ring farthest from Kennicutt and Schmidt, times", worst, 2);
+  Scorecard::note("The same where the gas is below 10 Msun/pc^2", worst_outer);
   Scorecard::note("Its star formation, Msun/yr", diagnose(disc, end).star_formation_rate);
   render::Chart chart{{"gas (Msun/pc^2)", true}, {"star formation (Msun/yr/kpc^2)", true}};
   add_pair(chart, "rings of 1 kpc", measured, known);

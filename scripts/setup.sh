@@ -18,6 +18,8 @@ program_packages=(
   test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool procps libx11-dev ffmpeg ccache "${python_packages[@]}")
   install_test_packages=(desktop-file-utils dpkg-dev file groff-base)
   lint_packages=(clang-format clang-tidy libomp-dev glslang-tools shellcheck)
+  windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 dpkg-dev make autoconf automake autopoint
+    libtool gperf libstb-dev python3 zip xvfb xauth ccache)
 }
 
 say() { printf '%s\n' "$*" >&2; }
@@ -82,4 +84,21 @@ configure() {
 # Takes targets. Writes to standard error, which leaves standard output to the program.
 compile() {
   cmake --build "$build" --target "$@" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
+}
+
+# Takes a system's name. Sets $download to a new folder in dist/, with what every download holds.
+begin_download() {
+  download="$root/dist/sombrero-$(sed -n 's/^project(Sombrero VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")-$1"
+  rm -rf "$download"
+  mkdir -p "$download"/{fonts,licences,third_party}
+  cp -r "$root"/{README.md,LICENSE,docs} "$download"
+  cp "$root/third_party/README.md" "$download/third_party"
+  cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$download/fonts"
+  copy_licences fonts-dejavu-core
+}
+
+# Takes installed packages.
+copy_licences() {
+  local package
+  for package in "$@"; do cp "/usr/share/doc/$package/copyright" "$download/licences/$package"; done
 }

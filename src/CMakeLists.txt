@@ -9,7 +9,7 @@ endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
-sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt)
+sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt PRIVATE $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
 
 sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE PkgConfig::KISSFFT
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
@@ -51,7 +51,7 @@ endif()
 sombrero_layer(models USES scene API models/generate)
 
 sombrero_layer(io USES scene API io/files io/input_file io/particle_file io/png io/scene_file
-               PRIVATE tomlplusplus::tomlplusplus PNG::PNG Iconv::Iconv PkgConfig::HDF5)
+               PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5)
 sombrero_embed(io presets MATCHING presets/*.toml)
 
 sombrero_layer(engine USES physics stepping released io models API engine/simulation engine/loading engine/saving)
@@ -76,7 +76,7 @@ foreach(layer app cli)
 endforeach()
 
 if(SOMBRERO_OPENGL)
-  target_link_libraries(sombrero_compute PUBLIC GLEW::GLEW OpenGL::OpenGL PRIVATE OpenGL::EGL)
+  target_link_libraries(sombrero_compute PUBLIC GLEW::GLEW ${SOMBRERO_OPENGL_LIBRARIES})
   target_compile_definitions(sombrero_compute PUBLIC GLEW_NO_GLU PRIVATE EGL_NO_X11)
   sombrero_embed(compute shaders MATCHING shaders/* src/*.glsl.h)
   sombrero_embed(app thumbnails MATCHING presets/thumbnails/*.png)
@@ -91,6 +91,11 @@ endif()
 
 add_executable(sombrero main.cpp)
 target_link_libraries(sombrero PRIVATE sombrero_cli)
+if(WIN32)
+  enable_language(RC)
+  target_sources(sombrero PRIVATE ../packaging/windows/sombrero.rc)
+  target_link_options(sombrero PRIVATE -Wl,--stack,8388608)  # as on Linux
+endif()
 
 # The engine and all below it as one shared library, so that its users need only fmt's and GLM's headers.
 add_library(sombrero_library SHARED)

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "cli/execute.h"
+#include "platform/files.h"
 #include "platform/memory.h"
 #include "platform/processes.h"
 
@@ -19,5 +20,6 @@ void shorten_openmp_spinning(char** argv) {
 int main(int argc, char** argv) {
   shorten_openmp_spinning(argv);
   sombrero::platform::release_large_blocks_when_freed();
+  sombrero::platform::print_as_utf8();
   return sombrero::cli::execute(argc, argv);
 }

@@ -1,3 +1,15 @@
+if(NOT SOMBRERO_OPENGL)
+  # The solvers and the steppers, on the CPU: what differs between processors.
+  file(GLOB sources CONFIGURE_DEPENDS gravity/*.cpp physics/*.cpp stepping/*.cpp)
+  add_executable(sombrero-tests ${sources} support/main.cpp support/process.cpp support/samples.cpp)
+  sombrero_unite(sombrero-tests)
+  target_include_directories(sombrero-tests PRIVATE .)
+  target_link_libraries(sombrero-tests PRIVATE sombrero_analysis hwy::hwy GTest::gmock)
+  target_compile_options(sombrero-tests PRIVATE -O1)
+  add_test(NAME sombrero-tests COMMAND sombrero-tests --gtest_filter=-*gpu*:*Gpu*)
+  return()
+endif()
+
 add_library(sombrero-gl-spy SHARED spy/gl_spy.cpp)
 target_include_directories(sombrero-gl-spy PUBLIC .)
 target_link_libraries(sombrero-gl-spy PRIVATE ${CMAKE_DL_LIBS})

@@ -22,9 +22,12 @@ flat out float halo;  // 0 for a plain spot, and 1 for a sharp core in a wide gl
 // The optical depth of the dust before a place, that of all in its own slab, and the weight of giant clouds there.
 vec3 dust_at(vec4 clip) {
   vec3 depths = vec3(0);
-  for (int k = 0; k < kMostSlabs; ++k) {
-    if (k >= slabs) break;
-    vec4 moments = textureLod(dust[k], uv_of(clip), 0.0);
+  vec2 uv = uv_of(clip);
+  // GLSL 3.30 picks a sampler only by a constant.
+  vec4 of_slabs[kMostSlabs] = vec4[](textureLod(dust[0], uv, 0.0), textureLod(dust[1], uv, 0.0), textureLod(dust[2], uv, 0.0),
+                                     textureLod(dust[3], uv, 0.0));
+  for (int k = 0; k < slabs; ++k) {
+    vec4 moments = of_slabs[k];
     depths.x += moments.x * part_in_front(depth_range(moments.xyz), clip.w - 1.0);
     if (clip.w > slab_depths[k].x && clip.w <= slab_depths[k].y) depths.yz = moments.xw;
   }

@@ -51,7 +51,7 @@ DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation) 
   } else if (!line.empty()) {
     std::filesystem::rename(path, io::unused_path(path));
   }
-  file_.open(path, kept.empty() ? std::ios::app : std::ios::trunc);
+  file_.open(path, std::ios::binary | (kept.empty() ? std::ios::app : std::ios::trunc));
   write(kept + row.values);
   last_row_ = row.values;
 }

@@ -1,12 +1,11 @@
 #include "sombrero/io/files.h"
 
-#include <iconv.h>
-
 #include <array>
 #include <cstring>
 #include <memory>
 
 #include "platform/files.h"
+#include "platform/text.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -32,19 +31,11 @@ std::string read_file(const Path& path) {
 }
 
 std::string from_utf16(std::string bytes, std::string_view name) {
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw InputError("{}: this system cannot read UTF-16; save it as UTF-8", name);
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) throw InputError("{}: its UTF-16 is broken at byte {}", name, bytes.size() - in_left);
-  text.resize(text.size() - out_left);
-  return text;
+  try {
+    return platform::utf8_of_utf16(std::move(bytes));
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  }
 }
 
 void unify_line_ends(std::string& text) {

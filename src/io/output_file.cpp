@@ -64,7 +64,7 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) std::fclose(file_);
-  if (!draft_.empty()) std::remove(draft_.c_str());
+  if (std::error_code gone; !draft_.empty()) std::filesystem::remove(draft_, gone);
 }
 
 void OutputFile::fail() const {
@@ -84,7 +84,7 @@ void OutputFile::finish() {
 void OutputFile::commit() {
   finish();
   if (draft_.empty()) return;
-  if (std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  if (!platform::replace_file(draft_, path_)) fail();
   draft_.clear();
   platform::sync_folder(folder_of(path_));
 }

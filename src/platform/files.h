@@ -13,9 +13,12 @@ namespace sombrero::platform {
 std::FILE* open_to_read(const std::filesystem::path& path);
 std::FILE* open_to_write(const std::filesystem::path& path);
 
-/// Does not move the file's position, so threads may share it. Returns how many bytes it read: 0 at the end
+/// Does not use the file's position, so threads may share it. Returns how many bytes it read: 0 at the end
 /// of the file, and -1 on failure.
 std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> bytes);
+
+/// Renames the first, so that the second is always one of the two whole. Returns whether it did.
+bool replace_file(const std::filesystem::path& draft, const std::filesystem::path& path);
 
 bool is_writable(const std::filesystem::path& path);
 /// Whether this value of errno means that a disk or a quota is full.
@@ -33,6 +36,8 @@ bool has_room(const std::filesystem::path& path, std::uint64_t bytes);
 bool is_terminal(std::FILE* stream);
 /// Whether it is a pipe or a device, or the file that standard output or error has been sent to.
 bool is_stream(const std::filesystem::path& path);
+/// Tells the terminal how standard output and error are encoded.
+void print_as_utf8();
 
 /// An exclusive lock that ends with this object, or with its process however that ends.
 class FileLock {

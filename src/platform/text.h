@@ -12,4 +12,10 @@ inline std::string cut_short(std::string_view text, std::size_t bytes) {
   return std::string(text.substr(0, bytes));
 }
 
+namespace platform {
+
+/// The bytes start with a byte-order mark, which is dropped. Throws InputError if they are broken.
+std::string utf8_of_utf16(std::string bytes);
+
+}  // namespace platform
 }  // namespace sombrero

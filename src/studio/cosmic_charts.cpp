@@ -21,7 +21,7 @@ void add_beside_theory(render::Chart& chart, std::size_t index, const std::strin
                        const char* theory_name, const std::vector<Vec3>& points) {
   render::Series measured{.name = name, .colour = render::distinct_colour(index), .dotted = true};
   render::Series theory{
-      .name = index == 0 ? theory_name : "its theory", .colour = measured.colour, .dashed = true};
+      .name = index == 0 ? theory_name : name + ", in theory", .colour = measured.colour, .dashed = true};
   for (const Vec3& point : points) {
     if (point.y > 0) measured.points.emplace_back(point.x, point.y);
     if (point.z > 0) theory.points.emplace_back(point.x, point.z);

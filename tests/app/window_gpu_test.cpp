@@ -35,5 +35,17 @@ TEST_F(WindowOnFailingGpu, SavesForRecoveryWhenItsOwnContextIsLost) {
   EXPECT_EQ(open_source(kept->path()).particles->particles.size(), 1500U);
 }
 
+TEST_F(RealWindow, OpensOnOpenGl33WithPhysicsOnTheCpu) {
+  environment = older_opengl("3.3");
+  open("sombrero-3d");
+  play(2);
+  EXPECT_TRUE(shows("title", "on the cpu"));
+  EXPECT_GT(brightness(kCentre, 40), 60);
+  click({"device", "gpu"});
+  EXPECT_TRUE(shows("error", "need OpenGL 4.3"));
+  play(2);
+  EXPECT_EQ(text("device"), "cpu");
+}
+
 }  // namespace
 }  // namespace sombrero::test

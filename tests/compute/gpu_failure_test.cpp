@@ -142,7 +142,19 @@ TEST_F(SpiedCommands, PlainOpenGl43IsEnough) {
   const Outcome outcome = run_with(plain, "bench --counts 2000 --report @report.md");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(text_of("report.md"), testing::AllOf(HasSubstr("OpenGL 4.3 "), HasSubstr("| blur | gpu |")));
-  EXPECT_THAT(run_with({"MESA_GL_VERSION_OVERRIDE=4.1"}, "devices").out, HasSubstr("not usable"));
+}
+
+TEST_F(SpiedCommands, OlderOpenGlDrawsTheSameAndLeavesPhysicsToTheCpu) {
+  const std::string draw = "render sombrero-3d --particles 3000 --steps 2 --set view.trails=2 --size 160x90 --output @";
+  ASSERT_EQ(run_with({"MESA_EXTENSION_OVERRIDE=-GL_NV_shader_atomic_float"}, draw + "new.png").status, 0);
+  for (const std::string version : {"4.1", "3.3"}) {
+    const std::vector<std::string> older = older_opengl(version);
+    const Outcome drawn = run_with(older, draw + "old.png");
+    EXPECT_THAT(drawn.err, testing::Not(HasSubstr("error")));
+    EXPECT_TRUE(text_of("old.png") == text_of("new.png")) << version;
+    EXPECT_THAT(run_with(older, "devices").out, HasSubstr("not usable"));
+    EXPECT_THAT(run_with(older, "forces @pair.csv --device gpu").err, HasSubstr("need OpenGL 4.3"));
+  }
 }
 
 }  // namespace

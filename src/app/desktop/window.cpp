@@ -42,13 +42,13 @@ Window::Library::Library() {
 Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(int width, int height) {
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  for (const int robustness : {GLFW_LOSE_CONTEXT_ON_RESET, GLFW_NO_ROBUSTNESS}) {
+  for (const auto& [major, robustness] : {std::pair(4, GLFW_LOSE_CONTEXT_ON_RESET), {4, GLFW_NO_ROBUSTNESS}, {3, GLFW_NO_ROBUSTNESS}}) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
     visible_ = glfwCreateWindow(width, height, "Sombrero", nullptr, nullptr);
     if (visible_ != nullptr) break;
@@ -57,7 +57,7 @@ Window::Window(int width, int height) {
   if (visible_ != nullptr) hidden_ = glfwCreateWindow(1, 1, "", nullptr, visible_);
   if (hidden_ == nullptr) {
     throw Failure(
-        "the window needs OpenGL 4.3, which this driver does not offer ({}). run, bench, forces and info "
+        "the window needs OpenGL 3.3, which this driver does not offer ({}). run, bench, forces and info "
         "work without it",
         last_glfw_error());
   }
@@ -73,7 +73,7 @@ Window::Window(int width, int height) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });
   ImGui_ImplGlfw_InitForOpenGL(visible_, true);
-  ImGui_ImplOpenGL3_Init("#version 430");
+  ImGui_ImplOpenGL3_Init("#version 330");
   queue_input();
 }
 

@@ -9,6 +9,7 @@
 #include "app/panel/chart_viewer.h"
 #include "app/panel/rows.h"
 #include "app/tools.h"
+#include "compute/gl/context.h"
 
 namespace sombrero::app {
 
@@ -85,7 +86,7 @@ class LabTab {
   Section section_ = Section::comparison;
   std::map<Method, bool> chosen_ = {{Method::direct, true}, {Method::blur, true}, {Method::tree, true}};
   bool on_cpu_ = true;
-  bool on_gpu_ = !software_renderer_;
+  bool on_gpu_ = !software_renderer_ && gl::find_device() != nullptr;
   std::int64_t largest_count_ = 200'000;
   studio::Variant variant_;
   studio::Universe universe_;

@@ -40,7 +40,7 @@ void load_functions() {
     // GLEW loads OpenGL first. It then fails, harmlessly, if it was built for GLX and this is EGL or the
     // reverse.
     const GLenum status = glewInit();
-    if (status != GLEW_OK && glDispatchCompute == nullptr) {
+    if (status != GLEW_OK && glGenSamplers == nullptr) {
       throw Failure("OpenGL could not be loaded: {}",
                     reinterpret_cast<const char*>(glewGetErrorString(status)));
     }
@@ -57,14 +57,17 @@ std::size_t limit_of(GLenum name) {
 
 void adopt_current_context() {
   DeviceInfo device = name_current_device();
-  if (!device.is_usable) throw Failure("OpenGL 4.3 is needed, and the driver offers {}", device.version);
+  if (!device.can_draw()) throw Failure("OpenGL 3.3 is needed, and the driver offers {}", device.version);
   load_functions();
   glGetError();  // GLEW's probing may leave one
-  glEnable(GL_DEBUG_OUTPUT);
-  glDebugMessageCallback(on_driver_message, nullptr);
-
-  device.has_float_atomics = GLEW_NV_shader_atomic_float;
-  device.largest_block = limit_of(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
+  if (device.is_usable || GLEW_KHR_debug) {
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageCallback(on_driver_message, nullptr);
+  }
+  if (device.is_usable) {
+    device.has_float_atomics = GLEW_NV_shader_atomic_float;
+    device.largest_block = limit_of(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
+  }
   device.most_texels = std::min<std::size_t>(limit_of(GL_MAX_TEXTURE_BUFFER_SIZE), INT32_MAX);
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &device.largest_texture);
   current_device = device;
@@ -87,7 +90,9 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() {
   try {
-    return context_is_lost || !(searches || current_device) ? nullptr : &require_device();
+    if (context_is_lost || !(searches || current_device)) return nullptr;
+    const DeviceInfo& device = require_device();
+    return device.is_usable ? &device : nullptr;
   } catch (const Failure&) {
     return nullptr;
   }

@@ -18,6 +18,11 @@ void require_allocated(std::size_t bytes) {
   require_health(error);
 }
 
+/// They reach a buffer's commands only after this.
+void await_shader_writes() {
+  if (GLEW_VERSION_4_3) glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
 std::size_t texel_bytes(GLenum format) { return format == GL_RGBA32F ? 16 : (format == GL_RG32UI ? 8 : 4); }
 
 }  // namespace
@@ -39,10 +44,8 @@ Buffer::Buffer(std::size_t bytes, const void* data, GLenum usage) : bytes_(bytes
   require_allocated(bytes);
 }
 
-// Shader writes reach the buffer commands below only after GL_BUFFER_UPDATE_BARRIER_BIT.
-
 void Buffer::write(const void* data, std::size_t bytes) const {
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  await_shader_writes();
   glBindBuffer(GL_COPY_WRITE_BUFFER, name());
   glBufferSubData(GL_COPY_WRITE_BUFFER, 0, static_cast<GLsizeiptr>(bytes), data);
 }
@@ -53,20 +56,20 @@ void Buffer::refill(const void* data, std::size_t bytes) {
 }
 
 void Buffer::read(void* data, std::size_t bytes, std::size_t offset) const {
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  await_shader_writes();
   glBindBuffer(GL_COPY_READ_BUFFER, name());
   glGetBufferSubData(GL_COPY_READ_BUFFER, static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(bytes),
                      data);
 }
 
 void Buffer::clear() const {
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  await_shader_writes();
   glBindBuffer(GL_COPY_WRITE_BUFFER, name());
   glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
 }
 
 void Buffer::copy_from(const Buffer& source, std::size_t bytes, std::size_t offset) const {
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  await_shader_writes();
   glBindBuffer(GL_COPY_READ_BUFFER, source.name());
   glBindBuffer(GL_COPY_WRITE_BUFFER, name());
   glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), 0,
@@ -90,8 +93,10 @@ Texture::Texture(GLenum format, int width, int height, int depth)
   glBindTexture(target_, name);
   if (depth > 0) {
     glTexStorage3D(target_, 1, format, width, height, depth);
-  } else {
+  } else if (GLEW_VERSION_4_3) {
     glTexStorage2D(target_, 1, format, width, height);
+  } else {
+    glTexImage2D(target_, 0, static_cast<GLint>(format), width, height, 0, GL_RGBA, GL_FLOAT, nullptr);
   }
   require_allocated(sizeof(float) * width * height * std::max(depth, 1));
   const GLint filter = format == GL_R32UI ? GL_NEAREST : GL_LINEAR;

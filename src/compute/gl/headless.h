@@ -1,6 +1,6 @@
 #pragma once
 
-// Contexts without a display, through EGL.
+// Contexts without a display.
 
 #include "compute/gl/context.h"
 

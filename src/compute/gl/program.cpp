@@ -1,6 +1,8 @@
 #include "compute/gl/program.h"
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "compute/gl/timing.h"
 #include "sombrero/core/errors.h"
@@ -24,10 +26,12 @@ Program::Program(std::initializer_list<std::string_view> files, const Macros& ma
     : label_(files.begin()->substr(files.begin()->rfind('/') + 1)), handle_(glCreateProgram()) {
   std::array<char, 4096> log{};
   GLint succeeded = GL_FALSE;
+  std::vector<SamplerUnit> samplers;
   for (const std::string_view file : files) {
     files_ += (files_.empty() ? "" : " and ") + std::string(file);
     const std::string text = shader_text(file, macros);
     for (const std::string& name : declared_uniforms(text)) locations_[name] = -1;
+    std::ranges::move(sampler_units(text), std::back_inserter(samplers));
     const char* const characters = text.c_str();
     const GLuint shader = glCreateShader(stage_of(file));
     glShaderSource(shader, 1, &characters, nullptr);
@@ -43,6 +47,11 @@ Program::Program(std::initializer_list<std::string_view> files, const Macros& ma
   glGetProgramInfoLog(handle_.get(), log.size(), nullptr, log.data());
   if (succeeded == GL_FALSE) throw GpuFailure("the driver could not link {}:\n{}", files_, log.data());
   for (auto& [name, location] : locations_) location = glGetUniformLocation(handle_.get(), name.c_str());
+  for (const SamplerUnit& sampler : samplers) {
+    std::array<GLint, 4> units{};  // OpenGL ignores those past the end of an array
+    std::iota(units.begin(), units.end(), sampler.unit);
+    glUniform1iv(use_and_locate(sampler.uniform.c_str()), sampler.is_array ? units.size() : 1, units.data());
+  }
 }
 
 Program& Program::label(std::string name) {
@@ -50,49 +59,50 @@ Program& Program::label(std::string name) {
   return *this;
 }
 
-GLint Program::locate(const char* name) const {
+GLint Program::use_and_locate(const char* name) const {
+  use();
   const auto known = locations_.find(name);
   if (known == locations_.end()) throw Failure("there is no uniform named '{}' in {}", name, files_);
   return known->second;
 }
 
 Program& Program::set(const char* name, int value) {
-  glProgramUniform1i(handle_.get(), locate(name), value);
+  glUniform1i(use_and_locate(name), value);
   return *this;
 }
 
 Program& Program::set(const char* name, std::size_t value) {
-  glProgramUniform1ui(handle_.get(), locate(name), static_cast<GLuint>(value));
+  glUniform1ui(use_and_locate(name), static_cast<GLuint>(value));
   return *this;
 }
 
 Program& Program::set(const char* name, double value) {
-  glProgramUniform1f(handle_.get(), locate(name), static_cast<float>(value));
+  glUniform1f(use_and_locate(name), static_cast<float>(value));
   return *this;
 }
 
 Program& Program::set(const char* name, const glm::vec2& value) {
-  glProgramUniform2fv(handle_.get(), locate(name), 1, &value.x);
+  glUniform2fv(use_and_locate(name), 1, &value.x);
   return *this;
 }
 
 Program& Program::set(const char* name, const glm::vec3& value) {
-  glProgramUniform3fv(handle_.get(), locate(name), 1, &value.x);
+  glUniform3fv(use_and_locate(name), 1, &value.x);
   return *this;
 }
 
 Program& Program::set(const char* name, const glm::mat4& value) {
-  glProgramUniformMatrix4fv(handle_.get(), locate(name), 1, GL_FALSE, &value[0].x);
+  glUniformMatrix4fv(use_and_locate(name), 1, GL_FALSE, &value[0].x);
   return *this;
 }
 
 Program& Program::set(const char* name, std::span<const float> values) {
-  glProgramUniform1fv(handle_.get(), locate(name), static_cast<GLsizei>(values.size()), values.data());
+  glUniform1fv(use_and_locate(name), static_cast<GLsizei>(values.size()), values.data());
   return *this;
 }
 
 Program& Program::set(const char* name, std::span<const glm::vec2> values) {
-  glProgramUniform2fv(handle_.get(), locate(name), static_cast<GLsizei>(values.size()), &values[0].x);
+  glUniform2fv(use_and_locate(name), static_cast<GLsizei>(values.size()), &values[0].x);
   return *this;
 }
 

@@ -39,7 +39,7 @@ class Program {
   void run_indirect(std::size_t byte_offset) const;
 
  private:
-  [[nodiscard]] GLint locate(const char* name) const;
+  [[nodiscard]] GLint use_and_locate(const char* name) const;
 
   std::string files_;  // for messages
   std::string label_;

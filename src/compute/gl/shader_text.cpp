@@ -61,6 +61,24 @@ class Includer {
   HeaderTranslator translator_;
 };
 
+constexpr std::string_view kUnitMark = "  // unit ";
+
+/// GLSL 3.30 has no layout(binding), so each becomes a comment for sampler_units().
+std::string without_bindings(const std::string& text) {
+  constexpr std::string_view kBinding = "layout(binding = ";
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line); result += line + '\n') {
+    if (!line.starts_with(kBinding)) continue;
+    const std::size_t end = line.find(") ");
+    const std::string definition = fmt::format("#define {} ", line.substr(kBinding.size(), end - kBinding.size()));
+    const std::size_t defined = text.find(definition);
+    if (defined == std::string::npos) throw Failure("a sampler's binding must be a shared header's constant: {}", line);
+    line = fmt::format("{}{}{}", line.substr(end + 2), kUnitMark, std::stoi(text.substr(defined + definition.size(), 4)));
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string spelling_of(const MacroValue& value) {
@@ -68,7 +86,8 @@ std::string spelling_of(const MacroValue& value) {
 }
 
 std::string shader_text(std::string_view file, const Macros& macros) {
-  std::string text = "#version 430 core\n";
+  const bool computes = file.ends_with(".comp");
+  std::string text = computes ? "#version 430 core\n" : "#version 330 core\n";
   for (const auto& [name, values] : declared_macros(file)) {
     const auto given = macros.find(name);
     if (given == macros.end()) throw Failure("shader {} needs a value of {}", file, name);
@@ -81,7 +100,8 @@ std::string shader_text(std::string_view file, const Macros& macros) {
     }
     text += fmt::format("#define {} {}\n", name, spelling_of(given->second));
   }
-  return text + Includer().expand(std::string(file));
+  text += Includer().expand(std::string(file));
+  return computes ? text : without_bindings(text);
 }
 
 std::vector<Macros> shader_variants(std::string_view file) {
@@ -97,6 +117,16 @@ std::vector<Macros> shader_variants(std::string_view file) {
     variants = std::move(extended);
   }
   return variants;
+}
+
+std::vector<SamplerUnit> sampler_units(const std::string& text) {
+  std::vector<SamplerUnit> units;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t mark = line.rfind(kUnitMark); mark != std::string::npos)
+      units.push_back({*declared_uniforms(line).begin(), std::stoi(line.substr(mark + kUnitMark.size())), line.find('[') < line.find(';')});
+  }
+  return units;
 }
 
 std::set<std::string> declared_uniforms(const std::string& text) {

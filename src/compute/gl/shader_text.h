@@ -19,10 +19,19 @@ using Macros = std::map<std::string, MacroValue>;
 
 std::string spelling_of(const MacroValue& value);
 
-/// Complete GLSL. `macros` must give each macro of the file one of its listed values; others are ignored.
+/// Complete GLSL: 4.30 to compute, and 3.30 to draw. `macros` must give each macro of the file one of its listed values; others are ignored.
 std::string shader_text(std::string_view file, const Macros& macros);
 
 std::vector<Macros> shader_variants(std::string_view file);
+
+struct SamplerUnit {
+  std::string uniform;
+  int unit = 0;  // an array's first
+  bool is_array = false;
+};
+
+/// The texture units that a drawing shader's text asks for.
+std::vector<SamplerUnit> sampler_units(const std::string& text);
 
 /// The uniforms that lines of the form `uniform type name;` declare, under any `#if`. No driver is asked,
 /// since each leaves out those that it finds no use for.

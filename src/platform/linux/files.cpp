@@ -27,6 +27,10 @@ std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> byte
   return pread(fileno(file), bytes.data(), bytes.size(), static_cast<off_t>(offset));
 }
 
+bool replace_file(const std::filesystem::path& draft, const std::filesystem::path& path) {
+  return std::rename(draft.c_str(), path.c_str()) == 0;
+}
+
 bool is_writable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
 
 bool is_out_of_space(int error) { return error == ENOSPC || error == EDQUOT; }
@@ -56,6 +60,8 @@ bool is_stream(const std::filesystem::path& path) {
   return std::filesystem::is_other(path, missing) || is_open_as(path, STDOUT_FILENO) ||
          is_open_as(path, STDERR_FILENO);
 }
+
+void print_as_utf8() {}  // a terminal takes that already
 
 FileLock::FileLock(const std::filesystem::path& path) {
   constexpr int kMostTries = 8;

@@ -1,0 +1,24 @@
+#pragma once
+
+// Text is UTF-8 throughout the program, whose manifest makes that its code page.
+
+#include <windows.h>
+
+#include <memory>
+#include <type_traits>
+
+namespace sombrero::platform {
+
+struct HandleCloser {
+  void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using OwnedHandle = std::unique_ptr<std::remove_pointer_t<HANDLE>, HandleCloser>;
+
+/// Null for either of the values by which Windows says that there is none.
+inline OwnedHandle owned(HANDLE handle) {
+  return OwnedHandle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);  // NOLINT(performance-no-int-to-ptr): the system's macro
+}
+
+inline constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
+}  // namespace sombrero::platform
