@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/gl/context.h"
 #include "compute/gl/program.h"
 #include "sombrero/core/errors.h"
 
@@ -11,22 +12,25 @@ inline void require_serial(std::uint32_t found, std::uint32_t given) {
   if (found != given) throw GpuFailure("the GPU has stopped running the work that it is given");
 }
 
-/// Proves that the device is still running shaders.
+/// Proves that the device is still running shaders. Without compute shaders it only waits.
 class Pulse {
  public:
-  Pulse() { program_.label("wait"); }
+  Pulse() {
+    if (require_device().is_usable) program_.emplace(std::initializer_list<std::string_view>{"compute/pulse.comp"}).label("wait");
+  }
 
   /// Returns when all work given so far is done. Throws GpuFailure.
   void wait() {
+    if (!program_) return Fence().wait();
     answer_.bind(kAnswerBuffer);
-    program_.set("serial", std::size_t{++serial_}).run_groups(1);
+    program_->set("serial", std::size_t{++serial_}).run_groups(1);
     copy_.start(answer_, sizeof(serial_));
     require_serial(copy_.get<std::uint32_t>(), serial_);
   }
 
  private:
   std::uint32_t serial_ = 0;
-  Program program_{{"compute/pulse.comp"}};
+  std::optional<Program> program_;
   Buffer answer_{sizeof(serial_), &serial_};
   ReadBack copy_{sizeof(serial_)};
 };
