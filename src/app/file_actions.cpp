@@ -15,7 +15,7 @@ io::Path FileActions::unused_picture_path(std::string_view suffix) const {
 
 void FileActions::open_file(const io::Path& path, const std::string& columns) {
   recovery_.save_now(editor_.view());
-  editor_.open_file(path, columns);
+  editor_.open_file(path.string(), columns);
 }
 
 void FileActions::ask_to_open() {

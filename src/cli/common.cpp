@@ -60,12 +60,12 @@ void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path
   }
 }
 
-OutputLock require_writable(const Options& options, const std::string& path, std::string_view option) {
+OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option) {
   if (path.empty()) return {};
   require_not_input({options.scene}, path, option);
   io::remove_abandoned_drafts(path);
   if (std::error_code missing; !std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
-  return {path, fmt::format("{} {}", option, path)};
+  return {path, fmt::format("{} {}", option, path.string())};
 }
 
 void check_plot_ending(const std::string& path) {

@@ -19,7 +19,7 @@ Snapshot start_and_tell(Source& input);
 
 /// Fails early if `path` cannot be written, is the scene itself, or is another run's output. Does nothing if
 /// it is empty. Other runs are kept off it for as long as the result lives.
-OutputLock require_writable(const Options& options, const std::string& path, std::string_view option);
+OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option);
 
 /// Fails if `path` is one of an input's files.
 void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path, std::string_view option);

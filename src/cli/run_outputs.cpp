@@ -208,7 +208,8 @@ std::vector<std::string> RunOutputs::save_last_state(Simulation& simulation, boo
   });
   if (failures.empty() ? must_keep && holding_last_state_.empty() : !can_resume)
     attempt([&] {
-      return save_elsewhere(start_.inputs.empty() ? io::Path(options_.scene) : start_.inputs[0], write_to);
+      return save_elsewhere(start_.inputs.empty() ? io::Path(options_.scene) : start_.inputs[0], write_to)
+          .string();
     });
   return failures;
 }

@@ -8,8 +8,8 @@
 namespace sombrero {
 
 std::string driver_memory_path() {
-  return io::state_folder() /
-         fmt::format("gpu-{:016x}.toml", std::hash<std::string>()(gl::require_device().driver()));
+  const std::size_t hash = std::hash<std::string>()(gl::require_device().driver());
+  return (io::state_folder() / fmt::format("gpu-{:016x}.toml", hash)).string();
 }
 
 std::string recall_about_driver(const std::string& key) {

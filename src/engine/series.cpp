@@ -30,7 +30,7 @@ std::string without_redshift(std::string name) {
 std::optional<Numbered> last_number_in(const std::string& whole_name) {
   const std::string name = without_redshift(whole_name);
   // The 5 of .hdf5 is no number, but a TIPSY run's .000128 is.
-  const std::string ending = Path(name).extension();
+  const std::string ending = Path(name).extension().string();
   const bool has_word_ending = ending.size() > 1 && ending.size() <= 8 &&
                                ending.find_first_of(kDigits) != 1 && ending.find('_') == std::string::npos;
   const std::size_t last =
@@ -52,10 +52,10 @@ class SeriesFinder {
     const std::optional<io::PartName> part = io::PartName::of(path);
     const bool is_part = part && has_parts(part->path_of(0));
     const std::optional<Numbered> file =
-        last_number_in((is_part ? Path(part->before + part->after) : path).filename());
+        last_number_in((is_part ? Path(part->before + part->after) : path).filename().string());
     if (!file) return std::nullopt;
     Member member{*file, is_part && part->number > 0};
-    const std::optional<Numbered> folder = last_number_in(path.parent_path().filename());
+    const std::optional<Numbered> folder = last_number_in(path.parent_path().filename().string());
     member.is_in_own_folder = folder && folder->number == file->number;
     return member;
   }
@@ -66,7 +66,8 @@ class SeriesFinder {
     for (const Path& entry : entries_of(folder)) {
       std::error_code ignored;
       const bool is_folder = std::filesystem::is_directory(entry, ignored);
-      const std::optional<Numbered> numbered = is_folder ? last_number_in(entry.filename()) : Numbered();
+      const std::optional<Numbered> numbered =
+          is_folder ? last_number_in(entry.filename().string()) : Numbered();
       if (!numbered) continue;
       for (const Path& path : is_folder ? entries_of(entry) : std::vector{entry}) {
         const std::optional<Member> member = member_for(path);
@@ -132,7 +133,7 @@ std::vector<Path> series_of(const Path& path) {
   if (!member) return {path};
   const Path folder = path.parent_path();
   std::vector<Path> series = finder.series_in(folder)[member->pattern];
-  if (const std::optional<Numbered> numbered = last_number_in(folder.filename());
+  if (const std::optional<Numbered> numbered = last_number_in(folder.filename().string());
       numbered && series.size() == 1 && member->is_in_own_folder) {
     series = finder.series_in(folder.parent_path())[numbered->pattern + member->pattern];
   }

@@ -29,7 +29,7 @@ void remove_abandoned_drafts(const Path& path) {
   const std::string prefix = draft_prefix(path);
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder_of(path), ignored)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     int process = 0;
     unsigned serial = 0;
     if (!name.starts_with(prefix) || std::sscanf(&name[prefix.size()], "%9d-%9u", &process, &serial) != 2)

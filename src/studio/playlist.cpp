@@ -33,7 +33,7 @@ Playlist::Playlist(const Source& input) {
 }
 
 Snapshot Playlist::read(std::size_t index, const Scene& scene, std::vector<std::string>* warnings) const {
-  Source input = open_source(files.at(index));
+  Source input = open_source(files.at(index).string());
   if (!input.particles) throw InputError("{} is a scene, not a snapshot", input.name);
   if (warnings != nullptr) *warnings = input.warnings;
   if (scene.cosmology.expands() && has_own_cosmology(input)) {

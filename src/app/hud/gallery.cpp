@@ -75,7 +75,7 @@ void Gallery::list_presets() {
 
 void Gallery::choose(const Tile& tile, bool at_best_moment) {
   fast_forward_.stop();
-  tile.file.empty() ? editor_.open_preset(tile.name) : editor_.open_file(tile.file);
+  tile.file.empty() ? editor_.open_preset(tile.name) : editor_.open_file(tile.file.string());
   if (at_best_moment) fast_forward_.start();
   ImGui::CloseCurrentPopup();
 }

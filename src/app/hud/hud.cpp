@@ -55,7 +55,8 @@ void Hud::show_hint(const render::Rect& clear) {
 void Hud::offer_recovery(const render::Rect& picture) {
   begin_box("Recovery", {picture.centre().x, picture.low.y + 4 * ImGui::GetFontSize()}, {0.5F, 0}, 26);
   remark("An earlier window was not closed in the usual way. Its run was kept.", render::kInk);
-  if (button("Recover", "", 3)) runner_.attempt([&] { editor_.open_file(recovery_.adopt_orphan()); });
+  if (button("Recover", "", 3))
+    runner_.attempt([&] { editor_.open_file(recovery_.adopt_orphan().string()); });
   ImGui::SameLine();
   if (button("Discard", "", 3)) runner_.attempt([&] { recovery_.discard_orphan(); });
   ImGui::SameLine();

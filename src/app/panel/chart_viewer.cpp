@@ -38,7 +38,7 @@ void ChartViewer::save_table(const Plot& plot, const render::Chart& chart) {
 void ChartViewer::save_picture(const Plot& plot, const render::Chart& chart, std::string_view ending) {
   files_.ask_to_export(
       fmt::format("-{}{}", plot.name, ending),
-      [chart, paper = paper()](const io::Path& path) { studio::save_chart(path, chart, paper); });
+      [chart, paper = paper()](const io::Path& path) { studio::save_chart(path.string(), chart, paper); });
 }
 
 void ChartViewer::show(const Plot& plot, float lines) {

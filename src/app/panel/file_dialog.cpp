@@ -24,9 +24,9 @@ void FileDialog::ask(std::string verb, const std::string& name, std::string& fol
   columns_.clear();
   verb_ = std::move(verb);
   chosen_ = std::move(chosen);
-  ending_ = io::Path(name).extension();
+  ending_ = io::Path(name).extension().string();
   enter(starting_folder(folder));
-  name_ = name.empty() ? "" : io::unused_path(folder_ / name).filename();
+  name_ = name.empty() ? "" : io::unused_path(folder_ / name).filename().string();
 }
 
 void FileDialog::enter(const io::Path& folder) {
@@ -36,7 +36,7 @@ void FileDialog::enter(const io::Path& folder) {
   for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     std::error_code unreadable;
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (!name.starts_with('.')) entries_.push_back({!entry->is_directory(unreadable), name});
   }
   std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::tie(entry.is_file, entry.name); });
@@ -76,7 +76,7 @@ bool FileDialog::hand_over(const io::Path& path) {
     problem_ = message_of(failure);
     return false;
   }
-  *last_folder_ = path.parent_path();
+  *last_folder_ = path.parent_path().string();
   return true;
 }
 
@@ -122,7 +122,7 @@ void FileDialog::show(bool escape) {
       {std::min(38 * ImGui::GetFontSize(), screen.x), std::min(28 * ImGui::GetFontSize(), screen.y)});
   if (!ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
     return;
-  remark(folder_);
+  remark(folder_.string());
   bool accepted = show_entries();
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-1);

@@ -32,7 +32,7 @@ std::optional<std::int64_t> whole_number_in(std::string_view digits) {
 std::string shortest_name(const Path& path) {
   std::error_code unknown;
   const Path relative = path.lexically_relative(fs::current_path(unknown));
-  return relative.empty() || *relative.begin() == ".." ? path : relative;
+  return (relative.empty() || *relative.begin() == ".." ? path : relative).string();
 }
 
 /// The files that are in a run's way. Each is empty if it is not.
@@ -149,7 +149,7 @@ void tell_how_to_resume(Options options, const EarlierFiles& earlier, const Asid
     for (std::string* path : {&options.checkpoint, &options.log, &options.snapshots, &options.output}) {
       if (!path->empty() && !platform::is_stream(*path)) *path = aside.place_of(*path);
     }
-    if (options.output == options.scene) options.output = io::unused_path(options.output);
+    if (options.output == options.scene) options.output = io::unused_path(options.output).string();
     return say("note", "to resume that run instead: " + resume_command(options));
   }
 }
@@ -158,7 +158,7 @@ void tell_how_to_resume(Options options, const EarlierFiles& earlier, const Asid
 
 std::optional<std::int64_t> snapshot_number(const Path& file, const Path& base) {
   const std::string prefix = base.stem().string() + '_';
-  const std::string stem = file.stem();
+  const std::string stem = file.stem().string();
   if (file.extension() != base.extension() || !stem.starts_with(prefix)) return std::nullopt;
   return whole_number_in(std::string_view(stem).substr(prefix.size()));
 }

@@ -10,7 +10,7 @@ OutputLock::OutputLock(const io::Path& output, std::string_view what) {
   constexpr std::size_t kLongestName = 200;
   if (platform::is_stream(output)) return;
   path_ = io::resolved(output);
-  std::string name = path_.filename();
+  std::string name = path_.filename().string();
   if (name.size() > kLongestName) name = fmt::format("{:x}", fingerprint_of_text(name));
   path_.replace_filename(fmt::format(".{}.lock", name));
   lock_ = std::make_unique<platform::FileLock>(path_);

@@ -152,7 +152,7 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, 
       expands ? std::optional(StoredUniverse(FileFormat::hdf5, given_scene, given)) : std::nullopt;
   const Scene& scene = universe ? universe->scene : given_scene;
   const Snapshot& snapshot = universe ? universe->snapshot : given;
-  const std::string stem = snapshot_path.stem();
+  const std::string stem = snapshot_path.stem().string();
   if (snapshot_path.extension() != ".hdf5" || stem.size() > 100 ||
       stem.find_first_of(" \t\r\n") != std::string::npos)
     throw InputError("{}: GADGET-4 needs a short name without spaces that ends in .hdf5",

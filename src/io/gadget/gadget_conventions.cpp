@@ -59,7 +59,7 @@ void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& ru
 std::optional<PartName> PartName::of(const Path& path) {
   const bool has_ending = format_named_by(path).has_value();
   const Path numbered = has_ending ? Path(path).replace_extension() : path;
-  const std::string dotted = numbered.extension();
+  const std::string dotted = numbered.extension().string();
   if (dotted.size() < 2) return std::nullopt;
   PartName name{Path(numbered).replace_extension().string(), 0, has_ending ? path.extension().string() : ""};
   std::from_chars(&dotted[1], dotted.data() + dotted.size(), name.number);

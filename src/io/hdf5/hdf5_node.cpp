@@ -94,7 +94,7 @@ Hdf5Node::~Hdf5Node() {
 Hdf5Node Hdf5Node::open(const Path& path) {
   Hdf5Node root(path.string(), "", false);
   const Hdf5Id access(file_access());
-  root.id_ = root.checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  root.id_ = root.checked(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access));
   return root;
 }
 
@@ -106,7 +106,7 @@ Hdf5Node Hdf5Node::create(const OutputFile& file) {
   H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);  // the oldest layout with checksums
   H5Pset_sieve_buf_size(access, 0);  // so that a full disk shows when writing a dataset, not when closing it
   const Hdf5Id creation(timeless(H5P_FILE_CREATE));
-  root.id_ = root.checked(H5Fcreate(file.draft().c_str(), H5F_ACC_TRUNC, creation, access));
+  root.id_ = root.checked(H5Fcreate(file.draft().string().c_str(), H5F_ACC_TRUNC, creation, access));
   return root;
 }
 

@@ -21,7 +21,7 @@ std::atomic<const Hdf5Trials::Rules*> trial_rules = nullptr;
 
 /// With those of its other parts, which are named alike: snap.0.hdf5, snap.1.hdf5...
 double megabytes_of_snapshot(const Path& path) {
-  const std::string name = path.filename();
+  const std::string name = path.filename().string();
   const std::string stem = name.substr(0, name.find('.')) + '.';
   double bytes = 0;
   std::error_code unreadable;

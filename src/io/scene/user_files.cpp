@@ -28,7 +28,7 @@ std::vector<std::string> saved_preset_names() {
   std::vector<std::string> names;
   std::error_code none;
   for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "presets", none)) {
-    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem());
+    if (entry.path().extension() == ".toml") names.push_back(entry.path().stem().string());
   }
   std::ranges::sort(names);
   return names;

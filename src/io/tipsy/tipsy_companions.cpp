@@ -76,7 +76,7 @@ std::vector<std::string> tipsy_auxiliary_arrays(const Path& path, std::size_t co
   std::error_code unreadable;
   for (const auto& entry :
        std::filesystem::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", unreadable)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (name.starts_with(prefix) && name != tipsy_ids_path(path.filename()) &&
         starts_with_count(entry.path(), count))
       endings.push_back(name.substr(prefix.size()));
