@@ -94,7 +94,8 @@ target_link_libraries(sombrero PRIVATE sombrero_cli)
 if(WIN32)
   enable_language(RC)
   target_sources(sombrero PRIVATE ../packaging/windows/sombrero.rc)
-  target_link_options(sombrero PRIVATE -Wl,--stack,8388608)  # as on Linux
+  # Linux's stack, and see platform/windows/text.cpp.
+  target_link_options(sombrero PRIVATE $<$<BOOL:${MINGW}>:-Wl,--stack,8388608,--wrap=mbrtowc>)
 endif()
 
 # The engine and all below it as one shared library, so that its users need only fmt's and GLM's headers.
