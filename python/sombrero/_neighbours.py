@@ -178,5 +178,7 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
     if is_physical or not has_unit(time):
         arguments["time"] = float(plain(time, "time"))
     if context.get("a", 1) != 1 and "cosmology" not in arguments:
-        warn(f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand. Open its file with cosmology_from_file=True for that")
+        warn(
+            f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand. Open its file with cosmology_from_file=True for that"
+        )
     return arguments

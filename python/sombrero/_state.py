@@ -30,7 +30,9 @@ class State:
         changes = Changes.of(keys)
         if source.has_particles:
             for name in changes.acting_on("particles"):
-                if name not in ("particles", "dimensions", "units", "seed") and not name.startswith("cosmology."):
+                if name not in ("particles", "dimensions", "units", "seed") and not name.startswith(
+                    "cosmology."
+                ):
                     raise InputError(f"{name} is for generating particles, and {source.name} has its own")
         scene = source.scene
         changes.apply(scene, source.stated_units)

@@ -7,7 +7,7 @@
 namespace sombrero::app {
 
 void Editor::limit_particles(Scene& scene, std::int64_t full, const QualityLimits& limits) {
-  if (full > 0) scene.particles = std::min(full, limits.particles);
+  if (full > 0) scene.particles = std::min(full, limits.particles_in(scene));
 }
 
 void Editor::begin_opening() {
@@ -74,7 +74,8 @@ bool Editor::has_chosen_count() const {
 }
 
 void Editor::set_limits(const QualityLimits& limits) {
-  const bool follows = !before_opening_ && scene().particles == std::min(*full_, limits_.particles);
+  const bool follows =
+      !before_opening_ && scene().particles == std::min(*full_, limits_.particles_in(scene()));
   limits_ = limits;
   if (!follows) return;
   limit_particles(scene(), *full_, limits_);

@@ -71,7 +71,8 @@ class Editor {
   [[nodiscard]] std::int64_t most_particles() const { return std::max(*full_, input_.scene.particles); }
   /// Whether the quality holds the scene to fewer particles than its own.
   [[nodiscard]] bool is_limited() const {
-    return has_chosen_count() && input_.scene.particles == limits_.particles && *full_ > limits_.particles;
+    return has_chosen_count() && input_.scene.particles == limits_.particles_in(input_.scene) &&
+           *full_ > input_.scene.particles;
   }
 
  private:

@@ -16,6 +16,11 @@ struct QualityLimits {
   std::int64_t particles;  // a generated scene with more opens with this many
   int light_rows;          // the most rows of smooth light
   int single_stars;
+
+  /// Gas that flows costs several times as much to step, and to draw as dust.
+  [[nodiscard]] std::int64_t particles_in(const Scene& scene) const {
+    return scene.gas.flows() ? particles / 3 : particles;
+  }
 };
 
 /// For any quality but `automatic`.
