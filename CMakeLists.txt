@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Sombrero VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "An N-body galaxy simulator")
+project(Sombrero VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "An N-body galaxy simulator")
 
 option(SOMBRERO_OPENGL "Build the window, render and the GPU methods" ON)
 option(SOMBRERO_TESTS "Build the tests, benchmarks and examples" OFF)

@@ -4,7 +4,7 @@ from typing import Annotated
 import numpy
 from numpy.typing import NDArray
 
-VERSION: str = "0.1.0"
+VERSION: str = "0.2.0"
 
 def start(arg0: bytes, arg1: int, /) -> None: ...
 def take_messages() -> list[tuple[str, str]]: ...

@@ -70,7 +70,7 @@ class Surveying(State):
             return PowerSpectrum(**core.power_spectrum(run, nodes))
 
     def halos(self, linking_length: float = 0.2, least_particles: int = 20) -> Halos:
-        """By friends-of-friends, with a linking length in mean spacings. Gas is left out, but not its mass."""
+        """By friends-of-friends, with a linking length in mean spacings. Masses stand for the gas too."""
         length = real_number(linking_length, "linking_length")
         least = whole_number(least_particles, "least_particles", 2, 2 * 10**9)
         with self._working() as run:

@@ -179,6 +179,7 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
         arguments["time"] = float(plain(time, "time"))
     if context.get("a", 1) != 1 and "cosmology" not in arguments:
         warn(
-            f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand. Open its file with cosmology_from_file=True for that"
+            f"the snapshot is at a = {context['a']:g}; it is made physical, and space will not expand. "
+            "For that, open its file with cosmology_from_file=True"
         )
     return arguments
