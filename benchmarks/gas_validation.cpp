@@ -209,7 +209,8 @@ void check_star_formation(Scorecard& card) {
                                               all.optional_column("birth_time")[i] > kEnd - kRecent);
   }
   Curve measured, known;
-  constexpr double kLeastGas = 10;  // Msun/pc^2. Below it real discs leave the relation too (Bigiel et al. 2008)
+  // In Msun/pc^2. Below it real discs leave the relation too (Bigiel et al. 2008).
+  constexpr double kLeastGas = 10;
   double worst = 1, worst_outer = 1;
   for (std::size_t ring = 0; ring < rings.size(); ++ring) {
     const glm::dvec2 surface = rings[ring] / (1e6 * kPi * static_cast<double>(2 * ring + 1));

@@ -88,9 +88,13 @@ void Editor::set_limits(const QualityLimits& limits) {
 }
 
 void Editor::commit() {
-  const bool splits_matter =
-      !is_particle_file() && scene().cosmology.has_spectrum() && sent_.gas.flows() != scene().gas.flows();
-  if (splits_matter || differs(sent_, scene(), Effect::regenerates)) return restart();
+  const Cosmology& cosmology = scene().cosmology;
+  if (!sent_.cosmology.expands() && (cosmology.expands() || cosmology.from_file)) scene().dt.reset();
+  // A universe's masses follow from its box, and some become gas.
+  const bool changes_matter =
+      !is_particle_file() && cosmology.has_spectrum() &&
+      (sent_.gas.flows() != scene().gas.flows() || sent_.periodic != scene().periodic);
+  if (changes_matter || differs(sent_, scene(), Effect::regenerates)) return restart();
   if (!differs(sent_, scene(), Effect::acts_at_once)) return;
   runner_.change(scene());
   sent_ = scene();

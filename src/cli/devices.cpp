@@ -17,10 +17,11 @@ void devices(const Options& /*options*/, Json& json, std::string& text) {
                             {"opengl", device.version},
                             {"software", device.is_software},
                             {"usable", device.is_usable},
-{"draws", device.can_draw()}});
+                            {"draws", device.can_draw()}});
+    const char* const limit = device.can_draw() ? ": it draws, but below OpenGL 4.3 is not usable for physics"
+                                                : ": below OpenGL 3.3, so not usable";
     text += fmt::format("gpu {:<2} {}{}{}\n", number, device.driver(),
-                        device.is_software ? ": a software renderer" : "",
-                        device.is_usable ? "" : (device.can_draw() ? ": it draws, but below OpenGL 4.3 is not usable for physics" : ": below OpenGL 3.3, so not usable"));
+                        device.is_software ? ": a software renderer" : "", device.is_usable ? "" : limit);
   }
   text += found.empty() ? "No OpenGL driver was found.\n"
                         : "--gpu takes a number or part of a name; the default is 0.\n";

@@ -79,9 +79,11 @@ class InstalledFonts {
 
 std::optional<std::string> font_path() {
   const char* const given = std::getenv("SOMBRERO_FONT");
-  const std::string beside = (std::filesystem::path(platform::own_program()).parent_path() / "fonts/DejaVuSans.ttf").string();
+  const std::string beside =
+      (std::filesystem::path(platform::own_program()).parent_path() / "fonts/DejaVuSans.ttf").string();
   for (const char* path :
-       {given != nullptr ? given : "", beside.c_str(), SOMBRERO_FONT, "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+       {given != nullptr ? given : "", beside.c_str(), SOMBRERO_FONT,
+        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
         "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
         "/usr/share/fonts/truetype/DejaVuSans.ttf"}) {
     std::error_code missing;

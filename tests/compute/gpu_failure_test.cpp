@@ -145,7 +145,8 @@ TEST_F(SpiedCommands, PlainOpenGl43IsEnough) {
 }
 
 TEST_F(SpiedCommands, OlderOpenGlDrawsTheSameAndLeavesPhysicsToTheCpu) {
-  const std::string draw = "render sombrero-3d --particles 3000 --steps 2 --set view.trails=2 --size 160x90 --output @";
+  const std::string draw =
+      "render sombrero-3d --particles 3000 --steps 2 --set view.trails=2 --size 160x90 --output @";
   ASSERT_EQ(run_with({"MESA_EXTENSION_OVERRIDE=-GL_NV_shader_atomic_float"}, draw + "new.png").status, 0);
   for (const std::string version : {"4.1", "3.3"}) {
     const std::vector<std::string> older = older_opengl(version);

@@ -145,7 +145,9 @@ TEST(ComovingSteps, SoundIsAsInStillSpaceOnTheSupercomovingClock) {
   scene.cosmology = {};
   Simulation still = simulate(scene, gas);
   still.run_until(clock / units_of(scene.units).time_unit);
-  EXPECT_LT(relative_gap(run.snapshot().particles.position, still.snapshot().particles.position, gas.position), 0.02);
+  EXPECT_LT(
+      relative_gap(run.snapshot().particles.position, still.snapshot().particles.position, gas.position),
+      0.02);
 }
 
 TEST(ComovingSteps, RefusesOtherPhysicsByName) {

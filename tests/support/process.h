@@ -55,11 +55,14 @@ std::string sombrero_path();
 /// Polls for up to two minutes.
 bool eventually(const std::function<bool()>& condition);
 
-/// The environment in which Mesa offers no more than that version, "4.1" or "3.3", and none of what came later.
+/// The environment in which Mesa offers no more than that version, "4.1" or "3.3", and none of what came
+/// later.
 inline std::vector<std::string> older_opengl(const std::string& version) {
-  return {"MESA_GL_VERSION_OVERRIDE=" + version, std::string("MESA_GLSL_VERSION_OVERRIDE=") + version[0] + version[2] + '0',
+  return {"MESA_GL_VERSION_OVERRIDE=" + version,
+          std::string("MESA_GLSL_VERSION_OVERRIDE=") + version[0] + version[2] + '0',
           "MESA_EXTENSION_OVERRIDE=-GL_ARB_compute_shader -GL_ARB_shader_storage_buffer_object "
-          "-GL_ARB_shader_image_load_store -GL_ARB_texture_storage -GL_ARB_shading_language_420pack -GL_ARB_gpu_shader5"};
+          "-GL_ARB_shader_image_load_store -GL_ARB_texture_storage -GL_ARB_shading_language_420pack "
+          "-GL_ARB_gpu_shader5"};
 }
 
 }  // namespace sombrero::test

@@ -47,7 +47,8 @@ Window::Window(int width, int height) {
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  for (const auto& [major, robustness] : {std::pair(4, GLFW_LOSE_CONTEXT_ON_RESET), {4, GLFW_NO_ROBUSTNESS}, {3, GLFW_NO_ROBUSTNESS}}) {
+  for (const auto& [major, robustness] :
+       {std::pair(4, GLFW_LOSE_CONTEXT_ON_RESET), {4, GLFW_NO_ROBUSTNESS}, {3, GLFW_NO_ROBUSTNESS}}) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
     visible_ = glfwCreateWindow(width, height, "Sombrero", nullptr, nullptr);

@@ -80,7 +80,8 @@ void LabTab::show_contenders() {
     ImGui::PopStyleColor(2);
     tooltip(std::string(descriptor.use));
   }
-  if (gl::find_device() == nullptr) return remark("Below OpenGL 4.3 there are no compute shaders, so all run on the cpu.");
+  if (gl::find_device() == nullptr)
+    return remark("Below OpenGL 4.3 there are no compute shaders, so all run on the cpu.");
   checkbox("cpu", on_cpu_);
   ImGui::SameLine(7.2F * ImGui::GetFontSize());
   checkbox(std::string(studio::label_of(Device::gpu)), on_gpu_,

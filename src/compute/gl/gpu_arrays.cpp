@@ -165,7 +165,8 @@ class GpuArrays final : public ArrayOps {
 std::unique_ptr<ArrayOps> make_arrays(std::size_t records) {
   const gl::DeviceInfo& device = gl::require_device();
   if (!device.is_usable)
-    throw Failure("compute shaders need OpenGL 4.3, and {} offers {}; use --device cpu", device.renderer, device.version);
+    throw Failure("compute shaders need OpenGL 4.3, and {} offers {}; use --device cpu", device.renderer,
+                  device.version);
   if (records > most_records(device)) {
     throw InputError("{} holds at most {} particles in one array; use fewer, or --device cpu",
                      device.renderer, most_records(device));

@@ -25,7 +25,8 @@ int rank_of(const DeviceInfo& device) {
 
 std::vector<Candidate> ranked_candidates() {
   std::vector<Candidate> candidates = probe_candidates();
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return rank_of(candidate.info); });
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& candidate) { return rank_of(candidate.info); });
   return candidates;
 }
 
@@ -93,7 +94,8 @@ void open_headless_context() {
     if (open_context_on((selected != nullptr ? *selected : candidates[0]).display)) return;
   }
   throw Failure(
-      "{}. Drawing needs OpenGL 3.3, and --device gpu OpenGL 4.3; run, bench, forces and info work without it, on the CPU",
+      "{}. Drawing needs OpenGL 3.3, and --device gpu OpenGL 4.3; run, bench, forces and info work without "
+      "it, on the CPU",
       candidates.empty() ? "no OpenGL driver was found" : "the graphics driver does not offer OpenGL 3.3");
 }
 

@@ -16,7 +16,8 @@ inline void require_serial(std::uint32_t found, std::uint32_t given) {
 class Pulse {
  public:
   Pulse() {
-    if (require_device().is_usable) program_.emplace(std::initializer_list<std::string_view>{"compute/pulse.comp"}).label("wait");
+    if (require_device().is_usable)
+      program_.emplace(std::initializer_list<std::string_view>{"compute/pulse.comp"}).label("wait");
   }
 
   /// Returns when all work given so far is done. Throws GpuFailure.

@@ -71,10 +71,13 @@ std::string without_bindings(const std::string& text) {
   for (std::string line; std::getline(lines, line); result += line + '\n') {
     if (!line.starts_with(kBinding)) continue;
     const std::size_t end = line.find(") ");
-    const std::string definition = fmt::format("#define {} ", line.substr(kBinding.size(), end - kBinding.size()));
+    const std::string definition =
+        fmt::format("#define {} ", line.substr(kBinding.size(), end - kBinding.size()));
     const std::size_t defined = text.find(definition);
-    if (defined == std::string::npos) throw Failure("a sampler's binding must be a shared header's constant: {}", line);
-    line = fmt::format("{}{}{}", line.substr(end + 2), kUnitMark, std::stoi(text.substr(defined + definition.size(), 4)));
+    if (defined == std::string::npos)
+      throw Failure("a sampler's binding must be a shared header's constant: {}", line);
+    line = fmt::format("{}{}{}", line.substr(end + 2), kUnitMark,
+                       std::stoi(text.substr(defined + definition.size(), 4)));
   }
   return result;
 }
@@ -124,7 +127,8 @@ std::vector<SamplerUnit> sampler_units(const std::string& text) {
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     if (const std::size_t mark = line.rfind(kUnitMark); mark != std::string::npos)
-      units.push_back({*declared_uniforms(line).begin(), std::stoi(line.substr(mark + kUnitMark.size())), line.find('[') < line.find(';')});
+      units.push_back({*declared_uniforms(line).begin(), std::stoi(line.substr(mark + kUnitMark.size())),
+                       line.find('[') < line.find(';')});
   }
   return units;
 }

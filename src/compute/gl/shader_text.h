@@ -19,7 +19,8 @@ using Macros = std::map<std::string, MacroValue>;
 
 std::string spelling_of(const MacroValue& value);
 
-/// Complete GLSL: 4.30 to compute, and 3.30 to draw. `macros` must give each macro of the file one of its listed values; others are ignored.
+/// Complete GLSL: 4.30 to compute, and 3.30 to draw. `macros` must give each macro of the file one of its
+/// listed values; others are ignored.
 std::string shader_text(std::string_view file, const Macros& macros);
 
 std::vector<Macros> shader_variants(std::string_view file);

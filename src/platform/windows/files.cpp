@@ -12,23 +12,27 @@ namespace sombrero::platform {
 namespace {
 
 void set_errno() {
-  const std::error_condition reason = std::system_category().default_error_condition(static_cast<int>(GetLastError()));
+  const std::error_condition reason =
+      std::system_category().default_error_condition(static_cast<int>(GetLastError()));
   errno = reason.category() == std::generic_category() ? reason.value() : EIO;
 }
 
 HANDLE handle_of(std::FILE* file) {
-  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));  // NOLINT(performance-no-int-to-ptr): the system's way
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's way
+  return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
 }
 
 /// Others may open it too, as HDF5 and ffmpeg do a draft.
 OwnedHandle open_shared(const std::filesystem::path& path, DWORD access, DWORD disposition) {
-  OwnedHandle handle = owned(CreateFileW(path.c_str(), access, kShareAll, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
+  OwnedHandle handle = owned(
+      CreateFileW(path.c_str(), access, kShareAll, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
   if (!handle) set_errno();
   return handle;
 }
 
 std::FILE* as_stream(OwnedHandle handle, const char* mode) {
-  return handle ? _fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle.release()), _O_BINARY), mode) : nullptr;
+  return handle ? _fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle.release()), _O_BINARY), mode)
+                : nullptr;
 }
 
 }  // namespace
@@ -47,7 +51,9 @@ std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> byte
   place.OffsetHigh = static_cast<DWORD>(offset >> 32);
   DWORD count = 0;
   const auto most = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
-  if (ReadFile(handle_of(file), bytes.data(), most, &count, &place) != 0 || GetLastError() == ERROR_HANDLE_EOF) return count;
+  if (ReadFile(handle_of(file), bytes.data(), most, &count, &place) != 0 ||
+      GetLastError() == ERROR_HANDLE_EOF)
+    return count;
   set_errno();
   return -1;
 }
@@ -55,7 +61,9 @@ std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> byte
 // A virus scanner or an indexer may hold a new file for a moment.
 bool replace_file(const std::filesystem::path& draft, const std::filesystem::path& path) {
   constexpr DWORD kLongestWait = 500;  // ms
-  for (DWORD wait = 1; MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) == 0; wait *= 2) {
+  for (DWORD wait = 1;
+       MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) == 0;
+       wait *= 2) {
     const bool is_held = GetLastError() == ERROR_SHARING_VIOLATION || GetLastError() == ERROR_ACCESS_DENIED;
     set_errno();
     if (!is_held || wait > kLongestWait) return false;
@@ -93,13 +101,15 @@ void print_as_utf8() { SetConsoleOutputCP(CP_UTF8); }
 
 // It is shared for nothing but its removal.
 FileLock::FileLock(const std::filesystem::path& path) {
-  OwnedHandle handle = owned(CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS, FILE_ATTRIBUTE_HIDDEN, nullptr));
+  OwnedHandle handle = owned(CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS,
+                                         FILE_ATTRIBUTE_HIDDEN, nullptr));
   is_held_by_another_ = !handle && GetLastError() == ERROR_SHARING_VIOLATION;
   if (handle) handle_ = reinterpret_cast<std::intptr_t>(handle.release());
 }
 
 FileLock::~FileLock() {
-  if (is_held()) CloseHandle(reinterpret_cast<HANDLE>(handle_));  // NOLINT(performance-no-int-to-ptr): as it was kept
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): as it was kept
+  if (is_held()) CloseHandle(reinterpret_cast<HANDLE>(handle_));
 }
 
 }  // namespace sombrero::platform

@@ -27,7 +27,8 @@ std::string as_one_word(std::string_view text) {
 /// Beside this program or on the search path, and never in the current folder. Empty if there is none.
 std::string find_program(const std::string& name) {
   const char* const path = std::getenv("PATH");
-  const std::string folders = std::filesystem::path(own_program()).parent_path().string() + ';' + (path != nullptr ? path : "");
+  const std::string folders =
+      std::filesystem::path(own_program()).parent_path().string() + ';' + (path != nullptr ? path : "");
   std::string found(kLongestPath, '\0');
   found.resize(SearchPathA(folders.c_str(), name.c_str(), ".exe", kLongestPath, found.data(), nullptr));
   return found;
@@ -37,7 +38,8 @@ OwnedHandle inheritable_temporary_file() {
   std::array<wchar_t, MAX_PATH> name{};
   GetTempFileNameW(std::filesystem::temp_directory_path().c_str(), L"som", 0, name.data());
   SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
-  return owned(CreateFileW(name.data(), GENERIC_READ | GENERIC_WRITE, kShareAll, &inheritable, CREATE_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+  return owned(CreateFileW(name.data(), GENERIC_READ | GENERIC_WRITE, kShareAll, &inheritable, CREATE_ALWAYS,
+                           FILE_FLAG_DELETE_ON_CLOSE, nullptr));
 }
 
 }  // namespace
@@ -46,10 +48,12 @@ int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
 bool process_may_exist(int id) {
   const OwnedHandle process = owned(OpenProcess(SYNCHRONIZE, FALSE, id));
-  return process ? WaitForSingleObject(process.get(), 0) == WAIT_TIMEOUT : GetLastError() != ERROR_INVALID_PARAMETER;
+  return process ? WaitForSingleObject(process.get(), 0) == WAIT_TIMEOUT
+                 : GetLastError() != ERROR_INVALID_PARAMETER;
 }
 
-void restart_with_variable(char** /*argv*/, const char* /*name*/, const char* /*value*/) {}  // no process can be replaced
+// No process can be replaced here.
+void restart_with_variable(char** /*argv*/, const char* /*name*/, const char* /*value*/) {}
 
 std::string own_program() {
   std::string path(kLongestPath, '\0');
@@ -70,7 +74,8 @@ ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_
   if (program.empty()) return;
   HANDLE reading = nullptr, writing = nullptr;
   if (!handles_->output || !handles_->job || CreatePipe(&reading, &writing, nullptr, 1 << 20) == 0)
-    throw Failure("{} cannot be started: {}", words.front(), std::system_category().message(static_cast<int>(GetLastError())));
+    throw Failure("{} cannot be started: {}", words.front(),
+                  std::system_category().message(static_cast<int>(GetLastError())));
   const OwnedHandle its_input = owned(reading);
   handles_->input = owned(writing);
   SetHandleInformation(reading, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
@@ -80,11 +85,15 @@ ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_
 
   std::string line;
   for (const std::string& word : words) line += as_one_word(word) + ' ';
-  STARTUPINFOA start{.cb = sizeof(STARTUPINFOA), .dwFlags = STARTF_USESTDHANDLES, .hStdInput = reading,
-                     .hStdOutput = handles_->output.get(), .hStdError = handles_->output.get()};
+  STARTUPINFOA start{.cb = sizeof(STARTUPINFOA),
+                     .dwFlags = STARTF_USESTDHANDLES,
+                     .hStdInput = reading,
+                     .hStdOutput = handles_->output.get(),
+                     .hStdError = handles_->output.get()};
   PROCESS_INFORMATION started{};
   // With a hidden console of its own, which Ctrl-C does not reach.
-  if (CreateProcessA(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr, &start, &started) == 0)
+  if (CreateProcessA(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr,
+                     &start, &started) == 0)
     return;
   CloseHandle(started.hThread);
   handles_->process = owned(started.hProcess);
@@ -99,12 +108,15 @@ ChildProcess::~ChildProcess() {
 
 bool ChildProcess::is_started() const { return handles_->process != nullptr; }
 
-bool ChildProcess::has_ended() const { return !is_started() || WaitForSingleObject(handles_->process.get(), 0) != WAIT_TIMEOUT; }
+bool ChildProcess::has_ended() const {
+  return !is_started() || WaitForSingleObject(handles_->process.get(), 0) != WAIT_TIMEOUT;
+}
 
 bool ChildProcess::write(std::span<const std::uint8_t> bytes) {
   for (DWORD count = 0; !bytes.empty(); bytes = bytes.subspan(count)) {
     const auto most = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
-    if (!is_started() || WriteFile(handles_->input.get(), bytes.data(), most, &count, nullptr) == 0) return false;
+    if (!is_started() || WriteFile(handles_->input.get(), bytes.data(), most, &count, nullptr) == 0)
+      return false;
   }
   return true;
 }
@@ -113,7 +125,8 @@ bool ChildProcess::wait() {
   const OwnedHandle process = std::move(handles_->process);
   handles_->input = nullptr;
   DWORD status = 1;
-  return process && WaitForSingleObject(process.get(), INFINITE) == WAIT_OBJECT_0 && GetExitCodeProcess(process.get(), &status) != 0 && status == 0;
+  return process && WaitForSingleObject(process.get(), INFINITE) == WAIT_OBJECT_0 &&
+         GetExitCodeProcess(process.get(), &status) != 0 && status == 0;
 }
 
 std::string ChildProcess::output(std::size_t most) const {

@@ -26,7 +26,8 @@ int crash_status = 0;
 
 LONG WINAPI on_crash(EXCEPTION_POINTERS* /*crash*/) {
   DWORD written = 0;
-  WriteFile(GetStdHandle(STD_ERROR_HANDLE), crash_message.data(), static_cast<DWORD>(crash_message.size()), &written, nullptr);
+  WriteFile(GetStdHandle(STD_ERROR_HANDLE), crash_message.data(), static_cast<DWORD>(crash_message.size()),
+            &written, nullptr);
   TerminateProcess(GetCurrentProcess(), crash_status);
   return EXCEPTION_EXECUTE_HANDLER;
 }

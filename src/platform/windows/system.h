@@ -16,7 +16,8 @@ using OwnedHandle = std::unique_ptr<std::remove_pointer_t<HANDLE>, HandleCloser>
 
 /// Null for either of the values by which Windows says that there is none.
 inline OwnedHandle owned(HANDLE handle) {
-  return OwnedHandle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);  // NOLINT(performance-no-int-to-ptr): the system's macro
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's macro
+  return OwnedHandle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
 inline constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;

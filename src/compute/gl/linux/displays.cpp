@@ -15,7 +15,8 @@
 namespace sombrero::gl {
 namespace {
 
-/// Asks for 4.3 and to be told of resets; then for 4.3; then for 3.3; then for anything, to learn the device's name.
+/// Asks for 4.3 and to be told of resets; then for 4.3; then for 3.3; then for anything, to learn the
+/// device's name.
 EGLContext make_context_current(EGLDisplay display) {
   using Attributes = std::array<EGLint, 9>;
   constexpr Attributes kBest = {EGL_CONTEXT_MAJOR_VERSION,

@@ -14,17 +14,27 @@ namespace {
 
 /// A plain context comes first, since only that gives the way to ask for a better one.
 HGLRC make_context_current() {
-  HDC surface = GetDC(CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr));
-  const PIXELFORMATDESCRIPTOR format{.nSize = sizeof(PIXELFORMATDESCRIPTOR), .nVersion = 1,
-                                     .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER, .cColorBits = 24};
+  HDC surface =
+      GetDC(CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr));
+  const PIXELFORMATDESCRIPTOR format{.nSize = sizeof(PIXELFORMATDESCRIPTOR),
+                                     .nVersion = 1,
+                                     .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
+                                     .cColorBits = 24};
   SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
   HGLRC plain = wglCreateContext(surface);
   if (plain == nullptr || wglMakeCurrent(surface, plain) == 0) return nullptr;
-  const auto create = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(reinterpret_cast<void (*)()>(wglGetProcAddress("wglCreateContextAttribsARB")));
+  const auto create = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
+      reinterpret_cast<void (*)()>(wglGetProcAddress("wglCreateContextAttribsARB")));
   for (const auto& [major, end] : {std::pair(4, 8), {4, 6}, {3, 6}}) {
-    std::array attributes = {WGL_CONTEXT_MAJOR_VERSION_ARB, major, WGL_CONTEXT_MINOR_VERSION_ARB, 3,
-                             WGL_CONTEXT_PROFILE_MASK_ARB, WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
-                             WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, WGL_LOSE_CONTEXT_ON_RESET_ARB, 0};
+    std::array attributes = {WGL_CONTEXT_MAJOR_VERSION_ARB,
+                             major,
+                             WGL_CONTEXT_MINOR_VERSION_ARB,
+                             3,
+                             WGL_CONTEXT_PROFILE_MASK_ARB,
+                             WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
+                             WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB,
+                             WGL_LOSE_CONTEXT_ON_RESET_ARB,
+                             0};
     attributes[end] = 0;
     HGLRC better = create != nullptr ? create(surface, nullptr, attributes.data()) : nullptr;
     if (better == nullptr || wglMakeCurrent(surface, better) == 0) continue;
