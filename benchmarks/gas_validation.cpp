@@ -118,7 +118,8 @@ std::array<Curve, 2> collapse_solution() {
     return 4 * kPi / 3 * (std::pow(radius[i + 1], 3) - std::pow(radius[i], 3));
   };
   std::array<Curve, 2> curves;
-  for (double time = 0, dt = 0; time < 3; time += dt) {
+  double time = 0, dt = 0;
+  while ((time += dt) < 3) {
     dt = 1e-3;
     double within = 0, kinetic = 0, thermal = 0;
     for (int i = 0; i < kShells; ++i) {

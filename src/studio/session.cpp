@@ -8,7 +8,7 @@
 namespace sombrero::studio {
 namespace {
 
-Source with_own_cosmology(Source input) {
+const Source& with_own_cosmology(Source& input) {
   adopt_cosmology(input);
   return input;
 }
@@ -26,7 +26,7 @@ Run first_run(Source& input, Progress& progress) {
 
 // The copy in input_ shares a file's particles, so that start_of() leaves them for a restart.
 Session::Session(Source input, Progress& progress)
-    : input_(input = with_own_cosmology(std::move(input))),
+    : input_(with_own_cosmology(input)),
       playback_(input_, controls_.timeline_bytes),
       runs_(first_run(input, progress)) {
   input_.notes = input.notes;

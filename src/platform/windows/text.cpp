@@ -28,8 +28,9 @@ std::string utf8_of_utf16(std::string bytes) {
 #ifdef __MINGW32__
 // GCC 12's std::filesystem::path writes UTF-8, but reads bytes through mbrtowc(), whose runtime has no UTF-8
 // locale. So the linker sends those calls here. The second half of a surrogate pair waits in the state, with
-// the last byte. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's
-// name
+// the last byte.
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's name
 extern "C" std::size_t __wrap_mbrtowc(wchar_t* letter, const char* bytes, std::size_t count,
                                       std::mbstate_t* state) {
   if (*state != 0) {
