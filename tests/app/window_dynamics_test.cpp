@@ -39,13 +39,13 @@ TEST_F(RealWindow, PlotsAGalaxysStructureAndSavesItsMaps) {
 }
 
 TEST_F(RealWindow, GrowsAUniverseFliesToAHaloAndSetsAnotherBesideIt) {
-  open("lcdm", {"periodic=8000", "cosmology.redshift=6", "dt=1000"}, 1000);
+  open("lcdm", {"periodic=8000", "cosmology.redshift=6", "dt=1000", "stepping=individual"}, 1000);
   EXPECT_THAT(text("clock"), HasSubstr("z = 6.00, age 93"));
   play(3);
   click({"Plots", "power csv"});
   answer("power.csv");
   EXPECT_THAT(contents("power.csv"), HasSubstr("\"linear theory\","));
-  click({"halo 1"});
+  click({"Halo 1"});
   EXPECT_TRUE(shows("view.radius", "."));
   EXPECT_NE(vector("view.offset"), Vec3(0));
   click({"Lab", "Split view", "Start both"});

@@ -44,7 +44,7 @@ TEST_F(RealWindow, OpensOnOpenGl33WithPhysicsOnTheCpu) {
   click({"device", "gpu"});
   EXPECT_TRUE(shows("error", "need OpenGL 4.3"));
   play(2);
-  EXPECT_EQ(text("device"), "cpu");
+  EXPECT_TRUE(shows("title", "on the cpu"));
 }
 
 }  // namespace

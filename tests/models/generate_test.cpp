@@ -129,11 +129,14 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
   for (const std::string& name : io::preset_names()) {
     SCOPED_TRACE(name);
     const Scene scene = preset(name, 3001);
-    EXPECT_TRUE(!scene.description.empty() && scene.dt && scene.softening);
+    // A universe is a cubic lattice, to which both are fitted.
+    const bool is_universe = scene.cosmology.has_spectrum();
+    EXPECT_TRUE(!scene.description.empty() && (is_universe || (scene.dt && scene.softening)));
     Scene exact = scene;
     exact.method = Method::direct;
     Simulation simulation(exact, generate(scene));
-    EXPECT_EQ(simulation.size(), name == "figure-eight" || name == "pythagorean" ? 3U : 3001U);
+    EXPECT_EQ(simulation.size(),
+              name == "figure-eight" || name == "pythagorean" ? 3U : (is_universe ? 2744U : 3001U));
     EXPECT_THAT(simulation.warnings(), testing::IsEmpty());
     EXPECT_TRUE(std::isfinite(diagnose(simulation).energy()));
   }

@@ -64,7 +64,7 @@ TEST_P(Comoving, ThePancakeFollowsZeldovich) {
     Scene scene = flat_universe(method, GetParam());
     scene.stepping = stepping;
     scene.dt = 500;
-    scene.cosmology.step = 0.1;
+    scene.cosmology.step = method == Method::direct ? 0.03 : 0.1;
     scene.step_accuracy = 0.5;
     Simulation run = simulate(scene, pancake(kSide, 20));
     const Energies first = measure_energies(run);

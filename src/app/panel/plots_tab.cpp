@@ -29,9 +29,11 @@ void PlotsTab::show_universe() {
   remark(halos.empty() ? "No halo has formed yet."
                        : fmt::format("{} halos. Click one to fly there:", halos.size()));
   for (std::size_t i = 0; i < std::min(halos.size(), kListed); ++i) {
-    if (button(fmt::format("{1}, {2} particles###halo {0}", i + 1,
-                           render::measure_text(halos[i].mass, status_.units().mass, 2), halos[i].particles)))
+    if (button(fmt::format("Halo {}", i + 1), "", 0))
       tools_.fly_to(halos[i].position, kRadiiInView * halos[i].radius);
+    ImGui::SameLine();
+    remark(fmt::format("{}, {} particles", render::measure_text(halos[i].mass, status_.units().mass, 2),
+                       halos[i].particles));
   }
 }
 
