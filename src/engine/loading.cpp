@@ -13,6 +13,7 @@
 #include "scene/combinations.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
+#include "scene/solver_state.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
