@@ -1,7 +1,8 @@
 if(NOT SOMBRERO_OPENGL)
   # The solvers and the steppers, on the CPU: what differs between processors.
-  file(GLOB sources CONFIGURE_DEPENDS gravity/*.cpp physics/*.cpp stepping/*.cpp)
-  add_executable(sombrero-tests ${sources} support/main.cpp support/process.cpp support/samples.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS gravity/*.cpp physics/*.cpp stepping/*.cpp support/main.cpp support/process.cpp
+       support/samples.cpp)
+  add_executable(sombrero-tests ${sources})
   sombrero_unite(sombrero-tests)
   target_include_directories(sombrero-tests PRIVATE .)
   target_link_libraries(sombrero-tests PRIVATE sombrero_analysis hwy::hwy GTest::gmock)
