@@ -37,6 +37,10 @@ sombrero_layer(released USES stepping API core/backend engine/dynamics)
 foreach(layer compute spatial physics gravity)
   target_compile_definitions(sombrero_${layer} PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})
   target_compile_options(sombrero_${layer} PRIVATE -ffp-contract=fast)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # Highway 1.0 marks its NEON functions so, and implicit constructors could not inline them. No cipher is used.
+    target_compile_options(sombrero_${layer} PRIVATE -march=armv8-a+crypto)
+  endif()
 endforeach()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # With these, GCC 12 takes deposit_on() for a function without effects, and drops the calls to it.
