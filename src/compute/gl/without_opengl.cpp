@@ -14,6 +14,8 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() { return nullptr; }
 
+int reported_errors() { return 0; }
+
 void stop_searching() {}
 
 void notice_fork() {}
