@@ -51,9 +51,14 @@ TEST(RendererWithGpu, BrightnessDependsOnNeitherCountNorSizeNorDevice) {
   const double middle = brightness(first, 0.3, 0.3, 0.4, 0.4);
   EXPECT_NEAR(brightness(picture_of(scene, 540), 0.3, 0.3, 0.4, 0.4) / middle, 1, 0.08);
   EXPECT_NEAR(brightness(picture_of(preset("sombrero-3d", 300'000)), 0.3, 0.3, 0.4, 0.4) / middle, 1, 0.08);
+  // The splat's atomics add in any order, so only points give the same bytes each time.
+  const auto by_points = [&] {
+    return picture_of(scene, generate(scene), {320, 180}, render::Adding::points);
+  };
+  const Image on_cpu = by_points();
   scene.device = Device::gpu;
   scene.method = Method::central;
-  EXPECT_TRUE(picture_of(scene).rgb == first.rgb);
+  EXPECT_TRUE(by_points().rgb == on_cpu.rgb);
 }
 
 }  // namespace

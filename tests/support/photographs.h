@@ -8,12 +8,13 @@
 
 namespace sombrero::test {
 
-inline Image picture_of(const Scene& scene, Snapshot start, glm::ivec2 size) {
+inline Image picture_of(const Scene& scene, Snapshot start, glm::ivec2 size,
+                        render::Adding adding = render::Adding::fastest) {
   gl::require_device();
   studio::Observer observer(render::stage_for(scene, start.particles));
   Simulation simulation(scene, std::move(start));
   observer.refresh(simulation, scene.view, static_cast<double>(size.x) / size.y);
-  return render::Renderer().photograph(observer.subject(simulation), scene.view, size.x, size.y);
+  return render::Renderer(adding).photograph(observer.subject(simulation), scene.view, size.x, size.y);
 }
 
 inline Image picture_of(const Scene& scene, int height = 180) {
