@@ -24,6 +24,16 @@ program_packages=(
 
 say() { printf '%s\n' "$*" >&2; }
 
+# Takes a command, which must succeed within a minute.
+eventually() {
+  for _ in {1..600}; do
+    ! "$@" 2>/dev/null || return 0
+    sleep 0.1
+  done
+  say "Gave up waiting for: $*" && return 1
+}
+
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
 is_debian_like() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
 
 # Installs the program's packages, and any others that are given.
@@ -84,6 +94,23 @@ configure() {
 # Takes targets. Writes to standard error, which leaves standard output to the program.
 compile() {
   cmake --build "$build" --target "$@" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
+}
+
+# Takes a release of Debian and a folder, and installs there the least system that has apt. It needs root.
+make_bare_system() {
+  local mirror log
+  install_missing debootstrap
+  # shellcheck disable=SC2016  # apt's own field
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  log=$(debootstrap --variant=minbase "$1" "$2" "$mirror" 2>&1) || { tail <<<"$log" >&2 && exit 1; }
+  chmod 755 "$2"
+  cp /etc/ssl/certs/ca-certificates.crt "$2/trusted.crt" # so that pip trusts what this machine does
+}
+
+# Takes that folder and a command. What the command mounts or starts ends with it.
+within() {
+  unshare --mount --pid --fork --kill-child --root "$1" --mount-proc \
+    env -i PATH=/usr/sbin:/usr/bin HOME=/root PIP_CERT=/trusted.crt "${@:2}"
 }
 
 # Takes a system's name. Sets $download to a new folder in dist/, with what every download holds.
