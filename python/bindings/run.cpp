@@ -3,7 +3,7 @@
 #include "compute/gl/context.h"
 #include "engine/recorded_run.h"
 #include "engine/table_ending.h"
-#include "scene/expansion.h"
+#include "io/losses.h"
 #include "scene/magnitudes.h"
 
 namespace sombrero::python {
@@ -131,12 +131,11 @@ void bind_run(nb::module_& module) {
       .def_prop_ro("scene", [](const Run& run) { return run.described().scene(); })
       .def_prop_ro("size", [](const Run& run) { return run.described().size(); })
       .def_prop_ro("time", [](const Run& run) { return run.described().time(); })
-      .def_prop_ro("redshift",
+      .def_prop_ro("redshift", [](const Run& run) { return run.described().redshift(); })
+      .def_prop_ro("other_physics",
                    [](const Run& run) {
                      const Simulation& described = run.described();
-                     return described.scene().cosmology.expands()
-                                ? std::optional(redshift_at(described.scale_factor()))
-                                : std::nullopt;
+                     return io::physics_beside_particles(described.scene(), !described.halo_shapes().empty());
                    })
       .def("time_at_redshift",
            [](const Run& run, double redshift) { return run.described().time_at_redshift(redshift); })

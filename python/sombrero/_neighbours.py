@@ -1,5 +1,6 @@
 """Particles to and from pandas and pynbody."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -26,11 +27,22 @@ _FAMILIES = {"dm": "halo", "gas": "gas", "star": "star", "bh": "black-hole"}
 def _carried(state: State) -> dict[str, Any]:
     settings = state.settings
     carried = {name: settings[name] for name in _CARRIED}
+    softenings = {str(name): settings[f"softenings.{name}"] for name in _columns.COMPONENTS}
+    carried["softenings"] = {name: own for name, own in softenings.items() if own is not None}
+    if state._run.other_physics:
+        carried["lacks"] = state._run.other_physics
     if state._run.redshift is not None:
         background = ("omega_matter", "omega_lambda", "hubble", "hubble_rate")
         carried["cosmology"] = {name: settings[f"cosmology.{name}"] for name in background}
         carried["cosmology"]["redshift"] = state._run.redshift
     return carried
+
+
+def _taken_up(carried: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that travelled with the particles."""
+    if "lacks" in carried:
+        warn(f"these particles come without {' and '.join(carried['lacks'])}; save() and copy() keep all")
+    return {name: carried[name] for name in (*_CARRIED, "time", "softenings", "cosmology") if name in carried}
 
 
 def to_pandas(state: State) -> Any:
@@ -64,7 +76,7 @@ def from_pandas(frame: Any) -> dict[str, Any]:
         except (TypeError, ValueError) as error:
             raise InputError(f"the table's {names} must be numbers: {error}") from None
 
-    arguments = {name: frame.attrs[name] for name in (*_CARRIED, "time", "cosmology") if name in frame.attrs}
+    arguments = _taken_up(frame.attrs)
     arguments |= {name: numbers(name) for name in ("mass", *_columns.OPTIONAL) if name in frame}
     arguments |= {name: frame[name].to_numpy() for name in ("id", "component", "galaxy") if name in frame}
     speeds = wanted[1 + axes :]
@@ -74,7 +86,7 @@ def from_pandas(frame: Any) -> dict[str, Any]:
     }
 
 
-def _pynbody_unit(scale: Scale, quantity: str) -> Any:
+def _pynbody_unit(scale: Scale, quantity: str, expands: bool) -> Any:
     import pynbody
 
     base = {"length": "kpc", "mass": "Msol", "speed": "km s^-1", "time": "Myr", "potential": "km^2 s^-2"}[
@@ -82,7 +94,8 @@ def _pynbody_unit(scale: Scale, quantity: str) -> Any:
     ]
     # The two libraries' suns differ in the fourth digit, so masses go by way of the sun and not the gram.
     size = scale.unit(quantity).to(Scale("galactic").unit(quantity))
-    return pynbody.units.Unit(base) if size == 1 else size * pynbody.units.Unit(base)
+    unit = pynbody.units.Unit(base) if size == 1 else size * pynbody.units.Unit(base)
+    return unit * pynbody.units.a if expands and quantity == "length" else unit
 
 
 def to_pynbody(state: State) -> Any:
@@ -111,18 +124,18 @@ def to_pynbody(state: State) -> Any:
             omegaL0=1 - matter if flat else settings["cosmology.omega_lambda"],
         )
 
-    def comoving(unit: Any, quantity: str) -> Any:
-        return unit * pynbody.units.a if redshift is not None and quantity == "length" else unit
+    def unit_of(quantity: str) -> Any:
+        return _pynbody_unit(scale, quantity, redshift is not None)
 
     for name, values in columns.items():
         theirs = _PYNBODY_NAMES.get(name, name)
         snapshot[theirs] = values[order]
         quantity = "length" if name == "eps" else _columns.QUANTITIES.get(name)
         if quantity and scale.is_physical:
-            snapshot[theirs].units = comoving(_pynbody_unit(scale, quantity), quantity)
+            snapshot[theirs].units = unit_of(quantity)
 
     def with_unit(value: float, quantity: str) -> Any:
-        return value * comoving(_pynbody_unit(scale, quantity), quantity) if scale.is_physical else value
+        return value * unit_of(quantity) if scale.is_physical else value
 
     snapshot.properties["time"] = with_unit(state.time, "time")
     if settings["periodic"]:
@@ -139,7 +152,7 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
         unit = getattr(value, "units", value)
         return isinstance(unit, pynbody.units.UnitBase) and not isinstance(unit, pynbody.units.NoUnit)
 
-    arguments = dict(snapshot.properties.get("sombrero", {}))
+    arguments = _taken_up(snapshot.properties.get("sombrero", {}))
     known = {name: has_unit(snapshot[name]) for name in ("pos", "vel", "mass")}
     is_physical = all(known.values())
     if any(known.values()) and not is_physical:
@@ -152,9 +165,7 @@ def from_pynbody(snapshot: Any) -> dict[str, Any]:
 
     def plain(value: Any, quantity: str | None) -> Any:
         if quantity and is_physical and has_unit(value):
-            is_comoving = quantity == "length" and "cosmology" in arguments
-            unit = _pynbody_unit(scale, quantity)
-            return value.in_units(unit * pynbody.units.a if is_comoving else unit, **context)
+            return value.in_units(_pynbody_unit(scale, quantity, "cosmology" in arguments), **context)
         return value
 
     available = {*snapshot.keys(), *snapshot.loadable_keys()}

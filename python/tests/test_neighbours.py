@@ -51,6 +51,7 @@ def test_n_body_units_refuse_quantities(ball):
 
 @pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
 @pytest.mark.parametrize(("scene", "keys"), [("antennae", {}), ("plummer", {"G": 2}), ("sombrero-2d", {})])
+@pytest.mark.filterwarnings("ignore:these particles come without")
 def test_particles_come_back_whole(convert, scene, keys):
     first = Simulation(scene, particles=600, **keys)
     first.metallicity = np.linspace(0, 0.02, 600)
@@ -66,6 +67,14 @@ def test_particles_come_back_whole(convert, scene, keys):
             np.testing.assert_array_equal(found, wanted)
     for name in ("G", "time", "softening", "units", "dimensions"):
         assert getattr(second, name) == getattr(first, name)
+
+
+@pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
+def test_what_cannot_travel_with_the_particles_is_named(convert):
+    first = Simulation("milky-way", particles=600, drag=0.01, softenings={"bulge": 0.3})
+    with pytest.warns(SombreroWarning, match="without the rigid halo and the drag"):
+        second = Simulation(convert(first))
+    assert second.settings["softenings.bulge"] == 0.3
 
 
 def test_a_plain_table_needs_only_masses_and_positions():

@@ -14,16 +14,9 @@ namespace {
 
 void note_lost_physics(FileFormat format, const Scene& scene, const Snapshot& snapshot, Notes& notes) {
   const bool is_table = format == FileFormat::table;
-  std::vector<std::string> lost;
-  if (!snapshot.halos.empty()) lost.emplace_back("the rigid halo");
-  if (!scene.potentials.empty()) lost.emplace_back("the analytic potentials");
-  if (scene.external) lost.emplace_back("the external field");
-  if (scene.gas.flows()) lost.emplace_back("the gas's pressure, until gas.model is set again");
-  if (scene.friction) lost.emplace_back("the friction");
+  std::vector<std::string> lost = physics_beside_particles(scene, !snapshot.halos.empty());
   if (scene.softenings != Scene().softenings && !is_table)
     lost.emplace_back("the components' own softenings");
-  if (scene.drag > 0) lost.emplace_back("the drag");
-  if (scene.field != Vec3(0)) lost.emplace_back("the uniform field");
   if (scene.power != 2 && !is_table) lost.emplace_back("the power law");
   if (lost.empty()) return;
   notes.push_back(fmt::format(
@@ -129,6 +122,18 @@ void note_lost_extras(FileFormat format, const Snapshot& snapshot, const Written
 }
 
 }  // namespace
+
+std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_rigid_halos) {
+  std::vector<std::string> names;
+  if (has_rigid_halos) names.emplace_back("the rigid halo");
+  if (!scene.potentials.empty()) names.emplace_back("the analytic potentials");
+  if (scene.external) names.emplace_back("the external field");
+  if (scene.gas.flows()) names.emplace_back("the gas's pressure, until gas.model is set again");
+  if (scene.friction) names.emplace_back("the friction");
+  if (scene.drag > 0) names.emplace_back("the drag");
+  if (scene.field != Vec3(0)) names.emplace_back("the uniform field");
+  return names;
+}
 
 std::set<std::string> outdated_columns(const Snapshot& snapshot) {
   std::set<std::string> names;

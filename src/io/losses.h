@@ -12,6 +12,9 @@ inline constexpr std::string_view kGasIsCollisionless =
     "taken as collisionless: they feel gravity, and no pressure. Set gas.model to adiabatic, isothermal or "
     "galactic for that";
 
+/// What else moves them, which no list of particles can hold.
+std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_rigid_halos);
+
 /// Names what a file of this format lacks of the scene, the particles, and the file that they came from.
 /// `written` is from the writer of GADGET or TIPSY.
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,
