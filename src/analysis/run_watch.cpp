@@ -15,8 +15,8 @@ Snapshot start_and_say(Source& input, const Say& say, Progress& progress) {
   };
   const Scene given = input.scene;
   if (given.gas.flows()) drop_note_on_collisionless_gas(input);
-  // Told first, since a refusal may follow from what the reader assumed.
   if (has_own_cosmology(input)) adopt_cosmology(input);
+  // Told first, since a refusal may follow from what the reader assumed.
   tell_of_input();
   Snapshot start = start_of(input, progress);
   if (!given.softening)

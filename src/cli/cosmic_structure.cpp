@@ -96,11 +96,10 @@ void power(const Options& options, Json& json, std::string& text) {
 void halos(const Options& options, Json& json, std::string& text) {
   const MeasuredBox box(options);
   const Scene& scene = box.input.scene;
-  const std::vector<FoundHalo> found =
-      find_halos(scene, box.snapshot.particles, {options.linking_length, options.least_particles}).halos;
+  const std::vector<FoundHalo> found = find_halos(scene, box.snapshot.particles, options.halo_search).halos;
   const std::array surveys = {
       studio::BoxSurvey{"found", scene, {}, {}, mass_function(scene, box.snapshot, found)}};
-  if (options.linking_length != HaloSearch().linking_length && scene.cosmology.has_spectrum())
+  if (options.halo_search.linking_length != HaloSearch().linking_length && scene.cosmology.has_spectrum())
     say("note", "the expected densities are for a linking length of 0.2");
   NumberTable list{{"mass", "particles", "x", "y", "z", "vx", "vy", "vz", "radius", "dispersion"}};
   for (const FoundHalo& halo : found) {
@@ -113,8 +112,8 @@ void halos(const Options& options, Json& json, std::string& text) {
     counts.rows.push_back({bin.mass, static_cast<double>(bin.halos), bin.density, bin.expected});
   box.report(list, studio::mass_function_chart(surveys), json, text);
   json.update({{"halos", list.objects()}, {"mass_function", counts.objects()}});
-  text += fmt::format("{} halos of {} particles or more\n{}", found.size(), options.least_particles,
-                      found.empty() ? "" : counts.aligned());
+  text += fmt::format("{} halos of {} particles or more\n{}", found.size(),
+                      options.halo_search.least_particles, found.empty() ? "" : counts.aligned());
 }
 
 }  // namespace sombrero::cli

@@ -15,8 +15,8 @@ void forces(const Options& options, Json& json, std::string& text) {
   check_table_ending(options.output);
   Source input = open_scene(options);
   Scene& scene = input.scene;
-  scene.dt =
-      std::numeric_limits<double>::min();  // nothing moves, so the step needs no fitting and no warning
+  // Nothing moves, so the step needs no fitting and no warning.
+  scene.dt = std::numeric_limits<double>::min();
   RunChecks checks(input);
   Snapshot start = start_and_tell(input);
   const std::vector<double> external =

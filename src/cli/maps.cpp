@@ -5,24 +5,9 @@
 #include "cli/run_checks.h"
 #include "cli/safekeeping/rescue.h"
 #include "cli/schedule.h"
-#include "sombrero/engine/saving.h"
 #include "studio/sky_frame.h"
 
 namespace sombrero::cli {
-namespace {
-
-void simulate(const Options& options, Simulation& simulation, RunChecks& checks) {
-  checks.settle_step(simulation);
-  const Schedule schedule(options, simulation);
-  checks.check_start(simulation);
-  checks.follow_energy(simulation);
-  schedule.follow(simulation, [&](std::int64_t done) {
-    if (done < schedule.steps()) checks.after_step(simulation);
-  });
-  checks.check_end(simulation);
-}
-
-}  // namespace
 
 void render_maps(const Options& options, Json& json, std::string& text) {
   constexpr int kLongestSide = 8192;
@@ -57,13 +42,12 @@ void render_maps(const Options& options, Json& json, std::string& text) {
 
   Simulation simulation(scene, std::move(start));
   try {
-    simulate(options, simulation, checks);
+    checks.settle_step(simulation);
+    checks.run(simulation, Schedule(options, simulation));
     write(simulation.snapshot());
   } catch (const Failure& failure) {
     if (dynamic_cast<const GpuFailure*>(&failure) != nullptr) simulation.recover_on_cpu();
-    const io::Path saved =
-        save_elsewhere(options.scene, [&](const io::Path& path) { save_run(path, simulation, scene.view); });
-    throw Failure("{}. The last good state is in {}", failure.what(), saved.string());
+    throw Failure("{}", rescue_run(failure, options.scene, simulation, scene.view));
   }
 }
 

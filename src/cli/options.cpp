@@ -179,9 +179,10 @@ void add_commands(CLI::App& app, Options& options) {
             4, 2048);
   CLI::App& halos =
       command("halos", "Find a periodic box's halos by friends-of-friends, and their mass function");
-  add_number(halos, "--linking-length", "B", "In mean spacings; 0.2 by default", options.linking_length,
-             {0.01, 1});
-  add_whole(halos, "--least-particles", "In a halo; 20 by default", options.least_particles, 2, 2e9);
+  add_number(halos, "--linking-length", "B", "In mean spacings; 0.2 by default",
+             options.halo_search.linking_length, {0.01, 1});
+  add_whole(halos, "--least-particles", "In a halo; 20 by default", options.halo_search.least_particles, 2,
+            2e9);
   for (CLI::App* measure : {&power, &halos}) {
     measure->add_option("--output", options.output,
                         measure == &power ? "Write it as CSV" : "Write the halos as CSV");

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "sombrero/engine/cosmic_structure.h"
+
 namespace sombrero::cli {
 
 /// A scene setting given on the command line.
@@ -42,8 +44,7 @@ struct Options {
   std::vector<std::int64_t> counts;
 
   int mesh = 0;
-  double linking_length = 0.2;
-  std::int64_t least_particles = 20;
+  HaloSearch halo_search;
 
   std::string snapshots;
   std::optional<std::int64_t> snapshot_every;

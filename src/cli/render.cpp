@@ -9,7 +9,6 @@
 #include "io/media/video.h"
 #include "io/picture_size.h"
 #include "render/renderer.h"
-#include "sombrero/engine/saving.h"
 #include "sombrero/io/png.h"
 #include "studio/observer.h"
 #include "studio/playlist.h"
@@ -33,14 +32,10 @@ class OffscreenView {
   /// Calls `after_step` with the number of steps done.
   void run(const Schedule& schedule, const std::function<void(std::int64_t)>& after_step = {}) {
     if (schedule.steps() == 0) return;
-    checks_.check_start(simulation_);
-    checks_.follow_energy(simulation_);
-    schedule.follow(simulation_, [&](std::int64_t done) {
+    checks_.run(simulation_, schedule, [&](std::int64_t done) {
       observer_.follow(simulation_, simulation_.scene().view);
       if (after_step) after_step(done);
-      if (done < schedule.steps()) checks_.after_step(simulation_);
     });
-    checks_.check_end(simulation_);
   }
 
   /// Shows another file of a series.
@@ -173,12 +168,8 @@ void render(const Options& options, Json& json, std::string& text) {
   OffscreenView offscreen(options, input.scene, std::move(start), checks);
   if (is_video ? series.files.empty() && options.steps != 0 : simulates)
     checks.settle_step(offscreen.simulation());
-  // Returns the message for a failure, having saved the run.
   const auto rescue = [&](const std::exception& failure) {
-    const io::Path saved = save_elsewhere(options.scene, [&](const io::Path& path) {
-      save_run(path, offscreen.simulation(), input.scene.view);
-    });
-    return fmt::format("{}. The last good state is in {}", failure.what(), saved.string());
+    return rescue_run(failure, options.scene, offscreen.simulation(), input.scene.view);
   };
 
   json = {{"output", options.output}, {"width", options.width}, {"height", options.height}, {"gpu", card}};

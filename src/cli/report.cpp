@@ -57,8 +57,8 @@ class MachineReport {
     if (!frames_.empty()) {
       text += fmt::format(
           "\n## Steps and drawing\n\nA whole step of blur on the GPU, and a picture of {}x{}. Work that "
-          "would take too "
-          "long here is left out.\n\n| Particles | Step, ms | Drawing, ms | Frames a second with both "
+          "would take too long here is left out.\n\n| Particles | Step, ms | Drawing, ms | Frames a second "
+          "with both "
           "|\n|---|---|---|---|\n{}",
           kFullHd.pixels.x, kFullHd.pixels.y, frames_);
     }

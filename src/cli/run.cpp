@@ -5,7 +5,6 @@
 #include "cli/run_checks.h"
 #include "cli/run_outputs.h"
 #include "engine/methods.h"
-#include "scene/expansion.h"
 
 namespace sombrero::cli {
 namespace {
@@ -87,11 +86,11 @@ void run(const Options& options, Json& json, std::string& text) {
       "{:.7g}",
       schedule.steps(), simulation.size(), simulation.time(), seconds, name_of(scene.method),
       name_of(simulation.device()), describe_device(simulation.device()), energy_start, energy_end);
-  if (scene.cosmology.expands()) {
-    json["redshift"] = redshift_at(simulation.scale_factor());
+  if (const std::optional<double> redshift = simulation.redshift()) {
+    json["redshift"] = *redshift;
     json["layzer_irvine_error"] = checks.drift();
     text += fmt::format(" as space grew to redshift {:g}; Layzer and Irvine's balance is off by {:.2g}%\n",
-                        json["redshift"].get<double>(), 100 * checks.drift());
+                        *redshift, 100 * checks.drift());
   } else {
     text += describe_change(energy_start, energy_end, checks.yardstick()) + "\n";
   }

@@ -85,8 +85,7 @@ std::optional<std::string> density_warning(const Scene& scene, const Identities&
   if (std::abs(share - 1) < 0.01) return std::nullopt;
   return fmt::format(
       "the particles have {:.4g} times the mass that cosmology.omega_matter = {:g} gives the box, so "
-      "structure "
-      "will grow too {}; check it, cosmology.{}, periodic and the masses",
+      "structure will grow too {}; check it, cosmology.{}, periodic and the masses",
       share, scene.cosmology.omega_matter, share > 1 ? "fast" : "slowly",
       scene.units == UnitSystem::n_body ? "hubble_rate" : "hubble");
 }

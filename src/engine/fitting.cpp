@@ -143,8 +143,7 @@ void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
   if (!std::isnormal(two_digits(step))) {
     throw InputError(
         "no time step can be fitted to a mass of {:g}, G = {:g} and a softening of {:g}, whose forces are "
-        "beyond "
-        "the range of numbers",
+        "beyond the range of numbers",
         totals_of(particles).mass, scene.gravity(), *scene.softening);
   }
   scene.dt = two_digits(step);

@@ -22,6 +22,10 @@ double Simulation::scale_factor_at(double time) const {
   return scene_.cosmology.expands() ? Expansion(scene_).at_time(time).scale_factor : 1;
 }
 
+std::optional<double> Simulation::redshift() const {
+  return scene_.cosmology.expands() ? std::optional(redshift_at(scale_factor())) : std::nullopt;
+}
+
 double Simulation::time_at_redshift(double redshift) const {
   const double end = age_at_redshift(scene_, redshift);
   if (std::abs(end / time() - 1) < 1e-10) return time();

@@ -98,8 +98,7 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
   if (scene_.friction && !propagator_->has_friction()) {
     messages.emplace_back(
         "friction does nothing here: it acts on rigid halos, black holes and heavy bodies, in a rigid halo "
-        "or a "
-        "[[potential]]. A live halo raises its own wake");
+        "or a [[potential]]. A live halo raises its own wake");
   }
   // Early on, expansion shortens the steps.
   double dt = *scene_.dt;

@@ -51,8 +51,7 @@ Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& sna
 std::string note_on_expansion(double redshift) {
   return fmt::format(
       "this is a cosmological snapshot, at redshift {:.4g}. {}, from its positions and velocities as they "
-      "are "
-      "stored; --set cosmology.from_file=true lets it expand",
+      "are stored; --set cosmology.from_file=true lets it expand",
       redshift, kStaysStill);
 }
 
@@ -79,8 +78,7 @@ void take_up_cosmology(std::string_view name, Scene& scene, Snapshot& snapshot, 
   std::erase_if(notes, [](const std::string& note) { return note.find(kStaysStill) != std::string::npos; });
   notes.push_back(fmt::format(
       "{}: it expands from redshift {:.4g}, with omega_matter = {:g} and omega_lambda = {:g}. Its box is "
-      "{:g} with no "
-      "factor of h, and its velocities are made peculiar",
+      "{:g} with no factor of h, and its velocities are made peculiar",
       name, cosmology.redshift.value_or(0), cosmology.omega_matter, cosmology.lambda(), scene.periodic));
   snapshot.scale_factor = a;
   snapshot.solver = nullptr;

@@ -143,11 +143,10 @@ void assume_units(const MeanDensity& header, std::string_view name, ParticleFile
                   name, in_words(kGadgetUnits), kGadgetGravity));
   const double share = critical / critical_density_in(kGadgetUnits);
   if (has_density && header.is_cosmological && (is_filled || share > 1.1)) {
-    file.warnings.push_back(
-        fmt::format("{}: in the assumed units, its particles have {:.3g} times the mass that Omega0 = {:g} "
-                    "gives its box. "
-                    "Either it is not the whole box or G is wrong; for lengths in Mpc, use --G {:g}",
-                    name, share, header.omega_matter, kGadgetGravity / 1e3));
+    file.warnings.push_back(fmt::format(
+        "{}: in the assumed units, its particles have {:.3g} times the mass that Omega0 = {:g} "
+        "gives its box. Either it is not the whole box or G is wrong; for lengths in Mpc, use --G {:g}",
+        name, share, header.omega_matter, kGadgetGravity / 1e3));
   }
 }
 

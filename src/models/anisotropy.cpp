@@ -51,8 +51,7 @@ AnisotropicOrbits::AnisotropicOrbits(const Anisotropy& anisotropy, const RadialP
   if (!(excess <= kTolerated)) {
     throw InputError(
         "anisotropy: no equilibrium of this profile has orbits so radial, as they would overfill its centre "
-        "by "
-        "{:.2g}% of its mass; lower anisotropy, or raise anisotropy_radius",
+        "by {:.2g}% of its mass; lower anisotropy, or raise anisotropy_radius",
         100 * excess);
   }
 }

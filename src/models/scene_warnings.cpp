@@ -56,8 +56,7 @@ void warn_of_unresolved_parts(const Scene& scene, std::size_t index, Warnings& w
     if (std::max(scale, scene.softening_of(component)) >= 4 * grid.node(1)) return;
     warnings.push_back(fmt::format(
         "galaxy.{}: its {} has a scale of {:.3g}, and the galaxy reaches to {:.3g}. That is too wide a range "
-        "to "
-        "find their equilibrium, so the velocities are wrong. Bring its radii and cutoffs closer together",
+        "to find their equilibrium, so the velocities are wrong. Bring its radii and cutoffs closer together",
         index + 1, name_of(component), scale, grid.node(MeridianGrid::kNodes - 1)));
   };
   for (const Population& part : populations) check(part.component, part.profile.scale());

@@ -18,8 +18,7 @@ inline double redshift_at(double scale_factor) {
   return std::round((1 / scale_factor - 1) * 1e12) / 1e12 + 0.0;
 }
 
-/// One step in the supercomoving variables of Martel and Shapiro (1998). With s = a / a0 from the step's
-/// start,
+/// One step in the supercomoving variables of Martel and Shapiro (1998). With s = a / a0 from its start,
 ///   w = s v,   d tau = dt / (a0 s^2),   dx / d tau = w,   dw / d tau = (a / a0^2) g(x),
 /// so a drift is a straight line, pressure keeps its usual form, and only gravity gains a weight. Its mean
 /// over a kick gives the exact factors of Quinn et al. (1997). The default is for space that stands still.

@@ -3,7 +3,6 @@
 #include "engine/fitting.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
-#include "scene/expansion.h"
 #include "scene/gas_scale.h"
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
@@ -203,8 +202,7 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           std::move(names),
           gas_is_dusty_,
           birth_rates_ && birth_rates_->size() == simulation.size() ? birth_rates_ : nullptr,
-          simulation.scene().cosmology.expands() ? std::optional(redshift_at(simulation.scale_factor()))
-                                                 : std::nullopt};
+          simulation.redshift()};
 }
 
 }  // namespace sombrero::studio

@@ -3,11 +3,10 @@
 // A library that stands between a program and OpenGL, linked or preloaded. It counts calls, and fails on
 // demand:
 //
-//   GL_SPY_FAULT=KIND:N   from the Nth dispatch on. `drop` runs no more of them; `reset` reports a reset to
-//   the
-//                         thread that dispatches, and `reset-all` to all; `hang` lets no fence signal;
-//                         `error` raises one error; `wrong` doubles the arrays that are read back. `memory`
-//                         counts allocations instead, and refuses them.
+//   GL_SPY_FAULT=KIND:N   from the Nth dispatch on. `drop` runs no more of them; `reset` reports a reset
+//                         to the thread that dispatches, and `reset-all` to all; `hang` lets no fence
+//                         signal; `error` raises one error; `wrong` doubles the arrays that are read back.
+//                         `memory` counts allocations instead, and refuses them.
 //   GL_SPY_RENDERER=NAME  renames the device, so that a software renderer passes for a card.
 
 #include <cstddef>

@@ -50,8 +50,8 @@ struct MassBin {
   double mass = 0;  // its middle
   std::int64_t halos = 0;
   double density = 0;  // dn / d ln M
-  double expected =
-      0;  // by Watson et al. (2013), for the usual linking length; NaN unless the scene has a spectrum
+  /// By Watson et al. (2013), for the usual linking length; NaN unless the scene has a spectrum.
+  double expected = 0;
 };
 
 /// In bins of a quarter of a decade, with masses corrected for few particles as in Warren et al. (2006).

@@ -40,6 +40,8 @@ class Simulation {
   /// 1 unless space expands. The time is then the universe's age, positions are comoving, and velocities
   /// peculiar.
   [[nodiscard]] double scale_factor() const { return scale_factor_at(now_.time); }
+  /// Empty unless space expands.
+  [[nodiscard]] std::optional<double> redshift() const;
   /// Throws InputError if space does not expand, or never has that redshift.
   [[nodiscard]] double time_at_redshift(double redshift) const;
   /// As Energies has it.

@@ -42,15 +42,18 @@ Window::Library::Library() {
 Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(int width, int height) {
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-  for (const auto& [major, robustness] :
-       {std::pair(4, GLFW_LOSE_CONTEXT_ON_RESET), {4, GLFW_NO_ROBUSTNESS}, {3, GLFW_NO_ROBUSTNESS}}) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
-    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, robustness);
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "sombrero");  // the desktop entry's name, which gives it its icon
+#endif
+  for (const gl::ContextRequest& request : gl::kContextRequests) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.major);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.minor);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS,
+                   request.reports_resets ? GLFW_LOSE_CONTEXT_ON_RESET : GLFW_NO_ROBUSTNESS);
     visible_ = glfwCreateWindow(width, height, "Sombrero", nullptr, nullptr);
     if (visible_ != nullptr) break;
   }

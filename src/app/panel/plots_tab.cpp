@@ -25,7 +25,6 @@ void PlotsTab::show_universe() {
   show_survey("mass-function", "Halo mass function", studio::mass_function_chart);
   if (!status_.surveys) return;
   const std::vector<FoundHalo>& halos = status_.surveys->front().halos;
-  script_report::add("halos", halos.size());
   remark(halos.empty() ? "No halo has formed yet."
                        : fmt::format("{} halos. Click one to fly there:", halos.size()));
   for (std::size_t i = 0; i < std::min(halos.size(), kListed); ++i) {

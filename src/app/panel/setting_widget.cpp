@@ -56,14 +56,21 @@ struct WidgetFor {
                        unit.name.starts_with('%') ? "%" : "", unit.name);
   }
 
+  /// 12000 reads better than 1.2e+04.
+  [[nodiscard]] const char* digits_for(double value) const {
+    const double shown = std::abs(unit.factor * value);
+    return shown >= 1e3 && shown < 1e6 ? "%.0f" : "%.4g";
+  }
+
   bool operator()(double* value) const {
-    return drag_number(*value, range, format("%.4g", *value == 0), *value == 0 ? 0.01 : 0, unit.factor);
+    return drag_number(*value, range, format(digits_for(*value), *value == 0), *value == 0 ? 0.01 : 0,
+                       unit.factor);
   }
 
   bool operator()(std::optional<double>* value) const {
     double number = value->value_or(0);
     const bool done =
-        drag_number(number, range, format("%.4g", !*value), number == 0 ? 0.01 : 0, unit.factor);
+        drag_number(number, range, format(digits_for(number), !*value), number == 0 ? 0.01 : 0, unit.factor);
     if (ImGui::IsItemEdited() && (number > range.min || !range.excludes_min)) *value = number;
     return done;
   }

@@ -6,6 +6,7 @@
 #include "platform/text.h"
 #include "platform/user_folders.h"
 #include "sombrero/core/errors.h"
+#include "sombrero/engine/saving.h"
 
 namespace sombrero::cli {
 
@@ -32,6 +33,13 @@ io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io
     }
   }
   throw Failure("The run could not be saved anywhere else: {}", first_failure);
+}
+
+std::string rescue_run(const std::exception& failure, const io::Path& scene, Simulation& simulation,
+                       const View& view) {
+  const io::Path saved =
+      save_elsewhere(scene, [&](const io::Path& path) { save_run(path, simulation, view); });
+  return fmt::format("{}. The last good state is in {}", failure.what(), saved.string());
 }
 
 }  // namespace sombrero::cli

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sombrero/engine/simulation.h"
 #include "sombrero/io/files.h"
 
 namespace sombrero::cli {
@@ -10,5 +11,9 @@ namespace sombrero::cli {
 /// numbered if that is taken, in the first that will have it of the current folder, the user's state folder
 /// and the temporary one. Returns the path, or throws Failure.
 io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io::Path&)>& save);
+
+/// Saves the run that way. Returns the failure's message, with where it went.
+std::string rescue_run(const std::exception& failure, const io::Path& scene, Simulation& simulation,
+                       const View& view);
 
 }  // namespace sombrero::cli

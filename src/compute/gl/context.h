@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -22,6 +23,15 @@ struct DeviceInfo {
   /// Changes with the card and with its driver.
   [[nodiscard]] std::string driver() const { return renderer + ", OpenGL " + version; }
 };
+
+/// A core profile to ask the driver for.
+struct ContextRequest {
+  int major, minor;
+  bool reports_resets;
+};
+/// The best first.
+inline constexpr std::array<ContextRequest, 3> kContextRequests = {
+    {{4, 3, true}, {4, 3, false}, {3, 3, false}}};
 
 /// The devices that need no display, the likeliest to be fast first. Leaves this thread's context alone.
 std::vector<DeviceInfo> list_devices();

@@ -121,8 +121,7 @@ void warn_of_coincidence(std::vector<Vec3> positions, double box, Notes& warning
   if (most <= kMostInCell) return;
   warnings.push_back(
       fmt::format("{} particles coincide at ({:g}, {:g}, {:g}), and GADGET-4 stops at more than {}. Merge "
-                  "them or move them "
-                  "apart, or add TREE_NUM_BEFORE_NODESPLIT={} to its options",
+                  "them or move them apart, or add TREE_NUM_BEFORE_NODESPLIT={} to its options",
                   most, place.x, place.y, place.z, kMostInCell, most));
 }
 

@@ -134,8 +134,7 @@ void Hdf5Node::require_filters() const {
     const std::string_view described = name.data();
     fail(fmt::format(
         "it is compressed with the filter {} (number {}), which this HDF5 library lacks. Save it again with "
-        "gzip "
-        "or no compression, or set HDF5_PLUGIN_PATH to the folder of that filter's plugin",
+        "gzip or no compression, or set HDF5_PLUGIN_PATH to the folder of that filter's plugin",
         described.empty() ? "that has no name" : described.substr(0, described.find(';')), filter));
   }
 }

@@ -86,8 +86,7 @@ void settle_precision(const InputFile& file, const Header& header, const TipsyPa
   if (is_stated) return;
   result.warnings.push_back(
       fmt::format("{}: its size fits two readings, with either positions or velocities in double precision. "
-                  "By their look it "
-                  "is the {}; bDoublePos = 1 or bDoubleVel = 1 in {} settles it",
+                  "By their look it is the {}; bDoublePos = 1 or bDoubleVel = 1 in {} settles it",
                   file.name(), has_single_positions ? "velocities" : "positions",
                   tipsy_parameters_path(file.name()).string()));
 }

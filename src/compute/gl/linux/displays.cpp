@@ -15,32 +15,30 @@
 namespace sombrero::gl {
 namespace {
 
-/// Asks for 4.3 and to be told of resets; then for 4.3; then for 3.3; then for anything, to learn the
-/// device's name.
 EGLContext make_context_current(EGLDisplay display) {
-  using Attributes = std::array<EGLint, 9>;
-  constexpr Attributes kBest = {EGL_CONTEXT_MAJOR_VERSION,
-                                4,
-                                EGL_CONTEXT_MINOR_VERSION,
-                                3,
-                                EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-                                EGL_LOSE_CONTEXT_ON_RESET,
-                                EGL_NONE};
   if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE)
     return EGL_NO_CONTEXT;
   eglBindAPI(EGL_OPENGL_API);
-  for (const auto& [major, end] : {std::pair(4, 8), {4, 6}, {3, 6}, {1, 0}}) {
-    Attributes attributes = kBest;
-    attributes[1] = major;
-    attributes[end] = EGL_NONE;
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-    if (context != EGL_NO_CONTEXT &&
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE)
-      return context;
+  const auto open = [&](const EGLint* attributes) {
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    const bool works = context != EGL_NO_CONTEXT &&
+                       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
+    return works ? context : EGL_NO_CONTEXT;
+  };
+  for (const ContextRequest& request : kContextRequests) {
+    const std::array<EGLint, 9> attributes = {
+        EGL_CONTEXT_MAJOR_VERSION,
+        request.major,
+        EGL_CONTEXT_MINOR_VERSION,
+        request.minor,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        request.reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+        EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_NONE};
+    if (EGLContext context = open(attributes.data()); context != EGL_NO_CONTEXT) return context;
   }
-  return EGL_NO_CONTEXT;
+  return open(nullptr);  // any will tell the device's name
 }
 
 void add_candidate(EGLDisplay display, const char* drm_node, std::vector<Candidate>& candidates) {

@@ -25,17 +25,16 @@ HGLRC make_context_current() {
   if (plain == nullptr || wglMakeCurrent(surface, plain) == 0) return nullptr;
   const auto create = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
       reinterpret_cast<void (*)()>(wglGetProcAddress("wglCreateContextAttribsARB")));
-  for (const auto& [major, end] : {std::pair(4, 8), {4, 6}, {3, 6}}) {
-    std::array attributes = {WGL_CONTEXT_MAJOR_VERSION_ARB,
-                             major,
-                             WGL_CONTEXT_MINOR_VERSION_ARB,
-                             3,
-                             WGL_CONTEXT_PROFILE_MASK_ARB,
-                             WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
-                             WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB,
-                             WGL_LOSE_CONTEXT_ON_RESET_ARB,
-                             0};
-    attributes[end] = 0;
+  for (const ContextRequest& request : kContextRequests) {
+    const std::array attributes = {WGL_CONTEXT_MAJOR_VERSION_ARB,
+                                   request.major,
+                                   WGL_CONTEXT_MINOR_VERSION_ARB,
+                                   request.minor,
+                                   WGL_CONTEXT_PROFILE_MASK_ARB,
+                                   WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
+                                   request.reports_resets ? WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB : 0,
+                                   WGL_LOSE_CONTEXT_ON_RESET_ARB,
+                                   0};
     HGLRC better = create != nullptr ? create(surface, nullptr, attributes.data()) : nullptr;
     if (better == nullptr || wglMakeCurrent(surface, better) == 0) continue;
     wglDeleteContext(plain);
