@@ -133,7 +133,7 @@ TEST_F(SavedRun, KeepsTheSceneTheViewAndTheStepCount) {
   EXPECT_EQ(changed.time(), whole.time());
   EXPECT_THAT(
       save_run(scratch.path("run.gadget"), whole, {}),
-      has_note("lack the rigid halo, the components' own softenings, the drag and the uniform field"));
+      has_note("lack the rigid halo, the drag, the uniform field and the components' own softenings"));
 }
 
 TEST_F(SavedRun, EditsByAnotherProgramWinOverTheSolversState) {

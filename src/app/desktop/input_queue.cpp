@@ -18,6 +18,13 @@ bool InputQueue::Event::needs_own_frame() const {
   return types ? (modifiers & GLFW_MOD_CONTROL) != 0 : code < GLFW_KEY_LEFT_SHIFT;
 }
 
+// X11 gives those from before the event.
+int InputQueue::Event::modifiers_after() const {
+  if (kind != Kind::key || code < GLFW_KEY_LEFT_SHIFT || code > GLFW_KEY_RIGHT_SUPER) return modifiers;
+  const int own = GLFW_MOD_SHIFT << (code - GLFW_KEY_LEFT_SHIFT) % 4;
+  return action == GLFW_PRESS ? modifiers | own : modifiers & ~own;
+}
+
 void InputQueue::add_key(int key, int scancode, int action, int modifiers) {
   if (action != GLFW_REPEAT) events_.push_back({Event::Kind::key, key, scancode, action, modifiers});
 }
@@ -48,11 +55,13 @@ Commands InputQueue::commands_of(const Event& key) {
 Commands InputQueue::deliver(GLFWwindow* window) {
   polled_at_ = glfwGetTime();
   glfwGetCursorPos(window, &pointer_.x, &pointer_.y);
+  is_hovered_ = glfwGetWindowAttrib(window, GLFW_HOVERED) != 0;
   has_button_event_ = false;
   for (bool has_typed = false; !events_.empty();) {
     const Event event = events_.front();
     if (has_typed && event.needs_own_frame()) break;
     events_.pop_front();
+    if (event.kind != Event::Kind::letter) modifiers_ = event.modifiers_after();
     if (event.kind == Event::Kind::letter) {
       ImGui_ImplGlfw_CharCallback(window, event.code);
       has_typed = true;
@@ -73,13 +82,17 @@ Commands InputQueue::deliver(GLFWwindow* window) {
   return {};
 }
 
-void InputQueue::correct_pointer() const {
-#if IMGUI_VERSION_NUM < 18700  // later backends do not poll
+void InputQueue::correct_backend() const {
   ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 place = has_button_event_ ? button_place_ : pointer_;
+#if IMGUI_VERSION_NUM < 18900
   for (std::size_t button = 0; button < buttons_down_.size(); ++button)
     io.MouseDown[button] = buttons_down_[button];
-  if (has_button_event_)
-    io.MousePos = {static_cast<float>(button_place_.x), static_cast<float>(button_place_.y)};
+  if (has_button_event_) io.MousePos = {place.x, place.y};
+#else
+  if (has_button_event_ || is_hovered_ || ImGui::IsAnyMouseDown()) io.AddMousePosEvent(place.x, place.y);
+  io.AddKeyEvent(ImGuiMod_Ctrl, (modifiers_ & GLFW_MOD_CONTROL) != 0);
+  io.AddKeyEvent(ImGuiMod_Shift, (modifiers_ & GLFW_MOD_SHIFT) != 0);
 #endif
 }
 

@@ -29,8 +29,8 @@ class InputQueue {
   [[nodiscard]] bool is_empty() const { return events_.empty(); }
   /// Call it once a frame, after polling for events and before the backend's NewFrame.
   Commands deliver(GLFWwindow* window);
-  /// After that NewFrame, which takes the pointer as it is now.
-  void correct_pointer() const;
+  /// After that NewFrame, which takes the pointer and the modifiers as they are now.
+  void correct_backend() const;
 
  private:
   struct Event {
@@ -41,6 +41,7 @@ class InputQueue {
 
     /// Letters and Shift go by the handful, or typing would lag.
     [[nodiscard]] bool needs_own_frame() const;
+    [[nodiscard]] int modifiers_after() const;
   };
 
   static Commands commands_of(const Event& key);
@@ -53,6 +54,8 @@ class InputQueue {
   std::array<bool, 3> buttons_down_{};
   bool has_button_event_ = false;  // in this frame, at:
   glm::dvec2 button_place_{0};
+  bool is_hovered_ = false;
+  int modifiers_ = 0;  // as of the last event that was handed on
 };
 
 }  // namespace sombrero::app

@@ -93,10 +93,11 @@ void Window::queue_input() {
   glfwSetMouseButtonCallback(visible_, [](GLFWwindow* window, int button, int action, int modifiers) {
     kQueueOf(window).add_button(button, action, modifiers);
   });
-#if IMGUI_VERSION_NUM < 18700  // later backends follow the pointer themselves
   glfwSetCursorPosCallback(visible_, [](GLFWwindow* window, double x, double y) {
     kQueueOf(window).move_pointer({x, y});
   });
+#if IMGUI_VERSION_NUM >= 18900
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // or it would hold them back again, a letter a frame
 #endif
 }
 
@@ -120,7 +121,8 @@ void Window::fit_theme() {
   if (std::abs(scale - theme_scale_) < 0.02F && !font_lacks_letters()) return;
   apply_theme(scale);
   if (std::exchange(theme_scale_, scale) == 0) return;  // the first frame makes the texture
-#if IMGUI_VERSION_NUM < 19200                           // later ones remake it themselves
+#if IMGUI_VERSION_NUM < 19200
+  // Later ones remake it themselves.
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
@@ -147,7 +149,7 @@ bool Window::begin_frame(bool at_rest, bool (*must_close)()) {
   ImGui_ImplOpenGL3_NewFrame();
   commands_ = input_.deliver(visible_);
   ImGui_ImplGlfw_NewFrame();
-  input_.correct_pointer();
+  input_.correct_backend();
   ImGui::NewFrame();
   return true;
 }
