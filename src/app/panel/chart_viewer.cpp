@@ -13,8 +13,13 @@ bool chart_item(const std::string& name, const render::Chart& chart, render::Poi
                 float margin) {
   const render::Point corner = from_imgui(ImGui::GetCursorScreenPos());
   const render::Rect area{corner, corner + glm::max(size, 1.0F)};
+#if IMGUI_VERSION_NUM >= 18970
+  ImGui::SetNextItemAllowOverlap();  // by the buttons in its corners
+#endif
   const bool clicked = ImGui::InvisibleButton(name.c_str(), to_imgui(area.size()));
+#if IMGUI_VERSION_NUM < 18970
   ImGui::SetItemAllowOverlap();
+#endif
   if (!ImGui::IsItemVisible()) return false;
   std::string values;
   {
