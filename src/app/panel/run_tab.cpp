@@ -47,8 +47,10 @@ bool RunTab::show_boundary(SettingRows& rows) {
 }
 
 void RunTab::show_timings() {
-  readout("Forces", fmt::format("{} on the {}", duration_text(status_.force_seconds),
-                                studio::label_of(status_.device)));
+  readout("Forces",
+          fmt::format("{} on the {}",
+                      status_.force_seconds > 0 ? duration_text(status_.force_seconds) : "not yet timed",
+                      studio::label_of(status_.device)));
   if (status_.device == Device::gpu) {
     remark(gl::require_device().renderer +
            (studio::is_emulated(Device::gpu) ? " runs the shaders on the processor, slowly." : ""));
@@ -117,11 +119,11 @@ void RunTab::show() {
   }
   rows.show("dt", "Time step");
   if (status_.step_counts.stepping != "fixed") {
-    const std::string text =
-        fmt::format("{} steps, down to 1/{:.0f} of that. The Scene tab has their settings.",
-                    status_.step_counts.stepping == "shared" ? "Shared" : "Individual",
-                    std::ldexp(1.0, status_.step_counts.halvings));
-    remark(text);
+    const int halvings = status_.step_counts.halvings;
+    remark(fmt::format("{} steps, {}. The Scene tab has their settings.",
+                       status_.step_counts.stepping == "shared" ? "Shared" : "Individual",
+                       halvings == 0 ? "none shorter than that"
+                                     : fmt::format("down to 1/{:.0f} of that", std::ldexp(1.0, halvings))));
     script_report::add("stepper", status_.step_counts.stepping);
   }
   rows.show("softening");

@@ -88,6 +88,9 @@ void Tools::show_options() {
     remark(
         "New gas moves with the stars under it. The first stroke turns gas.model on, so the scene then runs "
         "on the CPU.");
+    if (const Scene& scene = editor_.scene();
+        scene.cosmology.has_spectrum() && !scene.gas.flows() && !editor_.is_particle_file())
+      remark("That starts this universe again, with its baryons as gas.", render::kAccent);
   }
   if (tool_ != Tool::paint) return;
   show_colours(options_.colour);
