@@ -25,6 +25,8 @@ bool gas_speed() {
   for (const std::size_t count : {kMillion, kMillion / 10}) {
     const MemoryWatch memory;
     Simulation gas = simulation_of(gas_sphere(count), Method::tree);
+    for (int round = 0; round < 4; ++round) gas.step();
+    const double peak = memory.peak_added();  // before the evaluations that only serve to compare
     double step = HUGE_VAL, tree = HUGE_VAL;
     for (int round = 0; round < 8; ++round) {
       tree = std::min(tree, gas.time_forces());
@@ -32,7 +34,7 @@ bool gas_speed() {
     }
     Scorecard::note(fmt::format("{} particles: a step of all, ms", count), 1000 * step);
     card.at_most("In evaluations of `tree`", step / tree, 3);
-    if (count == kMillion) card.at_most("Bytes a particle", memory.peak_added() / kMillion, 400);
+    if (count == kMillion) card.at_most("Bytes a particle", peak / kMillion, 400);
   }
   Simulation evrard = problems::collapse(30).start();
   Scorecard::note("Evrard's collapse, 14,328 particles, to t = 3, seconds",

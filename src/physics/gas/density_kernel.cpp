@@ -21,36 +21,57 @@ struct DensitySums {
   Lanes divergence, curl;         // without their common factor
 };
 
-template <bool kWraps>
-HWY_INLINE DensitySums sum_density_terms(const gas::Fluid& fluid, std::span<const std::uint32_t> neighbours,
-                                         const V3& position, const V3& velocity, V inverse_support) {
+template <bool kWraps, bool kSolid>
+HWY_NOINLINE DensitySums sum_density_terms(const gas::Fluid& fluid, std::span<const std::uint32_t> neighbours,
+                                           const V3& given_position, const V3& given_velocity,
+                                           V inverse_support) {
+  const V3 position = given_position, velocity = given_velocity;
+  const Record* const places = fluid.places.data();
+  const gas::Source* const sources = fluid.sources.data();
   const V zero = hn::Zero(Tag());
-  const bool is_solid = fluid.law.dimensions == 3;
   V weight = zero, slope = zero, mass_weight = zero, mass_slope = zero, divergence = zero;
   V3 curl{zero, zero, zero};
-  for (const std::uint32_t other : neighbours) {
-    const gas::Source& source = fluid.sources[other];
-    const V3 d = offset_from<kWraps>(position, fluid.places[other]);
-    const V r2 = dot(d, d);
-    const V inverse_r = inverse_root(r2 + all_lanes(1e-30F));
-    const V q = r2 * inverse_r * inverse_support;
-    const auto [w, fall] = kernel_at(q, is_solid);
-    const V s = fall * q;
-    const V mass = all_lanes(source.mass);
-    // Particles at one point would shrink each other's supports to nothing.
-    weight = weight + hn::IfThenElseZero(hn::Gt(r2, zero), w);
-    slope = slope + s;
-    mass_weight = hn::MulAdd(mass, w, mass_weight);
-    mass_slope = hn::MulAdd(mass, s, mass_slope);
-    const V3 dv = minus(velocity, &source.velocity.x);
-    const V gradient = mass * fall * inverse_r;
-    divergence = hn::MulAdd(gradient, dot(dv, d), divergence);
-    curl.x = hn::MulAdd(gradient, hn::NegMulAdd(dv.z, d.y, dv.y * d.z), curl.x);
-    curl.y = hn::MulAdd(gradient, hn::NegMulAdd(dv.x, d.z, dv.z * d.x), curl.y);
-    curl.z = hn::MulAdd(gradient, hn::NegMulAdd(dv.y, d.x, dv.x * d.y), curl.z);
+  for (std::size_t first = 0; first < neighbours.size(); first += kStageLength) {
+    const auto some = neighbours.subspan(first, std::min(kStageLength, neighbours.size() - first));
+    struct Pair {
+      V r, inverse_r, gradient;
+    };
+    std::array<Pair, kStageLength> pairs;
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const V3 d = offset_from<kWraps>(position, places[some[k]]);
+      const V r2 = dot(d, d);
+      pairs[k].inverse_r = inverse_root(r2 + all_lanes(1e-30F));
+      pairs[k].r = r2 * pairs[k].inverse_r;
+    }
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const V r = pairs[k].r;
+      const auto [w, fall] = kernel_at<kSolid>(r, inverse_support);
+      const V mass = all_lanes(sources[some[k]].mass);
+      const V mass_fall = mass * fall;
+      // Particles at one point would shrink each other's supports to nothing.
+      weight = hn::IfThenElse(hn::Gt(r, zero), weight + w, weight);
+      slope = hn::MulAdd(fall, r, slope);
+      mass_weight = hn::MulAdd(mass, w, mass_weight);
+      mass_slope = hn::MulAdd(mass_fall, r, mass_slope);
+      pairs[k].gradient = mass_fall * pairs[k].inverse_r;
+    }
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const V3 d = offset_from<kWraps>(position, places[some[k]]);
+      const V3 dv = minus(velocity, &sources[some[k]].velocity.x);
+      const V gradient = pairs[k].gradient;
+      divergence = hn::MulAdd(gradient, dot(dv, d), divergence);
+      curl.x = hn::MulAdd(gradient, hn::NegMulAdd(dv.z, d.y, dv.y * d.z), curl.x);
+      curl.y = hn::MulAdd(gradient, hn::NegMulAdd(dv.x, d.z, dv.z * d.x), curl.y);
+      curl.z = hn::MulAdd(gradient, hn::NegMulAdd(dv.y, d.x, dv.x * d.y), curl.z);
+    }
   }
-  return {lanes_of(weight),     lanes_of(slope),      lanes_of(mass_weight),
-          lanes_of(mass_slope), lanes_of(divergence), lanes_of(hn::Sqrt(dot(curl, curl)))};
+  const V factor = all_lanes(kSlopeFactor<kSolid>);
+  return {lanes_of(weight),
+          lanes_of(factor * inverse_support * slope),
+          lanes_of(mass_weight),
+          lanes_of(factor * inverse_support * mass_slope),
+          lanes_of(factor * divergence),
+          lanes_of(factor * hn::Sqrt(dot(curl, curl)))};
 }
 
 /// Newton's method for one support, kept within what it has bracketed.
@@ -140,9 +161,11 @@ void sum_densities(const gas::Fluid& fluid, IndexRange range, gas::Scratch& scra
         wraps = search.wraps;
       }
       const V inverse = all_lanes(1) / support;
-      const DensitySums sums = wraps
-                                   ? sum_density_terms<true>(fluid, neighbours, position, velocity, inverse)
-                                   : sum_density_terms<false>(fluid, neighbours, position, velocity, inverse);
+      const DensitySums sums = with_constants(
+          [&](auto wrapping, auto solid) HWY_ATTR {
+            return sum_density_terms<wrapping, solid>(fluid, neighbours, position, velocity, inverse);
+          },
+          wraps, fluid.law.dimensions == 3);
       bool will_do = true;
       for (int lane = 0; lane < batch.count; ++lane) {
         will_do &= solvers[lane].improve(fluid.law, sums.weight[lane], sums.slope[lane], tries == kMostTries);

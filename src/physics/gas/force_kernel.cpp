@@ -34,11 +34,14 @@ HWY_INLINE V rough_inverse(V x) {
 #endif
 }
 
-template <bool kWraps, bool kConducts>
-HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch,
-                                     std::span<const std::uint32_t> neighbours, const V3& position,
-                                     V inverse_support) {
+template <bool kWraps, bool kSolid, bool kConducts>
+HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch,
+                                       std::span<const std::uint32_t> neighbours, const V3& given_position,
+                                       V inverse_support) {
   using gas::Source;
+  const V3 position = given_position;  // a copy, which no store can change
+  const Record* const places = fluid.places.data();
+  const Source* const sources = fluid.sources.data();
   const V zero = hn::Zero(Tag());
   const V one = all_lanes(1);
   const V tiny = all_lanes(1e-30F);
@@ -51,65 +54,84 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
   const V energy = own(offsetof(Source, energy)), viscosity = own(offsetof(Source, viscosity));
   const V pressure = stiffness * density * density;
   const V weighted_conduction = pressure * own(offsetof(Source, conduction));
-  const bool is_solid = fluid.law.dimensions == 3;
-  const V inverse2 = inverse_support * inverse_support;
-  const V scale = inverse2 * (is_solid ? inverse2 : inverse_support);
+  const auto scale_of = [](V inverse) HWY_ATTR {
+    const V inverse2 = inverse * inverse;
+    return inverse2 * (kSolid ? inverse2 : inverse);
+  };
+  const V scale = scale_of(inverse_support);
 
   V3 acceleration{zero, zero, zero};
   V heating = zero, curvature = zero, signal_speed = zero, most_viscosity = zero,
-    shortest_step = all_lanes(HUGE_VALF);
-  float longest_step = 0;
-  for (const std::uint32_t other : neighbours) {
-    const Source& source = fluid.sources[other];
-    const Record& place = fluid.places[other];
-    const V3 d = offset_from<kWraps>(position, place);
-    const V r2 = hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, hn::MulAdd(d.x, d.x, tiny)));
-    const V inverse_r = inverse_root(r2);
-    const V r = r2 * inverse_r;
-    const V g_i = kernel_at(r * inverse_support, is_solid).slope * scale * inverse_r;
-    const V g_j = kernel_at(r * all_lanes(place.w), is_solid).slope *
-                  all_lanes(square(place.w) * (is_solid ? square(place.w) : place.w)) * inverse_r;
-    const V g_sum = g_i + g_j;
-    const auto touches = hn::Gt(g_sum, zero);
-    const V mass = all_lanes(source.mass);
+    shortest_step = all_lanes(HUGE_VALF), longest_step = zero;
+  for (std::size_t first = 0; first < neighbours.size(); first += kStageLength) {
+    const auto some = neighbours.subspan(first, std::min(kStageLength, neighbours.size() - first));
+    struct Pair {
+      V r, inverse_r, separating, g_i, g_j, inverse_density, volume;
+    };
+    std::array<Pair, kStageLength> pairs;
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const V3 d = offset_from<kWraps>(position, places[some[k]]);
+      const V r2 = hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, hn::MulAdd(d.x, d.x, tiny)));
+      Pair& pair = pairs[k];
+      pair.inverse_r = inverse_root(r2);
+      pair.r = r2 * pair.inverse_r;
+      pair.separating = dot(minus(velocity, &sources[some[k]].velocity.x), d);
+    }
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const Source& source = sources[some[k]];
+      const V others_inverse = all_lanes(places[some[k]].w);
+      Pair& pair = pairs[k];
+      pair.g_i = kernel_at<kSolid>(pair.r, inverse_support).slope * (scale * pair.inverse_r);
+      pair.g_j =
+          kernel_at<kSolid>(pair.r, others_inverse).slope * (scale_of(others_inverse) * pair.inverse_r);
+      pair.inverse_density = rough_inverse(density + all_lanes(source.density));
+      pair.volume = all_lanes(source.mass) * pair.inverse_density * (pair.g_i + pair.g_j);  // m_j G / rho
+    }
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      const Source& source = sources[some[k]];
+      const Pair& pair = pairs[k];
+      const V3 d = offset_from<kWraps>(position, places[some[k]]);
+      const auto touches = hn::Gt(pair.volume, zero);
+      const V mass = all_lanes(source.mass);
+      const V mu = hn::Min(pair.separating * pair.inverse_r, zero);
+      const V signal = hn::NegMulAdd(all_lanes(3), mu, sound_speed + all_lanes(source.sound_speed));
+      const V viscous =
+          (viscosity + all_lanes(source.viscosity)) * (pair.volume * all_lanes(-0.25F)) * mu * signal;
+      const V own_push = (mass - correction) * stiffness * pair.g_i;
+      const V others_share = hn::NegMulAdd(all_lanes(source.correction), inverse_mass, one);
+      const V push =
+          hn::MulAdd(others_share * (mass * all_lanes(source.stiffness)), pair.g_j, own_push + viscous);
+      acceleration = {hn::MulAdd(push, d.x, acceleration.x), hn::MulAdd(push, d.y, acceleration.y),
+                      hn::MulAdd(push, d.z, acceleration.z)};
+      heating = hn::NegMulAdd(hn::MulAdd(viscous, all_lanes(0.5F), own_push), pair.separating, heating);
 
-    const V separating = dot(minus(velocity, &source.velocity.x), d);
-    const V radial = separating * inverse_r;
-    const V mu = hn::Min(radial, zero);
-    const V signal = hn::NegMulAdd(all_lanes(3), mu, sound_speed + all_lanes(source.sound_speed));
-    const V inverse_density = rough_inverse(density + all_lanes(source.density));
-    const V volume = mass * g_sum * inverse_density;  // m_j G / rho
-    const V viscous = (viscosity + all_lanes(source.viscosity)) * signal * mu * (volume * all_lanes(-0.25F));
-    const V own_push = (mass - correction) * stiffness * g_i;
-    const V others_share = hn::NegMulAdd(all_lanes(source.correction), inverse_mass, one);
-    const V push =
-        hn::MulAdd(others_share * all_lanes(source.mass * source.stiffness), g_j, own_push + viscous);
-    acceleration = {hn::MulAdd(push, d.x, acceleration.x), hn::MulAdd(push, d.y, acceleration.y),
-                    hn::MulAdd(push, d.z, acceleration.z)};
-    heating = hn::NegMulAdd(hn::MulAdd(viscous, all_lanes(0.5F), own_push), separating, heating);
-
-    // With the hotter one's sound on both sides, a pair that exchanges much energy keeps to one step.
-    signal_speed = hn::IfThenElse(
-        touches, hn::Max(signal_speed, signal + hn::Abs(sound_speed - all_lanes(source.sound_speed))),
-        signal_speed);
-    shortest_step =
-        hn::IfThenElse(touches, hn::Min(shortest_step, all_lanes(source.wanted_step)), shortest_step);
-    longest_step = std::max(longest_step, source.wanted_step);
-    if constexpr (kConducts) {
-      const float others_pressure = source.stiffness * source.density * source.density;
-      const V alpha = (weighted_conduction + all_lanes(others_pressure * source.conduction)) *
-                      rough_inverse(pressure + all_lanes(others_pressure + 1e-30F));
+      // With the hotter one's sound on both sides, a pair that exchanges much energy keeps to one step.
+      signal_speed = hn::IfThenElse(
+          touches, hn::Max(signal_speed, signal + hn::Abs(sound_speed - all_lanes(source.sound_speed))),
+          signal_speed);
+      shortest_step =
+          hn::IfThenElse(touches, hn::Min(shortest_step, all_lanes(source.wanted_step)), shortest_step);
+      longest_step = hn::Max(longest_step, all_lanes(source.wanted_step));
+    }
+    for (std::size_t k = 0; kConducts && k < some.size(); ++k) {
+      const Source& source = sources[some[k]];
+      const Pair& pair = pairs[k];
+      const V others_pressure =
+          all_lanes(source.stiffness) * all_lanes(source.density) * all_lanes(source.density);
+      const V alpha = hn::MulAdd(others_pressure, all_lanes(source.conduction), weighted_conduction) *
+                      rough_inverse(pressure + others_pressure + tiny);
       const V imbalance =
-          hn::MulAdd(hn::Abs(pressure - all_lanes(others_pressure)), inverse_density + inverse_density, tiny);
-      const V flux = (all_lanes(source.energy) - energy) * volume;
-      heating = hn::MulAdd(alpha * hn::MulAdd(imbalance, rough_inverse_root(imbalance), hn::Abs(radial)),
-                           flux * r, heating);
+          hn::MulAdd(hn::Abs(pressure - others_pressure), pair.inverse_density + pair.inverse_density, tiny);
+      const V flux = (all_lanes(source.energy) - energy) * pair.volume;
+      heating = hn::MulAdd(
+          alpha * flux,
+          hn::MulAdd(imbalance * pair.r, rough_inverse_root(imbalance), hn::Abs(pair.separating)), heating);
       curvature = curvature + flux;
-      most_viscosity =
-          hn::IfThenElse(touches, hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
+      most_viscosity = hn::IfThenElse(hn::Gt(pair.volume, zero),
+                                      hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
     }
   }
-  const V factor = all_lanes(fluid.law.norm());
+  const V factor = all_lanes(fluid.law.norm() * kSlopeFactor<kSolid>);
   return {{lanes_of(factor * acceleration.x), lanes_of(factor * acceleration.y),
            lanes_of(factor * acceleration.z)},
           lanes_of(factor * heating),
@@ -117,7 +139,7 @@ HWY_INLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& batch
           lanes_of(signal_speed),
           lanes_of(most_viscosity),
           lanes_of(shortest_step),
-          longest_step};
+          hn::GetLane(longest_step)};
 }
 
 /// Conduction grows where the energy has a kink, decays as sound crosses, and is held off near shocks:
@@ -174,12 +196,11 @@ void sum_forces(const gas::Fluid& fluid, IndexRange range, gas::Scratch& scratch
     const V3 position = batch.load_vector(fluid.places);
     const V inverse = batch.load(fluid.places, 3);
     const Search<true> search(fluid, position, inverse, scratch);
-    const ForceSums sums =
-        search.wraps
-            ? (conducts ? sum_force_terms<true, true>(fluid, batch, search.found, position, inverse)
-                        : sum_force_terms<true, false>(fluid, batch, search.found, position, inverse))
-            : (conducts ? sum_force_terms<false, true>(fluid, batch, search.found, position, inverse)
-                        : sum_force_terms<false, false>(fluid, batch, search.found, position, inverse));
+    const ForceSums sums = with_constants(
+        [&](auto wraps, auto solid, auto conducting) HWY_ATTR {
+          return sum_force_terms<wraps, solid, conducting>(fluid, batch, search.found, position, inverse);
+        },
+        search.wraps, fluid.law.dimensions == 3, conducts);
     for (int lane = 0; lane < batch.count; ++lane) record_force(fluid, batch.members[lane], sums, lane);
     raise_alarms(fluid, batch, search.found, position, inverse, sums.longest_step, scratch);
   }

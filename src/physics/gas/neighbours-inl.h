@@ -36,19 +36,43 @@ HWY_INLINE V3 offset_from(const V3& position, const Record& place) {
 }
 
 struct KernelValue {
-  V w, slope;  // -dw/dq
+  V w, slope;  // -dw/dq, over kSlopeFactor
 };
 
 /// In 3D the cubic spline (1 - q)^3 - 4 (1/2 - q)^3, whose terms end at zero, since it errs least where a
 /// flow has stretched the particles' spacing. In 2D, where more neighbours cost little and would make that
 /// one pair them, Wendland's (1 - q)^4 (1 + 4 q) (Dehnen and Aly 2012).
-HWY_INLINE KernelValue kernel_at(V q, bool is_solid) {
-  const V t = hn::Max(all_lanes(1) - q, hn::Zero(Tag()));
+template <bool kSolid>
+HWY_INLINE KernelValue kernel_at(V r, V inverse_support) {
+  const V zero = hn::Zero(Tag());
+  const V t = hn::Max(hn::NegMulAdd(r, inverse_support, all_lanes(1)), zero);
   const V t2 = t * t;
-  if (!is_solid) return {t2 * t2 * hn::MulAdd(q, all_lanes(4), all_lanes(1)), t2 * t * q * all_lanes(20)};
-  const V inner = hn::Max(hn::NegMulAdd(q, all_lanes(2), all_lanes(1)), hn::Zero(Tag()));
-  return {hn::NegMulAdd(inner * inner, inner * all_lanes(0.5F), t2 * t),
-          hn::NegMulAdd(inner, inner, t2) * all_lanes(3)};
+  if constexpr (kSolid) {
+    const V inner = hn::Max(hn::MulSub(t, all_lanes(2), all_lanes(1)), zero);
+    return {hn::NegMulAdd(inner * inner, inner * all_lanes(0.5F), t2 * t), hn::NegMulAdd(inner, inner, t2)};
+  } else {
+    const V q = r * inverse_support;
+    return {t2 * t2 * hn::MulAdd(q, all_lanes(4), all_lanes(1)), t2 * t * q};
+  }
+}
+template <bool kSolid>
+inline constexpr float kSlopeFactor = kSolid ? 3 : 20;
+
+/// A pair's terms are found in stages, for this many neighbours at a time. One long chain of dependent
+/// operations would leave the processor waiting.
+inline constexpr std::size_t kStageLength = 32;
+
+/// Calls work(constant...) with each flag as a std::bool_constant.
+template <class Work>
+HWY_INLINE auto with_constants(Work&& work) {
+  return work();
+}
+template <class Work, class... Flags>
+HWY_INLINE auto with_constants(Work&& work, bool flag, Flags... more) {
+  const auto after = [&](auto first) HWY_ATTR {
+    return with_constants([&](auto... rest) HWY_ATTR { return work(first, rest...); }, more...);
+  };
+  return flag ? after(std::true_type()) : after(std::false_type());
 }
 
 HWY_INLINE Lanes lanes_of(V vector) {
@@ -183,15 +207,16 @@ class Search {
 
   template <bool kWraps>
   HWY_INLINE void keep_reached(const gas::Fluid& fluid, const V3& position, V inverse_reach) {
-    const V reach2 = all_lanes(1) / (inverse_reach * inverse_reach);
     const Record* const places = fluid.places.data();
+    const V inverse2 = inverse_reach * inverse_reach;
     std::uint32_t* const list = found.data();
     std::size_t count = 0;
     for (const std::uint32_t other : found) {
       const V3 offset = offset_from<kWraps>(position, places[other]);
-      const V limit = kMutual ? hn::Max(reach2, all_lanes(1 / square(places[other].w))) : reach2;
+      const V others = all_lanes(places[other].w);
+      const V q2 = dot(offset, offset) * (kMutual ? hn::Min(inverse2, others * others) : inverse2);
       list[count] = other;
-      count += hn::AllFalse(Tag(), hn::Lt(dot(offset, offset), limit)) ? 0 : 1;
+      count += hn::AllFalse(Tag(), hn::Lt(q2, all_lanes(1))) ? 0 : 1;
     }
     found = found.first(count);
   }
