@@ -92,7 +92,7 @@ void Session::step_main(double dt, Progress& progress) {
     monitor_.sample_history(simulation(), second(), progress);
     settings_are_new_ = false;
   }
-  checks_.check_forces(simulation(), progress);
+  if (controls_.checks_forces) checks_.check_forces(simulation(), progress);
   if (controls_.attractor || (tracked_ && tracked_->piloted)) {
     notice_push();
   } else {

@@ -20,6 +20,7 @@ struct Controls {
   std::size_t timeline_bytes = std::size_t{256} << 20;
   double drawing_seconds = 0;
   double rescue_share = 0.01;  // see Simulation::set_rescue_share()
+  bool checks_forces = true;
   bool surveys_box = false;
 };
 

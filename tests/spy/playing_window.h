@@ -8,8 +8,8 @@
 namespace gl_spy {
 
 /// What the window does for each frame, with its plots, trails, a followed particle and colours by speed. The
-/// copies for the timeline and for recovery are off. Returns the most that any frame took, once the trails
-/// have reached their length.
+/// occasional copies, for the timeline, for recovery and for the check of the forces, are off. Returns the
+/// most that any frame took, once the trails have reached their length.
 inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   namespace render = sombrero::render;
   constexpr int kTrailSteps = 4;
@@ -18,6 +18,7 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   sombrero::studio::Session session({"scene", scene}, progress);
   sombrero::studio::Wishes wishes{.view = scene.view, .rotation_curve_of = 0, .timeline_bytes = 0};
   wishes.rescue_share = 0;
+  wishes.checks_forces = false;
   wishes.view.colour = sombrero::Colouring::speed;
   wishes.view.trails = kTrailSteps;
   session.wish(wishes);
