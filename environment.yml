@@ -9,13 +9,13 @@ dependencies:
   - ninja
   - pkg-config
   - cli11
+  - eigen
   - fmt
   - expat  # fontconfig's pkg-config file asks for it
   - fontconfig
   - freetype
   - glm
   - hdf5
-  - kissfft
   - libhwy
   - libiconv
   - libpng

@@ -11,7 +11,7 @@ add_compile_options(-fno-semantic-interposition)
 
 sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt PRIVATE $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
 
-sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE PkgConfig::KISSFFT
+sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE Eigen3::Eigen
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
                    core/field_sample core/external_field)
 

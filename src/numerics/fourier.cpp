@@ -1,22 +1,19 @@
 #include "numerics/fourier.h"
 
-#include <kiss_fft.h>
-
-#include <memory>
+#include <unsupported/Eigen/FFT>
 
 namespace sombrero {
 
 void FourierCube::transform(bool inverse) {
-  static_assert(sizeof(kiss_fft_cpx) == sizeof(Complex));
-  const std::unique_ptr<kiss_fft_state, void (*)(void*)> plan(
-      kiss_fft_alloc(side_, inverse ? 1 : 0, nullptr, nullptr), [](void* memory) { kiss_fft_free(memory); });
-  if (!plan) throw std::bad_alloc();
+  if (side_ == 1) return;
   const std::size_t side = side_;
   // The lines along `along` are taken a plane at a time, and neighbouring ones share their cache lines.
   for (const std::size_t along : {std::size_t{1}, side, side * side}) {
     const std::size_t across = along == 1 ? side : 1, between = along == side * side ? side : side * side;
 #pragma omp parallel for
     for (std::size_t plane = 0; plane < side; ++plane) {
+      Eigen::FFT<float> fft;
+      fft.SetFlag(Eigen::FFT<float>::Unscaled);
       std::vector<Complex> lines(side * side), line(side);
       const auto for_plane = [&](auto&& visit) {
         for (std::size_t i = 0; i < side; ++i) {
@@ -26,8 +23,8 @@ void FourierCube::transform(bool inverse) {
       };
       for_plane([](const Complex& value, Complex& copy) { copy = value; });
       for (std::size_t k = 0; k < side; ++k) {
-        kiss_fft(plan.get(), reinterpret_cast<const kiss_fft_cpx*>(&lines[k * side]),
-                 reinterpret_cast<kiss_fft_cpx*>(line.data()));
+        inverse ? fft.inv(line.data(), &lines[k * side], side_)
+                : fft.fwd(line.data(), &lines[k * side], side_);
         std::copy(line.begin(), line.end(), &lines[k * side]);
       }
       for_plane([](Complex& value, const Complex& copy) { value = copy; });
