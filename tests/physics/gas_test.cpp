@@ -110,6 +110,17 @@ TEST(Gas, LoneAndCoincidentParticlesStayFinite) {
   }
 }
 
+TEST(Gas, AColdClumpAtTheLeastSupportStaysAtRest) {
+  GasProblem cloud;
+  cloud.scene.gravitational_constant = 0;
+  cloud.scene.softening = cloud.scene.dt = 0.1;
+  for (const Vec3& x : problems::lattice(8, 3)) cloud.add(1, x - 0.5, Vec3(0), 0);
+  for (const Vec3& x : problems::lattice(4, 3)) cloud.add(1e-12, 1e-8 * (x - 0.5), Vec3(0), 0);
+  const Particles end = gas_at(cloud, 0.2);
+  EXPECT_LT(end.optional_column("smoothing_length").back(), 2e-6);
+  EXPECT_THAT(end.velocity, testing::Each(Vec3(0)));
+}
+
 TEST(Gas, WhatCannotRunIsRefusedByName) {
   const auto with = [](const std::function<void(GasProblem&)>& change) {
     return [change] {

@@ -81,9 +81,9 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       const Source& source = sources[some[k]];
       const V others_inverse = all_lanes(places[some[k]].w);
       Pair& pair = pairs[k];
-      pair.g_i = kernel_at<kSolid>(pair.r, inverse_support).slope * (scale * pair.inverse_r);
-      pair.g_j =
-          kernel_at<kSolid>(pair.r, others_inverse).slope * (scale_of(others_inverse) * pair.inverse_r);
+      // In this order, since a particle's own 1 / r is huge and its slope is zero.
+      pair.g_i = kernel_at<kSolid>(pair.r, inverse_support).slope * scale * pair.inverse_r;
+      pair.g_j = kernel_at<kSolid>(pair.r, others_inverse).slope * scale_of(others_inverse) * pair.inverse_r;
       pair.inverse_density = rough_inverse(density + all_lanes(source.density));
       pair.volume = all_lanes(source.mass) * pair.inverse_density * (pair.g_i + pair.g_j);  // m_j G / rho
     }
@@ -125,7 +125,7 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       const V flux = (all_lanes(source.energy) - energy) * pair.volume;
       heating = hn::MulAdd(
           alpha * flux,
-          hn::MulAdd(imbalance * pair.r, rough_inverse_root(imbalance), hn::Abs(pair.separating)), heating);
+          hn::MulAdd(imbalance * rough_inverse_root(imbalance), pair.r, hn::Abs(pair.separating)), heating);
       curvature = curvature + flux;
       most_viscosity = hn::IfThenElse(hn::Gt(pair.volume, zero),
                                       hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
