@@ -41,7 +41,7 @@ def _carried(state: State) -> dict[str, Any]:
 def _taken_up(carried: Mapping[str, Any]) -> dict[str, Any]:
     """The keys that travelled with the particles."""
     if "lacks" in carried:
-        warn(f"these particles come without {' and '.join(carried['lacks'])}; save() and copy() keep all")
+        warn(f"these particles come without {' and '.join(carried['lacks'])}; copy() keeps all")
     return {name: carried[name] for name in (*_CARRIED, "time", "softenings", "cosmology") if name in carried}
 
 

@@ -5,7 +5,7 @@
 namespace sombrero {
 
 void FourierCube::transform(bool inverse) {
-  if (side_ == 1) return;
+  if (side_ == 1) return;  // it is its own transform, and too short for Eigen
   const std::size_t side = side_;
   // The lines along `along` are taken a plane at a time, and neighbouring ones share their cache lines.
   for (const std::size_t along : {std::size_t{1}, side, side * side}) {
