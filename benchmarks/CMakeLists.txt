@@ -1,5 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(sombrero-benchmarks ${sources})
+if(SOMBRERO_BENCHMARKS)
+  add_executable(sombrero-benchmarks ${sources})
+else()
+  # Only compiled, which keeps them building and linted. The tests' bounds checks would spoil their figures.
+  add_library(sombrero-benchmarks OBJECT ${sources})
+  target_compile_options(sombrero-benchmarks PRIVATE -O0)
+endif()
 sombrero_unite(sombrero-benchmarks)
 target_include_directories(sombrero-benchmarks PRIVATE .)
 target_link_libraries(sombrero-benchmarks PRIVATE sombrero-gl-spy sombrero_studio hwy::hwy)

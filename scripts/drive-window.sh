@@ -7,7 +7,13 @@ mkfifo "$work/display"
 Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset -fbdir "$work" >"$work/display" 2>/dev/null &
 server=$!
 program=""
-trap 'kill $program $server; wait; rm -r "$work"' EXIT
+clean_up() {
+  # shellcheck disable=SC2086  # the program may have ended
+  kill $program $server 2>/dev/null || true
+  wait
+  rm -r "$work"
+}
+trap clean_up EXIT
 read -r number <"$work/display"
 unset WAYLAND_DISPLAY
 export DISPLAY=":$number" SOMBRERO_REPORT="$work/report"
@@ -26,7 +32,13 @@ wait_until() {
 has_reached() { (($(reported "$1") >= $2)); }
 is_idle() { [[ $(reported busy) == false ]]; }
 has_taken_input() { [[ $(reported "input waiting") == false ]]; }
-pass_frames() { wait_until has_reached frame $(($(reported frame) + $1)); }
+
+# Takes a frame's number and a deadline.
+has_drawn() {
+  ((SECONDS < $2)) || { say "The window has been frozen for five minutes."; exit 1; }
+  has_reached frame "$1"
+}
+pass_frames() { wait_until has_drawn $(($(reported frame) + $1)) $((SECONDS + 300)); }
 
 settle() {
   pass_frames 2

@@ -71,7 +71,7 @@ install_python_tools() {
 # Builds the Python package, and lays it out in $build/package as a wheel would.
 stage_python_package() {
   install_python_tools
-  configure "${python_options[@]}"
+  configure_for_tests "${python_options[@]}"
   compile sombrero sombrero_python sombrero-hdf5-trial
   rm -rf "$build/package"
   cmake --install "$build" --component python --prefix "$build/package" >/dev/null
@@ -89,6 +89,18 @@ configure() {
     printf '  %s\n' "${wanted_packages[@]}" >&2
   fi
   exit 1
+}
+
+# These two move $build to a folder of its own, so that ./start's program keeps its speed. They take CMake options.
+configure_for_tests() {
+  build="$root/build-check"
+  configure -DSOMBRERO_TESTS=ON -DSOMBRERO_BOUNDS_CHECKS=ON "$@"
+}
+configure_with_sanitizers() {
+  build="$root/build-sanitize"
+  configure -DSOMBRERO_TESTS=ON -DSOMBRERO_SANITIZE=ON "$@"
+  # No test of the program expects this status. OpenGL drivers leak, so leaks are left to scripts/fuzz.
+  export ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 }
 
 # Takes targets. Writes to standard error, which leaves standard output to the program.

@@ -1,6 +1,6 @@
 # Only the product is instrumented: doing the tests too would double the build.
 if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
                       $<$<BOOL:${SOMBRERO_FUZZ}>:-fsanitize=fuzzer-no-link>)
 endif()

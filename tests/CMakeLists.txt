@@ -11,22 +11,18 @@ if(NOT SOMBRERO_OPENGL)
   return()
 endif()
 
-add_library(sombrero-gl-spy SHARED spy/gl_spy.cpp)
-target_include_directories(sombrero-gl-spy PUBLIC .)
-target_link_libraries(sombrero-gl-spy PRIVATE ${CMAKE_DL_LIBS})
-
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(spy|released)/[^/]*$")
 add_executable(sombrero-tests ${sources})
 sombrero_unite(sombrero-tests)
 target_link_libraries(sombrero-tests PRIVATE sombrero-gl-spy sombrero_app hwy::hwy nlohmann_json::nlohmann_json
-                      GTest::gmock X11::X11 PkgConfig::HDF5)
+                      GTest::gmock imgui::imgui X11::X11 PkgConfig::HDF5)
 target_compile_definitions(sombrero-tests PRIVATE SOMBRERO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(sombrero-tests PRIVATE -O1)
+target_compile_options(sombrero-tests PRIVATE -Og)
 add_dependencies(sombrero-tests sombrero)
 add_test(NAME sombrero-tests COMMAND sombrero-tests)
 
-add_subdirectory(released)
+add_subdirectory(released EXCLUDE_FROM_ALL)  # for the linter; ./check --install builds them
 
 add_executable(sombrero-write-shaders write_shaders.cpp)
 target_link_libraries(sombrero-write-shaders PRIVATE sombrero_compute)

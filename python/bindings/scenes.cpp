@@ -5,6 +5,7 @@
 #include "engine/fitting.h"
 #include "io/losses.h"
 #include "io/particle_checks.h"
+#include "models/halo_edits.h"
 #include "particles/columns.h"
 #include "scene/solver_state.h"
 #include "sombrero/core/setting_text.h"
@@ -77,6 +78,7 @@ std::vector<std::vector<std::string>> describe_settings(Scene& scene) {
 
 /// The table is listed once for all, as a scene may have thousands of bodies.
 void assign_all(Scene& scene, const std::vector<std::pair<std::string, std::string>>& texts) {
+  const Scene before = scene;
   const std::vector<Setting> settings = settings_of(scene);
   std::unordered_map<std::string_view, const Setting*> by_key;
   for (const Setting& setting : settings) by_key[setting.key] = &setting;
@@ -84,6 +86,7 @@ void assign_all(Scene& scene, const std::vector<std::pair<std::string, std::stri
     const auto found = by_key.find(key);
     assign(found != by_key.end() ? *found->second : find_setting(settings, key), text);
   }
+  models::reconcile_halos(before, scene);
 }
 
 template <class Visit>

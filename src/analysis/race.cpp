@@ -3,21 +3,13 @@
 #include "engine/fitting.h"
 #include "engine/force_timing.h"
 #include "engine/solver_input.h"
-#include "gravity/blur/heavy_bodies.h"
 #include "gravity/direct/direct_solver.h"
-#include "gravity/softenings.h"
 #include "numerics/quantile.h"
 #include "sombrero/core/random.h"
 #include "sombrero/engine/measures.h"
 
 namespace sombrero {
 namespace {
-
-/// Bodies as a solver takes them.
-struct Crowd {
-  ForceSetup setup;
-  BigVector<Record> bodies;
-};
 
 /// The distance between neighbours around each particle, in the frame's units.
 std::vector<double> spacings_of(const Scene& scene, Particles particles, const Frame& frame) {
@@ -28,36 +20,29 @@ std::vector<double> spacings_of(const Scene& scene, Particles particles, const F
 }
 
 /// Each body becomes `multiple` lighter ones, spread over its spacing, so the density stays what it was.
-Crowd multiplied(const Crowd& few, std::span<const double> spacings, std::size_t multiple) {
-  Crowd many{few.setup, BigVector<Record>(few.bodies.size() * multiple)};
-  ForceSetup& setup = many.setup;
-  float reach = 0;
-#pragma omp parallel for reduction(max : reach)
+SolverBodies multiplied(const SolverBodies& few, std::span<const double> spacings, std::size_t multiple) {
+  BigVector<Record> bodies(few.bodies.size() * multiple);
+#pragma omp parallel for
   for (std::size_t i = 0; i < few.bodies.size(); ++i) {
     Random random(multiple, i);
     for (std::size_t k = 0; k < multiple; ++k) {
       Record body = few.bodies[i];
       body.w /= static_cast<float>(multiple);
-      for (int axis = 0; axis < setup.dimensions; ++axis) {
+      for (int axis = 0; axis < few.setup.dimensions; ++axis) {
         body[axis] += static_cast<float>(spacings[i] * (2 * random.uniform() - 1));
-        if (setup.periodic) body[axis] = wrap_coordinate(body[axis]);
-        reach = std::max(reach, std::abs(body[axis]));
+        if (few.setup.periodic) body[axis] = wrap_coordinate(body[axis]);
       }
-      many.bodies[i * multiple + k] = body;
+      bodies[i * multiple + k] = body;
     }
   }
-  setup.count = many.bodies.size();
-  setup.reach = reach;
-  for (IndexRange& galaxy : setup.galaxies) galaxy = {galaxy.begin * multiple, galaxy.end * multiple};
-  inherit_softenings(setup, many.bodies, [&](std::size_t i) { return i / multiple; });
-  if (setup.close_pairs) find_heavy_bodies(many.bodies, setup);
-  return many;
+  ForceSetup setup = derive_force_setup(few.setup, bodies, [&](std::size_t i) { return i / multiple; });
+  return {std::move(setup), std::move(bodies)};
 }
 
 /// Times one lap after another, and knows from those so far what the next would take.
-class Timekeeper {
+class LapTimer {
  public:
-  Timekeeper(const Contender& rival, double seconds, Progress& progress)
+  LapTimer(const Contender& rival, double seconds, Progress& progress)
       : rival_(rival), seconds_(seconds), progress_(progress) {}
 
   [[nodiscard]] bool has_time_for(std::size_t count) const {
@@ -69,10 +54,10 @@ class Timekeeper {
     return count <= kMostParticles && clock_.seconds() + needed < seconds_;
   }
 
-  Race::Lap run_lap(const Crowd& crowd) {
-    time_rival(crowd);
-    time_direct(crowd);
-    return {estimate_direct(crowd.setup.count), rivals_.back()};
+  Race::Lap run_lap(const SolverBodies& input) {
+    time_rival(input);
+    time_direct(input);
+    return {estimate_direct(input.setup.count), rivals_.back()};
   }
 
   [[nodiscard]] Race::Lap estimate_lap(std::size_t count) const {
@@ -105,21 +90,21 @@ class Timekeeper {
     return scaled(last, count, std::lerp(before.seconds, last.seconds, part));
   }
 
-  void time_rival(const Crowd& crowd) {
-    ForceSum gravity = gravity_alone(rival_.method, rival_.device, crowd.setup);
+  void time_rival(const SolverBodies& input) {
+    ForceSum gravity = gravity_alone(rival_.method, rival_.device, input.setup);
     const TimedForces timed =
-        time_accelerations(gravity, gravity.arrays().upload(crowd.bodies), repeats(), progress_);
-    Measurement result{rival_.method, rival_.device, crowd.setup.count, timed.seconds, NAN, NAN};
-    check(crowd, gravity.arrays().read(timed.forces), result);
+        time_accelerations(gravity, gravity.arrays().upload(input.bodies), repeats(), progress_);
+    Measurement result{rival_.method, rival_.device, input.setup.count, timed.seconds, NAN, NAN};
+    check(input, gravity.arrays().read(timed.forces), result);
     rivals_.push_back(std::move(result));
   }
 
   /// Against the exact sum in vectors, which is several times quicker than the Lab's float64 one.
-  void check(const Crowd& crowd, std::span<const Record> forces, Measurement& result) const {
+  void check(const SolverBodies& input, std::span<const Record> forces, Measurement& result) const {
     constexpr std::size_t kPairs = 100'000'000;
     const std::vector<std::size_t> probes =
-        spread_sample(crowd.setup.count, std::clamp<std::size_t>(kPairs / crowd.setup.count, 128, 1000));
-    const BigVector<Record> exact = cpu::direct_at_bodies(crowd.setup, crowd.bodies, probes, progress_);
+        spread_sample(input.setup.count, std::clamp<std::size_t>(kPairs / input.setup.count, 128, 1000));
+    const BigVector<Record> exact = cpu::direct_at_bodies(input.setup, input.bodies, probes, progress_);
     for (std::size_t p = 0; p < probes.size(); ++p) {
       const double error =
           glm::distance(Vec3(forces[probes[p]]), Vec3(exact[p])) / glm::length(Vec3(exact[p]));
@@ -132,24 +117,23 @@ class Timekeeper {
   }
 
   /// On all the bodies if that is quick, and else on ever more until a time is long enough to scale from.
-  void time_direct(const Crowd& crowd) {
+  void time_direct(const SolverBodies& input) {
     constexpr std::size_t kFirstSample = 4096;
     const double longest = seconds_ / 8;
-    const std::size_t all = crowd.setup.count;
-    if (direct_.particles == 0) time_direct(crowd, std::min(all, kFirstSample));
+    const std::size_t all = input.setup.count;
+    if (direct_.particles == 0) time_direct(input, std::min(all, kFirstSample));
     while (direct_.particles < all) {
-      if (estimate_direct(all).seconds <= longest) return time_direct(crowd, all);
+      if (estimate_direct(all).seconds <= longest) return time_direct(input, all);
       if (direct_.seconds > longest / 8) return;
-      time_direct(crowd, std::min(all, 2 * direct_.particles));
+      time_direct(input, std::min(all, 2 * direct_.particles));
     }
   }
 
   /// Its time does not depend on which bodies it gets.
-  void time_direct(const Crowd& crowd, std::size_t count) {
-    ForceSetup some = crowd.setup;
-    some.count = count;
-    ForceSum gravity = gravity_alone(Method::direct, rival_.device, some);
-    const Array bodies = gravity.arrays().upload({crowd.bodies.data(), crowd.bodies.data() + count});
+  void time_direct(const SolverBodies& input, std::size_t count) {
+    const SolverBodies some = sample_for_timing(input.setup, input.bodies, count);
+    ForceSum gravity = gravity_alone(Method::direct, rival_.device, some.setup);
+    const Array bodies = gravity.arrays().upload(some.bodies);
     direct_ = {Method::direct, rival_.device, count,
                time_accelerations(gravity, bodies, repeats(), progress_).seconds};
   }
@@ -178,20 +162,19 @@ Race run_race(const Scene& scene, const Particles& particles, const Contender& r
               Progress& progress, const std::function<void(const Race&)>& on_lap) {
   Race race{rival, particles.size()};
   if (on_lap) on_lap(race);
-  Timekeeper timekeeper(rival, seconds, progress);
+  LapTimer timer(rival, seconds, progress);
   SolverInput input(scene, particles);
   input.setup.classic_memory = 0;  // one evaluation has no earlier image, and would be too faint
-  const Crowd present{std::move(input.setup), std::move(input.bodies)};
   std::vector<double> spacings;
   for (const std::size_t multiple : Race::kMultiples) {
     const std::size_t count = multiple * particles.size();
     if (multiple == 1) {
-      race.laps.push_back(timekeeper.run_lap(present));
-    } else if (timekeeper.has_time_for(count)) {
+      race.laps.push_back(timer.run_lap(input));
+    } else if (timer.has_time_for(count)) {
       if (spacings.empty()) spacings = spacings_of(scene, particles, input.frame);
-      race.laps.push_back(timekeeper.run_lap(multiplied(present, spacings, multiple)));
+      race.laps.push_back(timer.run_lap(multiplied(input, spacings, multiple)));
     } else {
-      race.laps.push_back(timekeeper.estimate_lap(count));
+      race.laps.push_back(timer.estimate_lap(count));
     }
     if (on_lap) on_lap(race);
   }

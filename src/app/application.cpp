@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "app/desktop/window.h"
+#include "app/hud/close_prompt.h"
 #include "app/hud/gallery.h"
 #include "app/hud/hud.h"
 #include "app/navigation.h"
@@ -55,6 +56,7 @@ void report_state(const Status& status, Scene& scene, const FrameBudget& budget)
   add("title", title_of(status));
   add("steps", status.steps);
   add("time", status.time);
+  add("run", status.run);
   add("count", status.subject.identities->size());
   add("playing", status.playing);
   add("busy", !status.caught_up || (!status.playing && status.activity != Status::Activity::idle));
@@ -115,23 +117,31 @@ class Application {
 
  private:
   std::vector<Panel::Tab> tabs() {
-    return {{"Run", [this] { run_tab_.show(); }},
-            {"Scene", [this] { scene_tab_.show(); }},
-            {"View", [this] { show_view_tab(editor_, preferences_, status_.components); }},
-            {"Lab", [this] { lab_tab_.show(); }},
-            {"Plots", [this] { plots_tab_.show(); }},
-            {"Hands", [this] { tools_.show_tab(); }},
-            {"Share", [this] { capture_.show_tab(); }}};
+    return {
+        {"Run", [this] { run_tab_.show(); }},
+        {"Scene", [this] { scene_tab_.show(); }},
+        {"View", [this] { show_view_tab(editor_, preferences_, status_.components, visible_.full_screen); }},
+        {"Lab", [this] { lab_tab_.show(); }},
+        {"Plots", [this] { plots_tab_.show(); }},
+        {"Tools", [this] { tools_.show_tab(); }},
+        {"Share", [this] { capture_.show_tab(); }}};
   }
 
   void show_frames() {
-    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest(), platform::was_interrupted);
+    const auto must_close = [this](bool is_asked) {
+      if (is_asked) close_prompt_.request();
+      return platform::was_interrupted() || close_prompt_.may_close();
+    };
+    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest(), must_close);
          smooth_towards(budget_.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
       take_status();
       show();
       send_controls();
       script_report::add("input waiting", window_.has_input_waiting());
       window_.end_frame();
+      window_.set_full_screen(visible_.full_screen);
+      visible_.full_screen = window_.is_full_screen();
+      script_report::add("full screen", visible_.full_screen);
       script_report::end_frame();
       if (!ImGui::IsAnyItemActive()) keep_preferences();
     }
@@ -147,10 +157,11 @@ class Application {
     if (!status_.subject.positions && !status_.error.empty()) throw InputError("{}", status_.error);
     if (editor_.follow(status_)) {
       hud_.clear();
-      for (const std::string& note : status_.input.notes) runner_.notify({note});
+      for (const std::string& note : status_.input.notes) runner_.notify({.text = note, .run = status_.run});
       for (const std::string& problem : std::exchange(problems_, {})) runner_.notify({problem, true});
     }
-    if (!ImGui::IsAnyItemActive()) history_.watch();
+    ImGui::IsAnyItemActive() || tools_.is_editing() ? history_.drop_previews() : history_.watch();
+    files_.follow();
     if (capture_.is_recording()) fast_forward_.stop();
     fast_forward_.go_on();
     const std::vector<std::string> dropped = window_.take_dropped_files();
@@ -172,7 +183,9 @@ class Application {
     show_race_card(runner_, status_, charts_, clear);
     charts_.show_large(clear);
     gallery_.show();
+    close_prompt_.show(escape);
     dialog_.show(escape);
+    if (window_.commands().full_screen) visible_.full_screen = !visible_.full_screen;
     // Without keyboard navigation ImGui leaves a list open on Esc, and the next click would pick from it.
     if (escape && popups > 0 && open_popups() == popups) ImGui::ClosePopupToLevel(popups - 1, true);
     if (!status_.subject.positions) return Viewport::clear(area.high.x);
@@ -234,7 +247,7 @@ class Application {
 
   void keep_preferences() {
     window_.set_interface_scale(preferences_.interface_scale);
-    if (remembers_size_ && since_saving_.seconds() > 1) {
+    if (remembers_size_ && !window_.is_full_screen() && since_saving_.seconds() > 1) {
       preferences_.window_width = std::max(window_.size().x, 320);
       preferences_.window_height = std::max(window_.size().y, 240);
     }
@@ -260,12 +273,13 @@ class Application {
   FastForward fast_forward_{runner_, editor_, status_};
   FileDialog dialog_;
   FileActions files_{runner_, editor_, recovery_, dialog_, preferences_};
+  ClosePrompt close_prompt_{editor_, files_};
   Gallery gallery_{runner_, editor_, files_, fast_forward_};
   Tools tools_{runner_, editor_, status_, controls_, history_};
   Capture capture_{runner_, editor_, status_, preferences_, files_, budget_};
   Hud hud_{runner_, editor_, status_, preferences_, recovery_, visible_, history_, fast_forward_};
   ChartViewer charts_{files_};
-  RunTab run_tab_{runner_, editor_, status_, preferences_, budget_};
+  RunTab run_tab_{runner_, editor_, status_, preferences_, budget_, tools_};
   SceneTab scene_tab_{runner_, editor_, status_, files_};
   LabTab lab_tab_{runner_, status_, files_, charts_, budget_.software_renderer};
   PlotsTab plots_tab_{runner_, status_, charts_, controls_, tools_};

@@ -1,6 +1,8 @@
 #include "app/editor.h"
 
 #include "engine/methods.h"
+#include "io/scene/catalogue.h"
+#include "models/halo_edits.h"
 #include "models/population.h"
 #include "sombrero/core/setting_text.h"
 
@@ -13,6 +15,7 @@ void Editor::limit_particles(Scene& scene, std::int64_t full, const QualityLimit
 void Editor::begin_opening() {
   if (!before_opening_) before_opening_ = {scene().view, original_};
   full_of_opening_ = std::make_shared<std::int64_t>();
+  is_recovering_ = false;
   waiting_ = true;
 }
 
@@ -41,8 +44,26 @@ void Editor::open_file(const std::string& path, const std::string& columns) {
   });
 }
 
+void Editor::open_recovered(const std::string& path, const std::string& name) {
+  begin_opening();
+  is_recovering_ = true;
+  runner_.load([path, name] {
+    Source input = open_source(path);
+    if (!name.empty()) input.name = name;
+    return input;
+  });
+}
+
 void Editor::restart() {
-  runner_.load(input_);
+  if (!before_restart_) before_restart_ = context_;
+  if (before_opening_) context_ = {};
+  const auto has_gas = [](const Galaxy& galaxy) { return galaxy.gas.mass > 0; };
+  if (std::exchange(context_.brush_gas, std::nullopt) == scene().gas.model &&
+      std::ranges::none_of(scene().galaxies, has_gas))
+    scene().gas.model = GasModel::off;
+  // A recovered run starts again from its copy, which is as unsaved as before.
+  context_.has_unsaved_run = context_.has_unsaved_run && is_particle_file();
+  runner_.load(input_, context_.stage);
   sent_ = scene();
   waiting_ = true;
 }
@@ -52,6 +73,8 @@ void Editor::return_to(const State& state) {
   input_ = state.input;
   original_ = state.original;
   full_ = state.full;
+  context_ = state.context;
+  before_restart_.reset();
   sent_ = scene();
   runner_.return_to(state.run, scene());
   waiting_ = returning_ = true;
@@ -73,6 +96,12 @@ bool Editor::has_chosen_count() const {
          std::ranges::any_of(scene.galaxies, takes_a_share);
 }
 
+bool Editor::can_make_new_particles() const {
+  const Scene& scene = input_.scene;
+  return is_particle_file() && (!scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0 ||
+                                !scene.files.empty() || scene.cosmology.has_spectrum());
+}
+
 void Editor::set_limits(const QualityLimits& limits) {
   const bool follows =
       !before_opening_ && scene().particles == std::min(*full_, limits_.particles_in(scene()));
@@ -88,6 +117,19 @@ void Editor::set_limits(const QualityLimits& limits) {
 }
 
 void Editor::commit() {
+  if (differs(sent_, scene(), Effect::regenerates)) context_.stage.reset();
+  send();
+}
+
+void Editor::tweak(const render::Stage& stage, bool is_done) {
+  if (before_opening_ || (!is_done && (waiting_ || previewed_ == scene()))) return;
+  previewed_ = is_done ? std::nullopt : std::optional(scene());
+  if (differs(sent_, scene(), Effect::regenerates)) context_.stage = stage;
+  send();
+}
+
+void Editor::send() {
+  if (sent_.galaxies.size() == scene().galaxies.size()) models::reconcile_halos(sent_, scene());
   const Cosmology& cosmology = scene().cosmology;
   if (!sent_.cosmology.expands() && (cosmology.expands() || cosmology.from_file)) scene().dt.reset();
   // A universe's masses follow from its box, and some become gas.
@@ -101,6 +143,71 @@ void Editor::commit() {
   waiting_ = true;
 }
 
+void Editor::choose_exact(bool exact) {
+  Scene& edited = scene();
+  const bool began_classic = original_.method == Method::blur_classic;
+  edited.method = exact ? Method::direct : (began_classic ? Method::blur_classic : Method::blur);
+  if (!exact && edited.integrator == Integrator::hermite) {
+    edited.integrator = Integrator::leapfrog;
+    runner_.notify({.text = "Blur runs with leapfrog, since hermite needs the exact sum", .run = run_});
+  } else if (exact && sent_.method != Method::direct && original_.integrator == Integrator::hermite) {
+    edited.integrator = Integrator::hermite;
+    edited.device = original_.device;
+  }
+  commit();
+}
+
+void Editor::set_dimensions(int dimensions, const render::Stage& stage) {
+  const std::string other = is_particle_file() ? "" : io::preset_in_dimensions(name(), dimensions);
+  if (!other.empty() && other != name() && !has_unsaved_work()) {
+    Source input = open_source(other);
+    std::tie(input.scene.method, input.scene.device) = std::tie(scene().method, scene().device);
+    const bool keeps_count = scene().particles != std::min(*full_, limits_.particles_in(scene()));
+    if (keeps_count) input.scene.particles = scene().particles;
+    return open(std::move(input), keeps_count);
+  }
+  scene().dimensions = dimensions;
+  // A disc that was framed and lit for a view from its edge is now seen from above.
+  constexpr double kEdgeOn = 20, kWidthOverHeight = 1.6;
+  const View &opened = original_.view, usual;
+  const bool has_disc =
+      std::ranges::any_of(scene().galaxies, [](const Galaxy& one) { return one.disc.mass > 0; });
+  if (has_disc && original_.dimensions == 3 && std::abs(opened.elevation) < kEdgeOn) {
+    const View& light = dimensions == 2 ? usual : opened;
+    View& shown = view();
+    std::tie(shown.exposure, shown.smoothing, shown.dust, shown.youth) =
+        std::tie(light.exposure, light.smoothing, light.dust, light.youth);
+    shown.radius =
+        shown.radius.value_or(stage.radius) * (dimensions == 2 ? kWidthOverHeight : 1 / kWidthOverHeight);
+  }
+  commit();
+}
+
+void Editor::let_gas_flow() {
+  Scene& edited = scene();
+  if (edited.gas.flows()) return;
+  edited.gas.model = edited.units == UnitSystem::n_body || edited.power != 2 || edited.cosmology.expands()
+                         ? GasModel::adiabatic
+                         : GasModel::galactic;
+  if (edited.device == Device::gpu) edited.device = Device::cpu;
+  commit();
+  // A universe has just started again with gas of its own.
+  if (is_particle_file() || !edited.cosmology.has_spectrum()) context_.brush_gas = edited.gas.model;
+}
+
+bool Editor::has_unsaved_work() const {
+  const Scene& saved = context_.saved;
+  Scene now = input_.scene;
+  std::tie(now.method, now.device, now.particles) = std::tie(saved.method, saved.device, saved.particles);
+  now.view = now.view.with_camera_of(saved.view);
+  return run_ > 0 && !before_opening_ && (context_.has_unsaved_run || now != saved);
+}
+
+void Editor::notice_saved(const Scene& saved, bool with_particles) {
+  context_.saved = saved;
+  if (with_particles) context_.has_unsaved_run = false;
+}
+
 bool Editor::follow(const Status& status) {
   if (std::exchange(recoveries_, status.recoveries) != status.recoveries)
     scene().device = sent_.device = Device::cpu;
@@ -111,12 +218,19 @@ bool Editor::follow(const Status& status) {
   const bool opened = before_opening_ && status.error.empty();
   // The camera belongs to the window, so the runner's copy of it may be stale.
   const View kept = opened ? status.input.scene.view : shown_view();
+  // A slider may have moved on while this scene was being built.
+  const std::optional<Scene> later =
+      !before_opening_ && has_unsent_edit() ? std::optional(scene()) : std::nullopt;
   input_ = status.input;
   scene().view = kept;
   sent_ = scene();
+  if (later) scene() = *later;
+  if (before_restart_ && !status.error.empty()) context_ = *before_restart_;
+  before_restart_.reset();
   if (opened) {
     original_ = scene();
     full_ = full_of_opening_;
+    context_ = {scene(), is_recovering_};
   } else if (before_opening_) {
     original_ = before_opening_->original;
   }

@@ -3,6 +3,7 @@
 #include "app/editor.h"
 #include "models/population.h"
 #include "scene/analytic_field.h"
+#include "studio/tools/movable_parts.h"
 
 namespace sombrero::app {
 namespace {
@@ -34,6 +35,57 @@ void launch(Galaxy& newcomer, Scene& scene, const Vec3& centre) {
   newcomer.velocity = relative + recoil;
 }
 
+/// Rounded to a hundredth of the scale or less, which removes the noise of a centre of mass.
+Vec3 rounded(const Vec3& vector, double scale) {
+  const double step = std::pow(10, std::floor(std::log10(scale)) - 2);
+  return std::isnormal(step) ? glm::round(vector / step) * step + 0.0 : vector;  // adding 0 turns -0 into 0
+}
+
+/// A late-type spiral of about this visible mass and scale length. Dust carries the young stars of its arms.
+Galaxy spiral_of(double mass, double length) {
+  return {.inclination = 50,
+          .disc = {.mass = 0.9 * mass,
+                   .scale_length = length,
+                   .height = 0.1 * length,
+                   .toomre_q = 2,
+                   .share = 0.5},
+          .bulge = {.mass = 0.1 * mass,
+                    .profile = BulgeProfile::plummer,
+                    .radius = 0.25 * length,
+                    .cutoff = 1.5 * length,
+                    .share = 0.05},
+          .halo = {.mode = HaloMode::rigid,
+                   .profile = HaloProfile::logarithmic,
+                   .mass = 10 * mass,
+                   .radius = 1.5 * length,
+                   .cutoff = 7 * length},
+          .dust = {.mass = 0.001 * mass,
+                   .radius = 1.8 * length,
+                   .width = 1.2 * length,
+                   .height = 0.05 * length,
+                   .share = 0.3},
+          .arms = {.strength = 1.3, .pitch = 17}};
+}
+
+/// Of the places on a circle about the stage's centre, that which is farthest from every part.
+Vec3 free_place(const Scene& scene, const render::Stage& stage) {
+  constexpr int kPlaces = 24;
+  const std::vector<studio::MovablePart> parts = studio::movable_parts(scene);
+  const render::Camera camera(scene.view, stage, scene.axes());
+  Vec3 best(0);
+  double widest = -1;
+  for (int k = 0; k < kPlaces; ++k) {
+    const double angle = 2 * kPi * k / kPlaces + kPi / 4;
+    const Vec3 place =
+        camera.target() +
+        0.7 * camera.radius() * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up());
+    double gap = HUGE_VAL;
+    for (const studio::MovablePart& part : parts) gap = std::min(gap, glm::distance(place, part.position));
+    if (gap > widest) std::tie(widest, best) = std::pair(gap, place);
+  }
+  return rounded(best, stage.radius);
+}
+
 template <class Part>
 void erase_at(std::size_t index, std::vector<Part>& edited, std::vector<Part>& original) {
   for (std::vector<Part>* list : {&edited, &original}) {
@@ -48,29 +100,27 @@ void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& st
   const double mass = typical_mass(scene());
   const double size =
       galaxies.empty() ? stage.radius / 6 : std::min(galaxies[0].disc.scale_length, stage.radius / 4);
-  Galaxy added =
-      like
-          ? galaxies[*like]
-          : Galaxy{
-                .inclination = 40,
-                .disc = {.mass = 0.2 * mass, .scale_length = 0.7 * size, .height = 0.07 * size, .share = 0.5},
-                .bulge = {.mass = 0.1 * mass, .radius = 0.25 * size, .share = 0.15},
-                .halo = {.profile = HaloProfile::hernquist,
-                         .mass = mass,
-                         .radius = 3 * size,
-                         .cutoff = 15 * size,
-                         .share = 0.5}};
+  Galaxy added = like ? galaxies[*like] : spiral_of(0.15 * mass, size);
+  if (!like) {
+    if (scene().dimensions == 2 || std::abs(view().elevation) > 45) added.inclination = 20;
+    added.node = view().azimuth;
+    if (scene().integrator == Integrator::hermite || scene().cosmology.expands())
+      added.halo.mode = HaloMode::live;
+    view().youth = std::max(view().youth, View().youth);  // or its arms would be as yellow as an old disc
+  }
   added.name = like && !added.name.empty() ? added.name + " again" : "";
   double rightmost = stage.centre.x;
   for (const Galaxy& other : galaxies) rightmost = std::max(rightmost, other.position.x);
   added.position = Vec3(rightmost, stage.centre.y, stage.centre.z) +
                    (scene().orbit.pericentre > 0 ? Vec3(0, 2 * stage.radius, 0) : Vec3(10 * size, 0, 0));
-  launch(added, scene(), stage.centre);
+  added.position = rounded(added.position, size);
+  launch(added, scene(), rounded(stage.centre, size));
+  context_.stage.reset();
   galaxies.push_back(added);
   original_.galaxies.resize(galaxies.size(), added);
   // The old framing would leave it out of the picture.
   scene().view.radius =
-      std::max(scene().view.radius.value_or(0), 1.25 * glm::distance(added.position, stage.centre));
+      std::max(scene().view.radius.value_or(0), 0.8 * glm::distance(added.position, stage.centre) + 3 * size);
   scene().view.offset = Vec3(0);
   restart();
 }
@@ -78,14 +128,25 @@ void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& st
 void Editor::remove_galaxy(std::size_t index) {
   erase_at(index, scene().galaxies, original_.galaxies);
   if (scene().galaxies.size() < 2) scene().orbit = {};
+  context_.stage.reset();
   restart();
 }
 
 void Editor::add_body(const render::Stage& stage) {
   const double mass = scene().bodies.empty() ? 0.01 * typical_mass(scene()) : scene().bodies.back().mass;
-  const double angle = 2.4 * static_cast<double>(scene().bodies.size());
+  const Vec3 place = free_place(scene(), stage);
+  // On a circle about the others, so that it does not fall straight into them.
+  double inside = scene().cloud.mass;
+  const double distance = glm::distance(place, stage.centre);
+  for (const Galaxy& galaxy : scene().galaxies) inside += models::mass_within(galaxy, scene(), distance);
+  for (const Body& body : scene().bodies) inside += body.mass;
+  const double speed =
+      distance * std::sqrt(scene().gravity() * inside * scene().law().pull(square(distance)));
+  const Vec3 sideways = glm::cross(Vec3(0, 0, 1), place - stage.centre);
+  const bool orbits = glm::length(sideways) > 0 && std::isnormal(speed);
   scene().bodies.push_back(
-      {mass, stage.centre + 0.8 * stage.radius * Vec3(std::cos(angle), std::sin(angle), 0)});
+      {mass, place, orbits ? rounded(speed * glm::normalize(sideways), speed) : Vec3(0)});
+  context_.stage = stage;
   original_.bodies.resize(scene().bodies.size(), scene().bodies.back());
   restart();
 }
@@ -97,6 +158,7 @@ void Editor::remove_body(std::size_t index) {
 
 void Editor::add_file(const std::string& path) {
   scene().files.push_back({path});
+  context_.stage.reset();
   original_.files.resize(scene().files.size(), scene().files.back());
   restart();
 }
@@ -107,7 +169,8 @@ void Editor::remove_file(std::size_t index) {
 }
 
 void Editor::add_potential(const render::Stage& stage) {
-  scene().potentials.push_back({.kind = PotentialKind::plummer, .position = stage.centre});
+  scene().potentials.push_back(
+      {.kind = PotentialKind::plummer, .position = rounded(stage.centre, stage.radius)});
   original_.potentials.resize(scene().potentials.size());
   fit_potential(scene().potentials.size() - 1, stage);
   commit();

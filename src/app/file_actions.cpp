@@ -2,6 +2,7 @@
 
 #include "engine/table_ending.h"
 #include "sombrero/engine/saving.h"
+#include "sombrero/io/scene_file.h"
 
 namespace sombrero::app {
 
@@ -36,14 +37,35 @@ void FileActions::ask_to_save(std::string_view suffix, FileDialog::Chosen chosen
 void FileActions::ask_to_save_run() {
   ask_to_save("-saved.hdf5", [this](const io::Path& path) {
     format_for_saving(path);  // refuses a wrong ending while the dialog is still open
-    runner_.post([&runner = runner_, path, saved_view = editor_.view()](studio::Session& session, Progress&) {
-      const io::Notes notes = session.save(path, saved_view);
-      runner.notify({fmt::format("Saved {}", path.string())});
-      for (const std::string& note : notes) runner.notify({note});
-      if (const auto warning = saving_ending_warning(path))
-        runner.notify({.text = *warning, .is_warning = true});
-    });
+    const auto saved = std::make_shared<std::promise<Editor::State>>();
+    saving_ = saved->get_future();
+    runner_.post(
+        [&runner = runner_, path, saved, state = editor_.state()](studio::Session& session, Progress&) {
+          const io::Notes notes = session.save(path, state.input.scene.view);
+          saved->set_value(state);
+          runner.notify({fmt::format("Saved {}", path.string())});
+          for (const std::string& note : notes) runner.notify({note});
+          if (const auto warning = saving_ending_warning(path))
+            runner.notify({.text = *warning, .is_warning = true});
+        });
   });
+}
+
+void FileActions::ask_to_save_scene() {
+  ask_to_export(".toml", [this](const io::Path& path) {
+    io::write_file(path, io::scene_to_toml(editor_.scene()));
+    editor_.notice_saved(editor_.scene(), false);
+  });
+}
+
+void FileActions::follow() {
+  if (!saving_.valid() || saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  try {
+    const Editor::State saved = saving_.get();
+    if (saved.run == editor_.state().run) editor_.notice_saved(saved.input.scene, true);
+  } catch (const std::future_error&) {
+    return;  // the runner has told why it failed
+  }
 }
 
 void FileActions::ask_to_export(std::string_view suffix, FileDialog::Chosen write) {

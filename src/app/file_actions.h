@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "app/editor.h"
 #include "app/panel/file_dialog.h"
 #include "app/preferences.h"
@@ -30,6 +32,11 @@ class FileActions {
   void ask_to_add_file();
   void ask_to_save(std::string_view suffix, FileDialog::Chosen chosen);
   void ask_to_save_run();
+  void ask_to_save_scene();
+  /// Once a frame: tells the editor of a run that has been saved.
+  void follow();
+  [[nodiscard]] bool is_asking() const { return dialog_.is_open(); }
+  [[nodiscard]] bool is_saving() const { return saving_.valid(); }
   /// Asks where, has `write` write the file there and then, and says that it is saved.
   void ask_to_export(std::string_view suffix, FileDialog::Chosen write);
   /// The same for a text as it is now.
@@ -41,6 +48,7 @@ class FileActions {
   Recovery& recovery_;
   FileDialog& dialog_;
   Preferences& preferences_;
+  std::future<Editor::State> saving_;  // what is being saved; it throws if that failed
 };
 
 }  // namespace sombrero::app

@@ -13,6 +13,14 @@ constexpr std::string_view kPrefix = "unsaved-";
 
 io::Path lock_path(io::Path run) { return run.replace_extension(".lock"); }
 
+io::Path name_path(io::Path run) { return run.replace_extension(".name"); }
+
+void remove_copy(const io::Path& run) {
+  std::error_code gone;
+  fs::remove(run, gone);
+  fs::remove(name_path(run), gone);
+}
+
 /// Returns false if a living window holds it.
 bool clear_stale_lock(const io::Path& run) {
   const platform::FileLock lock(lock_path(run));
@@ -39,8 +47,8 @@ std::optional<io::Path> latest_orphan() {
 
 Recovery::Recovery(Runner& runner)
     : runner_(runner),
-      path_(io::unused_path(io::state_folder() / fmt::format("{}{}.hdf5", kPrefix, platform::process_id()))),
-      orphan_(latest_orphan()) {
+      path_(io::unused_path(io::state_folder() / fmt::format("{}{}.hdf5", kPrefix, platform::process_id()))) {
+  find_orphan();
   platform::create_private_folders(path_.parent_path());
   lock_.emplace(lock_path(path_));
 }
@@ -48,6 +56,14 @@ Recovery::Recovery(Runner& runner)
 Recovery::~Recovery() {
   std::error_code gone;
   fs::remove(lock_path(path_), gone);
+}
+
+void Recovery::find_orphan() {
+  orphan_ = latest_orphan();
+  std::error_code missing;
+  orphan_name_.clear();
+  if (orphan_ && fs::exists(name_path(*orphan_), missing))
+    runner_.attempt([&] { orphan_name_ = io::read_file(name_path(*orphan_)); });
 }
 
 void Recovery::autosave(const Status& status, const View& view) {
@@ -68,6 +84,7 @@ void Recovery::save_now(const View& view) {
         *cost = 60;  // stays if it fails, so that a full disk is not reported again for half an hour
         try {
           session.save(path, view);
+          io::write_file(name_path(path), session.input().name);
         } catch (const GpuFailure& failure) {
           *cost = 0;
           throw GpuFailure("{}: {}", kNoCopy, failure.what());
@@ -79,20 +96,19 @@ void Recovery::save_now(const View& view) {
       false);
 }
 
-void Recovery::forget() const {
-  std::error_code gone;
-  fs::remove(path_, gone);
-}
+void Recovery::forget() const { remove_copy(path_); }
 
 io::Path Recovery::adopt_orphan() {
+  const io::Path orphan = std::exchange(orphan_, std::nullopt).value_or("");
   io::Path adopted = io::state_folder() / "recovered.hdf5";
-  fs::rename(std::exchange(orphan_, std::nullopt).value_or(""), adopted);
+  fs::rename(orphan, adopted);
+  remove_copy(orphan);
   return adopted;
 }
 
 void Recovery::discard_orphan() {
-  fs::remove(std::exchange(orphan_, std::nullopt).value_or(""));
-  orphan_ = latest_orphan();
+  if (orphan_) remove_copy(*orphan_);
+  find_orphan();
 }
 
 }  // namespace sombrero::app

@@ -25,16 +25,21 @@ class Recovery {
 
   /// The latest run that no living window owns.
   [[nodiscard]] const std::optional<io::Path>& orphan() const { return orphan_; }
+  /// The name that its scene had. Empty if that was not kept.
+  [[nodiscard]] const std::string& orphan_name() const { return orphan_name_; }
   /// Moves it out of the way of later offers, and returns where it is now.
   io::Path adopt_orphan();
   void discard_orphan();
   void ignore_orphan() { orphan_.reset(); }
 
  private:
+  void find_orphan();
+
   Runner& runner_;
   io::Path path_;
   std::optional<platform::FileLock> lock_;  // on a file beside it for as long as this process lives
   std::optional<io::Path> orphan_;
+  std::string orphan_name_;
   std::weak_ptr<DeviceArray> saved_positions_;
   Stopwatch since_saving_;
   std::shared_ptr<std::atomic<double>> cost_ = std::make_shared<std::atomic<double>>(0);  // seconds

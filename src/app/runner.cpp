@@ -40,17 +40,17 @@ void Runner::enqueue(Activity activity, std::function<void()> work, bool interru
   });
 }
 
-void Runner::load(Source input) {
-  load([input = std::move(input)] { return input; });
+void Runner::load(Source input, const std::optional<render::Stage>& stage) {
+  load([input = std::move(input)] { return input; }, stage);
 }
 
-void Runner::load(std::function<Source()> open) {
+void Runner::load(std::function<Source()> open, const std::optional<render::Stage>& stage) {
   request([&] {
     std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
-    queue_.push_back({Activity::loading, [this, open = std::move(open)] {
+    queue_.push_back({Activity::loading, [this, open = std::move(open), stage] {
                         Source input = open();
                         const Method wanted = input.scene.method;
-                        take_up(++runs_made_, open_session(std::move(input)));
+                        take_up(++runs_made_, open_session(std::move(input), stage));
                         notify_of_choices(wanted);
                         const std::scoped_lock lock(mutex_);
                         status_.error.clear();
@@ -61,13 +61,14 @@ void Runner::load(std::function<Source()> open) {
   });
 }
 
-std::unique_ptr<studio::Session> Runner::open_session(Source input) {
+std::unique_ptr<studio::Session> Runner::open_session(Source input,
+                                                      const std::optional<render::Stage>& stage) {
   try {
-    return std::make_unique<studio::Session>(input, progress_);
+    return std::make_unique<studio::Session>(input, progress_, stage);
   } catch (const GpuFailure& failure) {
     notify({fmt::format("{}. Going on on the CPU", failure.what()), true});
     input.scene.device = Device::cpu;
-    return std::make_unique<studio::Session>(std::move(input), progress_);
+    return std::make_unique<studio::Session>(std::move(input), progress_, stage);
   }
 }
 
@@ -110,7 +111,7 @@ void Runner::change(const Scene& scene) {
 }
 
 void Runner::notify_of_choices(Method wanted) {
-  if (wanted == Method::automatic) notify({describe_choice(session_->input().scene)});
+  if (wanted == Method::automatic) notify({.text = describe_choice(session_->input().scene), .run = run_});
   const std::string& note = session_->simulation().device_note();
   if (session_->simulation().device() == Device::cpu && std::exchange(told_of_device_, note) != note &&
       !note.empty())
@@ -142,13 +143,12 @@ void Runner::advance(double duration) {
   });
 }
 
-void Runner::race() {
-  constexpr double kSeconds = 2;
+void Runner::race(double seconds) {
   cancel();
-  enqueue(Activity::comparing, [this] {
+  enqueue(Activity::comparing, [this, seconds] {
     Simulation& simulation = session_->simulation();
     run_race(simulation.scene(), simulation.snapshot().particles,
-             {blur_of(simulation.scene()), simulation.device()}, kSeconds, progress_, [&](const Race& race) {
+             {blur_of(simulation.scene()), simulation.device()}, seconds, progress_, [&](const Race& race) {
                request([&] {
                  progress_.report(0);  // under the lock, so that a race which was dismissed stays so
                  status_.race = race;
@@ -253,8 +253,12 @@ void Runner::set_steps_per_frame(int steps) {
 Status Runner::take_status(std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
   const auto wait = [&] {
-    rested_.wait_for(lock, timeout,
-                     [&] { return resting_ || has_news_ || status_.activity == Activity::loading; });
+    // Drawing the old scene again would halve the speed at which a slider's new one is built.
+    constexpr double kQuickLoad = 1;  // seconds
+    rested_.wait_for(lock, timeout, [&] {
+      return resting_ || has_news_ ||
+             (status_.activity == Activity::loading && activity_clock_.seconds() > kQuickLoad);
+    });
     has_news_ = false;
   };
   const bool is_playing = status_.playing;
@@ -325,7 +329,6 @@ Runner::Task Runner::next_task() {
       unobserved_ = unobserved_ || task->activity != Activity::measuring;
       activity_clock_ = {};
       progress_.reset();
-      if (task->activity == Activity::loading) rested_.notify_one();
       return std::move(*task);
     }
     resting_ = true;

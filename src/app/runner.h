@@ -18,6 +18,7 @@ struct Notice {
   std::string text;
   bool is_error = false;
   bool is_warning = false;
+  int run = 0;  // if it is about one run alone, and should go when that does
 };
 
 /// What the runner last published.
@@ -57,9 +58,10 @@ class Runner {
   ~Runner();
 
   /// Starts afresh. If that fails, the old simulation goes on and the status has the error.
-  void load(Source input);
+  /// With a `stage`, the picture keeps that centre and scale.
+  void load(Source input, const std::optional<render::Stage>& stage = std::nullopt);
   /// The same for an input that takes time to read.
-  void load(std::function<Source()> open);
+  void load(std::function<Source()> open, const std::optional<render::Stage>& stage = std::nullopt);
   /// A load sets the old run aside. This takes one up again, under `scene`, and drops any load that waits.
   void return_to(int run, const Scene& scene);
   /// Frees the runs set aside, but for these.
@@ -73,8 +75,8 @@ class Runner {
   /// Pauses, and goes on by exactly this time, with everything in the picture up to date at the end.
   void advance(double duration);
 
-  /// Direct against the scene's blur, on the present device, in about two seconds.
-  void race();
+  /// Direct against the scene's blur, on the present device, in about this long.
+  void race(double seconds = 2);
   /// Stops it if it is still running.
   void dismiss_race();
   /// Times each on the present particles. With none, direct and blur on the present device.
@@ -100,7 +102,8 @@ class Runner {
 
   /// Also lets the next frame's steps begin, which paces the simulation to the display and runs them beside
   /// the drawing. First waits up to `timeout` for the last frame's, or when paused for what was asked: a
-  /// caller that draws on the same cores should not draw one state twice. It never waits for loading.
+  /// caller that draws on the same cores should not draw one state twice. It waits for a quick load too, but
+  /// not for a slow one.
   Status take_status(std::chrono::milliseconds timeout = {});
 
  private:
@@ -121,7 +124,7 @@ class Runner {
   /// Measures the present particles, or new ones for each of `counts`.
   void measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
                std::vector<Measurement> Status::*results);
-  std::unique_ptr<studio::Session> open_session(Source input);
+  std::unique_ptr<studio::Session> open_session(Source input, const std::optional<render::Stage>& stage);
   void take_up(int run, std::unique_ptr<studio::Session> session);
   void notify_of_choices(Method wanted);
   void play_on();

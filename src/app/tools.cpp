@@ -14,24 +14,33 @@ double frame_seconds() { return std::min<double>(ImGui::GetIO().DeltaTime, kLong
 }  // namespace
 
 void Tools::deselect() {
-  tool_ = Tool::look;
-  pressed_.reset();
+  choose(Tool::look);
   following_ = false;
   if (status_.tracked) runner_.post([](studio::Session& session, Progress&) { session.release(); }, false);
 }
 
-double Tools::scene_mass() const {
-  return std::isfinite(status_.subject.frame.mass) ? status_.subject.frame.mass : 1;
+void Tools::choose(Tool tool) {
+  if (tool == Tool::move && !can_move())
+    return runner_.notify(
+        {.text = "There is nothing to move: add a galaxy, a body or a potential in the Scene tab",
+         .run = status_.run});
+  handles_.let_go();
+  pressed_.reset();
+  tool_ = tool;
+  if (tool != Tool::move) return;
+  runner_.play(false);
+  if (status_.steps > 0) editor_.restart();
 }
 
 Projectile Tools::projectile(const render::Lens& lens, render::Point from, render::Point to) const {
   const render::Subject& subject = status_.subject;
   const Vec3 plane(1, 1, subject.dimensions == 3 ? 1 : 0);
   // A drag of half the picture's height throws at twice the speed of a typical orbit.
-  return {
-      tool_ == Tool::pilot ? Projectile::Kind::mass : options_.projectile, options_.mass * scene_mass(),
-      0.5 * subject.stage.radius * std::cbrt(options_.mass), plane * lens.place_at(from),
-      plane * (lens.place_at(to) - lens.place_at(from)) * (2 * subject.frame.speed / lens.camera().radius())};
+  return {tool_ == Tool::pilot ? Projectile::Kind::mass : options_.projectile,
+          options_.mass * status_.scales.mass, 0.5 * subject.stage.radius * std::cbrt(options_.mass),
+          plane * lens.place_at(from),
+          plane * (lens.place_at(to) - lens.place_at(from)) *
+              (2 * status_.scales.speed / lens.camera().radius())};
 }
 
 // Strokes are sent only when the runner is free, so they never pile up behind a slow step.
@@ -65,22 +74,13 @@ void Tools::fly_to(const Vec3& position, double radius) {
                        stage.limit(radius));
 }
 
-void Tools::let_gas_flow() {
-  Scene& scene = editor_.scene();
-  if (scene.gas.flows()) return;
-  scene.gas.model = scene.units == UnitSystem::n_body || scene.power != 2 || scene.cosmology.expands()
-                        ? GasModel::adiabatic
-                        : GasModel::galactic;
-  editor_.commit();
-}
-
 void Tools::use_tool(const render::Lens& lens, render::Point pointer) {
   const bool released = !ImGui::IsMouseDown(ImGuiMouseButton_Left);
   const render::Point start = pressed_.value_or(pointer);
   const float em = ImGui::GetFontSize();
   if (tool_ == Tool::attract || tool_ == Tool::repel) {
     controls_.attractor = {lens.place_at(pointer), options_.reach * lens.area().size().y * lens.pixel(),
-                           options_.strength * status_.subject.frame.speed, tool_ == Tool::repel};
+                           options_.strength * status_.scales.speed, tool_ == Tool::repel};
   } else if (tool_ == Tool::gas || (tool_ == Tool::paint && !options_.automatic)) {
     paint(lens, pointer, 1, released);
   } else if (tool_ == Tool::look && released &&
@@ -116,12 +116,17 @@ void Tools::act(std::span<const render::Rect> panes, const studio::Steering& ste
   const bool in_picture = !io.WantCaptureMouse && ImGui::IsMousePosValid();
   if (!pressed_) pane_ = panes.back().contains(pointer) ? panes.size() - 1 : 0;
   const render::Rect& pane = panes[std::min(pane_, panes.size() - 1)];
-  if (in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift) {
+  if (tool_ == Tool::move && !can_move()) choose(Tool::look);
+  const bool is_clicked = in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift;
+  if (tool_ == Tool::move) {
+    handles_.act(lens_for(status_.subject, editor_.view(), pane), is_clicked);
+  } else if (is_clicked) {
     pressed_ = pointer;
     if (tool_ != Tool::look && tool_ != Tool::throw_in && tool_ != Tool::pilot) history_.before_tool();
-    if (tool_ == Tool::gas) let_gas_flow();
+    if (tool_ == Tool::gas) editor_.let_gas_flow();
   }
-  if (in_picture && navigate(editor_.view(), status_.subject, pane, tool_ == Tool::look)) following_ = false;
+  const bool left_is_free = tool_ == Tool::look || (tool_ == Tool::move && !handles_.is_held());
+  if (in_picture && navigate(editor_.view(), status_.subject, pane, left_is_free)) following_ = false;
   steer(io.WantTextInput ? studio::Steering() : steering);
 
   const render::Lens lens = lens_for(status_.subject, editor_.view(), pane);
@@ -145,7 +150,9 @@ void Tools::draw(const render::Lens& lens) {
   if (tool_ != Tool::look)
     pen.tag({pane.centre().x, pane.high.y - 3 * pen.em()}, {0.5F, 1}, instructions(), render::kInk);
 
-  if (tool_ == Tool::paint && (brush_at_ || pointing)) {
+  if (tool_ == Tool::move) {
+    handles_.draw(pen, lens);
+  } else if (tool_ == Tool::paint && (brush_at_ || pointing)) {
     pen.ring(options_.automatic ? brush_at_.value_or(pointer) : pointer,
              static_cast<float>(options_.brush) * pane.size().y, render::distinct_colour(options_.colour));
   } else if (tool_ == Tool::gas && pointing) {

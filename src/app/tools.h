@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/part_handles.h"
 #include "app/undo_history.h"
 #include "studio/tools/auto_brush.h"
 #include "studio/tools/fly_camera.h"
@@ -11,14 +12,19 @@ class ImGuiPen;
 /// What the pointer and the flight keys do in the picture.
 class Tools {
  public:
-  enum class Tool { look, throw_in, attract, repel, paint, pilot, gas };
-  static constexpr int kTools = 7;
+  enum class Tool { look, throw_in, attract, repel, paint, pilot, gas, move };
+  static constexpr int kTools = 8;
 
   Tools(Runner& runner, Editor& editor, const Status& status, studio::Controls& controls,
         UndoHistory& history)
       : runner_(runner), editor_(editor), status_(status), controls_(controls), history_(history) {}
 
-  void choose(Tool tool) { tool_ = tool; }
+  /// Moving the parts goes back to the start, and is refused with a notice if there are none to move.
+  void choose(Tool tool);
+  [[nodiscard]] bool is_chosen(Tool tool) const { return tool_ == tool; }
+  [[nodiscard]] bool can_move() { return handles_.has_parts(); }
+  /// Whether a galaxy or a body is being dragged, which is an edit in progress.
+  [[nodiscard]] bool is_editing() const { return handles_.is_held(); }
   void toggle_following() { following_ = !following_; }
   /// The camera glides there, until the picture has that radius.
   void fly_to(const Vec3& position, double radius);
@@ -46,12 +52,10 @@ class Tools {
     bool automatic = false;
   };
 
-  [[nodiscard]] double scene_mass() const;
   void show_options();
   [[nodiscard]] Projectile projectile(const render::Lens& lens, render::Point from, render::Point to) const;
   void use_tool(const render::Lens& lens, render::Point pointer);
   void paint(const render::Lens& lens, render::Point point, double pressure, bool lifts);
-  void let_gas_flow();
   void steer(const studio::Steering& steering);
   void show_card(const studio::Tracked& tracked, const render::Rect& pane);
   [[nodiscard]] std::string_view instructions() const;
@@ -64,6 +68,7 @@ class Tools {
 
   Tool tool_ = Tool::look;
   Options options_;
+  PartHandles handles_{runner_, editor_, status_};
   studio::FlyCamera fly_camera_;
   studio::AutoBrush auto_brush_;
   bool following_ = false;

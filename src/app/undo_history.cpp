@@ -5,14 +5,8 @@
 namespace sombrero::app {
 namespace {
 
-View with_camera_of(const View& other, View view) {
-  std::tie(view.radius, view.offset, view.elevation, view.azimuth) =
-      std::tie(other.radius, other.offset, other.elevation, other.azimuth);
-  return view;
-}
-
 bool differs_beyond_camera(const Scene& one, Scene other) {
-  other.view = with_camera_of(one.view, other.view);
+  other.view = other.view.with_camera_of(one.view);
   return one != other;
 }
 
@@ -42,6 +36,11 @@ void UndoHistory::before_tool() {
   runner_.post([moment = step.moment](studio::Session& session, Progress&) { *moment = session.moment(); },
                false);
   record(std::move(step));
+  editor_.notice_tool();
+}
+
+void UndoHistory::drop_previews() {
+  if (present_ && std::exchange(previewed_run_, status_.run) != status_.run) trim();
 }
 
 void UndoHistory::record(Step step) {
@@ -69,6 +68,7 @@ void UndoHistory::trim() {
     ++kept;
   }
   past_.resize(kept);
+  if (present_) runs.insert(present_->state.run);
   runner_.keep_only(std::move(runs));
 }
 
@@ -90,7 +90,7 @@ void UndoHistory::travel(std::deque<Step>& from, std::deque<Step>& to) {
   Step step = std::move(from.front());
   from.pop_front();
   View& view = step.state.input.scene.view;
-  if (step.state.run == present_->state.run) view = with_camera_of(editor_.view(), view);
+  if (step.state.run == present_->state.run) view = view.with_camera_of(editor_.view());
   editor_.return_to(step.state);
   // The moment that is left takes the place of the one that is gone to, for the way back.
   present_->moment = std::exchange(step.moment, nullptr);

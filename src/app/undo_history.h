@@ -15,6 +15,8 @@ class UndoHistory {
 
   /// Once a frame, unless a widget is in the middle of an edit.
   void watch();
+  /// In place of that while one is: frees the runs that a slider makes on its way, which are no steps.
+  void drop_previews();
   /// Makes a step of what a tool is about to do. Undoing it goes back to this moment of the run.
   void before_tool();
 
@@ -47,6 +49,7 @@ class UndoHistory {
   std::optional<Step> present_;     // as last seen with nothing in progress
   std::deque<Step> past_, future_;  // each with the nearest first
   bool is_returning_ = false;
+  int previewed_run_ = 0;
 };
 
 }  // namespace sombrero::app

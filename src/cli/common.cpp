@@ -6,6 +6,7 @@
 #include "engine/table_ending.h"
 #include "io/crash_guard.h"
 #include "io/hdf5/hdf5_snapshot.h"
+#include "models/halo_edits.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
@@ -26,6 +27,7 @@ Source open_guarded(const Options& options) {
 
 Source open_scene(const Options& options) {
   Source input = open_guarded(options);
+  const Scene opened = input.scene;
   for (const Override& given : options.overrides) {
     try {
       if (input.particles && given.key.starts_with("file."))
@@ -37,6 +39,7 @@ Source open_scene(const Options& options) {
       throw InputError("{}: {}", given.option, error.what());
     }
   }
+  models::reconcile_halos(opened, input.scene);
   if (options.until_redshift && has_own_cosmology(input)) input.scene.cosmology.from_file = true;
   if (!input.scene.cosmology.spectrum.empty()) input.files.emplace_back(input.scene.cosmology.spectrum);
   for (const FilePart& part : input.particles ? std::vector<FilePart>() : input.scene.files)

@@ -9,8 +9,7 @@
 #include "engine/fitting.h"
 #include "engine/force_timing.h"
 #include "engine/methods.h"
-#include "gravity/blur/heavy_bodies.h"
-#include "gravity/softenings.h"
+#include "engine/solver_bodies.h"
 #include "numerics/quantile.h"
 #include "sombrero/core/errors.h"
 
@@ -19,32 +18,12 @@ namespace {
 
 constexpr const char* kWrongForces = "wrong_forces";
 
-/// An even sample of a scene, few enough to time in a moment.
-struct Miniature {
-  Miniature(Method method, ForceSetup whole, std::span<const Record> all) : setup(std::move(whole)) {
-    const std::vector<std::size_t> kept =
-        spread_sample(setup.count, descriptor_of(method).is_quadratic ? 32'768 : 1'000'000);
-    setup.count = kept.size();
-    setup.total_mass = 0;
-    for (const std::size_t i : kept) setup.total_mass += bodies.emplace_back(all[i]).w;
-    for (IndexRange& galaxy : setup.galaxies) {
-      for (std::size_t* end : {&galaxy.begin, &galaxy.end})
-        *end = std::ranges::lower_bound(kept, *end) - kept.begin();
-    }
-    inherit_softenings(setup, bodies, [&](std::size_t i) { return kept[i]; });
-    if (setup.close_pairs) find_heavy_bodies(bodies, setup);
-  }
-
-  ForceSetup setup;
-  BigVector<Record> bodies;
-};
-
 struct DeviceTrial {
   double seconds;
   std::vector<Record> forces;  // of a sample
 };
 
-DeviceTrial try_device(Method method, Device device, const Miniature& scene) {
+DeviceTrial try_device(Method method, Device device, const SolverBodies& scene) {
   constexpr Repeats kRepeats{.fewest = 2, .most = 5, .enough_seconds = 0.15};
   ForceSum gravity = gravity_alone(method, device, scene.setup);
   const TimedForces timed =
@@ -96,7 +75,8 @@ DeviceChoice hold_contest(Method method, const ForceSetup& setup, std::span<cons
   std::string winner = recall_about_driver(key);
   std::string reason = "as timed before";
   if (winner != "cpu" && winner != "gpu") {
-    const Miniature scene(method, setup, bodies);
+    const SolverBodies scene =
+        sample_for_timing(setup, bodies, descriptor_of(method).is_quadratic ? 32'768 : 1'000'000);
     const DeviceTrial gpu = try_device(method, Device::gpu, scene);
     const DeviceTrial cpu = try_device(method, Device::cpu, scene);
     if (disagreement(cpu.forces, gpu.forces) > kMostDisagreement) {

@@ -6,7 +6,6 @@
 #include "engine/force_timing.h"
 #include "engine/solver_input.h"
 #include "gravity/direct/direct_solver.h"
-#include "gravity/softenings.h"
 #include "scene/combinations.h"
 
 namespace sombrero {
@@ -36,13 +35,12 @@ class Contest {
 
   /// On enough particles to keep the device busy, scaled by N^2.
   [[nodiscard]] Candidate run_direct(Device device) const {
-    ForceSetup some = input_.setup;
-    some.count = std::min<std::size_t>(input_.setup.count, device == Device::gpu ? 65'536 : 16'384);
-    inherit_softenings(some, std::span(input_.bodies).first(some.count), std::identity());
+    const SolverBodies some =
+        sample_for_timing(input_.setup, input_.bodies, device == Device::gpu ? 65'536 : 16'384);
     Candidate direct{Method::direct, device};
     evaluate(direct, some);
-    direct.seconds *=
-        kFavourOfDirect * square(static_cast<double>(input_.setup.count) / static_cast<double>(some.count));
+    direct.seconds *= kFavourOfDirect *
+                      square(static_cast<double>(input_.setup.count) / static_cast<double>(some.setup.count));
     return direct;
   }
 
@@ -52,7 +50,7 @@ class Contest {
       exact_ = std::vector<Vec3>(exact.begin(), exact.end());
     }
     input_.setup.theta = candidate.theta;
-    const std::vector<Vec3> found = evaluate(candidate, input_.setup);
+    const std::vector<Vec3> found = evaluate(candidate, input_);
     std::vector<double> errors;
     for (std::size_t p = 0; p < probes_.size(); ++p) {
       const double miss = glm::distance(found[p], exact_[p]);
@@ -64,19 +62,18 @@ class Contest {
   }
 
  private:
-  /// Sets the candidate's time, and returns the accelerations of the probes that `setup` includes.
-  std::vector<Vec3> evaluate(Candidate& candidate, const ForceSetup& setup) const {
+  /// Sets the candidate's time, and returns the accelerations of the probes that `input` includes.
+  std::vector<Vec3> evaluate(Candidate& candidate, const SolverBodies& input) const {
     const Repeats repeats{
         .fewest = candidate.device == Device::gpu ? 2 : 1, .most = 4, .enough_seconds = 0.2};
-    ForceSum gravity = gravity_alone(candidate.method, candidate.device, setup);
-    const Array positions =
-        gravity.arrays().upload({input_.bodies.data(), input_.bodies.data() + setup.count});
+    ForceSum gravity = gravity_alone(candidate.method, candidate.device, input.setup);
+    const Array positions = gravity.arrays().upload(input.bodies);
     const TimedForces timed = time_accelerations(gravity, positions, repeats, progress_);
     candidate.seconds = timed.seconds;
     const std::span<const Record> records = gravity.arrays().read(timed.forces);
     std::vector<Vec3> found;
     for (const std::size_t probe : probes_) {
-      if (probe < setup.count) found.emplace_back(records[probe]);
+      if (probe < input.setup.count) found.emplace_back(records[probe]);
     }
     return found;
   }

@@ -64,6 +64,43 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identi
   return setup;
 }
 
+ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> bodies,
+                              const std::function<std::size_t(std::size_t)>& origin) {
+  ForceSetup setup = whole;
+  setup.count = bodies.size();
+  setup.total_mass = 0;
+  for (const Record& body : bodies) {
+    setup.total_mass += body.w;
+    for (int axis = 0; axis < 3; ++axis) setup.reach = std::max<double>(setup.reach, std::abs(body[axis]));
+  }
+  const auto first_from = [&](std::size_t row) {
+    std::size_t low = 0;
+    for (std::size_t high = bodies.size(); low < high;) {
+      const std::size_t middle = (low + high) / 2;
+      origin(middle) < row ? low = middle + 1 : high = middle;
+    }
+    return low;
+  };
+  for (IndexRange& galaxy : setup.galaxies) galaxy = {first_from(galaxy.begin), first_from(galaxy.end)};
+  if (whole.softenings) {
+    set_softenings(setup, bodies, [&](std::size_t i) {
+      const std::size_t row = origin(i);
+      return row < whole.count ? softening_of(whole, row) : whole.law.softening;
+    });
+  }
+  if (setup.close_pairs) find_heavy_bodies(bodies, setup);
+  return setup;
+}
+
+void require_consistent(const ForceSetup& setup) {
+  const auto is_past_the_end = [&](std::size_t end) { return end > setup.count; };
+  if ((setup.softenings && setup.softenings->class_of.size() != setup.count) ||
+      std::ranges::any_of(setup.galaxies, is_past_the_end, &IndexRange::end) ||
+      (!setup.heavy_bodies.empty() && is_past_the_end(setup.heavy_bodies.back() + 1)))
+    throw Failure("internal error: a solver for {} particles was given the lists of another count",
+                  setup.count);
+}
+
 Record target_record(const Frame& frame, const Vec3& point, std::size_t number) {
   if (!(glm::distance(point, frame.origin) < kFarthestCoordinate * frame.length)) {
     throw InputError("point {} is ({:g}, {:g}, {:g}); it must be finite, and within {:.2g} of the particles",

@@ -2,6 +2,7 @@
 
 // From a scene to what its solver knows, and back.
 
+#include <functional>
 #include <span>
 
 #include "sombrero/core/force_setup.h"
@@ -20,6 +21,16 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identi
 
 /// The same for one galaxy, with one softening.
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<const Record> bodies);
+
+/// The setup for a sample, a subdivision or an extension of the bodies of `whole`. Never change a setup's
+/// count by itself: its galaxies, softenings and heavy bodies all refer to rows.
+/// Body i comes from row `origin(i)`, which must not decrease with i. An origin past the last row is a new
+/// body, in no galaxy and with the law's softening.
+ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> bodies,
+                              const std::function<std::size_t(std::size_t)>& origin);
+
+/// Throws Failure if any of the setup's lists disagrees with its count, which is a fault of the caller.
+void require_consistent(const ForceSetup& setup);
 
 /// A massless point to find the forces at. Throws InputError, with its number, if it is beyond reach.
 Record target_record(const Frame& frame, const Vec3& point, std::size_t number);

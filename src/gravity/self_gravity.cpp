@@ -2,17 +2,20 @@
 
 #include "compute/cpu/cpu_arrays.h"
 #include "compute/gl/gpu_arrays.h"
+#include "gravity/force_setup.h"
 #include "gravity/force_sum.h"
-#include "gravity/softenings.h"
 
 namespace sombrero {
 
 SelfGravity::SelfGravity(const MethodDescriptor& method, Device device, ForceSetup setup, ArrayOps& arrays)
-    : method_(method),
-      setup_(std::move(setup)),
-      arrays_(arrays),
-      on_cpu_(device == Device::gpu ? nullptr : method.on_cpu(setup_)),
-      on_gpu_(device == Device::gpu ? method.on_gpu(setup_) : nullptr) {}
+    : method_(method), setup_(std::move(setup)), arrays_(arrays) {
+  require_consistent(setup_);
+  if (device == Device::gpu) {
+    on_gpu_ = method.on_gpu(setup_);
+  } else {
+    on_cpu_ = method.on_cpu(setup_);
+  }
+}
 
 SolverBase& SelfGravity::solver() const {
   if (on_gpu_) return *on_gpu_;
@@ -53,16 +56,8 @@ BigVector<Record> SelfGravity::at_targets(const ForceRequest& request, Progress&
   // Any method can take them as more particles, without mass, in a solver of their own.
   BigVector<Record> bodies(sources.begin(), sources.end());
   bodies.insert(bodies.end(), request.targets.begin(), request.targets.end());
-  ForceSetup with_targets = setup_;
-  with_targets.count = bodies.size();
-  for (const Record& body : bodies)
-    with_targets.reach = std::max(with_targets.reach, largest_coordinate(body));
-  if (setup_.softenings) {
-    set_softenings(with_targets, bodies, [&](std::size_t i) {
-      return i < setup_.count ? softening_of(setup_, i) : setup_.law.softening;
-    });
-  }
-  ForceSum all(method_.method, on_gpu_ ? Device::gpu : Device::cpu, with_targets);
+  ForceSum all(method_.method, on_gpu_ ? Device::gpu : Device::cpu,
+               derive_force_setup(setup_, bodies, std::identity()));
   all.solver().recall(solver().memory());
   const Array forces = all.evaluate({all.arrays().upload(std::move(bodies))}, progress);
   const std::span<const Record> answers = all.arrays().read(forces).subspan(setup_.count);

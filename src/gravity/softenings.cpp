@@ -22,12 +22,6 @@ void set_softenings(ForceSetup& setup, std::span<const Record> bodies,
   setup.softenings = found->classes.size() > 1 ? std::move(found) : nullptr;
 }
 
-void inherit_softenings(ForceSetup& setup, std::span<const Record> bodies,
-                        const std::function<std::size_t(std::size_t)>& origin) {
-  if (setup.softenings)
-    set_softenings(setup, bodies, [&](std::size_t i) { return softening_of(setup, origin(i)); });
-}
-
 double least_softening(const ForceSetup& setup) {
   return setup.softenings ? std::ranges::min(setup.softenings->classes, {}, &Softenings::Class::length).length
                           : setup.law.softening;

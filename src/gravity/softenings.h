@@ -28,10 +28,6 @@ struct Softenings {
 void set_softenings(ForceSetup& setup, std::span<const Record> bodies,
                     const std::function<double(std::size_t)>& length_of);
 
-/// For a setup whose bodies were taken from another's: body i has the softening of `origin(i)` there.
-void inherit_softenings(ForceSetup& setup, std::span<const Record> bodies,
-                        const std::function<std::size_t(std::size_t)>& origin);
-
 inline double softening_of(const ForceSetup& setup, std::size_t particle) {
   const Softenings* const all = setup.softenings.get();
   return all != nullptr ? all->classes[all->class_of[particle]].length : setup.law.softening;

@@ -19,7 +19,7 @@ void check_halo(const Halo& halo, const std::string& key, const Scene& scene) {
     if (halo.mass > 0 || halo.speed > 0)
       throw InputError("{0}.halo.virial_mass and {0}.halo.{1} are both given; set one to 0", key,
                        halo.mass > 0 ? "mass" : "speed");
-    if (scene.units == UnitSystem::n_body || scene.gravity() == 0 || scene.power != 2)
+    if (!scene.has_virial_radii())
       throw InputError(
           "{0}.halo.virial_mass needs Newton's law, and galactic or gadget units; else give {0}.halo.mass",
           key);

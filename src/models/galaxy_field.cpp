@@ -1,7 +1,5 @@
 #include "models/galaxy_field.h"
 
-#include <map>
-
 #include "models/axisymmetric_gravity.h"
 #include "models/placement.h"
 #include "numerics/quadrature.h"
@@ -31,20 +29,6 @@ std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& s
     if (i > 0) potential -= integral(radius(i - 1), radius(i), 1, acceleration);
   }
   return halo;
-}
-
-MeridianTable potential_of(const std::vector<Population>& populations, const MeridianGrid& grid,
-                           const Scene& scene, double softening) {
-  std::map<double, std::vector<Population>> by_softening;
-  for (const Population& part : populations) by_softening[scene.softening_of(part.component)].push_back(part);
-  MeridianTable sum(grid.rows());
-  for (const auto& [own, parts] : by_softening) {
-    const MeridianTable more = axisymmetric_potential(grid, parts, scene.law().between(own, softening));
-    for (int j = 0; j < grid.rows(); ++j) {
-      for (int i = 0; i < MeridianGrid::kNodes; ++i) sum(i, j) += more(i, j);
-    }
-  }
-  return sum;
 }
 
 /// Averaged around the galaxy's axis, since a bar or a tilted host has no such symmetry.
@@ -104,7 +88,9 @@ GalaxyField::GalaxyField(const Galaxy& galaxy, const Scene& scene, Component fel
       speed2(grid.rows()) {
   const double softening = scene.softening_of(felt_by);
   const ForceLaw law = scene.law().between(scene.softening_of(Component::black_hole), softening);
-  const MeridianTable of_populations = potential_of(populations, grid, scene, softening);
+  const MeridianTable of_populations = axisymmetric_potential(grid, populations, [&](const Population& part) {
+    return scene.law().between(scene.softening_of(part.component), softening);
+  });
   potential = MeridianTable(grid.rows(), [&](int i, int j) {
     const double r = std::hypot(law.softening > 0 ? grid.node(i) : grid.safe_node(i), grid.node(j));
     return scene.gravity() * (of_populations(i, j) + galaxy.black_hole_mass * law.potential(r * r));

@@ -54,6 +54,9 @@ class MeridianTable {
 
   double& operator()(int i, int j) { return values_[j * MeridianGrid::kNodes + i]; }
   double operator()(int i, int j) const { return values_[j * MeridianGrid::kNodes + i]; }
+  [[nodiscard]] int rows() const { return rows_; }
+  /// The later rows follow it in memory.
+  [[nodiscard]] const double* row(int j) const { return &values_[j * MeridianGrid::kNodes]; }
 
   /// Interpolates at fractional indices.
   [[nodiscard]] double at(const glm::dvec2& place) const {

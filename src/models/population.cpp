@@ -15,8 +15,6 @@ double virial_radius(const Halo& halo, const Scene& scene) {
 }
 
 RadialProfile halo_profile(const Halo& halo, const Scene& scene) {
-  // So far out, the fading takes under 0.5% of the mass from within the virial radius.
-  constexpr double kCutoffInVirialRadii = 2.5;
   if (halo.virial_mass == 0 || halo.mode == HaloMode::off) return profile_of(halo);
   const double radius = virial_radius(halo, scene);
   return profile_of(Halo{.profile = halo.profile,

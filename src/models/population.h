@@ -28,6 +28,8 @@ std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene)
 inline bool is_present(const Halo& halo) {
   return halo.mode != HaloMode::off && (halo.mass > 0 || halo.speed > 0 || halo.virial_mass > 0);
 }
+/// The default. So far out, the fading takes under 0.5% of the mass from within the virial radius.
+inline constexpr double kCutoffInVirialRadii = 2.5;
 /// Of a halo that is given by its virial mass.
 double virial_radius(const Halo& halo, const Scene& scene);
 RadialProfile halo_profile(const Halo& halo, const Scene& scene);

@@ -4,10 +4,16 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 namespace sombrero::platform {
 
 std::optional<std::filesystem::path> home_folder();
+
+/// Those of the user's Desktop, Documents, Downloads, Pictures and Videos that the system names.
+std::vector<std::filesystem::path> personal_folders();
+/// The roots of the file system: "/", or the drives.
+std::vector<std::filesystem::path> root_folders();
 
 std::filesystem::path user_config_folder();
 std::filesystem::path user_data_folder();

@@ -77,7 +77,7 @@ class Sources {
       ++counted;
       total_singling += std::min(singling_of(i), 10.0);
       if (is_dust(i)) {
-        ++grains_;
+        grains_ += has_birth_rate(i) ? 0 : 1;
       } else if (look_of(particles_.component[i]).standing == 0) {
         const double light = light_by_mass(i, is_born(i) ? std::max(age_of(i), kSettledAge) : age_of(i));
         stars += light;
@@ -87,9 +87,8 @@ class Sources {
       }
     }
     // Massless particles shine as brightly as the average one, and the others share the rest.
-    const double newborn = grains_ > 0 && !outfit.birth_rates
-                               ? kNewbornLight * outfit.view.youth * (discs > 0 ? discs / stars : 0.3)
-                               : 0;
+    const double newborn =
+        grains_ > 0 ? kNewbornLight * outfit.view.youth * (discs > 0 ? discs / stars : 0.3) : 0;
     massless_light_ = 1 / (shining * (1 + newborn));
     scale_ = stars > 0 ? (shining - massless) * massless_light_ / stars : 0;
     newborn_light_ = newborn / (1 + newborn) / grains_;
@@ -104,6 +103,11 @@ class Sources {
   }
   [[nodiscard]] bool is_dust(std::size_t i) const {
     return carries_dust(particles_.component[i], outfit_.gas_is_dusty);
+  }
+  /// Such gas shines by the stars that it forms. A dust ring forms none, and keeps its painted-on young
+  /// stars.
+  [[nodiscard]] bool has_birth_rate(std::size_t i) const {
+    return outfit_.birth_rates && particles_.component[i] == Component::gas;
   }
   [[nodiscard]] bool is_born(std::size_t i) const {
     return outfit_.birth_rates && particles_.component[i] == Component::star;
@@ -125,7 +129,7 @@ class Sources {
 
   /// Its part of all the light.
   [[nodiscard]] double light_of(std::size_t i) const {
-    if (is_dust(i) && !outfit_.birth_rates) return newborn_light_;
+    if (is_dust(i) && !has_birth_rate(i)) return newborn_light_;
     if (is_dust(i))
       return scale_ * outfit_.view.youth * kLightOfBirths * particles_.mass[i] * (*outfit_.birth_rates)[i];
     if (look_of(particles_.component[i]).standing > 0) return 0;
@@ -137,7 +141,7 @@ class Sources {
   [[nodiscard]] double singling_of(std::size_t i) const {
     if (is_born(i) && age_of(i) < kClusterLife) return 10;
     if (!is_dust(i)) return look_of(particles_.component[i]).singling;
-    const bool is_barren = outfit_.birth_rates && (*outfit_.birth_rates)[i] == 0;
+    const bool is_barren = has_birth_rate(i) && (*outfit_.birth_rates)[i] == 0;
     return is_barren ? 0 : look_of(Component::dust).singling * std::min(outfit_.view.youth, 1.0);
   }
 

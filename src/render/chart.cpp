@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <tuple>
 #include <utility>
 
@@ -51,6 +52,9 @@ class Ruler {
 
   /// Round values, no more than `most` of them.
   [[nodiscard]] std::vector<double> ticks(float most) const {
+    if (logarithmic_) {
+      if (std::vector<double> finer = ticks_within_decades(most); !finer.empty()) return finer;
+    }
     const double finest = (high_ - low_) / std::max(most, 2.0F);
     double step = round_figure_below(finest);
     if (step < finest) step = round_figure_below(2.6 * step);
@@ -65,6 +69,24 @@ class Ruler {
   }
 
  private:
+  /// At 1, 2 and 5, or at 1 and 3, times the powers of ten, for an axis too short to hold three powers. Empty
+  /// if it is longer, or has no room for them.
+  [[nodiscard]] std::vector<double> ticks_within_decades(float most) const {
+    std::vector<double> values;
+    if (std::floor(high_ + 1e-9) - std::ceil(low_ - 1e-9) >= 2) return values;
+    const double decades_a_tick = (high_ - low_) / std::max(most, 2.0F);
+    if (decades_a_tick > 0.7) return values;
+    const std::vector<double> figures =
+        decades_a_tick < 0.3 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 3};
+    for (auto decade = static_cast<int>(std::floor(low_)); decade <= high_ + 1e-9; ++decade) {
+      for (const double figure : figures) {
+        const double place = decade + std::log10(figure);
+        if (place >= low_ - 1e-9 && place <= high_ + 1e-9) values.push_back(figure * std::pow(10, decade));
+      }
+    }
+    return values;
+  }
+
   [[nodiscard]] double scaled(double value) const { return logarithmic_ ? std::log10(value) : value; }
   void include(double value) {
     if (!holds(value)) return;
@@ -103,7 +125,7 @@ class Drawing {
       } else {
         const float y = y_of(rule.value);
         draw_dashes({plot_.low.x, y}, {plot_.high.x, y}, faint, pen_.hairline());
-        pen_.label({plot_.high.x, y}, {1, 1}, rule.text, colour);
+        labels.emplace_back(clear_place_along(y, pen_.width_of(rule.text)), &rule);
       }
     }
     // Last, and on a patch of paper, since the other rules cross them.
@@ -145,6 +167,38 @@ class Drawing {
   [[nodiscard]] std::optional<Point> place(const glm::dvec2& point) const {
     return x_.holds(point.x) && y_.holds(point.y) ? std::optional(Point(x_of(point.x), y_of(point.y)))
                                                   : std::nullopt;
+  }
+
+  /// The top left corner for the label of a level rule: above or below it, where the fewest curves pass.
+  [[nodiscard]] Point clear_place_along(float y, float width) const {
+    constexpr int kPlaces = 8;
+    Point best(plot_.high.x - width, y - em_);
+    int fewest = INT_MAX;
+    for (int k = 0; k <= kPlaces; ++k) {
+      const float x =
+          glm::mix(plot_.high.x - width, plot_.low.x + 0.3F * em_, static_cast<float>(k) / kPlaces);
+      for (const float top : {y - 1.1F * em_, y + 0.15F * em_}) {
+        const int crossings = curves_through({{x, top}, {x + width, top + em_}});
+        if (crossings >= fewest || top < plot_.low.y - 0.5F * em_ || top + em_ > plot_.high.y) continue;
+        fewest = crossings;
+        best = {x, top};
+      }
+    }
+    return glm::round(best);
+  }
+
+  /// Counts the segments whose bounding boxes meet the box.
+  [[nodiscard]] int curves_through(const Rect& box) const {
+    int count = 0;
+    for (const Series& series : chart_.series) {
+      for (std::size_t i = 1; i < series.points.size(); ++i) {
+        const std::optional<Point> from = place(series.points[i - 1]), to = place(series.points[i]);
+        if (from && to && glm::all(glm::lessThan(glm::min(*from, *to), box.high)) &&
+            glm::all(glm::greaterThan(glm::max(*from, *to), box.low)))
+          ++count;
+      }
+    }
+    return count;
   }
 
   void draw_hollow_dot(Point centre, const Colour& colour) {

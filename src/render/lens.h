@@ -17,11 +17,16 @@ class Lens {
   /// The length that a pixel covers at the camera's target.
   [[nodiscard]] double pixel() const { return pixel_; }
 
+  /// Its distance from the eye along the line of sight, over that of the camera's target.
+  [[nodiscard]] double depth_of(const Vec3& place) const {
+    return 1 - glm::dot(place - camera_.target(), camera_.towards_eye()) /
+                   (Camera::kEyeDistance * camera_.radius());
+  }
+
   /// Empty behind the camera.
   [[nodiscard]] std::optional<Point> point_of(const Vec3& place) const {
     const Vec3 offset = place - camera_.target();
-    const double depth =
-        1 - glm::dot(offset, camera_.towards_eye()) / (Camera::kEyeDistance * camera_.radius());
+    const double depth = depth_of(place);
     if (!(depth > 0.02)) return std::nullopt;
     return area_.centre() +
            Point(glm::dvec2(glm::dot(offset, camera_.right()), -glm::dot(offset, camera_.up())) /

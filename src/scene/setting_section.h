@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "sombrero/core/settings.h"
 
 namespace sombrero {
@@ -21,16 +24,37 @@ Choice choice(Enum& value, std::span<const std::string_view> names) {
 
 /// Adds settings under one key prefix, all with one effect.
 struct Section {
+  /// The last word of a key, and its label. Where that word is plain enough, it is also the label.
+  struct Name {
+    Name(std::string_view word, std::string_view plain) : key(word), label(plain) {}
+    Name(std::string_view word) : Name(word, word) {
+      std::ranges::replace_if(
+          label, [](char letter) { return letter == '_' || letter == '-'; }, ' ');
+      label[0] = static_cast<char>(std::toupper(label[0]));
+    }
+    Name(const char* word) : Name(std::string_view(word)) {}
+
+    std::string_view key;
+    std::string label;
+  };
+
   std::vector<Setting>& list;
   std::string prefix;
   Effect effect;
+  std::string_view table_label = {};
+  bool applies = true;
 
-  void operator()(std::string_view name, decltype(Setting::value) value, std::string_view help,
+  void operator()(Name name, decltype(Setting::value) value, std::string_view help,
                   Quantity quantity = Quantity::none, Range range = kAny) const {
-    list.push_back({prefix + std::string(name), std::move(value), help, quantity, range, effect});
+    list.push_back({prefix + std::string(name.key), std::move(value), help, quantity, range, effect,
+                    std::move(name.label), table_label, applies});
   }
-  [[nodiscard]] Section inside(std::string_view name) const {
-    return {list, fmt::format("{}{}.", prefix, name), effect};
+  [[nodiscard]] Section inside(std::string_view name, std::string_view label = {}) const {
+    return {list, fmt::format("{}{}.", prefix, name), effect, label, applies};
+  }
+  /// For settings that have an effect only under this condition.
+  [[nodiscard]] Section when(bool condition) const {
+    return {list, prefix, effect, table_label, applies && condition};
   }
 };
 

@@ -16,40 +16,45 @@ std::string key_that_shows(Component component) { return "view." + name_that_sho
 void describe_view(const Section& add, View& view) {
   using enum Quantity;
   add("radius", &view.radius, "Half the height of what the camera sees", length, kPositive);
-  add("offset", &view.offset, "Where the camera looks, from the middle of the scene", length);
+  add({"offset", "Target"}, &view.offset, "Where the camera looks, from the middle of the scene", length);
   add("elevation", &view.elevation, "The camera's height above the x-y plane, in 3D", angle, {-90, 90});
   add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
   add("style", choice(view.style, kPictureStyleNames),
       "A photograph has glow, dust and stars of many ages; points draws each particle as a plain dot");
-  add("sky", &view.sky, "Draw foreground stars and far galaxies, which are only decoration");
+  add({"sky", "Background sky"}, &view.sky,
+      "Draw foreground stars and far galaxies, which are only decoration");
   add("exposure", &view.exposure, "Brightness", none, {0.001, 1000});
-  add("bloom", &view.bloom, "The part of the light that spreads into a glow", none, {0, 1});
+  add({"bloom", "Glow"}, &view.bloom, "The part of the light that spreads into a glow", none, {0, 1});
   add("smoothing", &view.smoothing, "Light is smoothed over about this many particles", none, {0.1, 1000});
-  add("dust", &view.dust, "How much light dust absorbs", none, {0, 20});
-  add("youth", &view.youth, "How much light comes from young stars: 0 leaves a disc old and yellow", none,
-      {0, 5});
-  add("resolved", &view.resolved,
+  add({"dust", "Dust opacity"}, &view.dust, "How much light dust absorbs", none, {0, 20});
+  add({"youth", "Young stars"}, &view.youth,
+      "How much light comes from young stars: 0 leaves a disc old and yellow", none, {0, 5});
+  add({"resolved", "Separate stars"}, &view.resolved,
       "The part of the light that is drawn as separate stars; auto is most of it in a star cluster", none,
       {0, 1});
   add("show_halo", &view.show_halo, "Draw the particles of dark matter");
   for (std::size_t kind = 0; kind < kComponentNames.size(); ++kind) {
     const auto component = static_cast<Component>(kind);
     if (component != Component::halo)
-      add(name_that_shows(component), &view.show_others[kind], "Draw the particles of this kind");
+      add(std::string_view(name_that_shows(component)), &view.show_others[kind],
+          "Draw the particles of this kind");
   }
-  add("colour", choice(view.colour, kColouringNames), "What the particles' colours show");
+  add({"colour", "Colour by"}, choice(view.colour, kColouringNames), "What the particles' colours show");
   add("legend", choice(view.legend, kLegendNames),
       "The key to the colours; auto leaves it out when they are natural");
-  add("trails", &view.trails, "Some stars leave trails this many steps long; 0 for none", none, {0, 10000});
+  add({"trails", "Trail length"}, &view.trails, "Some stars leave trails this many steps long; 0 for none",
+      none, {0, 10000});
   add("scale_bar", &view.scale_bar, "Draw a bar of known length");
   add("clock", &view.clock, "Write the time on the picture");
-  add("box", &view.box, "Draw the edges of a periodic box");
-  add("field", choice(view.field, kFieldViewNames),
+  add({"box", "Periodic box"}, &view.box, "Draw the edges of a periodic box");
+  add({"field", "Field view"}, choice(view.field, kFieldViewNames),
       "Show the running method's field, on the plane that the camera looks at: the deposited mass, one "
       "level's potential, the whole potential, or how deep it is refined");
-  add("level", &view.level, "The level that field = level shows; 0 is the coarsest", none, {0, 30});
-  add("best_time", &view.best_time, "When the scene looks its best; the window can go straight there", time,
-      kNotNegative);
+  add.when(view.field == FieldView::level)({"level", "Blur level"}, &view.level,
+                                           "The level that field = level shows; 0 is the coarsest", none,
+                                           {0, 30});
+  add({"best_time", "Best moment"}, &view.best_time,
+      "When the scene looks its best; the window can go straight there", time, kNotNegative);
 }
 
 }  // namespace sombrero

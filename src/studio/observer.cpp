@@ -111,10 +111,13 @@ void Observer::get_to_know(Simulation& simulation) {
   aged_at_.reset();
   // The same stars, after a rewind or another method or something thrown in, keep their ages.
   std::vector<float> ages = star_ages(simulation);
-  if (known_ && simulation.constant_columns()->optional_column("birth_time").empty() &&
-      known_->size() <= ages.size() &&
-      std::equal(known_->id.begin(), known_->id.end(), particles->id.begin()))
-    std::ranges::copy(*ages_, ages.begin());
+  if (known_ && known_->size() <= ages.size() &&
+      std::equal(known_->id.begin(), known_->id.end(), particles->id.begin())) {
+    for (std::size_t i = 0; i < known_->size(); ++i) {
+      if (known_->component[i] == particles->component[i]) ages[i] = (*ages_)[i];
+    }
+    age_born_stars(simulation, ages);
+  }
   ages_ = std::make_shared<const std::vector<float>>(std::move(ages));
   survey_ = LandmarkSurvey(*particles, gas_is_dusty);
   landmark_throttle_.mark_urgent();

@@ -16,6 +16,12 @@ struct Tracked {
   Vec3 place{0}, velocity{0};
 };
 
+/// A scene's mass, and the speed of a typical orbit in it, as it started. The tools measure by these, since
+/// the solver's Frame grows when mass is added.
+struct Scales {
+  double mass = 1, speed = 1;
+};
+
 /// A session at one moment, cheap to copy.
 struct Report {
   render::Subject subject;  // without positions until the first scene has loaded
@@ -41,6 +47,7 @@ struct Report {
   Simulation::StepCounts step_counts = {};
   std::shared_ptr<const Particles> columns = {};  // the constant ones
   std::shared_ptr<const std::vector<BoxSurvey>> surveys = {};
+  Scales scales = {};
 };
 
 }  // namespace sombrero::studio

@@ -13,10 +13,10 @@ const Source& with_own_cosmology(Source& input) {
   return input;
 }
 
-Run first_run(Source& input, Progress& progress) {
+Run first_run(Source& input, Progress& progress, const std::optional<render::Stage>& kept = std::nullopt) {
   const bool fits_step = !input.scene.dt;
   Snapshot start = start_of(input, progress);
-  const render::Stage stage = render::stage_for(input.scene, start.particles, start.halos);
+  const render::Stage stage = kept ? *kept : render::stage_for(input.scene, start.particles, start.halos);
   auto simulation = std::make_unique<Simulation>(input.scene, std::move(start));
   if (fits_step) shorten_fitted_step(*simulation, progress);
   return {std::move(simulation), Observer(stage)};
@@ -25,10 +25,12 @@ Run first_run(Source& input, Progress& progress) {
 }  // namespace
 
 // The copy in input_ shares a file's particles, so that start_of() leaves them for a restart.
-Session::Session(Source input, Progress& progress)
+Session::Session(Source input, Progress& progress, const std::optional<render::Stage>& stage)
     : input_(with_own_cosmology(input)),
       playback_(input_, controls_.timeline_bytes),
-      runs_(first_run(input, progress)) {
+      runs_(first_run(input, progress, stage)) {
+  const Frame& frame = simulation().frame();
+  scales_ = {std::isfinite(frame.mass) ? frame.mass : 1, frame.speed};
   input_.notes = input.notes;
   input_warnings_ = input.warnings;  // input_ keeps only the file's, since a restart builds again
   input_.scene = simulation().scene();
@@ -122,6 +124,8 @@ void Session::step(Progress& progress, std::optional<double> dt) {
 }
 
 void Session::observe(bool throttled, Progress& progress) {
+  // A pause may have come between the steps of the two runs.
+  if (!throttled && !runs_.are_in_step()) runs_.step_second(std::nullopt, controls_.view, progress);
   const Stopwatch watch;
   playback_.set_budget(controls_.timeline_bytes);
   keep(throttled);
@@ -169,6 +173,7 @@ Report Session::report() {
     report.variant = variant_of(run->simulation->scene(), runs_.are_two_universes());
     report.variant_subject = subject_of(*run);
   }
+  report.scales = scales_;
   report.step_counts = main.step_counts();
   report.history = monitor_.history();
   report.surveys = monitor_.surveys();

@@ -38,7 +38,9 @@ class Session {
     Brush brush;
   };
 
-  Session(Source input, Progress& progress);
+  /// With a `stage`, the picture keeps that centre and scale, which would otherwise be fitted to the
+  /// particles.
+  Session(Source input, Progress& progress, const std::optional<render::Stage>& stage = std::nullopt);
 
   [[nodiscard]] Simulation& simulation() const { return *runs_.main().simulation; }
   [[nodiscard]] const Source& input() const { return input_; }
@@ -101,6 +103,7 @@ class Session {
   Controls controls_;
   Playback playback_;
   ComparedRuns runs_;
+  Scales scales_;
   Monitor monitor_;
   SelfChecks checks_;
 

@@ -9,9 +9,9 @@ void Session::steer(Simulation& simulation, double dt) const {
   if (controls_.attractor) attract(simulation, *controls_.attractor, dt);
   if (!tracked_ || !tracked_->piloted) return;
   constexpr float kResponse = 0.08F;  // a step; this gives it inertia, a top speed, and rest without thrust
-  constexpr double kTopSpeed = 2;     // in the frame's units, where a typical orbit has 1
+  const double top_speed = 2 * scales_.speed / simulation.frame().speed;
   simulation.nudge(
-      {.steered = tracked_->index, .wanted_velocity = kTopSpeed * controls_.thrust, .response = kResponse});
+      {.steered = tracked_->index, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
 }
 
 void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {

@@ -1,5 +1,7 @@
 #include "analysis/race.h"
 
+#include "engine/solver_input.h"
+#include "gravity/softenings.h"
 #include "sombrero/models/generate.h"
 #include "support/samples.h"
 
@@ -54,6 +56,22 @@ TEST(Race, TakesALoneParticleAndCoincidentOrMasslessOnes) {
       for (const Race::Lap& lap : race.laps) EXPECT_TRUE(std::isnormal(lap.gain()));
     }
   }
+}
+
+TEST(Race, ASampleHasItsOwnListsAndAStaleSetupIsRefused) {
+  const Scene scene = preset("milky-way-andromeda", 900);
+  const SolverInput whole(scene, generate(scene).particles);
+  const SolverBodies some = sample_for_timing(whole.setup, whole.bodies, 300);
+  ASSERT_EQ(some.setup.galaxies.size(), 2U);
+  EXPECT_NEAR(some.setup.galaxies[0].end, 150, 2);
+  EXPECT_EQ(some.setup.galaxies[1].end, 300U);
+  for (std::size_t i = 0; i < 300; ++i) {
+    const std::size_t row = std::ranges::find(whole.bodies, some.bodies[i]) - whole.bodies.begin();
+    EXPECT_EQ(softening_of(some.setup, i), softening_of(whole.setup, row));
+  }
+  ForceSetup cut = whole.setup;
+  cut.count = 300;
+  EXPECT_THROW(gravity_alone(Method::direct, Device::cpu, cut), Failure);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ TEST_F(RealWindow, TheClassicBlurShowsItsOwnImageAndOneClickLeavesIt) {
   wait_until_idle();
   EXPECT_LT(contrast(), 0.5 * narrow) << "a wide blur evens the image out";
   const double full = depth();
+  click({"Advanced"});
   type_into("classic.strength", "0.1");
   EXPECT_LT(depth(), 0.6 * full);
 

@@ -16,7 +16,7 @@ TEST_F(RealWindow, AddsAHostAndAFileAndRunsBackwards) {
   EXPECT_TRUE(shows("count", "502"));
   click({"Add a potential", "Potential 1", "potential.1.kind", "bar"});
   type_into("potential.1.pattern_speed", "0.25");
-  click({"Potential 1", "Physics and the rest", "backwards", "Physics and the rest", "Save scene..."});
+  click({"Potential 1", "Advanced settings", "backwards", "Advanced settings", "Save scene..."});
   answer("host.toml");
   EXPECT_THAT(contents("host.toml"),
               testing::AllOf(HasSubstr("[[potential]]"), HasSubstr("pattern_speed = 0.25"),

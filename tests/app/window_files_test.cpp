@@ -20,7 +20,16 @@ TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
   EXPECT_THAT(text("tooltip"), HasSubstr("(Msun)"));
   type_into("galaxy.1.disc.mass", "5e10");
   EXPECT_EQ(number("galaxy.1.disc.mass"), 5e10);
-  click({"Duplicate"});
+  click({"galaxy.1.disc", "galaxy.1.halo"});
+  point_at(place_of("galaxy.1.halo.mass"));
+  EXPECT_THAT(text("pointed at"), testing::MatchesRegex("1[.][0-9]+e[+]12 Msun"));
+  type_into("galaxy.1.halo.virial_mass", "2e12");
+  click({"galaxy.1.halo.profile", "nfw"});
+  type_into("galaxy.1.halo.mass", "9e11");
+  EXPECT_EQ(
+      number("galaxy.1.halo.mass") + number("galaxy.1.halo.virial_mass") + number("galaxy.1.halo.speed"),
+      9e11);
+  click({"galaxy.1.halo", "galaxy.1.disc", "Duplicate"});
   wait_until_idle();
   click({"reset galaxy.1.disc.mass"});
   wait_until_idle();
@@ -107,7 +116,7 @@ TEST_F(RealWindow, SavesARunAndRecoversOneAfterACrashOrASignal) {
     launch({"figure-eight", "--size", "1000x720"});
     key("space");
     click({"Recover"});
-    EXPECT_TRUE(shows("title", "recovered.hdf5 - 3000 particles"));
+    EXPECT_TRUE(shows("title", "sombrero-3d - 3000 particles"));
   };
   recover();
   EXPECT_EQ(number("time"), time);
@@ -119,7 +128,8 @@ TEST_F(RealWindow, SavesARunAndRecoversOneAfterACrashOrASignal) {
   recover();
   EXPECT_EQ(number("time"), later);
   click({"Scene", "Make new ones from its scene"});
-  EXPECT_TRUE(shows("title", "recovered - 3000 particles"));
+  wait_until_idle();
+  EXPECT_TRUE(shows("title", "sombrero-3d - 3000 particles"));
   EXPECT_EQ(number("time"), 0);
 }
 

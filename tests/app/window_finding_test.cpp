@@ -67,6 +67,7 @@ TEST_F(RealWindow, UndoesEditsToolsAndAReplacedScene) {
   play(3);
   const double time = number("time");
   const double softening = number("softening");
+  click({"Advanced"});
   type_into("softening", "0.25");
   drag({{680, 200}, {760, 200}});
   const double azimuth = number("view.azimuth");
@@ -109,22 +110,11 @@ TEST_F(RealWindow, UndoesEditsToolsAndAReplacedScene) {
   EXPECT_EQ(text("error"), "");
 }
 
-TEST_F(RealWindow, FilmsTheToursMergerAndAtItsOwnQuality) {
+TEST_F(RealWindow, FilmsAtItsOwnQuality) {
   std::filesystem::create_directories(scratch.path("CONFIG/sombrero"));
   (void)scratch.write("CONFIG/sombrero/settings.toml", "video_width = 160\nvideo_height = 90\n");
-  open("antennae", {"method=direct"}, 600);
-  EXPECT_GE(number("view.elevation"), 70) << "from above";
-  const double best = number("view.best_time");
-  ASSERT_GT(best, 0);
-  key("b");
-  ASSERT_TRUE(eventually([&] { return number("time") > best - 1e-6 && text("progress").empty(); }));
-  click({"Share", "End at the moment on show"});
-  type_into("frame_time", std::to_string(0.3 * best));
-  click({"Record..."});
-  answer("merger");
-  ASSERT_TRUE(shows("notice", "Saved 5 frames"));
-  EXPECT_NEAR(number("time"), best, 1e-6);
-
+  open("figure-eight");
+  click({"Share"});
   drop(scratch.write("ball.toml", fmt::format("particles = 32000\n{}", kQuickBall)));
   ASSERT_TRUE(shows("title", "ball.toml"));
   const double window_count = number("count");

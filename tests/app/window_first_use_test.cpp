@@ -15,7 +15,7 @@ TEST_F(RealWindow, TakesEveryKeyAndClickOfASlowFrameAndNamesItsUnits) {
   EXPECT_EQ(text("=Particles"), "3, each one listed");
 
   key("period");
-  click({"method"});
+  click({"Advanced", "method"});
   ASSERT_NE(place_of("tree"), Pixel(0));
   act_within_a_frame({"key", "Escape"});
   EXPECT_EQ(text("@tree"), "");
@@ -41,7 +41,7 @@ TEST_F(RealWindow, TakesEveryKeyAndClickOfASlowFrameAndNamesItsUnits) {
   EXPECT_EQ(reading_of("dt"), "0.00978 Gyr");
   type_into("dt", "0.0489");
   EXPECT_NEAR(number("dt"), 0.05, 1e-12);
-  click({"Hands", "Throw"});
+  click({"Tools", "Throw"});
   EXPECT_EQ(reading_of("hand.mass"), "1e+10 Msun");
   click({"Attract"});
   EXPECT_THAT(reading_of("hand.strength"), HasSubstr(" km/s"));
@@ -134,7 +134,7 @@ TEST_F(RealWindow, OutlivesDamagedFilesAndAdvisesInItsOwnTerms) {
   click({"Open"});
   wait_until_idle();
   key("2");
-  click({"Hands"});
+  click({"Tools"});
   point_at(place_of("hand.mass"));
   EXPECT_EQ(text("pointed at"), "1.8 N-body units") << "a fifth of the last column's sum";
 }

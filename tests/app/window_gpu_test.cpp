@@ -41,7 +41,7 @@ TEST_F(RealWindow, OpensOnOpenGl33WithPhysicsOnTheCpu) {
   play(2);
   EXPECT_TRUE(shows("title", "on the cpu"));
   EXPECT_GT(brightness(kCentre, 40), 60);
-  click({"device", "gpu"});
+  click({"Advanced", "device", "gpu"});
   EXPECT_TRUE(shows("error", "need OpenGL 4.3"));
   play(2);
   EXPECT_TRUE(shows("title", "on the cpu"));

@@ -76,9 +76,9 @@ TEST_F(RealWindow, TheRaceAnswersOverThePictureOnAnyTab) {
   click({"Share"});
   key("c");
   ASSERT_TRUE(shows("verdict", "N² against N"));
-  EXPECT_EQ(text("race"), "The race: direct against blur, on the cpu");
-  EXPECT_THAT(text("lap"), testing::MatchesRegex("1000: direct [^*|]+, blur [^*|]+, error 0[.][0-9]+%[|]"
-                                                 "10000: direct [^|]+[|]100000: direct [^|]+"));
+  EXPECT_EQ(text("race"), "The race: exact against blur, on the cpu");
+  EXPECT_THAT(text("lap"), testing::MatchesRegex("1000: exact [^*|]+, blur [^*|]+, error 0[.][0-9]+%[|]"
+                                                 "10000: exact [^|]+[|]100000: exact [^|]+"));
   const Pixel laps = place_of("laps");
   EXPECT_GT(laps.x, 400) << "over the picture";
   const Vec3 direct = colour(laps + Pixel(-195, 46), 12);
@@ -94,11 +94,11 @@ TEST_F(RealWindow, TheRaceAnswersOverThePictureOnAnyTab) {
   key("Escape");
   EXPECT_EQ(text("race"), "");
 
-  click({"Run", "method", "blur-classic", "device", "gpu"});
+  click({"Run", "Advanced", "method", "blur-classic", "device", "gpu"});
   ASSERT_TRUE(shows("title", "blur-classic on the emulated gpu"));
   EXPECT_THAT(text("use"), HasSubstr("Use it to see"));
-  click({"Race direct against blur-classic"});
-  EXPECT_TRUE(shows("race", "direct against blur-classic, on the emulated gpu"));
+  click({"Compare exact and blur"});
+  EXPECT_TRUE(shows("race", "exact against blur-classic, on the emulated gpu"));
   EXPECT_TRUE(shows("lap", "100000: "));
 }
 

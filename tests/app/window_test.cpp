@@ -15,11 +15,11 @@ TEST_F(RealWindow, SwitchesMethodDeviceSpaceAndPreset) {
   open("sombrero-3d");
   EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowname"}),
               HasSubstr("3000 particles in 3D, blur on the cpu"));
-  click({"method", "tree"});
+  click({"Advanced", "method", "tree"});
   ASSERT_TRUE(shows("title", "tree on the cpu"));
   click({"method", "auto"});
   ASSERT_TRUE(shows("notice", "auto picked"));
-  click({"method", "direct", "device", "gpu"});
+  click({"method", "direct (exact)", "device", "gpu"});
   ASSERT_TRUE(shows("title", "direct on the emulated gpu"));
   key("period");
   ASSERT_TRUE(shows("title", "paused at step 1"));

@@ -10,7 +10,7 @@ TEST_F(RealWindow, ThrowsRewindsAndResumes) {
   play(3);
   const double before_the_throw = number("steps");
   play(3);
-  click({"Hands", "Throw"});
+  click({"Tools", "Throw"});
   drag({{450, 150}, {520, 190}});
   EXPECT_EQ(number("count"), 3001);
   const double empty_sky = brightness({900, 120}, 20);
@@ -41,7 +41,7 @@ TEST_F(RealWindow, ThrowsRewindsAndResumes) {
 
 TEST_F(RealWindow, TheGasBrushAddsGasThatFlows) {
   open("milky-way", {"method=tree"});
-  click({"Hands", "Gas"});
+  click({"Tools", "Gas"});
   drag({{560, 260}, {700, 300}, {760, 380}});
   EXPECT_GT(number("count"), 3060);
   play(2);
@@ -118,7 +118,7 @@ TEST_F(RealWindow, PaintsWashesAndWanders) {
   const double bare = greenness(spot, 30);
   const double bare_elsewhere = greenness(kCentre - Pixel(150, 0), 30);
   const double bare_overall = greenness(kCentre, 400);
-  click({"Hands", "Paint", "colour 3"});
+  click({"Tools", "Paint", "colour 3"});
   drag({spot - Pixel(0, 80), spot, spot + Pixel(0, 80)});
   point_at({100, 600});
   EXPECT_GT(greenness(spot, 30), bare + 20);

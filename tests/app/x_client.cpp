@@ -72,6 +72,17 @@ void set_minimised(const std::string& display, unsigned long window, bool minimi
   minimised ? XUnmapWindow(x.get(), window) : XMapWindow(x.get(), window);
 }
 
+void ask_to_close(const std::string& display, unsigned long window) {
+  const Connection x = connect(display);
+  const auto message = static_cast<long>(XInternAtom(x.get(), "WM_DELETE_WINDOW", False));
+  XEvent event{.xclient = {.type = ClientMessage,
+                           .window = window,
+                           .message_type = XInternAtom(x.get(), "WM_PROTOCOLS", False),
+                           .format = 32,
+                           .data = {.l = {message}}}};
+  XSendEvent(x.get(), window, False, NoEventMask, &event);
+}
+
 void set_dots_an_inch(const std::string& display, int dots) {
   const Connection x = connect(display);
   set_text(x.get(), DefaultRootWindow(x.get()), XA_RESOURCE_MANAGER, XA_STRING,

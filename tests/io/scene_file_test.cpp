@@ -1,5 +1,6 @@
 #include "sombrero/io/scene_file.h"
 
+#include "io/scene/catalogue.h"
 #include "io/scene/settings_file.h"
 #include "sombrero/core/random.h"
 #include "sombrero/core/setting_text.h"
@@ -143,6 +144,26 @@ TEST(SceneFile, RandomSettingsSurviveBeingWrittenAsText) {
     EXPECT_TRUE(copy == scene) << trial;
     EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "") == scene) << trial;
   }
+}
+
+TEST(SceneFile, EveryPresetHasAGroupAndATitleAndTheSombreroLeads) {
+  std::vector<std::string> names;
+  for (const io::CatalogueEntry& entry : io::preset_catalogue()) names.push_back(entry.name);
+  EXPECT_THAT(names, testing::UnorderedElementsAreArray(io::preset_names()));
+  EXPECT_EQ(io::title_of(names.front()), "The Sombrero");
+}
+
+TEST(SceneFile, OnlySettingsWithAnEffectApplyAndTheirLabelsFitThePanel) {
+  Scene scene = *io::find_preset("sombrero-3d");
+  scene.potentials.emplace_back();
+  const std::vector<Setting> settings = settings_of(scene);
+  for (const Setting& setting : settings) EXPECT_LE(setting.label.size(), 21U) << setting.key;
+  for (const char* key :
+       {"galaxy.bulge.sersic_index", "galaxy.halo.speed", "galaxy.halo.mass", "galaxy.gas.mass"})
+    EXPECT_TRUE(find_setting(settings, key).applies) << key;
+  for (const char* key :
+       {"galaxy.bulge.king_w0", "galaxy.halo.share", "galaxy.gas.height", "theta", "gas.gamma"})
+    EXPECT_FALSE(find_setting(settings, key).applies) << key;
 }
 
 }  // namespace

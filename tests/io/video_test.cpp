@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "support/pictures.h"
 #include "support/process.h"
 
 namespace sombrero::test {
@@ -53,6 +54,21 @@ TEST(Video, IsConvertedAndTaggedAsBt709) {
         Process({"ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-"}).wait().out;
     // Green's luma is 0.7152 of the range from 16 to 235. By BT.601 it would be 145.
     EXPECT_NEAR(static_cast<unsigned char>(planes.at(32 * 20 + 20)), 16 + 0.7152 * 219, 2);
+  }
+}
+
+TEST(Video, CanBePlayedUnderAVisibleNameBeforeItIsFinished) {
+  for (const std::string ending : {".mp4", ".mkv"}) {
+    const Scratch scratch;
+    io::VideoWriter video(scratch.path("a" + ending), 32, 32, 10);
+    for (int frame = 0; frame < 400; ++frame)
+      video.add(
+          {32, 32, std::vector<std::uint8_t>(std::size_t{3} * 32 * 32, static_cast<std::uint8_t>(frame))});
+    EXPECT_TRUE(
+        eventually([&] { return video_shape(scratch.path("a-unfinished" + ending)).starts_with("32,32,"); }));
+    video.finish();
+    EXPECT_EQ(video_shape(scratch.path("a" + ending)), "32,32,400");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
   }
 }
 

@@ -91,5 +91,37 @@ TEST(ImagePen, ALineCoversItsOwnAreaAtAnySlope) {
   }
 }
 
+TEST(Chart, AShortLogarithmicAxisHasSeveralTicks) {
+  render::SvgPen pen(kArea.high, 15);
+  draw_chart(pen, {{"k", true}, {"P"}, {{"a", render::kInk, {{0.13, 100}, {1.9, 900}}}}}, kArea);
+  EXPECT_THAT(pen.document(), testing::AllOf(HasSubstr(">0.2<"), HasSubstr(">0.5<"), HasSubstr(">1<")));
+}
+
+TEST(Chart, ALevelRulesLabelKeepsClearOfTheCurves) {
+  struct Recorder : render::Pen {
+    void line(render::Point from, render::Point to, const render::Colour& colour, float /*width*/) override {
+      for (int k = 0; colour.g < 0.1F && k <= 20; ++k)
+        curve.push_back(glm::mix(from, to, static_cast<float>(k) / 20));
+    }
+    void fill(const render::Rect& /*rect*/, const render::Colour& /*colour*/) override {}
+    void dot(render::Point /*centre*/, float /*radius*/, const render::Colour& /*colour*/) override {}
+    void text(render::Point corner, std::string_view words, const render::Colour& /*colour*/) override {
+      if (words == "observed") label = {corner, corner + render::Point(width_of(words), em())};
+    }
+    [[nodiscard]] float width_of(std::string_view words) const override {
+      return 8 * static_cast<float>(words.size());
+    }
+    [[nodiscard]] float em() const override { return 15; }
+    std::vector<render::Point> curve;
+    render::Rect label;
+  } pen;
+  render::Series flat{"total", {1, 0, 0, 1}};
+  for (int r = 0; r <= 40; ++r) flat.points.emplace_back(r, 247 * std::tanh(r / 4.0));
+  draw_chart(pen, {{"r"}, {"v"}, {flat}, {{render::Rule::Across::y, 239, "observed"}}}, kArea);
+  ASSERT_GT(pen.label.size().x, 0);
+  EXPECT_TRUE(
+      std::ranges::none_of(pen.curve, [&](render::Point point) { return pen.label.contains(point); }));
+}
+
 }  // namespace
 }  // namespace sombrero::test

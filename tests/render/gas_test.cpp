@@ -31,6 +31,7 @@ TEST(GasPictures, NewStarsGlowPinkThenBlueAndFade) {
 
 TEST(GasPictures, ItsDustDarkensTheSombrero) {
   Scene scene = preset("sombrero-gas", 8000);
+  scene.view.radius = 10.5;
   const double dusty = brightness(picture_of(scene), 0.4, 0.55, 0.2, 0.03);
   scene.view.dust = 0;
   EXPECT_LT(dusty, 0.85 * brightness(picture_of(scene), 0.4, 0.55, 0.2, 0.03));

@@ -14,6 +14,7 @@ TEST(RendererWithGpu, DustDarkensOnlyWhatIsBehindIt) {
   for (const double elevation : {6.0, -6.0}) {
     Scene scene = preset("sombrero-3d", 40'000);
     scene.view.elevation = elevation;
+    scene.view.radius = 10.5;
     const Image dusty = picture_of(scene);
     scene.view.dust = 0;
     const Image clear = picture_of(scene);

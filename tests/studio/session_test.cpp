@@ -144,5 +144,18 @@ TEST(TwoUniverses, KeepToOneRedshiftAndRewindAlone) {
   EXPECT_EQ(session.report().time, report.bookmarks->at(1).time);
 }
 
+TEST(TwoUniverses, APauseBetweenTheirStepsLeavesThemAtOneRedshift) {
+  Progress progress;
+  Scene scene = preset("lcdm", 512);
+  scene.device = Device::cpu;
+  studio::Session session({"lcdm", scene}, progress);
+  session.split_universes({1, 0.8}, progress);
+  session.simulation().step(progress);  // the first alone, as when the second's step is cancelled
+  session.observe(false, progress);
+  const studio::Report report = session.report();
+  EXPECT_LT(report.subject.redshift.value_or(99), 62);
+  EXPECT_NEAR(report.variant_subject.redshift.value_or(0), report.subject.redshift.value_or(99), 1e-5);
+}
+
 }  // namespace
 }  // namespace sombrero::test

@@ -142,6 +142,10 @@ struct Scene {
   [[nodiscard]] double softening_of(Component component) const {
     return softenings[static_cast<std::size_t>(component)].value_or(softening.value_or(0));
   }
+  /// Whether there is a critical density to define them by.
+  [[nodiscard]] bool has_virial_radii() const {
+    return units != UnitSystem::n_body && gravity() > 0 && power == 2;
+  }
   /// 1, or -1 when time runs backwards.
   [[nodiscard]] double direction() const { return backwards ? -1 : 1; }
   [[nodiscard]] int axes() const { return static_cast<int>(dimensions); }

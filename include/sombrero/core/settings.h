@@ -38,6 +38,9 @@ struct Setting {
   Quantity quantity = Quantity::none;
   Range range;
   Effect effect = Effect::regenerates;
+  std::string label = {};             // in plain words, for a form
+  std::string_view table_label = {};  // that of its table within a galaxy, such as "Dark halo"
+  bool applies = true;                // false while other settings leave it with no effect
 };
 
 std::vector<Setting> settings_of(Scene& scene);

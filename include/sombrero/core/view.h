@@ -51,6 +51,14 @@ struct View {
   [[nodiscard]] bool shows(Component component) const {
     return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];
   }
+  [[nodiscard]] View with_camera_of(const View& other) const {
+    View view = *this;
+    view.radius = other.radius;
+    view.offset = other.offset;
+    view.elevation = other.elevation;
+    view.azimuth = other.azimuth;
+    return view;
+  }
   bool operator==(const View&) const = default;
 };
 

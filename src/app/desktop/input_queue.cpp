@@ -44,7 +44,8 @@ void InputQueue::add_button(int button, int action, int modifiers) {
 // Z and Y go by the keyboard's layout, or by their places if it has no Latin letters.
 Commands InputQueue::commands_of(const Event& key) {
   if (key.action != GLFW_PRESS) return {};
-  if ((key.modifiers & GLFW_MOD_CONTROL) == 0) return {.escape = key.code == GLFW_KEY_ESCAPE};
+  if ((key.modifiers & GLFW_MOD_CONTROL) == 0)
+    return {.escape = key.code == GLFW_KEY_ESCAPE, .full_screen = key.code == GLFW_KEY_F11};
   const char* const name = glfwGetKeyName(key.code, key.scancode);
   const int letter =
       name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + GLFW_KEY_A : key.code;

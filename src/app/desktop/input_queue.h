@@ -14,6 +14,7 @@ struct Commands {
   bool escape = false;
   bool undo = false;
   bool redo = false;
+  bool full_screen = false;
 };
 
 /// Holds keys, letters and clicks, and hands them to Dear ImGui in order, with a frame for each press and

@@ -23,6 +23,18 @@ std::string last_glfw_error() {
   return description == nullptr ? "no reason given" : description;
 }
 
+/// That which holds this point of the desktop, or else the primary one. Null if there is none.
+GLFWmonitor* monitor_at(glm::ivec2 point) {
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; ++i) {
+    glm::ivec2 corner(0), size(0);
+    glfwGetMonitorWorkarea(monitors[i], &corner.x, &corner.y, &size.x, &size.y);
+    if (point == glm::clamp(point, corner, corner + size)) return monitors[i];
+  }
+  return glfwGetPrimaryMonitor();
+}
+
 }  // namespace
 
 Window::Library::Library() {
@@ -43,6 +55,7 @@ Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(int width, int height) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // full screen on a projector outlasts a click elsewhere
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
@@ -128,7 +141,7 @@ void Window::fit_theme() {
 #endif
 }
 
-bool Window::begin_frame(bool at_rest, bool (*must_close)()) {
+bool Window::begin_frame(bool at_rest, const std::function<bool(bool)>& must_close) {
   constexpr double kRestingFrame = 0.25;
   if (!at_rest || ImGui::IsAnyMouseDown() || has_input_waiting()) untouched_ = {};
   if (untouched_.seconds() > 1) {
@@ -141,7 +154,11 @@ bool Window::begin_frame(bool at_rest, bool (*must_close)()) {
     return glfwGetWindowAttrib(visible_, GLFW_ICONIFIED) != 0 || pixels().x * pixels().y == 0;
   };
   const auto closing = [&] {
-    return glfwWindowShouldClose(visible_) != 0 || (must_close != nullptr && must_close());
+    const bool is_asked = glfwWindowShouldClose(visible_) != 0;
+    glfwSetWindowShouldClose(visible_, GLFW_FALSE);
+    if (must_close(is_asked)) return true;
+    if (is_asked && hidden()) glfwRestoreWindow(visible_);  // so that the question is seen
+    return false;
   };
   while (!closing() && hidden()) glfwWaitEventsTimeout(kRestingFrame);
   if (closing()) return false;
@@ -170,6 +187,23 @@ glm::ivec2 Window::size() const {
   glm::ivec2 size(0);
   glfwGetWindowSize(visible_, &size.x, &size.y);
   return glm::round(glm::vec2(size) / content_scale());
+}
+
+void Window::set_full_screen(bool on) {
+  if (!on && windowed_) {
+    glfwSetWindowMonitor(visible_, nullptr, windowed_->x, windowed_->y, windowed_->z, windowed_->w,
+                         GLFW_DONT_CARE);
+    windowed_.reset();
+  } else if (on && !windowed_) {
+    glm::ivec2 corner(0), size(0);
+    glfwGetWindowPos(visible_, &corner.x, &corner.y);
+    glfwGetWindowSize(visible_, &size.x, &size.y);
+    GLFWmonitor* const monitor = monitor_at(corner + size / 2);
+    const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    if (mode == nullptr) return;
+    windowed_ = glm::ivec4(corner, size);
+    glfwSetWindowMonitor(visible_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
 }
 
 studio::Steering Window::steering() const {

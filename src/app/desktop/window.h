@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,15 +24,19 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Takes in events and starts an ImGui frame; sleeps while minimised. False once the user has closed it.
-  /// When `at_rest`, and nobody has touched the window for a second, frames come only a few times a second.
-  bool begin_frame(bool at_rest = false, bool (*must_close)() = nullptr);
+  /// Takes in events and starts an ImGui frame; sleeps while minimised. False once `must_close` returns true,
+  /// which is told whether the user has just asked for that. When `at_rest`, and nobody has touched the
+  /// window for a second, frames come only a few times a second.
+  bool begin_frame(bool at_rest, const std::function<bool(bool is_asked)>& must_close);
   /// Draws ImGui over the picture and shows both.
   void end_frame();
 
   [[nodiscard]] glm::ivec2 pixels() const;
   /// In the units that the constructor takes.
   [[nodiscard]] glm::ivec2 size() const;
+  [[nodiscard]] bool is_full_screen() const { return windowed_.has_value(); }
+  /// On the monitor that holds the window's middle.
+  void set_full_screen(bool on);
   /// Multiplies the display's own scale, from the next frame on.
   void set_interface_scale(double scale) { interface_scale_ = static_cast<float>(scale); }
   /// What the WASD, Q, E and arrow keys ask for, by their places on the keyboard.
@@ -62,6 +68,7 @@ class Window {
   Library library_;
   GLFWwindow* visible_ = nullptr;
   GLFWwindow* hidden_ = nullptr;
+  std::optional<glm::ivec4> windowed_;  // in full screen, the position and size to go back to
   std::string title_;
   float interface_scale_ = 1;
   float theme_scale_ = 0;

@@ -1,6 +1,8 @@
 #include "app/hud/gallery.h"
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 #include "app/panel/imgui_pen.h"
 #include "app/panel/widgets.h"
@@ -9,6 +11,7 @@
 #include "io/scene/user_files.h"
 #include "platform/embedded.h"
 #include "render/number_text.h"
+#include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
 namespace sombrero::app {
@@ -37,37 +40,27 @@ gl::Handle<GLuint, gl::destroy_texture> thumbnail_of(const std::string& preset) 
 
 float tile_height(float width) { return std::round(kTileShape * width + 1.4F * ImGui::GetFontSize()); }
 
-/// The fewest columns at which all the tiles fit, unless that would make them too small for their names.
-int columns_for(int tiles, render::Point room, float gap) {
-  const float em = ImGui::GetFontSize();
-  const int most = std::max(static_cast<int>((room.x + gap) / (10 * em + gap)), 1);
-  for (int columns = 1; columns < most; ++columns) {
-    const float width = (room.x + gap) / static_cast<float>(columns) - gap;
-    if (width < 17 * em &&
-        static_cast<float>(divide_up(tiles, columns)) * (tile_height(width) + gap) - gap <= room.y)
-      return columns;
-  }
-  return most;
-}
-
 }  // namespace
 
-Gallery::Tile Gallery::tile_for(const std::string& name, const Scene& scene) {
+Gallery::Tile Gallery::tile_for(io::CatalogueEntry entry, const Scene& scene) {
   const double best = scene.view.best_time;
-  return {name, scene.description, best > 0 ? render::measure_text(best, units_of(scene.units).time, 4) : ""};
+  return {std::move(entry), scene.description,
+          best > 0 ? render::measure_text(best, units_of(scene.units).time, 4) : ""};
 }
 
 void Gallery::list_presets() {
   tiles_.clear();
-  for (const std::string& name : io::preset_names())
-    tiles_.emplace_back(tile_for(name, io::find_preset(name).value_or(Scene()))).thumbnail =
-        thumbnail_of(name);
+  search_.clear();
+  for (const io::CatalogueEntry& entry : io::preset_catalogue())
+    tiles_.emplace_back(tile_for(entry, io::find_preset(entry.name).value_or(Scene()))).thumbnail =
+        thumbnail_of(entry.name);
   for (const std::string& name : io::saved_preset_names()) {
     const io::Path file = io::find_saved_preset(name).value_or(name);
+    const io::CatalogueEntry entry{name, "Your presets", name};
     try {
-      tiles_.push_back(tile_for(name, io::parse_scene(io::read_text_file(file), file.string())));
+      tiles_.push_back(tile_for(entry, io::parse_scene(io::read_text_file(file), file.string())));
     } catch (const InputError& error) {
-      tiles_.push_back({name, error.what()});
+      tiles_.push_back({entry, error.what()});
     }
     tiles_.back().file = file;
   }
@@ -75,7 +68,7 @@ void Gallery::list_presets() {
 
 void Gallery::choose(const Tile& tile, bool at_best_moment) {
   fast_forward_.stop();
-  tile.file.empty() ? editor_.open_preset(tile.name) : editor_.open_file(tile.file.string());
+  tile.file.empty() ? editor_.open_preset(tile.entry.name) : editor_.open_file(tile.file.string());
   if (at_best_moment) fast_forward_.start();
   ImGui::CloseCurrentPopup();
 }
@@ -87,7 +80,7 @@ bool Gallery::show_tile(const Tile& tile, float width) {
   const render::Rect picture{corner, corner + glm::round(width * render::Point(1, kTileShape))};
   const bool is_pointed_at = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                              whole.contains(from_imgui(ImGui::GetMousePos()));
-  const bool is_open = editor_.name() == (tile.file.empty() ? tile.name : tile.file.string());
+  const bool is_open = editor_.name() == (tile.file.empty() ? tile.entry.name : tile.file.string());
   ImDrawList* const list = ImGui::GetWindowDrawList();
   {
     ImGuiPen pen(list, whole);
@@ -100,7 +93,7 @@ bool Gallery::show_tile(const Tile& tile, float width) {
       pen.label(picture.centre(), {0.5F, 0.5F}, tile.file.empty() ? "Preset" : "Your preset",
                 render::kFaintInk);
     }
-    pen.label({corner.x, picture.high.y + 0.2F * em}, {0, 0}, tile.name,
+    pen.label({corner.x, picture.high.y + 0.2F * em}, {0, 0}, tile.entry.title,
               is_open || is_pointed_at ? render::kAccent : render::kInk);
   }
   list->AddRect(to_imgui(picture.low), to_imgui(picture.high),
@@ -114,9 +107,51 @@ bool Gallery::show_tile(const Tile& tile, float width) {
     ImGui::SetCursorScreenPos(to_imgui(corner));
   }
   if (ImGui::InvisibleButton("tile", to_imgui(whole.size()))) choose(tile, false);
-  script_report::add_item(tile.name);
+  script_report::add_item(tile.entry.name);
   ImGui::PopID();
   return is_pointed_at;
+}
+
+std::vector<const Gallery::Tile*> Gallery::matching_tiles() const {
+  std::vector<const Tile*> found;
+  for (const Tile& tile : tiles_) {
+    const std::string text = lower_case(
+        fmt::format("{} {} {} {}", tile.entry.title, tile.entry.name, tile.entry.group, tile.caption));
+    std::istringstream words(lower_case(search_));
+    if (std::all_of(std::istream_iterator<std::string>(words), {},
+                    [&](const std::string& word) { return text.find(word) != std::string::npos; }))
+      found.push_back(&tile);
+  }
+  return found;
+}
+
+// Each group starts a row, with its name in a column at the left.
+const Gallery::Tile* Gallery::show_groups(const std::vector<const Tile*>& tiles) {
+  const float em = ImGui::GetFontSize(), gap = std::round(0.5F * em), margin = std::round(5.6F * em);
+  const float room = ImGui::GetWindowSize().x - ImGui::GetStyle().ScrollbarSize - margin + gap;
+  const int columns = std::clamp(static_cast<int>(room / (10.4F * em + gap)), 1, 7);
+  const float width = std::max(std::floor(room / static_cast<float>(columns) - gap), 1.0F);
+  const render::Point origin = from_imgui(ImGui::GetCursorPos());
+  const Tile* pointed_at = nullptr;
+  glm::ivec2 cell(0, -1);
+  std::string_view group;
+  for (const Tile* tile : tiles) {
+    const bool starts_group = std::exchange(group, tile->entry.group) != tile->entry.group;
+    cell = starts_group || cell.x + 1 == columns ? glm::ivec2(0, cell.y + 1) : cell + glm::ivec2(1, 0);
+    const render::Point corner =
+        origin + render::Point(cell) * (render::Point(width, tile_height(width)) + gap);
+    if (starts_group) {
+      ImGui::SetCursorPos(to_imgui(corner));
+      ImGui::PushTextWrapPos(margin - gap / 2);
+      ImGui::TextColored(to_imgui(render::kAccent), "%s", std::string(group).c_str());
+      ImGui::PopTextWrapPos();
+      script_report::add("group", group);
+    }
+    ImGui::SetCursorPos({corner.x + margin, corner.y});
+    if (show_tile(*tile, width)) pointed_at = tile;
+  }
+  if (tiles.empty()) remark("No scene has all those words.");
+  return pointed_at;
 }
 
 void Gallery::show() {
@@ -136,30 +171,26 @@ void Gallery::show() {
     files_.ask_to_open();
     ImGui::CloseCurrentPopup();
   }
+  ImGui::SameLine();
+  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(14 * em);
+  const bool is_entered = text_input("##search", search_, ImGuiInputTextFlags_EnterReturnsTrue, "Search");
+  script_report::add_item("search");
   ImGui::SameLine(0, 1.5F * em);
   ImGui::TextDisabled("Click a scene to open it. Undo brings back the present one.");
 
-  const Tile* described = nullptr;
+  const std::vector<const Tile*> tiles = matching_tiles();
+  if (is_entered && !search_.empty() && !tiles.empty()) choose(*tiles.front(), false);
   ImGui::BeginChild("tiles", {0, -2.8F * em});
-  const float gap = std::round(0.6F * em);
-  const render::Point room =
-      from_imgui(ImGui::GetWindowSize()) - render::Point(ImGui::GetStyle().ScrollbarSize, 0);
-  const int columns = columns_for(static_cast<int>(tiles_.size()), room, gap);
-  const float width = std::max(std::floor((room.x + gap) / static_cast<float>(columns) - gap), 1.0F);
-  const render::Point origin = from_imgui(ImGui::GetCursorPos());
-  for (int i = 0; i < std::ssize(tiles_); ++i) {
-    const glm::ivec2 cell(i % columns, i / columns);
-    ImGui::SetCursorPos(
-        to_imgui(origin + render::Point(cell) * (render::Point(width, tile_height(width)) + gap)));
-    if (show_tile(tiles_[i], width)) described = &tiles_[i];
-  }
+  const Tile* const described = show_groups(tiles);
   ImGui::EndChild();
   ImGui::Separator();
   if (described != nullptr) {
     remark(described->caption, render::kInk);
     script_report::add("caption", described->caption);
-    if (!described->best_moment.empty())
-      remark(fmt::format("It is at its best at t = {}.", described->best_moment));
+    const std::string& best = described->best_moment;
+    remark(fmt::format("Its name in commands is {}.{}", described->entry.name,
+                       best.empty() ? "" : fmt::format(" It is at its best at t = {}.", best)));
   } else {
     remark("Point at a scene to read about it.");
   }

@@ -3,10 +3,11 @@
 #include "app/fast_forward.h"
 #include "app/file_actions.h"
 #include "compute/gl/handles.h"
+#include "io/scene/catalogue.h"
 
 namespace sombrero::app {
 
-/// The presets as pictures, to choose from.
+/// The presets as pictures in groups, to choose from.
 class Gallery {
  public:
   Gallery(Runner& runner, Editor& editor, FileActions& files, FastForward& fast_forward)
@@ -18,14 +19,19 @@ class Gallery {
 
  private:
   struct Tile {
-    std::string name, caption;
+    io::CatalogueEntry entry;
+    std::string caption;
     std::string best_moment;  // with its unit; empty when that is the start
     io::Path file;            // of a user's preset
     gl::Handle<GLuint, gl::destroy_texture> thumbnail;
   };
 
-  static Tile tile_for(const std::string& name, const Scene& scene);
+  static Tile tile_for(io::CatalogueEntry entry, const Scene& scene);
   void list_presets();
+  /// Those that have every word of the search in their title, name, group or caption.
+  [[nodiscard]] std::vector<const Tile*> matching_tiles() const;
+  /// Returns the one that the pointer is on, or null.
+  const Tile* show_groups(const std::vector<const Tile*>& tiles);
   /// Returns whether the pointer is on it.
   bool show_tile(const Tile& tile, float width);
   void choose(const Tile& tile, bool at_best_moment);
@@ -36,6 +42,7 @@ class Gallery {
   FastForward& fast_forward_;
 
   bool is_wanted_ = false;
+  std::string search_;
   std::vector<Tile> tiles_;  // only while it is open
 };
 

@@ -4,6 +4,7 @@
 #include "app/panel/imgui_pen.h"
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
+#include "io/scene/catalogue.h"
 #include "render/number_text.h"
 
 namespace sombrero::app {
@@ -54,9 +55,12 @@ void Hud::show_hint(const render::Rect& clear) {
 
 void Hud::offer_recovery(const render::Rect& picture) {
   begin_box("Recovery", {picture.centre().x, picture.low.y + 4 * ImGui::GetFontSize()}, {0.5F, 0}, 26);
-  remark("An earlier window was not closed in the usual way. Its run was kept.", render::kInk);
+  const std::string& name = recovery_.orphan_name();
+  remark(fmt::format("An earlier window was not closed in the usual way. Its run{} was kept.",
+                     name.empty() ? "" : fmt::format(", {},", io::title_of(name))),
+         render::kInk);
   if (button("Recover", "", 3))
-    runner_.attempt([&] { editor_.open_file(recovery_.adopt_orphan().string()); });
+    runner_.attempt([&] { editor_.open_recovered(recovery_.adopt_orphan().string(), name); });
   ImGui::SameLine();
   if (button("Discard", "", 3)) runner_.attempt([&] { recovery_.discard_orphan(); });
   ImGui::SameLine();
@@ -64,8 +68,8 @@ void Hud::offer_recovery(const render::Rect& picture) {
   ImGui::End();
 }
 
-void Hud::show_shortcuts(const render::Rect& picture) {
-  constexpr std::array<std::pair<const char*, const char*>, 22> kRows = {{
+void Hud::show_shortcuts() {
+  constexpr std::array<std::pair<const char*, const char*>, 23> kRows = {{
       {"Drag", "Orbit in 3D, pan in 2D"},
       {"Right drag", "Pan; so do Shift and the middle button"},
       {"Wheel", "Zoom"},
@@ -73,7 +77,7 @@ void Hud::show_shortcuts(const render::Rect& picture) {
       {"W A S D", "Fly, or steer a piloted black hole"},
       {"Q E", "Sink and rise; zoom in 2D"},
       {"Arrows", "Turn"},
-      {"1 to 7", "Look, throw, attract, repel, paint, pilot, add gas"},
+      {"1 to 8", "Look, throw, attract, repel, paint, pilot, add gas, move galaxies"},
       {"F", "Follow the inspected particle"},
       {"Esc", "Close, stop, or back to looking"},
       {"Space", "Play and pause"},
@@ -82,18 +86,41 @@ void Hud::show_shortcuts(const render::Rect& picture) {
       {"Ctrl Z, Ctrl Y", "Undo, redo"},
       {"G", "The gallery of scenes"},
       {"B", "Go to the best moment"},
-      {"C", "Race direct against blur"},
+      {"C", "Compare exact and blur"},
       {"V", "Put the view back"},
       {"O", "Open a file"},
       {"P", "Save a screenshot"},
       {"H", "Hide the panel"},
+      {"F11", "Full screen"},
       {"?", "This sheet"},
   }};
-  begin_box("Shortcuts", picture.centre(), {0.5F, 0.5F}, 27);
-  for (const auto& [keys, action] : kRows) readout(keys, action);
-  ImGui::Spacing();
-  remark(
-      "In the panel, drag a number to change it, double-click to type it, and right-click to put it back.");
+  // Over the whole window, since large text needs the room. What still does not fit scrolls.
+  const float em = ImGui::GetFontSize();
+  const render::Point screen = from_imgui(ImGui::GetIO().DisplaySize);
+  const bool is_tall = screen.y > 38 * em;
+  const int pairs = !is_tall && screen.x > 40 * em ? 2 : 1;
+  const float width = std::min(30 * em * static_cast<float>(pairs), screen.x);
+  ImGui::SetNextWindowPos(to_imgui(screen / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, screen.y});
+  ImGui::Begin("Shortcuts", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+  if (ImGui::BeginTable("keys", 2 * pairs)) {
+    for (int pair = 0; pair < pairs; ++pair) {
+      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed);
+      ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
+    }
+    const int rows = divide_up(static_cast<int>(kRows.size()), pairs);
+    for (int cell = 0; cell < rows * pairs; ++cell) {
+      const std::size_t index = cell / pairs + cell % pairs * rows;
+      if (index >= kRows.size()) break;
+      ImGui::TableNextColumn();
+      ImGui::TextDisabled("%s", kRows[index].first);
+      ImGui::TableNextColumn();
+      ImGui::TextWrapped("%s", kRows[index].second);
+    }
+    ImGui::EndTable();
+  }
+  remark("In the panel, drag a number to change it, Ctrl+click to type it, and right-click to put it back.");
   if (button("Close")) visible_.shortcuts = false;
   ImGui::End();
 }
@@ -104,13 +131,19 @@ render::Rect Hud::show(const render::Rect& picture, bool recording) {
   if (visible_.panel && status_.subject.positions) clear.high.y -= timeline_.show(picture, recording);
   if (!show_progress(clear) && !preferences_.hint_seen && visible_.panel) show_hint(clear);
   if (recovery_.orphan()) offer_recovery(picture);
-  if (visible_.shortcuts) show_shortcuts(picture);
+  if (visible_.shortcuts) show_shortcuts();
   return clear;
 }
 
 void Hud::show_messages(const render::Rect& picture) {
-  for (const Notice& notice : status_.notices)
-    notices_.emplace_back(notice, Stopwatch()).first.text = in_window_terms(notice.text);
+  if (std::exchange(run_, status_.run) != status_.run)
+    std::erase_if(notices_,
+                  [&](const auto& entry) { return entry.first.run != 0 && entry.first.run != run_; });
+  for (Notice notice : status_.notices) {
+    notice.text = in_window_terms(notice.text);
+    std::erase_if(notices_, [&](const auto& entry) { return entry.first.text == notice.text; });
+    notices_.emplace_back(notice, Stopwatch());
+  }
   std::erase_if(notices_, [](const auto& entry) {
     return entry.second.seconds() > (entry.first.is_error || entry.first.is_warning ? 30 : 12);
   });

@@ -10,6 +10,7 @@ namespace sombrero::app {
 struct Visibility {
   bool panel = true;
   bool shortcuts = false;
+  bool full_screen = false;
 };
 
 /// What the window lays over the picture: messages, the timeline, the first hint and the shortcut sheet.
@@ -31,15 +32,15 @@ class Hud {
   render::Rect show(const render::Rect& picture, bool recording);
   /// Stops what the box of progress is showing, if anything.
   void stop_waiting();
-  /// Drops the errors, which were about the last scene.
+  /// Drops the errors and warnings, which were about the last scene.
   void clear() {
-    std::erase_if(notices_, [](const auto& entry) { return entry.first.is_error; });
+    std::erase_if(notices_, [](const auto& entry) { return entry.first.is_error || entry.first.is_warning; });
   }
 
  private:
   void show_hint(const render::Rect& clear);
   void offer_recovery(const render::Rect& picture);
-  void show_shortcuts(const render::Rect& picture);
+  void show_shortcuts();
   void show_messages(const render::Rect& picture);
   /// Of going to the best moment or of a slow change of scene, with a way to stop. Returns whether there is
   /// one.
@@ -55,6 +56,7 @@ class Hud {
   FastForward& fast_forward_;
 
   std::vector<std::pair<Notice, Stopwatch>> notices_;
+  int run_ = 0;  // as of the last frame
   TimelineBar timeline_;
 };
 

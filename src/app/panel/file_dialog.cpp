@@ -7,12 +7,51 @@
 
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
+#include "io/scene/user_files.h"
 #include "platform/user_folders.h"
 #include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+struct FileKind {
+  const char* name;
+  std::string_view endings;  // each between spaces; empty for any
+};
+
+// Particle files are recognised by their contents and often have no ending, so the first lists every file.
+constexpr std::array<FileKind, 7> kFileKinds = {{
+    {"All files", ""},
+    {"Scenes", " .toml "},
+    {"Saved runs and HDF5", " .hdf5 .h5 .hdf "},
+    {"GADGET and TIPSY", " .gadget .dat .tipsy .std .bin "},
+    {"Tables and arrays", " .csv .tsv .txt .ecsv .dat .npy "},
+    {"Pictures and maps", " .png .svg .fits "},
+    {"Videos", " .mp4 .mkv .mov .webm .gif "},
+}};
+
+bool has_ending(const FileKind& kind, const std::string& name) {
+  return kind.endings.find(fmt::format(" {} ", io::ending_of(name))) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::vector<FileDialog::Place> FileDialog::usual_places() {
+  std::error_code error;
+  std::vector<Place> places = {{"Home", platform::home_folder().value_or("")}};
+  for (const io::Path& folder : platform::personal_folders())
+    places.push_back({folder.filename().string(), folder});
+  places.push_back({"Working folder", fs::current_path(error)});
+  places.push_back({"Your presets", io::data_folder() / "presets"});
+  std::erase_if(places, [&](const Place& place) { return !fs::is_directory(place.folder, error); });
+  for (const io::Path& root : platform::root_folders())
+    places.push_back({root == "/" ? "Computer" : root.string(), root});
+  return places;
+}
 
 io::Path FileDialog::starting_folder(const std::string& folder) {
   std::error_code error;
@@ -25,6 +64,10 @@ void FileDialog::ask(std::string verb, const std::string& name, std::string& fol
   verb_ = std::move(verb);
   chosen_ = std::move(chosen);
   ending_ = io::Path(name).extension().string();
+  places_ = usual_places();
+  const auto* const kind =
+      std::ranges::find_if(kFileKinds, [&](const FileKind& one) { return has_ending(one, name); });
+  kind_ = kind == kFileKinds.end() ? 0 : kind - kFileKinds.begin();
   enter(starting_folder(folder));
   name_ = name.empty() ? "" : io::unused_path(folder_ / name).filename().string();
 }
@@ -33,6 +76,8 @@ void FileDialog::enter(const io::Path& folder) {
   std::error_code error;
   folder_ = fs::weakly_canonical(folder, error);
   entries_.clear();
+  filter_.clear();
+  new_folder_.reset();
   for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     std::error_code unreadable;
@@ -89,18 +134,83 @@ void FileDialog::show_columns() {
       "x,y,z,vx,vy,vz,mass");
 }
 
-bool FileDialog::show_entries() {
+bool FileDialog::passes_filter(const Entry& entry) const {
+  if (entry.name == "..") return true;
+  return lower_case(entry.name).find(lower_case(trim(filter_))) != std::string::npos &&
+         (!entry.is_file || kind_ == 0 || has_ending(kFileKinds[kind_], entry.name));
+}
+
+void FileDialog::make_folder(const std::string& name) {
+  std::error_code error;
+  if (name.empty() || io::Path(name).has_parent_path()) {
+    problem_ = "Type a name for the folder, without a slash.";
+  } else if (fs::create_directory(folder_ / name, error); error) {
+    problem_ = fmt::format("{} cannot be made: {}", name, error.message());
+  } else {
+    enter(folder_ / name);
+  }
+}
+
+void FileDialog::show_filter() {
+  const float third = ImGui::GetContentRegionAvail().x / 3;
+  if (new_folder_) {
+    std::string name = *new_folder_;
+    if (std::exchange(focuses_new_folder_, false)) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(2 * third);
+    bool is_done =
+        text_input("##folder", name, ImGuiInputTextFlags_EnterReturnsTrue, "The new folder's name");
+    script_report::add_item("folder name");
+    new_folder_ = name;
+    ImGui::SameLine();
+    is_done = button("Create", "", 0) || is_done;
+    ImGui::SameLine();
+    if (button("Back", "", 0)) new_folder_.reset();
+    if (is_done) make_folder(std::string(trim(name)));
+    return;
+  }
+  ImGui::SetNextItemWidth(third);
+  text_input("##filter", filter_, 0, "Filter by name");
+  script_report::add_item("filter");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(third);
+  if (ImGui::BeginCombo("##kind", kFileKinds[kind_].name)) {
+    for (std::size_t i = 0; i < kFileKinds.size(); ++i) {
+      if (selectable(kFileKinds[i].name, i == kind_)) kind_ = i;
+      if (i > 0) tooltip(std::string(trim(kFileKinds[i].endings)));
+    }
+    ImGui::EndCombo();
+  } else {
+    script_report::add_item("file kind");
+  }
+  ImGui::SameLine();
+  if (button("New folder", "", 0)) {
+    new_folder_ = "";
+    focuses_new_folder_ = true;
+  }
+}
+
+void FileDialog::show_places(float height) {
+  ImGui::BeginChild("places", {9 * ImGui::GetFontSize(), height}, true);
+  for (const Place& place : places_) {
+    if (selectable(place.name, place.folder == folder_)) enter(place.folder);
+    tooltip(place.folder.string());
+  }
+  ImGui::EndChild();
+}
+
+bool FileDialog::show_entries(float height) {
+  std::vector<const Entry*> listed;
+  for (const Entry& entry : entries_) {
+    if (passes_filter(entry)) listed.push_back(&entry);
+  }
   std::optional<Entry> clicked;
   bool twice = false;
-  ImGui::BeginChild("entries",
-                    {0, (ending_.empty() ? -3.0F : -2.0F) * ImGui::GetFrameHeightWithSpacing() -
-                            2 * ImGui::GetTextLineHeightWithSpacing()},
-                    true);
+  ImGui::BeginChild("entries", {0, height}, true);
   ImGuiListClipper visible;
-  visible.Begin(static_cast<int>(entries_.size()));
+  visible.Begin(static_cast<int>(listed.size()));
   while (visible.Step()) {
     for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
-      const Entry& entry = entries_[i];
+      const Entry& entry = *listed[i];
       if (selectable(entry.is_file ? entry.name : entry.name + "/", entry.name == name_)) clicked = entry;
       twice = twice || (entry.name == name_ && ImGui::IsItemHovered() &&
                         ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left));
@@ -114,20 +224,20 @@ bool FileDialog::show_entries() {
 
 void FileDialog::show(bool escape) {
   if (!chosen_) return;
-  const std::string title = verb_ + " a file###dialog";
-  if (!ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize(
-      {std::min(38 * ImGui::GetFontSize(), screen.x), std::min(28 * ImGui::GetFontSize(), screen.y)});
-  if (!ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
-    return;
+  if (!begin_dialog(verb_ + " a file###dialog", {46, 32})) return;
   remark(folder_.string());
-  bool accepted = show_entries();
+  script_report::add("folder", folder_.string());
+  show_filter();
+  const float height = (ending_.empty() ? -3.0F : -2.0F) * ImGui::GetFrameHeightWithSpacing() -
+                       2 * ImGui::GetTextLineHeightWithSpacing();
+  show_places(height);
+  ImGui::SameLine();
+  bool accepted = show_entries(height);
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-1);
   accepted =
-      text_input("##name", name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll) ||
+      text_input("##name", name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll,
+                 "File name") ||
       accepted;
   script_report::add_item("file name");
   const bool opening = ending_.empty();

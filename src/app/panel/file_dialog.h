@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ class FileDialog {
   /// What the user gave as the order of a table's columns, in the last dialog for opening.
   [[nodiscard]] const std::string& columns() const { return columns_; }
 
+  [[nodiscard]] bool is_open() const { return chosen_ != nullptr; }
   /// Once a frame. If the chosen action throws, the dialog stays open and says why.
   void show(bool escape);
 
@@ -34,20 +36,36 @@ class FileDialog {
     std::string name;
   };
 
+  struct Place {
+    std::string name;
+    io::Path folder;
+  };
+
+  static std::vector<Place> usual_places();
   void ask(std::string verb, const std::string& name, std::string& folder, Chosen chosen);
   void enter(const io::Path& folder);
   /// Returns whether the dialog is done.
   bool accept();
   bool hand_over(const io::Path& path);
   void show_columns();
+  void show_places(float height);
+  /// The filter and the kind of file, or the box for a new folder's name.
+  void show_filter();
+  void make_folder(const std::string& name);
+  [[nodiscard]] bool passes_filter(const Entry& entry) const;
   /// Returns whether an entry was chosen outright.
-  bool show_entries();
+  bool show_entries(float height);
 
   std::string* last_folder_ = nullptr;
   std::string verb_;
   Chosen chosen_;
   io::Path folder_;
+  std::vector<Place> places_;
   std::vector<Entry> entries_;
+  std::string filter_;
+  std::size_t kind_ = 0;                   // of the files to list
+  std::optional<std::string> new_folder_;  // its name, while that is being typed
+  bool focuses_new_folder_ = false;
   std::string name_;
   std::string columns_;
   std::string ending_;  // empty when opening

@@ -131,7 +131,8 @@ void LabTab::offer_other_universe() {
         {0.05, 10}},
        {"other.sigma8", &universe_.sigma8, "The strength of its ripples today", Quantity::none, {0.01, 10}}},
       {}, UnitSystem::n_body);
-  rows.show_table("other.");
+  rows.show("other.omega_matter", "Matter density");
+  rows.show("other.sigma8", "Ripples (sigma 8)");
   if (button("Start both", "From the same seed, side by side, at one redshift"))
     runner_.post([other = universe_](studio::Session& session, Progress& progress) {
       session.split_universes(other, progress);
@@ -144,7 +145,8 @@ void LabTab::show_split() {
         {{"rival.method", choice(variant_.method, kMethodNames), "The method of the right-hand run"},
          {"rival.integrator", choice(variant_.integrator, kIntegratorNames), "Its integrator"}},
         {}, UnitSystem::n_body);
-    rows.show_table("rival.");
+    rows.show("rival.method", "Method");
+    rows.show("rival.integrator", "Integrator");
   }
   if (button(status_.variant ? "Join###split" : "Split###split",
              "Runs the present state on in two ways, side by side")) {

@@ -5,6 +5,7 @@
 #include "app/panel/imgui_pen.h"
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
+#include "io/scene/catalogue.h"
 
 namespace sombrero::app {
 
@@ -37,9 +38,8 @@ void Panel::show_scene_name() {
   const render::Rect box{from_imgui(ImGui::GetItemRectMin()) + from_imgui(style.FramePadding),
                          from_imgui(ImGui::GetItemRectMax()) - from_imgui(style.FramePadding)};
   ImGuiPen(ImGui::GetWindowDrawList(), box).label(box.high, {1, 1}, "Gallery...", render::kAccent);
-  const io::Path path = editor_.name();
   ImGuiPen(ImGui::GetWindowDrawList(), {box.low, box.high - render::Point(4.5F * em, 0)})
-      .text(box.low, (path.has_filename() ? path : path.parent_path()).filename().string(), render::kInk);
+      .text(box.low, io::title_of(editor_.name()), render::kInk);
 }
 
 void Panel::show_transport(bool recording) {

@@ -90,7 +90,7 @@ class LapTable {
         static_cast<float>(std::log(result.seconds / shortest_) / std::log(longest_ / shortest_));
     const float room = std::max(gains_ - 5 * em_ - bars_, em_);
     const render::Rect bar{{bars_, y + 1}, glm::round(Point(bars_ + std::max(part * room, 3.0F), y + em_))};
-    pen_.text({names_, y}, name_of(result.method), colour);
+    pen_.text({names_, y}, result.method == Method::direct ? "exact" : name_of(result.method), colour);
     pen_.fill(bar, colour);
     if (result.extrapolated_from > 0)
       pen_.fill({bar.low + pen_.hairline(), bar.high - pen_.hairline()}, {glm::vec3(render::kPaper), 0.8F});
@@ -124,13 +124,13 @@ void show_laps(const Race& race, bool running) {
   }
   for (const Race::Lap& lap : race.laps) {
     script_report::add(
-        "lap", fmt::format("{}: direct {}, {} {}, {}, error {}", lap.rival.particles, time_text(lap.direct),
+        "lap", fmt::format("{}: exact {}, {} {}, {}, error {}", lap.rival.particles, time_text(lap.direct),
                            name_of(lap.rival.method), time_text(lap.rival), gain_text(lap),
                            error_text(lap.rival.error_median)));
   }
 }
 
-void show_verdict(const Race& race) {
+void show_verdict(const Race& race, const Status& status) {
   const Race::Lap& first = race.laps.front();
   const Race::Lap& last = race.laps.back();
   const std::string_view rival = name_of(race.rival.method);
@@ -138,7 +138,7 @@ void show_verdict(const Race& race) {
     return ratio_text(to.seconds / from.seconds) + (to.extrapolated_from > 0 ? "*" : "");
   };
   std::string verdict = fmt::format(
-      "N² against N: {} times the particles take direct {} times as long, and {} {} times.",
+      "N² against N: {} times the particles take the exact sum {} times as long, and {} {} times.",
       Race::kMultiples.back(), growth(first.direct, last.direct), rival, growth(first.rival, last.rival));
   if (first.rival.error_p99 >= kLeastError) {
     verdict +=
@@ -149,6 +149,15 @@ void show_verdict(const Race& race) {
   script_report::add("verdict", verdict);
   if (std::ranges::any_of(race.measurements(), &Measurement::extrapolated_from))
     remark("* Extrapolated from fewer particles, as it would take too long.");
+  if (status.force_seconds > 0) {
+    const std::string why = fmt::format(
+        "Each time is the fastest of several tries. The Run tab's {} is the last step's, which shared the {} "
+        "with the drawing.",
+        duration_text(status.force_seconds),
+        studio::is_emulated(status.device) || status.device == Device::cpu ? "processor" : "GPU");
+    remark(why);
+    script_report::add("timing note", why);
+  }
   if (studio::is_emulated(race.rival.device))
     remark("There is no GPU here: the processor runs the shaders, so these are not a card's times.");
 }
@@ -163,13 +172,13 @@ void show_race_card(Runner& runner, const Status& status, ChartViewer& charts, c
   ImGui::SetNextWindowSize({std::min(46 * em, picture.size().x - em), 0});
   ImGui::SetNextWindowBgAlpha(0.96F);
   ImGui::Begin("Race", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const std::string title = fmt::format("The race: direct against {}, on the {}", name_of(race.rival.method),
+  const std::string title = fmt::format("The race: exact against {}, on the {}", name_of(race.rival.method),
                                         studio::label_of(race.rival.device));
   remark(title, render::kInk);
   script_report::add("race", title);
   ImGui::Spacing();
   show_laps(race, status.activity == Status::Activity::comparing);
-  if (race.is_finished()) show_verdict(race);
+  if (race.is_finished()) show_verdict(race, status);
   if (button("Race again", "C", 3)) runner.race();
   ImGui::SameLine();
   ImGui::BeginDisabled(race.laps.empty());

@@ -8,9 +8,7 @@
 
 namespace sombrero::app {
 
-inline SettingRows scene_rows(Editor& editor) {
-  return {settings_of(editor.scene()), settings_of(editor.original()), editor.scene().units};
-}
+inline SettingRows scene_rows(Editor& editor) { return {editor.scene(), editor.original()}; }
 
 inline SettingRows preference_rows(Preferences& preferences) {
   static Preferences usual;

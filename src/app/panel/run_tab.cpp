@@ -3,7 +3,9 @@
 #include "app/panel/tabs.h"
 #include "app/script_report.h"
 #include "compute/gl/context.h"
+#include "engine/fitting.h"
 #include "gravity/methods.h"
+#include "sombrero/core/setting_text.h"
 #include "studio/classic_faults.h"
 #include "studio/method_style.h"
 
@@ -21,14 +23,7 @@ void show_settings_of(const MethodDescriptor& method, SettingRows& rows) {
   }
 }
 
-bool show_dimensions(Scene& scene) {
-  begin_row("Space");
-  const bool flat = radio("2D", scene.dimensions == 2);
-  ImGui::SameLine();
-  const bool solid = radio("3D", scene.dimensions == 3);
-  if (flat || solid) scene.dimensions = flat ? 2 : 3;
-  return flat || solid;
-}
+constexpr double kFewestOnSlider = 1000, kMostOnSlider = 2e6;
 
 }  // namespace
 
@@ -47,20 +42,20 @@ bool RunTab::show_boundary(SettingRows& rows) {
 }
 
 void RunTab::show_timings() {
-  readout("Forces",
-          fmt::format("{} on the {}",
-                      status_.force_seconds > 0 ? duration_text(status_.force_seconds) : "not yet timed",
-                      studio::label_of(status_.device)));
-  if (status_.device == Device::gpu) {
-    remark(gl::require_device().renderer +
-           (studio::is_emulated(Device::gpu) ? " runs the shaders on the processor, slowly." : ""));
-  }
+  readout("Forces, last step",
+          status_.force_seconds > 0 ? duration_text(status_.force_seconds) : "not yet timed");
+  tooltip(
+      "All the forces of a step, timed while the picture is being drawn. The comparison gives the fastest of "
+      "several tries of the particles' own gravity, with the scene held still, so its time is shorter");
   readout("Drawing", duration_text(budget_.drawing_seconds));
   readout("Frames", status_.playing
                         ? fmt::format("{:.0f} a second", 1 / std::max(budget_.frame_seconds, 1e-4))
                         : "paused");
-  if (preference_rows(preferences_).show("quality")) editor_.set_limits(budget_.limits(preferences_.quality));
-  if (editor_.is_limited()) remark("At this quality presets have fewer particles.");
+  readout("Runs on", fmt::format("the {}", studio::label_of(status_.device)));
+  if (status_.device == Device::gpu) {
+    remark(gl::require_device().renderer +
+           (studio::is_emulated(Device::gpu) ? " runs the shaders on the processor, slowly." : ""));
+  }
 }
 
 // The way back is offered only in a scene that began with one blur, so that the usual tab stays short.
@@ -97,39 +92,138 @@ bool RunTab::show_classic_faults() {
   return chosen;
 }
 
-void RunTab::show() {
-  SettingRows rows = scene_rows(editor_);
+void RunTab::show_gravity() {
   const Method method = editor_.scene().method;
-  rows.show("method");
-  remark(std::string(studio::use_of(method)));
+  if (choice_button("Exact", method == Method::direct,
+                    "Gravity summed over every pair of particles. The time grows as N²", 2))
+    editor_.choose_exact(true);
+  ImGui::SameLine();
+  if (choice_button("Blur", method == Method::blur || method == Method::blur_classic,
+                    "Gravity from blurred images of the density. The time grows as N", 2))
+    editor_.choose_exact(false);
+  if (method != Method::direct && method != Method::blur)
+    remark(fmt::format("The method is {}. {}", name_of(method), studio::use_of(method)));
   script_report::add("use", studio::use_of(method));
-  bool edited = method == Method::blur_classic && show_classic_faults();
-  edited = show_other_blur() || edited;
-  for (const char* key : {"device", "integrator"}) rows.show(key);
-  if (editor_.scene().integrator == Integrator::hermite)
-    remark("hermite always sums the exact forces, on the CPU.");
-  edited = show_dimensions(editor_.scene()) || edited;
+  const bool edited = method == Method::blur_classic && show_classic_faults();
+  if (show_other_blur() || edited) editor_.commit();
+  if (button("Compare exact and blur",
+             "Times both, and measures blur's error: on these particles, and on ten and a hundred times as "
+             "many (C)"))
+    runner_.race();
+}
+
+void RunTab::show_particles() {
+  Scene& scene = editor_.scene();
   if (editor_.has_chosen_count()) {
-    rows.show("particles");
+    const std::vector<Setting> settings = settings_of(scene);
+    const std::shared_ptr<Snapshot>& file = status_.input.particles;
+    const double most = file ? static_cast<double>(file->particles.size()) : kMostOnSlider;
+    const auto usual = static_cast<double>(editor_.original().particles);
+    auto count = static_cast<double>(scene.particles);
+    const SliderState state =
+        slider_widget(find_setting(settings, "particles"),
+                      {"particles", "Particles", std::min({kFewestOnSlider, usual / 10 + 1, most / 2}), most},
+                      scene.units, count, usual, true);
+    if (state == SliderState::dragged && count != static_cast<double>(scene.particles))
+      count = std::min(two_digits(count), most);
+    scene.particles = std::max<std::int64_t>(std::llround(count), 1);
+    // Only when it is let go, since a million particles are too many to make on the way.
+    if (state == SliderState::done) editor_.tweak(status_.subject.stage, true);
   } else {
     readout("Particles", fmt::format("{}, each one listed", status_.subject.identities->size()));
   }
-  if (editor_.scene().cosmology.has_spectrum() && !editor_.is_particle_file()) {
-    for (const char* key : {"cosmology.omega_matter", "cosmology.sigma8"}) rows.show(key);
+  begin_row("Space");
+  ImGui::BeginDisabled(scene.cosmology.expands());
+  for (const int dimensions : {2, 3}) {
+    if (dimensions == 3) ImGui::SameLine();
+    if (radio(fmt::format("{}D", dimensions), scene.dimensions == dimensions,
+              scene.cosmology.expands() ? "An expanding universe runs only in 3D" : ""))
+      editor_.set_dimensions(dimensions, status_.subject.stage);
   }
-  rows.show("dt", "Time step");
+  ImGui::EndDisabled();
+}
+
+void RunTab::show_galaxy_choice() {
+  const std::vector<Galaxy>& galaxies = editor_.scene().galaxies;
+  const auto name_of_galaxy = [&](std::size_t i) {
+    return galaxies[i].name.empty() ? fmt::format("Galaxy {}", i + 1) : galaxies[i].name;
+  };
+  begin_row("Galaxy");
+  const bool is_open = ImGui::BeginCombo("##galaxy", name_of_galaxy(galaxy_).c_str());
+  if (!is_open) return script_report::add_item("tweaked galaxy");
+  for (std::size_t i = 0; i < galaxies.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    if (selectable(name_of_galaxy(i), i == galaxy_)) galaxy_ = i;
+    ImGui::PopID();
+  }
+  ImGui::EndCombo();
+}
+
+void RunTab::show_tweaks() {
+  Scene &scene = editor_.scene(), &original = editor_.original();
+  if (galaxy_ >= scene.galaxies.size()) galaxy_ = 0;
+  if (scene.galaxies.size() > 1 && !editor_.is_particle_file()) show_galaxy_choice();
+  const std::vector<Setting> settings = settings_of(scene), originals = settings_of(original);
+  SliderState state = SliderState::idle;
+  for (const studio::Tweak& tweak :
+       studio::tweaks_for(scene, original, galaxy_, editor_.is_particle_file())) {
+    const Setting& setting = find_setting(settings, tweak.key);
+    const double before = studio::number_of(setting, scene);
+    double value = before;
+    state = std::max(state, slider_widget(setting, tweak, scene.units, value,
+                                          studio::number_of(find_setting(originals, tweak.key), original)));
+    if (value != before) studio::set_number(setting, scene, value);
+    script_report::add("slider", tweak.label);
+  }
+  if (state != SliderState::idle) editor_.tweak(status_.subject.stage, state == SliderState::done);
+  if (tools_.can_move() && choice_button(scene.galaxies.empty() ? "Move the bodies" : "Move the galaxies",
+                                         tools_.is_chosen(Tools::Tool::move),
+                                         "Goes back to the start, where you can drag each one and its "
+                                         "velocity in the picture (8). Esc ends that",
+                                         1))
+    tools_.choose(Tools::Tool::move);
+  if (editor_.can_make_new_particles() &&
+      button("Make new particles from its scene",
+             "A saved run also holds the scene that it began from, whose galaxies can be edited"))
+    editor_.open({editor_.name(), scene}, true);
+}
+
+void RunTab::show() {
+  heading("Gravity");
+  show_gravity();
+  heading("Scene");
+  show_particles();
+  show_tweaks();
+  heading("Speed");
+  show_timings();
+  if (preference_rows(preferences_).show("quality")) editor_.set_limits(budget_.limits(preferences_.quality));
+  if (editor_.is_limited()) remark("At this quality presets have fewer particles.");
+  ImGui::Spacing();
+  if (status_.step_counts.stepping != "fixed") script_report::add("stepper", status_.step_counts.stepping);
+  if (!header("Advanced")) return;
+  ImGui::PushID("advanced");  // some of its settings also have a slider
+  show_advanced();
+  ImGui::PopID();
+}
+
+void RunTab::show_advanced() {
+  SettingRows rows = scene_rows(editor_);
+  const Method method = editor_.scene().method;
+  for (const char* key : {"method", "device", "integrator"}) rows.show(key);
+  if (editor_.scene().integrator == Integrator::hermite)
+    remark("hermite always sums the exact forces, on the CPU.");
+  rows.show("dt");
   if (status_.step_counts.stepping != "fixed") {
     const int halvings = status_.step_counts.halvings;
     remark(fmt::format("{} steps, {}. The Scene tab has their settings.",
                        status_.step_counts.stepping == "shared" ? "Shared" : "Individual",
                        halvings == 0 ? "none shorter than that"
                                      : fmt::format("down to 1/{:.0f} of that", std::ldexp(1.0, halvings))));
-    script_report::add("stepper", status_.step_counts.stepping);
   }
   rows.show("softening");
   if (method != Method::automatic) show_settings_of(descriptor_of(method), rows);
-  edited = show_boundary(rows) || edited;
-  begin_row("Speed");
+  const bool edited = show_boundary(rows);
+  begin_row("Playing speed");
   std::int64_t speed = budget_.speed;
   drag_count(
       speed, {0, 64},
@@ -138,11 +232,6 @@ void RunTab::show() {
   script_report::add_item("Speed");
   tooltip("The most steps to take between two frames; 0 is auto, which takes up to four on a fast GPU");
   if (edited || rows.edited()) editor_.commit();
-  heading("What it costs");
-  show_timings();
-  if (button(fmt::format("Race direct against {}", name_of(blur_of(status_.input.scene))),
-             "On these particles, and on ten and a hundred times as many (C)"))
-    runner_.race();
 }
 
 }  // namespace sombrero::app

@@ -4,7 +4,6 @@
 #include "app/script_report.h"
 #include "io/scene/user_files.h"
 #include "scene/analytic_field.h"
-#include "sombrero/io/scene_file.h"
 
 namespace sombrero::app {
 namespace {
@@ -75,7 +74,7 @@ void show_parts(Editor& editor, const render::Stage& stage, SettingRows& rows, D
                  });
   }
   if (scene.galaxies.size() >= 2) show_section(rows, "Orbit of the first two", "orbit.");
-  show_section(rows, "Cloud", "cloud.");
+  show_section(rows, "Cloud of particles", "cloud.");
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     show_section(rows, fmt::format("Body {}", i + 1), fmt::format("body.{}.", i + 1), [&] {
       if (button("Remove")) later = [&, i] { editor.remove_body(i); };
@@ -84,7 +83,8 @@ void show_parts(Editor& editor, const render::Stage& stage, SettingRows& rows, D
   if (button("Add a galaxy", "A small spiral that falls in", 2))
     later = [&] { editor.add_galaxy(std::nullopt, stage); };
   ImGui::SameLine();
-  if (button("Add a body", "A single point mass", 2)) later = [&] { editor.add_body(stage); };
+  if (button("Add a body", "A point mass, on an orbit about the rest", 2))
+    later = [&] { editor.add_body(stage); };
   offer_live_halos(editor, later);
 }
 
@@ -95,28 +95,32 @@ void SceneTab::show() {
   SettingRows rows = scene_rows(editor_);
   if (editor_.is_particle_file()) {
     remark("These particles come from a file, so they have no galaxies to edit.");
-    const Scene& scene = editor_.scene();
-    const bool has_model = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0 ||
-                           !scene.files.empty() || scene.cosmology.has_spectrum();
-    if (has_model &&
+    if (editor_.can_make_new_particles() &&
         button("Make new ones from its scene", "A saved run also holds the scene that it began from"))
-      later = [&] { editor_.open({files_.file_name(""), scene}, true); };
+      later = [&] { editor_.open({editor_.name(), editor_.scene()}, true); };
     rows.skip("seed");
   } else if (!editor_.scene().cosmology.has_spectrum()) {
     show_parts(editor_, status_.subject.stage, rows, later);
     show_file_parts(editor_, files_, rows, later);
   }
   show_potentials(editor_, status_.subject.stage, rows, later);
-  if (!editor_.has_chosen_count()) rows.skip("particles");
   ImGui::Spacing();
-  if (header("Physics and the rest")) rows.show_loose();
-  show_section(rows, "Cosmology", "cosmology.");
+  const Scene& scene = editor_.scene();
   show_section(rows, "Gas", "gas.");
-  if (header("Softening by component")) {
+  if (scene.periodic > 0 || scene.cosmology.expands() || editor_.is_particle_file()) {
+    if (!editor_.is_particle_file()) rows.skip("cosmology.from_file");
+    if (scene.units != UnitSystem::n_body) rows.skip("cosmology.hubble_rate");
+    show_section(rows, "Cosmology", "cosmology.");
+  }
+  if (status_.components.size() > 1 && header("Softening by component")) {
     for (const Component component : status_.components)
       rows.show(fmt::format("softenings.{}", name_of(component)));
   }
-  if (header("Classic blur")) rows.show_table("classic.");
+  if (header("Advanced settings")) {
+    for (const char* in_the_run_tab : {"particles", "dimensions"}) rows.skip(in_the_run_tab);
+    rows.show_loose();
+    rows.show_table("classic.");
+  }
   if (rows.edited()) editor_.commit();
   if (later) later();
   show_saving();
@@ -133,16 +137,16 @@ void SceneTab::show_saving() {
              2))
     files_.ask_to_save_run();
   if (editor_.is_particle_file()) return;
-  if (button("Save scene...", "The settings and the view, as a TOML file"))
-    files_.ask_to_export(".toml", io::scene_to_toml(editor_.scene()));
+  if (button("Save scene...", "The settings and the view, as a TOML file")) files_.ask_to_save_scene();
   begin_row("Preset name");
   text_input("##preset name", preset_name_);
   script_report::add_item("Preset name");
   if (!button(io::find_saved_preset(preset_name_) ? "Replace that preset###save" : "Save as a preset###save",
-              "It joins the list at the top, and works by name in every command"))
+              "It joins the gallery, and works by name in every command"))
     return;
   runner_.attempt([&] {
     runner_.notify({fmt::format("Saved {}", io::save_preset(preset_name_, editor_.scene()).string())});
+    editor_.notice_saved(editor_.scene(), false);
   });
 }
 

@@ -4,8 +4,6 @@
 #include <fmt/printf.h>
 #include <imgui.h>
 
-#include <set>
-
 #include "app/panel/imgui_pen.h"
 #include "app/script_report.h"
 #include "render/number_text.h"
@@ -102,14 +100,17 @@ struct WidgetFor {
       ImGui::PushStyleColor(ImGuiCol_Text, of_methods ? to_imgui(studio::colour_of(static_cast<Method>(i)))
                                                       : ImGui::GetStyleColorVec4(ImGuiCol_Text));
     };
+    const auto text_for = [&](std::size_t i) {
+      const bool is_exact = of_methods && static_cast<Method>(i) == Method::direct;
+      return fmt::format("{}{}", choice.names[i], is_exact ? " (exact)" : "");
+    };
     push_colour(before);
-    const bool open =
-        ImGui::BeginCombo("##value", std::string(choice.names[before]).c_str(), ImGuiComboFlags_HeightLarge);
+    const bool open = ImGui::BeginCombo("##value", text_for(before).c_str(), ImGuiComboFlags_HeightLarge);
     ImGui::PopStyleColor();
     if (!open) return false;
     for (std::size_t i = 0; i < choice.names.size(); ++i) {
       push_colour(i);
-      if (selectable(std::string(choice.names[i]), i == before)) choice.set(i);
+      if (selectable(text_for(i), i == before)) choice.set(i);
       ImGui::PopStyleColor();
       if (of_methods) tooltip(std::string(studio::use_of(static_cast<Method>(i))));
     }
@@ -118,11 +119,30 @@ struct WidgetFor {
   }
 };
 
-std::string spaced(std::string_view key) {
-  std::string label(key.substr(key.rfind('.') + 1));
-  std::ranges::replace(label, '_', ' ');
-  label[0] = static_cast<char>(std::toupper(label[0]));
-  return label;
+/// The tooltip of the last item, and after it the button that puts back the `original` text, if there is one.
+/// Returns whether that is asked for.
+bool finish_row(const Setting& setting, const render::PlainUnit& unit,
+                const std::optional<std::string>& original) {
+  script_report::add_item(setting.key);
+  const bool right_clicked = original && ImGui::IsItemClicked(ImGuiMouseButton_Right);
+  if (ImGui::IsItemHovered()) {
+    tooltip(fmt::format(
+        "{}.\n\n{}: {}{}.", render::with_unit(setting.help, unit.name), setting.key, describe_values(setting),
+        unit.factor == 1 ? ""
+                         : fmt::format(", in units of {} {}", render::short_number(unit.factor), unit.name)));
+  }
+  if (!original) return false;
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  const bool clicked = ImGui::ArrowButton("reset", ImGuiDir_Left);
+  script_report::add_item("reset " + setting.key);
+  const std::optional<double> number = parse_number(*original);
+  tooltip(fmt::format("Back to {}; a right click on the value does the same",
+                      number ? render::measure_text(*number * unit.factor, unit.name, 6) : *original));
+  return clicked || right_clicked;
+}
+
+void leave_room_for_reset() {
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemInnerSpacing.x);
 }
 
 }  // namespace
@@ -144,41 +164,74 @@ bool setting_widget(const Setting& setting, std::string_view label, UnitSystem u
 bool setting_widget_in(const render::PlainUnit& unit, const Setting& setting, std::string_view label,
                        const Setting* original) {
   ImGui::PushID(setting.key.c_str());
-  begin_row(label);
+  // Three boxes have no room for a unit.
+  begin_row(std::holds_alternative<Vec3*>(setting.value) && unit.name.size() < 5
+                ? render::with_unit(label, unit.name)
+                : std::string(label));
   const bool changed = original != nullptr && text_of(*original) != text_of(setting);
-  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
-  if (changed) ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - gap);
+  if (changed) leave_room_for_reset();
   ImGui::BeginGroup();
   const bool done = std::visit(WidgetFor{setting.range, unit, word_for_nothing(setting)}, setting.value);
   ImGui::EndGroup();
-  script_report::add_item(setting.key);
-  bool reset = changed && ImGui::IsItemClicked(ImGuiMouseButton_Right);
-  if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format(
-        "{}.\n\n{}: {}{}.", render::with_unit(setting.help, unit.name), setting.key, describe_values(setting),
-        unit.factor == 1 ? ""
-                         : fmt::format(", in units of {} {}", render::short_number(unit.factor), unit.name)));
-  }
-  if (changed) {
-    ImGui::SameLine(0, gap);
-    reset = ImGui::ArrowButton("reset", ImGuiDir_Left) || reset;
-    script_report::add_item("reset " + setting.key);
-    const std::optional<double> number = parse_number(text_of(*original));
-    tooltip(fmt::format("Back to {}; a right click on the value does the same",
-                        number && unit.factor != 1 ? render::measure_text(*number * unit.factor, unit.name, 4)
-                                                   : text_of(*original)));
-  }
+  const bool reset = finish_row(setting, unit, changed ? std::optional(text_of(*original)) : std::nullopt);
   if (reset) assign(setting, text_of(*original));
   ImGui::PopID();
   return done || reset;
 }
 
+SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, UnitSystem units, double& value,
+                          double original, bool is_logarithmic) {
+  const std::string unit_text = unit_label(setting.quantity, units);
+  const render::PlainUnit unit = render::plain_unit(unit_text);
+  const bool is_whole = std::holds_alternative<std::int64_t*>(setting.value);
+  const glm::dvec2 ends = unit.factor * glm::dvec2(tweak.low, tweak.high);
+  double shown = unit.factor * value;
+  ImGui::PushID(setting.key.c_str());
+  begin_row(tweak.label);
+  leave_room_for_reset();  // always, or the slider would shrink under the pointer
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, to_imgui(render::Colour(glm::vec3(render::kAccent), 0.4F)));
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive,
+                        to_imgui(render::Colour(glm::vec3(render::kAccent), 0.6F)));
+  const std::string format = WidgetFor{setting.range, unit, ""}.format(is_whole ? "%.0f" : "%.3g", false);
+  const bool moved =
+      ImGui::SliderScalar("##value", ImGuiDataType_Double, &shown, &ends.x, &ends.y, format.c_str(),
+                          is_logarithmic ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
+  ImGui::PopStyleColor(2);
+  const bool is_typed = ImGui::IsItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  const Range& range = setting.range;
+  if (moved && std::isfinite(shown) && (!range.excludes_min || shown / unit.factor > range.min))
+    value = std::clamp(shown / unit.factor, range.min, range.max);
+  SliderState state = ImGui::IsItemActive() && !is_typed ? SliderState::dragged : SliderState::idle;
+  if (ImGui::IsItemDeactivatedAfterEdit()) state = SliderState::done;
+  if (finish_row(setting, unit,
+                 value != original ? std::optional(fmt::format("{}", original)) : std::nullopt)) {
+    value = original;
+    state = SliderState::done;
+  }
+  ImGui::PopID();
+  return state;
+}
+
 bool SettingRows::show_at(std::size_t index, std::string_view label) {
   const Setting& setting = settings_[index];
-  const auto original = std::ranges::find(originals_, setting.key, &Setting::key);
+  const auto found = std::ranges::find(originals_, setting.key, &Setting::key);
+  const Setting* const original = found == originals_.end() ? nullptr : &*found;
   taken_[index] = true;
-  const bool done = setting_widget(setting, label.empty() ? spaced(setting.key) : label, units_,
-                                   original == originals_.end() ? nullptr : &*original);
+  if (label.empty()) label = setting.label;
+  bool done = false;
+  if (scene_ != nullptr && studio::is_halo_measure(setting)) {
+    // The halo is given by only one of its measures, and the others are shown converted.
+    const double before = studio::number_of(setting, *scene_);
+    double value = before,
+           usual = original != nullptr ? studio::number_of(*original, *original_scene_) : before;
+    Setting shown = setting, shown_original = setting;
+    shown.value = &value;
+    shown_original.value = &usual;
+    done = setting_widget(shown, label, units_, &shown_original);
+    if (value != before) studio::set_number(setting, *scene_, value);
+  } else {
+    done = setting_widget(setting, label, units_, original);
+  }
   edited_ = edited_ || done;
   return done;
 }
@@ -193,24 +246,24 @@ void SettingRows::skip(std::string_view key) {
 
 void SettingRows::show_loose() {
   for (std::size_t i = 0; i < settings_.size(); ++i) {
-    if (!taken_[i] && settings_[i].key.find('.') == std::string::npos) show_at(i, "");
+    if (!taken_[i] && settings_[i].applies && settings_[i].key.find('.') == std::string::npos) show_at(i, "");
   }
 }
 
 void SettingRows::show_table(const std::string& prefix) {
-  std::set<std::string_view> tables;
+  std::string_view table;
+  bool is_open = true;
   for (std::size_t i = 0; i < settings_.size(); ++i) {
-    if (taken_[i] || !settings_[i].key.starts_with(prefix)) continue;
-    const std::string_view rest = std::string_view(settings_[i].key).substr(prefix.size());
-    const std::string_view table = rest.substr(0, rest.find('.'));
-    if (table == rest) {
-      show_at(i, "");
-    } else if (tables.insert(table).second) {
-      const bool open = ImGui::TreeNodeEx(
-          spaced(table).c_str(), ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
-      script_report::add_item(prefix + std::string(table));
-      if (open) show_table(fmt::format("{}{}.", prefix, table));
+    const Setting& setting = settings_[i];
+    if (taken_[i] || !setting.applies || !setting.key.starts_with(prefix)) continue;
+    if (setting.table_label != table) {
+      table = setting.table_label;
+      is_open = table.empty() ||
+                ImGui::TreeNodeEx(std::string(table).c_str(),
+                                  ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth);
+      if (!table.empty()) script_report::add_item(setting.key.substr(0, setting.key.rfind('.')));
     }
+    if (is_open) show_at(i, "");
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/panel/widgets.h"
 #include "render/number_text.h"
-#include "sombrero/core/settings.h"
+#include "studio/tweaks.h"
 
 namespace sombrero::app {
 
@@ -15,6 +15,11 @@ bool setting_widget(const Setting& setting, std::string_view label, UnitSystem u
 /// The same in a unit of the caller's.
 bool setting_widget_in(const render::PlainUnit& unit, const Setting& setting, std::string_view label,
                        const Setting* original);
+enum class SliderState { idle, dragged, done };
+/// A slider for `value`, which stands for the setting's. A Ctrl+click types a value, which may lie beyond its
+/// ends.
+SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, UnitSystem units, double& value,
+                          double original, bool is_logarithmic = false);
 /// The box of a whole number alone. `format` holds a "%.0f".
 bool drag_count(std::int64_t& value, const Range& range, const std::string& format);
 
@@ -27,11 +32,18 @@ class SettingRows {
         units_(units),
         taken_(settings_.size()) {}
 
-  /// The label is the key's last word, unless given. Returns whether an edit was completed.
+  SettingRows(Scene& scene, Scene& original)
+      : SettingRows(settings_of(scene), settings_of(original), scene.units) {
+    scene_ = &scene;
+    original_scene_ = &original;
+  }
+
+  /// The label is the setting's own, unless given. Returns whether an edit was completed.
   bool show(std::string_view key, std::string_view label = "");
-  /// Those not yet shown whose keys start with `prefix`. Any in a further table go in a tree node.
+  /// Those that apply and are not yet shown, whose keys start with `prefix`. Any in a further table go in a
+  /// tree node.
   void show_table(const std::string& prefix);
-  /// Those not yet shown that are in no table.
+  /// The same for those that are in no table.
   void show_loose();
   /// Leaves out a setting that has a widget elsewhere, or no use here.
   void skip(std::string_view key);
@@ -43,6 +55,8 @@ class SettingRows {
 
   std::vector<Setting> settings_, originals_;
   UnitSystem units_;
+  Scene* scene_ = nullptr;  // these two, if the settings are a scene's
+  const Scene* original_scene_ = nullptr;
   std::vector<bool> taken_;
   bool edited_ = false;
 };

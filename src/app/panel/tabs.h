@@ -13,17 +13,28 @@
 
 namespace sombrero::app {
 
+/// The first tab: exact or blur, the particles, the comparison, and sliders that suit the scene.
 class RunTab {
  public:
-  RunTab(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, FrameBudget& budget)
-      : runner_(runner), editor_(editor), status_(status), preferences_(preferences), budget_(budget) {}
+  RunTab(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, FrameBudget& budget,
+         Tools& tools)
+      : runner_(runner),
+        editor_(editor),
+        status_(status),
+        preferences_(preferences),
+        budget_(budget),
+        tools_(tools) {}
   void show();
 
  private:
-  /// Returns whether it was switched.
-  bool show_boundary(SettingRows& rows);
+  void show_gravity();
+  void show_particles();
+  void show_tweaks();
+  void show_galaxy_choice();
   void show_timings();
+  void show_advanced();
   /// Each of these returns whether it changed the scene.
+  bool show_boundary(SettingRows& rows);
   bool show_other_blur();
   bool show_classic_faults();
 
@@ -32,6 +43,8 @@ class RunTab {
   const Status& status_;
   Preferences& preferences_;
   FrameBudget& budget_;
+  Tools& tools_;
+  std::size_t galaxy_ = 0;  // whose sliders are shown
 };
 
 class SceneTab {
@@ -51,7 +64,8 @@ class SceneTab {
 };
 
 /// `components` are those that the scene has.
-void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<Component>& components);
+void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<Component>& components,
+                   bool& full_screen);
 
 class LabTab {
  public:

@@ -25,6 +25,7 @@ constexpr std::array<ToolText, Tools::kTools> kToolTexts = {{
     {"Paint", "Drag to tag stars with colour"},
     {"Pilot", "Click to place a black hole, then steer it with WASD"},
     {"Gas", "Drag to add gas"},
+    {"Move", "Drag a ring to move it, or an arrow's tip to aim it. Space plays"},
 }};
 
 constexpr std::array<std::string_view, 2> kProjectileNames = {"mass", "galaxy"};
@@ -76,22 +77,26 @@ void Tools::show_options() {
   constexpr render::PlainUnit kOfPicture{100, "% of the picture"};
   if (tool_ == Tool::throw_in) show("hand.kind", "Kind");
   if (tool_ == Tool::throw_in || tool_ == Tool::pilot) {
-    show("hand.mass", "Mass", times(scene_mass(), status_.units().mass));
+    show("hand.mass", "Mass", times(status_.scales.mass, status_.units().mass));
     remark(fmt::format("That is {}% of the scene's mass.", render::short_number(100 * options_.mass)));
   }
   if (tool_ == Tool::attract || tool_ == Tool::repel) {
-    show("hand.strength", "Strength", times(status_.subject.frame.speed, status_.units().velocity));
+    show("hand.strength", "Strength", times(status_.scales.speed, status_.units().velocity));
     show("hand.reach", "Reach", kOfPicture);
   }
   if (tool_ == Tool::gas) {
     show("hand.brush", "Brush", kOfPicture);
     remark(
-        "New gas moves with the stars under it. The first stroke turns gas.model on, so the scene then runs "
-        "on the CPU.");
+        "New gas moves with the stars under it. The first stroke turns the gas on, so the scene runs "
+        "on the CPU until you reset it.");
     if (const Scene& scene = editor_.scene();
         scene.cosmology.has_spectrum() && !scene.gas.flows() && !editor_.is_particle_file())
       remark("That starts this universe again, with its baryons as gas.", render::kAccent);
   }
+  if (tool_ == Tool::move)
+    remark(
+        "The lines are the orbits of rigid galaxies. Tides and dynamical friction make the real ones shrink, "
+        "so they part from these after a close passage.");
   if (tool_ != Tool::paint) return;
   show_colours(options_.colour);
   show("hand.brush", "Brush", kOfPicture);
@@ -108,7 +113,7 @@ void Tools::show_tab() {
   for (int index = 0; index < kTools; ++index) {
     if (index % 3 != 0) ImGui::SameLine(7.2F * static_cast<float>(index % 3) * ImGui::GetFontSize());
     if (radio(kToolTexts[index].name, tool_ == static_cast<Tool>(index), fmt::format("Key {}", index + 1)))
-      tool_ = static_cast<Tool>(index);
+      choose(static_cast<Tool>(index));
   }
   heading(instructions());
 

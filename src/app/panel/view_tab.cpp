@@ -1,11 +1,15 @@
 #include "app/panel/imgui_pen.h"
 #include "app/panel/tabs.h"
+#include "scene/setting_section.h"
 
 namespace sombrero::app {
 
-void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<Component>& components) {
+void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<Component>& components,
+                   bool& full_screen) {
   SettingRows rows = scene_rows(editor);
   bool points = editor.view().style == PictureStyle::points;
+  checkbox("Full screen", full_screen, "F11");
+  ImGui::SameLine(10 * ImGui::GetFontSize());
   if (checkbox("Plain points", points, "Each particle as a dot, with no glow, dust or ages (view.style)"))
     editor.view().style = points ? PictureStyle::points : PictureStyle::photograph;
   rows.skip("view.style");
@@ -24,7 +28,7 @@ void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<C
       continue;
     }
     ImGui::PushStyleColor(ImGuiCol_CheckMark, to_imgui(square(render::population_colour(component))));
-    rows.show(key_that_shows(component), name_of(component));
+    rows.show(key_that_shows(component), Section::Name(name_of(component)).label);
     ImGui::PopStyleColor();
   }
   heading("On the picture");

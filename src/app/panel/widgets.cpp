@@ -6,7 +6,7 @@
 namespace sombrero::app {
 namespace {
 
-constexpr float kLabelWidth = 8.4F;  // in lines of text
+constexpr float kLabelWidth = 10;  // in lines of text
 
 /// Names the last item for scripts, and gives it its tooltip.
 bool finish(bool acted, std::string_view label, const std::string& help) {
@@ -14,6 +14,12 @@ bool finish(bool acted, std::string_view label, const std::string& help) {
   script_report::add_item(label.substr(0, label.find("##")));
   if (!help.empty()) tooltip(help);
   return acted;
+}
+
+/// Goes to the column of values, or past a label that reaches into it.
+void end_label() {
+  const float width = ImGui::GetItemRectSize().x + ImGui::GetStyle().ItemInnerSpacing.x;
+  ImGui::SameLine(0, std::max(kLabelWidth * ImGui::GetFontSize(), width) - ImGui::GetItemRectSize().x);
 }
 
 /// Breaks lines at spaces. ImGui would also break them at a decimal point.
@@ -34,14 +40,15 @@ std::string wrapped(std::string text, float width) {
 
 void begin_row(std::string_view label) {
   ImGui::AlignTextToFramePadding();
+  need_letters(label);
   ImGui::TextUnformatted(label.data(), label.data() + label.size());
-  ImGui::SameLine(kLabelWidth * ImGui::GetFontSize());
+  end_label();
   ImGui::SetNextItemWidth(-1);
 }
 
 void readout(std::string_view label, const std::string& value) {
   ImGui::TextDisabled("%.*s", static_cast<int>(label.size()), label.data());
-  ImGui::SameLine(kLabelWidth * ImGui::GetFontSize());
+  end_label();
   need_letters(value);
   script_report::add(fmt::format("={}", label), value);
   ImGui::TextUnformatted(value.c_str());
@@ -90,6 +97,17 @@ bool button(const std::string& label, const std::string& help, int among) {
       label, help);
 }
 
+bool choice_button(const std::string& label, bool chosen, const std::string& help, int among) {
+  if (!chosen) return button(label, help, among);
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
+    ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
+  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(render::kPaper));
+  button(label, "", among);
+  ImGui::PopStyleColor(4);
+  tooltip(help);
+  return false;
+}
+
 bool checkbox(const std::string& label, bool& value, const std::string& help) {
   return finish(ImGui::Checkbox(label.c_str(), &value), label, help);
 }
@@ -114,14 +132,22 @@ bool selectable(const std::string& label, bool chosen) {
   return clicked;
 }
 
-bool text_input(const char* id, std::string& text, int flags) {
+bool text_input(const char* id, std::string& text, int flags, const char* hint) {
   constexpr std::size_t kRoomToPaste = 4096;
   std::string buffer = text;
   buffer.resize(text.size() + kRoomToPaste);
-  const bool result = ImGui::InputText(id, buffer.data(), buffer.size(), flags);
+  const bool result = ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), flags);
   text = buffer.substr(0, buffer.find('\0'));
   need_letters(text);
   return result;
+}
+
+bool begin_dialog(const std::string& title, render::Point size) {
+  if (!ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
+  const render::Point screen = from_imgui(ImGui::GetIO().DisplaySize);
+  ImGui::SetNextWindowPos(to_imgui(screen / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize(to_imgui(glm::min(size * ImGui::GetFontSize(), screen)));
+  return ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
 std::string duration_text(double seconds) {

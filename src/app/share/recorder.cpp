@@ -96,7 +96,10 @@ void Recorder::film() {
     return status_.error.empty() ? runner_.advance(owed) : stop();
   if (status_.playing_back && video_->frames() > 0 && std::ranges::any_of(status_.notices, &Notice::is_error))
     return stop();  // the next file is damaged
-  if (!runner_.attempt([&] { video_->add(photograph_(video_->size().x, video_->size().y)); })) {
+  Image frame;
+  if (!runner_.attempt([&] { frame = photograph_(video_->size().x, video_->size().y); }))
+    return stop();  // which saves the frames so far
+  if (!runner_.attempt([&] { video_->add(frame); })) {
     video_ = nullptr;
     return stop();
   }

@@ -27,8 +27,12 @@ class Recorder {
   ~Recorder() { save(); }
 
   void show_controls();
+  void start(const io::Path& path);
+  /// Saves the video.
+  void stop();
   /// Once a frame: adds to the video when the scene has gone far enough, and asks for the next stretch.
   void film();
+  [[nodiscard]] int frames() const { return video_ ? video_->frames() : 0; }
   [[nodiscard]] bool is_recording() const { return video_ != nullptr; }
 
  private:
@@ -44,9 +48,7 @@ class Recorder {
   /// What Record would do, in a sentence.
   [[nodiscard]] std::string plan() const;
   void show_settings();
-  void start(const io::Path& path);
   void save();
-  void stop();
 
   Runner& runner_;
   Editor& editor_;

@@ -2,13 +2,25 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "platform/text.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/png.h"
 
 namespace sombrero::io {
 namespace {
+
+/// So that no name reads as an option or an address.
+std::string as_url(const Path& path) { return "file:" + path.string(); }
+
+std::string container_of(const std::string& ending) {
+  return ending == ".mkv" ? "matroska" : ending.substr(1);
+}
+
+/// These formats put their index last, so a file that is cut short cannot be played unless it is fragmented.
+bool is_fragmented(const std::string& ending) { return ending == ".mp4" || ending == ".mov"; }
 
 std::vector<std::string> ffmpeg_words(const std::string& ending, const Path& output, int width, int height,
                                       int frames_a_second) {
@@ -42,8 +54,9 @@ std::vector<std::string> ffmpeg_words(const std::string& ending, const Path& out
     words.insert(words.end(), {"-vf", kFilters, "-colorspace", "bt709", "-color_primaries", "bt709",
                                "-color_trc", "bt709", "-color_range", "tv", "-crf", "18"});
   }
-  words.insert(words.end(), {"-f", ending == ".mkv" ? "matroska" : ending.substr(1)});
-  words.push_back("file:" + output.string());  // so that no name reads as an option or an address
+  if (is_fragmented(ending))
+    words.insert(words.end(), {"-movflags", "+delay_moov", "-frag_duration", "1000000"});
+  words.insert(words.end(), {"-flush_packets", "1", "-f", container_of(ending), as_url(output)});
   return words;
 }
 
@@ -58,13 +71,28 @@ VideoWriter::VideoWriter(const Path& path, int width, int height, int frames_a_s
     : destination_(path), size_(width, height) {
   if (!is_video_name(path))
     throw InputError("{}: a video's name ends in .mp4, .mkv, .mov, .webm or .gif", path.string());
-  const Path& draft = file_.emplace(path).draft();
-  if (draft.empty()) throw InputError("{}: a video cannot go to a pipe or a device", path.string());
-  if (ffmpeg_.emplace(ffmpeg_words(ending_of(path), draft, width, height, frames_a_second)).is_started())
+  if (OutputFile(path).draft().empty())
+    throw InputError("{}: a video cannot go to a pipe or a device", path.string());
+  constexpr std::size_t kLongestStem = 200;  // bytes, so that the longer name still fits
+  unfinished_ = unused_path(Path(path).replace_filename(fmt::format(
+      "{}-unfinished{}", cut_short(path.stem().string(), kLongestStem), path.extension().string())));
+  // It gets the permissions of the file that it will replace, which may be private.
+  write_file(unfinished_, "");
+  std::error_code is_new;
+  const std::filesystem::file_status replaced = std::filesystem::status(path, is_new);
+  if (!is_new) std::filesystem::permissions(unfinished_, replaced.permissions(), is_new);
+  if (ffmpeg_.emplace(ffmpeg_words(ending_of(path), unfinished_, width, height, frames_a_second))
+          .is_started())
     return;
-  file_.reset();
+  std::filesystem::remove(std::exchange(unfinished_, {}));
+  writes_frames_ = true;
   destination_ = unused_path(Path(path).replace_filename(path.stem().string() + "-frames"));
   std::filesystem::create_directory(destination_);
+}
+
+VideoWriter::~VideoWriter() {
+  ffmpeg_.reset();
+  if (std::error_code gone; !unfinished_.empty()) std::filesystem::remove(unfinished_, gone);
 }
 
 void VideoWriter::fail() {
@@ -84,10 +112,30 @@ void VideoWriter::add(const Image& frame) {
 }
 
 void VideoWriter::finish() {
-  if (!file_) return;
+  if (unfinished_.empty()) return;
   // Some versions report a full disk, and still exit with 0.
-  if (!ffmpeg_->wait() || !ffmpeg_->output(1).empty()) fail();
-  file_->commit();
+  const auto wait_for_ffmpeg = [&] {
+    if (!ffmpeg_->wait() || !ffmpeg_->output(1).empty()) fail();
+  };
+  wait_for_ffmpeg();
+  const Path recorded = std::exchange(unfinished_, {});
+  try {
+    OutputFile file(destination_);
+    const std::string ending = ending_of(destination_);
+    if (is_fragmented(ending)) {
+      // Not every player can seek in fragments. Copying the stream takes no encoding.
+      ffmpeg_.emplace(std::vector<std::string>{"ffmpeg", "-nostdin", "-y", "-loglevel", "error", "-i",
+                                               as_url(recorded), "-c", "copy", "-f", container_of(ending),
+                                               as_url(file.draft())});
+      wait_for_ffmpeg();
+    } else {
+      std::filesystem::copy_file(recorded, file.draft(), std::filesystem::copy_options::overwrite_existing);
+    }
+    file.commit();
+  } catch (const std::exception& error) {
+    throw Failure("{}. The frames are in {}", message_of(error), recorded.string());
+  }
+  std::filesystem::remove(recorded);
 }
 
 }  // namespace sombrero::io

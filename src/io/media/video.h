@@ -13,15 +13,20 @@ namespace sombrero::io {
 bool is_video_name(const Path& path);
 
 /// Encodes frames of one size with the ffmpeg program. The file appears whole, at finish(), or not at all.
+/// Until then the frames are in NAME-unfinished.EXT beside it, which can be played after a crash.
 /// Without ffmpeg, the frames go as numbered PNG files into a new folder beside it.
 class VideoWriter {
  public:
   /// Throws InputError if the file cannot be created.
   VideoWriter(const Path& path, int width, int height, int frames_a_second);
+  VideoWriter(const VideoWriter&) = delete;
+  VideoWriter& operator=(const VideoWriter&) = delete;
+  /// Without finish(), the frames are discarded.
+  ~VideoWriter();
 
   /// The video, or the folder of frames.
   [[nodiscard]] const Path& destination() const { return destination_; }
-  [[nodiscard]] bool writes_frames() const { return !file_; }
+  [[nodiscard]] bool writes_frames() const { return writes_frames_; }
   [[nodiscard]] glm::ivec2 size() const { return size_; }
   [[nodiscard]] int frames() const { return frames_; }
 
@@ -34,10 +39,10 @@ class VideoWriter {
 
   Path destination_;
   glm::ivec2 size_;
-  std::optional<OutputFile> file_;
+  Path unfinished_;  // empty unless ffmpeg is recording
+  bool writes_frames_ = false;
   int frames_ = 0;
-  std::optional<platform::ChildProcess>
-      ffmpeg_;  // after the file, so that it ends before its draft is removed
+  std::optional<platform::ChildProcess> ffmpeg_;
 };
 
 }  // namespace sombrero::io

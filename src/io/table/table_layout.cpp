@@ -23,16 +23,18 @@ std::vector<std::size_t> named_places(const ColumnNames& names) {
 ColumnNames with_units_joined(const ColumnNames& names) {
   const TableColumns columns(names);
   ColumnNames joined;
-  std::optional<Dimension> awaited;
+  std::optional<std::size_t> awaiting;  // the column whose unit may come next
   for (std::size_t place = 0; place < names.size(); ++place) {
     const ColumnName& name = columns.names()[place];
+    const std::optional<Dimension> awaited =
+        awaiting ? TableColumns::dimension_of(columns.field_at(*awaiting)) : std::nullopt;
     if (awaited && name.text == "/") continue;
     if (awaited && unit_named(name.text, *awaited)) {
       joined.back().unit = name.text;
-      awaited.reset();
+      awaiting.reset();
     } else {
       joined.push_back(name);
-      awaited = TableColumns::dimension_of(columns.field_at(place));
+      awaiting = place;
     }
   }
   return joined;

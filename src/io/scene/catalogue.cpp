@@ -1,0 +1,63 @@
+#include "io/scene/catalogue.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sombrero/io/scene_file.h"
+
+namespace sombrero::io {
+
+std::vector<CatalogueEntry> preset_catalogue() {
+  std::vector<CatalogueEntry> entries = {
+      {"sombrero-3d", "The Sombrero", "The Sombrero"},
+      {"sombrero-2d", "The Sombrero", "The Sombrero in 2D"},
+      {"sombrero-gas", "The Sombrero", "The Sombrero with gas"},
+      {"sombrero-classic", "The Sombrero", "Toy Sombrero"},
+      {"sombrero-classic-spiral", "The Sombrero", "Toy Sombrero: spiral"},
+      {"sombrero-classic-ring", "The Sombrero", "Toy Sombrero: ring"},
+      {"sombrero-classic-ellipse", "The Sombrero", "Toy Sombrero: ellipse"},
+      {"milky-way", "Spiral galaxies", "The Milky Way"},
+      {"barred-spiral", "Spiral galaxies", "Barred spiral"},
+      {"spiral-gas", "Spiral galaxies", "Spiral with gas"},
+      {"whirlpool", "Spiral galaxies", "The Whirlpool"},
+      {"whirlpool-gas", "Spiral galaxies", "The Whirlpool with gas"},
+      {"antennae", "Collisions", "The Antennae"},
+      {"antennae-gas", "Collisions", "The Antennae with gas"},
+      {"cartwheel", "Collisions", "The Cartwheel"},
+      {"cartwheel-gas", "Collisions", "The Cartwheel with gas"},
+      {"milky-way-andromeda", "Collisions", "Andromeda collision"},
+      {"plummer", "Star clusters and few bodies", "Plummer sphere"},
+      {"collapse", "Star clusters and few bodies", "Cold collapse"},
+      {"core-collapse", "Star clusters and few bodies", "Core collapse"},
+      {"palomar-5", "Star clusters and few bodies", "Palomar 5's stream"},
+      {"figure-eight", "Star clusters and few bodies", "Figure of eight"},
+      {"pythagorean", "Star clusters and few bodies", "Pythagorean problem"},
+      {"lcdm", "Universes", "Expanding universe"},
+      {"cosmic-web", "Universes", "Cosmic web"},
+      {"periodic-universe", "Universes", "Clumping in 2D"},
+      {"classic-universe", "Universes", "One blur: clumping"},
+      {"classic-collapse", "Universes", "One blur: collapse"},
+  };
+  for (const std::string& name : preset_names()) {
+    if (std::ranges::count(entries, name, &CatalogueEntry::name) == 0)
+      entries.push_back({name, "More scenes", name});
+  }
+  return entries;
+}
+
+std::string title_of(const std::string& name) {
+  for (CatalogueEntry& entry : preset_catalogue()) {
+    if (entry.name == name) return std::move(entry.title);
+  }
+  const Path path = name;
+  return (path.has_filename() ? path : path.parent_path()).filename().string();
+}
+
+std::string preset_in_dimensions(std::string_view name, int dimensions) {
+  if (!find_preset(name) || !(name.ends_with("-2d") || name.ends_with("-3d"))) return "";
+  const std::string other = fmt::format("{}{}d", name.substr(0, name.size() - 2), dimensions);
+  return find_preset(other) ? other : "";
+}
+
+}  // namespace sombrero::io

@@ -1,0 +1,27 @@
+#pragma once
+
+// How the built-in presets are presented.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sombrero::io {
+
+struct CatalogueEntry {
+  std::string name;
+  std::string_view group;
+  std::string title;
+};
+
+/// Every built-in preset, group by group, with the Sombreros first.
+std::vector<CatalogueEntry> preset_catalogue();
+
+/// That of a preset, or else the last part of a path.
+std::string title_of(const std::string& name);
+
+/// The preset that models the same object in 2 or 3 dimensions, such as sombrero-2d for sombrero-3d. Empty if
+/// there is none.
+std::string preset_in_dimensions(std::string_view name, int dimensions);
+
+}  // namespace sombrero::io

@@ -1,0 +1,51 @@
+#include "studio/tools/movable_parts.h"
+
+#include "models/galaxy_field.h"
+#include "models/placement.h"
+#include "sombrero/core/errors.h"
+
+namespace sombrero::studio {
+
+std::vector<MovablePart> movable_parts(const Scene& scene) {
+  using enum MovablePart::Kind;
+  constexpr std::size_t kMostParts = 40;
+  std::vector<MovablePart> parts;
+  if (scene.cosmology.has_spectrum() ||
+      scene.galaxies.size() + scene.bodies.size() + scene.files.size() > kMostParts)
+    return parts;
+  const std::vector<models::Placement> placements = models::place_galaxies(scene);
+  for (std::size_t i = 0; i < scene.galaxies.size(); ++i) {
+    const Galaxy& one = scene.galaxies[i];
+    if (!models::hosts_of(one, scene).empty() && models::total_mass(one, scene) == 0) continue;
+    parts.push_back({galaxy, i, one.name.empty() ? fmt::format("Galaxy {}", i + 1) : one.name,
+                     placements[i].position, placements[i].velocity});
+  }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
+    parts.push_back(
+        {body, i, fmt::format("Body {}", i + 1), scene.bodies[i].position, scene.bodies[i].velocity});
+  for (std::size_t i = 0; i < scene.files.size(); ++i)
+    parts.push_back(
+        {file, i, fmt::format("File {}", i + 1), scene.files[i].position, scene.files[i].velocity});
+  if (parts.size() == 1 && scene.potentials.empty() && scene.cloud.mass == 0) parts.clear();
+  if (scene.dimensions == 2) {
+    for (MovablePart& part : parts) part.position.z = part.velocity.z = 0;
+  }
+  return parts;
+}
+
+void place_part(Scene& scene, const MovablePart& part) {
+  const auto put = [](auto& placed, const auto& at) {
+    placed.position = at.position;
+    placed.velocity = at.velocity;
+  };
+  if (part.kind == MovablePart::Kind::body) return put(scene.bodies.at(part.index), part);
+  if (part.kind == MovablePart::Kind::file) return put(scene.files.at(part.index), part);
+  if (part.index < 2 && scene.orbit.pericentre > 0) {
+    const std::vector<models::Placement> placements = models::place_galaxies(scene);
+    for (const std::size_t i : {0, 1}) put(scene.galaxies[i], placements[i]);
+    scene.orbit = {};
+  }
+  put(scene.galaxies.at(part.index), part);
+}
+
+}  // namespace sombrero::studio
