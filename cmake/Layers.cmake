@@ -1,5 +1,6 @@
 # With SOMBRERO_UNITY, compiles a target's sources as one file for each top-level folder, so that their headers
 # are parsed once. Highway's kernels include themselves for each instruction set, and stay apart.
+# Further arguments join folders, such as "io+engine".
 function(sombrero_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${SOMBRERO_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -7,8 +8,14 @@ function(sombrero_unite target)
     file(STRINGS ${source} is_kernel REGEX "foreach_target")
     cmake_path(RELATIVE_PATH source)
     string(REGEX MATCH "^([^/]*)/" folder ${source})
+    set(group "${CMAKE_MATCH_1}")
+    foreach(joined IN LISTS ARGN)
+      if("+${joined}+" MATCHES "[+]${group}[+]")
+        string(REPLACE "+" "_" group ${joined})
+      endif()
+    endforeach()
     if(NOT is_kernel)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP "all_${CMAKE_MATCH_1}")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP "all_${group}")
     elseif(SOMBRERO_SANITIZE)
       # Instrumented kernels are slow to compile, and only those for this machine's best instruction set would run.
       set_source_files_properties(${source} PROPERTIES COMPILE_FLAGS "-march=native -DHWY_COMPILE_ONLY_STATIC")

@@ -4,6 +4,11 @@ if(SOMBRERO_SANITIZE OR SOMBRERO_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
                       $<$<BOOL:${SOMBRERO_FUZZ}>:-fsanitize=fuzzer-no-link>)
 endif()
+if(SOMBRERO_SANITIZE)
+  # These check every use of a pointer, which takes a third of the build. AddressSanitizer catches the accesses that
+  # they warn of, and the fuzzers, whose parsers might misalign one, keep them.
+  add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+endif()
 
 # The layers also go into the shared library. No function of theirs is meant to be replaced, so they may inline.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

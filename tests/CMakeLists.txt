@@ -14,7 +14,9 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(spy|released)/[^/]*$")
 add_executable(sombrero-tests ${sources})
-sombrero_unite(sombrero-tests)
+# GoogleTest takes longer to parse than most folders' own tests.
+sombrero_unite(sombrero-tests analysis+compute+render+studio cli+engine+platform+support gravity+models+physics+stepping
+               io+particles)
 target_link_libraries(sombrero-tests PRIVATE sombrero-gl-spy sombrero_app hwy::hwy nlohmann_json::nlohmann_json
                       GTest::gmock imgui::imgui X11::X11 PkgConfig::HDF5)
 target_compile_definitions(sombrero-tests PRIVATE SOMBRERO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -127,7 +127,7 @@ void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& st
 
 void Editor::remove_galaxy(std::size_t index) {
   erase_at(index, scene().galaxies, original_.galaxies);
-  if (scene().galaxies.size() < 2) scene().orbit = {};
+  if (scene().galaxies.size() < 2) scene().orbit = original_.orbit = {};
   context_.stage.reset();
   restart();
 }

@@ -27,7 +27,7 @@ void describe_physics(const Section& add, Scene& scene) {
   add({"periodic", "Periodic box side"}, &scene.periodic,
       "The side of a box that wraps on every axis; 0 is open space", length, kNotNegative);
   add({"drag", "Drag rate"}, &scene.drag, "Velocities decay at this rate", rate, kNotNegative);
-  add({"field", "Field"}, &scene.field, "A uniform external acceleration", acceleration);
+  add({"field", "Uniform field"}, &scene.field, "A uniform external acceleration", acceleration);
   add.when(is_blur)(
       "close_pairs", &scene.close_pairs,
       "Blur adds the pull of near neighbours; false leaves its pyramid alone, to show what that misses");

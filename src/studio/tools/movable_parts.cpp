@@ -13,7 +13,12 @@ std::vector<MovablePart> movable_parts(const Scene& scene) {
   if (scene.cosmology.has_spectrum() ||
       scene.galaxies.size() + scene.bodies.size() + scene.files.size() > kMostParts)
     return parts;
-  const std::vector<models::Placement> placements = models::place_galaxies(scene);
+  std::vector<models::Placement> placements;
+  try {
+    placements = models::place_galaxies(scene);
+  } catch (const InputError&) {
+    return parts;  // the builder says what is wrong with the orbit
+  }
   for (std::size_t i = 0; i < scene.galaxies.size(); ++i) {
     const Galaxy& one = scene.galaxies[i];
     if (!models::hosts_of(one, scene).empty() && models::total_mass(one, scene) == 0) continue;
