@@ -1,10 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(SOMBRERO_BENCHMARKS)
-  add_executable(sombrero-benchmarks ${sources})
-else()
-  # Only compiled, which keeps them building and linted. The tests' bounds checks would spoil their figures.
+if(SOMBRERO_BOUNDS_CHECKS)
+  # The checks would spoil their figures, so they are only compiled, which keeps them building.
   add_library(sombrero-benchmarks OBJECT ${sources})
   target_compile_options(sombrero-benchmarks PRIVATE -O0)
+else()
+  add_executable(sombrero-benchmarks ${sources})
 endif()
 sombrero_unite(sombrero-benchmarks)
 target_include_directories(sombrero-benchmarks PRIVATE .)

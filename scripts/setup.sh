@@ -130,7 +130,7 @@ begin_download() {
   download="$root/dist/sombrero-$(sed -n 's/^project(Sombrero VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")-$1"
   rm -rf "$download"
   mkdir -p "$download"/{fonts,licences,third_party}
-  cp -r "$root"/{README.md,LICENSE,docs} "$download"
+  cp -r "$root"/{README.md,CHANGELOG.md,LICENSE,docs} "$download"
   cp "$root/third_party/README.md" "$download/third_party"
   cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$download/fonts"
   copy_licences fonts-dejavu-core

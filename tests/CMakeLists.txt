@@ -11,6 +11,10 @@ if(NOT SOMBRERO_OPENGL)
   return()
 endif()
 
+add_library(sombrero-gl-spy SHARED spy/gl_spy.cpp)
+target_include_directories(sombrero-gl-spy PUBLIC .)
+target_link_libraries(sombrero-gl-spy PRIVATE ${CMAKE_DL_LIBS})
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(spy|released)/[^/]*$")
 add_executable(sombrero-tests ${sources})

@@ -114,3 +114,13 @@ def test_arrays_have_g_of_1_and_what_was_fitted_is_noted(cloud):
     flat = Simulation.from_arrays(cloud[0][:, :2], 0, 1)
     assert flat.dimensions == 2
     np.testing.assert_allclose(flat.position[:, :2], cloud[0][:, :2], atol=1e-6)
+
+
+def test_an_edit_converts_a_halo_here_and_on_the_command_line(command, tmp_path):
+    simulation = sombrero.Simulation("sombrero-3d", particles=200, galaxy_halo_mass=2e12)
+    simulation.save(tmp_path / "python.hdf5")
+    words = ["--particles", 200, "--set", "galaxy.halo.mass=2e12"]
+    command("convert", "sombrero-3d", "command.hdf5", *words)
+    for name in ("python.hdf5", "command.hdf5"):
+        scene = sombrero.Simulation(name).scene
+        assert (scene["galaxy.1.halo.mass"], scene["galaxy.1.halo.speed"]) == (2e12, 0)

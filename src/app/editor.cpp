@@ -15,7 +15,7 @@ void Editor::limit_particles(Scene& scene, std::int64_t full, const QualityLimit
 void Editor::begin_opening() {
   if (!before_opening_) before_opening_ = {scene().view, original_};
   full_of_opening_ = std::make_shared<std::int64_t>();
-  is_recovering_ = false;
+  opens_unsaved_work_ = false;
   waiting_ = true;
 }
 
@@ -46,12 +46,18 @@ void Editor::open_file(const std::string& path, const std::string& columns) {
 
 void Editor::open_recovered(const std::string& path, const std::string& name) {
   begin_opening();
-  is_recovering_ = true;
+  opens_unsaved_work_ = true;
   runner_.load([path, name] {
     Source input = open_source(path);
     if (!name.empty()) input.name = name;
     return input;
   });
+}
+
+void Editor::make_new_particles() {
+  const bool is_unsaved = has_unsaved_work();
+  open({name(), scene()}, true);
+  opens_unsaved_work_ = is_unsaved;
 }
 
 void Editor::restart() {
@@ -230,7 +236,7 @@ bool Editor::follow(const Status& status) {
   if (opened) {
     original_ = scene();
     full_ = full_of_opening_;
-    context_ = {scene(), is_recovering_};
+    context_ = opens_unsaved_work_ ? Context{Scene(), is_particle_file()} : Context{scene()};
   } else if (before_opening_) {
     original_ = before_opening_->original;
   }

@@ -34,6 +34,8 @@ class Editor {
   void open_file(const std::string& path, const std::string& columns = "");
   /// The copy that an earlier window left, under the name that it had there.
   void open_recovered(const std::string& path, const std::string& name);
+  /// From the scene that a saved run holds.
+  void make_new_particles();
   void restart();
   [[nodiscard]] State state() const { return {input_, original_, full_, run_, context_}; }
   /// Also gives up any change that is being prepared. The runner must still keep that run.
@@ -124,7 +126,7 @@ class Editor {
   std::optional<Scene> previewed_;  // the last that tweak() sent, which may have been refused
   Context context_;
   std::optional<Context> before_restart_;
-  bool is_recovering_ = false;
+  bool opens_unsaved_work_ = false;
   bool waiting_ = false;
   bool returning_ = false;
   int run_ = 0;

@@ -143,12 +143,13 @@ void Runner::advance(double duration) {
   });
 }
 
-void Runner::race(double seconds) {
+void Runner::race(std::optional<Device> device, double seconds) {
   cancel();
-  enqueue(Activity::comparing, [this, seconds] {
+  enqueue(Activity::comparing, [this, device, seconds] {
     Simulation& simulation = session_->simulation();
     run_race(simulation.scene(), simulation.snapshot().particles,
-             {blur_of(simulation.scene()), simulation.device()}, seconds, progress_, [&](const Race& race) {
+             {blur_of(simulation.scene()), device.value_or(simulation.device())}, seconds, progress_,
+             [&](const Race& race) {
                request([&] {
                  progress_.report(0);  // under the lock, so that a race which was dismissed stays so
                  status_.race = race;

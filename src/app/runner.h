@@ -75,8 +75,8 @@ class Runner {
   /// Pauses, and goes on by exactly this time, with everything in the picture up to date at the end.
   void advance(double duration);
 
-  /// Direct against the scene's blur, on the present device, in about this long.
-  void race(double seconds = 2);
+  /// Direct against the scene's blur, in about this long. By default it is on the present device.
+  void race(std::optional<Device> device = std::nullopt, double seconds = 2);
   /// Stops it if it is still running.
   void dismiss_race();
   /// Times each on the present particles. With none, direct and blur on the present device.

@@ -117,17 +117,15 @@ TEST_P(EveryPreset, TheRaceAndTheLabAnswer) {
     EXPECT_LT(result.error_median, result.method == Method::direct ? 1e-3 : 0.03) << name_of(result.method);
   }
   for (const Device device : {Device::cpu, Device::gpu}) {
-    // What cannot run on the GPU can still be raced there, since the race times only gravity.
-    window->with_session([&](studio::Session& session) {
-      const Scene& raced = session.simulation().scene();
-      const Race race =
-          run_race(raced, session.simulation().snapshot().particles, {blur_of(raced), device}, 0);
-      ASSERT_TRUE(race.is_finished());
-      EXPECT_TRUE(std::isnormal(race.laps[0].gain()));
-      EXPECT_EQ(race.laps[0].direct.extrapolated_from, count > 4096 ? 4096U : 0U);
-      EXPECT_LT(race.laps[0].rival.error_median, blur_of(raced) == Method::blur ? 0.03 : HUGE_VAL)
-          << name_of(device);
-    });
+    window->runner.race(device, 0);
+    window->settle();
+    const Race race = window->status.race.value_or(Race());
+    ASSERT_TRUE(race.is_finished()) << window->take_errors();
+    EXPECT_EQ(race.rival.device, device);
+    EXPECT_TRUE(std::isnormal(race.laps[0].gain()));
+    EXPECT_EQ(race.laps[0].direct.extrapolated_from, count > 4096 ? 4096U : 0U);
+    EXPECT_LT(race.laps[0].rival.error_median, race.rival.method == Method::blur ? 0.03 : HUGE_VAL)
+        << name_of(device);
   }
   EXPECT_EQ(window->take_errors(), "");
 }
@@ -151,7 +149,7 @@ TEST_P(EveryPreset, TakesEveryMethodOnEveryDevice) {
       EXPECT_EQ(window->status.input.scene.method == Method::direct, exact);
     });
   }
-  window->runner.race(0.2);
+  window->runner.race(Device::cpu, 0.2);  // which has time to split these few into more
   window->with_session([](studio::Session& session) {
     session.split(studio::Variant{Method::tree, Integrator::leapfrog});
   });

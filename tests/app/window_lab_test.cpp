@@ -99,6 +99,9 @@ TEST_F(RealWindow, TheRaceAnswersOverThePictureOnAnyTab) {
   EXPECT_THAT(text("use"), HasSubstr("Use it to see"));
   click({"Compare exact and blur"});
   EXPECT_TRUE(shows("race", "exact against blur-classic, on the emulated gpu"));
+  EXPECT_TRUE(shows("verdict", "N²"));
+  click({"On the cpu"});
+  EXPECT_TRUE(shows("race", "on the cpu"));
   EXPECT_TRUE(shows("lap", "100000: "));
 }
 

@@ -3,6 +3,7 @@
 #include "app/panel/imgui_pen.h"
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
+#include "compute/gl/context.h"
 #include "engine/fitting.h"
 #include "render/number_text.h"
 #include "studio/charts.h"
@@ -149,12 +150,13 @@ void show_verdict(const Race& race, const Status& status) {
   script_report::add("verdict", verdict);
   if (std::ranges::any_of(race.measurements(), &Measurement::extrapolated_from))
     remark("* Extrapolated from fewer particles, as it would take too long.");
-  if (status.force_seconds > 0) {
+  if (status.force_seconds > 0 && status.device == race.rival.device) {
+    const bool is_on_a_card = status.device == Device::gpu && !studio::is_emulated(status.device);
     const std::string why = fmt::format(
-        "Each time is the fastest of several tries. The Run tab's {} is the last step's, which shared the {} "
-        "with the drawing.",
-        duration_text(status.force_seconds),
-        studio::is_emulated(status.device) || status.device == Device::cpu ? "processor" : "GPU");
+        "Each time is the fastest of several tries. The Run tab's {} is for the last step, by {}, which "
+        "shared the {} with the drawing.",
+        duration_text(status.force_seconds), name_of(status.input.scene.method),
+        is_on_a_card ? "GPU" : "processor");
     remark(why);
     script_report::add("timing note", why);
   }
@@ -179,17 +181,25 @@ void show_race_card(Runner& runner, const Status& status, ChartViewer& charts, c
   ImGui::Spacing();
   show_laps(race, status.activity == Status::Activity::comparing);
   if (race.is_finished()) show_verdict(race, status);
-  if (button("Race again", "C", 3)) runner.race();
+  const Device other = race.rival.device == Device::gpu ? Device::cpu : Device::gpu;
+  const int buttons = gl::find_device() != nullptr ? 4 : 3;
+  if (button("Race again", "", buttons)) runner.race(race.rival.device);
   ImGui::SameLine();
+  if (buttons == 4) {
+    if (button(fmt::format("On the {}", studio::label_of(other)), "The scene itself stays where it is",
+               buttons))
+      runner.race(other);
+    ImGui::SameLine();
+  }
   ImGui::BeginDisabled(race.laps.empty());
-  if (button("As a chart", "Opens it large, to read or to save", 3)) {
+  if (button("As a chart", "Opens it large, to read or to save", buttons)) {
     const std::vector<Measurement> results = race.measurements();
     charts.enlarge({"race", title, [results] { return studio::sweep_chart(results); },
                     [results] { return measurements_csv(results); }});
   }
   ImGui::EndDisabled();
   ImGui::SameLine();
-  if (button("Close the race", "Esc", 3)) runner.dismiss_race();
+  if (button("Close the race", "Esc", buttons)) runner.dismiss_race();
   ImGui::End();
 }
 

@@ -185,7 +185,7 @@ void RunTab::show_tweaks() {
   if (editor_.can_make_new_particles() &&
       button("Make new particles from its scene",
              "A saved run also holds the scene that it began from, whose galaxies can be edited"))
-    editor_.open({editor_.name(), scene}, true);
+    editor_.make_new_particles();
 }
 
 void RunTab::show() {

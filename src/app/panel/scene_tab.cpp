@@ -97,7 +97,7 @@ void SceneTab::show() {
     remark("These particles come from a file, so they have no galaxies to edit.");
     if (editor_.can_make_new_particles() &&
         button("Make new ones from its scene", "A saved run also holds the scene that it began from"))
-      later = [&] { editor_.open({editor_.name(), editor_.scene()}, true); };
+      later = [&] { editor_.make_new_particles(); };
     rows.skip("seed");
   } else if (!editor_.scene().cosmology.has_spectrum()) {
     show_parts(editor_, status_.subject.stage, rows, later);
