@@ -117,10 +117,10 @@ def test_arrays_have_g_of_1_and_what_was_fitted_is_noted(cloud):
 
 
 def test_an_edit_converts_a_halo_here_and_on_the_command_line(command, tmp_path):
-    simulation = sombrero.Simulation("sombrero-3d", particles=200, galaxy_halo_mass=2e12)
+    simulation = Simulation("sombrero-3d", particles=200, galaxy_halo_mass=2e12)
     simulation.save(tmp_path / "python.hdf5")
     words = ["--particles", 200, "--set", "galaxy.halo.mass=2e12"]
     command("convert", "sombrero-3d", "command.hdf5", *words)
     for name in ("python.hdf5", "command.hdf5"):
-        scene = sombrero.Simulation(name).scene
-        assert (scene["galaxy.1.halo.mass"], scene["galaxy.1.halo.speed"]) == (2e12, 0)
+        opened = Simulation(name)
+        assert (opened.galaxy_halo_mass, opened.galaxy_halo_speed) == (2e12, 0)
