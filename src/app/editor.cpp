@@ -30,7 +30,8 @@ void Editor::open(Source input, bool keep_count) {
 
 void Editor::open_preset(const std::string& name) {
   Source input = open_source(name);
-  if (runs_on(input.scene.method, scene().device)) input.scene.device = scene().device;
+  const bool needs_cpu = input.scene.gas.flows() || input.scene.integrator == Integrator::hermite;
+  if (!needs_cpu && runs_on(input.scene.method, scene().device)) input.scene.device = scene().device;
   open(std::move(input));
 }
 

@@ -28,7 +28,7 @@ class Editor {
   Editor(Runner& runner, const QualityLimits& limits) : runner_(runner), limits_(limits) {}
 
   void open(Source input, bool keep_count = false);
-  /// Keeps the chosen device.
+  /// Keeps the chosen device, if the preset can run on it.
   void open_preset(const std::string& name);
   /// A scene or particle file, read on the runner's thread.
   void open_file(const std::string& path, const std::string& columns = "");

@@ -155,6 +155,16 @@ TEST_P(EveryPreset, TakesEveryMethodOnEveryDevice) {
   });
   expect_it_goes_on();
   EXPECT_EQ(window->status.variant_subject.time, window->status.time);
+
+  // From the gallery, whatever device the last scene had.
+  window->editor.open(
+      {"on the GPU", {.particles = 1, .method = Method::direct, .device = Device::gpu, .bodies = {{}}}},
+      true);
+  window->settle();
+  window->editor.open_preset(GetParam());
+  window->settle();
+  EXPECT_EQ(window->take_errors(), "");
+  EXPECT_EQ(window->editor.name(), GetParam());
 }
 
 // Integrators, kinds of gas, profiles, colourings, field views, and all else that has a list or a tick box.

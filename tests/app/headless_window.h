@@ -40,7 +40,7 @@ class HeadlessWindow {
 
  public:
   app::Runner runner;
-  app::Editor editor{runner, app::limits_of(app::Quality::low)};
+  app::Editor editor{runner, {.particles = 1500}};
   app::Status status;
   app::UndoHistory history{runner, editor, status};
   app::Tools tools{runner, editor, status, controls_, history};
