@@ -32,7 +32,8 @@ TEST_F(WindowOnFailingGpu, SavesForRecoveryWhenItsOwnContextIsLost) {
   EXPECT_THAT(outcome.err,
               testing::AllOf(testing::HasSubstr("was reset"), testing::HasSubstr("next window offers it")));
   const std::filesystem::directory_iterator kept(scratch.path("STATE/sombrero"));
-  EXPECT_EQ(open_source(io::Path(kept->path()).replace_extension(".hdf5")).particles->particles.size(), 1500U);
+  EXPECT_EQ(open_source(io::Path(kept->path()).replace_extension(".hdf5")).particles->particles.size(),
+            1500U);
 }
 
 TEST_F(RealWindow, OpensOnOpenGl33WithPhysicsOnTheCpu) {
