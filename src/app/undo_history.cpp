@@ -69,6 +69,7 @@ void UndoHistory::trim() {
   }
   past_.resize(kept);
   if (present_) runs.insert(present_->state.run);
+  for (const Step& step : future_) runs.insert(step.state.run);
   runner_.keep_only(std::move(runs));
 }
 

@@ -42,8 +42,7 @@ void describe_physics(const Section& add, Scene& scene) {
   add.when(scene.method == Method::tree)(
       {"theta", "Opening angle"}, &scene.theta,
       "The tree's opening angle: smaller is slower and more accurate, and 0 is exact", none, {0, 1.5});
-  add.when(scene.method == Method::automatic)(
-      {"tolerance", "Force tolerance"}, &scene.tolerance,
+  add({"tolerance", "Force tolerance"}, &scene.tolerance,
       "The relative force error that method auto allows: 99% of the particles stay within it", none,
       {1e-12, 1});
 

@@ -40,7 +40,18 @@ TEST_F(Tweaking, ASliderEndsOnItsLastValueAndIsOneStepToUndo) {
   EXPECT_EQ(status.input.scene.galaxies[0].disc.mass, before);
 }
 
-TEST_F(Tweaking, DraggingAGalaxyAndItsArrowChangesOnlyThose) {
+TEST_F(Tweaking, HoldingAWidgetKeepsTheRunsToRedo) {
+  open("plummer");
+  open("collapse");
+  history.undo();
+  settle();
+  history.drop_previews();  // as while the Redo button is down
+  history.redo();
+  settle();
+  EXPECT_EQ(status.input.name, "collapse");
+}
+
+TEST_F(Tweaking, DraggingAGalaxyChangesOnlyItsPosition) {
   open("antennae");
   const std::vector<models::Placement> before = models::place_galaxies(editor.scene());
   tools.choose(Tool::move);
@@ -86,7 +97,8 @@ TEST_F(Tweaking, EveryPilotedHoleHasTheMassThatWasShown) {
 }
 
 TEST_F(Tweaking, GasLeavesTheYoungStarsAsTheyWereAndGoesWithAReset) {
-  for (const char* name : {"milky-way", "collapse"}) {
+  // Among stars with no disc, the gas glows and takes a share of the light.
+  for (const auto& [name, tolerance] : {std::pair("milky-way", 0.05), {"collapse", 0.3}}) {
     open(name, 3000);
     const auto styles = [&] {
       return render::Appearance(render::Outfit(status.subject, editor.view())).styles;
@@ -98,7 +110,7 @@ TEST_F(Tweaking, GasLeavesTheYoungStarsAsTheyWereAndGoesWithAReset) {
     ASSERT_GT(after.size(), before.size());
     for (std::size_t i = 0; i < before.size(); ++i) {
       ASSERT_EQ(after[i].tint, before[i].tint) << i;
-      ASSERT_GE(after[i].light, 0.7 * before[i].light) << i << ": glowing gas may take a share of the light";
+      ASSERT_NEAR(after[i].light, before[i].light, tolerance * before[i].light) << i;
     }
     editor.restart();
     settle();

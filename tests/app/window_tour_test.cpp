@@ -55,6 +55,8 @@ TEST_F(RealWindow, FollowsTheWholeTour) {
   point_at(place_of("antennae"));
   click({"Go to the best moment"});
   ASSERT_TRUE(shows("title", "antennae - "));
+  EXPECT_GE(number("view.elevation"), 70) << "from above";
+  ASSERT_GT(number("view.best_time"), 0);
   click({"Stop", "Run"});
   type_into("particles", "5000");
   key("b");
@@ -67,6 +69,7 @@ TEST_F(RealWindow, FollowsTheWholeTour) {
   answer("merger");
   ASSERT_TRUE(shows("notice", "Saved 5 frames"));
   EXPECT_EQ(video_shape(scratch.path("merger.mp4")), "160,90,5");
+  EXPECT_NEAR(number("time"), number("view.best_time"), 1e-6);
 
   // A merger of your own.
   click({"Run", "Move the galaxies"});

@@ -159,7 +159,7 @@ TEST(SceneFile, OnlySettingsWithAnEffectApplyAndTheirLabelsFitThePanel) {
   const std::vector<Setting> settings = settings_of(scene);
   for (const Setting& setting : settings) EXPECT_LE(setting.label.size(), 21U) << setting.key;
   for (const char* key :
-       {"galaxy.bulge.sersic_index", "galaxy.halo.speed", "galaxy.halo.mass", "galaxy.gas.mass"})
+       {"galaxy.bulge.sersic_index", "galaxy.halo.speed", "galaxy.halo.mass", "galaxy.gas.mass", "tolerance"})
     EXPECT_TRUE(find_setting(settings, key).applies) << key;
   for (const char* key :
        {"galaxy.bulge.king_w0", "galaxy.halo.share", "galaxy.gas.height", "theta", "gas.gamma"})
