@@ -16,19 +16,27 @@ double typical_mass(const Scene& scene) {
   return mass > 0 ? mass : (scene.units == UnitSystem::galactic ? 5e10 : 1);
 }
 
+/// Of the scene's cloud and galaxies, taken as concentric.
+double mass_inside(const Scene& scene, double distance) {
+  double mass = scene.cloud.mass;
+  for (const Galaxy& galaxy : scene.galaxies) mass += models::mass_within(galaxy, scene, distance);
+  return mass;
+}
+
+/// Of a circular orbit about this mass.
+double angular_speed(const Scene& scene, double mass, double distance) {
+  return std::sqrt(scene.gravity() * mass * scene.law().pull(square(distance)));
+}
+
 /// Starts the newcomer at half the circular speed about `centre`, so that it falls in on a spiral. The others
 /// recoil, so that the merger stays in the picture.
 void launch(Galaxy& newcomer, Scene& scene, const Vec3& centre) {
   const Vec3 offset = newcomer.position - centre;
   const double distance = glm::length(offset);
-  double inside = scene.cloud.mass + models::mass_within(newcomer, scene, distance);
+  const double inside = mass_inside(scene, distance) + models::mass_within(newcomer, scene, distance);
   double others = scene.cloud.mass;
-  for (const Galaxy& other : scene.galaxies) {
-    inside += models::mass_within(other, scene, distance);
-    others += models::total_mass(other, scene);
-  }
-  const Vec3 relative = 0.5 * std::sqrt(scene.gravity() * inside * scene.law().pull(square(distance))) *
-                        Vec3(-offset.y, offset.x, 0);
+  for (const Galaxy& other : scene.galaxies) others += models::total_mass(other, scene);
+  const Vec3 relative = 0.5 * angular_speed(scene, inside, distance) * Vec3(-offset.y, offset.x, 0);
   const double own = models::total_mass(newcomer, scene);
   const Vec3 recoil = own > 0 ? -relative * (own / (own + others)) : Vec3(0);
   for (Galaxy& other : scene.galaxies) other.velocity += recoil;
@@ -67,7 +75,7 @@ Galaxy spiral_of(double mass, double length) {
           .arms = {.strength = 1.3, .pitch = 17}};
 }
 
-/// Of the places on a circle about the stage's centre, that which is farthest from every part.
+/// Of the places on a circle in the picture, the one that is farthest from every part.
 Vec3 free_place(const Scene& scene, const render::Stage& stage) {
   constexpr int kPlaces = 24;
   const std::vector<studio::MovablePart> parts = studio::movable_parts(scene);
@@ -136,12 +144,10 @@ void Editor::add_body(const render::Stage& stage) {
   const double mass = scene().bodies.empty() ? 0.01 * typical_mass(scene()) : scene().bodies.back().mass;
   const Vec3 place = free_place(scene(), stage);
   // On a circle about the others, so that it does not fall straight into them.
-  double inside = scene().cloud.mass;
   const double distance = glm::distance(place, stage.centre);
-  for (const Galaxy& galaxy : scene().galaxies) inside += models::mass_within(galaxy, scene(), distance);
+  double inside = mass_inside(scene(), distance);
   for (const Body& body : scene().bodies) inside += body.mass;
-  const double speed =
-      distance * std::sqrt(scene().gravity() * inside * scene().law().pull(square(distance)));
+  const double speed = distance * angular_speed(scene(), inside, distance);
   const Vec3 sideways = glm::cross(Vec3(0, 0, 1), place - stage.centre);
   const bool orbits = glm::length(sideways) > 0 && std::isnormal(speed);
   scene().bodies.push_back(

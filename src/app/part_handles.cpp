@@ -34,11 +34,11 @@ void draw_path(ImGuiPen& pen, const render::Lens& lens, const studio::OrbitPredi
 }  // namespace
 
 void PartHandles::follow_scene() {
-  if (held_) return;
+  // While a new scene is being built, the handles stay where the user has left them.
+  if (held_ || editor_.is_waiting()) return;
   Scene scene = editor_.is_particle_file() ? Scene() : status_.input.scene;
   scene.view = {.best_time = scene.view.best_time};
-  // While a new scene is being built, the handles stay where the user has left them.
-  if (scene == listed_ || editor_.is_waiting()) return;
+  if (!std::exchange(are_parts_stale_, false) && scene == listed_) return;
   listed_ = std::move(scene);
   parts_ = studio::movable_parts(listed_);
   predictor_.reset();
@@ -138,7 +138,7 @@ void PartHandles::let_go() {
   held_.reset();
   if (!std::exchange(has_moved_, false)) return;
   editor_.tweak(status_.subject.stage, true);
-  listed_.seed = -1;  // unlike any scene, so that the parts are listed again even if the move is refused
+  are_parts_stale_ = true;
 }
 
 void PartHandles::draw(ImGuiPen& pen, const render::Lens& lens) {

@@ -50,7 +50,8 @@ class PartHandles {
 
   Scene listed_;  // without its view
   std::vector<studio::MovablePart> parts_;
-  double usual_speed_ = 1;  // which holds still during a drag, as does the duration
+  bool are_parts_stale_ = false;  // after a drag, which may have been refused
+  double usual_speed_ = 1;        // which holds still during a drag, as does the duration
   double duration_ = 1;
   std::optional<studio::OrbitPredictor> predictor_;
   std::optional<std::vector<studio::OrbitPredictor::Path>> paths_;

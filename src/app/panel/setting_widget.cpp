@@ -13,6 +13,12 @@
 namespace sombrero::app {
 namespace {
 
+/// Clamps an entered number to the range, and ignores one that is not finite or is an excluded bound.
+void take_number(double& value, double entered, const Range& range) {
+  if (std::isfinite(entered) && (!range.excludes_min || entered > range.min))
+    value = std::clamp(entered, range.min, range.max);
+}
+
 /// Dragging scales the value, since masses and sizes span decades; a double click types one. The box shows
 /// the value times `factor`.
 bool drag_number(double& value, const Range& range, const std::string& format, double smallest_step,
@@ -22,9 +28,8 @@ bool drag_number(double& value, const Range& range, const std::string& format, d
       narrow ? (range.max - range.min) / 400 : std::max(std::abs(value) / 100, smallest_step);
   double shown = factor * value;
   if (ImGui::DragScalar("##value", ImGuiDataType_Double, &shown, static_cast<float>(factor * speed), nullptr,
-                        nullptr, format.c_str(), flags) &&
-      std::isfinite(shown) && (!range.excludes_min || shown / factor > range.min))
-    value = std::clamp(shown / factor, range.min, range.max);
+                        nullptr, format.c_str(), flags))
+    take_number(value, shown / factor, range);
   if (ImGui::IsItemHovered() && script_report::is_wanted()) {
     const std::string text = fmt::sprintf(format, factor * value);
     script_report::add("pointed at", text.substr(0, text.find("##")));
@@ -198,9 +203,7 @@ SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, Un
                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
   ImGui::PopStyleColor(2);
   const bool is_typed = ImGui::IsItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  const Range& range = setting.range;
-  if (moved && std::isfinite(shown) && (!range.excludes_min || shown / unit.factor > range.min))
-    value = std::clamp(shown / unit.factor, range.min, range.max);
+  if (moved) take_number(value, shown / unit.factor, setting.range);
   SliderState state = ImGui::IsItemActive() && !is_typed ? SliderState::dragged : SliderState::idle;
   if (ImGui::IsItemDeactivatedAfterEdit()) state = SliderState::done;
   if (finish_row(setting, unit,

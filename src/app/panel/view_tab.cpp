@@ -18,7 +18,6 @@ void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<C
   rows.show("view.trails");
   rows.show("view.field");
   if (editor.view().field == FieldView::level) rows.show("view.level");
-  rows.skip("view.level");
 
   heading("Show");
   for (std::size_t kind = 0; kind < kComponentNames.size(); ++kind) {
