@@ -33,6 +33,7 @@ NB_MODULE(_core, module) {
   module.attr("VERSION") = SOMBRERO_VERSION;
   bind_process(module);
   bind_scenes(module);
+  bind_tables(module);
   bind_gravity(module);
   bind_run(module);
   bind_measures(module);

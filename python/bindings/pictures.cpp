@@ -95,8 +95,9 @@ void bind_pictures(nb::module_& module) {
                video.add(photograph(run, viewed, video.size().x, video.size().y, progress));
              });
            })
-      .def("finish", [](io::VideoWriter& video) {
-        without_gil([&](Progress&) { video.finish(); });
+      .def("finish", [](io::VideoWriter& video, bool overwrite) {
+        for (const std::string& note : without_gil([&](Progress&) { return video.finish(overwrite); }))
+          say("note", note);
         return nb::bytes(video.destination().c_str());
       });
 }

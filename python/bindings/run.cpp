@@ -2,18 +2,21 @@
 
 #include "compute/gl/context.h"
 #include "engine/recorded_run.h"
-#include "engine/table_ending.h"
 #include "io/losses.h"
 #include "scene/magnitudes.h"
 
 namespace sombrero::python {
 
-Run::Run(Source& source, Progress& progress) : watch_(source, say) {
+Run::Run(Source& source, Progress& progress)
+    : watch_(source, say), resumed_file_(resumed_file_of(source)), marks_(record_of(source).outputs) {
+  if (source.particles && source.particles->solver)
+    snapshots_written_ = source.particles->solver->snapshots_written;
   if (source.particles)
     source.notes.push_back(fmt::format("G = {}; the keyword G changes it", source.scene.gravity()));
   Snapshot start = start_and_say(source, say, progress);
   stage_ = render::stage_for(source.scene, start.particles, start.halos);
   held_ = std::make_unique<Held>(Held{{source.scene, std::move(start)}, studio::Observer(stage_)});
+  held_->simulation.own_files() = resumed_file_;
   watch_.settle_step(held_->simulation, progress);
 }
 
@@ -36,7 +39,7 @@ Simulation& Run::simulation() {
   return held_->simulation;
 }
 
-void Run::advance(std::int64_t count, std::optional<double> until, double seconds, Progress& progress) {
+bool Run::advance(std::int64_t count, const StepPlan& plan, double seconds, Progress& progress) {
   Simulation& running = simulation();
   const Stopwatch watch;
   try {
@@ -45,14 +48,15 @@ void Run::advance(std::int64_t count, std::optional<double> until, double second
       watch_.follow_energy(running, progress);
       is_checked_ = true;
     }
-    for (std::int64_t done = 1; done <= count; ++done) {
-      running.step(progress,
-                   until && done == count ? std::optional(std::abs(*until - running.time())) : std::nullopt);
+    bool ends_interval = false;
+    for (std::int64_t done = 0; done < count && !ends_interval && !plan.is_done(running); ++done) {
+      ends_interval = plan.step(running, progress);
       observer().follow(running, running.scene().view);
       watch_.after_step(running, progress);
       if (watch.seconds() > seconds) break;
     }
     running.finish();
+    return ends_interval;
   } catch (const GpuFailure& failure) {
     running.recover_on_cpu();
     notice_change(true);
@@ -67,6 +71,8 @@ void Run::notice_change(bool jumped) {
   watch_.notice_change(described().scene());
   observer().notice_change(jumped);
   is_checked_ = false;
+  for (const auto& file : std::exchange(resumed_file_, {}))
+    std::erase_if(held_->simulation.own_files(), [&](const auto& own) { return own == file; });
 }
 
 void Run::reconfigure(const Scene& scene) {
@@ -79,20 +85,23 @@ void Run::reconfigure(const Scene& scene) {
 }
 
 void Run::replace(Snapshot state, bool has_new_rows) {
-  simulation() = Simulation(described().scene(), std::move(state));
+  Simulation edited(described().scene(), std::move(state));
+  edited.own_files() = simulation().own_files();
+  simulation() = std::move(edited);
+  marks_ = OutputMarks();  // other particles make another run
   notice_change(has_new_rows);
 }
 
 void Run::add(Particles more) {
   simulation().add(std::move(more));
+  marks_ = OutputMarks();
   notice_change(false);
 }
 
-void Run::save(const io::Path& path) {
-  format_for_saving(path);
-  if (const std::optional<std::string> warning = saving_ending_warning(path)) say("warning", *warning);
-  for (const std::string& note : save_recorded_run(path, simulation(), described().scene().view, 0, false,
-                                                   {watch_.baseline(), OutputMarks()}))
+void Run::save(const io::Path& path, bool overwrite) {
+  for (const std::string& note :
+       save_recorded_run(path, simulation(), described().scene().view, snapshots_written_, true,
+                         {watch_.baseline(), marks_}, overwrite))
     say("note", note);
 }
 
@@ -139,15 +148,26 @@ void bind_run(nb::module_& module) {
                    })
       .def("time_at_redshift",
            [](const Run& run, double redshift) { return run.described().time_at_redshift(redshift); })
+      .def_prop_ro("is_backwards", [](const Run& run) { return run.described().scene().backwards; })
       .def_prop_ro("steps", [](const Run& run) { return run.described().steps(); })
       .def_prop_ro("device", [](const Run& run) { return to_text(name_of(run.described().device())); })
-      .def("steps_until", [](const Run& run, double end) { return run.described().steps_until(end); })
+      .def(
+          "steps_until",
+          [](const Run& run, std::optional<double> until, std::optional<double> interval) {
+            const StepPlan plan{until, interval};
+            plan.check_interval(run.described(), "interval");
+            return plan.steps_left(run.described());
+          },
+          nb::arg("until").none(), nb::arg("interval").none())
       .def(
           "advance",
-          [](Run& run, std::int64_t count, std::optional<double> until, double seconds) {
-            without_gil([&](Progress& progress) { run.advance(count, until, seconds, progress); });
+          [](Run& run, std::int64_t count, std::optional<double> until, std::optional<double> interval,
+             double seconds) {
+            return without_gil([&](Progress& progress) {
+              return run.advance(count, {until, interval}, seconds, progress);
+            });
           },
-          nb::arg("count"), nb::arg("until").none(), nb::arg("seconds"))
+          nb::arg("count"), nb::arg("until").none(), nb::arg("interval").none(), nb::arg("seconds"))
       .def("check", [](Run& run) { without_gil([&](Progress& progress) { run.check(progress); }); })
       .def("reconfigure",
            [](Run& run, const Scene& scene) { without_gil([&](Progress&) { run.reconfigure(scene); }); })
@@ -162,9 +182,9 @@ void bind_run(nb::module_& module) {
              Particles more = particles_from(count, columns);
              without_gil([&](Progress&) { run.add(std::move(more)); });
            })
-      .def("save", [](Run& run, const nb::bytes& name) {
+      .def("save", [](Run& run, const nb::bytes& name, bool overwrite) {
         const io::Path path = to_path(name);
-        without_gil([&](Progress&) { run.save(path); });
+        without_gil([&](Progress&) { run.save(path, overwrite); });
       });
 }
 

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "analysis/run_watch.h"
+#include "engine/step_plan.h"
 #include "studio/observer.h"
 #include "support.h"
 
@@ -24,8 +25,9 @@ class Run {
   studio::Observer& observer() { return held_->observer; }
   [[nodiscard]] const render::Stage& stage() const { return stage_; }
 
-  /// Takes up to `count` steps, the last of which ends at `until`, and returns early after some `seconds`.
-  void advance(std::int64_t count, std::optional<double> until, double seconds, Progress& progress);
+  /// Takes up to `count` steps of the plan. It returns early after some `seconds`, at the plan's end, and
+  /// with true at the end of one of its intervals.
+  bool advance(std::int64_t count, const StepPlan& plan, double seconds, Progress& progress);
   /// Says what is wrong with the steps so far.
   void check(Progress& progress);
 
@@ -35,7 +37,7 @@ class Run {
   void replace(Snapshot state, bool has_new_rows);
   void add(Particles more);
 
-  void save(const io::Path& path);
+  void save(const io::Path& path, bool overwrite);
 
  private:
   /// What may hold a GPU's objects.
@@ -47,6 +49,10 @@ class Run {
   void notice_change(bool jumped);
 
   RunWatch watch_;
+  Simulation::OwnFiles resumed_file_;  // until the run is changed, after which that file is another run's
+  // Handed on in saved runs, so that the command line can go on with its own log and snapshots.
+  std::optional<OutputMarks> marks_;
+  std::int64_t snapshots_written_ = 0;
   render::Stage stage_;
   std::unique_ptr<Held> held_;
   std::thread::id thread_ = std::this_thread::get_id();  // whose context holds a GPU's arrays

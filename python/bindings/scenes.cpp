@@ -3,10 +3,10 @@
 #include <unordered_map>
 
 #include "engine/fitting.h"
-#include "io/losses.h"
 #include "io/particle_checks.h"
-#include "models/halo_edits.h"
+#include "models/scene_edits.h"
 #include "particles/columns.h"
+#include "scene/missing_field.h"
 #include "scene/solver_state.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/loading.h"
@@ -86,7 +86,7 @@ void assign_all(Scene& scene, const std::vector<std::pair<std::string, std::stri
     const auto found = by_key.find(key);
     assign(found != by_key.end() ? *found->second : find_setting(settings, key), text);
   }
-  models::reconcile_halos(before, scene);
+  models::reconcile_edit(before, scene);
 }
 
 template <class Visit>
@@ -112,12 +112,9 @@ Source source_of_columns(std::size_t count, const nb::dict& columns, double time
 
 /// A run that was saved in a field goes on exactly once it has one again.
 void give_field(Source& source, const Scene& scene) {
-  source.scene = scene;
-  const auto lacks_field = [](const std::string& warning) {
-    return warning.find(io::kLacksExternalField) != std::string::npos;
-  };
-  if (scene.external && std::erase_if(source.warnings, lacks_field) > 0 && source.particles->solver)
+  if (scene.external && lacks_field(source.scene) && source.particles && source.particles->solver)
     source.particles->solver->scene.external = scene.external;
+  source.scene = scene;
 }
 
 void bind_scene(nb::module_& module) {
@@ -170,7 +167,10 @@ void bind_scenes(nb::module_& module) {
     return without_gil([&](Progress&) { return open_source(path, columns); });
   });
   module.def("source_of_columns", source_of_columns);
-  module.def("check_format_version", [](double version) { io::check_format_version(version, "the scene"); });
+  module.def("default_scene_of", [](double version) {
+    io::check_format_version(version, "the scene");
+    return io::default_scene_of(static_cast<int>(version));
+  });
   module.def("presets", [] {
     std::vector<std::pair<std::string, std::string>> presets;
     for (const std::string& name : io::preset_names())

@@ -83,6 +83,7 @@ void set_columns(Particles& particles, const nb::dict& columns);
 
 void bind_process(nb::module_& module);
 void bind_scenes(nb::module_& module);
+void bind_tables(nb::module_& module);
 void bind_gravity(nb::module_& module);
 void bind_run(nb::module_& module);
 void bind_measures(nb::module_& module);

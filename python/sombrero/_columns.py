@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ._errors import InputError
 from ._native import core
-from ._units import Scale
+from ._units import Scale, is_quantity
 from ._values import in_space, one_each, real_array, require_finite
 
 COMPONENTS = np.array(core.components())
@@ -20,6 +20,7 @@ QUANTITIES = {
     "birth_time": "time",
     "u": "potential",
     "smoothing_length": "length",
+    "eps": "length",
 }
 """Of the columns that have a unit."""
 NAMES = ("position", "velocity", "mass", "component", "id", "galaxy", *OPTIONAL)
@@ -143,6 +144,10 @@ class Column(np.ndarray[Any, np.dtype[Any]]):
 
         # The work is done on copies, which are then checked and written.
         targets = options.get("out", inputs[:1] if method == "at" else ())
+        if any(map(is_linked, targets)) and any(map(is_quantity, inputs)):
+            raise InputError(
+                "a column holds plain numbers, so a unit cannot be used in place; assign the result instead"
+            )
         copies = tuple(np.array(target) if is_linked(target) else plain(target) for target in targets)
         arguments = [plain(value) for value in inputs]
         if method == "at":

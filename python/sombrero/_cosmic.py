@@ -42,7 +42,9 @@ class Halos:
     """A row for each, the heaviest first."""
 
     mass: Floats
+    """With the stars and the gas."""
     particles: NDArray[np.int64]
+    """Those of dark matter."""
     position: Floats
     velocity: Floats
     radius: Floats
@@ -70,7 +72,7 @@ class Surveying(State):
             return PowerSpectrum(**core.power_spectrum(run, nodes))
 
     def halos(self, linking_length: float = 0.2, least_particles: int = 20) -> Halos:
-        """By friends-of-friends, with a linking length in mean spacings. Masses stand for the gas too."""
+        """By friends-of-friends, with a linking length in mean spacings. Stars and gas join their halo."""
         length = real_number(linking_length, "linking_length")
         least = whole_number(least_particles, "least_particles", 2, 2 * 10**9)
         with self._working() as run:

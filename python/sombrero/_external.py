@@ -2,7 +2,7 @@
 
 import abc
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -86,6 +86,7 @@ class _Galpy(Field):
         from galpy.util import conversion
 
         super().__init__(potential, f"{type(potential).__name__} of galpy", scale)
+        _refuse_dissipative(potential)
         self._length = self._speed = self._time = 1.0
         if scale.is_physical:
             from astropy import units as u
@@ -123,6 +124,19 @@ class _Galpy(Field):
         from galpy import potential
 
         return self._evaluate(potential.evaluatePotentials, position, time) * self._speed**2
+
+
+def _refuse_dissipative(potential: Any) -> None:
+    from galpy.potential.DissipativeForce import DissipativeForce
+
+    for part in potential if isinstance(potential, Iterable) else [potential]:
+        if part is not potential:  # a single force iterates over itself
+            _refuse_dissipative(part)
+        elif isinstance(part, DissipativeForce):
+            raise InputError(
+                f"galpy's {type(part).__name__} depends on velocity, and an external field cannot; "
+                "for dynamical friction, give the host as potential= and set friction=True"
+            )
 
 
 def _cylindrical(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ._errors import InputError
 from ._keys import Changes
 from ._native import core, telling
+from ._unit_libraries import library_of
 from ._units import Scale, has_units
 from ._values import Floats, one_each, real_array, require_rows
 
@@ -39,7 +40,7 @@ def gravity(
         position: Of shape (N, 3), or (N, 2) for a plane. float32 and float64 are read in place.
         mass: One for each particle, or one for all.
         softening: Plummer's: the potential is -G m / sqrt(r^2 + softening^2).
-        G: 1 unless given. With astropy quantities it is Newton's, and the results are quantities.
+        G: 1 unless given. With quantities it is Newton's, and the results are quantities of the same library.
         method: "tree", "direct", "blur", "auto", "blur-classic" or "central".
         at: Points of shape (..., 3), or (..., 2) in a plane. By default the particles, each without itself.
         keys: The scene keys device, power, periodic, theta, tolerance, close_pairs, grid, refinement and
@@ -77,6 +78,8 @@ def gravity(
     with telling():
         acceleration, potential = core.gravity(scene, places, masses[:, None], targets)
     acceleration, potential = acceleration.reshape(*shape, axes), potential.reshape(shape)
-    if is_physical:
-        return acceleration << scale.unit("acceleration"), potential << scale.unit("potential")
+    if library := library_of(position):
+        return scale.with_unit(acceleration, "acceleration", library), scale.with_unit(
+            potential, "potential", library
+        )
     return acceleration, potential

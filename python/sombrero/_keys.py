@@ -13,7 +13,7 @@ import numpy as np
 from ._errors import InputError
 from ._native import core
 from ._units import Scale, is_quantity
-from ._values import comes_from
+from ._values import comes_from, require_no_unit
 
 _LISTS = ("galaxy", "body", "potential", "file")
 _ENTRY = re.compile(rf"({'|'.join(_LISTS)})[._]+(\d+)(?:[._]+(.*))?")
@@ -151,6 +151,7 @@ def _text_of(name: str, value: Any, scale: Scale) -> str:
     key = find_key(name)[1]
     if key and is_quantity(value):
         value = scale.plain(value, "G" if name == "G" else key.quantity, name)
+    require_no_unit(value, name)
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if value is None:

@@ -49,7 +49,7 @@ class Diagnostics:
     star_formation_rate: float
     energy: float
     conserved_energy: float
-    """The energy; or, as space expands, what Layzer and Irvine's equation keeps constant."""
+    """The energy less the work of friction, drag and changing hosts; or Layzer and Irvine's constant."""
     momentum: Floats
     angular_momentum: Floats
     """About the origin."""
@@ -78,7 +78,7 @@ class Structure:
 
 @dataclasses.dataclass(frozen=True)
 class Profile:
-    """One component in shells from 1/1.2 to 1.2 times each radius. All are zero where a shell is empty."""
+    """One component in shells from 1/1.2 to 1.2 times each radius. With under two, dispersions are 0."""
 
     density: Floats
     dispersion: Floats
@@ -120,8 +120,10 @@ class Measuring(State):
 
     @property
     def potential(self) -> Floats:
-        """At each particle, of the other particles alone. Read-only."""
-        return self._present_forces()[:, 3]
+        """At each particle, of the other particles, the rigid halos and the external fields. Read-only."""
+        potential = self._present_forces()[:, 3]
+        self._warn_of_energy()
+        return potential
 
     def gravity_at(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """`acceleration` and `potential` at massless points, of shape (M, 3)."""
@@ -142,7 +144,11 @@ class Measuring(State):
         return np.array(value) << self._scale.unit(quantity or "")
 
     def structure(self, galaxy: int = 0) -> Structure:
-        """Of the particles with this number in the column `galaxy`."""
+        """Of the particles with this number in the column `galaxy`.
+
+        If they come from a file or arrays and form several separate systems, it is of the most massive one.
+        So are rotation_curve() and profiles(). To measure another, number them in the column `galaxy`.
+        """
         with self._working() as run:
             return Structure(**core.structure(run, whole_number(galaxy, "galaxy", 0, 65535)))
 
@@ -154,7 +160,10 @@ class Measuring(State):
         return [float(radius) for radius in values]
 
     def rotation_curve(self, radii: ArrayLike, galaxy: int = 0) -> dict[str, Floats]:
-        """The circular speed from each component's gravity alone, and the "total"; negative if outward."""
+        """The circular speed from each component's gravity alone, and the "total"; negative if outward.
+
+        Rigid halos and analytic potentials at the galaxy's centre count as "halo".
+        """
         with self._working() as run:
             curves = core.rotation_curves(run, whole_number(galaxy, "galaxy", 0, 65535), self._radii(radii))
         squares = sum((speed * np.abs(speed) for speed in curves.values()), np.zeros(np.size(radii)))

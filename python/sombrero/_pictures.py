@@ -1,6 +1,7 @@
 """Pictures, maps, videos and the window."""
 
 import dataclasses
+import math
 import os
 import subprocess
 import tempfile
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ._errors import Failure, InputError
 from ._keys import Changes
-from ._native import core, telling, warn
+from ._native import core, telling
 from ._programs import PROGRAM, program_environment
 from ._running import Running
 from ._values import Floats, PathLike, path_bytes, real_number, whole_number
@@ -104,10 +105,12 @@ class Picturing(Running):
         *,
         steps: int | None = None,
         every: int = 1,
+        interval: float | None = None,
         size: Size = (1280, 720),
         fps: int = 30,
         orbit: float = 0,
         progress: bool | None = None,
+        overwrite: bool = False,
         **view: Any,
     ) -> Path:
         """Does as run(), and films it with ffmpeg. If the run is cut short, the frames so far are kept.
@@ -115,14 +118,19 @@ class Picturing(Running):
         Args:
             path: Ends in .mp4, .mkv, .mov, .webm or .gif.
             every: How many steps lie between frames.
+            interval: The simulated time between frames instead.
             orbit: The degrees that the camera turns through, over the whole video.
+            overwrite: Whether to replace an earlier video, rather than keep it in earlier-runs.
 
         Returns:
             The video; or without ffmpeg, a folder of PNG files.
         """
-        total = self._steps_for(until, steps)[1]
+        end, spacing, total = self._plan(until, steps, interval)
         every = whole_number(every, "every", 1, 10**15)
-        turn = real_number(self._scale.plain(orbit, "angle", "orbit"), "orbit") / (1 - (-total // every))
+        gaps = total / every
+        if spacing is not None:
+            gaps = (total * min(self.dt, spacing) if end is None else abs(end - self.time)) / spacing
+        turn = real_number(self._scale.plain(orbit, "angle", "orbit"), "orbit") / (1 + math.ceil(gaps - 1e-9))
         with self._working() as run:
             azimuth = self._viewed(run, view).values()["view.azimuth"]
             video = core.Video(
@@ -136,20 +144,25 @@ class Picturing(Running):
 
         add_frame(self)
         try:
-            self.run(until, steps=steps, callback=add_frame, every=every, progress=progress)
+            self.run(
+                until, steps=steps, callback=add_frame, every=every, interval=interval, progress=progress
+            )
         finally:
-            with telling():
-                destination = Path(os.fsdecode(video.finish()))
+            with telling(self.notes):
+                destination = Path(os.fsdecode(video.finish(bool(overwrite))))
         return destination
 
     def window(self) -> None:
         """Opens a copy of the simulation in the window, and waits until that is closed."""
         if self._field:
-            warn(f"the window cannot ask the external field {self._field.name}, so it runs without")
+            raise InputError(
+                f"the window cannot evaluate the external field {self._field.name}; "
+                "to show a copy() without it, set the copy's external to None"
+            )
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "simulation.hdf5")
             with self._working() as run:
-                run.save(os.fsencode(path))
+                run.save(os.fsencode(path), True)
             ended = subprocess.run(
                 [PROGRAM, path], env=program_environment(), capture_output=True, text=True, errors="replace"
             )

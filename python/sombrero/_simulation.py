@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _columns, _neighbours
+from . import _columns, _pandas
 from ._cosmic import Surveying
 from ._errors import InputError
+from ._from_pynbody import from_pynbody
 from ._keys import Changes, describe_keys
 from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
 from ._native import core, telling, warn
 from ._parts import is_part, scene_of_parts
 from ._pictures import Picturing
+from ._to_pynbody import to_pynbody
+from ._travelling import require_host
 from ._units import Scale, has_units
 from ._values import PathLike, comes_from, path_bytes, real_array, real_number, require_rows
 
@@ -30,9 +33,10 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     if more or is_part(scene) or not isinstance(scene, Mapping):
         scene = scene_of_parts([*(scene if isinstance(scene, list | tuple) else [scene]), *more])
     scene = dict(scene)
-    core.check_format_version(real_number(scene.pop("format_version", 1), "format_version"))
     source = core.Source()
     described = source.scene
+    if "format_version" in scene:
+        described = core.default_scene_of(real_number(scene.pop("format_version"), "format_version"))
     Changes.of(scene).apply(described)
     source.scene = described
     return source
@@ -45,19 +49,22 @@ class Simulation(Picturing, Measuring, Surveying):
         scene: A preset's name; a scene file, particle file or saved run; a dict laid out as a scene file is;
             Galaxy, Body and Potential objects; a pandas table; or a pynbody snapshot.
         external: A fixed field: a galpy or gala potential, or a function of the positions, and perhaps the
-            time, that returns the accelerations or (accelerations, potentials).
+            time, that returns the accelerations or (accelerations, potentials). A run that was saved
+            with one needs it again, or False to go on without it.
         columns: Names a text table's columns, in place of its header.
         keys: Any scene key, with underscores for its dots: `view_elevation=10`, `galaxy_2_disc_mass=3e10`.
-            Dicts nest, as in `orbit={"pericentre": 5}`. None is "auto". Numbers may be astropy quantities.
+            Dicts nest, as in `orbit={"pericentre": 5}`. None is "auto". Numbers may have units.
     """
 
     def __init__(
         self, scene: Any = "sombrero-3d", *more: Any, external: Any = None, columns: str = "", **keys: Any
     ) -> None:
         if comes_from(scene, "pandas") and hasattr(scene, "columns"):
-            self._start_from_arrays(external=external, **_neighbours.from_pandas(scene) | keys)
+            require_host(scene.attrs, keys, external)
+            self._start(*_pandas.from_pandas(scene, str(columns), keys), external)
         elif comes_from(scene, "pynbody") and hasattr(scene, "families"):
-            self._start_from_arrays(external=external, **_neighbours.from_pynbody(scene) | keys)
+            require_host(scene.properties.get("sombrero", {}), keys, external)
+            self._start_from_arrays(external=external, **from_pynbody(scene, keys))
         else:
             self._start(_source_of(scene, more, columns), keys, external)
 
@@ -107,7 +114,7 @@ class Simulation(Picturing, Measuring, Surveying):
 
     @classmethod
     def from_pandas(cls, frame: Any, **keys: Any) -> "Simulation":
-        """From a table with mass, x, y and perhaps z, vx, vy, vz and the other columns of to_pandas()."""
+        """From a table whose columns are named as in a CSV file, such as mass, x, vx or X [kpc]."""
         if not (comes_from(frame, "pandas") and hasattr(frame, "columns")):
             raise InputError(f"from_pandas takes a DataFrame, not {type(frame).__name__}")
         return cls(frame, **keys)
@@ -121,16 +128,20 @@ class Simulation(Picturing, Measuring, Surveying):
 
     def to_pandas(self) -> Any:
         """A row for each particle. The `attrs` hold the units, G, the softening and the time."""
-        return _neighbours.to_pandas(self)
+        return _pandas.to_pandas(self)
 
     def to_pynbody(self) -> Any:
         """A snapshot with units, in the families dm, gas and star. `iord` holds the ids."""
-        return _neighbours.to_pynbody(self)
+        return to_pynbody(self)
 
-    def save(self, path: PathLike) -> None:
-        """Writes .hdf5, .gadget, .tipsy or .csv, whole or not at all. From HDF5 a run goes on exactly."""
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Writes .hdf5, .gadget, .tipsy or .csv, whole or not at all. From HDF5 a run goes on exactly.
+
+        A file of that name is kept in earlier-runs/N beside it, unless this simulation saved it or was
+        resumed from it, or `overwrite` is true. One that a live run is writing is refused.
+        """
         with self._working() as run:
-            run.save(path_bytes(path))
+            run.save(path_bytes(path), bool(overwrite))
         if self._field:
             warn(f"no file can hold the external field {self._field.name}; give it as external= on opening")
 
@@ -142,7 +153,7 @@ class Simulation(Picturing, Measuring, Surveying):
     def __getstate__(self) -> tuple[bytes, Any, str, list[str]]:
         with tempfile.TemporaryDirectory() as folder, self._working() as run:
             path = Path(folder, "run.hdf5")
-            run.save(os.fsencode(path))
+            run.save(os.fsencode(path), True)
             core.take_messages()
             return path.read_bytes(), self.external, self._name, list(self.notes)
 

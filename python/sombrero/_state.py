@@ -38,8 +38,9 @@ class State:
         changes.apply(scene, source.stated_units)
         self._name = source.name
         self._scale = Scale(scene.units, source.stated_units)
-        self._field: Field | None = field_of(external, self._scale)
-        scene.set_field(self._field)
+        self._field: Field | None = None if external is False else field_of(external, self._scale)
+        if external is not None:  # else a saved run keeps the mark of the field that it lacks
+            scene.set_field(self._field)
         source.scene = scene
         self._lock = threading.RLock()
         self._is_working = False
@@ -174,7 +175,7 @@ class State:
 
     @external.setter
     def external(self, given: Any) -> None:
-        field = field_of(given, self._scale)
+        field = None if given is False else field_of(given, self._scale)
         with self._working(changes_particles=True) as run:
             scene = run.scene
             scene.set_field(field)

@@ -1,22 +1,34 @@
-"""Between astropy's quantities and a scene's plain numbers."""
+"""Between quantities with units and a scene's plain numbers."""
 
 import dataclasses
-import sys
 from typing import Any
 
+import numpy as np
+
 from ._errors import InputError
+from ._unit_libraries import ASTROPY, UnitLibrary, library_of
 
 Cgs = tuple[float, float, float]
 
+_DIMENSIONS = {
+    "length": (1, 0, 0),
+    "mass": (0, 1, 0),
+    "speed": (0, 0, 1),
+    "time": (1, 0, -1),
+    "rate": (-1, 0, 1),
+    "angular speed": (-1, 0, 1),
+    "acceleration": (-1, 0, 2),
+    "potential": (0, 0, 2),
+    "energy": (0, 1, 2),
+    "density": (-3, 1, 0),
+    "surface density": (-2, 1, 0),
+    "G": (1, -1, 2),
+}
+"""The powers of the units of length, mass and speed."""
+
 
 def is_quantity(value: object) -> bool:
-    units = sys.modules.get("astropy.units")
-    if units is None:
-        return False
-    if isinstance(value, list | tuple):
-        return len(value) > 0 and is_quantity(value[0])
-    # A table's column has a unit without being a Quantity.
-    return isinstance(getattr(value, "unit", None), units.UnitBase)
+    return library_of(value) is not None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,48 +42,51 @@ class Scale:
     def is_physical(self) -> bool:
         return self.system != "n-body" or self.stated is not None
 
+    def measure(self, quantity: str) -> tuple[float, dict[str, int]]:
+        """The unit of a "length", a "mass" and so on, as a factor and the powers of named units."""
+        if quantity in ("", "angle"):
+            return 1, {"deg": 1} if quantity else {}
+        if not self.is_physical:
+            raise InputError('n-body units have no physical scale; use plain numbers, or units="galactic"')
+        if self.system == "galactic" and quantity in ("time", "rate"):
+            return 1, {"Myr": 1 if quantity == "time" else -1}
+        length, mass, speed = _DIMENSIONS[quantity]
+        if self.system == "n-body" and self.stated:
+            factor = self.stated[0] ** length * self.stated[1] ** mass * self.stated[2] ** speed
+            powers = {"cm": length + speed, "g": mass, "s": -speed}
+        else:
+            factor = 1 if self.system == "galactic" else 1e10**mass
+            powers = {"kpc": length, "Msun": mass, "km": speed, "s": -speed}
+        return factor, {name: power for name, power in powers.items() if power}
+
     def unit(self, quantity: str) -> Any:
-        """astropy's unit for a "length", a "mass" and so on."""
+        """The same as astropy's unit."""
         from astropy import units as u
 
-        if quantity in ("", "angle"):
-            return u.deg if quantity else u.dimensionless_unscaled
-        if self.system != "n-body":
-            length, speed = u.kpc, u.km / u.s
-            mass = u.Msun if self.system == "galactic" else u.Unit(1e10 * u.Msun)
-        elif self.stated:
-            length, mass, speed = (
-                u.Unit(size * unit) for size, unit in zip(self.stated, (u.cm, u.g, u.cm / u.s), strict=True)
-            )
-        else:
-            raise InputError('n-body units have no physical scale; use plain numbers, or units="galactic"')
-        time = u.Myr if self.system == "galactic" else length / speed
-        return {
-            "length": length,
-            "mass": mass,
-            "speed": speed,
-            "time": time,
-            "rate": time**-1,
-            "angular speed": speed / length,
-            "acceleration": speed**2 / length,
-            "potential": speed**2,
-            "energy": mass * speed**2,
-            "density": mass / length**3,
-            "surface density": mass / length**2,
-            "G": length * speed**2 / mass,
-        }[quantity]
+        factor, powers = self.measure(quantity)
+        return u.Unit(factor * ASTROPY.unit(powers))
+
+    def with_unit(self, numbers: Any, quantity: str, library: UnitLibrary) -> Any:
+        factor, powers = self.measure(quantity)
+        return library.quantity(numbers if factor == 1 else factor * numbers, powers)
 
     def plain(self, value: Any, quantity: str, name: str) -> Any:
         """A quantity's number in these units. Anything else is returned as it is."""
-        if not is_quantity(value):
+        library = library_of(value)
+        if library is None:
             return value
-        from astropy import units as u
-
-        angles = u.dimensionless_angles() if quantity in ("rate", "angular speed") else []
+        if isinstance(value, list | tuple):
+            if quantity and any(not is_quantity(part) and np.any(part) for part in value):
+                raise InputError(f"{name}: some of its numbers have a unit, and others have none")
+            return [self.plain(part, quantity, name) for part in value]
+        if np.ma.is_masked(value):
+            raise InputError(f"{name} has masked values; fill them, or leave those particles out")
         try:
-            return u.Quantity(value).to_value(self.unit(quantity), angles)
-        except (u.UnitsError, TypeError, InputError) as error:
+            factor, powers = self.measure(quantity)
+            numbers = library.convert(value, powers)
+        except (ValueError, TypeError) as error:
             raise InputError(f"{name}: {error}") from None
+        return numbers if factor == 1 else numbers / np.float64(factor)
 
 
 def has_units(**values: object) -> bool:

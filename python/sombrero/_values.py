@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InputError
+from ._unit_libraries import stated_unit
 
 Floats: TypeAlias = NDArray[np.float64]
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
@@ -22,7 +23,17 @@ def comes_from(value: object, package: str) -> bool:
     return any(kind.__module__.split(".")[0] == package for kind in type(value).__mro__)
 
 
+def require_no_unit(value: object, name: str) -> None:
+    """For what is left after Scale.plain(). NumPy would silently drop the unit."""
+    if (unit := stated_unit(value)) is not None:
+        raise InputError(
+            f"{name} has the unit {unit}, which cannot be used here; give plain numbers, "
+            "or where a unit applies, a quantity of astropy, unyt or pynbody"
+        )
+
+
 def real_number(value: object, name: str) -> float:
+    require_no_unit(value, name)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not abs(float(value)) < math.inf:
@@ -39,6 +50,7 @@ def whole_number(value: object, name: str, least: int, most: int) -> int:
 
 def real_array(value: object, name: str) -> NDArray[Any]:
     """Of float32 or float64 in this machine's byte order, without a copy where it is that already."""
+    require_no_unit(value, name)
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked values; fill them, or leave those particles out")
     try:

@@ -31,7 +31,7 @@ def test_it_goes_on_from_copies_tables_and_files(universe):
         universe.copy(),
         sombrero.Simulation(universe.to_pandas()),
         sombrero.Simulation(universe.to_pynbody()),
-        sombrero.Simulation("z3.gadget", cosmology_from_file=True),
+        sombrero.Simulation("z3.gadget"),
     ]
     for twin in twins:
         assert twin.redshift == 3

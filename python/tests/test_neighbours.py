@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pynbody
 import pytest
+import unyt
 
 import sombrero
 from sombrero import InputError, Simulation, SombreroWarning
@@ -51,12 +52,11 @@ def test_n_body_units_refuse_quantities(ball):
 
 @pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
 @pytest.mark.parametrize(("scene", "keys"), [("antennae", {}), ("plummer", {"G": 2}), ("sombrero-2d", {})])
-@pytest.mark.filterwarnings("ignore:these particles come without")
 def test_particles_come_back_whole(convert, scene, keys):
     first = Simulation(scene, particles=600, **keys)
     first.metallicity = np.linspace(0, 0.02, 600)
     first.run(steps=1)
-    second = Simulation(convert(first))
+    second = Simulation(convert(first), external=False)
     order = np.argsort(second.id)
     assert second.columns == first.columns
     for name in first.columns:
@@ -71,17 +71,20 @@ def test_particles_come_back_whole(convert, scene, keys):
 
 @pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
 def test_what_cannot_travel_with_the_particles_is_named(convert):
-    first = Simulation("milky-way", particles=600, drag=0.01, softenings={"bulge": 0.3})
-    with pytest.warns(SombreroWarning, match="without the rigid halo and the drag"):
-        second = Simulation(convert(first))
-    assert second.settings["softenings.bulge"] == 0.3
+    host = {"kind": "plummer", "mass": 1e10, "radius": 2}
+    first = Simulation("milky-way", particles=600, drag=0.01, softenings={"bulge": 0.3}, potential=[host])
+    with pytest.raises(InputError, match="without the rigid halo"):
+        Simulation(convert(first))
+    second = Simulation(convert(first), external=False)
+    for name in ("softenings.bulge", "drag", "potential.1.kind", "potential.1.radius"):
+        assert second.settings[name] == first.settings[name]
 
 
 def test_a_plain_table_needs_only_masses_and_positions():
     frame = pd.DataFrame({"mass": [1, 1], "x": [0, 1], "y": [0, 0]})
     with pytest.warns(SombreroWarning, match="at rest"):
         assert Simulation.from_pandas(frame, softening=0).energy == pytest.approx(-1)
-    with pytest.raises(InputError, match="no column 'vy'"):
+    with pytest.raises(InputError, match="no column is named vy"):
         Simulation.from_pandas(frame.assign(vx=0))
 
 
@@ -99,6 +102,94 @@ def test_pynbody_sees_families_and_units_and_ours_follow_its(galaxy):
     np.testing.assert_allclose(
         [ours.position.max(), ours.velocity.max(), ours.mass[0]], [1e3, 1e-3, 2e10], 1e-6
     )
+
+
+@pytest.mark.parametrize("array", [unyt.unyt_array, pynbody.array.SimArray], ids=["unyt", "pynbody"])
+def test_other_libraries_arrays_keep_their_units(array):
+    sun, speed = ("Msun", "m/s") if array is unyt.unyt_array else ("Msol", "m s^-1")
+    position, mass = array([[0.0, 0, 0], [1, 0, 0]], "Mpc"), array([1.0, 2], sun)
+    simulation = Simulation.from_arrays(
+        position, array(np.ones((2, 3)), speed), mass, softening=array(5.0, "pc"), dt=1
+    )
+    np.testing.assert_allclose(
+        [simulation.position[1, 0], simulation.velocity[1, 0], simulation.mass[1], simulation.softening],
+        [1000, 1e-3, 2, 0.005],
+    )
+    simulation.position[0] = array([1.0, 0, 0], "pc")
+    simulation.run(until=array(0.002, "Gyr"))
+    assert simulation.time == pytest.approx(2)
+    potential = sombrero.gravity(position, mass)[1]
+    assert isinstance(potential, array)
+    assert float(potential[0]) == pytest.approx(-2 * 4.30092e-6 / 1000, rel=1e-5)
+    with pytest.raises(InputError, match=r"softening.*not convertible"):
+        simulation.softening = array(1.0, "s")
+    with pytest.raises(InputError, match="in place"):
+        simulation.position += position
+
+
+def test_units_that_cannot_be_read_are_refused():
+    class Foreign(np.ndarray):
+        units = "furlong"
+
+    with pytest.raises(InputError, match="position has the unit furlong"):
+        Simulation.from_arrays(np.eye(3).view(Foreign), 0, 1)
+    with pytest.raises(InputError, match="some of its numbers have a unit"):
+        sombrero.gravity([[1 * u.pc, 2, 0]], 1 * u.Msun)
+    with pytest.raises(InputError, match="comoving"):
+        sombrero.gravity(*(cosmic_snapshot()[name] for name in ("pos", "mass")))
+
+
+def test_a_table_is_read_as_its_csv_is(cloud):
+    position, velocity, mass = cloud
+    names = ["mass_msun", "X [pc]", "Y [pc]", "Z [kpc]", "vx_kms", "vy_kms", "vz_kms"]
+    frame = pd.DataFrame(np.c_[mass, position, velocity], columns=names)
+    frame = frame.assign(ParticleID=np.arange(len(frame))[::-1], Component="Disk")
+    frame.to_csv("table.csv", index=False)
+    ours, files = Simulation(frame), Simulation("table.csv")
+    assert ours.G == files.G != 1
+    for name in files.columns:
+        np.testing.assert_array_equal(getattr(ours, name), getattr(files, name))
+    assert u.allclose(ours.quantity("mass"), mass * u.Msun, rtol=1e-3)
+    unnamed = Simulation(pd.DataFrame(np.c_[position, mass]), columns="x,y,z,mass", velocity=velocity)
+    np.testing.assert_allclose(unnamed.mass, mass)
+
+
+def cosmic_snapshot():
+    """A lattice in a box of 10 Mpc/h at redshift 1, with gas and stars, in GADGET's units."""
+    snapshot = pynbody.new(dm=56, gas=4, star=4)
+    snapshot.properties.update(
+        a=0.5, h=0.7, omegaM0=0.3, omegaL0=0.7, boxsize=pynbody.units.Unit("10 Mpc a h^-1")
+    )
+    array = pynbody.array.SimArray
+    snapshot["pos"] = array(2.5 * (np.indices((4, 4, 4)).reshape(3, -1).T + 0.5), "Mpc a h^-1")
+    snapshot["vel"] = array(np.full((64, 3), 100.0), "km s^-1 a^1/2")
+    snapshot["mass"] = array(np.full(64, 0.3 * 2.77537e11 * 1000 / 64), "Msol h^-1")
+    snapshot.gas["temp"] = array(np.full(4, 100.0), "K")
+    snapshot.star["metals"] = np.full(4, 0.02)
+    snapshot.star["aform"] = np.full(4, 0.25)
+    snapshot.dm["eps"] = array(np.full(56, 7.0), "kpc a h^-1")
+    return snapshot
+
+
+def test_a_pynbody_snapshot_keeps_each_familys_columns_and_its_cosmology():
+    box = Simulation(cosmic_snapshot())
+    assert (box.redshift, box.periodic) == pytest.approx((1, 1e4 / 0.7))
+    assert box.position.min() == pytest.approx(1250 / 0.7, rel=1e-5)
+    assert box.velocity[0, 0] == pytest.approx(100 * 0.5**0.5)
+    gas, stars = box.component == "gas", box.component == "star"
+    np.testing.assert_allclose(box.u[gas], 1.5 * 0.82544 / 1.225, rtol=0.01)
+    np.testing.assert_allclose(box.birth_time[stars], 2112, rtol=0.005)  # the age at redshift 3
+    np.testing.assert_array_equal(box.metallicity, np.where(stars, 0.02, np.nan))
+    assert box.eps[0] == pytest.approx(10)
+    assert Simulation(box.to_pynbody()).redshift == pytest.approx(1)
+
+
+def test_a_part_of_a_cosmological_snapshot_is_physical_with_the_hubble_flow():
+    pair = Simulation(cosmic_snapshot()[[0, 3]])  # neighbours across a face of the box
+    gap = -2500 * 0.5 / 0.7
+    assert (pair.redshift, pair.periodic) == (None, 0)
+    assert np.diff(pair.position[:, 2]) == pytest.approx(gap, rel=1e-5)
+    assert np.diff(pair.velocity[:, 2]) == pytest.approx(0.07 * np.sqrt(0.3 * 8 + 0.7) * gap, rel=1e-5)
 
 
 def star(external, **keys):
@@ -166,8 +257,12 @@ def test_a_saved_run_goes_on_exactly_once_it_has_its_field_again():
     simulation.run(steps=3)
     with pytest.warns(SombreroWarning, match="no file can hold"):
         simulation.save("run.hdf5")
-    with pytest.warns(SombreroWarning, match="external field plummer"):
-        Simulation("run.hdf5")
+    lacking = Simulation("run.hdf5")
+    lacking.save("again.hdf5")
+    for refused in (lacking, lacking.copy(), Simulation("again.hdf5")):
+        with pytest.raises(InputError, match=r"external field plummer.*external=False"):
+            refused.run(steps=1)
+    Simulation("run.hdf5", external=False).run(steps=1)
     twins = [simulation.copy(), Simulation("run.hdf5", external=plummer)]
     simulation.run(steps=3)
     for twin in twins:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import sombrero
-from sombrero import InputError, Simulation, SombreroWarning
+from sombrero import InputError, Simulation
 
 ROOT = Path(__file__).parents[2]
 
@@ -106,9 +106,9 @@ def test_messages_quote_bytes_that_are_not_text():
 def test_saving_says_what_is_wrong(ball):
     with pytest.raises(InputError, match="no-folder"):
         ball.save("no-folder/run.hdf5")
-    with pytest.raises(InputError, match="saved as"):
+    with pytest.raises(InputError, match="end the name in"):
         ball.save("run.png")
-    with pytest.warns(SombreroWarning, match="text table"):
+    with pytest.raises(InputError, match=r"as \.npz"):
         ball.save("run.npz")
     with pytest.raises(sombrero.Failure):
         ball.save("/dev/full")

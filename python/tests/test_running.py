@@ -2,6 +2,7 @@ import copy
 import pickle
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -166,3 +167,56 @@ def test_divergence_goes_back_to_the_last_finite_state():
     with pytest.raises(sombrero.Diverged):
         simulation.run(steps=100)
     assert np.isfinite(simulation.position).all()
+
+
+def test_saving_keeps_another_runs_state_but_not_its_own(ball):
+    twin = ball.copy()
+    for _ in range(2):
+        ball.run(steps=1)
+        ball.velocity[0] = 0
+        ball.save("run.hdf5")
+    resumed = Simulation("run.hdf5")
+    resumed.run(steps=1)
+    resumed.save("run.hdf5")
+    assert not Path("earlier-runs").exists()
+    twin.save("run.hdf5")
+    assert Simulation("earlier-runs/1/run.hdf5").steps == 3
+    thinned = Simulation("run.hdf5")
+    thinned.remove([0])
+    thinned.save("run.hdf5")
+    assert len(Simulation("earlier-runs/2/run.hdf5")) == len(ball)
+    ball.save("run.hdf5", overwrite=True)
+    assert not Path("earlier-runs/3").exists()
+
+
+@pytest.mark.parametrize("ends", [(2, 2, 2), (1, 2, 2)])
+def test_threads_that_share_a_simulation_stop_at_until(ends):
+    simulation = Simulation("figure-eight")
+    gate = threading.Barrier(len(ends))
+
+    def run(end):
+        waits = iter([gate.wait])  # until every thread has planned its steps and taken one
+        simulation.run(end, callback=lambda _: next(waits, int)())
+
+    with ThreadPoolExecutor(len(ends)) as pool:
+        list(pool.map(run, ends))
+    assert simulation.time == 2
+
+
+def test_an_interval_calls_back_at_exactly_its_multiples(ball):
+    times = []
+    ball.run(until=0.1, interval=0.03, callback=lambda it: times.append(it.time))
+    assert times == [0.03, 0.06, 0.09, 0.1]
+    with pytest.raises(InputError, match="interval"):
+        ball.run(until=1, interval=1e-300)
+
+
+def test_the_command_line_goes_on_with_its_log_and_snapshots_after_python(command):
+    outputs = ["--steps", 2, "--log", "log.csv", "--snapshots", "s.hdf5", "--snapshot-every", 2]
+    command("run", "figure-eight", *outputs)
+    between = Simulation("s_001.hdf5")
+    between.run(steps=2)
+    between.save("later.hdf5")
+    command("run", "later.hdf5", *outputs)
+    assert Simulation("s_002.hdf5").steps == 6
+    assert not Path("earlier-runs").exists()

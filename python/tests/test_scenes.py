@@ -109,7 +109,7 @@ def test_settings_change_the_physics_on_the_way(ball):
 def test_arrays_have_g_of_1_and_what_was_fitted_is_noted(cloud):
     simulation = Simulation.from_arrays(*cloud, time=3)
     assert (simulation.G, simulation.time, simulation.units) == (1, 3, "n-body")
-    assert any(note.startswith(f"softening = {simulation.softening}") for note in simulation.notes)
+    assert any(note.startswith(f"softening = {simulation.softening:g}") for note in simulation.notes)
     assert Simulation.from_arrays(*cloud, units="gadget").G == 43007.1
     flat = Simulation.from_arrays(cloud[0][:, :2], 0, 1)
     assert flat.dimensions == 2

@@ -2,6 +2,7 @@
 #include "physics/halo_layout.glsl.h"
 
 layout(std430, binding = kFormulasBuffer) restrict readonly buffer Formulas { Formula formulas[]; };
+layout(std430, binding = kBodySofteningsBuffer) restrict readonly buffer BodySoftenings { float body_softenings[]; };
 uniform uint formula_count;
 
 // ln(1 + x), and that less x / (1 + x). With u = x / (2 + x) they are 2 artanh u and 2 (u^2 / (1 + u) + artanh u - u),
@@ -41,27 +42,32 @@ vec4 softened_distance(Formula formula, vec3 x) {
   return vec4(vec3(x.xy, x.z * (1.0 + formula.radius / layer)) / span, span);
 }
 
-vec4 field_of_formula(Formula formula, vec3 x) {
+vec4 field_of_formula(Formula formula, vec3 x, float core) {
   if (formula.kind == kDiscKind) {
     vec4 span = softened_distance(formula, x);
-    return -vec4(span.xyz / span.w, 1) / span.w;
+    float outer = max(span.w, core);
+    float part = span.w / outer;
+    return -vec4(span.xyz * part / outer, 1.5 - 0.5 * part * part) / outer;
   }
   if (formula.kind == kBarKind) {
     vec4 sum = softened_distance(formula, x - vec3(formula.tip, 0)) + softened_distance(formula, x + vec3(formula.tip, 0));
     float whole = 2.0 * length(formula.tip);
-    return -vec4(2.0 * sum.xyz / ((sum.w - whole) * (sum.w + whole)), logarithms(2.0 * whole / (sum.w - whole)).x / whole);
+    float outer = max(sum.w, length(vec2(whole, 2.0 * core)));
+    float gradient = 2.0 / ((outer - whole) * (outer + whole) * outer);
+    return -vec4(gradient * sum.w * sum.xyz, logarithms(2.0 * whole / (outer - whole)).x / whole + 0.5 * gradient * (outer - sum.w) * (outer + sum.w));
   }
   vec3 squeezed = vec3(x.xy, x.z * formula.squeeze);
   float r2 = dot(x, squeezed);
-  if (r2 == 0.0 && formula.kind == kPointKind) return vec4(0);
-  vec2 law = spherical_law(formula, r2 > 0.0 ? r2 : 1e-20 * formula.radius * formula.radius);
-  return vec4(r2 > 0.0 ? -law.x * squeezed : vec3(0), law.y);
+  float outer2 = max(r2, core * core);
+  if (outer2 == 0.0) return vec4(0, 0, 0, formula.kind == kPointKind ? 0.0 : spherical_law(formula, 1e-20 * formula.radius * formula.radius).y);
+  vec2 law = spherical_law(formula, outer2);
+  return vec4(-law.x * squeezed, law.y - (outer2 > r2 ? 0.5 * law.x * (outer2 - r2) : 0.0));
 }
 
-// Acceleration and potential.
-vec4 analytic_field(vec3 position) {
+// Acceleration and potential for the body in that row.
+vec4 analytic_field(vec3 position, uint row) {
   vec4 sum = vec4(0);
   for (uint k = 0u; k < formula_count; ++k)
-    sum += formulas[k].strength * field_of_formula(formulas[k], position - formulas[k].centre.xyz);
+    sum += formulas[k].strength * field_of_formula(formulas[k], position - formulas[k].centre.xyz, max(body_softenings[row], formulas[k].least_core));
   return sum;
 }

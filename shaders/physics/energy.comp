@@ -17,7 +17,7 @@ void main() {
     vec4 body = body_at(i);
     vec3 velocity = imageLoad(velocities, int(i)).xyz;
     float potential = force_at(i).w;
-    float outside = analytic_field(body.xyz).w - dot(field, body.xyz);
+    float outside = analytic_field(body.xyz, i).w - dot(field, body.xyz);
     for (uint halo = 0u; halo < halo_count; ++halo) outside += field_of_halo(halo, body_at(count + halo).xyz, body.xyz).w;
     sum = plus(sum, body.w * vec4(0.5 * dot(velocity, velocity), potential, body.w * potential, outside));
   }

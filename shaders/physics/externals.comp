@@ -21,7 +21,7 @@ void main() {
     vec3 total = vec3(0);
     for (uint i = thread_index(); i < count + halo_count; i += part_count * GROUP_SIZE) {
       vec4 force = i < count || halo > 0u ? force_at(i) : vec4(0);
-      if (halo == 0u) force.xyz += field + analytic_field(body_at(i).xyz).xyz;
+      if (halo == 0u) force.xyz += field + analytic_field(body_at(i).xyz, i).xyz;
       if (halo < halo_count) {
         vec4 body = body_at(i);
         vec3 pull = field_of_halo(halo, centre, body.xyz).xyz * (i < count ? 1.0 : share_of_mutual_pull(halo, i - count));

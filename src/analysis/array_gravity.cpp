@@ -87,7 +87,8 @@ void find_gravity(Scene scene, const GravityArrays& arrays, const Say& say, Prog
   if (!choice.note.empty()) say("note", choice.note);
   ForceSum gravity(scene.method, choice.device, setup);
   const Array sources = gravity.arrays().upload(std::move(bodies));
-  const Array answer = gravity.evaluate({sources, 0, targets}, progress);
+  const auto fine = [&](std::size_t i) { return (arrays.position[i] - frame.origin) / frame.length; };
+  const Array answer = gravity.evaluate({sources, 0, targets, {}, fine}, progress);
   const std::span<const Record> forces =
       arrays.points ? answer->host_records() : gravity.arrays().read(answer);
 

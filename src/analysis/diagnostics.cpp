@@ -97,7 +97,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   }
   add_halos(scene, halos, result);
   const double a = simulation.scale_factor();
-  return {result.kinetic, result.potential / a, 0, a, simulation.expansion_work()};
+  return {result.kinetic, result.potential / a, 0, a, simulation.expansion_work(), simulation.work()};
 }
 
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {
@@ -106,25 +106,25 @@ Diagnostics diagnose(Simulation& simulation, Progress& progress) {
 
 Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& progress) {
   const Scene& scene = simulation.scene();
-  const std::vector<glm::dvec4> forces = simulation.forces(progress);
+  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
   const Particles& particles = now.particles;
   const Totals totals = totals_of(particles);
   Diagnostics result{now.time, totals.kinetic_energy, 0, totals.momentum, totals.angular_momentum};
 
   const MethodDescriptor& method = descriptor_of(scene.method);
-  const std::vector<double> external =
-      ExternalPotentials(scene, now.halos).potentials_at(particles.position, now.time);
+  const std::vector<glm::dvec4> hosts = simulation.host_forces();
   double virial = 0;
   std::vector<glm::dvec2> radii(particles.size());
   for (std::size_t i = 0; i < particles.size(); ++i) {
     const double mass = particles.mass[i];
     const Vec3 offset = particles.position[i] - totals.centre_of_mass;
-    result.potential += mass * (energy_share(method, mass, totals.mass) * forces[i].w + external[i]);
+    result.potential += mass * (energy_share(method, mass, totals.mass) * forces[i].w + hosts[i].w);
     virial -= mass * glm::dot(offset, Vec3(forces[i]));
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }
   result.scale_factor = simulation.scale_factor();
   result.expansion_work = simulation.expansion_work();
+  result.work = simulation.work();
   result.potential /= result.scale_factor;
   virial /= result.scale_factor;
   if (scene.gas.flows()) add_gas(scene, particles, result);

@@ -2,7 +2,11 @@
 
 #include <sstream>
 
-#include "platform/files.h"
+#include "analysis/energy_check.h"
+#include "analysis/log_kinship.h"
+#include "engine/table_ending.h"
+#include "io/safekeeping/earlier_files.h"
+#include "io/safekeeping/output_lock.h"
 #include "scene/expansion.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/diagnostics.h"
@@ -25,35 +29,51 @@ std::vector<double> radii_named_in(const std::string& header) {
   return radii;
 }
 
+/// Returns whether the file is a log that this run goes on with.
+bool settle_earlier_log(const std::string& path, Simulation& simulation, EarlierLog earlier_log) {
+  if (!io::holds_result(path)) return false;
+  const LogKinship kinship = earlier_log == EarlierLog::resume
+                                 ? LogKinship::leads_here
+                                 : kinship_of_log(path, simulation, std::nullopt);
+  if (earlier_log == EarlierLog::keep && kinship != LogKinship::leads_here)
+    io::AsideFolders({path}).copy(path);
+  return kinship != LogKinship::unrelated && simulation.steps() > 0;
+}
+
 }  // namespace
 
-DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation) : path_(path) {
-  std::error_code missing;
-  const bool goes_on =
-      simulation.steps() > 0 && std::filesystem::exists(path, missing) && !platform::is_stream(path);
+DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation, EarlierLog earlier_log)
+    : path_(path), lock_(std::make_shared<io::OutputLock>(path)) {
+  require_table_ending(path);
+  const bool goes_on = settle_earlier_log(path, simulation, earlier_log);
   std::istringstream earlier(goes_on ? io::read_text_file(path) : "");
   std::string line;
   std::getline(earlier, line);
   radii_ = radii_named_in(line);
   Row row = make_row(simulation);
   // An earlier release's log lacks the last columns, and goes on without them.
-  if (line.find(kTotalRotation) != std::string::npos && row.header.starts_with(line + ",centre_x_")) {
-    is_brief_ = true;
+  if (line.find(kTotalRotation) != std::string::npos && row.header.starts_with(line + ",")) {
+    most_columns_ = 1 + std::ranges::count(line, ',');
     row = make_row(simulation);
   }
   std::string kept = row.header + '\n';
+  bool has_present_row = false;  // which stays as it is, since a saved run knows its log by that row
   if (line == row.header) {
     const auto steps = static_cast<double>(simulation.steps());
-    while (std::getline(earlier, line) && !earlier.eof() &&
-           parse_number(line.substr(0, line.find(','))).value_or(steps) < steps)
+    while (std::getline(earlier, line) && !earlier.eof()) {
+      const double step = parse_number(line.substr(0, line.find(','))).value_or(HUGE_VAL);
+      if (step > steps) break;
       kept += line + '\n';
+      last_row_ = line;
+      has_present_row = step == steps;
+    }
     io::write_file(path, std::exchange(kept, ""));
   } else if (!line.empty()) {
     std::filesystem::rename(path, io::unused_path(path));
   }
   file_.open(path, std::ios::binary | (kept.empty() ? std::ios::app : std::ios::trunc));
-  write(kept + row.values);
-  last_row_ = row.values;
+  if (!has_present_row) write(kept + (last_row_ = row.values));
+  lock_->seal();
 }
 
 void DiagnosticsLog::add_row(Simulation& simulation) {
@@ -78,7 +98,9 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   }
 
   Row row{.values = fmt::format("{}", simulation.steps())};
+  std::int64_t columns = 1;
   const auto add = [&](const std::string& name, double value) {
+    if (++columns > most_columns_) return;
     row.header += "," + name;
     row.values += fmt::format(",{}", value);
   };
@@ -114,7 +136,6 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   }
   for (std::size_t r = 0; r < radii_.size(); ++r)
     add(fmt::format("rotation_at_{:.3g}", radii_[r]), std::sqrt(std::max(total2[r], 0.0)));
-  if (is_brief_) return row;
 
   const auto add_galaxy = [&](const GalaxyStructure& each, std::size_t index) {
     for (int axis = 0; axis < 3; ++axis)
@@ -136,10 +157,17 @@ DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
     add("redshift", redshift_at(totals.scale_factor));
     add("layzer_irvine_energy", energies_of(totals).conserved());
   }
-  if (!simulation.scene().gas.flows()) return row;
-  add("thermal_energy", totals.thermal);
-  add("gas_mass", totals.gas_mass);
-  add("star_formation_rate", totals.star_formation_rate);
+  if (simulation.scene().gas.flows()) {
+    add("thermal_energy", totals.thermal);
+    add("gas_mass", totals.gas_mass);
+    add("star_formation_rate", totals.star_formation_rate);
+  }
+  if (does_work(simulation)) {
+    add("work", totals.work);
+    add("conserved_energy", energies_of(totals).conserved());
+  }
+  if (const std::optional<MasslessEnergy> massless = massless_energy(simulation))
+    add("massless_energy", massless->conserved);
   return row;
 }
 

@@ -4,6 +4,8 @@
 
 #include "analysis/force_check.h"
 #include "engine/fitting.h"
+#include "physics/work_meter.h"
+#include "scene/friction_law.h"
 #include "scene/host.h"
 #include "stepping/stepper.h"
 
@@ -40,16 +42,21 @@ double latent_energy(const Simulation& simulation) {
   return scene.law().is_logarithmic() ? binding / 4 : 0;
 }
 
-/// Whether an external field accounts for a change of energy: it has no potential, or another one by now.
-bool external_field_does_work(const Simulation& simulation, double since) {
+/// The work of such a field cannot be known.
+bool has_field_without_potential(const Simulation& simulation) {
   const ExternalField* const field = simulation.scene().external.get();
   if (field == nullptr) return false;
-  const std::span<const Record> bodies = simulation.position_records()->host_records();
-  std::vector<Vec3> places;
-  for (const std::size_t i : spread_sample(bodies.size(), 256))
-    places.push_back(simulation.frame().position_of(bodies[i]));
-  const std::vector<double> now = field->potentials(places, simulation.time());
-  return now.empty() || now != field->potentials(places, since);
+  // Off the origin, where it may be infinite.
+  const Vec3 position = simulation.frame().position_of(simulation.position_records()->host_records()[0]);
+  const std::array probe = {position == Vec3(0) ? Vec3(simulation.frame().length, 0, 0) : position};
+  return field->potentials(probe, simulation.time()).empty();
+}
+
+/// What the work of drag adds to the reference energy. That work is found to second order in the step, so it
+/// counts for more where the drag is strong.
+double reference_for_drag(const Scene& scene, double work, double kinetic) {
+  const double error = square(scene.drag * *scene.dt) / 3;
+  return std::max(std::abs(work), error / kWorstDrift * std::max(std::abs(work), kinetic));
 }
 
 std::string cure_for_drift(const Simulation& simulation, double drift) {
@@ -75,10 +82,49 @@ std::string cure_for_drift(const Simulation& simulation, double drift) {
 }  // namespace
 
 bool conserves_energy(const Scene& scene) {
-  const auto turns = [](const AnalyticPotential& potential) { return potential.pattern_speed != 0; };
   const bool radiates = scene.gas.flows() && scene.gas.model != GasModel::adiabatic;
-  return !radiates && scene.drag == 0 && !scene.friction && std::ranges::none_of(scene.potentials, turns) &&
-         approximates_exact_sum(scene.method) && (scene.periodic == 0 || scene.field == Vec3(0));
+  return !radiates && approximates_exact_sum(scene.method) && (scene.periodic == 0 || scene.field == Vec3(0));
+}
+
+bool does_work(const Simulation& simulation) {
+  const Scene& scene = simulation.scene();
+  const std::size_t halos = simulation.halo_shapes().size();
+  const bool halo_has_company =
+      halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.identities()->galaxy) > 0;
+  return scene.drag != 0 || scene.external || has_turning_potential(scene) ||
+         (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_has_company)));
+}
+
+std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
+  const std::vector<std::size_t> rows = followed_massless(simulation.identities()->mass);
+  if (rows.empty() || simulation.scene().cosmology.expands()) return std::nullopt;
+  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
+  const std::vector<glm::dvec4> hosts = simulation.host_forces(rows);
+  const Snapshot now = simulation.snapshot();
+
+  Totals moving = totals_of(now.particles);
+  for (const RigidHalo& halo : now.halos) {
+    moving.mass += halo.mass;
+    moving.kinetic_energy += halo.mass * glm::dot(halo.velocity, halo.velocity) / 2;
+  }
+  const double speed_of_masses = moving.mass > 0 ? std::sqrt(2 * moving.kinetic_energy / moving.mass) : 0;
+  const Vec3 centre = host_centre(simulation.scene()).value_or(simulation.frame().origin);
+  double kinetic = 0, potential = 0, virial = 0, escape_speed = 0;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Vec3& x = now.particles.position[rows[k]];
+    const Vec3& v = now.particles.velocity[rows[k]];
+    kinetic += glm::dot(v, v) / 2;
+    potential += forces[rows[k]].w + hosts[k].w;
+    virial += glm::distance(x, centre) * glm::length(Vec3(forces[rows[k]])) / 2;
+    double depth = std::abs(forces[rows[k]].w);
+    for (const RigidHalo& halo : now.halos) depth += std::abs(halo.at(glm::distance(x, halo.position)).y);
+    escape_speed += std::sqrt(2 * depth);
+  }
+  const auto count = static_cast<double>(rows.size());
+  // A passing mass changes a velocity by about the speed of escape from it, and a moving well changes the
+  // energy.
+  return MasslessEnergy{(kinetic + potential) / count - simulation.massless_work(),
+                        std::max(kinetic, virial) / count, 2 * speed_of_masses * escape_speed / count};
 }
 
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
@@ -88,8 +134,8 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
   // In a fixed potential, motion as a whole is an orbit like any other.
   const double motion =
       mass > 0 && !host_centre(simulation.scene()) ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
-  return {now.time, now.energy(), now.kinetic + now.thermal - motion,
-          motion + energy_in_uniform_field(simulation)};
+  return {now.time, energies_of(now).conserved(), now.kinetic + now.thermal - motion,
+          motion + energy_in_uniform_field(simulation), massless_energy(simulation)};
 }
 
 double energy_in_expansion(const Simulation& simulation, const Energies& now) {
@@ -117,19 +163,34 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
   if (scene.periodic > 0) yardstick = std::max(own, in_play);  // the mean potential is taken away there
   yardstick = std::max(yardstick, kRounding * std::min(now.kinetic, std::abs(start.bulk)));
   if (scene.field != Vec3(0)) yardstick = std::max(yardstick, kRounding * std::abs(now.potential));
-  return {yardstick > 0 ? (now.total() - start.total) / yardstick : 0, yardstick};
+  yardstick =
+      std::max(yardstick, reference_for_drag(scene, now.work, start.kinetic + std::max(start.bulk, 0.0)));
+  return {yardstick > 0 ? (now.conserved() - start.total) / yardstick : 0, yardstick};
+}
+
+EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, Progress& progress) {
+  const std::optional<MasslessEnergy> now =
+      start.massless ? massless_energy(simulation, progress) : std::nullopt;
+  if (!now) return {};
+  const double change = now->conserved - start.massless->conserved;
+  const double excess = std::max(std::abs(change) - std::max(start.massless->exchanged, now->exchanged), 0.0);
+  const double reference = start.massless->reference;
+  const double yardstick =
+      std::max(reference, reference_for_drag(simulation.scene(), simulation.massless_work(), reference));
+  return {yardstick > 0 ? std::copysign(excess, change) / yardstick : 0, yardstick, true};
 }
 
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,
                                           const EnergyDrift& drift) {
   if (!(std::abs(drift.part) > kWorstDrift) || std::isinf(drift.part) ||
-      external_field_does_work(simulation, start.time))
+      has_field_without_potential(simulation))
     return std::nullopt;
-  const std::string yardstick = drift.yardstick == std::abs(start.total)
+  const std::string yardstick = drift.is_of_massless || drift.yardstick == std::abs(start.total)
                                     ? ""
                                     : fmt::format(" (of {:.3g}, the energy in play)", drift.yardstick);
+  const std::string_view energy = drift.is_of_massless ? "the massless particles' energy" : "energy";
   return fmt::format("{} has drifted by {:+g}%{} between times {:g} and {:g}; start again with {}",
-                     simulation.scene().cosmology.expands() ? "Layzer and Irvine's energy" : "energy",
+                     simulation.scene().cosmology.expands() ? "Layzer and Irvine's energy" : energy,
                      std::copysign(two_digits(100 * std::abs(drift.part)), drift.part), yardstick, start.time,
                      simulation.time(), cure_for_drift(simulation, drift.part));
 }

@@ -7,9 +7,17 @@
 
 namespace sombrero {
 
-/// False with drag, friction or a bar that turns, with a method that is other physics, and in a box with a
-/// uniform field, whose potential jumps at the edge.
+/// Whether Energies::conserved() should stay constant. False for gas that radiates, for a method that is
+/// other physics, and in a box with a uniform field, whose potential jumps at the edge.
 bool conserves_energy(const Scene& scene);
+
+/// Whether drag, friction or a host that changes may do work on the particles.
+bool does_work(const Simulation& simulation);
+
+/// The total energy cannot see massless particles, so theirs is followed apart. Empty if there are none, and
+/// as space expands.
+std::optional<MasslessEnergy> massless_energy(Simulation& simulation,
+                                              Progress& progress = Progress::unwatched());
 
 /// `now` is the simulation's present diagnose().
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now);
@@ -18,12 +26,16 @@ struct EnergyDrift {
   double part = 0;  // of `yardstick`
   /// The size of the starting energy, unless that is near zero, or arbitrary.
   double yardstick = 0;
+  bool is_of_massless = false;
 };
 
 /// The yardstick as space expands, which is the binding energy once there are halos.
 double energy_in_expansion(const Simulation& simulation, const Energies& now);
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now);
+
+/// The massless particles' drift, beyond what the moving masses can account for.
+EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, Progress& progress);
 
 /// The figure with its cure, if it is over 1%.
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,

@@ -4,10 +4,10 @@
 
 #include "engine/fitting.h"
 #include "gravity/direct/direct_solver.h"
+#include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
 #include "numerics/quantile.h"
-#include "physics/external_potentials.h"
 
 namespace sombrero {
 namespace {
@@ -51,7 +51,7 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
   if (!approximates_exact_sum(scene.method) || scene.integrator == Integrator::hermite) return std::nullopt;
   const Frame& frame = simulation.frame();
   const std::size_t count = simulation.size();
-  const std::vector<glm::dvec4> found = simulation.forces(progress);
+  const std::vector<glm::dvec4> found = simulation.forces_with_own_potential(progress);
   const std::span<const Record> bodies = simulation.read(simulation.position_records());
 
   ForceSetup setup{
@@ -61,17 +61,16 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
       .periodic = frame.periodic,
       .total_mass = std::accumulate(bodies.begin(), bodies.begin() + count, 0.0,
                                     [](double sum, const Record& body) { return sum + body.w; })};
-  add_softenings(scene, frame, *simulation.identities(), bodies, setup);
-  const std::vector<std::size_t> probes = spread_sample(count, count > 2'000'000 ? sample / 2 : sample);
+  add_softenings(scene, frame, *simulation.constant_columns(), bodies, setup);
+  std::vector<std::size_t> probes = spread_sample(count, count > 2'000'000 ? sample / 2 : sample);
+  // The float32 sum is no reference within a distant group.
+  for (const std::vector<std::uint32_t>& group : find_distant_groups(setup, bodies.first(count)))
+    std::erase_if(probes, [&](std::size_t row) { return std::ranges::binary_search(group, row); });
+  if (probes.empty()) return std::nullopt;
   // In vectors, which makes it several times cheaper than reference_accelerations().
   const BigVector<Record> own = cpu::direct_at_bodies(setup, bodies.first(count), probes, progress);
 
-  std::vector<RigidHalo> halos = simulation.halo_shapes();
-  for (std::size_t h = 0; h < halos.size(); ++h) halos[h].position = frame.position_of(bodies[count + h]);
-  std::vector<Vec3> places(probes.size());
-  std::ranges::transform(probes, places.begin(), [&](std::size_t i) { return frame.position_of(bodies[i]); });
-  const std::vector<glm::dvec4> external =
-      ExternalPotentials(scene, halos).at_each(places, simulation.time());
+  const std::vector<glm::dvec4> external = simulation.host_forces(probes);
   weakest_force_ = std::max(weakest_force_, yardstick_on_lattice(setup, own, scene.cosmology.expands()));
   std::vector<double> errors;
   for (std::size_t p = 0; p < probes.size(); ++p) {

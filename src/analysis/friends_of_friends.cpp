@@ -1,118 +1,155 @@
 // Particles within the linking length of each other are friends, and a halo is all that friendship joins
-// (Davis et al. 1985). Cells are so small that all in one are friends, so a dense core costs little more than
-// its cells.
-
-#include <numeric>
+// (Davis et al. 1985). As in GADGET and SWIFT, only dark matter is linked, and each other particle then joins
+// the halo of the dark matter beside it (Dolag et al. 2009).
+//
+// The linking length is b (m / rho)^(1/3), so that a halo ends at one density whatever the particle mass m.
+// A zoom has several resolution levels, and a pair is linked at the length of its lighter member.
 
 #include "analysis/linear_theory.h"
+#include "analysis/linked_cells.h"
 #include "sombrero/engine/cosmic_structure.h"
 
 namespace sombrero {
 namespace {
 
-/// The occupied cells of a periodic unit box, joined into groups.
-class LinkedCells {
- public:
-  LinkedCells(const Particles& particles, std::span<const std::uint32_t> rows, double box, double link)
-      : link_(link), side_(static_cast<std::int64_t>(std::ceil(std::sqrt(3.0) / link))) {
-    for (const std::uint32_t row : rows) {
-      const Vec3 place = glm::fract(particles.position[row] / box);
-      members_.push_back({key_of(place * static_cast<double>(side_)), place, row});
-    }
-    std::ranges::stable_sort(members_, {}, &Member::key);
-    for (std::uint32_t i = 0; i < members_.size(); ++i) {
-      if (!keys_.empty() && keys_.back() == members_[i].key) continue;
-      keys_.push_back(members_[i].key);
-      firsts_.push_back(i);
-    }
-    firsts_.push_back(members_.size());
-    parents_.resize(keys_.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
-    const int reach = static_cast<int>(std::ceil(link * static_cast<double>(side_)));
-    for (int z = 0; z <= reach; ++z) {
-      for (int y = z == 0 ? 0 : -reach; y <= reach; ++y) join_rows(y, z, reach);
-    }
-  }
+using Rows = std::vector<std::uint32_t>;
 
-  [[nodiscard]] std::size_t cells() const { return keys_.size(); }
-  /// Calls visit(row, group) for each particle. A group is named by one of its cells.
-  template <class Visit>
-  void for_each_member(Visit&& visit) {
-    for (std::uint32_t cell = 0; cell < keys_.size(); ++cell) {
-      for (const Member& member : members_of(cell)) visit(member.row, group_of(cell));
-    }
-  }
+double mass_of_rows(const Particles& particles, std::span<const std::uint32_t> rows) {
+  return std::accumulate(rows.begin(), rows.end(), 0.0,
+                         [&](double sum, std::uint32_t row) { return sum + particles.mass[row]; });
+}
 
- private:
-  using Cell = glm::vec<3, std::int64_t>;
-  struct Member {
-    std::int64_t key;
-    Vec3 place;
-    std::uint32_t row;
-  };
-
-  [[nodiscard]] std::int64_t key_of(const Cell& cell) const {
-    const Cell inside = (cell + 4 * side_) % side_;
-    return (inside.z * side_ + inside.y) * side_ + inside.x;
-  }
-  [[nodiscard]] std::span<const Member> members_of(std::size_t cell) const {
-    return std::span(members_).subspan(firsts_[cell], firsts_[cell + 1] - firsts_[cell]);
-  }
-  std::uint32_t group_of(std::uint32_t cell) {
-    while (parents_[cell] != cell) cell = parents_[cell] = parents_[parents_[cell]];
-    return cell;
-  }
-
-  void join_if_friends(std::uint32_t one, std::uint32_t other) {
-    if (group_of(one) == group_of(other)) return;
-    for (const Member& a : members_of(one)) {
-      for (const Member& b : members_of(other)) {
-        const Vec3 gap = nearest_image(a.place - b.place, 1);
-        if (glm::dot(gap, gap) > square(link_)) continue;
-        parents_[group_of(one)] = group_of(other);
-        return;
-      }
-    }
-  }
-
-  /// Tries each cell against those within reach along x, in the row at this offset from its own.
-  void join_rows(int y, int z, int reach) {
-    std::int64_t own_row = -1, start = 0;
-    std::span<const std::int64_t> others;
-    for (std::uint32_t cell = 0; cell < keys_.size(); ++cell) {
-      const std::int64_t row = keys_[cell] / side_, x = keys_[cell] - row * side_;
-      if (std::exchange(own_row, row) != row) {
-        start = key_of({0, row % side_ + y, row / side_ + z});
-        const auto first = std::ranges::lower_bound(keys_, start);
-        others = {first,
-                  std::find_if(first, keys_.end(), [&](std::int64_t key) { return key >= start + side_; })};
-      }
-      for (const std::int64_t& key : others) {
-        const std::int64_t apart = std::abs(key - start - x);
-        if (std::min(apart, side_ - apart) <= reach) join_if_friends(cell, &key - keys_.data());
-      }
-    }
-  }
-
-  double link_;
-  std::int64_t side_;
-  std::vector<Member> members_;     // by cell
-  std::vector<std::int64_t> keys_;  // rising
-  std::vector<std::uint32_t> firsts_, parents_;
+/// The particles with mass.
+struct Roles {
+  Rows linked;  // the lightest first
+  Rows attached;
 };
 
-FoundHalo describe_halo(const Particles& particles, std::span<const std::uint32_t> rows, double box) {
-  FoundHalo halo{.particles = std::ssize(rows)};
-  const Vec3 anchor = particles.position[rows[0]];
+/// Dark matter is linked if it is most of the collisionless mass. Otherwise all of that is, or failing that
+/// the gas. A zoom's coarse particles may be stored as another component, and are known by their mass.
+Roles roles_of(const Particles& particles) {
+  std::array<double, kComponentNames.size()> masses{}, counts{};
+  double lightest_dark = HUGE_VAL;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.mass[i] == 0) continue;
+    masses[static_cast<std::size_t>(particles.component[i])] += particles.mass[i];
+    ++counts[static_cast<std::size_t>(particles.component[i])];
+    if (particles.component[i] == Component::halo) lightest_dark = std::min(lightest_dark, particles.mass[i]);
+  }
+  std::array<bool, kComponentNames.size()> is_dark{};
+  const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+  double dark = 0, collisionless = 0;
+  for (std::size_t kind = 0; kind < masses.size(); ++kind) {
+    if (static_cast<Component>(kind) == Component::gas) continue;
+    const bool is_coarse = masses[kind] > std::max(2 * lightest_dark * counts[kind], 0.01 * total);
+    is_dark[kind] = static_cast<Component>(kind) == Component::halo || is_coarse;
+    dark += is_dark[kind] ? masses[kind] : 0;
+    collisionless += masses[kind];
+  }
+  Roles roles;
+  for (std::uint32_t i = 0; i < particles.size(); ++i) {
+    if (particles.mass[i] == 0) continue;
+    const bool is_linked = 2 * dark > collisionless
+                               ? is_dark[static_cast<std::size_t>(particles.component[i])]
+                               : particles.component[i] != Component::gas || collisionless == 0;
+    (is_linked ? roles.linked : roles.attached).push_back(i);
+  }
+  std::ranges::stable_sort(roles.linked, {}, [&](std::uint32_t row) { return particles.mass[row]; });
+  return roles;
+}
+
+/// Linked particles of about one mass.
+struct ResolutionLevel {
+  std::size_t first;  // in Roles::linked
+  double spacing;     // that they have at the mean density, as a fraction of the box
+};
+
+/// The finest first.
+std::vector<ResolutionLevel> resolution_levels(const Particles& particles, const Roles& roles) {
+  constexpr double kWidestMassRatio = 4;  // a zoom's levels differ by 8
+  constexpr double kMostBaryons = 0.3;    // over the dark matter; the cosmic ratio is 0.19
+  const double linked = mass_of_rows(particles, roles.linked),
+               baryons = mass_of_rows(particles, roles.attached);
+  std::vector<ResolutionLevel> levels;
+  // A particle also stands for its share of the baryons. In most zooms only the finest level has any.
+  bool finest_has_all = false;
+  for (auto first = roles.linked.begin(); first != roles.linked.end();) {
+    const auto last = std::find_if(first, roles.linked.end(), [&](std::uint32_t row) {
+      return particles.mass[row] >= kWidestMassRatio * particles.mass[*first];
+    });
+    const double mass = mass_of_rows(particles, {first, last});
+    if (levels.empty()) finest_has_all = baryons <= kMostBaryons * mass;
+    const double share =
+        finest_has_all ? (mass + (levels.empty() ? baryons : 0)) / (linked + baryons) : mass / linked;
+    levels.push_back({static_cast<std::size_t>(first - roles.linked.begin()),
+                      std::cbrt(share / static_cast<double>(last - first))});
+    first = last;
+  }
+  return levels;
+}
+
+/// How many of these rows each group has, by the row that names it.
+std::vector<std::uint32_t> group_sizes(ParticleGroups& groups, std::span<const std::uint32_t> rows,
+                                       std::size_t count) {
+  std::vector<std::uint32_t> sizes(count);
+  for (const std::uint32_t row : rows) ++sizes[groups.group_of(row)];
+  return sizes;
+}
+
+std::vector<std::optional<std::uint32_t>> friends_of(const Particles& particles,
+                                                     std::span<const std::uint32_t> rows,
+                                                     const LinkedCells& cells) {
+  std::vector<std::optional<std::uint32_t>> friends(rows.size());
+#pragma omp parallel for schedule(dynamic, 1024)
+  for (std::size_t k = 0; k < rows.size(); ++k) friends[k] = cells.friend_of(particles.position[rows[k]]);
+  return friends;
+}
+
+ParticleGroups link_particles(const Particles& particles, const Roles& roles, double box,
+                              const HaloSearch& search) {
+  ParticleGroups groups(particles, box);
+  Rows unattached = roles.attached;
+  for (const ResolutionLevel& level : resolution_levels(particles, roles)) {
+    const auto lighter = std::span(roles.linked).first(level.first),
+               rest = std::span(roles.linked).subspan(level.first);
+    const LinkedCells cells(particles, rest, box, search.linking_length * level.spacing);
+    cells.join_friends(groups);
+
+    // Lighter particles belong to a halo that the heavier ones make by themselves. A lone heavy particle
+    // gathers none.
+    const std::vector<std::uint32_t> sizes = group_sizes(groups, rest, particles.size());
+    const std::int64_t least = std::max(search.least_particles, HaloSearch().least_particles);
+    if (std::ranges::max(sizes) >= least) {
+      const auto friends = friends_of(particles, lighter, cells);
+      for (std::size_t k = 0; k < lighter.size(); ++k) {
+        const std::optional<std::uint32_t> other = friends[k];
+        if (other && sizes[groups.group_of(*other)] >= least) groups.join(lighter[k], *other);
+      }
+    }
+
+    const Rows waiting = std::exchange(unattached, {});
+    const auto friends = friends_of(particles, waiting, cells);
+    for (std::size_t k = 0; k < waiting.size(); ++k) {
+      const std::optional<std::uint32_t> other = friends[k];
+      other ? groups.join(waiting[k], *other) : unattached.push_back(waiting[k]);
+    }
+  }
+  return groups;
+}
+
+FoundHalo describe_halo(const Particles& particles, const Rows& rows, ParticleGroups& groups, double box) {
+  FoundHalo halo;
+  Vec3 centre(0);
   for (const std::uint32_t row : rows) {
     halo.mass += particles.mass[row];
-    halo.position += particles.mass[row] * nearest_image(particles.position[row] - anchor, box);
+    centre += particles.mass[row] * groups.offset_of(row);
     halo.velocity += particles.mass[row] * particles.velocity[row];
   }
-  halo.position = box * glm::fract((anchor + halo.position / halo.mass) / box);
+  centre /= halo.mass;
+  halo.position = box * glm::fract((particles.position[groups.group_of(rows[0])] + centre) / box);
   halo.velocity /= halo.mass;
   for (const std::uint32_t row : rows) {
-    const Vec3 offset = nearest_image(particles.position[row] - halo.position, box);
+    const Vec3 offset = groups.offset_of(row) - centre;
     const Vec3 motion = particles.velocity[row] - halo.velocity;
     halo.radius += particles.mass[row] * glm::dot(offset, offset);
     halo.dispersion += particles.mass[row] * glm::dot(motion, motion);
@@ -129,36 +166,31 @@ HaloCatalogue find_halos(const Scene& scene, const Particles& particles, const H
   if (!(search.linking_length >= 0.01 && search.linking_length <= 1))
     throw InputError("the linking length must be from 0.01 to 1 mean spacing, not {:g}",
                      search.linking_length);
-  HaloCatalogue found{.halo_of = std::vector<std::int32_t>(particles.size(), -1)};
-  std::vector<std::uint32_t> rows;
-  double total = 0, linked = 0;
-  for (std::uint32_t i = 0; i < particles.size(); ++i) {
-    total += particles.mass[i];
-    if (particles.component[i] == Component::gas || particles.mass[i] == 0) continue;
-    linked += particles.mass[i];
-    rows.push_back(i);
-  }
-  if (rows.empty()) return found;
+  const Roles roles = roles_of(particles);
+  ParticleGroups groups = link_particles(particles, roles, scene.periodic, search);
+  const std::vector<std::uint32_t> sizes = group_sizes(groups, roles.linked, particles.size());
 
-  LinkedCells cells(particles, rows, scene.periodic, search.linking_length / std::cbrt(rows.size()));
-  std::vector<std::int64_t> sizes(cells.cells());
-  cells.for_each_member([&](std::uint32_t /*row*/, std::uint32_t group) { ++sizes[group]; });
-  std::vector<std::int32_t> places(sizes.size(), -1);
-  std::vector<std::pair<FoundHalo, std::vector<std::uint32_t>>> groups;
-  cells.for_each_member([&](std::uint32_t row, std::uint32_t group) {
-    if (sizes[group] < search.least_particles) return;
-    if (places[group] < 0) {
-      places[group] = static_cast<std::int32_t>(groups.size());
-      groups.emplace_back();
+  std::vector<std::int32_t> slots(particles.size(), -1);
+  std::vector<std::pair<FoundHalo, Rows>> halos;
+  for (std::uint32_t row = 0; row < particles.size(); ++row) {
+    const std::uint32_t group = groups.group_of(row);
+    if (sizes[group] < std::max<std::int64_t>(search.least_particles, 1)) continue;
+    if (slots[group] < 0) {
+      slots[group] = static_cast<std::int32_t>(halos.size());
+      halos.emplace_back();
     }
-    groups[places[group]].second.push_back(row);
-  });
-  for (auto& [halo, members] : groups) halo = describe_halo(particles, members, scene.periodic);
-  std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.first.mass; });
-  for (const auto& [halo, members] : groups) {
+    halos[slots[group]].second.push_back(row);
+  }
+  for (auto& [halo, members] : halos) {
+    halo = describe_halo(particles, members, groups, scene.periodic);
+    halo.particles = sizes[groups.group_of(members[0])];
+  }
+  std::ranges::stable_sort(halos, std::greater(), [](const auto& halo) { return halo.first.mass; });
+  HaloCatalogue found{.halo_of = std::vector<std::int32_t>(particles.size(), -1)};
+  for (const auto& [halo, members] : halos) {
     for (const std::uint32_t row : members)
       found.halo_of[row] = static_cast<std::int32_t>(found.halos.size());
-    found.halos.emplace_back(halo).mass *= total / linked;
+    found.halos.push_back(halo);
   }
   return found;
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/weights.h"
 #include "scene/analytic_field.h"
+#include "scene/particle_softening.h"
 #include "sombrero/engine/structure.h"
 
 namespace sombrero {
@@ -92,24 +93,23 @@ double GalaxyStructure::bound_mass() const {
     double depth = 0;              // of a unit mass at the centre
   };
   const Particles& particles = snapshot_.particles;
-  std::vector<AnalyticField> hosts = analytic_fields(scene_);
+  const std::vector<AnalyticField> hosts = central_hosts();
   const double size = visible_radius();
-  std::erase_if(
-      hosts, [&](const AnalyticField& host) { return glm::distance(host.shape().position, centre_) > size; });
   double far_level = 0;  // a logarithmic well has no top
   for (const AnalyticField& host : hosts)
     far_level += host.at(centre_ + Vec3(1000 * size, 0, 0), snapshot_.time).w;
 
+  const ParticleSoftenings softenings(scene_, particles);
   std::vector<Member> members;
   for (const std::size_t i : all_) {
     if (particles.mass[i] == 0) continue;
-    const Vec3 offset = particles.position[i] - centre_;
+    const Vec3 offset = offset_of(i);
     const double radius2 = glm::dot(offset, offset);
     double energy = 0.5 * square(glm::distance(particles.velocity[i], velocity_)) - far_level;
     for (const AnalyticField& host : hosts) energy += host.at(particles.position[i], snapshot_.time).w;
     for (const RigidHalo& halo : snapshot_.halos)
       energy += halo.galaxy == galaxy_ ? halo.at(std::sqrt(radius2)).y : 0;
-    const ForceLaw law{std::max(scene_.softening_of(particles.component[i]), 1e-6 * size), scene_.power};
+    const ForceLaw law{std::max(softenings(i), 1e-6 * size), scene_.power};
     members.push_back({radius2, particles.mass[i], energy, scene_.gravity() * law.potential(radius2)});
   }
   std::ranges::sort(members, {}, &Member::radius2);
@@ -139,8 +139,8 @@ std::map<Component, std::vector<GalaxyStructure::Shell>> GalaxyStructure::profil
     const std::vector<double>& radii) const {
   constexpr double kWidth = 1.2;
   struct Sums {
-    double density = 0, weight = 0;
-    glm::dvec4 mean{0}, squares{0};  // of v_R, v_phi, v_z and v_r
+    double density = 0;
+    std::array<WeightedMoments, 4> velocities;  // of v_R, v_phi, v_z and v_r
   };
   const Particles& particles = snapshot_.particles;
   const bool is_flat = scene_.dimensions == 2;
@@ -159,17 +159,15 @@ std::map<Component, std::vector<GalaxyStructure::Shell>> GalaxyStructure::profil
         // Weighted so that any power law from r^0 to r^-3 comes out within 1.5% of its value at the radius.
         const double volume =
             is_flat ? 2 * kPi * r * radii[k] : 4 * kPi * r * radii[k] * std::sqrt(r * radii[k]);
-        const double weight = weight_of(particles, i);
         shells[k].density += particles.mass[i] / (volume * 2 * std::log(kWidth));
-        shells[k].weight += weight;
-        shells[k].mean += weight * parts;
-        shells[k].squares += weight * parts * parts;
+        for (int part = 0; part < 4; ++part)
+          shells[k].velocities[part].add(weight_of(particles, i), parts[part]);
       }
     }
     for (const Sums& sums : shells) {
-      const glm::dvec4 mean = sums.mean / sums.weight;
-      const glm::dvec4 variance =
-          sums.weight > 0 ? glm::max(sums.squares / sums.weight - mean * mean, 0.0) : glm::dvec4(0);
+      glm::dvec4 variance(0);
+      for (int part = 0; part < 4; ++part)
+        variance[part] = std::fmax(sums.velocities[part].variance(), 0);  // for NaN
       result[component].push_back({sums.density,
                                    std::sqrt((variance.x + variance.y + variance.z) / scene_.axes()),
                                    std::sqrt(variance.w)});

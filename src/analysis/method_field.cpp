@@ -41,7 +41,7 @@ MethodField read_method_field(Simulation& simulation, std::span<const Vec3> poin
   for (std::size_t i = 0; i < points.size(); ++i) targets[i] = frame.position_record(points[i], 0);
   const std::span<const Record> bodies =
       simulation.read(simulation.position_records()).first(simulation.size());
-  const ForceSetup setup = make_force_setup(scene, frame, *simulation.identities(), bodies);
+  const ForceSetup setup = make_force_setup(scene, frame, *simulation.constant_columns(), bodies);
 
   MethodField field{{{},
                      std::isfinite(frame.mass) ? frame.mass / std::pow(frame.length, scene.axes()) : 0,

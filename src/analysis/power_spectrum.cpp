@@ -6,6 +6,7 @@
 
 #include "analysis/linear_theory.h"
 #include "numerics/fourier.h"
+#include "sombrero/core/big_vector.h"
 #include "sombrero/engine/cosmic_structure.h"
 
 namespace sombrero {
@@ -64,6 +65,28 @@ std::vector<Shell> shells_of(const FourierCube& waves, int grid) {
   return shells;
 }
 
+std::vector<Shell> measure_shells(const Particles& particles, double box, double total, int grid) {
+  constexpr double kGiB = 1 << 30;
+  constexpr double kMostShare = 0.6;  // of the memory, since the particles need some too
+  const double needed = std::pow(grid, 3) * sizeof(FourierCube::Complex);
+  const double available = kMostShare * static_cast<double>(usable_memory());
+  if (needed > available)
+    throw InputError(
+        "a mesh of {} nodes a side needs {:.1f} GiB of memory, and {:.1f} GiB can be spared; use a mesh of "
+        "at most {:.0f}",
+        grid, needed / kGiB, available / kGiB, std::floor(grid * std::cbrt(available / needed)));
+  try {
+    FourierCube waves = interlaced_masses(particles, box, total, grid);
+    waves.to_waves();
+    return shells_of(waves, grid);
+  } catch (const std::bad_alloc&) {
+    throw InputError(
+        "a mesh of {} nodes a side needs {:.1f} GiB of memory, which is more than is free; use a smaller "
+        "mesh",
+        grid, needed / kGiB);
+  }
+}
+
 }  // namespace
 
 PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int grid) {
@@ -75,17 +98,15 @@ PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int g
     grid = static_cast<int>(
         std::clamp(std::bit_ceil(static_cast<unsigned>(1.5 * std::cbrt(particles.size()))), 8U, 256U));
   if (grid < 4 || grid > 2048)
-    throw InputError("a power spectrum's grid has from 4 to 2048 nodes a side, not {}", grid);
-  require_memory_for(static_cast<std::size_t>(grid) * grid * grid /
-                     16);  // a node takes that part of a particle's
-  FourierCube waves = interlaced_masses(particles, scene.periodic, total, grid);
-  waves.to_waves();
-  const std::vector<Shell> shells = shells_of(waves, grid);
+    throw InputError("a power spectrum's mesh has from 4 to 2048 nodes a side, not {}", grid);
+  const std::vector<Shell> shells = measure_shells(particles, scene.periodic, total, grid);
 
   const double volume = std::pow(scene.periodic, 3), lowest = 2 * kPi / scene.periodic;
   const std::optional<LinearTheory> theory = LinearTheory::of(scene, snapshot);
-  PowerSpectrum spectrum{.nyquist = lowest * std::cbrt(particles.size()) / 2};
+  PowerSpectrum spectrum;
   for (const double mass : particles.mass) spectrum.shot_noise += volume * square(mass / total);
+  // Light stars and tracers resolve no more of the mass, so the count is the effective one.
+  spectrum.nyquist = lowest * std::cbrt(volume / spectrum.shot_noise) / 2;
   // Bands are one wave wide at first, and then a tenth of their wavenumber.
   double edge = 0.5;
   for (std::size_t size2 = 1; size2 < shells.size(); ++size2) {

@@ -1,10 +1,10 @@
 #include "analysis/run_watch.h"
 
 #include "engine/cosmic_start.h"
-#include "engine/gas_start.h"
-#include "engine/method_choice.h"
+#include "engine/fitting.h"
 #include "engine/recorded_run.h"
 #include "engine/step_check.h"
+#include "scene/particle_softening.h"
 
 namespace sombrero {
 
@@ -14,19 +14,14 @@ Snapshot start_and_say(Source& input, const Say& say, Progress& progress) {
     for (const std::string& warning : std::exchange(input.warnings, {})) say("warning", warning);
   };
   const Scene given = input.scene;
-  if (given.gas.flows()) drop_note_on_collisionless_gas(input);
-  if (has_own_cosmology(input)) adopt_cosmology(input);
+  adopt_cosmology(input);
   // Told first, since a refusal may follow from what the reader assumed.
   tell_of_input();
+  const bool has_stated =
+      input.particles && !input.particles->particles.optional_column(kSofteningColumn).empty();
   Snapshot start = start_of(input, progress);
-  if (!given.softening)
-    input.notes.push_back(fmt::format("softening = {}, fitted to the particles", *input.scene.softening));
-  if (!given.dt) {
-    input.notes.push_back(fmt::format(
-        "dt = {}, fitted to the particles{}", *input.scene.dt,
-        input.scene.stepping == Stepping::individual ? "; each halves it as often as it needs" : ""));
-  }
-  if (given.method == Method::automatic) input.notes.push_back(describe_choice(input.scene));
+  for (std::string& note : describe_fitting(given, input.scene, start.particles, has_stated))
+    input.notes.push_back(std::move(note));
   tell_of_input();
   return start;
 }

@@ -20,13 +20,16 @@ void SelfChecks::check_forces(Simulation& simulation, Progress& progress) {
 
 void SelfChecks::check_energy(Simulation& simulation, bool throttled, Progress& progress) {
   if (!baseline_ || simulation.time() == baseline_->time) return;
-  energy_throttle_.run(throttled, [&] { check_energy(simulation, measure_energies(simulation, progress)); });
+  energy_throttle_.run(throttled,
+                       [&] { check_energy(simulation, measure_energies(simulation, progress), progress); });
 }
 
-void SelfChecks::check_energy(const Simulation& simulation, const Energies& now) {
+void SelfChecks::check_energy(Simulation& simulation, const Energies& now, Progress& progress) {
   if (!baseline_) return;
   drift_ = energy_drift(simulation, *baseline_, now);
-  energy_warning_ = sombrero::energy_warning(simulation, *baseline_, drift_);
+  const EnergyDrift massless = massless_drift(simulation, *baseline_, progress);
+  worst_ = std::abs(massless.part) > std::abs(drift_.part) ? massless : drift_;
+  energy_warning_ = sombrero::energy_warning(simulation, *baseline_, worst_);
 }
 
 void SelfChecks::notice_step() {
@@ -37,7 +40,7 @@ void SelfChecks::notice_step() {
 void SelfChecks::notice_push() {
   baseline_.reset();
   energy_warning_.reset();
-  drift_ = {};
+  drift_ = worst_ = {};
 }
 
 void SelfChecks::notice_new_state(const Scene& scene) {

@@ -21,7 +21,7 @@ class SelfChecks {
   /// When it is due, or unless `throttled` after any step. Does nothing without a baseline.
   void check_energy(Simulation& simulation, bool throttled, Progress& progress);
   /// At once, for a caller that has the present energies already.
-  void check_energy(const Simulation& simulation, const Energies& now);
+  void check_energy(Simulation& simulation, const Energies& now, Progress& progress = Progress::unwatched());
 
   void notice_step();
   /// The energy changes for another reason than errors, so it needs a new baseline.
@@ -33,7 +33,8 @@ class SelfChecks {
   // What the latest checks found.
   [[nodiscard]] const std::optional<std::string>& force_warning() const { return force_warning_; }
   [[nodiscard]] const std::optional<std::string>& energy_warning() const { return energy_warning_; }
-  [[nodiscard]] double drift() const { return drift_.part; }
+  /// The greater of the total energy's and the massless particles'.
+  [[nodiscard]] double drift() const { return worst_.part; }
   /// 0 if the energy is not followed.
   [[nodiscard]] double yardstick() const { return drift_.yardstick; }
 
@@ -43,7 +44,7 @@ class SelfChecks {
   std::optional<Scene> scene_;  // as of the last new state
   std::optional<EnergyBaseline> baseline_;
   std::optional<std::string> force_warning_, energy_warning_;
-  EnergyDrift drift_;
+  EnergyDrift drift_, worst_;
 };
 
 }  // namespace sombrero

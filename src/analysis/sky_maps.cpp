@@ -8,8 +8,8 @@ namespace sombrero {
 namespace {
 
 bool shines(Component component, const View& view) {
-  if (component == Component::halo) return view.show_halo;
-  return component != Component::black_hole && component != Component::dust && component != Component::gas;
+  return view.shows(component) && component != Component::black_hole && component != Component::dust &&
+         component != Component::gas;
 }
 
 }  // namespace
@@ -19,8 +19,7 @@ SkyMaps sky_maps(const Scene& scene, const Particles& particles, const SkyFrame&
     throw InputError("a map needs a width, a height and a pixel above 0");
   const std::size_t pixels = static_cast<std::size_t>(frame.width) * frame.height;
   SkyMaps maps{frame, std::vector<double>(pixels), std::vector<double>(pixels), std::vector<double>(pixels)};
-  std::vector<double> weights(pixels);
-  std::vector<bool> has_several(pixels);
+  std::vector<WeightedMoments> velocities(pixels);
   const Vec3 away = glm::cross(frame.up, frame.right);
   for (std::size_t i = 0; i < particles.size(); ++i) {
     if (!shines(particles.component[i], scene.view)) continue;
@@ -30,17 +29,11 @@ SkyMaps sky_maps(const Scene& scene, const Particles& particles, const SkyFrame&
     if (!(x >= 0 && x < frame.width && y >= 0 && y < frame.height)) continue;
     const std::size_t at = static_cast<std::size_t>(y) * frame.width + static_cast<std::size_t>(x);
     maps.surface_density[at] += particles.mass[i] / square(frame.pixel);
-    // West's (1979) running mean and variance, which keep their digits in a fast, cold stream.
-    const double weight = weight_of(particles, i);
-    const double deviation = glm::dot(particles.velocity[i], away) - maps.velocity[at];
-    const double before = std::exchange(weights[at], weights[at] + weight);
-    maps.velocity[at] += deviation * (weight / weights[at]);
-    maps.dispersion[at] += square(deviation) * before * (weight / weights[at]);
-    has_several[at] = before > 0;
+    velocities[at].add(weight_of(particles, i), glm::dot(particles.velocity[i], away));
   }
   for (std::size_t at = 0; at < pixels; ++at) {
-    maps.dispersion[at] = has_several[at] ? std::sqrt(maps.dispersion[at] / weights[at]) : NAN;
-    if (weights[at] == 0) maps.velocity[at] = NAN;
+    maps.velocity[at] = velocities[at].mean();
+    maps.dispersion[at] = std::sqrt(velocities[at].variance());
   }
   return maps;
 }

@@ -2,8 +2,8 @@
 
 #include "engine/methods.h"
 #include "io/scene/catalogue.h"
-#include "models/halo_edits.h"
 #include "models/population.h"
+#include "models/scene_edits.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
@@ -67,7 +67,7 @@ void Editor::restart() {
   const auto has_gas = [](const Galaxy& galaxy) { return galaxy.gas.mass > 0; };
   if (std::exchange(context_.brush_gas, std::nullopt) == scene().gas.model &&
       std::ranges::none_of(scene().galaxies, has_gas))
-    scene().gas.model = GasModel::off;
+    scene().gas.model = is_particle_file() ? GasModel::off : GasModel::automatic;
   // A recovered run starts again from its copy, which is as unsaved as before.
   context_.has_unsaved_run = context_.has_unsaved_run && is_particle_file();
   runner_.load(input_, context_.stage);
@@ -136,7 +136,7 @@ void Editor::tweak(const render::Stage& stage, bool is_done) {
 }
 
 void Editor::send() {
-  if (sent_.galaxies.size() == scene().galaxies.size()) models::reconcile_halos(sent_, scene());
+  models::reconcile_edit(sent_, scene());
   const Cosmology& cosmology = scene().cosmology;
   if (!sent_.cosmology.expands() && (cosmology.expands() || cosmology.from_file)) scene().dt.reset();
   // A universe's masses follow from its box, and some become gas.

@@ -45,8 +45,6 @@ void FileActions::ask_to_save_run() {
           saved->set_value(state);
           runner.notify({fmt::format("Saved {}", path.string())});
           for (const std::string& note : notes) runner.notify({note});
-          if (const auto warning = saving_ending_warning(path))
-            runner.notify({.text = *warning, .is_warning = true});
         });
   });
 }
@@ -76,12 +74,10 @@ void FileActions::ask_to_export(std::string_view suffix, FileDialog::Chosen writ
 }
 
 void FileActions::ask_to_export(std::string_view suffix, std::string text) {
-  ask_to_export(suffix,
-                [this, text = std::move(text), is_table = suffix.ends_with(".csv")](const io::Path& path) {
-                  io::write_file(path, text);
-                  if (const auto warning = table_ending_warning(path); warning && is_table)
-                    runner_.notify({.text = *warning, .is_warning = true});
-                });
+  ask_to_export(suffix, [text = std::move(text), is_table = suffix.ends_with(".csv")](const io::Path& path) {
+    if (is_table) require_table_ending(path);
+    io::write_file(path, text);
+  });
 }
 
 }  // namespace sombrero::app

@@ -32,9 +32,9 @@ std::vector<Contender> contenders_for(const Options& options, Scene scene) {
 void bench(const Options& options, Json& json, std::string& text) {
   if (!options.report.empty()) return write_report(options, json, text);
   check_plot_ending(options.plot);
-  require_writable(options, options.plot, "--plot");
-  require_writable(options, options.output, "--output");
-  check_table_ending(options.output);
+  const std::array locks = {require_writable(options, options.plot, "--plot"),
+                            require_writable(options, options.output, "--output")};
+  require_table_ending(options.output);
   const Source original = open_scene(options);
   const std::vector<Contender> contenders = contenders_for(options, original.scene);
   std::vector<Measurement> results;
@@ -89,7 +89,7 @@ void bench(const Options& options, Json& json, std::string& text) {
   for (const auto& [method, count] : json["wins_above"].items())
     text += fmt::format("{} is faster than direct above {} particles\n", method,
                         studio::crossover_text(count.get<double>()));
-  if (!options.output.empty()) io::write_file(options.output, measurements_csv(results));
+  write_output(options, [&](io::OutputFile& file) { file.write(measurements_csv(results)); });
   if (!options.plot.empty())
     studio::save_chart(options.plot, studio::sweep_chart(results),
                        options.white ? render::Paper::white : render::Paper::dark);

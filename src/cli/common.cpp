@@ -2,11 +2,10 @@
 
 #include "analysis/run_watch.h"
 #include "cli/progress_line.h"
-#include "engine/cosmic_start.h"
-#include "engine/table_ending.h"
 #include "io/crash_guard.h"
 #include "io/hdf5/hdf5_snapshot.h"
-#include "models/halo_edits.h"
+#include "io/safekeeping/earlier_files.h"
+#include "models/scene_edits.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
@@ -39,8 +38,8 @@ Source open_scene(const Options& options) {
       throw InputError("{}: {}", given.option, error.what());
     }
   }
-  models::reconcile_halos(opened, input.scene);
-  if (options.until_redshift && has_own_cosmology(input)) input.scene.cosmology.from_file = true;
+  if (options.without_external) input.scene.external = nullptr;
+  models::reconcile_edit(opened, input.scene);
   if (!input.scene.cosmology.spectrum.empty()) input.files.emplace_back(input.scene.cosmology.spectrum);
   for (const FilePart& part : input.particles ? std::vector<FilePart>() : input.scene.files)
     input.files.emplace_back(part.path);
@@ -63,21 +62,29 @@ void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path
   }
 }
 
-OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option) {
+io::OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option) {
   if (path.empty()) return {};
   require_not_input({options.scene}, path, option);
+  io::OutputLock lock(path, option);
   io::remove_abandoned_drafts(path);
   if (std::error_code missing; !std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
-  return {path, fmt::format("{} {}", option, path.string())};
+  return lock;
+}
+
+void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write) {
+  if (options.output.empty()) return;
+  const io::Notes notes = io::keeping_earlier({options.output}, options.overwrite, [&] {
+    io::OutputFile file(options.output);
+    write(file);
+    file.commit();
+    return io::Notes();
+  });
+  for (const std::string& note : notes) say("note", note);
 }
 
 void check_plot_ending(const std::string& path) {
   if (!path.empty() && io::ending_of(path) != ".png" && io::ending_of(path) != ".svg")
     throw InputError("--plot {}: end the name in .png or .svg", path);
-}
-
-void check_table_ending(const std::string& path) {
-  if (const std::optional<std::string> warning = table_ending_warning(path)) say("warning", *warning);
 }
 
 }  // namespace sombrero::cli

@@ -4,6 +4,7 @@
 #include "cli/common.h"
 #include "engine/cosmic_start.h"
 #include "io/gadget/gadget4_setup.h"
+#include "io/safekeeping/earlier_files.h"
 
 namespace sombrero::cli {
 
@@ -19,6 +20,7 @@ void convert(const Options& options, Json& json, std::string& text) {
   const Snapshot start = start_and_tell(input);
   const Scene& scene = input.scene;
 
+  const bool stars_together = options.stars_together && !options.gadget4;  // it has one softening for a type
   std::optional<io::Gadget4Setup> setup;
   if (options.gadget4) {
     const bool ends_today = scene.cosmology.expands() && start.scale_factor < 1 && !options.until;
@@ -26,7 +28,7 @@ void convert(const Options& options, Json& json, std::string& text) {
                                             ? age_at_redshift(scene, options.until_redshift.value_or(0))
                                             : options.until;
     setup.emplace(options.output, scene, start, until.value_or(start.time + kDefaultSteps * *scene.dt),
-                  options.stars_together);
+                  stars_together);
     if (!until)
       setup->notes.push_back(fmt::format(
           "GADGET-4 will run for {} of this scene's steps; --until sets the time", kDefaultSteps));
@@ -37,10 +39,15 @@ void convert(const Options& options, Json& json, std::string& text) {
   }
   for (const io::Path& path : written) require_not_input(input.files, path, "the output");
 
-  io::Notes notes = io::write_particles_with(options.output, *format, scene, start, {options.stars_together});
+  io::Notes notes = io::keeping_earlier(written, options.overwrite, [&] {
+    io::Notes of_format = io::write_particles_with(options.output, *format, scene, start, {stars_together});
+    if (setup) {
+      io::write_file(setup->parameters_path, setup->parameters);
+      io::write_file(setup->config_path, setup->config);
+    }
+    return of_format;
+  });
   if (setup) {
-    io::write_file(setup->parameters_path, setup->parameters);
-    io::write_file(setup->config_path, setup->config);
     notes.insert(notes.end(), setup->notes.begin(), setup->notes.end());
     for (const std::string& warning : setup->warnings) say("warning", warning);
   } else {

@@ -41,7 +41,7 @@ struct NumberTable {
 /// The particles to measure, once the outputs are known to be writable.
 struct MeasuredBox {
   const Options& options;
-  std::array<OutputLock, 2> locks;
+  std::array<io::OutputLock, 2> locks;
   Source input;
   Snapshot snapshot;
 
@@ -49,7 +49,7 @@ struct MeasuredBox {
       : options(given),
         locks{require_writable(given, given.output, "--output"),
               require_writable(given, given.plot, "--plot")} {
-    check_table_ending(options.output);
+    require_table_ending(options.output);
     check_plot_ending(options.plot);
     input = open_scene(options);
     input.scene.dt = 1;  // unused
@@ -58,7 +58,7 @@ struct MeasuredBox {
 
   /// Writes the files that were asked for, and begins the report.
   void report(const NumberTable& table, const render::Chart& chart, Json& json, std::string& text) const {
-    if (!options.output.empty()) io::write_file(options.output, table.csv());
+    write_output(options, [&](io::OutputFile& file) { file.write(table.csv()); });
     if (!options.plot.empty())
       studio::save_chart(options.plot, chart, options.white ? render::Paper::white : render::Paper::dark);
     const Scene& scene = input.scene;

@@ -6,21 +6,18 @@
 #include "cli/run_checks.h"
 #include "engine/methods.h"
 #include "io/table/table.h"
-#include "physics/external_potentials.h"
+#include "scene/magnitudes.h"
 
 namespace sombrero::cli {
 
 void forces(const Options& options, Json& json, std::string& text) {
-  const OutputLock lock = require_writable(options, options.output, "--output");
-  check_table_ending(options.output);
+  const io::OutputLock lock = require_writable(options, options.output, "--output");
+  require_table_ending(options.output);
   Source input = open_scene(options);
   Scene& scene = input.scene;
-  // Nothing moves, so the step needs no fitting and no warning.
-  scene.dt = std::numeric_limits<double>::min();
+  scene.dt = kNoStep;
   RunChecks checks(input);
   Snapshot start = start_and_tell(input);
-  const std::vector<double> external =
-      ExternalPotentials(scene, start.halos).potentials_at(start.particles.position, start.time);
   Simulation simulation(scene, std::move(start));
 
   double seconds = HUGE_VAL;
@@ -32,13 +29,7 @@ void forces(const Options& options, Json& json, std::string& text) {
   line.end();
   checks.check_start(simulation);
 
-  if (!options.output.empty()) {
-    std::vector<glm::dvec4> rows = simulation.forces();
-    for (std::size_t i = 0; i < external.size(); ++i) rows[i].w += external[i];
-    io::OutputFile file(options.output);
-    io::write_forces(file, rows);
-    file.commit();
-  }
+  write_output(options, [&](io::OutputFile& file) { io::write_forces(file, simulation.forces()); });
   json = {{"method", name_of(scene.method)},
           {"device", name_of(simulation.device())},
           {"device_name", describe_device(simulation.device())},

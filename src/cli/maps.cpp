@@ -3,8 +3,9 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/run_checks.h"
-#include "cli/safekeeping/rescue.h"
 #include "cli/schedule.h"
+#include "engine/rescue.h"
+#include "io/safekeeping/earlier_files.h"
 #include "studio/sky_frame.h"
 
 namespace sombrero::cli {
@@ -17,7 +18,7 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     throw InputError("--size: a map's sides are at most {} pixels", kLongestSide);
   if (options.frame_time || options.orbit != 0)
     throw InputError("--frame-time and --orbit are for videos; end --output in .mp4");
-  const OutputLock lock = require_writable(options, options.output, "--output");
+  const io::OutputLock lock = require_writable(options, options.output, "--output");
   Source input = open_scene(options);
   RunChecks checks(input);
   Snapshot start = start_and_tell(input);
@@ -29,7 +30,11 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     if (std::ranges::max(maps.surface_density) == 0)
       say("warning",
           "no star with mass is in view, so the brightness is zero; see view.radius and view.show_halo");
-    save_fits(options.output, maps, scene, now.time);
+    const io::Notes notes = io::keeping_earlier({options.output}, options.overwrite, [&] {
+      save_fits(options.output, maps, scene, now.time);
+      return io::Notes();
+    });
+    for (const std::string& note : notes) say("note", note);
     json = {{"output", options.output},
             {"width", width},
             {"height", height},

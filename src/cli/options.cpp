@@ -69,6 +69,8 @@ void add_scene_options(CLI::App& app, Options& options, bool scene_required) {
         options.overrides.push_back({"--backwards", "backwards", "true"});
       },
       "Time runs backwards");
+  app.add_flag("--without-external", options.without_external,
+               "Go on without the Python field that a run was saved with");
   app.add_option("--columns", options.columns,
                  "The order of a table's columns, such as id,mass,x,y,z,vx,vy,vz");
   add_whole(app, "--threads", "CPU threads; all cores by default", options.threads, 1, 1024);
@@ -106,8 +108,8 @@ void add_saving(CLI::App& run, Options& options) {
                  "Save the last state: .hdf5 is a saved run; also .gadget, .tipsy, .csv");
   run.add_option("--snapshots", options.snapshots, "out/snap.hdf5 writes out/snap_000.hdf5 and so on");
   add_whole(run, "--snapshot-every", "Steps between snapshots", options.snapshot_every, 1, 9e15);
-  add_number(run, "--snapshot-interval", "T", "Simulated time between snapshots", options.snapshot_interval,
-             kPositive);
+  add_number(run, "--snapshot-interval", "T", "Write one at exactly each multiple of this time",
+             options.snapshot_interval, kPositive);
   run.add_option("--checkpoint", options.checkpoint, "Keep this saved run (.hdf5) up to date");
   add_whole(run, "--checkpoint-every", "Steps between checkpoints", options.checkpoint_every, 1, 9e15);
   add_number(run, "--checkpoint-seconds", "S", "Seconds between checkpoints; 300 by default",
@@ -148,9 +150,9 @@ void add_commands(CLI::App& app, Options& options) {
   add_until_redshift(convert, options, "The redshift at which it stops; 0 by default, if space expands");
   for (const char* end : {"--until", "--until-redshift"}) convert.get_option(end)->needs("--gadget4");
   for (CLI::App* writer : {&convert, app.get_subcommand("run")}) {
-    writer->add_flag(
-        "--stars-together", options.stars_together,
-        "In .hdf5 and .gadget, write discs, bulges and tracers as type 4, which others take for stars");
+    writer->add_flag("--stars-together,!--separate-stars", options.stars_together,
+                     "In .hdf5 and .gadget, all stars are type 4 by default; or discs and tracers type 2, "
+                     "and bulges type 3");
   }
 
   CLI::App& bench = command("bench", "Compare methods on the same particles: time, speed-up and force error");
@@ -199,6 +201,11 @@ void add_commands(CLI::App& app, Options& options) {
   add_whole(render, "--fps", "Frames a second of a video; 30 by default", options.fps, 1, 240);
   add_number(render, "--orbit", "DEGREES", "How far the camera circles in the course of a video",
              options.orbit, {-36000, 36000});
+
+  for (CLI::App* writer : {&run, &convert, &bench, &forces, &power, &halos, &render}) {
+    writer->add_flag("--overwrite", options.overwrite,
+                     "Replace earlier results, rather than keep them in earlier-runs");
+  }
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Options {
   std::optional<int> threads;
   std::optional<std::string> gpu;
   bool json = false;
+  bool without_external = false;
 
   std::optional<std::int64_t> steps;
   std::optional<double> until;
@@ -52,8 +53,9 @@ struct Options {
   std::string checkpoint;
   std::optional<std::int64_t> checkpoint_every;
   std::optional<double> checkpoint_seconds;
+  bool overwrite = false;
   bool gadget4 = false;
-  bool stars_together = false;
+  bool stars_together = true;
 
   std::string program = "sombrero";  // as it was called
 

@@ -4,8 +4,8 @@
 #include "cli/common.h"
 #include "cli/progress_line.h"
 #include "cli/run_checks.h"
-#include "cli/safekeeping/rescue.h"
 #include "compute/gl/context.h"
+#include "engine/rescue.h"
 #include "io/media/video.h"
 #include "io/picture_size.h"
 #include "render/renderer.h"
@@ -29,12 +29,11 @@ class OffscreenView {
 
   Simulation& simulation() { return simulation_; }
 
-  /// Calls `after_step` with the number of steps done.
-  void run(const Schedule& schedule, const std::function<void(std::int64_t)>& after_step = {}) {
+  void run(const Schedule& schedule, const Schedule::AfterStep& after_step = {}) {
     if (schedule.steps() == 0) return;
-    checks_.run(simulation_, schedule, [&](std::int64_t done) {
+    checks_.run(simulation_, schedule, [&](const Schedule::Step& step) {
       observer_.follow(simulation_, simulation_.scene().view);
-      if (after_step) after_step(done);
+      if (after_step) after_step(step);
     });
   }
 
@@ -77,6 +76,9 @@ void film(const Options& options, OffscreenView& offscreen, io::VideoWriter& vid
     timed.until = simulation.time() + scene.direction() * static_cast<double>(*options.steps) * dt;
   if (!options.has_end())
     timed.until = simulation.time() + scene.direction() * static_cast<double>(usual_frames - 1) * frame_time;
+  if (timed.until && options.frame_time && (!options.until || *scene.dt < dt / 2) &&
+      std::abs(*timed.until - simulation.time()) > 9e15 * *scene.dt)
+    throw InputError("--frame-time {:g} would take more steps than can be counted", frame_time);
   const Schedule schedule(timed, simulation);
 
   const bool still = schedule.steps() == 0;
@@ -92,8 +94,8 @@ void film(const Options& options, OffscreenView& offscreen, io::VideoWriter& vid
     line.finish_part();
   }
   line.end();
-  offscreen.run(schedule, [&](std::int64_t done) {
-    if (std::fmod(static_cast<double>(done), steps_a_frame) == 0 || done == schedule.steps()) add_frame();
+  offscreen.run(schedule, [&](const Schedule::Step& step) {
+    if (std::fmod(static_cast<double>(step.number), steps_a_frame) == 0 || step.is_last) add_frame();
   });
 }
 
@@ -123,10 +125,13 @@ void make_video(const Options& options, const studio::Playlist& series, Offscree
                             video.destination().string()));
   if (options.orbit != 0 && offscreen.simulation().scene().dimensions == 2)
     say("note", "in 2D the camera does not orbit");
+  const auto finish = [&] {
+    for (const std::string& note : video.finish(options.overwrite)) say("note", note);
+  };
   // Returns the message for a failure, having saved what there is.
   const auto salvage = [&](const std::exception& failure) -> std::string {
     if (video.frames() == 0) return failure.what();
-    video.finish();
+    finish();
     return fmt::format("{}. The {} frames so far are in {}", failure.what(), video.frames(),
                        video.destination().string());
   };
@@ -140,7 +145,7 @@ void make_video(const Options& options, const studio::Playlist& series, Offscree
   } catch (const Failure& failure) {
     throw Failure("{}", salvage(failure));
   }
-  video.finish();
+  finish();
   json["output"] = video.destination().string();
   json["frames"] = video.frames();
 }
@@ -157,7 +162,7 @@ void render(const Options& options, Json& json, std::string& text) {
   if (!is_video && (options.frame_time || options.orbit != 0))
     throw InputError("--frame-time and --orbit are for videos; end --output in .mp4");
   io::check_picture_size(options.width, options.height, is_video, "--size");
-  const OutputLock lock = require_writable(options, options.output, "--output");
+  const io::OutputLock lock = require_writable(options, options.output, "--output");
   Source input = open_scene(options);
   const std::string card = gl::require_device().renderer;
   const bool simulates = options.has_end() || options.frame_time;

@@ -155,6 +155,7 @@ class MachineReport {
 }  // namespace
 
 void write_report(const Options& options, Json& json, std::string& text) {
+  if (io::ending_of(options.report) != ".md") require_table_ending(options.report, ".md");
   require_writable(options, options.report, "--report");
   const gl::DeviceInfo* const gpu = gl::find_device();
   std::string markdown = fmt::format("# Sombrero {}\n\n| | |\n|---|---|\n| CPU | {} |\n| GPU | {} |\n",

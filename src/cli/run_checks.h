@@ -19,14 +19,13 @@ class RunChecks : public RunWatch {
     RunWatch::check_start(simulation, ProgressLine("finding forces").progress());
   }
 
-  /// Follows the schedule with every check, and calls `on_step` with the number of steps done.
-  void run(Simulation& simulation, const Schedule& schedule,
-           const std::function<void(std::int64_t)>& on_step = {}) {
+  /// Follows the schedule with every check.
+  void run(Simulation& simulation, const Schedule& schedule, const Schedule::AfterStep& on_step = {}) {
     check_start(simulation);
     follow_energy(simulation);
-    schedule.follow(simulation, [&](std::int64_t done) {
-      if (on_step) on_step(done);
-      if (done < schedule.steps()) after_step(simulation);
+    schedule.follow(simulation, [&](const Schedule::Step& step) {
+      if (on_step) on_step(step);
+      if (!step.is_last) after_step(simulation);
     });
     check_end(simulation);
   }

@@ -6,11 +6,15 @@
 #include <cstring>
 #include <typeinfo>
 
-#include "cli/safekeeping/rescue.h"
+#include "cli/resume_command.h"
 #include "engine/recorded_run.h"
+#include "engine/rescue.h"
 #include "engine/series.h"
 #include "engine/table_ending.h"
 #include "io/links.h"
+#include "io/safekeeping/fingerprint.h"
+#include "io/safekeeping/snapshot_names.h"
+#include "platform/files.h"
 
 namespace sombrero::cli {
 namespace {
@@ -21,7 +25,7 @@ using io::resolved;
 
 /// Whether `path` is one of the snapshots that `base` names, from number `first` on.
 bool is_snapshot(const io::Path& path, const io::Path& base, std::int64_t first) {
-  const std::int64_t number = snapshot_number(resolved(path), base).value_or(-1);
+  const std::int64_t number = io::snapshot_number(resolved(path), base).value_or(-1);
   return number >= first && resolved(numbered_path(base, number)) == resolved(path);
 }
 
@@ -39,11 +43,11 @@ void require_room(const std::string& path, std::size_t particles) {
 }  // namespace
 
 RunOutputs::RunOutputs(const Options& options, const Source& input)
-    : options_(options), start_{.inputs = input.files, .marks = record_of(input).outputs} {
+    : options_(options),
+      start_{.inputs = input.files, .marks = record_of(input).outputs},
+      resumed_file_(resumed_file_of(input)) {
   const SolverState* const saved = input.particles ? input.particles->solver.get() : nullptr;
   if (saved != nullptr) start_.next_snapshot = next_snapshot_ = saved->snapshots_written;
-  if (start_.marks && start_.marks->last_snapshot == OutputMarks::kThisFile)
-    start_.marks->last_snapshot = fingerprint_of_file(input.files.front());
   if (!options.snapshots.empty() && !options.snapshot_every && !options.snapshot_interval)
     throw InputError("--snapshots needs --snapshot-every N or --snapshot-interval T");
   if (!options.checkpoint.empty() && io::format_named_by(options.checkpoint) != io::FileFormat::hdf5)
@@ -55,15 +59,11 @@ RunOutputs::RunOutputs(const Options& options, const Source& input)
                        options.snapshots);
     std::error_code reported_later;
     std::filesystem::create_directories(io::Path(options.snapshots).parent_path(), reported_later);
+    locks_.push_back(io::OutputLock::of_series(options.snapshots, "--snapshots"));
     require_writable(options, numbered_path(options.snapshots, next_snapshot_), "--snapshots");
-    const io::Path base = options.snapshots;
-    locks_.emplace_back(base.parent_path() / (base.stem().string() + "_NNN" + base.extension().string()),
-                        "--snapshots " + options.snapshots);
   }
   claim_names(saved != nullptr);
-  check_table_ending(options.log);
-  if (const std::optional<std::string> warning = saving_ending_warning(options.output))
-    say("warning", *warning);
+  require_table_ending(options.log);
 }
 
 void RunOutputs::claim_names(bool resumes) {
@@ -103,9 +103,9 @@ void RunOutputs::write_log(Simulation& simulation) {
     if (log_) {
       log_->add_row(simulation);
     } else {
-      log_.emplace(options_.log, simulation);
+      log_.emplace(options_.log, simulation, EarlierLog::resume);  // any other has been cleared away
     }
-    marks_.last_log_row = fingerprint_of_text(log_->last_row());
+    marks_.last_log_row = io::fingerprint_of_text(log_->last_row());
   } catch (const Failure& failure) {
     std::error_code missing;
     const bool is_pipe =
@@ -118,9 +118,12 @@ void RunOutputs::write_log(Simulation& simulation) {
 }
 
 void RunOutputs::save(const io::Path& path, Simulation& simulation, const OutputMarks& marks) {
-  for (const std::string& note : save_recorded_run(path, simulation, simulation.scene().view, next_snapshot_,
-                                                   options_.stars_together, {energy_, marks})) {
-    if (said_.insert(note).second) say("note", note);
+  for (const std::string& note :
+       save_recorded_run(path, simulation, simulation.scene().view, next_snapshot_, options_.stars_together,
+                         {energy_, marks}, options_.overwrite)) {
+    // Each snapshot's notes differ only in its name.
+    const std::size_t name = note.starts_with(path.string()) ? path.string().size() : 0;
+    if (said_.insert(note.substr(name)).second) say("note", note);
   }
 }
 
@@ -134,15 +137,29 @@ void RunOutputs::save_snapshot(Simulation& simulation) {
     --next_snapshot_;
     throw;
   }
-  marks_.last_snapshot = fingerprint_of_file(path);
+  marks_.last_snapshot = io::fingerprint_of_file(path);
   ++snapshots_written_;
 }
 
-double RunOutputs::intervals_passed(const Simulation& simulation) const {
-  if (!options_.snapshot_interval) return 0;
-  const double rounding = 1e-6 * std::min(*simulation.scene().dt, *options_.snapshot_interval);
-  return std::floor((simulation.scene().direction() * simulation.time() + rounding) /
-                    *options_.snapshot_interval);
+void RunOutputs::clear_earlier_run(Simulation& simulation) const {
+  const EarlierRun earlier({options_.checkpoint, options_.log, options_.output, options_.snapshots}, start_,
+                           simulation);
+  if (options_.overwrite) return earlier.remove();
+  const std::vector<io::Path> files = earlier.files();
+  if (files.empty()) return;
+  const io::AsideFolders aside(files);
+  earlier.move_to(aside);
+  say("note", fmt::format("an earlier run's files ({}) are now in {}", earlier.description(), aside.names()));
+  if (earlier.saved_run().empty()) return;
+
+  // The command writes to the files where they now are, so it does not disturb this run.
+  Options moved = options_;
+  moved.scene = aside.place_of(earlier.saved_run());
+  for (std::string* path : {&moved.checkpoint, &moved.log, &moved.snapshots, &moved.output}) {
+    if (!path->empty() && !platform::is_stream(*path)) *path = aside.place_of(*path);
+  }
+  if (moved.output == moved.scene) moved.output = io::unused_path(moved.output).string();
+  say("note", "to resume that run instead: " + resume_command(moved));
 }
 
 void RunOutputs::begin(Simulation& simulation, std::int64_t steps,
@@ -150,28 +167,29 @@ void RunOutputs::begin(Simulation& simulation, std::int64_t steps,
   constexpr std::int64_t kUsualRows = 200;
   for (const std::string& path : {options_.checkpoint, options_.output})
     require_room(path, simulation.size());
-  set_earlier_run_aside(options_, start_, simulation);
+  simulation.own_files() = resumed_file_;
+  // The output that was written together with the resumed checkpoint holds nothing more than that.
+  if (!resumed_file_.empty() && resumed_file_.begin()->second == io::fingerprint_of_file(options_.output))
+    adopt_file(options_.output, simulation);
+  clear_earlier_run(simulation);
   energy_ = energy;
   marks_ = start_.marks.value_or(OutputMarks());
   if (!start_.marks && !options_.snapshots.empty())
-    marks_.last_snapshot = fingerprint_of_file(numbered_path(options_.snapshots, next_snapshot_ - 1));
+    marks_.last_snapshot = io::fingerprint_of_file(numbered_path(options_.snapshots, next_snapshot_ - 1));
   if (!options_.log.empty()) {
     log_every_ = options_.log_every.value_or(std::max<std::int64_t>(steps / kUsualRows, 1));
     write_log(simulation);
   }
-  intervals_passed_ = intervals_passed(simulation);
   if (!options_.snapshots.empty() && next_snapshot_ == 0) save_snapshot(simulation);
   since_checkpoint_ = {};
 }
 
-void RunOutputs::after_step(Simulation& simulation, bool is_last) {
-  if (log_every_ > 0 && (is_last || simulation.steps() % log_every_ == 0)) write_log(simulation);
+void RunOutputs::after_step(Simulation& simulation, const Schedule::Step& step) {
+  if (log_every_ > 0 && (step.is_last || simulation.steps() % log_every_ == 0)) write_log(simulation);
   const auto is_due = [&](const std::optional<std::int64_t>& every) {
     return every && simulation.steps() % *every == 0;
   };
-  const double passed = intervals_passed(simulation);
-  if (std::exchange(intervals_passed_, passed) < passed || is_due(options_.snapshot_every))
-    save_snapshot(simulation);
+  if (step.ends_interval || is_due(options_.snapshot_every)) save_snapshot(simulation);
 
   const double timeout =
       options_.checkpoint_seconds.value_or(options_.checkpoint_every ? HUGE_VAL : kCheckpointSeconds);

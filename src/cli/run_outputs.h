@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "analysis/earlier_run.h"
 #include "cli/common.h"
-#include "cli/safekeeping/earlier_run.h"
 #include "sombrero/engine/diagnostics_log.h"
 
 namespace sombrero::cli {
@@ -17,7 +17,7 @@ class RunOutputs {
   /// Moves an earlier run's files aside, and starts the log of a run of so many steps. Writes the first
   /// snapshot, unless this run resumes an earlier one. Saved runs will hold `energy`.
   void begin(Simulation& simulation, std::int64_t steps, const std::optional<EnergyBaseline>& energy);
-  void after_step(Simulation& simulation, bool is_last);
+  void after_step(Simulation& simulation, const Schedule::Step& step);
   /// Writes the checkpoint and --output. A failure of one does not keep the other from being tried, and if
   /// neither then holds a saved run, one is saved elsewhere.
   void end(Simulation& simulation);
@@ -29,25 +29,24 @@ class RunOutputs {
 
  private:
   void claim_names(bool resumes);
+  void clear_earlier_run(Simulation& simulation) const;
   void write_log(Simulation& simulation);
   void save(const io::Path& path, Simulation& simulation, const OutputMarks& marks);
   void save_snapshot(Simulation& simulation);
   /// Returns the failures. With any, or if it `must_keep` the run, it also tries elsewhere.
   std::vector<std::string> save_last_state(Simulation& simulation, bool must_keep);
   [[nodiscard]] std::string report_of(std::vector<std::string> failures) const;
-  /// How many --snapshot-interval the time holds.
-  [[nodiscard]] double intervals_passed(const Simulation& simulation) const;
 
   const Options& options_;
   RunPlace start_;
-  std::vector<OutputLock> locks_;
+  Simulation::OwnFiles resumed_file_;
+  std::vector<io::OutputLock> locks_;
   std::optional<EnergyBaseline> energy_;
   OutputMarks marks_;
   std::optional<DiagnosticsLog> log_;
   std::int64_t log_every_ = 0;  // 0 when there is no log to write
   std::int64_t next_snapshot_ = 0;
   std::int64_t snapshots_written_ = 0;
-  double intervals_passed_ = 0;
   Stopwatch since_checkpoint_;
   std::vector<std::string> holding_last_state_;
   std::set<std::string> said_;

@@ -3,7 +3,7 @@
 // Stepping for as long as the options ask, or until a signal comes.
 
 #include "cli/options.h"
-#include "sombrero/engine/simulation.h"
+#include "engine/step_plan.h"
 
 namespace sombrero::cli {
 
@@ -19,20 +19,26 @@ void catch_signals();
 /// Throws Interrupted if one of those has come. `where` ends the sentence "interrupted ...".
 void stop_if_interrupted(const std::function<std::string()>& where);
 
-/// The steps that --steps, --until or --until-redshift asks for.
+/// The steps that --steps, --until or --until-redshift asks for. They land on each --snapshot-interval.
 class Schedule {
  public:
+  struct Step {
+    std::int64_t number = 0;  // from 1
+    bool is_last = false;
+    bool ends_interval = false;
+  };
+  using AfterStep = std::function<void(const Step&)>;
+
   Schedule(const Options& options, const Simulation& simulation);
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
-  /// Shows progress, and calls `after_step` with the number of steps done. Ctrl-C or SIGTERM ends it after
-  /// the present step, with Interrupted.
-  void follow(Simulation& simulation, const std::function<void(std::int64_t)>& after_step = {}) const;
+  /// Shows progress. Ctrl-C or SIGTERM ends it after the present step, with Interrupted.
+  void follow(Simulation& simulation, const AfterStep& after_step = {}) const;
 
  private:
   std::int64_t steps_ = 0;
-  std::optional<double> until_;
+  StepPlan plan_;
 };
 
 }  // namespace sombrero::cli

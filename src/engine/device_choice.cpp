@@ -10,6 +10,7 @@
 #include "engine/force_timing.h"
 #include "engine/methods.h"
 #include "engine/solver_bodies.h"
+#include "gravity/distant_groups.h"
 #include "numerics/quantile.h"
 #include "sombrero/core/errors.h"
 
@@ -103,6 +104,9 @@ DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup
   require_runs_on(method, wanted);
   if (wanted != Device::automatic) return {wanted};
   if (!runs_on(method, Device::gpu) || !is_gpu_worth_trying(bodies.size())) return {Device::cpu};
+  if (has_distant_cluster(setup, bodies))
+    return {Device::cpu,
+            "auto took the CPU, since a compact group far from the rest needs float64 positions"};
   const std::string& card = gl::require_device().renderer;
   if (is_driver_distrusted()) return distrust(card);
   try {

@@ -3,11 +3,16 @@
 #include <numeric>
 
 #include "engine/cosmic_start.h"
+#include "engine/gas_start.h"
+#include "io/binary_extras.h"
+#include "io/comoving.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
 #include "models/universe.h"
 #include "particles/columns.h"
+#include "scene/expansion.h"
 #include "scene/magnitudes.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
 #include "sombrero/models/generate.h"
@@ -22,10 +27,7 @@ std::optional<CgsUnits> scale_of(UnitSystem units, const std::optional<CgsUnits>
 }
 
 void rescale(Snapshot& part, double length, double mass, double speed) {
-  for (Vec3& x : part.particles.position) x *= length;
-  for (Vec3& v : part.particles.velocity) v *= speed;
-  for (double& each : part.particles.mass) each *= mass;
-  scale_optional_column(part.particles, "u", square(speed));
+  io::StoredFactors{length, speed, speed, mass}.apply(part.particles);
   for (RigidHalo& halo : part.halos) {
     halo.position *= length;
     halo.velocity *= speed;
@@ -58,37 +60,183 @@ void place(Snapshot& part, const FilePart& wanted, int dimensions) {
   for (RigidHalo& halo : part.halos) move(halo.position, halo.velocity);
 }
 
-Snapshot read_part(const FilePart& wanted, Source& source) {
-  const Scene& scene = source.scene;
-  io::ParticleFile file = io::read_particles(io::InputFile(wanted.path), "");
-  source.files.emplace_back(wanted.path);
-  std::ranges::move(file.companions, std::back_inserter(source.files));
-  std::ranges::move(file.notes, std::back_inserter(source.notes));
-  std::ranges::move(file.warnings, std::back_inserter(source.warnings));
-  Snapshot part{std::move(file.snapshot.particles), std::move(file.snapshot.halos)};
-  const std::optional<CgsUnits> from = scale_of(file.scene.units, file.snapshot.stated_units);
-  const std::optional<CgsUnits> to = scale_of(scene.units, std::nullopt);
-  if (from && to) {
-    rescale(part, from->length / to->length, from->mass / to->mass, from->velocity / to->velocity);
-  } else if (std::abs(file.scene.gravity() - scene.gravity()) > 1e-3 * scene.gravity()) {
-    source.warnings.push_back(
-        fmt::format("{}: its numbers are taken as they are, though it {} G = {:g} and the scene has {:g}; "
-                    "check that they are in the "
-                    "scene's units",
-                    wanted.path, from ? "has" : "states no units, so that it would have",
-                    file.scene.gravity(), scene.gravity()));
+/// Brings one file's particles and physics into the scene.
+class PartReader {
+ public:
+  PartReader(FilePart& wanted, Source& source)
+      : wanted_(wanted),
+        source_(source),
+        scene_(source.scene),
+        file_(io::read_particles(io::InputFile(wanted.path), "")),
+        own_(file_.scene),
+        is_alone_(scene_.files.size() == 1 && scene_.galaxies.empty() && scene_.bodies.empty() &&
+                  scene_.cloud.mass == 0) {}
+
+  Snapshot read() {
+    source_.files.emplace_back(wanted_.path);
+    std::ranges::move(file_.companions, std::back_inserter(source_.files));
+    std::ranges::move(file_.notes, std::back_inserter(source_.notes));
+    std::ranges::move(file_.warnings, std::back_inserter(source_.warnings));
+    try {
+      keep_own_softenings();
+      settle_expansion();
+      convert_units();
+      take_space();
+      take_surroundings();
+      take_gas();
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", wanted_.path, error.what());
+    }
+    Snapshot part{std::move(file_.snapshot.particles), std::move(file_.snapshot.halos)};
+    // Its stars keep their ages on the scene's clock, which starts at 0.
+    if (part.particles.optional_columns.contains("birth_time")) {
+      const double unit =
+          length_ / speed_ * units_of(own_.units).time_unit / units_of(scene_.units).time_unit;
+      for (double& birth : make_optional_column(part.particles, "birth_time"))
+        birth = unit * (birth - file_.snapshot.time);
+    }
+    drop_measured_columns(part.particles);
+    place(part, wanted_, scene_.axes());
+    return part;
   }
-  // Its stars keep their ages on the scene's clock, which starts at 0.
-  if (part.particles.optional_columns.contains("birth_time")) {
-    const double unit = (from && to ? from->length / to->length * to->velocity / from->velocity : 1) *
-                        units_of(file.scene.units).time_unit / units_of(scene.units).time_unit;
-    for (double& birth : make_optional_column(part.particles, "birth_time"))
-      birth = unit * (birth - file.snapshot.time);
+
+  /// The adiabatic index of its gas, if it has any.
+  [[nodiscard]] std::optional<double> gamma() const { return gamma_; }
+
+ private:
+  void note(std::string_view text) { source_.notes.push_back(fmt::format("{}: {}", wanted_.path, text)); }
+
+  void keep_own_softenings() {
+    Particles& particles = file_.snapshot.particles;
+    const ParticleSoftenings stated(own_, particles);
+    std::vector<double> lengths(particles.size());
+    for (std::size_t i = 0; i < lengths.size(); ++i) lengths[i] = stated(i) > 0 ? stated(i) : NAN;
+    particles.optional_columns.erase(std::string(kSofteningColumn));
+    if (std::ranges::any_of(lengths, [](double length) { return length > 0; }))
+      make_optional_column(particles, kSofteningColumn) = std::move(lengths);
   }
-  drop_measured_columns(part.particles);
-  place(part, wanted, scene.axes());
-  return part;
-}
+
+  /// A part of a universe is comoving if the scene expands, or is to, and else physical.
+  void settle_expansion() {
+    Snapshot& snapshot = file_.snapshot;
+    if (!scene_.cosmology.expands() && !is_alone_ && scene_.periodic == 0) own_.periodic = 0;
+    Scene checked = own_;
+    if (scene_.gravitational_constant) checked.gravitational_constant = scene_.gravitational_constant;
+    if (scene_.periodic > 0) checked.periodic = 0;
+    require_usable_space(checked, snapshot);
+    if (own_.cosmology.from_file && snapshot.extras && snapshot.extras->is_comoving) {
+      if (scene_.cosmology.expands()) {
+        own_.cosmology = {scene_.cosmology.omega_matter, scene_.cosmology.omega_lambda};
+        if (!io::carried_value(snapshot, "HubbleParam")) own_.cosmology.hubble = scene_.cosmology.hubble;
+      }
+      note(take_out_factors(own_, snapshot));
+    } else if (own_.cosmology.expands()) {
+      const bool stays_comoving = own_.periodic > 0;
+      settle_cosmology(own_, snapshot);
+      if (!stays_comoving) make_physical(own_, snapshot);
+    }
+  }
+
+  void convert_units() {
+    const std::optional<CgsUnits> from = scale_of(own_.units, file_.snapshot.stated_units);
+    const std::optional<CgsUnits> to = scale_of(scene_.units, std::nullopt);
+    if (from && to) {
+      const bool is_over_h = file_.snapshot.extras && file_.snapshot.extras->is_over_unknown_h;
+      if (is_over_h && !scene_.cosmology.hubble)
+        throw InputError("its lengths and masses are over h; set cosmology.hubble");
+      const double hubble = is_over_h ? scene_.cosmology.h() : 1;
+      length_ = from->length / to->length / hubble;
+      speed_ = from->velocity / to->velocity;
+      return rescale(file_.snapshot, length_, from->mass / to->mass / hubble, speed_);
+    }
+    if (own_.gravity() == 0 || std::abs(own_.gravity() - scene_.gravity()) <= 1e-3 * scene_.gravity()) return;
+    const bool states_gravity = from || own_.gravitational_constant || file_.format != io::FileFormat::table;
+    if (states_gravity && !scene_.gravitational_constant) {
+      throw InputError(
+          "it has G = {:g} and the scene {:g}, and {} has no physical units to convert by; set the scene's "
+          "units to suit it, or set G to take its numbers as they are",
+          own_.gravity(), scene_.gravity(), from ? "the scene" : "the file");
+    }
+    note("its numbers are taken to be in the scene's units");
+  }
+
+  /// Its box, and how that expands.
+  void take_space() {
+    const double box = length_ * own_.periodic;
+    if (is_alone_ && own_.dimensions == 2) scene_.dimensions = 2;
+    if (scene_.periodic == 0) scene_.periodic = box;
+    if (box > 1.001 * scene_.periodic)
+      throw InputError("its periodic box is {:.7g} in the scene's units, so periodic = {:g} would fold it",
+                       box, scene_.periodic);
+    if (!own_.cosmology.expands()) return;
+    Cosmology& cosmology = scene_.cosmology;
+    if (!cosmology.expands()) {
+      cosmology.omega_matter = own_.cosmology.omega_matter;
+      if (!cosmology.omega_lambda) cosmology.omega_lambda = own_.cosmology.omega_lambda;
+    }
+    const double rate = hubble_rate_of(own_) * speed_ / length_;
+    if (scene_.units == UnitSystem::n_body) {
+      cosmology.hubble_rate = cosmology.hubble_rate.value_or(rate);
+    } else {
+      cosmology.hubble = cosmology.hubble.value_or(10 * rate);
+    }
+    const double redshift = redshift_at(file_.snapshot.scale_factor);
+    cosmology.redshift = cosmology.redshift.value_or(redshift);
+    if (std::abs((1 + cosmology.redshift.value_or(0)) / (1 + redshift) - 1) > 0.01)
+      throw InputError("it is at redshift {:g}, and the scene at {:g}; change cosmology.redshift", redshift,
+                       cosmology.redshift.value_or(0));
+  }
+
+  /// A file that has the scene to itself keeps the fields that it moved in. Otherwise the scene supplies
+  /// them.
+  void take_surroundings() {
+    if (is_alone_ && own_.gravity() == 0 && !scene_.gravitational_constant) scene_.gravitational_constant = 0;
+    if (is_alone_ && scene_.power == Scene().power) scene_.power = own_.power;
+    if (own_.potentials.empty() && !own_.external && own_.field == Vec3(0) && own_.drag == 0) return;
+    if (!scene_.potentials.empty() || scene_.external || scene_.field != Vec3(0) || scene_.drag > 0) return;
+    if (!is_alone_) return note("the potentials, fields and drag that it moved in are no part of this scene");
+    if (own_.external)
+      throw InputError(
+          "it needs the external field {}, which no file can hold; give the scene a field or a potential, or "
+          "convert the file with --without-external",
+          own_.external->name());
+    if (own_.units != scene_.units || length_ != 1)
+      throw InputError("its potentials, fields or drag are in {} units; set the scene's units to those",
+                       kUnitSystemNames[static_cast<std::size_t>(own_.units)]);
+    std::tie(scene_.potentials, scene_.field, scene_.drag, scene_.friction) =
+        std::tie(own_.potentials, own_.field, own_.drag, own_.friction);
+    if (!scene_.coulomb_logarithm) scene_.coulomb_logarithm = own_.coulomb_logarithm;
+    wanted_.recentre = false;
+    note("it keeps its potentials, fields and drag, and its place in them");
+  }
+
+  void take_gas() {
+    if (std::ranges::count(file_.snapshot.particles.component, Component::gas) == 0) return;
+    Gas& gas = scene_.gas;
+    gamma_ = own_.gas.gamma;
+    if (gas.gamma == Gas().gamma) gas.gamma = own_.gas.gamma;
+    if (gas.model != GasModel::automatic) return;
+    if (!gas.sound_speed && !settle_gas_model(own_, file_.snapshot))
+      require_known_energies(own_, file_.snapshot);
+    if (!own_.gas.flows() && !is_alone_) return;
+    gas.model = own_.gas.model;
+    // The scene's own settings stay, if it has any.
+    if (gas != Gas{gas.model, gas.gamma}) return;
+    const double gamma = gas.gamma;
+    gas = own_.gas;
+    gas.gamma = gamma;
+    if (gas.sound_speed) *gas.sound_speed *= speed_;
+  }
+
+  FilePart& wanted_;
+  Source& source_;
+  Scene& scene_;
+  io::ParticleFile file_;
+  Scene& own_;  // the file's
+  bool is_alone_;
+  std::optional<double> gamma_;
+  double length_ = 1, speed_ = 1;  // the file's units in the scene's
+};
 
 /// Galaxies and ids are numbered on from those that are there.
 void append(Snapshot& whole, Snapshot part, std::size_t first_galaxy) {
@@ -107,11 +255,17 @@ void append(Snapshot& whole, Snapshot part, std::size_t first_galaxy) {
 
 std::vector<Snapshot> read_file_parts(Source& source) {
   std::vector<Snapshot> parts;
-  for (const FilePart& wanted : source.scene.files) {
+  const bool takes_gamma = source.scene.gas.gamma == Gas().gamma && source.scene.gas.model != GasModel::off;
+  std::optional<double> gamma;
+  for (FilePart& wanted : source.scene.files) {
     const std::string key = fmt::format("file.{}.path", parts.size() + 1);
     if (wanted.path.empty()) throw InputError("{} is empty; name a particle file", key);
     try {
-      parts.push_back(read_part(wanted, source));
+      PartReader reader(wanted, source);
+      parts.push_back(reader.read());
+      if (!gamma) gamma = reader.gamma();
+      if (takes_gamma && reader.gamma() && reader.gamma() != gamma)
+        throw InputError("its gas has another adiabatic index than an earlier file's; set gas.gamma for all");
     } catch (const InputError& error) {
       throw InputError("{}: {}", key, error.what());
     }

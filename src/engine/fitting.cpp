@@ -1,56 +1,35 @@
 #include "engine/fitting.h"
 
+#include <numeric>
+
 #include "engine/method_choice.h"
 #include "engine/methods.h"
+#include "engine/neighbour_survey.h"
+#include "engine/preset_step.h"
+#include "engine/real_bodies.h"
+#include "engine/softening_fit.h"
 #include "numerics/quantile.h"
 #include "physics/external_potentials.h"
+#include "scene/host.h"
+#include "scene/magnitudes.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/errors.h"
-#include "sombrero/core/random.h"
 #include "stepping/stepper.h"
 
 namespace sombrero {
 namespace {
 
-constexpr std::size_t kProbes = 64;
-constexpr double kWidestInBox = 0.004;
-
-/// The box's side if the particles lie in several of its images, and else 0: no offset then needs folding.
-double period_to_fold(const Scene& scene, const std::vector<Vec3>& positions) {
-  if (scene.periodic == 0) return 0;
-  Vec3 low(HUGE_VAL);
-  Vec3 high(-HUGE_VAL);
-  for (const Vec3& position : positions) {
-    low = glm::min(low, position);
-    high = glm::max(high, position);
-  }
-  return largest_coordinate(high - low) > scene.periodic ? scene.periodic : 0;
-}
-
-/// The median distance to the nearest other position.
-double typical_spacing(const std::vector<Vec3>& positions, const std::vector<std::size_t>& probes,
-                       double period) {
-  std::vector<double> nearest2(probes.size(), HUGE_VAL);
-#pragma omp parallel for
-  for (std::size_t p = 0; p < probes.size(); ++p) {
-    double best = HUGE_VAL;
-    for (const Vec3& other : positions) {
-      const Vec3 offset = nearest_image(other - positions[probes[p]], period);
-      const double r2 = glm::dot(offset, offset);
-      if (r2 > 0) best = std::min(best, r2);
-    }
-    nearest2[p] = best;
-  }
-  std::ranges::sort(nearest2);
-  const double median = std::sqrt(nearest2[(nearest2.size() - 1) / 2]);
-  return std::isfinite(median) ? median : 1;
-}
-
 std::vector<double> pulls_at(const Scene& scene, const Snapshot& snapshot,
                              const std::vector<std::size_t>& probes,
                              const std::function<double(std::size_t)>& softening_of, double period) {
   const Particles& particles = snapshot.particles;
+  std::vector<float> softenings(probes.size());
+  std::ranges::transform(probes, softenings.begin(), [&](std::size_t row) {
+    return static_cast<float>(std::min<double>(softening_of(row), std::numeric_limits<float>::max()));
+  });
   const std::vector<glm::dvec4> external =
-      ExternalPotentials(scene, snapshot.halos).at_each(particles.select(probes).position, snapshot.time);
+      ExternalPotentials(scene, snapshot.halos)
+          .at_each(particles.select(probes).position, snapshot.time, {softenings});
   // The pulls of nearest images cancel on a lattice, which still collapses in the box's free-fall time.
   const double least =
       period > 0 ? scene.gravity() * totals_of(particles).mass / std::pow(period, scene.power) : 0;
@@ -99,45 +78,50 @@ double step_for_gas(const Scene& scene, const Particles& particles, double spaci
                   scene.gas.model == GasModel::galactic ? kLongestWithStars : HUGE_VAL);
 }
 
-/// The halos that will need both do not exist yet.
-void fit_to_universe(Scene& scene, std::size_t count) {
-  constexpr double kPartOfSpacing = 1.0 / 40;
-  const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.01 : 0.0007;
-  if (!scene.softening)
-    scene.softening =
-        two_digits(scene.periodic * std::min(kPartOfSpacing / std::cbrt(count), 0.95 * kWidestInBox));
-  if (!scene.dt)
-    scene.dt = two_digits(part_of_hubble_time / hubble_rate_of(scene) / units_of(scene.units).time_unit);
+/// Unsoftened bodies choose their own steps, and need not all meet more often than a picture is drawn.
+double step_for_orbits(const Scene& scene, const Snapshot& snapshot, std::vector<double> pulls) {
+  constexpr double kPartOfCrossing = 0.03;
+  const Spread spread = spread_of(snapshot.particles.position);
+  const std::optional<Vec3> host = host_centre(scene);
+  const double orbit = host ? glm::distance(*host, spread.centre) : 0;
+  const double size =
+      snapshot.particles.size() == 1 && orbit > 0 ? orbit : std::max(orbit, spread.median_radius);
+  std::erase(pulls, 0.0);
+  if (pulls.empty()) return HUGE_VAL;
+  // A central body feels next to nothing, so of two the stronger acceleration counts.
+  const double typical = quantile(pulls, pulls.size() == 2 ? 1 : 0.5);
+  return kPartOfCrossing * std::sqrt(size) / std::sqrt(typical);
 }
 
-void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
-  if (scene.cosmology.expands()) fit_to_universe(scene, snapshot.particles.size());
-  if (scene.softening && scene.dt) return;
+void fit_step(Scene& scene, const Snapshot& snapshot) {
+  if (scene.cosmology.expands()) {
+    // The halos that will need short steps do not exist yet.
+    const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.01 : 0.0007;
+    scene.dt = two_digits(part_of_hubble_time / hubble_rate_of(scene) / units_of(scene.units).time_unit);
+    return;
+  }
+  constexpr std::size_t kProbes = 64;
   const Particles& particles = snapshot.particles;
   const std::vector<std::size_t> probes = spread_sample(particles.size(), kProbes);
-  // Many particles stand for a smooth fluid, and are softened to their spacing; a few are real bodies.
-  const double fluidity = std::clamp(static_cast<double>(particles.size()) / 10'000, 0.001, 1.0);
-  const double period = period_to_fold(scene, particles.position);
-  const double spacing = typical_spacing(particles.position, probes, period);
-  const double length = two_digits(fluidity * spacing);
-  // Only the nearest image is softened, and the tree cannot follow the jump that this leaves half a box away.
-  const double widest = scene.periodic > 0 ? two_digits(kWidestInBox * scene.periodic) : HUGE_VAL;
-  if (!scene.softening) scene.softening = std::min(length, widest);
-  if (scene.dt) return;
-  const auto softening_of = [&](std::size_t i) {
-    const double own = scene.softening_of(particles.component[i]);
-    return own > 0 ? own : length;
-  };
-  std::vector<double> pulls = pulls_at(scene, snapshot, probes, softening_of, period);
-  std::vector<double> steps;
+  const ParticleSoftenings softenings(scene, particles);
+  const bool has_unsoftened = std::ranges::any_of(probes, [&](std::size_t i) { return softenings(i) == 0; });
+  const bool follows_orbits = scene.stepping == Stepping::individual && scene.periodic == 0 &&
+                              (has_unsoftened || scene.integrator == Integrator::hermite);
+  std::vector<std::size_t> rows((has_unsoftened && !follows_orbits) || scene.gas.flows() ? particles.size()
+                                                                                         : 0);
+  std::iota(rows.begin(), rows.end(), 0);
+  const double spacing = NeighbourSurvey(scene, particles, rows).median_spacing;
+  // Equal steps cannot follow every encounter, so unsoftened particles count as softened to part of their
+  // spacing.
+  const double length = follows_orbits ? 0 : spacing * part_of_spacing_for(particles.size());
+  const auto softening_of = [&](std::size_t i) { return softenings(i) > 0 ? softenings(i) : length; };
+  const std::vector<double> pulls =
+      pulls_at(scene, snapshot, probes, softening_of, period_to_fold(scene, particles.position));
+  std::vector<double> steps(probes.size());
   for (std::size_t p = 0; p < probes.size(); ++p)
-    steps.push_back(kFittedStep * std::sqrt(softening_of(probes[p])) / std::sqrt(pulls[p]));
-  double step = step_among(std::move(steps), scene);
-  if (scene.integrator == Integrator::hermite && scene.stepping == Stepping::individual) {
-    constexpr double kPartOfCrossing = 0.03;  // its bodies need not meet more often than a picture is drawn
-    step = kPartOfCrossing * std::sqrt(spread_of(particles.position).median_radius) /
-           std::sqrt(quantile(pulls, 0.5));
-  }
+    steps[p] = kFittedStep * std::sqrt(softening_of(probes[p])) / std::sqrt(pulls[p]);
+  double step =
+      follows_orbits ? step_for_orbits(scene, snapshot, pulls) : step_among(std::move(steps), scene);
   if (scene.gas.flows()) step = std::min(step, step_for_gas(scene, particles, spacing));
   step = std::isinf(step) ? 0.01 : step / units_of(scene.units).time_unit;
   if (!std::isnormal(two_digits(step))) {
@@ -151,46 +135,67 @@ void fit_softening_and_step(Scene& scene, const Snapshot& snapshot) {
 
 }  // namespace
 
-double two_digits(double x) {
-  const double scale = std::pow(10, 1 - std::floor(std::log10(x)));
-  return scale > 1 ? std::round(x * scale) / scale : std::round(x * scale) * std::round(1 / scale);
-}
-
-std::vector<std::size_t> spread_sample(std::size_t size, std::size_t count) {
-  count = std::min(count, size);
-  std::vector<std::size_t> indices(count);
-  Random random(0);
-  for (std::size_t k = 0; k < count; ++k) {
-    const std::size_t begin = k * size / count;
-    indices[k] = begin + random.bits() % ((k + 1) * size / count - begin);
-  }
-  return indices;
-}
-
 void settle_stepping(Scene& scene) {
   const bool is_hermite = scene.integrator == Integrator::hermite;
-  if (scene.stepping == Stepping::automatic && !scene.dt && (is_hermite || allows_individual_steps(scene)))
+  if (scene.stepping == Stepping::automatic &&
+      (scene.dt ? has_outdated_preset_step(scene) : is_hermite || allows_individual_steps(scene)))
     scene.stepping = Stepping::individual;
   if (!is_hermite) return;
   scene.method = Method::direct;
-  scene.softening = scene.softening.value_or(0);
+  if (!scene.softening) std::tie(scene.softening, scene.own_softenings) = std::pair(0.0, false);
 }
 
-void fit_to_particles(Scene& scene, const Snapshot& snapshot, Progress& progress) {
+void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
+  // A dt and a softening that are both given ask for exactly those steps.
+  const bool is_open = !scene.softening || (scene.softening == 0 && !scene.dt);
+  const bool is_real = is_open && is_collisional(scene, snapshot);
+  if (scene.integrator == Integrator::automatic)
+    scene.integrator = is_real && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
+  const bool can_follow_encounters =
+      allows_individual_steps(scene) && scene.device != Device::gpu && scene.stepping != Stepping::fixed;
+  if (is_real && can_follow_encounters) scene.stepping = Stepping::individual;
   settle_stepping(scene);
   require_runs_on(scene.method, scene.device);
-  fit_softening_and_step(scene, snapshot);
+  fit_softenings(scene, snapshot, is_real && can_follow_encounters);
+
+  // The forces of more particles would take several times as long as reading them.
+  constexpr std::size_t kSample = 200'000;
+  const bool is_large =
+      snapshot.particles.size() > 2 * kSample && !scene.cosmology.expands() && !scene.gas.flows();
+  if (!scene.dt && is_large)
+    fit_step(scene, {thinned(snapshot.particles, kSample), snapshot.halos, snapshot.time});
+  if (!scene.dt) fit_step(scene, snapshot);
   if (scene.method == Method::automatic) choose_method(scene, snapshot.particles, progress);
 }
 
-Particles thinned(const Particles& particles, std::size_t count) {
-  const std::vector<std::size_t> kept = spread_sample(particles.size(), count);
-  const double weight = static_cast<double>(particles.size()) / static_cast<double>(kept.size());
-  Particles result = particles.select(kept);
-  for (std::size_t i = 0; i < result.size(); ++i) {
-    if (result.component[i] != Component::black_hole) result.mass[i] *= weight;
+std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitted, const Particles& particles,
+                                          bool has_stated_softenings) {
+  std::vector<std::string> notes;
+  const std::span<const double> own = particles.optional_column(kSofteningColumn);
+  if (!given.softening && fitted.softening == 0 && own.empty()) {
+    notes.push_back(
+        fmt::format("softening = 0, since the particles count as real bodies; the integrator is {}",
+                    name_of(fitted.integrator)));
+  } else if (!given.softening) {
+    notes.push_back(
+        fmt::format("softening = {}, {}", *fitted.softening,
+                    has_stated_softenings ? "as stated for the particles" : "fitted to the particles"));
+    if (!own.empty())
+      notes.back() +=
+          fmt::format("; each part has its own, from {} to {}", std::ranges::min(own), std::ranges::max(own));
   }
-  return result;
+  const bool is_individual = fitted.stepping == Stepping::individual;
+  if (!given.dt) {
+    notes.push_back(fmt::format("dt = {}, fitted to the particles{}", *fitted.dt,
+                                is_individual ? "; each halves it as often as it needs" : ""));
+  } else if (is_individual && given.stepping == Stepping::automatic && given.dt != kNoStep) {
+    notes.push_back(
+        fmt::format("dt = {} is the longest step, and each particle halves it as often as it needs; stepping "
+                    "= fixed keeps to it",
+                    *fitted.dt));
+  }
+  if (given.method == Method::automatic) notes.push_back(describe_choice(fitted));
+  return notes;
 }
 
 }  // namespace sombrero

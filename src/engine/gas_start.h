@@ -4,10 +4,15 @@
 
 namespace sombrero {
 
-/// A reader says so before it can know of the scene's gas.model.
-void drop_note_on_collisionless_gas(Source& source);
+/// Makes gas.model = auto adiabatic if any of this gas has a thermal energy, or the scene gives it one.
+/// Returns whether it did.
+bool settle_gas_model(Scene& scene, const Snapshot& start);
 
-/// If the source's gas is to flow, completes its energies, and warns of any that were missing.
+/// Throws InputError if gas.model is still auto, and the gas is hot but its thermal energies cannot be found.
+/// Such a file can be described and converted, but not simulated.
+void require_known_energies(const Scene& scene, const Snapshot& start);
+
+/// Settles the model, completes the energies of gas that flows, and tells the source what was assumed.
 void prepare_gas(Source& source, Snapshot& start);
 
 }  // namespace sombrero

@@ -4,12 +4,12 @@
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
 #include "engine/gas_start.h"
+#include "engine/recorded_run.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
 #include "models/scene_warnings.h"
 #include "particles/columns.h"
-#include "physics/gas/gas_columns.h"
 #include "scene/combinations.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
@@ -21,9 +21,6 @@
 
 namespace sombrero {
 namespace {
-
-/// Fitting to every particle of a large file would take several times as long as reading it.
-constexpr std::size_t kSample = 200'000;
 
 /// Dark matter is hidden when there are stars to see, unless it is the structure that fills a box.
 bool shows_halo(const io::ParticleFile& file) {
@@ -38,7 +35,7 @@ Source open_particle_file(const std::string& name, const io::InputFile& input, s
   const std::size_t count = file.snapshot.particles.size();
   file.scene.particles = static_cast<std::int64_t>(count);
   if (!file.has_whole_scene) {
-    file.scene.method = usual_method_for(count);
+    if (file.scene.method == Scene().method) file.scene.method = usual_method_for(count);
     file.scene.view.show_halo = shows_halo(file);
   }
   file.companions.insert(file.companions.begin(), input.name());
@@ -64,29 +61,11 @@ io::Path locate(const std::string& name) {
       name, nearest_word(name, names));
 }
 
-void fit_to_sample(Scene& scene, const Snapshot& start) {
-  const std::size_t count = start.particles.size();
-  if (count <= kSample || scene.cosmology.expands() || (scene.softening && scene.dt)) return;
-  const Snapshot sample{thinned(start.particles, kSample), start.halos};
-  Scene trial = scene;
-  trial.method = Method::direct;  // any will do
-  if (!scene.softening) {
-    trial.dt = 1;
-    fit_to_particles(trial, sample);
-    const double closer =
-        std::pow(static_cast<double>(kSample) / static_cast<double>(count), 1.0 / scene.axes());
-    scene.softening = trial.softening = parse_number(fmt::format("{:.2g}", *trial.softening * closer));
-    trial.dt = scene.dt;
-  }
-  fit_to_particles(trial, sample);
-  scene.dt = trial.dt;
-}
-
-/// Tries the fitted step on all the forces. With more particles than kSample that is left to whoever runs
-/// them.
+/// Tries the fitted step on all the forces. For many particles that is left to whoever runs them.
 void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
+  constexpr std::size_t kMost = 200'000;
   const std::size_t count = start.particles.size();
-  if (count > kSample || scene.stepping == Stepping::individual || scene.gas.flows() ||
+  if (count > kMost || scene.stepping == Stepping::individual || scene.gas.flows() ||
       scene.cosmology.expands())
     return;
   Scene cheaper = scene;
@@ -120,7 +99,10 @@ Snapshot start_from_file(Source& source) {
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
   if (scene.particles < available) drop_measured_columns(start.particles);
   prepare_gas(source, start);
-  fit_to_sample(scene, start);
+  // Blur is not the default for so few, so it was asked for, and hermite would replace it.
+  if (scene.integrator == Integrator::automatic && scene.method == Method::blur &&
+      usual_method_for(available) != Method::blur)
+    scene.integrator = Integrator::leapfrog;
   return start;
 }
 
@@ -174,20 +156,19 @@ Source open_source(const std::string& name, std::string_view columns) {
   return open_particle_file(name, input, columns);
 }
 
-Snapshot start_of(Source& source, Progress& progress) {
+Snapshot start_of(Source& source, Progress& progress) try {
   adopt_cosmology(source);
   Scene& scene = source.scene;
   const bool generated = !source.particles;
-  const bool fits_softening = !scene.softening;
+  // The commonest softening is found again with the others, unless a run goes on.
+  if (scene.own_softenings && (generated || !source.particles->solver)) scene.softening.reset();
   const Scene given = scene;
   Snapshot start;
-  std::vector<Snapshot> parts;
   try {
     require_usable_magnitudes(scene);
     require_compatible(scene, false);
     settle_stepping(scene);
-    if (generated) parts = read_file_parts(source);
-    if (generated) start = assemble(scene, parts, progress);
+    if (generated) start = assemble(scene, read_file_parts(source), progress);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());
   }
@@ -197,12 +178,6 @@ Snapshot start_of(Source& source, Progress& progress) {
   fit_to_particles(scene, start, progress);
   if (generated) {
     require_solvers_range(given, scene, start);
-    // Velocities balance the softened potential, which was not known the first time.
-    if (fits_softening && !scene.galaxies.empty()) {
-      start = assemble(scene, parts, progress);
-      gas::complete_energies(scene, start.particles);
-      settle_cosmology(scene, start);
-    }
     for (std::string& warning : models::warnings_about(scene)) source.warnings.push_back(std::move(warning));
   }
   if (scene.integrator == Integrator::hermite && given.method != Method::direct &&
@@ -216,12 +191,16 @@ Snapshot start_of(Source& source, Progress& progress) {
                                           generated ? "give something a mass" : "check the file's masses"));
   }
   return start;
+} catch (const std::exception&) {
+  rethrow_naming_extreme(source.scene);
 }
 
 Simulation start_simulation(Source source, Progress& progress) {
   const bool fits_step = !source.scene.dt;
+  Simulation::OwnFiles resumed = resumed_file_of(source);
   Snapshot start = start_of(source, progress);
   Simulation simulation(std::move(source.scene), std::move(start));
+  simulation.own_files() = std::move(resumed);
   if (fits_step) shorten_fitted_step(simulation, progress);
   return simulation;
 }

@@ -15,6 +15,7 @@ std::shared_ptr<const GasState> rescaled(const GasState& gas, double growth, dou
     particle.energy *= cooler;
     particle.heating *= cooler * slower;
     particle.acceleration *= cooler;
+    particle.viscous_virial *= cooler;
     particle.divergence *= slower;
     particle.wanted_step /= slower;
   }
@@ -60,7 +61,8 @@ Phase Propagator::unstretched(Phase now, double growth) const {
   return now;
 }
 
-// d(a E) / da = -(K + (3 gamma - 4) T), for the total E and the thermal T (Layzer 1963; Irvine 1961).
+// d(a E) / da = -(K + (3 gamma - 4) T + V), for the total E and the thermal T (Layzer 1963; Irvine 1961).
+// V is the virial of the artificial viscosity, whose pressure also works against the expansion.
 double Propagator::energy_of_motion(const Phase& now, const Scene& scene, Progress& progress) {
   const double unit = square(frame_.speed);
   const std::span<const Record> bodies = now.positions->host_records();
@@ -77,10 +79,11 @@ double Propagator::energy_of_motion(const Phase& now, const Scene& scene, Progre
   });
   if (!std::isfinite(sums.x + sums.y + sums.z))
     return NAN;  // which ends the step, to be found to have diverged
-  double thermal = 0;
+  double of_gas = 0;
   for (const GasParticle& particle : now.gas ? std::span(now.gas->particles) : std::span<const GasParticle>())
-    thermal += now.gas->mass_unit * particle.mass * particle.energy;
-  return unit * (frame_.mass * sums.w + (3 * scene.gas.gamma - 4) * thermal);
+    of_gas += now.gas->mass_unit * particle.mass *
+              ((3 * scene.gas.gamma - 4) * particle.energy + particle.viscous_virial);
+  return unit * (frame_.mass * sums.w + of_gas);
 }
 
 }  // namespace sombrero

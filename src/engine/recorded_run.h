@@ -10,16 +10,19 @@ namespace sombrero {
 
 /// As save_run(), with WriteOptions::stars_together. Only HDF5 holds the record.
 io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const View& view,
-                            std::int64_t snapshots_written, bool stars_together, const RunRecord& record);
+                            std::int64_t snapshots_written, bool stars_together, const RunRecord& record,
+                            bool overwrite = false);
+
+/// Whether the file is still as this run saved it, or was resumed from it.
+bool is_own_file(const io::Path& path, Simulation& simulation);
+/// Lets saving replace the file as it now is.
+void adopt_file(const io::Path& path, Simulation& simulation);
+/// The saved run that the source opened, if its particles and physics are unchanged. Call it before
+/// start_of().
+Simulation::OwnFiles resumed_file_of(const Source& source);
 
 /// As much of a saved run's record as holds under the source's scene. Other particles make a new run, which
 /// has written nothing yet, and other physics has another energy.
-inline RunRecord record_of(const Source& source) {
-  const SolverState* const saved = source.particles ? source.particles->solver.get() : nullptr;
-  if (saved == nullptr || source.scene.particles != std::ssize(source.particles->particles) ||
-      !saved->describes(*source.particles))
-    return {.outputs = OutputMarks()};
-  return {saved->suits(source.scene) ? saved->record.energy : std::nullopt, saved->record.outputs};
-}
+RunRecord record_of(const Source& source);
 
 }  // namespace sombrero

@@ -1,6 +1,7 @@
 // Stepping a Simulation, and reaching its arrays.
 
 #include "sombrero/engine/simulation.h"
+#include "engine/step_plan.h"
 
 #include "engine/cosmic_start.h"
 #include "engine/propagator.h"
@@ -13,9 +14,9 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 Phase Simulation::phase() const {
-  return {now_.positions,     now_.velocities, now_.time / frame_.time,
-          now_.fine,          now_.gas,        now_.gas ? columns_ : nullptr,
-          now_.expansion_work};
+  return {now_.positions,      now_.velocities, now_.time / frame_.time,
+          now_.fine,           now_.gas,        now_.gas ? columns_ : nullptr,
+          now_.expansion_work, now_.work,       now_.massless_work};
 }
 
 double Simulation::scale_factor_at(double time) const {
@@ -40,10 +41,11 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   if (rescue_.state && rescue_.age.seconds() * rescue_share_ > rescue_.cost) keep_rescue_copy();
   const double length = scene_.direction() * dt.value_or(*scene_.dt);
   propagator_->stepper().set_onlooker(onlooker_);
-  Phase reached = propagator_->advance(phase(), length / frame_.time, scene_, progress);
+  Phase reached = propagator_->advance(phase(), length / frame_.time, scene_, identities_->mass, progress);
   Moment next{
-      std::move(reached.positions), std::move(reached.velocities), now_.time + length,    now_.steps + 1,
-      std::move(reached.fine),      std::move(reached.gas),        reached.expansion_work};
+      std::move(reached.positions), std::move(reached.velocities), now_.time + length,     now_.steps + 1,
+      std::move(reached.fine),      std::move(reached.gas),        reached.expansion_work, reached.work,
+      reached.massless_work};
   std::function<bool()> is_finite = propagator_->arrays().check_finite(next.positions, next.velocities);
 
   // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.
@@ -58,12 +60,25 @@ void Simulation::step(Progress& progress, std::optional<double> dt) {
   identities_ = columns_ = std::move(moved);
 }
 
+void Simulation::step_to(double end, Progress& progress) {
+  // The clock's rounding errors must not make a run that stops on the way differ from one that does not.
+  const double length = std::abs(end - time());
+  step(progress, std::abs(length / *scene_.dt - 1) < 1e-9 ? *scene_.dt : length);
+  now_.time = end;
+}
+
 void Simulation::verify_last_step() {
   if (!last_step_is_finite_) return;
   const bool is_finite = std::exchange(last_step_is_finite_, nullptr)();
   Moment before = std::exchange(before_last_step_, {});
   if (is_finite) return;
   now_ = std::move(before);
+  if (scene_.integrator == Integrator::hermite && step_counts().stepping != "fixed") {
+    throw Diverged(
+        "two bodies collided in step {}, so the run stopped at time {:g}; give a softening above 0 to let "
+        "them pass",
+        now_.steps + 1, now_.time);
+  }
   throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",
                  now_.steps + 1, now_.time,
                  scene_.gas.flows() ? "Gas needs individual stepping, a shorter dt, or a lower gas.courant"
@@ -84,15 +99,13 @@ std::int64_t Simulation::steps_until(double end) const {
   }
   if (!(needed <= 9e15))
     throw InputError("the time {} would take {:.2g} steps; use a longer dt", end, needed);
-  // A resumed run's clock has gathered rounding errors, which must not cost it one more step.
-  return needed == 0 ? 0 : static_cast<std::int64_t>(std::max(1.0, std::ceil(needed * (1 - 1e-12) - 1e-6)));
+  return needed == 0 ? 0 : static_cast<std::int64_t>(steps_to_cover(needed, 1));
 }
 
 void Simulation::run_until(double end, const std::function<void()>& after_step, Progress& progress) {
   // Counted afresh each time, since `after_step` may change the step.
   for (std::int64_t left = steps_until(end); left > 0; left = left == 1 ? 0 : steps_until(end)) {
-    step(progress, left == 1 ? std::optional(std::abs(end - time())) : std::nullopt);
-    if (left == 1) now_.time = end;  // the sum may round past it
+    left == 1 ? step_to(end, progress) : step(progress);
     if (after_step) after_step();
   }
   finish();

@@ -5,10 +5,21 @@
 #include "engine/cosmic_start.h"
 #include "engine/propagator.h"
 #include "engine/step_check.h"
+#include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
+#include "scene/particle_softening.h"
 #include "sombrero/engine/simulation.h"
 
 namespace sombrero {
+namespace {
+
+/// In the scene's units. The uniform field's potential is then zero at the scene's origin, not the frame's.
+glm::dvec4 of_hosts(const glm::dvec4& value, const Scene& scene, const Frame& frame) {
+  return {Vec3(value) * frame.acceleration(),
+          value.w * square(frame.speed) - glm::dot(scene.field, frame.origin)};
+}
+
+}  // namespace
 
 const Array& Simulation::accelerations(Progress& progress) {
   verify_last_step();
@@ -29,6 +40,36 @@ std::vector<glm::dvec4> Simulation::in_scene_units(std::vector<glm::dvec4> force
 }
 
 std::vector<glm::dvec4> Simulation::forces(Progress& progress) {
+  std::vector<glm::dvec4> all = forces_with_own_potential(progress);
+  if (propagator_->potentials().potentials().empty()) return all;
+  const std::vector<glm::dvec4> hosts = host_forces();
+  for (std::size_t i = 0; i < all.size(); ++i) all[i].w += hosts[i].w;
+  return all;
+}
+
+std::vector<glm::dvec4> Simulation::host_forces(std::span<const std::size_t> rows) {
+  constexpr std::size_t kBatch = 1 << 16;  // so that the positions take little memory
+  std::vector<glm::dvec4> values(rows.empty() ? size() : rows.size(), glm::dvec4(0));
+  const PotentialTerm& hosts = propagator_->potentials();
+  if (hosts.potentials().empty()) return values;
+  verify_last_step();
+  const std::span<const Record> bodies = read(now_.positions);
+  for (std::size_t first = 0; first < values.size(); first += kBatch) {
+    std::vector<Vec3> positions;
+    std::vector<float> softenings;
+    for (std::size_t k = first; k < std::min(first + kBatch, values.size()); ++k) {
+      const std::size_t row = rows.empty() ? k : rows[k];
+      positions.push_back(now_.fine ? now_.fine->positions[row] : Vec3(bodies[row]));
+      softenings.push_back(static_cast<float>(hosts.softenings()[row]));
+    }
+    std::ranges::transform(hosts.values_at(positions, bodies.subspan(size()), phase().time, {softenings}),
+                           &values[first],
+                           [&](const glm::dvec4& value) { return of_hosts(value, scene_, frame_); });
+  }
+  return values;
+}
+
+std::vector<glm::dvec4> Simulation::forces_with_own_potential(Progress& progress) {
   verify_last_step();
   const std::span<const glm::dvec4> fine = propagator_->stepper().fine_accelerations(phase(), progress);
   if (!fine.empty()) return in_scene_units({fine.begin(), fine.end()}, true);
@@ -45,7 +86,14 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
   }
   verify_last_step();
   const Array answer = propagator_->forces().evaluate({now_.positions, phase().time, targets}, progress);
-  return in_scene_units({answer->host_records().begin(), answer->host_records().end()}, false);
+  std::vector<glm::dvec4> all =
+      in_scene_units({answer->host_records().begin(), answer->host_records().end()}, false);
+  if (propagator_->potentials().potentials().empty()) return all;
+  const std::vector<glm::dvec4> hosts =
+      propagator_->potentials().values_at(std::vector<Vec3>(targets.begin(), targets.end()),
+                                          read(now_.positions).subspan(size()), phase().time, {});
+  for (std::size_t i = 0; i < all.size(); ++i) all[i].w += of_hosts(hosts[i], scene_, frame_).w;
+  return all;
 }
 
 std::optional<EnergySums> Simulation::sum_energies(Progress& progress) {
@@ -76,9 +124,10 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
   std::vector<std::string> messages;
   double softening = HUGE_VAL;  // the least, and the greatest
   double softest = 0;
-  for (const Component component : identities_->component) {
-    softening = std::min(softening, scene_.softening_of(component));
-    softest = std::max(softest, scene_.softening_of(component));
+  const ParticleSoftenings softening_of(scene_, *columns_);
+  for (std::size_t i = 0; i < size(); ++i) {
+    softening = std::min(softening, softening_of(i));
+    softest = std::max(softest, softening_of(i));
   }
   const double resolved = propagator_->forces().solver().resolved_softening() * frame_.length;
   if (resolved > softening * 1.001) {
@@ -95,9 +144,15 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
         "where matter is nearly uniform; use {:.2g} or less, or {}",
         100 * widest, name_of(scene_.method), widest * scene_.periodic, name_of(method.softer_in_box)));
   }
-  if (scene_.friction && !propagator_->has_friction()) {
+  if (!now_.fine && (device_ == Device::cpu || steps() == 0) &&
+      has_distant_cluster(propagator_->setup(), read(now_.positions))) {
     messages.emplace_back(
-        "friction does nothing here: it acts on rigid halos, black holes and heavy bodies, in a rigid halo "
+        "a compact group lies so far from the rest that float32 positions cannot resolve it; use individual "
+        "stepping on the CPU, without gas");
+  }
+  if (scene_.friction == true && !propagator_->has_friction()) {
+    messages.emplace_back(
+        "friction does nothing here: it acts on galaxies, black holes and heavy bodies, in a rigid halo "
         "or a [[potential]]. A live halo raises its own wake");
   }
   // Early on, expansion shortens the steps.

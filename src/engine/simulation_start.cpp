@@ -5,13 +5,18 @@
 #include "engine/cosmic_start.h"
 #include "engine/device_choice.h"
 #include "engine/fitting.h"
+#include "engine/gas_start.h"
+#include "engine/preset_step.h"
 #include "engine/propagator.h"
 #include "engine/step_check.h"
+#include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
 #include "physics/gas/gas_columns.h"
 #include "scene/combinations.h"
+#include "scene/magnitudes.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/simulation.h"
 
@@ -109,15 +114,23 @@ struct Simulation::Start {
 Simulation::Simulation(Scene scene, Snapshot start) {
   require_sound(start.particles);
   drop_stale_columns(start.particles);
-  start_from(std::move(scene), std::move(start));
+  const Scene given = scene;
+  try {
+    start_from(std::move(scene), std::move(start));
+  } catch (const std::exception&) {
+    rethrow_naming_extreme(given);
+  }
 }
 
 void Simulation::start_from(Scene scene, Snapshot start) {
   validate(scene);
+  settle_gas_model(scene, start);
+  require_known_energies(scene, start);
   Particles& particles = start.particles;
   if (scene.dimensions == 2) start.flatten();
   require_compatible(scene, !start.halos.empty());
   settle_cosmology(scene, start);
+  if (!columns_) require_plausible_density(scene, start);
   const bool fits_step = !scene.dt;
   gas::complete_energies(scene, particles);
   fit_to_particles(scene, start);
@@ -126,12 +139,16 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   const bool resumes = saved != nullptr && saved->suits(scene) && saved->describes(start);
   const Frame frame = resumes ? saved->frame : Frame(scene, particles);
   Records records = resumes ? Records{saved->positions, saved->velocities} : records_of(start, frame);
+  ForceSetup setup = make_force_setup(scene, frame, particles, records.positions);
+  // Only individual steps keep the float64 positions that such a group needs.
+  if (scene.stepping == Stepping::automatic && allows_individual_steps(scene) && !resumes &&
+      has_distant_cluster(setup, records.positions))
+    scene.stepping = Stepping::individual;
   if (stepper_for(scene, Device::cpu).needs_fine_state)
     records.fine =
         resumes && saved->fine ? saved->fine : std::make_shared<FineState>(fine_state_of(start, frame));
   free_motion(particles);
 
-  ForceSetup setup = make_force_setup(scene, frame, particles, records.positions);
   DeviceChoice choice = choose_device(scene.method, allowed_device(scene), setup,
                                       std::span(records.positions).first(setup.count));
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
@@ -139,11 +156,13 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   const Vec3 first_centre = columns_ && frame.periodic ? unwrap_centre_ : frame.origin;
   std::shared_ptr<const GasState> gas;
   if (scene.gas.flows()) {
-    gas =
-        resumes ? saved->gas : gas::state_of(scene, frame, particles, records.positions, records.velocities);
+    gas = resumes ? saved->gas
+                  : gas::state_of(scene, frame, particles, records.positions, records.velocities, start.time);
     gas::clear_columns(particles);
   }
-  const bool keeps_columns = columns_ && !gas && !now_.gas;
+  const bool keeps_columns = columns_ && !gas && !now_.gas &&
+                             std::ranges::equal(columns_->optional_column(kSofteningColumn),
+                                                particles.optional_column(kSofteningColumn));
   install({.scene = std::move(scene),
            .device = choice.device,
            .frame = frame,
@@ -182,6 +201,8 @@ void Simulation::install(Start start) {
              std::move(start.gas),
              start.resumed != nullptr ? start.resumed->expansion_work : 0};
   if (start.resumed != nullptr) {
+    now.work = start.resumed->work;
+    now.massless_work = start.resumed->massless_work;
     propagator->forces().solver().recall(start.resumed->memory);
     propagator->stepper().resume({now.positions, now.velocities, now.time / start.frame.time},
                                  *start.resumed);
@@ -205,7 +226,9 @@ void Simulation::install(Start start) {
 }
 
 void Simulation::reconfigure(const Scene& scene) {
-  if (scene.dt && !needs_new_solver(scene_, scene) &&
+  const bool is_settled = scene.dt && scene.integrator != Integrator::automatic &&
+                          !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
+  if (is_settled && !needs_new_solver(scene_, scene) &&
       &stepper_for(scene, device_) == &stepper_for(scene_, device_)) {
     validate(scene);
     require_compatible(scene, !halo_shapes().empty());
@@ -220,7 +243,9 @@ void Simulation::reconfigure(const Scene& scene) {
     for (Vec3& x : now.particles.position) unwrap(x);
     for (RigidHalo& halo : now.halos) unwrap(halo.position);
   }
-  start_from(scene, std::move(now));
+  Scene changed = scene;
+  if (scene_.own_softenings && scene.softening != scene_.softening) changed.own_softenings = false;
+  start_from(std::move(changed), std::move(now));
 }
 
 void Simulation::add(Particles more) { join(std::move(more), std::ranges::max(columns_->galaxy) + 1); }
@@ -229,6 +254,7 @@ void Simulation::add_to_last_galaxy(Particles more) { join(std::move(more), colu
 
 void Simulation::join(Particles more, std::uint16_t galaxy) {
   require_sound(more);
+  if (Scene flowing = scene_; settle_gas_model(flowing, {more})) reconfigure(flowing);
   require_memory_for(size() + more.size());
   finish();
   std::iota(more.id.begin(), more.id.end(), std::ranges::max(columns_->id) + 1);
@@ -237,6 +263,10 @@ void Simulation::join(Particles more, std::uint16_t galaxy) {
   Snapshot added{std::move(more)};
   if (scene_.dimensions == 2) added.flatten();
   auto columns = std::make_shared<Particles>(*present_columns());
+  // Newcomers take the scene's softening, so that the number of different ones stays bounded.
+  added.particles.optional_columns.erase(std::string(kSofteningColumn));
+  if (scene_.own_softenings)
+    std::ranges::fill(make_optional_column(added.particles, kSofteningColumn), *scene_.softening);
   columns->append(added.particles);
   free_motion(*columns);
 
@@ -262,7 +292,7 @@ void Simulation::join(Particles more, std::uint16_t galaxy) {
   ForceSetup setup = make_force_setup(scene_, frame, *columns, records.positions);
   std::shared_ptr<const GasState> gas;
   if (now_.gas) {
-    gas = gas::state_of(scene_, frame, *columns, records.positions, records.velocities);
+    gas = gas::state_of(scene_, frame, *columns, records.positions, records.velocities, now_.time);
     gas::clear_columns(*columns);
   }
   install({scene_, device_, frame, std::move(setup), std::move(records), halo_shapes(), std::move(columns),

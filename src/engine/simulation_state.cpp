@@ -46,6 +46,8 @@ void Simulation::describe_solver(SolverState& state) const {
   state.reach = reach_;
   state.steps = now_.steps;
   state.expansion_work = now_.expansion_work;
+  state.work = now_.work;
+  state.massless_work = now_.massless_work;
 }
 
 std::shared_ptr<SolverState> Simulation::solver_state() {

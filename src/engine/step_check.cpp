@@ -1,16 +1,17 @@
 #include "engine/step_check.h"
 
 #include "engine/fitting.h"
+#include "scene/particle_softening.h"
 
 namespace sombrero {
 
 double longest_step(Simulation& simulation, Progress& progress) {
   const Frame& frame = simulation.frame();
-  const std::vector<glm::dvec4> forces = simulation.forces(progress);
+  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
+  const ParticleSoftenings softenings(simulation.scene(), *simulation.constant_columns());
   double least = HUGE_VAL;  // in the frame's units, where the pull's square is finite
   for (std::size_t i = 0; i < forces.size(); ++i) {
-    const double softening =
-        simulation.scene().softening_of(simulation.identities()->component[i]) / frame.length;
+    const double softening = softenings(i) / frame.length;
     if (softening > 0)
       least = std::min(least, softening / glm::length(Vec3(forces[i]) / frame.acceleration()));
   }

@@ -3,15 +3,17 @@
 #include "gravity/blur/heavy_bodies.h"
 #include "gravity/methods.h"
 #include "gravity/softenings.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero {
 
-void add_softenings(const Scene& scene, const Frame& frame, const Identities& identities,
+void add_softenings(const Scene& scene, const Frame& frame, const Particles& particles,
                     std::span<const Record> bodies, ForceSetup& setup) {
-  if (scene.softenings == Scene().softenings) return;
+  const ParticleSoftenings softenings(scene, particles);
+  if (softenings.are_uniform()) return;
   set_softenings(setup, bodies.first(setup.count),
-                 [&](std::size_t i) { return scene.softening_of(identities.component[i]) / frame.length; });
+                 [&](std::size_t i) { return softenings(i) / frame.length; });
 }
 
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<const Record> bodies) {
@@ -52,15 +54,15 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<co
   return setup;
 }
 
-ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Particles& particles,
                             std::span<const Record> bodies) {
-  ForceSetup setup = make_force_setup(scene, frame, bodies.first(identities.size()));
+  ForceSetup setup = make_force_setup(scene, frame, bodies.first(particles.size()));
   setup.galaxies.clear();
   for (std::size_t i = 0; i < setup.count; ++i) {
-    if (i == 0 || identities.galaxy[i] != identities.galaxy[i - 1]) setup.galaxies.push_back({i, i});
+    if (i == 0 || particles.galaxy[i] != particles.galaxy[i - 1]) setup.galaxies.push_back({i, i});
     ++setup.galaxies.back().end;
   }
-  add_softenings(scene, frame, identities, bodies, setup);
+  add_softenings(scene, frame, particles, bodies, setup);
   return setup;
 }
 

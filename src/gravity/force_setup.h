@@ -16,7 +16,7 @@ inline constexpr double kFarthestCoordinate = 1e18;
 inline constexpr double kMostTotalMass = 1.05;
 
 /// The scene as solvers see it. `bodies` are the particles' position records in this frame.
-ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Identities& identities,
+ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Particles& particles,
                             std::span<const Record> bodies);
 
 /// The same for one galaxy, with one softening.
@@ -35,8 +35,8 @@ void require_consistent(const ForceSetup& setup);
 /// A massless point to find the forces at. Throws InputError, with its number, if it is beyond reach.
 Record target_record(const Frame& frame, const Vec3& point, std::size_t number);
 
-/// The part of a setup which gives each component its softening.
-void add_softenings(const Scene& scene, const Frame& frame, const Identities& identities,
+/// The part of a setup which gives each particle its softening.
+void add_softenings(const Scene& scene, const Frame& frame, const Particles& particles,
                     std::span<const Record> bodies, ForceSetup& setup);
 
 /// A logarithmic potential is zero at one unit of length, and the frame's unit is not the scene's. This is

@@ -2,10 +2,15 @@
 
 // What steppers ask for, and what answers them. All is in the frame's units.
 
+#include <functional>
+
 #include "sombrero/core/device_array.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero {
+
+/// A source's position in float64, by its row.
+using FinePositions = std::function<Vec3(std::size_t)>;
 
 struct ForceRequest {
   /// Position and mass of each particle, and then of each body that carries a potential.
@@ -15,6 +20,8 @@ struct ForceRequest {
   std::span<const Record> targets = {};
   /// On the CPU: if any are listed, only these sources need an answer, and need no potential.
   std::span<const std::uint32_t> active = {};
+  /// On the CPU, from those who have more digits than the sources hold.
+  FinePositions fine = {};
 };
 
 /// One contribution to the accelerations.

@@ -35,15 +35,17 @@ void SelfGravity::add_to(Array& forces, const ForceRequest& request, Progress& p
   }
   const std::span<Record> records = cpu::records_of(forces);
   const std::span<const Record> bodies = request.sources->host_records().first(setup_.count);
+  active_.clear();
+  std::ranges::copy_if(request.active, std::back_inserter(active_),
+                       [&](std::uint32_t row) { return row < setup_.count; });
   if (setup_.total_mass == 0) {
     std::ranges::fill(records, Record(0));
-  } else if (request.active.empty()) {
-    on_cpu_->solve(bodies, records.first(setup_.count), progress);
-  } else {
-    active_.clear();
-    std::ranges::copy_if(request.active, std::back_inserter(active_),
-                         [&](std::uint32_t row) { return row < setup_.count; });
-    if (!active_.empty()) on_cpu_->solve_some(bodies, active_, records.first(setup_.count), progress);
+  } else if (request.active.empty() || !active_.empty()) {
+    const std::span<Record> own = records.first(setup_.count);
+    active_.empty() ? on_cpu_->solve(bodies, own, progress)
+                    : on_cpu_->solve_some(bodies, active_, own, progress);
+    if (request.fine && method_.has_laws_potential && !method_.acts_from_centres)
+      distant_groups_.refine(method_, setup_, bodies, request.fine, active_, own, progress);
   }
   std::ranges::fill(records.subspan(setup_.count), Record(0));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/array_ops.h"
+#include "gravity/distant_groups.h"
 #include "gravity/force_term.h"
 #include "gravity/methods.h"
 
@@ -25,6 +26,7 @@ class SelfGravity final : public ForceTerm {
   std::unique_ptr<cpu::Solver> on_cpu_;  // one of the two is null
   std::unique_ptr<gpu::Solver> on_gpu_;
   std::vector<std::uint32_t> active_;  // of the last request, without carriers
+  DistantGroups distant_groups_;
 };
 
 }  // namespace sombrero

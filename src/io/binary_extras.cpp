@@ -76,7 +76,7 @@ void attach_extras(FileExtras extras, Snapshot& snapshot) {
     number_rows(extras, snapshot.particles);
   extras.time = snapshot.time;
   extras.count = snapshot.particles.size();
-  snapshot.extras = std::make_shared<const FileExtras>(std::move(extras));
+  snapshot.extras = std::make_shared<FileExtras>(std::move(extras));
 }
 
 CarriedValues::CarriedValues(std::string_view name, const Scene& scene, const Snapshot& snapshot,
@@ -96,10 +96,6 @@ bool CarriedValues::overflows_float() const {
   return std::ranges::any_of(values_, [](double value) {
     return std::isfinite(value) && std::abs(value) > 1 && !fits_float(value);
   });
-}
-
-bool CarriedValues::is_uniform() const {
-  return std::ranges::adjacent_find(values_, std::not_equal_to()) == values_.end();
 }
 
 void CarriedValues::account(const Particles& particles, const std::function<bool(Component)>& is_held,

@@ -43,7 +43,6 @@ class CarriedValues {
   [[nodiscard]] bool has(std::size_t i) const { return !empty() && !std::isnan(values_[i]); }
   [[nodiscard]] double operator[](std::size_t i) const { return has(i) ? values_[i] : 0; }
   [[nodiscard]] bool overflows_float() const;
-  [[nodiscard]] bool is_uniform() const;
 
   /// Adds it to `written`, and names the kinds of particle that have it though the format does not hold it
   /// for them.

@@ -4,6 +4,7 @@
 #include "io/file_conventions.h"
 #include "io/particle_export.h"
 #include "io/tipsy/tipsy_conventions.h"
+#include "numerics/bounds.h"
 #include "particles/columns.h"
 #include "scene/expansion.h"
 #include "sombrero/core/setting_text.h"
@@ -11,7 +12,6 @@
 namespace sombrero::io {
 namespace {
 
-constexpr std::string_view kStaysStill = "It is evolved without expansion";
 constexpr double kGadgetHubbleRate = 0.1;  // in km/s over kpc/h
 
 void scale_lengths(Scene& scene, double factor) {
@@ -22,12 +22,18 @@ void scale_lengths(Scene& scene, double factor) {
   }
 }
 
-Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& snapshot,
-                    std::string_view name) {
+Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& snapshot) {
   const double matter = carried_value(snapshot, "Omega0").value_or(0);
   if (!cosmology.expands() && !(matter > 0))
-    throw InputError("{}: its header gives no Omega0; set cosmology.omega_matter", name);
+    throw InputError("its header gives no Omega0; set cosmology.omega_matter");
   if (!cosmology.expands()) cosmology.omega_matter = matter;
+  if (!cosmology.omega_lambda && scene.periodic > 0 &&
+      (carried_value(snapshot, "w_0") || carried_value(snapshot, "w_a"))) {
+    throw InputError(
+        "its dark energy has w_0 = {:g} and w_a = {:g}, and only a cosmological constant is supported; set "
+        "cosmology.omega_lambda to use one in its place, or cosmology.from_file to false",
+        carried_value(snapshot, "w_0").value_or(-1), carried_value(snapshot, "w_a").value_or(0));
+  }
   if (!cosmology.omega_lambda && std::abs(cosmology.omega_matter - matter) < 1e-3)
     cosmology.omega_lambda = carried_value(snapshot, "OmegaLambda").value_or(0);
   if (!cosmology.redshift)
@@ -41,18 +47,68 @@ Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& sna
   try {
     validate({.cosmology = cosmology});
   } catch (const InputError& error) {
-    throw InputError("{}: by its header, {}", name, error.what());
+    throw InputError("by its header, {}", error.what());
   }
   return cosmology;
 }
 
+/// The scene's box once lengths are multiplied by `factor`. One that an option gave may be in the units
+/// before or after that, and the particles' extent tells which.
+double converted_box(double side, const Snapshot& snapshot, double factor) {
+  if (side == 0 || side == snapshot.extras->box.x) return side * factor;
+  constexpr double kOverhang = 1.05;  // initial conditions are often not wrapped
+  const double extent = bounds_of(snapshot.particles.position).longest_side();
+  const bool fits_stored = extent < kOverhang * side, fits_converted = factor * extent < kOverhang * side;
+  if (!fits_stored && !fits_converted) {
+    throw InputError(
+        "its particles span {:g} as they are stored, and {:g} with no factor of h, so a periodic box of {:g} "
+        "would fold them; give periodic a longer side",
+        extent, factor * extent, side);
+  }
+  return fits_stored && (!fits_converted || factor < 1) ? side * factor : side;
+}
+
+/// The universe's age against its scale factor, tabulated since each exact value takes an integration.
+class AgeTable {
+ public:
+  AgeTable(const Scene& scene, double last_scale_factor) {
+    constexpr int kRows = 512;
+    constexpr double kFirstScaleFactor = 1.5e-4;
+    const Expansion expansion(scene);
+    for (int row = 0; row <= kRows; ++row) {
+      const double a = kFirstScaleFactor *
+                       std::pow(last_scale_factor / kFirstScaleFactor, static_cast<double>(row) / kRows);
+      logs_.emplace_back(std::log(a), std::log(expansion.at_scale(a).time));
+    }
+  }
+
+  // Values beyond the table take its ends, and NaN stays.
+  [[nodiscard]] double age_at(double scale_factor) const { return look_up(scale_factor, 0); }
+  [[nodiscard]] double scale_factor_at(double age) const { return look_up(age, 1); }
+
+ private:
+  [[nodiscard]] double look_up(double value, int column) const {
+    if (std::isnan(value)) return value;
+    const double key =
+        std::clamp(std::log(std::max(value, 1e-300)), logs_.front()[column], logs_.back()[column]);
+    const auto above = std::ranges::upper_bound(logs_.begin() + 1, logs_.end() - 1, key, {},
+                                                [&](const glm::dvec2& row) { return row[column]; });
+    const glm::dvec2 low = above[-1], high = above[0];
+    return std::exp(glm::mix(low, high, (key - low[column]) / (high[column] - low[column]))[1 - column]);
+  }
+
+  std::vector<glm::dvec2> logs_;
+};
+
 }  // namespace
 
 std::string note_on_expansion(double redshift) {
-  return fmt::format(
-      "this is a cosmological snapshot, at redshift {:.4g}. {}, from its positions and velocities as they "
-      "are stored; --set cosmology.from_file=true lets it expand",
-      redshift, kStaysStill);
+  return fmt::format("this is a cosmological snapshot, at redshift {:.4g}", redshift);
+}
+
+void drop_factors_of_h(Snapshot& snapshot) {
+  CosmicScalings& scalings = own_extras(snapshot).scalings;
+  scalings.position.h = scalings.mass.h = 0;
 }
 
 double hubble_rate_in(const CgsUnits& units, double hubble) {
@@ -60,9 +116,8 @@ double hubble_rate_in(const CgsUnits& units, double hubble) {
          (units.velocity / kGadgetUnits.velocity);
 }
 
-void take_up_cosmology(std::string_view name, Scene& scene, Snapshot& snapshot, Notes& notes,
-                       Notes& warnings) {
-  const Cosmology& cosmology = scene.cosmology = completed(scene.cosmology, scene, snapshot, name);
+void take_up_cosmology(Scene& scene, Snapshot& snapshot) {
+  const Cosmology cosmology = completed(scene.cosmology, scene, snapshot);
   const double a = 1 / (1 + cosmology.redshift.value_or(0));
   const auto physical = [&](const CosmicScaling& scaling) {
     return std::pow(a, scaling.a) * std::pow(cosmology.hubble.value_or(1), scaling.h);
@@ -71,18 +126,29 @@ void take_up_cosmology(std::string_view name, Scene& scene, Snapshot& snapshot, 
   const StoredFactors factors{physical({scalings.position.a - 1, scalings.position.h}),
                               std::sqrt(physical(scalings.energy)), physical(scalings.velocity),
                               physical(scalings.mass)};
+  scene.periodic = converted_box(scene.periodic, snapshot, factors.length);
+  scene.cosmology = cosmology;
   factors.apply(snapshot.particles);
-  if (scene.periodic == snapshot.extras->box) scene.periodic *= factors.length;
-  if (carried_value(snapshot, "w_0") || carried_value(snapshot, "w_a"))
-    warnings.push_back(fmt::format("{}: its dark energy changes with time, and is taken as constant", name));
-  std::erase_if(notes, [](const std::string& note) { return note.find(kStaysStill) != std::string::npos; });
-  notes.push_back(fmt::format(
-      "{}: it expands from redshift {:.4g}, with omega_matter = {:g} and omega_lambda = {:g}. Its box is "
-      "{:g} with no factor of h, and its velocities are made peculiar",
-      name, cosmology.redshift.value_or(0), cosmology.omega_matter, cosmology.lambda(), scene.periodic));
   snapshot.scale_factor = a;
   snapshot.solver = nullptr;
   forget_stored_cosmology(snapshot);
+}
+
+void date_births(const Scene& scene, Snapshot& snapshot, bool are_scale_factors) {
+  Particles& particles = snapshot.particles;
+  if (particles.optional_column("birth_time").empty()) {
+    for (const char* name : {"StellarFormationTime", "GFM_StellarFormationTime", "BirthScaleFactors"}) {
+      const CarriedValues births(name, scene, snapshot, 1);
+      // Wind particles, and the stars of initial conditions, have negative ones.
+      for (std::size_t i = 0; i < particles.size() && !births.empty(); ++i) {
+        if (births[i] > 0) make_optional_column(particles, "birth_time")[i] = births[i];
+      }
+    }
+    are_scale_factors = true;
+  }
+  if (!are_scale_factors || particles.optional_column("birth_time").empty()) return;
+  const AgeTable ages(scene, snapshot.scale_factor);
+  for (double& birth : make_optional_column(particles, "birth_time")) birth = ages.age_at(birth);
 }
 
 StoredFactors StoredFactors::of_gadget(const Scene& scene, const Snapshot& snapshot) {
@@ -100,6 +166,7 @@ void StoredFactors::apply(Particles& particles) const {
   scale_optional_column(particles, "u", square(speed));
   scale_optional_column(particles, "density", mass / std::pow(length, 3));
   scale_optional_column(particles, "smoothing_length", length);
+  scale_optional_column(particles, "eps", length);
 }
 
 StoredUniverse::StoredUniverse(FileFormat format, const Scene& expanding, const Snapshot& now)
@@ -135,7 +202,12 @@ StoredUniverse::StoredUniverse(FileFormat format, const Scene& expanding, const 
   }
   factors.apply(snapshot.particles);
   scale_lengths(scene, factors.length);
-  if (format != FileFormat::hdf5)
+  if (format == FileFormat::gadget && !now.particles.optional_column("birth_time").empty()) {
+    const AgeTable ages(expanding, a);
+    for (double& birth : make_optional_column(snapshot.particles, "birth_time"))
+      birth = ages.scale_factor_at(birth);
+  }
+  if (format == FileFormat::tipsy)
     scale_optional_column(snapshot.particles, "birth_time",
                           natural_time(expanding, 1) * factors.length / factors.speed);
   if (format == FileFormat::tipsy) {
@@ -147,18 +219,17 @@ StoredUniverse::StoredUniverse(FileFormat format, const Scene& expanding, const 
 
 void forget_stored_cosmology(Snapshot& snapshot) {
   if (!snapshot.extras) return;
-  auto extras = std::make_shared<FileExtras>(*snapshot.extras);
-  std::erase_if(extras->header, [](const auto& entry) { return !entry.first.starts_with("Flag_"); });
-  if (const auto header = extras->attributes.find("Header"); header != extras->attributes.end()) {
+  FileExtras& extras = own_extras(snapshot);
+  std::erase_if(extras.header, [](const auto& entry) { return !entry.first.starts_with("Flag_"); });
+  if (const auto header = extras.attributes.find("Header"); header != extras.attributes.end()) {
     std::erase_if(header->second, [](const CarriedAttribute& attribute) {
       return attribute.name == "Scale-factor" || attribute.name == "ExpansionFactor";
     });
   }
   // These only describe a column, in the file's units.
-  std::erase_if(extras->datasets, [](const CarriedDataset& dataset) { return dataset.pieces.empty(); });
-  extras->scalings = {};
-  extras->is_comoving = false;
-  snapshot.extras = std::move(extras);
+  std::erase_if(extras.datasets, [](const CarriedDataset& dataset) { return dataset.pieces.empty(); });
+  extras.scalings = {};
+  extras.is_comoving = false;
 }
 
 }  // namespace sombrero::io

@@ -13,10 +13,16 @@ std::string note_on_expansion(double redshift);
 /// Hubble's constant in these units.
 double hubble_rate_in(const CgsUnits& units, double hubble);
 
+/// For a snapshot whose numbers turn out to have none.
+void drop_factors_of_h(Snapshot& snapshot);
+
 /// Fills in what the scene's cosmology leaves open from a comoving snapshot's header, and takes the factors
 /// out of its particles and its box. Throws InputError, and then has changed nothing.
-void take_up_cosmology(std::string_view name, Scene& scene, Snapshot& snapshot, Notes& notes,
-                       Notes& warnings);
+void take_up_cosmology(Scene& scene, Snapshot& snapshot);
+
+/// Turns the birth times of a snapshot that has just been taken up into ages of its universe. GADGET and its
+/// relatives store scale factors.
+void date_births(const Scene& scene, Snapshot& snapshot, bool are_scale_factors);
 
 /// What a scene's numbers are multiplied by in a file.
 struct StoredFactors {

@@ -5,10 +5,17 @@
 #include <numeric>
 
 #include "io/particle_checks.h"
+#include "numerics/bounds.h"
+#include "particles/columns.h"
+#include "particles/file_extras.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {
+
+/// A kernel's neighbours. Fewer say nothing about the space that they fill.
+constexpr std::ptrdiff_t kFewestGasParticles = 32;
 
 Vec3 in_gadget_units(const CgsUnits& units) {
   return {units.length / kGadgetUnits.length, units.mass / kGadgetUnits.mass,
@@ -104,7 +111,7 @@ void set_units(const CgsUnits& units, std::optional<double> gravity, std::string
   file.snapshot.stated_units = units;
 }
 
-void assume_units(const MeanDensity& header, std::string_view name, ParticleFile& file) {
+bool assume_units(const MeanDensity& header, std::string_view name, ParticleFile& file) {
   const Particles& particles = file.snapshot.particles;
   const bool has_density = header.omega_matter > 0 && is_box(header.box);
   const bool is_filled = has_density && fills_box(cover_of(particles.position, {header.box}));
@@ -127,14 +134,14 @@ void assume_units(const MeanDensity& header, std::string_view name, ParticleFile
       file.notes.push_back(fmt::format(
           "{}: it states no units. Its box, mass and Omega0 agree in {}, so those are assumed, with G = {:g}",
           name, in_words(units), file.scene.gravity()));
-      return;
+      return !is_whole(share);
     }
   }
   if (header.box == Vec3(1) && is_whole(critical)) {
     file.scene.units = UnitSystem::n_body;
     file.notes.push_back(
         fmt::format("{}: it states no units. Its box and critical density are 1, so G = 1 is assumed", name));
-    return;
+    return false;
   }
 
   set_units(kGadgetUnits, std::nullopt, name, file);
@@ -148,38 +155,106 @@ void assume_units(const MeanDensity& header, std::string_view name, ParticleFile
         "gives its box. Either it is not the whole box or G is wrong; for lengths in Mpc, use --G {:g}",
         name, share, header.omega_matter, kGadgetGravity / 1e3));
   }
+  return false;
 }
 
-void interpret_box(const StatedBox& box, std::string_view name, ParticleFile& file) {
-  if (!is_usable(box.sides) || box.sides.x <= 0) return;
+void interpret_box(const StatedBox& stated, std::string_view name, ParticleFile& file) {
+  StatedBox box = stated;
+  if (file.scene.dimensions == 2) box.sides.z = box.sides.x;
+  if (!is_usable(box.sides) || (box.sides.x <= 0 && box.is_periodic != true)) return;
   const auto note = [&](const std::string& text) { file.notes.push_back(fmt::format("{}: {}", name, text)); };
-  const double side = box.sides.x;
+  const double side = largest_coordinate(box.sides);
+  if (side == 0) return;
   if (box.is_periodic == false) return note("it states that its box is not periodic, so space is open");
 
   std::vector<Vec3>& positions = file.snapshot.particles.position;
   const BoxCover cover = is_box(box.sides) ? cover_of(positions, box) : BoxCover();
   const bool is_cube = box.sides == Vec3(side);
-  if (is_cube && box.is_periodic.value_or(fills_box(cover))) {
+  if (box.is_periodic.value_or(fills_box(cover))) {
     file.scene.periodic = side;
-    return note(fmt::format("its box of side {:g} is taken as periodic; --periodic 0 opens it", side));
+    if (is_cube) note(fmt::format("its box of side {:g} is taken as periodic; --periodic 0 opens it", side));
+    return;
   }
-  if (is_cube) {
-    note(fmt::format("the particles do not fill its box, so space is taken as open; --periodic {} wraps it",
-                     side));
-  } else if (box.is_periodic) {
-    file.warnings.push_back(
-        fmt::format("{}: its periodic box is {:g} by {:g} by {:g}, and only a cube can be periodic here, so "
-                    "space is open",
-                    name, side, box.sides.y, box.sides.z));
-  } else {
-    note("its box is not a cube, so space is taken as open");
-  }
+  note(fmt::format("the particles do not fill its box, so space is taken as open{}",
+                   is_cube ? fmt::format("; --periodic {} wraps it", side) : ""));
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<double> tear = cover[axis].tear;
     if (!tear || fills_box(cover)) continue;
     note(fmt::format(
         "the box's edge cuts through the particles, so {} are moved by its side along {} to join the rest",
         join_pieces(positions, axis, *tear, box.sides[axis]), "xyz"[axis]));
+  }
+}
+
+void notice_planar_gas(std::string_view name, ParticleFile& file) {
+  const Particles& particles = file.snapshot.particles;
+  if (file.scene.dimensions == 2 ||
+      std::ranges::count(particles.component, Component::gas) < kFewestGasParticles)
+    return;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.position[i].z != particles.position[0].z || particles.velocity[i].z != 0) return;
+  }
+  file.scene.dimensions = 2;
+  file.notes.push_back(fmt::format("{}: its gas lies in one plane, so it is taken as 2D", name));
+}
+
+void notice_long_box(ParticleFile& file) {
+  const Particles& particles = file.snapshot.particles;
+  const Vec3 stated = file.snapshot.extras ? file.snapshot.extras->box : Vec3(0);
+  const std::ptrdiff_t gas = std::ranges::count(particles.component, Component::gas);
+  if (!is_box(stated) || stated != Vec3(stated.x) || gas < kFewestGasParticles || gas < std::ssize(particles))
+    return;
+  const auto [low, high] = bounds_of(particles.position);
+  Vec3 sides = stated;
+  bool matches_an_axis = false;
+  for (int axis = 0; axis < file.scene.axes(); ++axis) {
+    if (low[axis] < 0 || low[axis] > 0.2 * high[axis]) return;
+    const double side = low[axis] + high[axis];  // a lattice leaves the same gap at both ends
+    const bool matches = side > 0.7 * stated.x && side < 1.15 * stated.x;
+    matches_an_axis = matches_an_axis || matches;
+    if (!matches) sides[axis] = side;
+  }
+  if (!matches_an_axis || sides == stated) return;
+  own_extras(file.snapshot).box = sides;
+  file.scene.periodic = largest_coordinate(sides);
+  std::erase_if(file.notes,
+                [](const std::string& note) { return note.find("--periodic") != std::string::npos; });
+}
+
+void set_adiabatic_index(double gamma, std::string_view name, ParticleFile& file) {
+  constexpr double kLeast = 1.001, kMost = 3;  // the range of gas.gamma
+  if (std::ranges::count(file.snapshot.particles.component, Component::gas) == 0) return;
+  if (!(gamma >= 1 && gamma <= kMost))
+    throw InputError("{}: its adiabatic index is {:g}, and only those from 1 to {:g} are supported", name,
+                     gamma, kMost);
+  Gas& gas = file.scene.gas;
+  if (gamma < kLeast) gas.model = GasModel::isothermal;
+  // Files round 5/3.
+  if (std::abs(gamma - gas.gamma) > 1e-3) gas.gamma = std::max(gamma, kLeast);
+}
+
+void set_softenings(std::vector<double> lengths, std::string_view name, ParticleFile& file) {
+  double least = HUGE_VAL, most = 0;
+  bool is_complete = true;
+  for (double& length : lengths) {
+    if (length > 1 / kLargestValue && is_usable(length)) {
+      least = std::min(least, length);
+      most = std::max(most, length);
+    } else {
+      length = NAN;
+      is_complete = false;
+    }
+  }
+  if (most == 0) return;
+  file.notes.push_back(
+      fmt::format("{}: its own softening is taken, a Plummer length of {:.4g}{}; --softening changes it",
+                  name, least, least == most ? "" : fmt::format(" to {:.4g}", most)));
+  // In a column it is converted with the other lengths, when factors of a and h are taken out.
+  const bool is_comoving = file.snapshot.extras && file.snapshot.extras->is_comoving;
+  if (is_complete && least == most && !is_comoving) {
+    file.scene.softening = most;
+  } else {
+    make_optional_column(file.snapshot.particles, kSofteningColumn) = std::move(lengths);
   }
 }
 

@@ -8,21 +8,10 @@
 #include "io/table/carried_columns.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/particle_softening.h"
 
 namespace sombrero::io {
 namespace {
-
-void note_lost_physics(FileFormat format, const Scene& scene, const Snapshot& snapshot, Notes& notes) {
-  const bool is_table = format == FileFormat::table;
-  std::vector<std::string> lost = physics_beside_particles(scene, !snapshot.halos.empty());
-  if (scene.softenings != Scene().softenings && !is_table)
-    lost.emplace_back("the components' own softenings");
-  if (scene.power != 2 && !is_table) lost.emplace_back("the power law");
-  if (lost.empty()) return;
-  notes.push_back(fmt::format(
-      "{} holds only particles, so a run started from it will lack {}; .hdf5 keeps all{}",
-      is_table ? "a table" : "this format", listed(lost), scene.external ? " but the external field" : ""));
-}
 
 bool holds_column(FileFormat format, std::string_view name, const WrittenNames& written) {
   const auto* const column = std::ranges::find(kOptionalColumns, name, &OptionalColumn::name);
@@ -38,7 +27,7 @@ void note_lost_columns(FileFormat format, const Snapshot& snapshot, const Writte
                        Notes& notes) {
   const Particles& particles = snapshot.particles;
   for (const auto& [name, values] : particles.optional_columns) {
-    if (snapshot.extras && name == snapshot.extras->row_column) continue;
+    if (name == kSofteningColumn || (snapshot.extras && name == snapshot.extras->row_column)) continue;
     if (!holds_column(format, name, written) || particles.optional_column(name).empty())
       notes.push_back(fmt::format("the column {} is not written to this file", name));
   }
@@ -48,11 +37,10 @@ void note_lost_columns(FileFormat format, const Snapshot& snapshot, const Writte
 std::vector<std::string> merged_components(FileFormat format, const Particles& particles,
                                            bool stars_together) {
   std::vector<std::string> merged;
-  for (const Component component : {Component::disc, Component::bulge, Component::black_hole, Component::dust,
-                                    Component::cluster, Component::tracer}) {
+  for (const Component component :
+       {Component::disc, Component::bulge, Component::dust, Component::cluster, Component::tracer}) {
     const bool has_own_type =
-        component == Component::black_hole ||
-        (!stars_together && (component == Component::disc || component == Component::bulge));
+        !stars_together && (component == Component::disc || component == Component::bulge);
     if (format == FileFormat::table || (format == FileFormat::gadget && has_own_type)) continue;
     if (std::ranges::find(particles.component, component) != particles.component.end())
       merged.emplace_back(name_of(component));
@@ -128,8 +116,8 @@ std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_r
   if (has_rigid_halos) names.emplace_back("the rigid halo");
   if (!scene.potentials.empty()) names.emplace_back("the analytic potentials");
   if (scene.external) names.emplace_back("the external field");
-  if (scene.gas.flows()) names.emplace_back("the gas's pressure, until gas.model is set again");
-  if (scene.friction) names.emplace_back("the friction");
+  if (scene.gas.flows() && scene.gas.model != GasModel::adiabatic) names.emplace_back("the gas.model");
+  if (scene.friction == true) names.emplace_back("the friction");
   if (scene.drag > 0) names.emplace_back("the drag");
   if (scene.field != Vec3(0)) names.emplace_back("the uniform field");
   return names;
@@ -153,7 +141,8 @@ std::string listed(const std::vector<std::string>& names) {
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,
                  const WrittenNames& written, Notes& notes) {
   if (format != FileFormat::hdf5) {
-    note_lost_physics(format, scene, snapshot, notes);
+    if (format == FileFormat::gadget && (scene.own_softenings || scene.softenings != Scene().softenings))
+      notes.emplace_back("this format has no softenings, so they will be fitted again; .hdf5 keeps them");
     note_lost_labels(format, snapshot.particles, options.stars_together, notes);
   }
   note_lost_columns(format, snapshot, written, notes);

@@ -4,14 +4,6 @@
 
 namespace sombrero::io {
 
-/// In the warning on opening a run that was saved with one.
-inline constexpr std::string_view kLacksExternalField = "it was run in the external field";
-
-/// How the note on opening a file with gas ends.
-inline constexpr std::string_view kGasIsCollisionless =
-    "taken as collisionless: they feel gravity, and no pressure. Set gas.model to adiabatic, isothermal or "
-    "galactic for that";
-
 /// What else moves them, which no list of particles can hold.
 std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_rigid_halos);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/links.h"
+#include "io/safekeeping/output_lock.h"
 #include "platform/files.h"
 #include "platform/processes.h"
 #include "platform/text.h"
@@ -50,6 +51,7 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
     throw InputError("{}: cannot be written: {}", path.string(), unknown.message());
   const bool replaces = std::filesystem::is_regular_file(status);
   if (replaces || !std::filesystem::exists(status)) {
+    require_unlocked(path);
     path_ = link_target(path);  // keeps a link a link
     draft_ = folder_of(path_) /
              fmt::format("{}{}-{}{}", draft_prefix(path_), platform::process_id(), serial++, kDraftEnding);

@@ -26,10 +26,7 @@ UniqueIds::UniqueIds(const Identities& particles, Notes& notes) : ids_(particles
 }
 
 double mass_factor_for(double format_gravity, std::string_view format, const Scene& scene, Notes& notes) {
-  if (scene.gravity() == 0) {
-    notes.push_back(fmt::format("{} cannot store G, so open the file with --G 0", format));
-    return 1;
-  }
+  if (scene.gravity() == 0) return 1;
   const double factor = scene.gravity() / format_gravity;
   if (factor != 1) {
     notes.push_back(fmt::format("{} cannot store G, so masses are multiplied by {:.7g} to suit its G = {}",

@@ -6,7 +6,9 @@
 #include "io/losses.h"
 #include "io/npy/npy.h"
 #include "io/particle_export.h"
+#include "io/physics_statements.h"
 #include "io/signed_text.h"
+#include "io/table/horizons.h"
 #include "io/table/table.h"
 #include "io/tipsy/tipsy.h"
 #include "io/tipsy/tipsy_parameters.h"
@@ -28,6 +30,7 @@ ParticleFile read_as(FileFormat format, const InputFile& file, std::string_view 
       break;
   }
   refuse_unread_formats(file);
+  if (is_horizons(file)) return read_horizons(file);
   return is_npy(file) ? read_npy(file, columns) : read_table(file, columns);
 }
 
@@ -50,12 +53,13 @@ ParticleFile read_particles(const InputFile& file, std::string_view columns) {
   const FileFormat format = format_of(file);
   if (format != FileFormat::table && !columns.empty())
     throw InputError("{}: this is not a text table, so --columns does not apply", file.name());
+  if (format != FileFormat::hdf5 && !has_gadget_header(file)) refuse_fortran_formats(file);
   ParticleFile result = read_as(format, file, columns);
   result.format = format;
-  const auto gas = std::ranges::count(result.snapshot.particles.component, Component::gas);
-  if (gas > 0 && !result.scene.gas.flows())
-    result.notes.push_back(
-        fmt::format("{}: its {} gas particles are {}", file.name(), gas, kGasIsCollisionless));
+  if ((format == FileFormat::gadget || format == FileFormat::tipsy) && file.is_on_disk())
+    read_physics_file(file.name(), result);
+  if (!result.has_whole_scene && result.snapshot.extras && result.snapshot.extras->is_comoving)
+    result.scene.cosmology.from_file = true;
   return result;
 }
 
@@ -74,18 +78,22 @@ std::int64_t part_count(const Path& path) {
 
 std::optional<FileFormat> format_named_by(const Path& path) {
   const std::string ending = ending_of(path);
-  if (ending == ".hdf5" || ending == ".h5") return FileFormat::hdf5;
+  if (ending == ".hdf5" || ending == ".h5" || ending == ".hdf") return FileFormat::hdf5;
   if (ending == ".gadget") return FileFormat::gadget;
-  if (ending == ".tipsy") return FileFormat::tipsy;
+  if (ending == ".tipsy" || ending == ".std") return FileFormat::tipsy;
   if (ending == ".csv") return FileFormat::table;
   return std::nullopt;
 }
 
 std::vector<Path> files_written(const Path& path, FileFormat format) {
-  if (format != FileFormat::tipsy) return {path};
-  std::vector<Path> paths = {path, tipsy_ids_path(path)};
-  // Only some snapshots have one, which the next write replaces or removes.
-  if (is_unedited(tipsy_parameters_path(path))) paths.push_back(tipsy_parameters_path(path));
+  if (format == FileFormat::hdf5 || format == FileFormat::table) return {path};
+  std::vector<Path> paths = {path};
+  if (format == FileFormat::tipsy) paths.push_back(tipsy_ids_path(path));
+  // Only some snapshots have these, which the next write replaces or removes.
+  if (format == FileFormat::tipsy && is_unedited(tipsy_parameters_path(path)))
+    paths.push_back(tipsy_parameters_path(path));
+  if (std::error_code missing; std::filesystem::exists(physics_path(path), missing))
+    paths.push_back(physics_path(path));
   return paths;
 }
 
@@ -100,9 +108,7 @@ Notes write_particles_with(const Path& path, FileFormat format, const Scene& sce
   if (scene.cosmology.expands() && (format == FileFormat::gadget || format == FileFormat::tipsy)) {
     const StoredUniverse stored(format, scene, snapshot);
     Notes notes = write_particles_with(path, format, stored.scene, stored.snapshot, options);
-    notes.emplace_back(
-        "it has this format's factors of a and h; opened with --set cosmology.from_file=true, it goes on "
-        "expanding");
+    notes.emplace_back("it has this format's factors of a and h");
     return notes;
   }
   Notes notes;
@@ -118,6 +124,10 @@ Notes write_particles_with(const Path& path, FileFormat format, const Scene& sce
     written = write_tipsy(file, path, scene, snapshot, notes);
   } else {
     write_table(file, scene, snapshot);
+  }
+  if (format == FileFormat::gadget || format == FileFormat::tipsy) {
+    file.finish();  // so that a full disk leaves the old pair
+    if (!file.draft().empty()) write_physics_file(path, scene, snapshot, notes);
   }
   file.commit();
   note_losses(format, scene, snapshot, options, written, notes);

@@ -15,7 +15,7 @@ std::string signed_text(std::string text, char comment) {
 }
 
 bool is_unedited(const Path& path) {
-  constexpr std::uintmax_t kLargest = 1 << 16;
+  constexpr std::uintmax_t kLargest = 1 << 26;
   if (std::error_code missing; std::filesystem::file_size(path, missing) > kLargest || missing) return false;
   try {
     const std::string text = read_file(path);

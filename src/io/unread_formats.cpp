@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "io/binary.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -24,6 +25,11 @@ constexpr std::array kUnreadFormats = {
     // The marks of a single and a plural item, in either byte order.
     UnreadFormat{"\x92\x09", kNemo}, UnreadFormat{"\x92\x0B", kNemo}, UnreadFormat{"\x09\x92", kNemo},
     UnreadFormat{"\x0B\x92", kNemo},
+    // NEMO's items as text, which tsf prints and AMUSE writes.
+    UnreadFormat{"set SnapShot", kNemo}, UnreadFormat{"char History[", kNemo},
+    UnreadFormat{"char Headline[", kNemo},
+    UnreadFormat{"(Particle", "this is a Starlab snapshot, which is not read; save its particles as CSV"},
+    UnreadFormat{"REBOUND Binary", "this is a REBOUND archive, which is not read; save its particles as CSV"},
     UnreadFormat{"SIMPLE  =",
                  "this is a FITS file, which is not read; save its table as CSV, with astropy or TOPCAT"},
     UnreadFormat{"PAR1\x15", "this is a Parquet file, which is not read; save its table as CSV"},
@@ -39,6 +45,24 @@ void refuse_unread_formats(const InputFile& file) {
   }
   for (const UnreadFormat& format : kUnreadFormats) {
     if (start.starts_with(format.signature)) throw InputError("{}: {}", file.name(), format.refusal);
+  }
+}
+
+void refuse_fortran_formats(const InputFile& file) {
+  constexpr std::uint32_t kPhantomMark = 60769;  // the first integer of its dumps, and of sphNG's
+  const std::string start = file.read(0, 24);
+  for (const std::endian order : kByteOrders) {
+    const Bytes bytes{start, order};
+    const auto length = bytes.at<std::uint32_t>(0);
+    if (length <= 64 && bytes.at<std::uint32_t>(4) == kPhantomMark)
+      throw InputError(
+          "{}: this is a Phantom dump, which is not read; write it as CSV with Sarracen or SPLASH",
+          file.name());
+    // The counts NTOT, MODEL, NRUN and NK; some versions have only three.
+    if ((length == 16 || length == 12) && bytes.at<std::uint32_t>(4 + length) == length)
+      throw InputError(
+          "{}: this is NBODY6's OUT3 or conf.3, which is not read; save one time's particles as CSV",
+          file.name());
   }
 }
 

@@ -7,4 +7,7 @@ namespace sombrero::io {
 /// Throws InputError, with the format's name and a way round, if the file is of a known one that is not read.
 void refuse_unread_formats(const InputFile& file);
 
+/// The same for Phantom's and NBODY6's Fortran records, which could pass for the start of TIPSY or GADGET.
+void refuse_fortran_formats(const InputFile& file);
+
 }  // namespace sombrero::io

@@ -21,7 +21,8 @@ void check_halo(const Halo& halo, const std::string& key, const Scene& scene) {
                        halo.mass > 0 ? "mass" : "speed");
     if (!scene.has_virial_radii())
       throw InputError(
-          "{0}.halo.virial_mass needs Newton's law, and galactic or gadget units; else give {0}.halo.mass",
+          "{0}.halo.virial_mass needs Newton's law, a G above 0, and galactic or gadget units; else give "
+          "{0}.halo.mass",
           key);
   }
   if (halo.profile != HaloProfile::hernquist && halo.cutoff.value_or(0) > kLargestSetting) {

@@ -1,56 +1,76 @@
-// Each galaxy is taken for a rigid sphere. With a(r) their relative acceleration and Phi its integral, the
-// speed at the pericentre p is
+// The orbit's energy is that of two rigid spheres. With a(r) their relative acceleration and Phi its
+// integral, their speed at the pericentre p would be
 //   v^2 = 2 (Phi(A) - Phi(p)) / (1 - p^2 / A^2)            for an apocentre A, and
 //   v^2 = 2 (Phi(infinity) - Phi(p)) + (e - 1) G M / p     without one.
-// The start is found by following the orbit back from there.
+// The start is found by following the Encounter back from the pericentre, with the least speed there that
+// brings the galaxies to their starting distance with that energy.
 
 #include "models/extended_orbit.h"
 
-#include "models/rigid_sphere.h"
+#include "models/encounter.h"
 #include "numerics/quadrature.h"
-#include "sombrero/core/errors.h"
 
 namespace sombrero::models {
-RelativeOrbit extended_orbit(const Scene& scene, double distance) {
-  if (scene.power != 2 || scene.dimensions != 3 || scene.gravity() == 0)
-    throw InputError("orbit.model = extended needs Newton's law in 3D; set it to point-masses");
-  const RigidSphere first(scene.galaxies[0], scene), second(scene.galaxies[1], scene);
-  if (first.mass == 0 || second.mass == 0)
-    throw InputError("orbit.model = extended needs a mass in both galaxies");
+namespace {
 
+/// Back from the pericentre to that distance, or else to the apocentre.
+RelativeOrbit traced_back(const Encounter& encounter, double pericentre, double speed, double distance) {
+  constexpr int kMostSteps = 20'000;
+  constexpr double kStep = 4e-3;  // of the dynamical time
+  Vec3 x(pericentre, 0, 0);
+  Vec3 v(0, speed, 0);
+  for (int i = 0; i < kMostSteps && glm::length(x) < distance && glm::dot(x, v) <= 0; ++i) {
+    double r = glm::length(x);
+    const double usual = kStep * r / std::sqrt(glm::dot(v, v) + encounter.attraction(r) * r);
+    const double step = -std::min(usual, (distance - r) * r / std::abs(glm::dot(x, v)) + 1e-3 * usual);
+    x += step / 2 * v;
+    r = glm::length(x);
+    const Vec3 half_kick = -step / 2 * encounter.attraction(r) / r * x;
+    v += half_kick;
+    v = v * std::exp(-step * encounter.decay_rate(r, glm::length(v))) + half_kick;
+    x += step / 2 * v;
+  }
+  return {x, v};
+}
+
+}  // namespace
+
+RelativeOrbit extended_orbit(const Scene& scene, double distance) {
   const double e = scene.orbit.eccentricity;
   const double pericentre = scene.orbit.pericentre;
-  const double farthest =
-      e < 1 ? pericentre * (1 + e) / (1 - e) : 2 * distance + 1000 * std::max(first.size, second.size);
-  constexpr int kNodes = 160;
-  const double span = std::log(farthest / pericentre);
-  std::vector<double> strengths(kNodes + 1);  // r^2 a, which is smooth in ln(r)
-#pragma omp parallel for
-  for (int i = 0; i <= kNodes; ++i) {
-    const double r = pericentre * std::exp(span * i / kNodes);
-    strengths[i] = r * r * force_between(first, second, r, scene) * (1 / first.mass + 1 / second.mass);
+  // Under another power, an unbound orbit goes on beyond its start as the Newtonian one of that acceleration.
+  double farthest = e < 1 ? pericentre * (1 + e) / (1 - e) : distance;
+  if (e >= 1 && scene.power == 2) {
+    farthest += distance + 1000 * std::max(RigidSphere(scene.galaxies[0], scene).size,
+                                           RigidSphere(scene.galaxies[1], scene).size);
   }
-  if (span < 1e-6) return {{pericentre, 0, 0}, {0, std::sqrt(strengths[0] / pericentre), 0}};
-  const auto strength_at = [&](double stretch) {
-    const double place = std::clamp(kNodes * stretch / span, 0.0, kNodes - 1e-9);
-    return glm::mix(strengths[static_cast<int>(place)], strengths[static_cast<int>(place) + 1],
-                    glm::fract(place));
-  };
-  const double climb = integral(0, span, kNodes, [&](double stretch) {
-    return strength_at(stretch) / (pericentre * std::exp(stretch));
-  });
-  const double strength = scene.gravity() * (first.mass + second.mass);
-  const double speed2 = e < 1 ? 2 * climb / (1 - square(pericentre / farthest))
-                              : 2 * (climb + strength / farthest) + (e - 1) * strength / pericentre;
+  const Encounter encounter(scene, pericentre, farthest);
+  if (farthest < pericentre * (1 + 1e-6))
+    return {{pericentre, 0, 0},
+            {0, std::sqrt((1 + e) * encounter.rigid_attraction(pericentre) * pericentre), 0}};
 
-  Vec3 x(pericentre, 0, 0);
-  Vec3 v(0, std::sqrt(speed2), 0);
-  while (glm::length(x) < distance && glm::dot(x, v) <= 0) {
-    const double step = -2e-4 * glm::length(x) / glm::length(v);
-    x += step / 2 * v;
-    v -= step * strength_at(std::log(glm::length(x) / pericentre)) / std::pow(glm::length(x), 3) * x;
-    x += step / 2 * v;
+  const auto climb_to = [&](double end) {
+    return integral(0, std::log(end / pericentre), 160, [&](double stretch) {
+      const double r = pericentre * std::exp(stretch);
+      return r * encounter.rigid_attraction(r);
+    });
+  };
+  const double far_speed2 =
+      encounter.rigid_attraction(farthest) * farthest * (2 + (e - 1) * farthest / pericentre);
+  const double fastest2 = e < 1 ? 2 * climb_to(farthest) / (1 - square(pericentre / farthest))
+                                : 2 * climb_to(farthest) + far_speed2;
+  const double start_speed2 = fastest2 - 2 * climb_to(distance);
+
+  // Friction can take so much energy that the orbit would have no pericentre. It then starts with more.
+  double low =
+      std::sqrt(encounter.attraction(pericentre) * pericentre * (encounter.dissipates() ? 1 + e / 2 : 1));
+  double high = 4 * std::max(low, std::sqrt(fastest2));
+  for (int halving = 0; halving < 32; ++halving) {
+    const double speed = (low + high) / 2;
+    const auto [x, v] = traced_back(encounter, pericentre, speed, distance);
+    (glm::length(x) >= distance && glm::dot(v, v) >= start_speed2 ? high : low) = speed;
   }
+  const auto [x, v] = traced_back(encounter, pericentre, high, distance);
   return {distance * glm::normalize(x), v};
 }
 

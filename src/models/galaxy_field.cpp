@@ -32,7 +32,7 @@ std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& s
 }
 
 /// Averaged around the galaxy's axis, since a bar or a tilted host has no such symmetry.
-void add_hosts(const Galaxy& galaxy, const Scene& scene, GalaxyField& field) {
+void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, GalaxyField& field) {
   constexpr int kAzimuths = 12;
   const glm::dmat3 turn = orientation_of(galaxy, scene.axes());
   const MeridianGrid& grid = field.grid;
@@ -43,8 +43,8 @@ void add_hosts(const Galaxy& galaxy, const Scene& scene, GalaxyField& field) {
         for (int k = 0; k < kAzimuths; ++k) {
           const Vec3 outward =
               turn * Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
-          const glm::dvec4 there =
-              host.at(host.shape().position + grid.safe_node(i) * outward + grid.node(j) * turn[2], 0);
+          const glm::dvec4 there = host.at(
+              host.shape().position + grid.safe_node(i) * outward + grid.node(j) * turn[2], 0, softening);
           field.potential(i, j) += there.w / kAzimuths;
           field.speed2(i, j) -= grid.node(i) * glm::dot(Vec3(there), outward) / kAzimuths;
         }
@@ -96,7 +96,7 @@ GalaxyField::GalaxyField(const Galaxy& galaxy, const Scene& scene, Component fel
     return scene.gravity() * (of_populations(i, j) + galaxy.black_hole_mass * law.potential(r * r));
   });
   speed2 = potential.log_slope(grid);
-  add_hosts(galaxy, scene, *this);
+  add_hosts(galaxy, scene, softening, *this);
   if (!rigid_halo) return;
 
   // The halo's table is too coarse to difference near the centre, so its acceleration is integrated and added

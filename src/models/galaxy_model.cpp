@@ -4,6 +4,7 @@
 
 #include "particles/columns.h"
 #include "sombrero/core/errors.h"
+#include "sombrero/core/setting_text.h"
 
 namespace sombrero::models {
 namespace {
@@ -19,6 +20,41 @@ Galaxy structure_of(Galaxy galaxy, const Scene& scene) {
   galaxy.disc.share = galaxy.bulge.share = galaxy.halo.share = galaxy.dust.share = galaxy.gas.share = 1;
   galaxy.tracers.share = galaxy.tracers.share > 0 ? 1 : 0;
   return galaxy;
+}
+
+/// The keys of the shortest and the longest of the sizes that the galaxy was given.
+std::string widest_sizes_of(Scene scene, std::size_t index) {
+  Scene plain = scene;
+  plain.galaxies[index] = Galaxy();
+  const std::vector<Setting> given = settings_of(scene);
+  const std::vector<Setting> defaults = settings_of(plain);
+  std::map<double, std::string> sizes;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const std::string text = text_of(given[i]);
+    if (given[i].quantity != Quantity::length || text == text_of(defaults[i])) continue;
+    if (const double size = parse_number(text).value_or(0); size > 0)
+      sizes[size] = fmt::format("{} = {:g}", given[i].key, size);
+  }
+  if (sizes.empty()) return "its radii and cutoffs";
+  return fmt::format("{} and {}", sizes.size() > 1 ? sizes.begin()->second : "its other sizes",
+                     sizes.rbegin()->second);
+}
+
+/// Softening hides a part's inner structure from gravity, and so from the grid too.
+void require_resolved_parts(const Scene& scene, std::size_t index) {
+  const Galaxy& galaxy = scene.galaxies[index];
+  const std::vector<Population> populations = populations_of(galaxy, scene);
+  const MeridianGrid grid = make_grid(galaxy, populations, scene.axes());
+  const auto check = [&](Component component, double scale) {
+    if (!(std::max(scale, scene.softening_of(component)) < 4 * grid.node(1))) return;
+    throw InputError(
+        "galaxy.{}: its {} has a scale of {:.3g}, and the galaxy reaches to {:.3g}. That is too wide a range "
+        "to find their equilibrium; bring {} closer together",
+        index + 1, name_of(component), scale, grid.node(MeridianGrid::kNodes - 1),
+        widest_sizes_of(scene, index));
+  };
+  for (const Population& part : populations) check(part.component, part.profile.scale());
+  if (galaxy.tracers.share > 0) check(Component::tracer, galaxy.tracers.outer_radius);
 }
 
 }  // namespace
@@ -40,6 +76,7 @@ std::vector<std::vector<std::size_t>> alike_galaxies(const Scene& scene) {
 
 GalaxyModel::GalaxyModel(const Scene& scene, std::size_t index)
     : galaxy_(scene.galaxies[index]), seed_(scene.seed) {
+  require_resolved_parts(scene, index);
   const GalaxyField& first = field_for(Component::disc, scene);
   for (const Population& population : first.populations) {
     const Component component = population.component;

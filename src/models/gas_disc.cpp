@@ -89,7 +89,7 @@ GasDiscModel::Parcel GasDiscModel::at(std::size_t index, double mass_fraction, R
   const glm::dvec2 place = field_.place(radius, z);
   const double warmth = warmth_.at(place);
   Vec3 velocity(0, std::sqrt(speed2_.at(place)), 0);
-  if (!gas_.flows()) {
+  if (gas_.model == GasModel::off) {
     // Without pressure, epicycles do its work.
     const Vec3 scatter2 = warmth * Vec3(1, epicycle_ratio2_.at(place), 1);
     velocity.y = std::sqrt(square(velocity.y) + warmth - scatter2.y);

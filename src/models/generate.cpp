@@ -5,9 +5,12 @@
 #include "models/census.h"
 #include "models/cloud.h"
 #include "models/galaxy_model.h"
+#include "models/model_softening.h"
 #include "models/placement.h"
 #include "models/universe.h"
+#include "particles/columns.h"
 #include "scene/magnitudes.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
@@ -53,9 +56,18 @@ Snapshot generate(const Scene& scene, Progress& progress) {
   Particles& particles = snapshot.particles;
   particles.resize(parts.back().range.end);
   const std::vector<std::vector<std::size_t>> groups = alike_galaxies(scene);
+  const std::vector<double> softenings =
+      scene.fits_softenings() ? model_softenings(scene, parts) : std::vector<double>();
+  for (std::size_t k = 0; k < softenings.size(); ++k) {
+    std::ranges::fill(std::span(make_optional_column(particles, kSofteningColumn))
+                          .subspan(parts[k].range.begin, parts[k].range.size()),
+                      softenings[k]);
+  }
   Workload workload(groups.size() * Workload::kModel + particles.size(), progress);
   for (const std::vector<std::size_t>& group : groups) {
-    const GalaxyModel model(scene, group.front());
+    const Scene softened =
+        softenings.empty() ? scene : with_softenings_of(group.front(), scene, parts, softenings);
+    const GalaxyModel model(softened, group.front());
     workload.advance(Workload::kModel);
     for (const std::size_t index : group)
       add_galaxy(model, index, placements[index], parts, snapshot, workload);

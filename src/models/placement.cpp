@@ -9,6 +9,15 @@
 namespace sombrero::models {
 namespace {
 
+/// Whether both galaxies are points under Newton's law, which softening hardly changes at the pericentre.
+bool are_keplerian(const Scene& scene) {
+  const auto is_point = [&](const Galaxy& galaxy) {
+    return total_mass(galaxy, scene) == galaxy.black_hole_mass;
+  };
+  return is_point(scene.galaxies[0]) && is_point(scene.galaxies[1]) && scene.power == 2 &&
+         scene.law().softening < 0.01 * scene.orbit.pericentre;
+}
+
 /// In the x-y plane, anticlockwise and approaching, with the pericentre on the x axis. With p the semi-latus
 /// rectum and f the true anomaly: r = p / (1 + e cos f), and v = sqrt(G M / p) (-sin f, e + cos f).
 void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
@@ -25,14 +34,15 @@ void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
   const double total = first_mass + total_mass(scene.galaxies[1], scene);
   if (total == 0) throw InputError("orbit.pericentre needs galaxies that have mass");
 
-  const double anomaly = e == 0 ? 0 : -std::acos(std::clamp((latus / distance - 1) / e, -1.0, 1.0));
+  // 1 + cos f keeps its digits far from the pericentre, where f does not.
+  const double above = e == 0 ? 2 : std::clamp((e - 1 + latus / distance) / e, 0.0, 2.0);
+  const double sine = -std::sqrt(above * (2 - above));
   // Under another force power, the Newtonian orbit that has the same acceleration at the start.
   const double speed = std::sqrt(scene.gravity() * total * std::pow(distance, 2 - scene.power) / latus);
   const auto [offset, velocity] =
-      orbit.model == OrbitModel::extended
+      orbit.model == OrbitModel::extended && scene.gravity() > 0 && !are_keplerian(scene)
           ? extended_orbit(scene, distance)
-          : RelativeOrbit{distance * Vec3(std::cos(anomaly), std::sin(anomaly), 0),
-                          speed * Vec3(-std::sin(anomaly), e + std::cos(anomaly), 0)};
+          : RelativeOrbit{distance * Vec3(above - 1, sine, 0), speed * Vec3(-sine, e - 1 + above, 0)};
   const double share = first_mass / total;
   first.position = (share - 1) * offset;
   first.velocity = (share - 1) * velocity;

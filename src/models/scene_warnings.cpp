@@ -47,22 +47,6 @@ void warn_of_unused_orbits(const Halo& halo, std::size_t index, Warnings& warnin
       "galaxy.{}.halo is rigid, so its spin and anisotropy do nothing. Set its mode to live", index + 1));
 }
 
-/// Softening hides a part's inner structure from gravity, and so from the grid too.
-void warn_of_unresolved_parts(const Scene& scene, std::size_t index, Warnings& warnings) {
-  const Galaxy& galaxy = scene.galaxies[index];
-  const std::vector<Population> populations = populations_of(galaxy, scene);
-  const MeridianGrid grid = make_grid(galaxy, populations, scene.axes());
-  const auto check = [&](Component component, double scale) {
-    if (std::max(scale, scene.softening_of(component)) >= 4 * grid.node(1)) return;
-    warnings.push_back(fmt::format(
-        "galaxy.{}: its {} has a scale of {:.3g}, and the galaxy reaches to {:.3g}. That is too wide a range "
-        "to find their equilibrium, so the velocities are wrong. Bring its radii and cutoffs closer together",
-        index + 1, name_of(component), scale, grid.node(MeridianGrid::kNodes - 1)));
-  };
-  for (const Population& part : populations) check(part.component, part.profile.scale());
-  if (galaxy.tracers.share > 0) check(Component::tracer, galaxy.tracers.outer_radius);
-}
-
 }  // namespace
 
 std::vector<std::string> warnings_about(const Scene& scene) {
@@ -71,7 +55,6 @@ std::vector<std::string> warnings_about(const Scene& scene) {
   for (const std::vector<std::size_t>& group : alike_galaxies(scene)) {
     warn_of_cut_bulge(scene.galaxies[group.front()].bulge, group.front(), warnings);
     warn_of_unused_orbits(scene.galaxies[group.front()].halo, group.front(), warnings);
-    warn_of_unresolved_parts(scene, group.front(), warnings);
   }
   return warnings;
 }

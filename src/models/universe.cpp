@@ -117,7 +117,8 @@ std::vector<double> powers_in_box(const Scene& scene, const LinearSpectrum& spec
   const double box = scene.periodic / megaparsec_over_h(scene), lowest = 2 * kPi / box;
   if (const glm::dvec2 range = spectrum.range(); range.x > lowest || range.y < lowest * side / 2)
     throw InputError(
-        "the spectrum spans wavenumbers from {:.3g} to {:.3g} h/Mpc, and this box needs {:.3g} to {:.3g}",
+        "the spectrum spans wavenumbers from {:.3g} to {:.3g} h/Mpc, and this box needs {:.3g} to {:.3g}; "
+        "change periodic or particles",
         range.x, range.y, lowest, lowest * side / 2);
   std::vector<double> power((side * side + 3) / 4);
   for (std::size_t size2 = 1; size2 < power.size(); ++size2)

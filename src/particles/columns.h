@@ -20,6 +20,7 @@ inline constexpr std::array kOptionalColumns = {
     OptionalColumn{"u", "InternalEnergy"},         // thermal energy for each unit of mass, as a speed squared
     OptionalColumn{"density", "Density", true},    // in 2D, for each unit of area
     OptionalColumn{"smoothing_length", "SmoothingLength", true},  // the kernel's whole radius, as in GADGET
+    OptionalColumn{"eps", "SofteningLength"},                     // the particle's own Plummer softening
 };
 
 /// Calls visit() with each column that all particles have, from each of the sets.

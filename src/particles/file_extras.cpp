@@ -4,8 +4,20 @@
 #include <numeric>
 
 #include "particles/columns.h"
+#include "sombrero/core/snapshot.h"
 
 namespace sombrero {
+
+FileExtras& own_extras(Snapshot& snapshot) {
+  if (snapshot.extras.use_count() != 1)
+    snapshot.extras = std::make_shared<FileExtras>(snapshot.extras ? *snapshot.extras : FileExtras());
+  return *std::const_pointer_cast<FileExtras>(snapshot.extras);
+}
+
+void relabel_time(Snapshot& snapshot, double time) {
+  if (snapshot.extras && snapshot.extras->time == snapshot.time) own_extras(snapshot).time = time;
+  snapshot.time = time;
+}
 
 void number_rows(FileExtras& extras, Particles& particles) {
   static std::atomic<int> readings = 0;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "particles/carried_dataset.h"
+#include "sombrero/core/vectors.h"
 
 namespace sombrero {
 
@@ -40,7 +41,11 @@ struct FileExtras {
   CosmicScalings scalings = {};
   /// Whether the particles are a cosmological snapshot's, with those factors still in them.
   bool is_comoving = false;
-  double box = 0;  // the header's
+  Vec3 box{0};  // the header's sides; zero along an axis that it leaves open
+  /// If the file gives only some of its units, which they are, in words.
+  std::string partial_units = {};
+  /// Whether lengths and masses are over an h that the file does not state.
+  bool is_over_unknown_h = false;
 
   // The file's, which tell whether the particles have changed since.
   std::optional<double> time = {};
@@ -48,6 +53,14 @@ struct FileExtras {
 };
 
 struct Particles;
+struct Snapshot;
+
+/// The snapshot's extras, to be changed. They are made if it has none, and copied if others share them.
+FileExtras& own_extras(Snapshot& snapshot);
+
+/// Changes what the clock reads, without counting the particles as having moved.
+void relabel_time(Snapshot& snapshot, double time);
+
 /// Makes the row column, for particles that are still in the file's order.
 void number_rows(FileExtras& extras, Particles& particles);
 

@@ -8,7 +8,8 @@ namespace {
 class GpuPotentialTerm final : public PotentialTerm {
  public:
   GpuPotentialTerm(ExternalPotentials all, const ForceSetup& setup, ArrayOps& arrays)
-      : PotentialTerm(std::move(all), setup.count, arrays), shaders_(setup, described()) {}
+      : PotentialTerm(std::move(all), setup, arrays),
+        shaders_(setup, described(), softenings().lengths, potentials().least_core) {}
 
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override {
     if (!request.targets.empty()) return PotentialTerm::add_to(forces, request, progress);

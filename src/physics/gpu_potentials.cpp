@@ -4,6 +4,7 @@
 
 #include "compute/gl/timing.h"
 #include "physics/halo_layout.glsl.h"
+#include "scene/analytic_field.h"
 
 namespace sombrero::gpu {
 namespace {
@@ -23,7 +24,8 @@ std::vector<HaloTable> tables_of(const std::vector<RigidHalo>& halos) {
 static_assert(kPointKind == static_cast<int>(PotentialKind::point) &&
               kBarKind == static_cast<int>(PotentialKind::bar));
 
-std::vector<Formula> formulas_of(const std::vector<AnalyticPotential>& shapes, double time) {
+std::vector<Formula> formulas_of(const std::vector<AnalyticPotential>& shapes, double time,
+                                 double least_core) {
   std::vector<Formula> formulas;
   for (const AnalyticPotential& shape : shapes) {
     const double angle = shape.angle + shape.pattern_speed * time;
@@ -36,21 +38,26 @@ std::vector<Formula> formulas_of(const std::vector<AnalyticPotential>& shapes, d
                         .radius = static_cast<float>(shape.radius),
                         .height = static_cast<float>(shape.height),
                         .squeeze = static_cast<float>(1 / square(shape.axis_ratio)),
-                        .kind = static_cast<int>(shape.kind)});
+                        .kind = static_cast<int>(shape.kind),
+                        .least_core = static_cast<float>(AnalyticField(shape, least_core).least_core())});
   }
   return formulas;
 }
 
 }  // namespace
 
-ExternalForces::ExternalForces(const ForceSetup& setup, const Externals& externals)
+ExternalForces::ExternalForces(const ForceSetup& setup, const Externals& externals,
+                               std::span<const float> softenings, double least_core)
     : setup_(setup),
       field_(externals.field),
       halo_count_(externals.halos.size()),
       parts_(setup.count + halo_count_, std::max<std::size_t>(halo_count_, 1)),
       halos_(buffer_with(tables_of(externals.halos))),
       analytic_(externals.analytic),
-      formulas_(buffer_with(formulas_of(analytic_, 0))) {
+      least_core_(least_core),
+      formulas_(buffer_with(formulas_of(analytic_, 0, least_core))),
+      softenings_(buffer_with(analytic_.empty() ? std::vector<float>()
+                                                : std::vector(softenings.begin(), softenings.end()))) {
   if (halo_count_ == 0 && field_ == Vec3(0) && analytic_.empty()) return;
   for (const char* name : {"ACCELERATE", "REACT"})
     pulling_.push_back(stage("physics/externals.comp", name, "halos and field"));
@@ -67,12 +74,13 @@ gl::Program ExternalForces::stage(std::string_view file, const char* name, std::
 void ExternalForces::bind(double time) {
   if (std::ranges::any_of(analytic_,
                           [](const AnalyticPotential& shape) { return shape.pattern_speed != 0; })) {
-    const std::vector<Formula> turned = formulas_of(analytic_, time);
+    const std::vector<Formula> turned = formulas_of(analytic_, time, least_core_);
     formulas_.write(turned.data(), turned.size() * sizeof(Formula));
   }
   parts_.buffer.bind(kPartsBuffer);
   halos_.bind(kHalosBuffer);
   formulas_.bind(kFormulasBuffer);
+  softenings_.bind(kBodySofteningsBuffer);
 }
 
 void ExternalForces::add(double time) {

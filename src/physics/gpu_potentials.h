@@ -10,7 +10,9 @@ namespace sombrero::gpu {
 /// forces at kForcesImage.
 class ExternalForces {
  public:
-  ExternalForces(const ForceSetup& setup, const Externals& externals);
+  /// `softenings` are those of the particles and then the halos.
+  ExternalForces(const ForceSetup& setup, const Externals& externals, std::span<const float> softenings,
+                 double least_core);
 
   void add(double time);
   /// With the velocities at kVelocitiesImage. Waits for the answer.
@@ -26,7 +28,8 @@ class ExternalForces {
   PartialSums parts_;
   gl::Buffer halos_;
   std::vector<AnalyticPotential> analytic_;
-  gl::Buffer formulas_;
+  double least_core_;
+  gl::Buffer formulas_, softenings_;
   gl::ReadBack total_{sizeof(Sum)};
   std::vector<gl::Program> pulling_, summing_;  // two stages each, or none until they are needed
 };

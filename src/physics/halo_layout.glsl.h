@@ -7,7 +7,7 @@
 
 namespace sombrero::gpu {
 
-enum HaloBuffer { kHalosBuffer = kFirstBufferAfterParts, kFormulasBuffer };
+enum HaloBuffer { kHalosBuffer = kFirstBufferAfterParts, kFormulasBuffer, kBodySofteningsBuffer };
 
 inline constexpr int kHaloIntervals = 1024;
 
@@ -44,7 +44,7 @@ struct Formula {
   float height;
   float squeeze;  // the axis ratio to the power -2
   int kind;
-  int padding;
+  float least_core;
 };
 
 }  // namespace sombrero::gpu

@@ -9,7 +9,8 @@ class RigidHaloPotential final : public Potential {
  public:
   RigidHaloPotential(const RigidHalo& halo, const Frame& frame) : halo_(halo), frame_(frame) {}
 
-  [[nodiscard]] glm::dvec4 at(const Vec3& offset, double /*time*/) const override {
+  // The table is softened already.
+  [[nodiscard]] glm::dvec4 at(const Vec3& offset, double /*time*/, double /*softening*/) const override {
     const Vec3 inward = -offset * frame_.length;
     return {halo_.acceleration(inward) / frame_.acceleration(),
             halo_.at(glm::length(inward)).y / square(frame_.speed)};
@@ -43,7 +44,8 @@ void add_rigid_halos(const PotentialInput& input, ExternalPotentials& potentials
   const Frame& frame = input.frame;
   for (const RigidHalo& halo : input.halos) {
     potentials.carried.push_back({std::make_unique<RigidHaloPotential>(halo, frame), halo.mass / frame.mass,
-                                  (halo.position - frame.origin) / frame.length, halo.compactness()});
+                                  (halo.position - frame.origin) / frame.length, halo.compactness(),
+                                  halo.scale / frame.length});
   }
 }
 

@@ -7,7 +7,7 @@ class UniformField final : public Potential {
  public:
   explicit UniformField(const Vec3& acceleration) : acceleration_(acceleration) {}
 
-  [[nodiscard]] glm::dvec4 at(const Vec3& offset, double /*time*/) const override {
+  [[nodiscard]] glm::dvec4 at(const Vec3& offset, double /*time*/, double /*softening*/) const override {
     return {acceleration_, -glm::dot(acceleration_, offset)};
   }
   void describe(Externals& for_shaders) const override { for_shaders.field += acceleration_; }

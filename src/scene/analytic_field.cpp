@@ -1,6 +1,7 @@
 // With a the radius, and r^2 = x^2 + y^2 + (z / axis_ratio)^2 (Binney and Tremaine 2008):
 //   point  -GM / r      plummer  -GM / sqrt(r^2 + a^2)      hernquist  -GM / (r + a)
 //   nfw  -GM ln(1 + r / a) / r      logarithmic  v^2 ln(r^2 + a^2) / 2
+// Within a core of radius c, the potential goes on linearly in r^2, which keeps the force continuous.
 // shaders/physics/analytic.glsl has the same in float32.
 
 #include "scene/analytic_field.h"
@@ -37,6 +38,10 @@ AnalyticPotential in_frame(AnalyticPotential shape, const Scene& scene, const Fr
   return shape;
 }
 
+bool has_density_cusp(PotentialKind kind) {
+  return kind == PotentialKind::hernquist || kind == PotentialKind::nfw || kind == PotentialKind::power_law;
+}
+
 }  // namespace
 
 std::span<const std::string_view> parameters_of(PotentialKind kind) {
@@ -54,21 +59,29 @@ std::span<const std::string_view> parameters_of(PotentialKind kind) {
   return kParameters[static_cast<std::size_t>(kind)];
 }
 
-AnalyticField::AnalyticField(const AnalyticPotential& shape)
+AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
     : shape_(shape),
+      least_core_(has_density_cusp(shape.kind) ? std::min(least_core, 0.01 * shape.radius) : 0),
       gamma_of_mass_(std::tgamma(1.5 - shape.slope / 2)),
       gamma_of_depth_(std::tgamma(1 - shape.slope / 2)) {}
 
-glm::dvec4 AnalyticField::at(const Vec3& position, double time) const {
+glm::dvec4 AnalyticField::at(const Vec3& position, double time, double softening) const {
   const Vec3 x = position - shape_.position;
-  if (shape_.kind == PotentialKind::miyamoto_nagai) return disc(x);
-  if (shape_.kind == PotentialKind::bar) return bar(x, time);
+  const double core = std::max(softening, least_core_);
+  if (shape_.kind == PotentialKind::miyamoto_nagai) return disc(x, core);
+  if (shape_.kind == PotentialKind::bar) return bar(x, time, core);
   const Vec3 squeezed(x.x, x.y, x.z / square(shape_.axis_ratio));
   const double r2 = glm::dot(x, squeezed);
-  // A body at the very centre feels nothing, and where the well has no bottom it counts for no energy.
-  const glm::dvec2 law = spherical(r2 > 0 ? r2 : square(1e-30 * shape_.radius));
-  if (r2 > 0) return {-law.x * squeezed, law.y};
-  return {0, 0, 0, shape_.kind != PotentialKind::point && std::isfinite(law.y) ? law.y : 0};
+  // Positions may have been rounded to float32, which must not take a body off the centre.
+  const bool is_centre = r2 <= 4e-15 * glm::dot(position, position);
+  if (is_centre && core == 0) {
+    // Where the well has no bottom, the body counts for no energy.
+    const double depth = spherical(square(1e-30 * shape_.radius)).y;
+    return {0, 0, 0, shape_.kind != PotentialKind::point && std::isfinite(depth) ? depth : 0};
+  }
+  const double outer2 = std::max(r2, square(core));
+  const glm::dvec2 law = spherical(outer2);
+  return {is_centre ? Vec3(0) : -law.x * squeezed, law.y - law.x * (outer2 - r2) / 2};
 }
 
 glm::dvec2 AnalyticField::spherical(double r2) const {
@@ -113,16 +126,18 @@ glm::dvec2 AnalyticField::power_law(double r2) const {
 }
 
 // Phi = -GM / sqrt(R^2 + (a + sqrt(z^2 + b^2))^2) (Miyamoto and Nagai 1975).
-glm::dvec4 AnalyticField::disc(const Vec3& x) const {
+glm::dvec4 AnalyticField::disc(const Vec3& x, double core) const {
   const double layer = std::sqrt(square(x.z) + square(shape_.height));
   const double distance2 = square(x.x) + square(x.y) + square(shape_.radius + layer);
-  const double depth = shape_.mass / std::sqrt(distance2);
-  return {-depth / distance2 * Vec3(x.x, x.y, x.z * (1 + shape_.radius / layer)), -depth};
+  const double outer2 = std::max(distance2, square(core));
+  const double depth = shape_.mass / std::sqrt(outer2);
+  return {-depth / outer2 * Vec3(x.x, x.y, x.z * (1 + shape_.radius / layer)),
+          -depth * (1.5 - 0.5 * distance2 / outer2)};
 }
 
 // A needle of half-length L, softened as that disc is (Long and Murali 1992). With S the sum of the softened
-// distances to its tips: Phi = -(GM / L) artanh(2 L / S).
-glm::dvec4 AnalyticField::bar(const Vec3& x, double time) const {
+// distances to its tips: Phi = -(GM / L) artanh(2 L / S). The core is the spheroid S^2 < 4 (L^2 + c^2).
+glm::dvec4 AnalyticField::bar(const Vec3& x, double time, double core) const {
   const double angle = shape_.angle + shape_.pattern_speed * time;
   const Vec3 along(std::cos(angle), std::sin(angle), 0);
   const double half = shape_.length;
@@ -135,19 +150,21 @@ glm::dvec4 AnalyticField::bar(const Vec3& x, double time) const {
     sum += distance;
     slope += Vec3(offset.x, offset.y, x.z * (1 + shape_.radius / layer)) / distance;
   }
-  return shape_.mass *
-         glm::dvec4(-2 / (square(sum) - square(2 * half)) * slope, -std::atanh(2 * half / sum) / half);
+  const double outer = std::max(sum, 2 * std::sqrt(square(half) + square(core)));
+  const double gradient = 2 / ((square(outer) - square(2 * half)) * outer);  // dPhi/dS over S
+  return shape_.mass * glm::dvec4(-gradient * sum * slope, -std::atanh(2 * half / outer) / half -
+                                                               gradient * (square(outer) - square(sum)) / 2);
 }
 
-std::vector<AnalyticField> analytic_fields(const Scene& scene, const Frame& frame) {
+std::vector<AnalyticField> analytic_fields(const Scene& scene, const Frame& frame, double least_core) {
   std::vector<AnalyticField> fields;
   for (AnalyticPotential shape : scene.potentials) {
     if (shape.kind == PotentialKind::mw2014) {
       for (const AnalyticPotential& part : milky_way_2014(shape.position))
-        fields.emplace_back(in_frame(part, scene, frame));
+        fields.emplace_back(in_frame(part, scene, frame), least_core);
     } else {
       shape.mass *= scene.gravity();
-      fields.emplace_back(in_frame(shape, scene, frame));
+      fields.emplace_back(in_frame(shape, scene, frame), least_core);
     }
   }
   return fields;

@@ -58,7 +58,7 @@ void check_external_field(const Scene& scene) {
   refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
   refuse_if(scene.integrator == Integrator::hermite, "with the integrator hermite",
             "use leapfrog, or a [[potential]] in its place");
-  refuse_if(scene.friction, "with friction, which needs the host's density",
+  refuse_if(scene.friction == true, "with friction, which needs the host's density",
             "use a [[potential]] in its place");
 }
 
@@ -68,10 +68,11 @@ void check_gas(const Scene& scene) {
       throw InputError("gas.model = {} cannot run {}; {}",
                        kGasModelNames[static_cast<std::size_t>(scene.gas.model)], what, fix);
   };
-  refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu or auto");
-  refuse_if(scene.integrator != Integrator::leapfrog,
-            fmt::format("with the integrator {}", name_of(scene.integrator)), "use leapfrog");
-  refuse_if(scene.backwards, "backwards, since shocks cannot be undone", "set backwards to false");
+  refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu or auto, or gas.model to off");
+  refuse_if(!scene.uses_leapfrog(), fmt::format("with the integrator {}", name_of(scene.integrator)),
+            "use leapfrog, or set gas.model to off");
+  refuse_if(scene.backwards, "backwards, since shocks cannot be undone",
+            "set backwards to false, or gas.model to off");
   if (scene.gas.model != GasModel::galactic) return;
   refuse_if(scene.units == UnitSystem::n_body, "in n-body units, which have no temperatures",
             "set units to galactic or gadget, or use adiabatic or isothermal");
@@ -88,15 +89,15 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
   };
   refuse_if(scene.periodic == 0, "without a periodic box", "give periodic a side");
   refuse_if(scene.dimensions != 3, "in 2D", "set dimensions to 3");
-  refuse_if(scene.integrator != Integrator::leapfrog,
-            fmt::format("with the integrator {}", name_of(scene.integrator)), "use leapfrog");
+  refuse_if(!scene.uses_leapfrog(), fmt::format("with the integrator {}", name_of(scene.integrator)),
+            "use leapfrog");
   refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
             fmt::format("with the method {}", name_of(scene.method)), "use direct, tree or blur");
   refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
   refuse_if(scene.gravity() == 0, "with G = 0", "set G to auto");
   refuse_if(scene.drag > 0, "with drag", "set drag to 0");
   refuse_if(scene.field != Vec3(0), "with a uniform field", "set field to 0,0,0");
-  refuse_if(scene.friction, "with friction", "set friction to false");
+  refuse_if(scene.friction == true, "with friction", "set friction to false");
   refuse_if(!scene.potentials.empty(), "with a [[potential]]", "take that out");
   refuse_if(scene.external != nullptr, "with an external field", "take that out");
   refuse_if(has_rigid_halos, "with a rigid halo", "set galaxy.halo.mode to live");
@@ -111,6 +112,17 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
 
 }  // namespace
 
+bool allows_hermite(const Scene& scene, bool has_rigid_halos) {
+  try {
+    Scene trial = scene;
+    trial.integrator = Integrator::hermite;
+    require_compatible(trial, has_rigid_halos);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 void require_compatible(const Scene& scene, bool has_rigid_halos) {
   if (scene.cosmology.expands()) check_expansion(scene, has_rigid_halos);
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
@@ -118,7 +130,7 @@ void require_compatible(const Scene& scene, bool has_rigid_halos) {
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
   if (scene.gas.flows()) check_gas(scene);
   if (scene.external) check_external_field(scene);
-  if (scene.friction && (scene.dimensions != 3 || scene.power != 2 || scene.periodic > 0))
+  if (scene.friction == true && (scene.dimensions != 3 || scene.power != 2 || scene.periodic > 0))
     throw InputError(
         "friction needs dimensions = 3, power = 2 and periodic = 0, for which its formula holds");
 }

@@ -9,8 +9,15 @@ void require_compatible(const Scene& scene, bool has_rigid_halos);
 
 /// The scene's device, or the CPU where its physics runs nowhere else.
 inline Device allowed_device(const Scene& scene) {
-  return scene.integrator == Integrator::hermite || scene.external || scene.gas.flows() ? Device::cpu
-                                                                                        : scene.device;
+  // Unsoftened bodies need individual steps in float64.
+  const bool prefers_cpu =
+      scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
+  return prefers_cpu || scene.integrator == Integrator::hermite || scene.external || scene.gas.flows()
+             ? Device::cpu
+             : scene.device;
 }
+
+/// Whether the scene's other settings are compatible with that integrator.
+bool allows_hermite(const Scene& scene, bool has_rigid_halos);
 
 }  // namespace sombrero

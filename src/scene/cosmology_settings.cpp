@@ -19,20 +19,22 @@ void describe_cosmology(const Section& add, Cosmology& cosmology) {
             none, {0.01, 100});
   expanding({"redshift", "Starting redshift"}, &cosmology.redshift,
             "At the start; auto is the file's, or 63 for new ripples", none, {-0.99, 5000});
-  expanding.when(cosmology.has_spectrum())(
-      {"omega_baryon", "Baryon density"}, &cosmology.omega_baryon,
-      "The part of omega_matter that is ordinary. It shapes the ripples, and is gas if gas.model is set",
-      none, {0, 10});
+  expanding.when(cosmology.has_spectrum())({"omega_baryon", "Baryon density"}, &cosmology.omega_baryon,
+                                           "The part of omega_matter that is ordinary. It shapes the "
+                                           "ripples, and is gas if gas.model is adiabatic",
+                                           none, {0, 10});
   expanding.when(cosmology.has_spectrum())("spectral_index", &cosmology.spectral_index,
                                            "The first ripples' power goes as wavenumber to this power", none,
                                            {-1, 3});
   expanding({"spectrum", "Spectrum file"}, &cosmology.spectrum,
-            "A table of k in h/Mpc and today's linear power in (Mpc/h)^3, in place of Eisenstein and Hu's");
+            "A table of k in h/Mpc and the linear power in (Mpc/h)^3, in place of Eisenstein and Hu's");
   expanding.when(cosmology.has_spectrum())(
       "fixed_amplitudes", &cosmology.fixed_amplitudes,
       "Each wave has exactly its mean power, and only its phase is random");
-  add({"from_file", "Expand as in the file"}, &cosmology.from_file,
-      "A cosmological snapshot goes on expanding, as its header says");
+  add.when(!cosmology.expands())({"from_file", "Expand as in the file"}, &cosmology.from_file,
+                                 "Opening a cosmological snapshot turns this on. With false, it keeps its "
+                                 "factors of a and h and does not "
+                                 "expand");
   expanding("hubble_rate", &cosmology.hubble_rate,
             "In n-body units, Hubble's constant itself; auto is the file's, or what the mass implies",
             angular_speed, kPositive);

@@ -101,6 +101,13 @@ Expansion::Epoch Expansion::epoch_of(const State& state) const {
           {rate_ * state[kFirstSlope] / state[kFirstMode], rate_ * state[kSecondSlope] / state[kSecondMode]}};
 }
 
+// dt / d tau = a s, and dH / dt = -(3 Om / 2a + Ok) / a^2.
+HubbleFlow Expansion::flow_of(const State& state, double growth) const {
+  const double y = state[kRootOfScale];
+  return HubbleFlow{2 * state[kRootSlope] / y, -(1.5 * matter_ / (y * y) + curvature_)}.in_unit(growth /
+                                                                                                time_unit_);
+}
+
 Expansion::Epoch Expansion::at_scale(double scale_factor) const {
   if (!(scale_factor >= kLeastScale && scale_factor < kMostScale))
     throw InputError(
@@ -133,6 +140,8 @@ Stretch Expansion::between(double from, double to) const {
   const double step = (last[kConformal] - state[kConformal]) / (kStepsANode * (kNodes - 1));
   Stretch stretch;
   if (step == 0) return stretch;
+  stretch.growth = square(last[kRootOfScale]) / first_scale;
+  stretch.flows_ = {flow_of(state, 1), flow_of(last, stretch.growth)};
   state[kSupercomoving] = 0;
   for (std::size_t k = 0; k < kNodes; ++k) {
     for (int i = 0; k > 0 && i < kStepsANode; ++i) state = advanced(state, step);
@@ -146,7 +155,6 @@ Stretch Expansion::between(double from, double to) const {
                                 (stretch.parts_[k] - stretch.parts_[k - order]);
   }
   stretch.length = first_scale * state[kSupercomoving] * time_unit_;
-  stretch.growth = square(last[kRootOfScale]) / first_scale;
   return stretch;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "sombrero/core/scene.h"
 
@@ -17,6 +18,16 @@ inline double megaparsec_over_h(const Scene& scene) { return 100 / hubble_rate_o
 inline double redshift_at(double scale_factor) {
   return std::round((1 / scale_factor - 1) * 1e12) / 1e12 + 0.0;
 }
+
+/// The expansion as gas feels it, in the supercomoving variables below. Two points that are x apart move
+/// apart at `rate` times x, in addition to the difference of their w.
+struct HubbleFlow {
+  double rate = 0;    // H dt / d tau
+  double change = 0;  // (dH / dt) (dt / d tau)^2
+
+  /// With another unit of time, which is `unit` of the present ones.
+  [[nodiscard]] HubbleFlow in_unit(double unit) const { return {rate * unit, change * unit * unit}; }
+};
 
 /// One step in the supercomoving variables of Martel and Shapiro (1998). With s = a / a0 from its start,
 ///   w = s v,   d tau = dt / (a0 s^2),   dx / d tau = w,   dw / d tau = (a / a0^2) g(x),
@@ -37,6 +48,11 @@ class Stretch {
   [[nodiscard]] double mean_weight(double from, double to) const {
     return length == 0 ? 1 : integrate_weight(from, to);
   }
+  /// Linear interpolation is accurate enough, since only the gas's artificial terms use it.
+  [[nodiscard]] HubbleFlow flow_at(double part) const {
+    return {std::lerp(flows_[0].rate, flows_[1].rate, part),
+            std::lerp(flows_[0].change, flows_[1].change, part)};
+  }
 
  private:
   friend class Expansion;
@@ -45,6 +61,7 @@ class Stretch {
   [[nodiscard]] double integrate_weight(double from, double to) const;
 
   std::array<double, kNodes> parts_{}, differences_{};  // Newton's form of the polynomial through them
+  std::array<HubbleFlow, 2> flows_{};                   // at the start and the end
 };
 
 /// A universe of matter, curvature and a cosmological constant. Times are ages, in the scene's unit.
@@ -69,6 +86,8 @@ class Expansion {
   [[nodiscard]] Epoch at_time(double time) const;
   /// For times over which the scale factor changes by some tenths at most.
   [[nodiscard]] Stretch between(double from, double to) const;
+  /// At the start of a step that begins at this time.
+  [[nodiscard]] HubbleFlow flow_at(double time) const { return flow_of(state_at(time), 1); }
   /// The linear growth since that size, until today.
   [[nodiscard]] double growth_from(double scale_factor) const {
     return at_scale(1).growth[0] / at_scale(scale_factor).growth[0];
@@ -82,6 +101,7 @@ class Expansion {
   [[nodiscard]] std::optional<State> where(std::size_t variable, double value) const;
   [[nodiscard]] State state_at(double time) const;
   [[nodiscard]] Epoch epoch_of(const State& state) const;
+  [[nodiscard]] HubbleFlow flow_of(const State& state, double growth) const;
 
   double matter_, lambda_, curvature_;
   double rate_;       // as hubble_rate_of()

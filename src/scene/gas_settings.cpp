@@ -8,7 +8,7 @@ void describe_gas(const Section& add, Gas& gas) {
   const Section galactic = add.when(gas.model == GasModel::galactic);
   add("model", choice(gas.model, kGasModelNames),
       "Gives gas pressure; galactic also cools it, forms stars and explodes them. With off it is "
-      "collisionless");
+      "collisionless; auto is adiabatic for gas that has a thermal energy");
   flowing({"gamma", "Adiabatic index"}, &gas.gamma,
           "Pressure is (gamma - 1) times the density and the thermal energy u", none, {1.001, 3});
   flowing({"temperature", "Temperature (K)"}, &gas.temperature,

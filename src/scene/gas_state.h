@@ -20,12 +20,13 @@ struct GasParticle {
 
   float support;  // the radius of its kernel
   float density;
-  float divergence;  // of the velocity
+  float divergence;  // of the velocity, without the Hubble flow
   float correction;  // for the gradient of the support
 
-  float viscosity;    // alpha
-  float compression;  // Balsara's switch: 1 in a shock, and 0 in pure shear
-  float conduction;   // alpha
+  float viscosity;       // alpha
+  float compression;     // Balsara's switch: 1 in a shock, and 0 in pure shear
+  float conduction;      // alpha
+  float viscous_virial;  // 3 Q / rho for the viscous pressure Q, which works against the Hubble flow
 };
 
 /// The gas of a running simulation, in an order that keeps neighbours together.

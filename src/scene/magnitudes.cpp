@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sombrero/core/errors.h"
-#include "sombrero/core/frame.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
@@ -12,11 +11,11 @@ namespace {
 /// In the frame's units. Its square fits a float32.
 constexpr double kSolversRange = 1e18;
 
-/// Zero for a setting that is open, is not a physical quantity, or only changes the picture.
+/// Zero for a setting that is open, or is not a physical quantity.
 double magnitude_of(const Setting& setting) {
   const bool has_dimension =
       (setting.quantity != Quantity::none && setting.quantity != Quantity::angle) || setting.key == "G";
-  if (!has_dimension || setting.effect == Effect::redraws) return 0;
+  if (!has_dimension) return 0;
   if (const auto* const number = std::get_if<double*>(&setting.value)) return std::abs(**number);
   if (const auto* const vector = std::get_if<Vec3*>(&setting.value)) return largest_coordinate(**vector);
   const auto* const open = std::get_if<std::optional<double>*>(&setting.value);
@@ -27,26 +26,52 @@ bool may_be_endless(const Setting& setting) {
   return setting.key == "dt" || setting.key.ends_with(".cutoff");
 }
 
-/// How many powers of ten the setting lies from what galaxies have in these units.
+/// How many powers of ten the setting lies above what galaxies have in these units.
 double decades_from_usual(const Setting& setting, UnitSystem units) {
   const double magnitude = magnitude_of(setting);
-  if (magnitude == 0 || (may_be_endless(setting) && magnitude > kLargestSetting)) return 0;
+  if (magnitude == 0 || magnitude == kNoStep || setting.effect == Effect::redraws ||
+      (may_be_endless(setting) && magnitude > kLargestSetting))
+    return 0;
   const double gravity = units_of(units).gravitational_constant;
   const double speed = units == UnitSystem::n_body ? 1 : 200;
   double usual = 1;
   if (setting.key == "G") usual = gravity;
   if (setting.quantity == Quantity::speed) usual = speed;
   if (setting.quantity == Quantity::mass) usual = square(speed) / gravity;
-  return std::abs(std::log10(magnitude) - std::log10(usual));
+  return std::log10(magnitude) - std::log10(usual);
+}
+
+/// In physical units, planets and moons are far smaller than galaxies, and are not extreme.
+bool is_extreme(const Setting& setting, UnitSystem units) {
+  const bool is_physical = units != UnitSystem::n_body && setting.key != "G";
+  const double least = !is_physical ? -8 : (setting.quantity == Quantity::mass ? -22 : -11);
+  const double decades = decades_from_usual(setting, units);
+  return setting.applies && (decades > 8 || decades < least);
+}
+
+/// Such as "G = 1e+60", or empty. Softenings and the step come last, as they may be fitted to the others.
+std::string extreme_setting_of(Scene scene) {
+  const std::vector<Setting> settings = settings_of(scene);
+  const auto suspicion = [&](const Setting& setting) {
+    const int rank = setting.key == "dt" ? 1 : (setting.key.starts_with("softening") ? 2 : 3);
+    return std::pair(is_extreme(setting, scene.units) ? rank : 0,
+                     std::abs(decades_from_usual(setting, scene.units)));
+  };
+  const Setting& culprit = *std::ranges::max_element(settings, {}, suspicion);
+  return is_extreme(culprit, scene.units) ? fmt::format("{} = {}", culprit.key, text_of(culprit)) : "";
+}
+
+[[noreturn]] void blame(std::string_view fault, std::string_view culprit) {
+  throw InputError("{}; the most extreme of the scene's values is {}", fault, culprit);
 }
 
 /// Many settings go into each number that is built, so the fault is laid on the least usual.
 [[noreturn]] void blame_least_usual(Scene scene, std::string_view fault) {
   const std::vector<Setting> settings = settings_of(scene);
-  const Setting& culprit = *std::ranges::max_element(
-      settings, {}, [&](const Setting& setting) { return decades_from_usual(setting, scene.units); });
-  throw InputError("{}; the most extreme of the scene's values is {} = {}", fault, culprit.key,
-                   text_of(culprit));
+  const Setting& culprit = *std::ranges::max_element(settings, {}, [&](const Setting& setting) {
+    return std::abs(decades_from_usual(setting, scene.units));
+  });
+  blame(fault, fmt::format("{} = {}", culprit.key, text_of(culprit)));
 }
 
 /// False when it is not a number.
@@ -69,7 +94,8 @@ void require_usable_magnitudes(const Scene& scene) {
                        kLargestSetting);
     }
     const bool is_divisor = (setting.quantity == Quantity::length && setting.range.excludes_min) ||
-                            setting.key == "G" || setting.key == "periodic";
+                            setting.key == "G" || setting.key == "periodic" ||
+                            setting.key.ends_with(".radius") || setting.key.ends_with(".virial_mass");
     if (is_divisor && magnitude > 0 && magnitude < 1 / kLargestSetting) {
       throw InputError("{} is {}, and no less than {:g} can be computed with", setting.key, text_of(setting),
                        1 / kLargestSetting);
@@ -119,6 +145,59 @@ void require_solvers_range(const Scene& given, const Scene& scene, const Snapsho
               is_within(scene.field * step * step, farthest) &&
               is_within(scene.field / frame.speed / frame.speed * frame.length, kSolversRange),
           "the motion in one step is too great");
+}
+
+void require_finite_work(const Scene& scene, const Frame& frame, std::span<const RigidHalo> halos,
+                         double step) {
+  const bool is_hermite = scene.integrator == Integrator::hermite;
+  // The number of parts is at least this: the step over the shortest time that it has to resolve.
+  double parts = step / frame.time;
+  const auto resolve = [&](double length) {
+    if (length > 0) parts = std::max(parts, step / frame.time * std::sqrt(frame.length / length));
+  };
+  // Hermite's criterion divides by the step's third power, and squares the result.
+  if (is_hermite && parts < 1e-40)
+    throw InputError("a step of dt = {:g} is too short for hermite to compute with", step);
+  if (!is_hermite) {
+    resolve(scene.law().softening);
+    for (const std::optional<double>& softening : scene.softenings) resolve(softening.value_or(0));
+  }
+  for (const RigidHalo& halo : halos) {
+    const double density =
+        halo.mass / frame.mass * std::pow(frame.length / std::max(frame.length, halo.scale), 3);
+    parts = std::max(parts, step / frame.time * std::sqrt(density));
+  }
+  for (const AnalyticPotential& host : scene.potentials)
+    parts = std::max(parts, step * units_of(scene.units).time_unit * std::abs(host.pattern_speed));
+  if (scene.gas.model == GasModel::galactic) resolve(scene.gas.thickness);
+  if (scene.gas.flows())
+    parts = std::max(parts, step / frame.time * scene.gas.sound_speed.value_or(0) / frame.speed);
+  if (parts <= (is_hermite ? 1e8 : 2e4)) return;
+  const std::string fault =
+      fmt::format("a step of dt = {:g} would be taken in over {:.0e} parts", step, parts);
+  if (const std::string culprit = extreme_setting_of(scene); !culprit.empty()) blame(fault, culprit);
+  if (parts > 1e12) throw InputError("{}; shorten dt", fault);
+}
+
+void rethrow_naming_extreme(const Scene& scene) {
+  std::string message;
+  try {
+    throw;
+  } catch (const GpuFailure&) {
+    throw;
+  } catch (const InputError& error) {
+    message = error.what();
+  } catch (const Failure& failure) {
+    message = failure.what();
+  } catch (const std::logic_error&) {  // such as a lookup of a part whose mass has underflowed
+    message = "the scene cannot be built";
+  }
+  const std::string culprit = extreme_setting_of(scene);
+  const std::string key = culprit.substr(0, culprit.find(' '));
+  if (key.empty() || message.find(key + " ") != std::string::npos ||
+      message.find(key + ",") != std::string::npos)
+    throw;
+  blame(message, culprit);
 }
 
 }  // namespace sombrero

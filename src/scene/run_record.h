@@ -7,6 +7,13 @@
 
 namespace sombrero {
 
+/// The massless particles' mean energy for each unit of mass, in the scene's units.
+struct MasslessEnergy {
+  double conserved = 0;  // less the work of drag and changing hosts
+  double reference = 0;  // the typical kinetic energy of their orbits
+  double exchanged = 0;  // about the most that moving masses can give or take
+};
+
 /// Where a run's energy started, in the scene's units.
 struct EnergyBaseline {
   double time = 0;
@@ -15,6 +22,7 @@ struct EnergyBaseline {
   /// The part of the total that says nothing of the system: its motion as a whole, and its place in a uniform
   /// field.
   double bulk = 0;
+  std::optional<MasslessEnergy> massless = {};
 };
 
 /// Fingerprints, by which a resumed run knows its own files from another run's. Zero stands for none.

@@ -59,6 +59,11 @@ double number_in_range(const Setting& setting, std::string_view text) {
   return *number;
 }
 
+bool parse_flag(const Setting& setting, std::string_view text) {
+  if (text != "true" && text != "false") reject(setting, text);
+  return text == "true";
+}
+
 Vec3 parse_vector(const Setting& setting, std::string_view text) {
   std::string_view rest = text;
   if (rest.starts_with('[') && rest.ends_with(']')) rest = rest.substr(1, rest.size() - 2);
@@ -139,9 +144,9 @@ void assign(const Setting& setting, std::string_view text) {
                           if (number != std::floor(number)) reject(setting, word);
                           *value = static_cast<std::int64_t>(number);
                         },
-                        [&](bool* value) {
-                          if (word != "true" && word != "false") reject(setting, word);
-                          *value = word == "true";
+                        [&](bool* value) { *value = parse_flag(setting, word); },
+                        [&](std::optional<bool>* value) {
+                          *value = word == "auto" ? std::nullopt : std::optional(parse_flag(setting, word));
                         },
                         [&](Vec3* value) { *value = parse_vector(setting, word); },
                         [&](std::string* value) { *value = text; },
@@ -173,10 +178,11 @@ void assign(Scene& scene, std::string_view key, std::string_view text) {
 
 std::string text_of(const Setting& setting) {
   return std::visit(
-      Overloaded{[](auto* value) { return fmt::format("{}", *value); },
-                 [](std::optional<double>* value) { return *value ? fmt::format("{}", **value) : "auto"; },
-                 [](Vec3* value) { return fmt::format("[{}, {}, {}]", value->x, value->y, value->z); },
-                 [](const Choice& choice) { return std::string(choice.names[choice.get()]); }},
+      Overloaded{
+          [](auto* value) { return fmt::format("{}", *value); },
+          []<class T>(std::optional<T>* value) { return *value ? fmt::format("{}", **value) : "auto"; },
+          [](Vec3* value) { return fmt::format("[{}, {}, {}]", value->x, value->y, value->z); },
+          [](const Choice& choice) { return std::string(choice.names[choice.get()]); }},
       setting.value);
 }
 
@@ -187,8 +193,9 @@ std::string describe_values(const Setting& setting) {
           [&](double*) { return "a number" + range; },
           [&](std::optional<double>*) { return "auto or a number" + range; },
           [&](std::int64_t*) { return "a whole number" + range; },
-          [](bool*) { return std::string("true or false"); }, [](Vec3*) { return std::string("[x, y, z]"); },
-          [](std::string*) { return std::string("text"); },
+          [](bool*) { return std::string("true or false"); },
+          [](std::optional<bool>*) { return std::string("auto, true or false"); },
+          [](Vec3*) { return std::string("[x, y, z]"); }, [](std::string*) { return std::string("text"); },
           [](const Choice& choice) { return fmt::format("one of {}", fmt::join(choice.names, ", ")); }},
       setting.value);
 }

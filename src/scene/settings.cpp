@@ -17,9 +17,12 @@ void describe_physics(const Section& add, Scene& scene) {
   add("device", choice(scene.device, kDeviceNames),
       "Where it runs; auto times the CPU against a real GPU, if there is one");
   add("integrator", choice(scene.integrator, kIntegratorNames),
-      "The time-stepping scheme; hermite sums exact forces in float64, for close encounters");
+      "The time-stepping scheme; auto takes hermite, which follows close encounters, for real bodies, and "
+      "else leapfrog");
   add({"dt", "Time step"}, &scene.dt, "The time step; with individual steps, the longest", time, kPositive);
-  add("softening", &scene.softening, "Forces are smoothed below this distance", length, kNotNegative);
+  add("softening", &scene.softening,
+      "Forces are smoothed below this distance; auto fits one to each part, and gives real bodies none",
+      length, kNotNegative);
   add({"power", "Force law exponent"}, &scene.power,
       "Force falls as distance to this power; 2 is Newton's law", none, {0.5, 3});
   add({"G", "Gravity constant G"}, &scene.gravitational_constant,
@@ -224,8 +227,9 @@ void describe(const Section& add, KeplerOrbit& orbit) {
   present("eccentricity", &orbit.eccentricity, "0 is a circle, 1 a parabola", none, {0, 100});
   present({"separation", "Starting distance"}, &orbit.separation,
           "Starting distance; auto is the apocentre, or at most 8 pericentres", length, kPositive);
-  present({"model", "Galaxies taken as"}, choice(orbit.model, kOrbitModelNames),
-          "With extended, the orbit is set in the galaxies' true potential, so their halos may overlap");
+  present(
+      {"model", "Galaxies taken as"}, choice(orbit.model, kOrbitModelNames),
+      "With extended, the orbit is set in the galaxies' true potential; point-masses sets a Kepler orbit");
 }
 
 void describe(const Section& add, Cloud& cloud) {

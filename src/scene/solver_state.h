@@ -13,7 +13,7 @@ namespace sombrero {
 struct FineState {
   std::vector<Vec3> positions;
   std::vector<Vec3> velocities;
-  std::vector<double> steps = {};  // that hermite would take next; empty if it has yet to find out
+  std::vector<double> steps = {};  // that each would take next; empty if the stepper has none, or none yet
 };
 
 /// What a simulation holds beyond its scene and particles. With it a run goes on as if it had never stopped.
@@ -37,6 +37,8 @@ struct SolverState {
   std::shared_ptr<const FineState> fine = {};  // or null
   std::shared_ptr<const GasState> gas = {};    // null unless gas flows
   double expansion_work = 0;                   // as Energies has it
+  double work = 0;                             // this and the next as Simulation has them
+  double massless_work = 0;
 
   /// Whether the solver that `other` needs is this one, on whichever device.
   [[nodiscard]] bool suits(Scene other) const;

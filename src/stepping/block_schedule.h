@@ -28,6 +28,11 @@ class BlockSchedule {
   [[nodiscard]] int level_of(std::uint32_t row) const { return levels_[row]; }
   /// Negative if the whole step is.
   [[nodiscard]] double step_of(std::uint32_t row) const { return steps_[levels_[row]]; }
+  /// How long ago its present step began; 0 if one has just ended.
+  [[nodiscard]] double time_into_step(std::uint32_t row) const {
+    const double steps = std::ldexp(now_, levels_[row]);
+    return (steps - std::floor(steps)) * step_of(row);
+  }
   [[nodiscard]] double shortest_step() const { return std::abs(steps_.back()); }
 
   /// Gives an active particle the longest step that is allowed now and is within `wanted`, or else the

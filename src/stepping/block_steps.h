@@ -15,7 +15,9 @@ class BlockSteps : public Stepper {
     if (accelerations_ && evaluated_at_ == now.positions) return accelerations_;
     accelerations_ = nullptr;
     evaluated_at_ = now.positions;
-    return accelerations_ = forces_.evaluate({now.positions, now.time}, progress);
+    ForceRequest request{now.positions, now.time};
+    if (now.fine) request.fine = [&](std::size_t row) { return now.fine->positions[row]; };
+    return accelerations_ = forces_.evaluate(request, progress);
   }
   void forget_accelerations() override { accelerations_ = nullptr; }
 
@@ -31,11 +33,13 @@ class BlockSteps : public Stepper {
   }
 
   /// The gravity on those that are active.
-  Array evaluate(const Array& positions, double time, const BlockSchedule& schedule, Progress& progress) {
+  Array evaluate(const Array& positions, double time, const BlockSchedule& schedule, Progress& progress,
+                 FinePositions fine = {}) {
     return forces_.evaluate(
         {.sources = positions,
          .time = time,
-         .active = schedule.active().first(schedule.has_ended() ? 0 : schedule.active().size())},
+         .active = schedule.active().first(schedule.has_ended() ? 0 : schedule.active().size()),
+         .fine = std::move(fine)},
         progress);
   }
   void end_part(const BlockSchedule& schedule, const Array& positions, Progress& progress) {

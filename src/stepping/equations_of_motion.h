@@ -19,7 +19,10 @@ struct Phase {
   // Both are null unless gas flows. The constant columns change as stars are born.
   std::shared_ptr<const GasState> gas = {};
   std::shared_ptr<const Particles> columns = {};
-  double expansion_work = 0;  // as Energies has it, in the scene's units
+  // As Simulation has them, in the scene's units. The Propagator keeps them, and steppers need not.
+  double expansion_work = 0;
+  double work = 0;
+  double massless_work = 0;
 };
 
 /// What multiplies the velocity in a kick of length h, and what the acceleration.

@@ -39,6 +39,7 @@ class GasStep {
         setup_(setup),
         stretch_(stretch),
         length_(static_cast<float>(length)),
+        time_unit_(frame.time),
         drag_(scene.drag * frame.time),
         accuracy_(step_accuracy_of(scene, setup.count)),
         gas_softening_(scene.softening_of(Component::gas) / frame.length),
@@ -107,7 +108,7 @@ class GasStep {
   /// Finds the pressure on those that are active, and kicks them with it and with their new gravity.
   void close(std::span<const Record> pulls, Progress& progress) {
     const auto now = static_cast<float>(schedule.now());
-    woken_ = sph.evaluate(progress);
+    woken_ = sph.evaluate(stretch_.flow_at(now).in_unit(time_unit_), progress);
     for_each_index(other_rows_.size(), [&](std::size_t k) {
       if (Leg& leg = legs_[gas_count() + k]; leg.end == now) {
         leg.gravity = pulls[other_rows_[k]];
@@ -212,7 +213,7 @@ class GasStep {
   const ForceSetup& setup_;
   const Stretch& stretch_;
   float length_;
-  double drag_, accuracy_, gas_softening_;
+  double time_unit_, drag_, accuracy_, gas_softening_;
   std::optional<gas::Cooling> cooling_;
   Array room_;
   std::span<Record> starts_;  // of the legs, beside the masses. They lie where the velocities will

@@ -9,6 +9,7 @@
 
 #include "gravity/direct/jerk_kernel.h"
 #include "gravity/softenings.h"
+#include "physics/work_meter.h"
 #include "stepping/block_schedule.h"
 
 namespace sombrero {
@@ -35,12 +36,14 @@ class Hermite final : public Stepper {
   explicit Hermite(const StepperInput& input)
       : arrays_(input.forces.arrays()),
         potentials_(*input.potentials),
+        work_(input.work),
         bodies_(input.setup.count),
         pulls_(input.setup.count),
         masses_(input.setup.count) {
     for (std::size_t i = 0; i < masses_.size(); ++i) {
       masses_[i] = input.masses[i] / input.frame.mass;
       bodies_.set_source(i, masses_[i], softening_of(input.setup, i));
+      softenings_.push_back(softening_of(input.setup, i));
     }
   }
 
@@ -67,6 +70,11 @@ class Hermite final : public Stepper {
       schedule.advance();
       bodies_.predict(schedule.now(), length);
       take_block(schedule, now.time + schedule.now() * length, accuracy, next.steps, progress);
+      if (work_ != nullptr && work_->is_running()) {
+        work_->follow(
+            schedule.active(), [&](std::uint32_t row) { return bodies_.position(row); },
+            now.time + schedule.now() * length);
+      }
       note_part(schedule.active().size(), schedule.level_of(schedule.active()[0]));
       progress.report(schedule.now());
       show([&] { return present_positions(); });
@@ -122,7 +130,8 @@ class Hermite final : public Stepper {
         if (left > 1) {
           bodies_.put(row, position, velocity, residue);
         } else {
-          steps[row] = aarseth_step(start, end, h, accuracy);
+          steps[row] = std::min(aarseth_step(start, end, h, accuracy),
+                                potentials_.step_near_cusps(position, velocity, softenings_[row]));
           bodies_.set_motion(row, schedule.now(), {position, velocity, end.acceleration, end.jerk, residue});
         }
       }
@@ -150,12 +159,14 @@ class Hermite final : public Stepper {
   void add_external(std::uint32_t row, double time, Pull& pull) const {
     const Vec3 x = bodies_.position(row);
     const Vec3 v = bodies_.velocity(row);
-    const Vec3 here(potentials_.at(x, time));
+    const auto field = [&](double later) {
+      return Vec3(potentials_.at(x + later * v, time + later, softenings_[row]));
+    };
+    const Vec3 here = field(0);
     const double size = glm::length(x) + 1e-3;
     const double h = 1e-5 * size / std::sqrt(glm::dot(v, v) + size * glm::length(here));
     pull.acceleration += here;
-    if (std::isfinite(h))
-      pull.jerk += Vec3(potentials_.at(x + h * v, time + h) - potentials_.at(x - h * v, time - h)) / (2 * h);
+    if (std::isfinite(h)) pull.jerk += (field(h) - field(-h)) / (2 * h);
   }
 
   [[nodiscard]] Array present_positions() const {
@@ -172,9 +183,10 @@ class Hermite final : public Stepper {
 
   ArrayOps& arrays_;
   const ExternalPotentials& potentials_;
+  WorkMeter* work_;
   cpu::MovingBodies bodies_;
   std::vector<Pull> pulls_;  // each body's latest
-  std::vector<double> masses_;
+  std::vector<double> masses_, softenings_;
   std::shared_ptr<const FineState> evaluated_at_;  // null unless all of `pulls_` are for this
   std::vector<glm::dvec4> fine_accelerations_;
   Array accelerations_;

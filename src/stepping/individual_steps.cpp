@@ -7,6 +7,7 @@
 #include "compute/cpu/cpu_arrays.h"
 #include "gravity/softenings.h"
 #include "stepping/block_steps.h"
+#include "stepping/orbit_criterion.h"
 
 namespace sombrero {
 namespace {
@@ -20,7 +21,9 @@ void for_rows(std::span<const std::uint32_t> rows, Work&& work) {
 
 class IndividualSteps final : public BlockSteps {
  public:
-  using BlockSteps::BlockSteps;
+  explicit IndividualSteps(const StepperInput& input)
+      : BlockSteps(input),
+        hosts_(input.potentials != nullptr && !input.potentials->empty() ? input.potentials : nullptr) {}
 
   Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
     constexpr int kDeepest = 30;
@@ -28,6 +31,12 @@ class IndividualSteps final : public BlockSteps {
     FineState state{now.fine->positions, now.fine->velocities};
     const std::span<const Record> start = now.positions->host_records();
     courses_.resize(start.size());
+    const OrbitCriterion orbits(scene, setup_, hosts_ != nullptr);
+    state.steps = wanted_steps(now, orbits, pulls->host_records());
+    opening_pulls_.resize(state.steps.size());
+    const auto follows_orbit = [&](std::uint32_t row) {
+      return !state.steps.empty() && orbits.applies_to(row, start[row]);
+    };
     const double drag = scene.drag * frame_.time;
     const double accuracy = step_accuracy_of(scene, setup_.count);
     BlockSchedule schedule(start.size(), length, kDeepest);
@@ -52,9 +61,14 @@ class IndividualSteps final : public BlockSteps {
       for_rows(schedule.active(), [&, found = pulls->host_records()](std::uint32_t row) {
         const double softening = row < setup_.count ? softening_of(setup_, row) : setup_.law.softening;
         const double pull = weight * glm::length(Vec3(found[row]));
-        schedule.choose(row, std::isfinite(pull)
-                                 ? std::sqrt(2 * accuracy * length_for_steps(softening) / pull)
-                                 : HUGE_VAL);
+        if (!std::isfinite(pull)) {
+          schedule.choose(row, HUGE_VAL);
+        } else if (follows_orbit(row)) {
+          schedule.choose(row, state.steps[row]);
+          opening_pulls_[row] = found[row];
+        } else {
+          schedule.choose(row, std::sqrt(2 * accuracy * length_for_steps(softening) / pull));
+        }
         half_kick(row, found[row]);
         courses_[row] = {Record(state.positions[row], start[row].w),
                          Record(state.velocities[row] * length, schedule.now())};
@@ -72,10 +86,23 @@ class IndividualSteps final : public BlockSteps {
         places[row] = wrapped(Record(x, start[row].w));
       });
 
-      pulls = evaluate(positions, now.time + schedule.now() * length, schedule, progress);
+      const auto fine_position = [&](std::size_t row) {
+        return state.positions[row] + state.velocities[row] * schedule.time_into_step(row);
+      };
+      pulls = evaluate(positions, now.time + schedule.now() * length, schedule, progress, fine_position);
       prepare_kicks(-1);
-      for_rows(schedule.active(),
-               [&, found = pulls->host_records()](std::uint32_t row) { half_kick(row, found[row]); });
+      for_rows(schedule.active(), [&, found = pulls->host_records()](std::uint32_t row) {
+        if (follows_orbit(row)) {
+          state.steps[row] = orbits.next_step(std::abs(schedule.step_of(row)), state.positions[row],
+                                              state.velocities[row], opening_pulls_[row], found[row]);
+          if (hosts_ != nullptr) {
+            state.steps[row] = std::min(state.steps[row],
+                                        hosts_->step_near_cusps(state.positions[row], state.velocities[row],
+                                                                softening_of(setup_, row)));
+          }
+        }
+        half_kick(row, found[row]);
+      });
       end_part(schedule, positions, progress);
     }
 
@@ -94,6 +121,20 @@ class IndividualSteps final : public BlockSteps {
     Record start;  // and the mass
     Record speed;  // in a whole step; and when the drift began
   };
+
+  /// For each row, the step that its orbit asks for. It is empty if no particle follows its orbit.
+  static std::vector<double> wanted_steps(const Phase& now, const OrbitCriterion& orbits,
+                                          std::span<const Record> pulls) {
+    const std::span<const Record> bodies = now.positions->host_records();
+    std::size_t first = 0;
+    while (first < bodies.size() && !orbits.applies_to(first, bodies[first])) ++first;
+    if (first == bodies.size()) return {};
+    if (!now.fine->steps.empty()) return now.fine->steps;
+    std::vector<double> steps(bodies.size());
+    for (std::size_t row = 0; row < steps.size(); ++row)
+      steps[row] = orbits.first_step(now.fine->velocities[row], pulls[row]);
+    return steps;
+  }
 
   [[nodiscard]] Record wrapped(Record place) const {
     if (!frame_.periodic || std::max({std::abs(place.x), std::abs(place.y), std::abs(place.z)}) < 0.5F)
@@ -117,7 +158,9 @@ class IndividualSteps final : public BlockSteps {
       move(begin, std::min(begin + kChunk, places.size()));
   }
 
+  const ExternalPotentials* hosts_;  // null if there are none
   BigVector<Course> courses_;
+  BigVector<Record> opening_pulls_;  // where the present steps began, for particles that follow their orbits
 };
 
 }  // namespace

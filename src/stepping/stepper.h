@@ -8,6 +8,8 @@
 
 namespace sombrero {
 
+class WorkMeter;
+
 /// Advances particles in time. It never writes to a Phase that it is given, so a step that fails leaves that
 /// whole. Whatever else it keeps, such as the last accelerations, is its own.
 class Stepper {
@@ -68,13 +70,14 @@ class Stepper {
   int deepest_level_ = 0;
 };
 
-/// What a stepper is made from. It may keep the first and the last.
+/// What a stepper is made from. It may keep `forces`, `potentials` and `work`.
 struct StepperInput {
   ForceSum& forces;
   Frame frame = {};
   ForceSetup setup = {};
   std::span<const double> masses = {};  // in the scene's units
   const ExternalPotentials* potentials = nullptr;
+  WorkMeter* work = nullptr;  // for a stepper that does not ask `forces`, which tells it otherwise
 };
 
 struct StepperKind {

@@ -8,8 +8,7 @@
 namespace sombrero {
 
 bool allows_individual_steps(const Scene& scene) {
-  return scene.integrator == Integrator::leapfrog && scene.method != Method::blur_classic &&
-         scene.method != Method::central;
+  return scene.uses_leapfrog() && scene.method != Method::blur_classic && scene.method != Method::central;
 }
 
 const StepperKind& stepper_for(const Scene& scene, Device device) {

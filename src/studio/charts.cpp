@@ -240,6 +240,8 @@ Chart pattern_speed_chart(const Report& report) {
 }
 
 void save_chart(const std::string& path, const Chart& chart, render::Paper paper) {
+  if (io::ending_of(path) != ".svg" && io::ending_of(path) != ".png")
+    throw InputError("{}: end the name in .png or .svg", path);
   constexpr glm::ivec2 kSize(1000, 640);
   constexpr float kEm = 20;
   const auto draw = [&](render::Pen& pen) {

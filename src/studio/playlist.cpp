@@ -24,6 +24,7 @@ void order_by_id(Particles& particles) {
 Playlist::Playlist(const Source& input) {
   if (!input.particles || input.files.empty()) return;
   opened_count = std::ssize(input.particles->particles);
+  keeps_stored_numbers = has_own_cosmology(input);
   files = series_of(input.files.front());
   if (files.size() < 2) files.clear();
   std::error_code missing;
@@ -36,6 +37,7 @@ Snapshot Playlist::read(std::size_t index, const Scene& scene, std::vector<std::
   Source input = open_source(files.at(index).string());
   if (!input.particles) throw InputError("{} is a scene, not a snapshot", input.name);
   if (warnings != nullptr) *warnings = input.warnings;
+  input.scene.cosmology.from_file = !keeps_stored_numbers && has_own_cosmology(input);
   if (scene.cosmology.expands() && has_own_cosmology(input)) {
     input.scene.cosmology = scene.cosmology;
     input.scene.cosmology.redshift.reset();

@@ -18,7 +18,8 @@ struct Playlist {
 
   std::vector<io::Path> files;
   std::size_t opened = 0;
-  std::int64_t opened_count = 0;  // of particles
+  std::int64_t opened_count = 0;      // of particles
+  bool keeps_stored_numbers = false;  // whether a cosmological snapshot's factors of a and h were left in
 };
 
 }  // namespace sombrero::studio

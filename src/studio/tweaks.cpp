@@ -110,7 +110,7 @@ void add_general(TweakList& list, const Scene& scene, const Scene& original) {
   list.prefix = "";
   const double softening = original.softening.value_or(0);
   list.add("softening", "Softening", softening / 2, 5 * softening);
-  if (scene.integrator != Integrator::hermite && !scene.cosmology.expands() && !scene.friction &&
+  if (scene.integrator != Integrator::hermite && !scene.cosmology.expands() && scene.friction != true &&
       scene.gas.model != GasModel::galactic)
     list.add("power", "Force law exponent", 1, 2.5);
   list.add("view.exposure", "Brightness", original.view.exposure / 5, 4 * original.view.exposure);

@@ -47,9 +47,77 @@ TEST(SkyMaps, HoldEachPixelsMassMeanAndScatter) {
   const SkyMaps maps = sky_maps(scene, stars, {.pixel = 2, .width = 4, .height = 2});
   EXPECT_THAT(maps.surface_density, testing::ElementsAre(1.25, 0, 0, 0, 0, 0, 1, 0));
   EXPECT_EQ(maps.velocity[6], 4);
-  EXPECT_NEAR(maps.dispersion[6], std::sqrt(12), 1e-12);
+  EXPECT_NEAR(maps.dispersion[6], std::sqrt(32), 1e-12);
   EXPECT_EQ(maps.velocity[0], -6);
   EXPECT_TRUE(std::isnan(maps.dispersion[0]) && std::isnan(maps.velocity[1]));
+}
+
+TEST(SkyMaps, DispersionsAreUnbiasedWithFewStarsAndLeaveOutWhatIsHidden) {
+  Particles stars;
+  Random random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    const Vec3 x(random.uniform(-32, 32), random.uniform(-32, 32), 0);
+    const bool is_hidden = i % 2 == 0;
+    stars.add(random.uniform(1, 3), x, {0, 0, is_hidden ? 900 : 50 * random.normal()},
+              is_hidden ? Component::bulge : Component::disc);
+  }
+  Scene scene;
+  scene.view.show_others[static_cast<std::size_t>(Component::bulge)] = false;
+  glm::dvec2 sums(0);
+  for (const double dispersion : sky_maps(scene, stars, {.width = 64, .height = 64}).dispersion) {
+    if (!std::isnan(dispersion)) sums += glm::dvec2(square(dispersion), 1);
+  }
+  EXPECT_NEAR(std::sqrt(sums.x / sums.y), 50, 1.5);
+}
+
+/// Round and exponential, with a scale length of 1, and so a half-mass radius of 1.68.
+void add_round_disc(Particles& particles, int count, const Vec3& centre, Random& random) {
+  for (int i = 0; i < count; ++i) {
+    const Vec3 x = -std::log(random.uniform() * random.uniform()) * random.direction(2);
+    particles.add(1, centre + x, Vec3(-x.y, x.x, 0) + random.normal() * Vec3(0, 0, 0.1), Component::disc);
+  }
+}
+
+TEST(Structure, OfSeveralUnnumberedGalaxiesIsThatOfTheMostMassive) {
+  for (const auto& [first, separation] : {std::pair(6000, 100.0), {6000, 12.0}, {2000, 12.0}, {600, 30.0}}) {
+    Snapshot pair;
+    Random random(2);
+    add_round_disc(pair.particles, first, {separation, 0, 0}, random);
+    add_round_disc(pair.particles, 6000, Vec3(0), random);
+    const Scene scene{.units = UnitSystem::n_body};
+    const GalaxyStructure galaxy(scene, pair);
+    EXPECT_NEAR(galaxy.centre().x, first == 6000 ? separation : 0, 0.15) << first;
+    EXPECT_NEAR(galaxy.visible_radius(), 1.68, 0.1) << first;
+    EXPECT_LT(galaxy.bar_strength(), 0.05) << first;
+  }
+}
+
+TEST(Structure, OfOneGalaxyIsWholeEvenAcrossTheFacesOfABox) {
+  for (int seed = 0; seed < 8; ++seed) {
+    Snapshot disc;
+    Random random(seed);
+    add_round_disc(disc.particles, 1000, Vec3(0), random);
+    for (Vec3& x : disc.particles.position) x = 100.0 * glm::fract(x / 100.0);
+    Scene scene{.units = UnitSystem::n_body, .periodic = 100};
+    scene.gravitational_constant = 100;
+    const GalaxyStructure galaxy(scene, disc);
+    EXPECT_NEAR(galaxy.visible_radius(), 1.68, 0.2);
+    EXPECT_EQ(galaxy.bound_mass(), 1000);
+  }
+}
+
+TEST(Structure, RotationCountsEveryHeavyBodyAndTheHost) {
+  Snapshot disc;
+  Random random(4);
+  add_round_disc(disc.particles, 30'000, Vec3(0), random);
+  disc.particles.add(70'000, Vec3(0), Vec3(0), Component::disc);
+  add_round_disc(disc.particles, 100, Vec3(0), random);
+  Scene scene{.units = UnitSystem::n_body};
+  EXPECT_NEAR(GalaxyStructure(scene, disc).rotation_curves({100}).at(Component::disc)[0], std::sqrt(1001),
+              0.1);
+  disc.particles.mass[30'000] = 1;
+  scene.potentials.push_back({.kind = PotentialKind::point, .mass = 400});
+  EXPECT_NEAR(GalaxyStructure(scene, disc).rotation_curves({100}).at(Component::halo)[0], 2, 0.01);
 }
 
 // 226 km/s in Davis's catalogue, and 379 at the ring.

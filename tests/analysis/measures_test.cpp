@@ -21,6 +21,23 @@ TEST(Measures, LocalDensityFollowsThePlummerLaw) {
   EXPECT_NEAR(median_of(ratios), 1, 0.1);
 }
 
+TEST(Measures, LocalDensityIsUnbiasedInABoxAndInAClustersOutskirts) {
+  Scene scene = scene_with(Method::direct, Device::cpu, 0.01);
+  const Particles ball = plummer_ball(20'000, 30);
+  std::vector<double> ratios, densities = local_densities(scene, ball);
+  for (std::size_t i = 0; i < ball.size(); ++i) {
+    if (glm::length(ball.position[i]) > 3) ratios.push_back(densities[i] / plummer_density(ball.position[i]));
+  }
+  EXPECT_NEAR(median_of(ratios), 1, 0.3);
+
+  Particles box;
+  Random random(1);
+  for (int i = 0; i < 8000; ++i)
+    box.add(1, 20.0 * Vec3(random.uniform(), random.uniform(), random.uniform()), Vec3(0));
+  scene.periodic = 20;
+  EXPECT_NEAR(median_of(local_densities(scene, box)), 1, 0.05);
+}
+
 TEST(Measures, ForceErrorsAgreeWithAFloat64Sum) {
   const Scene scene = scene_with(Method::blur, Device::cpu, 0.05);
   const Particles ball = plummer_ball(3000);

@@ -149,14 +149,10 @@ TEST(EnergyCheck, ATotalNearZeroOrWithoutANaturalZeroIsNoYardstick) {
 }
 
 TEST(EnergyCheck, LeavesAloneWhatIsNotConserved) {
-  Scene dragged = stepped_by(Integrator::leapfrog);
-  dragged.drag = 1;
   Scene falling_for_ever = box_with(Method::direct, Device::cpu);
   falling_for_ever.field = {100, 0, 0};
-  for (const Scene& scene : {dragged, falling_for_ever}) {
-    Simulation simulation = simulate(scene, on_x_axis({0.2, 0.6}, {1, 1}));
-    EXPECT_FALSE(checked_run(simulation, 30).baseline());
-  }
+  Simulation simulation = simulate(falling_for_ever, on_x_axis({0.2, 0.6}, {1, 1}));
+  EXPECT_FALSE(checked_run(simulation, 30).baseline());
 }
 
 TEST(SelfChecks, LeaveARunAsItWouldHaveBeen) {
@@ -176,7 +172,7 @@ TEST(DiagnosticsLog, AResumedRunKeepsAFileWithOtherColumns) {
   Simulation simulation = simulate(stepped_by(Integrator::leapfrog), passing_pair(0.5));
   simulation.step();
   const DiagnosticsLog log(scratch.write("log.csv", "my,notes\n1,2\n"), simulation);
-  EXPECT_EQ(io::read_file(scratch.path("log-2.csv")), "my,notes\n1,2\n");
+  EXPECT_EQ(io::read_file(scratch.path("earlier-runs/1/log.csv")), "my,notes\n1,2\n");
   EXPECT_THAT(io::read_file(scratch.path("log.csv")), testing::EndsWith(log.last_row() + "\n"));
 }
 

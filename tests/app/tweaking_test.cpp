@@ -114,7 +114,7 @@ TEST_F(Tweaking, GasLeavesTheYoungStarsAsTheyWereAndGoesWithAReset) {
     }
     editor.restart();
     settle();
-    EXPECT_EQ(status.input.scene.gas.model, GasModel::off);
+    EXPECT_FALSE(status.input.scene.gas.flows());
   }
 }
 

@@ -133,14 +133,15 @@ TEST_F(RealWindow, SavesARunAndRecoversOneAfterACrashOrASignal) {
   EXPECT_EQ(number("time"), 0);
 }
 
-TEST_F(RealWindow, WarnsOfDriftAndOfATableUnderAnotherEnding) {
+TEST_F(RealWindow, WarnsOfDriftAndRefusesATableUnderAnotherEnding) {
   open("plummer", {"method=direct", "integrator=euler", "dt=0.1"}, 200);
   EXPECT_EQ(text("warning"), "");
   play(5);
   EXPECT_TRUE(shows("warning", "energy has drifted by +"));
   click({"Scene", "Save run..."});
   answer("mine.npy");
-  EXPECT_TRUE(shows("warning", "mine.npy is written as a text table"));
+  EXPECT_TRUE(shows("dialog", "mine.npy"));
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("mine.npy")));
 }
 
 TEST_F(RealWindow, PlaysASeriesBackAndSimulatesFromAnyOfIt) {

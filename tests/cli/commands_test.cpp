@@ -56,7 +56,7 @@ TEST_F(Commands, RunEndsExactlyAtUntilAndItsTableGoesOn) {
 }
 
 TEST_F(Commands, ADivergedRunFailsAndSavesTheLastGoodState) {
-  const Outcome outcome = run("run @pair.csv --dt 1e30 --steps 5 --output @out.csv");
+  const Outcome outcome = run("run @pair.csv --softening 0.001 --dt 1e30 --steps 5 --output @out.csv");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("last good state"));
   EXPECT_EQ(io::parse_table(text_of("out.csv"), "").snapshot.particles.position[0].x, 1);

@@ -39,14 +39,13 @@ TEST_F(CosmicCommands, ASavedRunHasGadgetsHeader) {
   EXPECT_NEAR(header.value_of("Header", "BoxSize"), 50'000, 0.01);
 }
 
-TEST_F(CosmicCommands, OtherFormatsGoOnWhenAsked) {
+TEST_F(CosmicCommands, OtherFormatsGoOnExpanding) {
   succeed(
       "run lcdm --particles 432 --set gas.model=adiabatic --method direct --until-redshift 9 --output "
       "@z9.hdf5");
   // The kinetic and thermal energies over the potential one, which no unit changes.
   const auto ratios_after = [&](const std::string& name) {
-    succeed("run @" + name +
-            " --set gas.model=adiabatic --method direct --until-redshift 5 --output @end.hdf5");
+    succeed("run @" + name + " --method direct --until-redshift 5 --output @end.hdf5");
     Simulation end = start_simulation(open_source(scratch.path("end.hdf5")));
     const Energies energies = measure_energies(end);
     EXPECT_THAT(end.warnings(), testing::IsEmpty());
@@ -57,8 +56,7 @@ TEST_F(CosmicCommands, OtherFormatsGoOnWhenAsked) {
     succeed("convert @z9.hdf5 @" + name);
     EXPECT_LT(largest_coordinate(ratios_after(name) / expected - 1.0), 0.01) << name;
   }
-  EXPECT_THAT(run("info @z9.gadget").err, HasSubstr("--set cosmology.from_file=true"));
-  const nlohmann::json asked = report("info @z9.gadget --set cosmology.omega_matter=0.308");
+  const nlohmann::json asked = report("info @z9.gadget");
   EXPECT_NEAR(asked["cosmology"]["box"], 73746.3, 0.01);
   EXPECT_EQ(asked["redshift"], 9);
 }
@@ -79,7 +77,7 @@ TEST_F(CosmicCommands, SwiftsFactorsAreTakenOut) {
       .dataset("PartType0/InternalEnergies", {2}, {3, 3})
       .attribute("PartType0/InternalEnergies", "a-scale exponent", {-2});
   Source source = open_source(scratch.path("swift.hdf5"));
-  source.scene.cosmology.from_file = true;
+  source.scene.gas.model = GasModel::off;  // which keeps the energies in float64
   Simulation universe = start_simulation(source);
   const Particles particles = universe.snapshot().particles;
   EXPECT_NEAR(particles.velocity[0].x, 50, 1e-4);

@@ -49,7 +49,7 @@ using Interrupting = Commands;
 
 TEST_F(Interrupting, ASignalCutsAnEndlessStepShortAndSavesItsStart) {
   const Outcome outcome =
-      Process(words("run @pair.csv --stepping individual --dt 1e9 --steps 1 --output @a.hdf5",
+      Process(words("run @pair.csv --stepping individual --dt 1e7 --steps 1 --output @a.hdf5",
                     {"timeout", "--preserve-status", "--kill-after=30", "3"}))
           .wait();
   EXPECT_EQ(outcome.status, 1);

@@ -41,8 +41,8 @@ TEST_F(GasCommands, EveryFormatKeepsItInItsOwnUnits) {
   };
   const Vec3 expected = means_in("run.hdf5");
   for (const std::string name : {"out.gadget", "out.tipsy", "out.csv"}) {
-    const Outcome outcome = run("convert @run.hdf5 @" + name);
-    EXPECT_THAT(outcome.err, testing::HasSubstr("the gas's pressure"));
+    succeed("convert @run.hdf5 @" + name);
+    EXPECT_EQ(read(name).scene.gas.model, GasModel::galactic) << name;
     EXPECT_LT(largest_coordinate(means_in(name) / expected - 1.0), 1e-3) << name;
   }
   const io::Hdf5Node root = io::Hdf5Node::open(scratch.path("run.hdf5"));

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "engine/series.h"
+#include "scene/missing_field.h"
+#include "sombrero/engine/diagnostics_log.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
 #include "support/commands.h"
@@ -56,6 +58,108 @@ TEST_F(Safekeeping, ACommandTypedAgainMovesTheEarlierRunAside) {
   EXPECT_TRUE(files_in("o") == second) << "a refused command moves nothing";
   ASSERT_EQ(run(start + "--steps 1" + outputs).status, 0);
   EXPECT_TRUE(files_in("o/earlier-runs/2") == second);
+}
+
+TEST_F(Safekeeping, EveryCommandKeepsTheResultThatItReplacesUnlessToldToOverwrite) {
+  for (const auto& [command, name] : {std::pair("run @pair.csv --steps 1 --output @", "a.hdf5"),
+                                      {"run @pair.csv --steps 1 --output @", "a.csv"},
+                                      {"convert @pair.csv @", "a.tipsy"},
+                                      {"forces @pair.csv --output @", "a.txt"}}) {
+    SCOPED_TRACE(command);
+    ASSERT_EQ(run(start + "--steps 4 --overwrite --output @" + name).status, 0);
+    const std::string first = text_of(name);
+    EXPECT_THAT(run(std::string(command) + name).err, HasSubstr("earlier-runs/1"));
+    EXPECT_EQ(text_of(std::string("earlier-runs/1/") + name), first);
+    EXPECT_NE(text_of(name), first);
+    fs::remove_all(scratch.path("earlier-runs"));
+    EXPECT_EQ(run(std::string(command) + name).status, 0);  // which writes the same bytes again
+    EXPECT_EQ(run(std::string(command) + name + " --G 2 --overwrite").status, 0);
+    EXPECT_FALSE(fs::exists(scratch.path("earlier-runs")));
+  }
+}
+
+TEST_F(Safekeeping, OverwritingLeavesOnlyTheNewRun) {
+  ASSERT_EQ(run(start + "--steps 8 --checkpoint @o/c.hdf5" + series_and_log).status, 0);
+  ASSERT_EQ(run(start + "--steps 2 --G 2 --overwrite --checkpoint @o/c.hdf5" + series_and_log).status, 0);
+  EXPECT_EQ(files_in("o").size(), 4U);
+  EXPECT_EQ(std::ranges::count(text_of("o/log.csv"), '\n'), 4);
+  EXPECT_FALSE(fs::exists(scratch.path("o/earlier-runs")));
+}
+
+TEST_F(Safekeeping, AResumedRunReplacesItsOwnCheckpointButAChangedOneKeepsIt) {
+  const std::string outputs = " --steps 2 --checkpoint @c.hdf5 --checkpoint-every 1 --output @end.hdf5";
+  ASSERT_EQ(run(start + outputs).status, 0);
+  ASSERT_EQ(run("run @c.hdf5" + outputs).status, 0);
+  EXPECT_FALSE(fs::exists(scratch.path("earlier-runs")));
+  ASSERT_EQ(run("run @c.hdf5 --G 2" + outputs).status, 0);
+  EXPECT_EQ(time_in("earlier-runs/1/c.hdf5"), 0.5);
+}
+
+TEST_F(Safekeeping, TheLibraryKeepsAnotherRunsStateAndLog) {
+  Simulation one = start_simulation(open_source(pair));
+  Simulation other = start_simulation(open_source(pair));
+  const std::string saved = scratch.path("a.hdf5");
+  const std::string log = scratch.path("log.csv");
+  for (int i = 0; i < 2; ++i) {
+    one.step();
+    save_run(saved, one, View());
+    const DiagnosticsLog open(log, one);
+    EXPECT_THROW(save_run(log, one, View()), InputError);
+  }
+  EXPECT_FALSE(fs::exists(scratch.path("earlier-runs")));
+  const std::string rows = text_of("log.csv");
+  save_run(saved, other, View());
+  const DiagnosticsLog others(log, other);
+  EXPECT_EQ(time_in("earlier-runs/1/a.hdf5"), one.time());
+  EXPECT_EQ(text_of("earlier-runs/2/log.csv"), rows);
+  overwrite_with_run(saved, one, View());
+  EXPECT_FALSE(fs::exists(scratch.path("earlier-runs/3")));
+}
+
+TEST_F(Safekeeping, ASecondResumeGoesOnWithTheLog) {
+  // The first snapshot's step has no row, and the second's has one, which other physics would write
+  // otherwise.
+  const std::string log = " --log @log.csv --log-every 2";
+  ASSERT_EQ(run(start + "--steps 6 --snapshots @o/s.hdf5 --snapshot-every 3" + log).status, 0);
+  for (const std::string from : {"2.hdf5 --softening 0.1", "2.hdf5", "1.hdf5", "1.hdf5"}) {
+    ASSERT_EQ(run(fmt::format("run @o/s_00{} --steps 3{}", from, log)).status, 0);
+    EXPECT_THAT(text_of("log.csv"), HasSubstr("\n0,0,")) << from;
+  }
+}
+
+TEST_F(Safekeeping, ARunWithoutItsExternalFieldIsDescribedAndConvertedButNotRun) {
+  Source source = open_source(pair);
+  source.scene.integrator = Integrator::leapfrog;
+  Snapshot state = start_of(source);
+  source.scene.external = missing_field("spring");
+  io::write_particles(scratch.path("a.hdf5"), io::FileFormat::hdf5, source.scene, state);
+  EXPECT_EQ(run("info @a.hdf5").status, 0);
+  EXPECT_EQ(run("convert @a.hdf5 @b.hdf5").status, 0);
+  for (const std::string command : {"run @a.hdf5 --steps 1", "run @b.hdf5 --steps 1", "forces @b.hdf5"}) {
+    const Outcome refused = run(command);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, testing::AllOf(HasSubstr("spring"), HasSubstr("--without-external")));
+    EXPECT_EQ(run(command + " --without-external").status, 0);
+  }
+}
+
+TEST_F(Safekeeping, SnapshotsAreAtExactlyTheTimesAsked) {
+  const std::string series = " --snapshots @o/s.hdf5 --overwrite --snapshot-interval ";
+  for (const std::string step : {"--dt 0.07", "--dt 5", "--dt 0.025", ""}) {
+    ASSERT_EQ(run(fmt::format("run @pair.csv --until 0.35 {}{}0.1", step, series)).status, 0);
+    EXPECT_EQ(series_of(scratch.path("o")).size(), 4U);
+    EXPECT_EQ(time_in("o/s_001.hdf5"), 0.1);
+    EXPECT_EQ(time_in("o/s_003.hdf5"), 0.3);
+  }
+  const std::string whole = text_of("o/s_003.hdf5");
+  ASSERT_EQ(run("run @o/s_001.hdf5 --until 0.3" + series + "0.1").status, 0);
+  EXPECT_TRUE(text_of("o/s_003.hdf5") == whole);
+  ASSERT_EQ(run(start + "--backwards --until -0.6" + series + "0.3").status, 0);
+  EXPECT_EQ(time_in("o/s_002.hdf5"), -0.6);
+  ASSERT_EQ(run("run lcdm --particles 64 --until 100" + series + "50").status, 0);
+  EXPECT_EQ(time_in("o/s_001.hdf5"), 50);
+  EXPECT_EQ(time_in("o/s_002.hdf5"), 100);
+  EXPECT_THAT(run(start + "--until 1" + series + "1e-300").err, HasSubstr("error: --snapshot-interval"));
 }
 
 TEST_F(Safekeeping, TheCommandToResumeCanBePastedWhateverTheNames) {
@@ -128,17 +232,20 @@ TEST_F(Safekeeping, ALinkStaysALinkAndStandardOutputStaysPut) {
 
 TEST_F(Safekeeping, ASecondRunOnTheSameOutputsIsRefusedWhileTheFirstLives) {
   Process first(words(start +
-                      "--steps 1e12 --checkpoint @c.hdf5 --output @end.csv --log @log.csv --log-every 1e9 "
+                      "--steps 1e12 --checkpoint @c.hdf5 --output @end_5.csv --log @log.csv --log-every 1e9 "
                       "--snapshots @o/s.hdf5 --snapshot-every 1e9"));
   ASSERT_TRUE(appears("o/s_000.hdf5"));
   fs::create_directory_symlink("o", scratch.path("link"));
-  for (const std::string outputs : {"--checkpoint @./c.hdf5", "--output @c.hdf5", "--log @end.csv",
-                                    "--log @log.csv", "--snapshots @link/s.hdf5 --snapshot-every 1"}) {
+  for (const std::string outputs :
+       {"--checkpoint @./c.hdf5", "--output @c.hdf5", "--log @end_5.csv", "--log @log.csv",
+        "--output @o/s_000.hdf5 --overwrite", "--log @o/s_7.hdf5", "--snapshots @end.csv --snapshot-every 1",
+        "--snapshots @link/s.hdf5 --snapshot-every 1"}) {
     const Outcome second = run(start + "--steps 1 " + outputs);
     EXPECT_EQ(second.status, 2) << outputs;
     EXPECT_THAT(second.err, HasSubstr("in use by another run"));
   }
   EXPECT_EQ(run("convert @pair.csv @c.hdf5").status, 2);
+  EXPECT_THROW(io::write_file(scratch.path("log.csv"), "any writer"), InputError);
   EXPECT_EQ(run(start + "--steps 1 --snapshots @o/t.hdf5 --snapshot-every 1").status, 0);
   first.signal(SIGKILL);
   first.wait();

@@ -115,7 +115,7 @@ TEST_F(Saving, RefusalsComeBeforeAnythingIsWritten) {
            {"run @pair.csv --steps 1 --checkpoint @new.csv", "only HDF5"},
            {"run @pair.csv --steps 1 --snapshots @new.hdf5", "needs --snapshot-every"},
            {"run @pair.csv --steps 1 --snapshot-every 1", "requires --snapshots"},
-           {"run @pair.csv --steps 1 --output @new.png", "saved as .hdf5"},
+           {"run @pair.csv --steps 1 --output @new.png", "end the name in .hdf5"},
            {"convert @pair.csv @new.xyz", "the ending names the format"},
            {"convert @pair.csv @new.hdf5 --gadget4 --power 1", "use --power 2"},
            {"convert @pair.csv @new.gadget --gadget4", "ends in .hdf5"},

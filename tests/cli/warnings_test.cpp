@@ -49,7 +49,7 @@ TEST_F(Warnings, EnergyDriftIsToldByRunAndByRender) {
 TEST_F(Warnings, ATotalNearZeroIsExplainedRatherThanWarnedOf) {
   const std::string line = "run @pair.csv --softening 0 --G 0.5001 --dt 0.05 --steps 40";
   EXPECT_THAT(of(line), testing::IsEmpty());
-  EXPECT_THAT(run(line).out, HasSubstr("% of 4, the energy in play)"));
+  EXPECT_THAT(run(line).out, HasSubstr("% of 4, the reference energy)"));
 }
 
 TEST_F(Warnings, DriftAddsUpOverAResumedRunUntilItsPhysicsChanges) {
@@ -58,15 +58,17 @@ TEST_F(Warnings, DriftAddsUpOverAResumedRunUntilItsPhysicsChanges) {
               testing::IsEmpty());
   EXPECT_THAT(of("run @a.hdf5 --steps 30"), testing::ElementsAre(HasSubstr("+1.2% between times 0 and 0.6")));
   EXPECT_THAT(of("run @a.hdf5 --steps 1 --G 2"), testing::IsEmpty());
-  EXPECT_THAT(of("run @a.hdf5 --steps 30 --set drag=1 --output @b.hdf5"), testing::IsEmpty());
-  EXPECT_THAT(of("run @b.hdf5 --steps 1 --set drag=0"), testing::IsEmpty());
+  // The work of drag is subtracted, which leaves Euler's gain.
+  EXPECT_THAT(of("run @a.hdf5 --steps 30 --set drag=1 --output @b.hdf5"),
+              testing::ElementsAre(HasSubstr("between times 0 and 0.6")));
+  EXPECT_THAT(of("run @b.hdf5 --steps 1 --G 2"), testing::IsEmpty());
 }
 
-TEST_F(Warnings, ATableUnderAnotherFormatsEndingIsToldOf) {
+TEST_F(Warnings, ATableUnderAnotherFormatsEndingIsRefused) {
   for (const char* line : {"run @pair.csv --steps 1 --output @a.npy", "run @pair.csv --steps 1 --log @a.hdf5",
                            "forces @pair.csv --output @a.FITS"})
-    EXPECT_THAT(of(line), testing::ElementsAre(HasSubstr("is written as a text table"))) << line;
-  EXPECT_THAT(text_of("a.npy"), HasSubstr("mass,"));
+    EXPECT_THAT(run(line).err, HasSubstr("cannot be written as")) << line;
+  EXPECT_FALSE(std::filesystem::exists(scratch.path("a.npy")));
   for (const std::string name : {"a.txt", "a", "a.007", "a.tipsy"})
     EXPECT_THAT(of("run @pair.csv --steps 1 --output @" + name), testing::IsEmpty());
 }

@@ -1,5 +1,7 @@
+#include "sombrero/core/settings.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
+#include "sombrero/io/scene_file.h"
 #include "sombrero/models/generate.h"
 #include "support/hdf5_editor.h"
 #include "support/particle_files.h"
@@ -131,9 +133,8 @@ TEST_F(SavedRun, KeepsTheSceneTheViewAndTheStepCount) {
   EXPECT_EQ(changed.size(), 100U);
   EXPECT_EQ(changed.steps(), 3);
   EXPECT_EQ(changed.time(), whole.time());
-  EXPECT_THAT(
-      save_run(scratch.path("run.gadget"), whole, {}),
-      has_note("lack the rigid halo, the drag, the uniform field and the components' own softenings"));
+  EXPECT_THAT(save_run(scratch.path("run.gadget"), whole, {}),
+              has_note("run.gadget.physics holds the physics that this format cannot"));
 }
 
 TEST_F(SavedRun, EditsByAnotherProgramWinOverTheSolversState) {
@@ -156,8 +157,8 @@ TEST_F(SavedRun, ANewerVersionAndDamagedStateAreRefusedByName) {
     save_run(path, whole, {});
   };
   save_run(path, whole, {});
-  Hdf5Editor(path).attribute("Sombrero", "FormatVersion", {3}).remove("PartType2/Masses");
-  expect_refused("it has format version 3, and this Sombrero reads up to version 2");
+  Hdf5Editor(path).attribute("Sombrero", "FormatVersion", {4}).remove("PartType2/Masses");
+  expect_refused("it has format version 4, and this Sombrero reads up to version 3");
   Hdf5Editor(path).attribute("Sombrero/Solver", "UnitLength", {0});
   expect_refused("Sombrero/Solver: its UnitLength is missing or out of range");
   Hdf5Editor(path).dataset("Sombrero/Solver/Memory", {1}, {NAN});
@@ -204,12 +205,12 @@ TEST(Version1, ItsSceneFileStillOpens) {
 
 /// The fixtures hold a run's tenth step, and the uninterrupted run's twentieth. Processors differ in their
 /// rounding.
-void expect_goes_on_as_it_did(int version, double time) {
+void expect_goes_on_as_it_did(std::string_view version, double time) {
   const auto fixture = [&](std::string_view name, std::string_view ending) {
     return fmt::format(SOMBRERO_SOURCE_DIR "/tests/fixtures/{}-v{}{}", name, version, ending);
   };
   const Source source = open_source(fixture("run", ".hdf5"));
-  EXPECT_TRUE(source.scene == open_source(fixture("scene", ".toml")).scene);
+  EXPECT_TRUE(source.scene == start_simulation(open_source(fixture("scene", ".toml"))).scene());
   EXPECT_THAT(source.notes, testing::IsEmpty());
   Simulation resumed = resume(source);
   EXPECT_EQ(resumed.steps(), 10);
@@ -224,7 +225,7 @@ void expect_goes_on_as_it_did(int version, double time) {
     EXPECT_LT(glm::distance(found.velocity[i], expected.velocity[i]), 1e-3) << i;
 }
 
-TEST(Version1, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did(1, 5); }
+TEST(Version1, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("1", 5); }
 
 TEST(Version2, ItsSceneFileStillOpens) {
   const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v2.toml").scene;
@@ -235,7 +236,33 @@ TEST(Version2, ItsSceneFileStillOpens) {
   EXPECT_EQ(scene.galaxies.at(0).halo.virial_mass, 1e10);
 }
 
-TEST(Version2, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did(2, -20); }
+TEST(Version2, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("2", -20); }
+
+// Under today's defaults its gas would have pressure, and its halos would feel friction.
+TEST(Version2, ItsSavedRunKeepsTheDefaultsThatItHad) { expect_goes_on_as_it_did("2-defaults", 20); }
+
+TEST(Version2, ItsSceneFileKeepsItsDefaultsThroughSavingAgain) {
+  const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v2-defaults.toml").scene;
+  EXPECT_EQ(scene.orbit.model, OrbitModel::point_masses);
+  EXPECT_EQ(scene.gas.model, GasModel::off);
+  EXPECT_EQ(scene.friction, false);
+  EXPECT_EQ(scene.stepping, Stepping::fixed);
+  EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "again") == scene);
+}
+
+TEST(Version3, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("3", 20); }
+
+TEST_F(SavedRun, StoresEverySetting) {
+  Scene scene = busy_scene();
+  const std::string text = io::scene_to_complete_toml(scene);
+  for (const Setting& setting : settings_of(scene))
+    EXPECT_THAT(text, testing::HasSubstr(setting.key.substr(setting.key.rfind('.') + 1) + " = "));
+  EXPECT_TRUE(io::parse_scene(text, "complete") == scene);
+  // So the defaults of another version change nothing.
+  const std::string as_version_1 = "format_version = 1" + text.substr(text.find('\n'));
+  scene.stepping = Stepping::fixed;
+  EXPECT_TRUE(io::parse_scene(as_version_1, "complete") == scene);
+}
 
 }  // namespace
 }  // namespace sombrero::test

@@ -82,12 +82,14 @@ TEST(Opening, ALargeFileIsFittedFromASampleAsItWouldBeWhole) {
   const Snapshot snapshot{plummer_ball(600'000)};
   Source source{.scene = {.units = UnitSystem::n_body, .particles = 600'000},
                 .particles = std::make_shared<Snapshot>(snapshot)};
-  Scene whole = source.scene;
-  fit_to_particles(whole, snapshot);
+  // An eighth of them are looked at whole. Their spacing is twice as wide.
+  Scene fewer = source.scene;
+  Snapshot eighth{plummer_ball(75'000)};
+  fit_to_particles(fewer, eighth);
   start_of(source);
-  // Each is the median of 64 probes, so they differ by chance.
-  EXPECT_NEAR(source.scene.law().softening / whole.law().softening, 1, 0.3);
-  EXPECT_NEAR(source.scene.dt.value_or(0) / whole.dt.value_or(0), 1, 0.3);
+  // Each is a quantile of a few probes, so they differ by chance.
+  EXPECT_NEAR(2 * source.scene.law().softening / fewer.law().softening, 1, 0.3);
+  EXPECT_NEAR(std::sqrt(2) * source.scene.dt.value_or(0) / fewer.dt.value_or(0), 1, 0.3);
 }
 
 TEST(Opening, ASceneFileIsKnownByItsContentToo) {

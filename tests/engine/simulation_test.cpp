@@ -85,6 +85,7 @@ TEST_P(Stepping, RigidHalosOrbitEachOtherAndConserveEnergyAndMomentum) {
   given.softening = 1;
   for (Galaxy& galaxy : given.galaxies) galaxy.halo.mode = HaloMode::rigid;
   given.galaxies[1].halo.mass *= 2;
+  given.friction = false;
   Simulation simulation(given, generate(given));
   const Diagnostics before = diagnose(simulation);
   for (int step = 0; step < 350; ++step) simulation.step();

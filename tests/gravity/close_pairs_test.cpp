@@ -190,7 +190,7 @@ TEST(ClosePairsOnCpu, EveryPresetIsRightAtLowQualityAndAtItsOwnCount) {
 }
 
 TEST(ClosePairsOnCpu, ASofteningFittedToALatticeSuitsTheTreeAndAWideOneIsWarnedOf) {
-  const Snapshot lattice{rippled_lattice(20, 0.01)};
+  Snapshot lattice{rippled_lattice(20, 0.01)};
   Scene scene = scene_with(Method::tree, Device::cpu, 0.05);
   scene.periodic = 1;
   EXPECT_THAT(Simulation(scene, lattice).warnings(), testing::Contains(testing::HasSubstr("1% of the box")));

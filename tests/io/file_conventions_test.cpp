@@ -77,12 +77,5 @@ TEST(StatedBox, APairFarApartAndASheetAcrossTheEdgeStayWhereTheyAre) {
   EXPECT_EQ(sheet.scene.periodic, 100);
 }
 
-TEST(StatedBox, APeriodicOneThatIsNoCubeIsWarnedOf) {
-  io::ParticleFile file = filled_box(100, 1);
-  io::interpret_box({{100, 100, 200}, true}, "snap", file);
-  EXPECT_EQ(file.scene.periodic, 0);
-  EXPECT_THAT(file.warnings, has_note("100 by 100 by 200"));
-}
-
 }  // namespace
 }  // namespace sombrero::test

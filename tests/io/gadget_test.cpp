@@ -64,8 +64,7 @@ void expect_the_four(const Gadget& gadget, const std::string& bytes) {
   EXPECT_EQ(particles.velocity[3], Vec3(-4, 0, 0));
   EXPECT_EQ(file.snapshot.time, 1.5);
   EXPECT_EQ(file.scene.gravity(), 43007.1);
-  EXPECT_THAT(file.notes,
-              ElementsAre(testing::HasSubstr("GADGET's are assumed"), testing::HasSubstr("collisionless")));
+  EXPECT_THAT(file.notes, ElementsAre(testing::HasSubstr("GADGET's are assumed")));
   EXPECT_THAT(file.warnings, testing::IsEmpty());
 }
 
@@ -93,7 +92,7 @@ TEST(GadgetFile, ExtraBlocksAreSkipped) {
 
 TEST(GadgetFile, ACosmologicalBoxIsPeriodicOnlyIfTheParticlesFillIt) {
   const io::ParticleFile whole = read_bytes(Gadget{.time = 0.25, .redshift = 3, .box = 10}.bytes());
-  EXPECT_THAT(whole.notes, has_note("without expansion"));
+  EXPECT_TRUE(whole.scene.cosmology.from_file);
   EXPECT_EQ(whole.scene.periodic, 10);
   const io::ParticleFile cut_out = read_bytes(Gadget{.box = 1000}.bytes());
   EXPECT_THAT(cut_out.notes,

@@ -56,6 +56,8 @@ class Hdf5Extras : public testing::Test {
     Source source = open_source(input);
     source.scene.device = Device::cpu;
     source.scene.particles = particles;
+    source.scene.cosmology.from_file = false;
+    source.scene.gas.model = GasModel::off;
     return start_simulation(source);
   }
   [[nodiscard]] std::vector<double> written(const std::string& dataset) const {
@@ -171,23 +173,23 @@ TEST_F(Hdf5Extras, SnapshotsHavePotentialSofteningAndNamedLabels) {
   Simulation simulation = simulate(scene, particles);
   save_run(output, simulation, {});
   for (int copy = 0; copy < 2; ++copy) {
-    EXPECT_THAT(written("PartType2/Potential"),
+    EXPECT_THAT(written("PartType4/Potential"),
                 ElementsAre(testing::DoubleNear(-2, 1e-5), testing::DoubleNear(-9, 1e-5)));
-    EXPECT_THAT(written("PartType2/Softening"), ElementsAre(3, 3));
-    EXPECT_THAT(written("PartType2/Component"), ElementsAre(7, 1));
-    EXPECT_THAT(written("PartType2/Galaxy"), ElementsAre(0, 1));
+    EXPECT_THAT(written("PartType4/Softening"), ElementsAre(3, 3));
+    EXPECT_THAT(written("PartType4/Component"), ElementsAre(7, 1));
+    EXPECT_THAT(written("PartType4/Galaxy"), ElementsAre(0, 1));
     EXPECT_THAT(convert(output), testing::IsEmpty());
   }
   std::vector<std::string> unread;
   const CarriedAttributes labels =
-      io::Hdf5Node::open(output).at("PartType2").at("Component").attributes(unread);
+      io::Hdf5Node::open(output).at("PartType4").at("Component").attributes(unread);
   EXPECT_EQ(std::ranges::find(labels, "Names", &CarriedAttribute::name)->texts.at(7), "tracer");
 
   io::ParticleFile softer = read_path(output);
   softer.scene.softening = 9;
   io::write_particles(output, io::FileFormat::hdf5, softer.scene, softer.snapshot);
-  EXPECT_THAT(written("PartType2/Potential"), testing::IsEmpty());
-  EXPECT_THAT(written("PartType2/Softening"), ElementsAre(9, 9));
+  EXPECT_THAT(written("PartType4/Potential"), testing::IsEmpty());
+  EXPECT_THAT(written("PartType4/Softening"), ElementsAre(9, 9));
 }
 
 TEST_F(Hdf5Extras, AnInterruptedEvaluationIsNotStartedAgainForThePotentials) {

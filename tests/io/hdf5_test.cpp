@@ -107,7 +107,7 @@ TEST_F(Hdf5File, SwiftsUnitsBoxAndBlackHoles) {
   EXPECT_EQ(file.snapshot.particles.component[2], Component::black_hole);
   EXPECT_NEAR(file.scene.gravity(), 0.430071, 1e-9);
   EXPECT_EQ(file.scene.periodic, 6.5);
-  EXPECT_THAT(file.notes, has_note("without expansion"));
+  EXPECT_TRUE(file.scene.cosmology.from_file);
 
   Hdf5Editor(path).attribute("PhysicalConstants/InternalUnits", "newton_G", {0.4301});
   EXPECT_EQ(read_path(path).scene.gravity(), 0.4301);
@@ -342,8 +342,8 @@ TEST_F(Hdf5File, AGalacticSceneIsWrittenInTheUnitsThatOtherProgramsAssume) {
   snapshot.particles.add(3e10, {8, 0, 0}, {0, 220, 0}, Component::disc);
   io::write_particles(path, io::FileFormat::hdf5, {}, snapshot);
   const Hdf5Editor file(path);
-  EXPECT_THAT(file.values_of("PartType2/Masses"), ElementsAre(3));
-  EXPECT_THAT(file.values_of("PartType2/Velocities"), ElementsAre(0, 220, 0));
+  EXPECT_THAT(file.values_of("PartType4/Masses"), ElementsAre(3));
+  EXPECT_THAT(file.values_of("PartType4/Velocities"), ElementsAre(0, 220, 0));
   EXPECT_NEAR(file.value_of("Header", "Time"), 1, 1e-4);
   EXPECT_NEAR(file.value_of("Header", "Time_GYR"), 0.9778, 1e-6);
   EXPECT_NEAR(6.6743e-8 * file.value_of("Header", "UnitMass_in_g") /

@@ -47,9 +47,9 @@ TEST(SceneFile, ErrorsNameTheLineAndTheFix) {
 TEST(SceneFile, ANewerFormatVersionIsRefusedByName) {
   EXPECT_EQ(io::parse_scene("format_version = 1\nseed = 3", "").seed, 3);
   EXPECT_THAT(
-      parsing("a_later_key = 1\nformat_version = 3"),
-      throws_input_error("my.toml:2: it has format version 3, and this Sombrero reads up to version 2"));
-  EXPECT_THAT(parsing("format_version = 'one'"), throws_input_error("should be from 1 to 2"));
+      parsing("a_later_key = 1\nformat_version = 4"),
+      throws_input_error("my.toml:2: it has format version 4, and this Sombrero reads up to version 3"));
+  EXPECT_THAT(parsing("format_version = 'one'"), throws_input_error("should be from 1 to 3"));
 }
 
 TEST(SceneFile, TextPastedFromAPageIsRead) {

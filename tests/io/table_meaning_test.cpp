@@ -56,16 +56,14 @@ TEST(TableUnits, FixGravityAndLeaveTheNumbers) {
 TEST(TableUnits, AreNeverDroppedInSilence) {
   for (const auto& [text, said] : std::vector<std::pair<std::string, std::string>>{
            {"m,x,y", "it states no units"},
-           {"# units: kpc, Msun\nm,x,y", "line 1 speaks of units"},
-           {"m,x_pc,y_pc", "mass in no stated unit, length in pc"},
-           {"m [Msun],x [furlong],y", "the unknown unit furlong"},
-           {"m [Msun],x [kpc/h],y", "do not fix G"}}) {
+           {"# units: 1 kpc, with G = 1\nm,x,y", "line 1 speaks of units"},
+           {"m,x [furlong],y", "the unknown unit furlong"}}) {
     const io::ParticleFile file = table(text + "\n1,2,3");
     EXPECT_EQ(file.scene.gravity(), 1) << text;
     EXPECT_THAT(file.notes, has_note(said));
   }
   EXPECT_DOUBLE_EQ(table("m,x_kpc,y_kpc,z_pc\n1,2,3,500").snapshot.particles.position[0].z, 0.5);
-  EXPECT_THAT(table("m,x [kpc],y [deg]\n1,2,3").warnings, has_note("y is in 'deg'"));
+  EXPECT_THAT([] { table("m,x [kpc],y [deg]\n1,2,3"); }, throws_input_error("y is in 'deg'"));
   const io::ParticleFile stated = table("# G = 2\nm_msun,x_pc,y_pc\n1,2,3");
   EXPECT_EQ(stated.scene.gravity(), 2);
   EXPECT_THAT(stated.warnings, has_note("G would be 0.0043"));
@@ -89,7 +87,6 @@ TEST(TableColumns, WithoutMassesTheParticlesAreEqual) {
   EXPECT_EQ(stars.snapshot.particles.mass, std::vector({1.0, 1.0}));
   EXPECT_NEAR(stars.scene.gravity(), 4.30092e-3, 1e-8);
   EXPECT_THAT(stars.notes, has_note("U, V and W are taken"));
-  EXPECT_THAT(table("log_mass,x,y\n1,2,3").warnings, has_note("log_mass is skipped"));
 }
 
 TEST(TableColumns, SkippedOnesAreListedAndLeftBehind) {
@@ -101,7 +98,9 @@ TEST(TableColumns, SkippedOnesAreListedAndLeftBehind) {
               testing::ElementsAre("the column age", "the column z_helio", "the column V"));
   EXPECT_THAT(table("m,x,y,vx,vy,U,V\n1,2,3,4,5,6,7").notes, has_note("skipped columns: U, V"));
   EXPECT_THAT(table("m,x,y,u\n1,2,3,4").snapshot.particles.optional_column("u"), testing::ElementsAre(4));
-  EXPECT_THAT(table("m,x,y,z,U,V\n1,2,3,4,5,6").warnings, has_note("velocities need a column for each axis"));
+  EXPECT_THAT([] { table("m,x,y,v_r,v_phi\n1,2,3,4,5"); }, throws_input_error("v_r may hold velocities"));
+  EXPECT_THAT([] { table("log_mass,x,y\n1,2,3"); }, throws_input_error("log_mass may hold the masses"));
+  EXPECT_THAT(table("log_mass,x,y\n1,2,3", "skip,x,y").notes, has_note("equal masses"));
   EXPECT_THAT(table("1 2 3 4 5", "m,x,y").notes, has_note("skipped columns: number 4, number 5"));
   EXPECT_THAT(table("a b c d\n1 2 3 4", "m,x,y").notes, has_note("skipped columns: d"));
   EXPECT_THAT(table("id,m,x,y\nSun,1,2,3").notes, has_note("such as 'Sun'"));
@@ -136,7 +135,7 @@ TEST(TableColumns, AGuessMustMakeSense) {
     file.notes.insert(file.notes.end(), file.warnings.begin(), file.warnings.end());
     EXPECT_THAT(file.notes, has_note("taken as " + order));
   }
-  EXPECT_THAT(table(unnamed("psscsss")).warnings, has_note("column 4 is a positive constant"));
+  EXPECT_THAT([] { table(unnamed("psscsss")); }, throws_input_error("column 4 is a positive constant"));
   EXPECT_THAT([] { table("n/a 1 2 3 4 5 6\n" + unnamed("pssssss")); },
               throws_input_error("t:1: mass is 'n/a'"));
   EXPECT_THAT([] { table(unnamed("ppppssss")); }, throws_input_error("fractions, which are not ids"));
@@ -167,15 +166,17 @@ TEST(TableTimes, OnlyTheFirstOfASeriesIsRead) {
   }
 }
 
-TEST(TableTimes, WhatMayBeOneMomentIsKeptWhole) {
-  for (const char* text :
-       {"time,id,m,x,y\n0,1,1,1,0\n0,2,1,2,0\n1,3,1,3,0\n1,4,1,4,0",
-        "time,m,x,y\n0,1,1,0\n1,1,2,0\n2,1,3,0\n3,1,4,0", "id,m,x,y\n1,1,1,0\n2,3,2,0\n1,1,3,0\n2,3,4,0",
-        "# time = 1\nm,x,y\n1,1,0\n1,2,0\n# time = 2\nm,x,y\n1,3,0\n1,4,0"}) {
+TEST(TableTimes, OnlyDifferentParticlesAreKeptWhole) {
+  for (const char* text : {"time,id,m,x,y\n0,1,1,1,0\n0,2,1,2,0\n1,3,1,3,0\n1,4,1,4,0",
+                           "time,m,x,y\n0,1,1,0\n1,2,2,0\n2,1,3,0\n3,1,4,0"}) {
     const io::ParticleFile file = table(text);
     EXPECT_EQ(file.snapshot.particles.size(), 4U) << text;
-    EXPECT_THAT(file.warnings, has_note("several times")) << text;
+    EXPECT_THAT(file.warnings, has_note("one moment")) << text;
   }
+  for (const char* text : {"id,m,x,y\n1,1,1,0\n2,3,2,0\n1,1,3,0\n2,3,4,0",
+                           "# time = 1\nm,x,y\n1,1,0\n1,2,0\n# time = 2\nm,x,y\n1,3,0\n1,4,0"})
+    EXPECT_EQ(table(text).snapshot.particles.size(), 2U) << text;
+  EXPECT_THAT([] { table("t,x,y\n0,1,0\n0,2,0\n0,3,0\n1,1,1\n1,2,1"); }, throws_input_error("--columns"));
   EXPECT_THAT(table("time,T [K],id,m,x,y\n5,1,-1,1,1,0\n5,2,-1,1,2,0").warnings, testing::IsEmpty());
 }
 

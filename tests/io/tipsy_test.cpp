@@ -54,7 +54,7 @@ TEST(TipsyFile, IdsAndParametersComeFromBesideIt) {
       scratch.write("run.param", "bComove = 1\nbPeriodic\t= 1 # wraps\ndKpcUnit = 1000\ndMsolUnit = 1e13\n");
   const io::ParticleFile file = read_path(path);
   EXPECT_THAT(file.snapshot.particles.id, ElementsAre(0, 1, 2));
-  EXPECT_THAT(file.notes, testing::AllOf(has_note("does not list 3 ids"), has_note("without expansion")));
+  EXPECT_THAT(file.notes, testing::AllOf(has_note("does not list 3 ids"), has_note("cosmological snapshot")));
   EXPECT_EQ(file.scene.periodic, 1);
   EXPECT_NEAR(file.snapshot.stated_units.value_or(CgsUnits()).velocity, 207.38e5, 1e3);
 }
@@ -100,13 +100,10 @@ TEST(TipsyFile, EveryDialectAndPlaceOfParametersGivesTheBox) {
   EXPECT_EQ(with_companion("run.par", "bPeriodic = False\n").scene.periodic, 0);
 }
 
-TEST(TipsyFile, ParametersThatCannotBeFollowedAreWarnedOf) {
-  for (const auto& [text, warning] : {std::pair("dxPeriod = 0.2\ndzPeriod = 2", "0.2 by 1 by 2"),
-                                      {"dzPeriod = 0", "only some axes"},
-                                      {"dPeriod = 2**7", "dPeriod is not used"},
-                                      {"dKpcUnit = 3 + 4", "dKpcUnit is not used"}})
-    EXPECT_THAT(with_companion("run.param", std::string("bPeriodic = 1\n") + text).warnings,
-                has_note(warning));
+TEST(TipsyFile, ParametersThatCannotBeWorkedOutAreRefused) {
+  for (const char* text : {"dPeriod = 2**7", "dKpcUnit = 3 + 4"})
+    EXPECT_THAT([&] { with_companion("run.param", std::string("bPeriodic = 1\n") + text); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("is not a number")));
 }
 
 TEST(TipsyFile, Pkdgrav3sBoxGivesItsUnitsAndItsCosmologyIsWrittenAgain) {
@@ -121,7 +118,7 @@ TEST(TipsyFile, Pkdgrav3sBoxGivesItsUnitsAndItsCosmologyIsWrittenAgain) {
     // The critical density for h = 1 and GADGET's G, in solar masses a cubic Mpc.
     EXPECT_NEAR(units.mass / 1.989e33 / (2.77550e11 * 0.67 * 0.67 * 1e6), 1, 1e-4);
     EXPECT_EQ(read.scene.periodic, 1);
-    EXPECT_THAT(read.notes, has_note("without expansion"));
+    EXPECT_TRUE(read.scene.cosmology.from_file);
     for (const auto& [name, value] :
          {std::pair("Redshift", 1 / 2.5 - 1), {"Omega0", 0.32}, {"OmegaLambda", 0.68}, {"HubbleParam", 0.67}})
       EXPECT_EQ(io::carried_value(read.snapshot, name), value) << name;

@@ -55,12 +55,5 @@ TEST(GasDisc, HasItsMassAndItsHole) {
   EXPECT_TRUE(std::ranges::all_of(gas.position, [](const Vec3& x) { return glm::length(x) > 7; }));
 }
 
-TEST(GasDisc, SaysWhenItIsCollisionless) {
-  Source source{"disc", warm_disc(3)};
-  source.scene.gas.model = GasModel::off;
-  start_of(source);
-  EXPECT_THAT(source.notes, testing::ElementsAre(testing::HasSubstr("Set gas.model")));
-}
-
 }  // namespace
 }  // namespace sombrero::test

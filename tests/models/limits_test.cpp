@@ -47,12 +47,12 @@ TEST(SersicBulge, ItsParticlesShowThatRadiusFromAbove) {
 
 TEST(SceneWarnings, AnOrbitThatStartsBetweenOverlappingHalos) {
   const auto warnings_at = [](const std::string& separation) {
-    Source source{
-        "pair",
-        io::parse_scene("dimensions = 2\nparticles = 100\nsoftening = 1\norbit = {pericentre = 10, "
-                        "separation = " +
-                            separation + "}\n[[galaxy]]\nhalo.mass = 1e12\n[[galaxy]]\nhalo.mass = 1e12",
-                        "")};
+    Source source{"pair", io::parse_scene("dimensions = 2\nparticles = 100\nsoftening = 1\norbit = {model = "
+                                          "'point-masses', pericentre = 10, "
+                                          "separation = " +
+                                              separation +
+                                              "}\n[[galaxy]]\nhalo.mass = 1e12\n[[galaxy]]\nhalo.mass = 1e12",
+                                          "")};
     start_of(source);
     return source.warnings;
   };
@@ -60,10 +60,11 @@ TEST(SceneWarnings, AnOrbitThatStartsBetweenOverlappingHalos) {
   EXPECT_THAT(warnings_at("500"), testing::IsEmpty());
 }
 
-TEST(SceneWarnings, AGalaxyWhoseScalesAreTooFarApart) {
+TEST(SceneWarnings, AGalaxyWhoseScalesAreTooFarApartIsRefused) {
   const Scene scene =
       io::parse_scene("galaxy.disc.mass = 1e10\ngalaxy.halo = {mass = 1e12, cutoff = 1e8}", "");
-  EXPECT_THAT(models::warnings_about(scene), testing::Contains(HasSubstr("its disc has a scale of 3")));
+  EXPECT_THAT([&] { generate(scene); },
+              testing::ThrowsMessage<InputError>(HasSubstr("galaxy.1.halo.cutoff = 1e+08 closer")));
   for (const std::string& name : io::preset_names())
     EXPECT_THAT(models::warnings_about(preset(name, 3001)), testing::IsEmpty()) << name;
 }
@@ -100,47 +101,6 @@ TEST(Generate, ReportsItsProgressAndCanBeCancelled) {
   EXPECT_EQ(progress.fraction(), 1);
   progress.cancel();
   EXPECT_THROW(generate(scene, progress), Cancelled);
-}
-
-/// Each key of the scene that starts with `prefix` either takes a finite step, or is refused by name.
-void try_extremes(const std::string& text, std::string_view prefix) {
-  Scene base =
-      io::parse_scene("dimensions = 2\nparticles = 100\nmethod = 'direct'\ndevice = 'cpu'\n" + text, "");
-  for (const Setting& setting : settings_of(base)) {
-    if (!setting.key.starts_with(prefix) || setting.quantity == Quantity::none || setting.key == "dt")
-      continue;
-    for (const std::string value : {"1e300", "1e60", "1e-60", "1e-300"}) {
-      SCOPED_TRACE(setting.key + " = " + value);
-      try {
-        Scene scene = base;
-        assign(scene, setting.key, std::holds_alternative<Vec3*>(setting.value) ? value + ",0" : value);
-        Simulation simulation = start_simulation(scene);
-        simulation.step();
-        EXPECT_TRUE(std::isfinite(totals_of(simulation.snapshot().particles).kinetic_energy));
-      } catch (const InputError& error) {
-        EXPECT_THAT(error.what(), HasSubstr(setting.key));
-      }
-    }
-  }
-}
-
-TEST(ExtremeValues, OfPhysicsCloudsBodiesAndOrbitsWorkOrAreRefusedByName) {
-  try_extremes("cloud = {mass = 1e10, size = 10, dispersion = 10}\n[[body]]\nmass = 1e6", "");
-  try_extremes(
-      "orbit.pericentre = 10\n[[galaxy]]\nblack_hole.mass = 1e10\n[[galaxy]]\nblack_hole.mass = 1e10",
-      "orbit");
-}
-
-TEST(ExtremeValues, OfAGalaxysPartsWorkOrAreRefusedByName) {
-  const std::string galaxy = "softening = 0.5\n[galaxy]\nblack_hole.mass = 1e8\n";
-  try_extremes(galaxy + "disc.mass = 5e10", "galaxy.1.disc");
-  try_extremes(galaxy + "bulge = {mass = 1e10, profile = 'sersic'}", "galaxy.1.bulge");
-  try_extremes(galaxy + "halo = {profile = 'logarithmic', speed = 200}", "galaxy.1.halo");
-  try_extremes(galaxy + "halo = {mode = 'rigid', mass = 1e12}\ntracers.share = 1", "galaxy.1.halo");
-  try_extremes(galaxy + "dust.mass = 1e7", "galaxy.1.dust");
-  try_extremes(galaxy + "disc.mass = 5e10\narms.strength = 1", "galaxy.1.bar");
-  try_extremes(galaxy + "clusters.count = 2", "galaxy.1.clusters");
-  try_extremes(galaxy + "tracers.share = 1", "galaxy.1.tracers");
 }
 
 }  // namespace

@@ -93,7 +93,9 @@ TEST(Universe, RefusesWhatCannotFillIt) {
       start_simulation(scene);
     };
   };
-  EXPECT_THAT(with_table("0.01 1\n0.1 -2\n"), throws_input_error("p.txt:2: a row must be"));
+  EXPECT_THAT(with_table("0.01 1\n0.1 -2\n"),
+              throws_input_error("p.txt: its wavenumbers and powers must all be above 0"));
+  EXPECT_THAT(with_table("0.01 1\n0.1 x\n"), throws_input_error("p.txt:2: a row must be"));
   EXPECT_THAT(with_table("1,1\r\n0.1,2\r\n"), throws_input_error("p.txt:2: the wavenumbers must rise"));
   EXPECT_THAT(with_table("0.2 1\n10 2"), throws_input_error("this box needs 0.126"));
   EXPECT_THAT(with_table(""), throws_input_error("two rows"));

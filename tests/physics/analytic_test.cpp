@@ -1,3 +1,4 @@
+#include "numerics/quadrature.h"
 #include "physics/external_potentials.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/loading.h"
@@ -20,8 +21,15 @@ const std::vector<AnalyticPotential>& one_of_each() {
   return kAll;
 }
 
-glm::dvec4 field_of_one(const AnalyticPotential& shape, const Vec3& x, double time = 0) {
-  return ExternalPotentials({.units = UnitSystem::n_body, .potentials = {shape}}, {}).at(x, time);
+/// A disc and a bar that are nearly singular.
+std::vector<AnalyticPotential> slender_ones() {
+  return {{.kind = PotentialKind::miyamoto_nagai, .mass = 2, .radius = 0, .height = 1e-3},
+          {.kind = PotentialKind::bar, .mass = 2, .radius = 0, .height = 1e-3, .length = 2, .angle = 25}};
+}
+
+glm::dvec4 field_of_one(const AnalyticPotential& shape, const Vec3& x, double time = 0,
+                        double softening = 0) {
+  return ExternalPotentials({.units = UnitSystem::n_body, .potentials = {shape}}, {}).at(x, time, softening);
 }
 
 TEST(AnalyticPotentials, HaveTheTextbooksValues) {
@@ -48,6 +56,24 @@ TEST(AnalyticPotentials, PullDownTheirGradients) {
         EXPECT_NEAR(pull[axis], -slope, 1e-6 * glm::length(pull)) << static_cast<int>(shape.kind);
       }
     }
+  }
+}
+
+TEST(AnalyticPotentials, ASoftenedCuspIsConservativeAndExactOutside) {
+  constexpr double kSoftening = 0.4;
+  std::vector<AnalyticPotential> shapes = slender_ones();
+  shapes.insert(shapes.end(), one_of_each().begin(), one_of_each().end());
+  for (const AnalyticPotential& shape : shapes) {
+    SCOPED_TRACE(static_cast<int>(shape.kind));
+    const auto softened = [&](const Vec3& x) {
+      return field_of_one(shape, shape.position + x, 0, kSoftening);
+    };
+    EXPECT_EQ(Vec3(softened(Vec3(0))), Vec3(0));
+    const Vec3 end(0.05, -0.1, 0.45);
+    EXPECT_EQ(softened(end), field_of_one(shape, shape.position + end));
+    const double climb =
+        integral(0, 1, 2000, [&](double part) { return -glm::dot(Vec3(softened(part * end)), end); });
+    EXPECT_NEAR(climb / (softened(end).w - softened(Vec3(0)).w), 1, 1e-4);
   }
 }
 
@@ -78,11 +104,12 @@ using InAHost = OnEachDevice;
 SOMBRERO_ON_EACH_DEVICE(InAHost);
 
 TEST_P(InAHost, EveryKindActsAsInFloat64AndAllAddUp) {
-  Scene scene = scene_with(Method::direct, GetParam(), 0.1);
+  Scene scene = scene_with(Method::direct, GetParam(), 0.7);  // which holds some of the probes
   Particles probes = plummer_ball(50, 20);
   std::ranges::fill(probes.mass, 1e-12);
   std::vector<std::vector<AnalyticPotential>> sets = {one_of_each()};
   for (const AnalyticPotential& shape : one_of_each()) sets.push_back({shape});
+  for (const AnalyticPotential& shape : slender_ones()) sets.push_back({shape});
   for (const std::vector<AnalyticPotential>& set : sets) {
     scene.potentials = set;
     Simulation simulation(scene, Snapshot{probes, {}, 3});
@@ -90,7 +117,7 @@ TEST_P(InAHost, EveryKindActsAsInFloat64AndAllAddUp) {
     double energy = 0;
     for (std::size_t i = 0; i < probes.size(); ++i) {
       glm::dvec4 sum(0);
-      for (const AnalyticPotential& shape : set) sum += field_of_one(shape, probes.position[i], 3);
+      for (const AnalyticPotential& shape : set) sum += field_of_one(shape, probes.position[i], 3, 0.7);
       EXPECT_LT(glm::distance(Vec3(forces[i]), Vec3(sum)), 1e-4 * glm::length(Vec3(sum)))
           << static_cast<int>(set[0].kind);
       energy += 1e-12 * sum.w;

@@ -4,6 +4,8 @@
 
 #include "physics/gas/cooling.h"
 #include "scene/gas_scale.h"
+#include "scene/gas_state.h"
+#include "scene/solver_state.h"
 #include "sombrero/engine/diagnostics.h"
 #include "support/gas_problems.h"
 #include "support/samples.h"
@@ -52,6 +54,22 @@ TEST(Gas, ABlastGrowsAsSedovsAndKeepsItsEnergyAndMomentum) {
   EXPECT_NEAR(diagnose(blast).energy(), 1, 0.02);
   EXPECT_LT(glm::length(totals_of(end).momentum), 1e-6);
   EXPECT_EQ(blast.step_counts().stepping, "individual");
+}
+
+// The conduction's source has the sign of the Laplacian, so a hot spot does not leak.
+TEST(Gas, ConductionRisesOnlyOnTheColdSideOfAJump) {
+  GasProblem box = problems::unit_box(2);
+  for (const Vec3& x : problems::lattice(16, 2))
+    box.add(1.0 / 256, x, Vec3(0), box.particles.size() == 100 ? 2 : 1);
+  box.scene.dt = 1e-3;
+  Simulation run = box.start();
+  run.run_until(2e-3);
+  const Snapshot end = run.saved_state();
+  for (const GasParticle& particle : end.solver->gas->particles) {
+    if (particle.row == 100 || particle.row == 101) {
+      EXPECT_EQ(particle.conduction > 0, particle.row == 101);
+    }
+  }
 }
 
 TEST(Gas, SoundTravelsAtItsSpeed) {

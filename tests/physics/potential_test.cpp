@@ -65,7 +65,7 @@ TEST_P(PotentialsInARun, CarriersFeelTheReaction) {
   const Diagnostics end = diagnose(simulation);
   EXPECT_LT(simulation.snapshot().halos[0].velocity.x, -0.05);
   EXPECT_LT(glm::length(end.momentum), 1e-5);
-  EXPECT_NEAR(end.energy(), energy, 1e-4 * std::abs(energy));
+  EXPECT_NEAR(end.energy() - end.work, energy, 1e-4 * std::abs(energy));
 }
 
 /// Pulls towards the origin with unit frequency.

@@ -131,23 +131,59 @@ TEST(ComovingSteps, GasCoolsAdiabaticallyAndFallsWithTheWave) {
   }
 }
 
-TEST(ComovingSteps, SoundIsAsInStillSpaceOnTheSupercomovingClock) {
-  // That clock is a0 times the integral of dt / a^2. Gravity is made too weak to matter.
-  const double clock = 2 / kHubbleRate * (std::sqrt(21.0) - std::sqrt(10.0)) / 21;
-  Particles gas = as_gas(pancake(10, 20, 0.1), square(kCosmicBox / 4 / clock));
-  for (double& mass : gas.mass) mass *= 1e-6;
-  std::ranges::fill(gas.velocity, Vec3(0));
+TEST(Friedmann, TheHubbleFlowIsInSupercomovingUnits) {
+  // With matter alone H = a^-1.5 and dH/dt = -1.5 H^2, and dt / d tau = a^2 / a0.
+  const Expansion expansion = universe_of(1, 0);
+  const double start = expansion.at_scale(0.25).time;
+  EXPECT_NEAR(expansion.flow_at(start).rate, 2, 1e-7);
+  const HubbleFlow end = expansion.between(start, expansion.at_scale(0.36).time).flow_at(1);
+  EXPECT_NEAR(end.rate, 2.4, 1e-7);
+  EXPECT_NEAR(end.change, -1.5 * square(2.4), 1e-6);
+}
+
+// With the Hubble flow no pair approaches another before redshift 3, so nothing shocks.
+TEST(ComovingSteps, ColdGasIsAdiabaticUntilItShocks) {
+  constexpr int kSide = 10;
   Scene scene = flat_universe();
   scene.gas.model = GasModel::adiabatic;
-  Simulation run = simulate(scene, gas);
+  Simulation run = simulate(scene, as_gas(pancake(kSide, 20), 1));
   run.run_until(run.time_at_redshift(9));
-  EXPECT_THAT(run.warnings(), testing::Contains(testing::HasSubstr("1e-06 times the mass")));
-  scene.cosmology = {};
-  Simulation still = simulate(scene, gas);
-  still.run_until(clock / units_of(scene.units).time_unit);
-  EXPECT_LT(
-      relative_gap(run.snapshot().particles.position, still.snapshot().particles.position, gas.position),
-      0.02);
+  const Particles end = run.snapshot().particles;
+  for (int i = 0; i < kSide; ++i) {
+    const double wave = 2 * std::cos(2 * kPi * (i + 0.5) / kSide);
+    const double compression = (1 - wave / 21) / (1 - wave / 10) / std::pow(2.1, 3);
+    EXPECT_NEAR(end.optional_column("u")[i] / std::pow(compression, 2.0 / 3), 1, 0.03) << i;
+  }
+}
+
+TEST(ComovingSteps, ShockedGasKeepsLayzerAndIrvinesBalance) {
+  Scene scene = flat_universe();
+  scene.gas.model = GasModel::adiabatic;
+  scene.softening = kCosmicBox / 25;  // since the particles of a lattice meet head-on
+  Simulation run = simulate(scene, as_gas(pancake(8, 20, 7), 1));
+  const Energies first = measure_energies(run);
+  run.run_until(run.time_at_redshift(7));
+  const Energies last = measure_energies(run);
+  EXPECT_GT(last.thermal, 0.05 * last.kinetic);
+  EXPECT_NEAR(last.conserved(), first.conserved(), 0.002 * last.scale_factor * last.thermal);
+}
+
+// That clock is a0 times the integral of dt / a^2. Gravity is made too weak to matter, and the Hubble flow
+// keeps the viscosity off.
+TEST(ComovingSteps, SoundTravelsOnTheSupercomovingClock) {
+  const auto gas_until = [](double redshift) {
+    const double clock = 2 / kHubbleRate * (std::sqrt(21.0) - std::sqrt(1 + redshift)) / 21;
+    Particles gas = as_gas(pancake(10, 20, 0.1), square(kCosmicBox / 4 / clock));
+    for (double& mass : gas.mass) mass *= 1e-6;
+    std::ranges::fill(gas.velocity, Vec3(0));
+    Scene scene = flat_universe();
+    scene.gas.model = GasModel::adiabatic;
+    Simulation run = simulate(scene, gas);
+    run.run_until(run.time_at_redshift(redshift));
+    EXPECT_THAT(run.warnings(), testing::Contains(testing::HasSubstr("1e-06 times the mass")));
+    return run.snapshot().particles.position;
+  };
+  EXPECT_LT(relative_gap(gas_until(9), gas_until(17), pancake(10, 20, 0.1).position), 0.02);
 }
 
 TEST(ComovingSteps, RefusesOtherPhysicsByName) {

@@ -8,12 +8,13 @@
 
 namespace sombrero {
 
-enum class GasModel { off, adiabatic, isothermal, galactic };
-inline constexpr std::array<std::string_view, 4> kGasModelNames = {"off", "adiabatic", "isothermal",
-                                                                   "galactic"};
+/// `automatic` becomes `adiabatic` once there is gas with a thermal energy. Until then it acts as `off`.
+enum class GasModel { off, adiabatic, isothermal, galactic, automatic };
+inline constexpr std::array<std::string_view, 5> kGasModelNames = {"off", "adiabatic", "isothermal",
+                                                                   "galactic", "auto"};
 
 struct Gas {
-  GasModel model = GasModel::off;
+  GasModel model = GasModel::automatic;
   double gamma = 5.0 / 3;
   double temperature = 1e4;
   std::optional<double> sound_speed;
@@ -23,7 +24,7 @@ struct Gas {
   double feedback = 1;
   double thickness = 0.4;
 
-  [[nodiscard]] bool flows() const { return model != GasModel::off; }
+  [[nodiscard]] bool flows() const { return model != GasModel::off && model != GasModel::automatic; }
   bool operator==(const Gas&) const = default;
 };
 

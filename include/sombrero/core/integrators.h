@@ -9,10 +9,12 @@
 
 namespace sombrero {
 
-/// `hermite` needs the forces' rate of change, so only a Simulation can take it.
-enum class Integrator { leapfrog, euler, semi_implicit_euler, rk2, rk4, hermite };
-inline constexpr std::array<std::string_view, 6> kIntegratorNames = {
-    "leapfrog", "euler", "semi-implicit-euler", "rk2", "rk4", "hermite"};
+/// `hermite` needs the forces' rate of change, so only a Simulation can take it. When a scene is fitted to
+/// its particles, `automatic` becomes hermite for real bodies and else leapfrog. Elsewhere it acts as
+/// leapfrog.
+enum class Integrator { leapfrog, euler, semi_implicit_euler, rk2, rk4, hermite, automatic };
+inline constexpr std::array<std::string_view, 7> kIntegratorNames = {
+    "leapfrog", "euler", "semi-implicit-euler", "rk2", "rk4", "hermite", "auto"};
 
 /// What the schemes need of a system y' = f(y) whose state is split into "positions" and "velocities":
 ///   slope(y) is f(y), and add(y, h, k) is y + h k;
@@ -60,6 +62,7 @@ State integrate(Integrator scheme, System& system, const State& y, double h) {
     case Integrator::hermite:
       throw InputError("hermite steps gravitating bodies only; use rk4 for other systems");
     case Integrator::leapfrog:
+    case Integrator::automatic:
       break;
   }
   return system.kick(kick_then_drift(system, y, h / 2, h), h / 2);

@@ -53,7 +53,7 @@ struct KeplerOrbit {
   double pericentre = 0;
   double eccentricity = 1;
   std::optional<double> separation;
-  OrbitModel model = OrbitModel::point_masses;
+  OrbitModel model = OrbitModel::extended;
   bool operator==(const KeplerOrbit&) const = default;
 };
 
@@ -100,7 +100,7 @@ struct Scene {
 
   Method method = Method::blur;
   Device device = Device::automatic;
-  Integrator integrator = Integrator::leapfrog;
+  Integrator integrator = Integrator::automatic;
   std::optional<double> dt;
   std::optional<double> softening;
   double power = 2;
@@ -126,7 +126,8 @@ struct Scene {
   /// By Component. Those that are empty take `softening`.
   std::array<std::optional<double>, kComponentNames.size()> softenings = {};
   std::vector<AnalyticPotential> potentials = {};
-  bool friction = false;
+  /// If it is empty, galaxies feel friction, and single bodies do not.
+  std::optional<bool> friction = {};
   std::optional<double> coulomb_logarithm = {};
   bool backwards = false;
   std::vector<FilePart> files = {};
@@ -134,13 +135,23 @@ struct Scene {
   std::shared_ptr<const ExternalField> external = {};
   Gas gas = {};
   Cosmology cosmology = {};
+  /// Whether each particle is one real body, not a sample of a smooth distribution.
+  std::optional<bool> collisional = {};
+  /// Whether the particles' column "eps" takes the place of `softening`. Fitting sets it.
+  bool own_softenings = false;
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);
   }
   [[nodiscard]] ForceLaw law() const { return {softening.value_or(0), power}; }
+  /// Of particles that have no softening of their own.
   [[nodiscard]] double softening_of(Component component) const {
     return softenings[static_cast<std::size_t>(component)].value_or(softening.value_or(0));
+  }
+  /// Whether the scene leaves each particle's softening to its model, its file or the fitting.
+  [[nodiscard]] bool fits_softenings() const { return !softening || own_softenings; }
+  [[nodiscard]] bool uses_leapfrog() const {
+    return integrator == Integrator::leapfrog || integrator == Integrator::automatic;
   }
   /// Whether there is a critical density to define them by.
   [[nodiscard]] bool has_virial_radii() const {

@@ -33,7 +33,9 @@ struct Choice {
 /// Points into the scene it was listed from, until that scene's lists grow or shrink.
 struct Setting {
   std::string key;  // dotted, with lists counted from 1: galaxy.2.disc.mass
-  std::variant<double*, std::optional<double>*, std::int64_t*, bool*, Vec3*, std::string*, Choice> value;
+  std::variant<double*, std::optional<double>*, std::int64_t*, bool*, std::optional<bool>*, Vec3*,
+               std::string*, Choice>
+      value;
   std::string_view help;
   Quantity quantity = Quantity::none;
   Range range;

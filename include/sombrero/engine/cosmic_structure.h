@@ -17,16 +17,16 @@ struct PowerSpectrum {
   };
   std::vector<Band> bands;
   double shot_noise = 0;  // that particles at random places would have; a lattice has none
-  double nyquist = 0;     // the wavenumber of the particles' mean spacing
+  double nyquist = 0;     // the wavenumber of the particles' mean spacing, weighted by mass
 };
 
 /// `grid` nodes a side resolve half as many waves; 0 takes about two for each particle, up to 256.
 PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int grid = 0);
 
 struct FoundHalo {
-  double mass = 0;
-  std::int64_t particles = 0;
-  Vec3 position{0};  // its centre of mass
+  double mass = 0;             // with its stars and gas
+  std::int64_t particles = 0;  // that were linked, which are those of dark matter
+  Vec3 position{0};            // its centre of mass
   Vec3 velocity{0};
   double radius = 0;      // the root-mean-square distance from that centre
   double dispersion = 0;  // of the velocity along one axis
@@ -42,8 +42,8 @@ struct HaloCatalogue {
   std::vector<std::int32_t> halo_of;  // each particle's place in that list, or -1
 };
 
-/// By friends-of-friends. Gas and massless particles are left out, and the others' masses stand for the gas
-/// too.
+/// By friends-of-friends among the dark matter, each resolution level at its own linking length. Stars and
+/// gas join the halo of the dark matter beside them. Massless particles are left out.
 HaloCatalogue find_halos(const Scene& scene, const Particles& particles, const HaloSearch& search = {});
 
 struct MassBin {

@@ -24,6 +24,7 @@ struct Diagnostics {
   // As Energies has them.
   double scale_factor = 1;
   double expansion_work = 0;
+  double work = 0;
 
   [[nodiscard]] double energy() const { return kinetic + potential + thermal; }
 };
@@ -41,14 +42,16 @@ struct Energies {
   /// The integral of K + (3 gamma - 4) T over the scale factor, for the kinetic K and the thermal T, since
   /// the physics last changed.
   double expansion_work = 0;
+  /// The energy that friction, drag and changing hosts have given since then.
+  double work = 0;
 
   [[nodiscard]] double total() const { return kinetic + potential + thermal; }
-  /// The total; or, as space expands, what Layzer and Irvine's equation keeps constant in its place.
-  [[nodiscard]] double conserved() const { return scale_factor * total() + expansion_work; }
+  /// The total less the work; or, in a cosmological run, the constant of the Layzer-Irvine equation.
+  [[nodiscard]] double conserved() const { return scale_factor * total() + expansion_work - work; }
 };
 
 inline Energies energies_of(const Diagnostics& all) {
-  return {all.kinetic, all.potential, all.thermal, all.scale_factor, all.expansion_work};
+  return {all.kinetic, all.potential, all.thermal, all.scale_factor, all.expansion_work, all.work};
 }
 
 /// Those of diagnose(), for which a GPU sends only a few numbers.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "sombrero/core/errors.h"
 #include "sombrero/core/frame.h"
 #include "sombrero/core/snapshot.h"
@@ -46,6 +48,10 @@ class Simulation {
   [[nodiscard]] double time_at_redshift(double redshift) const;
   /// As Energies has it.
   [[nodiscard]] double expansion_work() const { return now_.expansion_work; }
+  /// The energy that friction, drag and changing hosts have given since the physics last changed.
+  [[nodiscard]] double work() const { return now_.work; }
+  /// The same for a massless particle, on average and for each unit of mass.
+  [[nodiscard]] double massless_work() const { return now_.massless_work; }
   [[nodiscard]] std::int64_t steps() const { return now_.steps; }
   [[nodiscard]] std::size_t size() const { return identities_->size(); }
 
@@ -56,6 +62,8 @@ class Simulation {
   /// particles at one time. A GPU may still be working when it returns, so divergence shows at the next step
   /// or at finish().
   void step(Progress& progress = Progress::unwatched(), std::optional<double> dt = std::nullopt);
+  /// One step of whatever length ends at exactly that time.
+  void step_to(double end, Progress& progress = Progress::unwatched());
   void finish();
   /// How many steps reach that time, if the last is shortened. Throws InputError if it is past.
   [[nodiscard]] std::int64_t steps_until(double end) const;
@@ -77,6 +85,9 @@ class Simulation {
   Snapshot snapshot();
   /// The same with the solver's state, from which the constructor goes on exactly.
   Snapshot saved_state();
+  /// The fingerprints, by path, of the files that hold this run's earlier states. save_run() replaces those.
+  using OwnFiles = std::map<std::string, std::uint64_t>;
+  OwnFiles& own_files() { return own_files_; }
 
   /// Puts more particles at the end of the list, as a galaxy of their own with new ids. The others, the clock
   /// and the scene stay exactly as they are; only the solver is made anew. Throws InputError if they are
@@ -98,11 +109,14 @@ class Simulation {
   /// Goes back to that copy, and on from it on the CPU. Does nothing on the CPU.
   void recover_on_cpu();
 
-  /// Each particle's acceleration, and the potential of the other particles. Rigid halos and the fixed
-  /// fields act in the acceleration only; see external_potential(). As space expands they are those of the
-  /// comoving positions: the true ones are over a^2 and over a.
+  /// Each particle's acceleration and potential, from the other particles and the hosts: rigid halos and
+  /// fixed fields. In a cosmological run, divide forces by a^2, and potentials by a, for physical values.
   std::vector<glm::dvec4> forces(Progress& progress = Progress::unwatched());
-  /// The same for massless points anywhere, by the scene's method, at about the cost of one evaluation.
+  /// The same accelerations, beside the potential of the other particles alone. This costs less.
+  std::vector<glm::dvec4> forces_with_own_potential(Progress& progress = Progress::unwatched());
+  /// The hosts' part of forces(), for these particles, or for all if none are listed.
+  std::vector<glm::dvec4> host_forces(std::span<const std::size_t> rows = {});
+  /// As forces(), for massless points anywhere, by the scene's method, at about the cost of one evaluation.
   std::vector<glm::dvec4> forces_at(std::span<const Vec3> points, Progress& progress = Progress::unwatched());
   /// The totals that the energy needs, where the device can add them up itself.
   std::optional<EnergySums> sum_energies(Progress& progress = Progress::unwatched());
@@ -145,6 +159,8 @@ class Simulation {
     std::shared_ptr<const FineState> fine = {};
     std::shared_ptr<const GasState> gas = {};
     double expansion_work = 0;
+    double work = 0;
+    double massless_work = 0;
   };
 
   /// All that a Propagator is made from.
@@ -192,6 +208,7 @@ class Simulation {
   RescueCopy rescue_;
   double rescue_share_ = 0.01;
   std::string device_note_;
+  OwnFiles own_files_;
   std::function<void(const Array&)> onlooker_;
 };
 

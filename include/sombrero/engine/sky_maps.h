@@ -20,10 +20,10 @@ struct SkyMaps {
   SkyFrame frame;
   std::vector<double> surface_density;  // of the stars
   std::vector<double> velocity;    // their mean along the line of sight, positive away; NaN without stars
-  std::vector<double> dispersion;  // NaN with fewer than two
+  std::vector<double> dispersion;  // the root of the unbiased variance; NaN with fewer than two
 };
 
-/// Dark matter counts only if the scene's view shows it. Black holes, dust and gas never do.
+/// A component counts only if the scene's view shows it. Black holes, dust and gas never do.
 SkyMaps sky_maps(const Scene& scene, const Particles& particles, const SkyFrame& frame);
 
 /// A FITS image of the surface brightness, at one solar luminosity for each solar mass, with the extensions

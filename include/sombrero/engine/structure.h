@@ -7,7 +7,11 @@
 
 namespace sombrero {
 
+class AnalyticField;
+
 /// The shape of one galaxy, about its own centre and spin axis. It refers to the snapshot it was made from.
+/// Where particles from a file have one galaxy number but form several separate systems, it is the most
+/// massive of those.
 class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
@@ -20,7 +24,8 @@ class GalaxyStructure {
   /// it.
   [[nodiscard]] double bound_mass() const;
 
-  /// In a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. All are zero where it is empty.
+  /// In a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. The dispersions are the roots of unbiased
+  /// variances, and zero with fewer than two particles.
   struct Shell {
     double density = 0;
     double dispersion = 0;         // along one axis, about the mean rotation and expansion
@@ -35,16 +40,23 @@ class GalaxyStructure {
   /// The half-mass radius of the disc, or else of everything.
   [[nodiscard]] double visible_radius() const;
   /// The m = 2 Fourier amplitude of the disc within 1.5 half-mass radii: 0 when round, over 0.2 when barred.
+  /// The shot noise is subtracted from its square.
   [[nodiscard]] double bar_strength() const;
   /// How fast the bar turns, as a velocity over a length; positive with the disc, and 0 if there is no bar.
   [[nodiscard]] double pattern_speed() const;
 
-  /// The circular speed that each component's gravity alone would give at these radii; a rigid halo counts as
-  /// `halo`. Their squares add up to the total. Negative where the pull is outward.
+  /// The circular speed that each component's gravity alone would give at these radii; a rigid halo, and
+  /// analytic potentials at the centre, count as `halo`. Their squares add up to the total. Negative where
+  /// the pull is outward.
   [[nodiscard]] std::map<Component, std::vector<double>> rotation_curves(
       const std::vector<double>& radii) const;
 
  private:
+  void find_spin_axis();
+  /// From the centre to particle i, or in a box to its nearest image.
+  [[nodiscard]] Vec3 offset_of(std::size_t i) const;
+  /// The scene's analytic potentials that are centred on this galaxy.
+  [[nodiscard]] std::vector<AnalyticField> central_hosts() const;
   /// Where particle i is, with z along the spin axis.
   [[nodiscard]] Vec3 local(std::size_t i) const;
   [[nodiscard]] Vec3 local_velocity(std::size_t i) const;

@@ -40,8 +40,8 @@ std::vector<Path> files_written(const Path& path, FileFormat format);
 
 struct WriteOptions {
   /// In HDF5 and GADGET, writes discs, bulges and tracers as type 4, the one that pynbody and yt take for
-  /// stars.
-  bool stars_together = false;
+  /// stars. Otherwise they are types 2 and 3.
+  bool stars_together = true;
   /// Each particle's, for HDF5; or empty.
   std::span<const double> potential = {};
 };

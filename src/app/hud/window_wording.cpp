@@ -9,7 +9,7 @@ namespace sombrero::app {
 std::string in_window_terms(const std::string& message) {
   // Each comes before any that it begins with.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kTerms = {{
-      {"--set cosmology.from_file=true", "Expand as in the file, under Cosmology in the Scene tab,"},
+      {"--set cosmology.from_file=false", "a Matter density of 0, under Cosmology in the Scene tab,"},
       {"--columns", "the Open dialog's Columns field"},
       {"--periodic 0 opens it", "Boundary, under Advanced in the Run tab, opens it"},
       {"--periodic ", "under Advanced in the Run tab, a periodic Boundary with a Box side of "},

@@ -84,6 +84,13 @@ struct WidgetFor {
 
   bool operator()(bool* value) const { return ImGui::Checkbox("##value", value); }
 
+  bool operator()(std::optional<bool>* value) const {
+    static constexpr std::array<std::string_view, 3> kNames = {"false", "true", "auto"};
+    return (*this)(
+        Choice{kNames, [value]() -> std::size_t { return *value ? static_cast<std::size_t>(**value) : 2; },
+               [value](std::size_t i) { *value = i == 2 ? std::nullopt : std::optional(i == 1); }});
+  }
+
   bool operator()(Vec3* value) const {
     const Vec3 before = *value;
     const auto speed = static_cast<float>(std::max(glm::length(*value) / 100, 0.05));

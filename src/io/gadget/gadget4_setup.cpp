@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <tuple>
 
 #include "io/binary_extras.h"
@@ -11,6 +12,7 @@
 #include "io/particle_export.h"
 #include "io/signed_text.h"
 #include "scene/expansion.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -74,20 +76,30 @@ void require_plain_gravity(const Scene& scene, const Snapshot& snapshot) {
   refuse_if(!snapshot.halos.empty(), "a rigid halo", "start the run with --set galaxy.halo.mode=live");
 }
 
-/// GADGET-4 has one for each type. A type that is absent takes the scene's.
+/// GADGET-4 has one for each type, which gets its particles' commonest. An absent type takes the scene's.
 std::array<double, kGadgetTypes> softenings_by_type(const Scene& scene, const Particles& particles,
-                                                    bool stars_together) {
-  std::array<double, kGadgetTypes> lengths{};
-  for (const Component component : particles.component) {
+                                                    bool stars_together, Notes& notes) {
+  const ParticleSoftenings softenings(scene, particles);
+  std::array<std::map<double, std::size_t>, kGadgetTypes> counts;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const Component component = particles.component[i];
     const int type = gadget_type_of(stars_together ? with_stars_together(component) : component);
-    const double own = scene.softening_of(component);
-    const double others = std::exchange(lengths[type], own);
-    if (own == 0 || (others != 0 && others != own)) {
+    ++counts[type][softenings(i)];
+    const bool is_chosen = !scene.own_softenings || scene.softenings[static_cast<std::size_t>(component)];
+    if (softenings(i) == 0 || (is_chosen && counts[type].size() > 1)) {
       throw InputError("GADGET-4 needs one softening above 0 for all of its type {}; change softenings.{}",
                        type, name_of(component));
     }
   }
-  std::ranges::replace(lengths, 0.0, scene.law().softening);
+  std::array<double, kGadgetTypes> lengths{};
+  for (int type = 0; type < kGadgetTypes; ++type) {
+    const auto commonest =
+        std::ranges::max_element(counts[type], {}, [](const auto& one) { return one.second; });
+    lengths[type] = counts[type].empty() ? scene.law().softening : commonest->first;
+    if (counts[type].size() > 1)
+      notes.push_back(
+          fmt::format("GADGET-4 gives all of type {} their commonest softening, {:g}", type, lengths[type]));
+  }
   return lengths;
 }
 
@@ -158,7 +170,7 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, 
                      snapshot_path.string());
   require_plain_gravity(scene, snapshot);
   const std::array<double, kGadgetTypes> softenings =
-      softenings_by_type(scene, snapshot.particles, stars_together);
+      softenings_by_type(scene, snapshot.particles, stars_together, notes);
   if (until <= given.time)
     throw InputError("--until {} must be after the scene's time, {}", until, given.time);
 

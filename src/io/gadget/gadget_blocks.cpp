@@ -107,6 +107,10 @@ bool GadgetBlocks::has_mass_for_each(const InputFile& file, std::size_t index, s
     return is_single;
   }
   if (listed == 0 && !is_labelled()) {
+    // In a file of stars alone, the last blocks are those that the header's flags announce.
+    const std::size_t announced = (records.has_ages ? 1 : 0) + (records.has_metals ? 1 : 0);
+    if (count_in(kGadgetColumns[kAgeBlock]) == count && index + announced >= records.blocks.size())
+      return false;
     // After the ids, the gas's energy is due, or else potentials or time steps.
     const bool is_all_gas = records.counts[0] == count;
     if (!match.is_sound || (is_all_gas && !match.is_near)) return false;

@@ -31,7 +31,9 @@ Component component_of(int type, bool cosmological, bool is_rare) {
 
 bool is_cosmological(const GadgetHeader& header) {
   const bool time_is_scale = std::abs(header.time * (1 + header.redshift) - 1) < 0.01;
-  return header.is_cosmological.value_or(time_is_scale && (header.redshift > 0 || header.omega_matter > 0));
+  // A run without expansion also passes the time 1, and may have an Omega0 left over from another.
+  const bool may_be_today = header.omega_matter > 0 && header.box.x > 0;
+  return header.is_cosmological.value_or(time_is_scale && (header.redshift > 0 || may_be_today));
 }
 
 int gadget_type_of(Component component) {
@@ -49,11 +51,11 @@ void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& ru
   if (cosmological) file.notes.push_back(fmt::format("{}: {}", name, note_on_expansion(header.redshift)));
   std::size_t of_type_5 = 0;
   for (const TypeRun& run : runs) of_type_5 += run.type == 5 ? run.range.size() : 0;
-  const bool are_rare = of_type_5 <= std::max<std::size_t>(100, particles.size() / 100);
+  const bool are_rare = may_be_black_holes(of_type_5, particles.size());
   for (const TypeRun& run : runs)
     std::fill_n(&particles.component[run.range.begin], run.range.size(),
                 component_of(run.type, cosmological, are_rare));
-  interpret_box({header.box}, name, file);
+  notice_planar_gas(name, file);
 }
 
 std::optional<PartName> PartName::of(const Path& path) {

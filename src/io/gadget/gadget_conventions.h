@@ -33,7 +33,7 @@ struct TypeRun {
   IndexRange range;
 };
 
-/// Sets the components, the time and the periodic box, and notes what it assumed.
+/// Sets the components, the time and the dimensions, and notes what it assumed.
 void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& runs, std::string_view name,
                       ParticleFile& file);
 

@@ -2,6 +2,7 @@
 #include "io/gadget/gadget.h"
 #include "io/gadget/gadget_blocks.h"
 #include "io/particle_checks.h"
+#include "particles/columns.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -62,6 +63,16 @@ void read_part(const InputFile& file, const GadgetBlocks& part, Particles& parti
   }
 }
 
+/// Cosmological initial conditions leave the energies at zero: shocks will give the gas nearly all its heat.
+void start_gas_cold(Particles& particles, const FileExtras& extras) {
+  if (!particles.optional_column("u").empty() ||
+      std::ranges::count(extras.datasets, "Entropy", &CarriedDataset::name) > 0)
+    return;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.component[i] == Component::gas) make_optional_column(particles, "u")[i] = 0;
+  }
+}
+
 /// Many writers leave the totals at zero.
 void compare_totals(const GadgetRecords& records, const std::vector<TypeRun>& runs, std::string_view name,
                     Notes& warnings) {
@@ -114,16 +125,21 @@ ParticleFile read_gadget(const InputFile& file) {
   // The flag says what the block held, and the dataset's name now does.
   extras.header.erase("Flag_Entropy_ICs");
   extras.is_comoving = is_cosmological(header);
-  extras.box = header.box.x;
+  extras.box = header.box;
   if (extras.is_comoving) extras.scalings = kGadgetScalings;
   const auto hubble = extras.header.find("HubbleParam");
-  assume_units({header.omega_matter, hubble == extras.header.end() ? 0 : hubble->second.front(), header.box,
-                is_cosmological(header)},
-               file.name(), result);
+  const bool is_free_of_h =
+      assume_units({header.omega_matter, hubble == extras.header.end() ? 0 : hubble->second.front(),
+                    header.box, is_cosmological(header)},
+                   file.name(), result);
+  if (is_free_of_h) extras.scalings.position.h = extras.scalings.mass.h = 0;
   interpret_header(header, runs, file.name(), result);
+  interpret_box({header.box}, file.name(), result);
+  if (extras.is_comoving) start_gas_cold(result.snapshot.particles, extras);
   if (result.scene.periodic == 0 && header.box.x > 0 && is_usable(header.box))
     extras.header["BoxSize"] = {header.box.x};
   attach_extras(std::move(extras), result.snapshot);
+  notice_long_box(result);
   return result;
 }
 

@@ -36,7 +36,8 @@ struct StoredGravity {
     const auto gravity_read_with = [&](double factor) {
       const GadgetHeader header{.time = natural_time(scene, snapshot.time),
                                 .redshift = carried_value(snapshot, "Redshift").value_or(0),
-                                .omega_matter = omega_matter};
+                                .omega_matter = omega_matter,
+                                .box = Vec3(scene.periodic)};
       ParticleFile trial;
       trial.snapshot.particles.position = snapshot.particles.position;
       for (const double mass : snapshot.particles.mass)

@@ -213,15 +213,16 @@ void ExtrasReader::read_rest(const Hdf5Node& root, const std::vector<TypeRun>& r
 void ExtrasReader::finish(const Vec3& box) {
   if (file_.scene.periodic == 0 && box.x > 0 && is_usable(box) && box == Vec3(box.x))
     extras_.header["BoxSize"] = {box.x};
-  extras_.box = box.x;
+  extras_.box = box;
   std::vector<std::string>& left = extras_.left_behind;
   std::sort(left.begin(), left.end());
   left.erase(std::unique(left.begin(), left.end()), left.end());
-  if (extras_.header.empty() && left.empty() && extras_.attributes.empty() && extras_.datasets.empty())
+  if (!is_cosmological_ && extras_.header.empty() && left.empty() && extras_.attributes.empty() &&
+      extras_.datasets.empty())
     return;
   extras_.time = file_.snapshot.time;
   extras_.count = file_.snapshot.particles.size();
-  file_.snapshot.extras = std::make_shared<const FileExtras>(std::move(extras_));
+  file_.snapshot.extras = std::make_shared<FileExtras>(std::move(extras_));
 }
 
 }  // namespace sombrero::io

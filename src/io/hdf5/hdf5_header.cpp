@@ -1,28 +1,39 @@
 #include "io/hdf5/hdf5_header.h"
 
 #include "io/particle_checks.h"
+#include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
 namespace {
 
 constexpr const char* kSwiftPeriodic = "InitialConditions:periodic";
 
+}  // namespace
+
 bool group_has(const Hdf5Node& root, std::string_view group, const std::string& attribute) {
   const std::optional<Hdf5Node> node = root.find({group});
   return node && node->has(attribute);
 }
 
-/// SWIFT keeps its parameters as text.
 std::optional<bool> stated_flag(const Hdf5Node& root, std::string_view group, const std::string& attribute) {
-  const std::optional<Hdf5Node> node = root.find({group});
-  if (!node) return std::nullopt;
-  if (const std::optional<double> value = node->number(attribute)) return *value != 0;
-  const std::string text = node->text(attribute);
-  if (text.starts_with('0') || text.starts_with('1')) return text[0] == '1';
-  return std::nullopt;
+  const std::optional<double> value = parameter_of(root, group, attribute);
+  return value ? std::optional(*value != 0) : std::nullopt;
 }
 
-}  // namespace
+std::optional<double> parameter_of(const Hdf5Node& root, std::string_view group,
+                                   const std::string& attribute) {
+  const std::optional<Hdf5Node> node = root.find({group});
+  if (!node) return std::nullopt;
+  if (const std::optional<double> value = node->number(attribute)) return value;
+  // Such as "0.5", or the "(5./3.)" of a compile-time option.
+  std::string text = node->text(attribute);
+  std::erase_if(text, [](char letter) { return letter == '(' || letter == ')'; });
+  const std::size_t slash = text.find('/');
+  const std::optional<double> value = parse_number(text.substr(0, slash));
+  if (!value || slash == std::string::npos) return value;
+  const double divisor = parse_number(text.substr(slash + 1)).value_or(0);
+  return divisor != 0 ? std::optional(*value / divisor) : std::nullopt;
+}
 
 std::optional<Hdf5Node> part_type_group(const Hdf5Node& root, int type) {
   return root.find({fmt::format("PartType{}", type)});
@@ -77,11 +88,17 @@ std::map<std::string, double, std::less<>> stated_cosmology(const Hdf5Node& root
     take({"OmegaLambda", "Omega_Lambda", "Omega_lambda"});
     take({"OmegaBaryon", "Omega_Baryon", "Omega_b"});
     take({"HubbleParam", "h"});
-    take({"w_0"});
-    take({"w_a"});
+    take({"w_0", "w0"});
+    take({"w_a", "wa"});
   }
-  std::erase_if(values, [](const auto& entry) {
-    return (entry.first == "HubbleParam" && entry.second == 1) ||
+  if (const double cold = attribute_of(root, "Cosmology", "Omega_cdm").value_or(0);
+      cold > 0 && is_usable(cold))
+    values.emplace("Omega0", cold + (values.contains("OmegaBaryon") ? values["OmegaBaryon"] : 0));
+  // Without expansion, codes write an h of 1 for none.
+  const bool expands =
+      stated_flag(root, "Cosmology", "Cosmological run").value_or(values.contains("Redshift"));
+  std::erase_if(values, [&](const auto& entry) {
+    return (entry.first == "HubbleParam" && entry.second == 1 && !expands) ||
            (entry.first == "w_0" && entry.second == -1);
   });
   return values;
@@ -96,7 +113,14 @@ GadgetHeader hdf5_header_of(const Hdf5Node& root) {
     header.masses = group->numbers("MassTable");
     header.time = group->number("Time").value_or(0);
     const std::vector<double> box = group->numbers("BoxSize");
-    if (!box.empty()) header.box = box.size() == 3 ? Vec3(box[0], box[1], box[2]) : Vec3(box[0]);
+    if (!box.empty()) header.box = Vec3(box[0]);
+    for (int axis = 1; axis < std::ssize(box) && box.size() <= 3; ++axis) header.box[axis] = box[axis];
+    // AREPO stretches its box, and GADGET-4 halves it, as they were compiled to.
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::string option = fmt::format("LONG_{}", "XYZ"[axis]);
+      header.box[axis] *= parameter_of(root, "Config", option).value_or(1) /
+                          std::exp2(parameter_of(root, "Config", option + "_BITS").value_or(0));
+    }
     const double parts = group->number("NumFilesPerSnapshot").value_or(1);
     if (parts > 1) header.parts = static_cast<std::int64_t>(std::min(parts, 1e9));
     // SWIFT's time is not the scale factor, which it states apart.

@@ -21,6 +21,11 @@ Hdf5Code code_that_wrote(const Hdf5Node& root);
 std::optional<Hdf5Node> part_type_group(const Hdf5Node& root, int type);
 std::optional<double> attribute_of(const Hdf5Node& root, std::string_view group,
                                    const std::string& attribute);
+bool group_has(const Hdf5Node& root, std::string_view group, const std::string& attribute);
+/// A number that may also be kept as text, as SWIFT keeps its parameters.
+std::optional<double> parameter_of(const Hdf5Node& root, std::string_view group,
+                                   const std::string& attribute);
+std::optional<bool> stated_flag(const Hdf5Node& root, std::string_view group, const std::string& attribute);
 /// From the first type that has any of those datasets with any of those attributes, which `accepts`.
 std::optional<double> dataset_attribute(const Hdf5Node& root,
                                         std::initializer_list<std::string_view> datasets,

@@ -5,6 +5,7 @@
 #include "io/comoving.h"
 #include "io/hdf5/extras_reader.h"
 #include "io/hdf5/hdf5_header.h"
+#include "io/hdf5/hdf5_physics.h"
 #include "io/hdf5/hdf5_snapshot.h"
 #include "io/hdf5/hdf5_trial.h"
 #include "io/hdf5/hdf5_units.h"
@@ -21,6 +22,18 @@ template <class List>
 void drop_repeats(List& list) {
   std::set<typename List::value_type> seen;
   std::erase_if(list, [&](const auto& item) { return !seen.insert(item).second; });
+}
+
+/// For a file with no particles in GADGET's layout. Names the code whose layout it has, if that is known.
+[[noreturn]] void refuse_layout(const Hdf5Node& root) {
+  const std::optional<Hdf5Node> particles = root.find({"particles", "data"});
+  if (root.find({"AMUSE_INF"}) || (particles && particles->find({"0000000001"})))
+    root.fail("this is an AMUSE particle set, which is not read; write it as CSV with write_set_to_file");
+  if (root.find({"sinks"}) || (particles && particles->find({"xyz"})))
+    root.fail("this is a Phantom dump, which is not read; write it as CSV with Sarracen or SPLASH");
+  if (root.find({"Step#0"}))
+    root.fail("this is H5Part, as NBODY6++ writes it, which is not read; save one step's particles as CSV");
+  root.fail("it holds no particles; they should be in datasets such as PartType1/Coordinates");
 }
 
 class Hdf5Reader {
@@ -45,6 +58,9 @@ class Hdf5Reader {
     extras_.read_rest(root_, runs_);
     if (saved_run_) read_saved_run(*saved_run_, runs_, file_);
     extras_.finish(header_.box);
+    if (is_free_of_h_) drop_factors_of_h(file_.snapshot);
+    if (!saved_run_ && code_that_wrote(root_) == Hdf5Code::gadget) notice_long_box(file_);
+    if (!saved_run_) read_stated_physics(root_, runs_, file_);
     if (file_.scene.cosmology.expands()) forget_stored_cosmology(file_.snapshot);
     drop_repeats(file_.notes);
     drop_repeats(file_.warnings);
@@ -111,8 +127,7 @@ class Hdf5Reader {
       parts_agree = parts_agree && check_counts(part, "NumPart_ThisFile", counts);
     });
     const std::uint64_t count = std::accumulate(totals.begin(), totals.end(), std::uint64_t{0});
-    if (count == 0)
-      root_.fail("it holds no particles; they should be in datasets such as PartType1/Coordinates");
+    if (count == 0) refuse_layout(root_);
     check_count(count, input_.name());
     if (parts_agree || !parts_.empty()) check_counts(root_, "NumPart_Total", totals);
     return count;
@@ -232,13 +247,12 @@ class Hdf5Reader {
   void interpret() {
     const std::size_t plain_notes = file_.notes.size();
     const std::size_t plain_warnings = file_.warnings.size();
-    GadgetHeader without_box = header_;
-    without_box.box = Vec3(0);
-    interpret_header(without_box, runs_, input_.name(), file_);
+    if (stated_dimensions(root_) == 2) file_.scene.dimensions = 2;
+    interpret_header(header_, runs_, input_.name(), file_);
     name_fixed_types();
     const MeanDensity density{header_.omega_matter, stated_cosmology(root_)["HubbleParam"], header_.box,
                               header_.is_cosmological.value_or(header_.redshift > 0 || header_.time == 1)};
-    read_units(root_, on_datasets_, density, file_);
+    is_free_of_h_ = read_units(root_, on_datasets_, density, file_);
     if (!saved_run_)
       return interpret_box(stated_box(root_, header_, file_.snapshot.particles), input_.name(), file_);
     // Its scene overrules what was assumed.
@@ -257,6 +271,7 @@ class Hdf5Reader {
   std::array<bool, kMostGadgetTypes> is_left_out_{};
   std::set<std::string> taken_;  // the datasets of the type being read that the physics uses
   CgsUnits on_datasets_{0, 0, 0};
+  bool is_free_of_h_ = false;
 };
 
 }  // namespace

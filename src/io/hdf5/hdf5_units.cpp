@@ -89,7 +89,7 @@ std::optional<double> stated_length_unit(const Hdf5Node& root) {
   return length > 0 ? std::optional(length) : std::nullopt;
 }
 
-void read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDensity& density,
+bool read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDensity& density,
                 ParticleFile& file) {
   const std::string name = root.place();
   const auto note = [&](const std::string& text) { file.notes.push_back(fmt::format("{}: {}", name, text)); };
@@ -114,7 +114,8 @@ void read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDen
   if (code_that_wrote(root) == Hdf5Code::pkdgrav) {
     if (stated.length == 0 || stated.mass == 0) {
       file.scene.units = UnitSystem::n_body;
-      return note("it states no units, so PKDGRAV's G = 1 is assumed");
+      note("it states no units, so PKDGRAV's G = 1 is assumed");
+      return false;
     }
     if (stated.velocity == 0) units.velocity *= std::sqrt(gravity_in(units));
     missing.clear();
@@ -129,6 +130,7 @@ void read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDen
   } else if (file.scene.units != UnitSystem::gadget) {
     note("its units are " + in_words(units));
   }
+  return false;
 }
 
 }  // namespace sombrero::io

@@ -23,8 +23,8 @@ std::optional<double> cgs_factor_of(const Hdf5Node& dataset);
 std::optional<double> stated_length_unit(const Hdf5Node& root);
 
 /// Sets the scene's units and G. `on_datasets` is zero for each that no dataset states. Notes them unless
-/// they are stated, and GADGET's own.
-void read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDensity& density,
+/// they are stated, and GADGET's own. Returns whether they were found to have no factors of h.
+bool read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDensity& density,
                 ParticleFile& file);
 
 }  // namespace sombrero::io

@@ -7,6 +7,7 @@
 #include "io/hdf5/saved_run.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/particle_softening.h"
 
 namespace sombrero::io {
 namespace {
@@ -153,7 +154,8 @@ class Hdf5Writer {
     const CosmicScalings& scalings = carried_.extras().scalings;
     const int axes = scene_.axes();
     if (name == "u") return describe_energy(dataset, scalings.energy);
-    if (name == "smoothing_length") return describe(dataset, "U_L", units_.cgs.length, scalings.position);
+    if (name == "smoothing_length" || name == kSofteningColumn)
+      return describe(dataset, "U_L", units_.cgs.length, scalings.position);
     if (name != "density") return describe(dataset, "no unit", 1);
     describe(dataset, fmt::format("U_M U_L^-{}", axes), units_.cgs.mass / std::pow(units_.cgs.length, axes),
              {scalings.mass.a - axes * scalings.position.a, scalings.mass.h - axes * scalings.position.h});
@@ -172,9 +174,7 @@ class Hdf5Writer {
   /// What the scene and /Sombrero also say, in each type's own order. The input's datasets keep their names.
   void write_descriptive(const Hdf5Node& group, int type) const {
     if (!group.find({"Softening"}) && scene_.softening) {
-      const Hdf5Node softening = add(group, type, "Softening", [&](std::size_t i) {
-        return scene_.softening_of(particles_.component[i]);
-      });
+      const Hdf5Node softening = add(group, type, "Softening", ParticleSoftenings(scene_, particles_));
       describe(softening, "U_L", units_.cgs.length, carried_.extras().scalings.position);
       softening.set(kDerivedMark, 1);
     }

@@ -11,6 +11,7 @@ struct GasField {
   float least;
 };
 
+constexpr const char* kViscousVirials = "ViscousVirials";  // which earlier releases did not save
 constexpr float kAnySign = -FLT_MAX;
 constexpr std::array<GasField, 11> kGasFields = {{{"Masses", &GasParticle::mass, FLT_MIN},
                                                   {"Energies", &GasParticle::energy, 0},
@@ -33,6 +34,7 @@ void write_gas(const Hdf5Node& group, const GasState& gas) {
   group.set("UnitMass", gas.mass_unit);
   add("Rows", &GasParticle::row);
   add("Accelerations", &GasParticle::acceleration);
+  add(kViscousVirials, &GasParticle::viscous_virial);
   for (const GasField& field : kGasFields) add(field.dataset, field.member);
 }
 
@@ -54,6 +56,8 @@ std::shared_ptr<const GasState> read_gas(const Hdf5Node& group, std::size_t most
     }
   };
   read("Accelerations", &GasParticle::acceleration, kAnySign);
+  for (GasParticle& particle : gas.particles) particle.viscous_virial = 0;
+  if (group.find({kViscousVirials})) read(kViscousVirials, &GasParticle::viscous_virial, kAnySign);
   for (const GasField& field : kGasFields) read(field.dataset, field.member, field.least);
   return std::make_shared<const GasState>(std::move(gas));
 }

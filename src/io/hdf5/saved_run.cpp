@@ -3,10 +3,10 @@
 #include "io/comoving.h"
 #include "io/hdf5/hdf5_units.h"
 #include "io/hdf5/saved_gas.h"
-#include "io/losses.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/missing_field.h"
 #include "scene/solver_state.h"
 #include "sombrero/io/scene_file.h"
 
@@ -69,6 +69,10 @@ std::vector<RigidHalo> read_halos(const Hdf5Node& group) {
 void write_record(const Hdf5Node& group, const RunRecord& record) {
   if (const std::optional<EnergyBaseline>& energy = record.energy)
     group.set("EnergyBaseline", std::array{energy->time, energy->total, energy->kinetic, energy->bulk});
+  if (record.energy && record.energy->massless) {
+    const MasslessEnergy& massless = *record.energy->massless;
+    group.set("MasslessBaseline", std::array{massless.conserved, massless.reference, massless.exchanged});
+  }
   if (const std::optional<OutputMarks>& marks = record.outputs)
     group.set("OutputMarks", std::array{marks->last_snapshot, marks->last_log_row});
 }
@@ -76,9 +80,15 @@ void write_record(const Hdf5Node& group, const RunRecord& record) {
 /// The run can go on without any of it, so what is unsound is left out.
 RunRecord read_record(const Hdf5Node& group) {
   RunRecord record;
-  const std::vector<double> energy = group.numbers("EnergyBaseline");
-  if (energy.size() == 4 && std::ranges::all_of(energy, [](double value) { return std::isfinite(value); }))
+  const auto is_sound = [](const std::vector<double>& values, std::size_t count) {
+    return values.size() == count &&
+           std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+  };
+  if (const std::vector<double> energy = group.numbers("EnergyBaseline"); is_sound(energy, 4))
     record.energy = {energy[0], energy[1], energy[2], energy[3]};
+  if (const std::vector<double> massless = group.numbers("MasslessBaseline");
+      record.energy && is_sound(massless, 3))
+    record.energy->massless = MasslessEnergy{massless[0], massless[1], massless[2]};
   const std::vector<double> marks = group.numbers("OutputMarks");
   const auto is_mark = [](double value) { return value >= 0 && value < OutputMarks::kLimit; };
   if (marks.size() == 2 && std::ranges::all_of(marks, is_mark))
@@ -94,6 +104,8 @@ void write_solver(const Hdf5Node& group, const SolverState& state) {
   group.set("Steps", state.steps);
   group.set("SnapshotsWritten", state.snapshots_written);
   if (state.expansion_work != 0) group.set("ExpansionWork", state.expansion_work);
+  if (state.work != 0) group.set("Work", state.work);
+  if (state.massless_work != 0) group.set("MasslessWork", state.massless_work);
   write_record(group, state.record);
   group.add_all("Positions", state.positions);
   group.add_all("Velocities", state.velocities);
@@ -143,6 +155,8 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   state->steps = static_cast<std::int64_t>(number("Steps", 0, 9e15));
   state->snapshots_written = static_cast<std::int64_t>(number("SnapshotsWritten", 0, 9e15));
   if (group.has("ExpansionWork")) state->expansion_work = number("ExpansionWork", -1e300, 1e300);
+  if (group.has("Work")) state->work = number("Work", -1e300, 1e300);
+  if (group.has("MasslessWork")) state->massless_work = number("MasslessWork", -1e300, 1e300);
   state->record = read_record(group);
   state->positions = group.at("Positions").read_all<BigVector<Record>>(records);
   state->velocities = group.at("Velocities").read_all<BigVector<Record>>(records);
@@ -258,7 +272,7 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
   group.set("FormatVersion", kFormatVersion);
   group.set("Time", snapshot.time);
   group.set("ComponentTypes", component_types(type_of));
-  group.add_all("Scene", scene_to_toml(scene));
+  group.add_all("Scene", scene_to_complete_toml(scene));
   if (scene.external) group.add_all("ExternalField", scene.external->name());
   group.add_all("Components", snapshot.particles.component);
   group.add_all("Galaxies", snapshot.particles.galaxy);
@@ -277,11 +291,8 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   const Hdf5Node text = group.at("Scene");
   file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.place());
   file.has_whole_scene = true;
-  if (const std::optional<Hdf5Node> field = group.find({"ExternalField"})) {
-    file.warnings.push_back(fmt::format(
-        "{}: {} {}, which no file can hold, so it goes on without; in Python, give it as external= again",
-        group.place(), kLacksExternalField, field->read_all<std::string>(1 << 16)));
-  }
+  if (const std::optional<Hdf5Node> field = group.find({"ExternalField"}))
+    file.scene.external = missing_field(field->read_all<std::string>(1 << 16));
   const bool same_particles = restore_order(group, runs, snapshot.particles);
   const std::optional<Hdf5Node> masses = same_particles ? group.find({"Masses"}) : std::nullopt;
   if (file.scene.cosmology.expands()) {

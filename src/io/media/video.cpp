@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "io/safekeeping/earlier_files.h"
 #include "platform/text.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
@@ -111,14 +112,15 @@ void VideoWriter::add(const Image& frame) {
   ++frames_;
 }
 
-void VideoWriter::finish() {
-  if (unfinished_.empty()) return;
+Notes VideoWriter::finish(bool overwrite) {
+  if (unfinished_.empty()) return {};
   // Some versions report a full disk, and still exit with 0.
   const auto wait_for_ffmpeg = [&] {
     if (!ffmpeg_->wait() || !ffmpeg_->output(1).empty()) fail();
   };
   wait_for_ffmpeg();
   const Path recorded = std::exchange(unfinished_, {});
+  Notes notes;
   try {
     OutputFile file(destination_);
     const std::string ending = ending_of(destination_);
@@ -131,11 +133,15 @@ void VideoWriter::finish() {
     } else {
       std::filesystem::copy_file(recorded, file.draft(), std::filesystem::copy_options::overwrite_existing);
     }
-    file.commit();
+    notes = keeping_earlier({destination_}, overwrite, [&] {
+      file.commit();
+      return Notes();
+    });
   } catch (const std::exception& error) {
     throw Failure("{}. The frames are in {}", message_of(error), recorded.string());
   }
   std::filesystem::remove(recorded);
+  return notes;
 }
 
 }  // namespace sombrero::io

@@ -5,7 +5,7 @@
 #include "platform/processes.h"
 #include "sombrero/core/image.h"
 #include "sombrero/core/vectors.h"
-#include "sombrero/io/files.h"
+#include "sombrero/io/particle_file.h"
 
 namespace sombrero::io {
 
@@ -32,7 +32,8 @@ class VideoWriter {
 
   // Both throw Failure, with ffmpeg's own words.
   void add(const Image& frame);
-  void finish();
+  /// Keeps an earlier video of that name unless `overwrite`, and returns a note on where.
+  Notes finish(bool overwrite = false);
 
  private:
   [[noreturn]] void fail();

@@ -80,7 +80,7 @@ void read_node(const toml::node& node, const std::string& key, const SettingInde
 std::string toml_value(const Setting& setting) {
   std::string text = text_of(setting);
   if (!std::holds_alternative<std::string*>(setting.value) &&
-      !std::holds_alternative<Choice>(setting.value)) {
+      !std::holds_alternative<Choice>(setting.value) && text != "auto") {
     // TOML's whole numbers have 64 bits, and a float this large may print without an exponent.
     return text.size() > 18 && text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
   }
@@ -111,52 +111,7 @@ toml::table parse_toml(std::string_view text) {
   }
 }
 
-}  // namespace
-
-void check_format_version(double version, std::string_view place) {
-  if (version > kFormatVersion) {
-    throw InputError(
-        "{}: it has format version {:g}, and this Sombrero reads up to version {}; open it with a newer one",
-        place, version, kFormatVersion);
-  }
-  // Each version so far only adds to the one before.
-  if (!(version >= 1) || version != std::floor(version))
-    throw InputError("{}: its format version should be from 1 to {}", place, kFormatVersion);
-}
-
-bool is_scene_text(std::string_view text) {
-  try {
-    return !parse_toml(text).empty();
-  } catch (const toml::parse_error&) {
-    return false;
-  }
-}
-
-Scene parse_scene(std::string_view text, std::string_view source) {
-  toml::table root;
-  try {
-    root = parse_toml(text);
-  } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}: {}. A scene is TOML: key = value, with words in quotes and a point for decimals",
-                     source, error.source().begin.line, error.description());
-  }
-  if (const toml::node* version = root.get(kVersionKey)) {
-    check_format_version(parse_number(as_text(*version)).value_or(0),
-                         fmt::format("{}:{}", source, version->source().begin.line));
-    root.erase(kVersionKey);
-  }
-  Scene scene;
-  scene.galaxies.resize(entries_of(root.get("galaxy")).size());
-  scene.bodies.resize(entries_of(root.get("body")).size());
-  scene.potentials.resize(entries_of(root.get("potential")).size());
-  scene.files.resize(entries_of(root.get("file")).size());
-  if (scene.galaxies.size() > kMostGalaxies)
-    throw InputError("{}: a scene holds at most {} galaxies", source, kMostGalaxies);
-  read_node(root, "", SettingIndex(scene), source);
-  return scene;
-}
-
-std::string scene_to_toml(const Scene& scene) {
+std::string toml_of(const Scene& scene, bool with_defaults) {
   Scene given = scene;
   Scene plain;
   plain.galaxies.resize(scene.galaxies.size());
@@ -178,10 +133,74 @@ std::string scene_to_toml(const Scene& scene) {
       open_entry = entry;
       key.remove_prefix(entry.size() + 1);
     }
-    if (key == "kind" || text_of(settings[i]) != text_of(defaults[i]))
+    if (with_defaults || key == "kind" || text_of(settings[i]) != text_of(defaults[i]))
       (is_list(head) ? lists : top) += fmt::format("{} = {}\n", key, toml_value(settings[i]));
   }
   return top + lists;
 }
+
+}  // namespace
+
+Scene default_scene_of(int version) {
+  Scene scene;
+  if (version < 3) {
+    scene.integrator = Integrator::leapfrog;
+    scene.friction = false;
+    scene.orbit.model = OrbitModel::point_masses;
+    scene.gas.model = GasModel::off;
+  }
+  return scene;
+}
+
+void check_format_version(double version, std::string_view place) {
+  if (version > kFormatVersion) {
+    throw InputError(
+        "{}: it has format version {:g}, and this Sombrero reads up to version {}; open it with a newer one",
+        place, version, kFormatVersion);
+  }
+  if (!(version >= 1) || version != std::floor(version))
+    throw InputError("{}: its format version should be from 1 to {}", place, kFormatVersion);
+}
+
+bool is_scene_text(std::string_view text) {
+  try {
+    return !parse_toml(text).empty();
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
+Scene parse_scene(std::string_view text, std::string_view source) {
+  toml::table root;
+  try {
+    root = parse_toml(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}:{}: {}. A scene is TOML: key = value, with words in quotes and a point for decimals",
+                     source, error.source().begin.line, error.description());
+  }
+  double version = kFormatVersion;
+  if (const toml::node* stated = root.get(kVersionKey)) {
+    version = parse_number(as_text(*stated)).value_or(0);
+    check_format_version(version, fmt::format("{}:{}", source, stated->source().begin.line));
+    root.erase(kVersionKey);
+  }
+  Scene scene = default_scene_of(static_cast<int>(version));
+  scene.galaxies.resize(entries_of(root.get("galaxy")).size());
+  scene.bodies.resize(entries_of(root.get("body")).size());
+  scene.potentials.resize(entries_of(root.get("potential")).size());
+  scene.files.resize(entries_of(root.get("file")).size());
+  if (scene.galaxies.size() > kMostGalaxies)
+    throw InputError("{}: a scene holds at most {} galaxies", source, kMostGalaxies);
+  read_node(root, "", SettingIndex(scene), source);
+  // Before version 3, a dt was never shortened because a preset's physics had been changed.
+  if (version < 3 && scene.stepping == Stepping::automatic && scene.dt && !scene.gas.flows() &&
+      scene.integrator != Integrator::hermite)
+    scene.stepping = Stepping::fixed;
+  return scene;
+}
+
+std::string scene_to_toml(const Scene& scene) { return toml_of(scene, false); }
+
+std::string scene_to_complete_toml(const Scene& scene) { return toml_of(scene, true); }
 
 }  // namespace sombrero::io

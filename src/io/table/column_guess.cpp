@@ -117,8 +117,8 @@ ColumnGuess guess_columns(const ColumnSample& sample) {
     const TableColumns columns = TableColumns::given(usual);
     const std::string nonsense = nonsense_in(columns, sample, true);
     const std::string oddity = oddity_in(columns, sample);
-    if (nonsense.empty() && (oddity.empty() || only.empty())) return {usual, "", oddity};
-    const bool tells_more = only.empty() && !oddity.empty();
+    if (nonsense.empty() && oddity.empty()) return {usual, "", ""};
+    const bool tells_more = only.empty() && !oddity.empty() && !nonsense.empty();
     return {
         only,
         fmt::format("the usual guess, {}, does not fit: {}{}{}", usual, nonsense.empty() ? oddity : nonsense,

@@ -29,7 +29,8 @@ constexpr std::array<std::string_view, TableColumns::kId> kRarerAliases = {
     " ydot velocitiesy ",
     " zdot velocitiesz "};
 constexpr std::array<std::string_view, 3> kGalacticVelocities = {" u uvel ", " v vvel ", " w wvel "};
-constexpr std::string_view kTimeAliases = " t time snap snapshot step frame ";
+constexpr std::string_view kTimeAliases =
+    " t time snap snapshot step frame date datetime datetimejd calendardate epoch jd jdtdb jdut mjd ";
 /// What may stand between a name and its unit, longest first where one starts another.
 constexpr std::string_view kFrames =
     " galactocentric galactic galcen gal gc heliocentric helio hel lsr gsr icrs in ";
@@ -110,6 +111,7 @@ TableColumns::TableColumns(std::vector<ColumnName> names)
 TableColumns TableColumns::given(std::string_view list) {
   TableColumns columns(split_header(list, ','));
   if (!columns.fault().empty()) throw InputError("--columns {}: {}", list, columns.fault());
+  columns.are_given_ = true;
   return columns;
 }
 

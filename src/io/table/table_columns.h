@@ -43,6 +43,8 @@ class TableColumns {
   [[nodiscard]] std::size_t needed_count() const;
   /// Whether the velocities are the columns U, V and W.
   [[nodiscard]] bool has_galactic_velocities() const { return has_galactic_velocities_; }
+  /// Whether they come from --columns.
+  [[nodiscard]] bool are_given() const { return are_given_; }
   /// Whether it names enough to be a header, not a title.
   [[nodiscard]] bool is_header() const { return has(kX) && has(kY); }
   /// What is wrong with it, or nothing.
@@ -65,6 +67,7 @@ class TableColumns {
   std::vector<std::pair<std::string_view, std::size_t>> optional_;
   std::string_view repeated_;
   bool has_galactic_velocities_ = false;
+  bool are_given_ = false;
 };
 
 }  // namespace sombrero::io

@@ -44,8 +44,27 @@ bool may_name_mass(std::string_view name) {
 bool may_name_velocity(std::string_view name) {
   const std::string word = lower_case(name.substr(0, name.find_first_of("_ ([/")));
   return word.starts_with("vel") ||
-         std::string_view(" v w vx vz vr vt vphi vtheta px ").find(' ' + word + ' ') !=
+         std::string_view(" u v w vx vz vr vt vphi vtheta px py pz ").find(' ' + word + ' ') !=
              std::string_view::npos;
+}
+
+/// Equal masses, or a start from rest, would be wrong if a skipped column holds the true values. One speed
+/// alone, such as a line-of-sight velocity, cannot give them.
+void require_no_physics_in(const std::vector<std::string>& skipped, const TableColumns& columns,
+                           std::string_view source) {
+  const auto mass = std::ranges::find_if(skipped, may_name_mass);
+  if (mass != skipped.end() && !columns.has(TableColumns::kMass)) {
+    throw InputError(
+        "{}: the column {} may hold the masses; name it mass, or give the columns to read with --columns",
+        source, *mass);
+  }
+  if (std::ranges::count_if(skipped, may_name_velocity) > 1 && !columns.has(TableColumns::kVx)) {
+    throw InputError(
+        "{}: the column {} may hold velocities, which must be Cartesian and named vx, vy and vz or U, V and "
+        "W; "
+        "rename them, or give the columns to read with --columns",
+        source, *std::ranges::find_if(skipped, may_name_velocity));
+  }
 }
 
 }  // namespace
@@ -97,9 +116,14 @@ ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t lin
   const auto tell = [this](Notes& notes, std::string_view text) {
     notes.push_back(fmt::format("{}: {}", source_, text));
   };
-  const std::string times = times_.settle(
-      particles(), columns.has(TableColumns::kId) && odd_id_.empty(),
-      columns.has(TableColumns::kTime) ? cut_short(columns.name(TableColumns::kTime).text, 40) : "");
+  std::string times;
+  try {
+    times = times_.settle(
+        particles(), columns.has(TableColumns::kId) && odd_id_.empty(),
+        columns.has(TableColumns::kTime) ? cut_short(columns.name(TableColumns::kTime).text, 40) : "");
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", source_, error.what());
+  }
   if (!times.empty()) tell(file_.warnings, times);
   if (!columns.has(TableColumns::kZ)) file_.scene.dimensions = 2;
   if (!columns.has(TableColumns::kVx))
@@ -110,7 +134,8 @@ ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t lin
                           : "U and V are taken as the velocities along x and y");
   apply_column_units(columns, source_, line_on_units, file_);
   for (const auto& [name, place] : columns.optional()) {
-    if (const std::string& unit = columns.names()[place].unit; !names_no_unit(unit))
+    if (const std::string& unit = columns.names()[place].unit;
+        !names_no_unit(unit) && !convert_column(name, unit, file_))
       tell(file_.notes,
            fmt::format("{} is copied as it is, without its unit, {}", name, cut_short(unit, 40)));
   }
@@ -120,19 +145,7 @@ ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t lin
   const std::vector<std::string> skipped = skipped_columns(columns);
   if (!skipped.empty()) tell(file_.notes, fmt::format("skipped columns: {}", fmt::join(skipped, ", ")));
   for (const std::string& name : skipped) extras.left_behind.push_back("the column " + name);
-  if (const auto mass = std::ranges::find_if(skipped, may_name_mass);
-      mass != skipped.end() && !columns.has(TableColumns::kMass)) {
-    tell(file_.warnings,
-         fmt::format("the column {} is skipped; if it holds the masses, name it mass or use --columns",
-                     *mass));
-  }
-  if (const auto velocity = std::ranges::find_if(skipped, may_name_velocity);
-      velocity != skipped.end() && !columns.has(TableColumns::kVx)) {
-    tell(file_.warnings,
-         fmt::format("the column {} is skipped; velocities need a column for each axis, named vx, "
-                     "vy and vz or U, V and W",
-                     *velocity));
-  }
+  if (!columns.are_given()) require_no_physics_in(skipped, columns, source_);
   if (!odd_id_.empty()) {
     tell(file_.notes,
          fmt::format("ids that are not 64-bit whole numbers, such as '{}', give way to the row's number",

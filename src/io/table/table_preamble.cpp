@@ -47,6 +47,20 @@ std::optional<CgsUnits> cgs_units_in(std::string_view text) {
   return CgsUnits{sizes.x, sizes.y, sizes.z};
 }
 
+/// As "# units: kpc, Msun, km/s" does, unless it goes on to say that G is 1.
+bool names_physical_units(std::string_view comment) {
+  std::string text = lower_case(comment);
+  std::ranges::replace_if(
+      text, [](char c) { return (c < 'a' || c > 'z') && c != '1'; }, ' ');
+  bool names_length = false;
+  std::string_view last;
+  for (const std::string_view word : cells_of(text, ' ')) {
+    if (std::exchange(last, word) == "g" && word == "1") return false;
+    names_length = names_length || (word.size() > 1 && unit_named(word, Dimension::length));
+  }
+  return names_length;
+}
+
 class PreambleReader {
  public:
   PreambleReader(TableRows& rows, std::string_view given_columns, TableParticles& table)
@@ -156,6 +170,9 @@ class PreambleReader {
       found_.units[ecsv_value(statement.text, "{name: ")] = ecsv_value(statement.text, " unit: ");
     } else if (lower_case(comment).find("units") != std::string::npos && !is_ours_ && !names_our_units) {
       found_.line_on_units = rows_.line_number();
+      if (names_physical_units(comment))
+        own_extras(file.snapshot).partial_units =
+            fmt::format("line {} names them, but not by column", rows_.line_number());
     }
     if (key == "decimal" && statement.value == "comma") {
       found_.has_decimal_comma = true;
@@ -164,20 +181,28 @@ class PreambleReader {
     } else if (is_ours_ && key == "particles" && number) {
       found_.stated_count = *number;
     } else if (is_ours_ && is_table_header_value(key) && number && is_usable(*number)) {
-      FileExtras extras = file.snapshot.extras ? *file.snapshot.extras : FileExtras();
-      extras.header[std::string(key)] = {*number};
-      file.snapshot.extras = std::make_shared<FileExtras>(std::move(extras));
-    } else if (key == "G" || names_our_units ||
-               (is_ours_ && (key == "units" || key == "dimensions" || key == "periodic" || key == "power" ||
-                             key == "softening" || key == "dt" || key == "stepping" ||
-                             key.starts_with("softenings.") || key.starts_with("cosmology.")))) {
+      own_extras(file.snapshot).header[std::string(key)] = {*number};
+    } else if (key == "G" || names_our_units || is_ours_) {
       try {
-        assign(file.scene, key, number ? fmt::format("{}", *number) : std::string(statement.value));
+        read_setting(statement, number);
       } catch (const InputError& error) {
         refuse_line(table_.source(), rows_.line_number(), error.what());
       }
-      if (key == "units") file.snapshot.stated_units = cgs_units_in(statement.text);
     }
+  }
+
+  void read_setting(const TableStatement& statement, std::optional<double> number) {
+    constexpr std::array<std::string_view, 12> kGroups = {
+        "integrator", "own_softenings", "G",          "units", "dimensions", "periodic",
+        "power",      "softening",      "softenings", "dt",    "stepping",   "cosmology"};
+    ParticleFile& file = table_.file();
+    const std::string_view key = statement.key;
+    if (std::ranges::count(kGroups, key.substr(0, key.find('.'))) == 0) {
+      found_.physics.take(key, statement.value, file);
+      return;
+    }
+    assign(file.scene, key, number ? fmt::format("{}", *number) : std::string(statement.value));
+    if (key == "units") file.snapshot.stated_units = cgs_units_in(statement.text);
   }
 
   TableRows& rows_;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "io/physics_statements.h"
 #include "io/table/table_particles.h"
 #include "io/table/table_rows.h"
 
@@ -20,6 +21,7 @@ struct TablePreamble {
   std::map<std::string, std::string, std::less<>> units;  // by column, from the comments of ECSV
   std::size_t line_on_units = 0;
   double stated_count = 0;  // in a table that this program wrote
+  StatedPhysics physics;    // likewise
   bool has_decimal_comma = false;
   char separator = ',';  // the rows'
 };

@@ -34,7 +34,9 @@ class TableReader {
       read_rows();
       marks_.check(table_.source());
       check_stated_counts();
-      return table_.finish(layout_.columns, preamble_.line_on_units);
+      ParticleFile file = table_.finish(layout_.columns, preamble_.line_on_units);
+      preamble_.physics.label_galaxies(file.snapshot.particles);
+      return file;
     } catch (const InputError& error) {
       if (chosen.guess.order.empty()) throw;
       throw chosen.guess.blamed_for(error);
@@ -50,26 +52,20 @@ class TableReader {
     rows_.start_parsing(layout_);
     do {
       const TableRow& row = rows_.row();
-      if (is_comment(row.text)) {
-        notice_other_time(row.text);
-      } else if (row.cells.size() < layout_.columns.count() && starts_another_time(row.text)) {
+      const bool is_remark = is_comment(row.text);
+      if (is_remark ? states_another_time(row.text)
+                    : row.cells.size() < layout_.columns.count() && starts_another_time(row.text)) {
         return table_.warn(fmt::format(
             "line {} starts another set of particles, so it holds several times; only the first is read",
             rows_.line_number()));
-      } else if (!is_empty_row(row.text) && row.text != preamble_.header.text) {
-        read_row(whole_row());
       }
+      if (!is_remark && !is_empty_row(row.text) && row.text != preamble_.header.text) read_row(whole_row());
     } while (rows_.advance());
   }
 
-  void notice_other_time(std::string_view comment) {
-    const double first = table_.file().snapshot.time;
+  bool states_another_time(std::string_view comment) {
     const std::optional<double> time = time_stated_in(comment);
-    if (!time || *time == first || std::exchange(noticed_other_time_, true)) return;
-    table_.warn(
-        fmt::format("it holds several times, {:g} and from line {} on {:g}, but all rows are read as "
-                    "particles of one moment",
-                    first, rows_.line_number(), *time));
+    return time && *time != table_.file().snapshot.time;
   }
 
   /// A line like the first of the counts, once the rows that those count are read.
@@ -196,7 +192,6 @@ class TableReader {
   bool has_full_row_ = false;
   bool may_have_commas_ = true;
   bool noticed_short_line_ = false;
-  bool noticed_other_time_ = false;
 };
 
 }  // namespace

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+
 #include "platform/text.h"
+#include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {
@@ -26,6 +29,19 @@ std::size_t repeats_of_ids(const Particles& particles) {
   return repeats ? ids.size() / period : 1;
 }
 
+/// Whether the rows are points along one body's path: each lies near the last, unlike those of a catalogue.
+bool is_one_path(const Particles& particles) {
+  if (std::ranges::adjacent_find(particles.mass, std::not_equal_to()) != particles.mass.end()) return false;
+  const std::vector<Vec3>& x = particles.position;
+  const Vec3 centre = std::accumulate(x.begin(), x.end(), Vec3(0)) / static_cast<double>(x.size());
+  double steps = 0, radii = 0;
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    steps += glm::distance(x[i], x[i - 1]);
+    radii += glm::distance(x[i], centre);
+  }
+  return steps < 0.7 * radii;
+}
+
 }  // namespace
 
 void TableTimes::see(std::string_view time) {
@@ -38,10 +54,13 @@ std::string TableTimes::settle(Particles& particles, bool has_ids, std::string_v
   if (hashes_.empty()) {
     const std::size_t repeats = repeats_of_ids(particles);
     if (repeats == 1) return "";
+    std::vector<std::size_t> rows(count / repeats);
+    std::iota(rows.begin(), rows.end(), 0);
+    particles = particles.select(rows);
     return fmt::format(
-        "the same {} ids and masses are listed {} times over, so it may hold several times; all {} rows are "
-        "read as particles of one moment",
-        count / repeats, repeats, count);
+        "the same {} ids and masses are listed {} times over, so it holds several times; only the first is "
+        "read",
+        rows.size(), repeats);
   }
   if (std::ranges::adjacent_find(hashes_, std::not_equal_to()) == hashes_.end()) return "";
 
@@ -57,13 +76,22 @@ std::string TableTimes::settle(Particles& particles, bool has_ids, std::string_v
         particles.id, [&](std::int64_t id) { return std::ranges::binary_search(ids, id); }));
     are_the_same = 2 * (listed - first.size()) >= std::min(count - first.size(), first.size());
   }
-  std::vector<std::size_t> times = are_the_same ? hashes_ : std::vector<std::size_t>();
+  std::vector<std::size_t> times = hashes_;
   std::ranges::sort(times);
   const auto time_count = static_cast<std::size_t>(std::unique(times.begin(), times.end()) - times.begin());
-  if (!are_the_same || (ids.empty() && time_count * first.size() != count)) {
-    return fmt::format(
-        "the column {} holds several times, but all {} rows are read as particles of one moment", column,
-        count);
+  if (ids.empty() && time_count * first.size() != count) are_the_same = false;
+  if (!has_ids && time_count == count) are_the_same = is_one_path(particles);
+  if (!are_the_same) {
+    // A catalogue may give each star a time of its own.
+    if (ids.empty() && 2 * time_count <= count) {
+      throw InputError(
+          "the column {} holds several times, with unlike counts of rows and no ids; keep one time's rows, "
+          "or "
+          "leave that column out of --columns to read them all",
+          column);
+    }
+    return fmt::format("the column {} differs between the particles; all {} rows are read as of one moment",
+                       column, count);
   }
   particles = std::move(first);
   return fmt::format(

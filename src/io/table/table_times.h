@@ -15,7 +15,7 @@ class TableTimes {
   void see(std::string_view time);
 
   /// Keeps only the first time's rows, if the others are plainly the same particles. Returns a warning, or
-  /// nothing. `has_ids` is whether the ids are the table's own.
+  /// nothing. `has_ids` is whether the ids are the table's own. Throws InputError if it cannot tell.
   std::string settle(Particles& particles, bool has_ids, std::string_view column) const;
 
  private:

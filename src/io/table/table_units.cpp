@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "io/particle_checks.h"
+#include "particles/columns.h"
+#include "particles/file_extras.h"
 #include "platform/text.h"
 #include "sombrero/core/errors.h"
 
@@ -48,6 +50,8 @@ class ColumnUnits {
 
     if (mass_.unit && length_.unit && velocity_.unit && mass_.unit->over_h == length_.unit->over_h) {
       use({length_.unit->cgs, mass_.unit->cgs, velocity_.unit->cgs});
+    } else if ((mass_.unit || length_.unit || velocity_.unit) && !states_gravity()) {
+      own_extras(file_.snapshot).partial_units = described();
     } else if (!mass_.text.empty() || !length_.text.empty() || !velocity_.text.empty()) {
       say(file_.notes, fmt::format("its units do not fix G ({}), so {}", described(),
                                    states_gravity() ? "the G that it states is taken" : kNBodyUnits));
@@ -89,10 +93,10 @@ class ColumnUnits {
       if (own.text.empty() || own.text == common.text || (own.unit && own.unit == common.unit)) continue;
       const std::string_view name = TableColumns::kNames[field];
       if (!own.unit || !common.unit || own.unit->over_h != common.unit->over_h) {
-        say(file_.warnings,
-            fmt::format("{} is in '{}' and another axis in '{}', but they are read as one unit", name,
-                        own.text, common.text));
-        continue;
+        throw InputError(
+            "{}: {} is in '{}' and another axis in '{}'; give them one unit, in the header or in "
+            "--columns",
+            source_, name, own.text, common.text);
       }
       for (Vec3& vector : vectors) vector[axis] *= own.unit->cgs / common.unit->cgs;
       check_values(file_.snapshot.particles, {0, vectors.size()}, source_);
@@ -135,6 +139,7 @@ class ColumnUnits {
                              gravity, file_.scene.gravity()));
     }
     if (file_.scene.units == UnitSystem::n_body) file_.snapshot.stated_units = units;
+    if (length_.unit && length_.unit->over_h) own_extras(file_.snapshot).is_over_unknown_h = true;
   }
 
   const TableColumns& columns_;
@@ -148,6 +153,24 @@ class ColumnUnits {
 void apply_column_units(const TableColumns& columns, std::string_view source, std::size_t line_on_units,
                         ParticleFile& file) {
   ColumnUnits(columns, source, file).apply(line_on_units);
+}
+
+bool convert_column(std::string_view name, std::string_view unit, ParticleFile& file) {
+  const bool is_physical = file.scene.units != UnitSystem::n_body;
+  if (!is_physical && !file.snapshot.stated_units) return false;
+  const CgsUnits own = file.snapshot.stated_units.value_or(CgsUnits{kKiloparsecInCm, 0, 1e5});
+  double factor = 0;
+  if (name == "eps") factor = unit_named(unit, Dimension::length).value_or(NamedUnit{0}).cgs / own.length;
+  if (name == "u") {
+    // Without its exponents, as in km^2/s^2, it is a speed.
+    std::string word = squeezed(unit);
+    std::erase(word, '2');
+    const double speed = unit_named(word, Dimension::velocity).value_or(NamedUnit{0}).cgs;
+    factor = (word.starts_with("ergg") ? 1 : (word.starts_with("jkg") ? 1e4 : square(speed))) /
+             square(own.velocity);
+  }
+  if (factor > 0) scale_optional_column(file.snapshot.particles, name, factor);
+  return factor > 0;
 }
 
 }  // namespace sombrero::io

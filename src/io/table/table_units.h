@@ -11,4 +11,8 @@ namespace sombrero::io {
 void apply_column_units(const TableColumns& columns, std::string_view source, std::size_t line_on_units,
                         ParticleFile& file);
 
+/// Converts the thermal energies or the softenings from that unit to the table's own. Returns false for any
+/// other optional column, or if either unit is unknown.
+bool convert_column(std::string_view name, std::string_view unit, ParticleFile& file);
+
 }  // namespace sombrero::io

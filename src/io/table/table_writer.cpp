@@ -1,6 +1,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "io/physics_statements.h"
 #include "io/table/carried_columns.h"
 #include "io/table/table.h"
 #include "particles/columns.h"
@@ -60,6 +61,10 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
   file.write(fmt::format("# dimensions = {}\n# periodic = {}\n# power = {}\n", scene.dimensions,
                          scene.periodic, scene.power));
   if (scene.softening) file.write(fmt::format("# softening = {}\n", *scene.softening));
+  if (scene.own_softenings) file.write("# own_softenings = true\n");
+  // A snapshot that has yet to expand will need leapfrog.
+  if (scene.integrator == Integrator::hermite && !scene.cosmology.from_file)
+    file.write("# integrator = hermite\n");
   for (std::size_t kind = 0; kind < kComponentNames.size(); ++kind) {
     if (const std::optional<double> own = scene.softenings[kind])
       file.write(fmt::format("# softenings.{} = {}\n", kComponentNames[kind], *own));
@@ -75,6 +80,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
         file.write(fmt::format("# {} = {}\n", name, values[0]));
     }
   }
+  file.write(scalings_statement(scene, snapshot) + physics_statements(scene, snapshot));
   file.write(fmt::format("# particles = {}\n", snapshot.particles.size()));
   file.write("id,component,mass,x,y,z,vx,vy,vz");
   const Particles& particles = snapshot.particles;

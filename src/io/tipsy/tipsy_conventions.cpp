@@ -10,6 +10,8 @@
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/gas_scale.h"
+#include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {
@@ -17,11 +19,13 @@ namespace {
 constexpr double kSolarMass = 1e-10 * kGadgetUnits.mass;
 
 /// Header values, and the parameters that hold them. A comoving snapshot's redshift is in its time instead.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kTipsyHeader = {
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kTipsyHeader = {
     {{"Omega0", "dOmega0"},
      {"OmegaLambda", "dLambda"},
      {"OmegaBaryon", "dOmegab"},
      {"HubbleParam", "h"},
+     {"w_0", "w0"},
+     {"w_a", "wa"},
      {"Redshift", "dRedFrom"}}};
 
 /// With the velocity that makes G = 1.
@@ -49,7 +53,7 @@ std::optional<CgsUnits> units_in(const TipsyParameters& parameters) {
 }
 
 /// A period of 0 leaves that axis open, and the logs show that as a huge one.
-void apply_box(const TipsyParameters& parameters, ParticleFile& file) {
+void apply_box(const TipsyParameters& parameters, ParticleFile& file, FileExtras& extras) {
   const std::vector<double> periods = parameters.numbers("dPeriod");
   constexpr std::array<std::string_view, 3> kAxes = {"dxPeriod", "dyPeriod", "dzPeriod"};
   Vec3 sides(1);
@@ -59,12 +63,7 @@ void apply_box(const TipsyParameters& parameters, ParticleFile& file) {
     if (sides[axis] < 1 / kLargestValue || (parameters.is_log() && sides[axis] > 1e37)) sides[axis] = 0;
   }
   if (file.scene.dimensions == 2) sides.z = sides.x;
-  if (sides.x == 0 || sides.y == 0 || sides.z == 0) {
-    if (sides != Vec3(0))
-      file.warnings.push_back(parameters.name() +
-                              ": it wraps only some axes, which cannot be done here, so space is open");
-    return;
-  }
+  extras.box = sides;
   // A galaxy that is cut out of a cosmological box lies beside the whole run's parameters.
   const bool may_be_cut_out = parameters.is_on("bComove") &&
                               std::ranges::all_of(file.snapshot.particles.position, [&](const Vec3& x) {
@@ -77,12 +76,13 @@ void apply_cosmology(const TipsyParameters& parameters, ParticleFile& file, File
   const bool is_comoving = parameters.is_on("bComove");
   if (parameters.is_log() && !is_comoving) return;
   for (const auto& [name, key] : kTipsyHeader) {
-    if (const double value = parameters.number(key).value_or(0); value != 0)
+    if (const double value = parameters.number(key).value_or(0); value != 0 && !(key == "w0" && value == -1))
       extras.header[std::string(name)] = {value};
   }
   if (!is_comoving) return;
   file.notes.push_back(parameters.name() + ": " + note_on_expansion(1 / file.snapshot.time - 1));
   extras.is_comoving = true;
+  extras.box = Vec3(1);  // the default, even in open space
   extras.scalings = {{1, 0}, {1, 0}, {0, 0}};
   extras.header.try_emplace("Omega0", 1, 1.0);
   extras.header.erase("Redshift");
@@ -96,29 +96,86 @@ void apply_cosmology(const TipsyParameters& parameters, ParticleFile& file, File
 void add_internal_energy(const TipsyParameters& parameters, const std::optional<CgsUnits>& units,
                          ParticleFile& file) {
   const CarriedValues temperature("Temperature", file.scene, file.snapshot, 1);
-  const double gamma = parameters.number("dConstGamma").value_or(5.0 / 3);
+  const double gamma = file.scene.gas.gamma;
   const double weight = parameters.number("dMeanMolWeight").value_or(1);
-  const double factor = units ? tipsy_temperature_factor(*units, gamma, weight)
-                              : (gamma - 1) * weight / parameters.number("dGasConst").value_or(0);
+  // The codes' own default, which holds only in the parameters of a run.
+  const double usual_constant = parameters.has("achInFile") || parameters.has("bDoGas") ? 1 : 0;
+  const double factor = units
+                            ? tipsy_temperature_factor(*units, gamma, weight)
+                            : (gamma - 1) * weight / parameters.number("dGasConst").value_or(usual_constant);
   if (temperature.empty() || !(factor > 1 / kLargestValue && is_usable(factor))) return;
+  // With cooling, the weight follows the ionisation.
+  const bool cools = units && parameters.is_on("bGasCooling");
   std::vector<double>& energy = make_optional_column(file.snapshot.particles, "u");
-  for (std::size_t i = 0; i < energy.size(); ++i)
-    energy[i] = temperature.has(i) ? temperature[i] / factor : NAN;
+  for (std::size_t i = 0; i < energy.size(); ++i) {
+    const double kelvins = cools ? weight * warmth_at(temperature[i]) / kGasConstant : temperature[i];
+    energy[i] = temperature.has(i) ? kelvins / factor : NAN;
+  }
   file.notes.push_back(fmt::format(
       "{}: the gas's internal energy is found from its temperature, with gamma = {:.4g} and a mean molecular "
-      "weight of {:g}",
-      parameters.name(), gamma, weight));
+      "weight of {}",
+      parameters.name(), gamma,
+      cools ? fmt::format("{}, or {} once it is ionised", kNeutralWeight, kIonisedWeight)
+            : fmt::format("{:g}", weight)));
 }
 
-void warn_of_unread(const TipsyParameters& parameters, Notes& warnings) {
+void apply_switches(const TipsyParameters& parameters, ParticleFile& file) {
+  if (const std::optional<double> gamma = parameters.number("dConstGamma"))
+    set_adiabatic_index(*gamma, parameters.name(), file);
+  if (parameters.is_on("bGasIsothermal") && parameters.is_on("bDoGas"))
+    file.scene.gas.model = GasModel::isothermal;
+  if (parameters.number("bDoGas") == 0) file.scene.gas.model = GasModel::off;
+  if (parameters.number("bDoGravity") == 0 && !parameters.is_on("bComove")) {
+    file.scene.gravitational_constant = 0;
+    file.notes.push_back(parameters.name() + ": its run had no gravity, so G is 0");
+  }
+}
+
+/// The gas's field may instead hold smoothing lengths, which differ from particle to particle.
+void take_softenings(const TipsyParameters& parameters, std::string_view name, ParticleFile& file) {
+  const Particles& particles = file.snapshot.particles;
+  const CarriedValues own("Softening", file.scene, file.snapshot, 1);
+  const double for_all = parameters.number("dSoft").value_or(0);
+  const auto gas = static_cast<std::size_t>(std::ranges::count(particles.component, Component::gas));
+  std::size_t repeats = 0;
+  for (std::size_t i = 1; i < gas; ++i) repeats += own[i] == own[i - 1] ? 1 : 0;
+  const bool gas_has_softenings = 2 * (repeats + 1) >= gas;
+  std::vector<double> lengths(particles.size());
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    const double stored = i >= gas || gas_has_softenings ? own[i] : 0;
+    lengths[i] = (for_all > 0 ? for_all : stored) / kSplineOverPlummer;
+  }
+  set_softenings(std::move(lengths), name, file);
+  std::erase_if(own_extras(file.snapshot).datasets, [&](const CarriedDataset& dataset) {
+    return dataset.name == "Softening" && (dataset.part_type != 0 || gas_has_softenings);
+  });
+}
+
+/// A negative formation time marks a black hole. Initial conditions may give one to all their old stars, so
+/// unless the parameters settle it, black holes must be few.
+void find_black_holes(const TipsyParameters& parameters, std::string_view name, ParticleFile& file) {
+  Particles& particles = file.snapshot.particles;
+  const auto count = static_cast<std::size_t>(
+      std::ranges::count_if(particles.optional_column("birth_time"), [](double time) { return time < 0; }));
+  const bool are_few = may_be_black_holes(count, particles.size());
+  if (count == 0 || !(parameters.has("bBHSink") ? parameters.is_on("bBHSink") : are_few)) return;
+  std::vector<double>& births = make_optional_column(particles, "birth_time");
+  for (std::size_t i = 0; i < births.size(); ++i) {
+    if (!(births[i] < 0)) continue;
+    particles.component[i] = Component::black_hole;
+    births[i] = -births[i];
+  }
+  file.notes.push_back(
+      fmt::format("{}: its {} stars with a negative formation time are black holes", name, count));
+}
+
+void require_numbers(const TipsyParameters& parameters) {
   for (const std::string_view key :
        {"bPeriodic", "dPeriod", "dxPeriod", "dyPeriod", "dzPeriod", "bComove", "dKpcUnit", "dMsolUnit",
         "dBoxSize", "h", "dOmega0", "dLambda", "dHubble0"}) {
-    if (parameters.has(key) && parameters.numbers(key).empty()) {
-      warnings.push_back(
-          fmt::format("{}: its {} is not used, since it is not a number or a product of numbers",
-                      parameters.name(), key));
-    }
+    if (parameters.has(key) && parameters.numbers(key).empty())
+      throw InputError("{}: its {} is not a number or a product of numbers; write its value there",
+                       parameters.name(), key);
   }
 }
 
@@ -126,7 +183,8 @@ void warn_of_unread(const TipsyParameters& parameters, Notes& warnings) {
 
 void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view name, ParticleFile& file,
                             FileExtras extras) {
-  warn_of_unread(parameters, file.warnings);
+  require_numbers(parameters);
+  notice_planar_gas(name, file);
   const std::optional<CgsUnits> units = file.snapshot.stated_units = units_in(parameters);
   if (units) {
     file.notes.push_back(
@@ -140,9 +198,12 @@ void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view 
     file.notes.push_back(parameters.name() + ": it states no units, so G = 1 is assumed");
   }
   apply_cosmology(parameters, file, extras);
-  if (parameters.is_on("bPeriodic")) apply_box(parameters, file);
+  if (parameters.is_on("bPeriodic")) apply_box(parameters, file, extras);
   attach_extras(std::move(extras), file.snapshot);
+  apply_switches(parameters, file);
   add_internal_energy(parameters, units, file);
+  take_softenings(parameters, name, file);
+  find_black_holes(parameters, name, file);
 }
 
 double tipsy_temperature_factor(const CgsUnits& units, double gamma, double molecular_weight) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a TIPSY run's parameters mean: its units, its box and its cosmology. G is always 1.
+// What a TIPSY run's parameters mean: its units, box, cosmology, softenings and gas.
 
 #include "io/binary_extras.h"
 #include "io/tipsy/tipsy_parameters.h"

@@ -109,9 +109,10 @@ std::optional<double> TipsyParameters::product(std::string_view text) const {
 }
 
 bool TipsyParameters::is_recognised() const {
-  constexpr std::array<std::string_view, 12> kKeys = {"dGasConst", "achInFile", "achOutName", "bPeriodic",
-                                                      "bComove",   "dKpcUnit",  "dMsolUnit",  "dBoxSize",
-                                                      "dOmega0",   "dRedFrom",  "bDoublePos", "bDoubleVel"};
+  constexpr std::array<std::string_view, 17> kKeys = {
+      "dConstGamma", "dSoft",      "bBHSink",   "bDoGas",     "bDoGravity", "dGasConst",
+      "achInFile",   "achOutName", "bPeriodic", "bComove",    "dKpcUnit",   "dMsolUnit",
+      "dBoxSize",    "dOmega0",    "dRedFrom",  "bDoublePos", "bDoubleVel"};
   return std::ranges::any_of(kKeys, [&](std::string_view key) { return has(key); });
 }
 

@@ -179,6 +179,8 @@ ParticleFile read_tipsy(const InputFile& file) {
     });
     check_values(particles, range, fmt::format("{}: {}", file.name(), kNames[family]));
   }
+  if (header->dimensions == 1 && counts[0] > 0)
+    throw InputError("{}: its gas is in one dimension, and only 2 and 3 are supported", file.name());
   if (header->dimensions < 3) result.scene.dimensions = 2;
 
   FileExtras extras;

@@ -1,9 +1,11 @@
 #include <map>
 
+#include "io/file_conventions.h"
 #include "io/particle_export.h"
 #include "io/signed_text.h"
 #include "io/tipsy/tipsy.h"
 #include "io/tipsy/tipsy_conventions.h"
+#include "scene/particle_softening.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -17,9 +19,10 @@ int family_of(Component component) {
 class TipsyExtras {
  public:
   TipsyExtras(const Scene& scene, const Snapshot& snapshot, double mass_factor)
-      : gas_flows_(scene.gas.flows()),
+      : scene_(scene),
+        particles_(snapshot.particles),
+        gas_flows_(scene.gas.flows()),
         gamma_(scene.gas.gamma),
-        softening_(scene.softening.value_or(0)),
         energy_("InternalEnergy", scene, snapshot, mass_factor) {
     for (int family = 0; family < kTipsyFamilies; ++family) {
       for (std::size_t k = 0; k < kTipsyExtras[family]; ++k) {
@@ -27,9 +30,14 @@ class TipsyExtras {
         sources_[family][k] = &values_.try_emplace(name, name, scene, snapshot, mass_factor).first->second;
       }
     }
-    own_softenings_ = &values_.at("Softening");
+    softenings_ = &values_.at("Softening");
     temperatures_ = &values_.at("Temperature");
-    keeps_softenings_ = !own_softenings_->is_uniform();
+    births_ = &values_.at("BirthTime");
+    for (std::size_t i = 0; i < particles_.size(); ++i) {
+      const bool is_hole = particles_.component[i] == Component::black_hole;
+      holes_ += is_hole ? 1 : 0;
+      has_early_stars_ = has_early_stars_ || (!is_hole && (*births_)[i] < 0);
+    }
     const bool has_energy = !energy_.empty() && !carried_value(snapshot, "Flag_Entropy_ICs");
     const std::optional<CgsUnits> units = tipsy_units(scene, snapshot);
     has_units_ = units.has_value();
@@ -42,33 +50,35 @@ class TipsyExtras {
 
   [[nodiscard]] double at(int family, std::size_t k, std::size_t i) const {
     const CarriedValues* const source = sources_[family][k];
-    if (source == own_softenings_ && !(keeps_softenings_ && source->has(i))) return softening_;
+    if (source == softenings_) return kSplineOverPlummer * softening_of(scene_, particles_, i);
+    if (source == births_ && particles_.component[i] == Component::black_hole && !has_early_stars_)
+      return (*source)[i] > 0 ? -(*source)[i] : -1;
     return source == temperatures_ && (gas_flows_ || !source->has(i)) ? kelvins_ * energy_[i] : (*source)[i];
   }
   [[nodiscard]] bool fit_float() const {
-    return fits_float(softening_) &&
+    return fits_float(kSplineOverPlummer * scene_.softening.value_or(0)) &&
            std::ranges::none_of(values_, [](const auto& named) { return named.second.overflows_float(); });
   }
   [[nodiscard]] std::string statements() const {
-    if (!(kelvins_ > 0)) return "";
-    return fmt::format("dMeanMolWeight = {:.6g}\n{}{}", molecular_weight_,
-                       gamma_ == Gas().gamma ? "" : fmt::format("dConstGamma = {}\n", gamma_),
-                       has_units_ ? "" : "dGasConst = 1\n");
+    // It says whether negative formation times mark black holes.
+    std::string sinks = has_early_stars_ ? "bBHSink = 0\n" : (holes_ > kFewBlackHoles ? "bBHSink = 1\n" : "");
+    if (!(kelvins_ > 0)) return sinks;
+    return sinks + fmt::format("dMeanMolWeight = {:.6g}\n{}{}", molecular_weight_,
+                               gamma_ == Gas().gamma ? "" : fmt::format("dConstGamma = {}\n", gamma_),
+                               has_units_ ? "" : "dGasConst = 1\n");
   }
 
   void account(const Particles& particles, WrittenNames& written, Notes& notes) const {
     for (const auto& named : values_) {
       const CarriedValues& values = named.second;
-      if (&values == own_softenings_ && !keeps_softenings_ &&
-          static_cast<float>(values[0]) != static_cast<float>(softening_))
-        continue;
+      if (&values == softenings_) continue;
       values.account(
           particles,
           [&](Component kind) { return std::ranges::count(sources_[family_of(kind)], &values) > 0; }, written,
           notes);
     }
-    if (keeps_softenings_)
-      notes.emplace_back("the particles keep their own softenings from the input, which differ");
+    if (holes_ > 0 && has_early_stars_)
+      notes.emplace_back("some stars were born before the time 0, so this file cannot mark its black holes");
     if (!(kelvins_ > 0)) return;
     energy_.account(
         particles, [](Component kind) { return kind == Component::gas; }, written, notes);
@@ -91,18 +101,21 @@ class TipsyExtras {
     kelvins_ = kelvins_at_unit_weight * molecular_weight_;
   }
 
+  const Scene& scene_;
+  const Particles& particles_;
   bool gas_flows_;  // which outdates the input's temperatures
   bool has_units_ = false;
   double gamma_;
   double molecular_weight_ = 1;
-  double softening_;
   double kelvins_ = 0;  // for each unit of internal energy; 0 if the temperatures do not give it
   CarriedValues energy_;
   std::map<std::string_view, CarriedValues> values_;
   std::array<std::array<const CarriedValues*, 5>, kTipsyFamilies> sources_{};
-  const CarriedValues* own_softenings_ = nullptr;
+  const CarriedValues* softenings_ = nullptr;
+  const CarriedValues* births_ = nullptr;
   const CarriedValues* temperatures_ = nullptr;
-  bool keeps_softenings_ = false;
+  std::size_t holes_ = 0;
+  bool has_early_stars_ = false;
 };
 
 /// In bytes.

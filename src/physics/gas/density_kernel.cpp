@@ -103,21 +103,29 @@ struct SupportSolver {
 
 /// Viscosity rises at once where the flow is converging ever faster, and then decays (Cullen and Dehnen
 /// 2010):
-///   alpha = 2 S / (S + c^2),   S = h^2 max(-d(div v)/dt, 0),   where h is about half the support.
-inline void switch_viscosity(GasParticle& particle, float divergence, float curl, float sound_speed,
-                             float step) {
+///   alpha = 2 S / (S + c^2),   S = h^2 max(-d(div v)/dt, 0),   where h is half the support.
+/// SWIFT takes the whole support, which here makes Sod's tube and Evrard's collapse less accurate
+/// (docs/gas.md). The v of this switch and of Balsara's includes the Hubble flow; that of `divergence` does
+/// not.
+inline void switch_viscosity(const gas::Fluid& fluid, std::uint32_t index, float divergence, float curl) {
   constexpr float kMostViscosity = 2;
-  constexpr float kDecay = 0.1F;  // in the time that sound takes to cross the support
-  const float crossing_rate = sound_speed / particle.support;
+  constexpr float kDecay = 0.05F;  // in the time that sound takes to cross the support
+  GasParticle& particle = fluid.particles[index];
+  const float step = fluid.steps[index];
+  const float crossing_rate = fluid.sources[index].sound_speed / particle.support;
+  const auto hubble = static_cast<float>(fluid.flow.rate);
+  const float total = divergence + 3 * hubble;
   if (step > 0) {
-    const float shock = divergence < 0 ? std::max(particle.divergence - divergence, 0.0F) / step : 0;
-    const float wanted = shock > 0 ? kMostViscosity * shock / (shock + 4 * square(crossing_rate)) : 0;
+    // The second term comes from the supercomoving unit of time, which grows as a^2.
+    const float rise = (divergence - particle.divergence) / step - 2 * hubble * divergence +
+                       3 * static_cast<float>(fluid.flow.change);
+    const float wanted =
+        total < 0 && rise < 0 ? kMostViscosity * rise / (rise - 4 * square(crossing_rate)) : 0;
     const float decay = kDecay * step * crossing_rate;
     particle.viscosity = std::max(wanted, (particle.viscosity + decay * wanted) / (1 + decay));
   }
   particle.divergence = divergence;
-  particle.compression =
-      std::abs(divergence) / (std::abs(divergence) + curl + 2e-4F * crossing_rate + 1e-30F);
+  particle.compression = std::abs(total) / (std::abs(total) + curl + 2e-4F * crossing_rate + 1e-30F);
 }
 
 inline void record_density(const gas::Fluid& fluid, std::uint32_t index, const DensitySums& sums, int lane,
@@ -135,8 +143,7 @@ inline void record_density(const gas::Fluid& fluid, std::uint32_t index, const D
   particle.correction =
       solver.is_at_limit ? 0 : excess / std::max(sums.slope[lane], 0.2F * axes * law.wanted_weight());
   const float factor = inverse / mass_weight;
-  switch_viscosity(particle, factor * sums.divergence[lane], factor * sums.curl[lane],
-                   fluid.sources[index].sound_speed, fluid.steps[index]);
+  switch_viscosity(fluid, index, factor * sums.divergence[lane], factor * sums.curl[lane]);
 }
 
 void sum_densities(const gas::Fluid& fluid, IndexRange range, gas::Scratch& scratch) {

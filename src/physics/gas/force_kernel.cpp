@@ -1,10 +1,14 @@
 // SPHENIX's equations (Borrow et al. 2022). With d = x_i - x_j, v = v_i - v_j, A = P / rho^2, g the
 // correction, and the kernel's gradient -G d, where G = -(dW/dr) / r:
 //   dv_i/dt =  sum [(m_j - g_i) A_i G_i + m_j (1 - g_j / m_i) A_j G_j + m_j Pi G] d
-//   du_i/dt = -sum [(m_j - g_i) A_i G_i + m_j Pi G / 2] v.d  +  sum m_j w (u_j - u_i) r 2 G / rho
-// G and rho with no index are the pair's means. With mu = min(v.d / r, 0), viscosity and conduction are
-//   Pi = -alpha (c_i + c_j - 3 mu) mu / (2 rho),   w = alpha_D (sqrt(|P_i - P_j| / rho) + |v.d| / r) / 2.
-// Every term is symmetric in the pair, so momentum and energy are conserved to rounding.
+//   du_i/dt = -sum [(m_j - g_i) A_i G_i v.d + m_j Pi G s r / 2]  +  sum m_j w (u_j - u_i) r 2 G / rho
+// G and rho with no index are the pair's means, and s = v.d / r + Hubble r is the speed at which it
+// separates. With mu = min(s, 0), and the pair's means of alpha and of Balsara's switch B, viscosity and
+// conduction are
+//   Pi = -alpha B (c_i + c_j - 3 mu) mu / (2 rho),   w = alpha_D (sqrt(|P_i - P_j| / rho) + |s|) / 2.
+// SWIFT also multiplies these two by the factors 1 - g / m. Here they are left out, since beside a much
+// lighter particle they are negative, and would destroy entropy. Every term is symmetric in the pair, so in
+// static space momentum and energy are conserved to rounding.
 
 #include "physics/gas/sph_kernels.h"
 
@@ -20,6 +24,7 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 struct ForceSums {
   std::array<Lanes, 3> acceleration;
   Lanes heating, curvature;  // that of the energy
+  Lanes viscous_virial;      // sum m_j Pi G r^2 / 2
   Lanes signal_speed, most_viscosity;
   Lanes shortest_step;  // that a neighbour wants
   float longest_step;
@@ -52,6 +57,8 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
   const V stiffness = own(offsetof(Source, stiffness)), correction = own(offsetof(Source, correction));
   const V density = own(offsetof(Source, density)), sound_speed = own(offsetof(Source, sound_speed));
   const V energy = own(offsetof(Source, energy)), viscosity = own(offsetof(Source, viscosity));
+  const V compression = own(offsetof(Source, compression));
+  const V hubble = all_lanes(static_cast<float>(fluid.flow.rate));
   const V pressure = stiffness * density * density;
   const V weighted_conduction = pressure * own(offsetof(Source, conduction));
   const auto scale_of = [](V inverse) HWY_ATTR {
@@ -61,12 +68,12 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
   const V scale = scale_of(inverse_support);
 
   V3 acceleration{zero, zero, zero};
-  V heating = zero, curvature = zero, signal_speed = zero, most_viscosity = zero,
+  V heating = zero, viscous_virial = zero, curvature = zero, signal_speed = zero, most_viscosity = zero,
     shortest_step = all_lanes(HUGE_VALF), longest_step = zero;
   for (std::size_t first = 0; first < neighbours.size(); first += kStageLength) {
     const auto some = neighbours.subspan(first, std::min(kStageLength, neighbours.size() - first));
     struct Pair {
-      V r, inverse_r, separating, g_i, g_j, inverse_density, volume;
+      V r, inverse_r, separating, speed, g_i, g_j, inverse_density, volume;
     };
     std::array<Pair, kStageLength> pairs;
     for (std::size_t k = 0; k < some.size(); ++k) {
@@ -76,6 +83,7 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       pair.inverse_r = inverse_root(r2);
       pair.r = r2 * pair.inverse_r;
       pair.separating = dot(minus(velocity, &sources[some[k]].velocity.x), d);
+      pair.speed = hn::MulAdd(pair.separating, pair.inverse_r, hubble * pair.r);
     }
     for (std::size_t k = 0; k < some.size(); ++k) {
       const Source& source = sources[some[k]];
@@ -93,10 +101,12 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       const V3 d = offset_from<kWraps>(position, places[some[k]]);
       const auto touches = hn::Gt(pair.volume, zero);
       const V mass = all_lanes(source.mass);
-      const V mu = hn::Min(pair.separating * pair.inverse_r, zero);
+      const V mu = hn::Min(pair.speed, zero);
       const V signal = hn::NegMulAdd(all_lanes(3), mu, sound_speed + all_lanes(source.sound_speed));
-      const V viscous =
-          (viscosity + all_lanes(source.viscosity)) * (pair.volume * all_lanes(-0.25F)) * mu * signal;
+      const V switches =
+          (viscosity + all_lanes(source.viscosity)) * (compression + all_lanes(source.compression));
+      const V viscous = switches * (pair.volume * all_lanes(-0.125F)) * (mu * signal);
+      viscous_virial = hn::MulAdd(viscous, pair.r * pair.r, viscous_virial);
       const V own_push = (mass - correction) * stiffness * pair.g_i;
       const V others_share = hn::NegMulAdd(all_lanes(source.correction), inverse_mass, one);
       const V push =
@@ -123,30 +133,33 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       const V imbalance =
           hn::MulAdd(hn::Abs(pressure - others_pressure), pair.inverse_density + pair.inverse_density, tiny);
       const V flux = (all_lanes(source.energy) - energy) * pair.volume;
-      heating = hn::MulAdd(
-          alpha * flux,
-          hn::MulAdd(imbalance * rough_inverse_root(imbalance), pair.r, hn::Abs(pair.separating)), heating);
+      heating =
+          hn::MulAdd(alpha * flux * pair.r,
+                     hn::MulAdd(imbalance, rough_inverse_root(imbalance), hn::Abs(pair.speed)), heating);
       curvature = curvature + flux;
       most_viscosity = hn::IfThenElse(hn::Gt(pair.volume, zero),
                                       hn::Max(most_viscosity, all_lanes(source.viscosity)), most_viscosity);
     }
   }
   const V factor = all_lanes(fluid.law.norm() * kSlopeFactor<kSolid>);
+  viscous_virial = viscous_virial * all_lanes(0.5F);
   return {{lanes_of(factor * acceleration.x), lanes_of(factor * acceleration.y),
            lanes_of(factor * acceleration.z)},
-          lanes_of(factor * heating),
+          lanes_of(factor * hn::NegMulAdd(hubble, viscous_virial, heating)),
           lanes_of((factor + factor) * curvature),
+          lanes_of(factor * viscous_virial),
           lanes_of(signal_speed),
           lanes_of(most_viscosity),
           lanes_of(shortest_step),
           hn::GetLane(longest_step)};
 }
 
-/// Conduction grows where the energy has a kink, decays as sound crosses, and is held off near shocks:
+/// Conduction grows on the cold side of a kink in the energy, decays as sound crosses, and is held off near
+/// shocks:
 ///   d alpha / dt = H laplacian(u) / sqrt(u) - alpha v_sig / H,   alpha <= 1 - the neighbours' viscosity / 2.
 inline void switch_conduction(GasParticle& particle, const ForceSums& sums, int lane, float energy,
                               float step) {
-  const float growth = particle.support * std::abs(sums.curvature[lane]) / std::sqrt(energy + 1e-30F);
+  const float growth = particle.support * sums.curvature[lane] / std::sqrt(energy + 1e-30F);
   const float alpha =
       (particle.conduction + step * growth) / (1 + step * sums.signal_speed[lane] / particle.support);
   particle.conduction = std::max(std::min(alpha, 1 - sums.most_viscosity[lane] / 2), 0.0F);
@@ -159,6 +172,7 @@ inline void record_force(const gas::Fluid& fluid, std::uint32_t index, const For
   particle.acceleration = {sums.acceleration[0][lane], sums.acceleration[1][lane],
                            sums.acceleration[2][lane]};
   particle.heating = law.model == GasModel::isothermal ? 0 : sums.heating[lane];
+  particle.viscous_virial = sums.viscous_virial[lane];
   if (law.model == GasModel::adiabatic)
     switch_conduction(particle, sums, lane, fluid.sources[index].energy, fluid.steps[index]);
   // Neither a signal, nor expansion, nor the acceleration may cross more than a part of the support.

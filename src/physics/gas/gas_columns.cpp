@@ -38,7 +38,7 @@ std::optional<std::string> complete_energies(const Scene& scene, Particles& part
 
 std::shared_ptr<const GasState> state_of(const Scene& scene, const Frame& frame, const Particles& particles,
                                          std::span<const Record> positions,
-                                         std::span<const Record> velocities) {
+                                         std::span<const Record> velocities, double time) {
   constexpr float kFirstViscosity = 1;  // which decays unless there is a shock already
   constexpr double kWidestRange = 1e18;
   double total = 0;
@@ -67,7 +67,8 @@ std::shared_ptr<const GasState> state_of(const Scene& scene, const Frame& frame,
     const GasParticle& particle = sph.particles[i];
     sph.predict(i, positions[particle.row], velocities[particle.row], particle.energy, 0, true);
   });
-  sph.evaluate(Progress::unwatched());
+  const HubbleFlow flow = scene.cosmology.expands() ? Expansion(scene).flow_at(time) : HubbleFlow();
+  sph.evaluate(flow.in_unit(frame.time), Progress::unwatched());
   state.particles = std::move(sph.particles);
   return std::make_shared<const GasState>(std::move(state));
 }

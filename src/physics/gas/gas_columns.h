@@ -14,7 +14,7 @@ std::optional<std::string> complete_energies(const Scene& scene, Particles& part
 /// With its densities and forces. `particles` has complete energies; the records are by row.
 std::shared_ptr<const GasState> state_of(const Scene& scene, const Frame& frame, const Particles& particles,
                                          std::span<const Record> positions,
-                                         std::span<const Record> velocities);
+                                         std::span<const Record> velocities, double time);
 
 /// Sets the gas's u, density and smoothing_length.
 void fill_columns(const GasState& gas, const Frame& frame, int dimensions, Particles& particles);

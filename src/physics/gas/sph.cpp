@@ -53,10 +53,10 @@ void Sph::guess_supports() {
   });
 }
 
-void Sph::sum(Sum kernel, std::size_t active, Progress& progress) {
+void Sph::sum(Sum kernel, const HubbleFlow& flow, std::size_t active, Progress& progress) {
   constexpr std::size_t kBlock = 256;
   constexpr std::size_t kBetweenReports = 512 * kBlock;
-  const Fluid fluid{law_, tree_, places_, sources_, steps_, particles};
+  const Fluid fluid{law_, flow, tree_, places_, sources_, steps_, particles};
   tree_.fit(std::span(places_).first(particles.size()));
   for (std::size_t begin = 0; begin < particles.size(); begin += kBetweenReports) {
     progress.report(progress.fraction());
@@ -67,16 +67,16 @@ void Sph::sum(Sum kernel, std::size_t active, Progress& progress) {
   }
 }
 
-std::vector<std::uint32_t> Sph::evaluate(Progress& progress) {
+std::vector<std::uint32_t> Sph::evaluate(const HubbleFlow& flow, Progress& progress) {
   const std::size_t active = std::ranges::count_if(steps_, [](float step) { return step >= 0; });
   if (active == 0) return {};
-  sum(sum_densities, active, progress);
+  sum(sum_densities, flow, active, progress);
   for_each_index(particles.size(), [&](std::size_t i) {
     if (!ends_step(i)) return;
     places_[i].w = 1 / particles[i].support;
     describe(i, particles[i].support, particles[i].density);
   });
-  sum(sum_forces, active, progress);
+  sum(sum_forces, flow, active, progress);
 
   std::vector<std::uint32_t> woken;
   for (Scratch& scratch : scratch_) {

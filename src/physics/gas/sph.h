@@ -45,7 +45,7 @@ class Sph {
 
   /// Finds new densities and forces for those whose steps end, once all have been predicted. It may shorten
   /// the wanted step of any particle, and returns those whose steps do not end.
-  std::vector<std::uint32_t> evaluate(Progress& progress);
+  std::vector<std::uint32_t> evaluate(const HubbleFlow& flow, Progress& progress);
 
   /// The nearest to a point, as of the last evaluation, and none beyond `reach`: each is an offset and an
   /// index.
@@ -68,11 +68,12 @@ class Sph {
     source.correction = particle.correction;
     source.density = density;
     source.sound_speed = std::sqrt(law_.model == GasModel::isothermal ? warmth : law_.gamma * warmth);
-    source.viscosity = particle.viscosity * particle.compression;
+    source.viscosity = particle.viscosity;
+    source.compression = particle.compression;
     source.conduction = particle.conduction;
     source.wanted_step = particle.wanted_step;
   }
-  void sum(Sum kernel, std::size_t active, Progress& progress);
+  void sum(Sum kernel, const HubbleFlow& flow, std::size_t active, Progress& progress);
 
   Law law_;
   BigVector<Record> places_;

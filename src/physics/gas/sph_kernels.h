@@ -2,6 +2,7 @@
 
 // The two sums over neighbours. Lengths and times are in the frame's units, and masses in GasState's.
 
+#include "scene/expansion.h"
 #include "scene/gas_state.h"
 #include "sombrero/core/force_setup.h"
 #include "sombrero/core/gas.h"
@@ -27,7 +28,7 @@ struct Law {
   [[nodiscard]] float wanted_weight() const { return dimensions == 3 ? 3 : 32.0F / 7; }
 };
 
-/// What a particle's neighbours read of it, as predicted for the present. It is three vec4s.
+/// What a particle's neighbours read of it, as predicted for the present.
 struct Source {
   glm::vec3 velocity;
   float mass;
@@ -38,7 +39,8 @@ struct Source {
   float sound_speed;
 
   float energy;
-  float viscosity;  // with Balsara's switch
+  float viscosity;
+  float compression;
   float conduction;
   float wanted_step;
 };
@@ -47,6 +49,7 @@ struct Source {
 /// last box.
 struct Fluid {
   Law law;
+  HubbleFlow flow;
   const cpu::BoxTree& tree;
   std::span<const Record> places;
   std::span<const Source> sources;

@@ -1,4 +1,4 @@
-#include "cli/safekeeping/rescue.h"
+#include "engine/rescue.h"
 
 #include <array>
 
@@ -8,7 +8,7 @@
 #include "sombrero/core/errors.h"
 #include "sombrero/engine/saving.h"
 
-namespace sombrero::cli {
+namespace sombrero {
 
 io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io::Path&)>& save) {
   constexpr std::size_t kLongestStem = 200;
@@ -42,4 +42,4 @@ std::string rescue_run(const std::exception& failure, const io::Path& scene, Sim
   return fmt::format("{}. The last good state is in {}", failure.what(), saved.string());
 }
 
-}  // namespace sombrero::cli
+}  // namespace sombrero

@@ -1,17 +1,12 @@
 #pragma once
 
-// Telling the files of the run that is being resumed from those of other runs.
+// Telling the log of the run that is being resumed from those of other runs.
 
 #include "scene/run_record.h"
 #include "sombrero/engine/simulation.h"
 #include "sombrero/io/files.h"
 
-namespace sombrero::cli {
-
-/// These go into OutputMarks, so they are the same in every build, and never 0 or 1.
-std::uint64_t fingerprint_of_text(std::string_view text);
-/// From its size and pieces all through it. Zero if it is not a file that can be read.
-std::uint64_t fingerprint_of_file(const io::Path& path);
+namespace sombrero {
 
 /// How a log stands to a run at its present step.
 enum class LogKinship {
@@ -24,4 +19,4 @@ enum class LogKinship {
 LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
                           const std::optional<OutputMarks>& marks);
 
-}  // namespace sombrero::cli
+}  // namespace sombrero

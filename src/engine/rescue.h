@@ -5,7 +5,7 @@
 #include "sombrero/engine/simulation.h"
 #include "sombrero/io/files.h"
 
-namespace sombrero::cli {
+namespace sombrero {
 
 /// For a run that has to stop, and has nowhere of its own to go. Has `save` write SCENE-interrupted.hdf5,
 /// numbered if that is taken, in the first that will have it of the current folder, the user's state folder
@@ -16,4 +16,4 @@ io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io
 std::string rescue_run(const std::exception& failure, const io::Path& scene, Simulation& simulation,
                        const View& view);
 
-}  // namespace sombrero::cli
+}  // namespace sombrero

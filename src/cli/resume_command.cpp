@@ -1,4 +1,4 @@
-#include "cli/safekeeping/resume_command.h"
+#include "cli/resume_command.h"
 
 #include <fmt/format.h>
 
@@ -45,7 +45,7 @@ std::string resume_command(const Options& options) {
   add("--snapshot-interval", options.snapshot_interval);
   add_file("--log", options.log);
   add("--log-every", options.log_every);
-  if (options.stars_together) command += " --stars-together";
+  if (!options.stars_together) command += " --separate-stars";
   add("--threads", options.threads);
   add("--gpu", options.gpu);
   return command;

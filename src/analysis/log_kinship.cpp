@@ -1,10 +1,11 @@
-#include "cli/safekeeping/lineage.h"
+#include "analysis/log_kinship.h"
 
+#include "io/safekeeping/fingerprint.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/io/input_file.h"
 
-namespace sombrero::cli {
+namespace sombrero {
 namespace {
 
 /// NaN if the row has no number there.
@@ -20,38 +21,20 @@ bool leads_to(std::string_view row, Simulation& simulation) {
   const Diagnostics now = diagnose(simulation);
   const double allowed =
       (steps_since == 0 ? 1e-5 : 0.01) * (now.kinetic + now.thermal + std::abs(now.potential));
-  return std::abs(cell_of(row, 1) + steps_since * dt * simulation.scene().direction() - now.time) < dt / 2 &&
+  // Steps may have been shortened, to land on an output's time.
+  const double elapsed = simulation.scene().direction() * (now.time - cell_of(row, 1));
+  return elapsed > -dt / 2 && elapsed < (steps_since + 0.5) * dt &&
          std::abs(cell_of(row, 4) - now.energy()) <= allowed;
 }
 
 }  // namespace
 
-// FNV-1a, since std::hash may change between builds.
-std::uint64_t fingerprint_of_text(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return 2 + hash % (OutputMarks::kLimit - 2);
-}
-
-std::uint64_t fingerprint_of_file(const io::Path& path) {
-  constexpr std::uint64_t kPieces = 64;
-  constexpr std::uint64_t kPieceSize = 4096;
-  if (std::error_code missing; !std::filesystem::is_regular_file(path, missing)) return 0;
-  try {
-    const io::InputFile file(path);
-    std::string pieces = std::to_string(file.size());
-    for (std::uint64_t at = 0; at < file.size(); at += std::max(file.size() / kPieces, kPieceSize))
-      pieces += file.read(at, kPieceSize);
-    return fingerprint_of_text(pieces);
-  } catch (const InputError&) {
-    return 0;
-  }
-}
-
 LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
                           const std::optional<OutputMarks>& marks) {
   if (marks && marks->last_log_row == 0) return LogKinship::unrelated;
-  std::string latest;  // of the rows up to the present step
+  const auto steps = static_cast<double>(simulation.steps());
+  std::string latest;   // of the rows up to the present step
+  std::string earlier;  // the one before it
   bool has_later_rows = false;
   try {
     const io::InputFile file(log);
@@ -59,17 +42,23 @@ LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
     if (!lines.next().value_or("").starts_with("step,time,")) return LogKinship::unrelated;
     while (const std::optional<std::string_view> row = lines.next()) {
       if (!lines.line_was_ended()) break;  // as a killed run leaves it
-      has_later_rows = !(cell_of(*row, 0) <= static_cast<double>(simulation.steps()));
+      has_later_rows = !(cell_of(*row, 0) <= steps);
       if (has_later_rows) break;
-      latest = *row;
+      earlier = std::exchange(latest, *row);
     }
   } catch (const InputError&) {
     return LogKinship::unrelated;
   }
-  const bool is_own = !latest.empty() && (marks ? fingerprint_of_text(latest) == marks->last_log_row
-                                                : leads_to(latest, simulation));
+  if (latest.empty() && !has_later_rows) return LogKinship::leads_here;  // it has only a header
+  const auto is_marked = [&](std::string_view row) {
+    return io::fingerprint_of_text(row) == marks->last_log_row;
+  };
+  // An earlier resume from this state has added a row for its step, which the marks cannot know.
+  const bool is_own =
+      !latest.empty() && (marks ? is_marked(latest) || (cell_of(latest, 0) == steps && is_marked(earlier))
+                                : leads_to(latest, simulation));
   if (!is_own) return LogKinship::unrelated;
   return has_later_rows ? LogKinship::leads_past : LogKinship::leads_here;
 }
 
-}  // namespace sombrero::cli
+}  // namespace sombrero

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sombrero/core/scene.h"
+#include "sombrero/core/snapshot.h"
+
+namespace sombrero {
+
+/// Gives a softening to each particle that has none from its model or its file: that of its component in its
+/// galaxy, or 0 if `is_unsoftened`. `scene.softening` becomes the commonest, or that of flowing gas. The
+/// particles keep their column only if they differ, and lose it if the scene gives a softening itself.
+void fit_softenings(Scene& scene, Snapshot& snapshot, bool is_unsoftened);
+
+}  // namespace sombrero

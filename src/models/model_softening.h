@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/census.h"
+
+namespace sombrero::models {
+
+/// A softening for each allotment, from its density law and its particle count, so that the seed plays no
+/// part. It is NaN for those that no model describes, such as single bodies.
+std::vector<double> model_softenings(const Scene& scene, const std::vector<Allotment>& parts);
+
+/// The scene with the softenings of one galaxy's components filled in, to find that galaxy's equilibrium.
+Scene with_softenings_of(std::size_t galaxy, Scene scene, const std::vector<Allotment>& parts,
+                         std::span<const double> lengths);
+
+}  // namespace sombrero::models

@@ -1,0 +1,165 @@
+// Between two sightings, at x0 and x1 and a time h apart, a unit mass gains
+//   Phi(x, t + h) - Phi(x, t) - drag |x1 - x0|^2 / h,   with x = (x0 + x1) / 2.
+// Both terms are of second order in h, as leapfrog is.
+
+#include "physics/work_meter.h"
+
+#include <map>
+
+namespace sombrero {
+
+std::vector<std::size_t> followed_massless(std::span<const double> masses) {
+  constexpr std::size_t kMost = 4096;
+  const std::size_t stride =
+      std::max<std::size_t>(1, divide_up(static_cast<std::size_t>(std::ranges::count(masses, 0.0)), kMost));
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0, seen = 0; i < masses.size(); ++i) {
+    if (masses[i] == 0 && seen++ % stride == 0) rows.push_back(i);
+  }
+  return rows;
+}
+
+bool has_turning_potential(const Scene& scene) {
+  return std::ranges::any_of(scene.potentials,
+                             [](const AnalyticPotential& shape) { return shape.pattern_speed != 0; });
+}
+
+WorkMeter::WorkMeter(const Scene& scene, PotentialTerm& potentials, ArrayOps& arrays, const Frame& frame,
+                     std::span<const RigidHalo> halos)
+    : potentials_(potentials),
+      arrays_(arrays),
+      frame_(frame),
+      has_supplied_field_(scene.external != nullptr),
+      potentials_change_(has_turning_potential(scene)) {
+  for (const RigidHalo& halo : halos) halo_masses_.push_back(halo.mass);
+}
+
+void WorkMeter::choose_tracks(const Step& step) {
+  // Without gravity, the device's arrays hold no masses.
+  sums_on_device_ = step.positions->host_records().empty() && std::isfinite(frame_.mass);
+  track_of_.assign(step.masses.size() + halo_masses_.size(), kUntracked);
+  const auto add = [&](std::size_t row, double mass, double share) {
+    track_of_[row] = tracks_.size();
+    rows_.push_back(row);
+    tracks_.push_back({{mass, share}});
+  };
+  for (std::size_t i = 0; i < step.masses.size() && !sums_on_device_; ++i) {
+    if (step.masses[i] > 0) add(i, step.masses[i], 0);
+  }
+  for (std::size_t h = 0; h < halo_masses_.size(); ++h) add(step.masses.size() + h, halo_masses_[h], 0);
+  const std::vector<std::size_t> massless = followed_massless(step.masses);
+  for (const std::size_t row : massless) add(row, 0, 1 / static_cast<double>(massless.size()));
+}
+
+// A program's field does not say whether it depends on time, and each question may be slow.
+void WorkMeter::probe_for_changes(const Step& step) {
+  constexpr std::int64_t kStepsBetweenProbes = 8;
+  constexpr std::size_t kProbes = 16;
+  const ExternalPotentials& all = potentials_.potentials();
+  if (potentials_change_ || !has_supplied_field_ || steps_++ % kStepsBetweenProbes != 0) return;
+  std::vector<Vec3> probes;
+  const std::span<const Record> bodies = step.positions->host_records();
+  for (std::size_t i = 0; i < bodies.size(); i += divide_up(bodies.size(), kProbes))
+    probes.emplace_back(bodies[i]);
+  const double end = step.time + step.length;
+  potentials_change_ = std::ranges::any_of(all.changes_at(probes, constant_until_.value_or(step.time), end),
+                                           [](double change) { return change != 0; });
+  if (!potentials_change_) constant_until_ = end;
+}
+
+void WorkMeter::begin(const Step& step) {
+  is_running_ = false;
+  sums_ = {0, 0};
+  probe_for_changes(step);
+  if (!potentials_change_ && step.drag == 0) return;
+  if (track_of_.empty()) choose_tracks(step);
+  const std::shared_ptr<RecordSample> sample = arrays_.sample(step.positions, rows_);
+  const std::span<const Record> bodies = sample->fetch_all();
+  for (std::size_t k = 0; k < tracks_.size(); ++k) tracks_[k] = {tracks_[k].weights, bodies[k], step.time};
+  drag_ = 0;
+  if (potentials_change_ && constant_until_) {
+    // What has changed since the last probe counts as if the bodies had been here.
+    for (Track& track : tracks_) track.time = *constant_until_;
+    constant_until_.reset();
+    follow(
+        rows_, [&](std::uint32_t row) { return tracks_[track_of_[row]].position; }, step.time);
+  }
+  drag_ = step.drag;
+  start_ = last_time_ = step.time;
+  last_positions_ = step.positions;
+  start_kinetic_ = kinetic_on_device(step.positions, step.velocities);
+  is_in_parts_ = step.is_in_parts;
+  is_running_ = true;
+}
+
+void WorkMeter::add_to(Array& /*forces*/, const ForceRequest& request, Progress& /*progress*/) {
+  if (!is_running_ || !is_in_parts_ || !request.targets.empty()) return;
+  const std::span<const Record> bodies = request.sources->host_records();
+  if (request.active.empty() || bodies.empty()) return follow_all(request.sources, request.time);
+  follow(
+      request.active, [&](std::uint32_t row) { return Vec3(bodies[row]); }, request.time);
+}
+
+void WorkMeter::follow(std::span<const std::uint32_t> rows,
+                       const std::function<Vec3(std::uint32_t)>& position_of, double time) {
+  struct Batch {
+    std::vector<Vec3> midpoints;
+    std::vector<float> softenings;
+    std::vector<glm::dvec2> weights;
+  };
+  std::map<double, Batch> by_start;
+  for (const std::uint32_t row : rows) {
+    if (track_of_[row] == kUntracked) continue;
+    Track& track = tracks_[track_of_[row]];
+    const Vec3 position = position_of(row);
+    const Vec3 shift =
+        nearest_image(position - std::exchange(track.position, position), frame_.periodic ? 1 : 0);
+    const double start = std::exchange(track.time, time);
+    if (start == time || !std::isfinite(glm::dot(shift, shift))) continue;
+    sums_ -= track.weights * (drag_ * glm::dot(shift, shift) / (time - start));
+    if (!potentials_change_) continue;
+    Batch& batch = by_start[start];
+    batch.midpoints.push_back(position - shift / 2.0);
+    batch.softenings.push_back(static_cast<float>(potentials_.softenings()[row]));
+    batch.weights.push_back(track.weights);
+  }
+  for (const auto& [start, batch] : by_start) {
+    const std::vector<double> changes =
+        potentials_.potentials().changes_at(batch.midpoints, start, time, {batch.softenings});
+    for (std::size_t k = 0; k < changes.size(); ++k) sums_ += batch.weights[k] * changes[k];
+  }
+}
+
+void WorkMeter::follow_all(const Array& positions, double time) {
+  if (positions == last_positions_) return;
+  const std::shared_ptr<RecordSample> sample = arrays_.sample(positions, rows_);
+  const std::span<const Record> bodies = sample->fetch_all();
+  follow(
+      rows_, [&](std::uint32_t row) { return Vec3(bodies[track_of_[row]]); }, time);
+  if (sums_on_device_ && potentials_change_) {
+    const Array midpoints = arrays_.combine(last_positions_, 0.5, 0.5, positions, false);
+    const auto energy = [&](double when) {
+      return potentials_.sum_energies(midpoints, midpoints, midpoints, when).value_or(EnergySums()).external;
+    };
+    sums_.x += frame_.mass * (energy(time) - energy(last_time_));
+  }
+  last_positions_ = positions;
+  last_time_ = time;
+}
+
+double WorkMeter::kinetic_on_device(const Array& positions, const Array& velocities) const {
+  if (!sums_on_device_ || drag_ == 0) return 0;
+  return frame_.mass *
+         potentials_.sum_energies(positions, velocities, velocities, 0).value_or(EnergySums()).kinetic;
+}
+
+WorkMeter::Work WorkMeter::finish(const Array& positions, const Array& velocities, double time) {
+  if (!std::exchange(is_running_, false)) return {};
+  follow_all(positions, time);
+  last_positions_ = nullptr;
+  // The device's particles lose 2 drag K, by the trapezoidal rule.
+  sums_.x -= drag_ * (start_kinetic_ + kinetic_on_device(positions, velocities)) * (time - start_);
+  return {sums_.x * square(frame_.speed), sums_.y * square(frame_.speed)};
+}
+
+}  // namespace sombrero

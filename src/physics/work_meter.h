@@ -1,0 +1,78 @@
+#pragma once
+
+#include "physics/potential_term.h"
+
+namespace sombrero {
+
+/// The massless particles whose energy is followed: all of them, or an even sample of some thousands.
+std::vector<std::size_t> followed_massless(std::span<const double> masses);
+
+bool has_turning_potential(const Scene& scene);
+
+/// Adds up the energy that drag and changing potentials give within a step. As a force term it adds nothing,
+/// but sees where each particle is at the end of each of its own steps. It never changes the run.
+class WorkMeter final : public ForceTerm {
+ public:
+  /// In the scene's units.
+  struct Work {
+    double total = 0;
+    double massless = 0;  // the mean for each unit of mass
+  };
+  /// In the frame's units, but for the masses.
+  struct Step {
+    const Array& positions;
+    const Array& velocities;
+    double time;
+    double length;
+    double drag;
+    bool is_in_parts;
+    std::span<const double> masses;
+  };
+
+  /// The potentials and the arrays must outlive it.
+  WorkMeter(const Scene& scene, PotentialTerm& potentials, ArrayOps& arrays, const Frame& frame,
+            std::span<const RigidHalo> halos);
+
+  void begin(const Step& step);
+  void add_to(Array& forces, const ForceRequest& request, Progress& progress) override;
+  /// For a stepper that finds its own forces: those rows have come to these positions.
+  void follow(std::span<const std::uint32_t> rows, const std::function<Vec3(std::uint32_t)>& position_of,
+              double time);
+  [[nodiscard]] bool is_running() const { return is_running_; }
+  Work finish(const Array& positions, const Array& velocities, double time);
+
+ private:
+  /// Where a body was last seen.
+  struct Track {
+    glm::dvec2 weights;  // in Work's two sums
+    Vec3 position{0};
+    double time = 0;
+  };
+  static constexpr std::uint32_t kUntracked = UINT32_MAX;
+
+  void choose_tracks(const Step& step);
+  void probe_for_changes(const Step& step);
+  void follow_all(const Array& positions, double time);
+  [[nodiscard]] double kinetic_on_device(const Array& positions, const Array& velocities) const;
+
+  PotentialTerm& potentials_;
+  ArrayOps& arrays_;
+  Frame frame_;
+  std::vector<double> halo_masses_;
+
+  std::vector<std::uint32_t> rows_, track_of_;  // of each track, and by row
+  std::vector<Track> tracks_;
+  bool sums_on_device_ = false;  // the particles with mass then have no tracks
+
+  bool has_supplied_field_, potentials_change_;
+  std::int64_t steps_ = 0;
+  std::optional<double> constant_until_;
+
+  // Of the present step.
+  bool is_running_ = false, is_in_parts_ = false;
+  double drag_ = 0, start_ = 0, start_kinetic_ = 0, last_time_ = 0;
+  Array last_positions_;
+  glm::dvec2 sums_{0};  // in the scene's masses and the frame's speeds
+};
+
+}  // namespace sombrero
