@@ -16,6 +16,7 @@ dependencies:
   - freetype
   - glm
   - hdf5
+  - libboost-headers
   - libhwy
   - libiconv
   - libpng

@@ -10,7 +10,7 @@ program_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libglm-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libpng-dev libglfw3-dev libglew-dev libimgui-dev libfreetype-dev libegl-dev libopengl-dev
   libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-wqy-microhei libfontconfig-dev libhdf5-dev
-  libeigen3-dev libdecor-0-plugin-1-cairo
+  libeigen3-dev libboost-dev libdecor-0-plugin-1-cairo
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
 {

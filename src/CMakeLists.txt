@@ -22,7 +22,7 @@ sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE
 
 sombrero_layer(particles USES numerics API core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
-sombrero_layer(scene USES particles
+sombrero_layer(scene USES particles PRIVATE BoostMath::headers
                API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text core/frame)
 
 sombrero_layer(compute USES scene API core/device_array PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
@@ -33,7 +33,7 @@ sombrero_layer(gravity USES spatial PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu[_/]
 configure_file(gravity/build_options.h.in generated/build_options.h)
 target_include_directories(sombrero_gravity PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-sombrero_layer(physics USES gravity PRIVATE hwy::hwy NEEDS_OPENGL "gpu_.*")
+sombrero_layer(physics USES gravity PRIVATE hwy::hwy BoostMath::headers NEEDS_OPENGL "gpu_.*")
 
 sombrero_layer(stepping USES physics)
 
@@ -57,7 +57,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
                               PROPERTIES COMPILE_OPTIONS -fno-tree-loop-distribute-patterns)
 endif()
 
-sombrero_layer(models USES scene API models/generate)
+sombrero_layer(models USES scene API models/generate PRIVATE BoostMath::headers)
 
 sombrero_layer(io USES scene API io/files io/input_file io/particle_file io/png io/scene_file
                PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5)
