@@ -6,7 +6,7 @@ namespace sombrero {
 
 namespace {
 
-struct SampleAtHand final : RecordSample {
+struct HostSample final : RecordSample {
   std::span<const Record> fetch(std::size_t /*most*/) override { return records; }
   std::vector<Record> records;
 };
@@ -23,15 +23,16 @@ std::pair<Array, Array> ArrayArithmetic::kick_and_drift(Array positions, Array v
 
 std::shared_ptr<RecordSample> ArrayOps::sample(const Array& array, std::span<const std::uint32_t> indices) {
   const std::span<const Record> all = read(array);
-  auto picked = std::make_shared<SampleAtHand>();
+  auto picked = std::make_shared<HostSample>();
   for (const std::uint32_t i : indices) picked->records.push_back(all[i]);
   return picked;
 }
 
 double ArrayOps::longest(const Array& vectors) {
-  double found2 = 0;
-  for (const Record& record : read(vectors)) found2 = std::max(found2, glm::dot(Vec3(record), Vec3(record)));
-  return std::sqrt(found2);
+  double max_length2 = 0;
+  for (const Record& record : read(vectors))
+    max_length2 = std::max(max_length2, glm::dot(Vec3(record), Vec3(record)));
+  return std::sqrt(max_length2);
 }
 
 Array ArrayOps::nudge(const Array& positions, const Array& velocities, const Nudge& change, std::size_t count,

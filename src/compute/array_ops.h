@@ -1,6 +1,6 @@
 #pragma once
 
-// The few operations on particle arrays that each device supplies. Steppers are written over them.
+// The operations on particle arrays that each device implements. Steppers are built from them.
 
 #include <utility>
 
@@ -9,39 +9,41 @@
 
 namespace sombrero {
 
-/// All that the equations of motion need.
+/// The operations that the equations of motion need.
 class ArrayArithmetic {
  public:
   virtual ~ArrayArithmetic() = default;
 
-  /// scale * base + step * slope in xyz, keeping base's fourth float. `wrap` folds it into the periodic box.
+  /// Returns scale * base + step * slope in xyz, and keeps the w of `base`. `wrap` wraps the result into the
+  /// periodic box.
   virtual Array combine(Array base, double scale, double step, const Array& slope, bool wrap) = 0;
-  /// The velocities combined with the accelerations, and the positions with those: both, positions first.
+  /// Kicks the velocities by the accelerations, then drifts the positions by the new velocities. Returns the
+  /// positions and the velocities, in that order.
   virtual std::pair<Array, Array> kick_and_drift(Array positions, Array velocities,
                                                  const Array& accelerations, double scale, double kick,
                                                  double drift, bool wrap);
 };
 
-/// For arrays of one length on one device.
+/// Operations on arrays that all have the same length and are on the same device.
 class ArrayOps : public ArrayArithmetic {
  public:
-  /// Its contents are unspecified.
+  /// Returns an array from the pool. Its contents are unspecified.
   virtual Array take() = 0;
   virtual Array upload(BigVector<Record> records) = 0;
-  /// Valid until the next call, and while the array lives.
+  /// The result is valid until the next call, and only while the array exists.
   virtual std::span<const Record> read(const Array& array) = 0;
 
-  /// Starts to check that both arrays are finite. Calling the result waits for the answer.
+  /// Starts to check that both arrays are finite. The returned function waits for the answer.
   virtual std::function<bool()> check_finite(const Array& positions, const Array& velocities) = 0;
-  /// Returns when all work given so far is done.
+  /// Blocks until all submitted work is done.
   virtual void wait() = 0;
 
-  // These are written over the operations above, and a GPU has quicker ways.
+  // The remaining operations have defaults built on those above. The GPU overrides them for speed.
 
   virtual std::shared_ptr<RecordSample> sample(const Array& array, std::span<const std::uint32_t> indices);
-  /// The greatest length among the records' vectors. It waits for them.
+  /// The largest magnitude of the records' xyz vectors. Blocks until the array is ready.
   virtual double longest(const Array& vectors);
-  /// New velocities. The first `count` records are particles.
+  /// Returns the velocities after the change. The first `count` records are particles.
   virtual Array nudge(const Array& positions, const Array& velocities, const Nudge& change, std::size_t count,
                       bool periodic);
 

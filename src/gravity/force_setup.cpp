@@ -24,22 +24,22 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<co
   setup.law = {scene.law().softening / frame.length, scene.power};
   setup.periodic = frame.periodic;
   double total_mass = 0;
-  glm::vec3 reach(0);
+  glm::vec3 extent(0);
   for (const Record& body : bodies) {
     total_mass += body.w;
-    // GLM's abs() branches on the sign, which is random.
-    for (int axis = 0; axis < 3; ++axis) reach[axis] = std::max(reach[axis], std::abs(body[axis]));
+    // GLM's abs() branches on the sign, which is unpredictable here.
+    for (int axis = 0; axis < 3; ++axis) extent[axis] = std::max(extent[axis], std::abs(body[axis]));
   }
   setup.total_mass = total_mass;
-  setup.reach = largest_coordinate(reach);
+  setup.reach = largest_coordinate(extent);
   if (!(setup.reach < kFarthestCoordinate)) {
     throw InputError("a particle is {:.3g} times farther out than most, and the limit is {:g}; remove it",
                      setup.reach, kFarthestCoordinate);
   }
 
-  constexpr std::int64_t kFewestCells = 8;
-  if (scene.grid > 0 && scene.grid < kFewestCells)
-    throw InputError("grid must be at least {}, not {}", kFewestCells, scene.grid);
+  constexpr std::int64_t kMinCells = 8;
+  if (scene.grid > 0 && scene.grid < kMinCells)
+    throw InputError("grid must be at least {}, not {}", kMinCells, scene.grid);
   setup.grid = static_cast<int>(scene.grid > 0 ? scene.grid : (scene.dimensions == 3 ? 64 : 512));
   setup.refinement = scene.refinement;
   setup.classic_side = frame.image_side;
@@ -75,7 +75,7 @@ ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> b
     setup.total_mass += body.w;
     for (int axis = 0; axis < 3; ++axis) setup.reach = std::max<double>(setup.reach, std::abs(body[axis]));
   }
-  const auto first_from = [&](std::size_t row) {
+  const auto first_derived_from = [&](std::size_t row) {
     std::size_t low = 0;
     for (std::size_t high = bodies.size(); low < high;) {
       const std::size_t middle = (low + high) / 2;
@@ -83,7 +83,8 @@ ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> b
     }
     return low;
   };
-  for (IndexRange& galaxy : setup.galaxies) galaxy = {first_from(galaxy.begin), first_from(galaxy.end)};
+  for (IndexRange& galaxy : setup.galaxies)
+    galaxy = {first_derived_from(galaxy.begin), first_derived_from(galaxy.end)};
   if (whole.softenings) {
     set_softenings(setup, bodies, [&](std::size_t i) {
       const std::size_t row = origin(i);

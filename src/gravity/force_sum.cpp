@@ -16,9 +16,9 @@ Array ForceSum::evaluate(const ForceRequest& request, Progress& progress) {
   if (waits_) arrays_->wait();
   const Stopwatch watch;
   Array forces;
-  was_cut_short_ = true;  // and stays so if a term throws
+  was_interrupted_ = true;  // stays true if a term throws
   for (const std::unique_ptr<ForceTerm>& term : terms_) term->add_to(forces, request, progress);
-  was_cut_short_ = false;
+  was_interrupted_ = false;
   if (waits_) arrays_->wait();
   if (request.targets.empty() && request.active.empty()) seconds_ = watch.seconds();
   return forces;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What steppers ask for, and what answers them. All is in the frame's units.
+// Force requests, which steppers make, and the terms that evaluate them. All values are in the frame's units.
 
 #include <functional>
 
@@ -9,18 +9,18 @@
 
 namespace sombrero {
 
-/// A source's position in float64, by its row.
+/// Returns the float64 position of the source in a given row.
 using FinePositions = std::function<Vec3(std::size_t)>;
 
 struct ForceRequest {
-  /// Position and mass of each particle, and then of each body that carries a potential.
+  /// Position and mass of each particle, followed by those of each body that carries a potential.
   Array sources;
   double time = 0;
-  /// Massless points to answer for, in main memory. If there are none, the sources are the targets.
+  /// Massless points at which to evaluate forces, in host memory. If empty, the sources are the targets.
   std::span<const Record> targets = {};
-  /// On the CPU: if any are listed, only these sources need an answer, and need no potential.
+  /// CPU only. If not empty, only these sources need accelerations, and no potentials are needed.
   std::span<const std::uint32_t> active = {};
-  /// On the CPU, from those who have more digits than the sources hold.
+  /// CPU only. Set by callers that keep positions more precisely than the float32 sources.
   FinePositions fine = {};
 };
 
@@ -29,8 +29,8 @@ class ForceTerm {
  public:
   virtual ~ForceTerm() = default;
 
-  /// `forces` has a record for each target, and lies where they do. It is null for the first term of a sum,
-  /// which is the particles' own gravity: that makes it, and sets the fourth float to their potential.
+  /// `forces` has one record for each target, on the same device as the targets. The first term of a sum is
+  /// self-gravity, which is given null: it creates the array and writes the potential to w.
   virtual void add_to(Array& forces, const ForceRequest& request, Progress& progress) = 0;
 };
 

@@ -42,7 +42,7 @@ class CpuArrays final : public ArrayOps {
   std::function<bool()> check_finite(const Array& positions, const Array& velocities) override {
     const std::span<const Record> x = records_of(positions);
     const std::span<const Record> v = records_of(velocities);
-    float zero = 0;  // stays zero unless a factor is infinite or not a number
+    float zero = 0;  // stays zero unless a value is infinite or NaN
 #pragma omp parallel reduction(+ : zero) if (x.size() > kRecordsWorthThreads)
     {
       Record sum(0);

@@ -8,12 +8,12 @@ namespace sombrero::cpu {
 
 std::unique_ptr<ArrayOps> make_arrays(std::size_t records);
 
-/// An array in main memory, of any length.
+/// Makes an array in host memory, of any length.
 Array array_of(BigVector<Record> records);
-/// To write to, for the one owner of such an array.
+/// Write access to a host array. The caller must be its only owner.
 std::span<Record> records_of(const Array& array);
 
-/// The vector instructions that the kernels chose on this processor, such as "AVX2".
+/// The SIMD instruction set that the kernels use on this processor, such as "AVX2".
 std::string_view instruction_set();
 
 }  // namespace sombrero::cpu
