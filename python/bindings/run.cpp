@@ -16,7 +16,7 @@ Run::Run(Source& source, Progress& progress)
   Snapshot start = start_and_say(source, say, progress);
   stage_ = render::stage_for(source.scene, start.particles, start.halos);
   held_ = std::make_unique<Held>(Held{{source.scene, std::move(start)}, studio::Observer(stage_)});
-  held_->simulation.own_files() = resumed_file_;
+  held_->simulation.files().own = resumed_file_;
   watch_.settle_step(held_->simulation, progress);
 }
 
@@ -72,7 +72,7 @@ void Run::notice_change(bool jumped) {
   observer().notice_change(jumped);
   is_checked_ = false;
   for (const auto& file : std::exchange(resumed_file_, {}))
-    std::erase_if(held_->simulation.own_files(), [&](const auto& own) { return own == file; });
+    std::erase_if(held_->simulation.files().own, [&](const auto& own) { return own == file; });
 }
 
 void Run::reconfigure(const Scene& scene) {
@@ -86,7 +86,7 @@ void Run::reconfigure(const Scene& scene) {
 
 void Run::replace(Snapshot state, bool has_new_rows) {
   Simulation edited(described().scene(), std::move(state));
-  edited.own_files() = simulation().own_files();
+  edited.files().own = simulation().files().own;
   simulation() = std::move(edited);
   marks_ = OutputMarks();  // other particles make another run
   notice_change(has_new_rows);

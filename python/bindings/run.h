@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "analysis/run_watch.h"
+#include "engine/recorded_run.h"
 #include "engine/step_plan.h"
 #include "studio/observer.h"
 #include "support.h"
@@ -49,7 +50,7 @@ class Run {
   void notice_change(bool jumped);
 
   RunWatch watch_;
-  Simulation::OwnFiles resumed_file_;  // until the run is changed, after which that file is another run's
+  OwnFiles resumed_file_;  // until the run is changed, after which that file is another run's
   // Handed on in saved runs, so that the command line can go on with its own log and snapshots.
   std::optional<OutputMarks> marks_;
   std::int64_t snapshots_written_ = 0;

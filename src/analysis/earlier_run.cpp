@@ -31,7 +31,7 @@ std::vector<io::Path> other_snapshots(const io::Path& base, const RunPlace& plac
 
 }  // namespace
 
-EarlierRun::EarlierRun(const RunFiles& wanted, const RunPlace& place, Simulation& simulation) {
+EarlierRun::EarlierRun(const OutputPaths& wanted, const RunPlace& place, Simulation& simulation) {
   const auto is_in_the_way = [&](const io::Path& path) {
     std::error_code missing;
     const auto is_it = [&](const io::Path& input) {

@@ -9,7 +9,7 @@
 namespace sombrero {
 
 /// The files that a run writes. Each may be empty.
-struct RunFiles {
+struct OutputPaths {
   io::Path checkpoint, log, output;
   io::Path snapshots;  // out/snap.hdf5 stands for out/snap_000.hdf5 and so on
 };
@@ -26,7 +26,7 @@ struct RunPlace {
 /// saving replaces it.
 class EarlierRun {
  public:
-  EarlierRun(const RunFiles& wanted, const RunPlace& place, Simulation& simulation);
+  EarlierRun(const OutputPaths& wanted, const RunPlace& place, Simulation& simulation);
 
   /// With those that belong to them, such as TIPSY's ids.
   [[nodiscard]] std::vector<io::Path> files() const;

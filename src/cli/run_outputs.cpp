@@ -167,7 +167,7 @@ void RunOutputs::begin(Simulation& simulation, std::int64_t steps,
   constexpr std::int64_t kUsualRows = 200;
   for (const std::string& path : {options_.checkpoint, options_.output})
     require_room(path, simulation.size());
-  simulation.own_files() = resumed_file_;
+  simulation.files().own = resumed_file_;
   // The output that was written together with the resumed checkpoint holds nothing more than that.
   if (!resumed_file_.empty() && resumed_file_.begin()->second == io::fingerprint_of_file(options_.output))
     adopt_file(options_.output, simulation);

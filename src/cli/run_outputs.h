@@ -4,6 +4,7 @@
 
 #include "analysis/earlier_run.h"
 #include "cli/common.h"
+#include "engine/recorded_run.h"
 #include "sombrero/engine/diagnostics_log.h"
 
 namespace sombrero::cli {
@@ -39,7 +40,7 @@ class RunOutputs {
 
   const Options& options_;
   RunPlace start_;
-  Simulation::OwnFiles resumed_file_;
+  OwnFiles resumed_file_;
   std::vector<io::OutputLock> locks_;
   std::optional<EnergyBaseline> energy_;
   OutputMarks marks_;

@@ -197,10 +197,10 @@ Snapshot start_of(Source& source, Progress& progress) try {
 
 Simulation start_simulation(Source source, Progress& progress) {
   const bool fits_step = !source.scene.dt;
-  Simulation::OwnFiles resumed = resumed_file_of(source);
+  OwnFiles resumed = resumed_file_of(source);
   Snapshot start = start_of(source, progress);
   Simulation simulation(std::move(source.scene), std::move(start));
-  simulation.own_files() = std::move(resumed);
+  simulation.files().own = std::move(resumed);
   if (fits_step) shorten_fitted_step(simulation, progress);
   return simulation;
 }

@@ -35,6 +35,11 @@ const SolverState* resumed_state_of(const Source& source) {
 
 }  // namespace
 
+RunFiles& Simulation::files() {
+  if (!files_) files_ = std::make_shared<RunFiles>();
+  return *files_;
+}
+
 RunRecord record_of(const Source& source) {
   const SolverState* const saved = resumed_state_of(source);
   if (saved == nullptr) return {.outputs = OutputMarks()};
@@ -45,20 +50,20 @@ RunRecord record_of(const Source& source) {
   return record;
 }
 
-Simulation::OwnFiles resumed_file_of(const Source& source) {
+OwnFiles resumed_file_of(const Source& source) {
   const SolverState* const saved = resumed_state_of(source);
   if (saved == nullptr || !saved->suits(source.scene) || source.files.empty()) return {};
   return {{io::resolved(source.files.front()).string(), io::fingerprint_of_file(source.files.front())}};
 }
 
 bool is_own_file(const io::Path& path, Simulation& simulation) {
-  const auto own = simulation.own_files().find(io::resolved(path).string());
-  return own != simulation.own_files().end() && own->second != 0 &&
+  const auto own = simulation.files().own.find(io::resolved(path).string());
+  return own != simulation.files().own.end() && own->second != 0 &&
          own->second == io::fingerprint_of_file(path);
 }
 
 void adopt_file(const io::Path& path, Simulation& simulation) {
-  simulation.own_files()[io::resolved(path).string()] = io::fingerprint_of_file(path);
+  simulation.files().own[io::resolved(path).string()] = io::fingerprint_of_file(path);
 }
 
 io::FileFormat format_for_saving(const io::Path& path) {

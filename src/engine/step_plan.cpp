@@ -27,6 +27,26 @@ double steps_to_cover(double duration, double dt) {
   return std::max(1.0, std::ceil(duration / dt * (1 - 1e-12) - kClockRounding));
 }
 
+std::int64_t Simulation::steps_until(double end) const {
+  const double needed = scene_.direction() * (end - time()) / *scene_.dt;
+  if (needed < 0) {
+    throw InputError("the time {} is {} the scene's time, {}; set backwards = {} to go there", end,
+                     scene_.backwards ? "after" : "before", time(), !scene_.backwards);
+  }
+  if (!(needed <= 9e15))
+    throw InputError("the time {} would take {:.2g} steps; use a longer dt", end, needed);
+  return needed == 0 ? 0 : static_cast<std::int64_t>(steps_to_cover(needed, 1));
+}
+
+void Simulation::run_until(double end, const std::function<void()>& after_step, Progress& progress) {
+  // Counted afresh each time, since `after_step` may change the step.
+  for (std::int64_t left = steps_until(end); left > 0; left = left == 1 ? 0 : steps_until(end)) {
+    left == 1 ? step_to(end, progress) : step(progress);
+    if (after_step) after_step();
+  }
+  finish();
+}
+
 std::int64_t StepPlan::steps_left(const Simulation& simulation) const {
   if (!until) return 0;
   const std::int64_t whole_steps = simulation.steps_until(*until);

@@ -37,7 +37,7 @@ Session::Session(Source input, Progress& progress, const std::optional<render::S
   if (input_.particles) input_.notes.push_back(fmt::format("G = {}", input_.scene.gravity()));
   notice_new_state();
   checks_.resume(record_of(input_).energy);
-  simulation().own_files() = resumed_file_of(input_);
+  simulation().files().own = resumed_file_of(input_);
   if (std::error_code missing; std::filesystem::is_directory(input_.name, missing)) play_back(true);
 }
 

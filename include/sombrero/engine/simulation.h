@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "sombrero/core/errors.h"
 #include "sombrero/core/frame.h"
 #include "sombrero/core/snapshot.h"
@@ -13,6 +11,7 @@ class Propagator;
 struct FineState;
 struct GasState;
 struct Phase;
+struct RunFiles;
 
 /// The state stopped being finite. The simulation has gone back to the last one that was.
 class Diverged : public Failure {
@@ -85,9 +84,8 @@ class Simulation {
   Snapshot snapshot();
   /// The same with the solver's state, from which the constructor goes on exactly.
   Snapshot saved_state();
-  /// The fingerprints, by path, of the files that hold this run's earlier states. save_run() replaces those.
-  using OwnFiles = std::map<std::string, std::uint64_t>;
-  OwnFiles& own_files() { return own_files_; }
+  /// What this run has written or was resumed from. It is for the library's own use, such as save_run().
+  RunFiles& files();
 
   /// Puts more particles at the end of the list, as a galaxy of their own with new ids. The others, the clock
   /// and the scene stay exactly as they are; only the solver is made anew. Throws InputError if they are
@@ -208,7 +206,7 @@ class Simulation {
   RescueCopy rescue_;
   double rescue_share_ = 0.01;
   std::string device_note_;
-  OwnFiles own_files_;
+  std::shared_ptr<RunFiles> files_;  // made on first use
   std::function<void(const Array&)> onlooker_;
 };
 
