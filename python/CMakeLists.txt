@@ -15,7 +15,7 @@ sombrero_unite(sombrero_python)
 set_target_properties(sombrero_python PROPERTIES OUTPUT_NAME _core)
 target_link_libraries(sombrero_python PRIVATE sombrero_studio)
 target_compile_definitions(sombrero_python PRIVATE SOMBRERO_VERSION="${PROJECT_VERSION}")
-# Calls within the module then cannot reach another copy of a library that the interpreter has loaded.
+# Hides the static libraries' symbols, so that calls cannot bind to another copy loaded by the interpreter.
 target_link_options(sombrero_python PRIVATE LINKER:--exclude-libs,ALL)
 
 add_executable(sombrero-hdf5-trial hdf5_trial.cpp)

@@ -1,4 +1,4 @@
-// Reads an HDF5 file before the interpreter does, so that a damaged one ends only this process.
+// Test-reads an HDF5 file before the interpreter does, so that a corrupt file crashes only this process.
 
 #include "io/hdf5/hdf5_trial.h"
 

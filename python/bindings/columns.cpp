@@ -9,7 +9,7 @@ namespace sombrero::python {
 namespace {
 
 template <class Number, class T>
-void take_column(const nb::dict& columns, const std::string& name, std::vector<T>& column) {
+void copy_column(const nb::dict& columns, const std::string& name, std::vector<T>& column) {
   if (!columns.contains(name)) return;
   std::vector<T> values = from_numpy<T>(nb::cast<Given<Number>>(columns[name.c_str()]));
   if (values.size() != column.size())
@@ -36,15 +36,15 @@ nb::dict columns_of(Particles particles) {
 }
 
 void set_columns(Particles& particles, const nb::dict& columns) {
-  take_column<double>(columns, "position", particles.position);
-  take_column<double>(columns, "velocity", particles.velocity);
-  take_column<double>(columns, "mass", particles.mass);
-  take_column<std::int64_t>(columns, "id", particles.id);
-  take_column<std::uint8_t>(columns, "component", particles.component);
-  take_column<std::uint16_t>(columns, "galaxy", particles.galaxy);
+  copy_column<double>(columns, "position", particles.position);
+  copy_column<double>(columns, "velocity", particles.velocity);
+  copy_column<double>(columns, "mass", particles.mass);
+  copy_column<std::int64_t>(columns, "id", particles.id);
+  copy_column<std::uint8_t>(columns, "component", particles.component);
+  copy_column<std::uint16_t>(columns, "galaxy", particles.galaxy);
   for (const OptionalColumn& known : kOptionalColumns) {
     if (const std::string name(known.name); columns.contains(name))
-      take_column<double>(columns, name, make_optional_column(particles, name));
+      copy_column<double>(columns, name, make_optional_column(particles, name));
   }
 }
 

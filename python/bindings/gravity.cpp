@@ -4,7 +4,7 @@
 namespace sombrero::python {
 namespace {
 
-/// Of float32 or float64.
+/// A two-dimensional array of float32 or float64, with any strides.
 using AnyRows = nb::ndarray<nb::ro, nb::ndim<2>, nb::device::cpu>;
 
 StridedRows rows_in(const AnyRows& array) {

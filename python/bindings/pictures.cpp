@@ -1,4 +1,4 @@
-// Photographs, maps and videos of a run.
+// Rendered pictures, sky maps and videos of a run.
 
 #include "compute/gl/context.h"
 #include "io/media/video.h"
@@ -11,14 +11,14 @@
 namespace sombrero::python {
 namespace {
 
-/// It lasts as long as its thread's context, which is never closed.
+/// The renderer lives as long as its thread's OpenGL context, which is never destroyed.
 render::Renderer& this_threads_renderer() {
   gl::require_device();
   thread_local auto* const renderer = new render::Renderer();
   return *renderer;
 }
 
-/// `viewed` is the run's scene with another view.
+/// `viewed` is a copy of the run's scene with the view settings for this picture.
 Image photograph(Run& run, const Scene& viewed, int width, int height, Progress& progress) {
   io::check_picture_size(width, height, false, "size");
   render::Renderer& renderer = this_threads_renderer();
@@ -50,13 +50,13 @@ nb::dict maps_as_arrays(Run& run, const Scene& viewed, int width, int height) {
   return fields;
 }
 
-void open_video(io::VideoWriter* video, const nb::bytes& name, int width, int height, int frames_a_second) {
+void open_video(io::VideoWriter* video, const nb::bytes& name, int width, int height, int fps) {
   const io::Path path = to_path(name);
   if (!io::is_video_name(path))
     throw InputError("{}: end a video's name in .mp4, .mkv, .mov, .webm or .gif", path.string());
   io::check_picture_size(width, height, true, "size");
   gl::require_device();
-  new (video) io::VideoWriter(path, width, height, frames_a_second);
+  new (video) io::VideoWriter(path, width, height, fps);
   if (video->writes_frames())
     say("warning", fmt::format("ffmpeg is not installed, so the frames go as PNG files into {}",
                                video->destination().string()));

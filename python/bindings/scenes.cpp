@@ -16,31 +16,31 @@
 namespace sombrero::python {
 namespace {
 
-/// Asks an object of sombrero._external.
+/// An external field that calls a Field object of sombrero._external.
 class PythonField final : public ExternalField {
  public:
   explicit PythonField(nb::object field)
       : field_(std::move(field)), name_(nb::cast<std::string>(field_.attr("name"))) {}
   ~PythonField() override {
-    const nb::gil_scoped_acquire held;
+    const nb::gil_scoped_acquire gil;
     field_.reset();
   }
 
   [[nodiscard]] std::vector<Vec3> accelerations(std::span<const Vec3> positions, double time) const override {
-    return ask<Vec3>("accelerations", positions, time);
+    return call<Vec3>("accelerations", positions, time);
   }
   [[nodiscard]] std::vector<double> potentials(std::span<const Vec3> positions, double time) const override {
-    return ask<double>("potentials", positions, time);
+    return call<double>("potentials", positions, time);
   }
   [[nodiscard]] std::string name() const override { return name_; }
 
  private:
   template <class T>
-  std::vector<T> ask(const char* what, std::span<const Vec3> positions, double time) const {
-    const nb::gil_scoped_acquire held;
-    const nb::object answer =
+  std::vector<T> call(const char* what, std::span<const Vec3> positions, double time) const {
+    const nb::gil_scoped_acquire gil;
+    const nb::object result =
         field_.attr(what)(to_numpy(std::vector(positions.begin(), positions.end())), time);
-    return answer.is_none() ? std::vector<T>() : from_numpy<T>(nb::cast<Given<double>>(answer));
+    return result.is_none() ? std::vector<T>() : from_numpy<T>(nb::cast<Given<double>>(result));
   }
 
   nb::object field_;
@@ -61,7 +61,7 @@ nb::dict values_of(Scene& scene) {
   return values;
 }
 
-/// Each is a key, its help, the values that it takes, its quantity, its galactic unit and its effect.
+/// One row per setting: its key, help text, allowed values, physical quantity, galactic unit and effect.
 std::vector<std::vector<std::string>> describe_settings(Scene& scene) {
   constexpr std::array kQuantities = {"",     "length",       "mass",  "speed",        "time",
                                       "rate", "acceleration", "angle", "angular speed"};
@@ -76,7 +76,7 @@ std::vector<std::vector<std::string>> describe_settings(Scene& scene) {
   return rows;
 }
 
-/// The table is listed once for all, as a scene may have thousands of bodies.
+/// Builds the settings table only once, because a scene may have thousands of bodies.
 void assign_all(Scene& scene, const std::vector<std::pair<std::string, std::string>>& texts) {
   const Scene before = scene;
   const std::vector<Setting> settings = settings_of(scene);
@@ -110,8 +110,9 @@ Source source_of_columns(std::size_t count, const nb::dict& columns, double time
   return source;
 }
 
-/// A run that was saved in a field goes on exactly once it has one again.
-void give_field(Source& source, const Scene& scene) {
+/// Sets the source's scene. A run saved with an external field resumes exactly once it is given a field
+/// again.
+void set_source_scene(Source& source, const Scene& scene) {
   if (scene.external && lacks_field(source.scene) && source.particles && source.particles->solver)
     source.particles->solver->scene.external = scene.external;
   source.scene = scene;
@@ -156,7 +157,7 @@ void bind_scenes(nb::module_& module) {
   nb::class_<Source>(module, "Source")
       .def("__init__", [](Source* source) { new (source) Source{"the scene"}; })
       .def_prop_rw(
-          "scene", [](const Source& source) { return source.scene; }, give_field)
+          "scene", [](const Source& source) { return source.scene; }, set_source_scene)
       .def_prop_ro("name", [](const Source& source) { return to_text(source.name); })
       .def_prop_ro("has_particles", [](const Source& source) { return source.particles != nullptr; })
       .def_prop_ro("stated_units", [](const Source& source) {

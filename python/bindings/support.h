@@ -1,6 +1,7 @@
 #pragma once
 
-// What the bindings share. They are private: python/sombrero checks and converts what users give.
+// Helpers shared by the bindings. The bindings are private: python/sombrero validates and converts user
+// input.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -22,7 +23,7 @@ using Given = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
 template <class T>
 using Numpy = nb::ndarray<nb::numpy, T>;
 
-/// Hands the values over without a copy.
+/// Moves the values into a NumPy array without copying them.
 template <class Number, class T, class Allocator>
 Numpy<Number> to_numpy(std::vector<T, Allocator> values, std::initializer_list<std::size_t> shape) {
   using Values = std::vector<T, Allocator>;
@@ -31,7 +32,7 @@ Numpy<Number> to_numpy(std::vector<T, Allocator> values, std::initializer_list<s
   return {reinterpret_cast<Number*>(held->data()), shape, owner};
 }
 
-/// A row for each value.
+/// Returns an array with one row per element.
 template <class T>
 auto to_numpy(std::vector<T> values) {
   const std::size_t rows = values.size();
@@ -44,7 +45,7 @@ auto to_numpy(std::vector<T> values) {
   }
 }
 
-/// The array's rows, each as a T.
+/// Copies each row of the array into one T.
 template <class T, class Number>
 std::vector<T> from_numpy(const Given<Number>& array) {
   const auto* const first = reinterpret_cast<const T*>(array.data());
@@ -55,10 +56,10 @@ std::vector<T> from_numpy(const Given<Number>& array) {
 nb::str to_text(std::string_view text);
 inline std::string to_path(const nb::bytes& path) { return {path.c_str(), path.size()}; }
 
-/// Keeps a "note" or a "warning" until this thread's take_messages().
+/// Queues a "note" or a "warning" until this thread calls take_messages().
 void say(std::string_view kind, std::string_view message);
 
-/// While it lasts, other Python threads run, and Ctrl-C ends the work that reports to progress().
+/// Releases the GIL for its lifetime. Ctrl-C interrupts any work that reports to progress().
 class Working {
  public:
   Working();
@@ -78,7 +79,7 @@ auto without_gil(Work&& work) {
 }
 
 nb::dict columns_of(Particles particles);
-/// Overwrites the columns that are named, which must be as long as `particles`.
+/// Overwrites the columns named in `columns`. Each must have one row per particle.
 void set_columns(Particles& particles, const nb::dict& columns);
 
 void bind_process(nb::module_& module);

@@ -14,17 +14,17 @@ namespace {
 
 constexpr const char* kTableName = "the table";
 
-/// A column of text: for each row, its index among the distinct values, and those values.
+/// A categorical column: each row's index into the distinct values, and those values.
 using TextColumn = std::pair<Given<std::int64_t>, std::vector<std::string>>;
 
 /// `given` is the text of --columns, or empty.
 io::TableColumns columns_named(const std::vector<std::string>& names, const std::string& given) {
-  io::TableColumns own({names.begin(), names.end()});
-  if (given.empty()) return own;
+  io::TableColumns from_header({names.begin(), names.end()});
+  if (given.empty()) return from_header;
   io::TableColumns columns = io::TableColumns::given(given);
   if (columns.count() > names.size())
     throw InputError("columns names {} columns, and the table has {}", columns.count(), names.size());
-  columns.stand_in_for(own);
+  columns.stand_in_for(from_header);
   return columns;
 }
 
@@ -35,11 +35,11 @@ std::map<std::string, std::size_t> table_fields(const std::vector<std::string>& 
   if (const std::string fault = columns.fault(); !fault.empty())
     throw InputError("{}: {}; rename its columns, or name them with columns=", kTableName, fault);
   std::map<std::string, std::size_t> fields;
-  for (std::size_t place = 0; place < columns.count(); ++place) {
-    if (columns.field_at(place) < io::TableColumns::kFieldCount)
-      fields.emplace(io::TableColumns::kNames[columns.field_at(place)], place);
+  for (std::size_t index = 0; index < columns.count(); ++index) {
+    if (columns.field_at(index) < io::TableColumns::kFieldCount)
+      fields.emplace(io::TableColumns::kNames[columns.field_at(index)], index);
   }
-  for (const auto& [name, place] : columns.optional()) fields.emplace(name, place);
+  for (const auto& [name, index] : columns.optional()) fields.emplace(name, index);
   return fields;
 }
 

@@ -1,4 +1,4 @@
-"""The particles' columns as arrays that write through to their simulation."""
+"""Particle columns as NumPy arrays that pass writes on to their simulation."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._errors import InputError
 from ._native import core
 from ._units import Scale, is_quantity
-from ._values import in_space, one_each, real_array, require_finite
+from ._values import in_space, per_particle, real_array, require_finite
 
 COMPONENTS = np.array(core.components())
 OPTIONAL = tuple(core.optional_columns())
@@ -22,12 +22,12 @@ QUANTITIES = {
     "smoothing_length": "length",
     "eps": "length",
 }
-"""Of the columns that have a unit."""
+"""The physical quantity of each column that has a unit."""
 NAMES = ("position", "velocity", "mass", "component", "id", "galaxy", *OPTIONAL)
 
 
 def check_values(name: str, values: NDArray[Any]) -> None:
-    """Of a whole column, or of any part."""
+    """Validates the values of a whole column, or of any part of one."""
     if name == "component":
         if (unknown := values[~np.isin(values, COMPONENTS)]).size:
             raise InputError(f"component must be one of {', '.join(COMPONENTS)}, not '{unknown[0]}'")
@@ -38,12 +38,12 @@ def check_values(name: str, values: NDArray[Any]) -> None:
         raise InputError(f"mass must not be negative, and one is {values.min()}")
 
 
-def whole_column(name: str, given: Any, count: int, scale: Scale) -> NDArray[Any]:
-    """A checked copy of what was given, in the scene's units."""
+def checked_column(name: str, given: Any, count: int, scale: Scale) -> NDArray[Any]:
+    """Returns a validated copy of `given`, in the scene's units."""
     if name not in NAMES:
         raise InputError(f"there is no column '{name}'; there are {', '.join(NAMES)}")
     if name == "component":
-        values = one_each(np.asarray(given).astype(str), name, count)
+        values = per_particle(np.asarray(given).astype(str), name, count)
         check_values(name, values)
         return values.astype(COMPONENTS.dtype)
     values = real_array(scale.plain(given, QUANTITIES.get(name, ""), name), name)
@@ -56,17 +56,19 @@ def whole_column(name: str, given: Any, count: int, scale: Scale) -> NDArray[Any
             raise InputError(f"{name} has {len(values)} rows, and there are {count} particles")
         return values
     if name not in ("id", "galaxy"):
-        return one_each(values, name, count).astype(np.float64)
+        return per_particle(values, name, count).astype(np.float64)
     with np.errstate(invalid="ignore"):
-        whole = one_each(np.asarray(given), name, count).astype(np.int64 if name == "id" else np.uint16)
-    if (whole != values).any():
+        integers = per_particle(np.asarray(given), name, count).astype(
+            np.int64 if name == "id" else np.uint16
+        )
+    if (integers != values).any():
         raise InputError(f"{name} must be whole numbers{' from 0 to 65535' if name == 'galaxy' else ''}")
-    if name == "galaxy" and np.count_nonzero(np.diff(whole)) >= len(np.unique(whole)) > 0:
+    if name == "galaxy" and np.count_nonzero(np.diff(integers)) >= len(np.unique(integers)) > 0:
         raise InputError("each galaxy's particles must be consecutive; sort them by galaxy")
-    return whole
+    return integers
 
 
-def require_flat(name: str, values: NDArray[Any]) -> None:
+def require_planar(name: str, values: NDArray[Any]) -> None:
     if name in ("position", "velocity") and values[:, 2].any():
         raise InputError(f"the scene has two dimensions, so the z of {name} must be 0")
 
@@ -79,24 +81,24 @@ def for_core(columns: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     return stored
 
 
-class Draft:
-    """One column's values as of one moment, with any edits that the simulation has yet to take."""
+class ColumnBuffer:
+    """One column's values at one time, with any edits not yet applied to the simulation."""
 
-    def __init__(self, name: str, values: NDArray[Any], scale: Scale, is_flat: bool) -> None:
-        self.name, self.values, self.scale, self.is_flat = name, values, scale, is_flat
+    def __init__(self, name: str, values: NDArray[Any], scale: Scale, is_planar: bool) -> None:
+        self.name, self.values, self.scale, self.is_planar = name, values, scale, is_planar
         self.is_edited = False
-        self.refusal = ""
-        """Why it cannot be written to, if it cannot."""
+        self.write_error = ""
+        """The error message for a write, or empty if the column is writable."""
 
     def view(self) -> "Column":
         column = self.values.view(Column)
         column.flags.writeable = False
-        column.draft = self
+        column.buffer = self
         return column
 
     def write(self, part: "Column", index: Any, given: Any) -> None:
-        if self.refusal:
-            raise InputError(self.refusal)
+        if self.write_error:
+            raise InputError(self.write_error)
         if self.name == "component":
             given = np.asarray(given).astype(str)
         else:
@@ -104,11 +106,11 @@ class Draft:
         check_values(self.name, given)
         target = part.view(np.ndarray)
         target.flags.writeable = True
-        before = np.array(target[index]) if self.is_flat else None
+        before = np.array(target[index]) if self.is_planar else None
         target[index] = given
         if before is not None:
             try:
-                require_flat(self.name, self.values)
+                require_planar(self.name, self.values)
             except InputError:
                 target[index] = before
                 raise
@@ -116,33 +118,33 @@ class Draft:
 
 
 class Column(np.ndarray[Any, np.dtype[Any]]):
-    """To NumPy it is read-only, so any way of writing that is not taken over here fails."""
+    """A view that NumPy sees as read-only, so any kind of write that is not intercepted here fails."""
 
-    draft: Draft | None = None
+    buffer: ColumnBuffer | None = None
 
     def __array_finalize__(self, source: Any) -> None:
-        draft = getattr(source, "draft", None)
-        is_view = draft is not None and not self.flags.writeable and np.may_share_memory(self, draft.values)
-        self.draft = draft if is_view else None
+        buffer = getattr(source, "draft", None)
+        is_view = buffer is not None and not self.flags.writeable and np.may_share_memory(self, buffer.values)
+        self.buffer = buffer if is_view else None
 
     def __getitem__(self, index: Any) -> Any:
         part = super().__getitem__(index)
-        return part.view(np.ndarray) if isinstance(part, Column) and part.draft is None else part
+        return part.view(np.ndarray) if isinstance(part, Column) and part.buffer is None else part
 
     def __setitem__(self, index: Any, given: Any) -> None:
-        if self.draft is None:
+        if self.buffer is None:
             super().__setitem__(index, given)
         else:
-            self.draft.write(self, index, given)
+            self.buffer.write(self, index, given)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         def plain(value: Any) -> Any:
             return value.view(np.ndarray) if isinstance(value, Column) else value
 
         def is_linked(value: Any) -> bool:
-            return isinstance(value, Column) and value.draft is not None
+            return isinstance(value, Column) and value.buffer is not None
 
-        # The work is done on copies, which are then checked and written.
+        # The ufunc writes to copies, which are then validated and written back.
         targets = options.get("out", inputs[:1] if method == "at" else ())
         if any(map(is_linked, targets)) and any(map(is_quantity, inputs)):
             raise InputError(

@@ -1,5 +1,5 @@
 class InputError(ValueError):
-    """A fault in what was given. The message names the place and the fix."""
+    """Invalid input. The message says where the error is and how to fix it."""
 
 
 class Failure(RuntimeError):
@@ -7,7 +7,7 @@ class Failure(RuntimeError):
 
 
 class Diverged(Failure):
-    """The state stopped being finite. The simulation has gone back to the last one that was."""
+    """The state became infinite or NaN. The simulation has been restored to its last finite state."""
 
 
 class SombreroWarning(UserWarning):

@@ -10,11 +10,11 @@ import numpy as np
 from ._errors import InputError
 from ._native import warn
 from ._units import Scale
-from ._values import Floats, comes_from, in_space, real_array, require_finite
+from ._values import Floats, in_space, is_from_package, real_array, require_finite
 
 
 class Field(abc.ABC):
-    """What the compiled module asks. Positions have the shape (N, 3)."""
+    """The interface that the compiled module calls. Positions have the shape (N, 3)."""
 
     def __init__(self, given: Any, name: str, scale: Scale) -> None:
         self.given, self.name, self._scale = given, name, scale
@@ -25,21 +25,21 @@ class Field(abc.ABC):
     @abc.abstractmethod
     def _potential(self, position: Floats, time: float) -> Any: ...
 
-    def _checked(self, answer: Any, quantity: str, *shapes: tuple[int, ...]) -> Floats:
+    def _checked(self, result: Any, quantity: str, *shapes: tuple[int, ...]) -> Floats:
         name = f"the {quantity} of the external field {self.name}"
-        values = real_array(self._scale.plain(answer, quantity, name), name)
+        values = real_array(self._scale.plain(result, quantity, name), name)
         if values.shape not in shapes:
             raise InputError(f"{name} must have the shape {shapes[0]}, not {values.shape}")
         require_finite(values, name)
         return np.ascontiguousarray(values, np.float64)
 
     def accelerations(self, position: Floats, time: float) -> Floats:
-        answer = self._acceleration(position, time)
-        return in_space(self._checked(answer, "acceleration", position.shape, (len(position), 2)), self.name)
+        result = self._acceleration(position, time)
+        return in_space(self._checked(result, "acceleration", position.shape, (len(position), 2)), self.name)
 
     def potentials(self, position: Floats, time: float) -> Floats | None:
-        answer = self._potential(position, time)
-        return None if answer is None else self._checked(answer, "potential", (len(position),))
+        result = self._potential(position, time)
+        return None if result is None else self._checked(result, "potential", (len(position),))
 
     def warn_if_without_potential(self) -> None:  # noqa: B027 - the libraries' fields all have one
         pass
@@ -59,17 +59,17 @@ class _Function(Field):
         )
         self._lacks_potential = False
 
-    def _both(self, position: Floats, time: float) -> tuple[Any, Any]:
-        answer = self.given(position, time) if self._takes_time else self.given(position)
-        is_pair = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) == 2
+    def _evaluate(self, position: Floats, time: float) -> tuple[Any, Any]:
+        result = self.given(position, time) if self._takes_time else self.given(position)
+        is_pair = isinstance(result, tuple) and len(result) == 2 and np.ndim(result[0]) == 2
         self._lacks_potential = not is_pair
-        return (answer[0], answer[1]) if is_pair else (answer, None)
+        return (result[0], result[1]) if is_pair else (result, None)
 
     def _acceleration(self, position: Floats, time: float) -> Any:
-        return self._both(position, time)[0]
+        return self._evaluate(position, time)[0]
 
     def _potential(self, position: Floats, time: float) -> Any:
-        return None if self._lacks_potential else self._both(position, time)[1]
+        return None if self._lacks_potential else self._evaluate(position, time)[1]
 
     def warn_if_without_potential(self) -> None:
         if self._lacks_potential:
@@ -80,7 +80,7 @@ class _Function(Field):
 
 
 class _Galpy(Field):
-    """In a scene with no physical scale, galpy's natural units are the scene's."""
+    """A galpy potential. A scene with no physical scale is taken to be in galpy's natural units."""
 
     def __init__(self, potential: Any, scale: Scale) -> None:
         from galpy.util import conversion
@@ -113,12 +113,14 @@ class _Galpy(Field):
         from galpy import potential
 
         radius, angle = _cylindrical(*(position.T[:2] / self._length))
-        outward = self._evaluate(potential.evaluateRforces, position, time)
-        around = self._evaluate(potential.evaluatephitorques, position, time) / radius
-        upward = self._evaluate(potential.evaluatezforces, position, time)
+        radial = self._evaluate(potential.evaluateRforces, position, time)
+        azimuthal = self._evaluate(potential.evaluatephitorques, position, time) / radius
+        vertical = self._evaluate(potential.evaluatezforces, position, time)
         cos, sin = np.cos(angle), np.sin(angle)
-        pull = np.column_stack([outward * cos - around * sin, outward * sin + around * cos, upward])
-        return pull * self._speed**2 / self._length
+        acceleration = np.column_stack(
+            [radial * cos - azimuthal * sin, radial * sin + azimuthal * cos, vertical]
+        )
+        return acceleration * self._speed**2 / self._length
 
     def _potential(self, position: Floats, time: float) -> Any:
         from galpy import potential
@@ -140,7 +142,7 @@ def _refuse_dissipative(potential: Any) -> None:
 
 
 def _cylindrical(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """galpy divides by the radius, so it is kept off the axis."""
+    """Returns (R, phi). R is kept above zero, because galpy divides by it."""
     return np.maximum(np.hypot(x, y), 1e-12), np.arctan2(y, x)
 
 
@@ -172,9 +174,9 @@ def field_of(given: Any, scale: Scale) -> Field | None:
     if given is None:
         return None
     first = given[0] if isinstance(given, list) and given else given
-    if comes_from(first, "galpy"):
+    if is_from_package(first, "galpy"):
         return _Galpy(given, scale)
-    if comes_from(given, "gala") and hasattr(given, "acceleration"):
+    if is_from_package(given, "gala") and hasattr(given, "acceleration"):
         return _Gala(given, scale)
     if not callable(given):
         raise InputError(

@@ -1,4 +1,4 @@
-"""A pynbody snapshot as the arguments of from_arrays()."""
+"""Converts a pynbody snapshot to the arguments of from_arrays()."""
 
 import warnings
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _travelling
+from . import _columns, _metadata
 from ._errors import InputError
 from ._keys import Changes
 from ._to_pynbody import ARRAY_NAMES
@@ -16,15 +16,15 @@ from ._units import Scale
 from ._values import Floats
 
 _COMPONENTS = {"dm": "halo", "neutrino": "halo", "gas": "gas", "bh": "black-hole"}
-"""By the first word of a family's name. The others are stars."""
+"""The component for the first word of a family's name. All other families are stars."""
 _GAS_CONSTANT = 8.2544e-3
-"""Boltzmann's constant over the proton's mass, in (km/s)^2 for each kelvin."""
+"""The Boltzmann constant divided by the proton mass, in (km/s)^2 per kelvin."""
 _SPLINE_OVER_PLUMMER = 1.4
-"""TIPSY's softening is half the radius of a cubic spline. This gives Plummer's the same central potential."""
+"""TIPSY's softening (half the cubic spline's radius) over the Plummer length of equal central potential."""
 
 
 def _stored(snapshot: Any) -> set[str]:
-    """The arrays that it has or can load, as against those that pynbody derives."""
+    """The names of the arrays that are loaded or loadable, without those that pynbody derives."""
     loaded = snapshot.keys()
     return {name for name in loaded if not snapshot.is_derived_array(name)} | {*snapshot.loadable_keys()}
 
@@ -35,37 +35,37 @@ class _Reader:
         self.context = snapshot.conversion_context()
         self.run_parameters = getattr(snapshot.ancestor, "_paramfile", {})
         self.is_tipsy = type(snapshot.ancestor).__name__ in ("TipsySnap", "NchiladaSnap")
-        self.carried = self.properties.get("sombrero", {})
+        self.metadata = self.properties.get("sombrero", {})
 
-        known = {name: PYNBODY.holds(snapshot[name]) for name in ("pos", "vel", "mass")}
+        known = {name: PYNBODY.owns(snapshot[name]) for name in ("pos", "vel", "mass")}
         self.is_physical = all(known.values())
         if any(known.values()) and not self.is_physical:
-            lacking = ", ".join(name for name in known if not known[name])
-            raise InputError(f"the snapshot's {lacking} has no units, and others have; set them all")
-        self.keys = _travelling.keys_from(self.carried, keys)
+            missing = ", ".join(name for name in known if not known[name])
+            raise InputError(f"the snapshot's {missing} has no units, and others have; set them all")
+        self.keys = _metadata.keys_from(self.metadata, keys)
         if self.is_physical and self.keys.get("units", "n-body") == "n-body":
-            self.keys, self.carried = {"units": "galactic"}, {}
+            self.keys, self.metadata = {"units": "galactic"}, {}
         self.scale = Scale(keys.get("units", self.keys["units"]) if self.is_physical else "n-body")
 
         self.is_cosmological = self._is_cosmological()
-        asked = Changes.of(
+        requested = Changes.of(
             {name: keys[name] for name in keys if name not in _columns.NAMES and name != "time"}
         ).values
-        may_expand = asked.get("cosmology.from_file") is not False and asked.get("periodic") != 0
+        may_expand = requested.get("cosmology.from_file") is not False and requested.get("periodic") != 0
         self.expands = self.is_cosmological and may_expand and self._is_whole_box()
 
     def _is_cosmological(self) -> bool:
-        if self.carried:
-            return "cosmology" in self.carried
+        if self.metadata:
+            return "cosmology" in self.metadata
         if not (self.is_physical and "a" in self.context and self.properties.get("omegaM0", 0) > 0):
             return False
-        # After physical_units(), only a itself tells.
+        # After physical_units(), only the scale factor shows that the snapshot is cosmological.
         return self.context["a"] != 1 or PYNBODY.has_scale_factor(
             self.snapshot["pos"], {"kpc": 1}, self.context
         )
 
     def _is_whole_box(self) -> bool:
-        """As against a halo or a region. The dark matter alone counts as whole."""
+        """False for a halo or a region cut from the box. The dark matter alone counts as the whole box."""
         snapshot, whole = self.snapshot, self.snapshot.ancestor
         is_most = len(snapshot) == len(whole) or 2 * np.sum(snapshot["mass"], dtype=float) > np.sum(
             whole["mass"], dtype=float
@@ -73,9 +73,9 @@ class _Reader:
         return bool(is_most) and self.properties.get("boxsize", 0) != 0
 
     def plain(self, value: Any, quantity: str, name: str) -> Any:
-        """In the scene's units. Lengths are comoving in a box that expands, and all else is physical."""
-        if not (quantity and self.is_physical and PYNBODY.holds(value)):
-            is_bare_unit = PYNBODY.holds(value) and not hasattr(value, "units")
+        """Converts to the scene's units. Lengths are comoving in an expanding box; all else is physical."""
+        if not (quantity and self.is_physical and PYNBODY.owns(value)):
+            is_bare_unit = PYNBODY.owns(value) and not hasattr(value, "units")
             return np.asarray(0 if is_bare_unit else value)  # a time in Gyr means nothing with G = 1
         try:
             factor, powers = self.scale.measure(quantity)
@@ -85,20 +85,26 @@ class _Reader:
             raise InputError(f"the snapshot's {name}: {error}") from None
 
     def column(self, family: Any, name: str) -> Any:
-        theirs, quantity = ARRAY_NAMES.get(name, name), _columns.QUANTITIES.get(name, "")
-        values = family[theirs]
-        if quantity and self.is_physical and not PYNBODY.holds(values) and theirs in family.loadable_keys():
+        pynbody_name, quantity = ARRAY_NAMES.get(name, name), _columns.QUANTITIES.get(name, "")
+        values = family[pynbody_name]
+        if (
+            quantity
+            and self.is_physical
+            and not PYNBODY.owns(values)
+            and pynbody_name in family.loadable_keys()
+        ):
             values = np.asarray(values).view(type(family.ancestor["pos"]))
             values.units = family.infer_original_units(PYNBODY.unit(self.scale.measure(quantity)[1]))
-        if name == "u" and self.is_cosmological and PYNBODY.holds(values):
-            # GADGET's is physical, but pynbody may give it the velocity's factor of a. SWIFT's falls with a.
+        if name == "u" and self.is_cosmological and PYNBODY.owns(values):
+            # GADGET's internal energy is physical, but pynbody may give it the velocity's factor of a.
+            # SWIFT's is comoving, with a unit that decreases as a grows.
             speed2 = {"km": 2, "s": -2}
             now, today = (
                 PYNBODY.in_context(values.units, speed2, self.context | {"a": a}) for a in (0.5, 1.0)
             )
             if now < today:
                 return np.asarray(values, float) * today
-        return self.plain(values, quantity, theirs)
+        return self.plain(values, quantity, pynbody_name)
 
     def age_at(self, scale_factor: Any) -> Any:
         import pynbody
@@ -107,7 +113,7 @@ class _Reader:
         return np.asarray(gigayears) * self.plain(pynbody.units.Gyr, "time", "age")
 
     def energy_from_temperature(self, gas: Any) -> Any:
-        """With the constants of a TIPSY run's parameters, or else pynbody's molecular weight."""
+        """Specific internal energy, using a TIPSY run's parameters or else pynbody's molecular weight."""
         parameters = self.run_parameters
         weight: Any = float(parameters.get("dMeanMolWeight", 1))
         if "dGasConst" in parameters and "dKpcUnit" not in parameters:
@@ -116,7 +122,7 @@ class _Reader:
             constant, unit = _GAS_CONSTANT, PYNBODY.unit({"km": 2, "s": -2})
             if not parameters or float(parameters.get("bGasCooling", 0)):
                 with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")  # that it has no ionisation fractions
+                    warnings.simplefilter("ignore")  # pynbody warns of missing ionisation fractions
                     weight = np.asarray(gas["mu"])
         gamma = float(parameters.get("dConstGamma", 5 / 3))
         return (
@@ -127,7 +133,7 @@ class _Reader:
         )
 
     def birth_times(self, stars: Any, name: str) -> Any:
-        """From GADGET's formation times, which in a cosmological run are scale factors."""
+        """Converts GADGET's formation times, which in a cosmological run are scale factors."""
         stored = np.asarray(stars[name], float)
         if not self.is_cosmological:
             return stored * self.plain(stars.infer_original_units("Gyr"), "time", name)
@@ -145,23 +151,23 @@ class _Reader:
         if component == "gas" and "u" not in columns and "temp" in stored and self.is_physical:
             columns["u"] = self.energy_from_temperature(family)
         # SWIFT's ages are not formation times.
-        births = (
+        birth_arrays = (
             "aform",
             "BirthScaleFactors",
             "BirthTimes",
             *(("age",) if type(family.ancestor).__name__ == "GadgetSnap" else ()),
         )
-        for name in births if component == "star" and self.is_physical else ():
+        for name in birth_arrays if component == "star" and self.is_physical else ():
             if name in stored and "birth_time" not in columns:
                 columns["birth_time"] = self.birth_times(family, name)
         if "metallicity" in columns and columns["metallicity"].ndim == 2:
-            columns["metallicity"] = columns["metallicity"][:, 0]  # GIZMO's total, before each element's
+            columns["metallicity"] = columns["metallicity"][:, 0]  # GIZMO stores the total first
         if "eps" not in columns and "eps" in self.properties:
             columns["eps"] = self.plain(self.properties["eps"], "length", "eps")
-        if "eps" in columns and not self.carried:
+        if "eps" in columns and not self.metadata:
             length = columns["eps"] / (_SPLINE_OVER_PLUMMER if self.is_tipsy else 1)
             columns["eps"] = np.where(length > 0, length, np.nan)  # a file with no softenings has zeros
-        if not self.carried.get("has_eps", True):
+        if not self.metadata.get("has_eps", True):
             columns.pop("eps", None)
         return columns
 
@@ -195,7 +201,7 @@ class _Reader:
         return columns
 
     def add_hubble_flow(self, columns: dict[str, Floats], box: float) -> None:
-        """For a part of a cosmological box, which may lie across its faces."""
+        """Unwraps a region of a periodic cosmological box, and adds the Hubble flow to its velocities."""
         position, a = columns["position"], self.context["a"]
         if box > 0 and not self._is_whole_box():
             position -= box * np.round((position - position[0]) / box)
@@ -208,10 +214,10 @@ class _Reader:
     def arguments(self) -> dict[str, Any]:
         columns, keys, properties = self.columns(), self.keys, self.properties
         box = float(np.max(self.plain(properties.get("boxsize", 0), "length", "boxsize")))
-        is_dated = self.is_cosmological and not self.carried
+        time_is_cosmic_age = self.is_cosmological and not self.metadata
         keys["time"] = float(
             self.age_at(self.context["a"])
-            if is_dated
+            if time_is_cosmic_age
             else self.plain(properties.get("time", 0), "time", "time")
         )
         if "dConstGamma" in self.run_parameters:
@@ -223,7 +229,7 @@ class _Reader:
                 for name in keys
                 if not name.startswith(("cosmology", "periodic", "softening"))
             }
-        elif self.expands and not self.carried:
+        elif self.expands and not self.metadata:
             keys |= {
                 "periodic": box,
                 "cosmology.omega_matter": float(properties["omegaM0"]),
@@ -231,17 +237,17 @@ class _Reader:
                 "cosmology.hubble": float(self.context["h"]) if "h" in self.context else None,
                 "cosmology.redshift": 1 / float(self.context["a"]) - 1,
             }
-        elif not self.carried and _fills(columns["position"], box):
+        elif not self.metadata and _fills(columns["position"], box):
             keys["periodic"] = box
         return keys | columns
 
 
 def _fills(position: Floats, box: float) -> bool:
-    """Whether the particles fill the box, since isolated runs may state one too."""
+    """Whether the particles fill the box. The file of an isolated run may state a box size too."""
     extent = np.ptp(position, axis=0)
     return bool(box > 0 and (extent > 0.75 * box).all() and (extent <= box).all())
 
 
 def from_pynbody(snapshot: Any, keys: Mapping[str, Any]) -> dict[str, Any]:
-    """`keys` are the user's, which replace the snapshot's."""
-    return _travelling.overridden(_Reader(snapshot, keys).arguments(), keys)
+    """`keys` are the user's keywords, which override the snapshot's settings."""
+    return _metadata.overridden(_Reader(snapshot, keys).arguments(), keys)

@@ -1,4 +1,4 @@
-"""Scene keys as keywords. All comes from the table that scene files and the command line use."""
+"""Scene keys as keywords, from the same settings table that scene files and the command line use."""
 
 import dataclasses
 import functools
@@ -13,7 +13,7 @@ import numpy as np
 from ._errors import InputError
 from ._native import core
 from ._units import Scale, is_quantity
-from ._values import comes_from, require_no_unit
+from ._values import is_from_package, require_no_unit
 
 _LISTS = ("galaxy", "body", "potential", "file")
 _ENTRY = re.compile(rf"({'|'.join(_LISTS)})[._]+(\d+)(?:[._]+(.*))?")
@@ -24,14 +24,14 @@ class Key:
     """One setting of a scene."""
 
     name: str
-    """As in a scene file. As a keyword, its dots are underscores."""
+    """The name in a scene file. In a keyword, underscores replace the dots."""
     help: str
     values: str
     quantity: str
     unit: str
-    """In galactic units."""
+    """The setting's unit in a scene with galactic units."""
     changes: str
-    """What it acts on: the "particles" that are generated, the "physics" or the "view"."""
+    """What the setting affects: the generated "particles", the "physics" or the "view"."""
     default: Any
 
     @property
@@ -70,7 +70,7 @@ def presets() -> dict[str, str]:
 
 
 def find_key(name: str) -> tuple[str, Key | None]:
-    """The dotted name with its number in a list, from any spelling; and what the table knows of it."""
+    """Returns the dotted name with its list index, from any spelling, and the Key if there is one."""
     number = "1"
     if entry := _ENTRY.fullmatch(name):
         number, plain = entry[2], f"{entry[1]}.{entry[3]}"
@@ -78,23 +78,23 @@ def find_key(name: str) -> tuple[str, Key | None]:
         plain = name
     key = _table().get(_spelling(plain))
     if key is None:
-        # With a number, its list is there for the error to suggest from.
+        # Adding an index creates the list's entry, so that the error can suggest one of its keys.
         return name if entry else re.sub(rf"^({'|'.join(_LISTS)})[._]", r"\1.1.", name), None
     head, _, rest = key.name.partition(".")
     return f"{head}.{number}.{rest}" if head in _LISTS else key.name, key
 
 
 class Entry(dict[str, Any]):
-    """Keys that stand for a whole entry of a list, where a plain dict would change the one that is there."""
+    """Keys that replace a whole entry of a list. A plain dict would modify the existing entry instead."""
 
 
 @dataclasses.dataclass
 class Changes:
-    """Keywords in a flat form."""
+    """Changes to a scene, with nested keywords flattened to dotted names."""
 
     values: dict[str, Any] = dataclasses.field(default_factory=dict)
     lists: dict[str, int] = dataclasses.field(default_factory=dict)
-    """Those that are replaced, with their new lengths."""
+    """The lists that are replaced, with their new lengths."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any], prefix: str = "") -> "Changes":
@@ -110,7 +110,7 @@ class Changes:
                 entries = value if isinstance(value, list | tuple) else [value]
                 self.lists[name] = len(entries)
                 for number, entry in enumerate(entries, 1):
-                    if comes_from(entry, "galpy") or comes_from(entry, "gala") or callable(entry):
+                    if is_from_package(entry, "galpy") or is_from_package(entry, "gala") or callable(entry):
                         raise InputError(f"{name} takes scene keys; give another library's as external=")
                     if not isinstance(entry, Mapping):
                         raise InputError(f"{name} must be a dict of its keys, or a list of those")
@@ -130,7 +130,7 @@ class Changes:
             scene.resize(name, 0)
             scene.resize(name, count)
         for name in self.values:
-            # As on the command line, a key of the next potential or file adds it.
+            # As on the command line, setting a key of the next potential or file appends that entry.
             entry = _ENTRY.fullmatch(name)
             is_next = entry is not None and int(entry[2]) == scene.count(entry[1]) + 1
             if entry and is_next and (entry[1] in ("potential", "file") or int(entry[2]) == 1):

@@ -1,4 +1,4 @@
-"""Loads the compiled module, and passes on what it says."""
+"""Loads the compiled module, and forwards its messages."""
 
 import contextlib
 import logging
@@ -15,7 +15,7 @@ from ._values import whole_number
 __all__ = ["core", "select_gpu", "set_threads", "telling", "threads", "warn"]
 
 load_graphics_libraries()
-# OpenMP reads this as it loads. By default its threads spin for milliseconds, on cores that workers need.
+# OpenMP reads this on loading. By default idle threads spin for milliseconds, which slows worker processes.
 _shortens_spinning = not {"GOMP_SPINCOUNT", "OMP_WAIT_POLICY"} & os.environ.keys()
 if _shortens_spinning:
     os.environ["GOMP_SPINCOUNT"] = "1200"
@@ -32,7 +32,7 @@ _log = logging.getLogger("sombrero")
 
 
 def warn(message: str) -> None:
-    """Points at the first caller outside the package."""
+    """Issues a warning that is attributed to the first caller outside the package."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in ("sombrero", "contextlib"):
         level, frame = level + 1, frame.f_back
@@ -41,7 +41,7 @@ def warn(message: str) -> None:
 
 @contextlib.contextmanager
 def telling(notes: list[str] | None = None) -> Iterator[None]:
-    """Turns what the compiled module says meanwhile into log records, `notes` and warnings."""
+    """Forwards the messages that the compiled module queues as log records, `notes` and warnings."""
     try:
         yield
     finally:
@@ -55,15 +55,15 @@ def telling(notes: list[str] | None = None) -> Iterator[None]:
 
 
 def set_threads(count: int) -> None:
-    """Sets how many threads this process computes with. Results do not depend on it."""
+    """Sets how many threads this process uses. Results do not depend on the number."""
     core.set_threads(whole_number(count, "threads", 1, 1024))
 
 
 def threads() -> int:
-    """How many threads this process computes with: by default one for each core, or OMP_NUM_THREADS."""
+    """How many threads this process uses: by default one per core, or OMP_NUM_THREADS."""
     return core.threads()
 
 
 def select_gpu(which: int | str) -> str:
-    """Chooses a GPU by its number in `sombrero devices`, or by part of its name, before any is used."""
+    """Selects a GPU by its number in `sombrero devices` or by part of its name. Call it before using one."""
     return core.select_gpu(str(which))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _travelling
+from . import _columns, _metadata
 from ._errors import InputError
 from ._keys import Changes
 from ._native import core, warn
@@ -26,7 +26,7 @@ def to_pandas(state: State) -> Any:
         table |= dict(zip(_AXES[name], values.T, strict=True)) if name in _AXES else {name: values}
     table["component"] = pd.Categorical(table["component"])
     frame = pd.DataFrame(table)
-    frame.attrs.update(_travelling.settings_of(state), time=state.time)
+    frame.attrs.update(_metadata.settings_of(state), time=state.time)
     return frame
 
 
@@ -42,21 +42,21 @@ def _numbers(column: Any) -> Any:
 
 
 def _text(column: Any) -> tuple[NDArray[np.int64], list[str]]:
-    """Each row's index among the distinct values, and those values. A missing one is empty."""
+    """Returns each row's index into the distinct values, and those values. A missing value becomes ""."""
     codes, values = column.factorize()
     return codes.astype(np.int64) + 1, ["", *map(str, values)]
 
 
 def _name_of(label: object) -> str:
-    """A second level of labels holds the units."""
+    """A column's name. In a MultiIndex, the last level holds the unit."""
     if isinstance(label, tuple):
         return f"{label[0]} [{label[-1]}]" if len(label) > 1 and label[-1] else str(label[0])
     return str(label)
 
 
 def from_pandas(frame: Any, columns: str, keys: Mapping[str, Any]) -> tuple[core.Source, dict[str, Any]]:
-    """Reads it by the rules of a CSV file. Returns the particles, and the scene keys still to apply."""
-    keys = _travelling.overridden(_travelling.keys_from(frame.attrs, keys), keys)
+    """Reads the table like a CSV file. Returns the particles, and the scene keys still to apply."""
+    keys = _metadata.overridden(_metadata.keys_from(frame.attrs, keys), keys)
     scene = core.Scene()
     Changes.of({"units": keys.get("units", "n-body"), "G": keys.get("G")}).apply(scene)
     scale = Scale(scene.units)
@@ -67,7 +67,7 @@ def from_pandas(frame: Any, columns: str, keys: Mapping[str, Any]) -> tuple[core
         given.setdefault("galaxy", frame["galaxy"].to_numpy())
         frame = frame.drop(columns="galaxy")
     names = [_name_of(label) for label in frame.columns]
-    fields = {name: frame.iloc[:, place] for name, place in core.table_fields(names, columns).items()}
+    fields = {name: frame.iloc[:, index] for name, index in core.table_fields(names, columns).items()}
     if "mass" in given and "mass" not in fields:
         names.append("mass")
     if "vx" not in fields and "velocity" not in given:
@@ -80,7 +80,7 @@ def from_pandas(frame: Any, columns: str, keys: Mapping[str, Any]) -> tuple[core
     if "id" in fields and isinstance(fields["id"].dtype, np.dtype) and fields["id"].dtype.kind == "i":
         values["id"] = fields.pop("id").to_numpy()
     values |= given
-    checked = {name: _columns.whole_column(name, values[name], len(frame), scale) for name in values}
+    checked = {name: _columns.checked_column(name, values[name], len(frame), scale) for name in values}
     texts: dict[str, Any] = {
         name: _text(fields[name]) for name in ("id", "component", "time") if name in fields
     }

@@ -1,4 +1,4 @@
-"""The parts of a scene as objects. Each is a dict of its section's keys, checked as it is made."""
+"""The parts of a scene as objects. Each is a dict of its section's keys, validated on construction."""
 
 import inspect
 from typing import Any
@@ -49,7 +49,7 @@ class Halo(_Part, section="galaxy.halo"):
 
 
 class GasDisc(_Part, section="galaxy.gas"):
-    """A galaxy's disc of gas, which flows if the scene has a `gas_model`."""
+    """A galaxy's gas disc. It feels hydrodynamic forces if the scene has a `gas_model`."""
 
 
 class Body(_Part, section="body"):

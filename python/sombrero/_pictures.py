@@ -20,19 +20,19 @@ from ._running import Running
 from ._values import Floats, PathLike, path_bytes, real_number, whole_number
 
 Size = tuple[int, int]
-_LONGEST_PICTURE, _LONGEST_MAP = 65536, 8192
+_MAX_PICTURE_SIDE, _MAX_MAP_SIDE = 65536, 8192
 
 
 @dataclasses.dataclass(frozen=True)
 class Maps:
-    """What an observer would measure of the stars, in the scene's units. Rows run upward."""
+    """Projected maps of the stars, in the scene's units. The first row is the bottom of the image."""
 
     surface_density: Floats
     velocity: Floats
-    """The mean along the line of sight, positive away; NaN without stars."""
+    """The mean line-of-sight velocity, positive for receding stars. NaN where there are no stars."""
     dispersion: Floats
     pixel: float
-    """The side of one."""
+    """The side length of one pixel."""
 
     @property
     def extent(self) -> tuple[float, float, float, float]:
@@ -47,16 +47,16 @@ def _sides(size: Any, longest: int) -> Size:
     return whole_number(size[0], "the width", 16, longest), whole_number(size[1], "the height", 16, longest)
 
 
-def _require_ending(path: PathLike, ending: bytes) -> bytes:
+def _require_suffix(path: PathLike, suffix: bytes) -> bytes:
     name = path_bytes(path)
-    if not name.lower().endswith(ending):
-        raise InputError(f"{os.fsdecode(name)}: end the name in {ending.decode()}")
+    if not name.lower().endswith(suffix):
+        raise InputError(f"{os.fsdecode(name)}: end the name in {suffix.decode()}")
     return name
 
 
 class Picturing(Running):
     def _viewed(self, run: core.Run, view: Mapping[str, Any]) -> core.Scene:
-        """The scene with the keys of `view`, which may leave out their "view_"."""
+        """A copy of the scene with the keys in `view` applied. They may omit the prefix "view_"."""
         changes = Changes.of(
             {name if name.startswith("view") else f"view.{name}": view[name] for name in view}
         )
@@ -65,18 +65,18 @@ class Picturing(Running):
         return scene
 
     def picture(self, size: Size = (1280, 720), **view: Any) -> NDArray[np.uint8]:
-        """The photograph, as sRGB of shape (height, width, 3) with the top row first. It needs OpenGL.
+        """Renders an sRGB image of shape (height, width, 3), with the top row first. It needs OpenGL.
 
         `view` has view keys for this picture alone, such as elevation=90 or colour="speed".
         """
         with self._working() as run:
-            return core.picture(run, self._viewed(run, view), *_sides(size, _LONGEST_PICTURE))
+            return core.picture(run, self._viewed(run, view), *_sides(size, _MAX_PICTURE_SIDE))
 
     def save_picture(self, path: PathLike, size: Size = (1280, 720), **view: Any) -> None:
         """Writes picture() as a PNG file."""
         with self._working() as run:
-            sides = _sides(size, _LONGEST_PICTURE)
-            core.save_picture(run, self._viewed(run, view), *sides, _require_ending(path, b".png"))
+            sides = _sides(size, _MAX_PICTURE_SIDE)
+            core.save_picture(run, self._viewed(run, view), *sides, _require_suffix(path, b".png"))
 
     def _repr_png_(self) -> bytes | None:
         with tempfile.TemporaryDirectory() as folder:
@@ -90,13 +90,13 @@ class Picturing(Running):
     def maps(self, size: Size = (256, 256), **view: Any) -> Maps:
         """The surface density, velocity and dispersion of what picture() shows. It needs no OpenGL."""
         with self._working() as run:
-            return Maps(**core.maps(run, self._viewed(run, view), *_sides(size, _LONGEST_MAP)))
+            return Maps(**core.maps(run, self._viewed(run, view), *_sides(size, _MAX_MAP_SIDE)))
 
     def save_maps(self, path: PathLike, size: Size = (256, 256), **view: Any) -> None:
         """Writes maps() as a FITS file."""
         with self._working() as run:
-            sides = _sides(size, _LONGEST_MAP)
-            core.save_maps(run, self._viewed(run, view), *sides, _require_ending(path, b".fits"))
+            sides = _sides(size, _MAX_MAP_SIDE)
+            core.save_maps(run, self._viewed(run, view), *sides, _require_suffix(path, b".fits"))
 
     def record(
         self,
@@ -113,17 +113,17 @@ class Picturing(Running):
         overwrite: bool = False,
         **view: Any,
     ) -> Path:
-        """Does as run(), and films it with ffmpeg. If the run is cut short, the frames so far are kept.
+        """Runs like run(), and records a video with ffmpeg. An interrupted run keeps its frames so far.
 
         Args:
             path: Ends in .mp4, .mkv, .mov, .webm or .gif.
-            every: How many steps lie between frames.
-            interval: The simulated time between frames instead.
+            every: The number of steps between frames.
+            interval: The simulated time between frames, as an alternative to `every`.
             orbit: The degrees that the camera turns through, over the whole video.
             overwrite: Whether to replace an earlier video, rather than keep it in earlier-runs.
 
         Returns:
-            The video; or without ffmpeg, a folder of PNG files.
+            The path of the video or, without ffmpeg, of a folder of PNG files.
         """
         end, spacing, total = self._plan(until, steps, interval)
         every = whole_number(every, "every", 1, 10**15)
@@ -134,7 +134,7 @@ class Picturing(Running):
         with self._working() as run:
             azimuth = self._viewed(run, view).values()["view.azimuth"]
             video = core.Video(
-                path_bytes(path), *_sides(size, _LONGEST_PICTURE), whole_number(fps, "fps", 1, 240)
+                path_bytes(path), *_sides(size, _MAX_PICTURE_SIDE), whole_number(fps, "fps", 1, 240)
             )
 
         def add_frame(_: object) -> None:
@@ -163,9 +163,9 @@ class Picturing(Running):
             path = Path(folder, "simulation.hdf5")
             with self._working() as run:
                 run.save(os.fsencode(path), True)
-            ended = subprocess.run(
+            result = subprocess.run(
                 [PROGRAM, path], env=program_environment(), capture_output=True, text=True, errors="replace"
             )
-        if ended.returncode != 0:
-            reason = ended.stderr.rpartition("error: ")[2].strip()
-            raise Failure(f"the window failed: {reason or f'it ended with status {ended.returncode}'}")
+        if result.returncode != 0:
+            reason = result.stderr.rpartition("error: ")[2].strip()
+            raise Failure(f"the window failed: {reason or f'it result with status {result.returncode}'}")

@@ -1,4 +1,4 @@
-"""The programs in the package, and the libraries that a wheel holds for systems without them."""
+"""The package's executables, and the fallback libraries that a wheel bundles."""
 
 import ctypes
 import functools
@@ -13,9 +13,12 @@ _SPARE = _PACKAGE / "spare"
 
 @functools.cache
 def load_graphics_libraries() -> tuple[Path, ...]:
-    """Returns the folders of those that the system lacks. Its own come first, as its driver needs them."""
+    """Loads the graphics libraries, and returns the folders of the bundled fallbacks that were needed.
+
+    The system's libraries are preferred, because its driver depends on them.
+    """
     used = []
-    # The folders are numbered so that each library comes after those that it needs.
+    # The folders are numbered so that each library comes after its dependencies.
     for library in sorted(_SPARE.glob("*/lib*")):
         try:
             ctypes.CDLL(library.name)

@@ -17,13 +17,13 @@ from ._from_pynbody import from_pynbody
 from ._keys import Changes, describe_keys
 from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
+from ._metadata import require_host
 from ._native import core, telling, warn
 from ._parts import is_part, scene_of_parts
 from ._pictures import Picturing
 from ._to_pynbody import to_pynbody
-from ._travelling import require_host
 from ._units import Scale, has_units
-from ._values import PathLike, comes_from, path_bytes, real_array, real_number, require_rows
+from ._values import PathLike, is_from_package, path_bytes, real_array, real_number, require_rows
 
 
 def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
@@ -50,7 +50,7 @@ class Simulation(Picturing, Measuring, Surveying):
             Galaxy, Body and Potential objects; a pandas table; or a pynbody snapshot.
         external: A fixed field: a galpy or gala potential, or a function of the positions, and perhaps the
             time, that returns the accelerations or (accelerations, potentials). A run that was saved
-            with one needs it again, or False to go on without it.
+            with one needs it again, or False to resume without it.
         columns: Names a text table's columns, in place of its header.
         keys: Any scene key, with underscores for its dots: `view_elevation=10`, `galaxy_2_disc_mass=3e10`.
             Dicts nest, as in `orbit={"pericentre": 5}`. None is "auto". Numbers may have units.
@@ -59,10 +59,10 @@ class Simulation(Picturing, Measuring, Surveying):
     def __init__(
         self, scene: Any = "sombrero-3d", *more: Any, external: Any = None, columns: str = "", **keys: Any
     ) -> None:
-        if comes_from(scene, "pandas") and hasattr(scene, "columns"):
+        if is_from_package(scene, "pandas") and hasattr(scene, "columns"):
             require_host(scene.attrs, keys, external)
             self._start(*_pandas.from_pandas(scene, str(columns), keys), external)
-        elif comes_from(scene, "pynbody") and hasattr(scene, "families"):
+        elif is_from_package(scene, "pynbody") and hasattr(scene, "families"):
             require_host(scene.properties.get("sombrero", {}), keys, external)
             self._start_from_arrays(external=external, **from_pynbody(scene, keys))
         else:
@@ -77,16 +77,16 @@ class Simulation(Picturing, Measuring, Surveying):
             {"units": keys.setdefault("units", "galactic" if has_units(**moving) else "n-body")}
         ).apply(scene)
         scale = Scale(scene.units)
-        places = given["position"] = real_array(
+        positions = given["position"] = real_array(
             scale.plain(given["position"], "length", "position"), "position"
         )
-        require_rows(places, "position")
-        columns = {name: _columns.whole_column(name, given[name], len(places), scale) for name in given}
-        if places.shape[1] == 2 and "dimensions" not in keys:
-            _columns.require_flat("velocity", columns["velocity"])
+        require_rows(positions, "position")
+        columns = {name: _columns.checked_column(name, given[name], len(positions), scale) for name in given}
+        if positions.shape[1] == 2 and "dimensions" not in keys:
+            _columns.require_planar("velocity", columns["velocity"])
             keys["dimensions"] = 2
         start = real_number(scale.plain(time, "time", "time"), "time")
-        self._start(core.source_of_columns(len(places), _columns.for_core(columns), start), keys, external)
+        self._start(core.source_of_columns(len(positions), _columns.for_core(columns), start), keys, external)
 
     @classmethod
     def from_arrays(
@@ -97,13 +97,15 @@ class Simulation(Picturing, Measuring, Surveying):
         softening: float | None = None,
         **keys: Any,
     ) -> "Simulation":
-        """From copies of these. G is 1 unless `G` or `units` is given; quantities make the units galactic.
+        """Starts from copies of the arrays.
+
+        G is 1 unless `G` or `units` is given. Arrays with units select galactic units.
 
         Args:
             position: Of shape (N, 3), or (N, 2) for a scene in two dimensions.
             velocity: Of the same shape, or 0.
-            mass: One for each particle, or one for all.
-            softening: Fitted to the particles unless given, as `dt` is.
+            mass: One value per particle, or a single value for all.
+            softening: Chosen from the particles unless given, as `dt` is.
             keys: Scene keys, `external`, the `time`, and more columns: component, id, galaxy, u and so on.
         """
         simulation = cls.__new__(cls)
@@ -114,20 +116,20 @@ class Simulation(Picturing, Measuring, Surveying):
 
     @classmethod
     def from_pandas(cls, frame: Any, **keys: Any) -> "Simulation":
-        """From a table whose columns are named as in a CSV file, such as mass, x, vx or X [kpc]."""
-        if not (comes_from(frame, "pandas") and hasattr(frame, "columns")):
+        """Starts from a table whose columns are named as in a CSV file, such as mass, x, vx or X [kpc]."""
+        if not (is_from_package(frame, "pandas") and hasattr(frame, "columns")):
             raise InputError(f"from_pandas takes a DataFrame, not {type(frame).__name__}")
         return cls(frame, **keys)
 
     @classmethod
     def from_pynbody(cls, snapshot: Any, **keys: Any) -> "Simulation":
-        """From a snapshot or a part of one: in galactic units if it has units, and else with G = 1."""
-        if not (comes_from(snapshot, "pynbody") and hasattr(snapshot, "families")):
+        """Starts from a snapshot or sub-snapshot: in galactic units if it has units, else with G = 1."""
+        if not (is_from_package(snapshot, "pynbody") and hasattr(snapshot, "families")):
             raise InputError(f"from_pynbody takes a SimSnap, not {type(snapshot).__name__}")
         return cls(snapshot, **keys)
 
     def to_pandas(self) -> Any:
-        """A row for each particle. The `attrs` hold the units, G, the softening and the time."""
+        """A DataFrame with one row per particle. Its `attrs` hold the units, G, softening and time."""
         return _pandas.to_pandas(self)
 
     def to_pynbody(self) -> Any:
@@ -135,10 +137,10 @@ class Simulation(Picturing, Measuring, Surveying):
         return to_pynbody(self)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """Writes .hdf5, .gadget, .tipsy or .csv, whole or not at all. From HDF5 a run goes on exactly.
+        """Writes .hdf5, .gadget, .tipsy or .csv atomically. A run resumes exactly from HDF5.
 
-        A file of that name is kept in earlier-runs/N beside it, unless this simulation saved it or was
-        resumed from it, or `overwrite` is true. One that a live run is writing is refused.
+        An existing file is moved to earlier-runs/N beside it, unless this simulation saved it or was
+        resumed from it, or `overwrite` is true. A file that another run is writing is refused.
         """
         with self._working() as run:
             run.save(path_bytes(path), bool(overwrite))
@@ -165,10 +167,10 @@ class Simulation(Picturing, Measuring, Surveying):
         self._name, self.notes[:] = state[2:]
 
     def copy(self) -> "Simulation":
-        """One that goes on exactly as this would. Pickling does the same."""
-        twin = type(self).__new__(type(self))
-        twin.__setstate__(self.__getstate__())
-        return twin
+        """A copy that continues exactly as this simulation would. Pickling gives the same."""
+        clone = type(self).__new__(type(self))
+        clone.__setstate__(self.__getstate__())
+        return clone
 
     def __dir__(self) -> list[str]:
         keywords = (name.replace(".", "_").replace("-", "_") for name in self.settings)
@@ -181,19 +183,19 @@ class Simulation(Picturing, Measuring, Surveying):
         )
 
 
-def _offer_keys() -> None:
-    """For help() and completion."""
-    own = list(inspect.signature(Simulation.__init__).parameters.values())[1:]
+def _document_keys() -> None:
+    """Adds the scene keys to Simulation's signature and docstring, for help() and tab completion."""
+    declared = list(inspect.signature(Simulation.__init__).parameters.values())[1:]
     from_table = [
         inspect.Parameter(key.keyword, inspect.Parameter.KEYWORD_ONLY, default=key.default)
         for key in scene_keys().values()
     ]
-    Simulation.__signature__ = inspect.Signature([*own[:-1], *from_table, own[-1]])  # type: ignore[attr-defined]
+    Simulation.__signature__ = inspect.Signature([*declared[:-1], *from_table, declared[-1]])  # type: ignore[attr-defined]
     Simulation.__doc__ = inspect.cleandoc(Simulation.__doc__ or "") + describe_keys()
     Simulation.__module__ = "sombrero"
 
 
-_offer_keys()
+_document_keys()
 
 
 def compare(
@@ -206,6 +208,6 @@ def compare(
     sizes = [{}] if counts is None else [{"particles": count} for count in np.atleast_1d(counts)]
     if not sizes:
         raise InputError("counts is empty")
-    # No step is taken, so none is fitted.
+    # No step is taken, so a fixed dt avoids the cost of choosing one.
     keys.setdefault("dt", 1)
     return np.concatenate([Simulation(scene, **keys | size).compare(methods) for size in sizes])

@@ -24,7 +24,7 @@ _STALE = (
 
 class State:
     notes: list[str]
-    """What was assumed or fitted so far. Each is also logged to the logger "sombrero", at level INFO."""
+    """The assumptions and automatic choices so far. Each is also logged to "sombrero", at level INFO."""
 
     def _start(self, source: core.Source, keys: Mapping[str, Any], external: Any) -> None:
         changes = Changes.of(keys)
@@ -39,12 +39,12 @@ class State:
         self._name = source.name
         self._scale = Scale(scene.units, source.stated_units)
         self._field: Field | None = None if external is False else field_of(external, self._scale)
-        if external is not None:  # else a saved run keeps the mark of the field that it lacks
+        if external is not None:  # otherwise a saved run still records that its field is missing
             scene.set_field(self._field)
         source.scene = scene
         self._lock = threading.RLock()
         self._is_working = False
-        self._drafts: dict[str, _columns.Draft] = {}
+        self._buffers: dict[str, _columns.ColumnBuffer] = {}
         self._fetched: dict[str, NDArray[Any]] = {}
         self._forces: Floats | None = None
         object.__setattr__(self, "notes", [])
@@ -53,62 +53,64 @@ class State:
 
     @contextlib.contextmanager
     def _working(self, changes_particles: bool = False) -> Iterator[core.Run]:
-        """The only way to the compiled simulation, which first takes any edits."""
+        """Gives exclusive access to the compiled simulation, after applying any pending edits."""
         with self._lock, telling(self.notes):
             if self._is_working:
                 raise Failure("a simulation cannot be used in the middle of its own step; use a callback")
             self._is_working = True
             try:
-                if edited := {name: draft.values for name, draft in self._drafts.items() if draft.is_edited}:
+                if edited := {
+                    name: buffer.values for name, buffer in self._buffers.items() if buffer.is_edited
+                }:
                     self._run.edit(_columns.for_core(edited))
                     self._forces = None
-                    for draft in self._drafts.values():
-                        draft.is_edited = False
+                    for buffer in self._buffers.values():
+                        buffer.is_edited = False
                 if changes_particles:
-                    for draft in self._drafts.values():
-                        draft.refusal = _STALE
-                    self._drafts, self._fetched, self._forces = {}, {}, None
+                    for buffer in self._buffers.values():
+                        buffer.write_error = _STALE
+                    self._buffers, self._fetched, self._forces = {}, {}, None
                 yield self._run
             finally:
                 self._is_working = False
 
-    def _draft(self, name: str, values: NDArray[Any]) -> _columns.Draft:
-        if name in self._drafts:
-            self._drafts[name].refusal = _STALE
-        draft = self._drafts[name] = _columns.Draft(name, values, self._scale, self._is_flat)
+    def _new_buffer(self, name: str, values: NDArray[Any]) -> _columns.ColumnBuffer:
+        if name in self._buffers:
+            self._buffers[name].write_error = _STALE
+        buffer = self._buffers[name] = _columns.ColumnBuffer(name, values, self._scale, self._is_planar)
         if name in ("id", "galaxy"):
-            draft.refusal = f"{name} cannot be changed in place; assign the whole column"
-        return draft
+            buffer.write_error = f"{name} cannot be changed in place; assign the whole column"
+        return buffer
 
     def _fetch(self) -> dict[str, NDArray[Any]]:
         if not self._fetched:
             with self._working() as run:
                 self._fetched = run.columns()
-                self._is_flat = run.scene.axes == 2
+                self._is_planar = run.scene.axes == 2
         return self._fetched
 
     def _column(self, name: str) -> NDArray[Any]:
         with self._lock:
-            if name not in self._drafts:
+            if name not in self._buffers:
                 values = self._fetch()[name]
-                self._draft(name, _columns.COMPONENTS[values] if name == "component" else values.copy())
-            return self._drafts[name].view()
+                self._new_buffer(name, _columns.COMPONENTS[values] if name == "component" else values.copy())
+            return self._buffers[name].view()
 
     def _assign(self, name: str, given: Any) -> None:
         with self._lock:
-            draft = self._drafts.get(name)
+            buffer = self._buffers.get(name)
             # `simulation.mass *= 2` has written already, and ends by assigning the column to itself.
             is_column = isinstance(given, _columns.Column)
-            if draft and is_column and given.__array_interface__ == draft.view().__array_interface__:
+            if buffer and is_column and given.__array_interface__ == buffer.view().__array_interface__:
                 return
-            values = _columns.whole_column(name, given, len(self._fetch()["mass"]), self._scale)
-            if self._is_flat:
-                _columns.require_flat(name, values)
-            self._draft(name, values).is_edited = True
+            values = _columns.checked_column(name, given, len(self._fetch()["mass"]), self._scale)
+            if self._is_planar:
+                _columns.require_planar(name, values)
+            self._new_buffer(name, values).is_edited = True
 
     @property
     def position(self) -> Floats:
-        """Of shape (N, 3), in the scene's units; z is 0 in 2D. Assign to it, or to any part of it."""
+        """Positions of shape (N, 3) in the scene's units, with z = 0 in 2D. Assign to all or part of it."""
         return self._column("position")
 
     @position.setter
@@ -117,7 +119,7 @@ class State:
 
     @property
     def velocity(self) -> Floats:
-        """Of shape (N, 3)."""
+        """Velocities, of shape (N, 3)."""
         return self._column("velocity")
 
     @velocity.setter
@@ -126,7 +128,7 @@ class State:
 
     @property
     def mass(self) -> Floats:
-        """Of shape (N,)."""
+        """Masses, of shape (N,)."""
         return self._column("mass")
 
     @mass.setter
@@ -137,17 +139,17 @@ class State:
     def columns(self) -> tuple[str, ...]:
         """The columns' names. Each is an attribute: `component` holds "disc", "halo" and so on."""
         with self._lock:
-            return tuple(name for name in _columns.NAMES if name in self._fetch() or name in self._drafts)
+            return tuple(name for name in _columns.NAMES if name in self._fetch() or name in self._buffers)
 
     @property
     def time(self) -> float:
-        """In the scene's units."""
+        """The simulated time, in the scene's units."""
         with self._lock:
             return self._run.time
 
     @property
     def steps(self) -> int:
-        """How many have been taken, those of a saved run included."""
+        """The number of steps taken, including those before a saved run was resumed."""
         with self._lock:
             return self._run.steps
 
@@ -163,7 +165,7 @@ class State:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """A copy of every scene key's value, as fitted. Each is also an attribute, such as `dt`."""
+        """Every scene key's value, with "auto" resolved. Each is also an attribute, such as `dt`."""
         with self._lock:
             scene = self._run.scene
             return scene.values() | {"G": scene.gravity, "particles": self._run.size}
@@ -183,7 +185,7 @@ class State:
             self._field = field
 
     def set(self, **keys: Any) -> None:
-        """Goes on under other physics, or with another view. Changes nothing if any key is refused."""
+        """Changes the physics or the view from now on. Changes nothing if any key is invalid."""
         changes = Changes.of(keys)
         for name in changes.acting_on("particles"):
             raise InputError(f"{name} is fixed once the particles exist; make a new Simulation")
@@ -208,7 +210,7 @@ class State:
             self.set(**{name: value})
 
     def add(self, position: ArrayLike, velocity: ArrayLike, mass: ArrayLike, **columns: Any) -> None:
-        """Puts one particle or many at the end, as a galaxy of their own, with new ids.
+        """Appends one or more particles as a new galaxy, with new ids.
 
         `columns` may give their `component`, which is otherwise "star", and the optional columns.
         """
@@ -216,29 +218,31 @@ class State:
             raise InputError(
                 f"added particles get their {name} by themselves; assign to that column afterwards"
             )
-        places = np.atleast_2d(real_array(self._scale.plain(position, "length", "position"), "position"))
-        given = {"position": places, "velocity": velocity, "mass": mass} | columns
-        new = {name: _columns.whole_column(name, given[name], len(places), self._scale) for name in given}
-        if len(places) == 0:
+        positions = np.atleast_2d(real_array(self._scale.plain(position, "length", "position"), "position"))
+        given = {"position": positions, "velocity": velocity, "mass": mass} | columns
+        new = {
+            name: _columns.checked_column(name, given[name], len(positions), self._scale) for name in given
+        }
+        if len(positions) == 0:
             return
         with self._working(changes_particles=True) as run:
             for name in ("position", "velocity") if run.scene.axes == 2 else ():
-                _columns.require_flat(name, new[name])
-            run.add(len(places), _columns.for_core(new))
+                _columns.require_planar(name, new[name])
+            run.add(len(positions), _columns.for_core(new))
 
     def remove(self, which: ArrayLike | slice) -> None:
-        """Takes out the particles that a mask, a slice or row numbers pick. The rest keep their order."""
+        """Removes the particles selected by a mask, a slice or indices. The rest keep their order."""
         with self._lock:
-            stays = np.ones(len(self), bool)
+            keep = np.ones(len(self), bool)
             try:
                 rows = which if isinstance(which, slice) else np.asarray(which)
                 if isinstance(rows, np.ndarray) and rows.shape == (0,):
                     return
-                stays[rows] = False
+                keep[rows] = False
             except (IndexError, TypeError, ValueError) as error:
                 raise InputError(f"remove takes a mask or row numbers: {error}") from None
-            if not stays.any():
+            if not keep.any():
                 raise InputError("that would remove every particle")
-            if not stays.all():
+            if not keep.all():
                 with self._working(changes_particles=True) as run:
-                    run.keep(np.flatnonzero(stays).astype(np.uint64))
+                    run.keep(np.flatnonzero(keep).astype(np.uint64))

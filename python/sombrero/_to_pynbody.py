@@ -1,10 +1,10 @@
-"""A simulation as a pynbody snapshot."""
+"""Converts a simulation to a pynbody snapshot."""
 
 from typing import Any
 
 import numpy as np
 
-from . import _columns, _travelling
+from . import _columns, _metadata
 from ._state import State
 from ._unit_libraries import PYNBODY
 from ._units import Scale
@@ -17,11 +17,11 @@ ARRAY_NAMES = {
     "metallicity": "metals",
     "birth_time": "tform",
 }
-"""pynbody's, where they differ."""
+"""pynbody's names for the columns, where they differ from Sombrero's."""
 
 
 def _softenings(state: State, codes: Any) -> Floats:
-    """Each particle's: its component's, or else its own, or else the scene's."""
+    """Each particle's softening: its component's if set, else its own `eps`, else the scene's."""
     settings = state.settings
     lengths = np.array([settings[f"softenings.{name}"] for name in _columns.COMPONENTS], float)[codes]
     if "eps" in state.columns and settings["own_softenings"]:
@@ -63,10 +63,10 @@ def to_pynbody(state: State) -> Any:
         )
 
     for name, values in columns.items():
-        theirs = ARRAY_NAMES.get(name, name)
-        snapshot[theirs] = values[order]
+        pynbody_name = ARRAY_NAMES.get(name, name)
+        snapshot[pynbody_name] = values[order]
         if name in _columns.QUANTITIES and scale.is_physical:
-            snapshot[theirs].units = _unit(scale, _columns.QUANTITIES[name], redshift is not None)
+            snapshot[pynbody_name].units = _unit(scale, _columns.QUANTITIES[name], redshift is not None)
 
     def with_unit(value: float, quantity: str) -> Any:
         return value * _unit(scale, quantity, redshift is not None) if scale.is_physical else value
@@ -74,5 +74,5 @@ def to_pynbody(state: State) -> Any:
     snapshot.properties["time"] = with_unit(state.time, "time")
     if settings["periodic"]:
         snapshot.properties["boxsize"] = with_unit(settings["periodic"], "length")
-    snapshot.properties["sombrero"] = _travelling.settings_of(state) | {"has_eps": "eps" in state.columns}
+    snapshot.properties["sombrero"] = _metadata.settings_of(state) | {"has_eps": "eps" in state.columns}
     return snapshot

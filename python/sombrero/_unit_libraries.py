@@ -1,6 +1,6 @@
-"""The libraries whose quantities are understood: astropy, unyt (which yt and swiftsimio use) and pynbody.
+"""The supported unit libraries: astropy, unyt (which yt and swiftsimio use) and pynbody.
 
-None is imported until one of its objects is given.
+A library is imported only when one of its objects is passed in.
 """
 
 import abc
@@ -13,23 +13,23 @@ from ._errors import InputError
 
 
 class UnitLibrary(abc.ABC):
-    """Each converts by way of its own parsec and solar mass, since those differ between libraries."""
+    """Each library converts with its own parsec and solar mass, because their values differ slightly."""
 
     @abc.abstractmethod
-    def holds(self, value: Any) -> bool:
-        """Whether this is one of its quantities."""
+    def owns(self, value: Any) -> bool:
+        """Whether `value` is a quantity of this library."""
 
     @abc.abstractmethod
     def convert(self, value: Any, powers: dict[str, int]) -> Any:
-        """The plain numbers, in the product of these units to these powers."""
+        """Returns plain numbers in the unit that `powers` describes, such as {"km": 1, "s": -1}."""
 
     @abc.abstractmethod
     def quantity(self, numbers: Any, powers: dict[str, int]) -> Any:
-        """The inverse."""
+        """The inverse of convert()."""
 
 
 def _scaled(numbers: Any, factor: float) -> Any:
-    """In float64, since a galaxy's mass in grams overflows float32."""
+    """Multiplies in float64, because a galaxy's mass in grams overflows float32."""
     return np.asarray(numbers) if factor == 1 else np.asarray(numbers, np.float64) * factor
 
 
@@ -41,7 +41,7 @@ def _refuse_comoving(unit: object, how: str) -> None:
 
 
 class Astropy(UnitLibrary):
-    def holds(self, value: Any) -> bool:
+    def owns(self, value: Any) -> bool:
         units = sys.modules.get("astropy.units")
         # A table's column has a unit without being a Quantity.
         return units is not None and isinstance(getattr(value, "unit", None), units.UnitBase)
@@ -62,7 +62,7 @@ class Astropy(UnitLibrary):
 
 
 class Unyt(UnitLibrary):
-    def holds(self, value: Any) -> bool:
+    def owns(self, value: Any) -> bool:
         unyt = sys.modules.get("unyt")
         return unyt is not None and isinstance(value, unyt.unyt_array)
 
@@ -102,7 +102,7 @@ class Unyt(UnitLibrary):
 
 
 class Pynbody(UnitLibrary):
-    def holds(self, value: Any) -> bool:
+    def owns(self, value: Any) -> bool:
         """A unit such as Unit("0.1 kpc") is a quantity too."""
         units = sys.modules.get("pynbody.units")
         unit = getattr(value, "units", value)
@@ -154,9 +154,9 @@ ASTROPY, UNYT, PYNBODY = Astropy(), Unyt(), Pynbody()
 
 
 def library_of(value: Any) -> UnitLibrary | None:
-    """That of a quantity, or of the first quantity in nested lists."""
+    """The library of a quantity, or of the first quantity in nested lists."""
     if not isinstance(value, list | tuple):
-        return next((library for library in (ASTROPY, UNYT, PYNBODY) if library.holds(value)), None)
+        return next((library for library in (ASTROPY, UNYT, PYNBODY) if library.owns(value)), None)
     if set(map(type, value)) <= {float, int}:
         return None
     return next(filter(None, map(library_of, value)), None)
@@ -166,7 +166,7 @@ def stated_unit(value: Any) -> object:
     """The unit that a value has in any library, such as pint or AMUSE; None for plain numbers."""
     if isinstance(value, list | tuple):
         return stated_unit(value[0]) if value else None
-    # A table's attributes are its columns.
+    # A DataFrame's attributes are its columns, which may be named "unit" or "units".
     unit = None if hasattr(value, "iloc") else getattr(value, "units", getattr(value, "unit", None))
     is_plain = (
         unit is None or type(unit).__name__ == "NoUnit" or str(unit) in ("", "dimensionless", "1.00e+00")

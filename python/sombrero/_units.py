@@ -1,4 +1,4 @@
-"""Between quantities with units and a scene's plain numbers."""
+"""Conversion between quantities with units and a scene's plain numbers."""
 
 import dataclasses
 from typing import Any
@@ -33,7 +33,7 @@ def is_quantity(value: object) -> bool:
 
 @dataclasses.dataclass(frozen=True)
 class Scale:
-    """A scene's system of units, and those that its file stated if the system has none."""
+    """A scene's unit system and, for n-body units, any physical units that its file stated."""
 
     system: str
     stated: Cgs | None = None
@@ -60,7 +60,7 @@ class Scale:
         return factor, {name: power for name, power in powers.items() if power}
 
     def unit(self, quantity: str) -> Any:
-        """The same as astropy's unit."""
+        """The same unit as measure() gives, as an astropy unit."""
         from astropy import units as u
 
         factor, powers = self.measure(quantity)
@@ -71,7 +71,7 @@ class Scale:
         return library.quantity(numbers if factor == 1 else factor * numbers, powers)
 
     def plain(self, value: Any, quantity: str, name: str) -> Any:
-        """A quantity's number in these units. Anything else is returned as it is."""
+        """Converts a quantity to plain numbers in these units. Any other value is returned unchanged."""
         library = library_of(value)
         if library is None:
             return value
@@ -90,7 +90,7 @@ class Scale:
 
 
 def has_units(**values: object) -> bool:
-    """Whether they all have. Refuses a mixture, whose plain numbers could be in any unit."""
+    """Whether all the values have units. A mixture is refused, as its plain numbers are ambiguous."""
     plain = [name for name, value in values.items() if not is_quantity(value)]
     if 0 < len(plain) < len(values):
         raise InputError(f"{plain[0]} has no unit, and others have; give a unit to all, or to none")

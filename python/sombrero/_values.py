@@ -14,17 +14,17 @@ from ._unit_libraries import stated_unit
 Floats: TypeAlias = NDArray[np.float64]
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 
-# The readers' limit: products of three such numbers still fit a float64.
+# The same limit as in the file readers: a product of three such numbers still fits a float64.
 _LARGEST = 1e90
 
 
-def comes_from(value: object, package: str) -> bool:
-    """Tells without importing the package."""
+def is_from_package(value: object, package: str) -> bool:
+    """Whether the value's class or a base class is from `package`. Does not import the package."""
     return any(kind.__module__.split(".")[0] == package for kind in type(value).__mro__)
 
 
 def require_no_unit(value: object, name: str) -> None:
-    """For what is left after Scale.plain(). NumPy would silently drop the unit."""
+    """Refuses units that Scale.plain() did not convert, which NumPy would silently drop."""
     if (unit := stated_unit(value)) is not None:
         raise InputError(
             f"{name} has the unit {unit}, which cannot be used here; give plain numbers, "
@@ -49,7 +49,7 @@ def whole_number(value: object, name: str, least: int, most: int) -> int:
 
 
 def real_array(value: object, name: str) -> NDArray[Any]:
-    """Of float32 or float64 in this machine's byte order, without a copy where it is that already."""
+    """Returns a float32 or float64 array in native byte order, copying only if necessary."""
     require_no_unit(value, name)
     if np.ma.is_masked(value):
         raise InputError(f"{name} has masked values; fill them, or leave those particles out")
@@ -70,14 +70,14 @@ def require_rows(array: NDArray[Any], name: str) -> None:
 
 
 def in_space(array: NDArray[Any], name: str) -> Floats:
-    """A copy with three columns."""
+    """Returns a copy with three columns, with z = 0 for two-dimensional input."""
     require_rows(array, name)
     rows = np.zeros((len(array), 3))
     rows[:, : array.shape[1]] = array
     return rows
 
 
-def one_each(array: NDArray[Any], name: str, count: int) -> NDArray[Any]:
+def per_particle(array: NDArray[Any], name: str, count: int) -> NDArray[Any]:
     if array.ndim != 0 and array.shape != (count,):
         raise InputError(
             f"{name} must be one value, or one for each of the {count} particles, not of shape {array.shape}"

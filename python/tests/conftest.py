@@ -24,7 +24,7 @@ def _ctrl_c_interrupts():
 
 @pytest.fixture
 def cloud():
-    """Positions, velocities and masses of a ball that is near equilibrium with G = 1."""
+    """Positions, velocities and masses of a Gaussian cloud that is near equilibrium with G = 1."""
     random = np.random.default_rng(1)
     return random.normal(size=(500, 3)), random.normal(0, 0.3, (500, 3)), random.uniform(1, 3, 500) / 1000
 

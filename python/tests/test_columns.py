@@ -63,7 +63,7 @@ def test_any_other_writing_fails_and_changes_nothing(ball, statement):
         np.testing.assert_array_equal(getattr(ball, name), values)
 
 
-def test_an_array_keeps_its_moment_and_then_refuses_writes(ball):
+def test_a_stale_array_keeps_its_values_and_refuses_writes(ball):
     old = ball.position
     kept = old.copy()
     ball.run(steps=1)
@@ -95,7 +95,7 @@ def test_edits_show_in_the_energy_and_in_files(ball):
     np.testing.assert_array_equal(opened.metallicity, 0.02)
 
 
-def test_a_plane_refuses_a_height(cloud):
+def test_a_2d_scene_refuses_nonzero_z(cloud):
     flat = Simulation.from_arrays(cloud[0][:, :2], cloud[1][:, :2], cloud[2])
     with pytest.raises(InputError, match="two dimensions"):
         flat.position += 1

@@ -25,7 +25,7 @@ def test_it_runs_and_measures_as_the_command_line_does(universe, command):
     assert halos.mass_function.halos.sum() == len(halos)
 
 
-def test_it_goes_on_from_copies_tables_and_files(universe):
+def test_it_resumes_from_copies_tables_and_files(universe):
     universe.save("z3.gadget")
     twins = [
         universe.copy(),
@@ -39,7 +39,7 @@ def test_it_goes_on_from_copies_tables_and_files(universe):
         assert np.allclose(twin.velocity, universe.velocity, atol=0.01)
 
 
-def test_what_has_no_redshift_says_so(ball):
+def test_a_static_run_has_no_redshift(ball):
     assert ball.redshift is None
     with pytest.raises(sombrero.InputError, match="does not expand"):
         ball.run(until_redshift=0)

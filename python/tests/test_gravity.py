@@ -80,7 +80,7 @@ def test_results_have_the_shape_of_the_points(cloud, shape):
     assert (acceleration.shape, potential.shape) == ((*shape, 3), shape)
 
 
-def test_a_box_and_another_power_are_keywords():
+def test_periodic_and_power_are_keywords():
     pair = [[0.25, 0.5, 0.5], [0.75, 0.5, 0.5]]
     assert np.abs(sombrero.gravity(pair, 1, periodic=1, method="direct")[0]).max() < 1e-3
     assert sombrero.gravity(pair, 1, power=1)[0][0, 0] == pytest.approx(2)
@@ -116,7 +116,7 @@ def test_forces_far_off_the_exact_sum_warn():
         ({"dt": 1}, "dt means nothing"),
     ],
 )
-def test_bad_input_is_named(change, message):
+def test_errors_name_the_bad_input(change, message):
     with pytest.raises(sombrero.InputError, match=message) as raised:
         sombrero.gravity(**{"position": [[0, 0, 0], [1, 0, 0]], "mass": [1, 1]} | change)
     assert isinstance(raised.value, ValueError)

@@ -15,7 +15,7 @@ from sombrero import InputError, Simulation
 ROOT = Path(__file__).parents[2]
 
 
-def test_gravity_and_runs_load_no_neighbour_and_no_driver(script):
+def test_gravity_and_runs_load_no_optional_package_and_no_driver(script):
     printed = script("""
 import sys, sombrero
 sombrero.gravity([[0, 0], [1, 1]], 1)
@@ -79,7 +79,7 @@ on_gpu.picture((64, 64))
 
 
 @pytest.mark.filterwarnings("ignore::sombrero.SombreroWarning")
-def test_damaged_hdf5_files_are_only_bad_input(ball):
+def test_corrupt_hdf5_files_raise_input_errors(ball):
     ball.remove(slice(20, None))
     ball.save("sound.hdf5")
     sound = np.fromfile("sound.hdf5", np.uint8)
@@ -115,7 +115,7 @@ def test_saving_says_what_is_wrong(ball):
 
 
 def test_the_stub_describes_the_compiled_module():
-    """After a change to the bindings, the new stub is the one that this writes."""
+    """After a change to the bindings, regenerate _core.pyi with the command below."""
     subprocess.run(
         [sys.executable, "-m", "nanobind.stubgen", "-qm", "sombrero._core", "-o", "new.pyi"], check=True
     )

@@ -26,7 +26,7 @@ from sombrero import InputError, Simulation, SombreroWarning
         ("figure-eight", {"integrator": "hermite"}, {"until": 1}),
     ],
 )
-def test_a_run_equals_the_command_lines(command, scene, keys, length):
+def test_a_run_matches_the_command_line(command, scene, keys, length):
     options = [word for name, value in (keys | length).items() for word in (f"--{name}", value)]
     report = command("run", scene, *options, "--output", "program.csv")
     simulation = Simulation(scene, **keys)
@@ -48,7 +48,7 @@ def test_a_binary_returns_after_its_period():
 @pytest.mark.parametrize(
     "twin_of", [Simulation.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
 )
-def test_a_copy_goes_on_exactly(galaxy, twin_of):
+def test_a_copy_continues_exactly(galaxy, twin_of):
     galaxy.run(steps=2)
     twin = twin_of(galaxy)
     for simulation in (galaxy, twin):
@@ -107,7 +107,7 @@ def test_ctrl_c_leaves_a_whole_step(cloud, keys):
     assert simulation.time == twin.time
 
 
-def test_other_threads_go_on_during_a_step(ball):
+def test_other_threads_run_during_a_step(ball):
     """A step that would take minutes is ended by a thread, which needs the GIL for that."""
     ball.set(stepping="individual", dt=1e5)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
@@ -146,7 +146,7 @@ def test_a_simulation_on_the_gpu_refuses_another_thread(ball):
     ball.run(steps=1)
 
 
-def test_a_bar_shows_only_where_it_is_wanted(ball, capsys):
+def test_the_progress_bar_shows_only_on_request(ball, capsys):
     ball.run(steps=3)
     assert capsys.readouterr().err == ""
     ball.run(steps=3, progress=True)
@@ -211,7 +211,7 @@ def test_an_interval_calls_back_at_exactly_its_multiples(ball):
         ball.run(until=1, interval=1e-300)
 
 
-def test_the_command_line_goes_on_with_its_log_and_snapshots_after_python(command):
+def test_the_command_line_continues_its_log_and_snapshots_after_python(command):
     outputs = ["--steps", 2, "--log", "log.csv", "--snapshots", "s.hdf5", "--snapshot-every", 2]
     command("run", "figure-eight", *outputs)
     between = Simulation("s_001.hdf5")

@@ -77,12 +77,12 @@ def test_objects_make_a_scene():
         ("plummer", {"potential": lambda position: position}, "external="),
     ],
 )
-def test_bad_scenes_are_named(scene, keys, message):
+def test_errors_name_the_bad_scene(scene, keys, message):
     with pytest.raises(InputError, match=message):
         Simulation(scene, **keys)
 
 
-def test_keys_that_could_not_act_are_refused(ball, cloud):
+def test_keys_that_would_have_no_effect_are_refused(ball, cloud):
     with pytest.raises(InputError, match="has its own"):
         Simulation.from_arrays(*cloud, galaxy_disc_mass=1)
     with pytest.raises(InputError, match="make a new Simulation"):
@@ -96,7 +96,7 @@ def test_keys_that_could_not_act_are_refused(ball, cloud):
     assert ball.dt == 0.02
 
 
-def test_settings_change_the_physics_on_the_way(ball):
+def test_settings_change_the_physics_during_a_run(ball):
     own = ball.acceleration.copy()
     ball.G = 2
     np.testing.assert_allclose(ball.acceleration, 2 * own, atol=1e-5)

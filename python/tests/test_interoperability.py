@@ -1,3 +1,5 @@
+"""Interoperability with astropy, unyt, pandas, pynbody, galpy and gala."""
+
 import astropy.constants
 import astropy.units as u
 import gala.potential
@@ -52,7 +54,7 @@ def test_n_body_units_refuse_quantities(ball):
 
 @pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
 @pytest.mark.parametrize(("scene", "keys"), [("antennae", {}), ("plummer", {"G": 2}), ("sombrero-2d", {})])
-def test_particles_come_back_whole(convert, scene, keys):
+def test_particles_survive_a_round_trip(convert, scene, keys):
     first = Simulation(scene, particles=600, **keys)
     first.metallicity = np.linspace(0, 0.02, 600)
     first.run(steps=1)
@@ -70,7 +72,7 @@ def test_particles_come_back_whole(convert, scene, keys):
 
 
 @pytest.mark.parametrize("convert", [Simulation.to_pandas, Simulation.to_pynbody])
-def test_what_cannot_travel_with_the_particles_is_named(convert):
+def test_physics_that_cannot_be_exported_is_reported(convert):
     host = {"kind": "plummer", "mass": 1e10, "radius": 2}
     first = Simulation("milky-way", particles=600, drag=0.01, softenings={"bulge": 0.3}, potential=[host])
     with pytest.raises(InputError, match="without the rigid halo"):
@@ -88,7 +90,7 @@ def test_a_plain_table_needs_only_masses_and_positions():
         Simulation.from_pandas(frame.assign(vx=0))
 
 
-def test_pynbody_sees_families_and_units_and_ours_follow_its(galaxy):
+def test_families_and_units_convert_to_and_from_pynbody(galaxy):
     snapshot = galaxy.to_pynbody()
     assert len(snapshot.dm) == np.count_nonzero(galaxy.component == "halo")
     assert snapshot["mass"].in_units("Msol").sum() == pytest.approx(galaxy.mass.sum())
@@ -207,7 +209,7 @@ def star(external, **keys):
     ],
     ids=["the Milky Way", "a turning bar", "one point at a time"],
 )
-def test_an_orbit_in_a_galpy_potential_is_galpys(potential):
+def test_an_orbit_in_a_galpy_potential_matches_galpy(potential):
     simulation = star(potential)
     simulation.run(until=50)
     scale = galpy.util.conversion.get_physical(potential)
@@ -252,7 +254,7 @@ def test_a_function_may_take_the_time_and_leave_out_the_potential():
         assert simulation.energy > 0
 
 
-def test_a_saved_run_goes_on_exactly_once_it_has_its_field_again():
+def test_a_saved_run_resumes_exactly_once_it_has_its_field_again():
     simulation = star(plummer)
     simulation.run(steps=3)
     with pytest.warns(SombreroWarning, match="no file can hold"):
@@ -280,7 +282,7 @@ def test_a_saved_run_goes_on_exactly_once_it_has_its_field_again():
         (lambda simulation, position: simulation.run(steps=1), sombrero.Failure),
     ],
 )
-def test_a_faulty_field_leaves_the_run_whole(fault, kind):
+def test_a_faulty_field_leaves_the_run_usable(fault, kind):
     simulation = star(lambda position, t: plummer(position) if t < 0.45 else fault(simulation, position))
     with pytest.raises(kind):
         simulation.run(steps=10)
@@ -293,6 +295,6 @@ def test_a_faulty_field_leaves_the_run_whole(fault, kind):
     ("keys", "message"),
     [({"device": "gpu"}, "GPU"), ({"periodic": 100}, "periodic"), ({"integrator": "hermite"}, "hermite")],
 )
-def test_what_cannot_have_a_field_is_refused_by_name(keys, message):
+def test_settings_incompatible_with_a_field_are_refused(keys, message):
     with pytest.raises(InputError, match=message):
         star(plummer, **keys)

@@ -23,7 +23,7 @@ def test_diagnostics_match_sums_over_the_columns(ball):
     np.testing.assert_allclose(ball.gravity_at([3, 0, 0])[0], wanted[0], atol=1e-6)
 
 
-def test_a_plummer_sphere_measures_as_one():
+def test_a_plummer_sphere_matches_its_analytic_profiles():
     bulge = sombrero.Bulge(mass=1, radius=1, profile="plummer", cutoff=100)
     sphere = Simulation(sombrero.Galaxy(bulge=bulge), units="n-body", particles=20_000, softening=0.01)
     radii = np.array([0.5, 1, 2])
@@ -47,7 +47,7 @@ def test_methods_are_compared(galaxy):
         galaxy.compare(["fmm"])
 
 
-def test_a_picture_is_the_command_lines(command):
+def test_a_picture_matches_the_command_line(command):
     command("render", "antennae", "--particles", 2000, "--size", "160x90", "--output", "program.png")
     simulation = Simulation("antennae", particles=2000)
     Simulation("plummer", particles=500).picture((64, 64))
@@ -74,7 +74,7 @@ def test_maps_hold_the_stars_mass_and_rotation(galaxy):
 
 
 def frames_in(path):
-    ask = [
+    probe = [
         "ffprobe",
         "-v",
         "error",
@@ -84,7 +84,7 @@ def frames_in(path):
         "-of",
         "csv=p=0",
     ]
-    return int(subprocess.check_output([*ask, path]))
+    return int(subprocess.check_output([*probe, path]))
 
 
 def test_a_video_has_its_frames_and_leaves_the_run_alone(galaxy):
