@@ -104,9 +104,9 @@ std::string take_out_factors(Scene& scene, Snapshot& start) {
   if (is_cut_out && !(io::carried_value(start, "Omega0").value_or(0) > 0))
     cosmology.omega_matter = kUsualMatter;
   const bool is_gadgets = start.extras->scalings.velocity.a == kGadgetScalings.velocity.a;
-  io::take_up_cosmology(scene, start);
+  io::apply_header_cosmology(scene, start);
   fit_hubble_constant(scene, start);
-  io::date_births(scene, start, is_gadgets);
+  io::convert_birth_times(scene, start, is_gadgets);
   relabel_time(start, Expansion(scene).at_scale(start.scale_factor).time);
   cosmology.from_file = false;
   if (!is_cut_out) {

@@ -29,7 +29,7 @@ struct Bytes {
   std::string_view data;
   std::endian order;
 
-  /// Zero past the end.
+  /// The value at `offset`, or zero if it lies past the end of the data.
   template <class T>
   [[nodiscard]] T at(std::size_t offset) const {
     T value{};
@@ -41,7 +41,7 @@ struct Bytes {
   [[nodiscard]] double real(std::size_t offset, std::size_t width) const {
     return width == 4 ? at<float>(offset) : at<double>(offset);
   }
-  [[nodiscard]] std::uint64_t whole(std::size_t offset, std::size_t width) const {
+  [[nodiscard]] std::uint64_t integer(std::size_t offset, std::size_t width) const {
     return width == 4 ? at<std::uint32_t>(offset) : at<std::uint64_t>(offset);
   }
   [[nodiscard]] Vec3 vector(std::size_t offset, std::size_t width) const {
@@ -53,10 +53,10 @@ struct Bytes {
 struct Rows {
   std::uint64_t offset = 0;
   std::size_t count = 0;
-  std::size_t bytes = 0;  // of each
+  std::size_t bytes = 0;  // per row
 };
 
-/// Calls `take(i, row)` for each.
+/// Calls `take(i, row)` for each row.
 template <class Take>
 void read_rows(const InputFile& file, std::endian order, const Rows& rows, Take&& take) {
   constexpr std::size_t kBatch = 8192;
@@ -68,19 +68,19 @@ void read_rows(const InputFile& file, std::endian order, const Rows& rows, Take&
   }
 }
 
-/// Whether rows that start with a float64 seem to start with two float32 instead. Neighbouring coordinates
-/// are of like size, while the low half of a float64 is zero or noise.
+/// Whether rows that should start with a float64 seem to start with two float32 instead. Neighbouring
+/// coordinates are of similar size, while the low half of a float64 is zero or noise.
 inline bool holds_float_pairs(const InputFile& file, std::endian order, Rows rows) {
-  constexpr std::size_t kFewest = 8;
+  constexpr std::size_t kMinPairs = 8;
   rows.count = std::min<std::size_t>(rows.count, 1000);
   std::size_t pairs = 0;
   std::size_t alike = 0;
   read_rows(file, order, rows, [&](std::size_t /*i*/, const Bytes& row) {
     const double ratio = std::abs(row.real(0, 4) / row.real(4, 4));
-    pairs += row.whole(0, 4) != 0 && row.whole(4, 4) != 0 ? 1 : 0;
+    pairs += row.integer(0, 4) != 0 && row.integer(4, 4) != 0 ? 1 : 0;
     alike += ratio > 1e-4 && ratio < 1e4 ? 1 : 0;
   });
-  return pairs >= kFewest && 10 * alike > 9 * pairs;
+  return pairs >= kMinPairs && 10 * alike > 9 * pairs;
 }
 
 class BinaryWriter {

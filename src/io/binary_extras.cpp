@@ -14,7 +14,7 @@ const OptionalColumn* column_for(std::string_view dataset) {
   return column == kOptionalColumns.end() ? nullptr : column;
 }
 
-/// NaN for the particles that have none, and empty if none has.
+/// One value per particle, with NaN where it is missing. Empty if no particle has a value.
 std::vector<double> dataset_values(std::string_view name, const Snapshot& snapshot) {
   if (!snapshot.extras) return {};
   const FileExtras& extras = *snapshot.extras;
@@ -51,7 +51,7 @@ void read_field(const InputFile& file, std::endian order, const StoredField& fie
                 FileExtras& extras) {
   std::vector<double> values(field.rows.count);
   read_rows(file, order, field.rows, [&](std::size_t i, const Bytes& row) {
-    const double value = row.real(field.place, field.width);
+    const double value = row.real(field.offset_in_row, field.width);
     values[i] = is_usable(value) ? value : NAN;
   });
   if (std::ranges::none_of(values, [](double value) { return std::abs(value) > 0; })) return;
@@ -98,8 +98,8 @@ bool CarriedValues::overflows_float() const {
   });
 }
 
-void CarriedValues::account(const Particles& particles, const std::function<bool(Component)>& is_held,
-                            WrittenNames& written, Notes& notes) const {
+void CarriedValues::record_written(const Particles& particles, const std::function<bool(Component)>& is_held,
+                                   WrittenNames& written, Notes& notes) const {
   std::array<bool, kComponentNames.size()> has_values{};
   for (std::size_t i = 0; i < values_.size(); ++i) {
     if (has(i)) has_values[static_cast<std::size_t>(particles.component[i])] = true;

@@ -22,7 +22,7 @@ void scale_lengths(Scene& scene, double factor) {
   }
 }
 
-Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& snapshot) {
+Cosmology completed_from_header(Cosmology cosmology, const Scene& scene, const Snapshot& snapshot) {
   const double matter = carried_value(snapshot, "Omega0").value_or(0);
   if (!cosmology.expands() && !(matter > 0))
     throw InputError("its header gives no Omega0; set cosmology.omega_matter");
@@ -39,7 +39,7 @@ Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& sna
   if (!cosmology.redshift)
     cosmology.redshift = redshift_at(1 / (1 + carried_value(snapshot, "Redshift").value_or(0)));
   if (!cosmology.hubble) cosmology.hubble = carried_value(snapshot, "HubbleParam");
-  // Where lengths are over h, any h gives the same run.
+  // If lengths are in units of 1/h, every h gives the same run.
   if (!cosmology.hubble && snapshot.extras->scalings.position.h != 0) cosmology.hubble = 1;
   if (!cosmology.hubble_rate && scene.units == UnitSystem::n_body)
     cosmology.hubble_rate = carried_value(snapshot, kHubbleInCodeUnits);
@@ -52,8 +52,8 @@ Cosmology completed(Cosmology cosmology, const Scene& scene, const Snapshot& sna
   return cosmology;
 }
 
-/// The scene's box once lengths are multiplied by `factor`. One that an option gave may be in the units
-/// before or after that, and the particles' extent tells which.
+/// The side of the periodic box after lengths are multiplied by `factor`. A side that the user gave may be in
+/// either the stored or the converted units, and the particles' extent decides which.
 double converted_box(double side, const Snapshot& snapshot, double factor) {
   if (side == 0 || side == snapshot.extras->box.x) return side * factor;
   constexpr double kOverhang = 1.05;  // initial conditions are often not wrapped
@@ -82,7 +82,7 @@ class AgeTable {
     }
   }
 
-  // Values beyond the table take its ends, and NaN stays.
+  // Values beyond the table are clamped to its ends, and NaN is passed through.
   [[nodiscard]] double age_at(double scale_factor) const { return look_up(scale_factor, 0); }
   [[nodiscard]] double scale_factor_at(double age) const { return look_up(age, 1); }
 
@@ -116,8 +116,8 @@ double hubble_rate_in(const CgsUnits& units, double hubble) {
          (units.velocity / kGadgetUnits.velocity);
 }
 
-void take_up_cosmology(Scene& scene, Snapshot& snapshot) {
-  const Cosmology cosmology = completed(scene.cosmology, scene, snapshot);
+void apply_header_cosmology(Scene& scene, Snapshot& snapshot) {
+  const Cosmology cosmology = completed_from_header(scene.cosmology, scene, snapshot);
   const double a = 1 / (1 + cosmology.redshift.value_or(0));
   const auto physical = [&](const CosmicScaling& scaling) {
     return std::pow(a, scaling.a) * std::pow(cosmology.hubble.value_or(1), scaling.h);
@@ -134,12 +134,12 @@ void take_up_cosmology(Scene& scene, Snapshot& snapshot) {
   forget_stored_cosmology(snapshot);
 }
 
-void date_births(const Scene& scene, Snapshot& snapshot, bool are_scale_factors) {
+void convert_birth_times(const Scene& scene, Snapshot& snapshot, bool are_scale_factors) {
   Particles& particles = snapshot.particles;
   if (particles.optional_column("birth_time").empty()) {
     for (const char* name : {"StellarFormationTime", "GFM_StellarFormationTime", "BirthScaleFactors"}) {
       const CarriedValues births(name, scene, snapshot, 1);
-      // Wind particles, and the stars of initial conditions, have negative ones.
+      // Wind particles, and the stars of initial conditions, have negative formation times.
       for (std::size_t i = 0; i < particles.size() && !births.empty(); ++i) {
         if (births[i] > 0) make_optional_column(particles, "birth_time")[i] = births[i];
       }
@@ -169,7 +169,7 @@ void StoredFactors::apply(Particles& particles) const {
   scale_optional_column(particles, "eps", length);
 }
 
-StoredUniverse::StoredUniverse(FileFormat format, const Scene& expanding, const Snapshot& now)
+StoredCosmologicalRun::StoredCosmologicalRun(FileFormat format, const Scene& expanding, const Snapshot& now)
     : scene(expanding),
       snapshot{now.particles, {}, now.scale_factor},
       factors(StoredFactors::of_gadget(expanding, now)) {
@@ -191,7 +191,8 @@ StoredUniverse::StoredUniverse(FileFormat format, const Scene& expanding, const 
   scene.units = UnitSystem::gadget;
   scene.gravitational_constant.reset();
   if (format == FileFormat::tipsy) {
-    // The box, G and the critical density are 1, and velocities are the rates of the comoving positions.
+    // The box, G and the critical density are 1, and velocities are time derivatives of the comoving
+    // positions.
     const double rate = std::sqrt(8 * kPi / 3), box = expanding.periodic * factors.length;
     const double speed = box * kGadgetHubbleRate / rate, mass = box * square(speed) / kGadgetGravity;
     factors = {1 / expanding.periodic, factors.speed / speed, factors.speed / speed / a, factors.mass / mass};
@@ -226,7 +227,7 @@ void forget_stored_cosmology(Snapshot& snapshot) {
       return attribute.name == "Scale-factor" || attribute.name == "ExpansionFactor";
     });
   }
-  // These only describe a column, in the file's units.
+  // A dataset without values only describes a column, in the file's units.
   std::erase_if(extras.datasets, [](const CarriedDataset& dataset) { return dataset.pieces.empty(); });
   extras.scalings = {};
   extras.is_comoving = false;

@@ -1,33 +1,33 @@
 #pragma once
 
-// Between an expanding scene's numbers, which have no factors of a or h, and each format's.
+// Converts between a cosmological scene's values, which have no factors of a or h, and each format's.
 
 #include "particles/file_extras.h"
 #include "sombrero/io/particle_file.h"
 
 namespace sombrero::io {
 
-/// What a reader notes of a cosmological snapshot, after its name.
+/// The note that a reader gives for a cosmological snapshot, to follow the file's name.
 std::string note_on_expansion(double redshift);
 
 /// Hubble's constant in these units.
 double hubble_rate_in(const CgsUnits& units, double hubble);
 
-/// For a snapshot whose numbers turn out to have none.
+/// Marks the snapshot's lengths and masses as having no factors of h.
 void drop_factors_of_h(Snapshot& snapshot);
 
-/// Fills in what the scene's cosmology leaves open from a comoving snapshot's header, and takes the factors
-/// out of its particles and its box. Throws InputError, and then has changed nothing.
-void take_up_cosmology(Scene& scene, Snapshot& snapshot);
+/// Fills the scene's unset cosmological parameters from a comoving snapshot's header, and removes the factors
+/// of a and h from its particles and box. If it throws InputError, nothing has changed.
+void apply_header_cosmology(Scene& scene, Snapshot& snapshot);
 
-/// Turns the birth times of a snapshot that has just been taken up into ages of its universe. GADGET and its
-/// relatives store scale factors.
-void date_births(const Scene& scene, Snapshot& snapshot, bool are_scale_factors);
+/// Converts the birth times to ages of the universe. GADGET and its relatives store them as scale factors.
+/// Call it just after apply_header_cosmology().
+void convert_birth_times(const Scene& scene, Snapshot& snapshot, bool are_scale_factors);
 
-/// What a scene's numbers are multiplied by in a file.
+/// The factors that convert a scene's values to a file's.
 struct StoredFactors {
   double length = 1;
-  double speed = 1;  // whose square is for thermal energies and potentials
+  double speed = 1;  // its square converts thermal energies and potentials
   double velocity = 1;
   double mass = 1;
 
@@ -37,16 +37,16 @@ struct StoredFactors {
   void apply(Particles& particles) const;
 };
 
-/// An expanding run as a format stores it: its time is the scale factor, and its header has the cosmology.
-struct StoredUniverse {
+/// A cosmological run as a format stores it: the time is the scale factor, and the header has the cosmology.
+struct StoredCosmologicalRun {
   Scene scene;
   Snapshot snapshot;
   StoredFactors factors;
 
-  StoredUniverse(FileFormat format, const Scene& expanding, const Snapshot& now);
+  StoredCosmologicalRun(FileFormat format, const Scene& expanding, const Snapshot& now);
 };
 
-/// Drops what a header says of the cosmology, once the scene says it.
+/// Drops the cosmology from the carried header, once the scene holds it.
 void forget_stored_cosmology(Snapshot& snapshot);
 
 }  // namespace sombrero::io

@@ -7,9 +7,9 @@
 
 namespace sombrero::io {
 
-/// The HDF5 library trusts a file's metadata, and some damage crashes it. While this exists, a crash prints
-/// `message` and exits with 2, as other bad input does. It ends the whole process, so use it only before
-/// there is anything to lose, and one at a time. Hdf5Trials is for afterwards.
+/// The HDF5 library trusts a file's metadata, and some kinds of damage crash it. While this guard exists, a
+/// crash prints `message` and exits with status 2, as other bad input does. That ends the whole process, so
+/// use it only before there is any work to lose, and only one guard at a time. Later, use Hdf5Trials.
 class CrashGuard {
  public:
   explicit CrashGuard(std::string message) : message_(std::move(message)) {

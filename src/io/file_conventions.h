@@ -1,7 +1,7 @@
 #pragma once
 
-// What a snapshot's header says about its units and its box, in any format. Call these once the particles are
-// read. They note what they assume, under the file's `name`.
+// Interprets the units and the box that a snapshot's header states, in any format. Call these functions after
+// the particles are read. They note what they assume, under the file's `name`.
 
 #include "sombrero/io/particle_file.h"
 
@@ -13,14 +13,14 @@ inline constexpr double kGadgetGravity = units_of(UnitSystem::gadget).gravitatio
 double gravity_in(const CgsUnits& units);
 
 /// "1000 kpc, 1e+10 solar masses and 1 km/s".
-std::string in_words(const CgsUnits& units);
+std::string describe_units(const CgsUnits& units);
 
-/// Sets the scene's units and G, which follows from the units unless it is given. Throws InputError if it is
-/// out of range.
+/// Sets the scene's units and G. Unless G is given, it follows from the units. Throws InputError if G is out
+/// of range.
 void set_units(const CgsUnits& units, std::optional<double> gravity, std::string_view name,
                ParticleFile& file);
 
-/// Zero where the header gives no value.
+/// The header's values that fix the mean density. Each is zero if the header lacks it.
 struct MeanDensity {
   double omega_matter = 0;
   double hubble = 0;  // h
@@ -28,45 +28,46 @@ struct MeanDensity {
   bool is_cosmological = false;
 };
 
-/// For a file that states no units. Takes the usual ones in which the particles have the header's density,
-/// else GADGET's. Warns if a cosmological box cannot be in those. Returns whether that density shows the
-/// numbers to have no factors of h.
+/// Infers the units of a file that states none. Chooses the common units in which the particles have the
+/// header's mean density, or else GADGET's, with a warning if those cannot fit a cosmological box. Returns
+/// true if the density shows that the values have no factors of h.
 bool assume_units(const MeanDensity& header, std::string_view name, ParticleFile& file);
 
 struct StatedBox {
   Vec3 sides{0};
-  std::optional<bool> is_periodic = {};  // where the file says so outright
-  bool is_centred = false;               // on the origin, which is otherwise its corner
+  std::optional<bool> is_periodic = {};  // set only if the file states it
+  bool is_centred = false;               // on the origin, which is otherwise the box's corner
 };
 
-/// Makes the scene periodic if the file says so or the particles fill the box. Otherwise space is open, and a
-/// cut-out that the box's edge has torn is made whole. A periodic box that is no cube gives the scene its
-/// longest side, and is refused at the start unless that has been changed.
+/// Makes the scene periodic if the file says so or the particles fill the box. Otherwise the boundaries are
+/// open, and a cut-out that the box's edge has split is joined. For a periodic box that is not a cube, the
+/// scene gets the longest side, and the run refuses to start unless the user changes it.
 void interpret_box(const StatedBox& box, std::string_view name, ParticleFile& file);
 
 /// Codes that are compiled for 2D write three coordinates, and often do not say so. Gas that lies and moves
 /// in one plane has no density in 3D, so the scene becomes 2D.
-void notice_planar_gas(std::string_view name, ParticleFile& file);
+void detect_planar_gas(std::string_view name, ParticleFile& file);
 
-/// GADGET-2 and GIZMO state one side of a box that was compiled to be longer along some axes. Gas that fills
-/// such a box from its corner shows the true sides, and the scene is then treated as by interpret_box().
-void notice_long_box(ParticleFile& file);
+/// GADGET-2 and GIZMO state only one side of a box that was compiled to be longer along some axes. Infers the
+/// true sides from gas that fills such a box from its corner, and then treats the scene as interpret_box()
+/// does.
+void detect_elongated_box(ParticleFile& file);
 
 /// An index of 1 makes the gas isothermal. Throws InputError if it is out of range.
 void set_adiabatic_index(double gamma, std::string_view name, ParticleFile& file);
 
-/// Where a format marks black holes in a way that other particles may share, only this many, or 1% of the
-/// particles, count as black holes.
+/// Some formats mark black holes in a way that other particles may share. The marked particles are black
+/// holes only if there are at most this many, or they are at most 1% of all particles.
 inline constexpr std::size_t kFewBlackHoles = 100;
 inline bool may_be_black_holes(std::size_t count, std::size_t of_all) {
   return count <= std::max(kFewBlackHoles, of_all / 100);
 }
 
-/// ChaNGa, Gasoline and PKDGRAV give half the radius of a cubic spline, whose central potential is that of a
-/// Plummer sphere this many times smaller.
+/// ChaNGa, Gasoline and PKDGRAV state half the radius of a cubic spline kernel. The Plummer length with the
+/// same central potential is smaller by this factor.
 inline constexpr double kSplineOverPlummer = 1.4;
 
-/// Takes each particle's Plummer length, which is NaN or 0 where the file states none.
+/// Sets each particle's Plummer softening length. A length is NaN or 0 where the file states none.
 void set_softenings(std::vector<double> lengths, std::string_view name, ParticleFile& file);
 
 }  // namespace sombrero::io

@@ -4,16 +4,16 @@
 
 namespace sombrero::io {
 
-/// The file that writing to `path` would write: the end of its symbolic links, whether that exists or not.
+/// The file that writing to `path` would write: the final target of its symbolic links, which may not exist.
 inline Path link_target(Path path) {
-  constexpr int kMostLinks = 40;  // the system's own limit
+  constexpr int kMaxLinks = 40;  // the system's own limit
   std::error_code unknown;
-  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(path, unknown); ++links)
+  for (int links = 0; links < kMaxLinks && std::filesystem::is_symlink(path, unknown); ++links)
     path = path.parent_path() / std::filesystem::read_symlink(path, unknown);
   return path;
 }
 
-/// One name for all the ways to name a file.
+/// A canonical path, the same for every way of naming the file.
 inline Path resolved(const Path& path) {
   std::error_code error;
   const Path real =

@@ -33,7 +33,7 @@ void note_lost_columns(FileFormat format, const Snapshot& snapshot, const Writte
   }
 }
 
-/// The components that read back as another.
+/// The components that would be read back as a different component.
 std::vector<std::string> merged_components(FileFormat format, const Particles& particles,
                                            bool stars_together) {
   std::vector<std::string> merged;
@@ -67,7 +67,7 @@ std::vector<std::string> lost_datasets(FileFormat format, const Snapshot& snapsh
       format == FileFormat::hdf5 ? std::set<std::string>() : outdated_columns(snapshot);
   for (const CarriedDataset& dataset : extras.datasets) {
     if (format == FileFormat::table && CarriedColumns::holds(dataset, snapshot)) continue;
-    // Potentials that this program found are an input's only until the particles move.
+    // A potential that this program computed stays valid only until the particles move.
     const bool is_outdated =
         dataset.is_derived && (format == FileFormat::hdf5 || extras.time != snapshot.time);
     if (!dataset.pieces.empty() && !is_outdated && !written.contains(dataset.name))

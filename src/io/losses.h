@@ -4,15 +4,15 @@
 
 namespace sombrero::io {
 
-/// What else moves them, which no list of particles can hold.
+/// Names the forces other than self-gravity, which a plain list of particles cannot store.
 std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_rigid_halos);
 
-/// Names what a file of this format lacks of the scene, the particles, and the file that they came from.
-/// `written` is from the writer of GADGET or TIPSY.
+/// Notes what a file of this format loses of the scene, the particles and their input file. `written` comes
+/// from the GADGET or TIPSY writer.
 void note_losses(FileFormat format, const Scene& scene, const Snapshot& snapshot, const WriteOptions& options,
                  const WrittenNames& written, Notes& notes);
 
-/// The input's datasets that became measured columns, which have since been dropped.
+/// The input's datasets that were read into measured columns, which have since been dropped as out of date.
 std::set<std::string> outdated_columns(const Snapshot& snapshot);
 
 /// "a, b and c".

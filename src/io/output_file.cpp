@@ -1,4 +1,4 @@
-// Files that appear whole or not at all.
+// Atomic writes: a file is written as a temporary draft, and renamed when it is complete.
 
 #include <atomic>
 #include <cerrno>
@@ -16,7 +16,7 @@
 namespace sombrero::io {
 namespace {
 
-/// A draft is named by this, its process and a serial number. The name is cut so that all of it fits.
+/// A draft's name is this prefix, a process id and a serial number. The file's name is shortened to fit them.
 std::string draft_prefix(const Path& path) {
   return fmt::format(".{}.", cut_short(path.filename().string(), 200));
 }
@@ -46,17 +46,17 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
   std::error_code ignored;
   std::error_code unknown;
   const auto status = std::filesystem::status(path, unknown);
-  // Such as a name too long, which the shorter draft would hide until the renaming.
+  // For example, the name is too long. The draft's shorter name would hide that until the rename.
   if (!std::filesystem::status_known(status))
     throw InputError("{}: cannot be written: {}", path.string(), unknown.message());
   const bool replaces = std::filesystem::is_regular_file(status);
   if (replaces || !std::filesystem::exists(status)) {
     require_unlocked(path);
-    path_ = link_target(path);  // keeps a link a link
+    path_ = link_target(path);  // so that a symbolic link is not replaced by a file
     draft_ = folder_of(path_) /
              fmt::format("{}{}-{}{}", draft_prefix(path_), platform::process_id(), serial++, kDraftEnding);
   }
-  // Renaming would get round a file's own protection.
+  // A rename would bypass the file's write protection.
   if (!replaces || platform::is_writable(path_))
     file_ = platform::open_to_write(draft_.empty() ? path_ : draft_);
   if (file_ == nullptr && platform::is_out_of_space(errno)) fail();

@@ -38,12 +38,12 @@ double mass_factor_for(double format_gravity, std::string_view format, const Sce
 bool fits_float(double value) { return value == 0 || (std::abs(value) > 2e-38 && std::abs(value) < 3e38); }
 
 std::size_t width_for(const std::vector<Vec3>& values) {
-  constexpr double kFarthestCentre = 100;  // in median radii
+  constexpr double kMaxCentreOffset = 100;  // in median radii
   double largest = 0;
   for (const Vec3& value : values) largest = std::max(largest, largest_coordinate(value));
   const Spread spread = spread_of(values);
   const bool fits = fits_float(largest) && fits_float(1e-7 * spread.median_radius) &&
-                    largest_coordinate(spread.centre) <= kFarthestCentre * spread.median_radius;
+                    largest_coordinate(spread.centre) <= kMaxCentreOffset * spread.median_radius;
   return fits ? 4 : 8;
 }
 

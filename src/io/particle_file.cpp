@@ -42,7 +42,7 @@ Snapshot merging_stars(Snapshot snapshot) {
 }  // namespace
 
 FileFormat format_of(const InputFile& file) {
-  // TIPSY has no signature, so it is tried after a whole GADGET header and before a broken one.
+  // TIPSY has no signature, so it is tried after a complete GADGET header and before a damaged one.
   if (is_hdf5(file)) return FileFormat::hdf5;
   if (has_gadget_header(file)) return FileFormat::gadget;
   if (is_tipsy(file)) return FileFormat::tipsy;
@@ -89,7 +89,7 @@ std::vector<Path> files_written(const Path& path, FileFormat format) {
   if (format == FileFormat::hdf5 || format == FileFormat::table) return {path};
   std::vector<Path> paths = {path};
   if (format == FileFormat::tipsy) paths.push_back(tipsy_ids_path(path));
-  // Only some snapshots have these, which the next write replaces or removes.
+  // Only some snapshots have these companion files, which the next write replaces or removes.
   if (format == FileFormat::tipsy && is_unedited(tipsy_parameters_path(path)))
     paths.push_back(tipsy_parameters_path(path));
   if (std::error_code missing; std::filesystem::exists(physics_path(path), missing))
@@ -106,7 +106,7 @@ Notes write_particles_with(const Path& path, FileFormat format, const Scene& sce
   if (scene.cosmology.expands() && snapshot.scale_factor == 0)
     throw InputError("{}: the scene expands, and the snapshot has no scale_factor", path.string());
   if (scene.cosmology.expands() && (format == FileFormat::gadget || format == FileFormat::tipsy)) {
-    const StoredUniverse stored(format, scene, snapshot);
+    const StoredCosmologicalRun stored(format, scene, snapshot);
     Notes notes = write_particles_with(path, format, stored.scene, stored.snapshot, options);
     notes.emplace_back("it has this format's factors of a and h");
     return notes;
@@ -126,7 +126,7 @@ Notes write_particles_with(const Path& path, FileFormat format, const Scene& sce
     write_table(file, scene, snapshot);
   }
   if (format == FileFormat::gadget || format == FileFormat::tipsy) {
-    file.finish();  // so that a full disk leaves the old pair
+    file.finish();  // so that a full disk leaves both old files intact
     if (!file.draft().empty()) write_physics_file(path, scene, snapshot, notes);
   }
   file.commit();

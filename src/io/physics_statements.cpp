@@ -27,24 +27,24 @@ std::string_view group_of(std::string_view key) { return key.substr(0, key.find(
 bool has_effect(std::string_view key, const Scene& scene, const Snapshot& snapshot, bool has_gas) {
   const std::string_view group = group_of(key);
   if (group == "gas") {
-    // Gas that has an energy is adiabatic anyway.
+    // Gas with an internal energy is adiabatic by default.
     return has_gas && (scene.gas.model != GasModel::adiabatic || key == "gas.gamma");
   }
   if (group == "friction" || group == "coulomb_logarithm")
     return !snapshot.halos.empty() || !scene.potentials.empty();
-  // The other methods all approximate one force.
+  // The other methods all approximate the same force.
   if (group == "method" && scene.method == Method::central) return true;
   if (group == "method" || group == "classic" || group == "grid") return scene.method == Method::blur_classic;
   return std::ranges::count(kStatedGroups, group) > 0;
 }
 
 std::string setting_statements(const Scene& scene, const Snapshot& snapshot) {
-  Scene given = scene, usual;
+  Scene given = scene, default_scene;
   given.galaxies.clear();
   given.bodies.clear();
   given.files.clear();
-  usual.potentials.resize(scene.potentials.size());
-  const std::vector<Setting> settings = settings_of(given), defaults = settings_of(usual);
+  default_scene.potentials.resize(scene.potentials.size());
+  const std::vector<Setting> settings = settings_of(given), defaults = settings_of(default_scene);
   const bool has_gas = std::ranges::count(snapshot.particles.component, Component::gas) > 0;
   std::string text;
   for (std::size_t i = 0; i < settings.size(); ++i) {
@@ -59,7 +59,7 @@ std::string setting_statements(const Scene& scene, const Snapshot& snapshot) {
   return text;
 }
 
-/// Its galaxy, mass, scale, position and velocity, and then its table.
+/// The halo's galaxy, mass, scale, position and velocity, and then its table.
 std::string halo_statement(const RigidHalo& halo) {
   std::string text = fmt::format("# rigid_halo = {},{},{}", halo.galaxy, halo.mass, halo.scale);
   for (const Vec3& vector : {halo.position, halo.velocity})
@@ -68,7 +68,7 @@ std::string halo_statement(const RigidHalo& halo) {
   return text + '\n';
 }
 
-/// Ids outlast the sorting and editing of rows, but tell the galaxies apart only if they rise.
+/// Ids survive the sorting and editing of rows, but identify the galaxies only if they are increasing.
 std::string galaxy_statement(const Particles& particles) {
   if (particles.size() == 0 || particles.galaxy.back() == 0 ||
       std::ranges::adjacent_find(particles.id, std::greater_equal()) != particles.id.end())

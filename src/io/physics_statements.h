@@ -1,7 +1,7 @@
 #pragma once
 
-// What moves the particles beside their own gravity, as "# key = value" lines. A table has them above its
-// header. GADGET and TIPSY have no place for them, so there they are in NAME.physics, beside the snapshot.
+// The physics other than self-gravity, as "# key = value" lines. A table has these lines above its header.
+// GADGET and TIPSY files cannot hold them, so they go in NAME.physics, beside the snapshot.
 
 #include "sombrero/io/particle_file.h"
 
@@ -10,15 +10,16 @@ namespace sombrero::io {
 /// The rigid halos, potentials, gas model, friction, drag and fields. Empty if there are none.
 std::string physics_statements(const Scene& scene, const Snapshot& snapshot);
 
-/// For a table of a cosmological snapshot whose factors of a and h have yet to be taken out. Else empty.
+/// The powers of a and h, for a table of a cosmological snapshot that still has those factors. Otherwise
+/// empty.
 std::string scalings_statement(const Scene& scene, const Snapshot& snapshot);
 
 /// Reads those lines back.
 class StatedPhysics {
  public:
-  /// Returns false for any other key. Throws InputError.
+  /// Applies one statement. Returns false if the key is not one of these. Throws InputError.
   bool take(std::string_view key, std::string_view value, ParticleFile& file);
-  /// Once the particles are read, gives them the galaxies that the rigid halos belong to.
+  /// Assigns the particles to the galaxies that the rigid halos belong to. Call it after reading them.
   void label_galaxies(Particles& particles) const;
 
  private:
@@ -27,11 +28,11 @@ class StatedPhysics {
 
 inline Path physics_path(const Path& snapshot) { return snapshot.string() + ".physics"; }
 
-/// Writes it for a GADGET or TIPSY snapshot, or removes an earlier one if there is nothing to state.
+/// Writes NAME.physics for a GADGET or TIPSY snapshot, or removes an old one if there is nothing to state.
 void write_physics_file(const Path& snapshot_path, const Scene& scene, const Snapshot& snapshot,
                         Notes& notes);
 
-/// Does nothing if there is none. Otherwise the particles return to the units that it states. Throws
+/// Reads NAME.physics, if it exists, and converts the particles back to the units that it states. Throws
 /// InputError.
 void read_physics_file(const Path& snapshot_path, ParticleFile& file);
 

@@ -22,7 +22,7 @@ constexpr std::array kUnreadFormats = {
     UnreadFormat{"\x1F\x8B", kCompressed}, UnreadFormat{"\xFD\x37zXZ", kCompressed},
     UnreadFormat{"\x28\xB5\x2F\xFD", kCompressed}, UnreadFormat{"BZh91AY", kCompressed},
     UnreadFormat{"PK\x03\x04", kWorkbook}, UnreadFormat{"\xD0\xCF\x11\xE0", kWorkbook},
-    // The marks of a single and a plural item, in either byte order.
+    // NEMO's magic numbers for a single and a plural item, in either byte order.
     UnreadFormat{"\x92\x09", kNemo}, UnreadFormat{"\x92\x0B", kNemo}, UnreadFormat{"\x09\x92", kNemo},
     UnreadFormat{"\x0B\x92", kNemo},
     // NEMO's items as text, which tsf prints and AMUSE writes.

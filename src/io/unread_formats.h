@@ -4,7 +4,8 @@
 
 namespace sombrero::io {
 
-/// Throws InputError, with the format's name and a way round, if the file is of a known one that is not read.
+/// If the file is in a known but unsupported format, throws InputError with the format's name and a
+/// workaround.
 void refuse_unread_formats(const InputFile& file);
 
 /// The same for Phantom's and NBODY6's Fortran records, which could pass for the start of TIPSY or GADGET.

@@ -6,9 +6,9 @@
 
 namespace sombrero::io {
 
-/// Whether its first record is whole, and has the size of a header or a label.
+/// Whether the file's first record is complete, and has the size of a header or a label.
 bool has_gadget_header(const InputFile& file);
-/// The same by its first word alone.
+/// Like has_gadget_header(), but looks only at the first four bytes.
 bool starts_as_gadget(const InputFile& file);
 
 std::int64_t gadget_part_count(const InputFile& file);

@@ -51,7 +51,7 @@ InitGasTemp 0
 MinEgySpec 0
 )";
 
-// It computes and writes in single precision unless it is told otherwise, each on its own.
+// GADGET-4 computes and writes in single precision by default, and has a separate option for each.
 constexpr std::string_view kPrecision = R"(DOUBLEPRECISION=1
 OUTPUT_IN_DOUBLEPRECISION
 IDS_64BIT
@@ -76,7 +76,8 @@ void require_plain_gravity(const Scene& scene, const Snapshot& snapshot) {
   refuse_if(!snapshot.halos.empty(), "a rigid halo", "start the run with --set galaxy.halo.mode=live");
 }
 
-/// GADGET-4 has one for each type, which gets its particles' commonest. An absent type takes the scene's.
+/// GADGET-4 has one softening per type, so each type gets the most common value among its particles. A type
+/// without particles gets the scene's softening.
 std::array<double, kGadgetTypes> softenings_by_type(const Scene& scene, const Particles& particles,
                                                     bool stars_together, Notes& notes) {
   const ParticleSoftenings softenings(scene, particles);
@@ -103,7 +104,7 @@ std::array<double, kGadgetTypes> softenings_by_type(const Scene& scene, const Pa
   return lengths;
 }
 
-/// NAME with this ending, or NAME-2 and so on, past those that someone has written or edited.
+/// The snapshot's name with this ending. If the user wrote or edited that file, NAME-2, NAME-3 and so on.
 Path free_path_beside(const Path& snapshot_path, const char* ending, Notes& notes) {
   const Path usual = Path(snapshot_path).replace_extension(ending);
   Path path = usual;
@@ -117,24 +118,24 @@ Path free_path_beside(const Path& snapshot_path, const char* ending, Notes& note
 }
 
 /// GADGET-4 splits a cell of its tree until it holds three particles or fewer, and stops if it cannot.
-void warn_of_coincidence(std::vector<Vec3> positions, double box, Notes& warnings) {
-  constexpr std::size_t kMostInCell = 3;
+void warn_of_coincident_particles(std::vector<Vec3> positions, double box, Notes& warnings) {
+  constexpr std::size_t kMaxPerCell = 3;
   if (box > 0) {
     for (Vec3& x : positions) x -= box * glm::floor(x / box);
   }
   std::ranges::sort(positions, {}, [](const Vec3& x) { return std::tuple(x.x, x.y, x.z); });
-  std::size_t most = 0;
-  Vec3 place(0);
+  std::size_t largest_group = 0;
+  Vec3 position(0);
   for (std::size_t first = 0, end = 0; first < positions.size(); first = end) {
     while (end < positions.size() && positions[end] == positions[first]) ++end;
-    if (end - first > most) place = positions[first];
-    most = std::max(most, end - first);
+    if (end - first > largest_group) position = positions[first];
+    largest_group = std::max(largest_group, end - first);
   }
-  if (most <= kMostInCell) return;
+  if (largest_group <= kMaxPerCell) return;
   warnings.push_back(
       fmt::format("{} particles coincide at ({:g}, {:g}, {:g}), and GADGET-4 stops at more than {}. Merge "
                   "them or move them apart, or add TREE_NUM_BEFORE_NODESPLIT={} to its options",
-                  most, place.x, place.y, place.z, kMostInCell, most));
+                  largest_group, position.x, position.y, position.z, kMaxPerCell, largest_group));
 }
 
 std::string expansion_parameters(const Scene& scene, const Snapshot& stored) {
@@ -148,7 +149,7 @@ std::string expansion_parameters(const Scene& scene, const Snapshot& stored) {
       value("Omega0"), value("OmegaLambda"), value("OmegaBaryon"), value("HubbleParam"));
 }
 
-/// A mesh for the long range is quicker than Ewald's sum, while the box is nearly uniform.
+/// While the box is nearly uniform, a particle mesh gives the long-range force faster than Ewald summation.
 std::string mesh_options(std::size_t particles) {
   return fmt::format("PMGRID={}\nTREEPM_NOTIMESPLIT\nASMTH=2.0\n",
                      std::bit_ceil(static_cast<unsigned>(std::max(64.0, 1.99 * std::cbrt(particles)))));
@@ -159,8 +160,8 @@ std::string mesh_options(std::size_t particles) {
 Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, const Snapshot& given,
                            double until, bool stars_together) {
   const bool expands = given_scene.cosmology.expands();
-  const std::optional<StoredUniverse> universe =
-      expands ? std::optional(StoredUniverse(FileFormat::hdf5, given_scene, given)) : std::nullopt;
+  const std::optional<StoredCosmologicalRun> universe =
+      expands ? std::optional(StoredCosmologicalRun(FileFormat::hdf5, given_scene, given)) : std::nullopt;
   const Scene& scene = universe ? universe->scene : given_scene;
   const Snapshot& snapshot = universe ? universe->snapshot : given;
   const std::string stem = snapshot_path.stem().string();
@@ -176,7 +177,7 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, 
 
   parameters_path = free_path_beside(snapshot_path, ".param", notes);
   config_path = free_path_beside(snapshot_path, ".config", notes);
-  warn_of_coincidence(snapshot.particles.position, scene.periodic, warnings);
+  warn_of_coincident_particles(snapshot.particles.position, scene.periodic, warnings);
 
   const StoredUnits units(scene, snapshot);
   const double begin = natural_time(scene, snapshot.time);
@@ -198,7 +199,7 @@ Gadget4Setup::Gadget4Setup(const Path& snapshot_path, const Scene& given_scene, 
   add("TimeBegin", begin);
   add("TimeMax", end);
   add("TimeOfFirstSnapshot", begin);
-  // Its clock halves the span, so only such parts are met exactly.
+  // GADGET-4's integer timeline divides the span by powers of two, so only such fractions are hit exactly.
   add("TimeBetSnapshot", expands ? std::pow(end / begin, 1.0 / 8) : span / 8);
   add("TimeBetStatistics", span / 64);
   add("MaxSizeTimestep", expands ? std::min(std::log(end / begin) / 8, given_scene.cosmology.step / 2)

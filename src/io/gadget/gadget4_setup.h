@@ -1,6 +1,6 @@
 #pragma once
 
-// The files with which GADGET-4 goes on from an HDF5 snapshot of ours.
+// The files that let GADGET-4 continue a run from one of our HDF5 snapshots.
 
 #include "sombrero/io/particle_file.h"
 
@@ -14,8 +14,8 @@ struct Gadget4Setup {
   Notes notes;
   Notes warnings;
 
-  /// `until` is in the scene's units, and the scene has its softening and step. Throws InputError if GADGET-4
-  /// cannot follow the scene's physics, or read a snapshot of that name.
+  /// `until` is in the scene's units. The scene's softening and step must be resolved. Throws InputError if
+  /// GADGET-4 cannot reproduce the scene's physics, or cannot read a snapshot with that name.
   Gadget4Setup(const Path& snapshot_path, const Scene& scene, const Snapshot& snapshot, double until,
                bool stars_together = false);
 };

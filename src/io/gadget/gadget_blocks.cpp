@@ -13,12 +13,12 @@ GadgetBlocks::GadgetBlocks(const InputFile& file)
   if (count == 0) return;
   if (!is_labelled() && !records.blocks.empty() && records.blocks[0].size == kGadgetHeaderBytes)
     ++next_;  // a second header: 12 N is never 256
-  has_whole_positions = is_labelled() && index_of("IPOS") < records.blocks.size();
-  if (has_whole_positions && !(records.header.box.x > 0))
+  has_integer_positions = is_labelled() && index_of("IPOS") < records.blocks.size();
+  if (has_integer_positions && !(records.header.box.x > 0))
     throw InputError("{}: its positions are integers that span the box, but its header has no box",
                      file.name());
-  positions = take(file, has_whole_positions ? "IPOS" : "POS", count, 3);
-  if (!has_whole_positions && positions.bytes == 24 &&
+  positions = take(file, has_integer_positions ? "IPOS" : "POS", count, 3);
+  if (!has_integer_positions && positions.bytes == 24 &&
       holds_float_pairs(file, records.order, {positions.offset, 3 * count, 8})) {
     warnings.push_back(fmt::format(
         "{}: its blocks are read as the header's {} particles in double precision, but they look like {} in "
@@ -37,7 +37,7 @@ GadgetBlocks::GadgetBlocks(const InputFile& file)
   } else {
     find_unlabelled_columns(file);
   }
-  list_left_behind();
+  list_unread_blocks();
 }
 
 std::size_t GadgetBlocks::count_in(const GadgetColumn& column) const {
@@ -64,12 +64,12 @@ Rows GadgetBlocks::take_at(std::size_t index, std::size_t rows) {
 }
 
 Rows GadgetBlocks::take(const InputFile& file, std::string_view label, std::size_t rows,
-                        std::size_t numbers_a_row) {
+                        std::size_t numbers_per_row) {
   const std::size_t index = index_of(label);
   if (index >= records.blocks.size())
     throw InputError("{}: it is cut short: it ends at byte {} with no {} block", file.name(), file.size(),
                      label);
-  if (const std::size_t numbers = rows * numbers_a_row; !fits(index, numbers)) {
+  if (const std::size_t numbers = rows * numbers_per_row; !fits(index, numbers)) {
     throw InputError("{}: the {} block at byte {} has {} bytes, but the header's {} particles need {} or {}",
                      file.name(), label, records.blocks[index].offset - 4, records.blocks[index].size, rows,
                      4 * numbers, 8 * numbers);
@@ -90,16 +90,16 @@ void GadgetBlocks::find_masses(const InputFile& file) {
   if (lists_all_masses || listed > 0) masses = take(file, "MASS", lists_all_masses ? count : listed, 1);
 }
 
-// Some writers list every mass and leave the header's too, which may since have gone stale.
+// Some writers list every mass but also keep the header's mass table, which may be out of date.
 bool GadgetBlocks::has_mass_for_each(const InputFile& file, std::size_t index, std::size_t listed) {
   const GadgetRecord& block = records.blocks[index];
   const MassMatch match = match_masses(file, block);
   const auto warn = [&](std::string_view what) {
     warnings.push_back(fmt::format("{}: the block at byte {} {}", file.name(), block.offset - 4, what));
   };
-  if (match.is_sound && match.is_equal) return true;
+  if (match.is_plausible && match.is_equal) return true;
   if (fits(index, listed)) {
-    const bool is_single = match.is_sound && (match.is_near || positions.bytes == 12);
+    const bool is_single = match.is_plausible && (match.is_near || positions.bytes == 12);
     if (!is_single && positions.bytes == 24) return false;  // an ordinary file in double precision
     warn(fmt::format(
         "fits two readings: {} masses in double precision, or all {} in single. It is read as the {}", listed,
@@ -111,9 +111,9 @@ bool GadgetBlocks::has_mass_for_each(const InputFile& file, std::size_t index, s
     const std::size_t announced = (records.has_ages ? 1 : 0) + (records.has_metals ? 1 : 0);
     if (count_in(kGadgetColumns[kAgeBlock]) == count && index + announced >= records.blocks.size())
       return false;
-    // After the ids, the gas's energy is due, or else potentials or time steps.
+    // The block after the ids is usually the gas's energy, or else potentials or time steps.
     const bool is_all_gas = records.counts[0] == count;
-    if (!match.is_sound || (is_all_gas && !match.is_near)) return false;
+    if (!match.is_plausible || (is_all_gas && !match.is_near)) return false;
     if (is_all_gas || (records.counts[0] == 0 && !match.is_near)) {
       warn(fmt::format(
           "could hold the particles' masses, but is taken as {}, and the header's masses are used",
@@ -132,36 +132,36 @@ GadgetBlocks::MassMatch GadgetBlocks::match_masses(const InputFile& file, const 
     rows = {rows.offset + rows.count * rows.bytes, records.counts[type], rows.bytes};
     const double stated = records.header.masses[type];
     double sum = 0;
-    double least = HUGE_VAL;
-    double most = 0;
+    double lightest = HUGE_VAL;
+    double heaviest = 0;
     read_rows(file, records.order, rows, [&](std::size_t /*i*/, const Bytes& row) {
       const double mass = row.real(0, rows.bytes);
       sum += mass;
-      least = std::min(least, mass);
-      most = std::max(most, mass);
+      lightest = std::min(lightest, mass);
+      heaviest = std::max(heaviest, mass);
     });
     if (rows.count == 0) continue;
     const double mean = sum / static_cast<double>(rows.count);
-    match.is_sound = match.is_sound && std::isfinite(sum) && least > 1e-12 * most;
+    match.is_plausible = match.is_plausible && std::isfinite(sum) && lightest > 1e-12 * heaviest;
     if (stated == 0) continue;
-    match.is_equal = match.is_equal && least > (1 - 1e-6) * stated && most < (1 + 1e-6) * stated;
+    match.is_equal = match.is_equal && lightest > (1 - 1e-6) * stated && heaviest < (1 + 1e-6) * stated;
     match.is_near = match.is_near && mean > stated / 10 && mean < 10 * stated;
   }
   return match;
 }
 
-// GIZMO puts two blocks of small whole numbers before the masses. As floats they would be subnormal.
+// GIZMO puts two blocks of small integers before the masses. Read as floats, they would be subnormal.
 bool GadgetBlocks::holds_counters(const InputFile& file, const GadgetRecord& block) const {
   const std::size_t width = block.size / count;
   if (block.size % count != 0 || (width != 4 && width != 8)) return false;
   std::size_t small = 0;
   read_rows(file, records.order, {block.offset, count, width},
-            [&](std::size_t /*i*/, const Bytes& row) { small += row.whole(0, width) < 1 << 23 ? 1 : 0; });
+            [&](std::size_t /*i*/, const Bytes& row) { small += row.integer(0, width) < 1 << 23 ? 1 : 0; });
   return small > count - divide_up<std::size_t>(count, 100);
 }
 
 void GadgetBlocks::find_unlabelled_columns(const InputFile& file) {
-  // Codes that cool put the electrons' and hydrogen's abundances before the smoothing lengths.
+  // Codes with cooling put the electron and hydrogen abundances before the smoothing lengths.
   const std::size_t gas = records.counts[0];
   const bool has_abundances = records.extras.header.contains("Flag_Cooling") && fits(next_ + 3, gas) &&
                               !(records.has_metals && next_ + 4 == records.blocks.size());
@@ -169,7 +169,7 @@ void GadgetBlocks::find_unlabelled_columns(const InputFile& file) {
     if (!fits(next_, gas) || (k == kSmoothingBlock && has_abundances)) break;
     columns[k] = take_at(next_, gas);
   }
-  // What lies before the ages and the metals differs from code to code, so they are looked for from the end.
+  // The blocks before the ages and metallicities differ between codes, so search for these two from the end.
   const std::size_t stars = records.has_ages ? count_in(kGadgetColumns[kAgeBlock]) : 0;
   const std::size_t enriched = records.has_metals ? count_in(kGadgetColumns[kMetalsBlock]) : 0;
   const auto holds_fractions = [&](const GadgetRecord& block) {
@@ -191,7 +191,7 @@ void GadgetBlocks::find_unlabelled_columns(const InputFile& file) {
   }
 }
 
-void GadgetBlocks::list_left_behind() {
+void GadgetBlocks::list_unread_blocks() {
   for (std::size_t index = 0; index < records.blocks.size(); ++index) {
     if (is_taken_[index]) continue;
     std::string label = records.blocks[index].label;

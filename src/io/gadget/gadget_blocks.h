@@ -1,7 +1,7 @@
 #pragma once
 
-// Which of a GADGET file's records holds what. Format 2 labels them. In format 1 only their order, their
-// sizes and the header tell, and where that leaves two readings, a warning says which was taken.
+// Identifies the blocks of a GADGET file. Format 2 labels them. In format 1 they are inferred from their
+// order, their sizes and the header. If two interpretations fit, a warning says which was chosen.
 
 #include "io/gadget/gadget_records.h"
 
@@ -15,8 +15,8 @@ class GadgetBlocks {
   GadgetRecords records;
   std::size_t count = 0;
   Rows positions, velocities, ids, masses;
-  bool has_whole_positions = false;  // integers that span the box
-  bool lists_all_masses = false;     // even those of types that have one in the header
+  bool has_integer_positions = false;  // integers that span the box
+  bool lists_all_masses = false;       // including types that have a mass in the header
   std::array<Rows, kGadgetColumns.size()> columns;
   std::vector<std::string> left_behind;
   Notes warnings;
@@ -25,9 +25,9 @@ class GadgetBlocks {
   [[nodiscard]] std::size_t count_in(const GadgetColumn& column) const;
 
  private:
-  /// How the values of a block with one for each particle compare with the header's masses.
+  /// How a block with one value per particle compares with the header's masses.
   struct MassMatch {
-    bool is_sound = true;  // any of them could be a mass
+    bool is_plausible = true;  // every value could be a mass
     bool is_equal = true;
     bool is_near = true;  // each type's mean is within a factor of ten
   };
@@ -35,19 +35,19 @@ class GadgetBlocks {
   [[nodiscard]] bool is_labelled() const {
     return !records.blocks.empty() && !records.blocks[0].label.empty();
   }
-  /// By its label in format 2, and the next one in format 1. Past the last if there is none.
+  /// The block with this label in format 2, or the next block in format 1. Past the end if there is none.
   [[nodiscard]] std::size_t index_of(std::string_view label) const;
-  /// Whether there is such a block, with that many numbers of 4 or 8 bytes.
+  /// Whether block `index` exists and holds that many numbers of 4 or 8 bytes.
   [[nodiscard]] bool fits(std::size_t index, std::size_t numbers) const;
   Rows take_at(std::size_t index, std::size_t rows);
-  Rows take(const InputFile& file, std::string_view label, std::size_t rows, std::size_t numbers_a_row);
+  Rows take(const InputFile& file, std::string_view label, std::size_t rows, std::size_t numbers_per_row);
 
   void find_masses(const InputFile& file);
   [[nodiscard]] bool has_mass_for_each(const InputFile& file, std::size_t index, std::size_t listed);
   [[nodiscard]] MassMatch match_masses(const InputFile& file, const GadgetRecord& block) const;
   [[nodiscard]] bool holds_counters(const InputFile& file, const GadgetRecord& block) const;
   void find_unlabelled_columns(const InputFile& file);
-  void list_left_behind();
+  void list_unread_blocks();
 
   std::vector<bool> is_taken_;
   std::size_t next_ = 0;

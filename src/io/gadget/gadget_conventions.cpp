@@ -30,10 +30,10 @@ Component component_of(int type, bool cosmological, bool is_rare) {
 }  // namespace
 
 bool is_cosmological(const GadgetHeader& header) {
-  const bool time_is_scale = std::abs(header.time * (1 + header.redshift) - 1) < 0.01;
+  const bool time_is_scale_factor = std::abs(header.time * (1 + header.redshift) - 1) < 0.01;
   // A run without expansion also passes the time 1, and may have an Omega0 left over from another.
   const bool may_be_today = header.omega_matter > 0 && header.box.x > 0;
-  return header.is_cosmological.value_or(time_is_scale && (header.redshift > 0 || may_be_today));
+  return header.is_cosmological.value_or(time_is_scale_factor && (header.redshift > 0 || may_be_today));
 }
 
 int gadget_type_of(Component component) {
@@ -55,7 +55,7 @@ void interpret_header(const GadgetHeader& header, const std::vector<TypeRun>& ru
   for (const TypeRun& run : runs)
     std::fill_n(&particles.component[run.range.begin], run.range.size(),
                 component_of(run.type, cosmological, are_rare));
-  notice_planar_gas(name, file);
+  detect_planar_gas(name, file);
 }
 
 std::optional<PartName> PartName::of(const Path& path) {

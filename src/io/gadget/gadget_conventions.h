@@ -9,9 +9,9 @@
 namespace sombrero::io {
 
 inline constexpr int kGadgetTypes = 6;
-inline constexpr int kMostGadgetTypes = 16;  // later codes add their own
+inline constexpr int kMostGadgetTypes = 16;  // later codes add more types
 
-/// Saved runs rely on it to find their particles' order, so it must never change.
+/// Saved runs rely on this mapping to restore their particles' order, so it must never change.
 int gadget_type_of(Component component);
 
 struct GadgetHeader {
@@ -20,11 +20,11 @@ struct GadgetHeader {
   double redshift = 0;
   double omega_matter = 0;
   Vec3 box{0};
-  std::optional<bool> is_cosmological;  // where the file says so outright
+  std::optional<bool> is_cosmological;  // set only if the file states it
   std::int64_t parts = 1;
 };
 
-/// Such a header's time is the scale factor.
+/// The time in a cosmological header is the scale factor.
 bool is_cosmological(const GadgetHeader& header);
 
 /// Consecutive particles of one type.
@@ -47,7 +47,8 @@ struct PartName {
   [[nodiscard]] Path path_of(std::int64_t part) const;
 };
 
-/// Every part of the snapshot in order, which also become `file`'s companions. Empty if `input` stands alone.
+/// The path of every part of the snapshot, in order. They are also added to `file`'s companions. Empty if
+/// `input` is a single file.
 std::vector<Path> find_parts(const InputFile& input, const GadgetHeader& header, ParticleFile& file);
 
 /// Throws InputError if a part is from another snapshot.

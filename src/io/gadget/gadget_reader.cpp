@@ -8,30 +8,31 @@
 namespace sombrero::io {
 namespace {
 
-void read_motion(const InputFile& file, const GadgetBlocks& part, std::size_t first, Particles& particles) {
+void read_phase_space_and_ids(const InputFile& file, const GadgetBlocks& part, std::size_t first,
+                              Particles& particles) {
   const std::endian order = part.records.order;
   const std::size_t width = part.positions.bytes / 3;
   const double cell = std::ldexp(part.records.header.box.x, -8 * static_cast<int>(width));
   read_rows(file, order, part.positions, [&](std::size_t i, const Bytes& row) {
     particles.position[first + i] =
-        part.has_whole_positions
-            ? cell * Vec3(row.whole(0, width), row.whole(width, width), row.whole(2 * width, width))
+        part.has_integer_positions
+            ? cell * Vec3(row.integer(0, width), row.integer(width, width), row.integer(2 * width, width))
             : row.vector(0, width);
   });
   read_rows(file, order, part.velocities, [&](std::size_t i, const Bytes& row) {
     particles.velocity[first + i] = row.vector(0, part.velocities.bytes / 3);
   });
   read_rows(file, order, part.ids, [&](std::size_t i, const Bytes& row) {
-    particles.id[first + i] = static_cast<std::int64_t>(row.whole(0, part.ids.bytes));
+    particles.id[first + i] = static_cast<std::int64_t>(row.integer(0, part.ids.bytes));
   });
 }
 
-/// Fills the particles that follow the last of `runs`, and adds the part's own runs.
+/// Reads one part into the particles after the last of `runs`, and appends the part's type runs.
 void read_part(const InputFile& file, const GadgetBlocks& part, Particles& particles,
                std::vector<TypeRun>& runs, FileExtras& extras) {
   const GadgetRecords& records = part.records;
   const std::size_t first = runs.empty() ? 0 : runs.back().range.end;
-  read_motion(file, part, first, particles);
+  read_phase_space_and_ids(file, part, first, particles);
 
   Rows masses = part.masses;
   std::array columns = part.columns;
@@ -97,7 +98,7 @@ ParticleFile read_gadget(const InputFile& file) {
   const GadgetRecords records(file);
   const GadgetHeader& header = records.header;
   const std::vector<Path> paths = find_parts(file, header, result);
-  // One is open at a time, since there may be more parts than a process may open.
+  // Only one part is open at a time, since there may be more parts than a process can open.
   const auto for_each_part = [&](const auto& visit) {
     if (paths.empty()) visit(file);
     for (const Path& path : paths) visit(InputFile(path));
@@ -122,7 +123,7 @@ ParticleFile read_gadget(const InputFile& file) {
   for_each_part(
       [&](const InputFile& input) { read_part(input, *part++, result.snapshot.particles, runs, extras); });
   compare_totals(records, runs, file.name(), result.warnings);
-  // The flag says what the block held, and the dataset's name now does.
+  // The flag marked the energy block as entropy. The dataset's name now records that.
   extras.header.erase("Flag_Entropy_ICs");
   extras.is_comoving = is_cosmological(header);
   extras.box = header.box;
@@ -139,7 +140,7 @@ ParticleFile read_gadget(const InputFile& file) {
   if (result.scene.periodic == 0 && header.box.x > 0 && is_usable(header.box))
     extras.header["BoxSize"] = {header.box.x};
   attach_extras(std::move(extras), result.snapshot);
-  notice_long_box(result);
+  detect_elongated_box(result);
   return result;
 }
 

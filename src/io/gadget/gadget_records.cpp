@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::uint32_t kLabelBytes = 8;
 
-/// GADGET-4's own header has three 8-byte numbers for each type, and 48 bytes more. Zero for other sizes.
+/// The number of types in a GADGET-4 header, which has three 8-byte numbers per type plus 48 bytes. Zero if
+/// the size does not fit.
 std::size_t gadget4_types(std::uint64_t header_bytes) {
   const bool fits = header_bytes > 48 && header_bytes % 24 == 0 && header_bytes <= 48 + 24 * kMostGadgetTypes;
   return fits ? (header_bytes - 48) / 24 : 0;
@@ -43,10 +44,10 @@ GadgetRecord record_at(const InputFile& file, std::uint64_t start, std::endian o
 }
 
 std::vector<GadgetRecord> list_records(const InputFile& file, std::endian order) {
-  constexpr std::size_t kMostRecords = 1000;  // real files have dozens, and those that matter come first
+  constexpr std::size_t kMaxRecords = 1000;  // real files have dozens, and those that matter come first
   const bool labelled = word_at(file, 0, order) == kLabelBytes;
   std::vector<GadgetRecord> records;
-  for (std::uint64_t start = 0; start < file.size() && records.size() < kMostRecords;) {
+  for (std::uint64_t start = 0; start < file.size() && records.size() < kMaxRecords;) {
     GadgetRecord record = record_at(file, start, order);
     if (labelled) {
       if (record.size != kLabelBytes)

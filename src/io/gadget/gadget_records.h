@@ -1,6 +1,7 @@
 #pragma once
 
-// The framing of a GADGET binary file: records between two copies of their length, labelled in format 2.
+// The framing of a GADGET binary file: Fortran records, each between two copies of its length. Format 2 also
+// labels them.
 
 #include "io/binary.h"
 #include "io/gadget/gadget_conventions.h"
@@ -10,7 +11,7 @@ namespace sombrero::io {
 
 inline constexpr std::uint32_t kGadgetHeaderBytes = 256;
 
-/// The classic header's numbers that are only carried along, by their names in HDF5.
+/// A number in the classic header that is only passed through to the output, with its HDF5 name.
 struct GadgetHeaderField {
   std::string_view name;
   std::size_t offset;
@@ -31,13 +32,13 @@ inline constexpr std::size_t kGadgetStars = 4;
 struct GadgetColumn {
   std::string_view label;
   std::string_view dataset;
-  unsigned types;  // a bit for each
+  unsigned types;  // a bit mask
 
   [[nodiscard]] constexpr bool has_type(std::size_t type) const { return (types >> type & 1) != 0; }
 };
 inline constexpr unsigned kOfGas = 1;
 inline constexpr unsigned kOfStars = 1 << kGadgetStars;
-/// First those that format 1 holds, in its order.
+/// The blocks that format 1 holds come first, in that format's order.
 inline constexpr std::array kGadgetColumns = {GadgetColumn{"U", "InternalEnergy", kOfGas},
                                               GadgetColumn{"RHO", "Density", kOfGas},
                                               GadgetColumn{"HSML", "SmoothingLength", kOfGas},
@@ -47,7 +48,7 @@ inline constexpr std::array kGadgetColumns = {GadgetColumn{"U", "InternalEnergy"
                                               GadgetColumn{"NH", "NeutralHydrogenAbundance", kOfGas},
                                               GadgetColumn{"SFR", "StarFormationRate", kOfGas},
                                               GadgetColumn{"POT", "Potential", ~0U}};
-enum GadgetColumnPlace : std::size_t {
+enum GadgetColumnIndex : std::size_t {
   kEnergyBlock,
   kDensityBlock,
   kSmoothingBlock,
@@ -58,7 +59,7 @@ enum GadgetColumnPlace : std::size_t {
 
 struct GadgetRecord {
   std::string label;         // empty in format 1
-  std::uint64_t offset = 0;  // of its contents
+  std::uint64_t offset = 0;  // of the record's contents
   std::uint64_t size = 0;
 };
 
@@ -67,12 +68,12 @@ struct GadgetRecords {
   GadgetHeader header;
   std::vector<std::uint64_t> counts;  // in this file, by type
   std::vector<std::uint32_t> totals;  // in all files, without the high words, which may be junk
-  std::vector<GadgetRecord> blocks;   // those after the header
+  std::vector<GadgetRecord> blocks;   // the records after the header
   FileExtras extras;
-  bool has_ages = false;  // by the header's flags
+  bool has_ages = false;  // according to the header's flags
   bool has_metals = false;
 
-  /// Throws InputError unless every record is whole, and the file is large enough for the counts.
+  /// Throws InputError unless every record is complete, and the file is large enough for the counts.
   explicit GadgetRecords(const InputFile& file);
 };
 

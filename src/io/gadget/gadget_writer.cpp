@@ -12,7 +12,7 @@ namespace {
 using Members = std::vector<std::vector<std::uint32_t>>;
 using MassTable = std::array<double, kGadgetTypes>;
 
-/// Zero for a type whose masses differ, and so are listed.
+/// The mass of each type, or zero if its particles' masses differ and so must be listed.
 MassTable mass_table(const Members& members, const Particles& particles, double factor) {
   MassTable table{};
   for (int type = 0; type < kGadgetTypes; ++type) {
@@ -26,7 +26,8 @@ MassTable mass_table(const Members& members, const Particles& particles, double 
 
 constexpr std::string_view kGadgetFormat = "GADGET's binary format";
 
-/// The file has no units, so a reader takes G from the header's density if it can, and else takes GADGET's.
+/// The file cannot state units, so a reader infers G from the header's density if it can, and otherwise
+/// assumes GADGET's G. This finds the mass factor that keeps the forces right when the file is read back.
 struct StoredGravity {
   double mass_factor = 1;
   double omega_matter = 0;
@@ -65,8 +66,8 @@ struct StoredGravity {
   }
 };
 
-/// The blocks after the masses. Readers tell them by their order, so an earlier one that has no values is
-/// filled with zeros. GADGET always needs the gas's energy.
+/// The blocks after the masses. Readers identify them by their order, so a block with no values is filled
+/// with zeros if a later block is written. GADGET always needs the gas's energy.
 struct ColumnBlocks {
   std::vector<CarriedValues> values;
   bool has_entropy = false;                        // in place of the energy
@@ -182,12 +183,12 @@ WrittenNames write_gadget(OutputFile& file, const Scene& scene, const Snapshot& 
     if (table[type] != 0) members[type].clear();
   }
   write_block(out, members, width, [&](std::uint32_t i) { out.put_real(factor * particles.mass[i], width); });
-  WrittenNames written = {"Flag_StellarAge", "Flag_Metals"};  // which say what this file has
+  WrittenNames written = {"Flag_StellarAge", "Flag_Metals"};  // these flags describe the new file
   for (const GadgetHeaderField& field : kGadgetHeaderFields) written.emplace(field.name);
   for (std::size_t k = 0; k < columns.members.size(); ++k) {
     write_block(out, columns.members[k], width,
                 [&](std::uint32_t i) { out.put_real(columns.values[k][i], width); });
-    columns.values[k].account(
+    columns.values[k].record_written(
         particles, [&](Component kind) { return kGadgetColumns[k].has_type(gadget_type_of(kind)); }, written,
         notes);
   }

@@ -10,9 +10,9 @@
 namespace sombrero::io {
 namespace {
 
-constexpr int kMostObjects = 2000;
+constexpr int kMaxObjects = 2000;
 
-/// SWIFT's and GADGET's names for the optional columns.
+/// Translates SWIFT's and GADGET's dataset names to those of the optional columns.
 std::string_view usual_name_of(std::string_view dataset, bool is_cosmological) {
   if (dataset == "InternalEnergies") return "InternalEnergy";
   if (dataset == "Densities") return "Density";
@@ -23,7 +23,7 @@ CosmicScalings stated_scalings(const Hdf5Node& root) {
   CosmicScalings scalings = kGadgetScalings;
   const Hdf5Code code = code_that_wrote(root);
   if (code != Hdf5Code::gadget) scalings = {{1, 0}, {code == Hdf5Code::swift ? 0.0 : -1.0, 0}, {0, 0}};
-  // GIZMO's units have h in them.
+  // GIZMO's stated units already include h.
   if (attribute_of(root, "Header", "UnitLength_In_CGS")) scalings.position.h = scalings.mass.h = 0;
   const auto read = [&](CosmicScaling& scaling, std::initializer_list<std::string_view> datasets) {
     scaling.a =
@@ -52,12 +52,12 @@ void ExtrasReader::leave_behind(std::string what) { extras_.left_behind.push_bac
 
 void ExtrasReader::walk(const Hdf5Node& group, const std::string& path,
                         const std::function<bool(const std::string&)>& skips, const Visit& visit) {
-  constexpr int kDeepest = 6;
-  if (path.empty()) objects_left_ = kMostObjects;
+  constexpr int kMaxDepth = 6;
+  if (path.empty()) objects_left_ = kMaxObjects;
   for (const std::string& name : group.members()) {
     const std::string member_path = path + name;
     if (skips(member_path)) continue;
-    if (--objects_left_ < 0 || std::ranges::count(path, '/') > kDeepest)
+    if (--objects_left_ < 0 || std::ranges::count(path, '/') > kMaxDepth)
       return leave_behind("the groups and datasets that are too many or too deep");
     try {
       const Hdf5Node member = group.at(name);
@@ -88,9 +88,10 @@ CarriedDataset& ExtrasReader::entry_for(CarriedDataset wanted, const Hdf5Node* s
   return extras_.datasets.emplace_back(std::move(wanted));
 }
 
-/// Returns whether the column stands for the dataset.
+/// Reads the dataset into its optional column, if it has one. Returns true if the column replaces the
+/// dataset.
 bool ExtrasReader::read_column(const std::string& path, const Hdf5Node& dataset, const TypeRun& run) {
-  // A saved run has its own under the usual names.
+  // A saved run already stores its columns under the usual names.
   const std::string_view usual_name = is_saved_run_ ? path : usual_name_of(path, is_cosmological_);
   const auto* const column = std::ranges::find(kOptionalColumns, usual_name, &OptionalColumn::dataset);
   if (column == kOptionalColumns.end()) return false;
@@ -118,12 +119,12 @@ void ExtrasReader::read_dataset(const std::string& path, const Hdf5Node& dataset
   for (Path& source : dataset.virtual_sources()) file_.companions.push_back(std::move(source));
   if ((shape.size() == 1 || (shape.size() == 2 && shape[1] == 1)) && read_column(path, dataset, run)) return;
   const bool is_derived = dataset.has(kDerivedMark);
-  if (is_derived && path != "Potential") return;  // every write makes the others anew
+  if (is_derived && path != "Potential") return;  // the other derived datasets are recomputed on every write
 
   auto bytes = static_cast<double>(width_of(*type));
   for (const std::uint64_t size : shape) bytes *= static_cast<double>(size);
   if (bytes > bytes_left_) return leave("for which there is no memory");
-  // What a file does not store costs it nothing, however large it claims to be.
+  // An unwritten dataset takes no space in the file, so it can claim any size.
   if (!dataset.is_stored() && bytes > 1e3 * static_cast<double>(shape[0]))
     return leave("which was never written");
   bytes_left_ -= bytes;
@@ -185,7 +186,7 @@ void ExtrasReader::read_rest(const Hdf5Node& root, const std::vector<TypeRun>& r
   walk(root, "", is_read_elsewhere, keep);
 
   if (is_saved_run_) {
-    // What is left of its header is what its source had, or a user has added.
+    // The rest of a saved run's header came from its source file, or was added by a user.
     CarriedAttributes header = std::move(extras_.attributes["Header"]);
     std::erase_if(header,
                   [](const CarriedAttribute& attribute) { return is_own_header_attribute(attribute.name); });

@@ -8,25 +8,25 @@
 
 namespace sombrero::io {
 
-/// The attribute that marks a dataset as computed by this program, and so not one to carry.
+/// The attribute that marks a dataset as computed by this program, so that it is not carried to the output.
 inline constexpr const char* kDerivedMark = "ComputedBySombrero";
 /// GADGET's birth times, which in a cosmological run are scale factors.
 inline constexpr const char* kFormationTime = "StellarFormationTime";
-/// Holds each particle's type in the file that it came from, where ours differs.
+/// The dataset that holds each particle's type in its original file, when we write it as another type.
 inline constexpr std::string_view kOriginalType = "OriginalType";
 
-/// Gathers all that an HDF5 snapshot holds beyond what the physics needs. Nothing in that refuses the file:
-/// what cannot be read is left behind, by name.
+/// Collects everything in an HDF5 snapshot that the physics does not need. An error here never rejects the
+/// file: whatever cannot be read is skipped, and its name is recorded.
 class ExtrasReader {
  public:
   ExtrasReader(ParticleFile& file, bool is_saved_run, bool is_cosmological);
 
-  /// The datasets of one PartType group, but for those named in `taken`.
+  /// Reads the datasets of one PartType group, except those named in `taken`.
   void read_type(const Hdf5Node& group, const TypeRun& run, const std::set<std::string>& taken);
   /// Call it while the particles are in the file's order, and have their components.
   void read_rest(const Hdf5Node& root, const std::vector<TypeRun>& runs);
   void leave_behind(std::string what);
-  /// Gives them to the snapshot, whose time is final. `box` is the header's.
+  /// Attaches the extras to the snapshot, whose time must be final. `box` is the header's box.
   void finish(const Vec3& box);
 
  private:
@@ -46,7 +46,7 @@ class ExtrasReader {
   bool is_cosmological_;
   FileExtras extras_;
   double bytes_left_;
-  int objects_left_ = 0;  // in one walk, since links may form a loop
+  int objects_left_ = 0;  // a limit for one walk, since links may form a loop
 };
 
 }  // namespace sombrero::io

@@ -15,14 +15,14 @@ const FileExtras& extras_or_none(const Snapshot& snapshot) {
   return snapshot.extras ? *snapshot.extras : kNone;
 }
 
-/// Such attributes are about that file's layout, clock or code, and would be false of this one.
+/// These attributes describe the input file's layout, time or code, and would be false in the output.
 bool describes_its_file(std::string_view name) {
   return std::ranges::any_of(std::array{"Num", "TotalNum", "Time", "Code", "PKDGRAV", "Virtual", "ThisFile",
                                         "InitialMassTable", "PartTypeNames", "CanHaveTypes", "Softening"},
                              [&](std::string_view start) { return name.starts_with(start); });
 }
 
-/// NaN, or 0 for integers.
+/// The row for a missing value: NaN, or 0 for integers.
 std::vector<std::byte> empty_row_of(const CarriedDataset& dataset) {
   std::vector<std::byte> row(dataset.row_bytes());
   visit_number_type(dataset.type, [&]<class T>(T /*zero*/) {
@@ -69,7 +69,7 @@ void ExtrasWriter::write_datasets(const Hdf5Node& group, const std::vector<std::
   std::vector<std::size_t> sorted = rows;
   if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
 
-  // One of our types may gather several of the file's.
+  // One output type may merge several of the input's types.
   std::map<std::string, std::vector<const CarriedDataset*>> by_name;
   for (const CarriedDataset& dataset : extras_.datasets) {
     if (!dataset.has_any_of(sorted)) continue;
@@ -119,7 +119,7 @@ void ExtrasWriter::write_source(const Hdf5Node& saved_run) const {
   }
 }
 
-void ExtrasWriter::tell(Notes& notes) const {
+void ExtrasWriter::add_notes(Notes& notes) const {
   const auto say = [&](std::string_view lead, const std::set<std::string>& names) {
     if (!names.empty()) notes.push_back(fmt::format("{}: {}", lead, listed({names.begin(), names.end()})));
   };

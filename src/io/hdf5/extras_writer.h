@@ -8,7 +8,7 @@
 
 namespace sombrero::io {
 
-/// Writes again what the particles' file held beside them, as far as it is still true.
+/// Copies the input file's extra datasets and attributes to the output, where they are still valid.
 class ExtrasWriter {
  public:
   ExtrasWriter(const Scene& scene, const Snapshot& snapshot);
@@ -16,15 +16,16 @@ class ExtrasWriter {
   [[nodiscard]] const FileExtras& extras() const { return extras_; }
   [[nodiscard]] bool have_moved() const { return have_moved_; }
 
-  /// Call each after what the writer itself puts there, which they leave alone.
+  /// Call these after writing the group's own contents, which they never overwrite.
   void write_header(const Hdf5Node& header) const;
   void write_datasets(const Hdf5Node& group, const std::vector<std::uint32_t>& members);
 
   /// The attributes that came with an optional column. Null if there were none.
   [[nodiscard]] const CarriedAttributes* attributes_of(std::string_view dataset, int type) const;
-  /// All the file's attributes, out of the sight of programs that would take this file for their own kind.
+  /// Stores all the input's attributes under the saved run's group, where other programs will not see them
+  /// and mistake this file for their own format.
   void write_source(const Hdf5Node& saved_run) const;
-  void tell(Notes& notes) const;
+  void add_notes(Notes& notes) const;
 
  private:
   void write_dataset(const Hdf5Node& group, std::vector<const CarriedDataset*> sources,

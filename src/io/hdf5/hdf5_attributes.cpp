@@ -8,7 +8,7 @@
 namespace sombrero::io {
 namespace {
 
-/// Returns what the library did.
+/// Returns the HDF5 library's status.
 herr_t read_attribute_texts(hid_t opened, hid_t type, std::size_t count, CarriedAttribute& attribute) {
   attribute.has_variable_length = H5Tis_variable_str(type) > 0;
   if (attribute.has_variable_length) {
@@ -38,11 +38,11 @@ bool Hdf5Node::has(const std::string& attribute) const {
 }
 
 std::vector<double> Hdf5Node::numbers(const std::string& attribute) const {
-  constexpr hssize_t kMostValues = 1024;
+  constexpr hssize_t kMaxValues = 1024;
   if (!has(attribute)) return {};
   const Hdf5Id opened(checked(H5Aopen(id_, attribute.c_str(), H5P_DEFAULT)));
   const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(opened)));
-  if (!number_type_of(Hdf5Id(H5Aget_type(opened))) || count <= 0 || count > kMostValues) return {};
+  if (!number_type_of(Hdf5Id(H5Aget_type(opened))) || count <= 0 || count > kMaxValues) return {};
   std::vector<double> values(count);
   checked(H5Aread(opened, H5T_NATIVE_DOUBLE, values.data()));
   return values;
@@ -59,12 +59,12 @@ std::string Hdf5Node::text(const std::string& attribute) const {
 }
 
 std::optional<CarriedAttribute> Hdf5Node::read_attribute(const std::string& name) const {
-  constexpr double kMostBytes = 1 << 24;
+  constexpr double kMaxBytes = 1 << 24;
   const Hdf5Id opened(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
   const Hdf5Id space(H5Aget_space(opened));
   const Hdf5Id type(H5Aget_type(opened));
   const hssize_t count = H5Sget_simple_extent_npoints(space);
-  if (count <= 0 || static_cast<double>(count) * static_cast<double>(H5Tget_size(type)) > kMostBytes)
+  if (count <= 0 || static_cast<double>(count) * static_cast<double>(H5Tget_size(type)) > kMaxBytes)
     return std::nullopt;
   CarriedAttribute attribute{name, shape_of_space(space)};
   herr_t result = -1;

@@ -94,7 +94,7 @@ std::map<std::string, double, std::less<>> stated_cosmology(const Hdf5Node& root
   if (const double cold = attribute_of(root, "Cosmology", "Omega_cdm").value_or(0);
       cold > 0 && is_usable(cold))
     values.emplace("Omega0", cold + (values.contains("OmegaBaryon") ? values["OmegaBaryon"] : 0));
-  // Without expansion, codes write an h of 1 for none.
+  // Without expansion, codes write h = 1 as a placeholder.
   const bool expands =
       stated_flag(root, "Cosmology", "Cosmological run").value_or(values.contains("Redshift"));
   std::erase_if(values, [&](const auto& entry) {
@@ -115,7 +115,7 @@ GadgetHeader hdf5_header_of(const Hdf5Node& root) {
     const std::vector<double> box = group->numbers("BoxSize");
     if (!box.empty()) header.box = Vec3(box[0]);
     for (int axis = 1; axis < std::ssize(box) && box.size() <= 3; ++axis) header.box[axis] = box[axis];
-    // AREPO stretches its box, and GADGET-4 halves it, as they were compiled to.
+    // Compile-time options stretch AREPO's box, and divide GADGET-4's by powers of two.
     for (int axis = 0; axis < 3; ++axis) {
       const std::string option = fmt::format("LONG_{}", "XYZ"[axis]);
       header.box[axis] *= parameter_of(root, "Config", option).value_or(1) /
@@ -123,7 +123,7 @@ GadgetHeader hdf5_header_of(const Hdf5Node& root) {
     }
     const double parts = group->number("NumFilesPerSnapshot").value_or(1);
     if (parts > 1) header.parts = static_cast<std::int64_t>(std::min(parts, 1e9));
-    // SWIFT's time is not the scale factor, which it states apart.
+    // SWIFT's Time is not the scale factor, which it stores separately.
     if (header.redshift > 0 && (!group->number("Time") || group->has("Scale-factor")))
       header.is_cosmological = true;
   }
@@ -145,7 +145,7 @@ StatedBox stated_box(const Hdf5Node& root, const GadgetHeader& header, const Par
   if (is_cosmological && box.is_periodic == true) box.is_periodic.reset();
   if (code_that_wrote(root) == Hdf5Code::pkdgrav) {
     box.is_centred = true;
-    // Its cosmological box is the unit of length, whatever BoxSize says in Mpc.
+    // PKDGRAV3's cosmological box is the unit of length, whatever BoxSize says in Mpc.
     const auto is_in_unit_box = [](const Vec3& x) { return largest_coordinate(x) < 0.51; };
     if (is_cosmological && std::ranges::all_of(particles.position, is_in_unit_box)) box.sides = Vec3(1);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// For the files that implement Hdf5Node. No other includes the library.
+// For the files that implement Hdf5Node. No other file includes the HDF5 library's header.
 
 #include <hdf5.h>
 
@@ -10,7 +10,7 @@
 
 namespace sombrero::io {
 
-/// Owns any of the library's ids.
+/// Owns an HDF5 identifier of any kind.
 class Hdf5Id {
  public:
   explicit Hdf5Id(hid_t id) : id_(id) {}
@@ -24,10 +24,10 @@ class Hdf5Id {
 };
 
 hid_t native_type_of(NumberType type);
-/// The narrowest that holds its values. Empty unless they are numbers.
+/// The narrowest NumberType that holds the type's values. Empty if the type is not numeric.
 std::optional<NumberType> number_type_of(hid_t type);
 
-/// An empty shape is a scalar's.
+/// An empty shape means a scalar.
 hid_t space_with(const std::vector<std::uint64_t>& shape);
 std::vector<std::uint64_t> shape_of_space(hid_t space);
 

@@ -9,13 +9,13 @@ namespace {
 std::unique_lock<std::recursive_mutex> lock_library() {
   static std::recursive_mutex mutex;
   std::unique_lock lock(mutex);
-  // At exit the library would close again a file that a full disk kept it from closing, and crash.
+  // At exit, the library would try again to close a file that a full disk left open, and would crash.
   [[maybe_unused]] static const herr_t kOnce = H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return lock;
 }
 
-/// The innermost cause of the library's last error. Where that quotes the system's, the system's alone.
+/// The innermost cause of the library's last error. If it quotes a system error, only that is returned.
 std::string library_error() {
   std::string cause;
   const auto take = [](unsigned /*depth*/, const H5E_error2_t* error, void* text) -> herr_t {
@@ -30,8 +30,8 @@ std::string library_error() {
   return cause.substr(0, cause.find('\''));
 }
 
-/// Without time stamps, so that equal runs give equal files.
-hid_t timeless(hid_t kind) {
+/// A property list without time stamps, so that identical runs give identical files.
+hid_t without_time_stamps(hid_t kind) {
   const hid_t properties = H5Pcreate(kind);
   H5Pset_obj_track_times(properties, false);
   return properties;
@@ -105,7 +105,7 @@ Hdf5Node Hdf5Node::create(const OutputFile& file) {
   const Hdf5Id access(file_access());
   H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);  // the oldest layout with checksums
   H5Pset_sieve_buf_size(access, 0);  // so that a full disk shows when writing a dataset, not when closing it
-  const Hdf5Id creation(timeless(H5P_FILE_CREATE));
+  const Hdf5Id creation(without_time_stamps(H5P_FILE_CREATE));
   root.id_ = root.checked(H5Fcreate(file.draft().string().c_str(), H5F_ACC_TRUNC, creation, access));
   return root;
 }
@@ -193,20 +193,20 @@ void Hdf5Node::read_raw(Element element, std::size_t rows, void* values) const {
   if (!stored) fail("it does not hold numbers");
   // Ids keep all 64 bits, where a conversion would clip them.
   if (element.scalar == NumberType::i64 && stored == NumberType::u64) element.scalar = NumberType::u64;
-  if (rows > 0) read_whole(element.scalar, values);
+  if (rows > 0) read_dataset_into(element.scalar, values);
 }
 
 std::vector<std::byte> Hdf5Node::read_bytes(NumberType type) const {
   std::vector<std::byte> values(checked(H5Sget_simple_extent_npoints(Hdf5Id(H5Dget_space(id_)))) *
                                 width_of(type));
-  read_whole(type, values.data());
+  read_dataset_into(type, values.data());
   return values;
 }
 
-void Hdf5Node::read_whole(NumberType type, void* values) const {
+void Hdf5Node::read_dataset_into(NumberType type, void* values) const {
   if (H5Dread(id_, native_type_of(type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0) return;
   const std::string cause = library_error();
-  // Only now, since a filter may be listed and have been skipped.
+  // Check the filters only after a failure, since a listed filter may have been skipped when writing.
   require_filters();
   for_each_source([](const Hdf5Node& source) { source.require_filters(); });
   fail(fmt::format("it cannot be read (HDF5 says: {})", cause));
@@ -214,7 +214,7 @@ void Hdf5Node::read_whole(NumberType type, void* values) const {
 
 Hdf5Node Hdf5Node::add_group(const std::string& name) const {
   Hdf5Node group = child(name);
-  const Hdf5Id creation(timeless(H5P_GROUP_CREATE));
+  const Hdf5Id creation(without_time_stamps(H5P_GROUP_CREATE));
   group.id_ = checked(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT));
   return group;
 }
@@ -239,7 +239,7 @@ Hdf5Node Hdf5Node::add_dataset(const std::string& name, NumberType type,
                                const std::vector<std::uint64_t>& shape) const {
   Hdf5Node dataset = child(name);
   const Hdf5Id space(space_with(shape));
-  const Hdf5Id creation(timeless(H5P_DATASET_CREATE));
+  const Hdf5Id creation(without_time_stamps(H5P_DATASET_CREATE));
   dataset.id_ =
       checked(H5Dcreate2(id_, name.c_str(), native_type_of(type), space, H5P_DEFAULT, creation, H5P_DEFAULT));
   return dataset;

@@ -1,7 +1,7 @@
 #pragma once
 
-// A thin owner over the HDF5 library's objects. Errors name the file and the path inside it: InputError when
-// reading, Failure when writing.
+// A thin RAII wrapper for the HDF5 library's objects. Errors name the file and the path inside it, and are
+// InputError when reading and Failure when writing.
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@
 
 namespace sombrero::io {
 
-/// What a C++ type is in a file: `columns` scalars.
+/// How a C++ type is stored in a file: as `columns` scalars.
 struct Element {
   NumberType scalar;
   std::size_t columns = 1;
@@ -37,29 +37,29 @@ constexpr Element element_of(const glm::vec<kLength, T>* /*type*/) {
   return {element_of(static_cast<const T*>(nullptr)).scalar, kLength};
 }
 
-/// A file's root, a group or a dataset. Other threads wait to use the library while one exists.
+/// A file's root, a group or a dataset. It holds a lock on the HDF5 library, which blocks other threads.
 class Hdf5Node {
  public:
   static Hdf5Node open(const Path& path);
-  /// Writes into `file`'s draft. Call close() before committing that.
+  /// Writes into `file`'s draft. Call close() before committing the file.
   static Hdf5Node create(const OutputFile& file);
 
   Hdf5Node(Hdf5Node&& other) noexcept;
   Hdf5Node& operator=(Hdf5Node&& other) = delete;
   ~Hdf5Node();
-  /// For the root, after every other node is gone.
+  /// Call it on the root, after every other node is destroyed.
   void close();
 
   /// "snap.hdf5: PartType1/Masses".
   [[nodiscard]] std::string place() const { return path_.empty() ? file_ : file_ + ": " + path_; }
   [[noreturn]] void fail(std::string_view cause) const;
 
-  /// The first of these that exists.
+  /// The first of these members that exists.
   [[nodiscard]] std::optional<Hdf5Node> find(std::initializer_list<std::string_view> names) const;
   [[nodiscard]] Hdf5Node at(std::string_view name) const;
   /// A group's members by name, in order.
   [[nodiscard]] std::vector<std::string> members() const;
-  /// Whether that member is only another name for an object.
+  /// Whether that member is a soft link.
   [[nodiscard]] bool is_alias(const std::string& name) const;
   [[nodiscard]] bool is_dataset() const;
 
@@ -69,24 +69,24 @@ class Hdf5Node {
   /// Empty if it is missing or is not text.
   [[nodiscard]] std::string text(const std::string& attribute) const;
   [[nodiscard]] bool has(const std::string& attribute) const;
-  /// All that hold numbers or text. The places of the others are added to `unread`.
+  /// All attributes that hold numbers or text. The names of the others are added to `unread`.
   [[nodiscard]] CarriedAttributes attributes(std::vector<std::string>& unread) const;
 
   /// A dataset's rows and columns. Fails unless it has one or two dimensions.
   [[nodiscard]] std::pair<std::size_t, std::size_t> shape() const;
-  /// Its rows, after checking that the file does store that many.
+  /// The dataset's row count, after checking that the file really stores that many rows.
   [[nodiscard]] std::size_t stored_rows() const;
-  /// False if some of it was never written, which would read as zeros.
+  /// False if part of the dataset was never written, and so would read as zeros.
   [[nodiscard]] bool is_stored() const;
-  /// The other files that a virtual dataset draws on. Fails if any of its values are missing.
+  /// The other files that a virtual dataset maps. Fails if any of its values are missing.
   [[nodiscard]] std::vector<Path> virtual_sources() const;
-  /// Its size in each dimension.
+  /// The dataset's size in each dimension.
   [[nodiscard]] std::vector<std::uint64_t> extent() const;
-  /// Empty unless it holds numbers.
+  /// Empty unless the dataset holds numbers.
   [[nodiscard]] std::optional<NumberType> number_type() const;
-  /// Of one number, as stored.
+  /// The size of one stored number.
   [[nodiscard]] std::size_t bits() const;
-  /// Whatever its shape. The caller has checked that there is memory for it.
+  /// Reads a dataset of any shape. The caller must have checked that there is memory for it.
   [[nodiscard]] std::vector<std::byte> read_bytes(NumberType type) const;
 
   /// Converts from any numeric type. The shape must be that of `values`.
@@ -95,9 +95,9 @@ class Hdf5Node {
     read_raw(element_of(values.data()), values.size(), values.data());
   }
   template <class Vector>
-  [[nodiscard]] Vector read_all(std::size_t most_rows) const {
+  [[nodiscard]] Vector read_all(std::size_t max_rows) const {
     const std::size_t rows = stored_rows();
-    if (rows > most_rows) fail(fmt::format("it has {} rows, and at most {} make sense", rows, most_rows));
+    if (rows > max_rows) fail(fmt::format("it has {} rows, and at most {} make sense", rows, max_rows));
     Vector values;
     values.resize(rows);
     read(std::span(values.data(), rows));
@@ -105,10 +105,10 @@ class Hdf5Node {
   }
 
   [[nodiscard]] Hdf5Node add_group(const std::string& name) const;
-  /// The group at that path, made if need be. Empty if a dataset is in the way.
+  /// The group at that path, created if necessary. Empty if a dataset has that name.
   [[nodiscard]] std::optional<Hdf5Node> require_group(std::string_view path) const;
 
-  /// Leaves alone those that it has.
+  /// Skips attributes that the node already has.
   void add_attributes(const CarriedAttributes& attributes) const;
   void set_text(const std::string& attribute, const std::string& text) const;
   template <class T>
@@ -120,7 +120,7 @@ class Hdf5Node {
     set_raw(attribute, element_of(values.data()).scalar, kCount, values.data());
   }
 
-  /// A dataset of `value_at(row)`, made a batch at a time.
+  /// Adds a dataset of `value_at(row)`, written in batches.
   template <class ValueAt>
   Hdf5Node add_rows(const std::string& name, std::size_t rows, ValueAt&& value_at) const {
     constexpr std::size_t kBatch = 1 << 15;
@@ -147,18 +147,18 @@ class Hdf5Node {
 
   Hdf5Node(std::string file, std::string path, bool writing);
   [[nodiscard]] Hdf5Node child(std::string_view name) const;
-  /// Passes on what the library returned, unless that is its sign of failure.
+  /// Returns the library's result, or fails if it is an error code.
   std::int64_t checked(std::int64_t result) const;
 
   [[nodiscard]] std::optional<CarriedAttribute> read_attribute(const std::string& name) const;
   void add_attribute(const CarriedAttribute& attribute) const;
 
-  /// Calls visit() with each dataset that a virtual one draws on, however indirectly.
+  /// Calls visit() with each source of a virtual dataset, recursively.
   void for_each_source(const std::function<void(const Hdf5Node&)>& visit, int depth = 0) const;
   void require_filters() const;
 
   void read_raw(Element element, std::size_t rows, void* values) const;
-  void read_whole(NumberType type, void* values) const;
+  void read_dataset_into(NumberType type, void* values) const;
   void set_raw(const std::string& attribute, NumberType scalar, std::size_t count, const void* values) const;
   [[nodiscard]] Hdf5Node add_dataset(const std::string& name, NumberType type,
                                      const std::vector<std::uint64_t>& shape) const;

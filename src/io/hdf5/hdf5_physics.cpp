@@ -8,13 +8,13 @@
 namespace sombrero::io {
 namespace {
 
-/// A Plummer length. Zero stands for none.
+/// Plummer softening lengths. Zero means that none is stated.
 struct TypeSoftening {
   double comoving = 0;
-  double most_physical = 0;
+  double max_physical = 0;
 
   [[nodiscard]] double at(double scale_factor) const {
-    const double limit = most_physical / scale_factor;
+    const double limit = max_physical / scale_factor;
     return comoving > 0 && limit > 0 ? std::min(comoving, limit) : std::max(comoving, limit);
   }
 };
@@ -27,7 +27,7 @@ double run_parameter(const Hdf5Node& root, const std::string& name) {
 }
 
 TypeSoftening gadget_softening(const Hdf5Node& root, int type) {
-  // GIZMO gives the radius of the spline. That of its gas is only a lower limit, as is AREPO's.
+  // GIZMO states the radius of the spline kernel. Its value for gas is only a lower limit, as is AREPO's.
   constexpr double kRadiusOverPlummer = 2.8;
   const std::optional<Hdf5Node> header = root.find({"Header"});
   const std::vector<double> radii =
@@ -56,7 +56,7 @@ TypeSoftening swift_softening(const Hdf5Node& root, int type) {
   if (type == 2) return {};
   const std::string_view matter = type == 1 ? "DM" : "baryon";
   const auto length = [&](std::string_view key, std::string_view words) {
-    // The count of blanks differs between its attributes.
+    // The number of spaces differs between SWIFT's attribute names.
     for (const std::string_view gap : {" ", "  "}) {
       if (const std::optional<double> value =
               attribute_of(root, "GravityScheme",
@@ -77,7 +77,7 @@ void read_softenings(const Hdf5Node& root, const std::vector<TypeRun>& runs, Par
   const double a = 1 / (1 + carried_value(snapshot, "Redshift").value_or(0));
   const double internal = attribute_of(root, "InternalCodeUnits", "Unit length in cgs (U_L)").value_or(0);
   const double unit = internal > 0 ? internal / stated_length_unit(root).value_or(internal) : 1;
-  const CarriedValues own(is_swift ? "Softenings" : "Softening", file.scene, snapshot, 1);
+  const CarriedValues per_particle(is_swift ? "Softenings" : "Softening", file.scene, snapshot, 1);
   const std::span<const double> listed = snapshot.particles.optional_column("eps");
 
   std::vector<double> lengths(snapshot.particles.size());
@@ -86,9 +86,9 @@ void read_softenings(const Hdf5Node& root, const std::vector<TypeRun>& runs, Par
         is_swift ? swift_softening(root, run.type) : gadget_softening(root, run.type);
     // Without expansion, SWIFT uses the physical length and the others the comoving one.
     const double of_type =
-        unit * (is_comoving ? stated.at(a) : (is_swift ? stated.most_physical : stated.comoving));
+        unit * (is_comoving ? stated.at(a) : (is_swift ? stated.max_physical : stated.comoving));
     for (std::size_t i = run.range.begin; i < run.range.end; ++i) {
-      lengths[i] = own.has(i) ? own[i] / (is_pkdgrav ? kSplineOverPlummer : 1) : of_type;
+      lengths[i] = per_particle.has(i) ? per_particle[i] / (is_pkdgrav ? kSplineOverPlummer : 1) : of_type;
       if (!listed.empty() && !std::isnan(listed[i])) lengths[i] = listed[i];
     }
   }

@@ -10,7 +10,7 @@ namespace sombrero::io {
 int stated_dimensions(const Hdf5Node& root);
 
 /// Sets the softenings, the gas's equation of state and Hubble's constant, and turns gravity off if the run
-/// had none. For a file that has its units and its extras. Throws InputError for what is not supported.
+/// had none. `file` must already have its units and extras. Throws InputError for unsupported physics.
 void read_stated_physics(const Hdf5Node& root, const std::vector<TypeRun>& runs, ParticleFile& file);
 
 }  // namespace sombrero::io

@@ -19,12 +19,12 @@ namespace {
 using TypeCounts = std::array<std::uint64_t, kMostGadgetTypes>;
 
 template <class List>
-void drop_repeats(List& list) {
+void remove_duplicates(List& list) {
   std::set<typename List::value_type> seen;
   std::erase_if(list, [&](const auto& item) { return !seen.insert(item).second; });
 }
 
-/// For a file with no particles in GADGET's layout. Names the code whose layout it has, if that is known.
+/// Rejects a file with no particles in GADGET's layout. Names the code that wrote it, if the layout is known.
 [[noreturn]] void refuse_layout(const Hdf5Node& root) {
   const std::optional<Hdf5Node> particles = root.find({"particles", "data"});
   if (root.find({"AMUSE_INF"}) || (particles && particles->find({"0000000001"})))
@@ -59,12 +59,12 @@ class Hdf5Reader {
     if (saved_run_) read_saved_run(*saved_run_, runs_, file_);
     extras_.finish(header_.box);
     if (is_free_of_h_) drop_factors_of_h(file_.snapshot);
-    if (!saved_run_ && code_that_wrote(root_) == Hdf5Code::gadget) notice_long_box(file_);
+    if (!saved_run_ && code_that_wrote(root_) == Hdf5Code::gadget) detect_elongated_box(file_);
     if (!saved_run_) read_stated_physics(root_, runs_, file_);
     if (file_.scene.cosmology.expands()) forget_stored_cosmology(file_.snapshot);
-    drop_repeats(file_.notes);
-    drop_repeats(file_.warnings);
-    drop_repeats(file_.companions);
+    remove_duplicates(file_.notes);
+    remove_duplicates(file_.warnings);
+    remove_duplicates(file_.companions);
     return std::move(file_);
   }
 
@@ -93,7 +93,8 @@ class Hdf5Reader {
     }
   }
 
-  /// Counts come from the datasets, since cut-outs keep their box's. Returns whether the header's agree.
+  /// Counts come from the datasets, since a cut-out's header keeps the whole box's. Returns whether the
+  /// header's counts agree.
   bool check_counts(const Hdf5Node& root, const std::string& attribute, const TypeCounts& counts) {
     const std::optional<Hdf5Node> header = root.find({"Header"});
     if (!header) return true;
@@ -133,7 +134,7 @@ class Hdf5Reader {
     return count;
   }
 
-  /// The first of these that the group has, once its values are known to be there.
+  /// The first of these datasets that the group has. Checks that its values are stored, and marks it as read.
   std::optional<Hdf5Node> take(const Hdf5Node& group, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) {
       std::optional<Hdf5Node> dataset = group.find({name});
@@ -168,8 +169,9 @@ class Hdf5Reader {
                      *factor / unit));
   }
 
-  /// GADGET-4's integers span the box, or in open space a region whose size only their unit gives.
-  [[nodiscard]] double length_of_one(const Hdf5Node& integers) const {
+  /// The length of one step of the integer coordinates. GADGET-4's integers span the box or, with open
+  /// boundaries, a region whose size only their unit gives.
+  [[nodiscard]] double integer_length_unit(const Hdf5Node& integers) const {
     const double by_unit = cgs_factor_of(integers).value_or(HUGE_VAL) / stated_length_unit(root_).value_or(0);
     const double by_box = std::ldexp(header_.box.x, -static_cast<int>(integers.bits()));
     if (by_unit < 0.5 && !(std::abs(by_unit / by_box - 1) < 1e-6)) return by_unit;
@@ -183,12 +185,12 @@ class Hdf5Reader {
       convert_to(on_datasets_.length, *reals, positions);
     } else if (const std::optional<Hdf5Node> integers = take(group, {"IntCoordinates"})) {
       read_vectors(*integers, positions);
-      const double length = length_of_one(*integers);
+      const double length = integer_length_unit(*integers);
       for (Vec3& x : positions) x *= length;
     }
   }
 
-  /// Codes leave the table as it was at the start, while particles gain and lose mass.
+  /// Listed masses take priority, since codes never update MassTable while particles gain and lose mass.
   void read_masses(int type, const Hdf5Node& group, double table_mass, std::span<double> masses) {
     const std::optional<Hdf5Node> listed = take(group, {"Masses", "Mass", "DynamicalMasses"});
     if (!listed && table_mass == 0) group.fail("it has no Masses, and the header's MassTable gives it none");
@@ -255,7 +257,7 @@ class Hdf5Reader {
     is_free_of_h_ = read_units(root_, on_datasets_, density, file_);
     if (!saved_run_)
       return interpret_box(stated_box(root_, header_, file_.snapshot.particles), input_.name(), file_);
-    // Its scene overrules what was assumed.
+    // A saved run's scene overrides the assumptions, so drop the notes about them.
     file_.notes.resize(plain_notes);
     file_.warnings.resize(plain_warnings);
   }
@@ -277,7 +279,7 @@ class Hdf5Reader {
 }  // namespace
 
 bool is_hdf5(const InputFile& file) {
-  // A block of the user's own may come first.
+  // A user block may precede the signature.
   for (std::uint64_t offset = 0; offset < file.size(); offset = std::max<std::uint64_t>(512, 2 * offset)) {
     if (file.read(offset, 8) == "\x89HDF\r\n\x1A\n") return true;
   }

@@ -1,4 +1,4 @@
-// Whether a dataset's values are there to be read. The library gives zeros for those that are not.
+// Checks that a dataset's values are really stored. The HDF5 library silently reads missing values as zeros.
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 namespace sombrero::io {
 namespace {
 
-/// From a call that returns the text's length, as the library's do.
+/// The text from an HDF5 getter, which returns the text's length when given no buffer.
 template <class Get>
 std::string library_text(Get&& get) {
   std::string text(std::max<ssize_t>(get(nullptr, 0), 0), '\0');
@@ -17,7 +17,7 @@ std::string library_text(Get&& get) {
   return text;
 }
 
-/// In a source's name, %% stands for %. Empty if it has %b, which maps as many sources as there are.
+/// In a source's name, %% stands for %. Empty if the name has %b, which maps any number of sources.
 std::string source_name_in(std::string pattern) {
   for (std::size_t at = pattern.find('%'); at != std::string::npos; at = pattern.find('%', at + 1)) {
     if (pattern[at + 1] == 'b') return "";
@@ -26,7 +26,7 @@ std::string source_name_in(std::string pattern) {
   return pattern;
 }
 
-/// Looks where the library does.
+/// Searches the same folders as the HDF5 library.
 std::optional<Path> locate_source(const Path& name, const Path& virtual_file, const Path& prefix) {
   if (name == ".") return virtual_file;
   std::error_code missing;
@@ -72,11 +72,11 @@ std::size_t Hdf5Node::stored_rows() const {
 }
 
 void Hdf5Node::for_each_source(const std::function<void(const Hdf5Node&)>& visit, int depth) const {
-  constexpr int kDeepest = 4;
+  constexpr int kMaxDepth = 4;
   if (!is_dataset()) fail("it is not a dataset");
   const Hdf5Id creation(checked(H5Dget_create_plist(id_)));
   if (H5Pget_layout(creation) != H5D_VIRTUAL) return;
-  if (depth == kDeepest)
+  if (depth == kMaxDepth)
     fail("it is a virtual dataset that draws on itself, or on too long a chain of others");
   const Hdf5Id access(checked(H5Dget_access_plist(id_)));
   const Path here = library_text([&](char* to, std::size_t size) { return H5Fget_name(id_, to, size); });
@@ -87,7 +87,7 @@ void Hdf5Node::for_each_source(const std::function<void(const Hdf5Node&)>& visit
   std::size_t mappings = 0;
   checked(H5Pget_virtual_count(creation, &mappings));
   hssize_t covered = 0;
-  bool is_open_ended = false;  // its size then follows its sources'
+  bool is_open_ended = false;  // the dataset's size then follows its sources'
   for (std::size_t i = 0; i < mappings; ++i) {
     const std::string file = source_name_in(library_text(
         [&](char* to, std::size_t size) { return H5Pget_virtual_filename(creation, i, to, size); }));

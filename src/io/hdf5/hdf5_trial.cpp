@@ -19,7 +19,7 @@ constexpr std::string_view kRefused = "refused: ";
 
 std::atomic<const Hdf5Trials::Rules*> trial_rules = nullptr;
 
-/// With those of its other parts, which are named alike: snap.0.hdf5, snap.1.hdf5...
+/// The size of the file and its other parts, which are named alike: snap.0.hdf5, snap.1.hdf5...
 double megabytes_of_snapshot(const Path& path) {
   const std::string name = path.filename().string();
   const std::string stem = name.substr(0, name.find('.')) + '.';
@@ -58,10 +58,10 @@ void Hdf5Trials::require_safe(const Path& path, Extent extent) {
   }
   if (!trial.wait())
     throw InputError("{}: it seems damaged: reading it crashed the HDF5 library", path.string());
-  // A file that was refused is not read again, as the library may have strayed in memory on its way.
-  const std::string said = trial.output(8192);
-  if (const std::size_t at = said.find(kRefused); at != std::string::npos)
-    throw InputError("{}", said.substr(at + kRefused.size()));
+  // Never read a rejected file again here, since the library may have corrupted memory before it failed.
+  const std::string output = trial.output(8192);
+  if (const std::size_t at = output.find(kRefused); at != std::string::npos)
+    throw InputError("{}", output.substr(at + kRefused.size()));
 }
 
 bool Hdf5Trials::serve(const std::vector<std::string_view>& arguments) {

@@ -10,7 +10,7 @@ namespace {
 
 using Stated = std::optional<double>;
 
-/// Codes write 0 for a value that they leave open.
+/// Codes write 0 for a value that is unset.
 Stated positive(const Hdf5Node& node, std::initializer_list<const char*> attributes) {
   for (const char* attribute : attributes) {
     const Stated value = node.number(attribute);
@@ -29,7 +29,7 @@ Stated in_any_group(const Hdf5Node& root, GroupNames groups, std::initializer_li
   return std::nullopt;
 }
 
-/// Zero for each that they do not state.
+/// A unit is zero if the groups do not state it.
 CgsUnits units_in_groups(const Hdf5Node& root, GroupNames groups = {"Units", "Parameters", "Header"}) {
   const auto stated = [&](std::initializer_list<const char*> attributes) {
     return in_any_group(root, groups, attributes).value_or(0);
@@ -37,7 +37,7 @@ CgsUnits units_in_groups(const Hdf5Node& root, GroupNames groups = {"Units", "Pa
   CgsUnits units{stated({"UnitLength_in_cm", "Unit length in cgs (U_L)", "UnitLength_In_CGS"}),
                  stated({"UnitMass_in_g", "Unit mass in cgs (U_M)", "UnitMass_In_CGS"}),
                  stated({"UnitVelocity_in_cm_per_s", "UnitVelocity_In_CGS"})};
-  // PKDGRAV3's.
+  // PKDGRAV3's names.
   if (units.length == 0) units.length = stated({"KpcUnit", "dKpcUnit"}) * kGadgetUnits.length;
   if (units.mass == 0) units.mass = stated({"MsolUnit", "dMsolUnit"}) * 1e-10 * kGadgetUnits.mass;
   if (units.velocity == 0) units.velocity = stated({"KmPerSecUnit"}) * kGadgetUnits.velocity;
@@ -51,7 +51,7 @@ CgsUnits completed_by(const CgsUnits& units, const CgsUnits& others) {
           units.velocity > 0 ? units.velocity : others.velocity};
 }
 
-/// In `units`, which need not be those that the code ran in.
+/// The file's G, converted to `units`, which may differ from the units that the code ran in.
 Stated stated_gravity(const Hdf5Node& root, const CgsUnits& units) {
   const std::optional<Hdf5Node> constants = root.find({"PhysicalConstants"});
   Stated value = constants ? in_any_group(*constants, {"InternalUnits"}, {"newton_G"}) : std::nullopt;
@@ -74,7 +74,7 @@ StoredUnits::StoredUnits(const Scene& scene, const Snapshot& snapshot)
     gravity *= mass_divisor;
     cgs = {3.0856775814913673e21, 1.98841e43, 1e5};
   } else if (scene.units == UnitSystem::n_body) {
-    // With no physical scale, kpc and km/s are as good as any, and the unit of mass then follows from G.
+    // With no physical scale, kpc and km/s are an arbitrary choice, and the unit of mass then follows from G.
     if (gravity > 0) cgs.mass *= gravity / kGadgetGravity;
     cgs = snapshot.stated_units.value_or(cgs);
   }
@@ -119,16 +119,17 @@ bool read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDen
     }
     if (stated.velocity == 0) units.velocity *= std::sqrt(gravity_in(units));
     missing.clear();
-    if (std::abs(gravity_in(units) - 1) < 0.01) gravity = 1;  // exactly, where its units are rounded
+    // exactly 1, though the stated units are rounded
+    if (std::abs(gravity_in(units) - 1) < 0.01) gravity = 1;
   }
   if (missing.size() == 3 && !gravity) return assume_units(density, name, file);
 
   set_units(units, gravity, name, file);
   if (!missing.empty()) {
     note(fmt::format("it states no unit of {}, so its units are assumed to be {}, with G = {:g}",
-                     fmt::join(missing, " or "), in_words(units), file.scene.gravity()));
+                     fmt::join(missing, " or "), describe_units(units), file.scene.gravity()));
   } else if (file.scene.units != UnitSystem::gadget) {
-    note("its units are " + in_words(units));
+    note("its units are " + describe_units(units));
   }
   return false;
 }

@@ -12,7 +12,7 @@
 namespace sombrero::io {
 namespace {
 
-/// Tells pynbody the unit, which it reads from the words.
+/// Adds the unit attributes. pynbody parses the unit from the description's text.
 void describe(const Hdf5Node& dataset, const std::string& unit, double in_cgs,
               const CosmicScaling& scaling = {}) {
   dataset.set_text("VarDescription", "In " + unit);
@@ -37,7 +37,7 @@ class Hdf5Writer {
                      : gadget_type_of),
         members_(group_particles(particles_.component, kGadgetTypes, type_of_)) {}
 
-  /// The run that is saved may be in other units.
+  /// `saved_scene` and `saved` go into the saved run's group, and may be in other units than the datasets.
   void write(OutputFile& file, const Scene& saved_scene, const Snapshot& saved) {
     Hdf5Node root = Hdf5Node::create(file);
     write_header(root.add_group("Header"));
@@ -52,7 +52,7 @@ class Hdf5Writer {
     }
     write_saved_run(root, saved_scene, saved, ids_.are_renumbered(), type_of_);
     carried_.write_source(root.at("Sombrero"));
-    carried_.tell(notes_);
+    carried_.add_notes(notes_);
     root.close();
   }
 
@@ -62,8 +62,8 @@ class Hdf5Writer {
     return found == carried_.extras().header.end() || found->second.empty() ? otherwise : found->second[0];
   }
 
-  /// Other programs wrap particles into any box that a header states, so an open one is kept only while it
-  /// holds them as they came.
+  /// Other programs wrap particles into any box that a header states. So with open boundaries, the input's
+  /// box is kept only if the particles have not moved and all lie inside it.
   double box_side() {
     const double side = from_input("BoxSize");
     if (scene_.periodic > 0 || !(side > 0)) return scene_.periodic;
@@ -85,7 +85,7 @@ class Hdf5Writer {
     header.set("NumFilesPerSnapshot", 1);
     const double time = natural_time(scene_, snapshot_.time);
     header.set("Time", time);
-    // pynbody's clock. Without one it takes the age of the universe at the redshift.
+    // pynbody reads the time from here. Without it, pynbody uses the age of the universe at the redshift.
     if (!(from_input("Omega0") > 0 &&
           (from_input("OmegaLambda") > 0 || from_input("Redshift") > 0 || carried_.extras().is_comoving)))
       header.set("Time_GYR", time * units_.cgs.length / units_.cgs.velocity / kGigayear);
@@ -161,7 +161,7 @@ class Hdf5Writer {
              {scalings.mass.a - axes * scalings.position.a, scalings.mass.h - axes * scalings.position.h});
   }
 
-  /// Birth times as GADGET has them, on the header's clock.
+  /// Birth times under GADGET's name, in the units of the header's Time.
   void write_formation_times(const Hdf5Node& group, int type) const {
     const std::span<const double> births = particles_.optional_column("birth_time");
     if (!group.find({"BirthTime"}) || group.find({kFormationTime}) || carried_.extras().is_comoving) return;
@@ -171,7 +171,8 @@ class Hdf5Writer {
     times.set(kDerivedMark, 1);
   }
 
-  /// What the scene and /Sombrero also say, in each type's own order. The input's datasets keep their names.
+  /// Repeats the softenings and labels from /Sombrero in each type's order, for other programs. A dataset of
+  /// the same name from the input takes priority.
   void write_descriptive(const Hdf5Node& group, int type) const {
     if (!group.find({"Softening"}) && scene_.softening) {
       const Hdf5Node softening = add(group, type, "Softening", ParticleSoftenings(scene_, particles_));
@@ -243,7 +244,7 @@ void write_hdf5(OutputFile& file, const Scene& scene, const Snapshot& snapshot, 
                 Notes& notes) {
   if (!scene.cosmology.expands())
     return Hdf5Writer(scene, snapshot, options, notes).write(file, scene, snapshot);
-  const StoredUniverse stored(FileFormat::hdf5, scene, snapshot);
+  const StoredCosmologicalRun stored(FileFormat::hdf5, scene, snapshot);
   std::vector<double> potential(options.potential.begin(), options.potential.end());
   for (double& value : potential) value *= square(stored.factors.speed);
   Hdf5Writer(stored.scene, stored.snapshot, {options.stars_together, potential}, notes)

@@ -12,8 +12,8 @@ namespace sombrero::io {
 namespace {
 
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
-constexpr std::size_t kLongestNpyHeader = 1 << 20;
-constexpr std::uint64_t kLargestNpyElement = 1 << 24;
+constexpr std::size_t kMaxNpyHeaderBytes = 1 << 20;
+constexpr std::uint64_t kMaxNpyElementBytes = 1 << 24;
 
 /// Reads the Python literal {'descr': ..., 'fortran_order': ..., 'shape': (...)}.
 class NpyHeaderParser {
@@ -62,7 +62,7 @@ class NpyHeaderParser {
   }
 
   std::string_view quoted() {
-    take("u");  // Python 2's
+    take("u");  // Python 2's prefix
     const std::string_view quote = next_is("\"") ? "\"" : "'";
     expect(quote);
     std::size_t end = 0;
@@ -79,7 +79,7 @@ class NpyHeaderParser {
           std::from_chars(rest_.data(), rest_.data() + rest_.size(), shape.emplace_back());
       if (error != std::errc()) fail("a shape holds something other than counts");
       rest_.remove_prefix(end - rest_.data());
-      take("L");  // Python 2's
+      take("L");  // Python 2's suffix
       take(",");
     }
     return shape;
@@ -95,7 +95,7 @@ class NpyHeaderParser {
     NpyField field;
     if (type.size() < 3 ||
         std::from_chars(type.data() + 2, type.data() + type.size(), field.bytes).ec != std::errc() ||
-        field.bytes > kLargestNpyElement)
+        field.bytes > kMaxNpyElementBytes)
       fail(fmt::format("the type '{}' is unknown", cut_short(type, 40)));
     field.kind = type[1];
     field.order = type[0] == '>' ? std::endian::big : std::endian::little;
@@ -103,11 +103,11 @@ class NpyHeaderParser {
     return field;
   }
 
-  /// Fills `fields`, and returns the size of them all.
+  /// Fills `fields`, and returns their total size in bytes.
   std::uint64_t read_type(std::vector<NpyField>& fields, int depth) {
-    constexpr int kDeepest = 8;
+    constexpr int kMaxDepth = 8;
     if (!take("[")) return fields.emplace_back(read_scalar()).bytes;
-    if (depth == kDeepest) fail("its fields nest too deeply");
+    if (depth == kMaxDepth) fail("its fields nest too deeply");
     std::uint64_t size = 0;
     while (!take("]")) {
       expect("(");
@@ -118,12 +118,12 @@ class NpyHeaderParser {
       take(",");
       std::uint64_t repeats = 1;
       for (const std::uint64_t length : next_is("(") ? read_shape() : std::vector<std::uint64_t>())
-        repeats = std::min(repeats * std::min(length, kLargestNpyElement), kLargestNpyElement + 1);
+        repeats = std::min(repeats * std::min(length, kMaxNpyElementBytes), kMaxNpyElementBytes + 1);
       expect(")");
       take(",");
       append(name, parts, repeats, size, part_bytes, fields);
       size += repeats * part_bytes;
-      if (size > kLargestNpyElement) fail("a row takes over 16 MiB");
+      if (size > kMaxNpyElementBytes) fail("a row takes over 16 MiB");
     }
     return size;
   }
@@ -138,7 +138,7 @@ class NpyHeaderParser {
     return name;
   }
 
-  /// A vector gives a field for each axis. A longer array gives one that cannot be read, and padding none.
+  /// A vector gives one field per axis. A longer array gives one unreadable field, and padding gives none.
   static void append(const std::string& name, const std::vector<NpyField>& parts, std::uint64_t repeats,
                      std::uint64_t offset, std::uint64_t part_bytes, std::vector<NpyField>& fields) {
     if (name.empty() || repeats == 0) return;
@@ -175,7 +175,7 @@ NpyHeader read_npy_header(const InputFile& file) {
   const std::size_t length =
       Bytes{start, std::endian::little}.at<std::uint32_t>(8) & (version == 1 ? 0xFFFFU : ~0U);
   const std::size_t offset = version == 1 ? 10 : 12;
-  if (length > kLongestNpyHeader)
+  if (length > kMaxNpyHeaderBytes)
     throw InputError("{}: its NumPy header has {} bytes, and the limit is 1 MiB", file.name(), length);
   if (offset + length > file.size())
     throw InputError("{}: this NumPy file is cut short in its header", file.name());

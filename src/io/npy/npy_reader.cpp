@@ -14,12 +14,12 @@
 namespace sombrero::io {
 namespace {
 
-bool is_npy_whole(const NpyField& field) {
+bool is_npy_integer(const NpyField& field) {
   return (field.kind == 'i' || field.kind == 'u' || field.kind == 'b') && field.bytes >= 1 &&
          field.bytes <= 8;
 }
 bool is_npy_number(const NpyField& field) {
-  return is_npy_whole(field) ||
+  return is_npy_integer(field) ||
          (field.kind == 'f' && (field.bytes == 2 || field.bytes == 4 || field.bytes == 8));
 }
 
@@ -33,7 +33,7 @@ struct NpyValues {
     return data.substr(row * stride, field->bytes);
   }
 
-  [[nodiscard]] std::int64_t whole(std::size_t row) const {
+  [[nodiscard]] std::int64_t integer(std::size_t row) const {
     const std::string_view value = bytes(row);
     std::uint64_t bits = 0;
     for (std::size_t k = 0; k < value.size(); ++k)
@@ -47,7 +47,7 @@ struct NpyValues {
   [[nodiscard]] double number(std::size_t row) const {
     if (!is_npy_number(*field)) return NAN;
     if (field->kind == 'f' && field->bytes > 2) return Bytes{bytes(row), field->order}.real(0, field->bytes);
-    const std::int64_t bits = whole(row);
+    const std::int64_t bits = integer(row);
     if (field->kind == 'u') return static_cast<double>(static_cast<std::uint64_t>(bits));
     if (field->kind != 'f') return static_cast<double>(bits);
     // Half precision: a sign, 5 bits of exponent and 10 of fraction.
@@ -57,10 +57,10 @@ struct NpyValues {
                           : std::ldexp(bits >> 15 == 0 ? fraction : -fraction, std::max(exponent, 1) - 25);
   }
 
-  /// Only the ASCII of a string, which is all that a component or a number needs.
+  /// Keeps only the ASCII characters of a string, which suffice for a component's name or a number.
   [[nodiscard]] std::string text(std::size_t row) const {
-    if (is_npy_whole(*field) || (field->kind == 'M' && field->bytes == 8))
-      return fmt::format("{}", whole(row));
+    if (is_npy_integer(*field) || (field->kind == 'M' && field->bytes == 8))
+      return fmt::format("{}", integer(row));
     if (is_npy_number(*field)) return fmt::format("{}", number(row));
     std::string letters(bytes(row));
     std::erase_if(letters, [](char c) { return c < ' ' || c > '~'; });
@@ -92,7 +92,7 @@ class NpyReader {
       return table_.finish(columns);
     } catch (const InputError& error) {
       if (guess.order.empty()) throw;
-      throw guess.blamed_for(error);
+      throw guess.added_to(error);
     }
   }
 
@@ -102,13 +102,13 @@ class NpyReader {
   [[nodiscard]] std::size_t row_bytes() const {
     return header_.element_bytes * (header_.is_structured ? 1 : width_);
   }
-  [[nodiscard]] const NpyField& field(std::size_t place) const {
-    return header_.fields[header_.is_structured ? place : 0];
+  [[nodiscard]] const NpyField& field(std::size_t index) const {
+    return header_.fields[header_.is_structured ? index : 0];
   }
 
   void find_rows(std::size_t named) {
-    constexpr std::size_t kWidestTable = 1 << 16;
-    constexpr std::size_t kWidestUsualRow = 16;
+    constexpr std::size_t kMaxColumns = 1 << 16;
+    constexpr std::size_t kMaxUsualColumns = 16;
     std::vector<std::uint64_t> shape = header_.shape;
     const std::size_t axes = header_.is_structured ? 1 : 2;
     if (shape.size() > axes) std::erase(shape, 1);
@@ -122,33 +122,33 @@ class NpyReader {
     if (shape.size() != axes) refuse_shape();
     rows_ = shape[0];
     width_ = header_.is_structured ? header_.fields.size() : shape[1];
-    is_by_column_ = header_.is_fortran_order && !header_.is_structured;
-    if (!header_.is_structured && width_ > std::max(rows_, kWidestUsualRow) &&
+    is_column_major_ = header_.is_fortran_order && !header_.is_structured;
+    if (!header_.is_structured && width_ > std::max(rows_, kMaxUsualColumns) &&
         rows_ >= std::max<std::size_t>(named, 2)) {
       std::swap(rows_, width_);
-      is_by_column_ = !is_by_column_;
+      is_column_major_ = !is_column_major_;
       table_.note(fmt::format(
           "the array has the shape ({}, {}), so its rows are taken as the table's columns", width_, rows_));
     }
-    if (width_ == 0 || width_ > kWidestTable) refuse_shape();
+    if (width_ == 0 || width_ > kMaxColumns) refuse_shape();
   }
 
-  /// Valid until the next call.
+  /// Reads `count` rows from `first` on. The result is valid until the next call.
   std::vector<NpyValues> load(std::size_t first, std::size_t count) {
     const std::size_t element = header_.element_bytes;
-    if (is_by_column_) {
+    if (is_column_major_) {
       batch_.clear();
-      for (std::size_t place = 0; place < width_; ++place)
-        batch_ += file_.read(header_.data_offset + (place * rows_ + first) * element, count * element);
+      for (std::size_t index = 0; index < width_; ++index)
+        batch_ += file_.read(header_.data_offset + (index * rows_ + first) * element, count * element);
     } else {
       batch_ = file_.read(header_.data_offset + first * row_bytes(), count * row_bytes());
     }
     std::vector<NpyValues> columns;
-    for (std::size_t place = 0; place < width_; ++place) {
+    for (std::size_t index = 0; index < width_; ++index) {
       const std::size_t start =
-          header_.is_structured ? field(place).offset : place * element * (is_by_column_ ? count : 1);
+          header_.is_structured ? field(index).offset : index * element * (is_column_major_ ? count : 1);
       columns.push_back(
-          {&field(place), std::string_view(batch_).substr(start), is_by_column_ ? element : row_bytes()});
+          {&field(index), std::string_view(batch_).substr(start), is_column_major_ ? element : row_bytes()});
     }
     return columns;
   }
@@ -167,36 +167,36 @@ class NpyReader {
           "{}: this NumPy array has {} columns with no names{}{}; give their order with --columns",
           file_.name(), width_, guess.reason.empty() ? "" : ", and ", guess.reason);
     }
-    table_.tell_of(guess);
+    table_.report_guess(guess);
     return guess;
   }
 
-  [[noreturn]] void refuse_type(std::size_t place, std::string_view what) const {
+  [[noreturn]] void refuse_type(std::size_t index, std::string_view what) const {
     throw InputError("{}: {} has the NumPy type {}{}; save it with astype(float)", file_.name(), what,
-                     field(place).kind, field(place).bytes);
+                     field(index).kind, field(index).bytes);
   }
 
   [[nodiscard]] TableColumns choose_columns(TableColumns columns) const {
     std::vector<ColumnName> names;
-    for (std::size_t place = 0; place < width_; ++place) names.emplace_back(field(place).name);
-    const TableColumns own(std::move(names));
+    for (std::size_t index = 0; index < width_; ++index) names.emplace_back(field(index).name);
+    const TableColumns in_file(std::move(names));
     if (columns.count() > width_) {
       throw InputError("{}: --columns names {} columns, but this NumPy array has {}", file_.name(),
                        columns.count(), width_);
     }
     if (columns.count() == 0) {
-      columns = own;
+      columns = in_file;
     } else {
-      columns.stand_in_for(own);
+      columns.override_header(in_file);
     }
     if (!columns.fault().empty()) {
       throw InputError("{}: among the fields of this NumPy array, {}; give their order with --columns",
                        file_.name(), columns.fault());
     }
-    for (std::size_t place = 0; place < width_; ++place) {
-      const TableColumns::Field use = columns.field_at(place);
-      if (use < TableColumns::kId && !is_npy_number(field(place)))
-        refuse_type(place, TableColumns::kNames[use]);
+    for (std::size_t index = 0; index < width_; ++index) {
+      const TableColumns::Field use = columns.field_at(index);
+      if (use < TableColumns::kId && !is_npy_number(field(index)))
+        refuse_type(index, TableColumns::kNames[use]);
     }
     return columns;
   }
@@ -206,21 +206,21 @@ class NpyReader {
     Particles& particles = table_.particles();
     for (std::size_t row = 0; row < count; ++row) {
       const auto number = [&](TableColumns::Field use) {
-        return columns.has(use) ? values[columns.place(use)].number(row) : 0;
+        return columns.has(use) ? values[columns.index(use)].number(row) : 0;
       };
       particles.add(number(kMass), {number(kX), number(kY), number(kZ)},
                     {number(kVx), number(kVy), number(kVz)});
       if (columns.has(kId)) {
-        const NpyValues& ids = values[columns.place(kId)];
-        is_npy_whole(*ids.field) ? table_.set_id(ids.whole(row)) : table_.set_id(ids.text(row));
+        const NpyValues& ids = values[columns.index(kId)];
+        is_npy_integer(*ids.field) ? table_.set_id(ids.integer(row)) : table_.set_id(ids.text(row));
       }
-      if (columns.has(kComponent)) table_.set_component(values[columns.place(kComponent)].text(row));
-      if (columns.has(kTime)) table_.set_time(values[columns.place(kTime)].text(row));
+      if (columns.has(kComponent)) table_.set_component(values[columns.index(kComponent)].text(row));
+      if (columns.has(kTime)) table_.set_time(values[columns.index(kTime)].text(row));
     }
-    for (const auto& [name, place] : columns.optional()) {
+    for (const auto& [name, index] : columns.optional()) {
       std::vector<double>& column = make_optional_column(particles, name);
       for (std::size_t row = 0; row < count; ++row)
-        column[column.size() - count + row] = values[place].number(row);
+        column[column.size() - count + row] = values[index].number(row);
     }
   }
 
@@ -229,7 +229,7 @@ class NpyReader {
   TableParticles table_;
   std::size_t rows_ = 0;
   std::size_t width_ = 0;
-  bool is_by_column_ = false;  // whether each column's values lie together in the file
+  bool is_column_major_ = false;  // whether each column's values lie together in the file
   std::string batch_;
 };
 

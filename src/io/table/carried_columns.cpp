@@ -15,9 +15,9 @@ std::size_t numbers_in_a_row(const CarriedDataset& dataset) {
 }  // namespace
 
 bool CarriedColumns::holds(const CarriedDataset& dataset, const Snapshot& snapshot) {
-  constexpr std::size_t kWidest = 32;
+  constexpr std::size_t kMaxWidth = 32;
   const FileExtras& extras = *snapshot.extras;
-  return !dataset.pieces.empty() && !dataset.is_derived && numbers_in_a_row(dataset) <= kWidest &&
+  return !dataset.pieces.empty() && !dataset.is_derived && numbers_in_a_row(dataset) <= kMaxWidth &&
          (extras.time == snapshot.time || !dataset.depends_on_positions()) &&
          !snapshot.particles.optional_column(extras.row_column).empty();
 }
@@ -37,10 +37,10 @@ std::string CarriedColumns::header() const {
   std::string text;
   for (const auto& [dataset, block] : blocks_) {
     std::string name = "input_" + dataset;
-    const auto may_part_cells = [](unsigned char c) {
+    const auto may_separate_cells = [](unsigned char c) {
       return c <= ' ' || std::strchr(",;|\"'/#()[]{}", c) != nullptr;
     };
-    std::ranges::replace_if(name, may_part_cells, '_');
+    std::ranges::replace_if(name, may_separate_cells, '_');
     for (std::size_t k = 0; k < block.width; ++k)
       text += block.width == 1 ? fmt::format(",{}", name) : fmt::format(",{}_{}", name, k);
   }

@@ -21,7 +21,7 @@ class CarriedColumns {
  public:
   explicit CarriedColumns(const Snapshot& snapshot);
 
-  /// Not if it is too wide, or no longer true.
+  /// Whether a table includes the dataset: not if it is too wide, or out of date.
   static bool holds(const CarriedDataset& dataset, const Snapshot& snapshot);
 
   /// Both put a comma before each cell.

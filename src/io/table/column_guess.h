@@ -1,6 +1,6 @@
 #pragma once
 
-// The order of columns that have no names, from what their numbers look like.
+// Guesses the order of unnamed columns from their values.
 
 #include <string>
 #include <vector>
@@ -13,12 +13,13 @@ namespace sombrero::io {
 inline constexpr std::size_t kRowsToGuessFrom = 1000;
 
 struct ColumnGuess {
-  std::string_view order;  // as for --columns; empty if there is no telling
-  std::string reason;      // why it is not the usual order, or why there is no telling
-  std::string doubt;       // what speaks against it
+  std::string_view order;  // as for --columns; empty if it cannot be decided
+  std::string reason;      // why it is not the usual order, or cannot be decided
+  std::string doubt;       // any evidence against the guess
 
-  /// `error`, which arose while the columns were read in this order, with the guess and its cure.
-  [[nodiscard]] InputError blamed_for(const InputError& error) const;
+  /// Extends `error`, which arose while reading the columns in this order, with the guess and how to override
+  /// it.
+  [[nodiscard]] InputError added_to(const InputError& error) const;
 };
 
 /// `sample` holds the first rows, column by column, with NaN for what is not a number.

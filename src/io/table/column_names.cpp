@@ -10,7 +10,7 @@ namespace {
 
 constexpr char kInBrackets = '\1';
 
-/// As long as `text`, with brackets and all that they hold replaced by kInBrackets.
+/// A copy of `text` in which brackets and their contents are replaced by kInBrackets.
 std::string with_brackets_masked(std::string_view text) {
   std::string masked(text);
   int depth = 0;
@@ -23,8 +23,8 @@ std::string with_brackets_masked(std::string_view text) {
   return masked;
 }
 
-/// Zero for a character that squeezed() leaves out.
-char squeezed_letter(char c) {
+/// Zero for a character that normalised_name() leaves out.
+char normalised_letter(char c) {
   if (c >= 'A' && c <= 'Z') return static_cast<char>(c - 'A' + 'a');
   return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80) != 0 ? c : '\0';
 }
@@ -66,10 +66,10 @@ std::vector<ColumnName> split_header(std::string_view line, char separator) {
   return {texts.begin(), texts.end()};
 }
 
-std::string squeezed(std::string_view text) {
+std::string normalised_name(std::string_view text) {
   std::string word;
   for (const char c : text) {
-    if (const char letter = squeezed_letter(c)) word += letter;
+    if (const char letter = normalised_letter(c)) word += letter;
   }
   return word;
 }
@@ -77,12 +77,12 @@ std::string squeezed(std::string_view text) {
 std::optional<std::string_view> after_word(std::string_view text, std::string_view word) {
   for (; !word.empty(); text.remove_prefix(1)) {
     if (text.empty()) return std::nullopt;
-    const char letter = squeezed_letter(text.front());
+    const char letter = normalised_letter(text.front());
     if (letter == '\0') continue;
     if (letter != word.front()) return std::nullopt;
     word.remove_prefix(1);
   }
-  while (!text.empty() && squeezed_letter(text.front()) == '\0') text.remove_prefix(1);
+  while (!text.empty() && normalised_letter(text.front()) == '\0') text.remove_prefix(1);
   return text;
 }
 

@@ -19,14 +19,14 @@ struct ColumnName {
   std::string unit;
 };
 
-/// The cells of a header line, whatever its comment mark. Where blanks separate, brackets stay with their
-/// name.
+/// The cells of a header line, with any comment mark removed. If spaces separate the cells, a bracketed unit
+/// stays with its name.
 std::vector<ColumnName> split_header(std::string_view line, char separator);
 
 /// In lower case, with everything but letters, digits and UTF-8 left out.
-std::string squeezed(std::string_view text);
+std::string normalised_name(std::string_view text);
 
-/// What follows `word` at the start of `text`, where both are compared squeezed.
+/// What follows `word` at the start of `text`. Both are compared as by normalised_name().
 std::optional<std::string_view> after_word(std::string_view text, std::string_view word);
 
 }  // namespace sombrero::io

@@ -4,7 +4,7 @@
 
 namespace sombrero::io {
 
-/// Watches a table's numbers, to be sure that a comma in them marks decimals.
+/// Checks a table's numbers, to be sure that a comma in them is a decimal mark.
 class DecimalMarks {
  public:
   void take_comma_as_decimal() { comma_is_decimal_ = true; }
@@ -17,13 +17,13 @@ class DecimalMarks {
   void check(std::string_view source) const;
 
  private:
-  struct Sighting {
+  struct Occurrence {
     std::string cell;
     std::size_t line = 0;
   };
 
-  Sighting first_point_;
-  Sighting first_comma_;
+  Occurrence first_point_;
+  Occurrence first_comma_;
   bool comma_is_decimal_ = false;
 };
 

@@ -22,7 +22,7 @@ std::string_view text_after(std::string_view text, std::string_view mark) {
 
 std::string_view first_line_of(std::string_view text) { return text.substr(0, text.find('\n')); }
 
-/// NaN if it starts with none.
+/// NaN if the text does not start with a number.
 double leading_number(std::string_view text) {
   text = trim(text);
   double number = NAN;
@@ -56,10 +56,10 @@ std::array<double, 6> first_state(std::string_view heading, std::string_view row
   const std::vector<std::string_view> cells = cells_of(first_line_of(rows), ',');
   std::array<double, 6> state{};
   for (std::size_t k = 0; k < state.size(); ++k) {
-    const auto place = static_cast<std::size_t>(std::ranges::find(names, kNames[k]) - names.begin());
+    const auto index = static_cast<std::size_t>(std::ranges::find(names, kNames[k]) - names.begin());
     // The text form has " X = 1.0 Y =-2.0" and " VX= 3.0".
-    state[k] = leading_number(place < std::min(names.size(), cells.size())
-                                  ? cells[place]
+    state[k] = leading_number(index < std::min(names.size(), cells.size())
+                                  ? cells[index]
                                   : text_after(rows, fmt::format(" {:<2}=", kNames[k])));
   }
   return state;
@@ -74,7 +74,7 @@ bool is_horizons(const InputFile& file) {
 ParticleFile read_horizons(const InputFile& file) {
   const auto fail = [&](std::string_view cause) { throw InputError("{}: {}", file.name(), cause); };
   std::string text = plain_text(file.read(0, file.size()), file.name());
-  // Its web interface returns the same text as a JSON string.
+  // Horizons' web interface returns the same text as a JSON string.
   for (std::size_t at = 0; (at = text.find("\\n", at)) != std::string::npos;) text.replace(at, 2, " \n");
 
   ParticleFile result{.scene = {.units = UnitSystem::n_body}};
@@ -88,15 +88,15 @@ ParticleFile read_horizons(const InputFile& file) {
     const std::string_view heading = rest.substr(0, rest.find(kFirstRowMark));
     std::string_view rows = trim(text_after(rest, kFirstRowMark));
     rows = rows.substr(0, rows.find("$$EOE"));
-    const std::string own_frame = fmt::format("{} {}", heading_value(heading, "Center body name"),
-                                              heading_value(heading, "Reference frame"));
-    if (particles.size() == 0) std::tie(date, frame) = std::pair(leading_number(rows), own_frame);
+    const std::string body_frame = fmt::format("{} {}", heading_value(heading, "Center body name"),
+                                               heading_value(heading, "Reference frame"));
+    if (particles.size() == 0) std::tie(date, frame) = std::pair(leading_number(rows), body_frame);
     const std::array<double, 6> state = first_state(heading, rows);
     const std::string_view units = heading_value(heading, "Output units");
     if (!std::ranges::all_of(state, [](double value) { return is_usable(value); }) ||
         !(units.starts_with("AU-D") || units.starts_with("KM-")))
       fail("this Horizons table has no positions and velocities in AU or km; ask it for a vector table");
-    if (leading_number(rows) != date || own_frame != frame)
+    if (leading_number(rows) != date || body_frame != frame)
       fail("its Horizons tables differ in their first date, their centre or their reference frame");
     const double length = units.starts_with("KM") ? 1 / kAuInKm : 1;
     const double speed = length * (units.starts_with("KM-S") ? kDayInSeconds : 1);

@@ -45,7 +45,8 @@ bool is_transfer_function(const std::vector<glm::dvec2>& rows) {
          rows.back().y < 0.5 * rows[0].y;
 }
 
-/// They are decimal, unless the heading says otherwise or that would put the power's peak below 0.001 h/Mpc.
+/// The logarithms are base 10, unless the heading says otherwise or that would put the spectrum's peak below
+/// 0.001 h/Mpc.
 void undo_logarithms(std::vector<glm::dvec2>& rows, std::string_view heading) {
   const auto peak = std::ranges::max_element(rows, {}, [](const glm::dvec2& row) { return row.y; });
   const bool are_natural =
@@ -56,9 +57,9 @@ void undo_logarithms(std::vector<glm::dvec2>& rows, std::string_view heading) {
 }  // namespace
 
 SpectrumTable read_spectrum(const Path& path, double hubble) {
-  constexpr std::size_t kLargest = 1 << 26;
+  constexpr std::size_t kMaxBytes = 1 << 26;
   const InputFile file(path);
-  if (file.size() > kLargest) throw InputError("{}: it is too large to be a spectrum", file.name());
+  if (file.size() > kMaxBytes) throw InputError("{}: it is too large to be a spectrum", file.name());
   const std::string text = plain_text(file.read(0, file.size()), file.name());
   std::vector<glm::dvec2> rows;
   std::string heading;

@@ -6,7 +6,8 @@
 
 namespace sombrero::io {
 
-/// `columns`, such as "id,mass,x,y,z", overrides the header. Errors are InputError and start with its name.
+/// `columns`, such as "id,mass,x,y,z", overrides the header. Errors are InputError, and start with the file's
+/// name.
 ParticleFile read_table(const InputFile& file, std::string_view columns = "");
 ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns = "");
 

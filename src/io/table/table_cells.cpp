@@ -80,7 +80,7 @@ void split_cells(std::string_view line, char separator, std::vector<std::string_
 std::vector<std::string_view> cells_of(std::string_view line, char separator) {
   std::vector<std::string_view> cells;
   split_cells(line, separator, cells);
-  // Between marked separators, a cell such as #1 may stand before more numbers.
+  // With a separator other than a space, a cell such as #1 is not a comment if numbers follow it.
   const auto comment = std::ranges::find_if(cells, is_comment);
   if (separator == ' ' || number_count({comment, cells.end()}) == 0) cells.erase(comment, cells.end());
   return cells;
@@ -116,7 +116,7 @@ std::optional<char> row_separator(std::string_view line) {
     const std::size_t numbers = number_count(cells);
     const double score =
         numbers < 2 ? 0 : static_cast<double>(numbers) / static_cast<double>(filled_count(cells));
-    // A marked separator wins outright, since a text cell may hold spaces and commas.
+    // A tab, semicolon or bar wins at once, since a text cell may hold spaces and commas.
     if (score > 0 && separator != ',' && separator != ' ') return separator;
     if (score > best_score) {
       best = separator;

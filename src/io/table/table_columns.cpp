@@ -8,7 +8,7 @@
 namespace sombrero::io {
 namespace {
 
-// Words are squeezed, and each lies between spaces.
+// Each word is normalised, and has a space on both sides.
 constexpr std::array<std::string_view, TableColumns::kTime> kAliases = {
     " m mass masses particlemass ",
     " x posx xpos positionx xposition rx ",
@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, TableColumns::kId> kRarerAliases = {
 constexpr std::array<std::string_view, 3> kGalacticVelocities = {" u uvel ", " v vvel ", " w wvel "};
 constexpr std::string_view kTimeAliases =
     " t time snap snapshot step frame date datetime datetimejd calendardate epoch jd jdtdb jdut mjd ";
-/// What may stand between a name and its unit, longest first where one starts another.
+/// Reference frames, which may come between a name and its unit. A word comes before any prefix of it.
 constexpr std::string_view kFrames =
     " galactocentric galactic galcen gal gc heliocentric helio hel lsr gsr icrs in ";
 
@@ -42,21 +42,21 @@ std::vector<std::string_view> words_in(std::string_view list) {
   return words;
 }
 
-/// As in kAliases, with its spaces.
+/// The name in the form used by kAliases, with the spaces around it.
 std::string alias_of(std::string_view name) {
-  std::string word = squeezed(name.substr(0, name.find('/')));
+  std::string word = normalised_name(name.substr(0, name.find('/')));
   std::erase_if(word, [](char c) { return (c & 0x80) != 0; });
   return ' ' + word + ' ';
 }
 
-/// The unit, perhaps none, if `name` is `stem` and then only a frame and a unit.
+/// If `name` is `stem` followed only by a frame and a unit, returns the unit, which may be empty.
 std::optional<std::string_view> unit_after(std::string_view name, std::string_view stem,
                                            Dimension dimension) {
   std::optional<std::string_view> rest = after_word(name, stem);
   if (!rest) return std::nullopt;
   for (const std::string_view frame : words_in(kFrames)) rest = after_word(*rest, frame).value_or(*rest);
   if (rest->empty()) return rest;
-  // m_g and M_J are magnitudes, and x2 is another particle's.
+  // m_g and M_J are magnitudes, and x2 belongs to another particle.
   if (stem == "m" && rest->size() == 1) return std::nullopt;
   const bool is_unit = unit_named(*rest, dimension) || (rest->front() > '9' && names_no_unit(*rest));
   return is_unit ? rest : std::nullopt;
@@ -73,12 +73,12 @@ std::optional<Dimension> TableColumns::dimension_of(Field field) {
 
 TableColumns::TableColumns(std::vector<ColumnName> names)
     : names_(std::move(names)), fields_(names_.size(), kFieldCount) {
-  place_.fill(-1);
+  indices_.fill(-1);
   for (std::size_t i = 0; i < count(); ++i) {
     const std::string word = alias_of(names_[i].bare);
     for (int field = 0; field < kTime; ++field) {
       if (kAliases[field].find(word) == std::string_view::npos) continue;
-      if (place_[field] >= 0) repeated_ = kNames[field];
+      if (indices_[field] >= 0) repeated_ = kNames[field];
       take(static_cast<Field>(field), i);
     }
   }
@@ -115,14 +115,14 @@ TableColumns TableColumns::given(std::string_view list) {
   return columns;
 }
 
-void TableColumns::take(Field field, std::size_t place) {
-  place_[field] = static_cast<int>(place);
-  fields_[place] = field;
+void TableColumns::take(Field field, std::size_t index) {
+  indices_[field] = static_cast<int>(index);
+  fields_[index] = field;
 }
 
 void TableColumns::drop(Field field) {
-  if (has(field)) fields_[place(field)] = kFieldCount;
-  place_[field] = -1;
+  if (has(field)) fields_[index(field)] = kFieldCount;
+  indices_[field] = -1;
 }
 
 void TableColumns::take_by_stem(Field field, std::string_view words) {
@@ -148,7 +148,7 @@ void TableColumns::find_velocities_by_stem() {
     take_by_stem(field, kRarerAliases[field]);
   }
   if (has_plain || has(kVx) || has(kVy)) return;
-  // One of the three alone is something else: a line-of-sight speed, a magnitude, a thermal energy.
+  // One of U, V and W alone is something else: a line-of-sight velocity, a magnitude or a thermal energy.
   drop(kVz);
   for (std::size_t axis = 0; axis < (has(kZ) ? 3U : 2U); ++axis)
     take_by_stem(kVelocity[axis], kGalacticVelocities[axis]);
@@ -158,11 +158,11 @@ void TableColumns::find_velocities_by_stem() {
 }
 
 std::size_t TableColumns::known_count() const {
-  return static_cast<std::size_t>(std::ranges::count_if(place_, [](int place) { return place >= 0; }));
+  return static_cast<std::size_t>(std::ranges::count_if(indices_, [](int index) { return index >= 0; }));
 }
 
 std::size_t TableColumns::needed_count() const {
-  return *std::max_element(place_.begin(), place_.begin() + kId) + 1;
+  return *std::max_element(indices_.begin(), indices_.begin() + kId) + 1;
 }
 
 std::string TableColumns::fault() const {
@@ -175,18 +175,18 @@ std::string TableColumns::fault() const {
   return "";
 }
 
-void TableColumns::stand_in_for(const TableColumns& own) {
-  names_.resize(std::max(count(), own.count()));
+void TableColumns::override_header(const TableColumns& header) {
+  names_.resize(std::max(count(), header.count()));
   fields_.resize(names_.size(), kFieldCount);
-  for (std::size_t i = 0; i < own.count(); ++i) {
-    const ColumnName& theirs = own.names_[i];
+  for (std::size_t i = 0; i < header.count(); ++i) {
+    const ColumnName& in_header = header.names_[i];
     const std::optional<Dimension> dimension = dimension_of(fields_[i]);
-    if (fields_[i] == kFieldCount && !theirs.text.empty()) names_[i].text = theirs.text;
+    if (fields_[i] == kFieldCount && !in_header.text.empty()) names_[i].text = in_header.text;
     if (!dimension || !names_[i].unit.empty()) continue;
     // An unknown name may still end in a unit, as east_kpc does.
-    const std::size_t last_word = theirs.bare.find_first_of("_ ");
-    const std::string ending = last_word == std::string::npos ? "" : theirs.bare.substr(last_word + 1);
-    names_[i].unit = ending.size() > 1 && unit_named(ending, *dimension) ? ending : theirs.unit;
+    const std::size_t last_word = in_header.bare.find_first_of("_ ");
+    const std::string ending = last_word == std::string::npos ? "" : in_header.bare.substr(last_word + 1);
+    names_[i].unit = ending.size() > 1 && unit_named(ending, *dimension) ? ending : in_header.unit;
   }
 }
 

@@ -12,7 +12,7 @@ namespace sombrero::io {
 /// Which cell of a row holds what.
 class TableColumns {
  public:
-  /// A time is only compared between rows.
+  /// The time column is only used to compare rows.
   enum Field { kMass, kX, kY, kZ, kVx, kVy, kVz, kId, kComponent, kTime, kFieldCount };
   static constexpr std::array<std::string_view, kFieldCount> kNames = {
       "mass", "x", "y", "z", "vx", "vy", "vz", "id", "component", "time"};
@@ -21,25 +21,25 @@ class TableColumns {
 
   /// Unknown names are columns to skip.
   explicit TableColumns(std::vector<ColumnName> names = {});
-  /// From the text of --columns. Throws InputError if it has a fault.
+  /// Parses the text of --columns. Throws InputError if it is invalid.
   static TableColumns given(std::string_view list);
 
-  [[nodiscard]] bool has(Field field) const { return place_[field] >= 0; }
-  [[nodiscard]] std::size_t place(Field field) const { return place_[field]; }
+  [[nodiscard]] bool has(Field field) const { return indices_[field] >= 0; }
+  [[nodiscard]] std::size_t index(Field field) const { return indices_[field]; }
   /// kFieldCount for a column that is skipped.
-  [[nodiscard]] Field field_at(std::size_t place) const {
-    return place < fields_.size() ? fields_[place] : kFieldCount;
+  [[nodiscard]] Field field_at(std::size_t index) const {
+    return index < fields_.size() ? fields_[index] : kFieldCount;
   }
-  /// The optional columns that it names, with their places.
+  /// The optional columns that the table has, with their indices.
   [[nodiscard]] const std::vector<std::pair<std::string_view, std::size_t>>& optional() const {
     return optional_;
   }
   /// A unit that ends a known name, as in x_kpc, has been moved to its `unit`.
   [[nodiscard]] const std::vector<ColumnName>& names() const { return names_; }
-  [[nodiscard]] const ColumnName& name(Field field) const { return names_[place(field)]; }
+  [[nodiscard]] const ColumnName& name(Field field) const { return names_[index(field)]; }
   [[nodiscard]] std::size_t count() const { return fields_.size(); }
   [[nodiscard]] std::size_t known_count() const;
-  /// Up to the last mass, position or velocity, which no row may lack.
+  /// The number of columns up to the last mass, position or velocity. Every row must have these.
   [[nodiscard]] std::size_t needed_count() const;
   /// Whether the velocities are the columns U, V and W.
   [[nodiscard]] bool has_galactic_velocities() const { return has_galactic_velocities_; }
@@ -47,21 +47,21 @@ class TableColumns {
   [[nodiscard]] bool are_given() const { return are_given_; }
   /// Whether it names enough to be a header, not a title.
   [[nodiscard]] bool is_header() const { return has(kX) && has(kY); }
-  /// What is wrong with it, or nothing.
+  /// Why the columns are invalid, or empty.
   [[nodiscard]] std::string fault() const;
 
-  /// Makes these columns stand in for a file's own, which may be more. Units and the names of skipped
-  /// columns are kept from those.
-  void stand_in_for(const TableColumns& own);
+  /// Lets these columns override the file's header, which may have more columns. The header's units, and its
+  /// names for skipped columns, are kept.
+  void override_header(const TableColumns& header);
 
  private:
-  void take(Field field, std::size_t place);
+  void take(Field field, std::size_t index);
   void drop(Field field);
-  /// Takes the first free column whose name is one of `words`, with a frame or a unit after it or not.
+  /// Assigns the first unused column whose name is one of `words`, optionally followed by a frame or a unit.
   void take_by_stem(Field field, std::string_view words);
   void find_velocities_by_stem();
 
-  std::array<int, kFieldCount> place_{};
+  std::array<int, kFieldCount> indices_{};
   std::vector<ColumnName> names_;
   std::vector<Field> fields_;
   std::vector<std::pair<std::string_view, std::size_t>> optional_;

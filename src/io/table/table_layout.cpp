@@ -11,21 +11,21 @@ namespace {
 
 using ColumnNames = std::vector<ColumnName>;
 
-std::vector<std::size_t> named_places(const ColumnNames& names) {
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < names.size(); ++place) {
-    if (!names[place].text.empty()) places.push_back(place);
+std::vector<std::size_t> named_indices(const ColumnNames& names) {
+  std::vector<std::size_t> indices;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (!names[index].text.empty()) indices.push_back(index);
   }
-  return places;
+  return indices;
 }
 
-/// "x kpc y kpc" and "x / kpc", where blanks also separate.
+/// Joins units to their names in space-separated headers such as "x kpc y kpc" and "x / kpc".
 ColumnNames with_units_joined(const ColumnNames& names) {
   const TableColumns columns(names);
   ColumnNames joined;
   std::optional<std::size_t> awaiting;  // the column whose unit may come next
-  for (std::size_t place = 0; place < names.size(); ++place) {
-    const ColumnName& name = columns.names()[place];
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const ColumnName& name = columns.names()[index];
     const std::optional<Dimension> awaited =
         awaiting ? TableColumns::dimension_of(columns.field_at(*awaiting)) : std::nullopt;
     if (awaited && name.text == "/") continue;
@@ -34,7 +34,7 @@ ColumnNames with_units_joined(const ColumnNames& names) {
       awaiting.reset();
     } else {
       joined.push_back(name);
-      awaiting = place;
+      awaiting = index;
     }
   }
   return joined;
@@ -58,7 +58,7 @@ class LayoutChooser {
     }
     if (!given.empty()) {
       TableColumns columns = TableColumns::given(given);
-      columns.stand_in_for(layout_.columns);
+      columns.override_header(layout_.columns);
       layout_.columns = std::move(columns);
     }
     return {std::move(layout_), std::move(guess_)};
@@ -79,7 +79,7 @@ class LayoutChooser {
         cells.size() > filled_count(first_))
       split_by(' ');
   }
-  /// The first row's, counting the empty cells at its end that some other row fills.
+  /// The width of the first row, including any trailing empty cells that another row fills.
   [[nodiscard]] std::size_t full_width() const {
     if (layout_.separator == ' ' || layout_.is_aligned) return first_.size();
     const std::string_view end = lines_[0].substr(lines_[0].find_last_not_of(" \t,;|") + 1);
@@ -97,7 +97,7 @@ class LayoutChooser {
       if (ColumnNames joined = with_units_joined(names); joined.size() == filled_count(first_))
         names = std::move(joined);
     }
-    if (named_places(names).size() == cells_of(lines_[0], ' ').size()) try_blanks_for_tabs();
+    if (named_indices(names).size() == cells_of(lines_[0], ' ').size()) try_blanks_for_tabs();
     take_units(names, header.separator);
     close_gaps(names, header.separator);
     if (has_row_names(names)) {
@@ -109,7 +109,7 @@ class LayoutChooser {
     if (is_overridden) return;
 
     const TableColumns& columns = layout_.columns;
-    // A sentence that speaks of x and y is no header.
+    // A sentence that mentions x and y is not a header.
     const bool is_prose = header.separator == ' ' && columns.count() > first_.size();
     const std::string fault =
         is_prose && !columns.has(TableColumns::kMass) ? "no column is named mass" : columns.fault();
@@ -117,7 +117,7 @@ class LayoutChooser {
       fail(preamble_.header.number, fault + "; rename it, or give the order with --columns");
   }
 
-  /// From ECSV's comments, or a line of units under the header.
+  /// Takes the units from ECSV's comments, or from a line of units under the header.
   void take_units(ColumnNames& names, char separator) {
     for (ColumnName& name : names) {
       const auto stated = preamble_.units.find(name.text);
@@ -135,24 +135,24 @@ class LayoutChooser {
     const TableColumns columns(names);
     std::vector<std::string_view> cells;
     split_cells(line.substr(std::min(line.find_first_not_of("#%/! "), line.size())), separator, cells);
-    // Where cells cannot be empty, a column with no unit has none of them.
-    std::vector<std::size_t> places = named_places(names);
-    if (separator == ' ' && cells.size() != places.size())
-      std::erase_if(places,
-                    [&](std::size_t place) { return !TableColumns::dimension_of(columns.field_at(place)); });
-    const bool is_in_order = filled_count(cells) == places.size();
+    // A space-separated line cannot have empty cells, so it omits the columns that have no unit.
+    std::vector<std::size_t> indices = named_indices(names);
+    if (separator == ' ' && cells.size() != indices.size())
+      std::erase_if(indices,
+                    [&](std::size_t index) { return !TableColumns::dimension_of(columns.field_at(index)); });
+    const bool is_in_order = filled_count(cells) == indices.size();
     if (is_in_order) std::erase(cells, "");
     if (!is_in_order && (separator == ' ' || cells.size() > names.size())) return false;
 
     ColumnNames with_units = names;
     bool knows_any = false;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::size_t place = is_in_order ? places[i] : i;
+      const std::size_t index = is_in_order ? indices[i] : i;
       const ColumnName cell(cells[i]);
       const std::string& unit = cell.bare.empty() ? cell.unit : cell.text;
-      const std::optional<Dimension> dimension = TableColumns::dimension_of(columns.field_at(place));
+      const std::optional<Dimension> dimension = TableColumns::dimension_of(columns.field_at(index));
       knows_any = knows_any || (dimension && unit_named(unit, *dimension));
-      if (with_units[place].unit.empty()) with_units[place].unit = unit;
+      if (with_units[index].unit.empty()) with_units[index].unit = unit;
     }
     if (knows_any) names = std::move(with_units);
     return knows_any;
@@ -161,13 +161,13 @@ class LayoutChooser {
   /// Drops the empty cells that only line a header up with its rows.
   void close_gaps(ColumnNames& names, char header_separator) {
     const char separator = layout_.separator;
-    if (named_places(names).size() != filled_count(first_)) return;
+    if (named_indices(names).size() != filled_count(first_)) return;
     if (separator != '\t' && separator != ' ' && header_separator == separator) return;
     std::vector<std::size_t> gaps;
     bool gaps_agree = names.size() == first_.size();
-    for (std::size_t place = 0; place < names.size(); ++place) {
-      if (names[place].text.empty()) gaps.push_back(place);
-      gaps_agree = gaps_agree && names[place].text.empty() == first_[place].empty();
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      if (names[index].text.empty()) gaps.push_back(index);
+      gaps_agree = gaps_agree && names[index].text.empty() == first_[index].empty();
     }
     if (separator != '\t' && (gaps_agree || filled_count(first_) != first_.size())) return;
     // An unnamed index, in a row that happens to lack one value.
@@ -181,7 +181,7 @@ class LayoutChooser {
     std::erase(first_, "");
   }
 
-  /// R gives its rows' names no heading. They differ from one another, and any that are numbers are whole.
+  /// R writes row names without a heading. They are all distinct, and any that are numbers are integers.
   [[nodiscard]] bool has_row_names(const ColumnNames& names) const {
     if (first_.size() != names.size() + 1) return false;
     const TableColumns columns(names);
@@ -190,8 +190,8 @@ class LayoutChooser {
       const std::vector<std::string_view> cells = cells_of(line, layout_.separator);
       if (cells.size() < 2) continue;
       const bool is_number = cell_number(cells[0]).has_value();
-      const bool is_whole = cells[0].find_first_not_of("0123456789") == std::string_view::npos;
-      if (!seen.insert(cells[0]).second || (is_number && !is_whole)) return false;
+      const bool is_integer = cells[0].find_first_not_of("0123456789") == std::string_view::npos;
+      if (!seen.insert(cells[0]).second || (is_number && !is_integer)) return false;
       if (is_number && lines_.size() == 1 && !line.starts_with('"')) return false;
       // Then the first column holds the ids that the header names, and the extra cell is elsewhere.
       const double second = cell_number(cells[1]).value_or(0);
@@ -225,8 +225,8 @@ class LayoutChooser {
   }
 
   void guess() {
-    constexpr std::size_t kWidestGuessed = 16;
-    std::vector<std::vector<double>> sample(std::min(first_.size(), kWidestGuessed));
+    constexpr std::size_t kMaxGuessedColumns = 16;
+    std::vector<std::vector<double>> sample(std::min(first_.size(), kMaxGuessedColumns));
     for (const std::string_view line : lines_) {
       std::vector<std::string_view> cells = cells_of(line, layout_.separator);
       if (layout_.is_aligned) std::erase(cells, "");
@@ -240,7 +240,7 @@ class LayoutChooser {
            fmt::format("{} columns and no header{}{}; add one, or give their order with --columns",
                        first_.size(), guess_.reason.empty() ? "" : ", and ", guess_.reason));
     }
-    table_.tell_of(guess_);
+    table_.report_guess(guess_);
     layout_.columns = TableColumns::given(guess_.order);
   }
 

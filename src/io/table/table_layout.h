@@ -6,10 +6,10 @@ namespace sombrero::io {
 
 struct ChosenLayout {
   TableLayout layout;
-  ColumnGuess guess;  // with no order unless the columns had no names
+  ColumnGuess guess;  // its order is empty unless the columns had no names
 };
 
-/// Fits the header, or `given_columns` if there are any, or else a guess, to the first rows.
+/// Matches the first rows to `given_columns` if there are any, otherwise to the header, or else to a guess.
 ChosenLayout choose_layout(const TablePreamble& preamble, const TableRows& rows,
                            std::string_view given_columns, TableParticles& table);
 

@@ -16,20 +16,22 @@
 namespace sombrero::io {
 namespace {
 
-/// By name, or by number if they have none. The last entry of a long list counts the rest.
+/// The skipped columns by name, or by number if they have none. The last entry of a long list counts the
+/// rest.
 std::vector<std::string> skipped_columns(const TableColumns& columns) {
-  constexpr std::size_t kMostListed = 40;
+  constexpr std::size_t kMaxListed = 40;
   std::vector<std::string> skipped;
-  for (std::size_t place = 0; place < columns.count(); ++place) {
+  for (std::size_t index = 0; index < columns.count(); ++index) {
     const bool is_optional =
-        std::ranges::any_of(columns.optional(), [&](const auto& column) { return column.second == place; });
-    if (columns.field_at(place) < TableColumns::kTime || is_optional) continue;
-    const std::string& text = columns.names()[place].text;
-    skipped.push_back(squeezed(text).empty() ? fmt::format("number {}", place + 1) : cut_short(text, 40));
+        std::ranges::any_of(columns.optional(), [&](const auto& column) { return column.second == index; });
+    if (columns.field_at(index) < TableColumns::kTime || is_optional) continue;
+    const std::string& text = columns.names()[index].text;
+    skipped.push_back(normalised_name(text).empty() ? fmt::format("number {}", index + 1)
+                                                    : cut_short(text, 40));
   }
-  if (skipped.size() > kMostListed) {
-    skipped[kMostListed - 1] += fmt::format(" and {} more", skipped.size() - kMostListed);
-    skipped.resize(kMostListed);
+  if (skipped.size() > kMaxListed) {
+    skipped[kMaxListed - 1] += fmt::format(" and {} more", skipped.size() - kMaxListed);
+    skipped.resize(kMaxListed);
   }
   return skipped;
 }
@@ -48,8 +50,8 @@ bool may_name_velocity(std::string_view name) {
              std::string_view::npos;
 }
 
-/// Equal masses, or a start from rest, would be wrong if a skipped column holds the true values. One speed
-/// alone, such as a line-of-sight velocity, cannot give them.
+/// Equal masses, or a start from rest, would be wrong if a skipped column holds the true values. A single
+/// velocity column, such as a line-of-sight velocity, is allowed, since it cannot give a vector.
 void require_no_physics_in(const std::vector<std::string>& skipped, const TableColumns& columns,
                            std::string_view source) {
   const auto mass = std::ranges::find_if(skipped, may_name_mass);
@@ -73,14 +75,14 @@ TableParticles::TableParticles(std::string source) : source_(std::move(source)) 
   file_.scene.units = UnitSystem::n_body;
 }
 
-void TableParticles::say(Notes& notes, std::string_view text) const {
-  constexpr std::size_t kMostNotes = 20;
-  if (notes.size() <= kMostNotes)
+void TableParticles::add_limited(Notes& notes, std::string_view text) const {
+  constexpr std::size_t kMaxNotes = 20;
+  if (notes.size() <= kMaxNotes)
     notes.push_back(
-        fmt::format("{}: {}", source_, notes.size() < kMostNotes ? text : "further notes are left out"));
+        fmt::format("{}: {}", source_, notes.size() < kMaxNotes ? text : "further notes are left out"));
 }
 
-void TableParticles::tell_of(const ColumnGuess& guess) {
+void TableParticles::report_guess(const ColumnGuess& guess) {
   const std::string text =
       fmt::format("there is no header{}{}, so the columns are taken as {}{}{}; --columns changes that",
                   guess.reason.empty() ? "" : ", and ", guess.reason, guess.order,
@@ -89,12 +91,12 @@ void TableParticles::tell_of(const ColumnGuess& guess) {
 }
 
 void TableParticles::set_id(std::string_view cell) {
-  std::int64_t whole = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), whole);
-  if (error == std::errc() && end == cell.data() + cell.size()) return set_id(whole);
+  std::int64_t integer = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), integer);
+  if (error == std::errc() && end == cell.data() + cell.size()) return set_id(integer);
   const double real = cell.empty() ? NAN : cell_number(cell).value_or(NAN);
   if (std::abs(real) < 9e15 && real == std::floor(real)) return set_id(static_cast<std::int64_t>(real));
-  if (odd_id_.empty()) odd_id_ = cut_short(cell, 40);
+  if (invalid_id_.empty()) invalid_id_ = cut_short(cell, 40);
 }
 
 void TableParticles::set_component(std::string_view cell) {
@@ -106,54 +108,56 @@ void TableParticles::set_component(std::string_view cell) {
         word, [](char c) { return c == ' ' || c == '_'; }, '-');
     component = component_named(word == "disk" ? "disc" : word);
   }
-  if (!component && odd_component_.empty()) odd_component_ = cut_short(cell, 40);
+  if (!component && invalid_component_.empty()) invalid_component_ = cut_short(cell, 40);
   particles().component.back() = component.value_or(Component::star);
 }
 
 ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t line_on_units) {
   check_count(particles().size(), source_);
-  // These are few, and are never among those left out.
-  const auto tell = [this](Notes& notes, std::string_view text) {
+  // These notes are few, so the limit on the number of notes does not apply.
+  const auto add_always = [this](Notes& notes, std::string_view text) {
     notes.push_back(fmt::format("{}: {}", source_, text));
   };
   std::string times;
   try {
-    times = times_.settle(
-        particles(), columns.has(TableColumns::kId) && odd_id_.empty(),
+    times = times_.keep_first_time(
+        particles(), columns.has(TableColumns::kId) && invalid_id_.empty(),
         columns.has(TableColumns::kTime) ? cut_short(columns.name(TableColumns::kTime).text, 40) : "");
   } catch (const InputError& error) {
     throw InputError("{}: {}", source_, error.what());
   }
-  if (!times.empty()) tell(file_.warnings, times);
+  if (!times.empty()) add_always(file_.warnings, times);
   if (!columns.has(TableColumns::kZ)) file_.scene.dimensions = 2;
   if (!columns.has(TableColumns::kVx))
-    tell(file_.notes, "there are no velocity columns, so the particles start at rest");
+    add_always(file_.notes, "there are no velocity columns, so the particles start at rest");
   if (columns.has_galactic_velocities())
-    tell(file_.notes, columns.has(TableColumns::kVz)
-                          ? "U, V and W are taken as the velocities along x, y and z"
-                          : "U and V are taken as the velocities along x and y");
+    add_always(file_.notes, columns.has(TableColumns::kVz)
+                                ? "U, V and W are taken as the velocities along x, y and z"
+                                : "U and V are taken as the velocities along x and y");
   apply_column_units(columns, source_, line_on_units, file_);
-  for (const auto& [name, place] : columns.optional()) {
-    if (const std::string& unit = columns.names()[place].unit;
+  for (const auto& [name, index] : columns.optional()) {
+    if (const std::string& unit = columns.names()[index].unit;
         !names_no_unit(unit) && !convert_column(name, unit, file_))
-      tell(file_.notes,
-           fmt::format("{} is copied as it is, without its unit, {}", name, cut_short(unit, 40)));
+      add_always(file_.notes,
+                 fmt::format("{} is copied as it is, without its unit, {}", name, cut_short(unit, 40)));
   }
 
   FileExtras extras = file_.snapshot.extras ? *file_.snapshot.extras : FileExtras();
   extras.time = file_.snapshot.time;
   const std::vector<std::string> skipped = skipped_columns(columns);
-  if (!skipped.empty()) tell(file_.notes, fmt::format("skipped columns: {}", fmt::join(skipped, ", ")));
+  if (!skipped.empty()) add_always(file_.notes, fmt::format("skipped columns: {}", fmt::join(skipped, ", ")));
   for (const std::string& name : skipped) extras.left_behind.push_back("the column " + name);
   if (!columns.are_given()) require_no_physics_in(skipped, columns, source_);
-  if (!odd_id_.empty()) {
-    tell(file_.notes,
-         fmt::format("ids that are not 64-bit whole numbers, such as '{}', give way to the row's number",
-                     odd_id_));
+  if (!invalid_id_.empty()) {
+    add_always(
+        file_.notes,
+        fmt::format("ids that are not 64-bit whole numbers, such as '{}', give way to the row's number",
+                    invalid_id_));
     extras.left_behind.emplace_back("the ids that are not whole numbers");
   }
-  if (!odd_component_.empty())
-    tell(file_.notes, fmt::format("unknown components, such as '{}', are taken as stars", odd_component_));
+  if (!invalid_component_.empty())
+    add_always(file_.notes,
+               fmt::format("unknown components, such as '{}', are taken as stars", invalid_component_));
   if (!extras.left_behind.empty() || !extras.header.empty())
     file_.snapshot.extras = std::make_shared<FileExtras>(std::move(extras));
   return std::move(file_);

@@ -47,7 +47,7 @@ std::optional<CgsUnits> cgs_units_in(std::string_view text) {
   return CgsUnits{sizes.x, sizes.y, sizes.z};
 }
 
-/// As "# units: kpc, Msun, km/s" does, unless it goes on to say that G is 1.
+/// True for a comment such as "# units: kpc, Msun, km/s", unless it also says that G is 1.
 bool names_physical_units(std::string_view comment) {
   std::string text = lower_case(comment);
   std::ranges::replace_if(
@@ -69,16 +69,17 @@ class PreambleReader {
   }
 
   TablePreamble read() {
-    constexpr std::size_t kMostUnderHeader = 16;
+    constexpr std::size_t kMaxLinesUnderHeader = 16;
     while (rows_.advance()) {
       const std::string_view text = rows_.row().text;
       if (is_empty_row(text)) continue;
-      const bool is_remark = is_comment(text);
-      if (is_remark) read_statement(text);
-      if (!is_remark && take_counts(text)) continue;
-      if (!is_remark && is_first_row(text)) return std::move(found_);
+      const bool is_comment_line = is_comment(text);
+      if (is_comment_line) read_statement(text);
+      if (!is_comment_line && take_counts(text)) continue;
+      if (!is_comment_line && is_first_row(text)) return std::move(found_);
 
-      if (const TableHeader header(text); header.columns.is_header() && outranks_header(header, is_remark)) {
+      if (const TableHeader header(text);
+          header.columns.is_header() && outranks_header(header, is_comment_line)) {
         header_has_mass_ = header.columns.has(TableColumns::kMass);
         found_.header = rows_.line();
         found_.under_header.clear();
@@ -86,9 +87,9 @@ class PreambleReader {
         header_separator_ = header.separator;
         continue;
       }
-      if (found_.header.number > 0 && found_.under_header.size() < kMostUnderHeader)
+      if (found_.header.number > 0 && found_.under_header.size() < kMaxLinesUnderHeader)
         found_.under_header.push_back(rows_.line());
-      if (!is_remark) found_.last_title = rows_.line();
+      if (!is_comment_line) found_.last_title = rows_.line();
     }
     if (short_row_ > 0)
       refuse_line(table_.source(), short_row_,
@@ -99,14 +100,14 @@ class PreambleReader {
   }
 
  private:
-  /// The last wins, unless it is a comment that only speaks of x and y.
-  [[nodiscard]] bool outranks_header(const TableHeader& header, bool is_remark) const {
-    if (found_.header.number == 0 || !is_remark) return true;
+  /// The last header wins, unless it is a comment that merely mentions x and y.
+  [[nodiscard]] bool outranks_header(const TableHeader& header, bool is_comment_line) const {
+    if (found_.header.number == 0 || !is_comment_line) return true;
     return is_comment(found_.header.text) && (header.columns.has(TableColumns::kMass) || !header_has_mass_);
   }
 
-  /// Under a header it is any line with a number; without one it must be mostly numbers, since titles hold
-  /// dates and counts.
+  /// Under a header, the first row is any line with a number. Without a header it must be mostly numbers,
+  /// since titles may hold dates and counts.
   bool is_first_row(std::string_view text) {
     const std::optional<char> separator = row_separator(text);
     const bool is_under_header = found_.header.number > 0;
@@ -132,9 +133,9 @@ class PreambleReader {
 
   /// Some codes write the count, the dimensions and the time first, on up to three lines.
   bool take_counts(std::string_view text) {
-    constexpr std::size_t kMostLines = 3;
+    constexpr std::size_t kMaxLines = 3;
     const bool is_under_header = found_.header.number > 0;
-    if (found_.counts.size() == kMostLines || short_row_ > 0 ||
+    if (found_.counts.size() == kMaxLines || short_row_ > 0 ||
         (is_under_header && !is_comment(found_.header.text)))
       return false;
     const std::size_t numbers = numbers_of_line(text).size();
@@ -142,8 +143,8 @@ class PreambleReader {
     if (const std::optional<char> separator = row_separator(text);
         separator && cells_of(text, *separator).size() > numbers && *separator != '\t')
       return false;
-    // The first two rows must be wider, since a single one may itself be at fault.
-    const std::vector<std::string_view> lines = rows_.ahead(kMostLines + 2);
+    // The first two rows must both be wider, since a single wide row may itself be the error.
+    const std::vector<std::string_view> lines = rows_.ahead(kMaxLines + 2);
     const auto is_wider = [&](std::string_view line) {
       const std::optional<char> separator = row_separator(line);
       return separator && number_count(cells_of(line, *separator)) > numbers;
@@ -156,7 +157,7 @@ class PreambleReader {
     return true;
   }
 
-  /// "# G = 1" and "# units = galactic" in any file; the other settings only in those that this program
+  /// Reads "# G = 1" and "# units = galactic" in any file, and other settings only in files that this program
   /// wrote.
   void read_statement(std::string_view comment) {
     const TableStatement statement(comment);

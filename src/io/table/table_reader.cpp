@@ -39,7 +39,7 @@ class TableReader {
       return file;
     } catch (const InputError& error) {
       if (chosen.guess.order.empty()) throw;
-      throw chosen.guess.blamed_for(error);
+      throw chosen.guess.added_to(error);
     }
   }
 
@@ -52,14 +52,15 @@ class TableReader {
     rows_.start_parsing(layout_);
     do {
       const TableRow& row = rows_.row();
-      const bool is_remark = is_comment(row.text);
-      if (is_remark ? states_another_time(row.text)
-                    : row.cells.size() < layout_.columns.count() && starts_another_time(row.text)) {
+      const bool is_comment_line = is_comment(row.text);
+      if (is_comment_line ? states_another_time(row.text)
+                          : row.cells.size() < layout_.columns.count() && starts_another_time(row.text)) {
         return table_.warn(fmt::format(
             "line {} starts another set of particles, so it holds several times; only the first is read",
             rows_.line_number()));
       }
-      if (!is_remark && !is_empty_row(row.text) && row.text != preamble_.header.text) read_row(whole_row());
+      if (!is_comment_line && !is_empty_row(row.text) && row.text != preamble_.header.text)
+        read_row(whole_row());
     } while (rows_.advance());
   }
 
@@ -68,13 +69,13 @@ class TableReader {
     return time && *time != table_.file().snapshot.time;
   }
 
-  /// A line like the first of the counts, once the rows that those count are read.
+  /// Whether the line looks like the first line of counts, and all the counted rows have been read.
   bool starts_another_time(std::string_view line) {
     return !preamble_.counts.empty() && line_that_counts_rows() != nullptr &&
            numbers_of_line(line).size() == numbers_of_line(preamble_.counts[0].text).size();
   }
 
-  /// One of its numbers is the count, or it has a count for each kind of particle.
+  /// The line that has the number of rows, either as one number or as a count for each kind of particle.
   const TableLine* line_that_counts_rows() {
     const auto count = static_cast<double>(table_.particles().size());
     for (const TableLine& line : preamble_.counts) {
@@ -113,10 +114,10 @@ class TableReader {
     const TableColumns& columns = layout_.columns;
     if (!columns.has(field)) return 0;
     const std::string_view name = TableColumns::kNames[field];
-    if (columns.place(field) >= row.cells.size())
+    if (columns.index(field) >= row.cells.size())
       fail(fmt::format("{} is missing: the row has {} cells, not {}", name, row.cells.size(),
                        columns.count()));
-    const std::string_view cell = row.cells[columns.place(field)];
+    const std::string_view cell = row.cells[columns.index(field)];
     const double number = row.numbers[field].value_or(NAN);
     if (!std::isfinite(number))
       fail(fmt::format("{} is '{}', not a finite number", name, cut_short(cell, 40)));
@@ -144,7 +145,7 @@ class TableReader {
     return joined_row_;
   }
 
-  /// Where blanks separate, a missing value moves those after it into other columns.
+  /// In a space-separated row, a missing value shifts the later values into the wrong columns.
   void check_width(const std::vector<std::string_view>& cells) {
     const std::size_t columns = layout_.columns.count();
     if (cells.size() > columns && !is_comment(cells[columns]))
@@ -165,20 +166,20 @@ class TableReader {
     check_width(cells);
     if (has_total_label(cells))
       return table_.note(fmt::format("line {} is labelled as a total, and is skipped", rows_.line_number()));
-    // Where commas separate, only a quoted cell can hold one.
+    // In a comma-separated row, only a quoted cell can hold a comma.
     may_have_commas_ = row.text.find(layout_.separator == ',' ? '"' : ',') != std::string_view::npos;
-    const auto cell_at = [&](std::size_t place) { return place < cells.size() ? cells[place] : ""; };
+    const auto cell_at = [&](std::size_t index) { return index < cells.size() ? cells[index] : ""; };
     const auto number = [&](Field field) { return number_in(row, field); };
     const double mass = number(Field::kMass);
     if (mass < 0) fail(fmt::format("mass is {}; it cannot be negative", mass));
     const Vec3 x{number(Field::kX), number(Field::kY), number(Field::kZ)};
     const Vec3 v{number(Field::kVx), number(Field::kVy), number(Field::kVz)};
     table_.particles().add(mass, x, v);
-    if (columns.has(Field::kId)) table_.set_id(cell_at(columns.place(Field::kId)));
-    if (columns.has(Field::kComponent)) table_.set_component(cell_at(columns.place(Field::kComponent)));
-    if (columns.has(Field::kTime)) table_.set_time(cell_at(columns.place(Field::kTime)));
-    for (const auto& [name, place] : columns.optional())
-      make_optional_column(table_.particles(), name).back() = cell_number(cell_at(place)).value_or(NAN);
+    if (columns.has(Field::kId)) table_.set_id(cell_at(columns.index(Field::kId)));
+    if (columns.has(Field::kComponent)) table_.set_component(cell_at(columns.index(Field::kComponent)));
+    if (columns.has(Field::kTime)) table_.set_time(cell_at(columns.index(Field::kTime)));
+    for (const auto& [name, index] : columns.optional())
+      make_optional_column(table_.particles(), name).back() = cell_number(cell_at(index)).value_or(NAN);
   }
 
   TableRows rows_;

@@ -34,8 +34,8 @@ void TableRow::drop_padding(const TableLayout& layout) {
     return;
   }
   std::size_t kept = 0;
-  for (std::size_t place = 0; place < cells.size(); ++place) {
-    if (!std::ranges::binary_search(layout.spacers, place)) cells[kept++] = cells[place];
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (!std::ranges::binary_search(layout.spacers, index)) cells[kept++] = cells[index];
   }
   cells.resize(kept);
 }
@@ -47,13 +47,13 @@ void TableRow::parse(const TableLayout& layout) {
   if (layout.is_aligned) drop_padding(layout);
   for (std::size_t k = 0; k < numbers.size(); ++k) {
     const auto field = static_cast<TableColumns::Field>(k);
-    const bool is_there = columns.has(field) && columns.place(field) < cells.size();
-    numbers[k] = is_there ? cell_number(cells[columns.place(field)]) : std::nullopt;
+    const bool is_there = columns.has(field) && columns.index(field) < cells.size();
+    numbers[k] = is_there ? cell_number(cells[columns.index(field)]) : std::nullopt;
   }
 }
 
 bool TableRows::advance() {
-  constexpr std::size_t kMostInBlock = 8192;
+  constexpr std::size_t kMaxBlockLines = 8192;
   if (next_ < count_) {
     ++next_;
     ++line_number_;
@@ -66,15 +66,15 @@ bool TableRows::advance() {
     if (!line) return false;
     if (block_.size() == count_) block_.emplace_back();
     block_[count_++].text = *line;
-  } while (lines_.has_line_at_hand() && count_ < kMostInBlock);
+  } while (lines_.has_line_at_hand() && count_ < kMaxBlockLines);
   parse_block();
   ++line_number_;
   return true;
 }
 
-std::vector<std::string_view> TableRows::ahead(std::size_t most) const {
+std::vector<std::string_view> TableRows::ahead(std::size_t max_lines) const {
   std::vector<std::string_view> lines;
-  for (std::size_t i = next_ - 1; i < count_ && lines.size() < most; ++i) {
+  for (std::size_t i = next_ - 1; i < count_ && lines.size() < max_lines; ++i) {
     if (!is_comment(block_[i].text) && !is_empty_row(block_[i].text)) lines.push_back(block_[i].text);
   }
   return lines;

@@ -11,7 +11,7 @@ struct TableLayout {
   char separator = ',';
   /// Whether tabs line the cells up, so that a row with a value for every column has no empty cells.
   bool is_aligned = false;
-  /// The places, in order, of cells that only space the columns out. They count in any other row.
+  /// The sorted indices of cells that are only padding. They are dropped from rows that lack a value.
   std::vector<std::size_t> spacers;
 };
 
@@ -24,7 +24,8 @@ struct TableRow {
   void parse(const TableLayout& layout);
 
  private:
-  /// The same in one pass, for a line with nothing but bare numbers and words. False for any other.
+  /// A fast, single-pass parse() for a line with only bare numbers and words. Returns false for any other
+  /// line.
   bool parse_plain(const TableColumns& columns, char separator);
   void drop_padding(const TableLayout& layout);
 };
@@ -47,17 +48,17 @@ class TableRows {
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
   [[nodiscard]] TableLine line() const { return {std::string(row().text), line_number_}; }
   [[nodiscard]] const LineReader& lines() const { return lines_; }
-  /// The lines from the present one on that are neither comments nor empty, as far as they are at hand.
-  [[nodiscard]] std::vector<std::string_view> ahead(std::size_t most) const;
+  /// The lines from the current one on that are neither comments nor empty, as far as the current block goes.
+  [[nodiscard]] std::vector<std::string_view> ahead(std::size_t max_lines) const;
 
-  /// From the present line on.
+  /// Starts parsing cells, from the current line on.
   void start_parsing(const TableLayout& layout);
 
  private:
   void parse_block();
 
   LineReader lines_;
-  std::vector<TableRow> block_;  // never shrinks, so that the cells' memory serves again
+  std::vector<TableRow> block_;  // never shrinks, so that the cells' memory is reused
   std::size_t count_ = 0;
   std::size_t next_ = 0;
   std::size_t line_number_ = 0;

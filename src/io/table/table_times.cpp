@@ -12,14 +12,14 @@
 namespace sombrero::io {
 namespace {
 
-/// Sorted. Empty if any repeats, since such ids tell no particle from another.
+/// The sorted ids, or empty if any repeats, since the ids then do not identify particles.
 std::vector<std::int64_t> distinct_ids(std::vector<std::int64_t> ids) {
   std::ranges::sort(ids);
   if (std::ranges::adjacent_find(ids) != ids.end()) ids.clear();
   return ids;
 }
 
-/// How many times over the rows list the same ids with the same masses, one list after another.
+/// How many times the rows repeat the same sequence of ids and masses.
 std::size_t repeats_of_ids(const Particles& particles) {
   const auto& ids = particles.id;
   const auto period = std::find(ids.begin() + 1, ids.end(), ids[0]) - ids.begin();
@@ -29,8 +29,9 @@ std::size_t repeats_of_ids(const Particles& particles) {
   return repeats ? ids.size() / period : 1;
 }
 
-/// Whether the rows are points along one body's path: each lies near the last, unlike those of a catalogue.
-bool is_one_path(const Particles& particles) {
+/// Whether the rows are points on one body's trajectory: each lies near the previous one, unlike in a
+/// catalogue.
+bool is_one_trajectory(const Particles& particles) {
   if (std::ranges::adjacent_find(particles.mass, std::not_equal_to()) != particles.mass.end()) return false;
   const std::vector<Vec3>& x = particles.position;
   const Vec3 centre = std::accumulate(x.begin(), x.end(), Vec3(0)) / static_cast<double>(x.size());
@@ -49,7 +50,7 @@ void TableTimes::see(std::string_view time) {
   hashes_.push_back(std::hash<std::string_view>()(time));
 }
 
-std::string TableTimes::settle(Particles& particles, bool has_ids, std::string_view column) const {
+std::string TableTimes::keep_first_time(Particles& particles, bool has_ids, std::string_view column) const {
   const std::size_t count = particles.size();
   if (hashes_.empty()) {
     const std::size_t repeats = repeats_of_ids(particles);
@@ -80,7 +81,7 @@ std::string TableTimes::settle(Particles& particles, bool has_ids, std::string_v
   std::ranges::sort(times);
   const auto time_count = static_cast<std::size_t>(std::unique(times.begin(), times.end()) - times.begin());
   if (ids.empty() && time_count * first.size() != count) are_the_same = false;
-  if (!has_ids && time_count == count) are_the_same = is_one_path(particles);
+  if (!has_ids && time_count == count) are_the_same = is_one_trajectory(particles);
   if (!are_the_same) {
     // A catalogue may give each star a time of its own.
     if (ids.empty() && 2 * time_count <= count) {

@@ -8,15 +8,15 @@
 
 namespace sombrero::io {
 
-/// Notices a table that lists its particles at several times, which would all be taken as one moment's.
+/// Detects a table that lists its particles at several times, which would otherwise be read as one snapshot.
 class TableTimes {
  public:
-  /// For each row in turn, if there is a column of times.
+  /// Call it for each row in turn, if there is a time column.
   void see(std::string_view time);
 
-  /// Keeps only the first time's rows, if the others are plainly the same particles. Returns a warning, or
-  /// nothing. `has_ids` is whether the ids are the table's own. Throws InputError if it cannot tell.
-  std::string settle(Particles& particles, bool has_ids, std::string_view column) const;
+  /// Keeps only the first time's rows, if the others are clearly the same particles. Returns a warning, which
+  /// may be empty. `has_ids` is whether the ids came from the table. Throws InputError if it cannot decide.
+  std::string keep_first_time(Particles& particles, bool has_ids, std::string_view column) const;
 
  private:
   std::vector<std::size_t> hashes_;  // times may be dates, so they are compared as text

@@ -41,7 +41,7 @@ class ColumnUnits {
     length_ = common_unit(TableColumns::kX, particles.position);
     velocity_ = common_unit(TableColumns::kVx, particles.velocity);
     const bool is_astronomical = length_.unit && length_.unit->cgs > 1e13;
-    // Particles at rest suit any unit of speed.
+    // If the particles are at rest, any unit of velocity will do.
     if (!columns_.has(TableColumns::kVx) && length_.unit) {
       velocity_ = is_astronomical ? QuantityUnit{"km/s", NamedUnit{1e5}}
                                   : QuantityUnit{length_.text + "/s", NamedUnit{length_.unit->cgs}};
@@ -83,29 +83,31 @@ class ColumnUnits {
     return {cut_short(text, 40), unit_named(text, *dimension)};
   }
 
-  /// The first that the three axes state. The others are converted to it.
+  /// The first unit that the three axes state. The other axes are converted to it.
   QuantityUnit common_unit(TableColumns::Field first, std::vector<Vec3>& vectors) {
     QuantityUnit common;
     for (int axis = 0; axis < 3; ++axis) {
       const auto field = static_cast<TableColumns::Field>(first + axis);
-      const QuantityUnit own = columns_.has(field) ? unit_of(field) : QuantityUnit();
-      if (common.text.empty()) common = own;
-      if (own.text.empty() || own.text == common.text || (own.unit && own.unit == common.unit)) continue;
+      const QuantityUnit axis_unit = columns_.has(field) ? unit_of(field) : QuantityUnit();
+      if (common.text.empty()) common = axis_unit;
+      if (axis_unit.text.empty() || axis_unit.text == common.text ||
+          (axis_unit.unit && axis_unit.unit == common.unit))
+        continue;
       const std::string_view name = TableColumns::kNames[field];
-      if (!own.unit || !common.unit || own.unit->over_h != common.unit->over_h) {
+      if (!axis_unit.unit || !common.unit || axis_unit.unit->over_h != common.unit->over_h) {
         throw InputError(
             "{}: {} is in '{}' and another axis in '{}'; give them one unit, in the header or in "
             "--columns",
-            source_, name, own.text, common.text);
+            source_, name, axis_unit.text, common.text);
       }
-      for (Vec3& vector : vectors) vector[axis] *= own.unit->cgs / common.unit->cgs;
+      for (Vec3& vector : vectors) vector[axis] *= axis_unit.unit->cgs / common.unit->cgs;
       check_values(file_.snapshot.particles, {0, vectors.size()}, source_);
-      say(file_.notes, fmt::format("{} is converted from {} to {}", name, own.text, common.text));
+      say(file_.notes, fmt::format("{} is converted from {} to {}", name, axis_unit.text, common.text));
     }
     return common;
   }
 
-  /// Stars in a catalogue weigh about a Sun each; N-body units have a total mass of 1.
+  /// Stars in a catalogue have about one solar mass each. In N-body units, the total mass is 1.
   void give_equal_masses(bool is_astronomical) {
     std::vector<double>& masses = file_.snapshot.particles.mass;
     const bool are_suns = is_astronomical && velocity_.unit && !states_gravity();
@@ -158,16 +160,17 @@ void apply_column_units(const TableColumns& columns, std::string_view source, st
 bool convert_column(std::string_view name, std::string_view unit, ParticleFile& file) {
   const bool is_physical = file.scene.units != UnitSystem::n_body;
   if (!is_physical && !file.snapshot.stated_units) return false;
-  const CgsUnits own = file.snapshot.stated_units.value_or(CgsUnits{kKiloparsecInCm, 0, 1e5});
+  const CgsUnits table_units = file.snapshot.stated_units.value_or(CgsUnits{kKiloparsecInCm, 0, 1e5});
   double factor = 0;
-  if (name == "eps") factor = unit_named(unit, Dimension::length).value_or(NamedUnit{0}).cgs / own.length;
+  if (name == "eps")
+    factor = unit_named(unit, Dimension::length).value_or(NamedUnit{0}).cgs / table_units.length;
   if (name == "u") {
     // Without its exponents, as in km^2/s^2, it is a speed.
-    std::string word = squeezed(unit);
+    std::string word = normalised_name(unit);
     std::erase(word, '2');
     const double speed = unit_named(word, Dimension::velocity).value_or(NamedUnit{0}).cgs;
     factor = (word.starts_with("ergg") ? 1 : (word.starts_with("jkg") ? 1e4 : square(speed))) /
-             square(own.velocity);
+             square(table_units.velocity);
   }
   if (factor > 0) scale_optional_column(file.snapshot.particles, name, factor);
   return factor > 0;

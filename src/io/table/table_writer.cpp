@@ -30,7 +30,7 @@ void write_rows(OutputFile& file, std::size_t count, FormatRow&& format_row) {
   }
 }
 
-/// With the present redshift as the start.
+/// Writes the cosmology's settings, with the current redshift as the starting redshift.
 void write_cosmology(OutputFile& file, Cosmology cosmology, double scale_factor) {
   cosmology.redshift = redshift_at(scale_factor);
   cosmology.from_file = false;
@@ -62,7 +62,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
                          scene.periodic, scene.power));
   if (scene.softening) file.write(fmt::format("# softening = {}\n", *scene.softening));
   if (scene.own_softenings) file.write("# own_softenings = true\n");
-  // A snapshot that has yet to expand will need leapfrog.
+  // A cosmological snapshot will need leapfrog when it is run.
   if (scene.integrator == Integrator::hermite && !scene.cosmology.from_file)
     file.write("# integrator = hermite\n");
   for (std::size_t kind = 0; kind < kComponentNames.size(); ++kind) {
@@ -70,7 +70,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
       file.write(fmt::format("# softenings.{} = {}\n", kComponentNames[kind], *own));
   }
   if (scene.dt) file.write(fmt::format("# dt = {}\n", *scene.dt));
-  // Such a dt is only the longest step.
+  // With individual steps, dt is only the longest step.
   if (scene.stepping == Stepping::individual || scene.integrator == Integrator::hermite)
     file.write("# stepping = individual\n");
   if (scene.cosmology.expands()) write_cosmology(file, scene.cosmology, snapshot.scale_factor);

@@ -13,7 +13,7 @@ namespace sombrero::io {
 namespace {
 
 struct UnitSpellings {
-  std::string_view words;  // squeezed, each between spaces
+  std::string_view words;  // normalised, each with a space on both sides
   double cgs;
 };
 
@@ -47,7 +47,7 @@ std::optional<double> size_in_cgs(const std::string& word, std::span<const UnitS
   return std::nullopt;
 }
 
-/// Takes "1e10", "10^10" or "10**10" off the front. It is 1 if there is none.
+/// Removes a leading factor such as "1e10", "10^10" or "10**10", and returns it, or 1 if there is none.
 double take_factor(std::string_view& text) {
   const auto take_number = [&](std::string_view marks_before) {
     text.remove_prefix(std::min(text.find_first_not_of(marks_before), text.size()));
@@ -59,7 +59,7 @@ double take_factor(std::string_view& text) {
   return text.starts_with('^') || text.starts_with("**") ? std::pow(base, take_number("^*{(")) : base;
 }
 
-/// A length, perhaps "per", and a time, perhaps to the power -1.
+/// Parses a length, an optional "per", and a time with an optional power of -1.
 std::optional<double> speed_in_cgs(std::string word) {
   if (word.ends_with('1')) word.pop_back();
   for (std::size_t split = 1; split < word.size(); ++split) {
@@ -91,7 +91,7 @@ std::optional<NamedUnit> unit_named(std::string_view text, Dimension dimension) 
   if (text.size() > kLongestUnit) return std::nullopt;
   const double factor = take_factor(text);
   if (!(factor >= 1e-10 && factor <= 1e35)) return std::nullopt;
-  std::string word = squeezed(text);
+  std::string word = normalised_name(text);
   if (const std::size_t at = word.find(kInverse); at != std::string::npos)
     word.replace(at, kInverse.size(), "1");
 
@@ -110,7 +110,7 @@ std::optional<NamedUnit> unit_named(std::string_view text, Dimension dimension) 
 
 bool names_no_unit(std::string_view text) {
   constexpr std::string_view kWords = " nb nbu nbody nbodyunits code codeunits none arb dimensionless ";
-  const std::string word = squeezed(text);
+  const std::string word = normalised_name(text);
   return (word.size() <= 2 && word.find_first_not_of("0123456789") == std::string::npos) ||
          kWords.find(' ' + word + ' ') != std::string_view::npos;
 }

@@ -19,11 +19,11 @@ struct NamedUnit {
   bool operator==(const NamedUnit&) const = default;
 };
 
-/// Such as "kpc", "km s^-1", "kms", "1e10 Msun/h" or "10^10 M_sun". Empty if it is no known unit of that
-/// kind.
+/// Parses a unit such as "kpc", "km s^-1", "kms", "1e10 Msun/h" or "10^10 M_sun". Empty if it is not a known
+/// unit of that dimension.
 std::optional<NamedUnit> unit_named(std::string_view text, Dimension dimension);
 
-/// Whether it says that there is no physical unit, as "-" and "N-body" do, or only numbers the column.
+/// Whether the text means no physical unit, as "-" and "N-body" do, or is only the column's number.
 bool names_no_unit(std::string_view text);
 
 }  // namespace sombrero::io

@@ -9,7 +9,7 @@ namespace sombrero::io {
 /// Gas, dark matter and stars, in the file's order. Each has a mass, a position, a velocity, then extras.
 inline constexpr int kTipsyFamilies = 3;
 inline constexpr std::array<std::size_t, kTipsyFamilies> kTipsyExtras = {5, 2, 4};
-/// The codes that write TIPSY keep the gas's softening in the place that is named for its smoothing length.
+/// Codes that write TIPSY store the gas's softening in the field that is named for its smoothing length.
 inline constexpr std::array<std::array<std::string_view, 5>, kTipsyFamilies> kTipsyExtraNames = {
     {{"Density", "Temperature", "Softening", "Metallicity", "Potential"},
      {"Softening", "Potential"},
@@ -19,16 +19,17 @@ inline constexpr std::array<std::array<std::string_view, 5>, kTipsyFamilies> kTi
 bool is_tipsy(const InputFile& file);
 ParticleFile read_tipsy(const InputFile& file);
 
-/// The format has no ids, so by custom they are in this file.
+/// The format has no ids, so by convention they are in this file.
 inline Path tipsy_ids_path(const Path& path) { return path.string() + ".iord"; }
 
-/// Fills in particles that have been read. A file that it cannot use is left with a note.
+/// Sets the ids of particles that have been read. An unusable file is ignored, with a note.
 void read_tipsy_ids(const InputFile& ids, ParticleFile& file);
 
-/// The endings of the files beside it that have a value for each particle, such as "HI" for NAME.HI.
+/// The endings of the files beside the snapshot that have a value for each particle, such as "HI" for
+/// NAME.HI.
 std::vector<std::string> tipsy_auxiliary_arrays(const Path& path, std::size_t count);
 
-/// Standard, which is big-endian. Its ids, and its parameters if it needs any, are committed beside `path`.
+/// Writes standard TIPSY, which is big-endian. The ids, and any parameters, go in files beside `path`.
 WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene, const Snapshot& snapshot,
                          Notes& notes);
 

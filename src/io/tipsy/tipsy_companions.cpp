@@ -10,7 +10,8 @@
 namespace sombrero::io {
 namespace {
 
-// Both forms give the count, then the ids. Both functions return nothing if the file is not in their form.
+// An id file has the count and then the ids, in binary or text. Each reader returns nothing for the other
+// form.
 
 std::vector<std::int64_t> binary_ids(const InputFile& file, std::size_t count) {
   std::vector<std::int64_t> ids;
@@ -19,7 +20,7 @@ std::vector<std::int64_t> binary_ids(const InputFile& file, std::size_t count) {
     for (const std::size_t width : {4, 8}) {
       if (Bytes{start, order}.at<std::uint32_t>(0) != count || file.size() != 4 + count * width) continue;
       read_rows(file, order, {4, count, width}, [&](std::size_t /*i*/, const Bytes& row) {
-        ids.push_back(static_cast<std::int64_t>(row.whole(0, width)));
+        ids.push_back(static_cast<std::int64_t>(row.integer(0, width)));
       });
       return ids;
     }

@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kTipsyHea
      {"w_a", "wa"},
      {"Redshift", "dRedFrom"}}};
 
-/// With the velocity that makes G = 1.
+/// These units of length and mass, with the unit of velocity that makes G = 1.
 CgsUnits with_unit_gravity(double kiloparsecs, double solar_masses) {
   return {kiloparsecs * kGadgetUnits.length, solar_masses * kSolarMass,
           std::sqrt(1e-10 * kGadgetGravity * solar_masses / kiloparsecs) * kGadgetUnits.velocity};
@@ -52,7 +52,7 @@ std::optional<CgsUnits> units_in(const TipsyParameters& parameters) {
   return with_unit_gravity(box, critical * box * box * box);
 }
 
-/// A period of 0 leaves that axis open, and the logs show that as a huge one.
+/// A period of 0 leaves that axis open. Logs show such a period as a huge number.
 void apply_box(const TipsyParameters& parameters, ParticleFile& file, FileExtras& extras) {
   const std::vector<double> periods = parameters.numbers("dPeriod");
   constexpr std::array<std::string_view, 3> kAxes = {"dxPeriod", "dyPeriod", "dzPeriod"};
@@ -64,7 +64,7 @@ void apply_box(const TipsyParameters& parameters, ParticleFile& file, FileExtras
   }
   if (file.scene.dimensions == 2) sides.z = sides.x;
   extras.box = sides;
-  // A galaxy that is cut out of a cosmological box lies beside the whole run's parameters.
+  // A galaxy cut out of a cosmological box may share the whole run's parameter file.
   const bool may_be_cut_out = parameters.is_on("bComove") &&
                               std::ranges::all_of(file.snapshot.particles.position, [&](const Vec3& x) {
                                 return largest_coordinate(x / sides) < 0.501;
@@ -98,13 +98,13 @@ void add_internal_energy(const TipsyParameters& parameters, const std::optional<
   const CarriedValues temperature("Temperature", file.scene, file.snapshot, 1);
   const double gamma = file.scene.gas.gamma;
   const double weight = parameters.number("dMeanMolWeight").value_or(1);
-  // The codes' own default, which holds only in the parameters of a run.
+  // The codes' default gas constant, which applies only if the file is a real run's parameter file.
   const double usual_constant = parameters.has("achInFile") || parameters.has("bDoGas") ? 1 : 0;
   const double factor = units
                             ? tipsy_temperature_factor(*units, gamma, weight)
                             : (gamma - 1) * weight / parameters.number("dGasConst").value_or(usual_constant);
   if (temperature.empty() || !(factor > 1 / kLargestValue && is_usable(factor))) return;
-  // With cooling, the weight follows the ionisation.
+  // With cooling, the mean molecular weight depends on the ionisation.
   const bool cools = units && parameters.is_on("bGasCooling");
   std::vector<double>& energy = make_optional_column(file.snapshot.particles, "u");
   for (std::size_t i = 0; i < energy.size(); ++i) {
@@ -134,15 +134,15 @@ void apply_switches(const TipsyParameters& parameters, ParticleFile& file) {
 /// The gas's field may instead hold smoothing lengths, which differ from particle to particle.
 void take_softenings(const TipsyParameters& parameters, std::string_view name, ParticleFile& file) {
   const Particles& particles = file.snapshot.particles;
-  const CarriedValues own("Softening", file.scene, file.snapshot, 1);
+  const CarriedValues per_particle("Softening", file.scene, file.snapshot, 1);
   const double for_all = parameters.number("dSoft").value_or(0);
   const auto gas = static_cast<std::size_t>(std::ranges::count(particles.component, Component::gas));
   std::size_t repeats = 0;
-  for (std::size_t i = 1; i < gas; ++i) repeats += own[i] == own[i - 1] ? 1 : 0;
+  for (std::size_t i = 1; i < gas; ++i) repeats += per_particle[i] == per_particle[i - 1] ? 1 : 0;
   const bool gas_has_softenings = 2 * (repeats + 1) >= gas;
   std::vector<double> lengths(particles.size());
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    const double stored = i >= gas || gas_has_softenings ? own[i] : 0;
+    const double stored = i >= gas || gas_has_softenings ? per_particle[i] : 0;
     lengths[i] = (for_all > 0 ? for_all : stored) / kSplineOverPlummer;
   }
   set_softenings(std::move(lengths), name, file);
@@ -151,8 +151,8 @@ void take_softenings(const TipsyParameters& parameters, std::string_view name, P
   });
 }
 
-/// A negative formation time marks a black hole. Initial conditions may give one to all their old stars, so
-/// unless the parameters settle it, black holes must be few.
+/// A negative formation time marks a black hole. Initial conditions may give negative times to all their old
+/// stars, so unless bBHSink decides it, the marked particles are black holes only if they are few.
 void find_black_holes(const TipsyParameters& parameters, std::string_view name, ParticleFile& file) {
   Particles& particles = file.snapshot.particles;
   const auto count = static_cast<std::size_t>(
@@ -184,11 +184,11 @@ void require_numbers(const TipsyParameters& parameters) {
 void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view name, ParticleFile& file,
                             FileExtras extras) {
   require_numbers(parameters);
-  notice_planar_gas(name, file);
+  detect_planar_gas(name, file);
   const std::optional<CgsUnits> units = file.snapshot.stated_units = units_in(parameters);
   if (units) {
     file.notes.push_back(
-        fmt::format("{}: the units are {}, with G = 1", parameters.name(), in_words(*units)));
+        fmt::format("{}: the units are {}, with G = 1", parameters.name(), describe_units(*units)));
   } else if (parameters.name().empty()) {
     file.notes.push_back(
         fmt::format("{}: no parameter file beside it is named for it, so its units are unknown. G = 1 and "
@@ -212,11 +212,12 @@ double tipsy_temperature_factor(const CgsUnits& units, double gamma, double mole
 }
 
 std::optional<CgsUnits> tipsy_units(const Scene& scene, const Snapshot& snapshot) {
-  const std::optional<CgsUnits> own =
+  const std::optional<CgsUnits> per_particle =
       scene.units == UnitSystem::n_body ? snapshot.stated_units : kGadgetUnits;
-  if (!own) return std::nullopt;
+  if (!per_particle) return std::nullopt;
   // Lengths and velocities keep their numbers, and masses are scaled to make G = 1.
-  return CgsUnits{own->length, own->mass / io::gravity_in(*own), own->velocity};
+  return CgsUnits{per_particle->length, per_particle->mass / io::gravity_in(*per_particle),
+                  per_particle->velocity};
 }
 
 std::string tipsy_statements(const Scene& scene, const Snapshot& snapshot, WrittenNames& written) {

@@ -7,18 +7,18 @@
 
 namespace sombrero::io {
 
-/// Carried along from a comoving snapshot, whose velocities follow other rules than GADGET's.
+/// A header value carried from a comoving TIPSY snapshot, whose velocity convention differs from GADGET's.
 inline constexpr std::string_view kHubbleInCodeUnits = "dHubble0";
 
-/// For particles that have been read from the file `name`, and that it gives the extras to. Notes what is
+/// Applies the parameters to the particles read from the file `name`, and attaches the extras. Notes what is
 /// stated and what is assumed.
 void apply_tipsy_parameters(const TipsyParameters& parameters, std::string_view name, ParticleFile& file,
                             FileExtras extras);
 
-/// Kelvins for a unit of internal energy, as ChaNGa and Gasoline have it for gas that does not cool.
+/// Kelvins per unit of internal energy, as in ChaNGa and Gasoline for gas without cooling.
 double tipsy_temperature_factor(const CgsUnits& units, double gamma = 5.0 / 3, double molecular_weight = 1);
 
-/// The units of the TIPSY that is written for a scene, if it has any.
+/// The units in which a scene is written to TIPSY. Empty if the scene has no physical units.
 std::optional<CgsUnits> tipsy_units(const Scene& scene, const Snapshot& snapshot);
 
 /// The statements for the box and for the input's header values, which are added to `written`.

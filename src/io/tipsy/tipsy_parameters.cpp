@@ -10,7 +10,7 @@
 namespace sombrero::io {
 namespace {
 
-/// Takes what comes before the first of `marks` off `text`, and the mark too.
+/// Removes the text up to and including the first of `marks`, and returns the part before the mark.
 std::string_view take_until(std::string_view& text, std::string_view marks) {
   const std::string_view piece = text.substr(0, text.find_first_of(marks));
   text.remove_prefix(std::min(piece.size() + 1, text.size()));
@@ -44,8 +44,8 @@ std::optional<TipsyParameters> parameters_at(const Path& path, const Path& snaps
 }  // namespace
 
 TipsyParameters::TipsyParameters(const InputFile& file, bool is_log) : name_(file.name()), is_log_(is_log) {
-  constexpr std::size_t kLargest = 1 << 18;  // a log's steps follow its parameters
-  const std::string whole = plain_text(file.read(0, kLargest), name_);
+  constexpr std::size_t kMaxBytes = 1 << 18;  // a log's steps follow its parameters
+  const std::string whole = plain_text(file.read(0, kMaxBytes), name_);
   for (std::string_view rest = whole; !rest.empty();) {
     const std::string_view line = take_until(rest, "\n");
     is_log ? add_log_entries(line) : add_statements(line);
@@ -91,7 +91,7 @@ void TipsyParameters::add(std::string_view key, std::string_view text) {
 std::optional<double> TipsyParameters::product(std::string_view text) const {
   if (const std::string word = lower_case(text); word == "true" || word == "false")
     return word == "true" ? 1 : 0;
-  // ChaNGa reads a number, and lets words follow it.
+  // ChaNGa reads a number and ignores any words after it.
   if (text.find_first_of("*/+-", text.find_first_of(" \t")) == std::string_view::npos) {
     if (const std::optional<double> value = parse_number(text.substr(0, text.find_first_of(" \t"))))
       return is_usable(*value) ? value : std::nullopt;

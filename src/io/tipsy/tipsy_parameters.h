@@ -15,7 +15,7 @@ class TipsyParameters {
   TipsyParameters() = default;
   TipsyParameters(const InputFile& file, bool is_log);
 
-  /// Empty for a snapshot that has none.
+  /// The parameter file's name. Empty if the snapshot has none.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// A log lists every parameter, with the defaults of those that were not given.
   [[nodiscard]] bool is_log() const { return is_log_; }
@@ -26,7 +26,7 @@ class TipsyParameters {
 
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
   [[nodiscard]] std::string_view text(std::string_view key) const;
-  /// One, or those of a list. None if it is missing, or needs Python to work out.
+  /// A single number, or a list's numbers. Empty if the key is missing, or needs Python to evaluate.
   [[nodiscard]] std::vector<double> numbers(std::string_view key) const;
   [[nodiscard]] std::optional<double> number(std::string_view key) const;
   [[nodiscard]] bool is_on(std::string_view key) const { return number(key).value_or(0) != 0; }
@@ -40,7 +40,7 @@ class TipsyParameters {
   void add(std::string_view key, std::string_view text);
   void add_statements(std::string_view line);
   void add_log_entries(std::string_view line);
-  /// Of numbers and earlier parameters, joined by * and /.
+  /// Evaluates numbers and earlier parameters that are joined by * and /.
   [[nodiscard]] std::optional<double> product(std::string_view text) const;
 
   std::string name_;

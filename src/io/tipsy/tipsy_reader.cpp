@@ -36,7 +36,7 @@ std::optional<Header> header_of(const InputFile& file) {
   return std::nullopt;
 }
 
-/// Widths in bytes. Only the file's size tells them.
+/// Widths in bytes, which can be inferred only from the file's size.
 struct Layout {
   std::size_t position = 4;
   std::size_t velocity = 4;
@@ -72,9 +72,9 @@ Layout layout_of(const InputFile& file, const Header& header) {
       file.size());
 }
 
-/// Double positions alone and double velocities alone give the same size.
-void settle_precision(const InputFile& file, const Header& header, const TipsyParameters& parameters,
-                      Layout& layout, ParticleFile& result) {
+/// The file has the same size whether only its positions or only its velocities are in double precision.
+void resolve_precision(const InputFile& file, const Header& header, const TipsyParameters& parameters,
+                       Layout& layout, ParticleFile& result) {
   if (layout.position == layout.velocity) return;
   const bool is_stated = parameters.is_on("bDoublePos") != parameters.is_on("bDoubleVel");
   Rows rows =
@@ -91,22 +91,22 @@ void settle_precision(const InputFile& file, const Header& header, const TipsyPa
                   tipsy_parameters_path(file.name()).string()));
 }
 
-/// Bonsai keeps ids where the potential belongs, and from its version 2 over the softening too. Returns how
-/// many of the last extras hold them, which is 0 if the file is not Bonsai's.
+/// Bonsai stores ids in the potential's field, and from its version 2 also in the softening's. Returns how
+/// many of the last extras hold ids, which is 0 if the file is not Bonsai's.
 std::size_t read_bonsai_ids(const InputFile& file, const Header& header, const Layout& layout,
                             ParticleFile& result) {
   if (header.counts[0] > 0 || layout.position + layout.velocity > 8) return 0;
   const bool is_long = layout.header == kPaddedHeader && header.padding == 2;
   const std::size_t width = is_long ? 8 : 4;
-  // Potentials are negative, and as a float a whole number below 2^29 is below 1e-19.
+  // Potentials are negative, and an integer below 2^29 reads as a float below 1e-19.
   const std::uint64_t limit = is_long ? std::uint64_t{1} << 63 : 1 << 29;
-  const auto read_ids = [&](std::size_t most) {
+  const auto read_ids = [&](std::size_t max_rows) {
     std::vector<std::int64_t> ids;
     for (int family = 1; family < kTipsyFamilies; ++family) {
       Rows rows = layout.rows(header, family);
-      rows.count = std::min(rows.count, most);
+      rows.count = std::min(rows.count, max_rows);
       read_rows(file, header.order, rows, [&](std::size_t /*i*/, const Bytes& row) {
-        const std::uint64_t id = row.whole(rows.bytes - width, width);
+        const std::uint64_t id = row.integer(rows.bytes - width, width);
         ids.push_back(id < limit ? static_cast<std::int64_t>(id) : -1);
       });
     }
@@ -121,7 +121,7 @@ std::size_t read_bonsai_ids(const InputFile& file, const Header& header, const L
   return width / 4;
 }
 
-/// The last `ids` of each row's extras are Bonsai's.
+/// The last `ids` of each row's extras hold Bonsai's ids, and are skipped.
 void read_extras(const InputFile& file, const Header& header, const Layout& layout, std::size_t ids,
                  Particles& particles, FileExtras& extras) {
   std::size_t first = 0;
@@ -163,7 +163,7 @@ ParticleFile read_tipsy(const InputFile& file) {
   ParticleFile result{.scene = {.units = UnitSystem::n_body}, .snapshot = {.time = header->time}};
   const TipsyParameters parameters =
       file.is_on_disk() ? find_tipsy_parameters(file.name()) : TipsyParameters();
-  settle_precision(file, *header, parameters, layout, result);
+  resolve_precision(file, *header, parameters, layout, result);
   Particles& particles = result.snapshot.particles;
   particles.resize(header->total);
   constexpr std::array<std::string_view, kTipsyFamilies> kNames = {"gas", "dark matter", "stars"};

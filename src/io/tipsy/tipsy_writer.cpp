@@ -34,9 +34,9 @@ class TipsyExtras {
     temperatures_ = &values_.at("Temperature");
     births_ = &values_.at("BirthTime");
     for (std::size_t i = 0; i < particles_.size(); ++i) {
-      const bool is_hole = particles_.component[i] == Component::black_hole;
-      holes_ += is_hole ? 1 : 0;
-      has_early_stars_ = has_early_stars_ || (!is_hole && (*births_)[i] < 0);
+      const bool is_black_hole = particles_.component[i] == Component::black_hole;
+      black_holes_ += is_black_hole ? 1 : 0;
+      has_early_stars_ = has_early_stars_ || (!is_black_hole && (*births_)[i] < 0);
     }
     const bool has_energy = !energy_.empty() && !carried_value(snapshot, "Flag_Entropy_ICs");
     const std::optional<CgsUnits> units = tipsy_units(scene, snapshot);
@@ -53,34 +53,36 @@ class TipsyExtras {
     if (source == softenings_) return kSplineOverPlummer * softening_of(scene_, particles_, i);
     if (source == births_ && particles_.component[i] == Component::black_hole && !has_early_stars_)
       return (*source)[i] > 0 ? -(*source)[i] : -1;
-    return source == temperatures_ && (gas_flows_ || !source->has(i)) ? kelvins_ * energy_[i] : (*source)[i];
+    return source == temperatures_ && (gas_flows_ || !source->has(i)) ? kelvins_per_energy_ * energy_[i]
+                                                                      : (*source)[i];
   }
   [[nodiscard]] bool fit_float() const {
     return fits_float(kSplineOverPlummer * scene_.softening.value_or(0)) &&
            std::ranges::none_of(values_, [](const auto& named) { return named.second.overflows_float(); });
   }
   [[nodiscard]] std::string statements() const {
-    // It says whether negative formation times mark black holes.
-    std::string sinks = has_early_stars_ ? "bBHSink = 0\n" : (holes_ > kFewBlackHoles ? "bBHSink = 1\n" : "");
-    if (!(kelvins_ > 0)) return sinks;
+    // bBHSink says whether negative formation times mark black holes.
+    std::string sinks =
+        has_early_stars_ ? "bBHSink = 0\n" : (black_holes_ > kFewBlackHoles ? "bBHSink = 1\n" : "");
+    if (!(kelvins_per_energy_ > 0)) return sinks;
     return sinks + fmt::format("dMeanMolWeight = {:.6g}\n{}{}", molecular_weight_,
                                gamma_ == Gas().gamma ? "" : fmt::format("dConstGamma = {}\n", gamma_),
                                has_units_ ? "" : "dGasConst = 1\n");
   }
 
-  void account(const Particles& particles, WrittenNames& written, Notes& notes) const {
+  void record_written(const Particles& particles, WrittenNames& written, Notes& notes) const {
     for (const auto& named : values_) {
       const CarriedValues& values = named.second;
       if (&values == softenings_) continue;
-      values.account(
+      values.record_written(
           particles,
           [&](Component kind) { return std::ranges::count(sources_[family_of(kind)], &values) > 0; }, written,
           notes);
     }
-    if (holes_ > 0 && has_early_stars_)
+    if (black_holes_ > 0 && has_early_stars_)
       notes.emplace_back("some stars were born before the time 0, so this file cannot mark its black holes");
-    if (!(kelvins_ > 0)) return;
-    energy_.account(
+    if (!(kelvins_per_energy_ > 0)) return;
+    energy_.record_written(
         particles, [](Component kind) { return kind == Component::gas; }, written, notes);
     notes.push_back(
         fmt::format("the gas's internal energy is written as its temperature, for gamma = {:.4g} and a mean "
@@ -89,7 +91,7 @@ class TipsyExtras {
   }
 
  private:
-  /// The input's own temperatures stand for the energies only if one molecular weight relates them all.
+  /// The input's temperatures can represent the energies only if one molecular weight relates them all.
   void fit_temperatures(double kelvins_at_unit_weight, std::size_t count) {
     bool is_first = true;
     for (std::size_t i = 0; i < count; ++i) {
@@ -98,23 +100,23 @@ class TipsyExtras {
       if (std::exchange(is_first, false)) molecular_weight_ = weight;
       if (!(std::abs(weight / molecular_weight_ - 1) < 1e-5)) return;
     }
-    kelvins_ = kelvins_at_unit_weight * molecular_weight_;
+    kelvins_per_energy_ = kelvins_at_unit_weight * molecular_weight_;
   }
 
   const Scene& scene_;
   const Particles& particles_;
-  bool gas_flows_;  // which outdates the input's temperatures
+  bool gas_flows_;  // if so, the input's temperatures are out of date
   bool has_units_ = false;
   double gamma_;
   double molecular_weight_ = 1;
-  double kelvins_ = 0;  // for each unit of internal energy; 0 if the temperatures do not give it
+  double kelvins_per_energy_ = 0;  // 0 if the temperatures cannot represent the energies
   CarriedValues energy_;
   std::map<std::string_view, CarriedValues> values_;
   std::array<std::array<const CarriedValues*, 5>, kTipsyFamilies> sources_{};
   const CarriedValues* softenings_ = nullptr;
   const CarriedValues* births_ = nullptr;
   const CarriedValues* temperatures_ = nullptr;
-  std::size_t holes_ = 0;
+  std::size_t black_holes_ = 0;
   bool has_early_stars_ = false;
 };
 
@@ -142,7 +144,7 @@ struct TipsyWidths {
   }
 };
 
-/// Begins the snapshot's parameter file, unless that would replace a user's own.
+/// Writes a draft of the snapshot's parameter file, unless that would replace a file that the user wrote.
 void draft_parameters(const Path& snapshot_path, std::string text, std::optional<OutputFile>& file,
                       Notes& notes) {
   const Path path = tipsy_parameters_path(snapshot_path);
@@ -178,7 +180,7 @@ WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene,
   BinaryWriter out(file, std::endian::big);
   out.put(natural_time(scene, snapshot.time));
   out.put(static_cast<std::uint32_t>(particles.size()));
-  out.put<std::int32_t>(3);  // other readers take no other dimension
+  out.put<std::int32_t>(3);  // other readers accept only three dimensions
   for (const auto& family : members) out.put(static_cast<std::uint32_t>(family.size()));
   out.put_zeros(4);
 
@@ -198,7 +200,7 @@ WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene,
   out.flush();
 
   WrittenNames written;
-  extras.account(particles, written, notes);
+  extras.record_written(particles, written, notes);
   std::string statements =
       widths.statements() + extras.statements() + tipsy_statements(scene, snapshot, written);
   const std::optional<CgsUnits> units = tipsy_units(scene, snapshot);
@@ -206,7 +208,7 @@ WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene,
   std::optional<OutputFile> parameter_file;
   if (!statements.empty()) draft_parameters(path, statements, parameter_file, notes);
 
-  file.finish();  // so that a full disk leaves the old set
+  file.finish();  // so that a full disk leaves all the old files intact
   id_file.commit();
   if (parameter_file) parameter_file->commit();
   if (std::error_code ignored; statements.empty() && is_unedited(tipsy_parameters_path(path)))
