@@ -33,7 +33,7 @@ sombrero_layer(gravity USES spatial PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu[_/]
 configure_file(gravity/build_options.h.in generated/build_options.h)
 target_include_directories(sombrero_gravity PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-sombrero_layer(physics USES gravity PRIVATE hwy::hwy BoostMath::headers NEEDS_OPENGL "gpu_.*")
+sombrero_layer(physics USES gravity PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu_.*")
 
 sombrero_layer(stepping USES physics)
 

@@ -34,6 +34,11 @@ TEST(SharedHeader, StructsAndConstantsBecomeGlsl) {
             "struct S { vec2[ kN + 1] table; uint tint; }; const uint kMost = 8U; ");
 }
 
+TEST(SharedHeader, FunctionsTakeTheirParametersByValue) {
+  EXPECT_EQ(translated("inline bool f(const glm::vec2& v, int n) { return v.x > 0 && (n & 1) == 1; }\n"),
+            "bool f(const vec2 v, int n) { return v.x > 0 && (n & 1) == 1; } ");
+}
+
 TEST(SharedHeader, IntegersAreNumberedAsInCpp) {
   EXPECT_EQ(
       translated("inline constexpr int kFirst = 4;\nenum A { kA, kB = kFirst, kC, };\nenum B { kD };\n"),

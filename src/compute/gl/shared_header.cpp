@@ -35,6 +35,13 @@ void drop_qualifiers(std::string& text) {
   }
 }
 
+/// GLSL has no references, so `const T& name` becomes `const T name`.
+void drop_references(std::string& text) {
+  for (std::size_t at = 1; (at = text.find("& ", at)) != std::string::npos; ++at) {
+    if (std::isalnum(text[at - 1]) != 0) text.erase(at, 1);
+  }
+}
+
 }  // namespace
 
 std::string HeaderTranslator::macro_for(const std::string& definition) {
@@ -70,6 +77,7 @@ std::string HeaderTranslator::as_glsl(std::string header) {
     return fmt::format("{}[{}]", arguments.substr(0, comma), arguments.substr(comma + 1));
   });
   drop_qualifiers(header);
+  drop_references(header);
   rewrite_between(header, "constexpr int ", ";", [&](const std::string& one) { return macro_for(one); });
   rewrite_between(header, "enum ", "};", [&](const std::string& all) { return macros_for_enum(all); });
   replace_between(header, "constexpr", "", "const");

@@ -9,6 +9,7 @@
 //   std::array<T, N>                T[N]; four std::uint8_t are one uint
 //   constexpr int, enum             a macro, since GLSL 4.30 takes only literals in layout qualifiers
 //   any other constexpr             const
+//   inline function                 the same; a parameter `const T&` is passed by value
 //
 // std430 aligns a vec2 to 8 bytes and a vec4 to 16, and C++ does not, so a struct must need no hidden
 // padding. tests/compute/shared_header_test.cpp compares each with what the driver makes of it.
