@@ -12,7 +12,7 @@
 namespace sombrero {
 namespace {
 
-double share_of_universe(const Scene& scene, const Identities& particles) {
+double mass_over_expected(const Scene& scene, const Identities& particles) {
   return std::accumulate(particles.mass.begin(), particles.mass.end(), 0.0) / mass_of_universe(scene);
 }
 
@@ -20,7 +20,7 @@ void fit_hubble_constant(Scene& scene, const Snapshot& start) {
   Cosmology& cosmology = scene.cosmology;
   const bool has_units = scene.units != UnitSystem::n_body;
   if (has_units ? cosmology.hubble : cosmology.hubble_rate) return;
-  // A cut-out has no mean density to go by.
+  // A cut-out has no mean density from which to infer the constant.
   const bool is_open = scene.periodic == 0;
   if (!has_units && start.stated_units && (cosmology.hubble || is_open)) {
     const bool is_over_h = start.extras && start.extras->is_over_unknown_h;
@@ -33,7 +33,7 @@ void fit_hubble_constant(Scene& scene, const Snapshot& start) {
         has_units ? cosmology.h() : std::sqrt(8 * kPi * scene.gravity() / 3);
     return;
   }
-  const double rate = hubble_rate_of(scene) * std::sqrt(share_of_universe(scene, start.particles));
+  const double rate = hubble_rate_of(scene) * std::sqrt(mass_over_expected(scene, start.particles));
   if (has_units ? !(rate >= 1e-3 && rate <= 10) : !std::isnormal(rate))
     throw InputError("the particles' mass implies no usable Hubble constant in this box; set cosmology.{}",
                      has_units ? "hubble" : "hubble_rate");
@@ -42,12 +42,13 @@ void fit_hubble_constant(Scene& scene, const Snapshot& start) {
 
 bool is_comoving(const Snapshot& start) { return start.extras && start.extras->is_comoving; }
 
-bool is_to_be_converted(const Scene& scene, const Snapshot& start) {
+bool needs_conversion(const Scene& scene, const Snapshot& start) {
   return is_comoving(start) && (scene.cosmology.from_file || scene.cosmology.expands());
 }
 
-/// What neither the scene nor a cosmological snapshot's header gives, with the way to give it. Or nothing.
-std::string_view lack_in(const Scene& scene, const Snapshot& start) {
+/// Names a value that neither the scene nor a cosmological snapshot's header gives, and how to set it. Empty
+/// if nothing is missing.
+std::string_view missing_header_value(const Scene& scene, const Snapshot& start) {
   if (scene.periodic == 0 && start.extras->box.x == 0)
     return "box; give periodic its side, or name a cut-out as a [[file]] in a scene";
   const bool has_density = scene.cosmology.expands() || io::carried_value(start, "Omega0").value_or(0) > 0;
@@ -88,25 +89,27 @@ void adopt_cosmology(Source& source) try {
         "it is no cosmological snapshot, which cosmology.from_file needs; set cosmology.omega_matter and "
         "cosmology.redshift instead");
   }
-  if (!is_to_be_converted(scene, *source.particles) || !lack_in(scene, *source.particles).empty()) return;
+  if (!needs_conversion(scene, *source.particles) || !missing_header_value(scene, *source.particles).empty())
+    return;
   if (source.particles.use_count() > 1) source.particles = std::make_shared<Snapshot>(*source.particles);
   source.notes.push_back(fmt::format("{}: {}; --set cosmology.from_file=false keeps it as it is stored",
-                                     source.name, take_out_factors(scene, *source.particles)));
+                                     source.name, remove_a_and_h_factors(scene, *source.particles)));
 } catch (const InputError& error) {
   throw InputError("{}: {}", source.name, error.what());
 }
 
-std::string take_out_factors(Scene& scene, Snapshot& start) {
+std::string remove_a_and_h_factors(Scene& scene, Snapshot& start) {
   Cosmology& cosmology = scene.cosmology;
   const bool is_cut_out = scene.periodic == 0 && !cosmology.expands();
-  // It sets only a cut-out's clock and its Hubble flow, which is slight beside a galaxy's own motions.
-  constexpr double kUsualMatter = 0.3;
+  // For a cut-out this sets only the time and the Hubble flow, which is small beside a galaxy's internal
+  // motions.
+  constexpr double kDefaultOmegaMatter = 0.3;
   if (is_cut_out && !(io::carried_value(start, "Omega0").value_or(0) > 0))
-    cosmology.omega_matter = kUsualMatter;
-  const bool is_gadgets = start.extras->scalings.velocity.a == kGadgetScalings.velocity.a;
+    cosmology.omega_matter = kDefaultOmegaMatter;
+  const bool has_gadget_scalings = start.extras->scalings.velocity.a == kGadgetScalings.velocity.a;
   io::apply_header_cosmology(scene, start);
   fit_hubble_constant(scene, start);
-  io::convert_birth_times(scene, start, is_gadgets);
+  io::convert_birth_times(scene, start, has_gadget_scalings);
   relabel_time(start, Expansion(scene).at_scale(start.scale_factor).time);
   cosmology.from_file = false;
   if (!is_cut_out) {
@@ -138,14 +141,14 @@ void make_physical(Scene& scene, Snapshot& start) {
 
 void settle_cosmology(Scene& scene, Snapshot& start) {
   require_usable_space(scene, start);
-  if (is_to_be_converted(scene, start)) {
-    if (const std::string_view lack = lack_in(scene, start); !lack.empty()) {
+  if (needs_conversion(scene, start)) {
+    if (const std::string_view missing = missing_header_value(scene, start); !missing.empty()) {
       throw InputError(
           "this cosmological snapshot cannot expand, as its header gives no {}. With cosmology.from_file = "
           "false it runs as it is stored",
-          lack);
+          missing);
     }
-    take_out_factors(scene, start);
+    remove_a_and_h_factors(scene, start);
     require_compatible(scene, !start.halos.empty());
   }
   const Cosmology& cosmology = scene.cosmology;
@@ -155,11 +158,11 @@ void settle_cosmology(Scene& scene, Snapshot& start) {
   if (start.scale_factor == 0) start.scale_factor = 1 / (1 + *cosmology.redshift);
   fit_hubble_constant(scene, start);
   const Expansion expansion(scene);
-  std::ignore = expansion.at_scale(1);  // or the densities would be those of no day at all
+  std::ignore = expansion.at_scale(1);  // throws if the universe never reaches a = 1
   try {
     if (std::abs(expansion.at_time(start.time).scale_factor / start.scale_factor - 1) < 1e-10) return;
   } catch (const Failure&) {
-    // Its time is no age of this universe.
+    // The snapshot's time is not a possible age of this universe, so it is replaced below.
   }
   const double age = expansion.at_scale(start.scale_factor).time;
   if (start.particles.optional_columns.contains("birth_time")) {
@@ -175,23 +178,23 @@ double age_at_redshift(const Scene& scene, double redshift) {
 }
 
 std::optional<std::string> density_warning(const Scene& scene, const Identities& particles) {
-  const double share = share_of_universe(scene, particles);
-  if (std::abs(share - 1) < 0.01) return std::nullopt;
+  const double ratio = mass_over_expected(scene, particles);
+  if (std::abs(ratio - 1) < 0.01) return std::nullopt;
   return fmt::format(
       "the particles have {:.4g} times the mass that cosmology.omega_matter = {:g} gives the box, so "
       "structure will grow too {}; check it, cosmology.{}, periodic and the masses",
-      share, scene.cosmology.omega_matter, share > 1 ? "fast" : "slowly",
+      ratio, scene.cosmology.omega_matter, ratio > 1 ? "fast" : "slowly",
       scene.units == UnitSystem::n_body ? "hubble_rate" : "hubble");
 }
 
 void require_plausible_density(const Scene& scene, const Snapshot& start) {
-  // A box may lack its baryons, but no more. Massless particles have had their mass taken on purpose.
-  constexpr double kMostRatio = 1.5;
+  // A box may lack its baryons, but no more than that. Massless particles were made so on purpose.
+  constexpr double kMaxRatio = 1.5;
   if (!scene.cosmology.expands() || !start.extras || start.solver || scene.gravitational_constant ||
       std::ranges::count(start.particles.mass, 0.0) > 0)
     return;
-  const double share = share_of_universe(scene, start.particles);
-  if (share < kMostRatio && share > 1 / kMostRatio) return;
+  const double ratio = mass_over_expected(scene, start.particles);
+  if (ratio < kMaxRatio && ratio > 1 / kMaxRatio) return;
   throw InputError(
       "{}. Either it is not the whole box, or its units are others; set G = {:g} to run it as it is",
       density_warning(scene, start.particles).value_or(""), scene.gravity());

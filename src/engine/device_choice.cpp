@@ -21,11 +21,11 @@ constexpr const char* kWrongForces = "wrong_forces";
 
 struct DeviceTrial {
   double seconds;
-  std::vector<Record> forces;  // of a sample
+  std::vector<Record> forces;  // at a sample of the particles
 };
 
 DeviceTrial try_device(Method method, Device device, const SolverBodies& scene) {
-  constexpr Repeats kRepeats{.fewest = 2, .most = 5, .enough_seconds = 0.15};
+  constexpr Repeats kRepeats{.min_count = 2, .max_count = 5, .enough_seconds = 0.15};
   ForceSum gravity = gravity_alone(method, device, scene.setup);
   const TimedForces timed =
       time_accelerations(gravity, gravity.arrays().upload(scene.bodies), kRepeats, Progress::unwatched());
@@ -35,26 +35,27 @@ DeviceTrial try_device(Method method, Device device, const SolverBodies& scene) 
   return trial;
 }
 
-/// The 90th percentile of the differences, each over its own force plus a tenth of the typical one. Rounding
-/// and blur's choice of bricks stay far below kMostDisagreement, even where pulls cancel.
+/// The 90th percentile of the force differences, each relative to that force plus a tenth of the median
+/// force. Rounding and blur's choice of bricks stay far below kMaxDisagreement, even where forces cancel.
 double disagreement(const std::vector<Record>& trusted, const std::vector<Record>& found) {
-  std::vector<double> sizes;
-  sizes.reserve(trusted.size());
-  for (const Record& force : trusted) sizes.push_back(glm::length(glm::dvec4(force)));
-  const double typical = quantile(sizes, 0.5);
+  std::vector<double> magnitudes;
+  magnitudes.reserve(trusted.size());
+  for (const Record& force : trusted) magnitudes.push_back(glm::length(glm::dvec4(force)));
+  const double typical = quantile(magnitudes, 0.5);
   std::vector<double> differences;
   for (std::size_t i = 0; i < trusted.size(); ++i) {
-    const double miss = glm::distance(glm::dvec4(trusted[i]), glm::dvec4(found[i]));
-    if (!std::isfinite(miss)) return HUGE_VAL;
-    differences.push_back(miss == 0 ? 0 : miss / (glm::length(glm::dvec4(trusted[i])) + 0.1 * typical));
+    const double error = glm::distance(glm::dvec4(trusted[i]), glm::dvec4(found[i]));
+    if (!std::isfinite(error)) return HUGE_VAL;
+    differences.push_back(error == 0 ? 0 : error / (glm::length(glm::dvec4(trusted[i])) + 0.1 * typical));
   }
   return quantile(differences, 0.9);
 }
 
-constexpr double kMostDisagreement = 0.03;
+constexpr double kMaxDisagreement = 0.03;
 
-/// All that the winner depends on, to within a factor of two in the count.
-std::string contest_key(Method method, const ForceSetup& setup) {
+/// A cache key with everything that decides which device is faster. The particle count is rounded up to a
+/// power of two.
+std::string timing_key(Method method, const ForceSetup& setup) {
   std::string key =
       fmt::format("{}_{}d_{}_{}_under_{}_threads_{}", name_of(method), setup.dimensions,
                   setup.periodic ? "periodic" : "open", setup.law.is_newtonian() ? "newton" : "power",
@@ -63,16 +64,16 @@ std::string contest_key(Method method, const ForceSetup& setup) {
   return key;
 }
 
-DeviceChoice distrust(const std::string& card) {
+DeviceChoice reject_gpu(const std::string& card) {
   return {Device::cpu,
           fmt::format("auto took the CPU, since the forces of {} disagree with it. Please report this "
                       "with `sombrero bench --report FILE`; delete {} to try the card again",
-                      card, driver_memory_path())};
+                      card, driver_cache_path())};
 }
 
-DeviceChoice hold_contest(Method method, const ForceSetup& setup, std::span<const Record> bodies) {
+DeviceChoice compare_devices(Method method, const ForceSetup& setup, std::span<const Record> bodies) {
   const std::string& card = gl::require_device().renderer;
-  const std::string key = contest_key(method, setup);
+  const std::string key = timing_key(method, setup);
   std::string winner = recall_about_driver(key);
   std::string reason = "as timed before";
   if (winner != "cpu" && winner != "gpu") {
@@ -80,9 +81,9 @@ DeviceChoice hold_contest(Method method, const ForceSetup& setup, std::span<cons
         sample_for_timing(setup, bodies, descriptor_of(method).is_quadratic ? 32'768 : 1'000'000);
     const DeviceTrial gpu = try_device(method, Device::gpu, scene);
     const DeviceTrial cpu = try_device(method, Device::cpu, scene);
-    if (disagreement(cpu.forces, gpu.forces) > kMostDisagreement) {
+    if (disagreement(cpu.forces, gpu.forces) > kMaxDisagreement) {
       remember_about_driver(kWrongForces, key);
-      return distrust(card);
+      return reject_gpu(card);
     }
     winner = gpu.seconds < cpu.seconds ? "gpu" : "cpu";
     reason =
@@ -108,9 +109,9 @@ DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup
     return {Device::cpu,
             "auto took the CPU, since a compact group far from the rest needs float64 positions"};
   const std::string& card = gl::require_device().renderer;
-  if (is_driver_distrusted()) return distrust(card);
+  if (is_driver_distrusted()) return reject_gpu(card);
   try {
-    return hold_contest(method, setup, bodies);
+    return compare_devices(method, setup, bodies);
   } catch (const GpuFailure& failure) {
     return {Device::cpu, fmt::format("auto took the CPU, since {} failed: {}", card, failure.what())};
   }

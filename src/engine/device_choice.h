@@ -13,12 +13,12 @@ struct DeviceChoice {
   std::string note;  // for the user, when there was a GPU to consider
 };
 
-/// As resolve_device(), but where `automatic` could take the GPU it does so only if its forces on these
-/// bodies agree with the CPU's, and it is faster. The result is remembered for the driver, method and size.
+/// Like resolve_device(), but `automatic` chooses the GPU only if it is faster, and its forces on these
+/// bodies agree with the CPU's. The result is cached for the driver, method and size.
 DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup,
                            std::span<const Record> bodies);
 
-/// Whether this GPU's driver has once given wrong forces.
+/// Whether this GPU's driver has ever given wrong forces.
 bool is_driver_distrusted();
 
 }  // namespace sombrero

@@ -7,24 +7,24 @@
 
 namespace sombrero {
 
-std::string driver_memory_path() {
+std::string driver_cache_path() {
   const std::size_t hash = std::hash<std::string>()(gl::require_device().driver());
   return (io::state_folder() / fmt::format("gpu-{:016x}.toml", hash)).string();
 }
 
 std::string recall_about_driver(const std::string& key) {
   std::string value;
-  io::read_settings(driver_memory_path(), {Setting{.key = key, .value = &value}});
+  io::read_settings(driver_cache_path(), {Setting{.key = key, .value = &value}});
   return value;
 }
 
 void remember_about_driver(const std::string& key, std::string value) {
   std::string driver = gl::require_device().driver();
   try {
-    io::write_settings(driver_memory_path(),
+    io::write_settings(driver_cache_path(),
                        {Setting{.key = "driver", .value = &driver}, Setting{.key = key, .value = &value}});
   } catch (const std::runtime_error&) {
-    return;  // a read-only home costs only the time to measure again
+    return;  // if the folder is read-only, the next run just measures again
   }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-// What has been measured about the present GPU driver, kept in the user's state folder. Another card or
-// version of the driver starts afresh. It is only a cache: a file that cannot be read or written is measured
-// again.
+// A cache of measurements of the current GPU driver, kept in the user's state folder. Each card and driver
+// version has its own file. If the file cannot be read or written, the measurements are repeated.
 
 #include <string>
 
@@ -11,7 +10,7 @@ namespace sombrero {
 /// Empty if nothing is known. Keys are letters, digits and underscores.
 std::string recall_about_driver(const std::string& key);
 void remember_about_driver(const std::string& key, std::string value);
-/// The file, for a message.
-std::string driver_memory_path();
+/// The cache file's path, for messages.
+std::string driver_cache_path();
 
 }  // namespace sombrero

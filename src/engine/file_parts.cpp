@@ -20,8 +20,8 @@
 namespace sombrero {
 namespace {
 
-/// Empty for numbers with no physical scale.
-std::optional<CgsUnits> scale_of(UnitSystem units, const std::optional<CgsUnits>& stated) {
+/// The units in cgs, or empty for values with no physical scale.
+std::optional<CgsUnits> cgs_units_of(UnitSystem units, const std::optional<CgsUnits>& stated) {
   if (units == UnitSystem::n_body) return stated;
   return CgsUnits{io::kKiloparsecInCm, io::kSolarMassInGrams * (units == UnitSystem::gadget ? 1e10 : 1), 1e5};
 }
@@ -37,7 +37,7 @@ void rescale(Snapshot& part, double length, double mass, double speed) {
   }
 }
 
-void place(Snapshot& part, const FilePart& wanted, int dimensions) {
+void move_into_position(Snapshot& part, const FilePart& wanted, int dimensions) {
   const Totals totals = totals_of(part.particles);
   double mass = totals.mass;
   Vec3 centre = totals.centre_of_mass;
@@ -48,12 +48,12 @@ void place(Snapshot& part, const FilePart& wanted, int dimensions) {
     momentum += halo.mass * halo.velocity;
   }
   const Vec3 from = wanted.recentre ? centre : Vec3(0);
-  const Vec3 drift = wanted.recentre && mass > 0 ? momentum / mass : Vec3(0);
-  const glm::dmat3 turn =
+  const Vec3 bulk_velocity = wanted.recentre && mass > 0 ? momentum / mass : Vec3(0);
+  const glm::dmat3 rotation =
       models::orientation_of({.inclination = wanted.inclination, .node = wanted.node}, dimensions);
   const auto move = [&](Vec3& x, Vec3& v) {
-    x = wanted.position + turn * (x - from);
-    v = wanted.velocity + turn * (v - drift);
+    x = wanted.position + rotation * (x - from);
+    v = wanted.velocity + rotation * (v - bulk_velocity);
   };
   for (std::size_t i = 0; i < part.particles.size(); ++i)
     move(part.particles.position[i], part.particles.velocity[i]);
@@ -68,7 +68,7 @@ class PartReader {
         source_(source),
         scene_(source.scene),
         file_(io::read_particles(io::InputFile(wanted.path), "")),
-        own_(file_.scene),
+        file_scene_(file_.scene),
         is_alone_(scene_.files.size() == 1 && scene_.galaxies.empty() && scene_.bodies.empty() &&
                   scene_.cloud.mass == 0) {}
 
@@ -78,37 +78,37 @@ class PartReader {
     std::ranges::move(file_.notes, std::back_inserter(source_.notes));
     std::ranges::move(file_.warnings, std::back_inserter(source_.warnings));
     try {
-      keep_own_softenings();
-      settle_expansion();
+      keep_file_softenings();
+      resolve_expansion();
       convert_units();
-      take_space();
-      take_surroundings();
-      take_gas();
+      adopt_box();
+      adopt_external_forces();
+      adopt_gas();
     } catch (const InputError& error) {
       throw InputError("{}: {}", wanted_.path, error.what());
     }
     Snapshot part{std::move(file_.snapshot.particles), std::move(file_.snapshot.halos)};
-    // Its stars keep their ages on the scene's clock, which starts at 0.
+    // The file's stars keep their ages, so birth times are shifted to the scene's time, which starts at 0.
     if (part.particles.optional_columns.contains("birth_time")) {
       const double unit =
-          length_ / speed_ * units_of(own_.units).time_unit / units_of(scene_.units).time_unit;
+          length_ / speed_ * units_of(file_scene_.units).time_unit / units_of(scene_.units).time_unit;
       for (double& birth : make_optional_column(part.particles, "birth_time"))
         birth = unit * (birth - file_.snapshot.time);
     }
     drop_measured_columns(part.particles);
-    place(part, wanted_, scene_.axes());
+    move_into_position(part, wanted_, scene_.axes());
     return part;
   }
 
-  /// The adiabatic index of its gas, if it has any.
+  /// The adiabatic index of the file's gas, if it has any.
   [[nodiscard]] std::optional<double> gamma() const { return gamma_; }
 
  private:
   void note(std::string_view text) { source_.notes.push_back(fmt::format("{}: {}", wanted_.path, text)); }
 
-  void keep_own_softenings() {
+  void keep_file_softenings() {
     Particles& particles = file_.snapshot.particles;
-    const ParticleSoftenings stated(own_, particles);
+    const ParticleSoftenings stated(file_scene_, particles);
     std::vector<double> lengths(particles.size());
     for (std::size_t i = 0; i < lengths.size(); ++i) lengths[i] = stated(i) > 0 ? stated(i) : NAN;
     particles.optional_columns.erase(std::string(kSofteningColumn));
@@ -116,30 +116,32 @@ class PartReader {
       make_optional_column(particles, kSofteningColumn) = std::move(lengths);
   }
 
-  /// A part of a universe is comoving if the scene expands, or is to, and else physical.
-  void settle_expansion() {
+  /// Particles from a cosmological run stay comoving if the scene expands or will expand. Otherwise they are
+  /// converted to physical coordinates.
+  void resolve_expansion() {
     Snapshot& snapshot = file_.snapshot;
-    if (!scene_.cosmology.expands() && !is_alone_ && scene_.periodic == 0) own_.periodic = 0;
-    Scene checked = own_;
+    if (!scene_.cosmology.expands() && !is_alone_ && scene_.periodic == 0) file_scene_.periodic = 0;
+    Scene checked = file_scene_;
     if (scene_.gravitational_constant) checked.gravitational_constant = scene_.gravitational_constant;
     if (scene_.periodic > 0) checked.periodic = 0;
     require_usable_space(checked, snapshot);
-    if (own_.cosmology.from_file && snapshot.extras && snapshot.extras->is_comoving) {
+    if (file_scene_.cosmology.from_file && snapshot.extras && snapshot.extras->is_comoving) {
       if (scene_.cosmology.expands()) {
-        own_.cosmology = {scene_.cosmology.omega_matter, scene_.cosmology.omega_lambda};
-        if (!io::carried_value(snapshot, "HubbleParam")) own_.cosmology.hubble = scene_.cosmology.hubble;
+        file_scene_.cosmology = {scene_.cosmology.omega_matter, scene_.cosmology.omega_lambda};
+        if (!io::carried_value(snapshot, "HubbleParam"))
+          file_scene_.cosmology.hubble = scene_.cosmology.hubble;
       }
-      note(take_out_factors(own_, snapshot));
-    } else if (own_.cosmology.expands()) {
-      const bool stays_comoving = own_.periodic > 0;
-      settle_cosmology(own_, snapshot);
-      if (!stays_comoving) make_physical(own_, snapshot);
+      note(remove_a_and_h_factors(file_scene_, snapshot));
+    } else if (file_scene_.cosmology.expands()) {
+      const bool stays_comoving = file_scene_.periodic > 0;
+      settle_cosmology(file_scene_, snapshot);
+      if (!stays_comoving) make_physical(file_scene_, snapshot);
     }
   }
 
   void convert_units() {
-    const std::optional<CgsUnits> from = scale_of(own_.units, file_.snapshot.stated_units);
-    const std::optional<CgsUnits> to = scale_of(scene_.units, std::nullopt);
+    const std::optional<CgsUnits> from = cgs_units_of(file_scene_.units, file_.snapshot.stated_units);
+    const std::optional<CgsUnits> to = cgs_units_of(scene_.units, std::nullopt);
     if (from && to) {
       const bool is_over_h = file_.snapshot.extras && file_.snapshot.extras->is_over_unknown_h;
       if (is_over_h && !scene_.cosmology.hubble)
@@ -149,32 +151,35 @@ class PartReader {
       speed_ = from->velocity / to->velocity;
       return rescale(file_.snapshot, length_, from->mass / to->mass / hubble, speed_);
     }
-    if (own_.gravity() == 0 || std::abs(own_.gravity() - scene_.gravity()) <= 1e-3 * scene_.gravity()) return;
-    const bool states_gravity = from || own_.gravitational_constant || file_.format != io::FileFormat::table;
+    if (file_scene_.gravity() == 0 ||
+        std::abs(file_scene_.gravity() - scene_.gravity()) <= 1e-3 * scene_.gravity())
+      return;
+    const bool states_gravity =
+        from || file_scene_.gravitational_constant || file_.format != io::FileFormat::table;
     if (states_gravity && !scene_.gravitational_constant) {
       throw InputError(
           "it has G = {:g} and the scene {:g}, and {} has no physical units to convert by; set the scene's "
           "units to suit it, or set G to take its numbers as they are",
-          own_.gravity(), scene_.gravity(), from ? "the scene" : "the file");
+          file_scene_.gravity(), scene_.gravity(), from ? "the scene" : "the file");
     }
     note("its numbers are taken to be in the scene's units");
   }
 
-  /// Its box, and how that expands.
-  void take_space() {
-    const double box = length_ * own_.periodic;
-    if (is_alone_ && own_.dimensions == 2) scene_.dimensions = 2;
+  /// Adopts the file's periodic box and cosmology, where the scene has none.
+  void adopt_box() {
+    const double box = length_ * file_scene_.periodic;
+    if (is_alone_ && file_scene_.dimensions == 2) scene_.dimensions = 2;
     if (scene_.periodic == 0) scene_.periodic = box;
     if (box > 1.001 * scene_.periodic)
       throw InputError("its periodic box is {:.7g} in the scene's units, so periodic = {:g} would fold it",
                        box, scene_.periodic);
-    if (!own_.cosmology.expands()) return;
+    if (!file_scene_.cosmology.expands()) return;
     Cosmology& cosmology = scene_.cosmology;
     if (!cosmology.expands()) {
-      cosmology.omega_matter = own_.cosmology.omega_matter;
-      if (!cosmology.omega_lambda) cosmology.omega_lambda = own_.cosmology.omega_lambda;
+      cosmology.omega_matter = file_scene_.cosmology.omega_matter;
+      if (!cosmology.omega_lambda) cosmology.omega_lambda = file_scene_.cosmology.omega_lambda;
     }
-    const double rate = hubble_rate_of(own_) * speed_ / length_;
+    const double rate = hubble_rate_of(file_scene_) * speed_ / length_;
     if (scene_.units == UnitSystem::n_body) {
       cosmology.hubble_rate = cosmology.hubble_rate.value_or(rate);
     } else {
@@ -187,43 +192,46 @@ class PartReader {
                        cosmology.redshift.value_or(0));
   }
 
-  /// A file that has the scene to itself keeps the fields that it moved in. Otherwise the scene supplies
-  /// them.
-  void take_surroundings() {
-    if (is_alone_ && own_.gravity() == 0 && !scene_.gravitational_constant) scene_.gravitational_constant = 0;
-    if (is_alone_ && scene_.power == Scene().power) scene_.power = own_.power;
-    if (own_.potentials.empty() && !own_.external && own_.field == Vec3(0) && own_.drag == 0) return;
+  /// A file that is the scene's only content keeps the external forces that it was run with. Otherwise the
+  /// scene supplies them.
+  void adopt_external_forces() {
+    if (is_alone_ && file_scene_.gravity() == 0 && !scene_.gravitational_constant)
+      scene_.gravitational_constant = 0;
+    if (is_alone_ && scene_.power == Scene().power) scene_.power = file_scene_.power;
+    if (file_scene_.potentials.empty() && !file_scene_.external && file_scene_.field == Vec3(0) &&
+        file_scene_.drag == 0)
+      return;
     if (!scene_.potentials.empty() || scene_.external || scene_.field != Vec3(0) || scene_.drag > 0) return;
     if (!is_alone_) return note("the potentials, fields and drag that it moved in are no part of this scene");
-    if (own_.external)
+    if (file_scene_.external)
       throw InputError(
           "it needs the external field {}, which no file can hold; give the scene a field or a potential, or "
           "convert the file with --without-external",
-          own_.external->name());
-    if (own_.units != scene_.units || length_ != 1)
+          file_scene_.external->name());
+    if (file_scene_.units != scene_.units || length_ != 1)
       throw InputError("its potentials, fields or drag are in {} units; set the scene's units to those",
-                       kUnitSystemNames[static_cast<std::size_t>(own_.units)]);
+                       kUnitSystemNames[static_cast<std::size_t>(file_scene_.units)]);
     std::tie(scene_.potentials, scene_.field, scene_.drag, scene_.friction) =
-        std::tie(own_.potentials, own_.field, own_.drag, own_.friction);
-    if (!scene_.coulomb_logarithm) scene_.coulomb_logarithm = own_.coulomb_logarithm;
+        std::tie(file_scene_.potentials, file_scene_.field, file_scene_.drag, file_scene_.friction);
+    if (!scene_.coulomb_logarithm) scene_.coulomb_logarithm = file_scene_.coulomb_logarithm;
     wanted_.recentre = false;
     note("it keeps its potentials, fields and drag, and its place in them");
   }
 
-  void take_gas() {
+  void adopt_gas() {
     if (std::ranges::count(file_.snapshot.particles.component, Component::gas) == 0) return;
     Gas& gas = scene_.gas;
-    gamma_ = own_.gas.gamma;
-    if (gas.gamma == Gas().gamma) gas.gamma = own_.gas.gamma;
+    gamma_ = file_scene_.gas.gamma;
+    if (gas.gamma == Gas().gamma) gas.gamma = file_scene_.gas.gamma;
     if (gas.model != GasModel::automatic) return;
-    if (!gas.sound_speed && !settle_gas_model(own_, file_.snapshot))
-      require_known_energies(own_, file_.snapshot);
-    if (!own_.gas.flows() && !is_alone_) return;
-    gas.model = own_.gas.model;
+    if (!gas.sound_speed && !settle_gas_model(file_scene_, file_.snapshot))
+      require_known_energies(file_scene_, file_.snapshot);
+    if (!file_scene_.gas.flows() && !is_alone_) return;
+    gas.model = file_scene_.gas.model;
     // The scene's own settings stay, if it has any.
     if (gas != Gas{gas.model, gas.gamma}) return;
     const double gamma = gas.gamma;
-    gas = own_.gas;
+    gas = file_scene_.gas;
     gas.gamma = gamma;
     if (gas.sound_speed) *gas.sound_speed *= speed_;
   }
@@ -232,23 +240,23 @@ class PartReader {
   Source& source_;
   Scene& scene_;
   io::ParticleFile file_;
-  Scene& own_;  // the file's
+  Scene& file_scene_;
   bool is_alone_;
   std::optional<double> gamma_;
   double length_ = 1, speed_ = 1;  // the file's units in the scene's
 };
 
-/// Galaxies and ids are numbered on from those that are there.
-void append(Snapshot& whole, Snapshot part, std::size_t first_galaxy) {
+/// Appends a part, numbering its galaxies and ids after the existing ones.
+void append(Snapshot& combined, Snapshot part, std::size_t first_galaxy) {
   Particles& particles = part.particles;
   if (particles.size() == 0) return;
   if (first_galaxy + std::ranges::max(particles.galaxy) >= UINT16_MAX)
     throw InputError("with its files the scene has more than {} galaxies", UINT16_MAX);
-  std::iota(particles.id.begin(), particles.id.end(), std::ssize(whole.particles));
+  std::iota(particles.id.begin(), particles.id.end(), std::ssize(combined.particles));
   for (std::uint16_t& galaxy : particles.galaxy) galaxy += first_galaxy;
-  for (RigidHalo& halo : part.halos) whole.halos.emplace_back(std::move(halo)).galaxy += first_galaxy;
-  require_memory_for(whole.particles.size() + particles.size());
-  whole.particles.append(particles);
+  for (RigidHalo& halo : part.halos) combined.halos.emplace_back(std::move(halo)).galaxy += first_galaxy;
+  require_memory_for(combined.particles.size() + particles.size());
+  combined.particles.append(particles);
 }
 
 }  // namespace
@@ -280,14 +288,14 @@ Snapshot assemble(const Scene& scene, std::span<const Snapshot> parts, Progress&
   if (parts.empty() || scene.cosmology.has_spectrum()) return generate(scene, progress);
   validate(scene);
   const bool generates = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0;
-  Snapshot whole = generates ? generate(scene, progress) : Snapshot();
+  Snapshot combined = generates ? generate(scene, progress) : Snapshot();
   for (const Snapshot& part : parts) {
-    const std::size_t taken = whole.particles.size() > 0 ? whole.particles.galaxy.back() + 1 : 0;
-    append(whole, part, std::max(taken, scene.galaxies.size()));
+    const std::size_t taken = combined.particles.size() > 0 ? combined.particles.galaxy.back() + 1 : 0;
+    append(combined, part, std::max(taken, scene.galaxies.size()));
   }
-  if (scene.dimensions == 2) whole.flatten();
-  require_usable_start(scene, whole);
-  return whole;
+  if (scene.dimensions == 2) combined.flatten();
+  require_usable_start(scene, combined);
+  return combined;
 }
 
 }  // namespace sombrero

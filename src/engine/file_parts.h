@@ -6,11 +6,11 @@
 
 namespace sombrero {
 
-/// Each in the scene's units, and in its place. The scene takes from them the physics that it leaves open,
-/// and what they have to say goes to the source's notes and warnings.
+/// Reads each file, converts it to the scene's units and positions it. The files supply any physics that the
+/// scene leaves unset. Their notes and warnings are added to the source's.
 std::vector<Snapshot> read_file_parts(Source& source);
 
-/// What the scene generates, if anything, and then each part's galaxies.
+/// The particles that the scene generates, if any, followed by each part's galaxies.
 Snapshot assemble(const Scene& scene, std::span<const Snapshot> parts, Progress& progress);
 
 }  // namespace sombrero

@@ -19,9 +19,9 @@
 namespace sombrero {
 namespace {
 
-std::vector<double> pulls_at(const Scene& scene, const Snapshot& snapshot,
-                             const std::vector<std::size_t>& probes,
-                             const std::function<double(std::size_t)>& softening_of, double period) {
+std::vector<double> accelerations_at(const Scene& scene, const Snapshot& snapshot,
+                                     const std::vector<std::size_t>& probes,
+                                     const std::function<double(std::size_t)>& softening_of, double period) {
   const Particles& particles = snapshot.particles;
   std::vector<float> softenings(probes.size());
   std::ranges::transform(probes, softenings.begin(), [&](std::size_t row) {
@@ -30,35 +30,37 @@ std::vector<double> pulls_at(const Scene& scene, const Snapshot& snapshot,
   const std::vector<glm::dvec4> external =
       ExternalPotentials(scene, snapshot.halos)
           .at_each(particles.select(probes).position, snapshot.time, {softenings});
-  // The pulls of nearest images cancel on a lattice, which still collapses in the box's free-fall time.
-  const double least =
+  // On a lattice the nearest images' forces cancel, but the lattice still collapses in the box's free-fall
+  // time.
+  const double min_acceleration =
       period > 0 ? scene.gravity() * totals_of(particles).mass / std::pow(period, scene.power) : 0;
-  std::vector<double> pulls(probes.size());
+  std::vector<double> accelerations(probes.size());
 #pragma omp parallel for
   for (std::size_t p = 0; p < probes.size(); ++p) {
     const ForceLaw law{softening_of(probes[p]), scene.power};
-    const Vec3& place = particles.position[probes[p]];
-    Vec3 pull = external[p];
+    const Vec3& position = particles.position[probes[p]];
+    Vec3 acceleration = external[p];
     for (std::size_t j = 0; j < particles.size(); ++j) {
-      const Vec3 offset = nearest_image(particles.position[j] - place, period);
+      const Vec3 offset = nearest_image(particles.position[j] - position, period);
       const double r2 = glm::dot(offset, offset);
-      if (r2 > 0) pull += offset * (scene.gravity() * particles.mass[j] * law.pull(r2));
+      if (r2 > 0) acceleration += offset * (scene.gravity() * particles.mass[j] * law.pull(r2));
     }
-    const double size = std::hypot(pull.x, pull.y, pull.z);
-    pulls[p] = std::max(least, std::isnan(size) ? HUGE_VAL : size);
+    const double magnitude = std::hypot(acceleration.x, acceleration.y, acceleration.z);
+    accelerations[p] = std::max(min_acceleration, std::isnan(magnitude) ? HUGE_VAL : magnitude);
   }
-  return pulls;
+  return accelerations;
 }
 
-/// From the steps that the probes need. With individual steps most particles should need to halve it.
-double step_among(std::vector<double> steps, const Scene& scene) {
-  constexpr double kWidestRange = 64;  // so that escapers do not set it
+/// Chooses dt from the steps that the probes need. With individual steps, most particles should need to halve
+/// it.
+double choose_step_from(std::vector<double> steps, const Scene& scene) {
+  constexpr double kMaxStepRatio = 64;  // so that escaping particles do not set dt
   const double shortest = std::ranges::min(steps);
-  return scene.stepping == Stepping::individual ? std::min(quantile(steps, 0.75), kWidestRange * shortest)
+  return scene.stepping == Stepping::individual ? std::min(quantile(steps, 0.75), kMaxStepRatio * shortest)
                                                 : shortest;
 }
 
-/// As a length over a speed. With individual steps, typical gas halves it a few times.
+/// The Courant step, in units of length over speed. With individual steps, typical gas halves it a few times.
 double step_for_gas(const Scene& scene, const Particles& particles, double spacing) {
   const std::span<const double> energies = particles.optional_column("u");
   double sum = 0, count = 0, hottest = 0;
@@ -70,34 +72,34 @@ double step_for_gas(const Scene& scene, const Particles& particles, double spaci
   }
   if (count == 0) return HUGE_VAL;
   const bool is_fixed = scene.stepping == Stepping::fixed;
-  const double sound =
+  const double sound_speed =
       std::sqrt(scene.gas.gamma * (scene.gas.gamma - 1) * (is_fixed ? hottest : sum / count));
-  // Stars are born, and explode, only between whole steps.
-  constexpr double kLongestWithStars = 2e-3;  // kpc / (km/s), or 2 Myr
-  return std::min((is_fixed ? scene.gas.courant : 1) * spacing / sound,
-                  scene.gas.model == GasModel::galactic ? kLongestWithStars : HUGE_VAL);
+  // Star formation and supernovae are applied only between whole steps.
+  constexpr double kMaxStepWithStarFormation = 2e-3;  // kpc / (km/s), or 2 Myr
+  return std::min((is_fixed ? scene.gas.courant : 1) * spacing / sound_speed,
+                  scene.gas.model == GasModel::galactic ? kMaxStepWithStarFormation : HUGE_VAL);
 }
 
-/// Unsoftened bodies choose their own steps, and need not all meet more often than a picture is drawn.
-double step_for_orbits(const Scene& scene, const Snapshot& snapshot, std::vector<double> pulls) {
-  constexpr double kPartOfCrossing = 0.03;
+/// Unsoftened bodies choose their own steps, so they need to synchronise only as often as a frame is drawn.
+double step_for_orbits(const Scene& scene, const Snapshot& snapshot, std::vector<double> accelerations) {
+  constexpr double kCrossingTimeFraction = 0.03;
   const Spread spread = spread_of(snapshot.particles.position);
   const std::optional<Vec3> host = host_centre(scene);
   const double orbit = host ? glm::distance(*host, spread.centre) : 0;
   const double size =
       snapshot.particles.size() == 1 && orbit > 0 ? orbit : std::max(orbit, spread.median_radius);
-  std::erase(pulls, 0.0);
-  if (pulls.empty()) return HUGE_VAL;
-  // A central body feels next to nothing, so of two the stronger acceleration counts.
-  const double typical = quantile(pulls, pulls.size() == 2 ? 1 : 0.5);
-  return kPartOfCrossing * std::sqrt(size) / std::sqrt(typical);
+  std::erase(accelerations, 0.0);
+  if (accelerations.empty()) return HUGE_VAL;
+  // A central body has almost no acceleration, so with two bodies the larger acceleration is used.
+  const double typical = quantile(accelerations, accelerations.size() == 2 ? 1 : 0.5);
+  return kCrossingTimeFraction * std::sqrt(size) / std::sqrt(typical);
 }
 
 void fit_step(Scene& scene, const Snapshot& snapshot) {
   if (scene.cosmology.expands()) {
     // The halos that will need short steps do not exist yet.
-    const double part_of_hubble_time = scene.stepping == Stepping::individual ? 0.01 : 0.0007;
-    scene.dt = two_digits(part_of_hubble_time / hubble_rate_of(scene) / units_of(scene.units).time_unit);
+    const double hubble_time_fraction = scene.stepping == Stepping::individual ? 0.01 : 0.0007;
+    scene.dt = two_digits(hubble_time_fraction / hubble_rate_of(scene) / units_of(scene.units).time_unit);
     return;
   }
   constexpr std::size_t kProbes = 64;
@@ -111,17 +113,17 @@ void fit_step(Scene& scene, const Snapshot& snapshot) {
                                                                                          : 0);
   std::iota(rows.begin(), rows.end(), 0);
   const double spacing = NeighbourSurvey(scene, particles, rows).median_spacing;
-  // Equal steps cannot follow every encounter, so unsoftened particles count as softened to part of their
-  // spacing.
-  const double length = follows_orbits ? 0 : spacing * part_of_spacing_for(particles.size());
+  // Fixed steps cannot resolve every encounter, so unsoftened particles count as softened to a fraction of
+  // their spacing.
+  const double length = follows_orbits ? 0 : spacing * softening_over_spacing(particles.size());
   const auto softening_of = [&](std::size_t i) { return softenings(i) > 0 ? softenings(i) : length; };
-  const std::vector<double> pulls =
-      pulls_at(scene, snapshot, probes, softening_of, period_to_fold(scene, particles.position));
+  const std::vector<double> accelerations =
+      accelerations_at(scene, snapshot, probes, softening_of, wrapping_period(scene, particles.position));
   std::vector<double> steps(probes.size());
   for (std::size_t p = 0; p < probes.size(); ++p)
-    steps[p] = kFittedStep * std::sqrt(softening_of(probes[p])) / std::sqrt(pulls[p]);
-  double step =
-      follows_orbits ? step_for_orbits(scene, snapshot, pulls) : step_among(std::move(steps), scene);
+    steps[p] = kFittedStep * std::sqrt(softening_of(probes[p])) / std::sqrt(accelerations[p]);
+  double step = follows_orbits ? step_for_orbits(scene, snapshot, accelerations)
+                               : choose_step_from(std::move(steps), scene);
   if (scene.gas.flows()) step = std::min(step, step_for_gas(scene, particles, spacing));
   step = std::isinf(step) ? 0.01 : step / units_of(scene.units).time_unit;
   if (!std::isnormal(two_digits(step))) {
@@ -135,7 +137,7 @@ void fit_step(Scene& scene, const Snapshot& snapshot) {
 
 }  // namespace
 
-void settle_stepping(Scene& scene) {
+void resolve_stepping(Scene& scene) {
   const bool is_hermite = scene.integrator == Integrator::hermite;
   if (scene.stepping == Stepping::automatic &&
       (scene.dt ? has_outdated_preset_step(scene) : is_hermite || allows_individual_steps(scene)))
@@ -146,19 +148,20 @@ void settle_stepping(Scene& scene) {
 }
 
 void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
-  // A dt and a softening that are both given ask for exactly those steps.
-  const bool is_open = !scene.softening || (scene.softening == 0 && !scene.dt);
-  const bool is_real = is_open && is_collisional(scene, snapshot);
+  // If both dt and the softening are given, the user wants exactly those steps.
+  const bool may_be_unsoftened = !scene.softening || (scene.softening == 0 && !scene.dt);
+  const bool collisional = may_be_unsoftened && is_collisional(scene, snapshot);
   if (scene.integrator == Integrator::automatic)
-    scene.integrator = is_real && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
+    scene.integrator =
+        collisional && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
   const bool can_follow_encounters =
       allows_individual_steps(scene) && scene.device != Device::gpu && scene.stepping != Stepping::fixed;
-  if (is_real && can_follow_encounters) scene.stepping = Stepping::individual;
-  settle_stepping(scene);
+  if (collisional && can_follow_encounters) scene.stepping = Stepping::individual;
+  resolve_stepping(scene);
   require_runs_on(scene.method, scene.device);
-  fit_softenings(scene, snapshot, is_real && can_follow_encounters);
+  fit_softenings(scene, snapshot, collisional && can_follow_encounters);
 
-  // The forces of more particles would take several times as long as reading them.
+  // Forces on more particles than this would take several times as long as reading them.
   constexpr std::size_t kSample = 200'000;
   const bool is_large =
       snapshot.particles.size() > 2 * kSample && !scene.cosmology.expands() && !scene.gas.flows();
@@ -171,8 +174,8 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
 std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitted, const Particles& particles,
                                           bool has_stated_softenings) {
   std::vector<std::string> notes;
-  const std::span<const double> own = particles.optional_column(kSofteningColumn);
-  if (!given.softening && fitted.softening == 0 && own.empty()) {
+  const std::span<const double> per_particle = particles.optional_column(kSofteningColumn);
+  if (!given.softening && fitted.softening == 0 && per_particle.empty()) {
     notes.push_back(
         fmt::format("softening = 0, since the particles count as real bodies; the integrator is {}",
                     name_of(fitted.integrator)));
@@ -180,9 +183,9 @@ std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitte
     notes.push_back(
         fmt::format("softening = {}, {}", *fitted.softening,
                     has_stated_softenings ? "as stated for the particles" : "fitted to the particles"));
-    if (!own.empty())
-      notes.back() +=
-          fmt::format("; each part has its own, from {} to {}", std::ranges::min(own), std::ranges::max(own));
+    if (!per_particle.empty())
+      notes.back() += fmt::format("; each part has its own, from {} to {}", std::ranges::min(per_particle),
+                                  std::ranges::max(per_particle));
   }
   const bool is_individual = fitted.stepping == Stepping::individual;
   if (!given.dt) {

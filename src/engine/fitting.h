@@ -8,19 +8,19 @@
 
 namespace sombrero {
 
-/// A fitted step is this part of sqrt(softening / acceleration), for the strongest acceleration.
+/// A fitted step is this fraction of sqrt(softening / acceleration), for the largest acceleration.
 inline constexpr double kFittedStep = 0.2;
 
-/// For particles that come with no scene.
+/// The default method for particles that come with no scene.
 inline Method usual_method_for(std::size_t count) { return count <= 20'000 ? Method::direct : Method::blur; }
 
-/// What needs no particles. A scene gets individual steps if it has no dt, or if it is a preset with edited
-/// physics. Hermite gets exact forces, and no softening unless one is given.
-void settle_stepping(Scene& scene);
+/// Resolves the choices that do not depend on the particles. A scene gets individual steps if it has no dt,
+/// or if it is a preset with edited physics. Hermite gets exact forces, and no softening unless one is given.
+void resolve_stepping(Scene& scene);
 
-/// Does that, and fills in the integrator, the softenings, the time step and the method where the scene
-/// leaves them open. Throws InputError if the method cannot run on the scene's device, or the forces are too
-/// strong for any step.
+/// Calls resolve_stepping(), and fills in the integrator, the softenings, the time step and the method where
+/// the scene leaves them on auto. Throws InputError if the method cannot run on the scene's device, or the
+/// forces are too strong for any step.
 void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress = Progress::unwatched());
 
 /// Notes that say what was filled in.

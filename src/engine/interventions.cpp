@@ -22,7 +22,7 @@ Particles particles_of(const Projectile& projectile, const Scene& scene, std::si
               .power = scene.power,
               .gravitational_constant = scene.gravitational_constant};
   alone.softenings = scene.softenings;
-  // With no halo, the disc needs a heavy bulge to stay whole.
+  // With no halo, the disc needs a heavy bulge to be stable.
   alone.galaxies.push_back({.inclination = 30,
                             .disc = {.mass = 0.3 * projectile.mass,
                                      .scale_length = projectile.radius / 4,

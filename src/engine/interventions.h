@@ -1,12 +1,12 @@
 #pragma once
 
-// What a hand can do to a running scene. Particles keep their places in the list, and new ones go at its end.
+// Interactive changes to a running scene. Existing particles keep their indices, and new ones are appended.
 
 #include "sombrero/engine/simulation.h"
 
 namespace sombrero {
 
-/// Something to throw in, in scene units.
+/// An object to add to the scene, in scene units.
 struct Projectile {
   enum class Kind { mass, galaxy };
   Kind kind = Kind::mass;
@@ -16,22 +16,22 @@ struct Projectile {
   Vec3 velocity{0};
 };
 
-/// A mass is one black hole; a galaxy has a disc and a bulge in equilibrium. Throws InputError if there is no
-/// room, and leaves the simulation as it was.
+/// A mass is one black hole; a galaxy has a disc and a bulge in equilibrium. If there is not enough memory,
+/// throws InputError and leaves the simulation unchanged.
 void throw_in(Simulation& simulation, const Projectile& projectile,
               Progress& progress = Progress::unwatched());
 
-/// Dark matter that was taken out, with what it takes to put it back.
+/// Dark matter that was removed, with the data needed to restore it.
 struct RemovedDarkMatter {
-  std::vector<std::pair<std::size_t, double>> masses;  // of live halos' particles, which go on without mass
+  std::vector<std::pair<std::size_t, double>> masses;  // of live halos' particles, which become massless
   std::vector<RigidHalo> halos;
   double time = 0;
 };
 RemovedDarkMatter remove_dark_matter(Snapshot& snapshot);
-/// Rigid halos have coasted meanwhile.
+/// Rigid halos are moved as if they had coasted at constant velocity since their removal.
 void restore_dark_matter(Snapshot& snapshot, const Scene& scene, const RemovedDarkMatter& removed);
 
-/// A soft point of attraction, or of repulsion.
+/// A softened point mass that attracts or repels.
 struct Attractor {
   Vec3 position{0};
   double radius = 1;
@@ -39,7 +39,7 @@ struct Attractor {
   bool repels = false;
   bool operator==(const Attractor&) const = default;
 };
-/// Gives every particle the impulse of `duration` in that field.
+/// Kicks every particle with the attractor's acceleration, applied for `duration`.
 void attract(Simulation& simulation, const Attractor& attractor, double duration);
 
 }  // namespace sombrero

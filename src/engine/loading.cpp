@@ -61,11 +61,12 @@ io::Path locate(const std::string& name) {
       name, nearest_word(name, names));
 }
 
-/// Tries the fitted step on all the forces. For many particles that is left to whoever runs them.
+/// Checks the fitted step against the forces on all particles. For large counts, this waits until the run
+/// starts.
 void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
-  constexpr std::size_t kMost = 200'000;
+  constexpr std::size_t kMaxParticles = 200'000;
   const std::size_t count = start.particles.size();
-  if (count > kMost || scene.stepping == Stepping::individual || scene.gas.flows() ||
+  if (count > kMaxParticles || scene.stepping == Stepping::individual || scene.gas.flows() ||
       scene.cosmology.expands())
     return;
   Scene cheaper = scene;
@@ -99,7 +100,7 @@ Snapshot start_from_file(Source& source) {
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
   if (scene.particles < available) drop_measured_columns(start.particles);
   prepare_gas(source, start);
-  // Blur is not the default for so few, so it was asked for, and hermite would replace it.
+  // Blur is not the default for so few particles, so the user chose it. Hermite would override that choice.
   if (scene.integrator == Integrator::automatic && scene.method == Method::blur &&
       usual_method_for(available) != Method::blur)
     scene.integrator = Integrator::leapfrog;
@@ -135,21 +136,21 @@ void start_universe(Source& source, Snapshot& start, bool generated) {
 }  // namespace
 
 Source open_source(const std::string& name, std::string_view columns) {
-  constexpr std::size_t kLargestUnnamedScene = 1 << 20;
+  constexpr std::size_t kMaxUnnamedSceneBytes = 1 << 20;
   if (std::optional<Scene> preset = io::find_preset(name)) return {name, std::move(*preset)};
   const io::InputFile input(locate(name));
   const bool is_named_scene = io::ending_of(input.name()) == ".toml";
   if (io::format_of(input) == io::FileFormat::table &&
-      (is_named_scene || input.size() <= kLargestUnnamedScene)) {
+      (is_named_scene || input.size() <= kMaxUnnamedSceneBytes)) {
     const std::string text = io::plain_text(input.read(0, input.size()), input.name());
     if (is_named_scene || io::is_scene_text(text)) {
       Scene scene = io::parse_scene(text, name);
-      const auto anchor = [&](std::string& path) {
+      const auto make_absolute = [&](std::string& path) {
         if (!path.empty())
           path = std::filesystem::absolute(io::Path(input.name()).parent_path() / path).string();
       };
-      for (FilePart& part : scene.files) anchor(part.path);
-      anchor(scene.cosmology.spectrum);
+      for (FilePart& part : scene.files) make_absolute(part.path);
+      make_absolute(scene.cosmology.spectrum);
       return {.name = name, .scene = std::move(scene), .files = {input.name()}};
     }
   }
@@ -160,14 +161,14 @@ Snapshot start_of(Source& source, Progress& progress) try {
   adopt_cosmology(source);
   Scene& scene = source.scene;
   const bool generated = !source.particles;
-  // The commonest softening is found again with the others, unless a run goes on.
+  // The most common softening is refitted with the others, unless a saved run is being resumed.
   if (scene.own_softenings && (generated || !source.particles->solver)) scene.softening.reset();
   const Scene given = scene;
   Snapshot start;
   try {
     require_usable_magnitudes(scene);
     require_compatible(scene, false);
-    settle_stepping(scene);
+    resolve_stepping(scene);
     if (generated) start = assemble(scene, read_file_parts(source), progress);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());

@@ -12,10 +12,10 @@ namespace sombrero {
 namespace {
 
 constexpr std::size_t kErrorProbes = 2048;
-/// The probes' 99th percentile is uncertain by about a tenth, so it must stay this far inside the tolerance.
+/// The probes' 99th percentile is uncertain by about 10%, so it must be below this fraction of the tolerance.
 constexpr double kMargin = 0.8;
-/// An approximate method must beat direct by more than timings vary.
-constexpr double kFavourOfDirect = 0.8;
+/// An approximate method must beat direct summation by more than the timing noise.
+constexpr double kDirectTimeFactor = 0.8;
 
 struct Candidate {
   Method method;
@@ -26,21 +26,22 @@ struct Candidate {
 };
 
 /// Runs candidates on one set of particles.
-class Contest {
+class MethodTrials {
  public:
-  Contest(const Scene& scene, const Particles& particles, Progress& progress)
+  MethodTrials(const Scene& scene, const Particles& particles, Progress& progress)
       : input_(scene, particles),
         probes_(spread_sample(particles.size(), kErrorProbes)),
         progress_(progress) {}
 
-  /// On enough particles to keep the device busy, scaled by N^2.
+  /// Times direct summation on a sample that is large enough to keep the device busy, and scales the time by
+  /// N^2.
   [[nodiscard]] Candidate run_direct(Device device) const {
-    const SolverBodies some =
+    const SolverBodies sample =
         sample_for_timing(input_.setup, input_.bodies, device == Device::gpu ? 65'536 : 16'384);
     Candidate direct{Method::direct, device};
-    evaluate(direct, some);
-    direct.seconds *= kFavourOfDirect *
-                      square(static_cast<double>(input_.setup.count) / static_cast<double>(some.setup.count));
+    evaluate(direct, sample);
+    direct.seconds *= kDirectTimeFactor * square(static_cast<double>(input_.setup.count) /
+                                                 static_cast<double>(sample.setup.count));
     return direct;
   }
 
@@ -53,8 +54,9 @@ class Contest {
     const std::vector<Vec3> found = evaluate(candidate, input_);
     std::vector<double> errors;
     for (std::size_t p = 0; p < probes_.size(); ++p) {
-      const double miss = glm::distance(found[p], exact_[p]);
-      errors.push_back(miss == 0 ? 0 : (std::isfinite(miss) ? miss / glm::length(exact_[p]) : HUGE_VAL));
+      const double distance = glm::distance(found[p], exact_[p]);
+      errors.push_back(
+          distance == 0 ? 0 : (std::isfinite(distance) ? distance / glm::length(exact_[p]) : HUGE_VAL));
     }
     std::ranges::sort(errors);
     candidate.error = errors[errors.size() * 99 / 100];
@@ -65,7 +67,7 @@ class Contest {
   /// Sets the candidate's time, and returns the accelerations of the probes that `input` includes.
   std::vector<Vec3> evaluate(Candidate& candidate, const SolverBodies& input) const {
     const Repeats repeats{
-        .fewest = candidate.device == Device::gpu ? 2 : 1, .most = 4, .enough_seconds = 0.2};
+        .min_count = candidate.device == Device::gpu ? 2 : 1, .max_count = 4, .enough_seconds = 0.2};
     ForceSum gravity = gravity_alone(candidate.method, candidate.device, input.setup);
     const Array positions = gravity.arrays().upload(input.bodies);
     const TimedForces timed = time_accelerations(gravity, positions, repeats, progress_);
@@ -84,29 +86,31 @@ class Contest {
   Progress& progress_;
 };
 
-/// Looks for the widest theta within `error`, in hundredths, taking the error to go as theta^3. It narrows by
-/// at most half at a time, and gives up once too slow, so no trial costs much more than the winner.
-std::optional<Candidate> tune_tree(Contest& contest, double error, double seconds_to_beat) {
-  constexpr int kMostTrials = 8;
-  constexpr int kWidest = 150;
+/// Searches for the largest theta, in hundredths, whose error is within `error`, assuming that the error goes
+/// as theta^3. Theta shrinks by at most half per trial, and the search stops once the tree is too slow, so no
+/// trial costs much more than the best method.
+std::optional<Candidate> tune_tree(MethodTrials& trials, double error, double seconds_to_beat) {
+  constexpr int kMaxTrials = 8;
+  constexpr int kMaxTheta = 150;
   constexpr double kNearEnough = 0.8;
   std::optional<Candidate> best;
-  int passes = 0;
-  int fails = kWidest + 1;
+  int largest_passing = 0;
+  int smallest_failing = kMaxTheta + 1;
   int theta = static_cast<int>(std::lround(100 * Scene().theta));
-  for (int trial = 0; trial < kMostTrials && passes < theta && theta < fails; ++trial) {
-    const Candidate tree = contest.run({Method::tree, Device::cpu, theta / 100.0});
+  for (int trial = 0; trial < kMaxTrials && largest_passing < theta && theta < smallest_failing; ++trial) {
+    const Candidate tree = trials.run({Method::tree, Device::cpu, theta / 100.0});
     if (tree.error <= error) {
       best = tree;
-      passes = theta;
+      largest_passing = theta;
       if (tree.error > kNearEnough * error) break;
     } else {
-      fails = theta;
+      smallest_failing = theta;
       if (tree.seconds > seconds_to_beat) break;
     }
     const double change = std::clamp(std::cbrt((1 + kNearEnough) / 2 * error / tree.error), 0.5, 2.0);
-    theta = std::min(static_cast<int>(theta * change), kWidest);
-    if (theta >= fails || theta < passes) theta = (passes + fails) / 2;
+    theta = std::min(static_cast<int>(theta * change), kMaxTheta);
+    if (theta >= smallest_failing || theta < largest_passing)
+      theta = (largest_passing + smallest_failing) / 2;
   }
   return best;
 }
@@ -114,7 +118,7 @@ std::optional<Candidate> tune_tree(Contest& contest, double error, double second
 }  // namespace
 
 void choose_method(Scene& scene, const Particles& particles, Progress& progress) {
-  constexpr std::size_t kAlwaysDirect = 256;  // microseconds, by any method
+  constexpr std::size_t kAlwaysDirect = 256;  // so few take microseconds by any method
   if (particles.size() <= kAlwaysDirect) {
     scene.method = Method::direct;
     return;
@@ -122,18 +126,18 @@ void choose_method(Scene& scene, const Particles& particles, Progress& progress)
   std::vector<Device> devices = {resolve_device(allowed_device(scene), particles.size())};
   if (scene.device == Device::automatic && devices[0] == Device::gpu) devices.push_back(Device::cpu);
 
-  Contest contest(scene, particles, progress);
+  MethodTrials trials(scene, particles, progress);
   const double error = kMargin * scene.tolerance;
   Candidate best{Method::direct, devices[0]};
   const auto consider = [&](const Candidate& candidate) {
     if (candidate.error <= error && candidate.seconds < best.seconds) best = candidate;
   };
   for (const Device device : devices) {
-    consider(contest.run_direct(device));
-    consider(contest.run({Method::blur, device}));
+    consider(trials.run_direct(device));
+    consider(trials.run({Method::blur, device}));
   }
   if (devices.back() == Device::cpu) {
-    if (const std::optional<Candidate> tree = tune_tree(contest, error, best.seconds)) consider(*tree);
+    if (const std::optional<Candidate> tree = tune_tree(trials, error, best.seconds)) consider(*tree);
   }
 
   scene.method = best.method;

@@ -4,27 +4,28 @@
 
 namespace sombrero {
 
-/// Whether there is a real GPU with room for these particles, and they are enough to be worth sending.
+/// Whether there is a hardware GPU with memory for these particles, and there are enough of them to be worth
+/// uploading.
 bool is_gpu_worth_trying(std::size_t particles);
 
-/// cpu or gpu, without timing them: `automatic` takes a GPU that is worth trying and has not been found
-/// wrong.
+/// Chooses cpu or gpu without timing them. `automatic` takes a GPU that is worth trying and has never given
+/// wrong forces.
 Device resolve_device(Device wanted, std::size_t particles);
 
-/// Whether the method has a solver for that device. Each has one for `automatic`.
+/// Whether the method has a solver for that device. Always true for `automatic`.
 bool runs_on(Method method, Device device);
-/// Throws InputError if it has none.
+/// Throws InputError unless runs_on() is true.
 void require_runs_on(Method method, Device device);
 
-/// cpu or gpu, for one method. If it has no GPU solver, `automatic` takes the CPU and `gpu` throws
-/// InputError.
+/// Chooses cpu or gpu for one method. If the method has no GPU solver, `automatic` takes the CPU and `gpu`
+/// throws InputError.
 Device resolve_device(Method method, Device wanted, std::size_t particles);
 
-/// A method without a GPU solver runs on the CPU, whatever `device` says. Method::automatic throws
-/// InputError.
+/// A ForceSum of self-gravity only. A method without a GPU solver runs on the CPU, whatever `device` says.
+/// Method::automatic throws InputError.
 ForceSum gravity_alone(Method method, Device device, const ForceSetup& setup);
 
-/// The processor's threads and instructions, or the graphics card's name.
+/// The CPU's thread count and instruction set, or the graphics card's name.
 std::string describe_device(Device device);
 
 }  // namespace sombrero

@@ -16,7 +16,7 @@ const Scene* preset_described_as(const std::string& description) {
   return found != presets.end() ? &*found : nullptr;
 }
 
-/// These choose the sample, or how the same equations are solved.
+/// These settings choose the random sample or the numerical method, and do not change the equations.
 bool leaves_physics_alone(std::string_view key) {
   constexpr std::array<std::string_view, 14> kKeys = {
       "particles",  "seed",  "method",    "device",        "integrator", "close_pairs", "grid",
@@ -36,7 +36,8 @@ std::vector<std::string> physics_of(Scene scene) {
 }  // namespace
 
 bool has_outdated_preset_step(const Scene& scene) {
-  // A step is part of blur-classic's physics: its image spreads once in each, and its kicks are the lesson.
+  // The step is part of blur-classic's physics: its image spreads once per step, and its kicks are what the
+  // preset demonstrates.
   if (!scene.dt || scene.description.empty() || scene.method == Method::blur_classic) return false;
   const Scene* const preset = preset_described_as(scene.description);
   return preset != nullptr && preset->dt == scene.dt &&

@@ -1,20 +1,22 @@
 #pragma once
 
-// Telling real bodies, such as stars and planets, from samples of a smooth distribution.
+// Distinguishes collisional systems, in which each particle is one star or planet, from collisionless samples
+// of a smooth distribution.
 
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
 
 namespace sombrero {
 
-/// Whether these particles look like real bodies: they are few, or have the masses of stars, or include
-/// binaries. Massless ones do not count.
-bool look_like_real_bodies(const Scene& scene, const Snapshot& snapshot, std::span<const std::size_t> rows);
+/// Whether each of these particles seems to be one body: they are few, or have stellar masses, or include
+/// binaries. Massless particles do not count.
+bool look_collisional(const Scene& scene, const Snapshot& snapshot, std::span<const std::size_t> rows);
 
-/// The part of their spacing that real bodies are softened to, where nothing follows their encounters.
-double part_of_spacing_for(std::size_t bodies);
+/// The softening of individual bodies as a fraction of their spacing, for when close encounters are not
+/// resolved.
+double softening_over_spacing(std::size_t bodies);
 
-/// `scene.collisional`, or else what the scene and all its particles suggest.
+/// `scene.collisional` if it is set. Otherwise it is inferred from the scene and its particles.
 bool is_collisional(const Scene& scene, const Snapshot& snapshot);
 
 /// Whether an integrator left on auto should be hermite, for a collisional scene.

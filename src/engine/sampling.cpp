@@ -1,6 +1,6 @@
-// Thinning is a stratified sample of each component. Half of a particle's chance is equal for all, and half
-// is in proportion to its mass. Its mass is then divided by its chance (Horvitz and Thompson 1952), so the
-// density is unbiased, and no sampled particle outweighs the mean by much more than twice.
+// Thinning takes a stratified sample of each component. Half of a particle's selection probability is
+// uniform, and half is proportional to its mass. Its mass is then divided by that probability (Horvitz and
+// Thompson 1952), so the density is unbiased, and no sampled particle has much more than twice the mean mass.
 
 #include "engine/sampling.h"
 
@@ -28,7 +28,7 @@ void pick_from(Rows rows, std::size_t count, std::span<const double> masses, std
     const double equal = 1 / static_cast<double>(size);
     return mass > 0 ? (equal + masses[row] / mass) / 2 : equal;
   };
-  // Those whose chance reaches 1 are kept as they are, which raises the others' chances.
+  // Particles whose probability reaches 1 are kept unchanged, which raises the others' probabilities.
   for (std::size_t certain = 1; certain > 0; count -= certain) {
     mass = mass_of(rows, masses);
     certain = std::erase_if(rows, [&, size = rows.size(), left = count](std::size_t row) mutable {
@@ -41,14 +41,14 @@ void pick_from(Rows rows, std::size_t count, std::span<const double> masses, std
 
   Random random(0);
   const std::size_t first = picks.size();
-  double passed = 0, sampled_mass = 0;
+  double cumulative = 0, sampled_mass = 0;
   for (std::size_t k = 0, next = 0; k < count; ++k) {
     const double target = (static_cast<double>(k) + random.uniform()) / static_cast<double>(count);
     // Enough rows must remain for the later picks.
-    while (rows.size() - next > count - k && passed + share_of(rows[next], rows.size()) < target)
-      passed += share_of(rows[next++], rows.size());
+    while (rows.size() - next > count - k && cumulative + share_of(rows[next], rows.size()) < target)
+      cumulative += share_of(rows[next++], rows.size());
     const double share = share_of(rows[next], rows.size());
-    passed += share;
+    cumulative += share;
     sampled_mass += picks.emplace_back(rows[next], masses[rows[next]] / share).second;
     ++next;
   }
@@ -56,7 +56,7 @@ void pick_from(Rows rows, std::size_t count, std::span<const double> masses, std
     picks[k].second *= mass / sampled_mass;
 }
 
-/// The rows of each component, with massless particles apart. Black holes are left out.
+/// The rows of each component, with massless particles in separate strata. Black holes are left out.
 std::vector<Rows> strata_of(const Particles& particles, bool by_galaxy) {
   std::map<std::tuple<int, Component, bool>, Rows> by_key;
   for (std::size_t i = 0; i < particles.size(); ++i) {
@@ -96,8 +96,8 @@ Particles thinned(const Particles& particles, std::size_t count) {
                      count, picks.size() + strata.size());
   }
 
-  // A small stratum, such as the planets among their asteroids, is kept whole while there is room. Each of
-  // the others gets one particle, and its share of the rest.
+  // A small stratum, such as planets among asteroids, is kept whole while there is room. Each other stratum
+  // gets one particle, and its share of the rest.
   constexpr std::size_t kKeptWhole = 32;
   std::ranges::stable_sort(strata, {}, &Rows::size);
   std::size_t rows_left = particles.size() - picks.size();

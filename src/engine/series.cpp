@@ -29,7 +29,7 @@ std::string without_redshift(std::string name) {
 
 std::optional<Numbered> last_number_in(const std::string& whole_name) {
   const std::string name = without_redshift(whole_name);
-  // The 5 of .hdf5 is no number, but a TIPSY run's .000128 is.
+  // The 5 in .hdf5 is not a snapshot number, but a TIPSY run's .000128 is.
   const std::string ending = Path(name).extension().string();
   const bool has_word_ending = ending.size() > 1 && ending.size() <= 8 &&
                                ending.find_first_of(kDigits) != 1 && ending.find('_') == std::string::npos;
@@ -60,7 +60,7 @@ class SeriesFinder {
     return member;
   }
 
-  /// The series whose files lie in `folder`, or each in a folder of its own there, by their patterns.
+  /// The series in `folder`, keyed by name pattern. Each snapshot may also be in its own subfolder.
   std::map<std::string, std::vector<Path>> series_in(const Path& folder) {
     std::map<std::string, std::vector<std::pair<double, Path>>> found;
     for (const Path& entry : entries_of(folder)) {
@@ -94,7 +94,7 @@ class SeriesFinder {
     return entries;
   }
 
-  /// Only its header tells whether galaxy.1 is a part of galaxy.0, or the snapshot after it.
+  /// Only the header tells whether galaxy.1 is another part of galaxy.0, or the next snapshot.
   bool has_parts(const Path& first) {
     const auto [known, is_new] = has_parts_.try_emplace(first);
     if (is_new) known->second = io::part_count(first) > 1;
@@ -108,7 +108,7 @@ std::vector<Path> longest_series_in(const Path& folder) {
   std::vector<Path> longest;
   std::pair<bool, std::size_t> best(false, 0);
   for (auto& [pattern, paths] : SeriesFinder().series_in(folder)) {
-    // Text may be a log, so any binary series comes first.
+    // Numbered text files may be logs, so any binary series ranks higher.
     const std::string ending = io::ending_of(paths[0]);
     const std::pair rank(io::part_count(paths[0]) > 0, paths.size());
     const bool may_be_table = ending == ".csv" || ending == ".tsv" || ending == ".txt" || ending == ".dat";

@@ -15,7 +15,7 @@ using Counts = std::map<double, std::size_t>;
 
 bool is_softening(double length) { return length >= 0 && std::isfinite(length); }
 
-/// How many of the rows that `is_counted` takes have each softening.
+/// How many rows have each softening, among those that `is_counted` accepts.
 template <class Filter>
 Counts count_lengths(std::span<const double> lengths, Filter&& is_counted) {
   Counts counts;
@@ -46,22 +46,22 @@ std::vector<std::vector<std::size_t>> unfitted_groups(const Particles& particles
   return groups;
 }
 
-/// Samples of a smooth distribution are softened to their spacing. Real bodies that must be softened, because
-/// nothing follows their encounters, get a small part of it.
+/// Samples of a smooth distribution are softened to their spacing. Individual bodies whose encounters are not
+/// resolved get a small fraction of it.
 double softening_for(const Scene& scene, const Snapshot& snapshot, std::span<const std::size_t> rows) {
-  const bool are_real =
-      scene.collisional.value_or(scene.periodic == 0 && look_like_real_bodies(scene, snapshot, rows));
-  const double part = are_real ? part_of_spacing_for(rows.size()) : 1;
-  const double length = part * NeighbourSurvey(scene, snapshot.particles, rows).inner_spacing;
+  const bool are_collisional =
+      scene.collisional.value_or(scene.periodic == 0 && look_collisional(scene, snapshot, rows));
+  const double fraction = are_collisional ? softening_over_spacing(rows.size()) : 1;
+  const double length = fraction * NeighbourSurvey(scene, snapshot.particles, rows).inner_spacing;
   return two_digits(scene.periodic > 0 ? std::min(length, kWidestSofteningInBox * scene.periodic) : length);
 }
 
 void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> lengths) {
   const Particles& particles = snapshot.particles;
-  std::vector<std::size_t> left;
+  std::vector<std::size_t> remaining;
   Counts classes = count_lengths(lengths);
   classes.erase(0);
-  // A length within this ratio of one that is in use takes that value.
+  // A length within this ratio of an existing one takes the existing value.
   const auto shared = [&, ratio = std::sqrt(kMergedSofteningRatio)](double length) {
     const auto near = classes.lower_bound(length / ratio);
     return near != classes.end() && near->first <= length * ratio ? near->first
@@ -70,57 +70,60 @@ void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> 
   const auto is_massive = [&](std::size_t row) { return particles.mass[row] > 0; };
   for (const std::vector<std::size_t>& rows : unfitted_groups(particles, lengths)) {
     if (rows.size() < kFewestForSpacing || std::ranges::none_of(rows, is_massive)) {
-      left.insert(left.end(), rows.begin(), rows.end());
+      remaining.insert(remaining.end(), rows.begin(), rows.end());
       continue;
     }
     const double length = shared(softening_for(scene, snapshot, rows));
     for (const std::size_t row : rows) lengths[row] = length;
   }
-  if (left.empty()) return;
+  if (remaining.empty()) return;
 
-  // Single bodies and tracers take the finest softening around them, unless the bodies lie closer still.
+  // Single bodies and tracers take the smallest softening in use, unless the bodies are closer together than
+  // that.
   double length = classes.empty() ? HUGE_VAL : classes.begin()->first;
   std::vector<std::size_t> bodies;
-  std::ranges::copy_if(left, std::back_inserter(bodies), is_massive);
+  std::ranges::copy_if(remaining, std::back_inserter(bodies), is_massive);
   if (classes.empty()) {
-    length = softening_for(scene, snapshot, bodies.size() > 1 ? bodies : left);
+    length = softening_for(scene, snapshot, bodies.size() > 1 ? bodies : remaining);
   } else if (bodies.size() > 1) {
     const double spacing = NeighbourSurvey(scene, particles, bodies).inner_spacing;
     if (spacing < length) length = two_digits(0.01 * spacing);
   }
-  for (const std::size_t row : left) lengths[row] = length;
+  for (const std::size_t row : remaining) lengths[row] = length;
 }
 
-/// The halos that will need it do not exist yet, so it follows the mean spacing of the box.
+/// The halos that will need softening have not formed yet, so it is a fraction of the mean particle spacing.
 double softening_in_universe(const Scene& scene, std::size_t count) {
-  constexpr double kPartOfSpacing = 1.0 / 40;
+  constexpr double kSpacingFraction = 1.0 / 40;
   return two_digits(scene.periodic *
-                    std::min(kPartOfSpacing / std::cbrt(count), 0.95 * kWidestSofteningInBox));
+                    std::min(kSpacingFraction / std::cbrt(count), 0.95 * kWidestSofteningInBox));
 }
 
-/// Returns whether more than one softening is left.
-bool fill_column(Scene& scene, Snapshot& snapshot, std::optional<double> usual) {
+/// Fills in the softening column. Returns whether the particles have more than one softening.
+bool fill_column(Scene& scene, Snapshot& snapshot, std::optional<double> fallback) {
   Particles& particles = snapshot.particles;
   const std::span<double> lengths = make_optional_column(particles, kSofteningColumn);
-  if (usual) {
-    std::ranges::replace_if(lengths, std::not_fn(is_softening), *usual);
+  if (fallback) {
+    std::ranges::replace_if(lengths, std::not_fn(is_softening), *fallback);
   } else {
     fit_groups(scene, snapshot, lengths);
   }
   // A file may state a different length for every particle.
-  constexpr std::size_t kMostClasses = 6;
-  if (const Counts counts = count_lengths(lengths); counts.size() > kMostClasses) {
-    const std::map<double, double> merged = merge_softenings(counts, 1.5, kMostClasses);
+  constexpr std::size_t kMaxClasses = 6;
+  if (const Counts counts = count_lengths(lengths); counts.size() > kMaxClasses) {
+    const std::map<double, double> merged = merge_softenings(counts, 1.5, kMaxClasses);
     for (double& length : lengths) length = merged.at(length);
   }
 
-  const auto is_own = [&](std::size_t i) {
+  const auto uses_column = [&](std::size_t i) {
     return !scene.softenings[static_cast<std::size_t>(particles.component[i])];
   };
-  Counts used = count_lengths(lengths, is_own);
+  Counts used = count_lengths(lengths, uses_column);
   const bool differ = used.size() > 1;
   if (differ && scene.softening) return true;
-  const auto is_gas = [&](std::size_t i) { return particles.component[i] == Component::gas && is_own(i); };
+  const auto is_gas = [&](std::size_t i) {
+    return particles.component[i] == Component::gas && uses_column(i);
+  };
   if (Counts of_gas = scene.gas.flows() ? count_lengths(lengths, is_gas) : Counts(); !of_gas.empty())
     used = std::move(of_gas);
   scene.softening =
@@ -134,11 +137,11 @@ void fit_softenings(Scene& scene, Snapshot& snapshot, bool is_unsoftened) {
   Particles& particles = snapshot.particles;
   if (scene.fits_softenings()) {
     const bool has_column = !particles.optional_column(kSofteningColumn).empty();
-    std::optional<double> usual = has_column ? scene.softening : std::nullopt;
-    if (!usual && is_unsoftened) usual = 0;
-    if (!usual && scene.cosmology.expands()) usual = softening_in_universe(scene, particles.size());
-    if (!has_column) scene.softening = usual;
-    scene.own_softenings = (has_column || !usual) && fill_column(scene, snapshot, usual);
+    std::optional<double> fallback = has_column ? scene.softening : std::nullopt;
+    if (!fallback && is_unsoftened) fallback = 0;
+    if (!fallback && scene.cosmology.expands()) fallback = softening_in_universe(scene, particles.size());
+    if (!has_column) scene.softening = fallback;
+    scene.own_softenings = (has_column || !fallback) && fill_column(scene, snapshot, fallback);
   }
   if (!scene.own_softenings) particles.optional_columns.erase(std::string(kSofteningColumn));
 }

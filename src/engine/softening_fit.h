@@ -5,9 +5,10 @@
 
 namespace sombrero {
 
-/// Gives a softening to each particle that has none from its model or its file: that of its component in its
-/// galaxy, or 0 if `is_unsoftened`. `scene.softening` becomes the commonest, or that of flowing gas. The
-/// particles keep their column only if they differ, and lose it if the scene gives a softening itself.
+/// Gives a softening to each particle that has none from its model or its file: the one fitted to its
+/// component in its galaxy, or 0 if `is_unsoftened`. `scene.softening` becomes the most common value, or the
+/// gas's if it has hydrodynamics. The particles keep their softening column only if its values differ, and
+/// lose it if the scene gives a softening itself.
 void fit_softenings(Scene& scene, Snapshot& snapshot, bool is_unsoftened);
 
 }  // namespace sombrero

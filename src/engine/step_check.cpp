@@ -9,17 +9,18 @@ double longest_step(Simulation& simulation, Progress& progress) {
   const Frame& frame = simulation.frame();
   const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
   const ParticleSoftenings softenings(simulation.scene(), *simulation.constant_columns());
-  double least = HUGE_VAL;  // in the frame's units, where the pull's square is finite
+  double min_ratio = HUGE_VAL;  // in the frame's units, where the squared acceleration cannot overflow
   for (std::size_t i = 0; i < forces.size(); ++i) {
     const double softening = softenings(i) / frame.length;
     if (softening > 0)
-      least = std::min(least, softening / glm::length(Vec3(forces[i]) / frame.acceleration()));
+      min_ratio = std::min(min_ratio, softening / glm::length(Vec3(forces[i]) / frame.acceleration()));
   }
-  return std::sqrt(least * std::pow(simulation.scale_factor(), 3)) * frame.time;
+  return std::sqrt(min_ratio * std::pow(simulation.scale_factor(), 3)) * frame.time;
 }
 
 void shorten_fitted_step(Simulation& simulation, Progress& progress) {
-  constexpr double kNearLimit = 0.9;  // for the forces of another method or device
+  // a margin, since another method or device gives slightly different forces
+  constexpr double kNearLimit = 0.9;
   if (simulation.step_counts().stepping != "fixed" || simulation.scene().cosmology.expands()) return;
   const double longest = longest_step(simulation, progress);
   Scene scene = simulation.scene();

@@ -1,20 +1,20 @@
 #pragma once
 
-// Whether a time step suits the forces that a simulation really has.
+// Checks a time step against a simulation's actual forces.
 
 #include "sombrero/engine/simulation.h"
 
 namespace sombrero {
 
-/// The time that the strongest pull takes to move a particle from rest by half a softening length. Infinite
-/// without softening, or without a pull.
+/// The time in which the largest acceleration moves a particle from rest by half a softening length. Infinite
+/// if there is no softening, or no force.
 double longest_step(Simulation& simulation, Progress& progress);
 
-/// A step that was fitted to a sample can miss a close pair, or a black hole's neighbour. This fits it again
-/// to the strongest pull of all, if it is near longest_step() or over it.
+/// A step that was fitted to a sample can miss a close pair, or a black hole's neighbour. If the step is near
+/// or above longest_step(), this refits it to the largest acceleration of any particle.
 void shorten_fitted_step(Simulation& simulation, Progress& progress);
 
-/// Why individual steps are not to be had, and what is done instead.
+/// A message that says why individual steps are unavailable, and what is done instead.
 std::string describe_shared_steps(Device device);
 
 }  // namespace sombrero

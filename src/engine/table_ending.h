@@ -8,8 +8,8 @@
 
 namespace sombrero {
 
-/// For a file that gets a CSV table: throws InputError if its ending promises some other format. The message
-/// offers `endings` instead.
+/// Checks the name of a CSV output file: throws InputError if its ending suggests another format. The message
+/// proposes `endings` instead.
 inline void require_table_ending(const io::Path& path, std::string_view endings = ".csv") {
   constexpr std::array<std::string_view, 9> kPlainText = {".csv", ".txt",   ".text", ".dat",  ".log",
                                                           ".out", ".ascii", ".asc",  ".table"};

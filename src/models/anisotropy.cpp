@@ -11,7 +11,7 @@
 namespace sombrero::models {
 namespace {
 
-double stretch_at(double r, const Anisotropy& anisotropy) {
+double tangential_scale_at(double r, const Anisotropy& anisotropy) {
   return anisotropy.radius ? std::hypot(1.0, r / *anisotropy.radius) : 1;
 }
 
@@ -21,12 +21,12 @@ std::vector<double> augmented_density(const Anisotropy& anisotropy, const Radial
   for (int i = 0; i < MeridianGrid::kNodes; ++i) {
     const double r = grid.safe_node(i);
     density[i] = std::exp(profile.log_density(r)) * std::pow(r, 2 * anisotropy.beta) *
-                 std::pow(stretch_at(r, anisotropy), 2 - 2 * anisotropy.beta);
+                 std::pow(tangential_scale_at(r, anisotropy), 2 - 2 * anisotropy.beta);
   }
   return density;
 }
 
-/// The part of the mass that comes on top of the profile, since f cannot be negative.
+/// The fraction of the mass that is in excess of the profile, because f is clipped at zero.
 double excess_of(const Anisotropy& anisotropy, const RadialProfile& profile, const MeridianGrid& grid,
                  const std::vector<double>& potential) {
   const std::vector<double> wanted = augmented_density(anisotropy, profile, grid);
@@ -45,10 +45,10 @@ AnisotropicOrbits::AnisotropicOrbits(const Anisotropy& anisotropy, const RadialP
                                      const MeridianGrid& grid, const std::vector<double>& potential)
     : anisotropy_(anisotropy),
       speeds_(potential, augmented_density(anisotropy, profile, grid), 3 - 2 * anisotropy.beta) {
-  constexpr double kTolerated = 0.01;
+  constexpr double kMaxExcess = 0.01;
   const double excess =
       excess_of(anisotropy, profile, grid, potential) - excess_of({}, profile, grid, potential);
-  if (!(excess <= kTolerated)) {
+  if (!(excess <= kMaxExcess)) {
     throw InputError(
         "anisotropy: no equilibrium of this profile has orbits so radial, as they would overfill its centre "
         "by {:.2g}% of its mass; lower anisotropy, or raise anisotropy_radius",
@@ -65,7 +65,7 @@ Vec3 AnisotropicOrbits::velocity(int node, const Vec3& position, Random& random)
   const Vec3 around = random.direction(2);
   const Vec3 across(-outward.z * around.x, around.y, outward.x * around.x);
   return speeds_.speed(node, random) *
-         (std::cos(angle) * outward + std::sin(angle) / stretch_at(r, anisotropy_) * across);
+         (std::cos(angle) * outward + std::sin(angle) / tangential_scale_at(r, anisotropy_) * across);
 }
 
 }  // namespace sombrero::models

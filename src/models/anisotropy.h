@@ -6,7 +6,7 @@
 
 namespace sombrero::models {
 
-/// Binney's parameter is (r^2 + beta radius^2) / (r^2 + radius^2).
+/// The anisotropy parameter at r (Binney's beta) is (r^2 + beta radius^2) / (r^2 + radius^2).
 struct Anisotropy {
   double beta = 0;
   std::optional<double> radius = {};
@@ -21,7 +21,7 @@ class AnisotropicOrbits {
   AnisotropicOrbits(const Anisotropy& anisotropy, const RadialProfile& profile, const MeridianGrid& grid,
                     const std::vector<double>& potential);
 
-  /// In cylindrical components, at a place near that node.
+  /// A random velocity in cylindrical components, for a position near that node.
   [[nodiscard]] Vec3 velocity(int node, const Vec3& position, Random& random) const;
 
  private:

@@ -7,7 +7,7 @@
 namespace sombrero::models {
 namespace {
 
-struct Claim {
+struct AllotmentRequest {
   Allotment allotment;
   std::size_t fixed_count;
   double share;
@@ -64,14 +64,14 @@ void check_galaxy(const Galaxy& galaxy, const std::string& key, const Scene& sce
   }
 }
 
-std::vector<Claim> list_claims(const Scene& scene) {
-  std::vector<Claim> claims;
-  const auto claim_share = [&](bool present, const Allotment& allotment, double share,
-                               const std::string& key) {
+std::vector<AllotmentRequest> list_requests(const Scene& scene) {
+  std::vector<AllotmentRequest> requests;
+  const auto request_share = [&](bool present, const Allotment& allotment, double share,
+                                 const std::string& key) {
     if (present && share == 0) throw InputError("{}.share is 0, so no particle would carry its mass", key);
-    if (present) claims.push_back({allotment, 1, share});
+    if (present) requests.push_back({allotment, 1, share});
   };
-  const auto most_clusters =
+  const auto max_clusters =
       static_cast<std::int64_t>(scene.particles / 50 / std::max<std::size_t>(scene.galaxies.size(), 1));
   for (std::size_t g = 0; g < scene.galaxies.size(); ++g) {
     const Galaxy& galaxy = scene.galaxies[g];
@@ -81,23 +81,23 @@ std::vector<Claim> list_claims(const Scene& scene) {
       return Allotment{Allotment::Kind::galaxy, g, component, {}};
     };
     const bool live_halo = galaxy.halo.mode == HaloMode::live && is_present(galaxy.halo);
-    if (galaxy.black_hole_mass > 0) claims.push_back({part(Component::black_hole), 1, 0});
-    claim_share(galaxy.disc.mass > 0, part(Component::disc), galaxy.disc.share, key + ".disc");
-    claim_share(galaxy.bulge.mass > 0, part(Component::bulge), galaxy.bulge.share, key + ".bulge");
-    claim_share(live_halo, part(Component::halo), galaxy.halo.share, key + ".halo");
-    claim_share(galaxy.dust.mass > 0, part(Component::dust), galaxy.dust.share, key + ".dust");
-    claim_share(galaxy.gas.mass > 0, part(Component::gas), galaxy.gas.share, key + ".gas");
-    claim_share(galaxy.tracers.share > 0, part(Component::tracer), galaxy.tracers.share, key + ".tracers");
-    if (const std::int64_t count = std::min(galaxy.clusters.count, most_clusters); count > 0) {
-      claims.push_back({part(Component::cluster), static_cast<std::size_t>(count), 0});
+    if (galaxy.black_hole_mass > 0) requests.push_back({part(Component::black_hole), 1, 0});
+    request_share(galaxy.disc.mass > 0, part(Component::disc), galaxy.disc.share, key + ".disc");
+    request_share(galaxy.bulge.mass > 0, part(Component::bulge), galaxy.bulge.share, key + ".bulge");
+    request_share(live_halo, part(Component::halo), galaxy.halo.share, key + ".halo");
+    request_share(galaxy.dust.mass > 0, part(Component::dust), galaxy.dust.share, key + ".dust");
+    request_share(galaxy.gas.mass > 0, part(Component::gas), galaxy.gas.share, key + ".gas");
+    request_share(galaxy.tracers.share > 0, part(Component::tracer), galaxy.tracers.share, key + ".tracers");
+    if (const std::int64_t count = std::min(galaxy.clusters.count, max_clusters); count > 0) {
+      requests.push_back({part(Component::cluster), static_cast<std::size_t>(count), 0});
     }
   }
   const std::size_t last = scene.galaxies.size();
-  claim_share(scene.cloud.mass > 0, {Allotment::Kind::cloud, last, Component::star, {}}, scene.cloud.share,
-              "cloud");
+  request_share(scene.cloud.mass > 0, {Allotment::Kind::cloud, last, Component::star, {}}, scene.cloud.share,
+                "cloud");
   if (!scene.bodies.empty())
-    claims.push_back({{Allotment::Kind::bodies, last, Component::star, {}}, scene.bodies.size(), 0});
-  return claims;
+    requests.push_back({{Allotment::Kind::bodies, last, Component::star, {}}, scene.bodies.size(), 0});
+  return requests;
 }
 
 }  // namespace
@@ -105,16 +105,16 @@ std::vector<Claim> list_claims(const Scene& scene) {
 std::vector<Allotment> allot_particles(const Scene& scene) {
   if (scene.galaxies.size() > UINT16_MAX)
     throw InputError("the scene has {} galaxies, and the limit is {}", scene.galaxies.size(), UINT16_MAX);
-  const std::vector<Claim> claims = list_claims(scene);
-  if (claims.empty()) {
+  const std::vector<AllotmentRequest> requests = list_requests(scene);
+  if (requests.empty()) {
     throw InputError(
         "the scene has no particles; give a mass to galaxy.disc, galaxy.bulge or cloud, or add a [[body]]");
   }
   std::size_t fixed = 0;
   double shares = 0;
-  for (const Claim& claim : claims) {
-    fixed += claim.fixed_count;
-    shares += claim.share;
+  for (const AllotmentRequest& request : requests) {
+    fixed += request.fixed_count;
+    shares += request.share;
   }
   const auto wanted = static_cast<std::size_t>(scene.particles);
   if (shares > 0 && wanted < fixed)
@@ -124,12 +124,12 @@ std::vector<Allotment> allot_particles(const Scene& scene) {
   std::vector<Allotment> allotments;
   std::size_t fixed_so_far = 0;
   double shares_so_far = 0;
-  for (const Claim& claim : claims) {
-    fixed_so_far += claim.fixed_count;
-    shares_so_far += claim.share;
+  for (const AllotmentRequest& request : requests) {
+    fixed_so_far += request.fixed_count;
+    shares_so_far += request.share;
     const auto shared =
         shares > 0 ? std::llround(shares_so_far / shares * static_cast<double>(wanted - fixed)) : 0;
-    Allotment allotment = claim.allotment;
+    Allotment allotment = request.allotment;
     allotment.range = {allotments.empty() ? 0 : allotments.back().range.end, fixed_so_far + shared};
     allotments.push_back(allotment);
   }

@@ -7,9 +7,9 @@
 namespace sombrero::models {
 namespace {
 
-/// A place on an orbit in the plane, by the epicycle theory of Dehnen (1999). It holds at large
-/// eccentricities e, and is exact for a harmonic core (gamma = 2 Omega / kappa = 1) and for Kepler (2). With
-/// a and v the radius and speed of the circle of the same energy, and M = kappa t since pericentre:
+/// A point on a planar orbit, in the epicycle theory of Dehnen (1999). It holds at large eccentricities e,
+/// and is exact for a harmonic core (gamma = 2 Omega / kappa = 1) and for Kepler (2). With a and v the radius
+/// and speed of the circular orbit of the same energy, and M = kappa t since pericentre:
 ///   R = a (1 - e cos eta)^(gamma / 2),   M = eta - (gamma - 1) e sin eta,
 ///   R v_R = a v e sin eta,               R v_phi = a v sqrt(1 - e^2).
 struct Epicycle {
@@ -17,28 +17,28 @@ struct Epicycle {
   double eccentricity;
   double eta;
 
-  /// From the form that `vector()` gives.
+  /// The inverse of `vector()`.
   static Epicycle of(double gamma, std::complex<double> vector) {
     const double mean_anomaly = std::arg(vector);
     Epicycle found{gamma, 2 * std::abs(vector) / (1 + std::norm(vector)), std::copysign(kPi, mean_anomaly)};
-    // Newton's method falls steadily to the root from half a turn.
+    // Starting from eta = pi, Newton's method converges monotonically.
     for (int pass = 0; pass < 30; ++pass) {
-      const double miss = found.mean_anomaly() - mean_anomaly;
-      if (std::abs(miss) < 1e-9) break;
-      found.eta -= miss / (1 - found.lag() * std::cos(found.eta));
+      const double residual = found.mean_anomaly() - mean_anomaly;
+      if (std::abs(residual) < 1e-9) break;
+      found.eta -= residual / (1 - found.lag() * std::cos(found.eta));
     }
     return found;
   }
 
-  /// Held below 1, so that M rises with eta under force laws steeper than Newton's.
+  /// Kept below 1, so that M increases with eta under force laws steeper than Newton's.
   [[nodiscard]] double lag() const { return std::min(gamma - 1, 1.0) * eccentricity; }
   [[nodiscard]] double mean_anomaly() const { return eta - lag() * std::sin(eta); }
   [[nodiscard]] double circularity() const { return std::sqrt(1 - square(eccentricity)); }
-  /// Its argument is M, and its size tanh(ellipticity / gamma).
+  /// A complex number with argument M and modulus tanh(ellipticity / gamma).
   [[nodiscard]] std::complex<double> vector() const {
     return std::polar(eccentricity / (1 + circularity()), mean_anomaly());
   }
-  /// How far it is ahead of its guiding centre, in azimuth: gamma / 2 times the true anomaly less M.
+  /// The azimuth ahead of the guiding centre: gamma / 2 times (the true anomaly minus M).
   [[nodiscard]] double lead() const {
     const double true_anomaly = 2 * std::atan2(std::sqrt(1 + eccentricity) * std::sin(eta / 2),
                                                std::sqrt(1 - eccentricity) * std::cos(eta / 2));
@@ -47,22 +47,23 @@ struct Epicycle {
 };
 
 /// Adds two epicycles' vectors. Small ones simply sum, and no sum reaches an eccentricity of 1.
-std::complex<double> combined(std::complex<double> own, std::complex<double> added) {
-  return (own + added) / (1.0 + std::conj(added) * own);
+std::complex<double> combined(std::complex<double> original, std::complex<double> added) {
+  return (original + added) / (1.0 + std::conj(added) * original);
 }
 
-/// An orbit more eccentric than this has no guiding centre to speak of, and is left as it is.
-constexpr double kMostEccentric = 0.95;
+/// An orbit more eccentric than this has no meaningful guiding centre, and is left unchanged.
+constexpr double kMaxEccentricity = 0.95;
 
-/// In radians: how far the innermost dust's ovals are turned ahead of the bar. The twist crowds them along
-/// its leading edges, where real bars have their lanes.
+/// The angle in radians by which the innermost dust's ovals lead the bar. The twist crowds them along the
+/// bar's leading edges, where real bars have their dust lanes.
 constexpr double kDustLead = 0.9;
 
-/// Each ripple's strength over the arms'. They soon wind up into random motion, so more would blur the arms.
+/// Each ripple's strength relative to the arms'. Ripples soon wind up into random motion, so stronger ones
+/// would blur the arms.
 constexpr double kRippleStrength = 0.26;
 
-/// Ovals R = a (1 + ellipticity cos m (phi - direction)) whose direction is -winding ln a have a least
-/// spacing dR/da = 1 - ellipticity sqrt(1 + m^2 winding^2). That is 1 - strength.
+/// Ovals R = a (1 + ellipticity cos m (phi - direction)) whose direction is -winding ln a have a minimum
+/// spacing dR/da = 1 - ellipticity sqrt(1 + m^2 winding^2). This sets that spacing to 1 - strength.
 double ellipticity_for(double strength, std::int64_t count, double winding) {
   return strength / std::hypot(1.0, static_cast<double>(count) * winding);
 }
@@ -80,7 +81,7 @@ DensityWave::DensityWave(const GalaxyField& field, const Galaxy& galaxy, Compone
     const double energy = field.potential(i, 0) + field.speed2(i, 0) / 2;
     circular_energy_.push_back(i == 0 ? energy : std::max(energy, circular_energy_.back()));
   }
-  Random random(seed, UINT64_MAX);  // a stream that no particle has
+  Random random(seed, UINT64_MAX);  // a stream that no particle uses
   for (const std::int64_t count : {5, 7, 8, 11, 14, 17})
     ripples_.push_back({count, random.uniform(1.2, 3.5), random.uniform(0, 2 * kPi)});
 }
@@ -105,10 +106,10 @@ DensityWave::Oval DensityWave::arms_at(double radius) const {
   const double ellipticity = ellipticity_for(arms.strength, arms.count, winding);
   // The twist sets in smoothly, at the bar's end or else near the centre, where the ovals also become round.
   const double start = bar_radius_ > 0 ? 1.2 * bar_radius_ : galaxy_.disc.scale_length / 4;
-  constexpr double kSuddenness = 8;
+  constexpr double kSharpness = 8;
   const double log_radius = std::log(radius / start);
   const double beyond =
-      std::max(log_radius, 0.0) + std::log1p(std::exp(-kSuddenness * std::abs(log_radius))) / kSuddenness;
+      std::max(log_radius, 0.0) + std::log1p(std::exp(-kSharpness * std::abs(log_radius))) / kSharpness;
   return {ellipticity * glm::smoothstep(0.0, 1.0, radius / start), -winding * beyond};
 }
 
@@ -120,33 +121,34 @@ DensityWave::Oval DensityWave::ripple_at(const Ripple& ripple, double radius) co
 std::optional<double> DensityWave::circular_radius(double energy) const {
   if (!(energy > circular_energy_.front() && energy < circular_energy_.back())) return std::nullopt;
   const auto above = std::ranges::upper_bound(circular_energy_, energy);
-  const double part = (energy - above[-1]) / (*above - above[-1]);
-  return field_.grid.coordinate(static_cast<double>(above - circular_energy_.begin() - 1) + part);
+  const double fraction = (energy - above[-1]) / (*above - above[-1]);
+  return field_.grid.coordinate(static_cast<double>(above - circular_energy_.begin() - 1) + fraction);
 }
 
 Orbit DensityWave::applied_to(const Orbit& orbit) const {
   const double radius = std::hypot(orbit.position.x, orbit.position.y);
   const double azimuth = std::atan2(orbit.position.y, orbit.position.x);
   const Vec3 velocity = from_cylindrical(orbit.velocity, -azimuth);
-  const std::optional<double> circle = circular_radius(field_.potential.at(field_.place(radius, 0)) +
+  const std::optional<double> circle = circular_radius(field_.potential.at(field_.grid_index(radius, 0)) +
                                                        (square(velocity.x) + square(velocity.y)) / 2);
   if (!circle || velocity.y <= 0) return orbit;
 
-  const double gamma = 1 / std::sqrt(epicycle_ratio2_.at(field_.place(*circle, 0)));
+  const double gamma = 1 / std::sqrt(epicycle_ratio2_.at(field_.grid_index(*circle, 0)));
   const double momentum = *circle * field_.circular_speed(*circle);
   const std::complex<double> phase(1 - std::pow(radius / *circle, 2 / gamma), radius * velocity.x / momentum);
-  if (!(std::abs(phase) < kMostEccentric)) return orbit;
-  const Epicycle own{gamma, std::abs(phase), std::arg(phase)};
-  const double guide = azimuth - own.lead();
+  if (!(std::abs(phase) < kMaxEccentricity)) return orbit;
+  const Epicycle original{gamma, std::abs(phase), std::arg(phase)};
+  const double guiding_azimuth = azimuth - original.lead();
 
   // Apocentre, M = pi, comes as the guiding centre passes the oval's direction.
   const auto vector_of = [&](double ellipticity, double direction, std::int64_t lobes) {
-    return std::polar(std::tanh(ellipticity / gamma), static_cast<double>(lobes) * (guide - direction) + kPi);
+    return std::polar(std::tanh(ellipticity / gamma),
+                      static_cast<double>(lobes) * (guiding_azimuth - direction) + kPi);
   };
   const Oval bar = bar_at(*circle);
   const Oval arms = arms_at(*circle);
   const double weight = bar_weight(*circle);
-  // Two arms are the bar's own ovals, which begin to twist before they lose their length.
+  // With two arms, the bar's ovals continue into the arms, and begin to twist before they become rounder.
   const bool joined = galaxy_.arms.strength > 0 && galaxy_.arms.count == 2;
   std::complex<double> wave =
       combined(vector_of(weight * bar.ellipticity, bar.direction + (joined ? arms.direction : 0), 2),
@@ -155,12 +157,12 @@ Orbit DensityWave::applied_to(const Orbit& orbit) const {
     const Oval oval = ripple_at(ripple, *circle);
     wave = combined(wave, vector_of((1 - weight) * oval.ellipticity, oval.direction, ripple.count));
   }
-  const Epicycle moved = Epicycle::of(gamma, combined(own.vector(), wave));
+  const Epicycle moved = Epicycle::of(gamma, combined(original.vector(), wave));
 
   const double new_radius = *circle * std::pow(1 - moved.eccentricity * std::cos(moved.eta), gamma / 2);
-  const double new_azimuth = guide + moved.lead();
+  const double new_azimuth = guiding_azimuth + moved.lead();
   const Vec3 new_velocity{momentum * moved.eccentricity * std::sin(moved.eta) / new_radius,
-                          radius * velocity.y * moved.circularity() / own.circularity() / new_radius,
+                          radius * velocity.y * moved.circularity() / original.circularity() / new_radius,
                           velocity.z};
   return {from_cylindrical({new_radius, 0, orbit.position.z}, new_azimuth),
           from_cylindrical(new_velocity, new_azimuth)};

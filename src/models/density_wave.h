@@ -9,11 +9,11 @@
 
 namespace sombrero::models {
 
-/// Moves the particles of an anticlockwise disc onto such ovals. Each keeps its energy and its own epicycle,
-/// so the pattern is sharp in cold dust and broad in warm stars.
+/// Moves the particles of an anticlockwise disc onto such ovals. Each keeps its energy and its random
+/// epicycle, so the pattern is sharp in the dynamically cold dust and broad in the warmer stars.
 class DensityWave {
  public:
-  /// Both must outlive it. `component` is the disc, the dust or the gas.
+  /// `field` and `galaxy` must outlive this object. `component` is the disc, the dust or the gas.
   DensityWave(const GalaxyField& field, const Galaxy& galaxy, Component component, std::uint64_t seed);
 
   [[nodiscard]] static bool is_wanted(const Galaxy& galaxy, Component component);
@@ -43,7 +43,7 @@ class DensityWave {
   const GalaxyField& field_;
   const Galaxy& galaxy_;
   bool is_dust_;
-  double bar_radius_;                    // of the circle with the energy of the oval that reaches the tips
+  double bar_radius_;  // of the circular orbit with the energy of the oval that reaches the bar's tips
   MeridianTable epicycle_ratio2_;        // (kappa / 2 Omega)^2
   std::vector<double> circular_energy_;  // at each node, ascending
   std::vector<Ripple> ripples_;

@@ -1,7 +1,8 @@
-// Rigid halos follow the run's own laws. Live galaxies deform: each centre falls towards the other faster
-// than its outskirts do, and raises a wake in the other's particles. The constants that describe this are
-// empirical. They are fitted to the first pericentres of 52 live encounters, with mass ratios from 1 to 30,
-// eccentricities from 0.25 to 1.3, and NFW, Hernquist and logarithmic halos. The rms error of the fit is 5%.
+// Rigid halos follow the same force laws as in the run. Live galaxies deform: each centre falls towards the
+// other faster than its outskirts do, and raises a wake in the other's particles. The constants that describe
+// this are empirical. They are fitted to the first pericentres of 52 live encounters, with mass ratios from 1
+// to 30, eccentricities from 0.25 to 1.3, and NFW, Hernquist and logarithmic halos. The rms error of the fit
+// is 5%.
 
 #include "models/encounter.h"
 
@@ -11,15 +12,17 @@ namespace {
 /// 0 if a live galaxy's centre moved with its whole mass, and 1 if it fell freely in the other's field.
 double lead_of_centre(double eccentricity) { return 0.55 + 0.95 * std::min(eccentricity, 1.0); }
 
-/// What deformation adds to the attraction of two galaxies, which have these masses within their distance.
+/// The fractional increase in attraction from deformation. The masses are those enclosed within the
+/// separation.
 double tidal_gain(double mass, double other) { return 0.28 * mass * other / square(mass + other); }
 
-/// Of the wake in live particles. `part` of the moving galaxy's mass is within the distance.
-double live_logarithm(double mass, double part, double other) {
-  return 0.58 * std::pow(1 + other / mass, 0.66) * std::pow(part, -0.25);
+/// The Coulomb logarithm of the wake in live particles. `fraction` of the moving galaxy's mass lies within
+/// the separation.
+double live_coulomb_logarithm(double mass, double fraction, double other) {
+  return 0.58 * std::pow(1 + other / mass, 0.66) * std::pow(fraction, -0.25);
 }
 
-constexpr double kLiveDispersion = 1.74;  // over that of the undisturbed galaxy
+constexpr double kLiveDispersion = 1.74;  // relative to the undisturbed galaxy's dispersion
 
 Medium medium_of(std::span<const Population> parts, double gravity) {
   const auto mass_within = [=](double r) {
@@ -75,13 +78,13 @@ void Encounter::add_tides(const RigidSphere& moving, const RigidSphere& other, d
   const Medium particles = medium_of(live, gravity), whole = medium_of(other.parts, gravity);
   add_wakes([&](const Vec3& offset) {
     const double mass = moving.mass_within(offset.x);
-    const double logarithm = live_logarithm(mass, mass / moving.mass, other.mass_within(offset.x));
+    const double logarithm = live_coulomb_logarithm(mass, mass / moving.mass, other.mass_within(offset.x));
     return Wake{wake_of_body(particles, offset, 0, gravity * mass, logarithm).strength,
                 square(kLiveDispersion) * whole.dispersion2(offset.x)};
   });
 }
 
-// As physics/friction.cpp applies it. The stars that go with a rigid halo add to its inertia.
+// Dynamical friction, as the run applies it. The stars that move with a rigid halo add to its inertia.
 void Encounter::add_friction(const RigidSphere& satellite, const RigidSphere& host, const Scene& scene) {
   if (!host.has_rigid_halo || (satellite.parts.empty() && scene.friction != true)) return;
   const double gravity = scene.gravity();

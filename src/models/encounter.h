@@ -5,19 +5,19 @@
 
 namespace sombrero::models {
 
-/// What acts on the relative motion of the first two galaxies' centres, on their first approach.
+/// The forces on the relative motion of the first two galaxies' centres, during their first approach.
 class Encounter {
  public:
-  /// For distances in that range.
+  /// Tabulates the forces for separations in this range.
   Encounter(const Scene& scene, double nearest, double farthest);
 
   /// Whether they lose orbital energy, by friction or by tides.
   [[nodiscard]] bool dissipates() const { return dissipates_; }
   /// The relative acceleration that two rigid spheres would have, which defines the orbit's energy.
   [[nodiscard]] double rigid_attraction(double r) const { return between_nodes(r, &Node::rigid) / square(r); }
-  /// That of the centres.
+  /// The relative acceleration of the centres, including deformation.
   [[nodiscard]] double attraction(double r) const { return between_nodes(r, &Node::centres) / square(r); }
-  /// The deceleration by friction and tides, over the speed.
+  /// The deceleration by friction and tides, divided by the speed.
   [[nodiscard]] double decay_rate(double r, double speed) const;
 
  private:
@@ -30,11 +30,11 @@ class Encounter {
   [[nodiscard]] double radius_of(int node) const { return nearest_ * std::exp(span_ * node / kIntervals); }
   template <class Value>
   [[nodiscard]] double between_nodes(double r, const Value& value) const {
-    const double place =
+    const double index =
         std::fmin(std::fmax(kIntervals * std::log(r / nearest_) / span_, 0), kIntervals - 1e-9);
-    const auto below = static_cast<std::size_t>(place);
+    const auto below = static_cast<std::size_t>(index);
     return std::lerp(std::invoke(value, nodes_[below]), std::invoke(value, nodes_[below + 1]),
-                     glm::fract(place));
+                     glm::fract(index));
   }
   void add_wakes(const std::function<Wake(const Vec3& offset)>& wake_at);
   void add_tides(const RigidSphere& moving, const RigidSphere& other, double gravity);

@@ -2,8 +2,8 @@
 // integral, their speed at the pericentre p would be
 //   v^2 = 2 (Phi(A) - Phi(p)) / (1 - p^2 / A^2)            for an apocentre A, and
 //   v^2 = 2 (Phi(infinity) - Phi(p)) + (e - 1) G M / p     without one.
-// The start is found by following the Encounter back from the pericentre, with the least speed there that
-// brings the galaxies to their starting distance with that energy.
+// The start is found by integrating the Encounter backwards from the pericentre, with the lowest pericentre
+// speed that brings the galaxies to their starting distance with that energy.
 
 #include "models/extended_orbit.h"
 
@@ -13,16 +13,17 @@
 namespace sombrero::models {
 namespace {
 
-/// Back from the pericentre to that distance, or else to the apocentre.
+/// Integrates backwards from the pericentre until the orbit reaches `distance` or its apocentre.
 RelativeOrbit traced_back(const Encounter& encounter, double pericentre, double speed, double distance) {
-  constexpr int kMostSteps = 20'000;
+  constexpr int kMaxSteps = 20'000;
   constexpr double kStep = 4e-3;  // of the dynamical time
   Vec3 x(pericentre, 0, 0);
   Vec3 v(0, speed, 0);
-  for (int i = 0; i < kMostSteps && glm::length(x) < distance && glm::dot(x, v) <= 0; ++i) {
+  for (int i = 0; i < kMaxSteps && glm::length(x) < distance && glm::dot(x, v) <= 0; ++i) {
     double r = glm::length(x);
-    const double usual = kStep * r / std::sqrt(glm::dot(v, v) + encounter.attraction(r) * r);
-    const double step = -std::min(usual, (distance - r) * r / std::abs(glm::dot(x, v)) + 1e-3 * usual);
+    const double full_step = kStep * r / std::sqrt(glm::dot(v, v) + encounter.attraction(r) * r);
+    const double step =
+        -std::min(full_step, (distance - r) * r / std::abs(glm::dot(x, v)) + 1e-3 * full_step);
     x += step / 2 * v;
     r = glm::length(x);
     const Vec3 half_kick = -step / 2 * encounter.attraction(r) / r * x;
@@ -38,7 +39,8 @@ RelativeOrbit traced_back(const Encounter& encounter, double pericentre, double 
 RelativeOrbit extended_orbit(const Scene& scene, double distance) {
   const double e = scene.orbit.eccentricity;
   const double pericentre = scene.orbit.pericentre;
-  // Under another power, an unbound orbit goes on beyond its start as the Newtonian one of that acceleration.
+  // Under another force power, an unbound orbit is continued beyond its start as the Newtonian orbit with the
+  // same acceleration.
   double farthest = e < 1 ? pericentre * (1 + e) / (1 - e) : distance;
   if (e >= 1 && scene.power == 2) {
     farthest += distance + 1000 * std::max(RigidSphere(scene.galaxies[0], scene).size,
@@ -49,23 +51,25 @@ RelativeOrbit extended_orbit(const Scene& scene, double distance) {
     return {{pericentre, 0, 0},
             {0, std::sqrt((1 + e) * encounter.rigid_attraction(pericentre) * pericentre), 0}};
 
-  const auto climb_to = [&](double end) {
-    return integral(0, std::log(end / pericentre), 160, [&](double stretch) {
-      const double r = pericentre * std::exp(stretch);
+  const auto potential_rise_to = [&](double end) {
+    return integral(0, std::log(end / pericentre), 160, [&](double log_ratio) {
+      const double r = pericentre * std::exp(log_ratio);
       return r * encounter.rigid_attraction(r);
     });
   };
   const double far_speed2 =
       encounter.rigid_attraction(farthest) * farthest * (2 + (e - 1) * farthest / pericentre);
-  const double fastest2 = e < 1 ? 2 * climb_to(farthest) / (1 - square(pericentre / farthest))
-                                : 2 * climb_to(farthest) + far_speed2;
-  const double start_speed2 = fastest2 - 2 * climb_to(distance);
+  const double pericentre_speed2 = e < 1
+                                       ? 2 * potential_rise_to(farthest) / (1 - square(pericentre / farthest))
+                                       : 2 * potential_rise_to(farthest) + far_speed2;
+  const double start_speed2 = pericentre_speed2 - 2 * potential_rise_to(distance);
 
-  // Friction can take so much energy that the orbit would have no pericentre. It then starts with more.
+  // Friction can remove so much energy that the orbit would have no pericentre. It then starts with more
+  // energy.
   double low =
       std::sqrt(encounter.attraction(pericentre) * pericentre * (encounter.dissipates() ? 1 + e / 2 : 1));
-  double high = 4 * std::max(low, std::sqrt(fastest2));
-  for (int halving = 0; halving < 32; ++halving) {
+  double high = 4 * std::max(low, std::sqrt(pericentre_speed2));
+  for (int bisection = 0; bisection < 32; ++bisection) {
     const double speed = (low + high) / 2;
     const auto [x, v] = traced_back(encounter, pericentre, speed, distance);
     (glm::length(x) >= distance && glm::dot(v, v) >= start_speed2 ? high : low) = speed;

@@ -10,9 +10,9 @@ struct RelativeOrbit {
   Vec3 velocity;
 };
 
-/// The scene's orbit under the first two galaxies' true attraction, at this distance on the way in. It has
-/// the Kepler orbit's pericentre, after friction and tides; and the energy that would give rigid galaxies its
-/// apocentre, or its speed at infinity.
+/// The scene's orbit under the first two galaxies' true attraction, at this distance on the way in. After
+/// friction and tides, it has the Kepler orbit's pericentre. Its energy would give rigid galaxies the Kepler
+/// orbit's apocentre, or its speed at infinity.
 RelativeOrbit extended_orbit(const Scene& scene, double distance);
 
 }  // namespace sombrero::models

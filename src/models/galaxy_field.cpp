@@ -31,10 +31,11 @@ std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& s
   return halo;
 }
 
-/// Averaged around the galaxy's axis, since a bar or a tilted host has no such symmetry.
+/// Adds the host potentials, averaged in azimuth, since a bar or a tilted host is not symmetric about the
+/// galaxy's axis.
 void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, GalaxyField& field) {
   constexpr int kAzimuths = 12;
-  const glm::dmat3 turn = orientation_of(galaxy, scene.axes());
+  const glm::dmat3 orientation = orientation_of(galaxy, scene.axes());
   const MeridianGrid& grid = field.grid;
   for (const AnalyticField& host : hosts_of(galaxy, scene)) {
 #pragma omp parallel for
@@ -42,9 +43,10 @@ void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, Galax
       for (int j = 0; j < grid.rows(); ++j) {
         for (int k = 0; k < kAzimuths; ++k) {
           const Vec3 outward =
-              turn * Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
-          const glm::dvec4 there = host.at(
-              host.shape().position + grid.safe_node(i) * outward + grid.node(j) * turn[2], 0, softening);
+              orientation * Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
+          const glm::dvec4 there =
+              host.at(host.shape().position + grid.safe_node(i) * outward + grid.node(j) * orientation[2], 0,
+                      softening);
           field.potential(i, j) += there.w / kAzimuths;
           field.speed2(i, j) -= grid.node(i) * glm::dot(Vec3(there), outward) / kAzimuths;
         }
@@ -99,8 +101,8 @@ GalaxyField::GalaxyField(const Galaxy& galaxy, const Scene& scene, Component fel
   add_hosts(galaxy, scene, softening, *this);
   if (!rigid_halo) return;
 
-  // The halo's table is too coarse to difference near the centre, so its acceleration is integrated and added
-  // as it is.
+  // The halo's table is too coarse for finite differences near the centre, so its acceleration is integrated
+  // and added directly.
   const auto acceleration = [&](double r) { return rigid_halo->at(r).x; };
   std::vector<double> depth(MeridianGrid::kNodes);
   for (int i = 1; i < MeridianGrid::kNodes; ++i)
@@ -108,7 +110,7 @@ GalaxyField::GalaxyField(const Galaxy& galaxy, const Scene& scene, Component fel
   for (int j = 0; j < grid.rows(); ++j) {
     for (int i = 0; i < MeridianGrid::kNodes; ++i) {
       const double r = std::hypot(grid.node(i), grid.node(j));
-      const int below = static_cast<int>(grid.place(r));
+      const int below = static_cast<int>(grid.fractional_index(r));
       potential(i, j) += depth[below] + integral(grid.node(below), r, 2, acceleration);
       if (i > 0) speed2(i, j) += acceleration(r) * square(grid.node(i)) / r;
     }

@@ -7,11 +7,11 @@
 
 namespace sombrero::models {
 
-/// Fine enough for the smallest scale and the thinnest disc, and wide enough for all. The range is held to a
-/// million, since the nodes are few.
+/// A grid that resolves the smallest scale and the thinnest disc, and covers every component. Its range of
+/// radii is limited to a factor of a million, since it has few nodes.
 MeridianGrid make_grid(const Galaxy& galaxy, const std::vector<Population>& populations, int dimensions);
 
-/// The analytic potentials at whose centre the galaxy rests. They count in its equilibrium.
+/// The analytic potentials at whose centre the galaxy is at rest. They are included in its equilibrium.
 std::vector<AnalyticField> hosts_of(const Galaxy& galaxy, const Scene& scene);
 
 /// One galaxy's total gravity about its own centre and axis, as softened for one of its components.
@@ -25,11 +25,11 @@ struct GalaxyField {
   MeridianTable potential;
   MeridianTable speed2;  // R dPhi/dR: the squared circular speed
 
-  [[nodiscard]] glm::dvec2 place(double radius, double z) const {
-    return {grid.place(radius), grid.place(z)};
+  [[nodiscard]] glm::dvec2 grid_index(double radius, double z) const {
+    return {grid.fractional_index(radius), grid.fractional_index(z)};
   }
   [[nodiscard]] double circular_speed(double radius) const {
-    return std::sqrt(std::max(speed2.at(place(radius, 0)), 0.0));
+    return std::sqrt(std::max(speed2.at(grid_index(radius, 0)), 0.0));
   }
   /// The squared ratio of the epicyclic frequency to twice the orbital one: 1/4 for Kepler, 1 for a solid
   /// body.

@@ -9,12 +9,12 @@
 namespace sombrero::models {
 namespace {
 
-/// Without all that has no bearing on its equilibrium.
+/// A copy of the galaxy without the settings that do not affect its equilibrium.
 Galaxy structure_of(Galaxy galaxy, const Scene& scene) {
   if (!hosts_of(galaxy, scene).empty()) return galaxy;
   galaxy.name.clear();
   galaxy.position = Vec3(0);
-  galaxy.velocity = Vec3(1);  // unlike any that rests in a host
+  galaxy.velocity = Vec3(1);  // so that it never equals a galaxy at rest in a host
   galaxy.inclination = galaxy.node = galaxy.observed_speed = 0;
   galaxy.disc.retrograde = false;
   galaxy.disc.share = galaxy.bulge.share = galaxy.halo.share = galaxy.dust.share = galaxy.gas.share = 1;
@@ -22,8 +22,8 @@ Galaxy structure_of(Galaxy galaxy, const Scene& scene) {
   return galaxy;
 }
 
-/// The keys of the shortest and the longest of the sizes that the galaxy was given.
-std::string widest_sizes_of(Scene scene, std::size_t index) {
+/// Names the keys of the smallest and the largest length that the user set for the galaxy.
+std::string extreme_lengths_of(Scene scene, std::size_t index) {
   Scene plain = scene;
   plain.galaxies[index] = Galaxy();
   const std::vector<Setting> given = settings_of(scene);
@@ -40,7 +40,8 @@ std::string widest_sizes_of(Scene scene, std::size_t index) {
                      sizes.rbegin()->second);
 }
 
-/// Softening hides a part's inner structure from gravity, and so from the grid too.
+/// The grid must resolve each component's scale, or its softening if that is larger, since softening hides
+/// any finer structure.
 void require_resolved_parts(const Scene& scene, std::size_t index) {
   const Galaxy& galaxy = scene.galaxies[index];
   const std::vector<Population> populations = populations_of(galaxy, scene);
@@ -51,7 +52,7 @@ void require_resolved_parts(const Scene& scene, std::size_t index) {
         "galaxy.{}: its {} has a scale of {:.3g}, and the galaxy reaches to {:.3g}. That is too wide a range "
         "to find their equilibrium; bring {} closer together",
         index + 1, name_of(component), scale, grid.node(MeridianGrid::kNodes - 1),
-        widest_sizes_of(scene, index));
+        extreme_lengths_of(scene, index));
   };
   for (const Population& part : populations) check(part.component, part.profile.scale());
   if (galaxy.tracers.share > 0) check(Component::tracer, galaxy.tracers.outer_radius);
@@ -59,7 +60,7 @@ void require_resolved_parts(const Scene& scene, std::size_t index) {
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> alike_galaxies(const Scene& scene) {
+std::vector<std::vector<std::size_t>> equivalent_galaxies(const Scene& scene) {
   std::vector<Galaxy> structures;
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t index = 0; index < scene.galaxies.size(); ++index) {
@@ -115,12 +116,12 @@ Sampler GalaxyModel::sampler_of(const Population& population, const GalaxyField&
   if (population.component != Component::halo) return spheroid_sampler(field, population, 0);
 
   const Anisotropy anisotropy{halo.anisotropy, halo.anisotropy_radius};
-  Sampler unturned = spheroid_sampler(field, population, 0, anisotropy);
-  if (halo.spin == 0) return unturned;
+  Sampler non_rotating = spheroid_sampler(field, population, 0, anisotropy);
+  if (halo.spin == 0) return non_rotating;
   if (scene.power != 2) throw InputError("spin is defined for power = 2 only");
   const double radius = halo.virial_mass > 0 ? virial_radius(halo, scene) : population.profile.edge() / 2;
   return spheroid_sampler(field, population,
-                          rotation_for_spin(unturned, population, radius, halo.spin, scene.gravity()),
+                          rotation_for_spin(non_rotating, population, radius, halo.spin, scene.gravity()),
                           anisotropy);
 }
 
@@ -152,7 +153,7 @@ void GalaxyModel::draw(const Allotment& part, Particles& particles, Workload& wo
       const double side = i == first ? 1 : -1;
       particles.mass[i] = source.mass / static_cast<double>(range.size());
       Orbit copy{side * orbit.position, side * orbit.velocity};
-      if (wave) copy = wave->applied_to(copy);  // after mirroring, which would double an odd count of arms
+      if (wave) copy = wave->applied_to(copy);  // after mirroring, which would double an odd number of arms
       particles.position[i] = copy.position;
       particles.velocity[i] = copy.velocity;
       if (gas != nullptr) energies[i] = energy;

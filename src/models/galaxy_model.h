@@ -9,13 +9,13 @@
 
 namespace sombrero::models {
 
-/// The scene's galaxies by number, in groups that differ only in where they are and how they are drawn.
-std::vector<std::vector<std::size_t>> alike_galaxies(const Scene& scene);
+/// The indices of the scene's galaxies, in groups that differ only in placement and sampling.
+std::vector<std::vector<std::size_t>> equivalent_galaxies(const Scene& scene);
 
-/// One galaxy's equilibrium, about its own centre and axis. All that are alike are drawn from it.
+/// One galaxy's equilibrium, about its own centre and axis. All equivalent galaxies are sampled from it.
 class GalaxyModel {
  public:
-  /// Of that galaxy of the scene, which must outlive it.
+  /// Models galaxy `index` of the scene, which must outlive this object.
   GalaxyModel(const Scene& scene, std::size_t index);
   GalaxyModel(const GalaxyModel&) = delete;  // the samplers refer to the field
   GalaxyModel& operator=(const GalaxyModel&) = delete;
@@ -23,7 +23,7 @@ class GalaxyModel {
   [[nodiscard]] const std::optional<RigidHalo>& rigid_halo() const {
     return fields_.begin()->second.rigid_halo;
   }
-  /// Sets the masses, positions and velocities, and gas's energies.
+  /// Samples the masses, positions and velocities, and the gas's internal energies.
   void draw(const Allotment& part, Particles& particles, Workload& workload) const;
 
  private:
@@ -39,7 +39,7 @@ class GalaxyModel {
 
   const Galaxy& galaxy_;
   std::uint64_t seed_;
-  std::map<double, GalaxyField> fields_;  // by the softening of those who feel it
+  std::map<double, GalaxyField> fields_;  // by the softening of the particles that feel the field
   std::map<Component, Part> parts_;
   std::optional<GasDiscModel> gas_;
 };

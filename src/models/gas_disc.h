@@ -4,31 +4,31 @@
 
 namespace sombrero::models {
 
-/// A disc of gas that pressure holds up along z, and with rotation along R (Wang et al. 2010).
+/// A gas disc, supported vertically by pressure, and radially by rotation and pressure (Wang et al. 2010).
 class GasDiscModel {
  public:
   struct Parcel {
     Orbit orbit;
-    double energy;  // thermal, for each unit of mass
+    double energy;  // specific thermal energy
   };
 
   /// The field and the population must outlive it.
   GasDiscModel(const GalaxyField& field, const Population& disc, const GasDisc& description,
                const Scene& scene);
 
-  /// The `index`th from the outside, in one half of the disc. Random places would start with a noisy
-  /// pressure, so these are evenly spread. Safe to call from many threads.
+  /// The `index`th particle from the outside, in one half of the disc. Random positions would give a noisy
+  /// initial pressure, so these are evenly spread. Safe to call from many threads.
   [[nodiscard]] Parcel at(std::size_t index, double mass_fraction, Random& random) const;
 
  private:
-  [[nodiscard]] double height_holding(double radius, double fraction) const;
+  [[nodiscard]] double height_enclosing(double radius, double fraction) const;
 
   const GalaxyField& field_;
   const Population& disc_;
   Gas gas_;
-  bool has_one_temperature_;
-  MeridianTable column_;  // the part of the mass at that radius that lies nearer the plane
-  MeridianTable warmth_;  // pressure over density
+  bool is_isothermal_;
+  MeridianTable column_;        // the fraction of the mass at that radius that is nearer the plane
+  MeridianTable sound_speed2_;  // the isothermal sound speed squared, P / rho
   MeridianTable speed2_;
   MeridianTable epicycle_ratio2_;
 };

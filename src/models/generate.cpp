@@ -55,7 +55,7 @@ Snapshot generate(const Scene& scene, Progress& progress) {
   Snapshot snapshot;
   Particles& particles = snapshot.particles;
   particles.resize(parts.back().range.end);
-  const std::vector<std::vector<std::size_t>> groups = alike_galaxies(scene);
+  const std::vector<std::vector<std::size_t>> groups = equivalent_galaxies(scene);
   const std::vector<double> softenings =
       scene.fits_softenings() ? model_softenings(scene, parts) : std::vector<double>();
   for (std::size_t k = 0; k < softenings.size(); ++k) {

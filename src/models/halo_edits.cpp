@@ -14,7 +14,7 @@ constexpr std::array<HaloMeasure, 3> kHaloMeasures = {&Halo::mass, &Halo::speed,
 
 double to_four_figures(double value) { return parse_number(fmt::format("{:.4g}", value)).value_or(0); }
 
-/// The same halo, given by its mass and its scale radius.
+/// The same halo, specified by its mass and its scale radius.
 Halo by_mass(Halo halo, const Scene& scene) {
   const double mass = halo_mass(halo, scene);
   if (halo.virial_mass > 0) {
@@ -27,15 +27,16 @@ Halo by_mass(Halo halo, const Scene& scene) {
   return halo;
 }
 
-/// Of a halo that is given by its mass. As in halo_mass(), the density is that of the halo without a cutoff.
+/// The virial mass of a halo that is specified by its mass. As in halo_mass(), the density is that of the
+/// halo without a cutoff.
 double virial_mass_of(const Halo& halo, const Scene& scene) {
   Halo trial = halo;
   trial.virial_mass = halo.mass;
-  Halo endless = halo;
-  endless.cutoff = 100 * std::max(virial_radius(trial, scene), halo.radius);
-  const RadialProfile whole = profile_of(endless);
+  Halo untruncated = halo;
+  untruncated.cutoff = 100 * std::max(virial_radius(trial, scene), halo.radius);
+  const RadialProfile whole = profile_of(untruncated);
   const double total = halo.mass * whole.raw_mass() / profile_of(halo).raw_mass();
-  // The virial radius goes as the cube root of the mass, so repeated substitution converges.
+  // The virial radius goes as the cube root of the mass, so fixed-point iteration converges.
   for (int pass = 0; pass < 60; ++pass)
     trial.virial_mass = total * whole.fraction_within(virial_radius(trial, scene));
   return trial.virial_mass;
@@ -86,7 +87,7 @@ double measure_of(const Halo& halo, HaloMeasure measure, const Scene& scene) {
   if (measure == &Halo::virial_mass)
     return scene.has_virial_radii() ? to_four_figures(virial_mass_of(plain, scene)) : 0;
   if (halo.profile != HaloProfile::logarithmic) return 0;
-  plain.speed = 1;  // the mass goes as its square
+  plain.speed = 1;  // the mass is proportional to the speed squared
   return to_four_figures(std::sqrt(plain.mass / halo_mass(plain, scene)));
 }
 

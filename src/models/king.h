@@ -10,7 +10,8 @@ class KingSphere {
   /// `depth` is W0, the central potential in units of the squared velocity parameter.
   explicit KingSphere(double depth);
 
-  /// Up to a constant. Past the tidal radius it is negligible, but finite.
+  /// The log density, up to a constant. Past the tidal radius the density is negligible, but its logarithm is
+  /// finite.
   [[nodiscard]] double log_density(double x) const;
   [[nodiscard]] double tidal_radius() const { return tidal_radius_; }
 

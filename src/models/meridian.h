@@ -11,7 +11,7 @@ namespace sombrero::models {
 /// core sinh(i step). Both axes use the same nodes; in 2D there is only the row z = 0.
 class MeridianGrid {
  public:
-  /// The potential costs the cube of this; `sombrero-benchmarks generation` times it.
+  /// The cost of the potential goes as the cube of this; `sombrero-benchmarks generation` times it.
   static constexpr int kNodes = 160;
 
   MeridianGrid(double core, double edge, int dimensions)
@@ -23,12 +23,12 @@ class MeridianGrid {
   [[nodiscard]] double node(int i) const { return nodes_[i]; }
   /// Where to evaluate a density at node i: a cusp is infinite at zero.
   [[nodiscard]] double safe_node(int i) const { return i == 0 ? 0.3 * nodes_[1] : nodes_[i]; }
-  /// The fractional index of a coordinate. It is on the grid even if that is not a number.
-  [[nodiscard]] double place(double x) const {
+  /// The fractional index of a coordinate. The result lies on the grid even if `x` is NaN.
+  [[nodiscard]] double fractional_index(double x) const {
     return std::fmin(std::asinh(std::abs(x) / core_) / step_, kNodes - 1.000001);
   }
-  /// The inverse of place().
-  [[nodiscard]] double coordinate(double place) const { return core_ * std::sinh(step_ * place); }
+  /// The inverse of fractional_index().
+  [[nodiscard]] double coordinate(double index) const { return core_ * std::sinh(step_ * index); }
   /// R d/dR at node i is this times the difference between nodes i + 1 and i - 1.
   [[nodiscard]] double log_slope_factor(int i) const { return std::tanh(step_ * i) / (2 * step_); }
 
@@ -55,15 +55,15 @@ class MeridianTable {
   double& operator()(int i, int j) { return values_[j * MeridianGrid::kNodes + i]; }
   double operator()(int i, int j) const { return values_[j * MeridianGrid::kNodes + i]; }
   [[nodiscard]] int rows() const { return rows_; }
-  /// The later rows follow it in memory.
+  /// The values of row j. Later rows follow it in memory.
   [[nodiscard]] const double* row(int j) const { return &values_[j * MeridianGrid::kNodes]; }
 
   /// Interpolates at fractional indices.
-  [[nodiscard]] double at(const glm::dvec2& place) const {
-    const int i = static_cast<int>(place.x);
-    const int j = static_cast<int>(place.y);
-    const auto along = [&](int row) { return glm::mix((*this)(i, row), (*this)(i + 1, row), place.x - i); };
-    return rows_ == 1 ? along(0) : glm::mix(along(j), along(j + 1), place.y - j);
+  [[nodiscard]] double at(const glm::dvec2& index) const {
+    const int i = static_cast<int>(index.x);
+    const int j = static_cast<int>(index.y);
+    const auto along = [&](int row) { return glm::mix((*this)(i, row), (*this)(i + 1, row), index.x - i); };
+    return rows_ == 1 ? along(0) : glm::mix(along(j), along(j + 1), index.y - j);
   }
 
   /// R times the derivative along R.

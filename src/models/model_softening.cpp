@@ -1,7 +1,7 @@
-// A part's softening is the median distance between nearest neighbours in the region that holds its inner
-// quarter. For N particles at random in a volume V that distance d has (4 pi / 3) d^3 N / V = ln 2, and in an
-// area A it has pi d^2 N / A = ln 2. For a Plummer sphere this is near the length that minimises the force
-// error (Dehnen 2001).
+// A component's softening is the median distance between nearest neighbours in the region that holds its
+// inner quarter. For N particles at random in a volume V that distance d has (4 pi / 3) d^3 N / V = ln 2, and
+// in an area A it has pi d^2 N / A = ln 2. For a Plummer sphere this is near the length that minimises the
+// force error (Dehnen 2001).
 
 #include "models/model_softening.h"
 
@@ -12,7 +12,7 @@
 namespace sombrero::models {
 namespace {
 
-constexpr double kInnerPart = 0.25;
+constexpr double kInnerFraction = 0.25;
 
 double spacing_in_volume(double volume, double count) {
   return std::cbrt(std::numbers::ln2 * volume / (4 * kPi / 3 * count));
@@ -23,14 +23,14 @@ double spacing_in_area(double area, double count) {
 }
 
 double spacing_of(const Population& population, int dimensions, double count) {
-  const double radius = population.profile.radius_holding(kInnerPart);
+  const double radius = population.profile.radius_enclosing(kInnerFraction);
   const double area = kPi * square(radius);
-  const double in_plane = spacing_in_area(area, kInnerPart * count);
+  const double in_plane = spacing_in_area(area, kInnerFraction * count);
   if (dimensions == 2) return in_plane;
   // A sech^2 layer has the mean density of a uniform one that is three scale heights thick.
   const double depth =
       population.is_disc() ? 3 * population.height : 4.0 / 3 * radius * population.axis_ratio;
-  return std::max(in_plane, spacing_in_volume(area * depth, kInnerPart * count));
+  return std::max(in_plane, spacing_in_volume(area * depth, kInnerFraction * count));
 }
 
 double cloud_spacing(const Scene& scene, double count) {
@@ -40,7 +40,7 @@ double cloud_spacing(const Scene& scene, double count) {
                                : spacing_in_volume((is_ball ? kPi / 6 : 1) * std::pow(size, 3), count);
 }
 
-/// NaN for a part that has no density law, or whose particles are single bodies.
+/// Each allotment's spacing. NaN if it has no density profile, or its particles are individual bodies.
 std::vector<double> spacings_of(const Scene& scene, const std::vector<Allotment>& parts) {
   std::vector<double> spacings(parts.size(), NAN);
   std::vector<Population> populations;
@@ -66,13 +66,13 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
   const auto is_resolved = [&](std::size_t k) {
     return lengths[k] > 0 && parts[k].range.size() >= kFewestForSpacing;
   };
-  std::map<std::size_t, double> least;  // by galaxy
-  double least_of_all = NAN;
+  std::map<std::size_t, double> smallest;  // by galaxy
+  double smallest_of_all = NAN;
   for (std::size_t k = 0; k < parts.size(); ++k) {
     if (!is_resolved(k)) continue;
-    double& own = least.try_emplace(parts[k].galaxy, lengths[k]).first->second;
-    own = std::min(own, lengths[k]);
-    least_of_all = std::fmin(least_of_all, own);
+    double& in_galaxy = smallest.try_emplace(parts[k].galaxy, lengths[k]).first->second;
+    in_galaxy = std::min(in_galaxy, lengths[k]);
+    smallest_of_all = std::fmin(smallest_of_all, in_galaxy);
   }
 
   std::map<double, std::size_t> counts;
@@ -81,7 +81,7 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
     double& length = lengths[k];
     if (part.kind == Allotment::Kind::bodies) continue;
     if (!is_resolved(k))
-      length = least.contains(part.galaxy) ? least[part.galaxy] : std::fmin(length, least_of_all);
+      length = smallest.contains(part.galaxy) ? smallest[part.galaxy] : std::fmin(length, smallest_of_all);
     // Tracers around a black hole, or in a rigid halo, set the only scale that their galaxy has.
     if (std::isnan(length) && scene.galaxies[part.galaxy].tracers.share > 0)
       length = 0.1 * scene.galaxies[part.galaxy].tracers.inner_radius;
@@ -90,8 +90,8 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
     length = two_digits(length);
     if (std::isnormal(length)) counts[length] += part.range.size();
   }
-  constexpr std::size_t kMostClasses = 3;
-  const std::map<double, double> merged = merge_softenings(counts, kMergedSofteningRatio, kMostClasses);
+  constexpr std::size_t kMaxClasses = 3;
+  const std::map<double, double> merged = merge_softenings(counts, kMergedSofteningRatio, kMaxClasses);
   for (double& length : lengths) length = std::isnormal(length) ? merged.at(length) : NAN;
   return lengths;
 }
@@ -101,8 +101,8 @@ Scene with_softenings_of(std::size_t galaxy, Scene scene, const std::vector<Allo
   scene.softening.reset();
   for (std::size_t k = 0; k < parts.size(); ++k) {
     if (parts[k].galaxy != galaxy || std::isnan(lengths[k])) continue;
-    std::optional<double>& own = scene.softenings[static_cast<std::size_t>(parts[k].component)];
-    own = own.value_or(lengths[k]);
+    std::optional<double>& softening = scene.softenings[static_cast<std::size_t>(parts[k].component)];
+    softening = softening.value_or(lengths[k]);
     scene.softening = std::min(scene.softening.value_or(HUGE_VAL), lengths[k]);
   }
   return scene;

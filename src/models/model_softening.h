@@ -4,8 +4,8 @@
 
 namespace sombrero::models {
 
-/// A softening for each allotment, from its density law and its particle count, so that the seed plays no
-/// part. It is NaN for those that no model describes, such as single bodies.
+/// A softening for each allotment, from its density profile and its particle count, so that it does not
+/// depend on the seed. It is NaN for allotments that no model describes, such as individual bodies.
 std::vector<double> model_softenings(const Scene& scene, const std::vector<Allotment>& parts);
 
 /// The scene with the softenings of one galaxy's components filled in, to find that galaxy's equilibrium.

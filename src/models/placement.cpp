@@ -34,15 +34,16 @@ void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
   const double total = first_mass + total_mass(scene.galaxies[1], scene);
   if (total == 0) throw InputError("orbit.pericentre needs galaxies that have mass");
 
-  // 1 + cos f keeps its digits far from the pericentre, where f does not.
-  const double above = e == 0 ? 2 : std::clamp((e - 1 + latus / distance) / e, 0.0, 2.0);
-  const double sine = -std::sqrt(above * (2 - above));
+  // Far from the pericentre, 1 + cos f keeps its precision, while f does not.
+  const double one_plus_cosine = e == 0 ? 2 : std::clamp((e - 1 + latus / distance) / e, 0.0, 2.0);
+  const double sine = -std::sqrt(one_plus_cosine * (2 - one_plus_cosine));
   // Under another force power, the Newtonian orbit that has the same acceleration at the start.
   const double speed = std::sqrt(scene.gravity() * total * std::pow(distance, 2 - scene.power) / latus);
   const auto [offset, velocity] =
       orbit.model == OrbitModel::extended && scene.gravity() > 0 && !are_keplerian(scene)
           ? extended_orbit(scene, distance)
-          : RelativeOrbit{distance * Vec3(above - 1, sine, 0), speed * Vec3(-sine, e - 1 + above, 0)};
+          : RelativeOrbit{distance * Vec3(one_plus_cosine - 1, sine, 0),
+                          speed * Vec3(-sine, e - 1 + one_plus_cosine, 0)};
   const double share = first_mass / total;
   first.position = (share - 1) * offset;
   first.velocity = (share - 1) * velocity;
@@ -55,8 +56,8 @@ void put_on_orbit(const Scene& scene, Placement& first, Placement& second) {
 glm::dmat3 orientation_of(const Galaxy& galaxy, int dimensions) {
   double tilt = glm::radians(galaxy.inclination);
   if (dimensions == 2) tilt = std::cos(tilt) < 0 ? kPi : 0;
-  const glm::dmat4 turned = glm::rotate(glm::dmat4(1), glm::radians(galaxy.node), Vec3(0, 0, 1));
-  return glm::scale(glm::rotate(turned, tilt, Vec3(1, 0, 0)), Vec3(1, galaxy.disc.retrograde ? -1 : 1, 1));
+  const glm::dmat4 rotated = glm::rotate(glm::dmat4(1), glm::radians(galaxy.node), Vec3(0, 0, 1));
+  return glm::scale(glm::rotate(rotated, tilt, Vec3(1, 0, 0)), Vec3(1, galaxy.disc.retrograde ? -1 : 1, 1));
 }
 
 std::vector<Placement> place_galaxies(const Scene& scene) {

@@ -6,7 +6,7 @@
 
 namespace sombrero::models {
 
-/// Takes a galaxy from its own frame to the scene's.
+/// Transforms a galaxy from its own frame to the scene's.
 struct Placement {
   Vec3 position;
   Vec3 velocity;

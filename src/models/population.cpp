@@ -27,9 +27,9 @@ double halo_mass(const Halo& halo, const Scene& scene) {
   if (halo.virial_mass > 0) {
     // The density is that of the halo without a cutoff, wherever the cutoff is.
     const double radius = virial_radius(halo, scene);
-    Halo endless = halo;
-    endless.cutoff = 30 * radius;
-    const RadialProfile whole = halo_profile(endless, scene);
+    Halo untruncated = halo;
+    untruncated.cutoff = 30 * radius;
+    const RadialProfile whole = halo_profile(untruncated, scene);
     return halo.virial_mass * halo_profile(halo, scene).raw_mass() /
            (whole.raw_mass() * whole.fraction_within(radius));
   }
@@ -65,17 +65,17 @@ std::vector<Population> populations_of(const Galaxy& galaxy, const Scene& scene)
   if (const double mass = galaxy.halo.mode == HaloMode::live ? halo_mass(galaxy.halo, scene) : 0; mass > 0)
     add_profile(Component::halo, mass, halo_profile(galaxy.halo, scene), 0, 1);
   add(Component::dust, galaxy.dust.mass, galaxy.dust, galaxy.dust.height, 1);
-  // The layer that a temperature holds up depends on the potential, so there half of the stars' stands in for
-  // it.
+  // The thickness of isothermal gas depends on the potential, which is not yet known, so half the stellar
+  // disc's height is used instead.
   if (galaxy.gas.mass > 0)
     add_profile(Component::gas, galaxy.gas.mass, profile_of(galaxy.gas, galaxy.disc),
                 galaxy.gas.height.value_or(galaxy.disc.height / 2), 1);
-  const Bulge swarm{.profile = BulgeProfile::plummer,
-                    .radius = galaxy.clusters.radius,
-                    .cutoff = 8 * galaxy.clusters.radius};
-  // Massless clusters still need orbits, so they are given the least mass there is.
+  const Bulge cluster_system{.profile = BulgeProfile::plummer,
+                             .radius = galaxy.clusters.radius,
+                             .cutoff = 8 * galaxy.clusters.radius};
+  // Massless clusters still need orbits, so they are given the smallest positive mass.
   const double cluster_mass = std::max(galaxy.clusters.mass, std::numeric_limits<double>::min());
-  add(Component::cluster, static_cast<double>(galaxy.clusters.count) * cluster_mass, swarm, 0, 1);
+  add(Component::cluster, static_cast<double>(galaxy.clusters.count) * cluster_mass, cluster_system, 0, 1);
   return parts;
 }
 

@@ -19,10 +19,11 @@ RadialProfile tapered(const std::function<double(double)>& log_shape, double sca
 double log_hernquist(double x) { return -std::log(x) - 3 * std::log1p(x); }
 
 /// Beyond this many radii a Hernquist sphere has 2e-4 of its mass, and a Plummer or Sersic one far less. A
-/// farther cutoff would only coarsen the grid that the potential is found on.
-constexpr double kFarthestCutoff = 1e4;
+/// larger cutoff would only coarsen the grid on which the potential is computed.
+constexpr double kMaxCutoff = 1e4;
 
-/// The part of a sphere's mass that is seen within x = 1. Of a shell at x = cosh(u), tanh(u) is seen beyond.
+/// The fraction of a sphere's mass that projects within x = 1. Of a shell at x = cosh(u), a fraction tanh(u)
+/// projects beyond it.
 template <class LogDensity>
 double projected_fraction(const LogDensity& log_density, double edge) {
   if (edge <= 1) return 1;
@@ -46,19 +47,19 @@ struct SersicShape {
   double b = 0;
 
   SersicShape(double n, double cutoff_in_radii) : index(n), slope(1 - 0.6097 / n + 0.05463 / (n * n)) {
-    const auto faded = [&](double x) { return (*this)(x)-square(square(x / cutoff_in_radii)); };
+    const auto tapered_shape = [&](double x) { return (*this)(x)-square(square(x / cutoff_in_radii)); };
     double low = 0;
     double high = 2 * n + 1;
-    for (int halving = 0; halving < 30; ++halving) {
+    for (int bisection = 0; bisection < 30; ++bisection) {
       b = (low + high) / 2;
-      (projected_fraction(faded, 2 * cutoff_in_radii) < 0.5 ? low : high) = b;
+      (projected_fraction(tapered_shape, 2 * cutoff_in_radii) < 0.5 ? low : high) = b;
     }
     b = low;
   }
   double operator()(double x) const { return -slope * std::log(x) - b * std::pow(x, 1 / index); }
 };
 
-/// Interpolates `to` at the place where ascending `from` reaches `value`.
+/// Interpolates `to` at the point where the increasing `from` reaches `value`.
 double look_up(const std::vector<double>& from, const std::vector<double>& to, double value) {
   if (!(value < from.back())) return to.back();
   const std::size_t i = std::upper_bound(from.begin() + 1, from.end() - 1, value) - from.begin();
@@ -84,7 +85,7 @@ RadialProfile::RadialProfile(std::function<double(double)> log_density, int spac
 
 double RadialProfile::fraction_within(double r) const { return look_up(radii_, cumulative_, r) / raw_mass(); }
 
-double RadialProfile::radius_holding(double fraction) const {
+double RadialProfile::radius_enclosing(double fraction) const {
   return look_up(cumulative_, radii_, fraction * raw_mass());
 }
 
@@ -102,7 +103,7 @@ RadialProfile RadialProfile::flattened() const {
     });
     log_surface.push_back(std::log(std::max(column, 1e-300)));
   }
-  // Beyond the table it falls as r^-100: to nothing, but with a finite slope.
+  // Beyond the table the density falls as r^-100, which is negligible but has a finite slope.
   const auto log_density = [log_radii, log_surface](double r) {
     return look_up(log_radii, log_surface, std::log(r)) - 100 * std::max(std::log(r) - log_radii.back(), 0.0);
   };
@@ -120,7 +121,7 @@ RadialProfile profile_of(const Bulge& bulge) {
   }
   const bool sersic = bulge.profile == BulgeProfile::sersic;
   const double cutoff =
-      std::min(bulge.cutoff.value_or(bulge.radius * (sersic ? 8 : 30)), kFarthestCutoff * bulge.radius);
+      std::min(bulge.cutoff.value_or(bulge.radius * (sersic ? 8 : 30)), kMaxCutoff * bulge.radius);
   if (sersic) return tapered(SersicShape(bulge.sersic_index, cutoff / bulge.radius), bulge.radius, cutoff);
   if (bulge.profile == BulgeProfile::plummer) {
     // rho = (1 + x^2)^(-5/2) (Plummer 1911).
@@ -132,7 +133,7 @@ RadialProfile profile_of(const Bulge& bulge) {
 RadialProfile profile_of(const Halo& halo) {
   const bool hernquist = halo.profile == HaloProfile::hernquist;
   const double cutoff = halo.cutoff.value_or(halo.radius * (hernquist ? 30 : 10));
-  if (hernquist) return tapered(log_hernquist, halo.radius, std::min(cutoff, kFarthestCutoff * halo.radius));
+  if (hernquist) return tapered(log_hernquist, halo.radius, std::min(cutoff, kMaxCutoff * halo.radius));
   if (halo.profile == HaloProfile::nfw) {
     // rho = 1 / (x (1 + x)^2) (Navarro, Frenk and White 1996).
     return tapered([](double x) { return -std::log(x) - 2 * std::log1p(x); }, halo.radius, cutoff);

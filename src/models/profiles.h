@@ -15,14 +15,14 @@ class RadialProfile {
 
   [[nodiscard]] double log_density(double r) const { return log_density_(r); }
   [[nodiscard]] double fraction_within(double r) const;
-  [[nodiscard]] double radius_holding(double fraction) const;
+  [[nodiscard]] double radius_enclosing(double fraction) const;
   /// The integral of exp(log_density) over all space.
   [[nodiscard]] double raw_mass() const { return cumulative_.back(); }
   [[nodiscard]] double scale() const { return scale_; }
-  /// Beyond it there is no mass.
+  /// The radius beyond which there is no mass.
   [[nodiscard]] double edge() const { return radii_.back(); }
 
-  /// The surface density that it shows from above.
+  /// The projected surface density.
   [[nodiscard]] RadialProfile flattened() const;
 
  private:
@@ -34,7 +34,7 @@ class RadialProfile {
 };
 
 RadialProfile profile_of(const Bulge& bulge);
-/// By its radius and cutoff; see halo_profile() for one that may be given by its virial mass.
+/// Uses the halo's radius and cutoff. Use halo_profile() if it may be specified by its virial mass.
 RadialProfile profile_of(const Halo& halo);
 RadialProfile profile_of(const Disc& disc);
 RadialProfile profile_of(const DustRing& dust);

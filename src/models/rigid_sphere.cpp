@@ -11,7 +11,7 @@ RigidSphere::RigidSphere(const Galaxy& galaxy, const Scene& scene)
       has_rigid_halo(galaxy.halo.mode == HaloMode::rigid && is_present(galaxy.halo)) {
   if (has_rigid_halo)
     parts.push_back({Component::halo, halo_mass(galaxy.halo, scene), halo_profile(galaxy.halo, scene)});
-  for (const Population& part : parts) size += part.mass / mass * part.profile.radius_holding(0.5);
+  for (const Population& part : parts) size += part.mass / mass * part.profile.radius_enclosing(0.5);
 }
 
 double RigidSphere::mass_within(double r) const {
@@ -32,12 +32,12 @@ double force_between(const RigidSphere& one, const RigidSphere& other, double di
   };
   double force = narrower.point * on_shell(0);
   for (const Population& part : narrower.parts) {
-    // Two rigid halos attract each other as the wider does a point.
+    // Between two rigid halos, the smaller is treated as a point in the larger's field.
     const bool is_point =
         wider.has_rigid_halo && narrower.has_rigid_halo && part.component == Component::halo;
     for (int k = 0; k < kShells; ++k)
       force +=
-          part.mass / kShells * on_shell(is_point ? 0 : part.profile.radius_holding((k + 0.5) / kShells));
+          part.mass / kShells * on_shell(is_point ? 0 : part.profile.radius_enclosing((k + 0.5) / kShells));
   }
   return scene.gravity() * force;
 }

@@ -11,13 +11,13 @@ struct RigidSphere {
   [[nodiscard]] double mass_within(double r) const;
 
   std::vector<Population> parts;  // a rigid halo last
-  double point = 0;               // the mass at the very centre
+  double point = 0;               // the central point mass
   double mass = 0;
   double size = 0;  // the parts' half-mass radii, weighted by mass
   bool has_rigid_halo;
 };
 
-/// The attraction at this distance between the centres: the wider one's field, summed over the other's mass.
+/// The force at this distance between the centres: the larger sphere's field, summed over the other's mass.
 double force_between(const RigidSphere& one, const RigidSphere& other, double distance, const Scene& scene);
 
 }  // namespace sombrero::models

@@ -5,18 +5,18 @@
 namespace sombrero::models {
 namespace {
 
-/// One step inward of a Jeans equation, d(rho sigma^2) = -rho dPhi, with rho exponential across the step.
-/// With c the change of ln(rho) outward: sigma^2 = outer sigma^2 e^c + dPhi (e^c - 1) / c. The cap on c keeps
-/// the hole in a ring from being given huge speeds.
+/// One inward step of a Jeans equation, d(rho sigma^2) = -rho dPhi, with rho exponential across the step.
+/// With c the outward change of ln(rho): sigma^2 = outer sigma^2 e^c + dPhi (e^c - 1) / c. The cap on c
+/// prevents huge speeds in the hole of a ring.
 double supported_dispersion2(double outer_dispersion2, double log_density_change, double potential_rise) {
   const double change = std::min(log_density_change, 3.0);
   const double mean_density = std::abs(change) < 1e-6 ? 1 : std::expm1(change) / change;
   return std::max(outer_dispersion2 * std::exp(change) + mean_density * potential_rise, 0.0);
 }
 
-/// The mean squared tangential speed: gravity, less the support of random motion (the asymmetric drift):
+/// The mean squared tangential speed: the circular speed, corrected for asymmetric drift:
 ///   <v_phi^2> = R dPhi/dR + sigma_R^2 (1 + d ln(rho) / d ln(R)) + R d(sigma_R^2)/dR.
-/// It is at least sigma_R^2 / 4, the scatter of Keplerian epicycles.
+/// It is at least sigma_R^2 / 4, the tangential dispersion of Keplerian epicycles.
 MeridianTable tangential_speed2(const GalaxyField& field, const MeridianTable& log_density,
                                 const MeridianTable& radial2) {
   const MeridianTable density_slope = log_density.log_slope(field.grid);
@@ -28,7 +28,7 @@ MeridianTable tangential_speed2(const GalaxyField& field, const MeridianTable& l
           }};
 }
 
-/// Averaging two parts of the plane with one of the axis cancels the potential's quadrupole.
+/// Averaging the potential in the plane and on the axis, with weights 2 and 1, cancels its quadrupole.
 std::vector<double> spherical_potential(const GalaxyField& field) {
   std::vector<double> potential(MeridianGrid::kNodes);
   for (int i = 0; i < MeridianGrid::kNodes; ++i) {
@@ -45,14 +45,14 @@ Eddington invert(const GalaxyField& field, const Population& spheroid) {
   return {spherical_potential(field), density, static_cast<double>(field.dimensions)};
 }
 
-/// Proportional to the surface density, and scaled to give Toomre's Q at 2.4 scale lengths:
+/// The radial dispersion squared: proportional to the surface density, with Toomre's Q at 2.4 scale lengths:
 ///   sigma_R = 3.36 Q G Sigma / kappa (Toomre 1964).
 MeridianTable toomre_dispersion2(const GalaxyField& field, const Population& disc, double q,
                                  const Scene& scene) {
   const double length = disc.profile.scale();
   const double radius = 2.4 * length;
-  const double kappa2 =
-      4 * field.epicycle_ratio2().at(field.place(radius, 0)) * square(field.circular_speed(radius) / radius);
+  const double kappa2 = 4 * field.epicycle_ratio2().at(field.grid_index(radius, 0)) *
+                        square(field.circular_speed(radius) / radius);
   const double surface_density =
       disc.mass / disc.profile.raw_mass() * std::exp(disc.profile.log_density(radius));
   // Q is defined for Newton's law; another power uses the Newtonian G that gives the same acceleration at one
@@ -60,8 +60,8 @@ MeridianTable toomre_dispersion2(const GalaxyField& field, const Population& dis
   const double gravity = scene.gravity() * std::pow(length, 2 - scene.power);
   const double reference2 = kappa2 > 0 ? square(q * 3.36 * gravity * surface_density) / kappa2 : 0;
 
-  // It stays smoothly below 0.8 of the square that would hold the disc up with no rotation at all. A larger
-  // part would keep nearer to Q in the centre, and leave less rotation there.
+  // sigma_R^2 is smoothly capped at 0.8 of the value that would support the disc with no rotation. A higher
+  // cap would keep nearer to Q in the centre, and leave less rotation there.
   MeridianTable midplane(1);
   double unrotating2 = 0;
   for (int i = MeridianGrid::kNodes - 2; i >= 0; --i) {
@@ -94,8 +94,8 @@ MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable
 }
 
 // Eddington's inversion in the averaged potential gives the shape of the velocity distribution. In 3D the
-// Jeans equations in the true potential then set its size along each axis, which allows for flattening.
-// Anisotropic velocities are scaled as the isotropic ones would be.
+// Jeans equations in the true potential then set its width along each axis, which allows for flattening.
+// Anisotropic velocities are scaled by the same factors as isotropic ones.
 Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, double rotation,
                          const Anisotropy& anisotropy) {
   std::optional<AnisotropicOrbits> anisotropic;
@@ -109,19 +109,20 @@ Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, d
   return [&field, &spheroid, rotation, anisotropic, meridional2, eddington = invert(field, spheroid),
           tangential2 = tangential_speed2(field, log_density, meridional2)](double mass_fraction,
                                                                             Random& random) {
-    const double r = spheroid.profile.radius_holding(mass_fraction);
+    const double r = spheroid.profile.radius_enclosing(mass_fraction);
     const Vec3 position = r * random.direction(field.dimensions) * Vec3(1, 1, spheroid.axis_ratio);
-    const int node =
-        std::min(static_cast<int>(field.grid.place(r) + random.uniform()), MeridianGrid::kNodes - 2);
+    const int node = std::min(static_cast<int>(field.grid.fractional_index(r) + random.uniform()),
+                              MeridianGrid::kNodes - 2);
     const double speed = eddington.speed(node, random);
     Vec3 velocity = anisotropic ? anisotropic->velocity(node, position, random)
                                 : speed * random.direction(field.dimensions);
     if (field.dimensions == 3 && speed > 0) {
-      const glm::dvec2 place = field.place(std::hypot(position.x, position.y), position.z);
-      const double meridional = std::sqrt(meridional2.at(place));
-      const double tangential = std::sqrt(tangential2.at(place));
+      const glm::dvec2 cell = field.grid_index(std::hypot(position.x, position.y), position.z);
+      const double meridional = std::sqrt(meridional2.at(cell));
+      const double tangential = std::sqrt(tangential2.at(cell));
       velocity *= Vec3(meridional, std::min(tangential, meridional), meridional) / eddington.dispersion(node);
-      // What holds a flattened body out is near-circular motion, either way round, not a wider scatter.
+      // A flattened spheroid is supported by near-circular motion in either direction, not by a larger
+      // dispersion.
       const double streaming = std::sqrt(std::max(square(tangential) - square(meridional), 0.0));
       velocity.y += random.uniform() < 0.5 ? streaming : -streaming;
     }
@@ -130,23 +131,23 @@ Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, d
   };
 }
 
-// lambda = J / (sqrt(2) M V R), with V^2 = G M / R, of the halo's own mass within R (Bullock et al. 2001). J
-// grows in proportion to the orbits that are turned.
-double rotation_for_spin(const Sampler& unturned, const Population& halo, double radius, double spin,
+// The spin parameter is lambda = J / (sqrt(2) M V R), with V^2 = G M / R, for the halo's own mass within R
+// (Bullock et al. 2001). J is proportional to the fraction of orbits that are reversed.
+double rotation_for_spin(const Sampler& non_rotating, const Population& halo, double radius, double spin,
                          double gravity) {
   constexpr int kDraws = 16384;
   const double within = halo.profile.fraction_within(radius);
   Random random(0, 0);
   double mean = 0;
   for (int k = 0; k < kDraws; ++k) {
-    const Orbit orbit = unturned(within * (k + 0.5) / kDraws, random);
+    const Orbit orbit = non_rotating(within * (k + 0.5) / kDraws, random);
     mean += std::abs(glm::cross(orbit.position, orbit.velocity).z) / kDraws;
   }
-  const double most = mean / std::sqrt(2 * gravity * halo.mass * within * radius);
-  if (!(std::abs(spin) <= most))
+  const double max_spin = mean / std::sqrt(2 * gravity * halo.mass * within * radius);
+  if (!(std::abs(spin) <= max_spin))
     throw InputError("spin is {:g}, but with all its orbits turned one way this halo has only {:.3g}", spin,
-                     most);
-  return spin / most;
+                     max_spin);
+  return spin / max_spin;
 }
 
 Sampler disc_sampler(const GalaxyField& field, const Population& disc, std::optional<double> toomre_q,
@@ -154,19 +155,20 @@ Sampler disc_sampler(const GalaxyField& field, const Population& disc, std::opti
   const MeridianTable log_density = log_density_of(field, disc);
   const MeridianTable vertical2 = vertical_dispersion2(field, log_density);
   const MeridianTable radial2 = toomre_q ? toomre_dispersion2(field, disc, *toomre_q, scene) : vertical2;
-  return [&field, &disc, vertical2, radial2, ratio2 = field.epicycle_ratio2(),
-          tangential2 = tangential_speed2(field, log_density, radial2)](double mass_fraction,
-                                                                        Random& random) {
-    const double radius = disc.profile.radius_holding(mass_fraction);
-    const double z = field.dimensions == 3 ? disc.height * std::atanh(random.uniform(-1, 1)) : 0;
-    const double azimuth = 2 * kPi * random.uniform();
-    const glm::dvec2 place = field.place(radius, z);
-    const double scatter2 = std::min(radial2.at(place) * ratio2.at(place), tangential2.at(place));
-    const Vec3 velocity{std::sqrt(radial2.at(place)) * random.normal(),
-                        std::sqrt(tangential2.at(place) - scatter2) + std::sqrt(scatter2) * random.normal(),
-                        std::sqrt(vertical2.at(place)) * random.normal()};
-    return Orbit{from_cylindrical({radius, 0, z}, azimuth), from_cylindrical(velocity, azimuth)};
-  };
+  return
+      [&field, &disc, vertical2, radial2, ratio2 = field.epicycle_ratio2(),
+       tangential2 = tangential_speed2(field, log_density, radial2)](double mass_fraction, Random& random) {
+        const double radius = disc.profile.radius_enclosing(mass_fraction);
+        const double z = field.dimensions == 3 ? disc.height * std::atanh(random.uniform(-1, 1)) : 0;
+        const double azimuth = 2 * kPi * random.uniform();
+        const glm::dvec2 cell = field.grid_index(radius, z);
+        const double azimuthal2 = std::min(radial2.at(cell) * ratio2.at(cell), tangential2.at(cell));
+        const Vec3 velocity{
+            std::sqrt(radial2.at(cell)) * random.normal(),
+            std::sqrt(tangential2.at(cell) - azimuthal2) + std::sqrt(azimuthal2) * random.normal(),
+            std::sqrt(vertical2.at(cell)) * random.normal()};
+        return Orbit{from_cylindrical({radius, 0, z}, azimuth), from_cylindrical(velocity, azimuth)};
+      };
 }
 
 Sampler tracer_sampler(const GalaxyField& field, const Tracers& tracers) {
@@ -176,12 +178,12 @@ Sampler tracer_sampler(const GalaxyField& field, const Tracers& tracers) {
         field.dimensions == 3 ? tracers.height * radius / tracers.outer_radius * random.normal() : 0;
     const double azimuth = 2 * kPi * random.uniform();
     double speed = field.circular_speed(radius);
-    // By its energy and angular momentum, an orbit turns back at the ring if v^2 (1 - R^2 / ring^2) is twice
-    // the climb. Near the ring that is 0 / 0, and the orbit is left circular.
+    // By energy and angular momentum conservation, an orbit has a turning point at the ring if v^2 (1 - R^2 /
+    // ring^2) is twice the rise in potential. Near the ring that is 0 / 0, and the orbit is left circular.
     if (const double ring = tracers.ring_radius.value_or(radius); std::abs(radius / ring - 1) > 0.05) {
-      const double climb =
-          field.potential.at(field.place(ring, 0)) - field.potential.at(field.place(radius, 0));
-      speed = std::sqrt(std::max(2 * climb / (1 - square(radius / ring)), 0.0));
+      const double potential_rise =
+          field.potential.at(field.grid_index(ring, 0)) - field.potential.at(field.grid_index(radius, 0));
+      speed = std::sqrt(std::max(2 * potential_rise / (1 - square(radius / ring)), 0.0));
     }
     speed *= tracers.speed * (1 + tracers.arms * std::cos(2 * azimuth));
     // The Kepler ellipse through this point that has its pericentre on the x axis.

@@ -1,9 +1,9 @@
 #pragma once
 
-// Positions and velocities in equilibrium with a galaxy's field, about its own centre and axis. The
-// velocities' moments come from the Jeans equations (Binney and Tremaine 2008), as in the galaxies of
-// Hernquist (1993). `sombrero-benchmarks validation` measures how well the result holds, with the limits
-// chosen here.
+// Samples positions and velocities in equilibrium with a galaxy's field, about its own centre and axis. The
+// velocity moments come from the Jeans equations (Binney and Tremaine 2008), as in the galaxies of Hernquist
+// (1993). `sombrero-benchmarks validation` measures how well the equilibrium holds, with the limits chosen
+// here.
 
 #include "models/anisotropy.h"
 #include "models/galaxy_field.h"
@@ -23,22 +23,22 @@ inline Vec3 from_cylindrical(const Vec3& v, double azimuth) {
   return {c * v.x - s * v.y, s * v.x + c * v.y, v.z};
 }
 
-/// Up to a constant.
+/// The log density at each node, up to a constant.
 MeridianTable log_density_of(const GalaxyField& field, const Population& part);
-/// The squared dispersion that holds a population up along z: d(rho sigma_z^2)/dz = -rho dPhi/dz.
+/// The squared dispersion that supports a population vertically: d(rho sigma_z^2)/dz = -rho dPhi/dz.
 MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable& log_density);
 
-/// Draws a particle from the radius that holds `mass_fraction` of its kind. Safe to call from many threads;
-/// it refers to the field and population that it was made from.
+/// Draws a particle at the radius that encloses `mass_fraction` of its population. Safe to call from many
+/// threads. It keeps references to the field and the population that it was made from.
 using Sampler = std::function<Orbit(double mass_fraction, Random& random)>;
 
-/// `rotation` is the part of the backward orbits that are turned forward, or below 0 the reverse. An
-/// InputError starts with the last word of the key at fault.
+/// `rotation` is the fraction of retrograde orbits that are made prograde, or the reverse if it is negative.
+/// The message of an InputError starts with the last word of the offending key.
 Sampler spheroid_sampler(const GalaxyField& field, const Population& spheroid, double rotation,
                          const Anisotropy& anisotropy = {});
 
-/// The `rotation` that gives a halo this spin parameter within `radius`. It throws in the same way.
-double rotation_for_spin(const Sampler& unturned, const Population& halo, double radius, double spin,
+/// The `rotation` that gives a halo this spin parameter within `radius`. Throws as spheroid_sampler() does.
+double rotation_for_spin(const Sampler& non_rotating, const Population& halo, double radius, double spin,
                          double gravity);
 
 /// `toomre_q` sets the radial dispersion; without it, that equals the vertical one.

@@ -16,7 +16,7 @@ void warn_of_overlap(const Scene& scene, Warnings& warnings) {
   double reach = 0;
   for (const std::size_t index : {0, 1}) {
     const Halo& halo = scene.galaxies[index].halo;
-    if (halo_mass(halo, scene) > 0) reach += halo_profile(halo, scene).radius_holding(kBulk);
+    if (halo_mass(halo, scene) > 0) reach += halo_profile(halo, scene).radius_enclosing(kBulk);
   }
   const std::vector<Placement> placements = place_galaxies(scene);
   const double distance = glm::distance(placements[0].position, placements[1].position);
@@ -30,7 +30,7 @@ void warn_of_overlap(const Scene& scene, Warnings& warnings) {
 
 void warn_of_cut_bulge(const Bulge& bulge, std::size_t index, Warnings& warnings) {
   if (bulge.mass == 0 || bulge.profile != BulgeProfile::sersic) return;
-  const double half_light = profile_of(bulge).flattened().radius_holding(0.5);
+  const double half_light = profile_of(bulge).flattened().radius_enclosing(0.5);
   if (half_light > 0.99 * bulge.radius) return;
   warnings.push_back(
       fmt::format("galaxy.{0}.bulge.cutoff leaves a half-light radius of {1:.3g}, not the {2:g} of "
@@ -52,7 +52,7 @@ void warn_of_unused_orbits(const Halo& halo, std::size_t index, Warnings& warnin
 std::vector<std::string> warnings_about(const Scene& scene) {
   Warnings warnings;
   warn_of_overlap(scene, warnings);
-  for (const std::vector<std::size_t>& group : alike_galaxies(scene)) {
+  for (const std::vector<std::size_t>& group : equivalent_galaxies(scene)) {
     warn_of_cut_bulge(scene.galaxies[group.front()].bulge, group.front(), warnings);
     warn_of_unused_orbits(scene.galaxies[group.front()].halo, group.front(), warnings);
   }

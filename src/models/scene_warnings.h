@@ -7,8 +7,8 @@
 
 namespace sombrero::models {
 
-/// Where what is built falls short of what the scene asks for, each with its keys and the cure. The scene is
-/// one that generate() has taken.
+/// Warnings about where the generated model differs from what the scene asks for, each with its keys and a
+/// remedy. generate() must already have accepted the scene.
 std::vector<std::string> warnings_about(const Scene& scene);
 
 }  // namespace sombrero::models

@@ -19,7 +19,7 @@ namespace {
 
 using Complex = FourierCube::Complex;
 
-constexpr double kUsualRedshift = 63;
+constexpr double kDefaultRedshift = 63;
 
 void require_universe_alone(const Scene& scene) {
   const char* const key = scene.cosmology.spectrum.empty() ? "cosmology.sigma8" : "cosmology.spectrum";
@@ -33,46 +33,47 @@ void require_universe_alone(const Scene& scene) {
     throw InputError("cosmology.omega_baryon must be below cosmology.omega_matter, of which it is a part");
 }
 
-/// The density's waves on one lattice, in a box of side 1.
-class Waves {
+/// The Fourier modes of the density on one lattice, in a box of side 1.
+class DensityModes {
  public:
-  /// `power` is by the squared count of waves across the box. The sites lie `offset` spacings from its
+  /// `power` is indexed by the squared integer wavenumber. The sites are `offset` spacings from the box's
   /// corner.
-  Waves(const Scene& scene, int side, const std::vector<double>& power, double offset)
+  DensityModes(const Scene& scene, int side, const std::vector<double>& power, double offset)
       : side_(side), density_(side) {
 #pragma omp parallel for
     for (std::size_t i = 0; i < density_.size(); ++i) {
       const glm::ivec3 wave = density_.wave_at(i);
       const auto size2 = static_cast<std::size_t>(glm::dot(Vec3(wave), Vec3(wave)));
       if (size2 == 0 || size2 >= power.size()) continue;
-      // Each wave has a stream of its own, whatever the lattice, which its opposite shares.
-      constexpr std::int64_t kWidest = 1 << 20;
-      const std::int64_t key = (wave.z * kWidest + wave.y) * kWidest + wave.x;
+      // Each mode has its own random stream, independent of the lattice's size, which it shares with its
+      // conjugate.
+      constexpr std::int64_t kKeyStride = 1 << 20;
+      const std::int64_t key = (wave.z * kKeyStride + wave.y) * kKeyStride + wave.x;
       Random random(scene.seed, std::abs(key));
       const double phase =
           2 * kPi * ((key > 0 ? 1 : -1) * random.uniform() + offset * (wave.x + wave.y + wave.z) / side);
-      const double part = scene.cosmology.fixed_amplitudes ? 1 : -std::log(random.uniform());
-      density_[i] = Complex(std::polar(std::sqrt(part * power[size2]), phase));
+      const double relative_power = scene.cosmology.fixed_amplitudes ? 1 : -std::log(random.uniform());
+      density_[i] = Complex(std::polar(std::sqrt(relative_power * power[size2]), phase));
     }
   }
 
-  /// Turns the first order's source into the second's.
+  /// Replaces the first-order source term by the second-order one.
   void take_second_order() {
-    const auto tides = [&](int i, int j, int k, int l) {
+    const auto hessian_pair = [&](int i, int j, int k, int l) {
       return at_sites([=](const Vec3& wave) { return std::complex(wave[i] * wave[j], wave[k] * wave[l]); });
     };
-    FourierCube source = tides(0, 0, 1, 1);
-    const auto fold_in = [&](const FourierCube& pair, auto&& combine) {
+    FourierCube source = hessian_pair(0, 0, 1, 1);
+    const auto accumulate = [&](const FourierCube& pair, auto&& combine) {
       const auto scale = 1 / static_cast<float>(source.size());
 #pragma omp parallel for
       for (std::size_t i = 0; i < source.size(); ++i) source[i] = combine(source[i], pair[i], scale);
     };
-    fold_in(tides(2, 2, 0, 1), [](Complex xx_yy, Complex zz_xy, float scale) {
+    accumulate(hessian_pair(2, 2, 0, 1), [](Complex xx_yy, Complex zz_xy, float scale) {
       return scale * (xx_yy.real() * xx_yy.imag() + (xx_yy.real() + xx_yy.imag()) * zz_xy.real() -
                       square(zz_xy.imag()));
     });
-    fold_in(tides(0, 2, 1, 2),
-            [](Complex sum, Complex xz_yz, float scale) { return sum - scale * std::norm(xz_yz); });
+    accumulate(hessian_pair(0, 2, 1, 2),
+               [](Complex sum, Complex xz_yz, float scale) { return sum - scale * std::norm(xz_yz); });
     source.to_waves();
     density_ = std::move(source);
   }
@@ -93,7 +94,8 @@ class Waves {
   }
 
  private:
-  /// Each wave times factor(k) / k^2, summed at the sites. Two real fields go as one complex one.
+  /// The inverse transform of each mode times factor(k) / k^2. Two real fields are packed into one complex
+  /// one.
   template <class Factor>
   [[nodiscard]] FourierCube at_sites(Factor&& factor) const {
     FourierCube field(side_);
@@ -111,18 +113,18 @@ class Waves {
   FourierCube density_;
 };
 
-/// Up to the lattice's Nyquist wavenumber, at the start.
+/// The power of each mode at the starting time, up to the lattice's Nyquist wavenumber.
 std::vector<double> powers_in_box(const Scene& scene, const LinearSpectrum& spectrum, int side,
                                   double growth) {
-  const double box = scene.periodic / megaparsec_over_h(scene), lowest = 2 * kPi / box;
-  if (const glm::dvec2 range = spectrum.range(); range.x > lowest || range.y < lowest * side / 2)
+  const double box = scene.periodic / megaparsec_over_h(scene), fundamental = 2 * kPi / box;
+  if (const glm::dvec2 range = spectrum.range(); range.x > fundamental || range.y < fundamental * side / 2)
     throw InputError(
         "the spectrum spans wavenumbers from {:.3g} to {:.3g} h/Mpc, and this box needs {:.3g} to {:.3g}; "
         "change periodic or particles",
-        range.x, range.y, lowest, lowest * side / 2);
+        range.x, range.y, fundamental, fundamental * side / 2);
   std::vector<double> power((side * side + 3) / 4);
   for (std::size_t size2 = 1; size2 < power.size(); ++size2)
-    power[size2] = spectrum(lowest * std::sqrt(size2)) / std::pow(box, 3) / square(growth);
+    power[size2] = spectrum(fundamental * std::sqrt(size2)) / std::pow(box, 3) / square(growth);
   return power;
 }
 
@@ -134,15 +136,16 @@ Snapshot generate_universe(const Scene& scene, const std::function<LinearSpectru
   require_usable_magnitudes(scene);
   require_universe_alone(scene);
   require_compatible(scene, false);
-  const double gas_part = scene.gas.flows() ? scene.cosmology.omega_baryon / scene.cosmology.omega_matter : 0;
-  const int lattices = gas_part > 0 ? 2 : 1;
+  const double gas_fraction =
+      scene.gas.flows() ? scene.cosmology.omega_baryon / scene.cosmology.omega_matter : 0;
+  const int lattices = gas_fraction > 0 ? 2 : 1;
   const int side =
       std::max(1, static_cast<int>(std::cbrt((static_cast<double>(scene.particles) + 0.5) / lattices)));
   const std::size_t sites = static_cast<std::size_t>(side) * side * side;
   require_memory_for(lattices * sites);
 
   const Expansion expansion(scene);
-  Snapshot start{.scale_factor = 1 / (1 + scene.cosmology.redshift.value_or(kUsualRedshift))};
+  Snapshot start{.scale_factor = 1 / (1 + scene.cosmology.redshift.value_or(kDefaultRedshift))};
   const Expansion::Epoch epoch = expansion.at_scale(start.scale_factor);
   start.time = epoch.time;
   const std::vector<double> power =
@@ -151,22 +154,23 @@ Snapshot generate_universe(const Scene& scene, const std::function<LinearSpectru
   particles.resize(lattices * sites);
   for (int lattice = 0; lattice < lattices; ++lattice) {
     const bool is_gas = lattice == 1;
-    // Gas lies midway between the dark sites, and each pair's centre of mass stays on the plain lattice.
-    const double offset = 0.5 + (is_gas ? 1 - gas_part : -gas_part) / 2;
+    // Gas lies midway between the dark matter's sites, and each pair's centre of mass stays on the unshifted
+    // lattice.
+    const double offset = 0.5 + (is_gas ? 1 - gas_fraction : -gas_fraction) / 2;
     const std::size_t first = lattice * sites;
     for (std::size_t i = 0; i < sites; ++i) {
       particles.mass[first + i] =
-          mass_of_universe(scene) * (is_gas ? gas_part : 1 - gas_part) / static_cast<double>(sites);
+          mass_of_universe(scene) * (is_gas ? gas_fraction : 1 - gas_fraction) / static_cast<double>(sites);
       particles.component[first + i] = is_gas ? Component::gas : Component::halo;
       particles.position[first + i] =
           (Vec3(i % side, i / side % side, i / side / side) + offset) * (scene.periodic / side);
     }
-    Waves waves(scene, side, power, offset);
+    DensityModes modes(scene, side, power, offset);
     for (const int order : {0, 1}) {
       progress.report((lattice + order / 3.0) / lattices);
-      if (order == 1) waves.take_second_order();
+      if (order == 1) modes.take_second_order();
       const double length = scene.periodic * (order == 0 ? 1 : -epoch.growth[1] / square(epoch.growth[0]));
-      waves.displace([&](std::size_t site, int axis, double value) {
+      modes.displace([&](std::size_t site, int axis, double value) {
         particles.position[first + site][axis] += length * value;
         particles.velocity[first + site][axis] += epoch.speed[order] * length * value;
       });

@@ -9,8 +9,8 @@
 
 namespace sombrero::models {
 
-/// Fills an expanding box with a rippled lattice of dark matter, and one of gas if that flows. The spectrum
-/// is asked for once the scene is known to be sound. Throws InputError.
+/// Fills an expanding box with a perturbed lattice of dark matter, and another of gas if the scene has
+/// hydrodynamics. `spectrum` is called only after the scene is validated. Throws InputError.
 Snapshot generate_universe(const Scene& scene, const std::function<LinearSpectrum()>& spectrum,
                            Progress& progress);
 

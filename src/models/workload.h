@@ -6,10 +6,10 @@
 
 namespace sombrero::models {
 
-/// Reports building as it goes. Work is counted in particles drawn.
+/// Reports the progress of generating a scene. Work is counted in particles drawn.
 class Workload {
  public:
-  /// About what solving one galaxy's equilibrium costs.
+  /// The approximate cost of solving one galaxy's equilibrium.
   static constexpr std::size_t kModel = 2'000'000;
 
   Workload(std::size_t total, Progress& progress) : total_(total), progress_(progress) { advance(0); }

@@ -103,7 +103,7 @@ TEST(FittedSoftening, OfEveryParticleIsMergedIntoAFew) {
 
 TEST(PresetStep, BecomesTheLongestOnceThePhysicsIsEdited) {
   const auto stepping_of = [](Scene scene) {
-    settle_stepping(scene);
+    resolve_stepping(scene);
     return scene.stepping;
   };
   Scene scene = preset("plummer", 300);

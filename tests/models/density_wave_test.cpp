@@ -169,7 +169,7 @@ TEST(DensityWave, GalaxiesShareAModelOnlyIfTheirPatternsMatch) {
   assign(scene, "galaxy.3.disc.retrograde", "true");
   assign(scene, "galaxy.4.bar.length", "4");
   using Group = std::vector<std::size_t>;
-  EXPECT_THAT(models::alike_galaxies(scene), testing::ElementsAre(Group{0, 2}, Group{1}, Group{3}));
+  EXPECT_THAT(models::equivalent_galaxies(scene), testing::ElementsAre(Group{0, 2}, Group{1}, Group{3}));
   EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "").galaxies == scene.galaxies);
 }
 

@@ -25,7 +25,7 @@ TEST(SersicBulge, HasItsHalfLightRadiusAtAnyIndexAndCutoff) {
     for (const double cutoff : {8.0, 12.0, 32.0, 400.0, 1e300}) {
       const Bulge bulge{
           .mass = 1, .profile = BulgeProfile::sersic, .radius = 4, .sersic_index = index, .cutoff = cutoff};
-      EXPECT_NEAR(models::profile_of(bulge).flattened().radius_holding(0.5), 4, 0.01)
+      EXPECT_NEAR(models::profile_of(bulge).flattened().radius_enclosing(0.5), 4, 0.01)
           << index << " " << cutoff;
     }
   }
@@ -84,12 +84,12 @@ TEST(Generate, AlikeGalaxiesShareOneModelAndKeepTheirOwnParticles) {
   scene.galaxies[2].position.x = 100;
   scene.galaxies[2].disc.retrograde = true;
   using Group = std::vector<std::size_t>;
-  EXPECT_THAT(models::alike_galaxies(scene), testing::ElementsAre(Group{0, 2}, Group{1}));
+  EXPECT_THAT(models::equivalent_galaxies(scene), testing::ElementsAre(Group{0, 2}, Group{1}));
   const Snapshot shared = generate(scene);
   for (std::size_t index = 0; index < 3; ++index) EXPECT_EQ(shared.halos.at(index).galaxy, index);
 
   scene.galaxies[2].bulge.radius = 7;  // of a bulge that it does not have
-  ASSERT_EQ(models::alike_galaxies(scene).size(), 3U);
+  ASSERT_EQ(models::equivalent_galaxies(scene).size(), 3U);
   const Particles apart = generate(scene).particles;
   EXPECT_TRUE(apart.position == shared.particles.position && apart.velocity == shared.particles.velocity);
 }
