@@ -53,7 +53,7 @@ double softening_for(const Scene& scene, const Snapshot& snapshot, std::span<con
       scene.collisional.value_or(scene.periodic == 0 && look_collisional(scene, snapshot, rows));
   const double fraction = are_collisional ? softening_over_spacing(rows.size()) : 1;
   const double length = fraction * NeighbourSurvey(scene, snapshot.particles, rows).inner_spacing;
-  return two_digits(scene.periodic > 0 ? std::min(length, kWidestSofteningInBox * scene.periodic) : length);
+  return two_digits(scene.periodic > 0 ? std::min(length, kMaxSofteningOverBox * scene.periodic) : length);
 }
 
 void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> lengths) {
@@ -69,7 +69,7 @@ void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> 
   };
   const auto is_massive = [&](std::size_t row) { return particles.mass[row] > 0; };
   for (const std::vector<std::size_t>& rows : unfitted_groups(particles, lengths)) {
-    if (rows.size() < kFewestForSpacing || std::ranges::none_of(rows, is_massive)) {
+    if (rows.size() < kMinParticlesForSpacing || std::ranges::none_of(rows, is_massive)) {
       remaining.insert(remaining.end(), rows.begin(), rows.end());
       continue;
     }
@@ -96,7 +96,7 @@ void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> 
 double softening_in_universe(const Scene& scene, std::size_t count) {
   constexpr double kSpacingFraction = 1.0 / 40;
   return two_digits(scene.periodic *
-                    std::min(kSpacingFraction / std::cbrt(count), 0.95 * kWidestSofteningInBox));
+                    std::min(kSpacingFraction / std::cbrt(count), 0.95 * kMaxSofteningOverBox));
 }
 
 /// Fills in the softening column. Returns whether the particles have more than one softening.

@@ -8,6 +8,7 @@ namespace sombrero::models {
 
 /// The isotropic distribution function f(E) that supports a density in a spherical (in 2D, circular)
 /// potential.
+///
 /// This is Eddington's (1916) inversion, done shell by shell from the outside in. f is constant between the
 /// energies of neighbouring nodes, and each node's density fixes the one value that the outer nodes leave
 /// free. That needs no derivatives and no escape speed, so it works for any force law. Negative values of f

@@ -64,7 +64,7 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
   std::vector<double> lengths = spacings_of(scene, parts);
   if (scene.collisional == true) return std::vector<double>(parts.size(), 0);
   const auto is_resolved = [&](std::size_t k) {
-    return lengths[k] > 0 && parts[k].range.size() >= kFewestForSpacing;
+    return lengths[k] > 0 && parts[k].range.size() >= kMinParticlesForSpacing;
   };
   std::map<std::size_t, double> smallest;  // by galaxy
   double smallest_of_all = NAN;
@@ -86,7 +86,7 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
     if (std::isnan(length) && scene.galaxies[part.galaxy].tracers.share > 0)
       length = 0.1 * scene.galaxies[part.galaxy].tracers.inner_radius;
     if (!(length > 0)) continue;
-    if (scene.periodic > 0) length = std::min(length, 0.95 * kWidestSofteningInBox * scene.periodic);
+    if (scene.periodic > 0) length = std::min(length, 0.95 * kMaxSofteningOverBox * scene.periodic);
     length = two_digits(length);
     if (std::isnormal(length)) counts[length] += part.range.size();
   }

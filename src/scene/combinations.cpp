@@ -22,17 +22,18 @@ void check_potential(AnalyticPotential potential, const std::string& key, const 
   std::vector<Setting> defaults;
   describe_potential({given, "", Effect::acts_at_once}, potential);
   describe_potential({defaults, "", Effect::acts_at_once}, plain);
-  const std::span<const std::string_view> own = parameters_of(potential.kind);
+  const std::span<const std::string_view> parameters = parameters_of(potential.kind);
   for (std::size_t i = 0; i < given.size(); ++i) {
     const std::string& name = given[i].key;
-    const bool is_own = std::ranges::count(own, name) > 0;
-    if (!is_own && text_of(given[i]) != text_of(defaults[i])) {
+    const bool is_parameter = std::ranges::count(parameters, name) > 0;
+    if (!is_parameter && text_of(given[i]) != text_of(defaults[i])) {
       throw InputError("{}.{} means nothing to the kind {}, which takes {}{}position", key, name, kind,
-                       fmt::join(own, ", "), own.empty() ? "only a " : " and ");
+                       fmt::join(parameters, ", "), parameters.empty() ? "only a " : " and ");
     }
     const bool may_be_zero =
         potential.kind == PotentialKind::miyamoto_nagai || potential.kind == PotentialKind::bar;
-    if (is_own && (name == own[0] || (name == "radius" && !may_be_zero)) && text_of(given[i]) == "0")
+    if (is_parameter && (name == parameters[0] || (name == "radius" && !may_be_zero)) &&
+        text_of(given[i]) == "0")
       throw InputError("{}.{} must be above 0 for the kind {}", key, name, kind);
   }
 }
@@ -77,8 +78,8 @@ void check_gas(const Scene& scene) {
   refuse_if(scene.units == UnitSystem::n_body, "in n-body units, which have no temperatures",
             "set units to galactic or gadget, or use adiabatic or isothermal");
   refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
-  const auto own = [&](Component kind) { return scene.softenings[static_cast<std::size_t>(kind)]; };
-  refuse_if(own(Component::gas) != own(Component::star),
+  const auto softening_of = [&](Component kind) { return scene.softenings[static_cast<std::size_t>(kind)]; };
+  refuse_if(softening_of(Component::gas) != softening_of(Component::star),
             "with two softenings for gas and the stars that it turns into",
             "set softenings.gas and softenings.star alike");
 }

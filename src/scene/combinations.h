@@ -4,10 +4,10 @@
 
 namespace sombrero {
 
-/// Throws InputError, naming the keys, for physics whose settings are each in range but do not go together.
+/// Throws InputError, naming the keys, if settings that are each in range are incompatible with each other.
 void require_compatible(const Scene& scene, bool has_rigid_halos);
 
-/// The scene's device, or the CPU where its physics runs nowhere else.
+/// The scene's device, or the CPU if its physics runs only there.
 inline Device allowed_device(const Scene& scene) {
   // Unsoftened bodies need individual steps in float64.
   const bool prefers_cpu =
@@ -17,7 +17,7 @@ inline Device allowed_device(const Scene& scene) {
              : scene.device;
 }
 
-/// Whether the scene's other settings are compatible with that integrator.
+/// Whether the scene's other settings are compatible with the Hermite integrator.
 bool allows_hermite(const Scene& scene, bool has_rigid_halos);
 
 }  // namespace sombrero

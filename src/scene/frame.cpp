@@ -39,7 +39,7 @@ Frame::Frame(const Scene& scene, const Particles& particles) : periodic(scene.pe
     length = std::exp2(std::round(std::log2(std::max(spread.median_radius, scene.law().softening))));
     image_side = 2.5 * std::max(spread.outer_radius, scene.law().softening) / length;
     if (const std::optional<Vec3> host = host_centre(scene)) {
-      // A cluster will circle its host, so the frame is made for the orbit.
+      // A cluster will orbit its host, so the frame is scaled to the orbit.
       const double orbit = glm::distance(*host, origin);
       const double side = image_side * length + 2.5 * orbit;
       origin = *host;
@@ -61,7 +61,7 @@ Frame::Frame(const Scene& scene, const Particles& particles) : periodic(scene.pe
 Record Frame::position_record(const Vec3& x, double particle_mass) const {
   Vec3 scaled = (x - origin) / length;
   if (periodic) {
-    // In float64 first, so that a particle many boxes away keeps its digits.
+    // Wrap in float64 first, so that a particle many boxes away keeps its precision.
     for (int axis = 0; axis < 3; ++axis) {
       scaled[axis] = wrap_coordinate(static_cast<float>(scaled[axis] - std::floor(scaled[axis] + 0.5)));
     }

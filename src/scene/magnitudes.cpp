@@ -8,54 +8,55 @@
 namespace sombrero {
 namespace {
 
-/// In the frame's units. Its square fits a float32.
+/// The largest value that the solvers accept, in the frame's units. Its square fits a float32.
 constexpr double kSolversRange = 1e18;
 
-/// Zero for a setting that is open, or is not a physical quantity.
+/// Zero for a setting that is on auto, or is not a physical quantity.
 double magnitude_of(const Setting& setting) {
   const bool has_dimension =
       (setting.quantity != Quantity::none && setting.quantity != Quantity::angle) || setting.key == "G";
   if (!has_dimension) return 0;
   if (const auto* const number = std::get_if<double*>(&setting.value)) return std::abs(**number);
   if (const auto* const vector = std::get_if<Vec3*>(&setting.value)) return largest_coordinate(**vector);
-  const auto* const open = std::get_if<std::optional<double>*>(&setting.value);
-  return open != nullptr ? (*open)->value_or(0) : 0;
+  const auto* const optional = std::get_if<std::optional<double>*>(&setting.value);
+  return optional != nullptr ? (*optional)->value_or(0) : 0;
 }
 
-bool may_be_endless(const Setting& setting) {
+bool may_be_unlimited(const Setting& setting) {
   return setting.key == "dt" || setting.key.ends_with(".cutoff");
 }
 
-/// How many powers of ten the setting lies above what galaxies have in these units.
-double decades_from_usual(const Setting& setting, UnitSystem units) {
+/// How many powers of ten the setting lies above a typical galaxy's value in these units.
+double decades_from_typical(const Setting& setting, UnitSystem units) {
   const double magnitude = magnitude_of(setting);
   if (magnitude == 0 || magnitude == kNoStep || setting.effect == Effect::redraws ||
-      (may_be_endless(setting) && magnitude > kLargestSetting))
+      (may_be_unlimited(setting) && magnitude > kLargestSetting))
     return 0;
   const double gravity = units_of(units).gravitational_constant;
   const double speed = units == UnitSystem::n_body ? 1 : 200;
-  double usual = 1;
-  if (setting.key == "G") usual = gravity;
-  if (setting.quantity == Quantity::speed) usual = speed;
-  if (setting.quantity == Quantity::mass) usual = square(speed) / gravity;
-  return std::log10(magnitude) - std::log10(usual);
+  double typical = 1;
+  if (setting.key == "G") typical = gravity;
+  if (setting.quantity == Quantity::speed) typical = speed;
+  if (setting.quantity == Quantity::mass) typical = square(speed) / gravity;
+  return std::log10(magnitude) - std::log10(typical);
 }
 
 /// In physical units, planets and moons are far smaller than galaxies, and are not extreme.
 bool is_extreme(const Setting& setting, UnitSystem units) {
   const bool is_physical = units != UnitSystem::n_body && setting.key != "G";
-  const double least = !is_physical ? -8 : (setting.quantity == Quantity::mass ? -22 : -11);
-  const double decades = decades_from_usual(setting, units);
-  return setting.applies && (decades > 8 || decades < least);
+  const double min_decades = !is_physical ? -8 : (setting.quantity == Quantity::mass ? -22 : -11);
+  const double decades = decades_from_typical(setting, units);
+  return setting.applies && (decades > 8 || decades < min_decades);
 }
 
-/// Such as "G = 1e+60", or empty. Softenings and the step come last, as they may be fitted to the others.
+/// The most extreme setting, such as "G = 1e+60", or empty. Softenings and the step rank last, since they may
+/// be fitted to the other settings.
 std::string extreme_setting_of(Scene scene) {
   const std::vector<Setting> settings = settings_of(scene);
   const auto suspicion = [&](const Setting& setting) {
     const int rank = setting.key == "dt" ? 1 : (setting.key.starts_with("softening") ? 2 : 3);
     return std::pair(is_extreme(setting, scene.units) ? rank : 0,
-                     std::abs(decades_from_usual(setting, scene.units)));
+                     std::abs(decades_from_typical(setting, scene.units)));
   };
   const Setting& culprit = *std::ranges::max_element(settings, {}, suspicion);
   return is_extreme(culprit, scene.units) ? fmt::format("{} = {}", culprit.key, text_of(culprit)) : "";
@@ -65,16 +66,16 @@ std::string extreme_setting_of(Scene scene) {
   throw InputError("{}; the most extreme of the scene's values is {}", fault, culprit);
 }
 
-/// Many settings go into each number that is built, so the fault is laid on the least usual.
-[[noreturn]] void blame_least_usual(Scene scene, std::string_view fault) {
+/// Many settings contribute to each generated value, so the error names the most extreme setting.
+[[noreturn]] void blame_most_extreme(Scene scene, std::string_view fault) {
   const std::vector<Setting> settings = settings_of(scene);
   const Setting& culprit = *std::ranges::max_element(settings, {}, [&](const Setting& setting) {
-    return std::abs(decades_from_usual(setting, scene.units));
+    return std::abs(decades_from_typical(setting, scene.units));
   });
   blame(fault, fmt::format("{} = {}", culprit.key, text_of(culprit)));
 }
 
-/// False when it is not a number.
+/// False for NaN.
 bool is_within(const Vec3& value, double limit) {
   return std::abs(value.x) <= limit && std::abs(value.y) <= limit && std::abs(value.z) <= limit;
 }
@@ -89,7 +90,7 @@ void require_usable_magnitudes(const Scene& scene) {
   Scene copy = scene;
   for (const Setting& setting : settings_of(copy)) {
     const double magnitude = magnitude_of(setting);
-    if (magnitude > kLargestSetting && !may_be_endless(setting)) {
+    if (magnitude > kLargestSetting && !may_be_unlimited(setting)) {
       throw InputError("{} is {}, and no more than {:g} can be computed with", setting.key, text_of(setting),
                        kLargestSetting);
     }
@@ -113,7 +114,7 @@ void require_usable_start(const Scene& scene, const Snapshot& start) {
                                [](const glm::dvec2& row) { return std::isfinite(row.x + row.y); });
   };
   const auto require = [&](bool holds, std::string_view what) {
-    if (!holds) blame_least_usual(scene, fmt::format("{} beyond the range of numbers", what));
+    if (!holds) blame_most_extreme(scene, fmt::format("{} beyond the range of numbers", what));
   };
   require(std::ranges::all_of(particles.mass, is_usable_mass), "the particles' masses are");
   require(all_within(particles.position, kLargestSetting), "the particles' positions are");
@@ -125,7 +126,7 @@ void require_solvers_range(const Scene& given, const Scene& scene, const Snapsho
   const Frame frame(scene, start.particles);
   const double farthest = kSolversRange * frame.length;
   const auto require = [&](bool holds, std::string_view fault) {
-    if (!holds) blame_least_usual(given, fmt::format("{} for float32", fault));
+    if (!holds) blame_most_extreme(given, fmt::format("{} for float32", fault));
   };
   require(frame.periodic || all_within(start.particles.position, farthest, frame.origin),
           "some particles lie too far from the rest");
@@ -136,7 +137,7 @@ void require_solvers_range(const Scene& given, const Scene& scene, const Snapsho
   }
   require(all_within(start.particles.velocity, kSolversRange * frame.speed),
           "the speeds are too far above what gravity gives");
-  // A step that was given, and is too long, is the run's to report.
+  // If the user's step is too long, the run reports that itself.
   const double dt = scene.dt.value_or(frame.time);
   const double step = (given.dt ? std::min(dt, frame.time) : dt) * units_of(scene.units).time_unit;
   require(!frame.periodic || given.dt || square(dt / frame.time) < kSolversRange,
@@ -150,13 +151,13 @@ void require_solvers_range(const Scene& given, const Scene& scene, const Snapsho
 void require_finite_work(const Scene& scene, const Frame& frame, std::span<const RigidHalo> halos,
                          double step) {
   const bool is_hermite = scene.integrator == Integrator::hermite;
-  // The number of parts is at least this: the step over the shortest time that it has to resolve.
-  double parts = step / frame.time;
+  // A lower bound on the number of substeps: the step divided by the shortest time scale to resolve.
+  double substeps = step / frame.time;
   const auto resolve = [&](double length) {
-    if (length > 0) parts = std::max(parts, step / frame.time * std::sqrt(frame.length / length));
+    if (length > 0) substeps = std::max(substeps, step / frame.time * std::sqrt(frame.length / length));
   };
   // Hermite's criterion divides by the step's third power, and squares the result.
-  if (is_hermite && parts < 1e-40)
+  if (is_hermite && substeps < 1e-40)
     throw InputError("a step of dt = {:g} is too short for hermite to compute with", step);
   if (!is_hermite) {
     resolve(scene.law().softening);
@@ -165,18 +166,18 @@ void require_finite_work(const Scene& scene, const Frame& frame, std::span<const
   for (const RigidHalo& halo : halos) {
     const double density =
         halo.mass / frame.mass * std::pow(frame.length / std::max(frame.length, halo.scale), 3);
-    parts = std::max(parts, step / frame.time * std::sqrt(density));
+    substeps = std::max(substeps, step / frame.time * std::sqrt(density));
   }
   for (const AnalyticPotential& host : scene.potentials)
-    parts = std::max(parts, step * units_of(scene.units).time_unit * std::abs(host.pattern_speed));
+    substeps = std::max(substeps, step * units_of(scene.units).time_unit * std::abs(host.pattern_speed));
   if (scene.gas.model == GasModel::galactic) resolve(scene.gas.thickness);
   if (scene.gas.flows())
-    parts = std::max(parts, step / frame.time * scene.gas.sound_speed.value_or(0) / frame.speed);
-  if (parts <= (is_hermite ? 1e8 : 2e4)) return;
+    substeps = std::max(substeps, step / frame.time * scene.gas.sound_speed.value_or(0) / frame.speed);
+  if (substeps <= (is_hermite ? 1e8 : 2e4)) return;
   const std::string fault =
-      fmt::format("a step of dt = {:g} would be taken in over {:.0e} parts", step, parts);
+      fmt::format("a step of dt = {:g} would be taken in over {:.0e} parts", step, substeps);
   if (const std::string culprit = extreme_setting_of(scene); !culprit.empty()) blame(fault, culprit);
-  if (parts > 1e12) throw InputError("{}; shorten dt", fault);
+  if (substeps > 1e12) throw InputError("{}; shorten dt", fault);
 }
 
 void rethrow_naming_extreme(const Scene& scene) {
@@ -189,7 +190,7 @@ void rethrow_naming_extreme(const Scene& scene) {
     message = error.what();
   } catch (const Failure& failure) {
     message = failure.what();
-  } catch (const std::logic_error&) {  // such as a lookup of a part whose mass has underflowed
+  } catch (const std::logic_error&) {  // such as a lookup of a component whose mass has underflowed
     message = "the scene cannot be built";
   }
   const std::string culprit = extreme_setting_of(scene);

@@ -5,8 +5,8 @@
 
 namespace sombrero {
 
-/// Takes the place of the external field that a saved run had, and that no file can hold. The run can be
-/// described and saved again, but whatever needs the field is refused.
+/// A placeholder for a saved run's external field, which no file can hold. The run can be described and saved
+/// again, but anything that evaluates the field throws.
 class MissingField final : public ExternalField {
  public:
   explicit MissingField(std::string name) : name_(std::move(name)) {}

@@ -1,6 +1,7 @@
 #pragma once
 
-// Which softening a particle has: its component's if the scene gives one, else its own, else the scene's.
+// A particle's softening is its component's if the scene gives one, else its individual value, else the
+// scene's.
 
 #include <map>
 
@@ -8,7 +9,7 @@
 
 namespace sombrero {
 
-/// The optional column of the particles' own softenings.
+/// The optional column of individual softenings.
 inline constexpr std::string_view kSofteningColumn = "eps";
 
 /// Looks the column up once, for use on many rows. The scene and the particles must outlive it.
@@ -26,7 +27,7 @@ class ParticleSoftenings {
         !own_.empty() && own_[row] >= 0 && !scene_.softenings[static_cast<std::size_t>(component)];
     return has_own ? own_[row] : scene_.softening_of(component);
   }
-  /// Whether all have the scene's `softening`.
+  /// Whether every particle has the scene's `softening`.
   [[nodiscard]] bool are_uniform() const {
     return own_.empty() &&
            std::ranges::none_of(scene_.softenings, [](const auto& given) { return given.has_value(); });
@@ -42,19 +43,20 @@ inline double softening_of(const Scene& scene, const Particles& particles, std::
   return ParticleSoftenings(scene, particles)(row);
 }
 
-/// Only the nearest image is softened, and the tree cannot follow the jump that this leaves half a box away.
-/// So a fitted softening is at most this part of a periodic box.
-inline constexpr double kWidestSofteningInBox = 0.004;
+/// Only the nearest image is softened, which leaves a discontinuity half a box away that the tree cannot
+/// represent. So a fitted softening is at most this fraction of a periodic box.
+inline constexpr double kMaxSofteningOverBox = 0.004;
 
-/// A component with fewer particles has no spacing to speak of, and takes the softening of those around it.
-inline constexpr std::size_t kFewestForSpacing = 32;
+/// A component with fewer particles has no meaningful spacing, and takes the softening of its surroundings.
+inline constexpr std::size_t kMinParticlesForSpacing = 32;
 
-/// Each further softening slows the solvers, so fitted lengths within this ratio share one value.
+/// Each distinct softening slows the solvers, so fitted lengths within this ratio share one value.
 inline constexpr double kMergedSofteningRatio = 3;
 
-/// Takes the number of particles that have each length, and gives each length's replacement. Lengths within
-/// `ratio` become their geometric mean, and the ratio grows until at most `most` are left. Zero stays zero.
+/// Takes the number of particles that have each length, and returns each length's replacement. Lengths within
+/// `ratio` become their geometric mean, and the ratio grows until at most `max_classes` remain. Zero stays
+/// zero.
 std::map<double, double> merge_softenings(const std::map<double, std::size_t>& counts, double ratio,
-                                          std::size_t most);
+                                          std::size_t max_classes);
 
 }  // namespace sombrero

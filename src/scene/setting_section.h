@@ -1,6 +1,6 @@
 #pragma once
 
-// What the files that describe settings share.
+// Helpers for the files that describe settings.
 
 #include <fmt/format.h>
 

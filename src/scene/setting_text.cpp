@@ -79,7 +79,7 @@ Vec3 parse_vector(const Setting& setting, std::string_view text) {
   return vector;
 }
 
-std::string in_full(std::string_view key) {
+std::string full_key(std::string_view key) {
   std::string full(key == "softenings.black_hole" ? "softenings.black-hole" : key);
   for (const std::string_view list : {"galaxy.", "body.", "potential.", "file."}) {
     if (key.starts_with(list) && key.find_first_of("0123456789") != list.size())
@@ -119,7 +119,7 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
 }
 
 const Setting& find_setting(const std::vector<Setting>& settings, std::string_view key) {
-  const std::string full = in_full(key);
+  const std::string full = full_key(key);
   std::vector<std::string_view> keys;
   for (const Setting& setting : settings) {
     if (setting.key == full) return setting;
@@ -159,7 +159,7 @@ void assign(const Setting& setting, std::string_view text) {
 }
 
 void assign(Scene& scene, std::string_view key, std::string_view text) {
-  const std::string full = in_full(key);
+  const std::string full = full_key(key);
   const auto names_next = [&](std::string_view name, const auto& list) {
     return full.starts_with(fmt::format("{}.{}.", name, list.size() + 1));
   };

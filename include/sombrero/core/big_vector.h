@@ -11,12 +11,12 @@ inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 void* allocate_aligned(std::size_t bytes);
 void free_aligned(void* memory, std::size_t bytes) noexcept;
-/// Keeps up to this much of the large blocks that are freed, to hand out again. The system clears each fresh
-/// page, which is a tenth of the time of a solver that is used only once. The default is 0.
+/// Caches up to this many bytes of freed large blocks, for reuse. The operating system zeroes each new page,
+/// which takes a tenth of the time of a solver that is used only once. The default is 0.
 void keep_freed_memory(std::size_t bytes);
 
-/// Cache-line aligned, on huge pages when large (particles are visited in random order), and left
-/// uninitialised by resize().
+/// An allocator whose memory is cache-line aligned, on huge pages when large (since particles are visited in
+/// random order), and left uninitialised by resize().
 template <class T>
 struct BigAllocator {
   using value_type = T;
@@ -27,8 +27,8 @@ struct BigAllocator {
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_aligned(count * sizeof(T))); }
   void deallocate(T* memory, std::size_t count) noexcept { free_aligned(memory, count * sizeof(T)); }
   template <class U>
-  void construct(U* place) {
-    ::new (static_cast<void*>(place)) U;
+  void construct(U* address) {
+    ::new (static_cast<void*>(address)) U;
   }
   bool operator==(const BigAllocator&) const = default;
 };

@@ -5,7 +5,8 @@
 
 namespace sombrero {
 
-/// How a periodic box expands, and what fills it. cosmology_settings.cpp explains each field.
+/// The expansion of a periodic box, and the initial power spectrum. cosmology_settings.cpp explains each
+/// field.
 struct Cosmology {
   double omega_matter = 0;
   std::optional<double> omega_lambda = {};

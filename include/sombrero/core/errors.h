@@ -7,7 +7,7 @@
 
 namespace sombrero {
 
-/// A fault in what the user gave. The message names the place and the fix; the program exits with 2.
+/// An error in the user's input. The message says where it is and how to fix it. The program exits with 2.
 class InputError : public std::runtime_error {
  public:
   template <class... Args>

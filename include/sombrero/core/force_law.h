@@ -7,7 +7,7 @@
 
 namespace sombrero {
 
-/// A unit mass at offset d pulls with d / (d^2 + softening^2)^((power + 1) / 2).
+/// The acceleration towards a unit mass at offset d is d / (d^2 + softening^2)^((power + 1) / 2).
 struct ForceLaw {
   double softening = 0;
   double power = 2;
@@ -16,12 +16,12 @@ struct ForceLaw {
   [[nodiscard]] bool is_newtonian() const { return power == 2; }
   [[nodiscard]] bool is_logarithmic() const { return power == 1; }
 
-  /// Between two particles: the mean of their squared softenings.
+  /// The law between two particles, whose squared softening is the mean of theirs.
   [[nodiscard]] ForceLaw between(double first, double second) const {
     return {first == second ? first : std::hypot(first, second) / std::numbers::sqrt2, power};
   }
 
-  /// The pull divided by the offset, from the squared distance.
+  /// The acceleration divided by the offset, as a function of the squared distance.
   [[nodiscard]] double pull(double r2) const {
     const double softened = r2 + square(softening);
     return is_newtonian() ? 1 / (softened * std::sqrt(softened)) : std::pow(softened, -exponent());
@@ -39,7 +39,7 @@ struct ForceLaw {
     return std::pow(tau, exponent() - 1) * std::exp(-tau * square(softening)) / (2 * std::tgamma(exponent()));
   }
 
-  /// The weight of the Gaussian of width sigma, when that integral is sampled at two widths an octave.
+  /// The weight of the Gaussian of width sigma, when that integral is sampled at two widths per octave.
   [[nodiscard]] double gaussian_weight(double sigma) const {
     return std::numbers::ln2 * gaussian_density(0.5 / square(sigma));
   }

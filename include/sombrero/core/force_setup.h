@@ -16,8 +16,8 @@ struct IndexRange {
   [[nodiscard]] std::size_t size() const { return end - begin; }
 };
 
-/// All that a solver knows of a scene, in internal units: G = 1, the masses sum to about 1 (or all are zero),
-/// and a periodic box is [-0.5, 0.5) on every axis.
+/// Everything that a solver knows about a scene, in internal units: G = 1, the masses sum to about 1 (or all
+/// are zero), and a periodic box is [-0.5, 0.5) on every axis.
 struct ForceSetup {
   std::size_t count = 0;
   int dimensions = 3;
@@ -40,12 +40,12 @@ struct ForceSetup {
 
   bool close_pairs = true;
   bool has_base_level = true;  // whether blur resolves everything at least as finely as `grid`
-  /// The few bodies that outweigh the rest, which blur keeps off its images.
+  /// The few bodies that outweigh the rest, which blur does not deposit on its grids.
   std::vector<std::size_t> heavy_bodies;
-  double heavy_mass = 0;  // of all of them
+  double heavy_mass = 0;  // their total
   float lightest_heavy_body = HUGE_VALF;
 
-  /// Null if every particle has the law's.
+  /// Null if every particle has the softening of `law`.
   std::shared_ptr<const Softenings> softenings = {};
 };
 

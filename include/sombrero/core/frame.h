@@ -5,11 +5,11 @@
 
 namespace sombrero {
 
-/// Where the particles are and how far they spread. Medians, so that one escaper moves neither.
+/// The particles' centre and extent. These are quantiles, so that one escaping particle changes neither.
 struct Spread {
   Vec3 centre{0};
   double median_radius = 1;  // never zero
-  double outer_radius = 1;   // holds 99% of them
+  double outer_radius = 1;   // encloses 99% of the particles
 };
 
 Spread spread_of(const std::vector<Vec3>& positions);
@@ -33,7 +33,7 @@ struct Frame {
   [[nodiscard]] Vec3 position_of(const Record& record) const { return origin + length * Vec3(record); }
 };
 
-/// Folds a coordinate into [-0.5, 0.5).
+/// Wraps a coordinate into [-0.5, 0.5).
 inline float wrap_coordinate(float x) {
   const float folded = x - std::floor(x + 0.5F);
   return folded < -0.5F ? folded + 1 : (folded >= 0.5F ? folded - 1 : folded);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What gas does, in scene units. gas_settings.cpp explains each field.
+// The gas physics, in scene units. gas_settings.cpp explains each field.
 
 #include <array>
 #include <optional>
@@ -28,7 +28,7 @@ struct Gas {
   bool operator==(const Gas&) const = default;
 };
 
-/// An empty length follows the galaxy's disc.
+/// An unset length is derived from the galaxy's stellar disc.
 struct GasDisc {
   double mass = 0;
   std::optional<double> scale_length;

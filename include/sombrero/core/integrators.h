@@ -9,8 +9,8 @@
 
 namespace sombrero {
 
-/// `hermite` needs the forces' rate of change, so only a Simulation can take it. When a scene is fitted to
-/// its particles, `automatic` becomes hermite for real bodies and else leapfrog. Elsewhere it acts as
+/// `hermite` needs the jerk, so only a Simulation can use it. When a scene is fitted to its particles,
+/// `automatic` becomes hermite for a collisional system and leapfrog otherwise. Elsewhere it acts as
 /// leapfrog.
 enum class Integrator { leapfrog, euler, semi_implicit_euler, rk2, rk4, hermite, automatic };
 inline constexpr std::array<std::string_view, 7> kIntegratorNames = {
@@ -52,9 +52,9 @@ State integrate(Integrator scheme, System& system, const State& y, double h) {
     case Integrator::rk4: {
       auto slope = system.slope(y);
       State sum = system.add(y, h / 6, slope);
-      for (const auto& [reach, weight] :
+      for (const auto& [stage_step, weight] :
            {std::pair(h / 2, h / 3), std::pair(h / 2, h / 3), std::pair(h, h / 6)}) {
-        slope = system.slope(system.add(y, reach, slope));
+        slope = system.slope(system.add(y, stage_step, slope));
         sum = system.add(std::move(sum), weight, slope);
       }
       return sum;

@@ -12,15 +12,15 @@ struct Cancelled : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// Links long work to another thread that watches it and may cancel it.
+/// Reports the progress of a long task to another thread, which may cancel it.
 class Progress {
  public:
   Progress() = default;
-  /// For a watcher with no thread of its own. It is called at each report, by any of the work's threads, and
-  /// what it throws ends the work.
+  /// For an observer without its own thread. `listener` is called at each report, from any of the task's
+  /// threads, and an exception from it ends the task.
   explicit Progress(std::function<void()> listener) : listener_(std::move(listener)) {}
 
-  /// Called by the work. Throws Cancelled when asked to stop.
+  /// Called by the task. Throws Cancelled after cancel().
   void report(double fraction) {
     fraction_ = fraction;
     if (listener_) listener_();
@@ -33,7 +33,7 @@ class Progress {
     fraction_ = 0;
   }
 
-  /// For callers that do not watch.
+  /// For callers that do not need progress reports.
   static Progress& unwatched() {
     static Progress progress;
     return progress;

@@ -7,7 +7,7 @@
 
 namespace sombrero {
 
-/// SplitMix64 streams. Each particle draws from its own, so results do not depend on the thread count.
+/// SplitMix64 streams. Each particle has its own stream, so results do not depend on the thread count.
 class Random {
  public:
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0)

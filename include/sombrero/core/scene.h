@@ -44,7 +44,7 @@ struct ClassicBlur {
   bool operator==(const ClassicBlur&) const = default;
 };
 
-/// What the two galaxies are taken for when their orbit is set.
+/// How the two galaxies are modelled when their orbit is set up.
 enum class OrbitModel { point_masses, extended };
 inline constexpr std::array<std::string_view, 2> kOrbitModelNames = {"point-masses", "extended"};
 
@@ -60,7 +60,7 @@ struct KeplerOrbit {
 enum class CloudShape { ball, box, lattice };
 inline constexpr std::array<std::string_view, 3> kCloudShapeNames = {"ball", "box", "lattice"};
 
-/// Matter with no structure yet.
+/// A uniform cloud of matter, optionally with small perturbations.
 struct Cloud {
   double mass = 0;
   CloudShape shape = CloudShape::ball;
@@ -123,28 +123,28 @@ struct Scene {
   bool close_pairs = true;
   Stepping stepping = Stepping::automatic;
   std::optional<double> step_accuracy = {};
-  /// By Component. Those that are empty take `softening`.
+  /// Indexed by Component. An empty entry means `softening`.
   std::array<std::optional<double>, kComponentNames.size()> softenings = {};
   std::vector<AnalyticPotential> potentials = {};
-  /// If it is empty, galaxies feel friction, and single bodies do not.
+  /// Dynamical friction. If unset, it acts on galaxies but not on single bodies.
   std::optional<bool> friction = {};
   std::optional<double> coulomb_logarithm = {};
   bool backwards = false;
   std::vector<FilePart> files = {};
-  /// Or null. It is the one field that is no setting, since only a program can make it.
+  /// May be null. It is the only field that is not a setting, since only a program can create it.
   std::shared_ptr<const ExternalField> external = {};
   Gas gas = {};
   Cosmology cosmology = {};
-  /// Whether each particle is one real body, not a sample of a smooth distribution.
+  /// Whether each particle is one star or planet, not a sample of a smooth distribution.
   std::optional<bool> collisional = {};
-  /// Whether the particles' column "eps" takes the place of `softening`. Fitting sets it.
+  /// Whether the particles' column "eps" replaces `softening`. Fitting sets it.
   bool own_softenings = false;
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);
   }
   [[nodiscard]] ForceLaw law() const { return {softening.value_or(0), power}; }
-  /// Of particles that have no softening of their own.
+  /// The softening of particles that have no individual value.
   [[nodiscard]] double softening_of(Component component) const {
     return softenings[static_cast<std::size_t>(component)].value_or(softening.value_or(0));
   }
@@ -153,7 +153,7 @@ struct Scene {
   [[nodiscard]] bool uses_leapfrog() const {
     return integrator == Integrator::leapfrog || integrator == Integrator::automatic;
   }
-  /// Whether there is a critical density to define them by.
+  /// Whether there is a critical density, which defines virial radii.
   [[nodiscard]] bool has_virial_radii() const {
     return units != UnitSystem::n_body && gravity() > 0 && power == 2;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Settings to and from text, with their checks. Errors are InputError, and name the key.
+// Converts settings to and from text, and validates them. Errors are InputError, and name the key.
 
 #include "sombrero/core/settings.h"
 
@@ -11,7 +11,7 @@ const Setting& find_setting(const std::vector<Setting>& settings, std::string_vi
 
 /// Takes a number, a word, "auto", true or false, or "x,y,z" with or without brackets.
 void assign(const Setting& setting, std::string_view text);
-/// A key of the first potential or file that the scene does not have yet adds it.
+/// A key that names the next potential or file after the scene's last one adds that entry.
 void assign(Scene& scene, std::string_view key, std::string_view text);
 
 /// The text that assign() reads back exactly.
@@ -30,7 +30,7 @@ bool differs(const Scene& a, const Scene& b, Effect effect);
 /// A finite number with nothing after it, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 std::string_view trim(std::string_view text);
-/// Changes ASCII letters alone, whatever the locale.
+/// Changes only ASCII letters, whatever the locale.
 std::string lower_case(std::string_view text);
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> candidates);
 

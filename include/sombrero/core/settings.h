@@ -30,7 +30,8 @@ struct Choice {
   std::function<void(std::size_t)> set;
 };
 
-/// Points into the scene it was listed from, until that scene's lists grow or shrink.
+/// A setting points into the scene that it was listed from, and is valid until that scene's lists grow or
+/// shrink.
 struct Setting {
   std::string key;  // dotted, with lists counted from 1: galaxy.2.disc.mass
   std::variant<double*, std::optional<double>*, std::int64_t*, bool*, std::optional<bool>*, Vec3*,
@@ -41,7 +42,7 @@ struct Setting {
   Range range;
   Effect effect = Effect::regenerates;
   std::string label = {};             // in plain words, for a form
-  std::string_view table_label = {};  // that of its table within a galaxy, such as "Dark halo"
+  std::string_view table_label = {};  // the label of its table within a galaxy, such as "Dark halo"
   bool applies = true;                // false while other settings leave it with no effect
 };
 

@@ -11,11 +11,11 @@ namespace sombrero {
 
 using Vec3 = glm::dvec3;
 
-/// One particle's entry in a solver array, laid out as std430's vec4. The fourth float is G times the mass
-/// beside a position, and the potential beside an acceleration.
+/// One particle's entry in a solver array, laid out as std430's vec4. The fourth float is G times the mass in
+/// a position record, and the potential in an acceleration record.
 using Record = glm::vec4;
 
-/// A plain pass over no more records than this is quicker on one thread.
+/// A simple loop over at most this many records is faster on one thread.
 inline constexpr std::size_t kRecordsWorthThreads = 8192;
 
 inline constexpr double kPi = std::numbers::pi;
@@ -34,7 +34,7 @@ constexpr T divide_up(T count, T size) {
   return (count + size - 1) / size;
 }
 
-/// The shortest offset that is the same in a periodic box; `offset` itself when the side is 0.
+/// The minimum-image offset in a periodic box; `offset` itself when the side is 0.
 inline Vec3 nearest_image(const Vec3& offset, double side) {
   return side > 0 ? offset - side * glm::round(offset / side) : offset;
 }

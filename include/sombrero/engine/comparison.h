@@ -26,29 +26,30 @@ struct Measurement {
   /// Non-zero when direct would have taken too long: it ran on this many particles, and its time is scaled by
   /// N^2.
   std::size_t extrapolated_from = 0;
-  std::vector<double> errors;  // each of those particles', ascending
+  std::vector<double> errors;  // the error of each of those particles, in increasing order
 
   [[nodiscard]] Contender contender() const { return {method, device}; }
 };
 
-/// Told of each result as it comes.
+/// Called with each result as soon as it is measured.
 using OnMeasured = std::function<void(const Measurement&)>;
 
-/// Times each contender on the same particles, under the scene's law and box. Only their own gravity counts.
-/// Direct is extrapolated rather than run for longer than `direct_limit` seconds.
+/// Times each contender on the same particles, under the scene's force law and box. Only self-gravity is
+/// computed. Direct summation is extrapolated if it would take longer than `direct_limit` seconds.
 std::vector<Measurement> compare_methods(const Scene& scene, const Particles& particles,
                                          std::span<const Contender> contenders,
                                          Progress& progress = Progress::unwatched(), double direct_limit = 3,
                                          const OnMeasured& on_measured = {});
 
-/// The time of the fastest direct sum on as many particles, over this one's; empty if there is none.
+/// The time of the fastest direct sum on as many particles, divided by this measurement's. Empty if there is
+/// none.
 std::optional<double> speed_up(const Measurement& measurement, std::span<const Measurement> all);
 
 /// The particle count above which `challenger` stays faster than direct on the same device, interpolated on
 /// logarithmic axes. Empty unless the measurements lie on both sides of it.
 std::optional<double> crossover(const Contender& challenger, std::span<const Measurement> all);
 
-/// Three counts a decade from a few hundred on, ending at `largest`.
+/// Three particle counts per decade, from a few hundred up to `largest`.
 std::vector<std::int64_t> sweep_counts(std::int64_t largest);
 
 /// One row for each measurement, under a header.

@@ -7,18 +7,18 @@
 
 namespace sombrero {
 
-/// A square or cubic image of the density of anything: deposit, blur, then read a value or a slope. It covers
-/// [0, side) on each axis, and ignores z in 2D. Values are per unit of area, or of volume.
+/// A square or cubic grid of the density of any quantity: deposit, blur, then read a value or a gradient. It
+/// covers [0, side) on each axis, and ignores z in 2D. Values are per unit of area, or of volume.
 ///
-/// Depositing and reading both spread a point over three cells an axis, which together add half a square cell
-/// to a blur's variance. Bad arguments throw InputError. Const calls are safe from many threads.
+/// Depositing and reading both spread a point over three cells per axis, which together add half a square
+/// cell to a blur's variance. Bad arguments throw InputError. Const calls are safe from many threads.
 class DensityField {
  public:
   struct Shape {
     int dimensions = 2;
     int cells = 256;  // along a side
     double side = 1;
-    bool periodic = false;  // else the field is zero outside, and what spills over an edge is lost
+    bool periodic = false;  // if false, the field is zero outside, and anything beyond an edge is lost
   };
 
   /// Zero everywhere.
@@ -32,11 +32,12 @@ class DensityField {
 
   void deposit(const Vec3& position, double amount);
   void scale(double factor);
-  /// By a Gaussian of this standard deviation, from 0 to the side. The cost is the cells times the width.
+  /// Convolves with a Gaussian of this standard deviation, from 0 to the side. The cost is the cell count
+  /// times the width.
   [[nodiscard]] DensityField blurred(double width) const;
 
   [[nodiscard]] double value_at(const Vec3& position) const { return sample(position).w; }
-  /// The exact slope of value_at(), and continuous.
+  /// The exact gradient of value_at(), which is continuous.
   [[nodiscard]] Vec3 gradient_at(const Vec3& position) const { return sample(position); }
   /// The integral over the whole image.
   [[nodiscard]] double total() const;

@@ -11,8 +11,8 @@
 
 namespace sombrero {
 
-/// The mass per volume, or per area in 2D, of about 32 neighbours. Where nearly all particles are massless,
-/// each counts for an equal part of the total.
+/// The mass per volume, or per area in 2D, estimated from about 32 neighbours. If nearly all particles are
+/// massless, each counts as an equal fraction of the total mass.
 std::vector<double> local_densities(const Scene& scene, const Particles& particles);
 
 /// Each particle's relative acceleration error under the scene's method, against the direct sum; for many
@@ -20,10 +20,10 @@ std::vector<double> local_densities(const Scene& scene, const Particles& particl
 std::vector<double> force_errors(const Scene& scene, const Particles& particles,
                                  Progress& progress = Progress::unwatched());
 
-/// The blur pyramid of these particles, read at some points. `level` is the one to report by itself.
+/// The blur pyramid of these particles, sampled at some points. `level` is the level to report separately.
 struct FieldReading {
   std::vector<FieldSample> samples;
-  double density_unit = 1;  // what turns the samples into scene units
+  double density_unit = 1;  // the factors that convert the samples to scene units
   double potential_unit = 1;
   double acceleration_unit = 1;
 };

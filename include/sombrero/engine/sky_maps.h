@@ -14,13 +14,13 @@ struct SkyFrame {
   int width = 256, height = 256;
 };
 
-/// What an observer would measure, without dust, smoothing or noise other than the particles' own. Rows run
-/// upward. All is in the scene's units.
+/// What an observer would measure, without dust, smoothing, or any noise but the particles' shot noise. Rows
+/// run upward. All values are in the scene's units.
 struct SkyMaps {
   SkyFrame frame;
   std::vector<double> surface_density;  // of the stars
-  std::vector<double> velocity;    // their mean along the line of sight, positive away; NaN without stars
-  std::vector<double> dispersion;  // the root of the unbiased variance; NaN with fewer than two
+  std::vector<double> velocity;         // mean line-of-sight velocity, positive away; NaN without stars
+  std::vector<double> dispersion;       // the square root of the unbiased variance; NaN with fewer than two
 };
 
 /// A component counts only if the scene's view shows it. Black holes, dust and gas never do.

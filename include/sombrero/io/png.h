@@ -6,7 +6,7 @@
 namespace sombrero::io {
 
 void write_png(OutputFile& file, const Image& image);
-/// Whole or not at all.
+/// Writes the file atomically.
 void save_png(const Path& path, const Image& image);
 
 }  // namespace sombrero::io

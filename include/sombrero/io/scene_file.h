@@ -5,12 +5,13 @@
 
 namespace sombrero::io {
 
-/// Of scene files and saved runs. Raise it when this program would misread what a later one writes.
+/// The version of scene files and saved runs. Raise it when this program would misread what a later one
+/// writes.
 inline constexpr int kFormatVersion = 3;
-/// Throws InputError, which starts with `place`, unless it is one that can be read.
+/// Throws InputError, starting with `place`, unless this version can be read.
 void check_format_version(double version, std::string_view place);
 
-/// Whether it is TOML with something in it, which no table is.
+/// Whether the text is non-empty TOML, which a table never is.
 bool is_scene_text(std::string_view text);
 
 /// The defaults under which a file of that version was written.
