@@ -5,4 +5,4 @@ layout(location = kBodyAttribute) in vec4 body;
 layout(location = kTintAttribute) in vec4 tint;
 layout(location = kLightAttribute) in float light;
 layout(location = kTraitsAttribute) in vec4 traits;
-layout(location = kQuantityAttribute) in vec3 quantity;  // the velocity, or see shade.glsl
+layout(location = kQuantityAttribute) in vec3 quantity;  // the velocity, or the shaded quantity of shade.glsl

@@ -1,16 +1,16 @@
-// A grain of dust in its galaxy, and the stars that are born in it.
+// A dust particle ("grain") relative to its galaxy, and the stars that form in it.
 #include "render/project.glsl"
 #include "render/render_layout.glsl.h"
 
 layout(binding = kDiscsSampler) uniform sampler2D discs;
 
 struct Grain {
-  vec3 outward;     // a unit vector
-  vec3 motion;      // relative to the galaxy
-  float remoteness;  // its distance over the one that holds half of the dust
-  float radius;     // that distance
-  float spacing;    // between grains, seen from above
-  float wandering;  // of its stars. Gas that flows bears its own, which need less of it
+  vec3 outward;           // a unit vector
+  vec3 motion;            // relative to the galaxy
+  float scaled_distance;  // its distance from the centre, in units of `radius`
+  float radius;           // the radius that encloses half of the dust
+  float spacing;          // the mean distance between grains, seen face-on
+  float drift;            // how far its young stars are offset; less for hydrodynamic gas, which forms real stars
 };
 
 Grain grain_at(vec3 position, vec3 velocity, vec4 traits) {
@@ -19,17 +19,17 @@ Grain grain_at(vec3 position, vec3 velocity, vec4 traits) {
   vec4 bulk = texelFetch(discs, ivec2(galaxy, 1), 0);
   vec3 offset = position - centre.xyz;
   if (periodic) offset -= round(offset);
-  float reach = max(length(offset), 1e-20);
-  return Grain(offset / reach, velocity - bulk.xyz, reach / max(centre.w, 1e-20), centre.w, bulk.w, traits.w > 0.9 ? 1.0 : 0.4);
+  float separation = max(length(offset), 1e-20);
+  return Grain(offset / separation, velocity - bulk.xyz, separation / max(centre.w, 1e-20), centre.w, bulk.w, traits.w > 0.9 ? 1.0 : 0.4);
 }
 
-// Stars drift out of the lane that bore them, so lanes line the arms' inner edges. Takes luck from 0 to 1.
-vec3 newborn_place(vec3 position, Grain grain, float luck) {
-  return position + grain.outward * grain.wandering * grain.radius * min(grain.remoteness + 0.2, 1.5) * (0.19 * luck + 0.2 * pow(luck, 6.0) - 0.04);
+// Stars drift out of the lane where they formed, so lanes line the arms' inner edges. `random` is in (0, 1).
+vec3 young_star_position(vec3 position, Grain grain, float random) {
+  return position + grain.outward * grain.drift * grain.radius * min(grain.scaled_distance + 0.2, 1.5) * (0.19 * random + 0.2 * pow(random, 6.0) - 0.04);
 }
 
-// Stars form faster where there is more gas (Schmidt 1959), and most of all in giant clouds. Takes the dust's optical
-// depth and the clouds' weight, and is about 1 on average.
+// The relative star formation rate, about 1 on average. It rises with the gas density (Schmidt 1959), for
+// which the dust's optical depth stands in, and most of all with the weight of giant clouds.
 float birth_rate(float optical_depth, float clouds) {
   return (0.7 + 0.9 * smoothstep(0.15, 1.2, optical_depth)) * (0.5 + min(clouds, 5.0));
 }

@@ -6,13 +6,13 @@
 
 uniform float pixel_scale;  // 1 in a picture 720 pixels high
 uniform float prominence;   // 0 among thousands of stars, 1 among a few bodies
-uniform float crowding;     // the number of dots over the exposure
+uniform float crowding;     // the number of dots divided by the exposure
 uniform bool over_field;
-flat out vec4 ink;  // its colour is already multiplied by its alpha
+flat out vec4 ink;  // with premultiplied alpha
 flat out float diameter;
 
 void main() {
-  const vec3 AGAINST_FIELD = vec3(0.75, 1, 0.95);  // no colour of its ramp is near this
+  const vec3 AGAINST_FIELD = vec3(0.75, 1, 0.95);  // unlike any colour of the field's ramp
   gl_Position = cropped(project(body.xyz));
   vec3 colour = shaded ? ramp_at(shade_of(quantity)) : (over_field ? AGAINST_FIELD : sqrt(tint.rgb));
   float wanted = (1.6 + 9.0 * prominence * prominence + (tint.a > 0.9 ? 3.0 : 0.0)) * pixel_scale;

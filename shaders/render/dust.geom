@@ -1,4 +1,5 @@
-// From a grain to the rectangle around its streak, and for a giant cloud another around its round nursery.
+// Expands a grain to the quad around its streak. A giant cloud gets a second quad, around its star-forming
+// region.
 layout(points) in;
 layout(triangle_strip, max_vertices = 8) out;
 
@@ -10,9 +11,9 @@ out vec2 offset;
 flat out vec4 height;
 
 void emit(vec2 middle, vec4 sides, vec4 at_the_middle) {
-  const float REACH = 0.9;  // beyond which the profile has under 1% of its sum
+  const float CUTOFF = 0.9;  // under 1% of the profile's integral lies beyond this
   for (int corner = 0; corner < 4; ++corner) {
-    offset = REACH * (2.0 * vec2(corner & 1, corner >> 1) - 1.0);
+    offset = CUTOFF * (2.0 * vec2(corner & 1, corner >> 1) - 1.0);
     height = at_the_middle;
     gl_Position = vec4(middle + offset.x * sides.xy + offset.y * sides.zw, 0, 1);
     EmitVertex();

@@ -1,4 +1,5 @@
-// The mean of four bilinear taps, `texels` away along each axis. Each tap is a square, so a cross of them is round.
+// The mean of four bilinear taps, `texels` away along each axis. Their square footprints add up to a rounder
+// one.
 vec4 mean_around(sampler2D image, vec2 uv, float texels) {
   vec2 right = vec2(texels / float(textureSize(image, 0).x), 0);
   vec2 up = vec2(0, texels / float(textureSize(image, 0).y));

@@ -1,4 +1,5 @@
-// Colouring by a quantity: the length of a velocity, or of a place on the colour scale that was found before.
+// Colouring by a quantity, which is the length of `value`: a velocity, or a precomputed position on the
+// colour scale.
 #include "render/render_layout.glsl.h"
 
 uniform bool shaded;

@@ -1,5 +1,5 @@
-// light.vert without the rasteriser, whose blending is slow in float32: adds each particle's light to its
-// pixel's sums. They lie as three RGBA images, one after another.
+// Does the work of light.vert without the rasteriser, whose float32 blending is slow: adds each particle's
+// light to its pixel's sums. The sums are stored as three consecutive RGBA images.
 #ifdef GL_NV_shader_atomic_float
 #extension GL_NV_shader_atomic_float : require
 #else
@@ -27,12 +27,12 @@ void main() {
   if (shaded || traits.w > 0.5)
     value = by_velocity ? vec3(quantities[4u * i], quantities[4u * i + 1u], quantities[4u * i + 2u]) : vec3(quantities[i], 0, 0);
   vec4 clip;
-  Glow glow = shine(i, bodies[i].xyz, unpackUnorm4x8(styles[i].tint).rgb, styles[i].light, traits, value, clip);
-  vec2 place = uv_of(clip) * vec2(width, height);
-  if (!(all(greaterThanEqual(place, vec2(0))) && all(lessThan(place, vec2(width, height))))) return;
-  int first = 4 * (int(place.y) * width + int(place.x));
+  Glow glow = emitted_light(i, bodies[i].xyz, unpackUnorm4x8(styles[i].tint).rgb, styles[i].light, traits, value, clip);
+  vec2 point = uv_of(clip) * vec2(width, height);
+  if (!(all(greaterThanEqual(point, vec2(0))) && all(lessThan(point, vec2(width, height))))) return;
+  int first = 4 * (int(point.y) * width + int(point.x));
   int image = 4 * width * height;
   for (int k = 0; k < 4 && glow.smooth_light.a > 0.0; ++k) atomicAdd(sums[first + k], glow.smooth_light[k]);
-  for (int k = 0; k < 4 && glow.crisp_light.a > 0.0; ++k) atomicAdd(sums[first + image + k], glow.crisp_light[k]);
+  for (int k = 0; k < 4 && glow.sharp_light.a > 0.0; ++k) atomicAdd(sums[first + image + k], glow.sharp_light[k]);
   for (int k = 0; k < 3; ++k) atomicAdd(sums[first + 2 * image + k], glow.depths[k]);
 }

@@ -33,14 +33,14 @@ bool navigate(View& view, const render::Subject& subject, const render::Rect& pa
     view.azimuth = std::remainder(view.azimuth - degrees_a_unit * io.MouseDelta.x, 360);
     view.elevation = std::clamp(view.elevation + degrees_a_unit * io.MouseDelta.y, -90.0, 90.0);
   }
-  if (pans) view.offset += lens.place_at(pointer - from_imgui(io.MouseDelta)) - lens.place_at(pointer);
+  if (pans) view.offset += lens.unproject(pointer - from_imgui(io.MouseDelta)) - lens.unproject(pointer);
   if (io.MouseWheel != 0) {
     const double before = view.radius.value_or(subject.stage.radius);
     const double after = subject.stage.limit(before * std::pow(0.85, io.MouseWheel));
     view.radius = after;
     // In 3D the camera keeps its pivot; in 2D the point under the pointer stays there.
     if (subject.dimensions == 2)
-      view.offset += (lens.place_at(pointer) - lens.camera().target()) * (1 - after / before);
+      view.offset += (lens.unproject(pointer) - lens.camera().target()) * (1 - after / before);
   }
   return pans;
 }

@@ -52,7 +52,7 @@ bool PartHandles::has_parts() {
 
 void PartHandles::predict() {
   if (!predictor_) {
-    duration_ = predictor_.emplace(listed_, parts_).usual_duration(parts_);
+    duration_ = predictor_.emplace(listed_, parts_).default_duration(parts_);
     // That of the scene as it was opened, so that arrows keep their scale from one drag to the next.
     usual_speed_ = 0;
     for (const studio::MovablePart& part : studio::movable_parts(editor_.original()))

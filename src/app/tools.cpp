@@ -38,8 +38,8 @@ Projectile Tools::projectile(const render::Lens& lens, render::Point from, rende
   // A drag of half the picture's height throws at twice the speed of a typical orbit.
   return {tool_ == Tool::pilot ? Projectile::Kind::mass : options_.projectile,
           options_.mass * status_.scales.mass, 0.5 * subject.stage.radius * std::cbrt(options_.mass),
-          plane * lens.place_at(from),
-          plane * (lens.place_at(to) - lens.place_at(from)) *
+          plane * lens.unproject(from),
+          plane * (lens.unproject(to) - lens.unproject(from)) *
               (2 * status_.scales.speed / lens.camera().radius())};
 }
 
@@ -79,7 +79,7 @@ void Tools::use_tool(const render::Lens& lens, render::Point pointer) {
   const render::Point start = pressed_.value_or(pointer);
   const float em = ImGui::GetFontSize();
   if (tool_ == Tool::attract || tool_ == Tool::repel) {
-    controls_.attractor = {lens.place_at(pointer), options_.reach * lens.area().size().y * lens.pixel(),
+    controls_.attractor = {lens.unproject(pointer), options_.reach * lens.area().size().y * lens.pixel(),
                            options_.strength * status_.scales.speed, tool_ == Tool::repel};
   } else if (tool_ == Tool::gas || (tool_ == Tool::paint && !options_.automatic)) {
     paint(lens, pointer, 1, released);
@@ -135,7 +135,8 @@ void Tools::act(std::span<const render::Rect> panes, const studio::Steering& ste
   if (tool_ == Tool::paint && options_.automatic) {
     auto_brush_.advance(frame_seconds());
     const render::Lens first = lens_for(status_.subject, editor_.view(), panes.front());
-    paint(first, first.area().centre() + 0.42F * first.area().size().y * render::Point(auto_brush_.place()),
+    paint(first,
+          first.area().centre() + 0.42F * first.area().size().y * render::Point(auto_brush_.position()),
           auto_brush_.pressure(), false);
   } else if (!pressed_) {
     brush_at_.reset();

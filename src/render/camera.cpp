@@ -19,7 +19,7 @@ Stage stage_for(const Scene& scene, const Particles& particles, std::span<const 
     if (particles.component[i] != Component::halo) visible.push_back(particles.position[i]);
   }
   const Spread spread = spread_of(visible.empty() ? particles.position : visible);
-  // The centre of mass stays put while galaxies orbit it, unless an escaper has dragged it off.
+  // The centre of mass stays fixed while galaxies orbit it, unless an escaping body has displaced it.
   const Totals totals = totals_of(particles);
   Vec3 centre_of_mass = totals.centre_of_mass;
   double mass = totals.mass;

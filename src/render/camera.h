@@ -9,10 +9,11 @@
 
 namespace sombrero::render {
 
-/// The middle of a scene and its size, fixed when it starts. A View is relative to this.
+/// The centre and size of a scene, fixed when it starts. A View is relative to this.
 struct Stage {
   Vec3 centre{0};
-  double radius = 1;  // the view's at the start; brightness is set against it, so zooming does not change it
+  /// The initial view radius. Brightness is normalised to it, so that zooming does not change brightness.
+  double radius = 1;
 
   /// Keeps a view radius within what float32 can draw.
   [[nodiscard]] double limit(double view_radius) const {
@@ -24,7 +25,7 @@ Stage stage_for(const Scene& scene, const Particles& particles, std::span<const 
 
 class Camera {
  public:
-  static constexpr double kEyeDistance = 8;  // in view radii: a long lens, as a telescope is
+  static constexpr double kEyeDistance = 8;  // in view radii, for a narrow field of view like a telescope's
 
   Camera(const View& view, const Stage& stage, int dimensions);
 

@@ -13,24 +13,24 @@ namespace {
 
 constexpr Colour kGrid(1, 1, 1, 0.09F);
 
-/// On white, greys are turned over, and bright hues are darkened until they can be read.
-Colour suited_to(Paper paper, const Colour& colour) {
-  constexpr float kGreyest = 0.15F;
+/// On a white background, greys are inverted, and bright hues are darkened until they are legible.
+Colour adapted_to(Paper paper, const Colour& colour) {
+  constexpr float kMaxGreyChroma = 0.15F;
   constexpr float kLightestOnWhite = 0.45F;  // in luma
   if (paper == Paper::dark) return colour;
   const glm::vec3 rgb(colour);
   const float least = std::min({rgb.r, rgb.g, rgb.b});
   const float most = std::max({rgb.r, rgb.g, rgb.b});
-  if (most - least < kGreyest) return {glm::vec3(1 - most), colour.a};
+  if (most - least < kMaxGreyChroma) return {glm::vec3(1 - most), colour.a};
   const glm::vec3 deeper = (rgb - least / 2) * (most / (most - least / 2));
   const float luma = glm::dot(deeper, glm::vec3(0.3F, 0.59F, 0.11F));
   return {deeper * std::min(1.0F, kLightestOnWhite / luma), colour.a};
 }
 
-/// One axis fitted to the data. `low` and `high` are logarithms on a logarithmic one.
-class Ruler {
+/// One axis fitted to the data. On a logarithmic axis, `low_` and `high_` are logarithms.
+class AxisScale {
  public:
-  Ruler(const Chart& chart, int axis) : logarithmic_((axis == 0 ? chart.x : chart.y).logarithmic) {
+  AxisScale(const Chart& chart, int axis) : logarithmic_((axis == 0 ? chart.x : chart.y).logarithmic) {
     for (const Series& series : chart.series) {
       for (const glm::dvec2& point : series.points) include(point[axis]);
     }
@@ -45,43 +45,43 @@ class Ruler {
     if (axis == 1) high_ += 0.08 * (high_ - low_);
   }
 
-  [[nodiscard]] bool holds(double value) const { return std::isfinite(scaled(value)); }
+  [[nodiscard]] bool is_plottable(double value) const { return std::isfinite(scaled(value)); }
   [[nodiscard]] float part_of(double value) const {
     return static_cast<float>((scaled(value) - low_) / (high_ - low_));
   }
 
-  /// Round values, no more than `most` of them.
-  [[nodiscard]] std::vector<double> ticks(float most) const {
+  /// Tick positions at round values, at most `max_count` of them.
+  [[nodiscard]] std::vector<double> ticks(float max_count) const {
     if (logarithmic_) {
-      if (std::vector<double> finer = ticks_within_decades(most); !finer.empty()) return finer;
+      if (std::vector<double> finer = ticks_within_decades(max_count); !finer.empty()) return finer;
     }
-    const double finest = (high_ - low_) / std::max(most, 2.0F);
+    const double finest = (high_ - low_) / std::max(max_count, 2.0F);
     double step = round_figure_below(finest);
     if (step < finest) step = round_figure_below(2.6 * step);
     if (logarithmic_) step = std::ceil(finest);
     std::vector<double> values;
     for (auto k = static_cast<std::int64_t>(std::ceil(low_ / step - 1e-9));
          static_cast<double>(k) <= high_ / step + 1e-9; ++k) {
-      const double place = static_cast<double>(k) * step;
-      values.push_back(logarithmic_ ? std::pow(10, place) : place);
+      const double tick = static_cast<double>(k) * step;
+      values.push_back(logarithmic_ ? std::pow(10, tick) : tick);
     }
     return values;
   }
 
  private:
-  /// At 1, 2 and 5, or at 1 and 3, times the powers of ten, for an axis too short to hold three powers. Empty
-  /// if it is longer, or has no room for them.
-  [[nodiscard]] std::vector<double> ticks_within_decades(float most) const {
+  /// Ticks at 1, 2 and 5, or at 1 and 3, times the powers of ten, for an axis that spans fewer than three
+  /// such powers. Empty if the axis is longer, or has no room for them.
+  [[nodiscard]] std::vector<double> ticks_within_decades(float max_count) const {
     std::vector<double> values;
     if (std::floor(high_ + 1e-9) - std::ceil(low_ - 1e-9) >= 2) return values;
-    const double decades_a_tick = (high_ - low_) / std::max(most, 2.0F);
-    if (decades_a_tick > 0.7) return values;
-    const std::vector<double> figures =
-        decades_a_tick < 0.3 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 3};
+    const double decades_per_tick = (high_ - low_) / std::max(max_count, 2.0F);
+    if (decades_per_tick > 0.7) return values;
+    const std::vector<double> mantissas =
+        decades_per_tick < 0.3 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 3};
     for (auto decade = static_cast<int>(std::floor(low_)); decade <= high_ + 1e-9; ++decade) {
-      for (const double figure : figures) {
-        const double place = decade + std::log10(figure);
-        if (place >= low_ - 1e-9 && place <= high_ + 1e-9) values.push_back(figure * std::pow(10, decade));
+      for (const double mantissa : mantissas) {
+        const double tick = decade + std::log10(mantissa);
+        if (tick >= low_ - 1e-9 && tick <= high_ + 1e-9) values.push_back(mantissa * std::pow(10, decade));
       }
     }
     return values;
@@ -89,7 +89,7 @@ class Ruler {
 
   [[nodiscard]] double scaled(double value) const { return logarithmic_ ? std::log10(value) : value; }
   void include(double value) {
-    if (!holds(value)) return;
+    if (!is_plottable(value)) return;
     low_ = std::min(low_, scaled(value));
     high_ = std::max(high_, scaled(value));
   }
@@ -104,7 +104,7 @@ class Drawing {
   Drawing(Pen& pen, const Chart& chart, const Rect& area, Paper paper)
       : pen_(pen), chart_(chart), paper_(paper), x_(chart, 0), y_(chart, 1) {
     pen_.text(area.low, chart.y.label, ink(kInk));
-    const float top = draw_key(area.low + Point(0, 1.1F * em_), area.high.x);
+    const float top = draw_legend(area.low + Point(0, 1.1F * em_), area.high.x);
     plot_ = {{area.low.x, top + 0.5F * em_}, area.high - Point(0.4F * em_, 2.3F * em_)};
     draw_axes();
   }
@@ -125,10 +125,10 @@ class Drawing {
       } else {
         const float y = y_of(rule.value);
         draw_dashes({plot_.low.x, y}, {plot_.high.x, y}, faint, pen_.hairline());
-        labels.emplace_back(clear_place_along(y, pen_.width_of(rule.text)), &rule);
+        labels.emplace_back(label_position_along(y, pen_.width_of(rule.text)), &rule);
       }
     }
-    // Last, and on a patch of paper, since the other rules cross them.
+    // Labels are drawn last, on a patch of background, because other reference lines cross them.
     for (const auto& [corner, rule] : labels) {
       pen_.fill({corner, corner + Point(pen_.width_of(rule->text), em_)},
                 {glm::vec3(colour_of(paper_)), 0.8F});
@@ -136,15 +136,15 @@ class Drawing {
     }
   }
 
-  std::string point_out(Point pointer) {
+  std::string mark_nearest(Point pointer) {
     std::string values;
     if (!plot_.contains(pointer)) return values;
     for (const Series& series : chart_.series) {
       const auto gap = [&](const glm::dvec2& point) {
-        return place(point) ? std::abs(x_of(point.x) - pointer.x) : HUGE_VALF;
+        return to_pixel(point) ? std::abs(x_of(point.x) - pointer.x) : HUGE_VALF;
       };
       const auto nearest = std::ranges::min_element(series.points, {}, gap);
-      if (nearest == series.points.end() || !place(*nearest)) continue;
+      if (nearest == series.points.end() || !to_pixel(*nearest)) continue;
       pen_.dot({x_of(nearest->x), y_of(nearest->y)}, 0.25F * em_, ink(series.colour));
       values +=
           fmt::format("\n{}: {} at {}{}", series.name, short_number(nearest->y), short_number(nearest->x, 4),
@@ -157,26 +157,27 @@ class Drawing {
   static bool is_extrapolated(const Series& series, const glm::dvec2& point) {
     return std::ranges::count(series.extrapolated, point.x) > 0;
   }
-  [[nodiscard]] Colour ink(const Colour& colour) const { return suited_to(paper_, colour); }
+  [[nodiscard]] Colour ink(const Colour& colour) const { return adapted_to(paper_, colour); }
   [[nodiscard]] float x_of(double value) const {
     return glm::mix(plot_.low.x, plot_.high.x, x_.part_of(value));
   }
   [[nodiscard]] float y_of(double value) const {
     return glm::mix(plot_.high.y, plot_.low.y, y_.part_of(value));
   }
-  [[nodiscard]] std::optional<Point> place(const glm::dvec2& point) const {
-    return x_.holds(point.x) && y_.holds(point.y) ? std::optional(Point(x_of(point.x), y_of(point.y)))
-                                                  : std::nullopt;
+  [[nodiscard]] std::optional<Point> to_pixel(const glm::dvec2& point) const {
+    return x_.is_plottable(point.x) && y_.is_plottable(point.y)
+               ? std::optional(Point(x_of(point.x), y_of(point.y)))
+               : std::nullopt;
   }
 
-  /// The top left corner for the label of a level rule: above or below it, where the fewest curves pass.
-  [[nodiscard]] Point clear_place_along(float y, float width) const {
-    constexpr int kPlaces = 8;
+  /// The top left corner for the label of a horizontal line: above or below it, where the fewest curves pass.
+  [[nodiscard]] Point label_position_along(float y, float width) const {
+    constexpr int kCandidates = 8;
     Point best(plot_.high.x - width, y - em_);
     int fewest = INT_MAX;
-    for (int k = 0; k <= kPlaces; ++k) {
+    for (int k = 0; k <= kCandidates; ++k) {
       const float x =
-          glm::mix(plot_.high.x - width, plot_.low.x + 0.3F * em_, static_cast<float>(k) / kPlaces);
+          glm::mix(plot_.high.x - width, plot_.low.x + 0.3F * em_, static_cast<float>(k) / kCandidates);
       for (const float top : {y - 1.1F * em_, y + 0.15F * em_}) {
         const int crossings = curves_through({{x, top}, {x + width, top + em_}});
         if (crossings >= fewest || top < plot_.low.y - 0.5F * em_ || top + em_ > plot_.high.y) continue;
@@ -192,7 +193,7 @@ class Drawing {
     int count = 0;
     for (const Series& series : chart_.series) {
       for (std::size_t i = 1; i < series.points.size(); ++i) {
-        const std::optional<Point> from = place(series.points[i - 1]), to = place(series.points[i]);
+        const std::optional<Point> from = to_pixel(series.points[i - 1]), to = to_pixel(series.points[i]);
         if (from && to && glm::all(glm::lessThan(glm::min(*from, *to), box.high)) &&
             glm::all(glm::greaterThan(glm::max(*from, *to), box.low)))
           ++count;
@@ -211,7 +212,7 @@ class Drawing {
     std::optional<Point> last;
     float travelled = 0;
     for (const glm::dvec2& point : series.points) {
-      const std::optional<Point> here = place(point);
+      const std::optional<Point> here = to_pixel(point);
       if (here && last && series.dashed) {
         draw_dashes(*last, *here, colour, stroke_, travelled);
         travelled += glm::distance(*last, *here);
@@ -222,7 +223,7 @@ class Drawing {
     }
     if (!series.dotted && series.points.size() != 1) return;
     for (const glm::dvec2& point : series.points) {
-      const std::optional<Point> here = place(point);
+      const std::optional<Point> here = to_pixel(point);
       if (here && is_extrapolated(series, point)) {
         draw_hollow_dot(*here, colour);
       } else if (here) {
@@ -231,11 +232,11 @@ class Drawing {
     }
   }
 
-  /// Returns the height of its lower edge.
-  float draw_key(Point start, float right) {
+  /// Draws the legend, and returns the y of its lower edge.
+  float draw_legend(Point start, float right) {
     if (chart_.series.size() < 2) return start.y;
     Point at = start;
-    // Writes a name, and returns the middle of the room for its mark.
+    // Draws a name, and returns the centre of the space for its marker.
     const auto entry = [&](std::string_view name) {
       const float width = 1.3F * em_ + pen_.width_of(name);
       if (at.x > start.x && at.x + width > right) at = {start.x, at.y + em_};
@@ -278,7 +279,7 @@ class Drawing {
     pen_.label({plot_.centre().x, plot_.high.y + 1.2F * em_}, {0.5F, 0}, chart_.x.label, ink(kFaintInk));
   }
 
-  /// `travelled` is the length of the line before `from`, whose dashes these go on with.
+  /// `travelled` is the length of the line before `from`, so that the dash pattern continues.
   void draw_dashes(Point from, Point to, const Colour& colour, float width, float travelled = 0) {
     const float pitch = 0.7F * em_;
     const float length = glm::distance(from, to);
@@ -296,7 +297,7 @@ class Drawing {
   Paper paper_;
   float em_ = pen_.em();
   float stroke_ = 1.5F * pen_.hairline();
-  Ruler x_, y_;
+  AxisScale x_, y_;
   Rect plot_;
 };
 
@@ -308,7 +309,7 @@ std::string draw_chart(Pen& pen, const Chart& chart, const Rect& area, std::opti
                        Paper paper) {
   Drawing drawing(pen, chart, area, paper);
   drawing.draw_data();
-  return pointer ? drawing.point_out(*pointer) : "";
+  return pointer ? drawing.mark_nearest(*pointer) : "";
 }
 
 std::string chart_csv(const Chart& chart) {

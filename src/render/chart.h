@@ -16,13 +16,13 @@ struct Series {
   std::string name;
   Colour colour;
   std::vector<glm::dvec2> points;
-  bool dotted = false;  // each point is a measurement of its own
-  bool dashed = false;  // tells it from another of the same colour
+  bool dotted = false;  // draws a marker at each point
+  bool dashed = false;  // distinguishes it from another series of the same colour
   /// The x of each point that was extrapolated rather than measured. They are drawn hollow.
   std::vector<double> extrapolated = {};
 };
 
-/// A labelled rule across the chart.
+/// A labelled reference line across the chart.
 struct Rule {
   enum class Across { x, y };
   Across axis;
@@ -37,7 +37,7 @@ struct Chart {
   std::vector<Rule> rules;
 };
 
-/// What a chart is drawn on. Its colours are given for dark paper, and keep their hues on white.
+/// A chart's background. Colours are specified for a dark one, and keep their hues on white.
 enum class Paper { dark, white };
 Colour colour_of(Paper paper);
 
@@ -45,7 +45,7 @@ Colour colour_of(Paper paper);
 std::string draw_chart(Pen& pen, const Chart& chart, const Rect& area,
                        std::optional<Point> pointer = std::nullopt, Paper paper = Paper::dark);
 
-/// One row a point: the series, x and y.
+/// One row per point: the series, x and y.
 std::string chart_csv(const Chart& chart);
 
 }  // namespace sombrero::render

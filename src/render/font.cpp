@@ -27,8 +27,9 @@ Font::Font(float height) : height_(height) {
   ascent_ = std::round(scale * static_cast<float>(face_->ascender));
 }
 
-FT_Face Font::face_for(char32_t letter) const {
-  const FontFile* const file = FT_Get_Char_Index(face_, letter) == 0 ? font_covering(letter) : nullptr;
+FT_Face Font::face_for(char32_t code_point) const {
+  const FontFile* const file =
+      FT_Get_Char_Index(face_, code_point) == 0 ? font_covering(code_point) : nullptr;
   if (file == nullptr) return face_;
   const auto [known, is_new] = fallbacks_.try_emplace(file, face_);
   FT_Face face = nullptr;
@@ -38,34 +39,35 @@ FT_Face Font::face_for(char32_t letter) const {
   return known->second;
 }
 
-float Font::advance(char32_t letter) const {
-  FT_Face face = face_for(letter);
-  if (FT_Load_Char(face, letter, FT_LOAD_NO_SCALE) != 0) return 0;
+float Font::advance(char32_t code_point) const {
+  FT_Face face = face_for(code_point);
+  if (FT_Load_Char(face, code_point, FT_LOAD_NO_SCALE) != 0) return 0;
   return em_ * static_cast<float>(face->glyph->metrics.horiAdvance) / static_cast<float>(face->units_per_EM);
 }
 
-float Font::width_of(std::string_view words) const {
+float Font::width_of(std::string_view utf8) const {
   float width = 0;
-  for (const char32_t letter : letters_of(words)) width += advance(letter);
+  for (const char32_t code_point : code_points_of(utf8)) width += advance(code_point);
   return width;
 }
 
-void Font::rasterise(Point top_left, std::string_view words,
+void Font::rasterise(Point top_left, std::string_view utf8,
                      const std::function<void(int, int, float)>& cover) const {
-  Point place = top_left + Point(0, ascent_);
-  for (const char32_t letter : letters_of(words)) {
-    FT_Face face = face_for(letter);
-    FT_Vector shift{std::lround(kSubpixels * glm::fract(place.x)), 0};
+  Point cursor = top_left + Point(0, ascent_);
+  for (const char32_t code_point : code_points_of(utf8)) {
+    FT_Face face = face_for(code_point);
+    FT_Vector shift{std::lround(kSubpixels * glm::fract(cursor.x)), 0};
     FT_Set_Transform(face, nullptr, &shift);
-    if (FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) continue;
-    const FT_Bitmap& shape = face->glyph->bitmap;
+    if (FT_Load_Char(face, code_point, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0)
+      continue;
+    const FT_Bitmap& bitmap = face->glyph->bitmap;
     const glm::ivec2 corner =
-        glm::ivec2(glm::floor(place)) + glm::ivec2(face->glyph->bitmap_left, -face->glyph->bitmap_top);
-    for (int y = 0; y < static_cast<int>(shape.rows); ++y) {
-      for (int x = 0; x < static_cast<int>(shape.width); ++x)
-        cover(corner.x + x, corner.y + y, static_cast<float>(shape.buffer[y * shape.pitch + x]) / 255);
+        glm::ivec2(glm::floor(cursor)) + glm::ivec2(face->glyph->bitmap_left, -face->glyph->bitmap_top);
+    for (int y = 0; y < static_cast<int>(bitmap.rows); ++y) {
+      for (int x = 0; x < static_cast<int>(bitmap.width); ++x)
+        cover(corner.x + x, corner.y + y, static_cast<float>(bitmap.buffer[y * bitmap.pitch + x]) / 255);
     }
-    place.x += advance(letter);
+    cursor.x += advance(code_point);
   }
 }
 

@@ -14,7 +14,7 @@ struct FT_FaceRec_;
 
 namespace sombrero::render {
 
-/// DejaVu Sans at one size, for UTF-8 text. Letters that it lacks come from other installed fonts.
+/// DejaVu Sans at one size, for UTF-8 text. Glyphs that it lacks come from other installed fonts.
 class Font {
  public:
   /// Throws Failure if the font is not installed.
@@ -22,18 +22,18 @@ class Font {
 
   [[nodiscard]] float height() const { return height_; }
   [[nodiscard]] float ascent() const { return ascent_; }
-  [[nodiscard]] float width_of(std::string_view words) const;
-  /// Calls `cover` with each pixel that the text touches, and how much of it.
-  void rasterise(Point top_left, std::string_view words,
-                 const std::function<void(int x, int y, float part)>& cover) const;
+  [[nodiscard]] float width_of(std::string_view utf8) const;
+  /// Calls `cover` with each pixel that the text touches, and the pixel's coverage.
+  void rasterise(Point top_left, std::string_view utf8,
+                 const std::function<void(int x, int y, float coverage)>& cover) const;
 
  private:
   struct Closer {
     void operator()(FT_LibraryRec_* library) const;
   };
 
-  [[nodiscard]] FT_FaceRec_* face_for(char32_t letter) const;
-  [[nodiscard]] float advance(char32_t letter) const;
+  [[nodiscard]] FT_FaceRec_* face_for(char32_t code_point) const;
+  [[nodiscard]] float advance(char32_t code_point) const;
 
   std::unique_ptr<FT_LibraryRec_, Closer> library_;
   FT_FaceRec_* face_ = nullptr;  // the library owns every face

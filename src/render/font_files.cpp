@@ -24,10 +24,10 @@ std::optional<FontFile> plain_outline_font(FcPattern* font) {
   int index = 0;
   FcPatternGetInteger(font, FC_INDEX, 0, &index);
   if (FcPatternGetString(font, FC_FILE, 0, &name) != FcResultMatch) return std::nullopt;
-  FontFile file{reinterpret_cast<const char*>(name), index % 0x10000};  // the rest numbers a variation
-  const std::string ending = lower_case(std::filesystem::path(file.path).extension().string());
+  FontFile file{reinterpret_cast<const char*>(name), index % 0x10000};  // the high bits select a variation
+  const std::string extension = lower_case(std::filesystem::path(file.path).extension().string());
   FT_Library library = nullptr;
-  if ((ending != ".ttf" && ending != ".ttc" && ending != ".otf" && ending != ".otc") ||
+  if ((extension != ".ttf" && extension != ".ttc" && extension != ".otf" && extension != ".otc") ||
       FT_Init_FreeType(&library) != 0)
     return std::nullopt;
   const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
@@ -51,16 +51,16 @@ class InstalledFonts {
     FcConfigSubstitute(config_.get(), wanted.get(), FcMatchPattern);
     FcDefaultSubstitute(wanted.get());
     FcResult result = FcResultMatch;
-    by_likeness_.reset(FcFontSort(config_.get(), wanted.get(), FcFalse, nullptr, &result));
+    by_similarity_.reset(FcFontSort(config_.get(), wanted.get(), FcFalse, nullptr, &result));
   }
 
-  const FontFile* covering(char32_t letter) {
+  const FontFile* covering(char32_t code_point) {
     const std::scoped_lock lock(mutex_);
-    for (int i = 0; by_likeness_ && i < by_likeness_->nfont; ++i) {
-      FcPattern* const font = by_likeness_->fonts[i];
-      FcCharSet* letters = nullptr;
-      if (FcPatternGetCharSet(font, FC_CHARSET, 0, &letters) != FcResultMatch ||
-          FcCharSetHasChar(letters, letter) == FcFalse)
+    for (int i = 0; by_similarity_ && i < by_similarity_->nfont; ++i) {
+      FcPattern* const font = by_similarity_->fonts[i];
+      FcCharSet* code_points = nullptr;
+      if (FcPatternGetCharSet(font, FC_CHARSET, 0, &code_points) != FcResultMatch ||
+          FcCharSetHasChar(code_points, code_point) == FcFalse)
         continue;
       if (!examined_.contains(i)) examined_[i] = plain_outline_font(font);
       if (const std::optional<FontFile>& file = examined_[i]) return &*file;
@@ -70,7 +70,7 @@ class InstalledFonts {
 
  private:
   std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config_{FcInitLoadConfigAndFonts(), FcConfigDestroy};
-  std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> by_likeness_{nullptr, FcFontSetDestroy};
+  std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> by_similarity_{nullptr, FcFontSetDestroy};
   std::map<int, std::optional<FontFile>> examined_;
   std::mutex mutex_;
 };
@@ -92,22 +92,22 @@ std::optional<std::string> font_path() {
   return std::nullopt;
 }
 
-std::u32string letters_of(std::string_view text) {
+std::u32string code_points_of(std::string_view text) {
   constexpr char32_t kReplacement = 0xFFFD;
-  std::u32string letters;
+  std::u32string code_points;
   while (!text.empty()) {
-    FcChar32 letter = 0;
-    const int length = FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &letter,
+    FcChar32 code_point = 0;
+    const int length = FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &code_point,
                                     static_cast<int>(std::min<std::size_t>(text.size(), 4)));
-    letters.push_back(length > 0 ? letter : kReplacement);
+    code_points.push_back(length > 0 ? code_point : kReplacement);
     text.remove_prefix(std::max(length, 1));
   }
-  return letters;
+  return code_points;
 }
 
-const FontFile* font_covering(char32_t letter) {
+const FontFile* font_covering(char32_t code_point) {
   static InstalledFonts fonts;
-  return fonts.covering(letter);
+  return fonts.covering(code_point);
 }
 
 }  // namespace sombrero::render

@@ -4,7 +4,7 @@
 
 namespace sombrero::render {
 
-/// Between places in the scene and pixels of one picture of it.
+/// Converts between positions in the scene and pixels of one picture of it.
 class Lens {
  public:
   Lens(const Subject& subject, const View& view, const Rect& area)
@@ -17,24 +17,24 @@ class Lens {
   /// The length that a pixel covers at the camera's target.
   [[nodiscard]] double pixel() const { return pixel_; }
 
-  /// Its distance from the eye along the line of sight, over that of the camera's target.
-  [[nodiscard]] double depth_of(const Vec3& place) const {
-    return 1 - glm::dot(place - camera_.target(), camera_.towards_eye()) /
+  /// A position's distance from the eye along the line of sight, relative to that of the camera's target.
+  [[nodiscard]] double depth_of(const Vec3& position) const {
+    return 1 - glm::dot(position - camera_.target(), camera_.towards_eye()) /
                    (Camera::kEyeDistance * camera_.radius());
   }
 
-  /// Empty behind the camera.
-  [[nodiscard]] std::optional<Point> point_of(const Vec3& place) const {
-    const Vec3 offset = place - camera_.target();
-    const double depth = depth_of(place);
+  /// Projects a position to pixels. Empty if it is behind the camera.
+  [[nodiscard]] std::optional<Point> point_of(const Vec3& position) const {
+    const Vec3 offset = position - camera_.target();
+    const double depth = depth_of(position);
     if (!(depth > 0.02)) return std::nullopt;
     return area_.centre() +
            Point(glm::dvec2(glm::dot(offset, camera_.right()), -glm::dot(offset, camera_.up())) /
                  (depth * pixel_));
   }
 
-  /// On the plane through the camera's target.
-  [[nodiscard]] Vec3 place_at(Point point) const {
+  /// The position under a pixel, on the plane through the camera's target.
+  [[nodiscard]] Vec3 unproject(Point point) const {
     const glm::dvec2 offset = pixel_ * glm::dvec2(point - area_.centre());
     return camera_.target() + offset.x * camera_.right() - offset.y * camera_.up();
   }

@@ -23,20 +23,20 @@ Colour population_colour(Component component) {
 }
 
 float ColourScale::part_of(double value) const {
-  const double part =
+  const double fraction =
       logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
-  return part > 0 ? static_cast<float>(std::min(part, 1.0)) : 0;  // also for what is not a number
+  return fraction > 0 ? static_cast<float>(std::min(fraction, 1.0)) : 0;  // NaN also gives 0
 }
 
-Colour ColourScale::colour_at(float part) const {
+Colour ColourScale::colour_at(float fraction) const {
   constexpr std::array<std::uint32_t, kStops> kHues = {0x6a4dff, 0x2f9bff, 0x35ffc8,
                                                        0xe6ff3d, 0xff9a26, 0xff3340};
   constexpr std::array<std::uint32_t, kStops> kHeat = {0x05050f, 0x2b1560, 0x7d2579,
                                                        0xd24a5a, 0xf99c48, 0xfdf4c0};
   const auto& stops = ramp == Ramp::hues ? kHues : kHeat;
-  const float place = part * (stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  return glm::mix(from_hex(stops[below]), from_hex(stops[below + 1]), place - static_cast<float>(below));
+  const float position = fraction * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+  return glm::mix(from_hex(stops[below]), from_hex(stops[below + 1]), position - static_cast<float>(below));
 }
 
 }  // namespace sombrero::render

@@ -28,9 +28,9 @@ struct ColourScale {
   bool logarithmic = false;
   Ramp ramp = Ramp::hues;
 
-  /// Where a value lies, from 0 to 1.
+  /// A value's position on the scale, from 0 to 1.
   [[nodiscard]] float part_of(double value) const;
-  [[nodiscard]] Colour colour_at(float part) const;
+  [[nodiscard]] Colour colour_at(float fraction) const;
 };
 
 }  // namespace sombrero::render

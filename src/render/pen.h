@@ -9,7 +9,7 @@ namespace sombrero::render {
 using Point = glm::vec2;   // pixels from the top left
 using Colour = glm::vec4;  // sRGB and opacity, from 0 to 1
 
-/// Lies under text on the picture. It leaves pure white dark enough for faint ink.
+/// The backdrop of text over the picture. It darkens even pure white enough for faint text to be legible.
 inline constexpr Colour kPlate(0, 0, 0, 0.75F);
 
 struct Rect {
@@ -21,7 +21,7 @@ struct Rect {
   [[nodiscard]] bool contains(Point point) const { return point == glm::clamp(point, low, high); }
 };
 
-/// Flat drawing, so that a chart or a legend is the same in the window, a picture and an SVG file.
+/// A 2D drawing interface, so that a chart or a legend is the same in the window, a picture and an SVG file.
 class Pen {
  public:
   virtual ~Pen() = default;
@@ -29,25 +29,25 @@ class Pen {
   virtual void line(Point from, Point to, const Colour& colour, float width) = 0;
   virtual void fill(const Rect& rect, const Colour& colour) = 0;
   virtual void dot(Point centre, float radius, const Colour& colour) = 0;
-  virtual void text(Point top_left, std::string_view words, const Colour& colour) = 0;
-  [[nodiscard]] virtual float width_of(std::string_view words) const = 0;
+  virtual void text(Point top_left, std::string_view utf8, const Colour& colour) = 0;
+  [[nodiscard]] virtual float width_of(std::string_view utf8) const = 0;
   /// The height of a line of text, by which everything else is sized.
   [[nodiscard]] virtual float em() const = 0;
 
   [[nodiscard]] float hairline() const { return glm::max(1.0F, em() / 15); }
 
-  /// `anchor` is the part of the text's box that lies at `place`: (0.5, 0.5) centres it.
-  void label(Point place, Point anchor, std::string_view words, const Colour& colour) {
-    text(glm::round(place - anchor * Point(width_of(words), em())), words, colour);
+  /// `anchor` is the point of the text's box that lies at `position`: (0.5, 0.5) centres the text.
+  void label(Point position, Point anchor, std::string_view utf8, const Colour& colour) {
+    text(glm::round(position - anchor * Point(width_of(utf8), em())), utf8, colour);
   }
 
-  /// A label on a dark plate, which can be read over any light.
-  void tag(Point place, Point anchor, std::string_view words, const Colour& colour) {
-    const Point size(width_of(words), em());
-    const Point corner = glm::round(place - anchor * size);
+  /// A label on a dark backdrop, which is legible over any brightness.
+  void tag(Point position, Point anchor, std::string_view utf8, const Colour& colour) {
+    const Point size(width_of(utf8), em());
+    const Point corner = glm::round(position - anchor * size);
     const Point margin = glm::round(em() * Point(0.3F, 0.1F));
     fill({corner - margin, corner + size + margin}, kPlate);
-    text(corner, words, colour);
+    text(corner, utf8, colour);
   }
 
   void arrow(Point from, Point to, const Colour& colour, float width) {

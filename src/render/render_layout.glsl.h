@@ -5,12 +5,12 @@
 
 namespace sombrero::render {
 
-/// How a particle looks. It lies in a buffer beside that of the positions.
+/// A particle's appearance. It is stored in a buffer parallel to that of the positions.
 struct Style {
-  std::array<std::uint8_t, 4> tint;  // linear colour; alpha is how far it stands out as a single star
-  float light;                       // its part of all the light
-  /// How well paint covers it, and so hides any shading; how fine its structure is; its galaxy,
-  /// modulo kMostGalaxies; and 1 for dust, 3/4 for dusty gas, or up to 1/4 for a nebula, as parts of 255.
+  std::array<std::uint8_t, 4> tint;  // linear RGB; alpha is its emphasis as a single star
+  float light;                       // its fraction of the total light
+  /// Four fractions of 255. x: the paint's opacity, which hides any shading. y: the sharpness of its light.
+  /// z: its galaxy, modulo kMaxDustDiscs. w: 1 for dust, 3/4 for dusty gas, or up to 1/4 for a nebula.
   std::array<std::uint8_t, 4> traits;
 };
 
@@ -18,13 +18,13 @@ struct Style {
 inline constexpr int kRampStops = 6;
 
 /// Floats that splat.comp adds up for a pixel: a Glow of glow.glsl.
-inline constexpr int kSumsAPixel = 12;
+inline constexpr int kSumsPerPixel = 12;
 
-/// Galaxies whose dust has its own centre and size.
-inline constexpr int kMostGalaxies = 256;
+/// The number of galaxies whose dust can have its own centre and size.
+inline constexpr int kMaxDustDiscs = 256;
 
-/// Ranges of depth that have their own dust.
-inline constexpr int kMostSlabs = 4;
+/// The number of depth ranges that can have their own dust image.
+inline constexpr int kMaxSlabs = 4;
 
 enum ParticleAttribute {
   kBodyAttribute,
@@ -35,19 +35,19 @@ enum ParticleAttribute {
 };
 enum TrailAttribute { kTrailPositionAttribute, kTrailTintAttribute };
 
-// A level of the light's pyramid takes three units, and the dust one for each slab.
+// A level of the light pyramid takes three texture units, and the dust takes one per slab.
 enum PictureSampler {
   kSmoothSampler,
-  kCrispSampler,
+  kSharpSampler,
   kDepthsSampler,
   kCoarseSmoothSampler,
-  kCoarseCrispSampler,
+  kCoarseSharpSampler,
   kCoarseDepthsSampler,
   kBehindSampler,
   kDiscsSampler,
   kDustSampler
 };
-enum SheetSampler { kSheetSampler };
+enum QuadSampler { kQuadSampler };
 
 enum SplatBuffer { kBodiesBuffer, kStylesBuffer, kLuminousBuffer, kQuantitiesBuffer, kPixelSumsBuffer };
 

@@ -19,7 +19,7 @@ std::vector<float> stops_of(const ColourScale& scale) {
   return channels;
 }
 
-/// The uniforms of shade.glsl.
+/// Sets the uniforms of shade.glsl.
 void set_shading(gl::Program& program, const Subject& subject) {
   program.set("shaded", static_cast<int>(subject.shading != nullptr));
   if (!subject.shading) return;
@@ -29,7 +29,7 @@ void set_shading(gl::Program& program, const Subject& subject) {
   program.set("shade_map", subject.velocities ? from_speed : glm::vec2(1, 0));
 }
 
-/// From a frame's units.
+/// The matrix from a frame's units to clip space, shifted for the canvas's left margin.
 glm::dmat4 to_clip(const Camera& camera, const Frame& frame, const Canvas& canvas) {
   glm::dmat4 matrix = camera.to_clip(frame, static_cast<double>(canvas.width) / canvas.height);
   for (int column = 0; column < 4; ++column)
@@ -37,7 +37,7 @@ glm::dmat4 to_clip(const Camera& camera, const Frame& frame, const Canvas& canva
   return matrix;
 }
 
-/// The uniforms of project.glsl.
+/// Sets the uniforms of project.glsl.
 void set_projection(gl::Program& program, const Subject& subject, const glm::mat4& matrix, Slab slab = {}) {
   program.set("to_clip", matrix).set("slab", glm::vec2(slab.nearest, slab.farthest));
   program.set("periodic", static_cast<int>(subject.frame.periodic));
@@ -46,23 +46,23 @@ void set_projection(gl::Program& program, const Subject& subject, const glm::mat
 
 }  // namespace
 
-Renderer::Renderer(Adding adding)
+Renderer::Renderer(Adding accumulation)
     : stars_({"render/star.vert", "render/star.frag"}),
       dots_({"render/dot.vert", "render/dot.frag"}),
       sky_({"render/sky.vert", "render/sky.frag"}),
-      sheet_({"render/sheet.vert", "render/sheet.frag"}),
+      quad_({"render/quad.vert", "render/quad.frag"}),
       trail_({"render/trail.vert", "render/trail.frag"}),
-      light_(adding) {}
+      light_(accumulation) {}
 
-gl::Program& Renderer::developer_for(const std::string& variant) {
-  if (!developers_.contains(variant))
-    developers_.emplace(variant,
-                        gl::Program({"render/screen.vert", "render/develop.frag"}, {{"LIGHT", variant}}));
-  return developers_.at(variant);
+gl::Program& Renderer::tone_mapper_for(const std::string& variant) {
+  if (!tone_mappers_.contains(variant))
+    tone_mappers_.emplace(variant,
+                          gl::Program({"render/screen.vert", "render/tone_map.frag"}, {{"LIGHT", variant}}));
+  return tone_mappers_.at(variant);
 }
 
-void Renderer::draw_sheet(const glm::mat4& corner_to_clip) {
-  sheet_.set("corner_to_clip", corner_to_clip).use();
+void Renderer::draw_quad(const glm::mat4& corner_to_clip) {
+  quad_.set("corner_to_clip", corner_to_clip).use();
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
@@ -71,60 +71,62 @@ void Renderer::draw_field(const std::shared_ptr<const FieldImage>& field, const 
     if (!field_ || field_->size != field->size)
       field_texture_ = gl::Texture(GL_RGBA8, field->size.x, field->size.y);
     field_ = field;
-    field_texture_.bind_sampler(kSheetSampler);
+    field_texture_.bind_sampler(kQuadSampler);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, field->size.x, field->size.y, GL_RGBA, GL_UNSIGNED_BYTE,
                     field->pixels.data());
   }
-  developed_.clear_and_draw_to();
-  field_texture_.bind_sampler(kSheetSampler);
-  draw_sheet(scene_to_clip * glm::dmat4(glm::dvec4(field->across, 0), glm::dvec4(field->up, 0), glm::dvec4(0),
-                                        glm::dvec4(field->corner, 1)));
+  base_layer_.clear_and_draw_to();
+  field_texture_.bind_sampler(kQuadSampler);
+  draw_quad(scene_to_clip * glm::dmat4(glm::dvec4(field->across, 0), glm::dvec4(field->up, 0), glm::dvec4(0),
+                                       glm::dvec4(field->corner, 1)));
 }
 
-void Renderer::develop_light(const Subject& subject, const View& view, const Camera& camera,
-                             const Canvas& canvas) {
-  const glm::ivec2 size(developed_.width(), developed_.height());
-  const double pixels_a_length = size.y / (2 * camera.radius());
+void Renderer::draw_smooth_light(const Subject& subject, const View& view, const Camera& camera,
+                                 const Canvas& canvas) {
+  const glm::ivec2 size(base_layer_.width(), base_layer_.height());
+  const double pixels_per_length = size.y / (2 * camera.radius());
   const bool false_colour = view.colour != Colouring::population;
   const bool has_dust =
       vertices_.count(Pass::dust) > 0 && subject.landmarks && subject.velocities && !false_colour;
   const std::vector<Slab> slabs =
-      has_dust ? slabs_of(subject.landmarks->places, to_clip(camera, Frame(), canvas)) : std::vector<Slab>(1);
+      has_dust ? slabs_of(subject.landmarks->positions, to_clip(camera, Frame(), canvas))
+               : std::vector<Slab>(1);
   if (slabs.size() > 1 && glm::ivec2(behind_[0].width(), behind_[0].height()) != size) {
     for (Target& target : behind_) target = Target(size.x, size.y, {GL_RGBA32F});
   }
   light_.prepare(vertices_, size);
-  if (has_dust) dust_.prepare(subject, size, pixels_a_length * subject.frame.length);
+  if (has_dust) dust_.prepare(subject, size, pixels_per_length * subject.frame.length);
 
-  // Light is measured per square stage radius, so it depends on neither the zoom nor the picture's size. A
-  // few bodies are points, not a glow.
+  // Light is normalised per square stage radius, so it depends on neither the zoom nor the picture's size. A
+  // scene of a few bodies is drawn as points, without smooth light.
   const double unresolved =
       (1 - vertices_.resolved()) * std::min(1.0, 2 * square(1 - vertices_.prominence()));
-  for (gl::Program* program : light_.adding_programs()) {
+  for (gl::Program* program : light_.accumulation_programs()) {
     set_shading(*program, subject);
-    program->set("gain", view.exposure * square(pixels_a_length * subject.stage.radius) * unresolved);
+    program->set("gain", view.exposure * square(pixels_per_length * subject.stage.radius) * unresolved);
     program->set("has_dust", static_cast<int>(has_dust));
   }
   const char* const dusty = slabs.size() > 1 ? "LAYERED" : "DUSTY";
-  gl::Program& developer = developer_for(false_colour ? "FALSE_COLOUR" : (has_dust ? dusty : "CLEAR"));
-  set_shading(developer, subject);
-  developer.set("opacity", view.dust).set("grading", vertices_.is_uniform() ? 1 - vertices_.resolved() : 0);
+  gl::Program& tone_mapper = tone_mapper_for(false_colour ? "FALSE_COLOUR" : (has_dust ? dusty : "CLEAR"));
+  set_shading(tone_mapper, subject);
+  tone_mapper.set("opacity", view.dust).set("grading", vertices_.is_uniform() ? 1 - vertices_.resolved() : 0);
 
   const glm::mat4 matrix = to_clip(camera, subject.frame, canvas);
-  std::array<glm::vec2, kMostSlabs> depths{};
+  std::array<glm::vec2, kMaxSlabs> depths{};
   glBlendFunc(GL_ONE, GL_ONE);
   for (std::size_t k = 0; k < slabs.size(); ++k) {
     const bool is_last = k + 1 == slabs.size();
     depths[k] = {slabs[k].nearest, slabs[k].farthest};
     set_projection(dust_.program(), subject, matrix, slabs[k]);
     if (has_dust) dust_.draw(vertices_, k);
-    for (gl::Program* program : light_.adding_programs()) set_projection(*program, subject, matrix, slabs[k]);
+    for (gl::Program* program : light_.accumulation_programs())
+      set_projection(*program, subject, matrix, slabs[k]);
     light_.add(vertices_);
-    light_.smooth(view, developer);
+    light_.smooth(view, tone_mapper);
     const gl::PassProfile::Pass pass("develop");
     if (k > 0) behind_[(k + 1) % 2].bind_samplers(kBehindSampler);
-    developer.set("is_first", static_cast<int>(k == 0)).set("is_last", static_cast<int>(is_last));
-    (is_last ? developed_ : behind_[k % 2]).fill_by(developer);
+    tone_mapper.set("is_first", static_cast<int>(k == 0)).set("is_last", static_cast<int>(is_last));
+    (is_last ? base_layer_ : behind_[k % 2]).fill_by(tone_mapper);
   }
   if (has_dust) dust_.bind(slabs.size());
   stars_.set("slabs", has_dust ? static_cast<int>(slabs.size()) : 0).set("slab_depths", depths);
@@ -132,18 +134,18 @@ void Renderer::develop_light(const Subject& subject, const View& view, const Cam
   stars_.set("gain", std::pow(view.exposure, 0.25)).set("natural", static_cast<int>(!false_colour));
 }
 
-void Renderer::develop(const Subject& subject, const View& view, const Canvas& canvas) {
+void Renderer::draw_base_layer(const Subject& subject, const View& view, const Canvas& canvas) {
   constexpr double kSkyObjects = 520;  // in a square picture
-  const Outfit outfit(subject, view, canvas.single_stars);
-  vertices_.update(subject, outfit);
+  const AppearanceInputs inputs(subject, view, canvas.single_stars);
+  vertices_.update(subject, inputs);
   const glm::ivec2 size(divide_up(canvas.width, canvas.coarseness),
                         divide_up(canvas.height, canvas.coarseness));
-  if (glm::ivec2(developed_.width(), developed_.height()) != size)
-    developed_ = Target(size.x, size.y, {GL_RGBA8});
+  if (glm::ivec2(base_layer_.width(), base_layer_.height()) != size)
+    base_layer_ = Target(size.x, size.y, {GL_RGBA8});
   glEnable(GL_PROGRAM_POINT_SIZE);
 
   const Camera camera(view, subject.stage, subject.dimensions);
-  as_dots_ = outfit.view.style == PictureStyle::points;
+  as_dots_ = inputs.view.style == PictureStyle::points;
   gl::Program& single = as_dots_ ? dots_ : stars_;
   set_projection(single, subject, to_clip(camera, subject.frame, canvas));
   set_shading(single, subject);
@@ -162,8 +164,8 @@ void Renderer::develop(const Subject& subject, const View& view, const Canvas& c
   sky_.set("turn", subject.dimensions == 3 ? glm::vec2(view.azimuth, view.elevation) : glm::vec2(0));
 
   if (subject.field) return draw_field(subject.field, to_clip(camera, Frame(), canvas));
-  if (as_dots_) return developed_.clear_and_draw_to();
-  develop_light(subject, view, camera, canvas);
+  if (as_dots_) return base_layer_.clear_and_draw_to();
+  draw_smooth_light(subject, view, camera, canvas);
 }
 
 void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size) {
@@ -172,15 +174,15 @@ void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size)
   glViewport(canvas.left, 0, size.x, size.y);
   const glm::vec2 scale = glm::vec2(canvas.width, canvas.height) / glm::vec2(size);
   const glm::vec2 shift = scale - 1.0F - 2.0F * glm::vec2(corner) / glm::vec2(size);
-  developed_.bind_samplers(kSheetSampler);
-  draw_sheet({{2 * scale.x, 0, 0, 0}, {0, 2 * scale.y, 0, 0}, glm::vec4(0), glm::vec4(shift - scale, 0, 1)});
+  base_layer_.bind_samplers(kQuadSampler);
+  draw_quad({{2 * scale.x, 0, 0, 0}, {0, 2 * scale.y, 0, 0}, glm::vec4(0), glm::vec4(shift - scale, 0, 1)});
 
   for (gl::Program* program : {&sky_, &trail_, &stars_, &dots_})
     program->set("crop_scale", scale).set("crop_shift", shift);
-  glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // adds, but never past white
+  glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // screen blending, which never exceeds white
   if (sky_objects_ > 0) {
     sky_.use();
-    vertices_.draw_unattached(sky_objects_);
+    vertices_.draw_attributeless(sky_objects_);
   }
   glLineWidth(
       static_cast<float>(std::max(1.0, std::round(canvas.height / 900.0 * (1 + vertices_.prominence())))));
@@ -190,27 +192,27 @@ void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size)
 }
 
 void Renderer::draw(const Subject& subject, const View& view, const Canvas& canvas) {
-  develop(subject, view, canvas);
+  draw_base_layer(subject, view, canvas);
   compose(canvas, {0, 0}, {canvas.width, canvas.height});
 }
 
 Image Renderer::photograph(const Subject& subject, const View& view, int width, int height) {
-  constexpr int kFinestLight = 2560;  // smooth light has no detail beyond this, and costs 100 bytes a pixel
-  constexpr int kLargestTile = 2048;
+  constexpr int kMaxLightSide = 2560;  // smooth light has no finer detail, and costs 100 bytes per pixel
+  constexpr int kMaxTileSide = 2048;
   const glm::ivec2 whole(width, height);
-  const glm::ivec2 tile = glm::min(whole, kLargestTile);
-  // A star whose centre is off a tile is not drawn, so tiles overlap by the largest one's radius.
+  const glm::ivec2 tile = glm::min(whole, kMaxTileSide);
+  // A star whose centre is outside a tile is clipped, so tiles overlap by the largest star's radius.
   const int overlap = tile == whole ? 0 : height / 24 + 2;
-  const Target sheet(tile.x + 2 * overlap, tile.y + 2 * overlap, {GL_RGBA8});
-  const Canvas canvas{sheet.framebuffer(), width, height, 0,
-                      divide_up(std::max(width, height), kFinestLight)};
-  develop(subject, view, canvas);
+  const Target tile_target(tile.x + 2 * overlap, tile.y + 2 * overlap, {GL_RGBA8});
+  const Canvas canvas{tile_target.framebuffer(), width, height, 0,
+                      divide_up(std::max(width, height), kMaxLightSide)};
+  draw_base_layer(subject, view, canvas);
 
   Image image{width, height, std::vector<std::uint8_t>(std::size_t{3} * width * height)};
   for (int bottom = 0; bottom < height; bottom += tile.y) {
     for (int left = 0; left < width; left += tile.x) {
       compose(canvas, glm::ivec2(left, bottom) - overlap, tile + 2 * overlap);
-      const Image part = read_pixels(sheet.framebuffer(), sheet.width(), sheet.height());
+      const Image part = read_pixels(tile_target.framebuffer(), tile_target.width(), tile_target.height());
       for (int y = 0; y < std::min(tile.y, height - bottom); ++y) {
         std::copy_n(&part.rgb[std::size_t{3} * ((part.height - 1 - overlap - y) * part.width + overlap)],
                     3 * std::min(tile.x, width - left),

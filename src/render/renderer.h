@@ -11,36 +11,39 @@ struct Canvas {
   int width = 0;
   int height = 0;
   int left_margin = 0;  // pixels that a panel covers; the scene is centred in the rest
-  int coarseness = 1;  // smooth light is drawn at this many times fewer pixels a side; single stars never are
-  int left = 0;        // where the picture starts in the framebuffer
+  int coarseness = 1;   // downsampling factor of the smooth light; single stars are at full resolution
+  int left = 0;         // where the picture starts in the framebuffer
   int single_stars = kUsualSingleStars;
 };
 
 /// Needs one current OpenGL context for its whole life.
 class Renderer {
  public:
-  explicit Renderer(Adding adding = Adding::fastest);
+  explicit Renderer(Adding accumulation = Adding::fastest);
 
-  /// Without the overlay, which the caller draws with a pen of its own.
+  /// Draws the scene without the overlay, which the caller draws with its own Pen.
   void draw(const Subject& subject, const View& view, const Canvas& canvas);
-  /// With the overlay. Large pictures are drawn in tiles, so the device sets no limit on their size.
+  /// Renders an image with the overlay. Large ones are drawn in tiles, so the device does not limit their
+  /// size.
   Image photograph(const Subject& subject, const View& view, int width, int height);
 
  private:
   using Pass = Vertices::Pass;
 
-  /// Draws the smooth light, or the field, into `developed_`, and readies what compose() adds.
-  void develop(const Subject& subject, const View& view, const Canvas& canvas);
-  void develop_light(const Subject& subject, const View& view, const Camera& camera, const Canvas& canvas);
-  /// Draws that and what lies on top of it, for the pixels of the picture from `corner` (its lower left) on.
+  /// Draws the smooth light, or the field, into `base_layer_`, and sets up the programs that compose() uses.
+  void draw_base_layer(const Subject& subject, const View& view, const Canvas& canvas);
+  void draw_smooth_light(const Subject& subject, const View& view, const Camera& camera,
+                         const Canvas& canvas);
+  /// Draws the base layer, then the sky, trails and single stars, for the region whose lower left is
+  /// `corner`.
   void compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size);
-  /// A variant of develop.frag, compiled when it is first needed.
-  gl::Program& developer_for(const std::string& variant);
+  /// A variant of tone_map.frag, compiled when it is first needed.
+  gl::Program& tone_mapper_for(const std::string& variant);
   void draw_field(const std::shared_ptr<const FieldImage>& field, const glm::dmat4& scene_to_clip);
-  void draw_sheet(const glm::mat4& corner_to_clip);
+  void draw_quad(const glm::mat4& corner_to_clip);
 
-  std::map<std::string, gl::Program> developers_;
-  gl::Program stars_, dots_, sky_, sheet_, trail_;
+  std::map<std::string, gl::Program> tone_mappers_;
+  gl::Program stars_, dots_, sky_, quad_, trail_;
   Vertices vertices_;
   LightPyramid light_;
   Dust dust_;
@@ -50,8 +53,8 @@ class Renderer {
   bool as_dots_ = false;
   int sky_objects_ = 0;
 
-  std::array<Target, 2> behind_;  // the light of the slabs so far, written and read by turns
-  Target developed_;
+  std::array<Target, 2> behind_;  // ping-pong targets for the light of the slabs so far
+  Target base_layer_;
 };
 
 }  // namespace sombrero::render

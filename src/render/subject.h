@@ -11,18 +11,18 @@ namespace sombrero::render {
 /// A quantity to colour the particles by.
 struct Shading {
   ColourScale scale;
-  std::vector<float> parts;  // each particle's place on the scale; none for speeds, which shaders find
+  std::vector<float> parts;  // each particle's position on the scale; empty for speed, which shaders compute
 };
 
-/// Each particle's coat of paint: sRGB, and how well it covers. Particles past its end have none.
+/// Each particle's paint, as sRGB and opacity. Particles past the end of the list have none.
 using Paint = std::vector<glm::u8vec4>;
 
 /// The recent paths of some particles.
 struct Trails {
   std::vector<std::uint32_t> particles;
-  /// Oldest first, with a place for each of those particles, as Subject::place_of() gives it.
-  std::vector<std::shared_ptr<const std::vector<Vec3>>> moments;
-  std::vector<float> shades;  // their places on the colour scale, if there is one
+  /// One list per recorded time, oldest first, with each particle's position as Subject::place_of() gives it.
+  std::vector<std::shared_ptr<const std::vector<Vec3>>> positions;
+  std::vector<float> shades;  // each particle's position on the colour scale, if there is one
 };
 
 /// A picture of the field on a rectangle in space.
@@ -40,19 +40,19 @@ inline bool carries_dust(Component component, bool gas_is_dusty) {
 
 /// One galaxy's dust, in the scene's units.
 struct DustDisc {
-  std::size_t galaxy = 0;  // modulo kMostGalaxies
+  std::size_t galaxy = 0;  // modulo kMaxDustDiscs
   Vec3 centre{0}, velocity{0};
-  double radius = 1;   // holds half of it
-  double spacing = 1;  // between its grains, seen from above
+  double radius = 1;   // encloses half of the dust
+  double spacing = 1;  // the mean distance between grains, seen face-on
 };
 
-/// What dust needs to be drawn.
+/// The measurements of a scene that drawing its dust needs.
 struct Landmarks {
   std::vector<DustDisc> discs;
-  std::vector<Vec3> places;  // of a sample of all but the dark matter
+  std::vector<Vec3> positions;  // a sample of all particles but the dark matter
 };
 
-/// One moment's particles. Positions on the GPU are drawn from the solver's own buffer.
+/// The particles to draw, at one time. Positions on the GPU are drawn from the solver's own buffer.
 struct Subject {
   Array positions;
   Frame frame;
@@ -70,13 +70,13 @@ struct Subject {
   Array velocities;                                // when the shading is by speed, or there are landmarks
   std::shared_ptr<const Landmarks> landmarks;      // never with shading
   std::shared_ptr<const std::vector<float>> ages;  // Myr; stars past its end are old
-  std::vector<std::string> galaxy_names = {};      // for the legend; empty ones go by their number
-  bool gas_is_dusty = false;                       // where it flows among stars
-  /// The part of each particle that turns into stars in a Myr. Null unless stars are born.
+  std::vector<std::string> galaxy_names = {};      // for the legend; unnamed galaxies are numbered
+  bool gas_is_dusty = false;                       // for hydrodynamic gas in a scene with stars
+  /// The fraction of each particle that turns into stars per Myr. Null without star formation.
   std::shared_ptr<const std::vector<float>> birth_rates = {};
-  std::optional<double> redshift = {};  // if space expands
+  std::optional<double> redshift = {};  // in a cosmological run
 
-  /// Zero in open space.
+  /// Zero unless the scene is periodic.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }
   /// Where a particle is drawn: a periodic box is centred on the stage.
   [[nodiscard]] Vec3 place_of(const Record& record) const {

@@ -38,9 +38,9 @@ void SvgPen::dot(Point centre, float radius, const Colour& colour) {
                          radius, paint("fill", colour));
 }
 
-void SvgPen::text(Point top_left, std::string_view words, const Colour& colour) {
+void SvgPen::text(Point top_left, std::string_view utf8, const Colour& colour) {
   std::string escaped;
-  for (const char letter : words)
+  for (const char letter : utf8)
     escaped += letter == '<' || letter == '&' ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
   markup_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", top_left.x,
                          top_left.y + font_.ascent(), paint("fill", colour), escaped);

@@ -11,8 +11,8 @@ class SvgPen final : public Pen {
   void line(Point from, Point to, const Colour& colour, float width) override;
   void fill(const Rect& rect, const Colour& colour) override;
   void dot(Point centre, float radius, const Colour& colour) override;
-  void text(Point top_left, std::string_view words, const Colour& colour) override;
-  [[nodiscard]] float width_of(std::string_view words) const override { return font_.width_of(words); }
+  void text(Point top_left, std::string_view utf8, const Colour& colour) override;
+  [[nodiscard]] float width_of(std::string_view utf8) const override { return font_.width_of(utf8); }
   [[nodiscard]] float em() const override { return font_.height(); }
 
   [[nodiscard]] std::string document() const { return markup_ + "</svg>\n"; }

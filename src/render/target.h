@@ -7,7 +7,7 @@
 
 namespace sombrero::render {
 
-/// Textures of one size that are drawn to together.
+/// A render target: a framebuffer with textures of one size.
 class Target {
  public:
   Target() = default;
@@ -21,9 +21,9 @@ class Target {
   void clear_and_draw_to() const;
   /// Runs a program with screen.vert on every pixel.
   void fill_by(const gl::Program& program) const;
-  /// Its textures, on consecutive units.
+  /// Binds the textures to consecutive units.
   void bind_samplers(GLuint first_unit) const;
-  /// Takes its textures one after another, each as float32 RGBA.
+  /// Fills the textures from `texels`, which holds them one after another as float32 RGBA.
   void copy_from(const gl::Buffer& texels) const;
 
  private:

@@ -26,17 +26,19 @@ void refill(gl::Buffer& buffer, const std::vector<T>& items) {
 }  // namespace
 
 Vertices::Vertices()
-    : particles_(new_vertex_array()), trail_vertices_(new_vertex_array()), nothing_(new_vertex_array()) {}
+    : particles_(new_vertex_array()),
+      trail_vertices_(new_vertex_array()),
+      no_attributes_(new_vertex_array()) {}
 
-void Vertices::update(const Subject& subject, const Outfit& outfit) {
-  const bool redressed = outfit != outfit_;
-  if (redressed) dress(outfit);
-  if (redressed || subject.trails != laid_) lay_trails(subject);
+void Vertices::update(const Subject& subject, const AppearanceInputs& inputs) {
+  const bool appearance_changed = inputs != inputs_;
+  if (appearance_changed) upload_appearance(inputs);
+  if (appearance_changed || subject.trails != uploaded_trails_) upload_trails(subject);
   bind_attributes(subject);
 }
 
-void Vertices::dress(const Outfit& outfit) {
-  Appearance appearance(outfit);
+void Vertices::upload_appearance(const AppearanceInputs& inputs) {
+  Appearance appearance(inputs);
   refill(style_buffer_, appearance.styles);
   IndexList* list = lists_.data();
   for (const std::vector<std::uint32_t>* indices :
@@ -47,7 +49,7 @@ void Vertices::dress(const Outfit& outfit) {
   styles_ = std::move(appearance.styles);
   prominence_ = appearance.prominence;
   is_uniform_ = appearance.is_uniform;
-  outfit_ = outfit;
+  inputs_ = inputs;
 }
 
 GLuint Vertices::Mirror::name_of(const Array& array) {
@@ -61,12 +63,12 @@ void Vertices::bind_attributes(const Subject& subject) {
   records_ = subject.identities->size();
   position_buffer_ = positions_.name_of(subject.positions);
   has_velocities_ = subject.velocities != nullptr;
-  const bool has_parts = subject.shading && subject.shading->parts.size() == records_;
-  if (has_parts && shaded_by_ != subject.shading) refill(parts_, subject.shading->parts);
-  shaded_by_ = has_parts ? subject.shading : nullptr;
+  const bool has_shades = subject.shading && subject.shading->parts.size() == records_;
+  if (has_shades && shaded_by_ != subject.shading) refill(shade_buffer_, subject.shading->parts);
+  shaded_by_ = has_shades ? subject.shading : nullptr;
   // Without a quantity any buffer that is long enough will do, since the shaders ignore it.
   quantity_buffer_ = subject.velocities ? velocities_.name_of(subject.velocities)
-                                        : (has_parts ? parts_.name() : style_buffer_.name());
+                                        : (has_shades ? shade_buffer_.name() : style_buffer_.name());
 
   glBindVertexArray(particles_.get());
   glBindBuffer(GL_ARRAY_BUFFER, position_buffer_);
@@ -93,30 +95,30 @@ void Vertices::bind_storage(Pass pass) const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kQuantitiesBuffer, quantity_buffer_);
 }
 
-void Vertices::lay_trails(const Subject& subject) {
-  laid_ = subject.trails;
+void Vertices::upload_trails(const Subject& subject) {
+  uploaded_trails_ = subject.trails;
   trail_count_ = 0;
-  if (!laid_) return;
-  const auto& moments = laid_->moments;
+  if (!uploaded_trails_) return;
+  const auto& samples = uploaded_trails_->positions;
   const float brightest = glm::mix(110.0F, 255.0F, static_cast<float>(prominence_));
   std::vector<TrailVertex> ends;
-  for (std::size_t k = 0; k < laid_->particles.size(); ++k) {
-    std::array<std::uint8_t, 4> tint = styles_[laid_->particles[k]].tint;
-    if (subject.shading && k < laid_->shades.size()) {
-      const Colour colour = subject.shading->scale.colour_at(laid_->shades[k]);
+  for (std::size_t k = 0; k < uploaded_trails_->particles.size(); ++k) {
+    std::array<std::uint8_t, 4> tint = styles_[uploaded_trails_->particles[k]].tint;
+    if (subject.shading && k < uploaded_trails_->shades.size()) {
+      const Colour colour = subject.shading->scale.colour_at(uploaded_trails_->shades[k]);
       const glm::u8vec4 linear(255.0F * colour * colour + 0.5F);
       tint = {linear.r, linear.g, linear.b};
     }
-    const auto end_at = [&](std::size_t moment) {
-      TrailVertex end{((*moments[moment])[k] - subject.stage.centre) / subject.stage.radius, tint};
-      end.tint[3] = static_cast<std::uint8_t>(brightest * static_cast<float>(moment) /
-                                              static_cast<float>(moments.size() - 1));
+    const auto end_at = [&](std::size_t sample) {
+      TrailVertex end{((*samples[sample])[k] - subject.stage.centre) / subject.stage.radius, tint};
+      end.tint[3] = static_cast<std::uint8_t>(brightest * static_cast<float>(sample) /
+                                              static_cast<float>(samples.size() - 1));
       return end;
     };
-    for (std::size_t moment = 1; moment < moments.size(); ++moment) {
-      const Vec3 stride = (*moments[moment])[k] - (*moments[moment - 1])[k];
+    for (std::size_t sample = 1; sample < samples.size(); ++sample) {
+      const Vec3 stride = (*samples[sample])[k] - (*samples[sample - 1])[k];
       if (nearest_image(stride, subject.box_side()) == stride)
-        ends.insert(ends.end(), {end_at(moment - 1), end_at(moment)});
+        ends.insert(ends.end(), {end_at(sample - 1), end_at(sample)});
     }
   }
   if (ends.empty()) return;
@@ -140,9 +142,9 @@ void Vertices::draw(const gl::Program& program, Pass pass) const {
   glDisable(GL_BLEND);
 }
 
-void Vertices::draw_unattached(int points) const {
+void Vertices::draw_attributeless(int points) const {
   glEnable(GL_BLEND);
-  glBindVertexArray(nothing_.get());
+  glBindVertexArray(no_attributes_.get());
   glDrawArrays(GL_POINTS, 0, points);
   glBindVertexArray(particles_.get());
   glDisable(GL_BLEND);

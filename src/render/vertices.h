@@ -5,28 +5,29 @@
 
 namespace sombrero::render {
 
-/// A subject's particles and trails on the GPU. Each part is sent again only when it changes.
+/// A subject's particles and trails on the GPU. Each buffer is uploaded again only when it changes.
 class Vertices {
  public:
   enum class Pass { light, dust, single };
 
   Vertices();
 
-  void update(const Subject& subject, const Outfit& outfit);
+  void update(const Subject& subject, const AppearanceInputs& inputs);
 
   [[nodiscard]] int count(Pass pass) const { return lists_[static_cast<std::size_t>(pass)].count; }
   [[nodiscard]] double prominence() const { return prominence_; }
   [[nodiscard]] bool is_uniform() const { return is_uniform_; }
-  [[nodiscard]] double resolved() const { return outfit_.view.resolved.value_or(0); }
+  [[nodiscard]] double resolved() const { return inputs_.view.resolved.value_or(0); }
   [[nodiscard]] bool has_velocities() const { return has_velocities_; }
-  /// All of the drawing functions blend with what is there.
+  /// All the drawing functions blend with the target's contents.
   void draw(const gl::Program& program, Pass pass) const;
-  /// Points that have nothing but their number, by the program in use.
-  void draw_unattached(int points) const;
-  /// For splat.comp: positions, styles, the pass's indices, and the velocities or the shaded quantity.
+  /// Draws points that have no attributes, only gl_VertexID, with the current program.
+  void draw_attributeless(int points) const;
+  /// Binds the buffers of splat.comp: positions, styles, the pass's indices, and velocities or the shaded
+  /// quantity.
   void bind_storage(Pass pass) const;
   [[nodiscard]] std::size_t largest_buffer() const { return records_ * sizeof(Record); }
-  /// Their positions are relative to the stage: its centre is the origin, and its radius the unit.
+  /// Trail positions are relative to the stage: its centre is the origin, and its radius is the unit.
   void draw_trails(const gl::Program& program) const;
 
  private:
@@ -36,7 +37,7 @@ class Vertices {
     GLsizei count = 0;
   };
 
-  /// Names a solver's array to OpenGL, through a copy if it is in main memory.
+  /// Gives the OpenGL buffer of a solver's array, uploading a copy if the array is in main memory.
   class Mirror {
    public:
     GLuint name_of(const Array& array);
@@ -46,12 +47,12 @@ class Vertices {
     gl::Buffer copy_;
   };
 
-  void dress(const Outfit& outfit);
+  void upload_appearance(const AppearanceInputs& inputs);
   void bind_attributes(const Subject& subject);
-  void lay_trails(const Subject& subject);
+  void upload_trails(const Subject& subject);
 
-  VertexArray particles_, trail_vertices_, nothing_;
-  Outfit outfit_;
+  VertexArray particles_, trail_vertices_, no_attributes_;
+  AppearanceInputs inputs_;
   std::vector<Style> styles_;
   gl::Buffer style_buffer_;
   std::array<IndexList, 3> lists_;
@@ -62,8 +63,8 @@ class Vertices {
   Mirror positions_, velocities_;
   GLuint position_buffer_ = 0, quantity_buffer_ = 0;
   std::shared_ptr<const Shading> shaded_by_;
-  gl::Buffer parts_;
-  std::shared_ptr<const Trails> laid_;
+  gl::Buffer shade_buffer_;
+  std::shared_ptr<const Trails> uploaded_trails_;
   gl::Buffer trail_buffer_;
   GLsizei trail_count_ = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The three faults of gravity by a single blur, and settings that bring each out.
+// The three artefacts of gravity from a single blur, and settings that demonstrate each one.
 
 #include <array>
 #include <string_view>
@@ -15,7 +15,7 @@ struct ClassicFault {
   ClassicBlur settings;
 };
 
-/// For a scene that is this wide.
+/// The settings are scaled to a scene of this width.
 std::array<ClassicFault, 3> classic_faults(double width);
 
 }  // namespace sombrero::studio

@@ -11,9 +11,9 @@ namespace {
 using render::ColourScale;
 
 constexpr int kRows = 240;
-constexpr int kArrowPitch = 16;  // pixels of the field's image
+constexpr int kArrowSpacing = 16;  // pixels of the field's image
 
-/// Not a number where there is nothing to show.
+/// The value to display, or NaN where there is none.
 double value_of(const FieldSample& sample, const MethodField& field, FieldView view) {
   if (field.gain && sample.depth < 0) return NAN;
   switch (view) {
@@ -28,9 +28,9 @@ double value_of(const FieldSample& sample, const MethodField& field, FieldView v
   }
 }
 
-/// How far up the colour scale the deepest well reaches, and how long the longest arrow is. Were they always
-/// full, a stronger blur or a filling memory would change no pixel.
-double fullness_of(const MethodField& field) {
+/// The fraction of the colour scale that the deepest well reaches, and of the full length that the longest
+/// arrow has. If it were always 1, a stronger blur or an accumulating memory would not change the picture.
+double scale_fraction_of(const MethodField& field) {
   constexpr double kHalfFullGain = 0.3;
   return field.gain ? *field.gain / (*field.gain + kHalfFullGain) : 1;
 }
@@ -63,21 +63,21 @@ ColourScale scale_for(const std::vector<double>& values, const MethodField& fiel
   if (view.field == FieldView::mass) {
     scale.logarithmic = true;
     scale.high = std::pow(10, std::ceil(std::log10(scale.high)));
-    scale.low = scale.high / (field.gain ? 1e3 : 1e6);  // one size of cell spans fewer densities
+    scale.low = scale.high / (field.gain ? 1e3 : 1e6);  // a uniform grid spans fewer decades
   } else if (view.field == FieldView::refinement) {
     scale.low = std::max(2 * std::floor((scale.low - 1) / 2), 0.0);
     scale.high = 2 * std::ceil((scale.high + 1) / 2);
   } else if (field.gain) {
     scale.low = 0;
-    scale.high = scale.high > 0 && fullness_of(field) > 0 ? scale.high / fullness_of(field) : 1;
+    scale.high = scale.high > 0 && scale_fraction_of(field) > 0 ? scale.high / scale_fraction_of(field) : 1;
   } else if (view.field == FieldView::level) {
     scale.low = std::min(scale.low, 0.0);
   }
   return scale;
 }
 
-/// The rectangle that fills the picture, without its pixels.
-render::FieldImage sheet_for(const render::Camera& camera, double aspect) {
+/// A FieldImage whose rectangle fills the picture. Its pixels are not yet computed.
+render::FieldImage empty_image_for(const render::Camera& camera, double aspect) {
   render::FieldImage image;
   image.size = {std::clamp(static_cast<int>(kRows * aspect), 8, 4 * kRows), kRows};
   image.across = 2 * aspect * camera.radius() * camera.right();
@@ -99,8 +99,8 @@ std::vector<Vec3> pixel_centres(const render::FieldImage& image, int dimensions)
   return points;
 }
 
-/// Whether a point is in one of a periodic box's repeats, where no particles are drawn.
-bool is_in_repeat(const Vec3& point, const Scene& scene, const render::Stage& stage) {
+/// Whether a point is in a periodic image of the box, where no particles are drawn.
+bool is_in_periodic_image(const Vec3& point, const Scene& scene, const render::Stage& stage) {
   Vec3 offset = point - stage.centre;
   if (scene.dimensions == 2) offset.z = 0;
   return scene.periodic > 0 && largest_coordinate(offset) > scene.periodic / 2;
@@ -108,25 +108,29 @@ bool is_in_repeat(const Vec3& point, const Scene& scene, const render::Stage& st
 
 void add_arrows(render::FieldImage& image, const std::vector<Vec3>& points, const MethodField& field,
                 const Vec3& normal, const Scene& scene, const render::Stage& stage) {
-  constexpr double kShortest = 0.06;  // of the longest; less would be a speck, and could pass for a particle
+  // Relative to the longest arrow. A shorter one could be mistaken for a particle.
+  constexpr double kShortest = 0.06;
   double strongest = 0;
-  std::vector<std::pair<Vec3, Vec3>> pulls;
-  for (int y = kArrowPitch / 2; y < image.size.y; y += kArrowPitch) {
-    for (int x = (image.size.x / 2 + kArrowPitch / 2) % kArrowPitch; x < image.size.x; x += kArrowPitch) {
+  std::vector<std::pair<Vec3, Vec3>> accelerations;
+  for (int y = kArrowSpacing / 2; y < image.size.y; y += kArrowSpacing) {
+    for (int x = (image.size.x / 2 + kArrowSpacing / 2) % kArrowSpacing; x < image.size.x;
+         x += kArrowSpacing) {
       const std::size_t i = static_cast<std::size_t>(y) * image.size.x + x;
-      const Vec3 pull(field.samples[i].field);
-      if (is_in_repeat(points[i], scene, stage) || !std::isfinite(glm::length(pull))) continue;
-      pulls.emplace_back(points[i], pull - normal * glm::dot(pull, normal));
-      strongest = std::max(strongest, glm::length(pulls.back().second));
+      const Vec3 acceleration(field.samples[i].field);
+      if (is_in_periodic_image(points[i], scene, stage) || !std::isfinite(glm::length(acceleration)))
+        continue;
+      accelerations.emplace_back(points[i], acceleration - normal * glm::dot(acceleration, normal));
+      strongest = std::max(strongest, glm::length(accelerations.back().second));
     }
   }
-  // Lengths go as the root of the pull, so that the weak ones still show their direction.
-  const double longest = 0.85 * fullness_of(field) * glm::length(image.up) * kArrowPitch / image.size.y;
-  for (const auto& [place, pull] : pulls) {
-    const double size = glm::length(pull);
+  // Length scales as the square root of the acceleration, so that weak ones still show their direction.
+  const double longest =
+      0.85 * scale_fraction_of(field) * glm::length(image.up) * kArrowSpacing / image.size.y;
+  for (const auto& [position, acceleration] : accelerations) {
+    const double size = glm::length(acceleration);
     if (size <= square(kShortest) * strongest) continue;
-    const Vec3 half = pull * (longest / 2 / std::sqrt(size * strongest));
-    image.arrows.emplace_back(place - half, place + half);
+    const Vec3 half = acceleration * (longest / 2 / std::sqrt(size * strongest));
+    image.arrows.emplace_back(position - half, position + half);
   }
 }
 
@@ -140,10 +144,10 @@ std::string density_unit(const Scene& scene) {
 render::FieldImage picture_field(Simulation& simulation, const View& view, const render::Stage& stage,
                                  double aspect, Progress& progress) {
   constexpr glm::u8vec4 kImageEdge(70, 80, 110, 255);
-  constexpr render::Colour kRepeatShade(0.45F, 0.45F, 0.45F, 1);
+  constexpr render::Colour kPeriodicImageShade(0.45F, 0.45F, 0.45F, 1);
   const Scene& scene = simulation.scene();
   const render::Camera camera(view, stage, scene.axes());
-  render::FieldImage image = sheet_for(camera, aspect);
+  render::FieldImage image = empty_image_for(camera, aspect);
   const std::vector<Vec3> points = pixel_centres(image, scene.axes());
   const MethodField field =
       read_method_field(simulation, points, view.field, static_cast<int>(view.level), progress);
@@ -159,13 +163,13 @@ render::FieldImage picture_field(Simulation& simulation, const View& view, const
     const bool at_edge = (i % row > 0 && brick != field.samples[i - 1].brick) ||
                          (i >= row && brick != field.samples[i - row].brick);
     if (at_edge && field.gain) {
-      image.pixels[i] = kImageEdge;  // beyond it particles feel nothing
+      image.pixels[i] = kImageEdge;  // particles beyond the image's edge feel no force
     } else if (std::isnan(values[i])) {
       image.pixels[i] = glm::u8vec4(0);
     } else {
       render::Colour colour = image.scale.colour_at(image.scale.part_of(values[i]));
       if (view.field == FieldView::refinement && at_edge) colour *= 0.55F;
-      if (is_in_repeat(points[i], scene, stage)) colour *= kRepeatShade;
+      if (is_in_periodic_image(points[i], scene, stage)) colour *= kPeriodicImageShade;
       image.pixels[i] = glm::u8vec4(255.0F * colour);
     }
   }

@@ -5,11 +5,11 @@
 
 namespace sombrero::studio {
 
-/// Per volume, or per area in 2D; empty in units with no physical scale.
+/// The unit of mass per volume, or per area in 2D. Empty for units with no physical scale.
 std::string density_unit(const Scene& scene);
 
-/// What `view.field` asks for of the running method, on the plane through the camera's target that fills a
-/// picture of this aspect.
+/// An image of the running method's field, as selected by `view.field`. It lies on the plane through the
+/// camera's target, and fills a picture of this aspect ratio.
 render::FieldImage picture_field(Simulation& simulation, const View& view, const render::Stage& stage,
                                  double aspect, Progress& progress);
 

@@ -9,7 +9,8 @@
 namespace sombrero::studio {
 namespace {
 
-/// The first run compiles shaders and sizes buffers, and the second tells how many more fit the budget.
+/// The first run is a warm-up that compiles shaders and sizes buffers. The second run estimates how many more
+/// fit the time budget.
 WorkTime time_work(const std::function<void()>& work, const std::function<void()>& wait, double budget) {
   const auto seconds_each = [&](int runs) {
     const Stopwatch watch;

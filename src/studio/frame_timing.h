@@ -1,6 +1,6 @@
 #pragma once
 
-// What a step and a picture cost on this machine.
+// Times simulation steps and rendering on this machine.
 
 #include "render/camera.h"
 #include "sombrero/engine/simulation.h"
@@ -13,22 +13,22 @@ struct PassTime {
   double seconds = 0;
 };
 
-/// Each is for one step or one picture.
+/// Costs per step or per picture.
 struct WorkTime {
-  double seconds = 0;            // by the host's clock, with the device kept busy
-  std::vector<PassTime> passes;  // by the device's, in a separate run
+  double seconds = 0;            // wall-clock time, with the GPU kept busy
+  std::vector<PassTime> passes;  // GPU times, from a separate run
   double particle_passes = 0;    // how often a step visits each particle, on the GPU
 };
 
-/// Takes some steps, for about `budget` seconds.
+/// Advances the simulation for about `budget` seconds.
 WorkTime time_steps(Simulation& simulation, double budget);
 
 struct PictureSize {
   glm::ivec2 pixels;
-  int coarseness = 1;  // as render::Canvas has it
+  int coarseness = 1;  // see render::Canvas
 };
 
-/// Draws the present state for about `budget` seconds, and with `stepping` takes a step before each picture.
+/// Draws the current state for about `budget` seconds. With `stepping`, a step precedes each picture.
 WorkTime time_drawing(Simulation& simulation, const render::Stage& stage, const PictureSize& size,
                       double budget, bool stepping = false);
 

@@ -9,17 +9,17 @@
 namespace sombrero::studio {
 
 LandmarkSurvey::LandmarkSurvey(const Identities& particles, bool gas_is_dusty) {
-  constexpr std::size_t kSampled = 400;  // of the dust, and again of the rest
-  constexpr std::size_t kFewestPairs = 8;
+  constexpr std::size_t kSampleSize = 400;  // sample size for the dust, and also for the other particles
+  constexpr std::size_t kMinPairs = 8;
   std::map<std::size_t, std::vector<std::uint32_t>> grains_of;
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
     if (render::carries_dust(particles.component[i], gas_is_dusty))
-      grains_of[particles.galaxy[i] % render::kMostGalaxies].push_back(i);
+      grains_of[particles.galaxy[i] % render::kMaxDustDiscs].push_back(i);
   }
   if (grains_of.empty()) return;
 
-  // The builder's neighbours in the list are mirror images, so pairs find its centre without noise.
-  const std::size_t pairs = std::max(kSampled / 2 / grains_of.size(), kFewestPairs);
+  // Generated particles come in mirror-image pairs, so sampling whole pairs gives the centre without noise.
+  const std::size_t pairs = std::max(kSampleSize / 2 / grains_of.size(), kMinPairs);
   for (const auto& [galaxy, grains] : grains_of) {
     const std::size_t begin = chosen_.size();
     for (const std::size_t pair : spread_sample(divide_up<std::size_t>(grains.size(), 2), pairs))
@@ -28,7 +28,7 @@ LandmarkSurvey::LandmarkSurvey(const Identities& particles, bool gas_is_dusty) {
   }
   const auto dark = static_cast<std::size_t>(std::ranges::count(particles.component, Component::halo));
   for (const std::size_t i :
-       spread_sample(particles.size(), kSampled * particles.size() / (particles.size() - dark))) {
+       spread_sample(particles.size(), kSampleSize * particles.size() / (particles.size() - dark))) {
     if (particles.component[i] != Component::halo) chosen_.push_back(static_cast<std::uint32_t>(i));
   }
 }
@@ -40,31 +40,31 @@ std::shared_ptr<const render::Landmarks> LandmarkSurvey::measure(Simulation& sim
   const std::shared_ptr<RecordSample> velocities =
       simulation.sample(simulation.velocity_records(), std::span(chosen_).first(dust_.back().end));
   const std::span<const Record> records = positions->fetch_all();
-  const std::span<const Record> motions = velocities->fetch_all();
+  const std::span<const Record> velocity_records = velocities->fetch_all();
 
   render::Landmarks landmarks;
   for (const Record& record : records.subspan(dust_.back().end))
-    landmarks.places.push_back(subject.place_of(record));
+    landmarks.positions.push_back(subject.place_of(record));
   for (const DustSample& sample : dust_) {
     const Vec3 first = subject.place_of(records[sample.begin]);
-    std::vector<Vec3> places;
+    std::vector<Vec3> points;
     for (std::size_t k = sample.begin; k < sample.end; ++k)
-      places.push_back(first + nearest_image(subject.place_of(records[k]) - first, subject.box_side()));
-    const Spread spread = spread_of(places);
-    // Means, which move more steadily than medians, and with little weight on a tail.
+      points.push_back(first + nearest_image(subject.place_of(records[k]) - first, subject.box_side()));
+    const Spread spread = spread_of(points);
+    // Weighted means jitter less than medians. The weights suppress tidal tails.
     Vec3 centre(0), velocity(0);
     double total = 0;
-    for (std::size_t k = 0; k < places.size(); ++k) {
+    for (std::size_t k = 0; k < points.size(); ++k) {
       const double weight =
-          1 / (1 + std::pow(glm::distance(places[k], spread.centre) / (2 * spread.median_radius), 4));
-      centre += weight * places[k];
-      velocity += weight * subject.frame.speed * Vec3(motions[sample.begin + k]);
+          1 / (1 + std::pow(glm::distance(points[k], spread.centre) / (2 * spread.median_radius), 4));
+      centre += weight * points[k];
+      velocity += weight * subject.frame.speed * Vec3(velocity_records[sample.begin + k]);
       total += weight;
     }
     // Half of the grains lie in the ring between the quartiles.
     std::vector<double> distances;
-    distances.reserve(places.size());
-    for (const Vec3& place : places) distances.push_back(glm::distance(place, centre / total));
+    distances.reserve(points.size());
+    for (const Vec3& point : points) distances.push_back(glm::distance(point, centre / total));
     const double radius = std::max(quantile(distances, 0.5), 1e-3 * spread.median_radius);
     const double area =
         std::clamp(2 * kPi * (square(quantile(distances, 0.75)) - square(quantile(distances, 0.25))),

@@ -5,7 +5,7 @@
 
 namespace sombrero::studio {
 
-/// Finds where a scene's dust lies and how it moves, from some hundreds of particles.
+/// Estimates the position, size and velocity of each galaxy's dust from a sample of some hundred particles.
 class LandmarkSurvey {
  public:
   LandmarkSurvey() = default;
@@ -18,11 +18,11 @@ class LandmarkSurvey {
  private:
   struct DustSample {
     std::size_t galaxy;
-    std::size_t grains;      // that it stands for
-    std::size_t begin, end;  // in `chosen_`
+    std::size_t grains;      // how many grains the sample represents
+    std::size_t begin, end;  // a range of `chosen_`
   };
 
-  std::vector<std::uint32_t> chosen_;  // the dust samples, then some of all that shines
+  std::vector<std::uint32_t> chosen_;  // the dust samples, then a sample of all luminous particles
   std::vector<DustSample> dust_;
 };
 

@@ -8,9 +8,9 @@
 
 namespace sombrero::studio {
 
-/// On any device, and with any integrator.
+/// A method has the same colour on every device and with every integrator.
 render::Colour colour_of(Method method);
-/// What it is and when to use it, in a line.
+/// A one-line description of the method and when to use it.
 std::string_view use_of(Method method);
 
 /// Whether that device is a software renderer, which runs the GPU's shaders on the processor.
@@ -22,7 +22,7 @@ std::string label_of(const Contender& contender);
 /// Such as "blur, leapfrog".
 std::string label_of(const Variant& variant);
 
-/// Such as "about 1,200": timings vary too much for more figures.
+/// Such as "about 1,200". Timings vary too much for more significant figures.
 std::string crossover_text(double count);
 
 }  // namespace sombrero::studio

@@ -16,16 +16,16 @@ struct Tracked {
   Vec3 place{0}, velocity{0};
 };
 
-/// A scene's mass, and the speed of a typical orbit in it, as it started. The tools measure by these, since
-/// the solver's Frame grows when mass is added.
+/// A scene's initial mass and typical orbital speed. The tools use these as units, because the solver's Frame
+/// changes when mass is added.
 struct Scales {
   double mass = 1, speed = 1;
 };
 
-/// A session at one moment, cheap to copy.
+/// The state of a session at one time. It is cheap to copy.
 struct Report {
   render::Subject subject;  // without positions until the first scene has loaded
-  Source input;             // its scene is the one in force
+  Source input;             // holds the scene currently in effect
   Device device = Device::cpu;
   double time = 0;
   std::int64_t steps = 0;
@@ -39,13 +39,13 @@ struct Report {
   std::shared_ptr<const std::vector<Timeline::Bookmark>> bookmarks;
   std::size_t timeline_bytes = 0;
   std::optional<Tracked> tracked;
-  std::vector<Component> components;  // those that occur
+  std::vector<Component> components;  // the components that have particles
   bool has_dark_matter = false;
   bool dark_matter_removed = false;
   std::size_t files_in_series = 0;
-  bool playing_back = false;  // `steps` is then a place in the series
+  bool playing_back = false;  // `steps` is then an index into the series
   Simulation::StepCounts step_counts = {};
-  std::shared_ptr<const Particles> columns = {};  // the constant ones
+  std::shared_ptr<const Particles> columns = {};  // only the columns that never change
   std::shared_ptr<const std::vector<BoxSurvey>> surveys = {};
   Scales scales = {};
 };

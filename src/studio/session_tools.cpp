@@ -53,13 +53,13 @@ void Session::pick(const render::Lens& lens, render::Point point, float reach) {
 }
 
 void Session::paint(const Stroke& stroke, const render::Lens& lens) {
-  const std::vector<Brush::Push> pushes =
+  const std::vector<Brush::Kick> kicks =
       brush_.drag(stroke, simulation(), runs_.main().observer.subject(simulation()), controls_.view, lens);
-  if (pushes.empty()) return;
+  if (kicks.empty()) return;
   for (Run& run : runs_) {
     const double unit = run.simulation->frame().speed;
     run.simulation->edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
-      for (const auto& [index, change] : pushes) velocities[index] += Record(change / unit, 0);
+      for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
     });
     run.observer.notice_change(false);
   }

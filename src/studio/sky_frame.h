@@ -8,7 +8,7 @@ namespace sombrero::studio {
 /// Maps are not smoothed, so they need larger pixels than pictures do.
 inline constexpr int kUsualMapSide = 256;
 
-/// What a picture of that size shows.
+/// The region of sky that the camera shows in a picture of this size.
 inline SkyFrame sky_frame_of(const render::Camera& camera, int width, int height) {
   return {camera.target(), camera.right(), camera.up(), 2 * camera.radius() / height, width, height};
 }

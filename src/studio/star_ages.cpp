@@ -14,8 +14,8 @@ using render::kOldAge;
 
 float as_age(double megayears) { return static_cast<float>(std::clamp(megayears, 1.0, kOldAge)); }
 
-/// For each star of a disc, the part of that disc's stars that lie farther in.
-std::vector<float> places_in_discs(Simulation& simulation) {
+/// For each disc star, the fraction of that disc's stars that are at smaller radii.
+std::vector<float> radial_ranks(Simulation& simulation) {
   const Identities& particles = *simulation.identities();
   std::map<std::pair<std::uint16_t, Component>, std::vector<std::uint32_t>> discs;
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
@@ -23,9 +23,9 @@ std::vector<float> places_in_discs(Simulation& simulation) {
     if (component == Component::disc || component == Component::tracer)
       discs[{particles.galaxy[i], component}].push_back(i);
   }
-  std::vector<float> places(particles.size());
+  std::vector<float> ranks(particles.size());
   for (auto& [key, stars] : discs) {
-    // The builder lists a disc from the outside in, which a resumed run still knows. A file's may be any way.
+    // Generated discs are ordered from the outside in, also in a resumed run. A file's may be in any order.
     if (key.first >= simulation.scene().galaxies.size()) {
       const std::span<const Record> records = simulation.read(simulation.position_records());
       const double box = simulation.frame().periodic ? 1 : 0;
@@ -34,25 +34,25 @@ std::vector<float> places_in_discs(Simulation& simulation) {
         positions.push_back(nearest_image(Vec3(records[i]) - Vec3(records[stars[0]]), box));
       const Vec3 centre = spread_of(positions).centre;
       for (std::size_t k = 0; k < stars.size(); ++k)
-        places[stars[k]] = static_cast<float>(glm::distance(positions[k], centre));
-      std::ranges::sort(stars, std::greater(), [&](std::uint32_t i) { return places[i]; });
+        ranks[stars[k]] = static_cast<float>(glm::distance(positions[k], centre));
+      std::ranges::sort(stars, std::greater(), [&](std::uint32_t i) { return ranks[i]; });
     }
     for (std::size_t k = 0; k < stars.size(); ++k)
-      places[stars[k]] = 1 - static_cast<float>(k + 1) / static_cast<float>(stars.size());
+      ranks[stars[k]] = 1 - static_cast<float>(k + 1) / static_cast<float>(stars.size());
   }
-  return places;
+  return ranks;
 }
 
-/// Discs grow from the inside out. Without dust to hold its young stars, a disc has some of its own. The
-/// figures are chosen for the look.
-double usual_age(Component component, double place_in_disc, bool has_dust, Random& random) {
-  const double outerness = square(place_in_disc);
+/// A default age in Myr. Discs grow from the inside out. If there is no dust to represent young stars, some
+/// disc stars are made young. The numbers are chosen for appearance.
+double default_age(Component component, double radial_rank, bool has_dust, Random& random) {
+  const double rank_squared = square(radial_rank);
   switch (component) {
     case Component::disc:
-      if (!has_dust && random.uniform() < 0.07 * place_in_disc) return 150 * std::pow(4, random.uniform());
-      return kOldAge * std::pow(0.14, outerness) * std::exp((0.1 + 0.3 * outerness) * random.normal());
+      if (!has_dust && random.uniform() < 0.07 * radial_rank) return 150 * std::pow(4, random.uniform());
+      return kOldAge * std::pow(0.14, rank_squared) * std::exp((0.1 + 0.3 * rank_squared) * random.normal());
     case Component::tracer:
-      return kOldAge * std::pow(0.01, place_in_disc);
+      return kOldAge * std::pow(0.01, radial_rank);
     case Component::gas:
     case Component::dust:  // steady star formation gives about as much light in each decade of age
       return 4 * std::pow(60, random.uniform());
@@ -67,7 +67,7 @@ double usual_age(Component component, double place_in_disc, bool has_dust, Rando
 
 std::vector<float> star_ages(Simulation& simulation) {
   const Particles& particles = *simulation.constant_columns();
-  std::vector<float> ages = places_in_discs(simulation);
+  std::vector<float> ages = radial_ranks(simulation);
   const bool has_dust = std::ranges::any_of(particles.component, [&](Component kind) {
     return render::carries_dust(kind, simulation.scene().gas.flows());
   });
@@ -75,7 +75,7 @@ std::vector<float> star_ages(Simulation& simulation) {
 #pragma omp parallel for if (count > 100'000)
   for (std::int64_t i = 0; i < count; ++i) {
     Random random(1, particles.id[i]);
-    ages[i] = as_age(usual_age(particles.component[i], ages[i], has_dust, random));
+    ages[i] = as_age(default_age(particles.component[i], ages[i], has_dust, random));
   }
   age_born_stars(simulation, ages);
   return ages;

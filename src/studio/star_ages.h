@@ -4,13 +4,13 @@
 
 namespace sombrero::studio {
 
-/// An age for each particle, in Myr: from its `birth_time` if it has one, else as is usual for its component
-/// and, in a disc, for where it started.
+/// Each particle's age in Myr. It follows from `birth_time` if the particle has one. Otherwise it is typical
+/// of the particle's component and, in a disc, of its initial radius.
 std::vector<float> star_ages(Simulation& simulation);
-/// Brings those that have a `birth_time` up to the present.
+/// Updates the ages of the particles that have a `birth_time` to the current time.
 void age_born_stars(const Simulation& simulation, std::vector<float>& ages);
 
-/// As in render::Subject.
+/// The star formation rates for render::Subject::birth_rates.
 std::vector<float> birth_rates(const Simulation& simulation);
 
 }  // namespace sombrero::studio

@@ -6,9 +6,9 @@ namespace sombrero::studio {
 namespace {
 
 constexpr std::size_t kTrails = 400;
-constexpr std::int64_t kMarksInAllTrails = 16'000;
+constexpr std::int64_t kMaxTrailPoints = 16'000;
 
-/// Black holes, and some of the rest that the view shows.
+/// Chooses the black holes, and a sample of the other visible particles.
 std::vector<std::uint32_t> choose_trails(const Identities& particles, const View& view) {
   std::vector<std::uint32_t> chosen;
   std::vector<std::uint32_t> others;
@@ -25,7 +25,7 @@ std::vector<std::uint32_t> choose_trails(const Identities& particles, const View
 
 void TrailRecorder::clear() { *this = {}; }
 
-// The newest moment is the present; it stays as a mark only every few steps.
+// The newest sample is the current state. It is overwritten, except that one is kept every `stride` steps.
 void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step) {
   const View wanted{.show_halo = view.show_halo, .show_others = view.show_others};
   if (view.trails == 0 || shown_ != wanted) clear();
@@ -33,31 +33,31 @@ void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step)
   shown_ = wanted;
   if (is_empty()) particles_ = choose_trails(*simulation.identities(), view);
   const std::int64_t stride =
-      divide_up(view.trails, kMarksInAllTrails / std::max<std::int64_t>(std::ssize(particles_), 16));
-  steps_since_mark_ += is_step ? 1 : 0;
-  if (moments_.size() < 2 || steps_since_mark_ > stride) {
-    steps_since_mark_ = 1;
+      divide_up(view.trails, kMaxTrailPoints / std::max<std::int64_t>(std::ssize(particles_), 16));
+  steps_since_kept_ += is_step ? 1 : 0;
+  if (samples_.size() < 2 || steps_since_kept_ > stride) {
+    steps_since_kept_ = 1;
   } else {
-    moments_.pop_back();
+    samples_.pop_back();
   }
-  moments_.push_back({simulation.sample(simulation.position_records(), particles_), simulation.frame()});
-  while (std::ssize(moments_) > view.trails / stride + 1) moments_.pop_front();
+  samples_.push_back({simulation.sample(simulation.position_records(), particles_), simulation.frame()});
+  while (std::ssize(samples_) > view.trails / stride + 1) samples_.pop_front();
   collected_ = nullptr;
 }
 
 std::shared_ptr<const render::Trails> TrailRecorder::collect(Simulation& simulation,
                                                              const render::Subject& subject) {
-  if (moments_.empty() || (collected_ && collected_for_ == subject.shading)) return collected_;
+  if (samples_.empty() || (collected_ && collected_for_ == subject.shading)) return collected_;
   render::Trails trails{particles_};
   render::Subject then = subject;
-  for (Moment& moment : moments_) {
-    if (moment.records) {
-      then.frame = moment.frame;
-      std::vector<Vec3> places;
-      for (const Record& record : moment.records->fetch_all()) places.push_back(then.place_of(record));
-      moment = {.places = std::make_shared<const std::vector<Vec3>>(std::move(places))};
+  for (Sample& sample : samples_) {
+    if (sample.records) {
+      then.frame = sample.frame;
+      std::vector<Vec3> positions;
+      for (const Record& record : sample.records->fetch_all()) positions.push_back(then.place_of(record));
+      sample = {.positions = std::make_shared<const std::vector<Vec3>>(std::move(positions))};
     }
-    trails.moments.push_back(moment.places);
+    trails.positions.push_back(sample.positions);
   }
   if (subject.shading && subject.velocities) {
     const std::shared_ptr<RecordSample> velocities = simulation.sample(subject.velocities, particles_);

@@ -9,9 +9,9 @@
 namespace sombrero::studio {
 namespace {
 
-constexpr std::size_t kMostTweaks = 6;
-/// A mass can go from nothing to this many times its own.
-constexpr double kMostMass = 3;
+constexpr std::size_t kMaxTweaks = 6;
+/// A mass slider runs from zero to this multiple of the original mass.
+constexpr double kMaxMassFactor = 3;
 
 /// Each galaxy's tweaks are added in the order of their importance, and the last ones may not fit.
 struct TweakList {
@@ -19,7 +19,7 @@ struct TweakList {
   std::string prefix;
 
   void add(std::string_view key, std::string label, double low, double high) {
-    if (tweaks.size() < kMostTweaks && low < high)
+    if (tweaks.size() < kMaxTweaks && low < high)
       tweaks.push_back({prefix + std::string(key), std::move(label), low, high});
   }
 };
@@ -27,9 +27,9 @@ struct TweakList {
 void add_disc_galaxy(TweakList& list, const Galaxy& galaxy, const Scene& original, bool is_on_orbit) {
   const double disc = galaxy.disc.mass;
   const double halo = models::measure_of(galaxy.halo, &Halo::mass, original);
-  list.add("disc.mass", "Disc mass", 0, kMostMass * disc);
-  list.add("bulge.mass", "Bulge mass", 0, std::max(kMostMass * galaxy.bulge.mass, disc));
-  if (galaxy.halo.mode != HaloMode::off) list.add("halo.mass", "Dark halo mass", 0, kMostMass * halo);
+  list.add("disc.mass", "Disc mass", 0, kMaxMassFactor * disc);
+  list.add("bulge.mass", "Bulge mass", 0, std::max(kMaxMassFactor * galaxy.bulge.mass, disc));
+  if (galaxy.halo.mode != HaloMode::off) list.add("halo.mass", "Dark halo mass", 0, kMaxMassFactor * halo);
   list.add("arms.strength", "Spiral arms", 0, 2);
   const std::string prefix = std::exchange(list.prefix, "");
   if (is_on_orbit && !original.orbit.separation)
@@ -44,7 +44,7 @@ void add_disc_galaxy(TweakList& list, const Galaxy& galaxy, const Scene& origina
   if (galaxy.dust.mass > 0 || (galaxy.gas.mass > 0 && original.gas.flows()))
     list.add("view.dust", "Dust", 0, std::max(3.0, 2 * original.view.dust));
   list.prefix = prefix;
-  if (galaxy.gas.mass > 0) list.add("gas.mass", "Gas mass", 0, kMostMass * galaxy.gas.mass);
+  if (galaxy.gas.mass > 0) list.add("gas.mass", "Gas mass", 0, kMaxMassFactor * galaxy.gas.mass);
   if (original.galaxies.size() > 1) list.add("inclination", "Tilt", 0, 180);
   if (galaxy.bar.length > 0) list.add("bar.length", "Bar length", 0, 2 * galaxy.bar.length);
   list.add("disc.scale_length", "Disc size", std::max(0.3 * galaxy.disc.scale_length, galaxy.disc.height),
@@ -54,23 +54,23 @@ void add_disc_galaxy(TweakList& list, const Galaxy& galaxy, const Scene& origina
 
 void add_spheroid(TweakList& list, const Galaxy& galaxy, const Scene& original) {
   const Bulge& bulge = galaxy.bulge;
-  list.add("bulge.mass", "Mass of stars", bulge.mass / 10, kMostMass * bulge.mass);
+  list.add("bulge.mass", "Mass of stars", bulge.mass / 10, kMaxMassFactor * bulge.mass);
   list.add("bulge.radius", "Size", bulge.radius / 3, 2 * bulge.radius);
   if (models::is_present(galaxy.halo))
     list.add("halo.mass", "Dark halo mass", 0,
-             kMostMass * models::measure_of(galaxy.halo, &Halo::mass, original));
+             kMaxMassFactor * models::measure_of(galaxy.halo, &Halo::mass, original));
   if (bulge.profile == BulgeProfile::king) list.add("bulge.king_w0", "Concentration", 1, 9);
   if (original.dimensions == 3) list.add("bulge.axis_ratio", "Roundness", 0.3, 1);
   list.add("bulge.rotation", "Rotation", 0, 1);
   list.add("black_hole.mass", "Black hole mass", 0,
-           std::max(bulge.mass / 5, kMostMass * galaxy.black_hole_mass));
+           std::max(bulge.mass / 5, kMaxMassFactor * galaxy.black_hole_mass));
 }
 
 void add_tracers(TweakList& list, const Galaxy& galaxy) {
   const Tracers& tracers = galaxy.tracers;
   const double middle = (tracers.inner_radius + tracers.outer_radius) / 2;
   list.add("black_hole.mass", "Central mass", galaxy.black_hole_mass / 10,
-           kMostMass * galaxy.black_hole_mass);
+           kMaxMassFactor * galaxy.black_hole_mass);
   list.add("tracers.speed", "Starting speed", 0.5, 1.4);
   list.add("tracers.arms", "Spiral arms", 0, 0.3);
   list.add("tracers.eccentricity", "Eccentricity", 0, 0.8);
@@ -83,7 +83,7 @@ void add_cloud(TweakList& list, const Scene& scene, const Scene& original) {
   const double size = original.periodic > 0 ? original.periodic : cloud.size;
   const double speed = std::sqrt(original.gravity() * cloud.mass / size);
   const double rate = speed / size * units_of(original.units).time_unit;
-  list.add("cloud.mass", "Mass", cloud.mass / 10, kMostMass * cloud.mass);
+  list.add("cloud.mass", "Mass", cloud.mass / 10, kMaxMassFactor * cloud.mass);
   if (scene.method == Method::blur_classic) list.add("classic.range", "Blur width", size / 100, size / 5);
   if (cloud.shape == CloudShape::lattice) {
     list.add("cloud.perturbation", "Ripple strength", 0, 0.1);
@@ -105,7 +105,7 @@ void add_universe(TweakList& list, const Scene& original) {
   list.add("redshift", "Starting redshift", 10, 127);
 }
 
-/// Those that every scene has.
+/// Adds the sliders that every scene has.
 void add_general(TweakList& list, const Scene& scene, const Scene& original) {
   list.prefix = "";
   const double softening = original.softening.value_or(0);
@@ -125,10 +125,10 @@ struct HaloSetting {
 std::optional<HaloSetting> halo_setting(const Setting& setting) {
   constexpr std::string_view kList = "galaxy.";
   const std::string_view key = setting.key;
-  for (const auto& [ending, measure] : {std::pair(".halo.mass", &Halo::mass),
+  for (const auto& [suffix, measure] : {std::pair(".halo.mass", &Halo::mass),
                                         {".halo.speed", &Halo::speed},
                                         {".halo.virial_mass", &Halo::virial_mass}}) {
-    if (key.starts_with(kList) && key.ends_with(ending))
+    if (key.starts_with(kList) && key.ends_with(suffix))
       return HaloSetting{std::stoul(setting.key.substr(kList.size())) - 1, measure};
   }
   return std::nullopt;
@@ -148,10 +148,10 @@ std::vector<Tweak> tweaks_for(const Scene& scene, const Scene& original, std::si
   } else if (galaxy < std::min(scene.galaxies.size(), original.galaxies.size())) {
     const Galaxy& opened = original.galaxies[galaxy];
     list.prefix = fmt::format("galaxy.{}.", galaxy + 1);
-    // In a toy model the stars weigh next to nothing, and the central mass sets every speed.
+    // In a toy model the stars are nearly massless, and the central mass sets every speed.
     if (opened.tracers.share == 0 && opened.black_hole_mass > opened.disc.mass + opened.bulge.mass)
       list.add("black_hole.mass", "Central mass", opened.black_hole_mass / 10,
-               kMostMass * opened.black_hole_mass);
+               kMaxMassFactor * opened.black_hole_mass);
     if (opened.disc.mass > 0) {
       add_disc_galaxy(list, opened, original, galaxy < 2 && scene.orbit.pericentre > 0);
     } else if (opened.bulge.mass > 0) {
@@ -166,7 +166,7 @@ std::vector<Tweak> tweaks_for(const Scene& scene, const Scene& original, std::si
   for (std::size_t i = 0; i < std::min(scene.bodies.size(), original.bodies.size()); ++i) {
     const double mass = original.bodies[i].mass;
     list.add(fmt::format("body.{}.mass", i + 1), fmt::format("Mass of body {}", i + 1), mass / 10,
-             kMostMass * mass);
+             kMaxMassFactor * mass);
   }
   add_general(list, scene, original);
   return list.tweaks;
@@ -183,8 +183,8 @@ double number_of(const Setting& setting, const Scene& scene) {
 void set_number(const Setting& setting, Scene& scene, double value) {
   if (const std::optional<HaloSetting> halo = halo_setting(setting))
     return models::set_measure(scene.galaxies.at(halo->galaxy).halo, halo->measure, value, scene);
-  const bool is_whole = std::holds_alternative<std::int64_t*>(setting.value);
-  assign(setting, fmt::format("{}", is_whole ? std::round(value) : value));
+  const bool is_integer = std::holds_alternative<std::int64_t*>(setting.value);
+  assign(setting, fmt::format("{}", is_integer ? std::round(value) : value));
 }
 
 }  // namespace sombrero::studio

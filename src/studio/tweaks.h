@@ -12,15 +12,15 @@ struct Tweak {
   double low, high;  // the ends of its slider
 };
 
-/// At most six, for one of the scene's galaxies if it has any. The ranges follow `original`, the scene as it
-/// was opened, so that they hold still while a slider moves. With `has_fixed_particles`, as for a particle
-/// file, none of them makes new particles.
+/// Returns at most six sliders, for one of the scene's galaxies if it has any. The ranges come from
+/// `original`, the scene as it was opened, so that they stay fixed while a slider moves. With
+/// `has_fixed_particles`, as for a particle file, no slider regenerates the particles.
 std::vector<Tweak> tweaks_for(const Scene& scene, const Scene& original, std::size_t galaxy,
                               bool has_fixed_particles);
 
-/// Whether it is one of the three ways to give a halo its mass. The next two functions convert between those.
+/// Whether the setting is a halo's mass, speed or virial mass. The next two functions convert between these.
 bool is_halo_measure(const Setting& setting);
-// `setting` is a number, listed from this scene.
+// `setting` must be numeric, and come from settings_of(scene).
 double number_of(const Setting& setting, const Scene& scene);
 void set_number(const Setting& setting, Scene& scene, double value);
 

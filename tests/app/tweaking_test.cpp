@@ -101,7 +101,7 @@ TEST_F(Tweaking, GasLeavesTheYoungStarsAsTheyWereAndGoesWithAReset) {
   for (const auto& [name, tolerance] : {std::pair("milky-way", 0.05), {"collapse", 0.3}}) {
     open(name, 3000);
     const auto styles = [&] {
-      return render::Appearance(render::Outfit(status.subject, editor.view())).styles;
+      return render::Appearance(render::AppearanceInputs(status.subject, editor.view())).styles;
     };
     const std::vector<render::Style> before = styles();
     tools.choose(Tool::gas);

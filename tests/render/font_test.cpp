@@ -15,7 +15,7 @@ TEST(Font, MeasuresLettersAndNotBytes) {
 }
 
 TEST(Font, TextIsCutAndDecodedByWholeLetters) {
-  EXPECT_EQ(render::letters_of("a\xFF银\xE9"), U"a\uFFFD银\uFFFD");
+  EXPECT_EQ(render::code_points_of("a\xFF银\xE9"), U"a\uFFFD银\uFFFD");
   EXPECT_EQ(cut_short("银河", 5), "银");
   EXPECT_EQ(cut_short("银河", 6), "银河");
   EXPECT_EQ(cut_short("abc", 2), "ab");

@@ -19,7 +19,7 @@ TEST(GasPictures, NewStarsGlowPinkThenBlueAndFade) {
   const auto appearance_at = [&](double time) {
     simulation.run_until(time);
     observer.refresh(simulation, scene.view, 1);
-    return render::Appearance(render::Outfit(observer.subject(simulation), scene.view));
+    return render::Appearance(render::AppearanceInputs(observer.subject(simulation), scene.view));
   };
   const render::Appearance first = appearance_at(2);
   const render::Style young = first.styles.back(), older = appearance_at(30).styles.back();

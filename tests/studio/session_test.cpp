@@ -121,7 +121,7 @@ TEST_P(SessionOn, TrailsSpanTheStepsAskedForAndEndAtTheParticle) {
     path.push_back(
         session.simulation().snapshot().particles.position[session.report().subject.trails->particles[7]]);
   }
-  const auto& moments = session.report().subject.trails->moments;
+  const auto& moments = session.report().subject.trails->positions;
   EXPECT_LT(glm::distance((*moments.back())[7], path.back()), 1e-9);
   const auto oldest = std::ranges::min_element(
       path, {}, [&](const Vec3& x) { return glm::distance(x, (*moments.front())[7]); });

@@ -34,7 +34,7 @@ TEST(FlyCamera, BuildsUpToItsCapAndCoastsToRest) {
   const auto speed = [&](const Vec3& move) {
     const Vec3 before = view.offset;
     flight.fly(view, {}, 3, {move}, 0.1);
-    return glm::distance(before, view.offset) / 0.1 / studio::FlyCamera::kTopSpeed;
+    return glm::distance(before, view.offset) / 0.1 / studio::FlyCamera::kMaxSpeed;
   };
   EXPECT_LT(speed({1, 1, 1}), 0.2);
   for (int frame = 0; frame < 50; ++frame) ASSERT_LE(speed({1, 1, 1}), 1);
@@ -52,7 +52,7 @@ class BrushOnARow : public testing::Test {
     for (int x = 0; x < 400; ++x) stars.add(1, {x - 200, 0, 0}, {0, x < 200 ? 1 : 0, 0});
     return stars;
   }
-  std::vector<studio::Brush::Push> stroke(float from, float to, const render::Colour& colour, bool wet) {
+  std::vector<studio::Brush::Kick> stroke(float from, float to, const render::Colour& colour, bool wet) {
     return brush.drag({{from, 200}, {to, 200}, 20, 1, colour, wet, true}, simulation, subject, {},
                       render::Lens(subject, {}, {{0, 0}, {400, 400}}));
   }
@@ -72,12 +72,12 @@ TEST_F(BrushOnARow, ADryBrushTagsWhatItCoversAndMovesNothing) {
 
 TEST_F(BrushOnARow, AWetBrushCarriesColourAndMotionAlongTheStroke) {
   stroke(100, 180, {1, 0, 0, 1}, false);
-  const std::vector<studio::Brush::Push> pushes = stroke(100, 380, {0, 0, 1, 1}, true);
+  const std::vector<studio::Brush::Kick> kicks = stroke(100, 380, {0, 0, 1, 1}, true);
   EXPECT_GT(coat(230).r, 100) << "red from the left, on stars that never had any";
   EXPECT_GT(coat(230).b, 40);
   const auto push_on = [&](std::uint32_t star) {
-    const auto found = std::ranges::find(pushes, star, &studio::Brush::Push::first);
-    return found == pushes.end() ? 0 : found->second.y;
+    const auto found = std::ranges::find(kicks, star, &studio::Brush::Kick::first);
+    return found == kicks.end() ? 0 : found->second.y;
   };
   EXPECT_THAT(push_on(220), testing::AllOf(testing::Gt(0.1), testing::Lt(1)));
   EXPECT_LT(push_on(350), push_on(220) / 3) << "and it wears off";
@@ -92,9 +92,9 @@ TEST(AutoBrush, RoamsItsCircleWithVaryingPressureAtAnyFrameRate) {
   for (int frame = 0; frame < 240; ++frame) {
     slow.advance(0.25);
     for (int part = 0; part < 16; ++part) fast.advance(0.25 / 16);
-    ASSERT_LT(glm::distance(slow.place(), fast.place()), 0.01);
-    ASSERT_LE(glm::length(slow.place()), 1 + 1e-9);
-    quadrants.emplace(slow.place().x > 0, slow.place().y > 0);
+    ASSERT_LT(glm::distance(slow.position(), fast.position()), 0.01);
+    ASSERT_LE(glm::length(slow.position()), 1 + 1e-9);
+    quadrants.emplace(slow.position().x > 0, slow.position().y > 0);
     pressures.push_back(slow.pressure());
   }
   EXPECT_EQ(quadrants.size(), 4U);

@@ -23,9 +23,9 @@ bool has_new_letters = false;
 
 void need_letters(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return;
-  for (const char32_t letter : render::letters_of(text)) {
-    if (letter > kLastLatin && letter <= IM_UNICODE_CODEPOINT_MAX &&
-        needed_letters.insert(static_cast<ImWchar>(letter)).second)
+  for (const char32_t code_point : render::code_points_of(text)) {
+    if (code_point > kLastLatin && code_point <= IM_UNICODE_CODEPOINT_MAX &&
+        needed_letters.insert(static_cast<ImWchar>(code_point)).second)
       has_new_letters = true;
   }
 }
@@ -40,10 +40,10 @@ void build_font(float height) {
   has_new_letters = false;
   ranges = {{nullptr, {' ', kLastLatin}}};
   const std::optional<std::string> path = render::font_path();
-  for (const ImWchar letter : needed_letters) {
-    const render::FontFile* const file = render::font_covering(letter);
+  for (const ImWchar code_point : needed_letters) {
+    const render::FontFile* const file = render::font_covering(code_point);
     std::vector<ImWchar>& own = ranges[file != nullptr && file->path != path ? file : nullptr];
-    own.insert(own.end(), {letter, letter});
+    own.insert(own.end(), {code_point, code_point});
   }
   for (auto& entry : ranges) entry.second.push_back(0);
 
@@ -53,13 +53,13 @@ void build_font(float height) {
     plain.SizePixels = height * 13 / 15;
     atlas.AddFontDefault(&plain);
   }
-  for (const auto& [file, letters] : ranges) {
+  for (const auto& [file, code_points] : ranges) {
     if (file == nullptr) continue;
     ImFontConfig merged;
     merged.MergeMode = true;
     merged.FontNo = file->index;
     atlas.AddFontFromFileTTF(file->path.c_str(), std::round(height * file->line_height / kDejaVuLineHeight),
-                             &merged, letters.data());
+                             &merged, code_points.data());
   }
 }
 

@@ -6,12 +6,12 @@ namespace sombrero::render {
 
 Dust::Dust()
     : streaks_({"render/dust.vert", "render/dust.geom", "render/dust.frag"}),
-      discs_(GL_RGBA32F, kMostGalaxies, 2) {}
+      discs_(GL_RGBA32F, kMaxDustDiscs, 2) {}
 
-void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_a_length) {
-  constexpr double kFewestRows = 48;
+void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_per_length) {
+  constexpr double kMinRows = 48;
   const Frame& frame = subject.frame;
-  std::array<std::array<glm::vec4, kMostGalaxies>, 2> texels{};
+  std::array<std::array<glm::vec4, kMaxDustDiscs>, 2> texels{};
   double finest_spacing = HUGE_VAL;
   for (const DustDisc& disc : subject.landmarks->discs) {
     const double radius = disc.radius / frame.length;
@@ -21,14 +21,14 @@ void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_a_l
     finest_spacing = std::min(finest_spacing, spacing);
   }
   glBindTexture(GL_TEXTURE_2D, discs_.name());
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, kMostGalaxies, 2, GL_RGBA, GL_FLOAT, texels.data());
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, kMaxDustDiscs, 2, GL_RGBA, GL_FLOAT, texels.data());
 
   // Wide streaks go on a coarser image, where they cost few pixels.
   if (std::exchange(picture_, picture) != picture) images_.clear();
   halvings_ = static_cast<int>(
-      std::log2(std::max(std::min(finest_spacing * pixels_a_length / 2, picture.y / kFewestRows), 1.0)));
+      std::log2(std::max(std::min(finest_spacing * pixels_per_length / 2, picture.y / kMinRows), 1.0)));
   const Target& image = image_of(0);
-  streaks_.set("pixels_a_length", pixels_a_length * image.height() / picture.y)
+  streaks_.set("pixels_per_length", pixels_per_length * image.height() / picture.y)
       .set("half_image", glm::vec2(image.width(), image.height()) / 2.0F);
 }
 

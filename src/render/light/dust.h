@@ -7,20 +7,20 @@
 
 namespace sombrero::render {
 
-/// Images of the dust's optical depth, one for each slab: sums of it times 1, d and d^2, where d = w - 1, and
-/// the weight of giant clouds.
+/// Images of the dust's optical depth tau, one per slab. The channels hold the sums of tau, tau d and tau
+/// d^2, where d = w - 1, and the weight of giant clouds.
 class Dust {
  public:
   Dust();
 
-  /// It takes the uniforms of project.glsl.
+  /// The caller sets the uniforms of project.glsl on this program.
   gl::Program& program() { return streaks_; }
-  /// Sends the galaxies' discs to discs.glsl, and sizes the images for a picture with so many pixels in a
-  /// unit of the frame's length.
-  void prepare(const Subject& subject, glm::ivec2 picture, double pixels_a_length);
-  /// Leaves its image on the first dust sampler.
+  /// Uploads the galaxies' discs for discs.glsl, and sizes the images. `pixels_per_length` is the number of
+  /// the picture's pixels per unit of the frame's length.
+  void prepare(const Subject& subject, glm::ivec2 picture, double pixels_per_length);
+  /// Draws one slab's dust, and leaves its image bound to the first dust sampler.
   void draw(const Vertices& vertices, std::size_t slab);
-  /// Puts the images on a sampler each.
+  /// Binds each slab's image to its own sampler.
   void bind(std::size_t slabs);
 
  private:

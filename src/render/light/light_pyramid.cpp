@@ -6,33 +6,33 @@
 namespace sombrero::render {
 namespace {
 
-constexpr int kFewestForSplat = 10'000;  // fewer points take no time either way
-constexpr int kFewestRows = 5;           // of the top level
-constexpr int kCoarseRows = 24;          // levels up to this height can afford a wide, round filter
+constexpr int kMinPointsForSplat = 10'000;  // with fewer points, both methods take negligible time
+constexpr int kMinRows = 5;                 // of the top level
+constexpr int kCoarseRows = 24;             // levels up to this height can afford a wide, round filter
 
 }  // namespace
 
-LightPyramid::LightPyramid(Adding adding)
+LightPyramid::LightPyramid(Adding accumulation)
     : points_({"render/light.vert", "render/light.frag"}),
-      halve_({"render/screen.vert", "render/halve.frag"}),
+      downsample_({"render/screen.vert", "render/downsample.frag"}),
       refine_({"render/screen.vert", "render/refine.frag"}, {{"FILTER", "FOUR_TAPS"}}),
       refine_coarse_({"render/screen.vert", "render/refine.frag"}, {{"FILTER", "ROUND"}}),
-      adding_(adding) {}
+      accumulation_(accumulation) {}
 
 void LightPyramid::prepare(const Vertices& vertices, glm::ivec2 size) {
   if (levels_.empty() || glm::ivec2(levels_[0].width(), levels_[0].height()) != size) {
     levels_.clear();
     smoothed_.clear();
-    for (; levels_.size() < 2 || size.y >= kFewestRows; size = (size + 1) / 2) {
-      // Full floats: half floats stop adding after 2,048 equal contributions.
+    for (; levels_.size() < 2 || size.y >= kMinRows; size = (size + 1) / 2) {
+      // float32, because a float16 sum stops growing after 2,048 equal contributions.
       const auto level = [&] { return Target(size.x, size.y, {GL_RGBA32F, GL_RGBA32F, GL_RGBA32F}); };
       smoothed_.push_back(levels_.empty() ? Target() : level());
       levels_.push_back(level());
     }
   }
   const bool may_splat =
-      adding_ == Adding::splat ||
-      (adding_ == Adding::fastest && vertices.count(Vertices::Pass::light) >= kFewestForSplat);
+      accumulation_ == Adding::splat ||
+      (accumulation_ == Adding::fastest && vertices.count(Vertices::Pass::light) >= kMinPointsForSplat);
   if (!may_splat || !Splat::is_possible(vertices, levels_[0])) {
     splat_.reset();
   } else if (!splat_) {
@@ -40,7 +40,7 @@ void LightPyramid::prepare(const Vertices& vertices, glm::ivec2 size) {
   }
 }
 
-std::vector<gl::Program*> LightPyramid::adding_programs() {
+std::vector<gl::Program*> LightPyramid::accumulation_programs() {
   if (splat_) return {&points_, &splat_->program()};
   return {&points_};
 }
@@ -54,7 +54,7 @@ void LightPyramid::add_by(bool splat, const Vertices& vertices) {
 
 bool LightPyramid::prefers_splat(const Vertices& vertices) {
   const int count = vertices.count(Vertices::Pass::light);
-  if (!splat_ || adding_ != Adding::fastest) return splat_.has_value();
+  if (!splat_ || accumulation_ != Adding::fastest) return splat_.has_value();
   if (count > 2 * timed_count_ || 2 * count < timed_count_) {
     const auto seconds_for = [&](bool splat) {
       add_by(splat, vertices);  // the first time compiles and allocates
@@ -77,14 +77,16 @@ void LightPyramid::smooth(const View& view, gl::Program& finest) {
   for (int level = 1; level <= top; ++level) {
     const gl::PassProfile::Pass pass("halve");
     levels_[level - 1].bind_samplers(kSmoothSampler);
-    levels_[level].fill_by(halve_);
+    levels_[level].fill_by(downsample_);
   }
   for (int level = top - 1; level >= 0; --level) {
     const int rows = levels_[level].height();
     levels_[level].bind_samplers(kSmoothSampler);
     (level + 1 == top ? levels_ : smoothed_)[level + 1].bind_samplers(kCoarseSmoothSampler);
     gl::Program& program = level == 0 ? finest : (rows <= kCoarseRows ? refine_coarse_ : refine_);
-    program.set("level_area", std::exp2(2.0 * level)).set("bloom", view.bloom).set("plenty", view.smoothing);
+    program.set("level_area", std::exp2(2.0 * level))
+        .set("bloom", view.bloom)
+        .set("smoothing", view.smoothing);
     program.set("rows", static_cast<double>(rows));
     if (level == 0) return;
     const gl::PassProfile::Pass pass("smooth");

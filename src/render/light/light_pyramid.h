@@ -5,33 +5,36 @@
 
 namespace sombrero::render {
 
-/// How the light of the particles is added up. The pictures differ only by rounding.
+/// How the particles' light is accumulated. The pictures differ only by rounding.
 enum class Adding { fastest, points, splat };
 
-/// The particles' light, added to single pixels and then smoothed until its grain is hidden.
+/// An image pyramid of the particles' light. Each particle is added to one pixel, and the image is then
+/// smoothed adaptively until its shot noise is hidden.
 class LightPyramid {
  public:
-  explicit LightPyramid(Adding adding);
+  explicit LightPyramid(Adding accumulation);
 
   void prepare(const Vertices& vertices, glm::ivec2 size);
-  /// Until the next prepare(). They take the uniforms of starlight.glsl.
-  std::vector<gl::Program*> adding_programs();
+  /// The programs that accumulate light, valid until the next prepare(). They take the uniforms of
+  /// starlight.glsl.
+  std::vector<gl::Program*> accumulation_programs();
   void add(const Vertices& vertices);
-  /// Smooths all but the finest level, and readies a program that includes refine.glsl for that one.
+  /// Smooths all but the finest level, and sets up `finest`, which includes refine.glsl, to smooth that
+  /// level.
   void smooth(const View& view, gl::Program& finest);
 
  private:
   void add_by(bool splat, const Vertices& vertices);
-  /// Times both ways when the number of particles has changed much.
+  /// Times both methods again whenever the number of particles has changed by a factor of two.
   bool prefers_splat(const Vertices& vertices);
 
-  gl::Program points_, halve_, refine_, refine_coarse_;
-  Adding adding_;
+  gl::Program points_, downsample_, refine_, refine_coarse_;
+  Adding accumulation_;
   std::optional<Splat> splat_;
   int timed_count_ = 0;
   bool splat_is_faster_ = false;
   gl::Pulse pulse_;
-  std::vector<Target> levels_;    // of glow.glsl; each is half the last
+  std::vector<Target> levels_;    // texels as in glow.glsl; each level is half the size of the last
   std::vector<Target> smoothed_;  // the same after refine.glsl; the first is unused
 };
 

@@ -19,18 +19,18 @@ Population population_aged(double age) {
   const Row* young = kRows.data();
   while (young[1].age < age) ++young;
   const Row* old = young + 1;
-  const double part = std::log(age / young->age) / std::log(old->age / young->age);
-  return {std::lerp(young->colour_index, old->colour_index, part),
-          std::pow(young->mass_per_light / old->mass_per_light, part) / young->mass_per_light};
+  const double fraction = std::log(age / young->age) / std::log(old->age / young->age);
+  return {std::lerp(young->colour_index, old->colour_index, fraction),
+          std::pow(young->mass_per_light / old->mass_per_light, fraction) / young->mass_per_light};
 }
 
-// Flux at each wavelength goes as 10^(-0.4 k (B - V)), with k about 0.9 for blue, 0 for green and -0.65 for
-// red. As in published photographs, the colours are then strengthened.
+// Flux at each wavelength scales as 10^(-0.4 k (B - V)), with k about 0.9 for blue, 0 for green and -0.65 for
+// red. The saturation is then increased, as in published photographs.
 glm::vec3 colour_of_index(double colour_index) {
   constexpr double kWhite = 0.68;
-  constexpr double kStrengthening = 1.4;
+  constexpr double kSaturation = 1.4;
   const glm::dvec3 flux =
-      glm::pow(glm::dvec3(10), -0.4 * kStrengthening * (colour_index - kWhite) * glm::dvec3(-0.65, 0, 0.9));
+      glm::pow(glm::dvec3(10), -0.4 * kSaturation * (colour_index - kWhite) * glm::dvec3(-0.65, 0, 0.9));
   return flux / std::max({flux.r, flux.g, flux.b});
 }
 

@@ -14,8 +14,8 @@ struct Slab {
   float farthest = 1e30F;
 };
 
-/// Parts the view, from the back to the front, wherever `places` form clumps that hide each other. There are
-/// at most kMostSlabs.
-std::vector<Slab> slabs_of(std::span<const Vec3> places, const glm::dmat4& to_clip);
+/// Splits the view into at most kMaxSlabs slabs, from back to front, wherever `positions` form clumps that
+/// occlude each other.
+std::vector<Slab> slabs_of(std::span<const Vec3> positions, const glm::dmat4& to_clip);
 
 }  // namespace sombrero::render

@@ -6,7 +6,7 @@
 namespace sombrero::render {
 namespace {
 
-constexpr std::size_t kBytesAPixel = kSumsAPixel * sizeof(float);
+constexpr std::size_t kBytesPerPixel = kSumsPerPixel * sizeof(float);
 
 std::size_t pixels_of(const Target& target) {
   return static_cast<std::size_t>(target.width()) * target.height();
@@ -17,11 +17,12 @@ std::size_t pixels_of(const Target& target) {
 bool Splat::is_possible(const Vertices& vertices, const Target& target) {
   const gl::DeviceInfo& device = gl::require_device();
   return device.has_float_atomics &&
-         std::max(vertices.largest_buffer(), pixels_of(target) * kBytesAPixel) <= device.largest_block;
+         std::max(vertices.largest_buffer(), pixels_of(target) * kBytesPerPixel) <= device.largest_block;
 }
 
 void Splat::draw(const Vertices& vertices, const Target& target) {
-  if (sums_.size() != pixels_of(target) * kBytesAPixel) sums_ = gl::Buffer(pixels_of(target) * kBytesAPixel);
+  if (sums_.size() != pixels_of(target) * kBytesPerPixel)
+    sums_ = gl::Buffer(pixels_of(target) * kBytesPerPixel);
   sums_.clear();
   const auto luminous = static_cast<std::size_t>(vertices.count(Vertices::Pass::light));
   vertices.bind_storage(Vertices::Pass::light);

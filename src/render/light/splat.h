@@ -8,12 +8,12 @@ namespace sombrero::render {
 /// Adds up the particles' light with atomics in a compute shader, in place of blending points.
 class Splat {
  public:
-  /// Whether this device can, for so many particles and pixels.
+  /// Whether this device supports it, for this many particles and pixels.
   static bool is_possible(const Vertices& vertices, const Target& target);
 
-  /// It takes the uniforms of starlight.glsl.
+  /// The caller sets the uniforms of starlight.glsl on this program.
   gl::Program& program() { return add_; }
-  /// Replaces what the target held.
+  /// Overwrites the target.
   void draw(const Vertices& vertices, const Target& target);
 
  private:

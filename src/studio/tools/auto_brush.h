@@ -8,7 +8,7 @@ namespace sombrero::studio {
 class AutoBrush {
  public:
   void advance(double seconds);
-  [[nodiscard]] glm::dvec2 place() const { return place_; }
+  [[nodiscard]] glm::dvec2 position() const { return position_; }
   [[nodiscard]] double pressure() const {
     return 0.55 + 0.3 * std::sin(1.7 * time_) + 0.15 * std::sin(4.3 * time_);
   }
@@ -16,10 +16,10 @@ class AutoBrush {
  private:
   Random random_{7};
   double time_ = 0;
-  double owed_ = 0;  // seconds not yet walked
-  glm::dvec2 place_{0.4, 0};
+  double remainder_ = 0;  // seconds left over from the last whole tick
+  glm::dvec2 position_{0.4, 0};
   double heading_ = kPi / 2;
-  double turning_ = 0;  // radians a second
+  double turn_rate_ = 0;  // radians per second
 };
 
 }  // namespace sombrero::studio

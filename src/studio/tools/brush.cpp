@@ -3,8 +3,8 @@
 namespace sombrero::studio {
 namespace {
 
-constexpr float kBristleRadius = 0.55F;  // of the brush's; six of them ring a seventh
-constexpr float kPickUp = 0.12F;         // the part of a wet bristle's load that one dab replaces
+constexpr float kBristleRadius = 0.55F;  // in brush radii; six bristles surround a seventh
+constexpr float kPickUp = 0.12F;         // the fraction of a wet bristle's paint that one dab replaces
 
 }  // namespace
 
@@ -17,8 +17,8 @@ float Stroke::distance_to(render::Point point) const {
 struct Brush::Star {
   std::uint32_t index;
   render::Point point;
-  glm::vec3 bare;
-  render::Colour coat;  // its colour is multiplied by its cover
+  glm::vec3 base_colour;
+  render::Colour paint_colour;  // with premultiplied alpha
   glm::vec3 velocity;
 };
 
@@ -27,13 +27,14 @@ void Brush::dab(Bristle& bristle, render::Point centre, const Stroke& stroke, st
   glm::vec4 colour(0);
   glm::vec4 velocity(0);
   for (Star& star : stars) {
-    const float reach =
+    const float distance2 =
         glm::dot(star.point - centre, star.point - centre) / square(kBristleRadius * stroke.radius);
-    if (reach >= 1) continue;
-    const float weight = square(1 - reach);
+    if (distance2 >= 1) continue;
+    const float weight = square(1 - distance2);
     touched.emplace_back(&star, weight);
-    // Paint comes off more readily than a star's own colour.
-    colour += weight * (star.coat + 0.2F * (1 - star.coat.a) * glm::vec4(star.bare, 1));
+    // A bristle picks up paint more readily than a star's base colour.
+    colour +=
+        weight * (star.paint_colour + 0.2F * (1 - star.paint_colour.a) * glm::vec4(star.base_colour, 1));
     velocity += weight * glm::vec4(star.velocity, 1);
   }
   if (velocity.w == 0) return;
@@ -44,12 +45,12 @@ void Brush::dab(Bristle& bristle, render::Point centre, const Stroke& stroke, st
   }
   for (const auto& [star, weight] : touched) {
     const float flow = weight * stroke.pressure * (stroke.wet ? 0.4F : 0.9F);
-    star->coat = glm::mix(star->coat, render::Colour(bristle.colour, 1), flow);
+    star->paint_colour = glm::mix(star->paint_colour, render::Colour(bristle.colour, 1), flow);
     if (stroke.wet) star->velocity = glm::mix(star->velocity, *bristle.velocity, flow / 2);
   }
 }
 
-std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulation,
+std::vector<Brush::Kick> Brush::drag(const Stroke& stroke, Simulation& simulation,
                                      const render::Subject& subject, const View& view,
                                      const render::Lens& lens) {
   if (stroke.starts || !stroke.wet) bristles_.fill({stroke.colour});
@@ -62,8 +63,11 @@ std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulatio
     const Component component = subject.identities->component[i];
     const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
     if (!view.shows(component) || !point || stroke.distance_to(*point) > stroke.radius) continue;
-    const render::Colour coat = render::Colour(paint[i]) / 255.0F;
-    stars.push_back({i, *point, render::population_colour(component), {glm::vec3(coat) * coat.a, coat.a}});
+    const render::Colour paint_colour = render::Colour(paint[i]) / 255.0F;
+    stars.push_back({i,
+                     *point,
+                     render::population_colour(component),
+                     {glm::vec3(paint_colour) * paint_colour.a, paint_colour.a}});
   }
   const std::span<const Record> velocities = simulation.read(simulation.velocity_records());
   const auto velocity_of = [&](const Star& star) {
@@ -83,15 +87,16 @@ std::vector<Brush::Push> Brush::drag(const Stroke& stroke, Simulation& simulatio
     }
   }
 
-  std::vector<Push> pushes;
+  std::vector<Kick> kicks;
   for (const Star& star : stars) {
-    if (star.coat.a > 0)
-      paint[star.index] = 255.0F * render::Colour(glm::vec3(star.coat) / star.coat.a, star.coat.a) + 0.5F;
-    if (star.velocity != velocity_of(star))
-      pushes.emplace_back(star.index, star.velocity - velocity_of(star));
+    if (star.paint_colour.a > 0)
+      paint[star.index] =
+          255.0F * render::Colour(glm::vec3(star.paint_colour) / star.paint_colour.a, star.paint_colour.a) +
+          0.5F;
+    if (star.velocity != velocity_of(star)) kicks.emplace_back(star.index, star.velocity - velocity_of(star));
   }
   paint_ = std::make_shared<const render::Paint>(std::move(paint));
-  return pushes;
+  return kicks;
 }
 
 }  // namespace sombrero::studio

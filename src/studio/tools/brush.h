@@ -5,27 +5,27 @@
 
 namespace sombrero::studio {
 
-/// A straight piece of the brush's path, in pixels.
+/// A straight segment of the brush's path, in pixels.
 struct Stroke {
   render::Point from{0}, to{0};
   float radius = 1;
   float pressure = 1;  // from 0 to 1
   render::Colour colour{1};
   bool wet = false;
-  bool starts = false;  // the first piece of a path
+  bool starts = false;  // whether this is the first segment of a path
 
   [[nodiscard]] float distance_to(render::Point point) const;
 };
 
-/// Tags the stars that it passes over. When wet, each bristle also picks up their colour and velocity, and
-/// leaves some of both further on.
+/// Colours the stars that it passes over. When wet, each bristle also picks up their colour and velocity, and
+/// deposits some of both further along the stroke.
 class Brush {
  public:
   /// A particle, and the change of its velocity in scene units.
-  using Push = std::pair<std::uint32_t, Vec3>;
+  using Kick = std::pair<std::uint32_t, Vec3>;
 
-  /// Paints only what the view shows, and returns the pushes for the caller to give.
-  std::vector<Push> drag(const Stroke& stroke, Simulation& simulation, const render::Subject& subject,
+  /// Paints only the particles that the view shows. Returns the velocity kicks for the caller to apply.
+  std::vector<Kick> drag(const Stroke& stroke, Simulation& simulation, const render::Subject& subject,
                          const View& view, const render::Lens& lens);
 
   void clear_paint() { paint_ = nullptr; }

@@ -3,8 +3,9 @@
 namespace sombrero::studio {
 namespace {
 
-/// Lets `rate` approach `wanted` with this time constant, and returns its exact integral.
-Vec3 glide(Vec3& rate, const Vec3& wanted, double lag, double seconds) {
+/// Relaxes `rate` exponentially towards `wanted` with the time constant `lag`, and returns its exact
+/// integral.
+Vec3 relax(Vec3& rate, const Vec3& wanted, double lag, double seconds) {
   const Vec3 gap = rate - wanted;
   const double kept = std::exp(-seconds / lag);
   rate = wanted + gap * kept;
@@ -21,32 +22,34 @@ Vec3 direction_of(const Vec3& move, const render::Camera& camera, int dimensions
   return sum == Vec3(0) ? sum : glm::normalize(sum);
 }
 
-void FlyCamera::travel(Trip& trip, View& view, const render::Stage& stage, double seconds) {
-  constexpr double kTripSeconds = 1.5;
-  const double before = glm::smoothstep(0.0, 1.0, trip.done);
-  trip.done += seconds / kTripSeconds;
-  const double part = before < 1 ? (glm::smoothstep(0.0, 1.0, trip.done) - before) / (1 - before) : 1;
+void FlyCamera::travel(Transition& transition, View& view, const render::Stage& stage, double seconds) {
+  constexpr double kTransitionSeconds = 1.5;
+  const double before = glm::smoothstep(0.0, 1.0, transition.done);
+  transition.done += seconds / kTransitionSeconds;
+  const double fraction =
+      before < 1 ? (glm::smoothstep(0.0, 1.0, transition.done) - before) / (1 - before) : 1;
   const double radius = view.radius.value_or(stage.radius);
-  view.radius = radius * std::pow(trip.radius / radius, part);
-  // The distance shrinks faster than the picture does, so that the goal stays in it.
-  view.offset = glm::mix(trip.offset, view.offset, (1 - part) * std::min(*view.radius / radius, 1.0));
+  view.radius = radius * std::pow(transition.radius / radius, fraction);
+  // The offset shrinks faster than the view radius, so that the destination stays in the picture.
+  view.offset =
+      glm::mix(transition.offset, view.offset, (1 - fraction) * std::min(*view.radius / radius, 1.0));
 }
 
 void FlyCamera::fly(View& view, const render::Stage& stage, int dimensions, const Steering& steering,
                     double seconds) {
-  constexpr double kLongestTick = 0.004;  // short enough that turning while moving draws the same curve
-  if (trip_ && (trip_->done >= 1 || steering.move != Vec3(0))) trip_.reset();
-  if (trip_) travel(*trip_, view, stage, seconds);
-  const int ticks = static_cast<int>(std::ceil(seconds / kLongestTick));
+  constexpr double kMaxTick = 0.004;  // short enough that turning while moving draws the same curve
+  if (transition_ && (transition_->done >= 1 || steering.move != Vec3(0))) transition_.reset();
+  if (transition_) travel(*transition_, view, stage, seconds);
+  const int ticks = static_cast<int>(std::ceil(seconds / kMaxTick));
   const Vec3 turn = dimensions == 2 ? Vec3(0, 0, steering.move.y) : Vec3(steering.turn, 0);
   for (int tick = 0; tick < ticks; ++tick) {
     const render::Camera camera(view, stage, dimensions);
-    view.offset += kTopSpeed * camera.radius() *
-                   glide(velocity_, direction_of(steering.move, camera, dimensions), 0.45, seconds / ticks);
-    const Vec3 turned = glide(turning_, turn, 0.25, seconds / ticks);
+    view.offset += kMaxSpeed * camera.radius() *
+                   relax(velocity_, direction_of(steering.move, camera, dimensions), 0.45, seconds / ticks);
+    const Vec3 turned = relax(turn_rate_, turn, 0.25, seconds / ticks);
     if (turned == Vec3(0)) continue;
-    view.azimuth = std::remainder(view.azimuth - kTopTurning * turned.x, 360);
-    view.elevation = std::clamp(view.elevation - kTopTurning * turned.y, -90.0, 90.0);
+    view.azimuth = std::remainder(view.azimuth - kMaxTurnRate * turned.x, 360);
+    view.elevation = std::clamp(view.elevation - kMaxTurnRate * turned.y, -90.0, 90.0);
     if (turned.z != 0) view.radius = stage.limit(camera.radius() * std::exp(turned.z));
   }
 }

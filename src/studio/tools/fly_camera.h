@@ -4,7 +4,7 @@
 
 namespace sombrero::studio {
 
-/// What the keys ask for; each part is -1, 0 or 1.
+/// The input from the flight keys. Each component is -1, 0 or 1.
 struct Steering {
   Vec3 move{0};        // right, up and forward
   glm::dvec2 turn{0};  // right and up
@@ -16,27 +16,29 @@ Vec3 direction_of(const Vec3& move, const render::Camera& camera, int dimensions
 /// A camera with inertia. Its path does not depend on the frame rate.
 class FlyCamera {
  public:
-  static constexpr double kTopSpeed = 2;     // view radii a second
-  static constexpr double kTopTurning = 70;  // degrees a second
+  static constexpr double kMaxSpeed = 2;      // view radii per second
+  static constexpr double kMaxTurnRate = 70;  // degrees per second
 
   void fly(View& view, const render::Stage& stage, int dimensions, const Steering& steering, double seconds);
-  /// fly() glides to that offset and radius, unless it is steered first.
-  void head_for(const Vec3& offset, double radius) { trip_ = {offset, radius}; }
-  [[nodiscard]] bool is_moving() const { return trip_ || velocity_ != Vec3(0) || turning_ != Vec3(0); }
+  /// Makes fly() move smoothly to this offset and radius. Steering cancels the move.
+  void head_for(const Vec3& offset, double radius) { transition_ = {offset, radius}; }
+  [[nodiscard]] bool is_moving() const {
+    return transition_ || velocity_ != Vec3(0) || turn_rate_ != Vec3(0);
+  }
 
  private:
-  struct Trip {
+  struct Transition {
     Vec3 offset;
     double radius;
     double done = 0;
   };
 
-  static void travel(Trip& trip, View& view, const render::Stage& stage, double seconds);
+  static void travel(Transition& transition, View& view, const render::Stage& stage, double seconds);
 
-  std::optional<Trip> trip_;
-  // As parts of the top rates.
+  std::optional<Transition> transition_;
+  // As fractions of the maximum rates.
   Vec3 velocity_{0};
-  Vec3 turning_{0};  // z zooms, in 2D
+  Vec3 turn_rate_{0};  // z zooms, in 2D
 };
 
 }  // namespace sombrero::studio

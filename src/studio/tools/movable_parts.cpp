@@ -8,16 +8,16 @@ namespace sombrero::studio {
 
 std::vector<MovablePart> movable_parts(const Scene& scene) {
   using enum MovablePart::Kind;
-  constexpr std::size_t kMostParts = 40;
+  constexpr std::size_t kMaxParts = 40;
   std::vector<MovablePart> parts;
   if (scene.cosmology.has_spectrum() ||
-      scene.galaxies.size() + scene.bodies.size() + scene.files.size() > kMostParts)
+      scene.galaxies.size() + scene.bodies.size() + scene.files.size() > kMaxParts)
     return parts;
   std::vector<models::Placement> placements;
   try {
     placements = models::place_galaxies(scene);
   } catch (const InputError&) {
-    return parts;  // the builder says what is wrong with the orbit
+    return parts;  // building the scene reports what is wrong with the orbit
   }
   for (std::size_t i = 0; i < scene.galaxies.size(); ++i) {
     const Galaxy& one = scene.galaxies[i];

@@ -1,12 +1,12 @@
 #pragma once
 
-// The galaxies, bodies and files of a scene, as things to be placed.
+// The galaxies, bodies and files of a scene, as objects that the user can move.
 
 #include "sombrero/core/scene.h"
 
 namespace sombrero::studio {
 
-/// Where a part starts.
+/// A part's initial position and velocity.
 struct MovablePart {
   enum class Kind { galaxy, body, file };
   Kind kind;
@@ -15,11 +15,12 @@ struct MovablePart {
   Vec3 position, velocity;
 };
 
-/// Empty unless there are several, or one in a host's field, since only then does a place matter. A galaxy
-/// with no mass that rests in a host is that host's picture, and is left out. So are lists too long to show.
+/// Empty unless there are several parts, or one in a host's field, since only then do positions matter. Also
+/// empty if there are too many to show. A massless galaxy at rest in a host only depicts that host, and is
+/// left out.
 std::vector<MovablePart> movable_parts(const Scene& scene);
 
-/// If the scene's `orbit` places the part, that gives way to positions and velocities.
+/// If the scene's `orbit` positions the part, the orbit is replaced by explicit positions and velocities.
 void place_part(Scene& scene, const MovablePart& part);
 
 }  // namespace sombrero::studio

@@ -6,7 +6,7 @@ namespace sombrero::studio {
 namespace {
 
 constexpr int kRatioNodes = 48;
-constexpr double kRatioRange = 9;  // in ln(r), inward from the pair's reach
+constexpr double kRatioRange = 9;  // in ln(r), inward from the pair's `max_distance`
 
 }  // namespace
 
@@ -34,14 +34,15 @@ OrbitPredictor::OrbitPredictor(const Scene& scene, std::span<const MovablePart> 
     for (std::size_t j = i + 1; j < spheres.size(); ++j) {
       Pair& pair = pairs_.emplace_back(Pair{i, j});
       if (spheres[i].parts.empty() && spheres[j].parts.empty()) continue;
-      pair.reach = 30 * std::max(spheres[i].size, spheres[j].size);
+      pair.max_distance = 30 * std::max(spheres[i].size, spheres[j].size);
       pair.ratios.resize(kRatioNodes + 1);
 #pragma omp parallel for
       for (int k = 0; k <= kRatioNodes; ++k) {
-        const double r = pair.reach * std::exp(-kRatioRange * k / kRatioNodes);
-        const double of_points =
+        const double r = pair.max_distance * std::exp(-kRatioRange * k / kRatioNodes);
+        const double point_mass_force =
             scene.gravity() * spheres[i].mass * spheres[j].mass * r * scene.law().pull(r * r);
-        pair.ratios[k] = of_points > 0 ? force_between(spheres[i], spheres[j], r, scene) / of_points : 0;
+        pair.ratios[k] =
+            point_mass_force > 0 ? force_between(spheres[i], spheres[j], r, scene) / point_mass_force : 0;
       }
     }
   }
@@ -57,7 +58,7 @@ std::vector<Vec3> OrbitPredictor::accelerations(std::span<const MovablePart> par
     double strength = scene_.gravity() * scene_.law().pull(r * r);
     if (!pair.ratios.empty()) {
       const double node =
-          std::clamp(std::log(pair.reach / r) * kRatioNodes / kRatioRange, 0.0, kRatioNodes - 1e-9);
+          std::clamp(std::log(pair.max_distance / r) * kRatioNodes / kRatioRange, 0.0, kRatioNodes - 1e-9);
       const auto below = static_cast<std::size_t>(node);
       strength *= std::lerp(pair.ratios[below], pair.ratios[below + 1], glm::fract(node));
     }
@@ -69,7 +70,7 @@ std::vector<Vec3> OrbitPredictor::accelerations(std::span<const MovablePart> par
   return result;
 }
 
-double OrbitPredictor::usual_duration(std::span<const MovablePart> parts) const {
+double OrbitPredictor::default_duration(std::span<const MovablePart> parts) const {
   if (scene_.view.best_time > 0) return 1.5 * scene_.view.best_time;
   double size = 0, strongest = 0;
   for (const MovablePart& part : parts)
@@ -81,19 +82,19 @@ double OrbitPredictor::usual_duration(std::span<const MovablePart> parts) const 
   return std::isnormal(period) ? period : 300 * scene_.dt.value_or(1);
 }
 
-// Kick-drift-kick leapfrog. The step is a small part of the time in which any acceleration changes.
+// Kick-drift-kick leapfrog. The step is a small fraction of the time scale on which any acceleration changes.
 std::vector<OrbitPredictor::Path> OrbitPredictor::predict(std::span<const MovablePart> parts,
                                                           double duration) const {
-  constexpr int kMostSteps = 20'000, kFewestSteps = 500;
-  constexpr double kChangeInAStep = 0.02;
+  constexpr int kMaxSteps = 20'000, kMinSteps = 500;
+  constexpr double kChangePerStep = 0.02;
   if (!scene_.files.empty()) return {};
-  const double unit = units_of(scene_.units).time_unit, end = duration * unit, longest = end / kFewestSteps;
+  const double unit = units_of(scene_.units).time_unit, end = duration * unit, longest = end / kMinSteps;
   std::vector<MovablePart> state(parts.begin(), parts.end());
   std::vector<Path> paths;
   for (const MovablePart& part : parts) paths.push_back({part.position});
   std::vector<Vec3> acceleration = accelerations(state, 0);
   double time = 0, length = longest / 1000;
-  for (int step = 0; step < kMostSteps && time < end && length > 0; ++step) {
+  for (int step = 0; step < kMaxSteps && time < end && length > 0; ++step) {
     length = std::min(length, end - time);
     time += length;
     const double dt = scene_.direction() * length, decay = std::exp(-scene_.drag * dt / unit);
@@ -111,7 +112,7 @@ std::vector<OrbitPredictor::Path> OrbitPredictor::predict(std::span<const Movabl
       change = std::max(change, glm::distance(acceleration[i], before[i]));
       strongest = std::max(strongest, glm::length(acceleration[i]));
     }
-    const double growth = change > 0 ? std::clamp(kChangeInAStep * strongest / change, 0.5, 1.2) : 1.2;
+    const double growth = change > 0 ? std::clamp(kChangePerStep * strongest / change, 0.5, 1.2) : 1.2;
     length = std::min(growth * length, longest);
   }
   return paths;

@@ -7,27 +7,27 @@
 
 namespace sombrero::studio {
 
-/// The orbits of a scene's parts, taken as rigid spheres in each other's gravity and the scene's potentials.
-/// It leaves out tides and dynamical friction. Making it takes some milliseconds for each pair of galaxies,
-/// and it then serves for any positions and velocities.
+/// Predicts the orbits of a scene's parts as rigid spheres, under their mutual gravity and the scene's
+/// potentials. It ignores tides and dynamical friction. Construction takes some milliseconds per pair of
+/// galaxies, and the predictor then works for any positions and velocities.
 class OrbitPredictor {
  public:
   using Path = std::vector<Vec3>;
 
   OrbitPredictor(const Scene& scene, std::span<const MovablePart> parts);
 
-  /// A little past the scene's best moment, or else about one orbit. In the scene's unit of time.
-  [[nodiscard]] double usual_duration(std::span<const MovablePart> parts) const;
+  /// A time somewhat past `view.best_time`, or else about one orbital period, in the scene's unit of time.
+  [[nodiscard]] double default_duration(std::span<const MovablePart> parts) const;
   /// One path for each part. They end early if close encounters take too many steps. There are none for a
   /// scene with particle files, whose mass profiles are not known.
   [[nodiscard]] std::vector<Path> predict(std::span<const MovablePart> parts, double duration) const;
 
  private:
-  /// Two parts, with each one's acceleration over that which the other's mass would give from a point. It is
-  /// tabulated in ln(r), and empty for two points.
+  /// Two parts, with the ratio of their mutual force to that between point masses. The ratio is tabulated in
+  /// ln(r), and the table is empty if both parts are points.
   struct Pair {
     std::size_t first, second;
-    double reach = 1;  // of the table; beyond it the parts do not overlap
+    double max_distance = 1;  // the end of the table; beyond it the parts do not overlap
     std::vector<double> ratios = {};
   };
 

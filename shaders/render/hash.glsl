@@ -1,5 +1,5 @@
-// Four independent numbers in (0, 1) that are always the same for one index.
-vec4 luck_of(uint index) {
+// Hashes an index to four independent pseudo-random numbers in (0, 1).
+vec4 hash4(uint index) {
   uvec4 bits = (4u * index + uvec4(1, 2, 3, 4)) * 0x9E3779B1u;
   bits = (bits ^ (bits >> 15)) * 0x85EBCA77u;
   bits = (bits ^ (bits >> 13)) * 0xC2B2AE3Du;

@@ -1,7 +1,7 @@
 #include "render/render_layout.glsl.h"
 
 in vec2 uv;
-layout(binding = kSheetSampler) uniform sampler2D image;
+layout(binding = kQuadSampler) uniform sampler2D image;
 layout(location = 0) out vec4 colour;
 
 void main() { colour = texture(image, uv); }

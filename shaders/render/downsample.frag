@@ -1,4 +1,4 @@
-// One level down the light's pyramid.
+// Downsamples one level of the light pyramid to the next coarser one.
 #include "render/four_taps.glsl"
 #include "render/render_layout.glsl.h"
 
@@ -9,5 +9,5 @@ layout(location = 0) out vec4 means[3];
 void main() {
   means[0] = mean_around(images[0], uv, 1.0);
   means[1] = mean_around(images[1], uv, 1.0);
-  means[2] = textureLod(images[2], uv, 0.0);  // depths are ratios, which hide a rougher filter
+  means[2] = textureLod(images[2], uv, 0.0);  // only their ratios are used, so a cheaper filter is enough
 }
