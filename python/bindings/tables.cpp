@@ -24,7 +24,7 @@ io::TableColumns columns_named(const std::vector<std::string>& names, const std:
   io::TableColumns columns = io::TableColumns::given(given);
   if (columns.count() > names.size())
     throw InputError("columns names {} columns, and the table has {}", columns.count(), names.size());
-  columns.stand_in_for(from_header);
+  columns.override_header(from_header);
   return columns;
 }
 

@@ -24,7 +24,7 @@ class Trial {
   }
 
   Measurement measure(const Contender& contender, Progress& progress) {
-    constexpr Repeats kRepeats{.fewest = 2, .most = 7, .enough_seconds = 1};
+    constexpr Repeats kRepeats{.min_count = 2, .max_count = 7, .enough_seconds = 1};
     ForceSum gravity = gravity_alone(contender.method, contender.device, input_.setup);
     const TimedForces timed =
         time_accelerations(gravity, gravity.arrays().upload(input_.bodies), kRepeats, progress);

@@ -46,9 +46,9 @@ class LapTimer {
       : rival_(rival), seconds_(seconds), progress_(progress) {}
 
   [[nodiscard]] bool has_time_for(std::size_t count) const {
-    constexpr std::size_t kMostParticles = 4'000'000;   // so that the run beside it keeps its memory
-    constexpr double kSecondsToMake = 1e-7;             // a particle, with its share of the check
-    const double evaluations = repeats().fewest + 0.5;  // the half sets the solver up
+    constexpr std::size_t kMostParticles = 4'000'000;      // so that the run beside it keeps its memory
+    constexpr double kSecondsToMake = 1e-7;                // a particle, with its share of the check
+    const double evaluations = repeats().min_count + 0.5;  // the half sets the solver up
     const double needed =
         evaluations * estimate_rival(count).seconds + kSecondsToMake * static_cast<double>(count);
     return count <= kMostParticles && clock_.seconds() + needed < seconds_;
@@ -67,7 +67,8 @@ class LapTimer {
  private:
   /// A GPU's first evaluation also compiles its shaders.
   [[nodiscard]] Repeats repeats() const {
-    return {.fewest = rival_.device == Device::gpu ? 2 : 1, .most = 5, .enough_seconds = seconds_ / 12};
+    return {
+        .min_count = rival_.device == Device::gpu ? 2 : 1, .max_count = 5, .enough_seconds = seconds_ / 12};
   }
 
   static Measurement scaled(const Measurement& from, std::size_t count, double seconds) {
