@@ -7,11 +7,12 @@ namespace sombrero::app {
 
 struct Launch {
   Source input;
-  bool count_given = false;  // by the user, so it is kept even without a GPU
+  /// whether the user gave the particle count, which is then kept even without a GPU
+  bool count_given = false;
   int width = 1280;
   int height = 720;
-  bool size_given = false;            // else the size it last had
-  std::optional<gl::DeviceInfo> gpu;  // that the user has asked for
+  bool size_given = false;            // if false, the window opens at its previous size
+  std::optional<gl::DeviceInfo> gpu;  // the GPU that the user asked for
 };
 
 /// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 4.3.

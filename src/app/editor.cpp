@@ -8,13 +8,13 @@
 
 namespace sombrero::app {
 
-void Editor::limit_particles(Scene& scene, std::int64_t full, const QualityLimits& limits) {
-  if (full > 0) scene.particles = std::min(full, limits.particles_in(scene));
+void Editor::limit_particles(Scene& scene, std::int64_t full_count, const QualityLimits& limits) {
+  if (full_count > 0) scene.particles = std::min(full_count, limits.particles_in(scene));
 }
 
 void Editor::begin_opening() {
   if (!before_opening_) before_opening_ = {scene().view, original_};
-  full_of_opening_ = std::make_shared<std::int64_t>();
+  opening_full_count_ = std::make_shared<std::int64_t>();
   opens_unsaved_work_ = false;
   waiting_ = true;
 }
@@ -22,8 +22,8 @@ void Editor::begin_opening() {
 void Editor::open(Source input, bool keep_count) {
   begin_opening();
   input_ = std::move(input);
-  if (!keep_count && !is_particle_file()) *full_of_opening_ = scene().particles;
-  limit_particles(scene(), *full_of_opening_, limits_);
+  if (!keep_count && !is_particle_file()) *opening_full_count_ = scene().particles;
+  limit_particles(scene(), *opening_full_count_, limits_);
   original_ = scene();
   restart();
 }
@@ -37,10 +37,10 @@ void Editor::open_preset(const std::string& name) {
 
 void Editor::open_file(const std::string& path, const std::string& columns) {
   begin_opening();
-  runner_.load([path, columns, full = full_of_opening_, limits = limits_] {
+  runner_.load([path, columns, full_count = opening_full_count_, limits = limits_] {
     Source input = open_source(path, columns);
-    if (!input.particles) *full = input.scene.particles;
-    limit_particles(input.scene, *full, limits);
+    if (!input.particles) *full_count = input.scene.particles;
+    limit_particles(input.scene, *full_count, limits);
     return input;
   });
 }
@@ -68,7 +68,7 @@ void Editor::restart() {
   if (std::exchange(context_.brush_gas, std::nullopt) == scene().gas.model &&
       std::ranges::none_of(scene().galaxies, has_gas))
     scene().gas.model = is_particle_file() ? GasModel::off : GasModel::automatic;
-  // A recovered run starts again from its copy, which is as unsaved as before.
+  // A recovered run restarts from its recovery file, so it is still unsaved.
   context_.has_unsaved_run = context_.has_unsaved_run && is_particle_file();
   runner_.load(input_, context_.stage);
   sent_ = scene();
@@ -79,7 +79,7 @@ void Editor::return_to(const State& state) {
   before_opening_.reset();
   input_ = state.input;
   original_ = state.original;
-  full_ = state.full;
+  full_count_ = state.full_count;
   context_ = state.context;
   before_restart_.reset();
   sent_ = scene();
@@ -94,13 +94,13 @@ bool Editor::has_unsent_edit() const {
 
 bool Editor::has_chosen_count() const {
   const Scene& scene = input_.scene;
-  const auto takes_a_share = [](const Galaxy& galaxy) {
+  const auto has_sampled_particles = [](const Galaxy& galaxy) {
     const bool has_live_halo = galaxy.halo.mode == HaloMode::live && models::is_present(galaxy.halo);
     return galaxy.disc.mass > 0 || galaxy.bulge.mass > 0 || galaxy.dust.mass > 0 || galaxy.gas.mass > 0 ||
            galaxy.tracers.share > 0 || has_live_halo;
   };
   return is_particle_file() || scene.cosmology.has_spectrum() || scene.cloud.mass > 0 ||
-         std::ranges::any_of(scene.galaxies, takes_a_share);
+         std::ranges::any_of(scene.galaxies, has_sampled_particles);
 }
 
 bool Editor::can_make_new_particles() const {
@@ -111,11 +111,11 @@ bool Editor::can_make_new_particles() const {
 
 void Editor::set_limits(const QualityLimits& limits) {
   const bool follows =
-      !before_opening_ && scene().particles == std::min(*full_, limits_.particles_in(scene()));
+      !before_opening_ && scene().particles == std::min(*full_count_, limits_.particles_in(scene()));
   limits_ = limits;
   if (!follows) return;
-  limit_particles(scene(), *full_, limits_);
-  limit_particles(original_, *full_, limits_);
+  limit_particles(scene(), *full_count_, limits_);
+  limit_particles(original_, *full_count_, limits_);
   if (has_chosen_count()) {
     commit();
   } else {
@@ -139,7 +139,7 @@ void Editor::send() {
   models::reconcile_edit(sent_, scene());
   const Cosmology& cosmology = scene().cosmology;
   if (!sent_.cosmology.expands() && (cosmology.expands() || cosmology.from_file)) scene().dt.reset();
-  // A universe's masses follow from its box, and some become gas.
+  // In a cosmological scene the masses follow from the box size, and some of the mass becomes gas.
   const bool changes_matter =
       !is_particle_file() && cosmology.has_spectrum() &&
       (sent_.gas.flows() != scene().gas.flows() || sent_.periodic != scene().periodic);
@@ -169,12 +169,12 @@ void Editor::set_dimensions(int dimensions, const render::Stage& stage) {
   if (!other.empty() && other != name() && !has_unsaved_work()) {
     Source input = open_source(other);
     std::tie(input.scene.method, input.scene.device) = std::tie(scene().method, scene().device);
-    const bool keeps_count = scene().particles != std::min(*full_, limits_.particles_in(scene()));
+    const bool keeps_count = scene().particles != std::min(*full_count_, limits_.particles_in(scene()));
     if (keeps_count) input.scene.particles = scene().particles;
     return open(std::move(input), keeps_count);
   }
   scene().dimensions = dimensions;
-  // A disc that was framed and lit for a view from its edge is now seen from above.
+  // A disc whose framing and exposure were chosen for an edge-on view is now seen face-on.
   constexpr double kEdgeOn = 20, kWidthOverHeight = 1.6;
   const View &opened = original_.view, usual;
   const bool has_disc =
@@ -190,7 +190,7 @@ void Editor::set_dimensions(int dimensions, const render::Stage& stage) {
   commit();
 }
 
-void Editor::let_gas_flow() {
+void Editor::enable_hydrodynamics() {
   Scene& edited = scene();
   if (edited.gas.flows()) return;
   edited.gas.model = edited.units == UnitSystem::n_body || edited.power != 2 || edited.cosmology.expands()
@@ -198,7 +198,7 @@ void Editor::let_gas_flow() {
                          : GasModel::galactic;
   if (edited.device == Device::gpu) edited.device = Device::cpu;
   commit();
-  // A universe has just started again with gas of its own.
+  // A generated cosmological scene has just restarted with its own gas, so the brush did not turn it on.
   if (is_particle_file() || !edited.cosmology.has_spectrum()) context_.brush_gas = edited.gas.model;
 }
 
@@ -225,7 +225,7 @@ bool Editor::follow(const Status& status) {
   const bool opened = before_opening_ && status.error.empty();
   // The camera belongs to the window, so the runner's copy of it may be stale.
   const View kept = opened ? status.input.scene.view : shown_view();
-  // A slider may have moved on while this scene was being built.
+  // A slider may have moved again while this scene was being built.
   const std::optional<Scene> later =
       !before_opening_ && has_unsent_edit() ? std::optional(scene()) : std::nullopt;
   input_ = status.input;
@@ -236,7 +236,7 @@ bool Editor::follow(const Status& status) {
   before_restart_.reset();
   if (opened) {
     original_ = scene();
-    full_ = full_of_opening_;
+    full_count_ = opening_full_count_;
     context_ = opens_unsaved_work_ ? Context{Scene(), is_particle_file()} : Context{scene()};
   } else if (before_opening_) {
     original_ = before_opening_->original;

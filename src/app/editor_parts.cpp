@@ -16,31 +16,31 @@ double typical_mass(const Scene& scene) {
   return mass > 0 ? mass : (scene.units == UnitSystem::galactic ? 5e10 : 1);
 }
 
-/// Of the scene's cloud and galaxies, taken as concentric.
+/// The enclosed mass of the scene's cloud and galaxies, taken as concentric.
 double mass_inside(const Scene& scene, double distance) {
   double mass = scene.cloud.mass;
   for (const Galaxy& galaxy : scene.galaxies) mass += models::mass_within(galaxy, scene, distance);
   return mass;
 }
 
-/// Of a circular orbit about this mass.
+/// The angular speed of a circular orbit about this mass.
 double angular_speed(const Scene& scene, double mass, double distance) {
   return std::sqrt(scene.gravity() * mass * scene.law().pull(square(distance)));
 }
 
-/// Starts the newcomer at half the circular speed about `centre`, so that it falls in on a spiral. The others
-/// recoil, so that the merger stays in the picture.
-void launch(Galaxy& newcomer, Scene& scene, const Vec3& centre) {
-  const Vec3 offset = newcomer.position - centre;
+/// Starts the new galaxy at half the circular speed about `centre`, so that it spirals in. The others recoil,
+/// so that the merger stays in the picture.
+void launch(Galaxy& added, Scene& scene, const Vec3& centre) {
+  const Vec3 offset = added.position - centre;
   const double distance = glm::length(offset);
-  const double inside = mass_inside(scene, distance) + models::mass_within(newcomer, scene, distance);
+  const double inside = mass_inside(scene, distance) + models::mass_within(added, scene, distance);
   double others = scene.cloud.mass;
   for (const Galaxy& other : scene.galaxies) others += models::total_mass(other, scene);
   const Vec3 relative = 0.5 * angular_speed(scene, inside, distance) * Vec3(-offset.y, offset.x, 0);
-  const double own = models::total_mass(newcomer, scene);
-  const Vec3 recoil = own > 0 ? -relative * (own / (own + others)) : Vec3(0);
+  const double added_mass = models::total_mass(added, scene);
+  const Vec3 recoil = added_mass > 0 ? -relative * (added_mass / (added_mass + others)) : Vec3(0);
   for (Galaxy& other : scene.galaxies) other.velocity += recoil;
-  newcomer.velocity = relative + recoil;
+  added.velocity = relative + recoil;
 }
 
 /// Rounded to a hundredth of the scale or less, which removes the noise of a centre of mass.
@@ -75,21 +75,21 @@ Galaxy spiral_of(double mass, double length) {
           .arms = {.strength = 1.3, .pitch = 17}};
 }
 
-/// Of the places on a circle in the picture, the one that is farthest from every part.
-Vec3 free_place(const Scene& scene, const render::Stage& stage) {
-  constexpr int kPlaces = 24;
+/// The point on a circle in the picture that is farthest from every part.
+Vec3 free_position(const Scene& scene, const render::Stage& stage) {
+  constexpr int kCandidates = 24;
   const std::vector<studio::MovablePart> parts = studio::movable_parts(scene);
   const render::Camera camera(scene.view, stage, scene.axes());
   Vec3 best(0);
   double widest = -1;
-  for (int k = 0; k < kPlaces; ++k) {
-    const double angle = 2 * kPi * k / kPlaces + kPi / 4;
-    const Vec3 place =
+  for (int k = 0; k < kCandidates; ++k) {
+    const double angle = 2 * kPi * k / kCandidates + kPi / 4;
+    const Vec3 position =
         camera.target() +
         0.7 * camera.radius() * (std::cos(angle) * camera.right() + std::sin(angle) * camera.up());
     double gap = HUGE_VAL;
-    for (const studio::MovablePart& part : parts) gap = std::min(gap, glm::distance(place, part.position));
-    if (gap > widest) std::tie(widest, best) = std::pair(gap, place);
+    for (const studio::MovablePart& part : parts) gap = std::min(gap, glm::distance(position, part.position));
+    if (gap > widest) std::tie(widest, best) = std::pair(gap, position);
   }
   return rounded(best, stage.radius);
 }
@@ -142,16 +142,16 @@ void Editor::remove_galaxy(std::size_t index) {
 
 void Editor::add_body(const render::Stage& stage) {
   const double mass = scene().bodies.empty() ? 0.01 * typical_mass(scene()) : scene().bodies.back().mass;
-  const Vec3 place = free_place(scene(), stage);
-  // On a circle about the others, so that it does not fall straight into them.
-  const double distance = glm::distance(place, stage.centre);
+  const Vec3 position = free_position(scene(), stage);
+  // The body starts on a circular orbit about the others, so that it does not fall straight into them.
+  const double distance = glm::distance(position, stage.centre);
   double inside = mass_inside(scene(), distance);
   for (const Body& body : scene().bodies) inside += body.mass;
   const double speed = distance * angular_speed(scene(), inside, distance);
-  const Vec3 sideways = glm::cross(Vec3(0, 0, 1), place - stage.centre);
+  const Vec3 sideways = glm::cross(Vec3(0, 0, 1), position - stage.centre);
   const bool orbits = glm::length(sideways) > 0 && std::isnormal(speed);
   scene().bodies.push_back(
-      {mass, place, orbits ? rounded(speed * glm::normalize(sideways), speed) : Vec3(0)});
+      {mass, position, orbits ? rounded(speed * glm::normalize(sideways), speed) : Vec3(0)});
   context_.stage = stage;
   original_.bodies.resize(scene().bodies.size(), scene().bodies.back());
   restart();

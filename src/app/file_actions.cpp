@@ -36,7 +36,7 @@ void FileActions::ask_to_save(std::string_view suffix, FileDialog::Chosen chosen
 
 void FileActions::ask_to_save_run() {
   ask_to_save("-saved.hdf5", [this](const io::Path& path) {
-    format_for_saving(path);  // refuses a wrong ending while the dialog is still open
+    format_for_saving(path);  // refuses a wrong extension while the dialog is still open
     const auto saved = std::make_shared<std::promise<Editor::State>>();
     saving_ = saved->get_future();
     runner_.post(
@@ -62,7 +62,7 @@ void FileActions::follow() {
     const Editor::State saved = saving_.get();
     if (saved.run == editor_.state().run) editor_.notice_saved(saved.input.scene, true);
   } catch (const std::future_error&) {
-    return;  // the runner has told why it failed
+    return;  // the runner has already reported the failure
   }
 }
 

@@ -18,28 +18,28 @@ class FileActions {
 
   /// The scene's name with a suffix, to suggest for a file.
   [[nodiscard]] std::string file_name(std::string_view suffix) const;
-  /// Pictures and videos have a folder of their own, so that they stay out of other people's data.
+  /// Pictures and videos have their own folder, so that they are not saved among the user's data files.
   [[nodiscard]] io::Path picture_folder() const {
     return FileDialog::starting_folder(preferences_.picture_folder);
   }
-  /// That name in that folder, numbered if it is taken.
+  /// file_name() in picture_folder(), with a number added if that file exists.
   [[nodiscard]] io::Path unused_picture_path(std::string_view suffix) const;
 
-  /// Saves for recovery first, since a large file can exhaust the memory.
+  /// Saves a recovery file first, since a large file can exhaust the memory.
   void open_file(const io::Path& path, const std::string& columns = "");
   void ask_to_open();
-  /// As a part of the present scene.
+  /// Asks for a particle file to add to the current scene.
   void ask_to_add_file();
   void ask_to_save(std::string_view suffix, FileDialog::Chosen chosen);
   void ask_to_save_run();
   void ask_to_save_scene();
-  /// Once a frame: tells the editor of a run that has been saved.
+  /// Call it once per frame. It tells the editor when a run has finished saving.
   void follow();
   [[nodiscard]] bool is_asking() const { return dialog_.is_open(); }
   [[nodiscard]] bool is_saving() const { return saving_.valid(); }
-  /// Asks where, has `write` write the file there and then, and says that it is saved.
+  /// Asks for a path, calls `write` with it at once, and reports that the file is saved.
   void ask_to_export(std::string_view suffix, FileDialog::Chosen write);
-  /// The same for a text as it is now.
+  /// The same for text that is already prepared.
   void ask_to_export(std::string_view suffix, std::string text);
 
  private:
@@ -48,7 +48,7 @@ class FileActions {
   Recovery& recovery_;
   FileDialog& dialog_;
   Preferences& preferences_;
-  std::future<Editor::State> saving_;  // what is being saved; it throws if that failed
+  std::future<Editor::State> saving_;  // the state being saved; get() throws if saving failed
 };
 
 }  // namespace sombrero::app

@@ -5,9 +5,9 @@
 namespace sombrero::app {
 
 View fitted_to(const render::Rect& pane, View view, const render::Stage& stage) {
-  constexpr double kLeastAspect = 1.25;
+  constexpr double kMinAspect = 1.25;
   view.radius =
-      view.radius.value_or(stage.radius) * std::max(1.0, kLeastAspect * pane.size().y / pane.size().x);
+      view.radius.value_or(stage.radius) * std::max(1.0, kMinAspect * pane.size().y / pane.size().x);
   return view;
 }
 
@@ -19,7 +19,7 @@ bool navigate(View& view, const render::Subject& subject, const render::Rect& pa
   const ImGuiIO& io = ImGui::GetIO();
   const render::Lens lens = lens_for(subject, view, pane);
   const render::Point pointer = from_imgui(io.MousePos);
-  // The frame of the press also carries the pointer's way there.
+  // The mouse delta in the frame of a press includes the movement before the press.
   const auto dragging = [&](ImGuiMouseButton button) {
     return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button) &&
            from_imgui(io.MouseDelta) != render::Point(0);
@@ -29,9 +29,9 @@ bool navigate(View& view, const render::Subject& subject, const render::Rect& pa
   const bool pans =
       !orbits && (left || dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle));
   if (orbits) {
-    const double degrees_a_unit = 180 / pane.size().y;
-    view.azimuth = std::remainder(view.azimuth - degrees_a_unit * io.MouseDelta.x, 360);
-    view.elevation = std::clamp(view.elevation + degrees_a_unit * io.MouseDelta.y, -90.0, 90.0);
+    const double degrees_per_unit = 180 / pane.size().y;
+    view.azimuth = std::remainder(view.azimuth - degrees_per_unit * io.MouseDelta.x, 360);
+    view.elevation = std::clamp(view.elevation + degrees_per_unit * io.MouseDelta.y, -90.0, 90.0);
   }
   if (pans) view.offset += lens.unproject(pointer - from_imgui(io.MouseDelta)) - lens.unproject(pointer);
   if (io.MouseWheel != 0) {

@@ -23,8 +23,8 @@ void draw_path(ImGuiPen& pen, const render::Lens& lens, const studio::OrbitPredi
                const render::Colour& colour) {
   constexpr float kShortestLine = 3;  // pixels
   std::optional<render::Point> last;
-  for (const Vec3& place : path) {
-    const std::optional<render::Point> point = lens.point_of(place);
+  for (const Vec3& position : path) {
+    const std::optional<render::Point> point = lens.point_of(position);
     if (point && last && glm::distance(*point, *last) < kShortestLine) continue;
     if (point && last) pen.line(*last, *point, {glm::vec3(colour), 0.7F}, 1.5F * pen.hairline());
     last = point;
@@ -33,7 +33,7 @@ void draw_path(ImGuiPen& pen, const render::Lens& lens, const studio::OrbitPredi
 
 }  // namespace
 
-void PartHandles::follow_scene() {
+void PartHandles::update_parts() {
   // While a new scene is being built, the handles stay where the user has left them.
   if (held_ || editor_.is_waiting()) return;
   Scene scene = editor_.is_particle_file() ? Scene() : status_.input.scene;
@@ -46,52 +46,52 @@ void PartHandles::follow_scene() {
 }
 
 bool PartHandles::has_parts() {
-  follow_scene();
+  update_parts();
   return !parts_.empty();
 }
 
 void PartHandles::predict() {
   if (!predictor_) {
     duration_ = predictor_.emplace(listed_, parts_).default_duration(parts_);
-    // That of the scene as it was opened, so that arrows keep their scale from one drag to the next.
-    usual_speed_ = 0;
+    // The speed scale comes from the scene as it was opened, so that arrows keep their scale between drags.
+    speed_scale_ = 0;
     for (const studio::MovablePart& part : studio::movable_parts(editor_.original()))
-      usual_speed_ = std::max(usual_speed_, glm::length(part.velocity));
-    if (usual_speed_ == 0) usual_speed_ = status_.scales.speed;
+      speed_scale_ = std::max(speed_scale_, glm::length(part.velocity));
+    if (speed_scale_ == 0) speed_scale_ = status_.scales.speed;
   }
   if (!paths_) paths_ = predictor_->predict(parts_, duration_);
 }
 
-double PartHandles::speed_of_a_pixel(const render::Lens& lens) const {
-  return usual_speed_ / (0.15 * lens.area().size().y);
+double PartHandles::speed_per_pixel(const render::Lens& lens) const {
+  return speed_scale_ / (0.15 * lens.area().size().y);
 }
 
 std::optional<PartHandles::Handle> PartHandles::handle_of(const studio::MovablePart& part,
                                                           const render::Lens& lens) const {
   const std::optional<render::Point> centre = lens.point_of(part.position);
   if (!centre) return std::nullopt;
-  const render::Point arrow = on_screen(part.velocity / speed_of_a_pixel(lens), lens.camera());
+  const render::Point arrow = on_screen(part.velocity / speed_per_pixel(lens), lens.camera());
   const render::Point direction = glm::length(arrow) > 0.01F ? glm::normalize(arrow) : render::Point(1, 0);
   return Handle{*centre, *centre + arrow + kArrowStart * ImGui::GetFontSize() * direction};
 }
 
 std::optional<PartHandles::Grip> PartHandles::grip_at(render::Point pointer, const render::Lens& lens) const {
   std::optional<Grip> nearest;
-  float reach = 1.3F * kRingRadius * ImGui::GetFontSize();
+  float max_distance = 1.3F * kRingRadius * ImGui::GetFontSize();
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     const std::optional<Handle> handle = handle_of(parts_[i], lens);
     if (!handle) continue;
     for (const bool is_arrow : {false, true}) {
       const render::Point offset = (is_arrow ? handle->tip : handle->centre) - pointer;
-      if (glm::length(offset) >= reach) continue;
-      reach = glm::length(offset);
+      if (glm::length(offset) >= max_distance) continue;
+      max_distance = glm::length(offset);
       nearest = Grip{i, is_arrow, offset};
     }
   }
   return nearest;
 }
 
-// Both move in the plane of the picture, and keep their part along the line of sight.
+// Position and velocity change in the plane of the picture, and keep their line-of-sight components.
 void PartHandles::drag(const Grip& grip, render::Point to, const render::Lens& lens) {
   studio::MovablePart& part = parts_[grip.part];
   const std::optional<Handle> handle = handle_of(part, lens);
@@ -101,14 +101,14 @@ void PartHandles::drag(const Grip& grip, render::Point to, const render::Lens& l
     const float length = glm::distance(to, handle->centre), start = kArrowStart * ImGui::GetFontSize();
     const render::Point arrow =
         length > start ? (to - handle->centre) * (1 - start / length) : render::Point(0);
-    part.velocity = speed_of_a_pixel(lens) * in_scene(arrow, camera) +
+    part.velocity = speed_per_pixel(lens) * in_scene(arrow, camera) +
                     glm::dot(part.velocity, camera.towards_eye()) * camera.towards_eye();
   } else {
     part.position += lens.depth_of(part.position) * lens.pixel() * in_scene(to - handle->centre, camera);
   }
   // The camera's axes have rounding errors, which would show in the Scene tab.
   for (const auto& [vector, scale] :
-       {std::pair(&part.position, camera.radius()), {&part.velocity, usual_speed_}}) {
+       {std::pair(&part.position, camera.radius()), {&part.velocity, speed_scale_}}) {
     for (int axis = 0; axis < 3; ++axis) {
       if (std::abs((*vector)[axis]) < 1e-9 * scale) (*vector)[axis] = 0;
     }
@@ -119,10 +119,10 @@ void PartHandles::drag(const Grip& grip, render::Point to, const render::Lens& l
 }
 
 void PartHandles::act(const render::Lens& lens, bool is_clicked) {
-  follow_scene();
+  update_parts();
   predict();
   const render::Point pointer = from_imgui(ImGui::GetMousePos());
-  // The parts of another scene may be on their way.
+  // The editor may already hold another scene, whose parts are not yet listed.
   const bool is_listed = editor_.scene().galaxies.size() == listed_.galaxies.size() &&
                          editor_.scene().bodies.size() == listed_.bodies.size() &&
                          editor_.scene().files.size() == listed_.files.size();
@@ -130,11 +130,11 @@ void PartHandles::act(const render::Lens& lens, bool is_clicked) {
   if (!held_) return;
   if (is_clicked) runner_.play(false);
   if (is_listed && ImGui::IsMousePosValid()) drag(*held_, pointer + held_->offset, lens);
-  if (!is_listed || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return let_go();
+  if (!is_listed || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return release();
   if (has_moved_) editor_.tweak(status_.subject.stage, false);
 }
 
-void PartHandles::let_go() {
+void PartHandles::release() {
   held_.reset();
   if (!std::exchange(has_moved_, false)) return;
   editor_.tweak(status_.subject.stage, true);

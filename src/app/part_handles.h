@@ -8,8 +8,8 @@ namespace sombrero::app {
 
 class ImGuiPen;
 
-/// A ring and a velocity arrow for each galaxy and body of the scene's start, to drag in the picture, and the
-/// orbits that they would take.
+/// Draggable handles for the initial state of each galaxy and body: a ring for its position and an arrow for
+/// its velocity. It also draws their predicted orbits.
 class PartHandles {
  public:
   PartHandles(Runner& runner, Editor& editor, const Status& status)
@@ -17,10 +17,10 @@ class PartHandles {
 
   [[nodiscard]] bool has_parts();
   [[nodiscard]] bool is_held() const { return held_.has_value(); }
-  /// Once a frame. `is_clicked` says that the button went down in the picture.
+  /// Call it once per frame. `is_clicked` says that the button was pressed in the picture.
   void act(const render::Lens& lens, bool is_clicked);
   /// Ends a drag where it is.
-  void let_go();
+  void release();
   void draw(ImGuiPen& pen, const render::Lens& lens);
 
  private:
@@ -35,23 +35,23 @@ class PartHandles {
   };
 
   /// Lists the parts again if the scene has changed.
-  void follow_scene();
+  void update_parts();
   void predict();
   [[nodiscard]] std::optional<Handle> handle_of(const studio::MovablePart& part,
                                                 const render::Lens& lens) const;
   [[nodiscard]] std::optional<Grip> grip_at(render::Point pointer, const render::Lens& lens) const;
   void drag(const Grip& grip, render::Point to, const render::Lens& lens);
-  /// The speed that a pixel of an arrow stands for.
-  [[nodiscard]] double speed_of_a_pixel(const render::Lens& lens) const;
+  /// The speed that one pixel of an arrow's length represents.
+  [[nodiscard]] double speed_per_pixel(const render::Lens& lens) const;
 
   Runner& runner_;
   Editor& editor_;
   const Status& status_;
 
-  Scene listed_;  // without its view
+  Scene listed_;  // the scene that `parts_` came from, without its view
   std::vector<studio::MovablePart> parts_;
   bool are_parts_stale_ = false;  // after a drag, which may have been refused
-  double usual_speed_ = 1;        // which holds still during a drag, as does the duration
+  double speed_scale_ = 1;        // fixed during a drag, as is the duration
   double duration_ = 1;
   std::optional<studio::OrbitPredictor> predictor_;
   std::optional<std::vector<studio::OrbitPredictor::Path>> paths_;

@@ -15,11 +15,11 @@ struct Preferences {
   std::int64_t picture_width = 1920, picture_height = 1080;
   std::int64_t video_width = 1280, video_height = 720;
   std::int64_t video_fps = 30;
-  Quality video_quality = Quality::automatic;  // here, that of the window
+  Quality video_quality = Quality::automatic;  // automatic means the window's quality
   std::string folder, picture_folder;
 
   std::vector<Setting> settings();
-  /// Returns a message for each thing in the file that could not be taken.
+  /// Returns a message for each invalid entry in the file.
   std::vector<std::string> load();
   void save();
   bool operator==(const Preferences&) const = default;

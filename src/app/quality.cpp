@@ -9,7 +9,7 @@ namespace sombrero::app {
 namespace {
 
 bool keeps_up_at(Quality quality, glm::ivec2 pixels) {
-  constexpr double kSlowestSmoothFrame = 1.0 / 30;
+  constexpr double kMaxFrameSeconds = 1.0 / 30;
   constexpr double kTimingSeconds = 0.1;
   const QualityLimits limits = limits_of(quality);
   Source input = open_source("sombrero-3d");
@@ -18,7 +18,7 @@ bool keeps_up_at(Quality quality, glm::ivec2 pixels) {
   const render::Stage stage = render::stage_for(input.scene, start.particles, start.halos);
   Simulation simulation(input.scene, std::move(start));
   const studio::PictureSize size{pixels, divide_up(pixels.y, limits.light_rows)};
-  return studio::time_drawing(simulation, stage, size, kTimingSeconds, true).seconds < kSlowestSmoothFrame;
+  return studio::time_drawing(simulation, stage, size, kTimingSeconds, true).seconds < kMaxFrameSeconds;
 }
 
 }  // namespace

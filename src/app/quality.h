@@ -13,11 +13,11 @@ inline constexpr std::array<std::string_view, 4> kQualityNames = {"auto", "low",
 
 /// What a quality allows.
 struct QualityLimits {
-  std::int64_t particles;  // a generated scene with more opens with this many
-  int light_rows;          // the most rows of smooth light
+  std::int64_t particles;  // a generated scene that asks for more opens with this many
+  int light_rows;          // the maximum height of the smooth light's image
   int single_stars;
 
-  /// Gas that flows costs several times as much to step, and to draw as dust.
+  /// Hydrodynamic gas costs several times as much to step, and to draw as dust.
   [[nodiscard]] std::int64_t particles_in(const Scene& scene) const {
     return scene.gas.flows() ? particles / 3 : particles;
   }
@@ -30,8 +30,8 @@ inline QualityLimits limits_of(Quality quality) {
   return {INT64_MAX, 1440, render::kUsualSingleStars};
 }
 
-/// What `automatic` stands for: the highest at which this GPU steps and draws the default scene at 30 frames
-/// a second in a window of this size. It is timed once for each driver. A software renderer gets `low`.
+/// Resolves `automatic`: the highest quality at which this GPU steps and draws the default scene at 30 frames
+/// per second in a window of this size. It is measured once per driver. A software renderer gets `low`.
 Quality measure_quality(glm::ivec2 pixels);
 
 }  // namespace sombrero::app

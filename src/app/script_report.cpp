@@ -25,7 +25,8 @@ void add_text(std::string_view name, std::string_view value) {
 }
 
 void add_item(std::string_view name) {
-  if (!is_wanted() || ImGui::IsWindowAppearing()) return;  // a window finds its place in its first frame
+  // a window has no position until after its first frame
+  if (!is_wanted() || ImGui::IsWindowAppearing()) return;
   const ImVec2 low = ImGui::GetItemRectMin();
   const ImVec2 high = ImGui::GetItemRectMax();
   const ImVec2 middle((low.x + high.x) / 2, (low.y + high.y) / 2);
@@ -36,11 +37,12 @@ void add_item(std::string_view name) {
 void end_frame() {
   if (!is_wanted()) return;
   add("frame", ++frames);
-  // Renamed into place, so that a reader never sees half of it; not flushed to disk, which would cost frames.
-  const std::string draft = std::string(kPath) + ".new";
-  std::ofstream(draft) << std::exchange(lines, {});
+  // An atomic rename, so that a reader never sees a partial file. It is not synced to disk, which would cost
+  // frames.
+  const std::string temporary = std::string(kPath) + ".new";
+  std::ofstream(temporary) << std::exchange(lines, {});
   std::error_code ignored;
-  std::filesystem::rename(draft, kPath, ignored);
+  std::filesystem::rename(temporary, kPath, ignored);
 }
 
 }  // namespace sombrero::app::script_report

@@ -7,9 +7,10 @@
 namespace sombrero::app {
 namespace {
 
-constexpr double kLongestFrame = 0.5;  // seconds; after a longer pause nothing should leap
+constexpr double kMaxFrameSeconds =
+    0.5;  // seconds; keeps the camera and the brush from jumping after a stall
 
-double frame_seconds() { return std::min<double>(ImGui::GetIO().DeltaTime, kLongestFrame); }
+double frame_seconds() { return std::min<double>(ImGui::GetIO().DeltaTime, kMaxFrameSeconds); }
 
 }  // namespace
 
@@ -24,7 +25,7 @@ void Tools::choose(Tool tool) {
     return runner_.notify(
         {.text = "There is nothing to move: add a galaxy, a body or a potential in the Scene tab",
          .run = status_.run});
-  handles_.let_go();
+  handles_.release();
   pressed_.reset();
   tool_ = tool;
   if (tool != Tool::move) return;
@@ -44,12 +45,12 @@ Projectile Tools::projectile(const render::Lens& lens, render::Point from, rende
 }
 
 // Strokes are sent only when the runner is free, so they never pile up behind a slow step.
-void Tools::paint(const render::Lens& lens, render::Point point, double pressure, bool lifts) {
+void Tools::paint(const render::Lens& lens, render::Point point, double pressure, bool ends_stroke) {
   if (!brush_at_) {
     brush_at_ = point;
     stroke_starts_ = true;
   }
-  if ((status_.caught_up || lifts) && (stroke_starts_ || point != *brush_at_)) {
+  if ((status_.caught_up || ends_stroke) && (stroke_starts_ || point != *brush_at_)) {
     const studio::Stroke stroke{
         *brush_at_,
         point,
@@ -64,7 +65,7 @@ void Tools::paint(const render::Lens& lens, render::Point point, double pressure
         false);
     brush_at_ = point;
   }
-  if (lifts) brush_at_.reset();
+  if (ends_stroke) brush_at_.reset();
 }
 
 void Tools::fly_to(const Vec3& position, double radius) {
@@ -123,7 +124,7 @@ void Tools::act(std::span<const render::Rect> panes, const studio::Steering& ste
   } else if (is_clicked) {
     pressed_ = pointer;
     if (tool_ != Tool::look && tool_ != Tool::throw_in && tool_ != Tool::pilot) history_.before_tool();
-    if (tool_ == Tool::gas) editor_.let_gas_flow();
+    if (tool_ == Tool::gas) editor_.enable_hydrodynamics();
   }
   const bool left_is_free = tool_ == Tool::look || (tool_ == Tool::move && !handles_.is_held());
   if (in_picture && navigate(editor_.view(), status_.subject, pane, left_is_free)) following_ = false;

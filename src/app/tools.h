@@ -19,21 +19,21 @@ class Tools {
         UndoHistory& history)
       : runner_(runner), editor_(editor), status_(status), controls_(controls), history_(history) {}
 
-  /// Moving the parts goes back to the start, and is refused with a notice if there are none to move.
+  /// Choosing Tool::move restarts the scene. It is refused with a notice if there is nothing to move.
   void choose(Tool tool);
   [[nodiscard]] bool is_chosen(Tool tool) const { return tool_ == tool; }
   [[nodiscard]] bool can_move() { return handles_.has_parts(); }
   /// Whether a galaxy or a body is being dragged, which is an edit in progress.
   [[nodiscard]] bool is_editing() const { return handles_.is_held(); }
   void toggle_following() { following_ = !following_; }
-  /// The camera glides there, until the picture has that radius.
+  /// Moves the camera smoothly to `position`, and zooms to that view radius.
   void fly_to(const Vec3& position, double radius);
-  /// Goes back to looking, and lets go of the inspected particle.
+  /// Returns to Tool::look, and deselects the inspected particle.
   void deselect();
 
-  /// Once a frame, with the areas that the scene is drawn in.
+  /// Call it once per frame, with the areas that the scene is drawn in.
   void act(std::span<const render::Rect> panes, const studio::Steering& steering);
-  /// The tool's marks, and the ring and card of the inspected particle.
+  /// Draws the tool's cursor, and the inspected particle's ring and information card.
   void draw(const render::Lens& lens);
   void show_tab();
   [[nodiscard]] bool is_moving() const {
@@ -43,9 +43,9 @@ class Tools {
  private:
   struct Options {
     Projectile::Kind projectile = Projectile::Kind::mass;
-    double mass = 0.2;      // of the scene's
-    double strength = 0.7;  // in the scene's typical speeds
-    double reach = 0.15;    // these two in picture heights
+    double mass = 0.2;      // as a fraction of the scene's mass
+    double strength = 0.7;  // in units of the scene's typical speed
+    double reach = 0.15;    // `reach` and `brush` are fractions of the picture's height
     double brush = 0.05;
     std::size_t colour = 3;
     bool wet = false;
@@ -55,7 +55,7 @@ class Tools {
   void show_options();
   [[nodiscard]] Projectile projectile(const render::Lens& lens, render::Point from, render::Point to) const;
   void use_tool(const render::Lens& lens, render::Point pointer);
-  void paint(const render::Lens& lens, render::Point point, double pressure, bool lifts);
+  void paint(const render::Lens& lens, render::Point point, double pressure, bool ends_stroke);
   void steer(const studio::Steering& steering);
   void show_card(const studio::Tracked& tracked, const render::Rect& pane);
   [[nodiscard]] std::string_view instructions() const;
@@ -72,7 +72,7 @@ class Tools {
   studio::FlyCamera fly_camera_;
   studio::AutoBrush auto_brush_;
   bool following_ = false;
-  std::size_t pane_ = 0;                  // the one under the pointer, or where the drag began
+  std::size_t pane_ = 0;                  // the pane under the pointer, or where the drag began
   std::optional<render::Point> pressed_;  // where the left button went down in the picture
   std::optional<render::Point> brush_at_;
   bool stroke_starts_ = false;

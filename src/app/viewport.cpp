@@ -28,7 +28,7 @@ void Viewport::clear(float right) {
 double Viewport::draw(const Status& status, const View& shown, const QualityLimits& limits,
                       std::span<const render::Rect> panes, float clear_bottom) {
   if (software_renderer_) {
-    // Its clock misses most of the drawing, and it has no other work to get on with.
+    // A software renderer's timer queries miss most of the drawing, and waiting for it costs nothing.
     const Stopwatch watch;
     draw_panes(status, shown, limits, panes, clear_bottom);
     gl::Fence().wait();

@@ -16,12 +16,13 @@ class Viewport {
 
   /// Blanks the window from its left edge up to `right`.
   static void clear(float right);
-  /// Overlays keep above `clear_bottom`. Returns the seconds that this picture took, or on a GPU the last.
+  /// Overlays stay above `clear_bottom`. Returns the seconds that this picture took or, on a GPU, the
+  /// previous one.
   double draw(const Status& status, const View& shown, const QualityLimits& limits,
               std::span<const render::Rect> panes, float clear_bottom);
 
  private:
-  /// The positions may not be written again until the GPU has drawn them.
+  /// Keeps the position buffers from being overwritten until the GPU has drawn them.
   struct InFlight {
     gl::Fence drawn;
     std::array<render::Subject, 2> subjects;

@@ -4,6 +4,6 @@
 namespace sombrero::app {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): as declared
-void run_window(Launch /*launch*/) { gl::require_device(); }  // which says why there is none
+void run_window(Launch /*launch*/) { gl::require_device(); }  // throws, with the reason
 
 }  // namespace sombrero::app

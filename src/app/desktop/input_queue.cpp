@@ -14,43 +14,44 @@ namespace sombrero::app {
 
 bool InputQueue::Event::needs_own_frame() const {
   if (kind != Kind::key) return kind == Kind::button;
-  const bool types = code < GLFW_KEY_ESCAPE || (code >= GLFW_KEY_KP_0 && code < GLFW_KEY_KP_ENTER);
-  return types ? (modifiers & GLFW_MOD_CONTROL) != 0 : code < GLFW_KEY_LEFT_SHIFT;
+  const bool is_printable = code < GLFW_KEY_ESCAPE || (code >= GLFW_KEY_KP_0 && code < GLFW_KEY_KP_ENTER);
+  return is_printable ? (modifiers & GLFW_MOD_CONTROL) != 0 : code < GLFW_KEY_LEFT_SHIFT;
 }
 
-// X11 gives those from before the event.
+// X11 reports the modifiers as they were before the event.
 int InputQueue::Event::modifiers_after() const {
   if (kind != Kind::key || code < GLFW_KEY_LEFT_SHIFT || code > GLFW_KEY_RIGHT_SUPER) return modifiers;
-  const int own = GLFW_MOD_SHIFT << (code - GLFW_KEY_LEFT_SHIFT) % 4;
-  return action == GLFW_PRESS ? modifiers | own : modifiers & ~own;
+  const int modifier = GLFW_MOD_SHIFT << (code - GLFW_KEY_LEFT_SHIFT) % 4;
+  return action == GLFW_PRESS ? modifiers | modifier : modifiers & ~modifier;
 }
 
 void InputQueue::add_key(int key, int scancode, int action, int modifiers) {
   if (action != GLFW_REPEAT) events_.push_back({Event::Kind::key, key, scancode, action, modifiers});
 }
 
-void InputQueue::add_letter(unsigned letter) {
-  events_.push_back({Event::Kind::letter, static_cast<int>(letter)});
+void InputQueue::add_character(unsigned character) {
+  events_.push_back({Event::Kind::character, static_cast<int>(character)});
 }
 
 void InputQueue::add_button(int button, int action, int modifiers) {
   constexpr double kDoubleClick = 0.3;  // seconds
   if (std::cmp_greater_equal(button, buttons_down_.size())) return;
   const bool is_second =
-      action == GLFW_PRESS && polled_at_ - std::exchange(clicked_by_, glfwGetTime()) < kDoubleClick;
+      action == GLFW_PRESS && polled_at_ - std::exchange(last_click_time_, glfwGetTime()) < kDoubleClick;
   events_.push_back({Event::Kind::button, button, 0, action, modifiers, pointer_, is_second});
 }
 
-// Z and Y go by the keyboard's layout, or by their places if it has no Latin letters.
+// Z and Y follow the keyboard's layout, or their physical positions if the layout has no Latin letters.
 Commands InputQueue::commands_of(const Event& key) {
   if (key.action != GLFW_PRESS) return {};
   if ((key.modifiers & GLFW_MOD_CONTROL) == 0)
     return {.escape = key.code == GLFW_KEY_ESCAPE, .full_screen = key.code == GLFW_KEY_F11};
   const char* const name = glfwGetKeyName(key.code, key.scancode);
-  const int letter =
+  const int layout_key =
       name != nullptr && name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + GLFW_KEY_A : key.code;
   const bool shifted = (key.modifiers & GLFW_MOD_SHIFT) != 0;
-  return {.undo = letter == GLFW_KEY_Z && !shifted, .redo = letter == (shifted ? GLFW_KEY_Z : GLFW_KEY_Y)};
+  return {.undo = layout_key == GLFW_KEY_Z && !shifted,
+          .redo = layout_key == (shifted ? GLFW_KEY_Z : GLFW_KEY_Y)};
 }
 
 Commands InputQueue::deliver(GLFWwindow* window) {
@@ -62,8 +63,8 @@ Commands InputQueue::deliver(GLFWwindow* window) {
     const Event event = events_.front();
     if (has_typed && event.needs_own_frame()) break;
     events_.pop_front();
-    if (event.kind != Event::Kind::letter) modifiers_ = event.modifiers_after();
-    if (event.kind == Event::Kind::letter) {
+    if (event.kind != Event::Kind::character) modifiers_ = event.modifiers_after();
+    if (event.kind == Event::Kind::character) {
       ImGui_ImplGlfw_CharCallback(window, event.code);
       has_typed = true;
     } else if (event.kind == Event::Kind::key) {
@@ -76,7 +77,7 @@ Commands InputQueue::deliver(GLFWwindow* window) {
       ImGui_ImplGlfw_MouseButtonCallback(window, event.code, event.action, event.modifiers);
       buttons_down_[event.code] = event.action == GLFW_PRESS;
       has_button_event_ = true;
-      button_place_ = event.place;
+      button_position_ = event.position;
       break;
     }
   }
@@ -85,13 +86,14 @@ Commands InputQueue::deliver(GLFWwindow* window) {
 
 void InputQueue::correct_backend() const {
   ImGuiIO& io = ImGui::GetIO();
-  const glm::vec2 place = has_button_event_ ? button_place_ : pointer_;
+  const glm::vec2 position = has_button_event_ ? button_position_ : pointer_;
 #if IMGUI_VERSION_NUM < 18900
   for (std::size_t button = 0; button < buttons_down_.size(); ++button)
     io.MouseDown[button] = buttons_down_[button];
-  if (has_button_event_) io.MousePos = {place.x, place.y};
+  if (has_button_event_) io.MousePos = {position.x, position.y};
 #else
-  if (has_button_event_ || is_hovered_ || ImGui::IsAnyMouseDown()) io.AddMousePosEvent(place.x, place.y);
+  if (has_button_event_ || is_hovered_ || ImGui::IsAnyMouseDown())
+    io.AddMousePosEvent(position.x, position.y);
   io.AddKeyEvent(ImGuiMod_Ctrl, (modifiers_ & GLFW_MOD_CONTROL) != 0);
   io.AddKeyEvent(ImGuiMod_Shift, (modifiers_ & GLFW_MOD_SHIFT) != 0);
 #endif

@@ -8,7 +8,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
-#include "app/panel/letters.h"
+#include "app/panel/glyphs.h"
 #include "app/panel/theme.h"
 #include "compute/gl/context.h"
 #include "platform/display.h"
@@ -23,7 +23,7 @@ std::string last_glfw_error() {
   return description == nullptr ? "no reason given" : description;
 }
 
-/// That which holds this point of the desktop, or else the primary one. Null if there is none.
+/// The monitor that contains this point of the desktop, or else the primary one. Null if there is none.
 GLFWmonitor* monitor_at(glm::ivec2 point) {
   int count = 0;
   GLFWmonitor** const monitors = glfwGetMonitors(&count);
@@ -55,7 +55,7 @@ Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(int width, int height) {
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // full screen on a projector outlasts a click elsewhere
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // stays in full screen on a projector when it loses focus
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
@@ -101,8 +101,8 @@ void Window::queue_input() {
   glfwSetKeyCallback(visible_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     kQueueOf(window).add_key(key, scancode, action, modifiers);
   });
-  glfwSetCharCallback(visible_,
-                      [](GLFWwindow* window, unsigned letter) { kQueueOf(window).add_letter(letter); });
+  glfwSetCharCallback(
+      visible_, [](GLFWwindow* window, unsigned character) { kQueueOf(window).add_character(character); });
   glfwSetMouseButtonCallback(visible_, [](GLFWwindow* window, int button, int action, int modifiers) {
     kQueueOf(window).add_button(button, action, modifiers);
   });
@@ -110,7 +110,7 @@ void Window::queue_input() {
     kQueueOf(window).move_pointer({x, y});
   });
 #if IMGUI_VERSION_NUM >= 18900
-  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // or it would hold them back again, a letter a frame
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;  // InputQueue already spreads events over frames
 #endif
 }
 
@@ -128,26 +128,27 @@ float Window::content_scale() const {
   return scale * static_cast<float>(std::max(width, 1)) / static_cast<float>(std::max(pixels().x, 1));
 }
 
-// The scale changes when the window moves to another display, or the user asks. The font grows with the text.
-void Window::fit_theme() {
+// The scale changes when the window moves to another display, or with the user's setting. The font atlas is
+// also rebuilt when text needs new glyphs.
+void Window::update_theme() {
   const float scale = content_scale() * interface_scale_;
-  if (std::abs(scale - theme_scale_) < 0.02F && !font_lacks_letters()) return;
+  if (std::abs(scale - theme_scale_) < 0.02F && !font_lacks_glyphs()) return;
   apply_theme(scale);
   if (std::exchange(theme_scale_, scale) == 0) return;  // the first frame makes the texture
 #if IMGUI_VERSION_NUM < 19200
-  // Later ones remake it themselves.
+  // Later versions of ImGui rebuild the texture themselves.
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();
 #endif
 }
 
-bool Window::begin_frame(bool at_rest, const std::function<bool(bool)>& must_close) {
-  constexpr double kRestingFrame = 0.25;
-  if (!at_rest || ImGui::IsAnyMouseDown() || has_input_waiting()) untouched_ = {};
-  if (untouched_.seconds() > 1) {
-    const Stopwatch nap;
-    glfwWaitEventsTimeout(kRestingFrame);
-    if (nap.seconds() < kRestingFrame) untouched_ = {};
+bool Window::begin_frame(bool is_idle, const std::function<bool(bool)>& must_close) {
+  constexpr double kIdleFrameSeconds = 0.25;
+  if (!is_idle || ImGui::IsAnyMouseDown() || has_input_waiting()) since_input_ = {};
+  if (since_input_.seconds() > 1) {
+    const Stopwatch waited;
+    glfwWaitEventsTimeout(kIdleFrameSeconds);
+    if (waited.seconds() < kIdleFrameSeconds) since_input_ = {};
   }
   glfwPollEvents();
   const auto hidden = [&] {
@@ -157,12 +158,12 @@ bool Window::begin_frame(bool at_rest, const std::function<bool(bool)>& must_clo
     const bool is_asked = glfwWindowShouldClose(visible_) != 0;
     glfwSetWindowShouldClose(visible_, GLFW_FALSE);
     if (must_close(is_asked)) return true;
-    if (is_asked && hidden()) glfwRestoreWindow(visible_);  // so that the question is seen
+    if (is_asked && hidden()) glfwRestoreWindow(visible_);  // so that the close prompt is seen
     return false;
   };
-  while (!closing() && hidden()) glfwWaitEventsTimeout(kRestingFrame);
+  while (!closing() && hidden()) glfwWaitEventsTimeout(kIdleFrameSeconds);
   if (closing()) return false;
-  fit_theme();
+  update_theme();
   ImGui_ImplOpenGL3_NewFrame();
   commands_ = input_.deliver(visible_);
   ImGui_ImplGlfw_NewFrame();

@@ -24,10 +24,10 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Takes in events and starts an ImGui frame; sleeps while minimised. False once `must_close` returns true,
-  /// which is told whether the user has just asked for that. When `at_rest`, and nobody has touched the
-  /// window for a second, frames come only a few times a second.
-  bool begin_frame(bool at_rest, const std::function<bool(bool is_asked)>& must_close);
+  /// Polls events and starts an ImGui frame. It blocks while the window is minimised. Returns false once
+  /// `must_close` returns true; its argument says whether the user has just asked to close. When `is_idle`,
+  /// and after a second without input, frames come only a few times per second.
+  bool begin_frame(bool is_idle, const std::function<bool(bool is_asked)>& must_close);
   /// Draws ImGui over the picture and shows both.
   void end_frame();
 
@@ -39,7 +39,7 @@ class Window {
   void set_full_screen(bool on);
   /// Multiplies the display's own scale, from the next frame on.
   void set_interface_scale(double scale) { interface_scale_ = static_cast<float>(scale); }
-  /// What the WASD, Q, E and arrow keys ask for, by their places on the keyboard.
+  /// The state of the WASD, Q, E and arrow keys, by their physical positions on the keyboard.
   [[nodiscard]] studio::Steering steering() const;
   [[nodiscard]] const Commands& commands() const { return commands_; }
   /// Whether keys or clicks are waiting for their frames.
@@ -47,7 +47,7 @@ class Window {
   std::vector<std::string> take_dropped_files() { return std::exchange(dropped_, {}); }
   void set_title(const std::string& title);
 
-  // For one other thread, which must let go before the window is destroyed.
+  // The shared context is for one other thread, which must release it before the window is destroyed.
   void take_shared_context() const;
   static void release_context();
 
@@ -59,10 +59,11 @@ class Window {
     ~Library();  // also destroys the windows
   };
 
-  /// Pixels of the display to one of the constructor's units, less what ImGui scales by itself.
+  /// The display's pixels per unit of the constructor's size, without the scaling that ImGui applies itself.
   [[nodiscard]] float content_scale() const;
-  void fit_theme();
-  /// In place of the ImGui backend's callbacks, which the queue calls in its own time.
+  void update_theme();
+  /// Replaces the ImGui backend's GLFW callbacks with ones that queue the events. The queue calls the backend
+  /// later.
   void queue_input();
 
   Library library_;
@@ -72,7 +73,7 @@ class Window {
   std::string title_;
   float interface_scale_ = 1;
   float theme_scale_ = 0;
-  Stopwatch untouched_;
+  Stopwatch since_input_;
   std::vector<std::string> dropped_;
   InputQueue input_;
   Commands commands_;

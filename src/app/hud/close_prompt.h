@@ -14,7 +14,7 @@ class ClosePrompt {
   [[nodiscard]] bool may_close() const {
     return is_requested_ && (discards_ || (!editor_.has_unsaved_work() && !files_.is_saving()));
   }
-  /// Once a frame.
+  /// Call it once per frame.
   void show(bool escape);
 
  private:

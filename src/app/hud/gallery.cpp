@@ -17,9 +17,9 @@
 namespace sombrero::app {
 namespace {
 
-constexpr float kTileShape = 9.0F / 16;
+constexpr float kTileAspect = 9.0F / 16;
 
-/// Empty if the preset has none.
+/// Returns an empty handle if the preset has no thumbnail.
 gl::Handle<GLuint, gl::destroy_texture> thumbnail_of(const std::string& preset) {
   const std::span<const EmbeddedFile> files = embedded_thumbnails();
   const auto file = std::ranges::find(files, fmt::format("thumbnails/{}.png", preset), &EmbeddedFile::name);
@@ -38,7 +38,7 @@ gl::Handle<GLuint, gl::destroy_texture> thumbnail_of(const std::string& preset) 
   return gl::Handle<GLuint, gl::destroy_texture>(texture);
 }
 
-float tile_height(float width) { return std::round(kTileShape * width + 1.4F * ImGui::GetFontSize()); }
+float tile_height(float width) { return std::round(kTileAspect * width + 1.4F * ImGui::GetFontSize()); }
 
 }  // namespace
 
@@ -77,9 +77,9 @@ bool Gallery::show_tile(const Tile& tile, float width) {
   const float em = ImGui::GetFontSize();
   const render::Point corner = from_imgui(ImGui::GetCursorScreenPos());
   const render::Rect whole{corner, corner + render::Point(width, tile_height(width))};
-  const render::Rect picture{corner, corner + glm::round(width * render::Point(1, kTileShape))};
-  const bool is_pointed_at = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
-                             whole.contains(from_imgui(ImGui::GetMousePos()));
+  const render::Rect picture{corner, corner + glm::round(width * render::Point(1, kTileAspect))};
+  const bool is_hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+                          whole.contains(from_imgui(ImGui::GetMousePos()));
   const bool is_open = editor_.name() == (tile.file.empty() ? tile.entry.name : tile.file.string());
   ImDrawList* const list = ImGui::GetWindowDrawList();
   {
@@ -94,14 +94,14 @@ bool Gallery::show_tile(const Tile& tile, float width) {
                 render::kFaintInk);
     }
     pen.label({corner.x, picture.high.y + 0.2F * em}, {0, 0}, tile.entry.title,
-              is_open || is_pointed_at ? render::kAccent : render::kInk);
+              is_open || is_hovered ? render::kAccent : render::kInk);
   }
   list->AddRect(to_imgui(picture.low), to_imgui(picture.high),
-                ImGui::GetColorU32(is_pointed_at ? ImGuiCol_CheckMark : ImGuiCol_Border));
+                ImGui::GetColorU32(is_hovered ? ImGuiCol_CheckMark : ImGuiCol_Border));
 
   ImGui::PushID(&tile);
-  // Of two items in one place the first gets the click.
-  if (is_pointed_at && !tile.best_moment.empty()) {
+  // When two ImGui items overlap, the first one gets the click.
+  if (is_hovered && !tile.best_moment.empty()) {
     ImGui::SetCursorScreenPos({corner.x + 0.3F * em, picture.high.y - ImGui::GetFrameHeight() - 0.3F * em});
     if (button("Go to the best moment", "", 0)) choose(tile, true);
     ImGui::SetCursorScreenPos(to_imgui(corner));
@@ -109,7 +109,7 @@ bool Gallery::show_tile(const Tile& tile, float width) {
   if (ImGui::InvisibleButton("tile", to_imgui(whole.size()))) choose(tile, false);
   script_report::add_item(tile.entry.name);
   ImGui::PopID();
-  return is_pointed_at;
+  return is_hovered;
 }
 
 std::vector<const Gallery::Tile*> Gallery::matching_tiles() const {
@@ -132,7 +132,7 @@ const Gallery::Tile* Gallery::show_groups(const std::vector<const Tile*>& tiles)
   const int columns = std::clamp(static_cast<int>(room / (10.4F * em + gap)), 1, 7);
   const float width = std::max(std::floor(room / static_cast<float>(columns) - gap), 1.0F);
   const render::Point origin = from_imgui(ImGui::GetCursorPos());
-  const Tile* pointed_at = nullptr;
+  const Tile* hovered = nullptr;
   glm::ivec2 cell(0, -1);
   std::string_view group;
   for (const Tile* tile : tiles) {
@@ -148,10 +148,10 @@ const Gallery::Tile* Gallery::show_groups(const std::vector<const Tile*>& tiles)
       script_report::add("group", group);
     }
     ImGui::SetCursorPos({corner.x + margin, corner.y});
-    if (show_tile(*tile, width)) pointed_at = tile;
+    if (show_tile(*tile, width)) hovered = tile;
   }
   if (tiles.empty()) remark("No scene has all those words.");
-  return pointed_at;
+  return hovered;
 }
 
 void Gallery::show() {

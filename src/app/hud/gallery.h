@@ -7,14 +7,14 @@
 
 namespace sombrero::app {
 
-/// The presets as pictures in groups, to choose from.
+/// The gallery of presets, shown as thumbnails in groups.
 class Gallery {
  public:
   Gallery(Runner& runner, Editor& editor, FileActions& files, FastForward& fast_forward)
       : runner_(runner), editor_(editor), files_(files), fast_forward_(fast_forward) {}
 
   void open() { is_wanted_ = true; }
-  /// Once a frame.
+  /// Call it once per frame.
   void show();
 
  private:
@@ -22,17 +22,17 @@ class Gallery {
     io::CatalogueEntry entry;
     std::string caption;
     std::string best_moment;  // with its unit; empty when that is the start
-    io::Path file;            // of a user's preset
+    io::Path file;            // empty unless it is a user's preset
     gl::Handle<GLuint, gl::destroy_texture> thumbnail;
   };
 
   static Tile tile_for(io::CatalogueEntry entry, const Scene& scene);
   void list_presets();
-  /// Those that have every word of the search in their title, name, group or caption.
+  /// The tiles that have every word of the search in their title, name, group or caption.
   [[nodiscard]] std::vector<const Tile*> matching_tiles() const;
-  /// Returns the one that the pointer is on, or null.
+  /// Returns the tile under the pointer, or null.
   const Tile* show_groups(const std::vector<const Tile*>& tiles);
-  /// Returns whether the pointer is on it.
+  /// Returns whether the pointer is over the tile.
   bool show_tile(const Tile& tile, float width);
   void choose(const Tile& tile, bool at_best_moment);
 
@@ -43,7 +43,7 @@ class Gallery {
 
   bool is_wanted_ = false;
   std::string search_;
-  std::vector<Tile> tiles_;  // only while it is open
+  std::vector<Tile> tiles_;  // filled only while the gallery is open
 };
 
 }  // namespace sombrero::app

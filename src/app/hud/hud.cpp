@@ -33,9 +33,9 @@ bool is_slow(const Status& status) {
   return status.activity != Activity::idle && status.activity_seconds > kNoticeable;
 }
 
-/// A box of this width in lines of text, whose `anchor` lies at `place`.
-void begin_box(const char* name, render::Point place, ImVec2 anchor, float width) {
-  ImGui::SetNextWindowPos(to_imgui(place), ImGuiCond_Always, anchor);
+/// Begins a floating window whose `anchor` lies at `position`. `width` is in line heights.
+void begin_box(const char* name, render::Point position, ImVec2 anchor, float width) {
+  ImGui::SetNextWindowPos(to_imgui(position), ImGuiCond_Always, anchor);
   ImGui::SetNextWindowSize({width * ImGui::GetFontSize(), 0});
   ImGui::SetNextWindowBgAlpha(0.92F);
   ImGui::Begin(name, nullptr, kFloating);
@@ -153,10 +153,10 @@ void Hud::show_messages(const render::Rect& picture) {
   ImGui::SetNextWindowPos(to_imgui(picture.low + render::Point(0, status_.variant ? 2 * em : 0)));
   ImGui::SetNextWindowSize(
       {std::max(picture.size().x - (status_.subject.redshift ? 14.0F : 9.0F) * em, 9 * em),
-       0});  // the clock has the corner
+       0});  // leaves the corner to the clock
   ImGui::Begin("Messages", nullptr, kFloating | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
   const auto warn = [](const std::string& warning) {
-    remark_on_plate("Warning: " + warning, render::kAccent);
+    remark_on_backdrop("Warning: " + warning, render::kAccent);
     script_report::add("warning", warning);
   };
   for (const auto& [notice, age] : notices_) {
@@ -164,15 +164,15 @@ void Hud::show_messages(const render::Rect& picture) {
       warn(notice.text);
       continue;
     }
-    remark_on_plate(notice.text, notice.is_error ? render::Colour(1, 0.5F, 0.45F, 1) : render::kInk);
+    remark_on_backdrop(notice.text, notice.is_error ? render::Colour(1, 0.5F, 0.45F, 1) : render::kInk);
     script_report::add(notice.is_error ? "error" : "notice", notice.text);
   }
   for (const std::string& warning : status_.warnings) warn(in_window_terms(warning));
   if (slow) {
     ImGui::ProgressBar(static_cast<float>(status_.progress), {14 * em, 0}, "");
     ImGui::SameLine();
-    remark_on_plate(fmt::format("{}, {:.0f} s", name_of(status_.activity), status_.activity_seconds),
-                    render::kInk);
+    remark_on_backdrop(fmt::format("{}, {:.0f} s", name_of(status_.activity), status_.activity_seconds),
+                       render::kInk);
   }
   ImGui::End();
 }
@@ -187,14 +187,14 @@ bool Hud::show_progress(const render::Rect& clear) {
   if (!is_forwarding && !(history_.is_pending() && is_slow(status_))) return false;
   begin_box("Progress", {clear.centre().x, clear.high.y - 3 * ImGui::GetFontSize()}, {0.5F, 1}, 26);
   const bool is_preparing = editor_.is_waiting();
-  const double part = is_preparing ? status_.progress : fast_forward_.progress();
+  const double fraction = is_preparing ? status_.progress : fast_forward_.progress();
   remark(is_preparing
              ? fmt::format("Preparing the scene, {:.0f} s", status_.activity_seconds)
              : fmt::format("Going to the best moment, t = {}",
                            render::measure_text(editor_.shown_view().best_time, status_.units().time, 4)),
          render::kInk);
-  ImGui::ProgressBar(static_cast<float>(part), {-4 * ImGui::GetFontSize(), 0}, "");
-  script_report::add("progress", part);
+  ImGui::ProgressBar(static_cast<float>(fraction), {-4 * ImGui::GetFontSize(), 0}, "");
+  script_report::add("progress", fraction);
   ImGui::SameLine();
   if (button("Stop###progress", "Esc", 0)) stop_waiting();
   ImGui::End();

@@ -13,7 +13,7 @@ struct Visibility {
   bool full_screen = false;
 };
 
-/// What the window lays over the picture: messages, the timeline, the first hint and the shortcut sheet.
+/// The heads-up display over the picture: messages, the timeline, the first hint and the list of shortcuts.
 class Hud {
  public:
   Hud(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, Recovery& recovery,
@@ -30,7 +30,7 @@ class Hud {
 
   /// Returns the part of `picture` that the timeline leaves clear.
   render::Rect show(const render::Rect& picture, bool recording);
-  /// Stops what the box of progress is showing, if anything.
+  /// Cancels the work that the progress box is showing, if any.
   void stop_waiting();
   /// Drops the errors and warnings, which were about the last scene.
   void clear() {
@@ -42,8 +42,8 @@ class Hud {
   void offer_recovery(const render::Rect& picture);
   void show_shortcuts();
   void show_messages(const render::Rect& picture);
-  /// Of going to the best moment or of a slow change of scene, with a way to stop. Returns whether there is
-  /// one.
+  /// Shows the progress of a fast-forward or of a slow change of scene, with a Stop button. Returns whether
+  /// there is any such work.
   bool show_progress(const render::Rect& clear);
 
   Runner& runner_;

@@ -15,7 +15,7 @@ TimelineBar::Scale TimelineBar::scale() const {
     const auto last = static_cast<double>(status_.files_in_series);
     return {1, static_cast<double>(status_.steps + 1), last, 1, last};
   }
-  constexpr double kFewestSteps = 100;
+  constexpr double kMinSteps = 100;
   const std::vector<Timeline::Bookmark>& kept = *status_.bookmarks;
   const double now = status_.time;
   double first = now;
@@ -24,10 +24,10 @@ TimelineBar::Scale TimelineBar::scale() const {
     first = std::min(first, bookmark.time);
     last = std::max(last, bookmark.time);
   }
-  // A run has no end, so the ruler always reaches past it, by a round length.
+  // A run has no end, so the ruler always extends past the current time, to a round length.
   const double needed =
       1.05 * std::max({last - first, fast_forward_.has_goal() ? editor_.shown_view().best_time - first : 0,
-                       kFewestSteps * status_.input.scene.dt.value_or(1)});
+                       kMinSteps * status_.input.scene.dt.value_or(1)});
   const double length = render::round_figure_below(2.5 * needed);
   const double start = status_.input.scene.backwards ? last - length : first;
   return {first, now, last, start, start + length};
@@ -64,15 +64,15 @@ void TimelineBar::show_buttons(bool recording) {
 void TimelineBar::draw_ruler(const render::Rect& track, const Scale& scale, bool is_hot) const {
   ImGuiPen pen(ImGui::GetWindowDrawList(), {{0, 0}, from_imgui(ImGui::GetIO().DisplaySize)});
   const float em = pen.em();
-  const auto place = [&](double value) {
-    const auto part = static_cast<float>((value - scale.start) / (scale.end - scale.start));
-    return glm::round(render::Point(glm::mix(track.low.x, track.high.x, part), track.low.y + 0.25F * em));
+  const auto point_at = [&](double value) {
+    const auto fraction = static_cast<float>((value - scale.start) / (scale.end - scale.start));
+    return glm::round(render::Point(glm::mix(track.low.x, track.high.x, fraction), track.low.y + 0.25F * em));
   };
   const render::Colour unreached(0.3F, 0.32F, 0.38F, 1);
-  pen.line(place(scale.start), place(scale.end), unreached, pen.hairline());
-  pen.line(place(scale.first), place(scale.last), render::kInk, 2 * pen.hairline());
+  pen.line(point_at(scale.start), point_at(scale.end), unreached, pen.hairline());
+  pen.line(point_at(scale.first), point_at(scale.last), render::kInk, 2 * pen.hairline());
 
-  // Ticks fall on round figures in the unit that the clock shows.
+  // Ticks fall on round numbers in the unit that the clock shows.
   const double factor = status_.playing_back ? 1 : render::plain_unit(status_.units().time).factor;
   const double ticks_that_fit = std::max(track.size().x / (9 * em), 1.0F);
   const double gap = std::max(render::round_figure_below(factor * (scale.end - scale.start) / ticks_that_fit),
@@ -80,17 +80,17 @@ void TimelineBar::draw_ruler(const render::Rect& track, const Scale& scale, bool
   const double first_tick = std::ceil(factor * scale.start / gap);
   for (int k = 0; k < 3 * ticks_that_fit + 1 && (first_tick + k) * gap <= factor * scale.end + 1e-9 * gap;
        ++k) {
-    const render::Point at = place((first_tick + k) * gap / factor);
+    const render::Point at = point_at((first_tick + k) * gap / factor);
     pen.line(at, at + render::Point(0, 0.3F * em), render::kFaintInk, pen.hairline());
     pen.label(at + render::Point(0, 0.35F * em), {0.5F, 0}, render::short_number((first_tick + k) * gap, 5),
               render::kFaintInk);
   }
   if (const double best = editor_.shown_view().best_time; fast_forward_.has_goal() && best >= scale.first)
-    pen.ring(place(best), 0.25F * em, render::kAccent);
-  pen.dot(place(held_at_.value_or(scale.present)), (is_hot ? 0.48F : 0.38F) * em, render::kAccent);
+    pen.ring(point_at(best), 0.25F * em, render::kAccent);
+  pen.dot(point_at(held_at_.value_or(scale.present)), (is_hot ? 0.48F : 0.38F) * em, render::kAccent);
   for (const auto& [name, value] :
        {std::pair("@timeline start", scale.first), {"@timeline knob", scale.present}})
-    script_report::add(name, fmt::format("{:.0f} {:.0f}", place(value).x, place(value).y));
+    script_report::add(name, fmt::format("{:.0f} {:.0f}", point_at(value).x, point_at(value).y));
 }
 
 float TimelineBar::show(const render::Rect& picture, bool recording) {
@@ -117,14 +117,14 @@ float TimelineBar::show(const render::Rect& picture, bool recording) {
   ImGui::InvisibleButton("timeline",
                          {std::max(ImGui::GetContentRegionAvail().x, 3 * em), ImGui::GetFrameHeight()});
   script_report::add_item("timeline");
-  const render::Point inset(em, 0);  // room for the first and last figures
+  const render::Point inset(em, 0);  // room for the first and last tick labels
   const render::Rect track{from_imgui(ImGui::GetItemRectMin()) + inset,
                            from_imgui(ImGui::GetItemRectMax()) - inset};
   const Scale now = scale();
   const std::optional<double> was_held_at = std::exchange(held_at_, std::nullopt);
   if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
-    const double part = (ImGui::GetMousePos().x - track.low.x) / track.size().x;
-    held_at_ = std::clamp(glm::mix(now.start, now.end, part), now.first, now.last);
+    const double fraction = (ImGui::GetMousePos().x - track.low.x) / track.size().x;
+    held_at_ = std::clamp(glm::mix(now.start, now.end, fraction), now.first, now.last);
     if (!was_held_at) {
       fast_forward_.stop();
       runner_.play(false);

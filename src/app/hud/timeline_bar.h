@@ -5,7 +5,7 @@
 
 namespace sombrero::app {
 
-/// The ruler of time under the picture, with a knob that rewinds the run or picks a file of a series.
+/// The timeline under the picture, with a knob that rewinds the run or picks a file of a series.
 class TimelineBar {
  public:
   TimelineBar(Runner& runner, const Editor& editor, const Status& status, const Preferences& preferences,
@@ -20,10 +20,10 @@ class TimelineBar {
   float show(const render::Rect& picture, bool recording);
 
  private:
-  /// In the scene's time, or in places of the series. The knob can go from `first` to `last`.
+  /// Values are times of the scene, or file numbers of a series. The knob can go from `first` to `last`.
   struct Scale {
     double first = 0, present = 0, last = 0;
-    double start = 0, end = 1;  // of the ruler
+    double start = 0, end = 1;  // the ends of the ruler
   };
 
   [[nodiscard]] Scale scale() const;

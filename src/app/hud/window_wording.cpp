@@ -7,7 +7,7 @@
 namespace sombrero::app {
 
 std::string in_window_terms(const std::string& message) {
-  // Each comes before any that it begins with.
+  // A term must come before any shorter term that is a prefix of it.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kTerms = {{
       {"--set cosmology.from_file=false", "a Matter density of 0, under Cosmology in the Scene tab,"},
       {"--columns", "the Open dialog's Columns field"},
@@ -17,7 +17,7 @@ std::string in_window_terms(const std::string& message) {
       {"--device gpu", "the gpu as Device"},
       {"`sombrero presets` lists", "the gallery shows"},
   }};
-  // What stands before the first colon is a file's name.
+  // The text before the first colon is a file name, and is left unchanged.
   const std::size_t colon = message.starts_with("--") ? std::string::npos : message.find(": ");
   std::string text = message;
   for (const auto& [option, control] : kTerms) {

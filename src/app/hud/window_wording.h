@@ -4,7 +4,7 @@
 
 namespace sombrero::app {
 
-/// The lower layers advise in the terms of the command line. This names the window's controls instead.
+/// Messages from the lower layers name command-line options. This replaces those with the window's controls.
 std::string in_window_terms(const std::string& message);
 
 }  // namespace sombrero::app

@@ -8,13 +8,14 @@
 namespace sombrero::app {
 namespace {
 
-/// Fills `size` from the cursor on, and tells the values under the pointer. Returns whether it was clicked.
+/// Draws a chart of this size at the cursor, with the hovered values as a tooltip. Returns whether it was
+/// clicked.
 bool chart_item(const std::string& name, const render::Chart& chart, render::Point size, render::Paper paper,
                 float margin) {
   const render::Point corner = from_imgui(ImGui::GetCursorScreenPos());
   const render::Rect area{corner, corner + glm::max(size, 1.0F)};
 #if IMGUI_VERSION_NUM >= 18970
-  ImGui::SetNextItemAllowOverlap();  // by the buttons in its corners
+  ImGui::SetNextItemAllowOverlap();  // the buttons in its corners overlap it
 #endif
   const bool clicked = ImGui::InvisibleButton(name.c_str(), to_imgui(area.size()));
 #if IMGUI_VERSION_NUM < 18970
@@ -40,9 +41,9 @@ void ChartViewer::save_table(const Plot& plot, const render::Chart& chart) {
   files_.ask_to_export(fmt::format("-{}.csv", plot.name), plot.csv ? plot.csv() : chart_csv(chart));
 }
 
-void ChartViewer::save_picture(const Plot& plot, const render::Chart& chart, std::string_view ending) {
+void ChartViewer::save_picture(const Plot& plot, const render::Chart& chart, std::string_view extension) {
   files_.ask_to_export(
-      fmt::format("-{}{}", plot.name, ending),
+      fmt::format("-{}{}", plot.name, extension),
       [chart, paper = paper()](const io::Path& path) { studio::save_chart(path.string(), chart, paper); });
 }
 
@@ -61,7 +62,7 @@ void ChartViewer::show(const Plot& plot, float lines) {
     tooltip(help);
     return clicked;
   };
-  // They sit in the chart's corners, beside the labels of its axes.
+  // The buttons sit in the chart's corners, beside the labels of its axes.
   ImGui::SetCursorPos({right - 2.9F * em, top});
   if (small_button("large", "Open it over the picture; so does a click on it")) enlarge(plot);
   ImGui::SetCursorPos({right - 4.7F * em, bottom - 1.3F * em});
@@ -88,9 +89,9 @@ void ChartViewer::show_large(const render::Rect& picture) {
   const render::Point room = from_imgui(ImGui::GetContentRegionAvail());
   chart_item("large chart", chart, room - render::Point(0, ImGui::GetFrameHeightWithSpacing()), paper(), em);
   checkbox("On white", on_white_, "For print. It holds for every chart that is saved");
-  for (const auto& [label, ending] : {std::pair("Save as PNG...", ".png"), {"Save as SVG...", ".svg"}}) {
+  for (const auto& [label, extension] : {std::pair("Save as PNG...", ".png"), {"Save as SVG...", ".svg"}}) {
     ImGui::SameLine();
-    if (button(label, "", 0)) save_picture(plot, chart, ending);
+    if (button(label, "", 0)) save_picture(plot, chart, extension);
   }
   ImGui::SameLine();
   if (button("Save as CSV...", "The numbers", 0)) save_table(plot, chart);

@@ -20,10 +20,11 @@ namespace {
 
 struct FileKind {
   const char* name;
-  std::string_view endings;  // each between spaces; empty for any
+  std::string_view extensions;  // each between spaces; empty for any
 };
 
-// Particle files are recognised by their contents and often have no ending, so the first lists every file.
+// Particle files are recognised by their contents and often have no extension, so the first kind lists every
+// file.
 constexpr std::array<FileKind, 7> kFileKinds = {{
     {"All files", ""},
     {"Scenes", " .toml "},
@@ -34,13 +35,13 @@ constexpr std::array<FileKind, 7> kFileKinds = {{
     {"Videos", " .mp4 .mkv .mov .webm .gif "},
 }};
 
-bool has_ending(const FileKind& kind, const std::string& name) {
-  return kind.endings.find(fmt::format(" {} ", io::ending_of(name))) != std::string_view::npos;
+bool has_extension(const FileKind& kind, const std::string& name) {
+  return kind.extensions.find(fmt::format(" {} ", io::ending_of(name))) != std::string_view::npos;
 }
 
 }  // namespace
 
-std::vector<FileDialog::Place> FileDialog::usual_places() {
+std::vector<FileDialog::Place> FileDialog::standard_places() {
   std::error_code error;
   std::vector<Place> places = {{"Home", platform::home_folder().value_or("")}};
   for (const io::Path& folder : platform::personal_folders())
@@ -63,10 +64,10 @@ void FileDialog::ask(std::string verb, const std::string& name, std::string& fol
   columns_.clear();
   verb_ = std::move(verb);
   chosen_ = std::move(chosen);
-  ending_ = io::Path(name).extension().string();
-  places_ = usual_places();
+  extension_ = io::Path(name).extension().string();
+  places_ = standard_places();
   const auto* const kind =
-      std::ranges::find_if(kFileKinds, [&](const FileKind& one) { return has_ending(one, name); });
+      std::ranges::find_if(kFileKinds, [&](const FileKind& one) { return has_extension(one, name); });
   kind_ = kind == kFileKinds.end() ? 0 : kind - kFileKinds.begin();
   enter(starting_folder(folder));
   name_ = name.empty() ? "" : io::unused_path(folder_ / name).filename().string();
@@ -94,7 +95,7 @@ bool FileDialog::accept() {
   const std::optional<io::Path> home = platform::home_folder();
   io::Path path = name_.starts_with("~/") && home ? *home / name_.substr(2) : folder_ / name_;
   std::error_code error;
-  const bool saving = !ending_.empty();
+  const bool saving = !extension_.empty();
   if (name_.empty()) {
     problem_ = saving ? "Type a name." : "Click a file, or type its name.";
     return false;
@@ -104,17 +105,17 @@ bool FileDialog::accept() {
     name_.clear();
     return false;
   }
-  if (saving && !path.has_extension()) path += ending_;
+  if (saving && !path.has_extension()) path += extension_;
   if (saving ? fs::exists(path, error) && std::exchange(may_replace_, path) != path
              : !fs::exists(path, error)) {
     problem_ = fmt::format(fmt::runtime(saving ? "{} exists. Save again to replace it." : "There is no {}."),
                            path.filename().string());
     return false;
   }
-  return hand_over(path);
+  return run_action(path);
 }
 
-bool FileDialog::hand_over(const io::Path& path) {
+bool FileDialog::run_action(const io::Path& path) {
   try {
     chosen_(path);
   } catch (const std::exception& failure) {
@@ -137,7 +138,7 @@ void FileDialog::show_columns() {
 bool FileDialog::passes_filter(const Entry& entry) const {
   if (entry.name == "..") return true;
   return lower_case(entry.name).find(lower_case(trim(filter_))) != std::string::npos &&
-         (!entry.is_file || kind_ == 0 || has_ending(kFileKinds[kind_], entry.name));
+         (!entry.is_file || kind_ == 0 || has_extension(kFileKinds[kind_], entry.name));
 }
 
 void FileDialog::make_folder(const std::string& name) {
@@ -176,7 +177,7 @@ void FileDialog::show_filter() {
   if (ImGui::BeginCombo("##kind", kFileKinds[kind_].name)) {
     for (std::size_t i = 0; i < kFileKinds.size(); ++i) {
       if (selectable(kFileKinds[i].name, i == kind_)) kind_ = i;
-      if (i > 0) tooltip(std::string(trim(kFileKinds[i].endings)));
+      if (i > 0) tooltip(std::string(trim(kFileKinds[i].extensions)));
     }
     ImGui::EndCombo();
   } else {
@@ -204,7 +205,7 @@ bool FileDialog::show_entries(float height) {
     if (passes_filter(entry)) listed.push_back(&entry);
   }
   std::optional<Entry> clicked;
-  bool twice = false;
+  bool double_clicked = false;
   ImGui::BeginChild("entries", {0, height}, true);
   ImGuiListClipper visible;
   visible.Begin(static_cast<int>(listed.size()));
@@ -212,14 +213,14 @@ bool FileDialog::show_entries(float height) {
     for (int i = visible.DisplayStart; i < visible.DisplayEnd; ++i) {
       const Entry& entry = *listed[i];
       if (selectable(entry.is_file ? entry.name : entry.name + "/", entry.name == name_)) clicked = entry;
-      twice = twice || (entry.name == name_ && ImGui::IsItemHovered() &&
-                        ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left));
+      double_clicked = double_clicked || (entry.name == name_ && ImGui::IsItemHovered() &&
+                                          ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left));
     }
   }
   ImGui::EndChild();
   if (clicked && clicked->is_file) name_ = clicked->name;
   if (clicked && !clicked->is_file) enter(folder_ / clicked->name);
-  return twice;
+  return double_clicked;
 }
 
 void FileDialog::show(bool escape) {
@@ -228,7 +229,7 @@ void FileDialog::show(bool escape) {
   remark(folder_.string());
   script_report::add("folder", folder_.string());
   show_filter();
-  const float height = (ending_.empty() ? -3.0F : -2.0F) * ImGui::GetFrameHeightWithSpacing() -
+  const float height = (extension_.empty() ? -3.0F : -2.0F) * ImGui::GetFrameHeightWithSpacing() -
                        2 * ImGui::GetTextLineHeightWithSpacing();
   show_places(height);
   ImGui::SameLine();
@@ -240,7 +241,7 @@ void FileDialog::show(bool escape) {
                  "File name") ||
       accepted;
   script_report::add_item("file name");
-  const bool opening = ending_.empty();
+  const bool opening = extension_.empty();
   if (opening) show_columns();
   const int buttons = opening ? 3 : 2;
   accepted = button(verb_ + "###accept", "", buttons) || accepted;
@@ -251,7 +252,7 @@ void FileDialog::show(bool escape) {
   const bool cancelled = button("Cancel", "", buttons) || escape;
   remark(problem_, render::kAccent);
   script_report::add("dialog", problem_);
-  if (cancelled || (accepted && accept()) || (takes_folder && hand_over(folder_))) {
+  if (cancelled || (accepted && accept()) || (takes_folder && run_action(folder_))) {
     chosen_ = nullptr;
     ImGui::CloseCurrentPopup();
   }

@@ -14,20 +14,20 @@ class FileDialog {
  public:
   using Chosen = std::function<void(const io::Path&)>;
 
-  /// Where a dialog that last ended in `folder` starts: there, or else in the working folder.
+  /// Returns `folder` if it exists, or else the working folder.
   static io::Path starting_folder(const std::string& folder);
 
-  // Each starts in `folder`, and keeps that up to date.
+  // Each dialog starts in `folder`, and stores the folder of the chosen file there.
   void ask_to_open(std::string& folder, Chosen chosen) { ask("Open", "", folder, std::move(chosen)); }
-  /// A name without an ending gets that of `name`. Replacing a file takes a second click.
+  /// A name without an extension gets the extension of `name`. Replacing a file takes a second click.
   void ask_to_save(const std::string& name, std::string& folder, Chosen chosen) {
     ask("Save", name, folder, std::move(chosen));
   }
-  /// What the user gave as the order of a table's columns, in the last dialog for opening.
+  /// The order of a table's columns, as the user typed it in the last Open dialog.
   [[nodiscard]] const std::string& columns() const { return columns_; }
 
   [[nodiscard]] bool is_open() const { return chosen_ != nullptr; }
-  /// Once a frame. If the chosen action throws, the dialog stays open and says why.
+  /// Call it once per frame. If the chosen action throws, the dialog stays open and shows the error.
   void show(bool escape);
 
  private:
@@ -41,19 +41,19 @@ class FileDialog {
     io::Path folder;
   };
 
-  static std::vector<Place> usual_places();
+  static std::vector<Place> standard_places();
   void ask(std::string verb, const std::string& name, std::string& folder, Chosen chosen);
   void enter(const io::Path& folder);
   /// Returns whether the dialog is done.
   bool accept();
-  bool hand_over(const io::Path& path);
+  bool run_action(const io::Path& path);
   void show_columns();
   void show_places(float height);
   /// The filter and the kind of file, or the box for a new folder's name.
   void show_filter();
   void make_folder(const std::string& name);
   [[nodiscard]] bool passes_filter(const Entry& entry) const;
-  /// Returns whether an entry was chosen outright.
+  /// Returns whether an entry was double-clicked.
   bool show_entries(float height);
 
   std::string* last_folder_ = nullptr;
@@ -63,12 +63,12 @@ class FileDialog {
   std::vector<Place> places_;
   std::vector<Entry> entries_;
   std::string filter_;
-  std::size_t kind_ = 0;                   // of the files to list
-  std::optional<std::string> new_folder_;  // its name, while that is being typed
+  std::size_t kind_ = 0;                   // which kind of file to list
+  std::optional<std::string> new_folder_;  // the new folder's name, while it is being typed
   bool focuses_new_folder_ = false;
   std::string name_;
   std::string columns_;
-  std::string ending_;  // empty when opening
+  std::string extension_;  // empty when opening
   std::string problem_;
   io::Path may_replace_;
 };

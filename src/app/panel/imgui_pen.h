@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "app/panel/letters.h"
+#include "app/panel/glyphs.h"
 #include "render/pen.h"
 
 namespace sombrero::app {
@@ -11,7 +11,7 @@ inline ImVec2 to_imgui(render::Point point) { return {point.x, point.y}; }
 inline ImVec4 to_imgui(const render::Colour& colour) { return {colour.r, colour.g, colour.b, colour.a}; }
 inline render::Point from_imgui(ImVec2 point) { return {point.x, point.y}; }
 
-/// Draws within one rectangle of a draw list, for as long as it lives.
+/// Draws to an ImGui draw list, clipped to one rectangle for the pen's lifetime.
 class ImGuiPen final : public render::Pen {
  public:
   ImGuiPen(ImDrawList* list, const render::Rect& area) : list_(list) {
@@ -34,12 +34,12 @@ class ImGuiPen final : public render::Pen {
     list_->AddCircle(to_imgui(centre), radius, packed(render::kPlate), 0, 4 * hairline());
     list_->AddCircle(to_imgui(centre), radius, packed(colour), 0, 1.5F * hairline());
   }
-  void text(render::Point top_left, std::string_view words, const render::Colour& colour) override {
-    need_letters(words);
-    list_->AddText(to_imgui(top_left), packed(colour), words.data(), words.data() + words.size());
+  void text(render::Point top_left, std::string_view utf8, const render::Colour& colour) override {
+    request_glyphs(utf8);
+    list_->AddText(to_imgui(top_left), packed(colour), utf8.data(), utf8.data() + utf8.size());
   }
-  [[nodiscard]] float width_of(std::string_view words) const override {
-    return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+  [[nodiscard]] float width_of(std::string_view utf8) const override {
+    return ImGui::CalcTextSize(utf8.data(), utf8.data() + utf8.size()).x;
   }
   [[nodiscard]] float em() const override { return ImGui::GetFontSize(); }
 

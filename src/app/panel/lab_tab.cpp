@@ -17,7 +17,7 @@ void show_table(const std::vector<Measurement>& results) {
     ImGui::TableNextColumn();
     ImGui::TextColored(to_imgui(colour), "%s", text.c_str());
   };
-  const auto percent = [](double part) { return render::short_number(100 * part, 2); };
+  const auto percent = [](double fraction) { return render::short_number(100 * fraction, 2); };
   for (const char* title : {"", "time", "gain", "err. %", "p99 %"}) cell(title, render::kFaintInk);
   for (const Measurement& result : results) {
     const std::optional<double> ratio = speed_up(result, results);
@@ -111,7 +111,7 @@ void LabTab::show_sweep() {
   }
   if (status_.sweep.empty()) return;
   const auto chart = [this] { return studio::sweep_chart(status_.sweep); };
-  // It leaves room for the last header.
+  // The chart leaves room for the last section's header.
   const float room =
       (ImGui::GetContentRegionAvail().y - 2 * ImGui::GetFrameHeightWithSpacing()) / ImGui::GetFontSize();
   charts_.show({"sweep", "Time against the count of particles", chart,

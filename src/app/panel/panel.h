@@ -23,7 +23,7 @@ class Panel {
 
   /// In ImGui's units.
   [[nodiscard]] static float width();
-  /// While `recording`, the video sets the pace, so playing, stepping and undoing are disabled.
+  /// While `recording`, the recorder controls the stepping, so play, step and undo are disabled.
   void show(bool recording, bool& shortcuts_visible);
 
  private:

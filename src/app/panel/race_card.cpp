@@ -16,9 +16,9 @@ using render::Point;
 
 constexpr float kLapLines = 3.1F;
 constexpr float kHeadLines = 1.6F;
-constexpr double kLeastError = 1e-5;  // below it, the exact sum's own rounding shows
+constexpr double kMinShownError = 1e-5;  // smaller errors are within the exact sum's own rounding
 
-/// To two figures: "2.5" or "1,200".
+/// Two significant figures: "2.5" or "1,200".
 std::string ratio_text(double ratio) {
   return ratio < 100 ? render::short_number(two_digits(ratio), 2) : render::grouped_number(two_digits(ratio));
 }
@@ -35,7 +35,7 @@ std::string gain_text(const Race::Lap& lap) {
 
 std::string error_text(double error) {
   if (std::isnan(error)) return "-";
-  return error < kLeastError ? "< 0.001%" : render::short_number(100 * error, 2) + "%";
+  return error < kMinShownError ? "< 0.001%" : render::short_number(100 * error, 2) + "%";
 }
 
 /// The table of laps. All its bars share one logarithmic scale, on which N^2 grows twice as fast as N.
@@ -44,7 +44,8 @@ class LapTable {
   LapTable(render::Pen& pen, const Race& race, const render::Rect& area)
       : pen_(pen), race_(race), area_(area) {
     if (race.laps.empty()) return;
-    // The end is where N^2 will reach, so that the first bars need not shrink as the later ones come.
+    // The scale ends at the time that N^2 predicts for the last count, so that early bars keep their length
+    // as later results arrive.
     const Race::Lap& first = race.laps.front();
     shortest_ = std::min(first.direct.seconds, first.rival.seconds);
     longest_ = first.direct.seconds * square(static_cast<double>(Race::kMultiples.back()));
@@ -67,7 +68,7 @@ class LapTable {
       const std::size_t multiple = Race::kMultiples[lap];
       pen_.text({area_.low.x, y}, render::grouped_number(static_cast<double>(multiple * race_.particles)),
                 render::kInk);
-      pen_.text({area_.low.x, y + pitch_}, multiple == 1 ? "these" : fmt::format("{} times", multiple),
+      pen_.text({area_.low.x, y + row_height_}, multiple == 1 ? "these" : fmt::format("{} times", multiple),
                 render::kFaintInk);
       if (lap < race_.laps.size()) {
         draw_lap(race_.laps[lap], y);
@@ -80,17 +81,18 @@ class LapTable {
  private:
   void draw_lap(const Race::Lap& lap, float y) {
     draw_bar(lap.direct, y);
-    draw_bar(lap.rival, y + pitch_);
-    pen_.text({gains_, y + std::round(pitch_ / 2)}, gain_text(lap), render::kInk);
-    pen_.text({errors_, y + std::round(pitch_ / 2)}, error_text(lap.rival.error_median), render::kInk);
+    draw_bar(lap.rival, y + row_height_);
+    pen_.text({gains_, y + std::round(row_height_ / 2)}, gain_text(lap), render::kInk);
+    pen_.text({errors_, y + std::round(row_height_ / 2)}, error_text(lap.rival.error_median), render::kInk);
   }
 
   void draw_bar(const Measurement& result, float y) {
     const render::Colour colour = studio::colour_of(result.method);
-    const auto part =
+    const auto fraction =
         static_cast<float>(std::log(result.seconds / shortest_) / std::log(longest_ / shortest_));
     const float room = std::max(gains_ - 5 * em_ - bars_, em_);
-    const render::Rect bar{{bars_, y + 1}, glm::round(Point(bars_ + std::max(part * room, 3.0F), y + em_))};
+    const render::Rect bar{{bars_, y + 1},
+                           glm::round(Point(bars_ + std::max(fraction * room, 3.0F), y + em_))};
     pen_.text({names_, y}, result.method == Method::direct ? "exact" : name_of(result.method), colour);
     pen_.fill(bar, colour);
     if (result.extrapolated_from > 0)
@@ -103,7 +105,7 @@ class LapTable {
   render::Rect area_;
   double shortest_ = 0, longest_ = 0;  // seconds, at the two ends of the scale
   float em_ = pen_.em();
-  float pitch_ = std::round(1.25F * em_);
+  float row_height_ = std::round(1.25F * em_);
   // The left edges of the columns.
   float names_ = std::round(area_.low.x + 6.5F * em_);
   float bars_ =
@@ -141,7 +143,7 @@ void show_verdict(const Race& race, const Status& status) {
   std::string verdict = fmt::format(
       "N² against N: {} times the particles take the exact sum {} times as long, and {} {} times.",
       Race::kMultiples.back(), growth(first.direct, last.direct), rival, growth(first.rival, last.rival));
-  if (first.rival.error_p99 >= kLeastError) {
+  if (first.rival.error_p99 >= kMinShownError) {
     verdict +=
         fmt::format(" The error is the median; on these particles one force in a hundred is off by over {}.",
                     error_text(first.rival.error_p99));
@@ -151,12 +153,12 @@ void show_verdict(const Race& race, const Status& status) {
   if (std::ranges::any_of(race.measurements(), &Measurement::extrapolated_from))
     remark("* Extrapolated from fewer particles, as it would take too long.");
   if (status.force_seconds > 0 && status.device == race.rival.device) {
-    const bool is_on_a_card = status.device == Device::gpu && !studio::is_emulated(status.device);
+    const bool is_real_gpu = status.device == Device::gpu && !studio::is_emulated(status.device);
     const std::string why = fmt::format(
         "Each time is the fastest of several tries. The Run tab's {} is for the last step, by {}, which "
         "shared the {} with the drawing.",
         duration_text(status.force_seconds), name_of(status.input.scene.method),
-        is_on_a_card ? "GPU" : "processor");
+        is_real_gpu ? "GPU" : "processor");
     remark(why);
     script_report::add("timing note", why);
   }

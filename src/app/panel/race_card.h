@@ -5,8 +5,8 @@
 
 namespace sombrero::app {
 
-/// The race in `status`, if there is one, over the picture: for each count a bar for each method, the gain
-/// and the error. It fills in as the laps end.
+/// Shows the race in `status`, if there is one, over the picture. Each particle count has a bar for each
+/// method, the speed-up and the error. Rows fill in as their timings finish.
 void show_race_card(Runner& runner, const Status& status, ChartViewer& charts, const render::Rect& picture);
 
 }  // namespace sombrero::app

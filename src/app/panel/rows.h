@@ -1,6 +1,7 @@
 #pragma once
 
-// Rows last for a frame, and only until galaxies or bodies are added or removed.
+// SettingRows point into the scene. They are valid for one frame, and only until galaxies or bodies are added
+// or removed.
 
 #include "app/editor.h"
 #include "app/panel/setting_widget.h"
@@ -11,8 +12,8 @@ namespace sombrero::app {
 inline SettingRows scene_rows(Editor& editor) { return {editor.scene(), editor.original()}; }
 
 inline SettingRows preference_rows(Preferences& preferences) {
-  static Preferences usual;
-  return {preferences.settings(), usual.settings(), UnitSystem::n_body};
+  static Preferences defaults;
+  return {preferences.settings(), defaults.settings(), UnitSystem::n_body};
 }
 
 }  // namespace sombrero::app

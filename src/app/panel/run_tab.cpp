@@ -23,19 +23,19 @@ void show_settings_of(const MethodDescriptor& method, SettingRows& rows) {
   }
 }
 
-constexpr double kFewestOnSlider = 1000, kMostOnSlider = 2e6;
+constexpr double kMinSliderCount = 1000, kMaxSliderCount = 2e6;
 
 }  // namespace
 
 bool RunTab::show_boundary(SettingRows& rows) {
   Scene& scene = editor_.scene();
-  const double usual_side = editor_.original().periodic;
+  const double original_side = editor_.original().periodic;
   const bool periodic = scene.periodic > 0;
   begin_row("Boundary");
   if (radio("open", !periodic)) scene.periodic = 0;
   ImGui::SameLine();
   if (radio("periodic", periodic))
-    scene.periodic = usual_side > 0 ? usual_side : 4 * status_.subject.stage.radius;
+    scene.periodic = original_side > 0 ? original_side : 4 * status_.subject.stage.radius;
   const bool switched = periodic != (scene.periodic > 0);
   if (periodic || status_.input.scene.periodic > 0) rows.show("periodic", "Box side");
   return switched;
@@ -58,7 +58,8 @@ void RunTab::show_timings() {
   }
 }
 
-// The way back is offered only in a scene that began with one blur, so that the usual tab stays short.
+// The button back to blur-classic appears only in a scene that began with it, so that the tab usually stays
+// short.
 bool RunTab::show_other_blur() {
   Scene& scene = editor_.scene();
   const bool is_classic = scene.method == Method::blur_classic;
@@ -117,17 +118,18 @@ void RunTab::show_particles() {
   if (editor_.has_chosen_count()) {
     const std::vector<Setting> settings = settings_of(scene);
     const std::shared_ptr<Snapshot>& file = status_.input.particles;
-    const double most = file ? static_cast<double>(file->particles.size()) : kMostOnSlider;
-    const auto usual = static_cast<double>(editor_.original().particles);
+    const double max_count = file ? static_cast<double>(file->particles.size()) : kMaxSliderCount;
+    const auto original_count = static_cast<double>(editor_.original().particles);
     auto count = static_cast<double>(scene.particles);
     const SliderState state =
         slider_widget(find_setting(settings, "particles"),
-                      {"particles", "Particles", std::min({kFewestOnSlider, usual / 10 + 1, most / 2}), most},
-                      scene.units, count, usual, true);
+                      {"particles", "Particles",
+                       std::min({kMinSliderCount, original_count / 10 + 1, max_count / 2}), max_count},
+                      scene.units, count, original_count, true);
     if (state == SliderState::dragged && count != static_cast<double>(scene.particles))
-      count = std::min(two_digits(count), most);
+      count = std::min(two_digits(count), max_count);
     scene.particles = std::max<std::int64_t>(std::llround(count), 1);
-    // Only when it is let go, since a million particles are too many to make on the way.
+    // Applied only on release, since generating a million particles is too slow for a live preview.
     if (state == SliderState::done) editor_.tweak(status_.subject.stage, true);
   } else {
     readout("Particles", fmt::format("{}, each one listed", status_.subject.identities->size()));

@@ -8,7 +8,8 @@
 namespace sombrero::app {
 namespace {
 
-/// Adding and removing wait until the rows, which point into the lists, are gone.
+/// Adding and removing parts is deferred until the rows, which point into the scene's lists, are no longer
+/// used.
 using DeferredEdit = std::function<void()>;
 
 void offer_live_halos(Editor& editor, DeferredEdit& later) {
@@ -34,7 +35,7 @@ void show_section(SettingRows& rows, const std::string& title, const std::string
   ImGui::PopID();
 }
 
-/// Each shows only the parameters that its kind reads.
+/// Each potential shows only the parameters that its kind uses.
 void show_potentials(Editor& editor, const render::Stage& stage, SettingRows& rows, DeferredEdit& later) {
   std::vector<AnalyticPotential>& potentials = editor.scene().potentials;
   for (std::size_t i = 0; i < potentials.size(); ++i) {
@@ -118,7 +119,7 @@ void SceneTab::show() {
   }
   if (header("Advanced settings")) {
     for (const char* in_the_run_tab : {"particles", "dimensions"}) rows.skip(in_the_run_tab);
-    rows.show_loose();
+    rows.show_top_level();
     rows.show_table("classic.");
   }
   if (rows.edited()) editor_.commit();

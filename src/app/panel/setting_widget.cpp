@@ -14,13 +14,13 @@ namespace sombrero::app {
 namespace {
 
 /// Clamps an entered number to the range, and ignores one that is not finite or is an excluded bound.
-void take_number(double& value, double entered, const Range& range) {
+void set_clamped(double& value, double entered, const Range& range) {
   if (std::isfinite(entered) && (!range.excludes_min || entered > range.min))
     value = std::clamp(entered, range.min, range.max);
 }
 
-/// Dragging scales the value, since masses and sizes span decades; a double click types one. The box shows
-/// the value times `factor`.
+/// Dragging changes the value in proportion to itself, since masses and sizes span decades. A double click
+/// types a value. The box shows the value times `factor`.
 bool drag_number(double& value, const Range& range, const std::string& format, double smallest_step,
                  double factor = 1, ImGuiSliderFlags flags = ImGuiSliderFlags_NoRoundToFormat) {
   const bool narrow = range.max - range.min <= 720;
@@ -29,7 +29,7 @@ bool drag_number(double& value, const Range& range, const std::string& format, d
   double shown = factor * value;
   if (ImGui::DragScalar("##value", ImGuiDataType_Double, &shown, static_cast<float>(factor * speed), nullptr,
                         nullptr, format.c_str(), flags))
-    take_number(value, shown / factor, range);
+    set_clamped(value, shown / factor, range);
   if (ImGui::IsItemHovered() && script_report::is_wanted()) {
     const std::string text = fmt::sprintf(format, factor * value);
     script_report::add("pointed at", text.substr(0, text.find("##")));
@@ -37,8 +37,8 @@ bool drag_number(double& value, const Range& range, const std::string& format, d
   return ImGui::IsItemDeactivatedAfterEdit();
 }
 
-/// What stands for no value, or for 0 where that is no amount; else empty.
-std::string_view word_for_nothing(const Setting& setting) {
+/// The text to show for an unset value, or for a 0 that has a special meaning. Empty if there is none.
+std::string_view placeholder_for(const Setting& setting) {
   const std::string_view name = std::string_view(setting.key).substr(setting.key.rfind('.') + 1);
   if (name == "end_time") return "when stopped";
   if (name == "grid" || std::holds_alternative<std::optional<double>*>(setting.value)) return "auto";
@@ -50,11 +50,11 @@ std::string_view word_for_nothing(const Setting& setting) {
 struct WidgetFor {
   const Range& range;
   render::PlainUnit unit;
-  std::string_view nothing;
+  std::string_view placeholder;
 
-  /// ImGui hides what follows ##, but still types and rounds by it.
-  [[nodiscard]] std::string format(const char* number, bool is_nothing) const {
-    if (is_nothing && !nothing.empty()) return fmt::format("{}##{}", nothing, number);
+  /// ImGui hides the format after ##, but still uses it for typing and rounding.
+  [[nodiscard]] std::string format(const char* number, bool is_unset) const {
+    if (is_unset && !placeholder.empty()) return fmt::format("{}##{}", placeholder, number);
     return fmt::format("{}{}{}{}", number, unit.name.empty() ? "" : " ",
                        unit.name.starts_with('%') ? "%" : "", unit.name);
   }
@@ -131,8 +131,8 @@ struct WidgetFor {
   }
 };
 
-/// The tooltip of the last item, and after it the button that puts back the `original` text, if there is one.
-/// Returns whether that is asked for.
+/// Adds the tooltip of the last item and, if there is an `original` value, a button that resets to it.
+/// Returns whether the user asked for a reset.
 bool finish_row(const Setting& setting, const render::PlainUnit& unit,
                 const std::optional<std::string>& original) {
   script_report::add_item(setting.key);
@@ -176,14 +176,14 @@ bool setting_widget(const Setting& setting, std::string_view label, UnitSystem u
 bool setting_widget_in(const render::PlainUnit& unit, const Setting& setting, std::string_view label,
                        const Setting* original) {
   ImGui::PushID(setting.key.c_str());
-  // Three boxes have no room for a unit.
+  // A vector's three boxes have no room for a unit, so it goes in the label.
   begin_row(std::holds_alternative<Vec3*>(setting.value) && unit.name.size() < 5
                 ? render::with_unit(label, unit.name)
                 : std::string(label));
   const bool changed = original != nullptr && text_of(*original) != text_of(setting);
   if (changed) leave_room_for_reset();
   ImGui::BeginGroup();
-  const bool done = std::visit(WidgetFor{setting.range, unit, word_for_nothing(setting)}, setting.value);
+  const bool done = std::visit(WidgetFor{setting.range, unit, placeholder_for(setting)}, setting.value);
   ImGui::EndGroup();
   const bool reset = finish_row(setting, unit, changed ? std::optional(text_of(*original)) : std::nullopt);
   if (reset) assign(setting, text_of(*original));
@@ -195,7 +195,7 @@ SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, Un
                           double original, bool is_logarithmic) {
   const std::string unit_text = unit_label(setting.quantity, units);
   const render::PlainUnit unit = render::plain_unit(unit_text);
-  const bool is_whole = std::holds_alternative<std::int64_t*>(setting.value);
+  const bool is_integer = std::holds_alternative<std::int64_t*>(setting.value);
   const glm::dvec2 ends = unit.factor * glm::dvec2(tweak.low, tweak.high);
   double shown = unit.factor * value;
   ImGui::PushID(setting.key.c_str());
@@ -204,13 +204,13 @@ SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, Un
   ImGui::PushStyleColor(ImGuiCol_SliderGrab, to_imgui(render::Colour(glm::vec3(render::kAccent), 0.4F)));
   ImGui::PushStyleColor(ImGuiCol_SliderGrabActive,
                         to_imgui(render::Colour(glm::vec3(render::kAccent), 0.6F)));
-  const std::string format = WidgetFor{setting.range, unit, ""}.format(is_whole ? "%.0f" : "%.3g", false);
+  const std::string format = WidgetFor{setting.range, unit, ""}.format(is_integer ? "%.0f" : "%.3g", false);
   const bool moved =
       ImGui::SliderScalar("##value", ImGuiDataType_Double, &shown, &ends.x, &ends.y, format.c_str(),
                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);
   ImGui::PopStyleColor(2);
   const bool is_typed = ImGui::IsItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  if (moved) take_number(value, shown / unit.factor, setting.range);
+  if (moved) set_clamped(value, shown / unit.factor, setting.range);
   SliderState state = ImGui::IsItemActive() && !is_typed ? SliderState::dragged : SliderState::idle;
   if (ImGui::IsItemDeactivatedAfterEdit()) state = SliderState::done;
   if (finish_row(setting, unit,
@@ -226,17 +226,17 @@ bool SettingRows::show_at(std::size_t index, std::string_view label) {
   const Setting& setting = settings_[index];
   const auto found = std::ranges::find(originals_, setting.key, &Setting::key);
   const Setting* const original = found == originals_.end() ? nullptr : &*found;
-  taken_[index] = true;
+  handled_[index] = true;
   if (label.empty()) label = setting.label;
   bool done = false;
   if (scene_ != nullptr && studio::is_halo_measure(setting)) {
-    // The halo is given by only one of its measures, and the others are shown converted.
+    // The scene stores only one of a halo's mass, speed and virial mass. The other two are shown converted.
     const double before = studio::number_of(setting, *scene_);
     double value = before,
-           usual = original != nullptr ? studio::number_of(*original, *original_scene_) : before;
+           original_value = original != nullptr ? studio::number_of(*original, *original_scene_) : before;
     Setting shown = setting, shown_original = setting;
     shown.value = &value;
-    shown_original.value = &usual;
+    shown_original.value = &original_value;
     done = setting_widget(shown, label, units_, &shown_original);
     if (value != before) studio::set_number(setting, *scene_, value);
   } else {
@@ -251,12 +251,13 @@ bool SettingRows::show(std::string_view key, std::string_view label) {
 }
 
 void SettingRows::skip(std::string_view key) {
-  taken_[&find_setting(settings_, key) - settings_.data()] = true;
+  handled_[&find_setting(settings_, key) - settings_.data()] = true;
 }
 
-void SettingRows::show_loose() {
+void SettingRows::show_top_level() {
   for (std::size_t i = 0; i < settings_.size(); ++i) {
-    if (!taken_[i] && settings_[i].applies && settings_[i].key.find('.') == std::string::npos) show_at(i, "");
+    if (!handled_[i] && settings_[i].applies && settings_[i].key.find('.') == std::string::npos)
+      show_at(i, "");
   }
 }
 
@@ -265,7 +266,7 @@ void SettingRows::show_table(const std::string& prefix) {
   bool is_open = true;
   for (std::size_t i = 0; i < settings_.size(); ++i) {
     const Setting& setting = settings_[i];
-    if (taken_[i] || !setting.applies || !setting.key.starts_with(prefix)) continue;
+    if (handled_[i] || !setting.applies || !setting.key.starts_with(prefix)) continue;
     if (setting.table_label != table) {
       table = setting.table_label;
       is_open = table.empty() ||

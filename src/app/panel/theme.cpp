@@ -5,7 +5,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "app/panel/letters.h"
+#include "app/panel/glyphs.h"
 
 namespace sombrero::app {
 

@@ -1,4 +1,4 @@
-// The words and widgets of Tools.
+// The text and widgets of the Tools tab.
 
 #include "app/panel/imgui_pen.h"
 #include "app/panel/setting_widget.h"
@@ -63,13 +63,13 @@ void Tools::show_options() {
          "The bristles pick up the colour and motion under them, and mix both along the stroke"},
         {"hand.wanders", &options.automatic, "The brush moves by itself, with varying pressure"}};
   };
-  Options usual;
+  Options defaults;
   const std::vector<Setting> present = settings(options_);
-  const std::vector<Setting> originals = settings(usual);
+  const std::vector<Setting> originals = settings(defaults);
   const auto show = [&](std::string_view key, std::string_view label, render::PlainUnit unit = {}) {
     setting_widget_in(unit, find_setting(present, key), label, &find_setting(originals, key));
   };
-  // They are kept as parts of the scene's own scales, so that they suit the next scene too.
+  // The options are stored as fractions of the scene's scales, so that they also suit the next scene.
   const auto times = [](double scale, std::string_view label) {
     const render::PlainUnit unit = render::plain_unit(label);
     return render::PlainUnit{scale * unit.factor, label.empty() ? "N-body units" : unit.name};
@@ -133,13 +133,13 @@ void Tools::show_card(const studio::Tracked& tracked, const render::Rect& pane) 
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoFocusOnAppearing);
   const auto number = [](double value) { return render::short_number(value); };
-  const Vec3& place = tracked.place;
+  const Vec3& position = tracked.place;
   const std::string text = fmt::format("{} {}, of galaxy {}\nmass {}\nat {}, {}, {} {}\nspeed {} {}",
                                        name_of(particles.component[tracked.index]),
                                        particles.id[tracked.index], particles.galaxy[tracked.index] + 1,
                                        render::measure_text(particles.mass[tracked.index], units.mass),
-                                       number(place.x), number(place.y), number(place.z), units.length,
-                                       number(glm::length(tracked.velocity)), units.velocity);
+                                       number(position.x), number(position.y), number(position.z),
+                                       units.length, number(glm::length(tracked.velocity)), units.velocity);
   ImGui::TextUnformatted(text.c_str());
   script_report::add("particle", text);
   checkbox("Follow", following_, "Keeps it in the middle of the picture (F)");

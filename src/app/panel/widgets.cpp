@@ -8,15 +8,15 @@ namespace {
 
 constexpr float kLabelWidth = 10;  // in lines of text
 
-/// Names the last item for scripts, and gives it its tooltip.
+/// Lists the last item in the script report, and adds its tooltip.
 bool finish(bool acted, std::string_view label, const std::string& help) {
-  need_letters(label);
+  request_glyphs(label);
   script_report::add_item(label.substr(0, label.find("##")));
   if (!help.empty()) tooltip(help);
   return acted;
 }
 
-/// Goes to the column of values, or past a label that reaches into it.
+/// Moves the cursor to the column of values, or past a label that extends into it.
 void end_label() {
   const float width = ImGui::GetItemRectSize().x + ImGui::GetStyle().ItemInnerSpacing.x;
   ImGui::SameLine(0, std::max(kLabelWidth * ImGui::GetFontSize(), width) - ImGui::GetItemRectSize().x);
@@ -40,7 +40,7 @@ std::string wrapped(std::string text, float width) {
 
 void begin_row(std::string_view label) {
   ImGui::AlignTextToFramePadding();
-  need_letters(label);
+  request_glyphs(label);
   ImGui::TextUnformatted(label.data(), label.data() + label.size());
   end_label();
   ImGui::SetNextItemWidth(-1);
@@ -49,7 +49,7 @@ void begin_row(std::string_view label) {
 void readout(std::string_view label, const std::string& value) {
   ImGui::TextDisabled("%.*s", static_cast<int>(label.size()), label.data());
   end_label();
-  need_letters(value);
+  request_glyphs(value);
   script_report::add(fmt::format("={}", label), value);
   ImGui::TextUnformatted(value.c_str());
 }
@@ -61,13 +61,13 @@ void heading(std::string_view text) {
 }
 
 void remark(const std::string& text, const render::Colour& colour) {
-  need_letters(text);
+  request_glyphs(text);
   ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(colour));
   ImGui::TextWrapped("%s", wrapped(text, ImGui::GetContentRegionAvail().x).c_str());
   ImGui::PopStyleColor();
 }
 
-void remark_on_plate(const std::string& text, const render::Colour& colour) {
+void remark_on_backdrop(const std::string& text, const render::Colour& colour) {
   const float room = ImGui::GetContentRegionAvail().x;
   const render::Point corner = from_imgui(ImGui::GetCursorScreenPos());
   const render::Point size =
@@ -81,7 +81,7 @@ void remark_on_plate(const std::string& text, const render::Colour& colour) {
 void tooltip(const std::string& text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive()) return;
   script_report::add("tooltip", text);
-  need_letters(text);
+  request_glyphs(text);
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(24 * ImGui::GetFontSize());
   ImGui::TextUnformatted(text.c_str());
@@ -89,20 +89,20 @@ void tooltip(const std::string& text) {
   ImGui::EndTooltip();
 }
 
-bool button(const std::string& label, const std::string& help, int among) {
+bool button(const std::string& label, const std::string& help, int per_row) {
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const float row = ImGui::GetWindowContentRegionMax().x - ImGui::GetWindowContentRegionMin().x;
   return finish(
-      ImGui::Button(label.c_str(), {among == 0 ? 0 : (row + gap) / static_cast<float>(among) - gap, 0}),
+      ImGui::Button(label.c_str(), {per_row == 0 ? 0 : (row + gap) / static_cast<float>(per_row) - gap, 0}),
       label, help);
 }
 
-bool choice_button(const std::string& label, bool chosen, const std::string& help, int among) {
-  if (!chosen) return button(label, help, among);
+bool choice_button(const std::string& label, bool chosen, const std::string& help, int per_row) {
+  if (!chosen) return button(label, help, per_row);
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
     ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(ImGuiCol_CheckMark));
   ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(render::kPaper));
-  button(label, "", among);
+  button(label, "", per_row);
   ImGui::PopStyleColor(4);
   tooltip(help);
   return false;
@@ -120,7 +120,7 @@ bool header(const std::string& label, bool open) {
   return finish(ImGui::CollapsingHeader(label.c_str(), open ? ImGuiTreeNodeFlags_DefaultOpen : 0), label, "");
 }
 
-// The label is drawn apart, since ImGui would cut a user's text at "##".
+// The label is drawn separately, since ImGui would cut a user's text at "##".
 bool selectable(const std::string& label, bool chosen) {
   const float left = ImGui::GetCursorPosX();
   ImGui::PushID(label.data(), label.data() + label.size());
@@ -138,7 +138,7 @@ bool text_input(const char* id, std::string& text, int flags, const char* hint) 
   buffer.resize(text.size() + kRoomToPaste);
   const bool result = ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), flags);
   text = buffer.substr(0, buffer.find('\0'));
-  need_letters(text);
+  request_glyphs(text);
   return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Small pieces that the panels share. Each interactive one is listed in the script report under its label.
+// Small widgets that the panels share. Each interactive one is listed in the script report under its label.
 
 #include <string>
 #include <string_view>
@@ -13,17 +13,18 @@ namespace sombrero::app {
 void begin_row(std::string_view label);
 void readout(std::string_view label, const std::string& value);
 void heading(std::string_view text);
-/// Wrapped, and faint unless given a colour.
+/// Wrapped text, which is faint unless given a colour.
 void remark(const std::string& text, const render::Colour& colour = render::kFaintInk);
-/// The same for text over the picture.
-void remark_on_plate(const std::string& text, const render::Colour& colour);
-/// For the last item.
+/// The same on a dark backdrop, for text over the picture.
+void remark_on_backdrop(const std::string& text, const render::Colour& colour);
+/// Adds a tooltip to the last item.
 void tooltip(const std::string& text);
 
-/// `among` buttons share the row equally; 0 fits the label. A label may end in "###id", as in ImGui.
-bool button(const std::string& label, const std::string& help = "", int among = 1);
-/// One of several buttons, of which the chosen one is lit. Returns whether another was clicked.
-bool choice_button(const std::string& label, bool chosen, const std::string& help, int among);
+/// `per_row` buttons share the row equally; 0 fits the label. A label may end in "###id", as in ImGui.
+bool button(const std::string& label, const std::string& help = "", int per_row = 1);
+/// One of a group of buttons, highlighted if `chosen`. Returns true when it is clicked and was not already
+/// chosen.
+bool choice_button(const std::string& label, bool chosen, const std::string& help, int per_row);
 bool checkbox(const std::string& label, bool& value, const std::string& help = "");
 bool radio(const std::string& label, bool chosen, const std::string& help = "");
 bool header(const std::string& label, bool open = false);

@@ -39,7 +39,7 @@ void Capture::take_picture(const io::Path& path) {
 }
 
 void Capture::take_quick_picture() {
-  if (saving_.valid()) saving_.wait();  // so that its name is seen to be taken
+  if (saving_.valid()) saving_.wait();  // so that the last screenshot's name counts as taken
   runner_.attempt([&] { take_picture(files_.unused_picture_path(".png")); });
 }
 

@@ -30,7 +30,7 @@ class Capture {
   [[nodiscard]] bool is_recording() const { return recorder_.is_recording(); }
 
  private:
-  /// Both runs side by side, in a split view.
+  /// In a split view, the image has both runs side by side.
   Image photograph(std::int64_t width, std::int64_t height);
   void take_picture(const io::Path& path);
   void save_maps(const io::Path& path);
@@ -41,7 +41,8 @@ class Capture {
   Preferences& preferences_;
   FileActions& files_;
 
-  std::optional<render::Renderer> renderer_;  // its own, so that the window's keeps its targets
+  /// separate from the window's, whose render targets then keep their size
+  std::optional<render::Renderer> renderer_;
   std::future<void> saving_;
   Recorder recorder_;
 };

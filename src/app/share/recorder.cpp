@@ -12,12 +12,12 @@ double Recorder::frame_time() const {
   return frame_time_.value_or(std::max(budget_.speed, 1) * status_.input.scene.dt.value_or(0));
 }
 
-std::optional<std::int64_t> Recorder::own_particles() const {
+std::optional<std::int64_t> Recorder::video_particle_count() const {
   if (preferences_.video_quality == Quality::automatic || editor_.is_particle_file() ||
       !editor_.has_chosen_count())
     return std::nullopt;
   const std::int64_t count =
-      std::min(editor_.most_particles(), limits_of(preferences_.video_quality).particles);
+      std::min(editor_.max_particles(), limits_of(preferences_.video_quality).particles);
   return count == status_.input.scene.particles ? std::nullopt : std::optional(count);
 }
 
@@ -28,14 +28,14 @@ double Recorder::time_left(double time) const {
 bool Recorder::has_ended_at(double time) const { return time_left(time) <= 1e-6 * frame_time(); }
 
 double Recorder::start_time() const {
-  if (!starts_again()) return status_.time;
+  if (!restarts()) return status_.time;
   return status_.input.particles ? status_.input.particles->time : 0;
 }
 
 std::string Recorder::plan() const {
   const auto time = [&](double value) { return render::measure_text(value, status_.units().time, 4); };
-  std::string text = starts_again() ? "Films from the start" : "Films from here";
-  if (const std::optional<std::int64_t> count = own_particles())
+  std::string text = restarts() ? "Films from the start" : "Films from here";
+  if (const std::optional<std::int64_t> count = video_particle_count())
     text += fmt::format(", with {} particles,", *count);
   if (!end_time_) return text + (status_.playing_back ? " to the last file." : " until you stop it.");
   if (status_.playing_back) return fmt::format("{} to {}.", text, time(*end_time_));
@@ -52,8 +52,8 @@ void Recorder::start(const io::Path& path) {
   video_ = std::make_unique<io::VideoWriter>(path, preferences_.video_width, preferences_.video_height,
                                              preferences_.video_fps);
   runner_.play(false);
-  if (!starts_again()) return;
-  if (const std::optional<std::int64_t> count = own_particles()) {
+  if (!restarts()) return;
+  if (const std::optional<std::int64_t> count = video_particle_count()) {
     window_run_ = editor_.state();
     editor_.scene().particles = *count;
   }
@@ -74,9 +74,9 @@ void Recorder::save() {
 void Recorder::stop() {
   const bool has_frames = video_ && video_->frames() > 0;
   save();
-  // Unless the user has since gone on to another run.
+  // Restores the window's run, unless the user has since switched to another run.
   const std::optional<Editor::State> before = std::exchange(window_run_, std::nullopt);
-  if (before && (!has_frames || (filmed_run_ == status_.run && !editor_.is_waiting())))
+  if (before && (!has_frames || (recorded_run_ == status_.run && !editor_.is_waiting())))
     editor_.return_to(*before);
 }
 
@@ -86,14 +86,14 @@ void Recorder::film() {
   if (!status_.caught_up || status_.activity == Status::Activity::stepping) return;
   if (video_->frames() == 0) {
     if (window_run_ && window_run_->run == status_.run) return stop();  // the particles could not be made
-    filmed_run_ = status_.run;
+    recorded_run_ = status_.run;
     first_time_ = status_.time;
   }
-  // A tool cancels the steps in progress; the rest of them come first.
-  const double owed = status_.input.scene.direction() * (next_time_ - status_.time);
-  if (!status_.playing_back && video_->frames() > 0 && owed > 1e-6 * frame_time() &&
-      owed <= 1.001 * frame_time())
-    return status_.error.empty() ? runner_.advance(owed) : stop();
+  // A tool cancels the steps in progress, so the remaining ones are taken before the next frame.
+  const double remaining = status_.input.scene.direction() * (next_time_ - status_.time);
+  if (!status_.playing_back && video_->frames() > 0 && remaining > 1e-6 * frame_time() &&
+      remaining <= 1.001 * frame_time())
+    return status_.error.empty() ? runner_.advance(remaining) : stop();
   if (status_.playing_back && video_->frames() > 0 && std::ranges::any_of(status_.notices, &Notice::is_error))
     return stop();  // the next file is damaged
   Image frame;
@@ -108,9 +108,9 @@ void Recorder::film() {
     return stop();
   editor_.view().azimuth =
       std::remainder(editor_.view().azimuth + orbit_ / static_cast<double>(preferences_.video_fps), 360);
-  const double stretch = std::min(frame_time(), time_left(status_.time));
-  next_time_ = status_.time + status_.input.scene.direction() * stretch;
-  runner_.advance(stretch);
+  const double interval = std::min(frame_time(), time_left(status_.time));
+  next_time_ = status_.time + status_.input.scene.direction() * interval;
+  runner_.advance(interval);
 }
 
 void Recorder::show_settings() {

@@ -7,7 +7,7 @@
 
 namespace sombrero::app {
 
-/// Makes videos of the scene, by a fixed simulated time a frame.
+/// Records videos of the scene, with a fixed simulated time per frame.
 class Recorder {
  public:
   using Photograph = std::function<Image(int width, int height)>;
@@ -30,19 +30,20 @@ class Recorder {
   void start(const io::Path& path);
   /// Saves the video.
   void stop();
-  /// Once a frame: adds to the video when the scene has gone far enough, and asks for the next stretch.
+  /// Call it once per frame of the window. When the scene has reached the next video frame's time, it adds
+  /// that frame and requests the next interval.
   void film();
   [[nodiscard]] int frames() const { return video_ ? video_->frames() : 0; }
   [[nodiscard]] bool is_recording() const { return video_ != nullptr; }
 
  private:
   [[nodiscard]] double frame_time() const;
-  /// The count that the video's quality asks for, if the scene must be made again with it.
-  [[nodiscard]] std::optional<std::int64_t> own_particles() const;
+  /// The particle count that the video's quality needs, if the scene must be regenerated with it.
+  [[nodiscard]] std::optional<std::int64_t> video_particle_count() const;
   [[nodiscard]] double time_left(double time) const;
   [[nodiscard]] bool has_ended_at(double time) const;
-  [[nodiscard]] bool starts_again() const {
-    return own_particles() || (!status_.playing_back && has_ended_at(status_.time));
+  [[nodiscard]] bool restarts() const {
+    return video_particle_count() || (!status_.playing_back && has_ended_at(status_.time));
   }
   [[nodiscard]] double start_time() const;
   /// What Record would do, in a sentence.
@@ -59,11 +60,12 @@ class Recorder {
   Photograph photograph_;
 
   std::optional<double> frame_time_, end_time_;
-  double orbit_ = 0;  // degrees a second of video
+  double orbit_ = 0;  // degrees per second of video
 
   std::unique_ptr<io::VideoWriter> video_;
-  std::optional<Editor::State> window_run_;  // while the video has particles of its own
-  int filmed_run_ = 0;
+  /// the run to restore, while the video uses another particle count
+  std::optional<Editor::State> window_run_;
+  int recorded_run_ = 0;
   double first_time_ = 0, next_time_ = 0;
 };
 

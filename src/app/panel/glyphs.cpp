@@ -1,4 +1,4 @@
-#include "app/panel/letters.h"
+#include "app/panel/glyphs.h"
 
 #include <imgui.h>
 
@@ -16,34 +16,35 @@ namespace {
 constexpr ImWchar kLastLatin = 0xFF;
 constexpr float kDejaVuLineHeight = 1.164F;  // in ems
 
-std::set<ImWchar> needed_letters;  // beyond Latin-1
-bool has_new_letters = false;
+std::set<ImWchar> needed_glyphs;  // beyond Latin-1
+bool has_new_glyphs = false;
 
 }  // namespace
 
-void need_letters(std::string_view text) {
+void request_glyphs(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return;
   for (const char32_t code_point : render::code_points_of(text)) {
     if (code_point > kLastLatin && code_point <= IM_UNICODE_CODEPOINT_MAX &&
-        needed_letters.insert(static_cast<ImWchar>(code_point)).second)
-      has_new_letters = true;
+        needed_glyphs.insert(static_cast<ImWchar>(code_point)).second)
+      has_new_glyphs = true;
   }
 }
 
-bool font_lacks_letters() { return has_new_letters; }
+bool font_lacks_glyphs() { return has_new_glyphs; }
 
 void build_font(float height) {
-  // Pairs of first and last, ending in 0, under each font; null is DejaVu. The atlas keeps pointers to them.
+  // ImGui glyph ranges for each font: pairs of first and last code points, ending in 0. The null key is
+  // DejaVu. The atlas keeps pointers to them.
   static std::map<const render::FontFile*, std::vector<ImWchar>> ranges;
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  has_new_letters = false;
+  has_new_glyphs = false;
   ranges = {{nullptr, {' ', kLastLatin}}};
   const std::optional<std::string> path = render::font_path();
-  for (const ImWchar code_point : needed_letters) {
+  for (const ImWchar code_point : needed_glyphs) {
     const render::FontFile* const file = render::font_covering(code_point);
-    std::vector<ImWchar>& own = ranges[file != nullptr && file->path != path ? file : nullptr];
-    own.insert(own.end(), {code_point, code_point});
+    std::vector<ImWchar>& font_ranges = ranges[file != nullptr && file->path != path ? file : nullptr];
+    font_ranges.insert(font_ranges.end(), {code_point, code_point});
   }
   for (auto& entry : ranges) entry.second.push_back(0);
 
