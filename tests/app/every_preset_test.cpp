@@ -1,6 +1,6 @@
-// Every preset against every action of the window. Presets, choices, sliders, tools and methods are read from
-// the product's own tables, so new ones join without an edit here. Each action must work, or be refused by
-// name.
+// Tests every preset with every action of the window. Presets, choices, sliders, tools and methods are read
+// from the program's own tables, so new ones are covered without an edit here. Each action must work, or be
+// refused with a message that names the cause.
 
 #include "app/headless_window.h"
 #include "engine/methods.h"
@@ -20,7 +20,7 @@ class EveryPreset : public testing::TestWithParam<std::string> {
   static constexpr std::int64_t kEnoughToSample = 5000;
   static constexpr std::int64_t kFew = 500;
 
-  // One window serves all, as it does a user, and compiles its shaders once.
+  // All tests share one window, as a user's scenes do, so shaders are compiled only once.
   static void SetUpTestSuite() { window = std::make_unique<HeadlessWindow>(); }
   static void TearDownTestSuite() { window = nullptr; }
 
@@ -37,7 +37,7 @@ class EveryPreset : public testing::TestWithParam<std::string> {
 
   /// A short step, which is quick even where particles take individual ones, must leave a finite state that
   /// can be drawn.
-  static void expect_it_goes_on() {
+  static void expect_it_runs() {
     const double before = window->status.time;
     window->runner.advance(scene().dt.value_or(1) / 16);
     window->settle();
@@ -51,8 +51,8 @@ class EveryPreset : public testing::TestWithParam<std::string> {
     EXPECT_EQ(window->take_errors(), "");
   }
 
-  /// Does it, goes on, and undoes it. A refusal must have one of the `names`, and leave the scene as it was.
-  /// Returns whether it worked.
+  /// Performs the action, takes a step, and undoes the action. A refusal must mention one of the `names`, and
+  /// leave the scene unchanged. Returns whether the action worked.
   static bool attempt(const std::string& action, const std::function<void()>& act,
                       const std::vector<std::string>& names = {}) {
     SCOPED_TRACE(action);
@@ -63,7 +63,7 @@ class EveryPreset : public testing::TestWithParam<std::string> {
     window->settle();
     const std::string refusal = window->take_errors();
     if (refusal.empty()) {
-      expect_it_goes_on();
+      expect_it_runs();
     } else {
       const auto is_named = [&](const std::string& name) { return refusal.find(name) != std::string::npos; };
       EXPECT_TRUE(std::ranges::any_of(names, is_named)) << refusal;
@@ -149,11 +149,11 @@ TEST_P(EveryPreset, TakesEveryMethodOnEveryDevice) {
       EXPECT_EQ(window->status.input.scene.method == Method::direct, exact);
     });
   }
-  window->runner.race(Device::cpu, 0.2);  // which has time to split these few into more
+  window->runner.race(Device::cpu, 0.2);  // enough time to try the larger counts too
   window->with_session([](studio::Session& session) {
     session.split(studio::Variant{Method::tree, Integrator::leapfrog});
   });
-  expect_it_goes_on();
+  expect_it_runs();
   EXPECT_EQ(window->status.variant_subject.time, window->status.time);
 
   // From the gallery, whatever device the last scene had.
@@ -172,7 +172,8 @@ TEST_P(EveryPreset, TakesEveryChoice) {
   open(kFew);
   Scene listed = scene();
   for (const Setting& setting : settings_of(listed)) {
-    // Other units make another scene of the same numbers, and later galaxies have the first one's choices.
+    // Other units would turn the same numbers into a different scene, and later galaxies have the same
+    // choices as the first.
     const bool is_left_out =
         setting.key == "units" || setting.key == "device" || setting.key.starts_with("galaxy.2");
     std::vector<std::string> values;
@@ -183,10 +184,10 @@ TEST_P(EveryPreset, TakesEveryChoice) {
       if (setting.applies && !is_left_out && value != text_of(setting)) attempt_setting(setting.key, value);
     }
   }
-  const auto switch_space = [&] {
+  const auto switch_dimensions = [&] {
     window->editor.set_dimensions(5 - scene().axes(), window->status.subject.stage);
   };
-  attempt("2D or 3D", switch_space, {"dimensions"});
+  attempt("2D or 3D", switch_dimensions, {"dimensions"});
 }
 
 TEST_P(EveryPreset, TakesEverySliderToBothEndsAndKeepsTheCamera) {
@@ -197,7 +198,7 @@ TEST_P(EveryPreset, TakesEverySliderToBothEndsAndKeepsTheCamera) {
         studio::tweaks_for(scene(), window->editor.original(), galaxy, false);
     EXPECT_GE(tweaks.size(), 4U);
     for (std::size_t i = 0; i < tweaks.size(); ++i) {
-      // A second galaxy takes one end of each, since building galaxies is most of this test's time.
+      // Later galaxies test one end of each slider, since building galaxies is most of this test's time.
       for (const bool is_high : {false, true}) {
         if (galaxy > 0 && is_high != (i % 2 == 0)) continue;
         const double value = is_high ? tweaks[i].high : tweaks[i].low;
@@ -235,7 +236,7 @@ TEST_P(EveryPreset, TakesEveryToolAndAddedPart) {
           [&] { window->with_session([](studio::Session& session) { session.set_dark_matter(false); }); });
   window->with_session([](studio::Session& session) { session.set_dark_matter(true); });
   window->settle();
-  if (scene().cosmology.has_spectrum()) return;  // which the window offers no parts for
+  if (scene().cosmology.has_spectrum()) return;  // the window cannot add parts to a cosmological scene
   attempt("a galaxy", [&] { window->editor.add_galaxy(std::nullopt, stage); });
   attempt("a body", [&] { window->editor.add_body(stage); });
   attempt("a potential", [&] { window->editor.add_potential(stage); }, {"periodic"});
@@ -244,12 +245,12 @@ TEST_P(EveryPreset, TakesEveryToolAndAddedPart) {
 TEST_P(EveryPreset, RewindsRecordsSavesAndReopens) {
   open(kFew);
   const double start = window->status.time;
-  expect_it_goes_on();
-  expect_it_goes_on();
+  expect_it_runs();
+  expect_it_runs();
   window->with_session([](studio::Session& session) { session.seek(0); });
   window->settle();
   EXPECT_EQ(window->status.time, start);
-  expect_it_goes_on();
+  expect_it_runs();
 
   window->recorder.start(scratch.path("film.mp4"));
   for (const Stopwatch watch; window->recorder.frames() < 2 && watch.seconds() < 300;) window->frame();
@@ -263,11 +264,11 @@ TEST_P(EveryPreset, RewindsRecordsSavesAndReopens) {
   window->editor.open_file(scratch.path("run.hdf5"));
   window->settle();
   EXPECT_EQ(window->status.time, time);
-  expect_it_goes_on();
+  expect_it_runs();
   window->editor.open_file(scratch.write("scene.toml", io::scene_to_toml(saved)));
   window->settle();
   EXPECT_EQ(io::scene_to_toml(scene()), io::scene_to_toml(saved));
-  expect_it_goes_on();
+  expect_it_runs();
 }
 
 }  // namespace

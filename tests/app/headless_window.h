@@ -7,7 +7,7 @@
 
 namespace sombrero::test {
 
-/// What the window is made of, with no display and no panel, so that a frame takes microseconds. Pictures are
+/// The window's components without a display or a panel, so that a frame takes microseconds. Pictures are
 /// drawn on the runner's thread, since headless contexts share no buffers.
 class HeadlessWindow {
  public:
@@ -21,13 +21,13 @@ class HeadlessWindow {
   void frame();
   /// Runs frames until all that was asked for is done. Throws if that takes minutes.
   void settle();
-  /// With the left button, playing for a moment on the way.
+  /// Drags with the left button. If that creates an attractor, the scene takes a short step under it.
   void drag(render::Point from, render::Point to);
-  /// Does this on the runner's thread, and waits for it.
+  /// Runs `work` on the runner's thread, and waits for it.
   void with_session(const std::function<void(studio::Session&)>& work);
   Image photograph(int width, int height);
   [[nodiscard]] render::Lens lens() const;
-  /// Those since the last call, joined.
+  /// The error messages since the last call, joined.
   std::string take_errors() { return std::exchange(errors_, ""); }
 
  private:

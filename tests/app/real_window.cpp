@@ -143,26 +143,26 @@ void RealWindow::click_at(Pixel pixel) {
   wait_for_frames(1);
 }
 
-RealWindow::Pixel RealWindow::place_of(const std::string& widget) {
+RealWindow::Pixel RealWindow::position_of(const std::string& widget) {
   if (text("@" + widget).empty()) wait_for_frames(3);
-  // Down the panel, then back up; the wheel turns over the labels, where no widget takes it.
+  // Scrolls down the panel, then back up. The pointer is over the labels, where no widget captures the wheel.
   for (int turn = 0; text("@" + widget).empty(); ++turn) {
     require(turn < 16, widget);
     act({"mousemove", "30", "400", "click", "--repeat", "3", "--delay", "1", turn < 8 ? "5" : "4"});
   }
-  Pixel place(0);
-  std::istringstream(text("@" + widget)) >> place.x >> place.y;
-  return place;
+  Pixel position(0);
+  std::istringstream(text("@" + widget)) >> position.x >> position.y;
+  return position;
 }
 
 void RealWindow::click(const Words& widgets) {
-  for (const std::string& widget : widgets) click_at(place_of(widget));
+  for (const std::string& widget : widgets) click_at(position_of(widget));
 }
 
 void RealWindow::type_into(const std::string& widget, const std::string& value) {
-  const Pixel place = place_of(widget);
+  const Pixel position = position_of(widget);
   act({"keydown", "ctrl"});
-  click_at(place);
+  click_at(position);
   act({"keyup", "ctrl"});
   act({"type", "--delay", "1", "--", value});
   key("Return");

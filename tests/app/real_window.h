@@ -8,8 +8,8 @@
 
 namespace sombrero::test {
 
-/// Drives the real window, on a display of its own, by pointer and keys. It reads the window's script report
-/// for the state and the widgets' places, and the screen for what is drawn.
+/// Drives the real window on its own X display, with pointer and key events. It reads the state and the
+/// widgets' positions from the window's script report, and what is drawn from the screen.
 class RealWindow : public testing::Test {
  protected:
   using Words = std::vector<std::string>;
@@ -20,14 +20,14 @@ class RealWindow : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
-  /// Leaves it paused at step 0, with the hint closed. `settings` are written as key=value.
+  /// Opens a scene paused at step 0, with the hint closed. `settings` are written as key=value.
   void open(const std::string& scene, const Words& settings = {}, int particles = 3000);
-  /// As a user would, with nothing more.
+  /// Starts the program with only these arguments.
   void launch(const Words& arguments);
   Outcome kill(int signal);
   Outcome wait_for_exit() { return std::exchange(program_, nullptr)->wait(); }
 
-  /// From the latest frame; empty if it has no such line. Lines of one name are joined.
+  /// A value from the latest frame's report, or empty if there is none. Lines with the same name are joined.
   std::string text(const std::string& name);
   double number(const std::string& name) { return std::stod(text(name)); }
   Vec3 vector(const std::string& name);
@@ -37,7 +37,7 @@ class RealWindow : public testing::Test {
 
   // Each of these returns when frames have shown its effect.
   void act(const Words& xdotool_words);
-  /// The same, with the program held still meanwhile, so that it all falls within one slow frame.
+  /// The same, with the program stopped meanwhile, so that all the events arrive within one slow frame.
   void act_within_a_frame(const Words& xdotool_words);
   void key(const std::string& name) { act({"key", name}); }
   void point_at(Pixel pixel);
@@ -52,11 +52,11 @@ class RealWindow : public testing::Test {
   void drop(const std::string& path);
   void wait_until_idle();
 
-  Pixel place_of(const std::string& widget);
+  Pixel position_of(const std::string& widget);
   /// The mean colour of a square of the screen, from 0 to 255.
   Vec3 colour(Pixel centre, int side);
   double brightness(Pixel centre, int side) { return colour(centre, side).g; }
-  /// Of a file in the scratch folder, once it exists.
+  /// The contents of a file in the scratch folder, once it exists.
   std::string contents(const std::string& name);
   std::string xdotool(Words words);
 

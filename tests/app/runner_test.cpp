@@ -53,7 +53,7 @@ TEST_F(EditedScene, AnAddedGalaxyFallsInWhileThePictureStaysOnThePair) {
   EXPECT_LT(glm::length(diagnose(simulation).momentum), 0.01 * added.halo.mass * glm::length(added.velocity));
 }
 
-TEST_F(EditedScene, OnlyStructuralEditsStartAgain) {
+TEST_F(EditedScene, OnlyStructuralEditsRestart) {
   runner.play(false);
   editor.open({"small", preset("collapse", 500)});
   runner.step_once();

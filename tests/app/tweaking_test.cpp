@@ -1,4 +1,4 @@
-// Sliders, handles, tools and unsaved work, in the window's parts without a display.
+// Sliders, handles, tools and unsaved work, tested without a display.
 
 #include "app/headless_window.h"
 #include "models/placement.h"
@@ -85,7 +85,7 @@ TEST_F(Tweaking, AnAddedBodyKeepsClearOfAnAddedSpiral) {
   EXPECT_EQ(scene.potentials.at(0).position.z, 0);
 }
 
-TEST_F(Tweaking, EveryPilotedHoleHasTheMassThatWasShown) {
+TEST_F(Tweaking, EveryPilotedBlackHoleHasTheMassThatWasShown) {
   open("sombrero-3d");
   const studio::Scales before = status.scales;
   tools.choose(Tool::pilot);
@@ -96,7 +96,7 @@ TEST_F(Tweaking, EveryPilotedHoleHasTheMassThatWasShown) {
   }
 }
 
-TEST_F(Tweaking, GasLeavesTheYoungStarsAsTheyWereAndGoesWithAReset) {
+TEST_F(Tweaking, PaintedGasLeavesTheYoungStarsUnchangedAndAResetRemovesIt) {
   // Among stars with no disc, the gas glows and takes a share of the light.
   for (const auto& [name, tolerance] : {std::pair("milky-way", 0.05), {"collapse", 0.3}}) {
     open(name, 3000);

@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST_F(RealWindow, TheClassicBlurShowsItsOwnImageAndOneClickLeavesIt) {
+TEST_F(RealWindow, TheClassicBlurShowsItsOwnImageAndOneClickSwitchesToThePyramid) {
   open("classic-universe", {"grid=128"}, 1000);
   // Red rises along nearly all of the field's scale.
   const auto patches = [&] {

@@ -16,12 +16,12 @@ using testing::HasSubstr;
 TEST_F(RealWindow, EditsGalaxiesAndSavesAPreset) {
   open("sombrero-3d");
   click({"Scene", "Galaxy 1: M104", "galaxy.1.disc"});
-  point_at(place_of("galaxy.1.disc.mass"));
+  point_at(position_of("galaxy.1.disc.mass"));
   EXPECT_THAT(text("tooltip"), HasSubstr("(Msun)"));
   type_into("galaxy.1.disc.mass", "5e10");
   EXPECT_EQ(number("galaxy.1.disc.mass"), 5e10);
   click({"galaxy.1.disc", "galaxy.1.halo"});
-  point_at(place_of("galaxy.1.halo.mass"));
+  point_at(position_of("galaxy.1.halo.mass"));
   EXPECT_THAT(text("pointed at"), testing::MatchesRegex("1[.][0-9]+e[+]12 Msun"));
   type_into("galaxy.1.halo.virial_mass", "2e12");
   click({"galaxy.1.halo.profile", "nfw"});
@@ -133,7 +133,7 @@ TEST_F(RealWindow, SavesARunAndRecoversOneAfterACrashOrASignal) {
   EXPECT_EQ(number("time"), 0);
 }
 
-TEST_F(RealWindow, WarnsOfDriftAndRefusesATableUnderAnotherEnding) {
+TEST_F(RealWindow, WarnsOfDriftAndRefusesAnUnsupportedExtension) {
   open("plummer", {"method=direct", "integrator=euler", "dt=0.1"}, 200);
   EXPECT_EQ(text("warning"), "");
   play(5);
@@ -152,7 +152,7 @@ TEST_F(RealWindow, PlaysASeriesBackAndSimulatesFromAnyOfIt) {
   launch({"out", "--size", "1000x720"});
   ASSERT_TRUE(eventually([&] { return number("time") == 30; }));
   click({"Got it"});
-  const Pixel slider = place_of("timeline");
+  const Pixel slider = position_of("timeline");
   drag({slider, {0, slider.y}});
   EXPECT_EQ(number("time"), 0);
   key("period");
@@ -189,7 +189,7 @@ TEST_F(RealWindow, SavesScreenshotsAndAVideo) {
   ASSERT_TRUE(eventually([&] { return number("recorded") >= 5; }));
   click({"Stop and save"});
   wait_until_idle();
-  // Each frame asks for the stretch after it: one unit of time, and one degree.
+  // Each frame requests the interval after it: one unit of time, and one degree.
   const int frames = static_cast<int>(std::lround(number("time")));
   EXPECT_NEAR(number("time"), frames, 1e-9);
   EXPECT_NEAR(number("view.azimuth"), frames, 1e-9);

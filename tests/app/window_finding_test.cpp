@@ -1,4 +1,4 @@
-// The gallery, the best moment, undo and filming, in the real window.
+// The gallery, fast-forwarding, undo and video recording, in the real window.
 
 #include "app/real_window.h"
 #include "sombrero/io/scene_file.h"
@@ -7,7 +7,7 @@
 namespace sombrero::test {
 namespace {
 
-/// Quick to step at any count. The scene's other keys go before it.
+/// A scene that is quick to step at any particle count. The scene's other keys go before it.
 constexpr std::string_view kQuickBall =
     "units = 'n-body'\nmethod = 'central'\ndt = 0.01\nsoftening = 0.1\ncloud.mass = 1\n";
 
@@ -20,7 +20,7 @@ TEST_F(RealWindow, TheGalleryShowsPresetsAndGoesToTheirBestMoments) {
                       fmt::format("particles = 200\nview.best_time = 1e9\n{}", kQuickBall));
   open("plummer", {}, 500);
   key("g");
-  const Pixel bulge = place_of("sombrero-3d") - Pixel(0, 14);
+  const Pixel bulge = position_of("sombrero-3d") - Pixel(0, 14);
   EXPECT_GT(brightness(bulge, 8), 100) << "its thumbnail";
   point_at(bulge);
   EXPECT_EQ(text("caption"), io::find_preset("sombrero-3d")->description);
@@ -29,7 +29,7 @@ TEST_F(RealWindow, TheGalleryShowsPresetsAndGoesToTheirBestMoments) {
   click({"preset", "Open a file...", "Cancel"});
 
   click({"preset"});
-  const Pixel mine = place_of("soon");
+  const Pixel mine = position_of("soon");
   EXPECT_LT(brightness(mine - Pixel(0, 35), 8), 50) << "a plain tile";
   point_at(mine);
   EXPECT_EQ(text("caption"), "100%s mine");
@@ -110,7 +110,7 @@ TEST_F(RealWindow, UndoesEditsToolsAndAReplacedScene) {
   EXPECT_EQ(text("error"), "");
 }
 
-TEST_F(RealWindow, FilmsAtItsOwnQuality) {
+TEST_F(RealWindow, RecordsAtTheVideoQualitySetting) {
   std::filesystem::create_directories(scratch.path("CONFIG/sombrero"));
   (void)scratch.write("CONFIG/sombrero/settings.toml", "video_width = 160\nvideo_height = 90\n");
   open("figure-eight");

@@ -1,5 +1,5 @@
-// What a new user meets in the real window: keys on slow frames, units, other scripts, and other people's
-// files.
+// What a new user meets in the real window: keys on slow frames, units, non-Latin text, and files from other
+// programs.
 
 #include "app/real_window.h"
 #include "support/damaged_hdf5.h"
@@ -16,12 +16,12 @@ TEST_F(RealWindow, TakesEveryKeyAndClickOfASlowFrameAndNamesItsUnits) {
 
   key("period");
   click({"Advanced", "method"});
-  ASSERT_NE(place_of("tree"), Pixel(0));
+  ASSERT_NE(position_of("tree"), Pixel(0));
   act_within_a_frame({"key", "Escape"});
   EXPECT_EQ(text("@tree"), "");
   EXPECT_THAT(text("title"), HasSubstr("direct on the cpu, paused at step 1"));
 
-  point_at(place_of("Speed"));
+  point_at(position_of("Speed"));
   EXPECT_EQ(text("pointed at"), "auto: 1 a frame");
   act_within_a_frame(
       {"click", "--repeat", "2", "--delay", "1", "1", "key", "1", "2", "9", "BackSpace", "Return"});
@@ -34,7 +34,7 @@ TEST_F(RealWindow, TakesEveryKeyAndClickOfASlowFrameAndNamesItsUnits) {
   key("period");
   EXPECT_TRUE(shows("clock", "t = 0.00978 Gyr"));
   const auto reading_of = [&](const std::string& widget) {
-    point_at(place_of(widget));
+    point_at(position_of(widget));
     return text("pointed at");
   };
   EXPECT_EQ(reading_of("grid"), "auto");
@@ -48,7 +48,7 @@ TEST_F(RealWindow, TakesEveryKeyAndClickOfASlowFrameAndNamesItsUnits) {
   EXPECT_EQ(reading_of("hand.reach"), "15 % of the picture");
 }
 
-TEST_F(RealWindow, WritesOtherScriptsLegiblyAndKeepsPicturesOutOfTheData) {
+TEST_F(RealWindow, DrawsNonLatinTextAndSavesPicturesOutsideTheDataFolder) {
   std::filesystem::create_directories(scratch.path("CONFIG/sombrero"));
   (void)scratch.write("CONFIG/sombrero/settings.toml", "picture_width = 480\npicture_height = 270\n");
   open("sombrero-2d", {"view.exposure=1000", "view.radius=3", "view.clock=true"}, 1000);
@@ -95,7 +95,7 @@ TEST_F(RealWindow, WritesOtherScriptsLegiblyAndKeepsPicturesOutOfTheData) {
   EXPECT_FALSE(dense.second == sparse.second);
 }
 
-TEST_F(RealWindow, OutlivesDamagedFilesAndAdvisesInItsOwnTerms) {
+TEST_F(RealWindow, SurvivesCorruptFilesAndNamesItsOwnControlsInMessages) {
   std::filesystem::create_directories(scratch.path("STATE/sombrero"));
   write_crashing_hdf5(scratch.path("STATE/sombrero/unsaved-1.hdf5"));
   write_crashing_hdf5(scratch.path("bad.hdf5"));
@@ -135,7 +135,7 @@ TEST_F(RealWindow, OutlivesDamagedFilesAndAdvisesInItsOwnTerms) {
   wait_until_idle();
   key("2");
   click({"Tools"});
-  point_at(place_of("hand.mass"));
+  point_at(position_of("hand.mass"));
   EXPECT_EQ(text("pointed at"), "1.8 N-body units") << "a fifth of the last column's sum";
 }
 

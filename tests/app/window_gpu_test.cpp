@@ -15,7 +15,7 @@ class WindowOnFailingGpu : public RealWindow {
   }
 };
 
-TEST_F(WindowOnFailingGpu, GoesOnOnTheCpuAndSaysSo) {
+TEST_F(WindowOnFailingGpu, FallsBackToTheCpuAndSaysSo) {
   launch_until("drop");
   EXPECT_TRUE(shows("error", "Going on on the CPU"));
   EXPECT_TRUE(shows("title", "direct on the cpu"));

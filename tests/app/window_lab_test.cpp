@@ -71,7 +71,7 @@ TEST_F(RealWindow, ComparesSweepsCancelsAndExports) {
   EXPECT_EQ(text("large chart"), "");
 }
 
-TEST_F(RealWindow, TheRaceAnswersOverThePictureOnAnyTab) {
+TEST_F(RealWindow, TheRaceShowsItsResultsOverThePictureOnAnyTab) {
   open("sombrero-2d", {"grid=128"}, 1000);
   click({"Share"});
   key("c");
@@ -79,7 +79,7 @@ TEST_F(RealWindow, TheRaceAnswersOverThePictureOnAnyTab) {
   EXPECT_EQ(text("race"), "The race: exact against blur, on the cpu");
   EXPECT_THAT(text("lap"), testing::MatchesRegex("1000: exact [^*|]+, blur [^*|]+, error 0[.][0-9]+%[|]"
                                                  "10000: exact [^|]+[|]100000: exact [^|]+"));
-  const Pixel laps = place_of("laps");
+  const Pixel laps = position_of("laps");
   EXPECT_GT(laps.x, 400) << "over the picture";
   const Vec3 direct = colour(laps + Pixel(-195, 46), 12);
   const Vec3 blur = colour(laps + Pixel(-195, 65), 12);
@@ -137,7 +137,7 @@ TEST_F(RealWindow, WithoutItsDarkHaloTheRotationCurveFalls) {
   answer("with.csv");
   const std::vector<glm::dvec2> with = series_in(contents("with.csv"), "total");
   EXPECT_NEAR(with[with.size() / 2].y, 379, 25);
-  point_at(place_of("rotation"));
+  point_at(position_of("rotation"));
   EXPECT_THAT(text("tooltip"),
               testing::AllOf(HasSubstr("km/s"), HasSubstr("|halo: "), HasSubstr("|bulge: ")));
 
@@ -149,7 +149,7 @@ TEST_F(RealWindow, WithoutItsDarkHaloTheRotationCurveFalls) {
   const double of_stars_alone = std::sqrt(4.3009e-6 * 2.66e11 / with.back().x);
   EXPECT_NEAR(series_in(contents("without.csv"), "total").back().y / of_stars_alone, 1, 0.05);
   EXPECT_TRUE(series_in(contents("without.csv"), "halo").empty());
-  point_at(place_of("timing"));
+  point_at(position_of("timing"));
   EXPECT_THAT(text("tooltip"), testing::AllOf(HasSubstr("(ms) by time (Myr)"), HasSubstr("|forces: "),
                                               HasSubstr("|drawing: ")));
   click({"rotation large"});

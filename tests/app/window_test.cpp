@@ -1,4 +1,4 @@
-// The window's controls, its picture, and its manners on a desktop.
+// The window's controls, its picture, and its behaviour on a desktop.
 
 #include <csignal>
 
@@ -133,13 +133,13 @@ TEST_F(RealWindow, SurvivesResizingAndMinimising) {
 }
 
 TEST_F(RealWindow, ScalesWithTheDisplayAndThePreference) {
-  set_dots_an_inch(display, 192);
+  set_dpi(display, 192);
   launch({"plummer", "--particles", "500", "--size", "500x360"});
   EXPECT_THAT(xdotool({"search", "--name", "Sombrero", "getwindowgeometry"}), HasSubstr("1000x720"));
-  const int doubled = place_of("Run").y;
+  const int doubled = position_of("Run").y;
   click({"Got it", "View", "Window"});
   type_into("interface_scale", "0.5");
-  EXPECT_NEAR(doubled, 2 * place_of("Run").y, 3);
+  EXPECT_NEAR(doubled, 2 * position_of("Run").y, 3);
 }
 
 }  // namespace

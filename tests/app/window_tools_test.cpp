@@ -20,15 +20,15 @@ TEST_F(RealWindow, ThrowsRewindsAndResumes) {
   EXPECT_GT(brightness({900, 120}, 20), empty_sky + 40);
   play(5);
 
-  const Pixel slider = place_of("timeline");
+  const Pixel slider = position_of("timeline");
   drag({slider, {0, slider.y}});
   EXPECT_EQ(number("time"), 0);
   EXPECT_EQ(number("count"), 3000);
   drag({slider, {kScreen.x - 1, slider.y}});
   EXPECT_GT(number("count"), 3500) << "the future stays until the scene goes on";
   const double last = number("steps");
-  const int start = place_of("timeline start").x;
-  const int knob = place_of("timeline knob").x;
+  const int start = position_of("timeline start").x;
+  const int knob = position_of("timeline knob").x;
   EXPECT_LT(knob, kScreen.x - 40) << "the ruler goes on past the present, unlike a full progress bar";
   drag({slider, {start + static_cast<int>((knob - start) * before_the_throw / last), slider.y}});
   const double resumed_at = number("steps");
@@ -39,18 +39,18 @@ TEST_F(RealWindow, ThrowsRewindsAndResumes) {
   EXPECT_EQ(number("steps"), resumed_at + 1);
 }
 
-TEST_F(RealWindow, TheGasBrushAddsGasThatFlows) {
+TEST_F(RealWindow, TheGasBrushAddsHydrodynamicGas) {
   open("milky-way", {"method=tree"});
   click({"Tools", "Gas"});
   drag({{560, 260}, {700, 300}, {760, 380}});
   EXPECT_GT(number("count"), 3060);
   play(2);
   click({"Plots"});
-  EXPECT_GT(place_of("star-formation").y, 0);
+  EXPECT_GT(position_of("star-formation").y, 0);
 }
 
 TEST_F(RealWindow, ThePointerAttractsAndRepels) {
-  // Still dust with no gravity to speak of, so that only the pointer moves it.
+  // Particles at rest with no gravity, so that only the pointer moves them.
   const std::string dust = scratch.write(
       "dust.toml",
       "units = 'n-body'\nmethod = 'central'\ndimensions = 2\nG = 0\ndt = 0.02\nsoftening = 0.1\ndrag = 8\n"
@@ -111,7 +111,7 @@ TEST_F(RealWindow, InspectsFollowsFliesAndPilots) {
   EXPECT_GT(flown.y, 1 + 3 * std::abs(flown.x));
 }
 
-TEST_F(RealWindow, PaintsWashesAndWanders) {
+TEST_F(RealWindow, PaintsClearsThePaintAndPaintsAutomatically) {
   open("sombrero-2d", {"method=direct"});
   const auto greenness = [&](Pixel at, int side) { return colour(at, side).g - colour(at, side).r; };
   const Pixel spot = kCentre + Pixel(50, 0);

@@ -1,4 +1,5 @@
-// The main job in the real window: docs/tour.md from end to end, the first tab, and losing nothing.
+// The main workflow in the real window: docs/tour.md from end to end, the first tab, and protection of
+// unsaved work.
 
 #include <csignal>
 
@@ -25,7 +26,7 @@ TEST_F(RealWindow, FollowsTheWholeTour) {
   drag({{680, 200}, {680, 330}});
   const std::string elevation = text("view.elevation");
   const double bulge = brightness(kCentre, 60);
-  drag({place_of("galaxy.1.bulge.mass"), {0, place_of("galaxy.1.bulge.mass").y}});
+  drag({position_of("galaxy.1.bulge.mass"), {0, position_of("galaxy.1.bulge.mass").y}});
   EXPECT_EQ(number("galaxy.1.bulge.mass"), 0);
   EXPECT_LT(brightness(kCentre, 60), bulge - 5);
   EXPECT_EQ(text("view.elevation"), elevation);
@@ -52,7 +53,7 @@ TEST_F(RealWindow, FollowsTheWholeTour) {
 
   // Film a merger.
   click({"preset"});
-  point_at(place_of("antennae"));
+  point_at(position_of("antennae"));
   click({"Go to the best moment"});
   ASSERT_TRUE(shows("title", "antennae - "));
   EXPECT_GE(number("view.elevation"), 70) << "from above";
@@ -76,12 +77,12 @@ TEST_F(RealWindow, FollowsTheWholeTour) {
   wait_until_idle();
   EXPECT_EQ(number("time"), 0);
   EXPECT_NE(text("orbit"), "");
-  const Pixel ring = place_of("ring 2"), other = place_of("ring 1");
+  const Pixel ring = position_of("ring 2"), other = position_of("ring 1");
   drag({ring, ring + Pixel(20, -20), ring + Pixel(60, -40)});
-  EXPECT_LE(glm::distance(glm::vec2(place_of("ring 2")), glm::vec2(ring + Pixel(60, -40))), 1.5F);
-  EXPECT_EQ(place_of("ring 1"), other);
+  EXPECT_LE(glm::distance(glm::vec2(position_of("ring 2")), glm::vec2(ring + Pixel(60, -40))), 1.5F);
+  EXPECT_EQ(position_of("ring 1"), other);
   const Vec3 velocity = vector("galaxy.2.velocity");
-  drag({place_of("arrow 2"), place_of("ring 2") + Pixel(5, 0)});
+  drag({position_of("arrow 2"), position_of("ring 2") + Pixel(5, 0)});
   EXPECT_NE(velocity, Vec3(0));
   EXPECT_EQ(vector("galaxy.2.velocity"), Vec3(0));
   key("Escape");
@@ -130,7 +131,7 @@ TEST_F(RealWindow, AsksBeforeClosingOnEditsAndSavesIntoANewFolder) {
   act({"type", "--delay", "1", "mine"});
   key("Return");
   ASSERT_TRUE(shows("folder", "Dokumente/mine"));
-  point_at(place_of("Save"));
+  point_at(position_of("Save"));
   xdotool({"click", "1"});
   EXPECT_EQ(wait_for_exit().status, 0);
   EXPECT_EQ(io::parse_scene(contents("Dokumente/mine/plummer.toml"), "saved").galaxies.at(0).bulge.mass, 2);
@@ -140,7 +141,7 @@ TEST_F(RealWindow, AsksBeforeClosingOnEditsAndSavesIntoANewFolder) {
   EXPECT_EQ(wait_for_exit().status, 0) << "with no edits there is no question";
 }
 
-TEST_F(RealWindow, ACrashWhileFilmingLeavesAVideoThatPlays) {
+TEST_F(RealWindow, ACrashWhileRecordingLeavesAPlayableVideo) {
   std::filesystem::create_directories(scratch.path("CONFIG/sombrero"));
   (void)scratch.write("CONFIG/sombrero/settings.toml", "video_width = 160\nvideo_height = 90\n");
   open("figure-eight");

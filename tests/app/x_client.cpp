@@ -6,7 +6,7 @@
 #include "sombrero/core/errors.h"
 #include "support/process.h"
 
-// Last, since its macros take many common words.
+// Xlib comes last, since its macros redefine many common words.
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -83,10 +83,10 @@ void ask_to_close(const std::string& display, unsigned long window) {
   XSendEvent(x.get(), window, False, NoEventMask, &event);
 }
 
-void set_dots_an_inch(const std::string& display, int dots) {
+void set_dpi(const std::string& display, int dpi) {
   const Connection x = connect(display);
   set_text(x.get(), DefaultRootWindow(x.get()), XA_RESOURCE_MANAGER, XA_STRING,
-           fmt::format("Xft.dpi:\t{}\n", dots));
+           fmt::format("Xft.dpi:\t{}\n", dpi));
 }
 
 }  // namespace sombrero::test

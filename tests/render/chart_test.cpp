@@ -97,7 +97,7 @@ TEST(Chart, AShortLogarithmicAxisHasSeveralTicks) {
   EXPECT_THAT(pen.document(), testing::AllOf(HasSubstr(">0.2<"), HasSubstr(">0.5<"), HasSubstr(">1<")));
 }
 
-TEST(Chart, ALevelRulesLabelKeepsClearOfTheCurves) {
+TEST(Chart, AHorizontalLinesLabelAvoidsTheCurves) {
   struct Recorder : render::Pen {
     void line(render::Point from, render::Point to, const render::Colour& colour, float /*width*/) override {
       for (int k = 0; colour.g < 0.1F && k <= 20; ++k)

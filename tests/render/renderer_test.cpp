@@ -18,12 +18,12 @@ TEST(RendererWithGpu, DustDarkensOnlyWhatIsBehindIt) {
     const Image dusty = picture_of(scene);
     scene.view.dust = 0;
     const Image clear = picture_of(scene);
-    const auto kept = [&](double y) {
+    const auto transmission = [&](double y) {
       return brightness(dusty, 0.47, y - 0.005, 0.06, 0.01) / brightness(clear, 0.47, y - 0.005, 0.06, 0.01);
     };
     const double near_side = elevation > 0 ? 1 : -1;
-    EXPECT_LT(kept(0.5 + 0.074 * near_side), 0.6);
-    EXPECT_GT(kept(0.5 - 0.055 * near_side), 0.93);
+    EXPECT_LT(transmission(0.5 + 0.074 * near_side), 0.6);
+    EXPECT_GT(transmission(0.5 - 0.055 * near_side), 0.93);
   }
 }
 

@@ -47,7 +47,7 @@ TEST(Populations, FadeAndReddenWithAge) {
   }
 }
 
-TEST(Populations, ADiscIsYoungerOutsideWhetherBuiltOrRead) {
+TEST(Populations, ADiscIsYoungerOutsideWhetherGeneratedOrReadFromAFile) {
   Scene scene = plain_spiral(4000);
   Snapshot start = generate(scene);
   for (const bool from_file : {false, true}) {
@@ -82,14 +82,15 @@ TEST(Populations, ABirthTimeGivesTheAge) {
                                    testing::Gt(1000)));
 }
 
-TEST(Slabs, PartOnlyClumpsThatHideEachOther) {
+TEST(Slabs, SeparateOnlyClumpsThatOccludeEachOther) {
   const auto slabs_for = [](const std::vector<Vec3>& centres) {
     Random random(3);
-    std::vector<Vec3> places;
+    std::vector<Vec3> positions;
     for (std::size_t k = 0; k < 400; ++k)
-      places.push_back(centres[k % centres.size()] + Vec3(random.normal(), random.normal(), random.normal()));
+      positions.push_back(centres[k % centres.size()] +
+                          Vec3(random.normal(), random.normal(), random.normal()));
     const render::Camera camera({.elevation = 90}, {Vec3(0), 10}, 3);
-    return render::slabs_of(places, camera.to_clip(Frame(), 1));
+    return render::slabs_of(positions, camera.to_clip(Frame(), 1));
   };
   EXPECT_EQ(slabs_for({Vec3(0)}).size(), 1U);
   EXPECT_EQ(slabs_for({{-6, 0, -10}, {6, 0, 10}}).size(), 1U);

@@ -17,19 +17,19 @@ Scene small_classic(const std::string& name, Device device, int dimensions) {
   return scene;
 }
 
-/// The largest difference between the field that is shown at the particles and what they feel, over the
-/// largest of that.
+/// The largest difference between the displayed field at the particles and their accelerations, relative to
+/// the largest acceleration.
 double mismatch(Simulation& simulation) {
-  const std::vector<glm::dvec4> felt = simulation.forces();
+  const std::vector<glm::dvec4> accelerations = simulation.forces();
   const MethodField shown =
       read_method_field(simulation, simulation.snapshot().particles.position, FieldView::potential, 0);
   EXPECT_EQ(shown.method, simulation.scene().method);
   double worst = 0;
   double strongest = 0;
-  for (std::size_t i = 0; i < felt.size(); ++i) {
-    worst =
-        std::max(worst, glm::distance(shown.acceleration_unit * Vec3(shown.samples[i].field), Vec3(felt[i])));
-    strongest = std::max(strongest, glm::length(Vec3(felt[i])));
+  for (std::size_t i = 0; i < accelerations.size(); ++i) {
+    worst = std::max(
+        worst, glm::distance(shown.acceleration_unit * Vec3(shown.samples[i].field), Vec3(accelerations[i])));
+    strongest = std::max(strongest, glm::length(Vec3(accelerations[i])));
   }
   return worst / strongest;
 }
@@ -105,15 +105,15 @@ Simulation pair_under(const ClassicBlur& settings, Method method, double distanc
 
 TEST(ClassicFaults, EachShowsUnderOneBlurAndNotUnderThePyramid) {
   const auto [range, spread, kicks] = studio::classic_faults(1);
-  const auto pull_over_exact = [](const ClassicBlur& settings, Method method, int steps) {
+  const auto force_over_exact = [](const ClassicBlur& settings, Method method, int steps) {
     Simulation pair = pair_under(settings, method, 0.15);
     for (int step = 0; step < steps; ++step) pair.step(Progress::unwatched(), 1e-9);
     return pair.forces()[0].x / pair_under(settings, Method::direct, 0.15).forces()[0].x;
   };
-  EXPECT_NEAR(pull_over_exact(range.settings, Method::blur_classic, 60), 0, 1e-3);
-  EXPECT_NEAR(pull_over_exact(range.settings, Method::blur, 0), 1, 0.01);
-  EXPECT_NEAR(pull_over_exact(spread.settings, Method::blur_classic, 1), 0, 1e-3);
-  EXPECT_GT(pull_over_exact(spread.settings, Method::blur_classic, 60), 0.1);
+  EXPECT_NEAR(force_over_exact(range.settings, Method::blur_classic, 60), 0, 1e-3);
+  EXPECT_NEAR(force_over_exact(range.settings, Method::blur, 0), 1, 0.01);
+  EXPECT_NEAR(force_over_exact(spread.settings, Method::blur_classic, 1), 0, 1e-3);
+  EXPECT_GT(force_over_exact(spread.settings, Method::blur_classic, 60), 0.1);
 
   // A bound pair never gets farther apart than it began.
   const auto widest = [](const ClassicBlur& settings, Method method) {
@@ -121,8 +121,8 @@ TEST(ClassicFaults, EachShowsUnderOneBlurAndNotUnderThePyramid) {
     double most = 0;
     for (int step = 0; step < 40; ++step) {
       pair.step();
-      const std::vector<Vec3> places = pair.snapshot().particles.position;
-      most = std::max(most, glm::distance(places[0], places[1]));
+      const std::vector<Vec3> positions = pair.snapshot().particles.position;
+      most = std::max(most, glm::distance(positions[0], positions[1]));
     }
     return most;
   };

@@ -27,7 +27,7 @@ class SessionOn : public OnEachDevice {
 };
 SOMBRERO_ON_EACH_DEVICE(SessionOn);
 
-TEST_P(SessionOn, PlayingFromAKeptPointRetracesTheRun) {
+TEST_P(SessionOn, PlayingFromABookmarkRepeatsTheRun) {
   studio::Session session = open("sombrero-3d", 400);
   run(session, 12);
   const Snapshot straight = session.simulation().snapshot();
@@ -59,7 +59,7 @@ TEST_P(SessionOn, TheTimelineKeepsToItsBudgetAndToBothEnds) {
   EXPECT_EQ(session.report().steps, 61);
 }
 
-TEST_P(SessionOn, DarkMatterGoesAndComesBackWhole) {
+TEST_P(SessionOn, DarkMatterIsRemovedAndFullyRestored) {
   for (const HaloMode mode : {HaloMode::live, HaloMode::rigid}) {
     Scene scene = preset("sombrero-3d", 600);
     scene.method = Method::direct;
@@ -121,10 +121,10 @@ TEST_P(SessionOn, TrailsSpanTheStepsAskedForAndEndAtTheParticle) {
     path.push_back(
         session.simulation().snapshot().particles.position[session.report().subject.trails->particles[7]]);
   }
-  const auto& moments = session.report().subject.trails->positions;
-  EXPECT_LT(glm::distance((*moments.back())[7], path.back()), 1e-9);
+  const auto& samples = session.report().subject.trails->positions;
+  EXPECT_LT(glm::distance((*samples.back())[7], path.back()), 1e-9);
   const auto oldest = std::ranges::min_element(
-      path, {}, [&](const Vec3& x) { return glm::distance(x, (*moments.front())[7]); });
+      path, {}, [&](const Vec3& x) { return glm::distance(x, (*samples.front())[7]); });
   EXPECT_NEAR(path.end() - oldest, 120, 3);
 }
 

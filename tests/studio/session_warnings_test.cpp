@@ -43,7 +43,7 @@ TEST_P(SessionWarningsOn, DriftShowsAndIsSavedButToolsAndEditsCauseNone) {
   EXPECT_THAT(warnings_after(5, drifting), IsEmpty());
 }
 
-TEST(SessionWarnings, PoorForcesShowUntilTheyAreCured) {
+TEST(SessionWarnings, InaccurateForcesWarnUntilTheyAreFixed) {
   Scene scene = preset("plummer", 500);
   scene.device = Device::cpu;
   scene.close_pairs = false;
@@ -56,7 +56,7 @@ TEST(SessionWarnings, PoorForcesShowUntilTheyAreCured) {
   EXPECT_THAT(warnings_after(1, session), IsEmpty());
 }
 
-TEST(SessionWarnings, ThoseOfTheInputShowOnceHoweverOftenItRestarts) {
+TEST(SessionWarnings, InputWarningsShowOnceAcrossRestarts) {
   const Scratch scratch;
   Source input = open_source(scratch.write("dust.csv", "mass,x,y,z\n0,1,0,0\n0,2,0,0\n"));
   input.warnings = {"from the reader"};

@@ -9,13 +9,11 @@
 namespace sombrero::test {
 namespace {
 
-View flown(int frames_a_second, const studio::Steering& steering, double coasting) {
+View flown(int fps, const studio::Steering& steering, double coasting) {
   View view;
   studio::FlyCamera flight;
-  for (int frame = 0; frame < 2 * frames_a_second; ++frame)
-    flight.fly(view, {}, 3, steering, 1.0 / frames_a_second);
-  for (int frame = 0; frame < coasting * frames_a_second; ++frame)
-    flight.fly(view, {}, 3, {}, 1.0 / frames_a_second);
+  for (int frame = 0; frame < 2 * fps; ++frame) flight.fly(view, {}, 3, steering, 1.0 / fps);
+  for (int frame = 0; frame < coasting * fps; ++frame) flight.fly(view, {}, 3, {}, 1.0 / fps);
   return view;
 }
 
@@ -28,7 +26,7 @@ TEST(FlyCamera, FollowsOnePathAtAnyFrameRate) {
   }
 }
 
-TEST(FlyCamera, BuildsUpToItsCapAndCoastsToRest) {
+TEST(FlyCamera, AcceleratesToItsMaximumSpeedAndCoastsToRest) {
   View view;
   studio::FlyCamera flight;
   const auto speed = [&](const Vec3& move) {
@@ -56,7 +54,7 @@ class BrushOnARow : public testing::Test {
     return brush.drag({{from, 200}, {to, 200}, 20, 1, colour, wet, true}, simulation, subject, {},
                       render::Lens(subject, {}, {{0, 0}, {400, 400}}));
   }
-  [[nodiscard]] glm::ivec4 coat(int x) const { return brush.paint()->at(x); }
+  [[nodiscard]] glm::ivec4 paint_at(int x) const { return brush.paint()->at(x); }
 
   Simulation simulation = simulate(scene_with(Method::central, Device::cpu, 1, 2), row());
   render::Subject subject = studio::Observer({Vec3(0), 200}).subject(simulation);
@@ -65,23 +63,23 @@ class BrushOnARow : public testing::Test {
 
 TEST_F(BrushOnARow, ADryBrushTagsWhatItCoversAndMovesNothing) {
   EXPECT_TRUE(stroke(100, 300, {1, 0, 0, 1}, false).empty());
-  EXPECT_EQ(coat(200), glm::ivec4(255, 0, 0, 255));
-  EXPECT_EQ(coat(60).a, 0);
-  EXPECT_EQ(coat(330).a, 0);
+  EXPECT_EQ(paint_at(200), glm::ivec4(255, 0, 0, 255));
+  EXPECT_EQ(paint_at(60).a, 0);
+  EXPECT_EQ(paint_at(330).a, 0);
 }
 
 TEST_F(BrushOnARow, AWetBrushCarriesColourAndMotionAlongTheStroke) {
   stroke(100, 180, {1, 0, 0, 1}, false);
   const std::vector<studio::Brush::Kick> kicks = stroke(100, 380, {0, 0, 1, 1}, true);
-  EXPECT_GT(coat(230).r, 100) << "red from the left, on stars that never had any";
-  EXPECT_GT(coat(230).b, 40);
-  const auto push_on = [&](std::uint32_t star) {
+  EXPECT_GT(paint_at(230).r, 100) << "red from the left, on stars that never had any";
+  EXPECT_GT(paint_at(230).b, 40);
+  const auto kick_on = [&](std::uint32_t star) {
     const auto found = std::ranges::find(kicks, star, &studio::Brush::Kick::first);
     return found == kicks.end() ? 0 : found->second.y;
   };
-  EXPECT_THAT(push_on(220), testing::AllOf(testing::Gt(0.1), testing::Lt(1)));
-  EXPECT_LT(push_on(350), push_on(220) / 3) << "and it wears off";
-  EXPECT_NEAR(push_on(130), 0, 1e-6);
+  EXPECT_THAT(kick_on(220), testing::AllOf(testing::Gt(0.1), testing::Lt(1)));
+  EXPECT_LT(kick_on(350), kick_on(220) / 3) << "and it wears off";
+  EXPECT_NEAR(kick_on(130), 0, 1e-6);
 }
 
 TEST(AutoBrush, RoamsItsCircleWithVaryingPressureAtAnyFrameRate) {
