@@ -1,4 +1,4 @@
-# A project of its own, to copy: cmake -S examples -B build-examples, with Sombrero installed.
+# A standalone project that you can copy: cmake -S examples -B build-examples, with Sombrero installed.
 cmake_minimum_required(VERSION 3.22)
 project(SombreroExamples LANGUAGES CXX)
 

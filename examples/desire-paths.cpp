@@ -1,6 +1,6 @@
-// Desire paths. People cross a lawn between its gates and wear the grass, which grows back. Each also veers
-// towards the wear that it can see, which is the blurred image of the trails. So routes merge, as masses do.
-// Arguments set what main() lists: desire-paths visibility=3 output=lawn.png
+// Desire paths. People cross a lawn between its gates and wear the grass, which grows back. They also steer
+// towards visible wear, which is the blurred image of the trails. So routes merge, as masses do.
+// Arguments change the settings listed in main(): desire-paths visibility=3 output=lawn.png
 
 #include <sombrero/sombrero.h>
 
@@ -8,7 +8,7 @@ using namespace sombrero;
 
 namespace {
 
-constexpr double kLawn = 100;  // metres a side; a walker takes one stride of kStride a tick
+constexpr double kLawn = 100;  // the side in metres; a walker takes one stride of kStride per tick
 constexpr double kStride = 0.5;
 constexpr std::array<Vec3, 6> kGates = {
     {{8, 14, 0}, {52, 6, 0}, {93, 24, 0}, {90, 86, 0}, {44, 94, 0}, {7, 66, 0}}};
@@ -22,7 +22,7 @@ struct Rules {
 
 struct Walker {
   Vec3 position;
-  std::size_t gate;  // that it is heading for
+  std::size_t gate;  // the destination
 };
 
 /// Each cell runs from 0, which is grass, to 1, which is bare earth.
@@ -38,10 +38,12 @@ DensityField wear_lawn(const Rules& rules, std::int64_t ticks, Random random) {
       if (glm::distance(position, kGates[gate]) < 1)
         gate = (gate + 1 + random.bits() % (kGates.size() - 1)) % kGates.size();
       const Vec3 ahead = glm::normalize(kGates[gate] - position);
-      // The slope of the logarithm, so that a faint trail draws as a bare one does. Nobody turns back for it.
-      Vec3 lure = 2 * rules.visibility * seen.gradient_at(position) / (seen.value_at(position) + 0.01);
-      lure -= ahead * glm::dot(lure, ahead);
-      position += kStride * glm::normalize(rules.pull * ahead + lure + rules.noise * random.direction(2));
+      // The gradient of the logarithm, so that a faint trail attracts as much as a bare one. Only its
+      // sideways part is used.
+      Vec3 attraction = 2 * rules.visibility * seen.gradient_at(position) / (seen.value_at(position) + 0.01);
+      attraction -= ahead * glm::dot(attraction, ahead);
+      position +=
+          kStride * glm::normalize(rules.pull * ahead + attraction + rules.noise * random.direction(2));
       wear.deposit(position, kFootprint * std::max(1 - wear.value_at(position), 0.0));
     }
     if (tick % 10 == 0) {
@@ -56,10 +58,10 @@ Image picture_of(const DensityField& wear) {
   constexpr int kPixels = 800;
   Image image{kPixels, kPixels, {}};
   for (int i = 0; i < kPixels * kPixels; ++i) {
-    const Vec3 place =
+    const Vec3 point =
         (Vec3(glm::ivec3(i % kPixels, kPixels - 1 - i / kPixels, 0)) + 0.5) * (kLawn / kPixels);
-    Vec3 colour = glm::mix(Vec3(58, 104, 48), Vec3(226, 200, 150), std::min(wear.value_at(place), 1.0));
-    if (std::ranges::any_of(kGates, [&](const Vec3& gate) { return glm::distance(place, gate) < 1.6; }))
+    Vec3 colour = glm::mix(Vec3(58, 104, 48), Vec3(226, 200, 150), std::min(wear.value_at(point), 1.0));
+    if (std::ranges::any_of(kGates, [&](const Vec3& gate) { return glm::distance(point, gate) < 1.6; }))
       colour = {150, 44, 36};
     for (int channel = 0; channel < 3; ++channel)
       image.rgb.push_back(static_cast<std::uint8_t>(colour[channel]));

@@ -1,5 +1,5 @@
-// Every integrator on two systems y' = f(y): a Kepler orbit, whose energy should stay, and the Lorenz system,
-// whose chaos multiplies each error. The order is the power of the step that the error goes as.
+// Runs every integrator on two systems y' = f(y): a Kepler orbit, whose energy should be conserved, and the
+// Lorenz system, whose chaos amplifies each error. The error goes as the step to the power of the order.
 
 #include <sombrero/sombrero.h>
 
@@ -8,7 +8,7 @@ using namespace sombrero;
 namespace {
 
 using Orbit = std::array<double, 4>;  // x, y, vx, vy about a unit mass
-using Weather = std::array<double, 3>;
+using LorenzState = std::array<double, 3>;
 
 Orbit gravity(const Orbit& y) {
   const double r3 = std::pow(std::hypot(y[0], y[1]), 3);
@@ -17,7 +17,7 @@ Orbit gravity(const Orbit& y) {
 
 double energy(const Orbit& y) { return (y[2] * y[2] + y[3] * y[3]) / 2 - 1 / std::hypot(y[0], y[1]); }
 
-/// The worst relative error, at 500 steps an orbit of eccentricity 0.5.
+/// The largest relative energy error, with 500 steps per orbit of eccentricity 0.5.
 double energy_error(Integrator scheme, int orbits) {
   constexpr int kSteps = 500;
   auto system = first_order_system<4>(gravity, 2);  // the first two are positions
@@ -31,19 +31,19 @@ double energy_error(Integrator scheme, int orbits) {
   return worst;
 }
 
-Weather lorenz(const Weather& y) {
+LorenzState lorenz(const LorenzState& y) {
   return {10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 * y[2] / 3};
 }
 
-/// The distance from a far finer solution, after `time`.
-double lorenz_error(Integrator scheme, int time, int steps_a_unit) {
+/// The distance from a much more accurate solution, after `time`.
+double lorenz_error(Integrator scheme, int time, int steps_per_unit) {
   const auto solve = [time](Integrator by, int steps) {
     auto system = first_order_system<3>(lorenz, 1);
-    Weather y = {-6, -7, 22};
+    LorenzState y = {-6, -7, 22};
     for (int step = 0; step < time * steps; ++step) y = integrate(by, system, y, 1.0 / steps);
     return Vec3(y[0], y[1], y[2]);
   };
-  return glm::distance(solve(scheme, steps_a_unit), solve(Integrator::rk4, 20'000));
+  return glm::distance(solve(scheme, steps_per_unit), solve(Integrator::rk4, 20'000));
 }
 
 }  // namespace

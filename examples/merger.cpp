@@ -7,7 +7,7 @@ using namespace sombrero;
 
 namespace {
 
-/// In kpc and solar masses. The builder finds the velocities.
+/// In kpc and solar masses. The velocities are computed for equilibrium when the scene starts.
 Galaxy spiral(double mass, double size, double inclination) {
   Galaxy galaxy;
   galaxy.inclination = inclination;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whatever the bytes, a parser either throws InputError or returns something sound.
+// For any input, a parser must either throw InputError or return a valid result.
 
 #include "io/particle_checks.h"
 #include "sombrero/core/errors.h"
@@ -16,7 +16,7 @@ inline void require(bool holds) {
   if (!holds) std::abort();
 }
 
-inline void require_sound(const io::ParticleFile& file) {
+inline void require_valid(const io::ParticleFile& file) {
   const Particles& particles = file.snapshot.particles;
   const std::size_t count = particles.size();
   require(count > 0 && particles.id.size() == count && particles.component.size() == count &&
@@ -38,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   try {
     sombrero::fuzz::try_input({data, size});
   } catch (const sombrero::InputError&) {
-    // Refusing is allowed.
+    // Rejecting the input is allowed.
   }
   return 0;
 }

@@ -2,4 +2,4 @@
 
 #include "fuzz.h"
 
-void sombrero::fuzz::try_input(const std::string& bytes) { require_sound(io::read_gadget({"fuzz", bytes})); }
+void sombrero::fuzz::try_input(const std::string& bytes) { require_valid(io::read_gadget({"fuzz", bytes})); }

@@ -1,5 +1,5 @@
-// Random bytes would only fuzz the HDF5 library. Here they are a list of edits to a saved run, so that our
-// reader meets well-formed files with any names, shapes, types and values.
+// Random bytes would only fuzz the HDF5 library. Here they encode a list of edits to a saved run, so that our
+// reader gets well-formed files with arbitrary names, shapes, types and values.
 
 #include <hdf5.h>
 #include <unistd.h>
@@ -132,10 +132,10 @@ void edit(Script& script, hid_t file) {
   H5Oclose(parent);
 }
 
-/// A small saved run with a rigid halo and solver state, which is put back before each trial.
-class Subject {
+/// A small saved run with a rigid halo and solver state, which is restored before each trial.
+class SeedFile {
  public:
-  Subject() {
+  SeedFile() {
     const Scene scene{.dt = 1, .softening = 1};
     Snapshot snapshot{.halos = {{.mass = 1, .table{RigidHalo::kIntervals + 1, glm::dvec2(0)}}}};
     snapshot.solver = std::make_shared<SolverState>(SolverState{.scene = scene});
@@ -148,9 +148,9 @@ class Subject {
     io::write_particles(path_, io::FileFormat::hdf5, scene, snapshot);
     bytes_ = io::read_file(path_);
   }
-  Subject(const Subject&) = delete;
-  Subject& operator=(const Subject&) = delete;
-  ~Subject() { std::remove(path_.c_str()); }
+  SeedFile(const SeedFile&) = delete;
+  SeedFile& operator=(const SeedFile&) = delete;
+  ~SeedFile() { std::remove(path_.c_str()); }
 
   [[nodiscard]] const io::Path& restored() const {
     std::ofstream(path_, std::ios::binary) << bytes_;
@@ -165,15 +165,15 @@ class Subject {
 }  // namespace
 
 void try_input(const std::string& bytes) {
-  static const Subject kSubject;
-  const io::Path& path = kSubject.restored();
+  static const SeedFile kSeedFile;
+  const io::Path& path = kSeedFile.restored();
   const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
   require(file >= 0);
   for (Script script(bytes); !script.is_done();) edit(script, file);
   H5Fclose(file);
   const io::ParticleFile read = io::read_particles(io::InputFile(path));
-  require_sound(read);
-  // Whatever was carried in must go out again.
+  require_valid(read);
+  // Whatever was read must also be writable.
   io::write_particles(path, io::FileFormat::hdf5, read.scene, read.snapshot);
 }
 

@@ -11,7 +11,7 @@ void sombrero::fuzz::try_input(const std::string& bytes) {
   io::read_tipsy_ids(input, file);
   for (const bool is_log : {false, true}) {
     io::apply_tipsy_parameters({input, is_log}, "fuzz", file, {});
-    require_sound(file);
+    require_valid(file);
   }
-  require_sound(io::read_tipsy(input));
+  require_valid(io::read_tipsy(input));
 }

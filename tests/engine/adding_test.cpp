@@ -1,4 +1,4 @@
-// Particles that join a run on its way.
+// Adding particles to a run that has started.
 
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
@@ -11,7 +11,7 @@ namespace {
 using Adding = OnEachDevice;
 SOMBRERO_ON_EACH_DEVICE(Adding);
 
-Simulation ball_under_way(Method method, Device device) {
+Simulation running_plummer_sphere(Method method, Device device) {
   Scene scene = scene_with(method, device, 0.05);
   scene.dt = 0.01;
   scene.grid = 16;
@@ -20,11 +20,11 @@ Simulation ball_under_way(Method method, Device device) {
   return simulation;
 }
 
-TEST_P(Adding, LeavesTheOthersExactlyAndPullsThemWhateverTheMass) {
+TEST_P(Adding, LeavesTheOthersUnchangedAndAttractsThemAtAnyMass) {
   for (const Method method : {Method::direct, Method::blur}) {
     for (const double mass : {0.0, 0.01, 1.0, 1e6}) {
       SCOPED_TRACE(fmt::format("{}, mass {}", name_of(method), mass));
-      Simulation simulation = ball_under_way(method, GetParam());
+      Simulation simulation = running_plummer_sphere(method, GetParam());
       const Snapshot before = simulation.snapshot();
       Particles more;
       more.add(mass, {40, 0, 0}, {-1, 2, 0}, Component::black_hole);
@@ -52,7 +52,7 @@ TEST_P(Adding, LeavesTheOthersExactlyAndPullsThemWhateverTheMass) {
   }
 }
 
-TEST_P(Adding, KeepsRigidHalosWhereTheyHaveGone) {
+TEST_P(Adding, KeepsTheRigidHalosCurrentState) {
   Scene scene = preset("milky-way", 400);
   scene.method = Method::direct;
   scene.device = GetParam();
@@ -66,8 +66,8 @@ TEST_P(Adding, KeepsRigidHalosWhereTheyHaveGone) {
   EXPECT_EQ(after[0].velocity, before[0].velocity);
 }
 
-TEST(AddingToARun, UnsoundParticlesChangeNothing) {
-  Simulation simulation = ball_under_way(Method::tree, Device::cpu);
+TEST(AddingToARun, InvalidParticlesChangeNothing) {
+  Simulation simulation = running_plummer_sphere(Method::tree, Device::cpu);
   const std::vector<glm::dvec4> before = simulation.forces();
   EXPECT_THAT([&] { simulation.add(on_x_axis({1}, {-1})); }, throws_input_error("mass"));
   EXPECT_TRUE(simulation.forces() == before);
@@ -75,7 +75,7 @@ TEST(AddingToARun, UnsoundParticlesChangeNothing) {
 
 TEST(AddingToARun, ItStillResumesExactly) {
   for (const Method method : {Method::direct, Method::tree, Method::blur}) {
-    Simulation simulation = ball_under_way(method, Device::cpu);
+    Simulation simulation = running_plummer_sphere(method, Device::cpu);
     simulation.add(on_x_axis({20}, {30}));
     simulation.step();
     const Scratch scratch;

@@ -87,7 +87,7 @@ class FilePhysics : public testing::Test {
   Scratch scratch;
 };
 
-TEST_F(FilePhysics, GasFlowsIfItHasAnEnergy) {
+TEST_F(FilePhysics, GasHasHydrodynamicsIfItHasAnEnergy) {
   add_lattice(0, Vec3(1));
   EXPECT_EQ(start("s.hdf5").scene.gas.model, GasModel::adiabatic);
   EXPECT_FALSE(start("s.hdf5", {{"gas.model", "off"}}).scene.gas.flows());
@@ -111,7 +111,7 @@ TEST_F(FilePhysics, SwiftStatesItsGas) {
   EXPECT_THAT(refusal("s.hdf5"), HasSubstr("one dimension"));
 }
 
-TEST_F(FilePhysics, ABoxThatIsNoCubeIsRefused) {
+TEST_F(FilePhysics, ANonCubicBoxIsRefused) {
   add_lattice(1, {4, 1, 1});
   edit().attribute("Header", "BoxSize", {4, 1, 1});
   EXPECT_THAT(refusal("s.hdf5"), HasSubstr("4 by 1 by 1, and only a cube"));
@@ -218,7 +218,7 @@ TEST_F(FilePhysics, ACutOutIsMadePhysical) {
   }
 }
 
-TEST_F(FilePhysics, ASnapshotExpandsAsAPart) {
+TEST_F(FilePhysics, ASnapshotStillExpandsInsideAScene) {
   add_lattice(0, Vec3(1000));
   add_cosmology(1000);
   write("part.toml", "[[file]]\npath = 's.hdf5'\n");
@@ -270,7 +270,7 @@ TEST_F(FilePhysics, UnknownUnitsAreRefused) {
   EXPECT_EQ(refusal("part.toml", {{"units", "n-body"}}), "");
 }
 
-TEST_F(FilePhysics, SpectraAreReadInTheirUsualForms) {
+TEST_F(FilePhysics, SpectraAreReadInTheirCommonForms) {
   const auto power_from = [&](const std::string& heading, const auto& row_at) {
     std::string text = heading + '\n';
     for (int i = -40; i <= 20; ++i) {
@@ -317,7 +317,7 @@ TEST_F(FilePhysics, AnEphemerisGivesItsFirstDate) {
   EXPECT_NEAR(square(snapshot.particles.velocity[1].y) / scene.gravity(), 1, 1e-5);
 }
 
-TEST_F(FilePhysics, OtherCodesFilesAreNamed) {
+TEST_F(FilePhysics, UnsupportedFormatsAreNamed) {
   const Packer pack;
   write("dump", pack.of({24, 60769, 0, 1, 0, 0, 0, 24}));
   EXPECT_THAT(refusal("dump"), HasSubstr("Phantom"));

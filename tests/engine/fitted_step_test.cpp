@@ -42,7 +42,7 @@ TEST(FittedStep, SuitsParticlesThatLieManyBoxesApart) {
   expect_step_suits(source);
 }
 
-TEST(FittedStep, IsANumberOrElseRefused) {
+TEST(FittedStep, IsFiniteOrElseRefused) {
   for (const double mass : {1e-90, 1.0, 1e90}) {
     for (const double softening : {0.0, 1e-200, 1e80}) {
       Source source = source_to_fit(on_x_axis({0, 0, 1e-30}, {mass, mass, mass}), Method::direct, softening);

@@ -8,7 +8,7 @@
 namespace sombrero::test {
 namespace {
 
-/// Its period is 2 pi.
+/// A circular binary with a period of 2 pi.
 Scene circular_pair(Device device) {
   Scene scene = scene_with(Method::direct, device, 0);
   scene.dt = 0.01;
@@ -30,7 +30,7 @@ TEST_P(RunUntil, LandsOnTheTimeAndCallsBackAfterEachStep) {
   EXPECT_THAT([&] { simulation.run_until(NAN); }, throws_input_error("nan"));
 }
 
-TEST(Library, RunUntilFollowsAStepThatChangesOnTheWay) {
+TEST(Library, RunUntilFollowsAStepThatChangesDuringTheRun) {
   Simulation simulation = start_simulation(circular_pair(Device::cpu));
   Scene coarse = simulation.scene();
   coarse.dt = 0.1;
@@ -39,7 +39,7 @@ TEST(Library, RunUntilFollowsAStepThatChangesOnTheWay) {
   EXPECT_EQ(simulation.time(), 1);
 }
 
-TEST(Library, UnsoundParticlesAndPicturesAreRefusedByTheirFault) {
+TEST(Library, InvalidParticlesAndImagesAreRefusedWithTheCause) {
   const auto refuses = [](const std::function<void(Particles&)>& spoil, const std::string& words) {
     Particles particles = plummer_ball(5);
     spoil(particles);

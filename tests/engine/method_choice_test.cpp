@@ -1,4 +1,4 @@
-// The choice rests on timings, so these tests ask only for what no timing can change.
+// The choice depends on timings, so these tests check only what no timing can change.
 
 #include "engine/method_choice.h"
 
@@ -22,7 +22,7 @@ TEST(MethodChoice, MeetsTheTolerance) {
     for (const double tolerance : {0.1, 3e-3, 2e-4}) {
       const Scene chosen = simulate(automatic(tolerance, 0.05, dimensions), particles).scene();
       ASSERT_THAT(chosen.method, testing::AnyOf(Method::direct, Method::blur, Method::tree));
-      // The yardstick's 99th percentile is the second worst of 200, which often lies above the true one.
+      // The test's 99th percentile is the second worst of 200 samples, which often lies above the true one.
       const Errors errors = errors_of(chosen, particles);
       EXPECT_LT(errors.p99, 1.5 * tolerance) << describe_choice(chosen);
       EXPECT_LT(errors.median, tolerance / 2) << describe_choice(chosen);
@@ -71,7 +71,7 @@ TEST(MethodChoice, IsNotASolver) {
               throws_input_error("auto picks"));
 }
 
-TEST(MethodChoice, HasAYardstickThatMatchesFloat64) {
+TEST(MethodChoice, ReferenceForcesMatchFloat64) {
   std::vector<Record> bodies;
   for (const Vec3& x : wrapped_clump(2500, 3).position) bodies.emplace_back(x - 0.5, 1.0 / 2500);
   std::vector<std::size_t> targets;

@@ -1,4 +1,4 @@
-// With no softening, step or integrator given, real bodies follow their exact orbits.
+// With no softening, step or integrator given, the bodies of a collisional system follow their exact orbits.
 
 #include "sombrero/engine/loading.h"
 #include "support/samples.h"
@@ -6,7 +6,7 @@
 namespace sombrero::test {
 namespace {
 
-const Scene kNothingGiven{.units = UnitSystem::n_body, .method = Method::direct};
+const Scene kAllAutomatic{.units = UnitSystem::n_body, .method = Method::direct};
 
 /// Two bodies at pericentre, with a total mass of 1 and a semi-major axis of 1, so a period of 2 pi.
 Particles kepler_pair(double light_mass, double eccentricity) {
@@ -23,13 +23,13 @@ Particles run_to(double end, const Scene& scene, const Particles& particles) {
   return simulation.snapshot().particles;
 }
 
-TEST(RealBodies, AnEccentricOrbitClosesWhateverElseIsChosen) {
+TEST(CollisionalSystem, AnEccentricOrbitClosesWhateverElseIsChosen) {
   const Particles start = kepler_pair(1e-3, 0.9);
-  std::vector<std::pair<Scene, double>> cases(4, {kNothingGiven, 1e-6});
+  std::vector<std::pair<Scene, double>> cases(4, {kAllAutomatic, 1e-6});
   cases[1].first.dt = 1;
-  cases[2] = {kNothingGiven, 5e-3};
+  cases[2] = {kAllAutomatic, 5e-3};
   cases[2].first.method = Method::tree;
-  cases[3] = {kNothingGiven, 5e-3};
+  cases[3] = {kAllAutomatic, 5e-3};
   cases[3].first.integrator = Integrator::leapfrog;
   for (const auto& [scene, allowed] : cases) {
     // Half a period more ends at the apocentre.
@@ -39,17 +39,17 @@ TEST(RealBodies, AnEccentricOrbitClosesWhateverElseIsChosen) {
   }
 }
 
-TEST(RealBodies, AFlyByTurnsByRutherfordsAngle) {
-  // The impact parameter G M / v^2 turns the orbit by 90 degrees.
+TEST(CollisionalSystem, AFlyByIsDeflectedByRutherfordsAngle) {
+  // The impact parameter G M / v^2 deflects the orbit by 90 degrees.
   Particles particles;
   particles.add(1, Vec3(0), Vec3(0));
   particles.add(1e-9, {-1e4, 1, 0}, {std::sqrt(1 + 2e-4), 0, 0});
-  const Vec3 velocity = run_to(2e4, kNothingGiven, particles).velocity[1];
+  const Vec3 velocity = run_to(2e4, kAllAutomatic, particles).velocity[1];
   EXPECT_NEAR(std::atan2(-velocity.y, velocity.x) * 180 / kPi, 90, 0.05);
 }
 
-TEST(RealBodies, AreToldFromSamplesByCountMassAndBinaries) {
-  const auto is_real = [](Scene scene, const Particles& particles) {
+TEST(CollisionalSystem, IsDetectedByCountMassAndBinaries) {
+  const auto counts_as_collisional = [](Scene scene, const Particles& particles) {
     scene.method = Method::direct;
     Source source{"stars", scene, std::make_shared<Snapshot>(Snapshot{particles})};
     source.scene.particles = std::ssize(particles);
@@ -62,39 +62,38 @@ TEST(RealBodies, AreToldFromSamplesByCountMassAndBinaries) {
     std::ranges::fill(particles.mass, mass);
     return particles;
   };
-  EXPECT_TRUE(is_real(Scene(), of_mass(0.5)));
-  EXPECT_FALSE(is_real(Scene(), of_mass(1e6)));
-  EXPECT_FALSE(is_real({.units = UnitSystem::gadget}, of_mass(0.5)));
-  EXPECT_TRUE(is_real({.collisional = true}, of_mass(1e6)));
-  EXPECT_FALSE(is_real({.collisional = false}, of_mass(0.5)));
+  EXPECT_TRUE(counts_as_collisional(Scene(), of_mass(0.5)));
+  EXPECT_FALSE(counts_as_collisional(Scene(), of_mass(1e6)));
+  EXPECT_FALSE(counts_as_collisional({.units = UnitSystem::gadget}, of_mass(0.5)));
+  EXPECT_TRUE(counts_as_collisional({.collisional = true}, of_mass(1e6)));
+  EXPECT_FALSE(counts_as_collisional({.collisional = false}, of_mass(0.5)));
   Particles moving = plummer_ball(500);
-  EXPECT_FALSE(is_real(kNothingGiven, moving));
+  EXPECT_FALSE(counts_as_collisional(kAllAutomatic, moving));
   moving.velocity = plummer_ball(500, 1, 2).position;
-  EXPECT_TRUE(is_real(kNothingGiven, moving));
+  EXPECT_TRUE(counts_as_collisional(kAllAutomatic, moving));
 
-  EXPECT_FALSE(is_real(kNothingGiven, on_x_axis({0, 1, 1}, {1, 1, 1})));
+  EXPECT_FALSE(counts_as_collisional(kAllAutomatic, on_x_axis({0, 1, 1}, {1, 1, 1})));
 
   Particles dark = plummer_ball(500);
   std::ranges::fill(dark.component, Component::halo);
-  EXPECT_FALSE(is_real(kNothingGiven, dark));
+  EXPECT_FALSE(counts_as_collisional(kAllAutomatic, dark));
   for (std::size_t i = 0; i < 50; i += 2) {
     dark.position[i + 1] = dark.position[i] + Vec3(1e-5, 0, 0);
     dark.velocity[i + 1].y = std::sqrt((dark.mass[i] + dark.mass[i + 1]) / 1e-5);
   }
-  EXPECT_TRUE(is_real(kNothingGiven, dark));
+  EXPECT_TRUE(counts_as_collisional(kAllAutomatic, dark));
 }
 
 TEST(Tracers, FollowTheirOrbitsWhateverTheSofteningAndTheCount) {
-  Scene scene = kNothingGiven;
+  Scene scene = kAllAutomatic;
   scene.potentials = {{.kind = PotentialKind::point, .mass = 1}};
   Particles alone;
   alone.add(0, {0.5, 0, 0}, {0, std::sqrt(3.0), 0}, Component::tracer);
-  Particles crowd = alone;
-  for (int i = 0; i < 300; ++i)
-    crowd.add(0, {0, 20 + i, 0}, {1 / std::sqrt(20 + i), 0, 0}, Component::tracer);
+  Particles many = alone;
+  for (int i = 0; i < 300; ++i) many.add(0, {0, 20 + i, 0}, {1 / std::sqrt(20 + i), 0, 0}, Component::tracer);
   for (const std::optional<double> softening : {std::optional<double>(), std::optional(0.05)}) {
     scene.softening = softening;
-    for (const Particles& particles : {alone, crowd})
+    for (const Particles& particles : {alone, many})
       EXPECT_LT(glm::distance(run_to(5 * kPi, scene, particles).position[0], Vec3(-1.5, 0, 0)), 2e-3);
   }
 }

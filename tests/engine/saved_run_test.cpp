@@ -37,14 +37,14 @@ const Snapshot& busy_start() {
 
 class SavedRun : public testing::Test {
  protected:
-  void expect_exact_resumption(Simulation& whole) const {
-    save_run(path, whole, {});
+  void expect_exact_resumption(Simulation& original) const {
+    save_run(path, original, {});
     Simulation resumed = resume(open_source(path));
-    EXPECT_TRUE(are_identical(resumed.snapshot().particles, whole.snapshot().particles));
-    advance(whole, 2);
+    EXPECT_TRUE(are_identical(resumed.snapshot().particles, original.snapshot().particles));
+    advance(original, 2);
     advance(resumed, 2);
-    // Every byte of a second saving: particles, halos, time, steps and the solver's state.
-    save_run(path, whole, {});
+    // Compare every byte of a second save: particles, halos, time, steps and the solver's state.
+    save_run(path, original, {});
     const std::string expected = io::read_file(path);
     save_run(path, resumed, {});
     EXPECT_TRUE(io::read_file(path) == expected);
@@ -65,9 +65,9 @@ TEST_F(SavedRun, EveryMethodAndIntegratorResumesBitForBit) {
         scene.periodic = periodic ? 300 : 0;
         SCOPED_TRACE(
             fmt::format("{} {} periodic {}", kMethodNames[method], kIntegratorNames[scheme], periodic));
-        Simulation whole(scene, busy_start());
-        advance(whole, 2);
-        expect_exact_resumption(whole);
+        Simulation original(scene, busy_start());
+        advance(original, 2);
+        expect_exact_resumption(original);
       }
     }
   }
@@ -91,10 +91,10 @@ TEST_F(SavedRun, IndividualStepsSofteningsHostsAndFrictionResumeBitForBit) {
         start.halos.clear();
       }
       SCOPED_TRACE(fmt::format("{} {}", name_of(method), is_hermite));
-      Simulation whole(scene, start);
-      advance(whole, 1);
-      EXPECT_GT(whole.step_counts().halvings, 0);
-      expect_exact_resumption(whole);
+      Simulation original(scene, start);
+      advance(original, 1);
+      EXPECT_GT(original.step_counts().halvings, 0);
+      expect_exact_resumption(original);
     }
   }
 }
@@ -102,27 +102,27 @@ TEST_F(SavedRun, IndividualStepsSofteningsHostsAndFrictionResumeBitForBit) {
 TEST_F(SavedRun, ResumesExactlyWhateverHappenedBeforeSaving) {
   Scene scene = busy_scene();
   scene.method = Method::blur_classic;
-  Simulation whole(scene, busy_start());
-  expect_exact_resumption(whole);
+  Simulation original(scene, busy_start());
+  expect_exact_resumption(original);
 
   scene.integrator = Integrator::euler;
-  whole.reconfigure(scene);
-  expect_exact_resumption(whole);
-  whole.forces();
-  expect_exact_resumption(whole);
+  original.reconfigure(scene);
+  expect_exact_resumption(original);
+  original.forces();
+  expect_exact_resumption(original);
 
   scene.gravitational_constant = 0;
-  whole.reconfigure(scene);
-  whole.edit_velocities([](auto /*positions*/, std::span<Record> velocities) { velocities[5].x += 1; });
-  expect_exact_resumption(whole);
+  original.reconfigure(scene);
+  original.edit_velocities([](auto /*positions*/, std::span<Record> velocities) { velocities[5].x += 1; });
+  expect_exact_resumption(original);
 }
 
 TEST_F(SavedRun, KeepsTheSceneTheViewAndTheStepCount) {
-  Simulation whole(busy_scene(), busy_start());
-  advance(whole, 3);
-  Scene expected = whole.scene();
+  Simulation original(busy_scene(), busy_start());
+  advance(original, 3);
+  Scene expected = original.scene();
   expected.view.azimuth = 77;
-  EXPECT_THAT(save_run(path, whole, expected.view), testing::IsEmpty());
+  EXPECT_THAT(save_run(path, original, expected.view), testing::IsEmpty());
   Source source = open_source(path);
   EXPECT_TRUE(source.scene == expected);
   EXPECT_THAT(source.notes, testing::IsEmpty());
@@ -132,14 +132,14 @@ TEST_F(SavedRun, KeepsTheSceneTheViewAndTheStepCount) {
   const Simulation changed = resume(source);
   EXPECT_EQ(changed.size(), 100U);
   EXPECT_EQ(changed.steps(), 3);
-  EXPECT_EQ(changed.time(), whole.time());
-  EXPECT_THAT(save_run(scratch.path("run.gadget"), whole, {}),
+  EXPECT_EQ(changed.time(), original.time());
+  EXPECT_THAT(save_run(scratch.path("run.gadget"), original, {}),
               has_note("run.gadget.physics holds the physics that this format cannot"));
 }
 
-TEST_F(SavedRun, EditsByAnotherProgramWinOverTheSolversState) {
-  Simulation whole = simulate(scene_with(Method::direct, Device::cpu, 0.1), on_x_axis({0, 1}, {1, 1}));
-  save_run(path, whole, {});
+TEST_F(SavedRun, EditsByAnotherProgramOverrideTheSolversState) {
+  Simulation original = simulate(scene_with(Method::direct, Device::cpu, 0.1), on_x_axis({0, 1}, {1, 1}));
+  save_run(path, original, {});
   Hdf5Editor(path).dataset("PartType4/Velocities", {2, 3}, {0, 0, 0, 0, 5, 0});
   EXPECT_THAT(open_source(path).notes, has_note("starts afresh"));
   EXPECT_NEAR(resume(open_source(path)).snapshot().particles.velocity[1].y, 5, 1e-6);
@@ -151,12 +151,12 @@ TEST_F(SavedRun, EditsByAnotherProgramWinOverTheSolversState) {
 }
 
 TEST_F(SavedRun, ANewerVersionAndDamagedStateAreRefusedByName) {
-  Simulation whole(busy_scene(), busy_start());
+  Simulation original(busy_scene(), busy_start());
   const auto expect_refused = [&](const std::string& cause) {
     EXPECT_THAT([&] { open_source(path); }, throws_input_error("run.hdf5: " + cause));
-    save_run(path, whole, {});
+    save_run(path, original, {});
   };
-  save_run(path, whole, {});
+  save_run(path, original, {});
   Hdf5Editor(path).attribute("Sombrero", "FormatVersion", {4}).remove("PartType2/Masses");
   expect_refused("it has format version 4, and this Sombrero reads up to version 3");
   Hdf5Editor(path).attribute("Sombrero/Solver", "UnitLength", {0});
@@ -176,21 +176,22 @@ TEST(SavedRunWithGpu, BlurClassicsMemoryPassesBetweenDevices) {
       Scene scene = scene_with(Method::blur_classic, from, 0.1, dimensions);
       scene.grid = 24;
       scene.classic.memory = 0.9;
-      Simulation whole = simulate(scene, plummer_ball(200, 3));
-      advance(whole, 5);
-      save_run(scratch.path("run.hdf5"), whole, {});
+      Simulation original = simulate(scene, plummer_ball(200, 3));
+      advance(original, 5);
+      save_run(scratch.path("run.hdf5"), original, {});
       Source source = open_source(scratch.path("run.hdf5"));
       source.scene.device = to;
       Simulation resumed = resume(source);
-      whole.step();
+      original.step();
       resumed.step();
-      const Vec3 expected(whole.forces()[7]);
+      const Vec3 expected(original.forces()[7]);
       EXPECT_LT(glm::distance(Vec3(resumed.forces()[7]), expected), 1e-3 * glm::length(expected));
     }
   }
 }
 
-// Each fixture was written by its version. Never write one anew: they stand for the files that users keep.
+// Each fixture was written by its own version. Never regenerate one: they represent the files that users
+// keep.
 
 TEST(Version1, ItsSceneFileStillOpens) {
   const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v1.toml").scene;
@@ -205,7 +206,7 @@ TEST(Version1, ItsSceneFileStillOpens) {
 
 /// The fixtures hold a run's tenth step, and the uninterrupted run's twentieth. Processors differ in their
 /// rounding.
-void expect_goes_on_as_it_did(std::string_view version, double time) {
+void expect_resumes_like_the_original(std::string_view version, double time) {
   const auto fixture = [&](std::string_view name, std::string_view ending) {
     return fmt::format(SOMBRERO_SOURCE_DIR "/tests/fixtures/{}-v{}{}", name, version, ending);
   };
@@ -225,7 +226,7 @@ void expect_goes_on_as_it_did(std::string_view version, double time) {
     EXPECT_LT(glm::distance(found.velocity[i], expected.velocity[i]), 1e-3) << i;
 }
 
-TEST(Version1, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("1", 5); }
+TEST(Version1, ItsSavedRunStillResumesTheSame) { expect_resumes_like_the_original("1", 5); }
 
 TEST(Version2, ItsSceneFileStillOpens) {
   const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v2.toml").scene;
@@ -236,10 +237,10 @@ TEST(Version2, ItsSceneFileStillOpens) {
   EXPECT_EQ(scene.galaxies.at(0).halo.virial_mass, 1e10);
 }
 
-TEST(Version2, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("2", -20); }
+TEST(Version2, ItsSavedRunStillResumesTheSame) { expect_resumes_like_the_original("2", -20); }
 
 // Under today's defaults its gas would have pressure, and its halos would feel friction.
-TEST(Version2, ItsSavedRunKeepsTheDefaultsThatItHad) { expect_goes_on_as_it_did("2-defaults", 20); }
+TEST(Version2, ItsSavedRunKeepsTheDefaultsThatItHad) { expect_resumes_like_the_original("2-defaults", 20); }
 
 TEST(Version2, ItsSceneFileKeepsItsDefaultsThroughSavingAgain) {
   const Scene scene = open_source(SOMBRERO_SOURCE_DIR "/tests/fixtures/scene-v2-defaults.toml").scene;
@@ -250,7 +251,7 @@ TEST(Version2, ItsSceneFileKeepsItsDefaultsThroughSavingAgain) {
   EXPECT_TRUE(io::parse_scene(io::scene_to_toml(scene), "again") == scene);
 }
 
-TEST(Version3, ItsSavedRunStillGoesOnAsItDid) { expect_goes_on_as_it_did("3", 20); }
+TEST(Version3, ItsSavedRunStillResumesTheSame) { expect_resumes_like_the_original("3", 20); }
 
 TEST_F(SavedRun, StoresEverySetting) {
   Scene scene = busy_scene();

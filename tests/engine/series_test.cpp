@@ -63,7 +63,7 @@ TEST_F(Series, SnapshotsMayLieInFoldersOfTheirOwn) {
   EXPECT_EQ(series(""), firsts);
 }
 
-TEST_F(Series, AFolderWithoutOneIsRefused) {
+TEST_F(Series, AFolderWithoutASeriesIsRefused) {
   std::ignore = scratch.write("frame_001.png", "");
   EXPECT_THAT([&] { series_of(scratch.path("")); }, throws_input_error("no numbered snapshots"));
 }
@@ -78,11 +78,11 @@ TEST(Opening, DarkMatterIsShownOnlyWhenThereIsLittleElse) {
   }
 }
 
-TEST(Opening, ALargeFileIsFittedFromASampleAsItWouldBeWhole) {
+TEST(Opening, FittingALargeFileFromASampleMatchesFittingItWhole) {
   const Snapshot snapshot{plummer_ball(600'000)};
   Source source{.scene = {.units = UnitSystem::n_body, .particles = 600'000},
                 .particles = std::make_shared<Snapshot>(snapshot)};
-  // An eighth of them are looked at whole. Their spacing is twice as wide.
+  // An eighth as many particles are fitted without sampling. Their spacing is twice as large.
   Scene fewer = source.scene;
   Snapshot eighth{plummer_ball(75'000)};
   fit_to_particles(fewer, eighth);
@@ -92,7 +92,7 @@ TEST(Opening, ALargeFileIsFittedFromASampleAsItWouldBeWhole) {
   EXPECT_NEAR(std::sqrt(2) * source.scene.dt.value_or(0) / fewer.dt.value_or(0), 1, 0.3);
 }
 
-TEST(Opening, ASceneFileIsKnownByItsContentToo) {
+TEST(Opening, ASceneFileIsAlsoRecognisedByItsContent) {
   const Scratch scratch;
   EXPECT_EQ(open_source(scratch.write("scene.toml.txt", "\xEF\xBB\xBFseed = 4\r\n")).scene.seed, 4);
 }

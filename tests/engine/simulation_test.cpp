@@ -5,7 +5,7 @@
 namespace sombrero::test {
 namespace {
 
-/// One radian a unit of time, on the unit circle.
+/// The bodies move on the unit circle, at one radian per unit of time.
 Particles circular_binary() {
   Particles particles = on_x_axis({1, -1}, {4, 4});
   particles.velocity = {{0, 1, 0}, {0, -1, 0}};
@@ -30,12 +30,12 @@ TEST_P(Stepping, EachIntegratorHasItsOrder) {
                                              {Integrator::rk4, 4, 3}}) {
     Scene given = scene();
     given.integrator = scheme;
-    const auto miss = [&](int count) {
+    const auto position_error = [&](int count) {
       given.dt = 1.0 / count;
       return glm::distance(after(given, circular_binary(), count).position[0],
                            Vec3(std::cos(1), std::sin(1), 0));
     };
-    EXPECT_NEAR(std::log2(miss(steps) / miss(2 * steps)), order, 0.3) << name_of(scheme);
+    EXPECT_NEAR(std::log2(position_error(steps) / position_error(2 * steps)), order, 0.3) << name_of(scheme);
   }
 }
 
@@ -159,7 +159,7 @@ TEST(Simulation, ARefusedChangeLeavesItRunning) {
   EXPECT_NEAR(simulation.snapshot().particles.position[0].y, 0.01, 1e-5);
 }
 
-TEST(Simulation, AGalaxyComesOutOfAPeriodicBoxWhole) {
+TEST(Simulation, AGalaxyIsUnwrappedWhenTheBoxIsRemoved) {
   Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
   const Particles start = plummer_ball(50, 4);
   Simulation simulation = simulate(scene, start);

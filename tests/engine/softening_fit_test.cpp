@@ -39,7 +39,7 @@ TEST(FittedSoftening, SuitsEachPartAndIgnoresTheSeed) {
   scene.seed = 7;
   EXPECT_EQ(start_simulation(scene).constant_columns()->optional_columns,
             first.constant_columns()->optional_columns);
-  // As the window restarts.
+  // This is how the window restarts a scene.
   EXPECT_EQ(start_simulation(first.scene()).constant_columns()->optional_columns,
             first.constant_columns()->optional_columns);
 }
@@ -56,7 +56,7 @@ TEST(FittedSoftening, OfAFileSuitsEachComponent) {
   EXPECT_NEAR(softening_in(simulation, 0, Component::bulge), 0.15e-3, 0.05e-3);
 }
 
-TEST(FittedSoftening, GivesWayToOneThatIsSet) {
+TEST(FittedSoftening, IsOverriddenByAGivenSoftening) {
   Simulation simulation = start_simulation(host_and_cluster());
   const Scene fitted = simulation.scene();
   Scene edited = fitted;
@@ -91,7 +91,7 @@ TEST(FittedSoftening, ResumesExactlyBesideTracers) {
   EXPECT_EQ(resumed.snapshot().particles.velocity, simulation.snapshot().particles.velocity);
 }
 
-TEST(FittedSoftening, OfEveryParticleIsMergedIntoAFew) {
+TEST(FittedSoftening, ManyDistinctValuesAreMergedIntoAFew) {
   Particles particles = plummer_ball(400);
   std::vector<double>& stated = particles.optional_columns["eps"];
   for (std::size_t i = 0; i < particles.size(); ++i) stated.push_back(0.01 * std::pow(1.005, i));
@@ -101,7 +101,7 @@ TEST(FittedSoftening, OfEveryParticleIsMergedIntoAFew) {
   for (std::size_t i = 0; i < used.size(); ++i) EXPECT_NEAR(std::log(used[i] / stated[i]), 0, 0.25);
 }
 
-TEST(PresetStep, BecomesTheLongestOnceThePhysicsIsEdited) {
+TEST(PresetStep, BecomesTheMaximumStepOnceThePhysicsIsEdited) {
   const auto stepping_of = [](Scene scene) {
     resolve_stepping(scene);
     return scene.stepping;

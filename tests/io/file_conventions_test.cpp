@@ -38,7 +38,7 @@ TEST(AssumedUnits, AreThoseInWhichTheBoxHasTheHeadersDensity) {
   }
 }
 
-TEST(AssumedUnits, AreGadgetsOtherwiseAndAMisfitIsWarnedOf) {
+TEST(AssumedUnits, DefaultToGadgetsWithAWarningIfTheDensityIsWrong) {
   for (const bool is_cosmological : {false, true}) {
     io::ParticleFile file = filled_box(100, kMatterDensity * 1e5);
     io::assume_units({0.3, 0.7, Vec3(100), is_cosmological}, "snap", file);
@@ -48,7 +48,7 @@ TEST(AssumedUnits, AreGadgetsOtherwiseAndAMisfitIsWarnedOf) {
   }
 }
 
-TEST(StatedBox, AGalaxyTornByItsCornerIsMadeWhole) {
+TEST(StatedBox, AGalaxySplitByTheBoxCornerIsJoined) {
   for (const bool is_centred : {false, true}) {
     const double corner = is_centred ? -50 : 0;
     io::ParticleFile file = filled_box(30, 1);

@@ -8,7 +8,7 @@ namespace {
 
 using testing::ElementsAre;
 
-/// One gas particle and one star with masses of their own, and two of the halo with a mass in the header.
+/// One gas particle and one star with individual masses, and two halo particles with a mass in the header.
 struct Gadget {
   Packer pack;
   bool labelled = false;
@@ -71,7 +71,7 @@ void expect_the_four(const Gadget& gadget, const std::string& bytes) {
 TEST(GadgetFile, EveryFormatByteOrderAndPrecisionGivesTheSameParticles) {
   for (int choice = 0; choice < 32; ++choice) {
     SCOPED_TRACE(choice);
-    const auto bit = [&](int place) { return (choice >> place & 1) != 0; };
+    const auto bit = [&](int index) { return (choice >> index & 1) != 0; };
     const Gadget gadget{{bit(0)}, bit(1), bit(2), bit(3), bit(4)};
     expect_the_four(gadget, gadget.bytes() + gadget.record("U   ", gadget.pack.reals(gadget.is_double, {9})));
   }
@@ -107,11 +107,11 @@ TEST(GadgetFile, AnyPartOpensThemAll) {
   const std::string second = scratch.write("snap.1", Gadget{.files = 2, .masses = {8, 9}}.bytes());
   EXPECT_THAT(read_path(second).snapshot.particles.mass, ElementsAre(0.25, 0.5, 0.5, 4, 8, 0.5, 0.5, 9));
   EXPECT_THAT(read_path(scratch.write("cut", Gadget{.files = 2}.bytes())).notes, has_note("read alone"));
-  const std::string stranger = scratch.write("snap.1", Gadget{.time = 2, .files = 2}.bytes());
-  EXPECT_THAT([&] { read_path(first); }, throws_input_error(stranger + ": it is one of 2 parts at time 2"));
+  const std::string unrelated = scratch.write("snap.1", Gadget{.time = 2, .files = 2}.bytes());
+  EXPECT_THAT([&] { read_path(first); }, throws_input_error(unrelated + ": it is one of 2 parts at time 2"));
 }
 
-TEST(GadgetFile, ACutAtAnyByteIsRefused) {
+TEST(GadgetFile, TruncationAtAnyByteIsRefused) {
   for (const bool labelled : {false, true}) {
     const std::string bytes = Gadget{.labelled = labelled}.bytes();
     for (std::size_t size = 4; size < bytes.size(); ++size)
@@ -120,7 +120,7 @@ TEST(GadgetFile, ACutAtAnyByteIsRefused) {
   }
 }
 
-TEST(GadgetFile, FaultsAreNamedWithTheirPlace) {
+TEST(GadgetFile, ErrorsGiveTheirLocation) {
   Gadget not_finite;
   not_finite.positions[7] = NAN;
   std::string damaged = Gadget().bytes();
@@ -165,8 +165,8 @@ struct PlainGadget {
     std::vector<double> positions;
     std::string ids;
     for (std::size_t i = 0; i < rows; ++i) {
-      const double place = side * (static_cast<double>(i) + 0.3) / static_cast<double>(rows);
-      positions.insert(positions.end(), {place, side - place, side / 3});
+      const double x = side * (static_cast<double>(i) + 0.3) / static_cast<double>(rows);
+      positions.insert(positions.end(), {x, side - x, side / 3});
       ids += pack.of({static_cast<std::uint32_t>(i + 1)});
     }
     const std::string vectors = frame.record("", pack.reals(false, positions));
@@ -178,13 +178,14 @@ struct PlainGadget {
 
 std::string singles(const std::vector<double>& values) { return Packer().reals(false, values); }
 
-TEST(GadgetFile, EachParticlesMassWinsOverAStaleTable) {
-  const std::vector<double> own = {1, 2, 3, 4, 1, 2, 3, 4};
+TEST(GadgetFile, ListedMassesOverrideAnOutdatedTable) {
+  const std::vector<double> listed = {1, 2, 3, 4, 1, 2, 3, 4};
   for (const PlainGadget& stale :
-       {PlainGadget{.blocks = {singles(own)}}, PlainGadget{.counts = {0, 5, 3}, .blocks = {singles(own)}},
-        PlainGadget{.counts = {2, 6}, .table = {900, 900}, .blocks = {singles(own), singles({7, 7})}}}) {
+       {PlainGadget{.blocks = {singles(listed)}},
+        PlainGadget{.counts = {0, 5, 3}, .blocks = {singles(listed)}},
+        PlainGadget{.counts = {2, 6}, .table = {900, 900}, .blocks = {singles(listed), singles({7, 7})}}}) {
     const io::ParticleFile file = read_bytes(stale.bytes());
-    EXPECT_EQ(file.snapshot.particles.mass, own);
+    EXPECT_EQ(file.snapshot.particles.mass, listed);
     EXPECT_THAT(file.warnings, has_note("differ from those in the header"));
   }
   const io::ParticleFile repeated = read_bytes(PlainGadget{.blocks = {singles(std::vector(8, 0.5))}}.bytes());
@@ -208,7 +209,7 @@ TEST(GadgetFile, PotentialsAndEnergiesAreNotTakenForMasses) {
   }
 }
 
-TEST(GadgetFile, ABlockThatFitsTwoReadingsIsWarnedOf) {
+TEST(GadgetFile, AnAmbiguousBlockGivesAWarning) {
   const io::ParticleFile doubles =
       read_bytes(PlainGadget{.counts = {0, 4, 4}, .blocks = {Packer().reals(true, {1, 2, 3, 4})}}.bytes());
   EXPECT_THAT(doubles.snapshot.particles.mass, ElementsAre(0.5, 0.5, 0.5, 0.5, 1, 2, 3, 4));
@@ -300,10 +301,10 @@ TEST(GadgetFile, BlocksThatAreNotReadAreNamedWhenItIsWritten) {
   EXPECT_THAT(notes, has_note("the block BHMA"));
 }
 
-TEST(Gadget4Setup, WarnsOfCoincidenceAsksForDoublesAndKeepsEdits) {
+TEST(Gadget4Setup, WarnsOfCoincidentParticlesAsksForDoublesAndKeepsEdits) {
   const Scratch scratch;
-  const auto set_up = [&](const std::vector<double>& places) {
-    const Snapshot snapshot{on_x_axis(places, std::vector(places.size(), 1.0))};
+  const auto set_up = [&](const std::vector<double>& positions) {
+    const Snapshot snapshot{on_x_axis(positions, std::vector(positions.size(), 1.0))};
     return io::Gadget4Setup(scratch.path("ics.hdf5"), {.softening = 1}, snapshot, 10);
   };
   EXPECT_THAT(set_up({2, 1, 2, 2, 2}).warnings,

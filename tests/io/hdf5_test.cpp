@@ -120,7 +120,7 @@ TEST_F(Hdf5File, Gadget4sParametersGiveG) {
   EXPECT_EQ(read_path(path).scene.gravity(), 1);
 }
 
-TEST_F(Hdf5File, SwiftsFactorsOnTheDatasetsGiveGAndBeatTheHeader) {
+TEST_F(Hdf5File, SwiftsFactorsOnTheDatasetsGiveGAndOverrideTheHeader) {
   const std::string factor = "Conversion factor to CGS (not including cosmological corrections)";
   Hdf5Editor(path).attribute("PartType1/Coordinates", factor, {3.085678e24});
   EXPECT_NEAR(read_path(path).scene.gravity(), 43.0071, 1e-9);
@@ -211,7 +211,7 @@ TEST_F(Hdf5File, IntegerCoordinatesSpanTheBox) {
   EXPECT_EQ(read_path(path).scene.gravity(), 43007.1);
 }
 
-TEST_F(Hdf5File, ListedMassesBeatTheTableUnlessTheyAreAllZero) {
+TEST_F(Hdf5File, ListedMassesOverrideTheTableUnlessTheyAreAllZero) {
   Hdf5Editor(path).attribute("Header", "MassTable", {0, 0.5});
   EXPECT_THAT(read_path(path).snapshot.particles.mass, ElementsAre(7, 8));
   EXPECT_THAT(read_path(path).notes, has_note("over the MassTable's 0.5"));
@@ -277,7 +277,7 @@ TEST_F(Hdf5File, AVirtualDatasetNeedsAllItsParts) {
 
 TEST_F(Hdf5File, AnUnknownFilterIsNamed) {
   const auto add_packed = [&](const char* name) {
-    constexpr H5Z_filter_t kFilter = 300;  // among those kept for tests
+    constexpr H5Z_filter_t kFilter = 300;  // in the range reserved for tests
     const H5Z_class2_t filter = {H5Z_CLASS_T_VERS,
                                  kFilter,
                                  1,
@@ -314,7 +314,7 @@ TEST_F(Hdf5File, AnyPartOpensThemAll) {
   EXPECT_THAT(read_path(scratch.path("snap.1.hdf5")).snapshot.particles.mass, ElementsAre(0, 5, 1, 5));
 }
 
-TEST_F(Hdf5File, FaultsAreNamedWithTheirPlace) {
+TEST_F(Hdf5File, ErrorsGiveTheirLocation) {
   const auto expect_refused = [&](const std::string& cause) {
     EXPECT_THAT([&] { read_path(path); }, throws_input_error("snap: " + cause));
     start(path);

@@ -6,7 +6,7 @@
 namespace sombrero::test {
 namespace {
 
-TEST(Hdf5Trials, TurnACrashIntoBadInputAndPassOnARefusal) {
+TEST(Hdf5Trials, ReportACrashAsBadInputAndForwardOtherErrors) {
   const Scratch scratch;
   write_plain_hdf5(scratch.path("good"));
   write_crashing_hdf5(scratch.path("bad"));
@@ -20,7 +20,7 @@ TEST(Hdf5Trials, TurnACrashIntoBadInputAndPassOnARefusal) {
   EXPECT_EQ(Process({sombrero_path(), "info", scratch.path("bad")}).wait().status, 2);
 }
 
-TEST(Hdf5Trials, GiveUpOnAFileThatHangsTheLibrary) {
+TEST(Hdf5Trials, TimeOutOnAFileThatHangsTheLibrary) {
   const Scratch scratch;
   write_hanging_hdf5(scratch.path("stuck"));
   const io::Hdf5Trials trials({.program = sombrero_path(), .patience = 0.2});

@@ -49,7 +49,7 @@ TEST(Npy, ColumnsMayNameTheFirstFew) {
   EXPECT_THAT(file.notes, has_note("skipped columns: number 4"));
 }
 
-TEST(Npy, StructuredArraysGoByTheirNames) {
+TEST(Npy, StructuredArraysAreReadByFieldName) {
   constexpr std::int64_t kId = (std::int64_t{1} << 60) + 1;
   const std::string row = Packer().of({kId}) + "pad" + Packer().of<std::uint16_t>({0x3E00}) +
                           Packer{true}.reals(true, {1, 2, 3}) + Packer().of<std::int8_t>({-4, 5, 6}) +
@@ -71,7 +71,7 @@ TEST(Npy, StructuredArraysGoByTheirNames) {
   EXPECT_THAT(file.notes, has_note("skipped columns: mags"));
 }
 
-TEST(Npy, RefusesWhatIsNoTable) {
+TEST(Npy, RefusesArraysThatAreNotTables) {
   const std::string seven = Packer().reals(true, {1, 2, 3, 4, 5, 6, 7});
   const std::vector<std::pair<std::string, std::string>> cases = {
       {npy("'<f8'", "(2, 7)", seven), "cut short"},

@@ -64,14 +64,14 @@ TEST_P(RoundTrip, RandomParticlesKeepTheirIdsAndDynamics) {
       EXPECT_EQ(file.scene.gravity(), scene.gravity());
       continue;
     }
-    std::map<std::int64_t, std::size_t> places;
-    for (std::size_t j = 0; j < after.size(); ++j) places[after.id[j]] = j;
+    std::map<std::int64_t, std::size_t> index_of_id;
+    for (std::size_t j = 0; j < after.size(); ++j) index_of_id[after.id[j]] = j;
     const double size = before.size() > 1 ? glm::distance(before.position[0], before.position[1])
                                           : glm::length(before.position[0]);
     for (std::size_t i = 0; i < before.size(); ++i) {
-      const std::size_t j = places.at(before.id[i]);
-      const double pull = scene.gravity() * before.mass[i];
-      ASSERT_NEAR(file.scene.gravity() * after.mass[j], pull, 1e-7 * pull);
+      const std::size_t j = index_of_id.at(before.id[i]);
+      const double gm = scene.gravity() * before.mass[i];
+      ASSERT_NEAR(file.scene.gravity() * after.mass[j], gm, 1e-7 * gm);
       ASSERT_LE(glm::distance(after.position[j], before.position[i]), 1e-5 * size);
       ASSERT_LE(glm::distance(after.velocity[j], before.velocity[i]), 1e-7);
       ASSERT_EQ(after.component[j] == Component::halo, before.component[i] == Component::halo);
@@ -79,7 +79,7 @@ TEST_P(RoundTrip, RandomParticlesKeepTheirIdsAndDynamics) {
   }
 }
 
-TEST_P(RoundTrip, RepeatedIdsAreKeptOrRenumberedAloud) {
+TEST_P(RoundTrip, RepeatedIdsAreKeptOrRenumberedWithANote) {
   Snapshot snapshot{on_x_axis({1, 2, 3}, {1, 1, 1})};
   snapshot.particles.id = {-1, -1, -1};
   EXPECT_EQ(testing::Value(write({}, snapshot), has_note("the id -1 repeats")),

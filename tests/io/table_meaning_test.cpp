@@ -1,4 +1,4 @@
-// What a table's columns are taken to mean, and what is said about it.
+// How a table's columns are interpreted, and the notes that report it.
 
 #include <fmt/ranges.h>
 
@@ -13,7 +13,7 @@ io::ParticleFile table(std::string_view text, std::string_view columns = "") {
   return io::parse_table(text, "t", columns);
 }
 
-/// Twenty rows without a header. A letter stands for a column: i counts, c is 0.5, p is positive, s is
+/// Twenty rows without a header. Each letter is a column: i is a counter, c is 0.5, p is positive, s is
 /// signed.
 std::string unnamed(std::string_view kinds) {
   std::string text;
@@ -53,14 +53,14 @@ TEST(TableUnits, FixGravityAndLeaveTheNumbers) {
   EXPECT_NEAR(table("1,2,3", "m_msun,x_pc,y_pc").scene.gravity(), 4.30092e-3, 1e-8);
 }
 
-TEST(TableUnits, AreNeverDroppedInSilence) {
-  for (const auto& [text, said] : std::vector<std::pair<std::string, std::string>>{
+TEST(TableUnits, AreNeverIgnoredSilently) {
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"m,x,y", "it states no units"},
            {"# units: 1 kpc, with G = 1\nm,x,y", "line 1 speaks of units"},
            {"m,x [furlong],y", "the unknown unit furlong"}}) {
     const io::ParticleFile file = table(text + "\n1,2,3");
     EXPECT_EQ(file.scene.gravity(), 1) << text;
-    EXPECT_THAT(file.notes, has_note(said));
+    EXPECT_THAT(file.notes, has_note(message));
   }
   EXPECT_DOUBLE_EQ(table("m,x_kpc,y_kpc,z_pc\n1,2,3,500").snapshot.particles.position[0].z, 0.5);
   EXPECT_THAT([] { table("m,x [kpc],y [deg]\n1,2,3"); }, throws_input_error("y is in 'deg'"));
@@ -166,7 +166,7 @@ TEST(TableTimes, OnlyTheFirstOfASeriesIsRead) {
   }
 }
 
-TEST(TableTimes, OnlyDifferentParticlesAreKeptWhole) {
+TEST(TableTimes, RowsAtDifferentTimesAreAllKeptOnlyIfTheyAreDifferentParticles) {
   for (const char* text : {"time,id,m,x,y\n0,1,1,1,0\n0,2,1,2,0\n1,3,1,3,0\n1,4,1,4,0",
                            "time,m,x,y\n0,1,1,0\n1,2,2,0\n2,1,3,0\n3,1,4,0"}) {
     const io::ParticleFile file = table(text);

@@ -59,7 +59,7 @@ TEST(TipsyFile, IdsAndParametersComeFromBesideIt) {
   EXPECT_NEAR(file.snapshot.stated_units.value_or(CgsUnits()).velocity, 207.38e5, 1e3);
 }
 
-TEST(TipsyFile, FaultsAreNamedWithTheirPlace) {
+TEST(TipsyFile, ErrorsGiveTheirLocation) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {Tipsy().bytes().substr(0, 100),
        "snap: it is cut short: its TIPSY header counts 3 particles, which need 160 bytes"},
@@ -79,7 +79,7 @@ io::ParticleFile with_companion(const std::string& name, const std::string& text
   return read_path(scratch.write("run.000128", Tipsy().bytes()));
 }
 
-TEST(TipsyFile, EveryDialectAndPlaceOfParametersGivesTheBox) {
+TEST(TipsyFile, EveryParameterSyntaxAndFileNameGivesTheBox) {
   for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
            {"run.param", "bPeriodic = 1\ndxPeriod = 100\ndyPeriod = 100\ndzPeriod = 100\n"},
            {"run.param", "bPeriodic=1 ; on\r\ndPeriod = 1e+2 kpc\r\n# dPeriod = 5\r\n"},
@@ -94,13 +94,13 @@ TEST(TipsyFile, EveryDialectAndPlaceOfParametersGivesTheBox) {
     EXPECT_THAT(file.warnings, testing::IsEmpty()) << text;
     EXPECT_THAT(file.notes, has_note("states no units")) << text;
   }
-  const io::ParticleFile stranger = with_companion("other.param", "achOutName = other\nbPeriodic = 1\n");
-  EXPECT_EQ(stranger.scene.periodic, 0);
-  EXPECT_THAT(stranger.notes, has_note("its units are unknown"));
+  const io::ParticleFile unrelated = with_companion("other.param", "achOutName = other\nbPeriodic = 1\n");
+  EXPECT_EQ(unrelated.scene.periodic, 0);
+  EXPECT_THAT(unrelated.notes, has_note("its units are unknown"));
   EXPECT_EQ(with_companion("run.par", "bPeriodic = False\n").scene.periodic, 0);
 }
 
-TEST(TipsyFile, ParametersThatCannotBeWorkedOutAreRefused) {
+TEST(TipsyFile, ParametersThatCannotBeEvaluatedAreRefused) {
   for (const char* text : {"dPeriod = 2**7", "dKpcUnit = 3 + 4"})
     EXPECT_THAT([&] { with_companion("run.param", std::string("bPeriodic = 1\n") + text); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr("is not a number")));
@@ -115,7 +115,7 @@ TEST(TipsyFile, Pkdgrav3sBoxGivesItsUnitsAndItsCosmologyIsWrittenAgain) {
   for (const io::ParticleFile& read : {file, read_path(scratch.path("copy"))}) {
     const CgsUnits units = read.snapshot.stated_units.value_or(CgsUnits());
     EXPECT_NEAR(units.length / 3.085678e24, 100, 1e-6);
-    // The critical density for h = 1 and GADGET's G, in solar masses a cubic Mpc.
+    // The critical density for h = 1 and GADGET's G, in solar masses per cubic Mpc.
     EXPECT_NEAR(units.mass / 1.989e33 / (2.77550e11 * 0.67 * 0.67 * 1e6), 1, 1e-4);
     EXPECT_EQ(read.scene.periodic, 1);
     EXPECT_TRUE(read.scene.cosmology.from_file);
@@ -137,7 +137,7 @@ std::string dark_tipsy(std::uint32_t padding, bool double_positions, bool double
   return bytes;
 }
 
-TEST(TipsyFile, AGalaxyCutOutAcrossTheEdgeOfACosmologicalBoxIsMadeWhole) {
+TEST(TipsyFile, ACutOutSplitByTheEdgeOfACosmologicalBoxIsJoined) {
   const Packer pack;
   std::string bytes = pack.of({1.0}) + pack.of<std::uint32_t>({3, 3, 0, 3, 0, 0});
   for (const double x : {0.49, 0.495, -0.495}) bytes += pack.reals(false, {1, x, 0.1, 0.2, 0, 0, 0, 0, 0});
@@ -161,7 +161,7 @@ TEST(TipsyFile, BonsaisIdsAreReadAndOrdinaryPotentialsAreNot) {
   EXPECT_EQ(last_id(2, [&](std::uint32_t /*i*/) { return pack.reals(false, {0.1, 0}); }), 9);
 }
 
-TEST(TipsyFile, DoublePositionsAndDoubleVelocitiesAreToldApart) {
+TEST(TipsyFile, DoublePositionsAndDoubleVelocitiesAreDistinguished) {
   const Scratch scratch;
   for (const bool positions : {false, true}) {
     const std::string bytes =
@@ -206,7 +206,7 @@ TEST(TipsyFile, InternalEnergyGoesThroughTheTemperature) {
   EXPECT_NEAR(io::CarriedValues("Temperature", file.scene, file.snapshot, 1)[0], 1.2121e5, 20);
 }
 
-TEST(TipsyFile, DoublePrecisionGetsAParameterFileButNeverInPlaceOfAUsersOwn) {
+TEST(TipsyFile, DoublePrecisionGetsAParameterFileButNeverReplacesTheUsers) {
   const Scratch scratch;
   const std::string parameters = scratch.path("far.tipsy.param");
   const auto write = [&](double centre) {

@@ -82,8 +82,8 @@ TEST_P(DensityWaveIn, ArmsTrailWithTheirCountAndPitch) {
   }
 }
 
-// In this time the stars at 4 kpc gain a turn and a half on those at 12, which would wind arms made of them
-// to a pitch of 5 degrees.
+// In this time the stars at 4 kpc gain a turn and a half on those at 12, which would wind material arms to a
+// pitch of 5 degrees.
 TEST_P(DensityWaveIn, ArmsLast) {
   const Particles end = after_500_myr(spiral_scene(GetParam(), 3000));
   for (const Component component : {Component::disc, Component::dust}) {
@@ -113,9 +113,11 @@ TEST(DensityWave, IsBroaderInWarmStarsThanInColdDust) {
   Scene scene = spiral_scene(2, 20'000);
   scene.galaxies[0].disc.toomre_q = 8;
   const Particles particles = generate(scene).particles;
-  // A narrow arm has strong overtones.
-  const auto overtone = [&](Component component) { return spiral_of(particles, component, 6).amplitude; };
-  EXPECT_GT(overtone(Component::dust), 2 * overtone(Component::disc));
+  // A narrow arm has strong higher harmonics.
+  const auto higher_harmonic = [&](Component component) {
+    return spiral_of(particles, component, 6).amplitude;
+  };
+  EXPECT_GT(higher_harmonic(Component::dust), 2 * higher_harmonic(Component::disc));
 }
 
 TEST(DensityWave, PutsDustOnABarsLeadingEdges) {
@@ -129,7 +131,7 @@ TEST(DensityWave, PutsDustOnABarsLeadingEdges) {
   EXPECT_GT(direction(Component::dust), 15);
 }
 
-// Its orbits are exact around a point mass, so only the potential's table is left to err.
+// The epicycle theory is exact around a point mass, so the only error is from the potential's table.
 TEST(DensityWave, KeepsEachEnergyAroundAPointMass) {
   Scene scene = io::parse_scene(
       "units = 'n-body'\ndimensions = 2\nparticles = 501\nsoftening = 0\n[galaxy]\nblack_hole.mass = 1\n"

@@ -22,7 +22,7 @@ TEST(GalaxyField, MatchesAnalyticRotationCurves) {
                                               std::cyl_bessel_i(1, y) * std::cyl_bessel_k(1, y)));
     EXPECT_NEAR(speed("dimensions = 2\ngalaxy.disc = {mass = 1, scale_length = 1}", r) / freeman, 1, 0.005);
     EXPECT_NEAR(speed("galaxy.bulge = {mass = 1, cutoff = 3000}", r) / (std::sqrt(r) / (1 + r)), 1, 0.005);
-    // Under a 1/r pull a ring acts as a point, so only the mass within counts.
+    // Under a 1/r force a ring acts as a point, so only the enclosed mass counts.
     EXPECT_NEAR(speed("dimensions = 2\npower = 1\ngalaxy.disc = {mass = 1, scale_length = 1}", r),
                 std::sqrt(1 - (1 + r) * std::exp(-r)), 0.005);
     EXPECT_NEAR(speed("galaxy.tracers.share = 1\ngalaxy.halo = {mode = 'rigid', profile = 'logarithmic', "
@@ -129,7 +129,7 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
   for (const std::string& name : io::preset_names()) {
     SCOPED_TRACE(name);
     const Scene scene = preset(name, 3001);
-    // A universe is a cubic lattice, to which both are fitted.
+    // A cosmological scene is a cubic lattice, and its step and softening are fitted.
     const bool is_universe = scene.cosmology.has_spectrum();
     EXPECT_TRUE(!scene.description.empty() && (is_universe || (scene.dt && scene.softening)));
     Scene exact = scene;
@@ -142,7 +142,7 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
   }
 }
 
-TEST(Presets, TurnAtTheObservedSpeeds) {
+TEST(Presets, RotateAtTheObservedSpeeds) {
   for (const auto& [name, radius] :
        {std::pair("sombrero-3d", 11.5), {"sombrero-2d", 11.5}, {"milky-way", 8.29}}) {
     const Scene scene = preset(name, 20'000);

@@ -1,4 +1,4 @@
-// What the builder promises at the edges of its keys' ranges.
+// What generate() guarantees at the limits of the settings' ranges.
 
 #include "models/galaxy_model.h"
 #include "models/scene_warnings.h"
@@ -75,7 +75,7 @@ TEST(Generate, AFarCutoffLeavesAConvergingProfileInEquilibrium) {
   EXPECT_NEAR(models::GalaxyField(scene.galaxies[0], scene).circular_speed(1), 0.5, 0.005);
 }
 
-TEST(Generate, AlikeGalaxiesShareOneModelAndKeepTheirOwnParticles) {
+TEST(Generate, EquivalentGalaxiesShareOneModelAndKeepTheirOwnParticles) {
   Scene scene = io::parse_scene(
       "dimensions = 2\nparticles = 300\n[galaxy]\ndisc.mass = 1e10\nhalo = {mode = 'rigid', mass = 1e11}",
       "");

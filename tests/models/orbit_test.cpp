@@ -7,7 +7,7 @@
 namespace sombrero::test {
 namespace {
 
-/// The least distance between the two galaxies' centres, before they first part.
+/// The minimum distance between the two galaxies' centres, on their first passage.
 double first_pericentre(const std::string& text) {
   Simulation simulation = start_simulation(io::parse_scene(
       "method = 'direct'\ndevice = 'cpu'\nstepping = 'fixed'\nsoftening = 1.5\ndt = 4\n" + text, ""));

@@ -69,7 +69,7 @@ TEST(Spheres, TheirMeasuredProfilesAreTheAnalyticOnes) {
   EXPECT_NEAR(shell.dispersion / std::sqrt((96 * std::log(2) - 131.0 / 2) / 12), 1, 0.03);
 }
 
-TEST(VirialHalo, HoldsTheTextbooksMassAndSpins) {
+TEST(VirialHalo, HasTheAnalyticMassProfileAndTheRequestedSpin) {
   Scene scene = io::parse_scene(
       "particles = 100000\nsoftening = 0.1\ngalaxy.halo = {virial_mass = 1e12, concentration = 10, spin = "
       "-0.04}",
@@ -105,7 +105,7 @@ TEST(Spheres, ImpossibleOnesAreRefusedByName) {
   }
 }
 
-TEST(ExtendedOrbit, TurnsWhereItIsToldInsideAHalo) {
+TEST(ExtendedOrbit, HasTheRequestedTurningPointsInsideAHalo) {
   for (const double eccentricity : {0.0, 0.5, 1.2}) {
     Simulation simulation = start_simulation(
         io::parse_scene(fmt::format("method = 'direct'\ndevice = 'cpu'\ndt = 2\nsoftening = 0.5\norbit = "

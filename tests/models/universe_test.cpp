@@ -38,7 +38,7 @@ TEST(Universe, HasItsSpectrumAndItsMass) {
   }
 }
 
-TEST(Universe, OneSeedGivesTheSameLongWavesAtAnyCount) {
+TEST(Universe, OneSeedGivesTheSameLargeScaleModesAtAnyCount) {
   const auto long_waves = [](std::int64_t count, std::int64_t seed) {
     Scene scene = preset("lcdm", count);
     scene.seed = seed;
@@ -57,8 +57,8 @@ TEST(Universe, OneSeedGivesTheSameLongWavesAtAnyCount) {
   EXPECT_GT(relative_gap(long_waves(8000, 2), long_waves(8000, 1), none), 0.5);
 }
 
-TEST(Universe, ItsSecondOrderIsWhatGravityMakesOfItsFirst) {
-  // With only long waves, a late start must match an early one that has been followed until then.
+TEST(Universe, SecondOrderMatchesEvolvedFirstOrder) {
+  // With only large-scale modes, a late start must match an early start that is evolved to the same time.
   const Scratch scratch;
   Scene scene = preset("lcdm", 4096);
   scene.method = Method::tree;
@@ -84,7 +84,7 @@ TEST(Universe, GasTakesTheBaryonsShare) {
   EXPECT_NEAR(512 * particles.mass.back() / mass_of_universe(scene), 0.0482 / 0.308, 1e-12);
 }
 
-TEST(Universe, RefusesWhatCannotFillIt) {
+TEST(Universe, RefusesInvalidSpectraAndContents) {
   const Scratch scratch;
   const auto with_table = [&](const std::string& text) {
     return [&scratch, text] {
@@ -115,7 +115,7 @@ Particles scattered(std::size_t count) {
   return particles;
 }
 
-TEST(BoxStructure, RandomPlacesHaveTheirShotNoise) {
+TEST(BoxStructure, RandomPositionsHavePoissonShotNoise) {
   const PowerSpectrum spectrum = power_spectrum({.periodic = 1}, {scattered(5000)}, 32);
   EXPECT_NEAR(spectrum.shot_noise, 1.0 / 5000, 1e-12);
   for (const PowerSpectrum::Band& band : spectrum.bands) {
@@ -125,7 +125,7 @@ TEST(BoxStructure, RandomPlacesHaveTheirShotNoise) {
   EXPECT_THAT([] { power_spectrum({}, {scattered(5)}); }, throws_input_error("periodic"));
 }
 
-TEST(BoxStructure, FriendsAreThoseThatEveryPairWouldFind) {
+TEST(BoxStructure, FriendsOfFriendsMatchesABruteForceSearch) {
   for (const auto& [count, link] : {std::pair(600, 0.8), {600, 0.4}, {5, 0.9}}) {
     const Particles particles = scattered(count);
     std::vector<int> group(count);
@@ -145,7 +145,7 @@ TEST(BoxStructure, FriendsAreThoseThatEveryPairWouldFind) {
   }
 }
 
-TEST(BoxStructure, AHaloAcrossTheCornerIsWhole) {
+TEST(BoxStructure, AHaloAcrossTheBoxCornerIsFoundAsOne) {
   Particles particles = scattered(1000);
   for (std::size_t i = 0; i < 100; ++i) {
     particles.position[i] = glm::fract(Vec3(0.001) + (i % 2 == 0 ? 0.002 : -0.002));
