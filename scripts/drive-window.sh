@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Opens the window on a 1280x720 display of its own, with fresh settings, and works it by widget name.
+# Opens the window on a 1280x720 display of its own, with fresh settings, and operates it by widget name.
 # Source it after setup.sh. It sets `work`, a folder that is removed on exit.
 
 work=$(mktemp -d)

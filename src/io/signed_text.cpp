@@ -19,9 +19,9 @@ bool is_unedited(const Path& path) {
   if (std::error_code missing; std::filesystem::file_size(path, missing) > kLargest || missing) return false;
   try {
     const std::string text = read_file(path);
-    const std::size_t place = text.rfind(kSignature);
-    return place != std::string::npos && place > 0 &&
-           text == signed_text(text.substr(0, place - 1), text[place - 1]);
+    const std::size_t position = text.rfind(kSignature);
+    return position != std::string::npos && position > 0 &&
+           text == signed_text(text.substr(0, position - 1), text[position - 1]);
   } catch (const InputError&) {
     return false;
   }

@@ -1,6 +1,7 @@
 // Poisson's equation, W'' + 2 W' / x = -9 rho(W) / rho(W0), from the centre out to where W = 0, with
 //   rho(W) = sum over n >= 0 of W^(n + 5/2) / Gamma(n + 7/2),
-// the series of e^W erf(sqrt(W)) - sqrt(4 W / pi) (1 + 2 W / 3), which does not cancel near the edge.
+// the series of e^W erf(sqrt(W)) - sqrt(4 W / pi) (1 + 2 W / 3). That form loses its digits to cancellation
+// near the edge, and Boost's gamma_p(5/2, W) takes over twice as many instructions as the series.
 
 #include "models/king.h"
 

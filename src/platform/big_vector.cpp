@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 
-/// Its lock is only ever tried, since the child of a fork may inherit it held.
+/// A cache of freed blocks. Allocation only uses try_lock on its mutex, since the child of a fork may inherit
+/// the mutex locked.
 struct FreedBlocks {
   struct Block {
     void* memory;
@@ -36,7 +37,7 @@ FreedBlocks& freed_blocks() {
 
 }  // namespace
 
-// Large blocks are mapped: memory that malloc hands out again keeps its small pages.
+// Large blocks are mapped directly, since memory that malloc reuses would keep its small pages.
 void* allocate_aligned(std::size_t bytes) {
   if (bytes < kHugePage) return ::operator new(bytes, kCacheLine);
   FreedBlocks& freed = freed_blocks();

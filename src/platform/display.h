@@ -7,14 +7,14 @@ namespace sombrero::platform {
 struct GraphicsCard {
   bool is_nvidia = false;
   bool is_software = false;
-  std::string device_file;  // empty where it is not known
+  std::string device_file;  // empty if it is not known
 };
 
-/// A window gets the display's own card, unless its driver is told otherwise. Call this before the window is
-/// made. The drivers may not comply, so check what it got.
+/// Asks the drivers to render windows on this card (PRIME offload), not on the one that drives the display.
+/// Call this before creating the window. The drivers may ignore it, so check which card the window got.
 void offload_windows_to(const GraphicsCard& card);
 
-/// False only if there is certainly none. It loads no driver.
+/// False only if the machine certainly has no graphics card. Does not load a driver.
 bool may_have_graphics_card();
 
 bool has_wayland_display();

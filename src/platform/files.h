@@ -1,6 +1,6 @@
 #pragma once
 
-// What standard C++ cannot do with files. A call that fails leaves its reason in errno.
+// File operations that standard C++ lacks. A call that fails sets errno.
 
 #include <cstdint>
 #include <cstdio>
@@ -9,7 +9,7 @@
 
 namespace sombrero::platform {
 
-// Binary, and not inherited by child processes. Null on failure.
+// These open in binary mode, and child processes do not inherit the file. They return null on failure.
 std::FILE* open_to_read(const std::filesystem::path& path);
 std::FILE* open_to_write(const std::filesystem::path& path);
 
@@ -17,7 +17,7 @@ std::FILE* open_to_write(const std::filesystem::path& path);
 /// of the file, and -1 on failure.
 std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> bytes);
 
-/// Renames the first, so that the second is always one of the two whole. Returns whether it did.
+/// Renames `draft` to `path` atomically, replacing any file there. Returns whether it succeeded.
 bool replace_file(const std::filesystem::path& draft, const std::filesystem::path& path);
 
 bool is_writable(const std::filesystem::path& path);
@@ -26,32 +26,31 @@ bool is_out_of_space(int error);
 
 /// Returns whether all that was flushed to the file is now on the disk.
 bool sync_to_disk(std::FILE* file);
-/// Makes a renaming in it outlast a power cut, where the file system can.
+/// Makes a rename in this folder durable across a power cut, if the file system supports that.
 void sync_folder(const std::filesystem::path& folder);
 
-/// False only if it is certain that this empty file cannot grow to that size: by the disk, a quota or a
-/// limit.
+/// False only if a full disk, a quota or a file size limit certainly keeps this empty file under `bytes`.
 bool has_room(const std::filesystem::path& path, std::uint64_t bytes);
 
 bool is_terminal(std::FILE* stream);
-/// Whether it is a pipe or a device, or the file that standard output or error has been sent to.
+/// Whether the path is a pipe, a device, or the file to which standard output or error is redirected.
 bool is_stream(const std::filesystem::path& path);
-/// Tells the terminal how standard output and error are encoded.
+/// Tells the terminal that standard output and error are UTF-8.
 void print_as_utf8();
 
-/// An exclusive lock that ends with this object, or with its process however that ends.
+/// An exclusive lock. It is released when this object is destroyed, or when its process ends for any reason.
 class FileLock {
  public:
-  /// Creates the file if need be, and never waits. Whoever holds the lock may remove the file.
+  /// Creates the file if necessary, and never blocks. Whoever holds the lock may remove the file.
   explicit FileLock(const std::filesystem::path& path);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
 
-  /// False if another has the lock, or the file cannot be created.
+  /// False if the lock is held elsewhere, or the file cannot be created.
   [[nodiscard]] bool is_held() const { return handle_ >= 0; }
 
-  /// True only in the first case. Some file systems have no locks.
+  /// True only if the lock is held elsewhere. Both are false on a file system that has no locks.
   [[nodiscard]] bool is_held_by_another() const { return is_held_by_another_; }
 
  private:

@@ -12,35 +12,35 @@ int process_id();
 /// True unless it is certain that no process has this id.
 bool process_may_exist(int id);
 
-/// Starts this program again in place of this process, with one more variable in its environment. Returns
-/// only if that fails.
+/// Executes this program again in the same process, with one more environment variable.
+/// Returns only on failure.
 void restart_with_variable(char** argv, const char* name, const char* value);
 
-/// A path that starts this very program, even if its file has since been replaced.
+/// A path that starts the running executable, even if its file has since been replaced.
 std::string own_program();
-/// Ends this process when the thread that started it ends, however that happens.
+/// Makes the system kill this process when the thread that started it ends, for any reason.
 void end_with_parent();
 
 /// Another program, fed through its standard input. Ctrl-C does not reach it, so it can finish its work.
 class ChildProcess {
  public:
-  /// The first word is looked for on the search path. Throws Failure if the system is out of resources.
-  explicit ChildProcess(std::vector<std::string> words);
+  /// Finds arguments[0] on the search path. Throws Failure if the system is out of resources.
+  explicit ChildProcess(std::vector<std::string> arguments);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  /// Kills it, unless it was waited for.
+  /// Kills the process, unless wait() was called.
   ~ChildProcess();
 
   /// False if there was no such program, and after wait().
   [[nodiscard]] bool is_started() const;
   /// Whether wait() would return at once.
   [[nodiscard]] bool has_ended() const;
-  /// Returns whether it took all of them.
+  /// Writes to the process's standard input. Returns whether every byte was written.
   bool write(std::span<const std::uint8_t> bytes);
-  /// Ends its input, and returns whether it then succeeded.
+  /// Closes the process's input, waits for it to end, and returns whether its exit status was 0.
   bool wait();
-  /// The first bytes of its standard output and error together.
-  [[nodiscard]] std::string output(std::size_t most) const;
+  /// The start of the process's combined standard output and error.
+  [[nodiscard]] std::string output(std::size_t max_bytes) const;
 
  private:
   struct Handles;

@@ -7,24 +7,24 @@
 namespace sombrero::platform {
 
 struct InterruptHandling {
-  bool includes_hang_up = false;  // the loss of the terminal, unless the user has asked to outlive it
-  bool can_be_forced = false;     // Ctrl-C again, a second later, ends the program at once
+  bool includes_hang_up = false;  // also catch SIGHUP, unless it is ignored, as under nohup
+  bool can_be_forced = false;     // a second Ctrl-C, at least a second later, ends the program at once
 };
 
 /// From now on Ctrl-C and a request to terminate only make was_interrupted() true.
 void catch_interrupts(InterruptHandling handling);
 bool was_interrupted();
 
-/// A limit on the size of files then fails a write, as a full disk does, and does not end the program.
+/// Makes a write beyond the file size limit fail, as on a full disk, instead of ending the program.
 void survive_file_size_limit();
 
-/// A write to a pipe that nobody reads then fails with EPIPE, and does not end the program. A standard stream
-/// that is closed is opened on nothing, lest the next file take its place.
+/// Makes a write to a broken pipe fail with EPIPE, instead of ending the program. Also opens any closed
+/// standard stream on /dev/null, so that the next file to be opened does not take its descriptor.
 void survive_closed_streams();
 
-/// From now on a crash prints `message`, which must stay alive, and exits with `status`. It does not nest.
+/// From now on a crash prints `message`, which must stay alive, and exits with `status`. Calls do not nest.
 void exit_on_crash(std::string_view message, int status);
-/// Undoes that.
+/// Undoes exit_on_crash().
 void restore_crash_handling();
 
 }  // namespace sombrero::platform

@@ -13,52 +13,53 @@
 namespace sombrero::io {
 namespace {
 
-/// So that no name reads as an option or an address.
+/// The prefix stops ffmpeg from reading a file name as an option or a network address.
 std::string as_url(const Path& path) { return "file:" + path.string(); }
 
 std::string container_of(const std::string& ending) {
   return ending == ".mkv" ? "matroska" : ending.substr(1);
 }
 
-/// These formats put their index last, so a file that is cut short cannot be played unless it is fragmented.
+/// These formats put their index last, so a truncated file cannot be played unless it is fragmented.
 bool is_fragmented(const std::string& ending) { return ending == ".mp4" || ending == ".mov"; }
 
-std::vector<std::string> ffmpeg_words(const std::string& ending, const Path& output, int width, int height,
-                                      int frames_a_second) {
-  std::vector<std::string> words = {"ffmpeg",
-                                    "-nostdin",
-                                    "-y",
-                                    "-loglevel",
-                                    "error",
-                                    "-f",
-                                    "rawvideo",
-                                    "-pixel_format",
-                                    "rgb24",
-                                    "-video_size",
-                                    fmt::format("{}x{}", width, height),
-                                    "-framerate",
-                                    std::to_string(frames_a_second),
-                                    "-i",
-                                    "pipe:0"};
+std::vector<std::string> ffmpeg_arguments(const std::string& ending, const Path& output, int width,
+                                          int height, int frames_a_second) {
+  std::vector<std::string> arguments = {"ffmpeg",
+                                        "-nostdin",
+                                        "-y",
+                                        "-loglevel",
+                                        "error",
+                                        "-f",
+                                        "rawvideo",
+                                        "-pixel_format",
+                                        "rgb24",
+                                        "-video_size",
+                                        fmt::format("{}x{}", width, height),
+                                        "-framerate",
+                                        std::to_string(frames_a_second),
+                                        "-i",
+                                        "pipe:0"};
   if (ending == ".gif") {
-    // A GIF's delays are in hundredths of a second, and players show a frame of under two for ten.
+    // A GIF's delays are in hundredths of a second, and players stretch a delay of under 2 to 10.
     constexpr int kFastestGif = 50;
-    words.insert(words.end(),
-                 {"-vf", fmt::format("fps={}:eof_action=pass,split[a][b];[a]palettegen[p];[b][p]paletteuse",
-                                     std::min(frames_a_second, kFastestGif))});
+    arguments.insert(
+        arguments.end(),
+        {"-vf", fmt::format("fps={}:eof_action=pass,split[a][b];[a]palettegen[p];[b][p]paletteuse",
+                            std::min(frames_a_second, kFastestGif))});
   } else {
-    // Players want 4:2:0, which needs even sides. They take an untagged video's colours from its size, while
-    // ffmpeg would convert by BT.601. Newer versions tag from the filter, and older ones from the options.
+    // Players need 4:2:0 chroma, which needs even sides. They guess an untagged video's colour space from its
+    // size, while ffmpeg converts by BT.601. The filter tags it for newer ffmpeg, and options for older.
     constexpr const char* kFilters =
         "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,"
         "format=yuv420p,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
-    words.insert(words.end(), {"-vf", kFilters, "-colorspace", "bt709", "-color_primaries", "bt709",
-                               "-color_trc", "bt709", "-color_range", "tv", "-crf", "18"});
+    arguments.insert(arguments.end(), {"-vf", kFilters, "-colorspace", "bt709", "-color_primaries", "bt709",
+                                       "-color_trc", "bt709", "-color_range", "tv", "-crf", "18"});
   }
   if (is_fragmented(ending))
-    words.insert(words.end(), {"-movflags", "+delay_moov", "-frag_duration", "1000000"});
-  words.insert(words.end(), {"-flush_packets", "1", "-f", container_of(ending), as_url(output)});
-  return words;
+    arguments.insert(arguments.end(), {"-movflags", "+delay_moov", "-frag_duration", "1000000"});
+  arguments.insert(arguments.end(), {"-flush_packets", "1", "-f", container_of(ending), as_url(output)});
+  return arguments;
 }
 
 }  // namespace
@@ -77,12 +78,12 @@ VideoWriter::VideoWriter(const Path& path, int width, int height, int frames_a_s
   constexpr std::size_t kLongestStem = 200;  // bytes, so that the longer name still fits
   unfinished_ = unused_path(Path(path).replace_filename(fmt::format(
       "{}-unfinished{}", cut_short(path.stem().string(), kLongestStem), path.extension().string())));
-  // It gets the permissions of the file that it will replace, which may be private.
+  // The recording gets the permissions of the file that it will replace, which may be private.
   write_file(unfinished_, "");
   std::error_code is_new;
   const std::filesystem::file_status replaced = std::filesystem::status(path, is_new);
   if (!is_new) std::filesystem::permissions(unfinished_, replaced.permissions(), is_new);
-  if (ffmpeg_.emplace(ffmpeg_words(ending_of(path), unfinished_, width, height, frames_a_second))
+  if (ffmpeg_.emplace(ffmpeg_arguments(ending_of(path), unfinished_, width, height, frames_a_second))
           .is_started())
     return;
   std::filesystem::remove(std::exchange(unfinished_, {}));
@@ -98,9 +99,9 @@ VideoWriter::~VideoWriter() {
 
 void VideoWriter::fail() {
   ffmpeg_->wait();
-  const std::string said = ffmpeg_->output(600);
+  const std::string output = ffmpeg_->output(600);
   throw Failure("ffmpeg could not write {}: {}", destination_.string(),
-                said.empty() ? "it stopped without a reason" : trim(said));
+                output.empty() ? "it stopped without a reason" : trim(output));
 }
 
 void VideoWriter::add(const Image& frame) {
@@ -125,7 +126,7 @@ Notes VideoWriter::finish(bool overwrite) {
     OutputFile file(destination_);
     const std::string ending = ending_of(destination_);
     if (is_fragmented(ending)) {
-      // Not every player can seek in fragments. Copying the stream takes no encoding.
+      // Not every player can seek in fragments. Remuxing copies the stream without encoding it again.
       ffmpeg_.emplace(std::vector<std::string>{"ffmpeg", "-nostdin", "-y", "-loglevel", "error", "-i",
                                                as_url(recorded), "-c", "copy", "-f", container_of(ending),
                                                as_url(file.draft())});

@@ -12,7 +12,7 @@ namespace sombrero::io {
 /// Whether the name ends in .mp4, .mkv, .mov, .webm or .gif.
 bool is_video_name(const Path& path);
 
-/// Encodes frames of one size with the ffmpeg program. The file appears whole, at finish(), or not at all.
+/// Encodes frames of one size with the ffmpeg program. The file is written atomically, by finish().
 /// Until then the frames are in NAME-unfinished.EXT beside it, which can be played after a crash.
 /// Without ffmpeg, the frames go as numbered PNG files into a new folder beside it.
 class VideoWriter {
@@ -30,9 +30,9 @@ class VideoWriter {
   [[nodiscard]] glm::ivec2 size() const { return size_; }
   [[nodiscard]] int frames() const { return frames_; }
 
-  // Both throw Failure, with ffmpeg's own words.
+  // Both throw Failure, with ffmpeg's own message.
   void add(const Image& frame);
-  /// Keeps an earlier video of that name unless `overwrite`, and returns a note on where.
+  /// Unless `overwrite` is set, renames an earlier video of that name, and returns a note about it.
   Notes finish(bool overwrite = false);
 
  private:

@@ -17,7 +17,7 @@ struct CatalogueEntry {
 /// Every built-in preset, group by group, with the Sombreros first.
 std::vector<CatalogueEntry> preset_catalogue();
 
-/// That of a preset, or else the last part of a path.
+/// The title of the preset with this name, or else the last component of the name as a path.
 std::string title_of(const std::string& name);
 
 /// The preset that models the same object in 2 or 3 dimensions, such as sombrero-2d for sombrero-3d. Empty if

@@ -35,7 +35,7 @@ std::vector<const toml::node*> entries_of(const toml::node* list) {
 std::string as_text(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
-  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+  if (const auto* integer = node.as_integer()) return fmt::format("{}", integer->get());
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
   if (!node.is_array()) return "a date or table";
   std::string joined;
@@ -43,7 +43,7 @@ std::string as_text(const toml::node& node) {
   return fmt::format("[{}]", joined);
 }
 
-/// Finds keys without a search, since a scene may list thousands of bodies.
+/// Finds keys without a linear search, since a scene may list thousands of bodies.
 class SettingIndex {
  public:
   explicit SettingIndex(Scene& scene) : settings_(settings_of(scene)) {
@@ -81,7 +81,7 @@ std::string toml_value(const Setting& setting) {
   std::string text = text_of(setting);
   if (!std::holds_alternative<std::string*>(setting.value) &&
       !std::holds_alternative<Choice>(setting.value) && text != "auto") {
-    // TOML's whole numbers have 64 bits, and a float this large may print without an exponent.
+    // TOML's integers have 64 bits, and a float this large may print without an exponent.
     return text.size() > 18 && text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
   }
   std::ostringstream quoted;
@@ -89,19 +89,19 @@ std::string toml_value(const Setting& setting) {
   return quoted.str();
 }
 
-/// Text copied from a page may have hard spaces and a code fence. Lines keep their numbers.
+/// Text copied from a web page may have no-break spaces and a code fence. Line numbers are preserved.
 std::string without_paste_marks(std::string_view pasted) {
   std::string text;
   for (std::size_t i = 0; i < pasted.size(); ++i) {
     if ((i == 0 || pasted[i - 1] == '\n') && pasted.substr(i).starts_with("```")) text += '#';
-    const bool is_hard_space = pasted.substr(i).starts_with("\xC2\xA0");
-    text += is_hard_space ? ' ' : pasted[i];
-    if (is_hard_space) ++i;
+    const bool is_no_break_space = pasted.substr(i).starts_with("\xC2\xA0");
+    text += is_no_break_space ? ' ' : pasted[i];
+    if (is_no_break_space) ++i;
   }
   return text;
 }
 
-/// Sound TOML is taken as it is, so that its strings stay exact.
+/// Valid TOML is parsed unchanged, so that its strings stay exact.
 toml::table parse_toml(std::string_view text) {
   try {
     return parse_bounded_toml(text);

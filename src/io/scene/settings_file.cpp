@@ -53,8 +53,8 @@ void write_settings(const Path& path, const std::vector<Setting>& settings) {
   for (const Setting& setting : settings) {
     if (const auto* const flag = std::get_if<bool*>(&setting.value)) {
       table.insert_or_assign(setting.key, **flag);
-    } else if (const auto* const whole = std::get_if<std::int64_t*>(&setting.value)) {
-      table.insert_or_assign(setting.key, **whole);
+    } else if (const auto* const integer = std::get_if<std::int64_t*>(&setting.value)) {
+      table.insert_or_assign(setting.key, **integer);
     } else if (const auto* const number = std::get_if<double*>(&setting.value)) {
       table.insert_or_assign(setting.key, **number);
     } else {

@@ -13,7 +13,7 @@ Path path_of_preset(std::string_view name) {
   return data_folder() / "presets" / fmt::format("{}.toml", name);
 }
 
-bool is_fit_for_a_file(std::string_view name) {
+bool is_valid_preset_name(std::string_view name) {
   return !name.empty() && name.front() != '.' && name.front() != '-' &&
          name.find('/') == std::string_view::npos;
 }
@@ -36,13 +36,13 @@ std::vector<std::string> saved_preset_names() {
 
 std::optional<Path> find_saved_preset(std::string_view name) {
   std::error_code missing;
-  return is_fit_for_a_file(name) && std::filesystem::exists(path_of_preset(name), missing)
+  return is_valid_preset_name(name) && std::filesystem::exists(path_of_preset(name), missing)
              ? std::optional(path_of_preset(name))
              : std::nullopt;
 }
 
 Path save_preset(std::string_view name, const Scene& scene) {
-  if (!is_fit_for_a_file(name))
+  if (!is_valid_preset_name(name))
     throw InputError("a preset needs a name without '/' that does not start with '.' or '-', not '{}'", name);
   if (std::ranges::count(preset_names(), name) > 0)
     throw InputError("{} is a built-in preset; choose another name", name);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a user's own settings and presets live.
+// The folders for a user's own settings and presets.
 
 #include <optional>
 #include <vector>
@@ -10,7 +10,7 @@
 
 namespace sombrero::io {
 
-// None of these has to exist yet.
+// These may not exist yet.
 Path config_folder();
 Path data_folder();
 Path state_folder();
@@ -18,7 +18,8 @@ Path state_folder();
 std::vector<std::string> saved_preset_names();
 /// Empty if the user has no preset of this name.
 std::optional<Path> find_saved_preset(std::string_view name);
-/// Replaces a saved preset of that name. Throws InputError for a built-in one's, or one unfit for a file.
+/// Replaces a saved preset of that name. Throws InputError if the name is a built-in preset's, or is not
+/// a valid file name.
 Path save_preset(std::string_view name, const Scene& scene);
 
 }  // namespace sombrero::io

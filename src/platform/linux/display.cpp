@@ -19,13 +19,13 @@ void offload_windows_to(const GraphicsCard& card) {
       fs::read_symlink("/sys/class/drm" / fs::path(card.device_file).filename() / "device", missing)
           .filename();
   std::ranges::replace_if(
-      address, [](char letter) { return letter == ':' || letter == '.'; }, '_');
+      address, [](char c) { return c == ':' || c == '.'; }, '_');
   if (!missing) setenv("DRI_PRIME", ("pci-" + address).c_str(), 1);
 }
 
 bool may_have_graphics_card() {
   std::error_code unreadable;
-  // The last is how Windows lends its card to Linux.
+  // /dev/dxg is the GPU under the Windows Subsystem for Linux.
   return std::ranges::any_of(std::array{"/dev/dri", "/dev/nvidiactl", "/dev/dxg"},
                              [&](const char* node) { return std::filesystem::exists(node, unreadable); });
 }

@@ -61,7 +61,7 @@ bool is_stream(const std::filesystem::path& path) {
          is_open_as(path, STDERR_FILENO);
 }
 
-void print_as_utf8() {}  // a terminal takes that already
+void print_as_utf8() {}  // terminals already expect UTF-8
 
 FileLock::FileLock(const std::filesystem::path& path) {
   constexpr int kMostTries = 8;
@@ -76,7 +76,7 @@ FileLock::FileLock(const std::filesystem::path& path) {
       return;
     }
     close(descriptor);
-    // Else its last holder removed the file meanwhile, and a lock on that keeps nobody out.
+    // If it is locked, the previous holder has just removed the file. That lock excludes nobody, so retry.
     if (!is_locked) return;
   }
 }

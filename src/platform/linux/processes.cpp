@@ -38,12 +38,12 @@ struct ChildProcess::Handles {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> output{std::tmpfile(), std::fclose};
 };
 
-ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_unique<Handles>()) {
+ChildProcess::ChildProcess(std::vector<std::string> arguments) : handles_(std::make_unique<Handles>()) {
   std::array<int, 2> ends{};
   if (!handles_->output || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw Failure("{} cannot be started: {}", words.front(), std::strerror(errno));
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    throw Failure("{} cannot be started: {}", arguments.front(), std::strerror(errno));
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -54,7 +54,7 @@ ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // Ctrl-C goes to the terminal's group
   const bool started =
-      posix_spawnp(&handles_->process, arguments[0], &actions, &attributes, arguments.data(), environ) == 0;
+      posix_spawnp(&handles_->process, argv[0], &actions, &attributes, argv.data(), environ) == 0;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
@@ -73,9 +73,9 @@ ChildProcess::~ChildProcess() {
 bool ChildProcess::is_started() const { return handles_->process != 0; }
 
 bool ChildProcess::has_ended() const {
-  siginfo_t ending{};
-  return !is_started() || waitid(P_PID, handles_->process, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-         ending.si_pid != 0;
+  siginfo_t info{};
+  return !is_started() || waitid(P_PID, handles_->process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         info.si_pid != 0;
 }
 
 bool ChildProcess::write(std::span<const std::uint8_t> bytes) {
@@ -97,8 +97,8 @@ bool ChildProcess::wait() {
   return status == 0;
 }
 
-std::string ChildProcess::output(std::size_t most) const {
-  std::string text(most, '\0');
+std::string ChildProcess::output(std::size_t max_bytes) const {
+  std::string text(max_bytes, '\0');
   text.resize(std::max<std::int64_t>(read_at(handles_->output.get(), 0, text), 0));
   return text;
 }

@@ -30,7 +30,7 @@ void on_interrupt(int number) {
 
 constexpr std::array kCrashSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
 std::array<struct sigaction, kCrashSignals.size()> earlier_crash_actions{};
-std::array<char, 1 << 16> crash_stack{};  // endless recursion leaves none of the thread's own
+std::array<char, 1 << 16> crash_stack{};  // for the handler to run on after a stack overflow
 stack_t earlier_crash_stack{};
 std::string_view crash_message;
 int crash_status = 0;
@@ -56,7 +56,7 @@ void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 void survive_closed_streams() {
   std::signal(SIGPIPE, [](int /*number*/) {});  // child processes would inherit SIG_IGN
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);  // takes the lowest free number
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);  // takes the lowest free descriptor
   }
 }
 

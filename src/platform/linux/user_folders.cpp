@@ -10,7 +10,7 @@
 namespace sombrero::platform {
 namespace {
 
-/// By the XDG base directory rules, under which a relative path counts as none.
+/// Follows the XDG Base Directory Specification, which ignores a relative path.
 std::filesystem::path xdg_folder(const char* variable, const char* in_home) {
   const char* const given = std::getenv(variable);
   if (given != nullptr && std::filesystem::path(given).is_absolute()) return given;
@@ -30,12 +30,12 @@ std::vector<std::filesystem::path> personal_folders() {
   constexpr std::string_view kHome = "$HOME/";
   const std::filesystem::path home = home_folder().value_or(".");
   std::vector<std::filesystem::path> folders;
-  for (const auto& [key, usual] : {std::pair("XDG_DESKTOP_DIR", "Desktop"),
-                                   {"XDG_DOCUMENTS_DIR", "Documents"},
-                                   {"XDG_DOWNLOAD_DIR", "Downloads"},
-                                   {"XDG_PICTURES_DIR", "Pictures"},
-                                   {"XDG_VIDEOS_DIR", "Videos"}}) {
-    std::string folder = usual;
+  for (const auto& [key, default_name] : {std::pair("XDG_DESKTOP_DIR", "Desktop"),
+                                          {"XDG_DOCUMENTS_DIR", "Documents"},
+                                          {"XDG_DOWNLOAD_DIR", "Downloads"},
+                                          {"XDG_PICTURES_DIR", "Pictures"},
+                                          {"XDG_VIDEOS_DIR", "Videos"}}) {
+    std::string folder = default_name;
     std::ifstream list(user_config_folder() / "user-dirs.dirs");
     for (std::string line; std::getline(list, line);) {
       if (line.starts_with(key)) std::istringstream(line.substr(line.find('=') + 1)) >> std::quoted(folder);

@@ -18,11 +18,11 @@ void set_errno() {
 }
 
 HANDLE handle_of(std::FILE* file) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's way
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime returns a handle as an integer
   return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
 }
 
-/// Others may open it too, as HDF5 and ffmpeg do a draft.
+/// Lets others open the file too, since HDF5 and ffmpeg write to an OutputFile's temporary file.
 OwnedHandle open_shared(const std::filesystem::path& path, DWORD access, DWORD disposition) {
   OwnedHandle handle = owned(
       CreateFileW(path.c_str(), access, kShareAll, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
@@ -46,12 +46,12 @@ std::FILE* open_to_write(const std::filesystem::path& path) {
 }
 
 std::int64_t read_at(std::FILE* file, std::uint64_t offset, std::span<char> bytes) {
-  OVERLAPPED place{};
-  place.Offset = static_cast<DWORD>(offset);
-  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  OVERLAPPED position{};
+  position.Offset = static_cast<DWORD>(offset);
+  position.OffsetHigh = static_cast<DWORD>(offset >> 32);
   DWORD count = 0;
-  const auto most = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
-  if (ReadFile(handle_of(file), bytes.data(), most, &count, &place) != 0 ||
+  const auto chunk = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
+  if (ReadFile(handle_of(file), bytes.data(), chunk, &count, &position) != 0 ||
       GetLastError() == ERROR_HANDLE_EOF)
     return count;
   set_errno();
@@ -99,7 +99,7 @@ bool is_stream(const std::filesystem::path& path) {
 
 void print_as_utf8() { SetConsoleOutputCP(CP_UTF8); }
 
-// It is shared for nothing but its removal.
+// The sharing mode is the lock: others may delete the file, but not open it.
 FileLock::FileLock(const std::filesystem::path& path) {
   OwnedHandle handle = owned(CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS,
                                          FILE_ATTRIBUTE_HIDDEN, nullptr));
@@ -108,7 +108,7 @@ FileLock::FileLock(const std::filesystem::path& path) {
 }
 
 FileLock::~FileLock() {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): as it was kept
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the handle is stored as an integer
   if (is_held()) CloseHandle(reinterpret_cast<HANDLE>(handle_));
 }
 

@@ -17,7 +17,7 @@ void unmap_pages(void* memory, std::size_t /*bytes*/) noexcept { VirtualFree(mem
 
 void advise_huge_pages(void* /*memory*/, std::size_t /*bytes*/) {}
 
-void release_large_blocks_when_freed() {}  // its heap does so already
+void release_large_blocks_when_freed() {}  // the Windows heap already does this
 
 std::size_t memory_limit() {
   MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};

@@ -12,19 +12,19 @@ namespace {
 
 constexpr DWORD kLongestPath = 32768;
 
-/// As the C runtime splits a command line: backslashes count double only before a quotation mark.
-std::string as_one_word(std::string_view text) {
-  std::string word = "\"";
+/// Quotes by the C runtime's rules for command lines: backslashes are doubled only before a quotation mark.
+std::string quoted_argument(std::string_view text) {
+  std::string quoted = "\"";
   std::size_t backslashes = 0;
-  for (const char letter : text) {
-    if (letter == '"') word.append(backslashes + 1, '\\');
-    backslashes = letter == '\\' ? backslashes + 1 : 0;
-    word += letter;
+  for (const char c : text) {
+    if (c == '"') quoted.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    quoted += c;
   }
-  return word.append(backslashes, '\\') + '"';
+  return quoted.append(backslashes, '\\') + '"';
 }
 
-/// Beside this program or on the search path, and never in the current folder. Empty if there is none.
+/// Searches this program's folder and PATH, but never the current folder. Returns "" if nothing is found.
 std::string find_program(const std::string& name) {
   const char* const path = std::getenv("PATH");
   const std::string folders =
@@ -52,7 +52,7 @@ bool process_may_exist(int id) {
                  : GetLastError() != ERROR_INVALID_PARAMETER;
 }
 
-// No process can be replaced here.
+// Windows has no exec() that keeps the process.
 void restart_with_variable(char** /*argv*/, const char* /*name*/, const char* /*value*/) {}
 
 std::string own_program() {
@@ -61,7 +61,7 @@ std::string own_program() {
   return path;
 }
 
-void end_with_parent() {}  // its parent's job sees to that
+void end_with_parent() {}  // the parent's job object does this
 
 struct ChildProcess::Handles {
   OwnedHandle job = owned(CreateJobObjectW(nullptr, nullptr));  // closing it kills the process
@@ -69,14 +69,14 @@ struct ChildProcess::Handles {
   OwnedHandle process, input;
 };
 
-ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_unique<Handles>()) {
-  const std::string program = find_program(words.front());
+ChildProcess::ChildProcess(std::vector<std::string> arguments) : handles_(std::make_unique<Handles>()) {
+  const std::string program = find_program(arguments.front());
   if (program.empty()) return;
   HANDLE reading = nullptr, writing = nullptr;
   if (!handles_->output || !handles_->job || CreatePipe(&reading, &writing, nullptr, 1 << 20) == 0)
-    throw Failure("{} cannot be started: {}", words.front(),
+    throw Failure("{} cannot be started: {}", arguments.front(),
                   std::system_category().message(static_cast<int>(GetLastError())));
-  const OwnedHandle its_input = owned(reading);
+  const OwnedHandle child_input = owned(reading);
   handles_->input = owned(writing);
   SetHandleInformation(reading, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
@@ -84,14 +84,14 @@ ChildProcess::ChildProcess(std::vector<std::string> words) : handles_(std::make_
   SetInformationJobObject(handles_->job.get(), JobObjectExtendedLimitInformation, &limits, sizeof(limits));
 
   std::string line;
-  for (const std::string& word : words) line += as_one_word(word) + ' ';
+  for (const std::string& argument : arguments) line += quoted_argument(argument) + ' ';
   STARTUPINFOA start{.cb = sizeof(STARTUPINFOA),
                      .dwFlags = STARTF_USESTDHANDLES,
                      .hStdInput = reading,
                      .hStdOutput = handles_->output.get(),
                      .hStdError = handles_->output.get()};
   PROCESS_INFORMATION started{};
-  // With a hidden console of its own, which Ctrl-C does not reach.
+  // The child gets its own hidden console, so Ctrl-C does not reach it.
   if (CreateProcessA(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr,
                      &start, &started) == 0)
     return;
@@ -114,8 +114,8 @@ bool ChildProcess::has_ended() const {
 
 bool ChildProcess::write(std::span<const std::uint8_t> bytes) {
   for (DWORD count = 0; !bytes.empty(); bytes = bytes.subspan(count)) {
-    const auto most = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
-    if (!is_started() || WriteFile(handles_->input.get(), bytes.data(), most, &count, nullptr) == 0)
+    const auto chunk = static_cast<DWORD>(std::min<std::size_t>(bytes.size(), 1 << 30));
+    if (!is_started() || WriteFile(handles_->input.get(), bytes.data(), chunk, &count, nullptr) == 0)
       return false;
   }
   return true;
@@ -129,11 +129,11 @@ bool ChildProcess::wait() {
          GetExitCodeProcess(process.get(), &status) != 0 && status == 0;
 }
 
-std::string ChildProcess::output(std::size_t most) const {
-  std::string text(most, '\0');
+std::string ChildProcess::output(std::size_t max_bytes) const {
+  std::string text(max_bytes, '\0');
   OVERLAPPED start{};
   DWORD count = 0;
-  ReadFile(handles_->output.get(), text.data(), static_cast<DWORD>(most), &count, &start);
+  ReadFile(handles_->output.get(), text.data(), static_cast<DWORD>(max_bytes), &count, &start);
   text.resize(count);
   return text;
 }

@@ -15,7 +15,7 @@ BOOL WINAPI on_interrupt(DWORD event) {
   const ULONGLONG now = GetTickCount64();
   ULONGLONG first = 0;
   const bool is_first = interrupted_at.compare_exchange_strong(first, now);
-  // A console that closes ends the program when this returns, and else allows it some seconds to save.
+  // When the console closes, returning ends the program. Blocking gives it a few seconds to save.
   if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
   return is_first || !interrupt_can_be_forced || now - first < 1000 ? TRUE : FALSE;
 }
@@ -44,7 +44,7 @@ bool was_interrupted() { return interrupted_at != 0; }
 
 void survive_file_size_limit() {}
 
-// Neither ends a program here.
+// On Windows, neither a broken pipe nor a closed stream ends the program.
 void survive_closed_streams() {}
 
 void exit_on_crash(std::string_view message, int status) {

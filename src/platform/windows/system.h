@@ -14,7 +14,7 @@ struct HandleCloser {
 };
 using OwnedHandle = std::unique_ptr<std::remove_pointer_t<HANDLE>, HandleCloser>;
 
-/// Null for either of the values by which Windows says that there is none.
+/// Returns null for both of Windows's invalid handles, NULL and INVALID_HANDLE_VALUE.
 inline OwnedHandle owned(HANDLE handle) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's macro
   return OwnedHandle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);

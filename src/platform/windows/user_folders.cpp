@@ -41,7 +41,7 @@ std::filesystem::path user_config_folder() { return known_folder(FOLDERID_Roamin
 std::filesystem::path user_data_folder() { return user_config_folder(); }
 std::filesystem::path user_state_folder() { return known_folder(FOLDERID_LocalAppData).value_or("."); }
 
-// Those of the profile are private already, and hand that down.
+// Folders in the user's profile are already private, and new ones inherit that.
 void create_private_folders(const std::filesystem::path& folder) {
   std::error_code ignored;
   std::filesystem::create_directories(folder, ignored);
