@@ -8,6 +8,7 @@ dependencies:
   - cmake >=3.22
   - ninja
   - pkg-config
+  - cfitsio
   - cli11
   - eigen
   - fmt
@@ -16,9 +17,9 @@ dependencies:
   - freetype
   - glm
   - hdf5
+  - icu
   - libboost-headers
   - libhwy
-  - libiconv
   - libpng
   - nlohmann_json
   - tomlplusplus

@@ -10,7 +10,7 @@ program_packages=(
   g++ cmake ninja-build pkg-config libhwy-dev libfmt-dev libglm-dev libtomlplusplus-dev libcli11-dev
   nlohmann-json3-dev libpng-dev libglfw3-dev libglew-dev libimgui-dev libfreetype-dev libegl-dev libopengl-dev
   libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-wqy-microhei libfontconfig-dev libhdf5-dev
-  libeigen3-dev libboost-dev libdecor-0-plugin-1-cairo
+  libeigen3-dev libboost-dev libicu-dev libcfitsio-dev libdecor-0-plugin-1-cairo
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
 {
@@ -108,7 +108,7 @@ compile() {
   cmake --build "$build" --target "$@" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
 }
 
-# Takes a release of Debian and a folder, and installs there the least system that has apt. It needs root.
+# Takes a release of Debian and a folder, and installs there a minimal system that has apt. It needs root.
 make_bare_system() {
   local mirror log
   install_missing debootstrap
@@ -134,6 +134,19 @@ begin_download() {
   cp "$root/third_party/README.md" "$download/third_party"
   cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$download/fonts"
   copy_licences fonts-dejavu-core
+}
+
+# Takes a download's copy of libicudata, and replaces it with a library that holds no data. That saves 30 MB, and
+# the Unicode encodings, which are all that the program converts, need none of it.
+empty_icu_data() {
+  local name work
+  name=icudt$(pkg-config --modversion icu-uc | cut -d . -f 1)
+  work=$(mktemp -d)
+  icupkg new "$work/${name}l.dat"
+  mv "$work/${name}l.dat" "$work/$name.dat" # the library's symbol is named after this file
+  genccode --quiet --destdir "$work" "$work/$name.dat"
+  gcc -shared -s "-Wl,-soname,${1##*/}" -o "$1" "$work"/*.c
+  rm -r "$work"
 }
 
 # Takes installed packages.

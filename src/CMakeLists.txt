@@ -14,7 +14,7 @@ endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
-sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt PRIVATE $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
+sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt)
 
 sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE Eigen3::Eigen
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
@@ -60,7 +60,7 @@ endif()
 sombrero_layer(models USES scene API models/generate PRIVATE BoostMath::headers)
 
 sombrero_layer(io USES scene API io/files io/input_file io/particle_file io/png io/scene_file
-               PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5)
+               PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5 PkgConfig::CFITSIO PkgConfig::ICU)
 sombrero_embed(io presets MATCHING presets/*.toml)
 
 sombrero_layer(engine USES physics stepping released io models API engine/simulation engine/loading engine/saving)

@@ -3,9 +3,10 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <utility>
 
+#include "io/text_encoding.h"
 #include "platform/files.h"
-#include "platform/text.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -30,14 +31,6 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
-std::string from_utf16(std::string bytes, std::string_view name) {
-  try {
-    return platform::utf8_of_utf16(std::move(bytes));
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", name, error.what());
-  }
-}
-
 void unify_line_ends(std::string& text) {
   std::size_t kept = text.find('\r');
   if (kept == std::string::npos) return;
@@ -51,9 +44,8 @@ void unify_line_ends(std::string& text) {
 }
 
 std::string plain_text(std::string bytes, std::string_view name) {
-  std::string text = std::move(bytes);
-  if (is_utf16(text)) text = from_utf16(std::move(text), name);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  const auto [file, start] = as_utf8(InputFile(std::string(name), std::move(bytes)));
+  std::string text = file.read(start, file.size());
   unify_line_ends(text);
   return text;
 }

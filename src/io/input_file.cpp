@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "io/text_encoding.h"
 #include "platform/files.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {
 
-/// Reading /dev/zero would fill the memory. A terminal ends when its user says so, and /dev/null at once.
+/// Reading a device such as /dev/zero would fill the memory. A terminal and /dev/null are allowed, because
+/// their input ends.
 void refuse_endless_device(const Path& path) {
   std::error_code unknown;
   std::FILE* const file =
@@ -54,12 +57,9 @@ std::string InputFile::read(std::uint64_t offset, std::size_t count) const {
   return bytes;
 }
 
-LineReader::LineReader(const InputFile& file)
-    : file_(is_utf16(file.read(0, 2))
-                ? InputFile(file.name(), from_utf16(file.read(0, file.size()), file.name()))
-                : file) {
-  if (file_.read(0, kByteOrderMark.size()) == kByteOrderMark) offset_ = kByteOrderMark.size();
-}
+LineReader::LineReader(const InputFile& file) : LineReader(as_utf8(file)) {}
+
+LineReader::LineReader(Utf8Text text) : file_(std::move(text.file)), offset_(text.start) {}
 
 std::string LineReader::block_at(std::uint64_t& offset) const {
   constexpr std::size_t kBlock = 1 << 20;
@@ -71,38 +71,38 @@ std::string LineReader::block_at(std::uint64_t& offset) const {
 }
 
 std::optional<std::string_view> LineReader::next() {
-  std::size_t end = buffer_.find('\n', place_);
+  std::size_t end = buffer_.find('\n', position_);
   while (end == std::string::npos && offset_ < file_.size()) {
-    buffer_.erase(0, std::exchange(place_, 0));
+    buffer_.erase(0, std::exchange(position_, 0));
     const std::size_t searched = buffer_.size();
     buffer_ += block_at(offset_);
     end = buffer_.find('\n', searched);
     whole_lines_end_ = end == std::string::npos ? 0 : buffer_.rfind('\n') + 1;
     if (offset_ == file_.size()) whole_lines_end_ = buffer_.size();
   }
-  if (place_ >= buffer_.size()) return std::nullopt;
+  if (position_ >= buffer_.size()) return std::nullopt;
   line_was_ended_ = end != std::string::npos;
   end = std::min(end, buffer_.size());
-  const std::size_t begin = std::exchange(place_, end + 1);
+  const std::size_t begin = std::exchange(position_, end + 1);
   return std::string_view(buffer_).substr(begin, end - begin);
 }
 
 LineReader::Survey LineReader::survey() const {
   constexpr std::size_t kLongestLine = 1 << 20;
   Survey result;
-  std::size_t begun = 0;  // of the present line, in earlier blocks
+  std::size_t line_length = 0;  // of the current line so far, which may span blocks
   for (std::uint64_t offset = 0; offset < file_.size();) {
     const std::string block = block_at(offset);
     result.is_binary = block.find('\0') != std::string::npos;
     if (result.is_binary) break;
     const std::size_t first_end = block.find('\n');
-    begun += std::min(first_end, block.size());
-    if (begun > kLongestLine)
+    line_length += std::min(first_end, block.size());
+    if (line_length > kLongestLine)
       throw InputError("{}:{}: this line is longer than 1 MiB, which is the limit", file_.name(),
                        result.lines);
     for (std::size_t at = first_end; at != std::string::npos; at = block.find('\n', at + 1)) {
       ++result.lines;
-      begun = block.size() - at - 1;
+      line_length = block.size() - at - 1;
     }
   }
   return result;

@@ -72,6 +72,46 @@ TEST(Table, EveryWayOfSavingGivesTheSameParticles) {
   expect_the_pair(utf16);
 }
 
+/// The text after a byte-order mark, in UTF-16 or UTF-32.
+template <class Unit>
+std::string encoded(const std::basic_string<Unit>& text, bool is_big_endian) {
+  std::string bytes;
+  for (const Unit unit : Unit{0xFEFF} + text) {
+    for (std::size_t i = 0; i < sizeof(Unit); ++i)
+      bytes += static_cast<char>(unit >> 8 * (is_big_endian ? sizeof(Unit) - 1 - i : i));
+  }
+  return bytes;
+}
+
+TEST(TextEncoding, UnicodeIsConvertedInEitherByteOrder) {
+  for (const bool is_big_endian : {false, true}) {
+    EXPECT_EQ(io::plain_text(encoded<char16_t>(u"é銀🌌\r\n", is_big_endian), ""), "é銀🌌\n");
+    EXPECT_EQ(io::plain_text(encoded<char32_t>(U"é銀🌌\r\n", is_big_endian), ""), "é銀🌌\n");
+    EXPECT_EQ(io::plain_text(encoded<char16_t>(u"\uFEFFa", is_big_endian), ""), "a");
+    EXPECT_EQ(io::plain_text(encoded<char16_t>(u"", is_big_endian), ""), "");
+  }
+}
+
+TEST(TextEncoding, ACharacterMaySpanTwoBlocks) {
+  constexpr std::size_t kUnitsBefore = (1 << 19) - 1;
+  const std::string bytes = encoded(std::u16string(kUnitsBefore, u'a') + u"🌌", false);
+  EXPECT_TRUE(io::plain_text(bytes, "") == std::string(kUnitsBefore, 'a') + "🌌");
+}
+
+TEST(TextEncoding, OtherBytesPassUnchanged) {
+  EXPECT_EQ(io::plain_text("caf\xE9", ""), "caf\xE9");
+  EXPECT_EQ(io::plain_text("\xEF\xBB\xBF# caf\xE9", ""), "# caf\xE9");
+}
+
+TEST(TextEncoding, BrokenUtf16IsRefused) {
+  for (const std::string& bytes :
+       {encoded<char16_t>(u"ab", false) + "c", encoded<char16_t>(u"ab\xD83C", false),
+        encoded<char16_t>(u"a\xDF0Cz", false)}) {
+    EXPECT_THAT([&] { io::plain_text(bytes, "t.csv"); },
+                throws_input_error("t.csv: its UTF-16LE is broken near byte"));
+  }
+}
+
 TEST(Table, SaysWhatItAssumed) {
   EXPECT_THAT(read("1 2 3 4 5 6 7").notes, testing::Contains(testing::HasSubstr("mass,x,y,z,vx,vy,vz")));
   EXPECT_THAT(read("m,x,y\n--,--,--\n1,2,3").notes,

@@ -9,31 +9,26 @@ namespace sombrero::io {
 
 using Path = std::filesystem::path;
 
-/// In lower case, with its dot.
+/// The file name's extension, in lower case and with its dot.
 std::string ending_of(const Path& path);
 /// `path`, or the first of name-2, name-3 and so on that does not exist.
 Path unused_path(const Path& path);
 
-/// Throws InputError if it cannot be read.
+/// Throws InputError if the file cannot be read.
 std::string read_file(const Path& path);
 
-/// As UTF-8 with \n line ends: drops a byte-order mark, and converts UTF-16, CRLF and CR.
+/// Returns UTF-8 with LF line endings: drops a byte-order mark, and converts UTF-16, UTF-32, CRLF and CR.
+/// Throws InputError, whose message starts with `name`, if the text cannot be converted.
 std::string plain_text(std::string bytes, std::string_view name);
 inline std::string read_text_file(const Path& path) { return plain_text(read_file(path), path.string()); }
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-inline bool is_utf16(std::string_view start) {
-  return start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-}
-/// Throws InputError, which starts with `name`, if the text is broken.
-std::string from_utf16(std::string bytes, std::string_view name);
 /// Turns CRLF and CR into LF.
 void unify_line_ends(std::string& text);
 
-/// Removes what killed processes had written towards `path`.
+/// Removes the temporary files that killed processes left behind while writing `path`.
 void remove_abandoned_drafts(const Path& path);
 
-/// A file that appears whole or not at all: it is written under another name and renamed by commit().
+/// A file that is written atomically: the bytes go to a temporary file, the draft, which commit() renames.
 /// Devices and pipes are written directly.
 class OutputFile {
  public:
@@ -44,12 +39,12 @@ class OutputFile {
   ~OutputFile();
 
   [[nodiscard]] std::string name() const { return path_.string(); }
-  /// For a library that writes by name, before commit(). Empty for a device or a pipe.
+  /// The temporary file, for a library that opens files by name. Empty for a device or a pipe.
   [[nodiscard]] const Path& draft() const { return draft_; }
 
   // These throw Failure, and leave an older file of that name as it was.
   void write(std::string_view bytes);
-  /// Puts every byte on the disk, so that only the renaming is left.
+  /// Flushes and syncs the data to the disk, so that commit() only has to rename the file.
   void finish();
   void commit();
 
@@ -61,7 +56,7 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
-/// Through an OutputFile.
+/// Writes atomically, through an OutputFile.
 void write_file(const Path& path, std::string_view bytes);
 
 }  // namespace sombrero::io

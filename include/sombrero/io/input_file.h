@@ -8,7 +8,8 @@
 
 namespace sombrero::io {
 
-/// Bytes that are read a piece at a time, so that a large file is never in memory whole. A pipe is.
+/// Bytes that are read a piece at a time, so that a large file is never held in memory. A pipe cannot be
+/// read twice, so it is read whole.
 class InputFile {
  public:
   /// Throws InputError if it cannot be read.
@@ -28,32 +29,37 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
-/// The lines of a text file, in any of the forms that read_text_file() takes.
+struct Utf8Text;
+
+/// The lines of a text file, in any encoding and with any line ending that read_text_file() accepts.
 class LineReader {
  public:
   explicit LineReader(const InputFile& file);
 
-  /// Without its line end, and valid until a call that has no line at hand.
+  /// The next line, without its line ending. It stays valid until next() is called while
+  /// has_line_at_hand() is false, which refills the buffer.
   std::optional<std::string_view> next();
-  [[nodiscard]] bool has_line_at_hand() const { return place_ < whole_lines_end_; }
-  /// Whether the last line returned had a line end.
+  [[nodiscard]] bool has_line_at_hand() const { return position_ < whole_lines_end_; }
+  /// Whether the last line returned had a line ending.
   [[nodiscard]] bool line_was_ended() const { return line_was_ended_; }
 
   struct Survey {
-    std::uint64_t lines = 1;  // at most
+    std::uint64_t lines = 1;  // an upper bound
     bool is_binary = false;
   };
-  /// Reads through the whole file, and leaves next() where it was.
+  /// Scans the whole file, without changing the position of next().
   [[nodiscard]] Survey survey() const;
 
  private:
-  /// Moves `offset` past it. Empty at the end.
+  explicit LineReader(Utf8Text text);
+
+  /// Reads a block and moves `offset` past it. The block is empty at the end of the file.
   std::string block_at(std::uint64_t& offset) const;
 
   InputFile file_;
   std::uint64_t offset_ = 0;
   std::string buffer_;
-  std::size_t place_ = 0;
+  std::size_t position_ = 0;
   std::size_t whole_lines_end_ = 0;
   bool line_was_ended_ = true;
 };

@@ -1,54 +1,72 @@
+// CFITSIO builds the file in memory, and OutputFile writes it. So CFITSIO never sees the user's file name, in
+// which it would read brackets, a leading ! or a URL as its extended file name syntax.
+
 #include "io/media/fits.h"
 
-#include <fmt/format.h>
+#include <fitsio.h>
 
-#include <bit>
-#include <utility>
+#include <array>
+#include <cstdlib>
+
+#include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 
-void FitsHeader::word(std::string_view key, std::string_view value, std::string_view comment) {
-  cards_ += fmt::format("{:<80.80}",
-                        fmt::format("{:<8}= {:>20}{}{}", key, value, comment.empty() ? "" : " / ", comment));
-}
-
-void FitsHeader::text(std::string_view key, std::string_view value, std::string_view comment) {
-  word(key, fmt::format("{:<20}", fmt::format("'{:<8}'", value)), comment);
-}
-
-void FitsHeader::real(std::string_view key, double value, std::string_view comment) {
-  word(key, fmt::format("{:.12E}", value), comment);
-}
-
-void FitsFile::add_image(const FitsHeader& more, std::span<const double> values, double factor) {
-  FitsHeader header;
-  const bool is_primary = std::exchange(is_first_, false);
-  is_primary ? header.word("SIMPLE", "T") : header.text("XTENSION", "IMAGE");
-  header.word("BITPIX", "-64");
-  header.word("NAXIS", "2");
-  header.word("NAXIS1", std::to_string(width_));
-  header.word("NAXIS2", std::to_string(height_));
-  if (is_primary) {
-    header.word("EXTEND", "T");
-  } else {
-    header.word("PCOUNT", "0");
-    header.word("GCOUNT", "1");
+struct FitsFile::MemoryFile {
+  ~MemoryFile() {
+    if (int ignored = 0; file != nullptr) fits_close_file(file, &ignored);
+    std::free(bytes);
   }
-  write_blocks(header.cards() + more.cards() + "END", ' ');
 
-  std::string bytes;
-  bytes.reserve(sizeof(double) * values.size());
-  for (const double value : values) {
-    const auto bits = std::bit_cast<std::uint64_t>(value * factor);
-    for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
-  }
-  write_blocks(std::move(bytes), '\0');
+  fitsfile* file = nullptr;
+  // CFITSIO keeps the addresses of these two, and updates them as the file grows.
+  void* bytes = nullptr;
+  std::size_t capacity = 0;
+};
+
+FitsFile::FitsFile(const Path& path, int width, int height)
+    : output_(path), memory_(std::make_unique<MemoryFile>()), width_(width), height_(height) {
+  const std::size_t growth = sizeof(double) * width * height;
+  int status = 0;
+  check(fits_create_memfile(&memory_->file, &memory_->bytes, &memory_->capacity, growth, std::realloc,
+                            &status));
 }
 
-void FitsFile::write_blocks(std::string bytes, char padding) {
-  constexpr std::size_t kBlock = 2880;
-  bytes.append((kBlock - bytes.size() % kBlock) % kBlock, padding);
-  file_.write(bytes);
+FitsFile::~FitsFile() = default;
+
+// A CFITSIO call does nothing once `status` is set, so one check at the end finds the first error.
+void FitsFile::add_image(const FitsHeader& header, std::span<const double> values, double factor) {
+  constexpr int kDecimals = 12;
+  fitsfile* const file = memory_->file;
+  int status = 0;
+  std::array<long, 2> sides = {width_, height_};
+  fits_create_img(file, DOUBLE_IMG, 2, sides.data(), &status);
+  for (const auto& [key, value, comment] : header.cards()) {
+    if (const auto* const text = std::get_if<std::string>(&value)) {
+      fits_write_key_str(file, key.c_str(), text->c_str(), comment.c_str(), &status);
+    } else {
+      fits_write_key_dbl(file, key.c_str(), std::get<double>(value), kDecimals, comment.c_str(), &status);
+    }
+  }
+  std::vector<double> scaled(values.begin(), values.end());
+  for (double& value : scaled) value *= factor;
+  check(fits_write_img(file, TDOUBLE, 1, std::ssize(scaled), scaled.data(), &status));
+}
+
+void FitsFile::commit() {
+  int status = 0;
+  LONGLONG size = 0;  // where the last HDU ends
+  fits_flush_file(memory_->file, &status);
+  check(fits_get_hduaddrll(memory_->file, nullptr, nullptr, &size, &status));
+  output_.write({static_cast<const char*>(memory_->bytes), static_cast<std::size_t>(size)});
+  output_.commit();
+}
+
+void FitsFile::check(int status) const {
+  if (status == 0) return;
+  std::array<char, FLEN_STATUS> reason{};
+  fits_get_errstatus(status, reason.data());
+  throw Failure("{}: writing failed: {}", output_.name(), reason.data());
 }
 
 }  // namespace sombrero::io

@@ -1,40 +1,55 @@
 #pragma once
 
-// Images as the FITS standard, version 4.0, lays them out.
-
+#include <memory>
 #include <span>
+#include <variant>
+#include <vector>
 
 #include "sombrero/io/files.h"
 
 namespace sombrero::io {
 
-/// Keys have at most 8 characters, and all texts are short, plain ASCII of our own.
+/// The keywords of an image, apart from those that describe its size and type.
 class FitsHeader {
  public:
-  void text(std::string_view key, std::string_view value, std::string_view comment = "");
-  void real(std::string_view key, double value, std::string_view comment = "");
-  /// An integer, or T or F.
-  void word(std::string_view key, std::string_view value, std::string_view comment = "");
-  [[nodiscard]] const std::string& cards() const { return cards_; }
+  struct Card {
+    std::string key;
+    std::variant<std::string, double> value;
+    std::string comment;
+  };
+
+  void text(std::string_view key, std::string_view value, std::string_view comment = "") {
+    cards_.push_back({std::string(key), std::string(value), std::string(comment)});
+  }
+  void real(std::string_view key, double value, std::string_view comment = "") {
+    cards_.push_back({std::string(key), value, std::string(comment)});
+  }
+  [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
 
  private:
-  std::string cards_;
+  std::vector<Card> cards_;
 };
 
-/// Images of one size, in float64. The first is the primary one, and the rest are extensions.
+/// Writes float64 images of one size, atomically. The first is the primary HDU, and the rest are extensions.
 class FitsFile {
  public:
-  FitsFile(const Path& path, int width, int height) : file_(path), width_(width), height_(height) {}
+  /// Throws InputError if the file cannot be created.
+  FitsFile(const Path& path, int width, int height);
+  ~FitsFile();
 
-  void add_image(const FitsHeader& more, std::span<const double> values, double factor);
-  void commit() { file_.commit(); }
+  // These throw Failure, and leave an older file of that name as it was.
+  /// Stores each of the width * height values multiplied by `factor`.
+  void add_image(const FitsHeader& header, std::span<const double> values, double factor);
+  void commit();
 
  private:
-  void write_blocks(std::string bytes, char padding);
+  struct MemoryFile;
 
-  OutputFile file_;
+  void check(int status) const;
+
+  OutputFile output_;
+  std::unique_ptr<MemoryFile> memory_;
   int width_, height_;
-  bool is_first_ = true;
 };
 
 }  // namespace sombrero::io
