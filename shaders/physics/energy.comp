@@ -1,12 +1,11 @@
 // variants: STAGE=PARTS,TOTAL
 // EnergySums, of core/device_array.h. With Phi the particles' own potential, they are the sums over particles of
-//   m v.v / 2,   m Phi,   m^2 Phi,   m (Phi_halos + Phi_analytic - field.x).
-// PARTS leaves each group's, and TOTAL puts their total in the first.
+//   m v.v / 2,   m Phi,   m^2 Phi,   m Phi_hosts.
+// PARTS stores the sums of each work group, and TOTAL adds them up into the first.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "compute/partial_sums.glsl"
-#include "physics/halos.glsl"
-#include "physics/analytic.glsl"
+#include "physics/hosts.glsl"
 
 layout(binding = kVelocitiesImage, rgba32f) uniform restrict readonly imageBuffer velocities;
 
@@ -17,9 +16,9 @@ void main() {
     vec4 body = body_at(i);
     vec3 velocity = imageLoad(velocities, int(i)).xyz;
     float potential = force_at(i).w;
-    float outside = analytic_field(body.xyz, i).w - dot(field, body.xyz);
-    for (uint halo = 0u; halo < halo_count; ++halo) outside += field_of_halo(halo, body_at(count + halo).xyz, body.xyz).w;
-    sum = plus(sum, body.w * vec4(0.5 * dot(velocity, velocity), potential, body.w * potential, outside));
+    float of_hosts = 0.0;
+    for (uint host = 0u; host < host_count; ++host) of_hosts += field_of_host(host, body.xyz, i).w;
+    sum = plus(sum, body.w * vec4(0.5 * dot(velocity, velocity), potential, body.w * potential, of_hosts));
   }
   store_part(0u, sum);
 #else

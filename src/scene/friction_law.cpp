@@ -21,8 +21,11 @@ bool allows_friction(const Scene& scene) {
          scene.gravity() > 0;
 }
 
-Medium::Medium(Field field, double scale, double stencil)
-    : field_(std::move(field)), innermost_(1e-6 * scale), stencil_(stencil), table_(kProfileNodes) {
+Medium::Medium(Field field, double scale, bool is_interpolated)
+    : field_(std::move(field)),
+      innermost_(1e-6 * scale),
+      stencil_(is_interpolated ? 0.02 : 1e-4),
+      table_(kProfileNodes) {
   const Vec3 ray(std::sqrt(0.375), std::sqrt(0.375), 0.5);
   const auto gravity = [&](double r) { return std::max(-glm::dot(field_(r * ray, 0), ray), 0.0); };
   double pressure = 0;
@@ -31,19 +34,18 @@ Medium::Medium(Field field, double scale, double stencil)
     pressure += integral(r, r * std::exp(kProfileSpacing), 1,
                          [&](double farther) { return density(farther * ray, 0) * gravity(farther); });
     const double here = density(r * ray, 0);
-    // Where the ray is empty, the dispersion of an isothermal sphere stands in.
+    // Where the density on the ray is zero, the dispersion of an isothermal sphere is used.
     const double isothermal = gravity(r) * r / 2;
     const glm::dvec2 values(gravity(r) * r * r, here > 0 && pressure > 0 ? pressure / here : isothermal);
     table_[i] = glm::log(glm::max(values, std::numeric_limits<double>::min()));
   }
 }
 
-Medium Medium::sphere(const std::function<double(double)>& mass_within, double scale) {
-  const auto field = [mass_within](const Vec3& x, double /*time*/) {
+Medium::Field Medium::spherical_field(const std::function<double(double)>& mass_within) {
+  return [mass_within](const Vec3& x, double /*time*/) {
     const double r = glm::length(x);
     return -mass_within(r) / (r * r * r) * x;
   };
-  return {field, scale, 0.02};
 }
 
 double Medium::density(const Vec3& offset, double time) const {
@@ -54,16 +56,16 @@ double Medium::density(const Vec3& offset, double time) const {
     step[axis] = reach;
     convergence += (field_(offset - step, time) - field_(offset + step, time))[axis] / (2 * reach);
   }
-  // The differences' error beside a point mass is under this.
+  // Near a point mass, the finite-difference error is below this.
   const double floor = 7 * square(stencil_) * glm::length(field_(offset, time)) / glm::length(offset);
   return convergence > floor ? convergence / (4 * kPi) : 0;
 }
 
 glm::dvec2 Medium::profile_at(double r) const {
-  const double place =
+  const double position =
       std::fmin(std::fmax(std::log(r / innermost_) / kProfileSpacing, 0), kProfileNodes - 1.001);
-  const auto below = static_cast<std::size_t>(place);
-  return glm::exp(glm::mix(table_[below], table_[below + 1], glm::fract(place)));
+  const auto below = static_cast<std::size_t>(position);
+  return glm::exp(glm::mix(table_[below], table_[below + 1], glm::fract(position)));
 }
 
 double Wake::rate(double speed) const {
@@ -75,15 +77,15 @@ double Wake::rate(double speed) const {
          std::pow(speed, 3);
 }
 
-// The rate falls steeply with the speed, so a strong change is made in parts, by the midpoint rule.
+// The rate falls steeply with the speed, so a large change is made in substeps, by the midpoint rule.
 double Wake::factor(double speed, double duration) const {
-  constexpr int kMostParts = 200;
-  constexpr double kChangeInAPart = 0.1;
+  constexpr int kMaxSubsteps = 200;
+  constexpr double kChangePerSubstep = 0.1;
   double product = 1;
-  for (int part = 0; part < kMostParts && duration != 0; ++part) {
+  for (int substep = 0; substep < kMaxSubsteps && duration != 0; ++substep) {
     const double first = rate(product * speed);
     if (!std::isnormal(first)) break;
-    const double step = std::clamp(duration, -kChangeInAPart / first, kChangeInAPart / first);
+    const double step = std::clamp(duration, -kChangePerSubstep / first, kChangePerSubstep / first);
     product *= std::exp(-step * rate(product * speed * std::exp(-step * first / 2)));
     duration -= step;
   }

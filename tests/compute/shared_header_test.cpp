@@ -8,7 +8,7 @@
 #include "compute/gl/context.h"
 #include "compute/gl/program.h"
 #include "gravity/blur/gpu/brick_layout.glsl.h"
-#include "physics/halo_layout.glsl.h"
+#include "physics/hosts/host_layout.glsl.h"
 #include "render/render_layout.glsl.h"
 #include "sombrero/core/errors.h"
 
@@ -81,11 +81,12 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutThePyramidAsCppDoes) {
 
 TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
   require_device();
-  const Program externals({"physics/externals.comp"}, {{"STAGE", "ACCELERATE"}});
-  externals.use();
+  const Program hosts({"physics/host_forces.comp"}, {{"STAGE", "ACCELERATE"}});
+  hosts.use();
   expect_array_layout("parts[0].low", offsetof(gpu::Sum, low), sizeof(gpu::Sum));
-  expect_array_layout("halos[0].table[0]", offsetof(gpu::HaloTable, table), sizeof(gpu::HaloTable));
-  expect_array_layout("formulas[0].kind", offsetof(gpu::Formula, kind), sizeof(gpu::Formula));
+  expect_array_layout("hosts[0].compactness", offsetof(gpu::HostRecord, compactness),
+                      sizeof(gpu::HostRecord));
+  expect_array_layout("formulas[0].table", offsetof(gpu::Float32Formula, table), sizeof(gpu::Float32Formula));
 
   const Program combine({"compute/combine.comp"}, {{"DRIFT", 0}});
   combine.use();

@@ -1,5 +1,5 @@
 #include "numerics/quadrature.h"
-#include "physics/external_potentials.h"
+#include "physics/hosts/hosts.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
@@ -29,7 +29,7 @@ std::vector<AnalyticPotential> slender_ones() {
 
 glm::dvec4 field_of_one(const AnalyticPotential& shape, const Vec3& x, double time = 0,
                         double softening = 0) {
-  return ExternalPotentials({.units = UnitSystem::n_body, .potentials = {shape}}, {}).at(x, time, softening);
+  return Hosts({.units = UnitSystem::n_body, .potentials = {shape}}, {}).at(x, time, softening);
 }
 
 TEST(AnalyticPotentials, HaveTheTextbooksValues) {
@@ -80,7 +80,7 @@ TEST(AnalyticPotentials, ASoftenedCuspIsConservativeAndExactOutside) {
 // Bovy (2015), as galpy evaluates it.
 TEST(AnalyticPotentials, TheMilkyWayHasItsPublishedSpeedsInEitherUnits) {
   for (const UnitSystem units : {UnitSystem::galactic, UnitSystem::gadget}) {
-    const ExternalPotentials galaxy({.units = units, .potentials = {{.kind = PotentialKind::mw2014}}}, {});
+    const Hosts galaxy({.units = units, .potentials = {{.kind = PotentialKind::mw2014}}}, {});
     for (const auto& [radius, speed] :
          {std::pair(2.0, 187.0), {4, 222.7}, {8, 220}, {16, 202.8}, {50, 176.1}})
       EXPECT_NEAR(std::sqrt(-radius * galaxy.at({radius, 0, 0}, 0).x), speed, 0.06);

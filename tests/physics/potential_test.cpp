@@ -1,4 +1,4 @@
-#include "physics/external_potentials.h"
+#include "physics/hosts/hosts.h"
 #include "sombrero/engine/diagnostics.h"
 #include "support/samples.h"
 
@@ -25,7 +25,7 @@ TEST(Potentials, AddUp) {
   Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
   scene.field = {0, 0, -2};
   const std::vector<RigidHalo> halos = {hernquist(1, {1, 0, 0}), hernquist(3, {-2, 0, 0})};
-  const ExternalPotentials potentials(scene, halos);
+  const Hosts potentials(scene, halos);
   const Vec3 x(0.3, -0.7, 1.5);
   const glm::dvec4 sum = field_of(halos[0], x) + field_of(halos[1], x) + glm::dvec4(0, 0, -2, 3);
   EXPECT_LT(glm::distance(potentials.at(x, 0), sum), 1e-5);
@@ -36,7 +36,7 @@ TEST(Potentials, ACarriedOneActsFromItsNearestImage) {
   Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
   scene.periodic = 10;
   const std::vector<RigidHalo> halos = {hernquist(1, {9.5, 5, 5})};
-  EXPECT_LT(glm::distance(ExternalPotentials(scene, halos).at({0.5, 5, 5}, 0), {-0.25, 0, 0, -0.5}), 1e-5);
+  EXPECT_LT(glm::distance(Hosts(scene, halos).at({0.5, 5, 5}, 0), {-0.25, 0, 0, -0.5}), 1e-5);
 }
 
 using PotentialsInARun = OnEachDevice;

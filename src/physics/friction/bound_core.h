@@ -7,16 +7,16 @@
 
 namespace sombrero {
 
-/// The part of a satellite galaxy that its own gravity still holds, in the frame's units.
+/// The part of a satellite galaxy that is still gravitationally bound to it, in the frame's units.
 class BoundCore {
  public:
-  /// From a few hundred of its particles, each of which stands for `weight` times its mass.
+  /// Takes a sample of a few hundred particles, each of which represents `weight` times its mass.
   BoundCore(std::span<const Record> bodies, std::span<const Record> velocities, double weight,
             double softening);
 
   [[nodiscard]] const Vec3& centre() const { return centre_; }
   [[nodiscard]] const Vec3& velocity() const { return velocity_; }
-  /// 0 if it has dissolved.
+  /// The distance of the farthest bound particle, or 0 if the galaxy has dissolved.
   [[nodiscard]] double radius() const;
   [[nodiscard]] double mass_within(double r) const;
 

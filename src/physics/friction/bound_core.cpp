@@ -1,15 +1,15 @@
-#include "physics/bound_core.h"
+#include "physics/friction/bound_core.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace sombrero {
 
-// Particles that could escape from the rest are dropped, until none can. The quarter that lies deepest in the
-// potential gives the centre, and the first guess at the velocity, since tails do not pull it aside.
+// Unbound particles are removed iteratively, until none is left. The quarter that lies deepest in the
+// potential gives the centre, and the first guess at the velocity, since tidal tails do not bias it.
 BoundCore::BoundCore(std::span<const Record> bodies, std::span<const Record> velocities, double weight,
                      double softening) {
-  constexpr std::size_t kFewest = 8;
+  constexpr std::size_t kMinMembers = 8;
   std::vector<double> depths(bodies.size());
   const auto add_source = [&](std::size_t source, double sign) {
     for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -27,7 +27,8 @@ BoundCore::BoundCore(std::span<const Record> bodies, std::span<const Record> vel
   std::vector<std::size_t> bound(bodies.size());
   std::iota(bound.begin(), bound.end(), 0);
   for (const std::size_t i : bound) add_source(i, 1);
-  if (bound.size() < kFewest || !std::isfinite(std::accumulate(depths.begin(), depths.end(), 0.0))) return;
+  if (bound.size() < kMinMembers || !std::isfinite(std::accumulate(depths.begin(), depths.end(), 0.0)))
+    return;
   std::ranges::stable_sort(bound, std::greater(), [&](std::size_t i) { return depths[i]; });
 
   velocity_ = mean(velocities, std::span(bound).first(bound.size() / 4));
@@ -38,7 +39,7 @@ BoundCore::BoundCore(std::span<const Record> bodies, std::span<const Record> vel
     has_dropped = dropped != bound.end();
     for (const std::size_t i : std::span(dropped, bound.end())) add_source(i, -1);
     bound.erase(dropped, bound.end());
-    if (bound.size() < kFewest) return;
+    if (bound.size() < kMinMembers) return;
     velocity_ = mean(velocities, std::span(bound).first(bound.size() / 2));
   }
   centre_ = mean(bodies, std::span(bound).first(bound.size() / 4));

@@ -1,10 +1,10 @@
 #include "compute/gl/context.h"
-#include "physics/potential_term.h"
+#include "physics/hosts/host_forces.h"
 
 namespace sombrero {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): as declared
-std::unique_ptr<PotentialTerm> make_gpu_potential_term(ExternalPotentials, const ForceSetup&, ArrayOps&) {
+std::unique_ptr<HostForces> make_gpu_potential_term(Hosts, const ForceSetup&, ArrayOps&) {
   gl::require_device();
   return nullptr;
 }

@@ -1,0 +1,19 @@
+// The hosts. The first `free_count` are free, and their records follow the particles' in the arrays.
+#include "physics/hosts/host_layout.glsl.h"
+
+layout(std430, binding = kHostsBuffer) restrict readonly buffer Hosts { HostRecord hosts[]; };
+layout(std430, binding = kFormulasBuffer) restrict readonly buffer Formulas { Formula formulas[]; };
+layout(std430, binding = kTablesBuffer) restrict readonly buffer Tables { vec2 tables[]; };
+layout(std430, binding = kBodySofteningsBuffer) restrict readonly buffer BodySoftenings { float body_softenings[]; };
+uniform uint host_count;
+uniform uint free_count;
+uniform bool periodic;
+
+vec2 table_entry(int table, int index) { return tables[table + index]; }
+
+// The acceleration and the potential for the body in that row. The softenings are only uploaded if they are read here.
+vec4 field_of_host(uint host, vec3 position, uint row) {
+  vec3 offset = position - (host < free_count ? body_at(count + host) : hosts[host].centre_and_mass).xyz;
+  if (periodic && host < free_count) offset -= round(offset);
+  return evaluate(formulas[host], offset, formulas[host].kind >= kFirstPotential ? body_softenings[row] : 0.0);
+}

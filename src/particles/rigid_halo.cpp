@@ -1,0 +1,11 @@
+#include "sombrero/core/rigid_halo.h"
+
+#include "numerics/host_formulas.glsl.h"
+
+namespace sombrero {
+
+static_assert(RigidHalo::kIntervals == formulas::kRadialIntervals);
+
+glm::dvec2 RigidHalo::at(double r) const { return formulas::interpolate_radially(table.data(), scale, r); }
+
+}  // namespace sombrero

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "compute/array_ops.h"
+#include "gravity/force_term.h"
+#include "physics/hosts/hosts.h"
+#include "sombrero/core/force_setup.h"
+
+namespace sombrero {
+
+/// The hosts as a force term, on the CPU. The free hosts are the last of a request's sources.
+class HostForces : public ForceTerm {
+ public:
+  HostForces(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays);
+
+  void add_to(Array& forces, const ForceRequest& request, Progress& progress) override;
+
+  /// Empty on the CPU, where the caller can sum the arrays as cheaply itself.
+  virtual std::optional<EnergySums> sum_energies(const Array& /*positions*/, const Array& /*velocities*/,
+                                                 const Array& /*forces*/, double /*time*/) {
+    return std::nullopt;
+  }
+
+  [[nodiscard]] const Hosts& hosts() const { return hosts_; }
+  /// Those of the particles, followed by those of the free hosts. Empty if there are no hosts.
+  [[nodiscard]] BodySoftenings softenings() const { return {softenings_}; }
+
+  [[nodiscard]] const Hosts& potentials() const { return hosts_; }
+  [[nodiscard]] std::vector<glm::dvec4> values_at(std::span<const Vec3> positions,
+                                                  std::span<const Record> free_bodies, double time,
+                                                  BodySoftenings softenings) const {
+    return hosts_.at_each(positions, time, softenings, free_bodies);
+  }
+
+ private:
+  void add_to_targets(std::span<const Record> targets, std::span<const Record> free_bodies, double time,
+                      BodySoftenings softenings, std::span<Record> sums) const;
+  void add_to_sources(std::span<const Record> sources, double time, std::span<Record> sums) const;
+
+  Hosts hosts_;
+  std::size_t particles_;
+  ArrayOps& arrays_;
+  std::vector<Record> active_bodies_, active_sums_;
+  std::vector<float> softenings_, active_softenings_;
+};
+
+/// The same term for arrays on a GPU. Throws InputError if a host's profile has no formula.
+std::unique_ptr<HostForces> make_gpu_potential_term(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays);
+
+}  // namespace sombrero
