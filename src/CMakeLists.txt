@@ -67,13 +67,15 @@ sombrero_layer(engine USES physics stepping released io models API engine/simula
 
 sombrero_layer(analysis USES engine
                API engine/comparison engine/density_field engine/diagnostics engine/diagnostics_log engine/measures
-                   engine/cosmic_structure engine/sky_maps engine/structure sombrero)
+                   engine/cosmic_structure engine/sky_maps engine/structure)
+
+sombrero_layer(run USES analysis API engine/run sombrero)
 
 sombrero_layer(render USES compute PRIVATE Freetype::Freetype PkgConfig::FONTCONFIG
                NEEDS_OPENGL "renderer|light/(dust|light_pyramid|splat)|target|vertices")
 target_compile_definitions(sombrero_render PRIVATE SOMBRERO_FONT="${SOMBRERO_FONT}")
 
-sombrero_layer(studio USES analysis render NEEDS_OPENGL frame_timing)
+sombrero_layer(studio USES run render NEEDS_OPENGL frame_timing)
 
 sombrero_layer(app USES studio PRIVATE Threads::Threads NEEDS_OPENGL ".*")
 
@@ -93,7 +95,7 @@ if(SOMBRERO_OPENGL)
 endif()
 
 if(SOMBRERO_SANITIZE)
-  foreach(layer io engine analysis render studio app cli)
+  foreach(layer io engine analysis run render studio app cli)
     target_compile_options(sombrero_${layer} PRIVATE -O0)  # optimising these takes longer than it saves
   endforeach()
 endif()
@@ -113,10 +115,10 @@ add_library(Sombrero::Sombrero ALIAS sombrero_library)
 set_target_properties(sombrero_library PROPERTIES OUTPUT_NAME sombrero EXPORT_NAME Sombrero VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 foreach(layer platform numerics particles scene compute spatial gravity physics stepping released models io
-        engine analysis)
+        engine analysis run)
   target_sources(sombrero_library PRIVATE $<TARGET_OBJECTS:sombrero_${layer}>)
 endforeach()
-target_link_libraries(sombrero_library PUBLIC fmt::fmt glm::glm PRIVATE sombrero_analysis)
+target_link_libraries(sombrero_library PUBLIC fmt::fmt glm::glm PRIVATE sombrero_run)
 target_compile_features(sombrero_library PUBLIC cxx_std_20)
 target_include_directories(sombrero_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 

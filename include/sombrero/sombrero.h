@@ -12,6 +12,7 @@
 #include "sombrero/engine/diagnostics_log.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/measures.h"
+#include "sombrero/engine/run.h"
 #include "sombrero/engine/saving.h"
 #include "sombrero/engine/simulation.h"
 #include "sombrero/engine/sky_maps.h"

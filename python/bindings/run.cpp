@@ -1,33 +1,25 @@
 #include "run.h"
 
 #include "compute/gl/context.h"
-#include "engine/recorded_run.h"
 #include "io/losses.h"
-#include "scene/magnitudes.h"
 
 namespace sombrero::python {
 
-Run::Run(Source& source, Progress& progress)
-    : watch_(source, say), resumed_file_(resumed_file_of(source)), marks_(record_of(source).outputs) {
-  if (source.particles && source.particles->solver)
-    snapshots_written_ = source.particles->solver->snapshots_written;
+Run::Run(Source& source, Progress& progress) {
   if (source.particles)
     source.notes.push_back(fmt::format("G = {}; the keyword G changes it", source.scene.gravity()));
-  Snapshot start = start_and_say(source, say, progress);
-  stage_ = render::stage_for(source.scene, start.particles, start.halos);
-  held_ = std::make_unique<Held>(Held{{source.scene, std::move(start)}, studio::Observer(stage_)});
-  held_->simulation.files().own = resumed_file_;
-  watch_.settle_step(held_->simulation, progress);
+  sombrero::Run started(source, {say, studio::fit_stage(stage_, source)}, progress);
+  shown_ = std::make_unique<studio::ShownRun>(std::move(started), studio::Observer(stage_));
 }
 
 Run::~Run() {
   // Another thread's names for buffers may be this thread's too, so they are left to their context.
   if (described().device() == Device::gpu &&
       (thread_ != std::this_thread::get_id() || gl::find_device() == nullptr))
-    std::ignore = held_.release();
+    std::ignore = shown_.release();
 }
 
-Simulation& Run::simulation() {
+sombrero::Run& Run::run() {
   if (described().device() != Device::gpu) {
     thread_ = std::this_thread::get_id();
   } else if (thread_ != std::this_thread::get_id()) {
@@ -36,73 +28,42 @@ Simulation& Run::simulation() {
   } else {
     gl::require_device();
   }
-  return held_->simulation;
+  return shown_->run;
 }
 
-bool Run::advance(std::int64_t count, const StepPlan& plan, double seconds, Progress& progress) {
-  Simulation& running = simulation();
+bool Run::advance(const StepPlan& plan, double seconds, Progress& progress) {
+  sombrero::Run& running = run();
   const Stopwatch watch;
+  StepCallback pause([&](PlannedStep& step) {
+    if (step.ends_interval || watch.seconds() > seconds) step.is_last = true;
+  });
   try {
-    if (!is_checked_) {
-      watch_.check_start(running, progress);
-      watch_.follow_energy(running, progress);
-      is_checked_ = true;
-    }
-    bool ends_interval = false;
-    for (std::int64_t done = 0; done < count && !ends_interval && !plan.is_done(running); ++done) {
-      ends_interval = plan.step(running, progress);
-      observer().follow(running, running.scene().view);
-      watch_.after_step(running, progress);
-      if (watch.seconds() > seconds) break;
-    }
-    running.finish();
-    return ends_interval;
-  } catch (const GpuFailure& failure) {
-    running.recover_on_cpu();
-    notice_change(true);
+    return running.advance(plan, {shown_.get(), &pause}, progress).ends_interval;
+  } catch (const RecoveredOnCpu& failure) {
     throw Failure("{}. The run went back to time {:g}, and is now on the CPU", failure.what(),
-                  running.time());
+                  described().time());
   }
 }
 
-void Run::check(Progress& progress) { watch_.after_step(simulation(), progress, false); }
-
-void Run::notice_change(bool jumped) {
-  watch_.notice_change(described().scene());
-  observer().notice_change(jumped);
-  is_checked_ = false;
-  for (const auto& file : std::exchange(resumed_file_, {}))
-    std::erase_if(held_->simulation.files().own, [&](const auto& own) { return own == file; });
-}
-
 void Run::reconfigure(const Scene& scene) {
-  Scene same_view = scene;
-  same_view.view = described().scene().view;
-  const bool changes_physics = same_view != described().scene();
-  require_usable_magnitudes(scene);
-  simulation().reconfigure(scene);
-  if (changes_physics) notice_change(false);
+  if (run().reconfigure(scene)) observer().notice_change(false);
 }
 
 void Run::replace(Snapshot state, bool has_new_rows) {
   Simulation edited(described().scene(), std::move(state));
-  edited.files().own = simulation().files().own;
-  simulation() = std::move(edited);
-  marks_ = OutputMarks();  // other particles make another run
-  notice_change(has_new_rows);
+  edited.files() = simulation().files();
+  run().replace(std::move(edited));
+  observer().notice_change(has_new_rows);
 }
 
 void Run::add(Particles more) {
   simulation().add(std::move(more));
-  marks_ = OutputMarks();
-  notice_change(false);
+  run().notice_new_particles();
+  observer().notice_change(false);
 }
 
 void Run::save(const io::Path& path, bool overwrite) {
-  for (const std::string& note :
-       save_recorded_run(path, simulation(), described().scene().view, snapshots_written_, true,
-                         {watch_.baseline(), marks_}, overwrite))
-    say("note", note);
+  for (const std::string& note : run().save(path, described().scene().view, {overwrite})) say("note", note);
 }
 
 namespace {
@@ -154,7 +115,7 @@ void bind_run(nb::module_& module) {
       .def(
           "steps_until",
           [](const Run& run, std::optional<double> until, std::optional<double> interval) {
-            const StepPlan plan{until, interval};
+            const StepPlan plan{.until = until, .interval = interval};
             plan.check_interval(run.described(), "interval");
             return plan.steps_left(run.described());
           },
@@ -164,7 +125,7 @@ void bind_run(nb::module_& module) {
           [](Run& run, std::int64_t count, std::optional<double> until, std::optional<double> interval,
              double seconds) {
             return without_gil([&](Progress& progress) {
-              return run.advance(count, {until, interval}, seconds, progress);
+              return run.advance({until, count, interval}, seconds, progress);
             });
           },
           nb::arg("count"), nb::arg("until").none(), nb::arg("interval").none(), nb::arg("seconds"))

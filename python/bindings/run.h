@@ -2,16 +2,13 @@
 
 #include <thread>
 
-#include "analysis/run_watch.h"
-#include "engine/recorded_run.h"
-#include "engine/step_plan.h"
-#include "studio/observer.h"
+#include "studio/shown_run.h"
 #include "support.h"
 
 namespace sombrero::python {
 
-/// A simulation with its checks and its camera, started and stepped as the command line's is. The caller lets
-/// one thread at a time use it, and needs no GIL for any of this.
+/// The library's Run with its picture, guarded against threads that cannot reach its GPU. The caller lets one
+/// thread at a time use it, and needs no GIL for any of this.
 class Run {
  public:
   Run(Source& source, Progress& progress);
@@ -20,17 +17,17 @@ class Run {
   ~Run();
 
   /// Throws Failure if it is on a GPU that this thread cannot reach.
-  Simulation& simulation();
+  Simulation& simulation() { return run().simulation(); }
   /// For what is kept in main memory.
-  [[nodiscard]] const Simulation& described() const { return held_->simulation; }
-  studio::Observer& observer() { return held_->observer; }
+  [[nodiscard]] const Simulation& described() const { return shown_->simulation(); }
+  studio::Observer& observer() { return shown_->observer; }
   [[nodiscard]] const render::Stage& stage() const { return stage_; }
 
-  /// Takes up to `count` steps of the plan. It returns early after some `seconds`, at the plan's end, and
-  /// with true at the end of one of its intervals.
-  bool advance(std::int64_t count, const StepPlan& plan, double seconds, Progress& progress);
+  /// Follows the plan, but returns early after some `seconds`, or with true at the end of one of its
+  /// intervals.
+  bool advance(const StepPlan& plan, double seconds, Progress& progress);
   /// Says what is wrong with the steps so far.
-  void check(Progress& progress);
+  void check(Progress& progress) { run().check_energy(false, progress); }
 
   // These change nothing if they throw.
   void reconfigure(const Scene& scene);
@@ -41,23 +38,12 @@ class Run {
   void save(const io::Path& path, bool overwrite);
 
  private:
-  /// What may hold a GPU's objects.
-  struct Held {
-    Simulation simulation;
-    studio::Observer observer;
-  };
+  /// Throws as simulation() does.
+  sombrero::Run& run();
 
-  void notice_change(bool jumped);
-
-  RunWatch watch_;
-  OwnFiles resumed_file_;  // until the run is changed, after which that file is another run's
-  // Handed on in saved runs, so that the command line can go on with its own log and snapshots.
-  std::optional<OutputMarks> marks_;
-  std::int64_t snapshots_written_ = 0;
   render::Stage stage_;
-  std::unique_ptr<Held> held_;
+  std::unique_ptr<studio::ShownRun> shown_;              // all that may hold a GPU's objects
   std::thread::id thread_ = std::this_thread::get_id();  // whose context holds a GPU's arrays
-  bool is_checked_ = false;
 };
 
 }  // namespace sombrero::python

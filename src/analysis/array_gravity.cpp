@@ -1,5 +1,6 @@
 #include "analysis/array_gravity.h"
 
+#include "analysis/force_check.h"
 #include "compute/cpu/ordered_sum.h"
 #include "engine/device_choice.h"
 #include "engine/fitting.h"

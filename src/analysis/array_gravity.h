@@ -2,7 +2,7 @@
 
 // Gravity for arrays that a caller owns, with no Simulation and no float64 copy in between.
 
-#include "analysis/run_watch.h"
+#include "engine/run_start.h"
 
 namespace sombrero {
 

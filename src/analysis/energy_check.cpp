@@ -12,7 +12,7 @@
 namespace sombrero {
 namespace {
 
-constexpr double kWorstDrift = 0.01;
+constexpr double kMaxDrift = 0.01;
 
 double mass_of_particles(const Simulation& simulation) {
   const std::vector<double>& masses = simulation.identities()->mass;
@@ -24,18 +24,19 @@ double energy_in_uniform_field(Simulation& simulation) {
   if (field == Vec3(0)) return 0;
   const Snapshot now = simulation.snapshot();
   const Totals totals = totals_of(now.particles);
-  Vec3 moment = totals.mass * totals.centre_of_mass;
-  for (const RigidHalo& halo : now.halos) moment += halo.mass * halo.position;
-  return -glm::dot(field, moment);
+  Vec3 mass_moment = totals.mass * totals.centre_of_mass;
+  for (const RigidHalo& halo : now.halos) mass_moment += halo.mass * halo.position;
+  return -glm::dot(field, mass_moment);
 }
 
-/// The energy that gravity has to give, where the potential energy does not show it.
-double latent_energy(const Simulation& simulation) {
+/// A typical binding energy, for scenes whose potential energy has an arbitrary zero. It is 0 for others.
+double typical_binding_energy(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const double mass = mass_of_particles(simulation);
   const double binding = scene.gravity() * mass * mass;
   const auto count = static_cast<double>(simulation.size());
-  // In a box the mean potential is zero, and what is left is each particle's bond to a neighbour.
+  // In a box the mean potential is zero, and what is left is each particle's binding to its nearest
+  // neighbour.
   if (scene.periodic > 0)
     return binding / count * std::pow(scene.periodic * std::pow(count, -1.0 / scene.axes()), 1 - scene.power);
   // A logarithm has no natural zero. This is the kinetic energy in virial equilibrium.
@@ -46,7 +47,7 @@ double latent_energy(const Simulation& simulation) {
 bool has_field_without_potential(const Simulation& simulation) {
   const ExternalField* const field = simulation.scene().external.get();
   if (field == nullptr) return false;
-  // Off the origin, where it may be infinite.
+  // The probe avoids the origin, where the potential may be infinite.
   const Vec3 position = simulation.frame().position_of(simulation.position_records()->host_records()[0]);
   const std::array probe = {position == Vec3(0) ? Vec3(simulation.frame().length, 0, 0) : position};
   return field->potentials(probe, simulation.time()).empty();
@@ -56,27 +57,29 @@ bool has_field_without_potential(const Simulation& simulation) {
 /// counts for more where the drag is strong.
 double reference_for_drag(const Scene& scene, double work, double kinetic) {
   const double error = square(scene.drag * *scene.dt) / 3;
-  return std::max(std::abs(work), error / kWorstDrift * std::max(std::abs(work), kinetic));
+  return std::max(std::abs(work), error / kMaxDrift * std::max(std::abs(work), kinetic));
 }
 
-std::string cure_for_drift(const Simulation& simulation, double drift) {
+std::string advice_for_drift(const Simulation& simulation, double drift) {
   const Scene& scene = simulation.scene();
-  // For an error of second order, to a third of the limit. A run that has blown up is no guide to more.
-  const double part = std::max(std::sqrt(kWorstDrift / 3 / std::abs(drift)), 0.1);
-  std::string cure = fmt::format("a dt of {:g} or less, or a larger softening", two_digits(part * *scene.dt));
+  // This factor on the step brings a second-order error to a third of the limit. It is at least 0.1, since
+  // the error of an unstable run does not scale.
+  const double factor = std::max(std::sqrt(kMaxDrift / 3 / std::abs(drift)), 0.1);
+  std::string advice =
+      fmt::format("a dt of {:g} or less, or a larger softening", two_digits(factor * *scene.dt));
   if (simulation.step_counts().stepping != "fixed") {
-    cure = fmt::format("a step_accuracy of {:g} or less, or a larger softening",
-                       two_digits(square(part) * step_accuracy_of(scene, simulation.size())));
+    advice = fmt::format("a step_accuracy of {:g} or less, or a larger softening",
+                         two_digits(square(factor) * step_accuracy_of(scene, simulation.size())));
   }
   if (scene.gas.flows())
-    cure = fmt::format("a gas.courant of {:g} or less, {}", two_digits(part * scene.gas.courant), cure);
+    advice = fmt::format("a gas.courant of {:g} or less, {}", two_digits(factor * scene.gas.courant), advice);
   if (scene.integrator != Integrator::leapfrog && scene.integrator != Integrator::rk4 &&
       scene.integrator != Integrator::hermite)
-    cure = "the leapfrog integrator, " + cure;
+    advice = "the leapfrog integrator, " + advice;
   if (scene.method != Method::direct)
-    cure += fmt::format(". If that does not help, {}'s forces are to blame; use {}", name_of(scene.method),
-                        scene.method == Method::tree ? "a smaller theta, or direct" : "tree or direct");
-  return cure;
+    advice += fmt::format(". If that does not help, {}'s forces are to blame; use {}", name_of(scene.method),
+                          scene.method == Method::tree ? "a smaller theta, or direct" : "tree or direct");
+  return advice;
 }
 
 }  // namespace
@@ -89,10 +92,10 @@ bool conserves_energy(const Scene& scene) {
 bool does_work(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const std::size_t halos = simulation.halo_shapes().size();
-  const bool halo_has_company =
+  const bool halo_can_move =
       halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.identities()->galaxy) > 0;
   return scene.drag != 0 || scene.external || has_turning_potential(scene) ||
-         (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_has_company)));
+         (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_can_move)));
 }
 
 std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
@@ -121,8 +124,8 @@ std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& 
     escape_speed += std::sqrt(2 * depth);
   }
   const auto count = static_cast<double>(rows.size());
-  // A passing mass changes a velocity by about the speed of escape from it, and a moving well changes the
-  // energy.
+  // An encounter changes a velocity by about the escape speed, and so the energy by that times the speed of
+  // the mass.
   return MasslessEnergy{(kinetic + potential) / count - simulation.massless_work(),
                         std::max(kinetic, virial) / count, 2 * speed_of_masses * escape_speed / count};
 }
@@ -131,7 +134,7 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
   if (simulation.scene().cosmology.expands()) return {now.time, energies_of(now).conserved()};
   double mass = mass_of_particles(simulation);
   for (const RigidHalo& halo : simulation.halo_shapes()) mass += halo.mass;
-  // In a fixed potential, motion as a whole is an orbit like any other.
+  // In a fixed potential, the centre of mass's motion is an orbit like any other, so it is not subtracted.
   const double motion =
       mass > 0 && !host_centre(simulation.scene()) ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
   return {now.time, energies_of(now).conserved(), now.kinetic + now.thermal - motion,
@@ -139,33 +142,33 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
 }
 
 double energy_in_expansion(const Simulation& simulation, const Energies& now) {
-  // Early on the potential energy is the lattice's own, some 1.4 bonds, which blur has to 2%. That moves
-  // nothing.
-  constexpr double kBonds = 4;
-  return std::max(
-      {std::abs(now.potential), now.thermal, kBonds * latent_energy(simulation) / now.scale_factor});
+  // At early times the potential energy is the lattice's own, about 1.4 times typical_binding_energy(). Blur
+  // finds it to 2%, an error that has no effect on the motion.
+  constexpr double kLatticeFactor = 4;
+  return std::max({std::abs(now.potential), now.thermal,
+                   kLatticeFactor * typical_binding_energy(simulation) / now.scale_factor});
 }
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now) {
   if (simulation.scene().cosmology.expands()) {
-    const double yardstick = energy_in_expansion(simulation, now);
-    return {(now.conserved() - start.total) / now.scale_factor / yardstick, yardstick};
+    const double reference = energy_in_expansion(simulation, now);
+    return {(now.conserved() - start.total) / now.scale_factor / reference, reference};
   }
   constexpr double kNegligible = 0.1;
   constexpr double kRounding = 1e-3;  // 1% of this is some hundred roundings of a float32 velocity
   const bool counts_bulk = std::abs(start.bulk) > kNegligible * std::abs(start.total);
   const double own = std::abs(start.total - (counts_bulk ? start.bulk : 0));
-  // Motion counts only as far as binding accounts for it, or a run that blows up would excuse itself.
+  // Kinetic energy counts only up to the binding energy, or an unstable run would inflate its own reference.
   const double exchanged = std::min(now.kinetic - std::max(start.bulk, 0.0), std::abs(now.potential));
-  const double in_play = std::max({start.kinetic, exchanged, latent_energy(simulation)});
+  const double typical = std::max({start.kinetic, exchanged, typical_binding_energy(simulation)});
   const Scene& scene = simulation.scene();
-  double yardstick = own < kNegligible * in_play || scene.law().is_logarithmic() ? in_play : own;
-  if (scene.periodic > 0) yardstick = std::max(own, in_play);  // the mean potential is taken away there
-  yardstick = std::max(yardstick, kRounding * std::min(now.kinetic, std::abs(start.bulk)));
-  if (scene.field != Vec3(0)) yardstick = std::max(yardstick, kRounding * std::abs(now.potential));
-  yardstick =
-      std::max(yardstick, reference_for_drag(scene, now.work, start.kinetic + std::max(start.bulk, 0.0)));
-  return {yardstick > 0 ? (now.conserved() - start.total) / yardstick : 0, yardstick};
+  double reference = own < kNegligible * typical || scene.law().is_logarithmic() ? typical : own;
+  if (scene.periodic > 0) reference = std::max(own, typical);  // the mean potential is taken away there
+  reference = std::max(reference, kRounding * std::min(now.kinetic, std::abs(start.bulk)));
+  if (scene.field != Vec3(0)) reference = std::max(reference, kRounding * std::abs(now.potential));
+  reference =
+      std::max(reference, reference_for_drag(scene, now.work, start.kinetic + std::max(start.bulk, 0.0)));
+  return {reference > 0 ? (now.conserved() - start.total) / reference : 0, reference};
 }
 
 EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, Progress& progress) {
@@ -174,25 +177,26 @@ EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, 
   if (!now) return {};
   const double change = now->conserved - start.massless->conserved;
   const double excess = std::max(std::abs(change) - std::max(start.massless->exchanged, now->exchanged), 0.0);
-  const double reference = start.massless->reference;
-  const double yardstick =
-      std::max(reference, reference_for_drag(simulation.scene(), simulation.massless_work(), reference));
-  return {yardstick > 0 ? std::copysign(excess, change) / yardstick : 0, yardstick, true};
+  const double kinetic = start.massless->reference;
+  const double reference =
+      std::max(kinetic, reference_for_drag(simulation.scene(), simulation.massless_work(), kinetic));
+  return {reference > 0 ? std::copysign(excess, change) / reference : 0, reference, true};
 }
 
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,
                                           const EnergyDrift& drift) {
-  if (!(std::abs(drift.part) > kWorstDrift) || std::isinf(drift.part) ||
+  if (!(std::abs(drift.fraction) > kMaxDrift) || std::isinf(drift.fraction) ||
       has_field_without_potential(simulation))
     return std::nullopt;
-  const std::string yardstick = drift.is_of_massless || drift.yardstick == std::abs(start.total)
-                                    ? ""
-                                    : fmt::format(" (of {:.3g}, the energy in play)", drift.yardstick);
+  const std::string reference_text = drift.is_of_massless || drift.reference == std::abs(start.total)
+                                         ? ""
+                                         : fmt::format(" (of {:.3g}, the reference energy)", drift.reference);
   const std::string_view energy = drift.is_of_massless ? "the massless particles' energy" : "energy";
   return fmt::format("{} has drifted by {:+g}%{} between times {:g} and {:g}; start again with {}",
                      simulation.scene().cosmology.expands() ? "Layzer and Irvine's energy" : energy,
-                     std::copysign(two_digits(100 * std::abs(drift.part)), drift.part), yardstick, start.time,
-                     simulation.time(), cure_for_drift(simulation, drift.part));
+                     std::copysign(two_digits(100 * std::abs(drift.fraction)), drift.fraction),
+                     reference_text, start.time, simulation.time(),
+                     advice_for_drift(simulation, drift.fraction));
 }
 
 }  // namespace sombrero

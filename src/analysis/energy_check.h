@@ -7,15 +7,15 @@
 
 namespace sombrero {
 
-/// Whether Energies::conserved() should stay constant. False for gas that radiates, for a method that is
-/// other physics, and in a box with a uniform field, whose potential jumps at the edge.
+/// Whether Energies::conserved() should stay constant. False for gas that radiates, for a method that does
+/// not approximate the exact sum, and in a box with a uniform field, whose potential jumps at the edge.
 bool conserves_energy(const Scene& scene);
 
 /// Whether drag, friction or a host that changes may do work on the particles.
 bool does_work(const Simulation& simulation);
 
-/// The total energy cannot see massless particles, so theirs is followed apart. Empty if there are none, and
-/// as space expands.
+/// Massless particles add nothing to the total energy, so theirs is checked separately. Empty if there are
+/// none, and in a cosmological run.
 std::optional<MasslessEnergy> massless_energy(Simulation& simulation,
                                               Progress& progress = Progress::unwatched());
 
@@ -23,13 +23,13 @@ std::optional<MasslessEnergy> massless_energy(Simulation& simulation,
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now);
 
 struct EnergyDrift {
-  double part = 0;  // of `yardstick`
+  double fraction = 0;  // of `reference`
   /// The size of the starting energy, unless that is near zero, or arbitrary.
-  double yardstick = 0;
+  double reference = 0;
   bool is_of_massless = false;
 };
 
-/// The yardstick as space expands, which is the binding energy once there are halos.
+/// The reference energy of a cosmological run, which is the binding energy once there are halos.
 double energy_in_expansion(const Simulation& simulation, const Energies& now);
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now);
@@ -37,7 +37,7 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
 /// The massless particles' drift, beyond what the moving masses can account for.
 EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, Progress& progress);
 
-/// The figure with its cure, if it is over 1%.
+/// The drift and how to reduce it, if it is over 1%.
 std::optional<std::string> energy_warning(const Simulation& simulation, const EnergyBaseline& start,
                                           const EnergyDrift& drift);
 

@@ -14,19 +14,19 @@ class ForceCheck {
  public:
   static constexpr std::size_t kUsualSample = 1024;
 
-  /// The 99th percentile of the relative error, on a sample of the particles. Empty for a method that is
-  /// other physics.
+  /// The 99th percentile of the relative error, on a sample of the particles. Empty for a method that does
+  /// not approximate that sum.
   std::optional<double> error(Simulation& simulation, Progress& progress, std::size_t sample = kUsualSample);
-  /// That figure with its cure, if it is over 5%.
+  /// That error and how to reduce it, if it is over 5%.
   std::optional<std::string> warning(Simulation& simulation, Progress& progress);
 
  private:
-  /// Forces cancel on a lattice, and an error relative to nothing says nothing. Once they have been found to
-  /// vanish, none counts as weaker than this, in the frame's units.
-  double weakest_force_ = 0;
+  /// Forces cancel on a lattice, and an error relative to zero is meaningless. Once they have been found to
+  /// vanish, no force counts as weaker than this, in the frame's units.
+  double force_floor_ = 0;
 };
 
-/// Whether the method stands for the sum over all pairs, and so has an error and a conserved energy.
+/// Whether the method approximates the sum over all pairs, and so has an error and a conserved energy.
 bool approximates_exact_sum(Method method);
 
 }  // namespace sombrero

@@ -8,14 +8,15 @@
 
 namespace sombrero {
 
-/// How a log stands to a run at its present step.
+/// How a log relates to a run at its present step.
 enum class LogKinship {
   unrelated,
   leads_here,
   leads_past,  // it also has rows from after that step
 };
 
-/// Without `marks`, it goes by whether the log's time and energy lead to the present ones.
+/// Without `marks`, the log is the run's own if its last time and energy are consistent with the present
+/// ones.
 LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
                           const std::optional<OutputMarks>& marks);
 

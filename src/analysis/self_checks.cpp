@@ -28,7 +28,7 @@ void SelfChecks::check_energy(Simulation& simulation, const Energies& now, Progr
   if (!baseline_) return;
   drift_ = energy_drift(simulation, *baseline_, now);
   const EnergyDrift massless = massless_drift(simulation, *baseline_, progress);
-  worst_ = std::abs(massless.part) > std::abs(drift_.part) ? massless : drift_;
+  worst_ = std::abs(massless.fraction) > std::abs(drift_.fraction) ? massless : drift_;
   energy_warning_ = sombrero::energy_warning(simulation, *baseline_, worst_);
 }
 

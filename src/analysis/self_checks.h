@@ -9,22 +9,22 @@ namespace sombrero {
 /// Watches a run's forces and its energy, within 1.5% of its time. It never changes the run.
 class SelfChecks {
  public:
-  /// Goes on from a saved run's baseline, if it has one, so that drift adds up over all its parts.
+  /// Continues from a saved run's baseline, if it has one, so that drift adds up over all its parts.
   void resume(const std::optional<EnergyBaseline>& baseline) { baseline_ = baseline; }
   /// Takes the baseline, unless there is one, or the run does not conserve energy.
   void take_baseline(Simulation& simulation, Progress& progress);
   /// The same, for a caller that has the present diagnose() already.
   void take_baseline(Simulation& simulation, const Diagnostics& now);
 
-  /// At once under new physics, and from then on when it is due.
+  /// Runs at once after the physics has changed, and from then on when it is due.
   void check_forces(Simulation& simulation, Progress& progress);
-  /// When it is due, or unless `throttled` after any step. Does nothing without a baseline.
+  /// Runs after any step, or if `throttled` only when it is due. Does nothing without a baseline.
   void check_energy(Simulation& simulation, bool throttled, Progress& progress);
-  /// At once, for a caller that has the present energies already.
+  /// Runs at once, for a caller that has the present energies already.
   void check_energy(Simulation& simulation, const Energies& now, Progress& progress = Progress::unwatched());
 
   void notice_step();
-  /// The energy changes for another reason than errors, so it needs a new baseline.
+  /// Something other than numerical error has changed the energy, so it needs a new baseline.
   void notice_push();
   /// The particles or the settings have changed.
   void notice_new_state(const Scene& scene);
@@ -34,9 +34,9 @@ class SelfChecks {
   [[nodiscard]] const std::optional<std::string>& force_warning() const { return force_warning_; }
   [[nodiscard]] const std::optional<std::string>& energy_warning() const { return energy_warning_; }
   /// The greater of the total energy's and the massless particles'.
-  [[nodiscard]] double drift() const { return worst_.part; }
+  [[nodiscard]] double drift() const { return worst_.fraction; }
   /// 0 if the energy is not followed.
-  [[nodiscard]] double yardstick() const { return drift_.yardstick; }
+  [[nodiscard]] double reference_energy() const { return drift_.reference; }
 
  private:
   Throttle force_throttle_{0.01, 1}, energy_throttle_{0.005, 1};

@@ -84,7 +84,7 @@ void Recovery::save_now(const View& view) {
         const Stopwatch watch;
         *cost = 60;  // stays if it fails, so that a full disk is not reported again for half an hour
         try {
-          adopt_file(path, session.simulation());  // the copy is of whichever run is open now
+          session.simulation().files().add(path);  // the copy is of whichever run is open now
           session.save(path, view);
           io::write_file(name_path(path), session.input().name);
         } catch (const GpuFailure& failure) {

@@ -33,10 +33,10 @@ void Runner::enqueue(Activity activity, std::function<void()> work, bool interru
     queue_.push_back({activity, [this, work = std::move(work)] {
                         if (session_) work();
                       }});
-    // Of what was asked for, a comparison gives way to anything, and a step to a change of scene.
-    const bool gives_way = !on_request_ || status_.activity == Activity::comparing ||
-                           (status_.activity == Activity::stepping && activity == Activity::loading);
-    if (interrupts && gives_way) progress_.cancel();
+    // Routine work yields to any request. So does a comparison, and a requested step yields to a load.
+    const bool can_cancel = !on_request_ || status_.activity == Activity::comparing ||
+                            (status_.activity == Activity::stepping && activity == Activity::loading);
+    if (interrupts && can_cancel) progress_.cancel();
   });
 }
 
@@ -50,7 +50,7 @@ void Runner::load(std::function<Source()> open, const std::optional<render::Stag
     queue_.push_back({Activity::loading, [this, open = std::move(open), stage] {
                         Source input = open();
                         const Method wanted = input.scene.method;
-                        take_up(++runs_made_, open_session(std::move(input), stage));
+                        switch_to(++runs_made_, open_session(std::move(input), stage));
                         notify_of_choices(wanted);
                         const std::scoped_lock lock(mutex_);
                         status_.error.clear();
@@ -72,7 +72,7 @@ std::unique_ptr<studio::Session> Runner::open_session(Source input,
   }
 }
 
-void Runner::take_up(int run, std::unique_ptr<studio::Session> session) {
+void Runner::switch_to(int run, std::unique_ptr<studio::Session> session) {
   if (session_) set_aside_[run_] = std::move(session_);
   session_ = std::move(session);
   run_ = run;
@@ -85,7 +85,7 @@ void Runner::return_to(int run, const Scene& scene) {
   });
   // As an edit, so that no later request drops it and leaves the edits after it to another run.
   enqueue(Activity::editing, [this, run, scene] {
-    if (auto kept = set_aside_.extract(run)) take_up(run, std::move(kept.mapped()));
+    if (auto kept = set_aside_.extract(run)) switch_to(run, std::move(kept.mapped()));
     if (run != run_) throw Failure("that run is no longer kept");
     Scene present = session_->input().scene;
     present.view = scene.view;
@@ -113,7 +113,7 @@ void Runner::change(const Scene& scene) {
 void Runner::notify_of_choices(Method wanted) {
   if (wanted == Method::automatic) notify({.text = describe_choice(session_->input().scene), .run = run_});
   const std::string& note = session_->simulation().device_note();
-  if (session_->simulation().device() == Device::cpu && std::exchange(told_of_device_, note) != note &&
+  if (session_->simulation().device() == Device::cpu && std::exchange(device_note_shown_, note) != note &&
       !note.empty())
     notify({note});
 }
@@ -135,10 +135,7 @@ void Runner::step_once() {
 void Runner::advance(double duration) {
   request([&] { status_.playing = false; });
   enqueue(Activity::stepping, [this, duration] {
-    const double steps =
-        session_->is_playing_back() ? 1 : studio::steps_within(duration, *session_->simulation().scene().dt);
-    for (std::int64_t done = 0; static_cast<double>(done) < steps; ++done)
-      session_->step(progress_, duration / steps);
+    session_->advance(duration, progress_);
     session_->observe(false, progress_);
   });
 }
@@ -217,11 +214,11 @@ void Runner::finish() {
     status_.playing = false;
     std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
     progress_.cancel();
-    resting_ = false;
+    is_idle_ = false;
     finishing_ = true;
   });
   std::unique_lock lock(mutex_);
-  rested_.wait(lock, [&] { return resting_; });
+  idle_.wait(lock, [&] { return is_idle_; });
   finishing_ = false;
 }
 
@@ -256,17 +253,17 @@ Status Runner::take_status(std::chrono::milliseconds timeout) {
   const auto wait = [&] {
     // Drawing the old scene again would halve the speed at which a slider's new one is built.
     constexpr double kQuickLoad = 1;  // seconds
-    rested_.wait_for(lock, timeout, [&] {
-      return resting_ || has_news_ ||
+    idle_.wait_for(lock, timeout, [&] {
+      return is_idle_ || has_new_positions_ ||
              (status_.activity == Activity::loading && activity_clock_.seconds() > kQuickLoad);
     });
-    has_news_ = false;
+    has_new_positions_ = false;
   };
   const bool is_playing = status_.playing;
   if (is_playing) wait();
   steps_allowed_ = steps_per_frame_;
   unobserved_ = true;
-  resting_ = false;
+  is_idle_ = false;
   wake_.notify_one();
   if (!is_playing) wait();
   Status status = status_;
@@ -297,25 +294,25 @@ std::optional<Runner::Task> Runner::choose_task() {
   if (!may_step) return std::nullopt;
   --steps_allowed_;
   ++steps_unobserved_;
-  return Task{Activity::stepping, [this] { play_on(); }, false};
+  return Task{Activity::stepping, [this] { play_step(); }, false};
 }
 
-void Runner::play_on() {
+void Runner::play_step() {
   constexpr double kSecondsAFile = 0.1;  // small files would flash past
   if (session_->is_playing_back() && since_stepping_.seconds() < kSecondsAFile) return;
   since_stepping_ = {};
-  session_->simulation().set_onlooker([this](const Array& positions) { show_on_the_way(positions); });
+  session_->simulation().set_onlooker([this](const Array& positions) { show_substep(positions); });
   session_->step(progress_);
 }
 
 // The two runs of a split view are shown at one time, and a video's frames at theirs.
-void Runner::show_on_the_way(const Array& positions) {
+void Runner::show_substep(const Array& positions) {
   const std::scoped_lock lock(mutex_);
   if (on_request_ || status_.variant || status_.subject.identities != session_->simulation().identities())
     return;
   status_.subject.positions = positions;
-  has_news_ = true;
-  rested_.notify_one();
+  has_new_positions_ = true;
+  idle_.notify_one();
 }
 
 Runner::Task Runner::next_task() {
@@ -332,8 +329,8 @@ Runner::Task Runner::next_task() {
       progress_.reset();
       return std::move(*task);
     }
-    resting_ = true;
-    rested_.notify_one();
+    is_idle_ = true;
+    idle_.notify_one();
   }
   return {};
 }
@@ -370,8 +367,9 @@ void Runner::note_failure(const std::exception& error, const Task& task) {
 }
 
 void Runner::leave_gpu(const GpuFailure& failure) {
-  if (!session_ || !session_->uses_gpu()) throw failure;
-  session_->recover_on_cpu();
+  const bool was_stepping = dynamic_cast<const RecoveredOnCpu*>(&failure) != nullptr;
+  if (!session_ || !(was_stepping || session_->uses_gpu())) throw failure;
+  session_->recover_on_cpu();  // the loop may have recovered only the second run of a split view
   publish();
   request([&] { ++status_.recoveries; });
   notify(

@@ -46,7 +46,7 @@ struct Status : studio::Report {
 };
 
 /// Owns the session on a thread of its own, so that the window never waits for physics. Every call returns
-/// at once, and one that changes course cancels the step in progress.
+/// at once, and one that changes the run cancels the step in progress.
 class Runner {
  public:
   using Job = std::function<void(studio::Session&, Progress&)>;
@@ -62,17 +62,17 @@ class Runner {
   void load(Source input, const std::optional<render::Stage>& stage = std::nullopt);
   /// The same for an input that takes time to read.
   void load(std::function<Source()> open, const std::optional<render::Stage>& stage = std::nullopt);
-  /// A load sets the old run aside. This takes one up again, under `scene`, and drops any load that waits.
+  /// A load sets the old run aside. This returns to one, under `scene`, and drops any load that waits.
   void return_to(int run, const Scene& scene);
   /// Frees the runs set aside, but for these.
   void keep_only(std::set<int> runs);
   /// For work on the runner's thread that has no Progress: throws Cancelled if it is no longer wanted.
   void stop_if_cancelled() { progress_.report(progress_.fraction()); }
-  /// Goes on from the present state under other physics.
+  /// Continues from the present state under other physics.
   void change(const Scene& scene);
   void play(bool playing);
   void step_once();
-  /// Pauses, and goes on by exactly this time, with everything in the picture up to date at the end.
+  /// Pauses, and advances by exactly this time, with everything in the picture up to date at the end.
   void advance(double duration);
 
   /// Direct against the scene's blur, in about this long. By default it is on the present device.
@@ -92,8 +92,8 @@ class Runner {
   void finish();
   /// From any thread.
   void notify(Notice notice);
-  /// From any thread: does the work there and then, and tells of any exception. Returns whether there was
-  /// none.
+  /// From any thread: does the work there and then, and posts a notice for any exception. Returns whether
+  /// there was none.
   bool attempt(const std::function<void()>& work);
   void set_controls(const studio::Controls& controls);
   void set_steps_per_frame(int steps);
@@ -125,19 +125,19 @@ class Runner {
   void measure(std::vector<Contender> contenders, const std::vector<std::int64_t>& counts,
                std::vector<Measurement> Status::*results);
   std::unique_ptr<studio::Session> open_session(Source input, const std::optional<render::Stage>& stage);
-  void take_up(int run, std::unique_ptr<studio::Session> session);
+  void switch_to(int run, std::unique_ptr<studio::Session> session);
   void notify_of_choices(Method wanted);
-  void play_on();
-  void show_on_the_way(const Array& positions);
+  void play_step();
+  void show_substep(const Array& positions);
   void leave_gpu(const GpuFailure& failure);
   void note_failure(const std::exception& error, const Task& task);
   void publish();
 
   std::mutex mutex_;  // guards this group
   std::condition_variable wake_;
-  std::condition_variable rested_;
-  bool resting_ = false;
-  bool has_news_ = false;  // positions from within a step
+  std::condition_variable idle_;
+  bool is_idle_ = false;
+  bool has_new_positions_ = false;  // positions from within a step
   bool finishing_ = false;
   bool quitting_ = false;
   std::deque<Task> queue_;
@@ -154,7 +154,7 @@ class Runner {
   std::unique_ptr<studio::Session> session_;  // the thread's own, as are the clocks
   std::map<int, std::unique_ptr<studio::Session>> set_aside_;
   int run_ = 0, runs_made_ = 0;
-  std::string told_of_device_;
+  std::string device_note_shown_;
   Stopwatch since_publishing_, since_stepping_;
   std::thread thread_;
 };

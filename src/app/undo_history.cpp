@@ -32,9 +32,10 @@ void UndoHistory::watch() {
 void UndoHistory::before_tool() {
   if (!present_ || editor_.is_waiting()) return;
   Step step = *present_;
-  step.moment = std::make_shared<studio::Session::Moment>();
-  runner_.post([moment = step.moment](studio::Session& session, Progress&) { *moment = session.moment(); },
-               false);
+  step.moment = std::make_shared<studio::Session::SavedState>();
+  runner_.post(
+      [moment = step.moment](studio::Session& session, Progress&) { *moment = session.saved_state(); },
+      false);
   record(std::move(step));
   editor_.notice_tool();
 }
@@ -97,7 +98,7 @@ void UndoHistory::travel(std::deque<Step>& from, std::deque<Step>& to) {
   present_->moment = std::exchange(step.moment, nullptr);
   runner_.post([moment = present_->moment, dark = step.has_dark_matter](studio::Session& session, Progress&) {
     if (moment) {
-      studio::Session::Moment left = session.moment();
+      studio::Session::SavedState left = session.saved_state();
       session.go_back_to(*moment);
       *moment = std::move(left);
     }

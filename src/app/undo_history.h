@@ -33,7 +33,7 @@ class UndoHistory {
     Editor::State state;
     bool has_dark_matter = true;
     std::size_t particles = 0, timeline_bytes = 0;
-    std::shared_ptr<studio::Session::Moment> moment;  // the runner's thread fills it and reads it
+    std::shared_ptr<studio::Session::SavedState> moment;  // the runner's thread fills it and reads it
   };
 
   [[nodiscard]] Step step_for_now() const;

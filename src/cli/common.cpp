@@ -1,7 +1,7 @@
 #include "cli/common.h"
 
-#include "analysis/run_watch.h"
 #include "cli/progress_line.h"
+#include "cli/schedule.h"
 #include "io/crash_guard.h"
 #include "io/hdf5/hdf5_snapshot.h"
 #include "io/safekeeping/earlier_files.h"
@@ -20,6 +20,13 @@ Source open_guarded(const Options& options) {
     guard.emplace(
         fmt::format("error: {}: it seems damaged: reading it crashed the HDF5 library\n", options.scene));
   return open_source(options.scene, options.columns);
+}
+
+/// Adds the note on a particle file's G, and returns the name of the work that starting takes.
+const char* announce_start(Source& input) {
+  if (!input.particles) return "building the scene";
+  input.notes.push_back(fmt::format("G = {}; --G changes it", input.scene.gravity()));
+  return "preparing the particles";
 }
 
 }  // namespace
@@ -44,31 +51,36 @@ Source open_scene(const Options& options) {
   for (const FilePart& part : input.particles ? std::vector<FilePart>() : input.scene.files)
     input.files.emplace_back(part.path);
   for (const std::string& path : {options.output, options.plot})
-    require_not_input(input.files, path, "the output");
+    io::require_not_input(input.files, path, "the output");
   return input;
 }
 
 Snapshot start_and_tell(Source& input) {
-  if (input.particles) input.notes.push_back(fmt::format("G = {}; --G changes it", input.scene.gravity()));
-  ProgressLine line(input.particles ? "preparing the particles" : "building the scene");
+  ProgressLine line(announce_start(input));
   return start_and_say(input, say, line.progress());
 }
 
-void require_not_input(const std::vector<io::Path>& inputs, const io::Path& path, std::string_view option) {
-  std::error_code missing;
-  for (const io::Path& input : inputs) {
-    if (std::filesystem::equivalent(path, input, missing))
-      throw InputError("{} {} would replace the input; choose another name", option, path.string());
-  }
+Run start_run_and_tell(Source& input, StartOptions options) {
+  ProgressLine line(announce_start(input));
+  options.say = say;
+  options.inspect = [&line, inspect = options.inspect](const Snapshot& start) {
+    if (inspect) inspect(start);
+    line.rename("finding forces");
+  };
+  return {input, options, line.progress()};
+}
+
+void check_start(Run& run) { run.check_start(ProgressLine("finding forces").progress()); }
+
+void complete_and_tell(Run& run, const StepPlan& plan, StepObservers observers) {
+  check_start(run);
+  StepDisplay display(plan, run.simulation());
+  observers.push_back(&display);
+  run.complete(plan, std::move(observers), display.progress());
 }
 
 io::OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option) {
-  if (path.empty()) return {};
-  require_not_input({options.scene}, path, option);
-  io::OutputLock lock(path, option);
-  io::remove_abandoned_drafts(path);
-  if (std::error_code missing; !std::filesystem::is_fifo(path, missing)) const io::OutputFile trial(path);
-  return lock;
+  return path.empty() ? io::OutputLock() : io::reserve_output(path, {options.scene}, option);
 }
 
 void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write) {

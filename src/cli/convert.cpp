@@ -37,10 +37,10 @@ void convert(const Options& options, Json& json, std::string& text) {
       written.push_back(path);
     }
   }
-  for (const io::Path& path : written) require_not_input(input.files, path, "the output");
+  for (const io::Path& path : written) io::require_not_input(input.files, path, "the output");
 
   io::Notes notes = io::keeping_earlier(written, options.overwrite, [&] {
-    io::Notes of_format = io::write_particles_with(options.output, *format, scene, start, {stars_together});
+    io::Notes of_format = io::write_particles(options.output, *format, scene, start, {stars_together});
     if (setup) {
       io::write_file(setup->parameters_path, setup->parameters);
       io::write_file(setup->config_path, setup->config);

@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/progress_line.h"
-#include "cli/run_checks.h"
 #include "engine/methods.h"
 #include "io/table/table.h"
 #include "scene/magnitudes.h"
@@ -16,9 +15,8 @@ void forces(const Options& options, Json& json, std::string& text) {
   Source input = open_scene(options);
   Scene& scene = input.scene;
   scene.dt = kNoStep;
-  RunChecks checks(input);
-  Snapshot start = start_and_tell(input);
-  Simulation simulation(scene, std::move(start));
+  Run run = start_run_and_tell(input);
+  Simulation& simulation = run.simulation();
 
   double seconds = HUGE_VAL;
   ProgressLine line("finding forces", options.repeat);
@@ -27,7 +25,7 @@ void forces(const Options& options, Json& json, std::string& text) {
     line.finish_part();
   }
   line.end();
-  checks.check_start(simulation);
+  check_start(run);
 
   write_output(options, [&](io::OutputFile& file) { io::write_forces(file, simulation.forces()); });
   json = {{"method", name_of(scene.method)},

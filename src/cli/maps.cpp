@@ -2,9 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
-#include "cli/run_checks.h"
 #include "cli/schedule.h"
-#include "engine/rescue.h"
 #include "io/safekeeping/earlier_files.h"
 #include "studio/sky_frame.h"
 
@@ -20,11 +18,12 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     throw InputError("--frame-time and --orbit are for videos; end --output in .mp4");
   const io::OutputLock lock = require_writable(options, options.output, "--output");
   Source input = open_scene(options);
-  RunChecks checks(input);
-  Snapshot start = start_and_tell(input);
   const Scene& scene = input.scene;
-  const SkyFrame frame = studio::sky_frame_of(
-      {scene.view, render::stage_for(scene, start.particles, start.halos), scene.axes()}, width, height);
+  SkyFrame frame;
+  const auto fit_frame = [&](const Snapshot& start) {
+    frame = studio::sky_frame_of(
+        {scene.view, render::stage_for(scene, start.particles, start.halos), scene.axes()}, width, height);
+  };
   const auto write = [&](const Snapshot& now) {
     const SkyMaps maps = sky_maps(scene, now.particles, frame);
     if (std::ranges::max(maps.surface_density) == 0)
@@ -43,16 +42,18 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     text = fmt::format("wrote {} (three maps of {}x{}, with pixels of {:.4g}) at time {:g}\n", options.output,
                        width, height, frame.pixel, now.time);
   };
-  if (!options.has_end()) return write(start);
+  if (!options.has_end()) {
+    const Snapshot start = start_and_tell(input);
+    fit_frame(start);
+    return write(start);
+  }
 
-  Simulation simulation(scene, std::move(start));
+  Run run = start_run_and_tell(input, {.inspect = fit_frame});
   try {
-    checks.settle_step(simulation);
-    checks.run(simulation, Schedule(options, simulation));
-    write(simulation.snapshot());
+    complete_and_tell(run, plan_steps(options, run.simulation()));
+    write(run.simulation().snapshot());
   } catch (const Failure& failure) {
-    if (dynamic_cast<const GpuFailure*>(&failure) != nullptr) simulation.recover_on_cpu();
-    throw Failure("{}", rescue_run(failure, options.scene, simulation, scene.view));
+    run.rescue(failure);
   }
 }
 

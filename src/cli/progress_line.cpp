@@ -18,6 +18,11 @@ void ProgressLine::finish_part() {
   ++finished_;
 }
 
+void ProgressLine::rename(std::string activity) {
+  const std::scoped_lock lock(mutex_);
+  activity_ = std::move(activity);
+}
+
 void ProgressLine::end() { watcher_ = std::jthread(); }
 
 // A terminal gets one line that is rewritten; a log file gets a new line now and then.
@@ -25,8 +30,7 @@ void ProgressLine::watch(const std::stop_token& stop) {
   using std::chrono::milliseconds;
   const bool terminal = platform::is_terminal(stderr);
   const Stopwatch clock;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
+  std::unique_lock lock(mutex_);
   std::condition_variable_any sleeper;
   bool shown = false;
   double next_line = 1.5;

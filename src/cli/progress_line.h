@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <mutex>
 #include <string>
 #include <thread>
 
@@ -17,6 +18,8 @@ class ProgressLine {
 
   Progress& progress() { return progress_; }
   void finish_part();
+  /// For the next stage of the same work.
+  void rename(std::string activity);
   void end();
   /// From now on a signal that is caught cancels progress(), unless the work ends within a second.
   void give_way_to_signals() { gives_way_ = true; }
@@ -24,6 +27,7 @@ class ProgressLine {
  private:
   void watch(const std::stop_token& stop);
 
+  std::mutex mutex_;  // guards activity_
   std::string activity_;
   std::int64_t parts_;
   std::atomic<std::int64_t> finished_ = 0;

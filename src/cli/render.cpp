@@ -3,61 +3,42 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/progress_line.h"
-#include "cli/run_checks.h"
+#include "cli/schedule.h"
 #include "compute/gl/context.h"
-#include "engine/rescue.h"
 #include "io/media/video.h"
 #include "io/picture_size.h"
 #include "render/renderer.h"
 #include "sombrero/io/png.h"
-#include "studio/observer.h"
 #include "studio/playlist.h"
+#include "studio/shown_run.h"
 
 namespace sombrero::cli {
 namespace {
 
 constexpr std::int64_t kUsualSeconds = 8;  // of a video whose length is not given
 
-/// A simulation and what it takes to draw it without a window.
-class OffscreenView {
+/// A run, and what it takes to draw it without a window.
+class OffscreenView : public studio::ShownRun {
  public:
-  OffscreenView(const Options& options, const Scene& scene, Snapshot start, RunChecks& checks)
-      : options_(options),
-        checks_(checks),
-        observer_(render::stage_for(scene, start.particles, start.halos)),
-        simulation_(scene, std::move(start)) {}
+  OffscreenView(const Options& options, Run started, const render::Stage& stage)
+      : ShownRun(std::move(started), studio::Observer(stage)), options_(options) {}
 
-  Simulation& simulation() { return simulation_; }
-
-  void run(const Schedule& schedule, const Schedule::AfterStep& after_step = {}) {
-    if (schedule.steps() == 0) return;
-    checks_.run(simulation_, schedule, [&](const Schedule::Step& step) {
-      observer_.follow(simulation_, simulation_.scene().view);
-      if (after_step) after_step(step);
-    });
-  }
-
-  /// Shows another file of a series.
-  void show_snapshot(Snapshot next) {
-    const std::shared_ptr<const Identities> before = simulation_.identities();
-    simulation_ = Simulation(simulation_.scene(), std::move(next));
-    observer_.notice_change(before->id != simulation_.identities()->id);
-    observer_.follow(simulation_, simulation_.scene().view);
+  void follow(const StepPlan& plan, StepObservers observers = {}) {
+    if (plan.steps_left(simulation()) == 0) return;
+    observers.insert(observers.begin(), this);
+    complete_and_tell(run, plan, std::move(observers));
   }
 
   Image photograph(double orbit = 0) {
-    View view = simulation_.scene().view;
+    View view = simulation().scene().view;
     view.azimuth += orbit;
-    simulation_.finish();
-    observer_.refresh(simulation_, view, static_cast<double>(options_.width) / options_.height);
-    return renderer_.photograph(observer_.subject(simulation_), view, options_.width, options_.height);
+    simulation().finish();
+    observer.refresh(simulation(), view, static_cast<double>(options_.width) / options_.height);
+    return renderer_.photograph(observer.subject(simulation()), view, options_.width, options_.height);
   }
 
  private:
   const Options& options_;
-  RunChecks& checks_;
-  studio::Observer observer_;
-  Simulation simulation_;
   render::Renderer renderer_;
 };
 
@@ -79,24 +60,26 @@ void film(const Options& options, OffscreenView& offscreen, io::VideoWriter& vid
   if (timed.until && options.frame_time && (!options.until || *scene.dt < dt / 2) &&
       std::abs(*timed.until - simulation.time()) > 9e15 * *scene.dt)
     throw InputError("--frame-time {:g} would take more steps than can be counted", frame_time);
-  const Schedule schedule(timed, simulation);
+  const StepPlan plan = plan_steps(timed, simulation);
+  const std::int64_t steps = plan.steps_left(simulation);
 
-  const bool still = schedule.steps() == 0;
+  const bool still = steps == 0;
   const double frames = still && options.orbit != 0
                             ? static_cast<double>(usual_frames)
-                            : 1 + std::ceil(static_cast<double>(schedule.steps()) / steps_a_frame);
+                            : 1 + std::ceil(static_cast<double>(steps) / steps_a_frame);
   const auto add_frame = [&] { video.add(offscreen.photograph(options.orbit * video.frames() / frames)); };
   add_frame();
   ProgressLine line("drawing", static_cast<std::int64_t>(frames));
   while (still && video.frames() < frames) {
-    stop_if_interrupted([] { return "while the camera circled"; });
+    stop_if_interrupted("while the camera circled");
     add_frame();
     line.finish_part();
   }
   line.end();
-  offscreen.run(schedule, [&](const Schedule::Step& step) {
+  StepCallback draw([&](const PlannedStep& step) {
     if (std::fmod(static_cast<double>(step.number), steps_a_frame) == 0 || step.is_last) add_frame();
   });
+  offscreen.follow(plan, {&draw});
 }
 
 void play_back(const Options& options, const studio::Playlist& series, OffscreenView& offscreen,
@@ -108,9 +91,10 @@ void play_back(const Options& options, const studio::Playlist& series, Offscreen
           count, series.files[series.opened].string()));
   ProgressLine line("drawing", static_cast<std::int64_t>(count));
   for (std::size_t done = 0; done < count; ++done) {
-    stop_if_interrupted([&] { return "before " + series.files[series.opened + done].string(); });
+    stop_if_interrupted("before " + series.files[series.opened + done].string());
     std::vector<std::string> warnings;
-    offscreen.show_snapshot(series.read(series.opened + done, offscreen.simulation().scene(), &warnings));
+    const Scene scene = offscreen.simulation().scene();
+    offscreen.show_file(series.read(series.opened + done, scene, &warnings), true, scene.view);
     for (const std::string& warning : warnings) say("warning", warning);
     video.add(offscreen.photograph(options.orbit * static_cast<double>(done) / static_cast<double>(count)));
     line.finish_part();
@@ -167,34 +151,31 @@ void render(const Options& options, Json& json, std::string& text) {
   const std::string card = gl::require_device().renderer;
   const bool simulates = options.has_end() || options.frame_time;
   const studio::Playlist series = is_video && !simulates ? studio::Playlist(input) : studio::Playlist();
-  RunChecks checks(input);
-  Snapshot start = start_and_tell(input);
-  const double start_time = start.time;
-  OffscreenView offscreen(options, input.scene, std::move(start), checks);
-  if (is_video ? series.files.empty() && options.steps != 0 : simulates)
-    checks.settle_step(offscreen.simulation());
-  const auto rescue = [&](const std::exception& failure) {
-    return rescue_run(failure, options.scene, offscreen.simulation(), input.scene.view);
-  };
+  const bool will_step = is_video ? series.files.empty() && options.steps != 0 : simulates;
+  render::Stage stage;
+  Run started =
+      start_run_and_tell(input, {.inspect = studio::fit_stage(stage, input), .will_step = will_step});
+  OffscreenView offscreen(options, std::move(started), stage);
+  const double start_time = offscreen.simulation().time();
 
   json = {{"output", options.output}, {"width", options.width}, {"height", options.height}, {"gpu", card}};
   try {
     if (is_video) {
       make_video(options, series, offscreen, json);
     } else {
-      offscreen.run(Schedule(options, offscreen.simulation()));
+      offscreen.follow(plan_steps(options, offscreen.simulation()));
       const Image picture = offscreen.photograph();
       try {
         io::save_png(options.output, picture);
       } catch (const std::runtime_error& failure) {
         if (offscreen.simulation().time() == start_time) throw;
-        throw Failure("{}", rescue(failure));
+        offscreen.run.rescue(failure);
       }
     }
   } catch (const GpuFailure& failure) {
-    offscreen.simulation().recover_on_cpu();
+    offscreen.run.recover_on_cpu();
     if (offscreen.simulation().time() == start_time || !series.files.empty()) throw;
-    throw Failure("{}", rescue(failure));
+    offscreen.run.rescue(failure);
   }
   json["time"] = offscreen.simulation().time();
   text = fmt::format("wrote {} ({}x{}{}) at time {:g}, drawn by {}\n", json["output"].get<std::string>(),

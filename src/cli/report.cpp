@@ -167,7 +167,7 @@ void write_report(const Options& options, Json& json, std::string& text) {
                     gpu->version, gpu->largest_block >> 20, gpu->most_texels);
   }
   const Source input = open_scene(options);
-  require_not_input(input.files, options.report, "--report");
+  io::require_not_input(input.files, options.report, "--report");
   MachineReport report(input, gpu);
   const std::vector<std::int64_t> counts =
       options.counts.empty() ? std::vector(kReportCounts.begin(), kReportCounts.end()) : options.counts;

@@ -25,27 +25,27 @@ std::string file_word(const std::string& path) {
 
 }  // namespace
 
-std::string resume_command(const Options& options) {
-  std::string command = fmt::format("{} run {}", file_word(options.program), file_word(options.scene));
+std::string resume_command(const Options& options, const io::Path& saved_run, const OutputSettings& outputs) {
+  std::string command = fmt::format("{} run {}", file_word(options.program), file_word(saved_run.string()));
   const auto add = [&](std::string_view option, const auto& value) {
     if (value) command += fmt::format(" {} {}", option, shell_word(fmt::format("{}", *value)));
   };
-  const auto add_file = [&](std::string_view option, const std::string& path) {
-    if (!path.empty()) command += fmt::format(" {} {}", option, file_word(path));
+  const auto add_file = [&](std::string_view option, const io::Path& path) {
+    if (!path.empty()) command += fmt::format(" {} {}", option, file_word(path.string()));
   };
   add("--steps", options.steps);
   add("--until", options.until);
   add("--until-redshift", options.until_redshift);
-  add_file("--output", options.output);
-  add_file("--checkpoint", options.checkpoint);
-  add("--checkpoint-every", options.checkpoint_every);
-  add("--checkpoint-seconds", options.checkpoint_seconds);
-  add_file("--snapshots", options.snapshots);
-  add("--snapshot-every", options.snapshot_every);
-  add("--snapshot-interval", options.snapshot_interval);
-  add_file("--log", options.log);
-  add("--log-every", options.log_every);
-  if (!options.stars_together) command += " --separate-stars";
+  add_file("--output", outputs.output);
+  add_file("--checkpoint", outputs.checkpoint);
+  add("--checkpoint-every", outputs.checkpoint_every);
+  add("--checkpoint-seconds", outputs.checkpoint_seconds);
+  add_file("--snapshots", outputs.snapshots);
+  add("--snapshot-every", outputs.snapshot_every);
+  add("--snapshot-interval", outputs.snapshot_interval);
+  add_file("--log", outputs.log);
+  add("--log-every", outputs.log_every);
+  if (!outputs.stars_together) command += " --separate-stars";
   add("--threads", options.threads);
   add("--gpu", options.gpu);
   return command;

@@ -2,37 +2,35 @@
 
 #include "cli/commands.h"
 #include "cli/common.h"
-#include "cli/run_checks.h"
-#include "cli/run_outputs.h"
+#include "cli/resume_command.h"
+#include "cli/schedule.h"
 #include "engine/methods.h"
+#include "run/run_outputs.h"
 
 namespace sombrero::cli {
 namespace {
 
-/// Returns the seconds that they took. Any failure but the GPU's leaves a whole state, which is saved here.
-double take_steps(Simulation& simulation, const Schedule& schedule, RunOutputs& outputs,
-                  const Schedule::AfterStep& after_step) {
-  const Stopwatch watch;
-  const std::int64_t first_step = simulation.steps();
-  try {
-    schedule.follow(simulation, after_step);
-  } catch (const GpuFailure&) {
-    throw;
-  } catch (const std::runtime_error& failure) {
-    if (dynamic_cast<const InputError*>(&failure) != nullptr && simulation.steps() == first_step) throw;
-    const std::string saved = outputs.rescue(simulation, dynamic_cast<const Diverged*>(&failure) == nullptr);
-    throw Failure("{}{}{}", failure.what(), saved.empty() ? "" : ". ", saved);
-  }
-  return watch.seconds();
+OutputSettings output_settings_of(const Options& options) {
+  return {.output = options.output,
+          .log = options.log,
+          .log_every = options.log_every,
+          .snapshots = options.snapshots,
+          .snapshot_every = options.snapshot_every,
+          .snapshot_interval = options.snapshot_interval,
+          .checkpoint = options.checkpoint,
+          .checkpoint_every = options.checkpoint_every,
+          .checkpoint_seconds = options.checkpoint_seconds,
+          .overwrite = options.overwrite,
+          .stars_together = options.stars_together};
 }
 
-/// It also gives the part of the energy check's yardstick, where that tells another story.
-std::string describe_change(double start, double end, double yardstick) {
+/// The change as a fraction of the starting energy, and of the reference energy if that is very different.
+std::string describe_change(double start, double end, double reference) {
   std::string text;
   if (start != 0) text = fmt::format(", a change of {:.2g}%", 100 * (end - start) / std::abs(start));
-  if (yardstick > 0 && (yardstick > 2 * std::abs(start) || 2 * yardstick < std::abs(start)))
+  if (reference > 0 && (reference > 2 * std::abs(start) || 2 * reference < std::abs(start)))
     text +=
-        fmt::format(" ({:.2g}% of {:.3g}, the reference energy)", 100 * (end - start) / yardstick, yardstick);
+        fmt::format(" ({:.2g}% of {:.3g}, the reference energy)", 100 * (end - start) / reference, reference);
   return text;
 }
 
@@ -42,37 +40,23 @@ void run(const Options& options, Json& json, std::string& text) {
   if (!options.has_end())
     throw InputError("run needs --steps N or --until T, or as space expands --until-redshift Z");
   Source input = open_scene(options);
-  RunOutputs outputs(options, input);
-  RunChecks checks(input);
-  Snapshot start = start_and_tell(input);
-  Simulation simulation(input.scene, std::move(start));
-  checks.settle_step(simulation);
-  const Schedule schedule(options, simulation);
-  checks.check_start(simulation);
-  const double energy_start = checks.follow_energy(simulation);
-
-  catch_signals();
+  const auto command_to_resume = [&](const io::Path& saved_run, const OutputSettings& moved) {
+    return resume_command(options, saved_run, moved);
+  };
+  RunOutputs outputs(output_settings_of(options), input,
+                     {.say = say, .names_options = true, .resume_command = command_to_resume});
+  Run run = start_run_and_tell(input);
+  const Simulation& simulation = run.simulation();
+  const StepPlan plan = plan_steps(options, simulation);
+  check_start(run);
+  const double energy_start = run.follow_energy();
   const double work_before = simulation.work();
-  const std::int64_t first_step = simulation.steps();
-  double seconds = 0;
-  double energy_end = 0;
-  try {
-    outputs.begin(simulation, schedule.steps(), checks.baseline());
-    seconds = take_steps(simulation, schedule, outputs, [&](const Schedule::Step& step) {
-      outputs.after_step(simulation, step);
-      if (!step.is_last) checks.after_step(simulation);
-    });
-    energy_end = checks.check_end(simulation);
-    outputs.end(simulation);
-  } catch (const GpuFailure& failure) {
-    simulation.recover_on_cpu();
-    throw Failure("{}. The run went back to time {:g}. {}", failure.what(), simulation.time(),
-                  outputs.rescue(simulation, true));
-  }
+  StepDisplay display(plan, simulation);
+  const auto [steps, seconds, energy_end] = outputs.complete(run, plan, {&display}, display.progress());
 
+  const SelfChecks& checks = run.checks();
   const Scene& scene = simulation.scene();
   const Simulation::StepCounts counts = simulation.step_counts();
-  const std::int64_t steps = simulation.steps() - first_step;
   const double work = simulation.work() - work_before;
   json = {{"steps", steps},
           {"time", simulation.time()},
@@ -100,7 +84,7 @@ void run(const Options& options, Json& json, std::string& text) {
                         *redshift, 100 * checks.drift());
   } else {
     if (work != 0) text += fmt::format("; less {:.7g}, the work of friction, drag or a changing host", work);
-    text += describe_change(energy_start, energy_end - work, checks.yardstick()) + "\n";
+    text += describe_change(energy_start, energy_end - work, checks.reference_energy()) + "\n";
   }
   if (counts.stepping != "fixed" && steps > 0) {
     text += fmt::format("with {} steps, a particle took {:.4g} of them on average\n", counts.stepping,

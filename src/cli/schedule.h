@@ -3,42 +3,35 @@
 // Stepping for as long as the options ask, or until a signal comes.
 
 #include "cli/options.h"
-#include "engine/step_plan.h"
+#include "cli/progress_line.h"
+#include "engine/run_loop.h"
 
 namespace sombrero::cli {
 
-class Interrupted : public Failure {
- public:
-  using Failure::Failure;
-};
-
-/// From now on Ctrl-C, SIGTERM and a hang-up ask a Schedule to stop. Ctrl-C again, a second later, ends the
+/// From now on Ctrl-C, SIGTERM and a hang-up ask the work to stop. Ctrl-C again, a second later, ends the
 /// program at once.
 void catch_signals();
 
-/// Throws Interrupted if one of those has come. `where` ends the sentence "interrupted ...".
-void stop_if_interrupted(const std::function<std::string()>& where);
+/// Throws Failure if one of those has come. `where` ends the sentence "interrupted ...".
+void stop_if_interrupted(std::string_view where);
 
 /// The steps that --steps, --until or --until-redshift asks for. They land on each --snapshot-interval.
-class Schedule {
+StepPlan plan_steps(const Options& options, const Simulation& simulation);
+
+/// Shows the progress of a plan's steps, and cancels them when a signal comes.
+class StepDisplay : public StepObserver {
  public:
-  struct Step {
-    std::int64_t number = 0;  // from 1
-    bool is_last = false;
-    bool ends_interval = false;
-  };
-  using AfterStep = std::function<void(const Step&)>;
+  StepDisplay(const StepPlan& plan, const Simulation& simulation);
 
-  Schedule(const Options& options, const Simulation& simulation);
+  /// For the loop to report to.
+  Progress& progress() { return line_.progress(); }
 
-  [[nodiscard]] std::int64_t steps() const { return steps_; }
-
-  /// Shows progress. Ctrl-C or SIGTERM ends it after the present step, with Interrupted.
-  void follow(Simulation& simulation, const AfterStep& after_step = {}) const;
+  void before_step(Simulation& simulation, const PlannedStep& step, Progress& progress) override;
+  void after_step(Simulation& simulation, PlannedStep& step, Progress& progress) override;
 
  private:
-  std::int64_t steps_ = 0;
-  StepPlan plan_;
+  std::int64_t steps_;
+  ProgressLine line_;
 };
 
 }  // namespace sombrero::cli

@@ -4,7 +4,6 @@
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
 #include "engine/gas_start.h"
-#include "engine/recorded_run.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
@@ -194,20 +193,6 @@ Snapshot start_of(Source& source, Progress& progress) try {
   return start;
 } catch (const std::exception&) {
   rethrow_naming_extreme(source.scene);
-}
-
-Simulation start_simulation(Source source, Progress& progress) {
-  const bool fits_step = !source.scene.dt;
-  OwnFiles resumed = resumed_file_of(source);
-  Snapshot start = start_of(source, progress);
-  Simulation simulation(std::move(source.scene), std::move(start));
-  simulation.files().own = std::move(resumed);
-  if (fits_step) shorten_fitted_step(simulation, progress);
-  return simulation;
-}
-
-Simulation start_simulation(const Scene& scene, Progress& progress) {
-  return start_simulation(Source{"the scene", scene}, progress);
 }
 
 }  // namespace sombrero

@@ -1,37 +1,47 @@
 #pragma once
 
-// Handing a RunRecord on from one part of a run to the next.
+// What a run knows of its own past, and hands on in the files that it saves.
 
 #include <map>
 
-#include "scene/solver_state.h"
-#include "sombrero/engine/loading.h"
+#include "scene/run_record.h"
 #include "sombrero/engine/saving.h"
 
 namespace sombrero {
 
-/// The fingerprints, by path, of the files that hold a run's earlier states. save_run() replaces those.
-using OwnFiles = std::map<std::string, std::uint64_t>;
+/// A file as it was at some time.
+struct FileFingerprint {
+  std::string path;               // with links resolved
+  std::uint64_t fingerprint = 0;  // 0 if there was no such file
 
-struct RunFiles {
-  OwnFiles own;
+  static FileFingerprint of(const io::Path& path);
+  bool operator==(const FileFingerprint&) const = default;
 };
 
-/// As save_run(), with WriteOptions::stars_together. Only HDF5 holds the record.
+/// The files that hold a run's earlier states. Saving replaces these, and keeps a copy of any other.
+struct RunFiles {
+  FileFingerprint resumed;  // empty once the run's particles or physics differ from that file's
+  std::map<std::string, std::uint64_t> saved;  // fingerprints, by resolved path
+
+  /// Whether the file is still as this run saved it, or as it was resumed from.
+  [[nodiscard]] bool contains(const io::Path& path) const;
+  /// Lets saving replace the file as it now is.
+  void add(const io::Path& path);
+};
+
+/// The default is a new run's. Only HDF5 stores it.
+struct RunHistory {
+  RunRecord record = {.outputs = OutputMarks()};
+  std::int64_t snapshots_written = 0;
+};
+
+struct SaveOptions {
+  bool overwrite = false;      // keeps no copy of another run's file
+  bool stars_together = true;  // as in io::WriteOptions
+};
+
+/// As save_run(), with the run's history.
 io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const View& view,
-                            std::int64_t snapshots_written, bool stars_together, const RunRecord& record,
-                            bool overwrite = false);
-
-/// Whether the file is still as this run saved it, or was resumed from it.
-bool is_own_file(const io::Path& path, Simulation& simulation);
-/// Lets saving replace the file as it now is.
-void adopt_file(const io::Path& path, Simulation& simulation);
-/// The saved run that the source opened, if its particles and physics are unchanged. Call it before
-/// start_of().
-OwnFiles resumed_file_of(const Source& source);
-
-/// As much of a saved run's record as holds under the source's scene. Other particles make a new run, which
-/// has written nothing yet, and other physics has another energy.
-RunRecord record_of(const Source& source);
+                            const RunHistory& history, const SaveOptions& options);
 
 }  // namespace sombrero

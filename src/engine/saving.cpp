@@ -7,13 +7,14 @@
 #include "io/safekeeping/fingerprint.h"
 #include "io/safekeeping/output_lock.h"
 #include "scene/missing_field.h"
+#include "scene/solver_state.h"
 
 namespace sombrero {
 namespace {
 
-/// That of everything that pulls on each particle. The next step starts from the same forces, so finding them
-/// changes nothing, and seldom costs anything. Empty if the run was interrupted in them or is out of memory,
-/// since it must still be saved at once.
+/// Each particle's total potential. The next step starts from the same force evaluation, so this changes
+/// nothing, and seldom costs anything. Empty if that evaluation was interrupted or memory has run out, since
+/// the run must still be saved at once.
 std::vector<double> potentials_of(Simulation& simulation) try {
   if (simulation.forces_were_cut_short()) return {};
   const std::vector<glm::dvec4> forces = simulation.forces();
@@ -24,15 +25,6 @@ std::vector<double> potentials_of(Simulation& simulation) try {
   return {};
 }
 
-/// Null unless the source is a saved run with the particles that it was saved with.
-const SolverState* resumed_state_of(const Source& source) {
-  const SolverState* const saved = source.particles ? source.particles->solver.get() : nullptr;
-  const bool is_whole = saved != nullptr &&
-                        source.scene.particles == std::ssize(source.particles->particles) &&
-                        saved->describes(*source.particles);
-  return is_whole ? saved : nullptr;
-}
-
 }  // namespace
 
 RunFiles& Simulation::files() {
@@ -40,30 +32,20 @@ RunFiles& Simulation::files() {
   return *files_;
 }
 
-RunRecord record_of(const Source& source) {
-  const SolverState* const saved = resumed_state_of(source);
-  if (saved == nullptr) return {.outputs = OutputMarks()};
-  RunRecord record = saved->record;
-  if (!saved->suits(source.scene)) record.energy.reset();
-  if (record.outputs && record.outputs->last_snapshot == OutputMarks::kThisFile && !source.files.empty())
-    record.outputs->last_snapshot = io::fingerprint_of_file(source.files.front());
-  return record;
+FileFingerprint FileFingerprint::of(const io::Path& path) {
+  return {io::resolved(path).string(), io::fingerprint_of_file(path)};
 }
 
-OwnFiles resumed_file_of(const Source& source) {
-  const SolverState* const saved = resumed_state_of(source);
-  if (saved == nullptr || !saved->suits(source.scene) || source.files.empty()) return {};
-  return {{io::resolved(source.files.front()).string(), io::fingerprint_of_file(source.files.front())}};
+bool RunFiles::contains(const io::Path& path) const {
+  const FileFingerprint file = FileFingerprint::of(path);
+  const auto own = saved.find(file.path);
+  return file.fingerprint != 0 &&
+         (file == resumed || (own != saved.end() && own->second == file.fingerprint));
 }
 
-bool is_own_file(const io::Path& path, Simulation& simulation) {
-  const auto own = simulation.files().own.find(io::resolved(path).string());
-  return own != simulation.files().own.end() && own->second != 0 &&
-         own->second == io::fingerprint_of_file(path);
-}
-
-void adopt_file(const io::Path& path, Simulation& simulation) {
-  simulation.files().own[io::resolved(path).string()] = io::fingerprint_of_file(path);
+void RunFiles::add(const io::Path& path) {
+  const FileFingerprint file = FileFingerprint::of(path);
+  saved[file.path] = file.fingerprint;
 }
 
 io::FileFormat format_for_saving(const io::Path& path) {
@@ -73,37 +55,36 @@ io::FileFormat format_for_saving(const io::Path& path) {
 
 io::Notes save_run(const io::Path& path, Simulation& simulation, const View& view,
                    std::int64_t snapshots_written) {
-  return save_recorded_run(path, simulation, view, snapshots_written, true, RunRecord());
+  return save_recorded_run(path, simulation, view, {RunRecord(), snapshots_written}, {});
 }
 
 io::Notes overwrite_with_run(const io::Path& path, Simulation& simulation, const View& view) {
-  return save_recorded_run(path, simulation, view, 0, true, RunRecord(), true);
+  return save_recorded_run(path, simulation, view, {RunRecord()}, {.overwrite = true});
 }
 
 io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const View& view,
-                            std::int64_t snapshots_written, bool stars_together, const RunRecord& record,
-                            bool overwrite) {
+                            const RunHistory& history, const SaveOptions& options) {
   const io::FileFormat format = format_for_saving(path);
   const io::OutputLock lock(path);
   Scene scene = simulation.scene();
   scene.view = view;
   const Snapshot now = format == io::FileFormat::hdf5 ? simulation.saved_state() : simulation.snapshot();
   if (now.solver) {
-    now.solver->snapshots_written = snapshots_written;
-    now.solver->record = record;
+    now.solver->snapshots_written = history.snapshots_written;
+    now.solver->record = history.record;
     if (scene.external) {
-      // It may be opened without the field, which is in both of these.
+      // The file may be opened without the external field, on which both of these depend.
       now.solver->record.energy.reset();
       now.solver->accelerations.clear();
     }
   }
   const bool wants_potentials = format == io::FileFormat::hdf5 && !lacks_field(scene);
   const std::vector<double> potentials = wants_potentials ? potentials_of(simulation) : std::vector<double>();
-  io::Notes notes =
-      io::keeping_earlier(io::files_written(path, format), overwrite || is_own_file(path, simulation), [&] {
-        return io::write_particles_with(path, format, scene, now, {stars_together, potentials});
+  io::Notes notes = io::keeping_earlier(
+      io::files_written(path, format), options.overwrite || simulation.files().contains(path), [&] {
+        return io::write_particles(path, format, scene, now, {options.stars_together, potentials});
       });
-  adopt_file(path, simulation);
+  simulation.files().add(path);
   if (wants_potentials && potentials.empty())
     notes.emplace_back("the last force evaluation did not finish, so the potentials are left out");
   return notes;

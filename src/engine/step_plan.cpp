@@ -9,6 +9,11 @@ namespace {
 /// The part of a step that is put down to the clock's rounding errors.
 constexpr double kClockRounding = 1e-6;
 
+/// At least 1. A resumed run's clock has gathered rounding errors, which must not cost it one more step.
+double steps_to_cover(double duration, double dt) {
+  return std::max(1.0, std::ceil(duration / dt * (1 - 1e-12) - kClockRounding));
+}
+
 /// The longest step that goes evenly into the duration. It is dt itself if that does.
 double even_step(double duration, double dt) {
   const double step = duration / steps_to_cover(duration, dt);
@@ -23,10 +28,6 @@ double multiples_reached(const Scene& scene, double time, double interval) {
 
 }  // namespace
 
-double steps_to_cover(double duration, double dt) {
-  return std::max(1.0, std::ceil(duration / dt * (1 - 1e-12) - kClockRounding));
-}
-
 std::int64_t Simulation::steps_until(double end) const {
   const double needed = scene_.direction() * (end - time()) / *scene_.dt;
   if (needed < 0) {
@@ -38,31 +39,19 @@ std::int64_t Simulation::steps_until(double end) const {
   return needed == 0 ? 0 : static_cast<std::int64_t>(steps_to_cover(needed, 1));
 }
 
-void Simulation::run_until(double end, const std::function<void()>& after_step, Progress& progress) {
-  // Counted afresh each time, since `after_step` may change the step.
-  for (std::int64_t left = steps_until(end); left > 0; left = left == 1 ? 0 : steps_until(end)) {
-    left == 1 ? step_to(end, progress) : step(progress);
-    if (after_step) after_step();
-  }
-  finish();
-}
-
 std::int64_t StepPlan::steps_left(const Simulation& simulation) const {
-  if (!until) return 0;
+  if (!until) return steps.value_or(0);
+  const std::int64_t limit = steps.value_or(INT64_MAX);
   const std::int64_t whole_steps = simulation.steps_until(*until);
-  if (!interval || whole_steps == 0) return whole_steps;
+  if (!interval || whole_steps == 0) return std::min(whole_steps, limit);
   const Scene& scene = simulation.scene();
   const double now = scene.direction() * simulation.time();
   const double end = scene.direction() * *until;
   const double first = (multiples_reached(scene, simulation.time(), *interval) + 1) * *interval;
-  double steps = steps_to_cover(std::min(first, end) - now, even_step(first - now, *scene.dt));
+  double count = steps_to_cover(std::min(first, end) - now, even_step(first - now, *scene.dt));
   const double rest = (end - first) / usual_step(simulation);
-  if (rest > kClockRounding) steps += steps_to_cover(rest, 1);
-  return static_cast<std::int64_t>(std::min(steps, 9e15));
-}
-
-bool StepPlan::is_done(const Simulation& simulation) const {
-  return until && simulation.scene().direction() * (*until - simulation.time()) <= 0;
+  if (rest > kClockRounding) count += steps_to_cover(rest, 1);
+  return std::min(static_cast<std::int64_t>(std::min(count, 9e15)), limit);
 }
 
 double StepPlan::usual_step(const Simulation& simulation) const {
@@ -70,22 +59,26 @@ double StepPlan::usual_step(const Simulation& simulation) const {
 }
 
 void StepPlan::check_interval(const Simulation& simulation, std::string_view name) const {
-  constexpr double kMostOutputs = 1e7;
+  constexpr double kMaxOutputs = 1e7;
   if (!interval) return;
-  if (until && std::abs(*until - simulation.time()) / *interval > kMostOutputs)
-    throw InputError("{} {:g} would give over {:g} outputs; make it longer", name, *interval, kMostOutputs);
+  if (until && std::abs(*until - simulation.time()) / *interval > kMaxOutputs)
+    throw InputError("{} {:g} would give over {:g} outputs; make it longer", name, *interval, kMaxOutputs);
   if (*interval < 1e-12 * std::max(std::abs(simulation.time()), *simulation.scene().dt))
     throw InputError("{} {:g} is too short for the clock to count; make it longer", name, *interval);
 }
 
-bool StepPlan::step(Simulation& simulation, Progress& progress) const {
+bool StepPlan::is_done(const Simulation& simulation, std::int64_t steps_taken) const {
+  return (steps && steps_taken >= *steps) ||
+         (until && simulation.scene().direction() * (*until - simulation.time()) <= 0);
+}
+
+PlannedStep StepPlan::next_step(const Simulation& simulation, std::int64_t steps_taken) const {
   const Scene& scene = simulation.scene();
   const double now = simulation.time();
-  double length = *scene.dt;
+  double length = dt.value_or(*scene.dt);
   std::optional<double> end;
-  const double reached = interval ? multiples_reached(scene, now, *interval) : 0;
   if (interval) {
-    const double next = scene.direction() * (reached + 1) * *interval;
+    const double next = scene.direction() * (multiples_reached(scene, now, *interval) + 1) * *interval;
     // Three times 0.1 is meant as 0.3.
     if (steps_to_cover(std::abs(next - now), length) == 1) end = parse_number(fmt::format("{:.15g}", next));
     length = even_step(std::abs(next - now), length);
@@ -98,16 +91,16 @@ bool StepPlan::step(Simulation& simulation, Progress& progress) const {
     if (!end && now + scene.direction() * length == now)
       throw InputError("dt = {:g} is too short for the clock to count at time {:g}", length, now);
   }
+  if (end) length = std::abs(*end - now);
   if (simulation.step_counts().stepping != "fixed")
-    require_finite_work(scene, simulation.frame(), simulation.halo_shapes(),
-                        end ? std::abs(*end - now) : length);
-  try {
-    end ? simulation.step_to(*end, progress) : simulation.step(progress, length);
-  } catch (const Failure&) {
-    if (simulation.steps() == 0) rethrow_naming_extreme(simulation.scene());
-    throw;
-  }
-  return interval && multiples_reached(simulation.scene(), simulation.time(), *interval) > reached;
+    require_finite_work(scene, simulation.frame(), simulation.halo_shapes(), length);
+  return {steps_taken + 1, length, end};
+}
+
+bool StepPlan::has_ended_interval(const Simulation& simulation, double since) const {
+  const Scene& scene = simulation.scene();
+  return interval &&
+         multiples_reached(scene, simulation.time(), *interval) > multiples_reached(scene, since, *interval);
 }
 
 }  // namespace sombrero

@@ -4,25 +4,42 @@
 
 namespace sombrero {
 
-/// At least 1. A resumed run's clock has gathered rounding errors, which must not cost it one more step.
-double steps_to_cover(double duration, double dt);
+/// One step of a StepPlan.
+struct PlannedStep {
+  std::int64_t number = 0;         // from 1
+  double dt = 0;                   // positive in either direction
+  std::optional<double> end_time;  // if the step must end at exactly this time
+
+  // These are known once the step has been taken.
+  bool ends_interval = false;  // it ended on a multiple of the plan's interval
+  bool is_last = false;        // an observer may set this, to end the loop early
+};
 
 /// Steps that land exactly on an end time, and on every multiple of an output interval. Each step follows
 /// from the simulation's present time and dt alone, so a resumed run takes the same ones.
 struct StepPlan {
+  // The plan ends at whichever of these two comes first.
   std::optional<double> until;
-  std::optional<double> interval;
+  std::optional<std::int64_t> steps;
 
-  /// How many steps reach `until`, give or take rounding. Throws InputError if that is past.
+  std::optional<double> interval;
+  /// Replaces the scene's dt, in a plan without `until` or `interval`.
+  std::optional<double> dt;
+  /// If false, a GPU may still be working when the loop returns, so that it overlaps with the caller's work.
+  bool waits_for_gpu = true;
+
+  /// How many steps the plan takes from now, give or take rounding. Throws InputError if `until` is past.
   [[nodiscard]] std::int64_t steps_left(const Simulation& simulation) const;
-  [[nodiscard]] bool is_done(const Simulation& simulation) const;
   /// The scene's dt, shortened if need be to go evenly into the interval.
   [[nodiscard]] double usual_step(const Simulation& simulation) const;
   /// Throws InputError, which names the interval as `name`, if it is too short to follow.
   void check_interval(const Simulation& simulation, std::string_view name) const;
 
-  /// Returns whether the step ended on a multiple of the interval.
-  bool step(Simulation& simulation, Progress& progress) const;
+  [[nodiscard]] bool is_done(const Simulation& simulation, std::int64_t steps_taken) const;
+  /// Throws InputError if that step would never end, or is too short to advance the time.
+  [[nodiscard]] PlannedStep next_step(const Simulation& simulation, std::int64_t steps_taken) const;
+  /// Whether a multiple of the interval has been reached since that time.
+  [[nodiscard]] bool has_ended_interval(const Simulation& simulation, double since) const;
 };
 
 }  // namespace sombrero

@@ -97,17 +97,13 @@ std::vector<Path> files_written(const Path& path, FileFormat format) {
   return paths;
 }
 
-Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot) {
-  return write_particles_with(path, format, scene, snapshot, {});
-}
-
-Notes write_particles_with(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
-                           const WriteOptions& options) {
+Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
+                      const WriteOptions& options) {
   if (scene.cosmology.expands() && snapshot.scale_factor == 0)
     throw InputError("{}: the scene expands, and the snapshot has no scale_factor", path.string());
   if (scene.cosmology.expands() && (format == FileFormat::gadget || format == FileFormat::tipsy)) {
     const StoredCosmologicalRun stored(format, scene, snapshot);
-    Notes notes = write_particles_with(path, format, stored.scene, stored.snapshot, options);
+    Notes notes = write_particles(path, format, stored.scene, stored.snapshot, options);
     notes.emplace_back("it has this format's factors of a and h");
     return notes;
   }

@@ -24,35 +24,37 @@ Scene with_variant(Scene scene, const Variant& variant) {
 }
 
 bool ComparedRuns::are_two_universes() const {
-  const Cosmology &first = main().simulation->scene().cosmology,
-                  &last = runs_.back().simulation->scene().cosmology;
+  const Cosmology &first = main().simulation().scene().cosmology,
+                  &last = runs_.back()->simulation().scene().cosmology;
   return first.omega_matter != last.omega_matter || first.sigma8 != last.sigma8;
 }
 
 double ComparedRuns::time_due_of_second() const {
-  if (!are_two_universes()) return main().simulation->time();
-  return Expansion(runs_.back().simulation->scene()).at_scale(main().simulation->scale_factor()).time;
+  if (!are_two_universes()) return main().simulation().time();
+  return Expansion(runs_.back()->simulation().scene()).at_scale(main().simulation().scale_factor()).time;
 }
 
 bool ComparedRuns::are_in_step() const {
-  return runs_.back().simulation->time() >= time_due_of_second() * (are_two_universes() ? 1 - 1e-9 : 1);
+  return runs_.back()->simulation().time() >= time_due_of_second() * (are_two_universes() ? 1 - 1e-9 : 1);
 }
 
-void ComparedRuns::replace(Run main, Run second) {
+void ComparedRuns::replace(std::unique_ptr<ShownRun> main, std::unique_ptr<ShownRun> second) {
   runs_.clear();
   runs_.push_back(std::move(main));
   runs_.push_back(std::move(second));
 }
 
 bool ComparedRuns::uses_gpu() const {
-  return std::ranges::any_of(runs_, [](const Run& run) { return run.simulation->device() == Device::gpu; });
+  return std::ranges::any_of(runs_,
+                             [](const auto& run) { return run->simulation().device() == Device::gpu; });
 }
 
 void ComparedRuns::split(const Variant& variant) {
-  Simulation& first = *main().simulation;
-  Run run{std::make_unique<Simulation>(with_variant(first.scene(), variant), first.snapshot()),
-          main().observer};  // with the same colour scale
-  run.observer.notice_change(false);
+  Simulation& first = main().simulation();
+  // It gets a copy of the observer, so that both have the same colour scale.
+  auto run = std::make_unique<ShownRun>(
+      Run(Simulation(with_variant(first.scene(), variant), first.snapshot())), main().observer);
+  run->observer.notice_change(false);
   join();
   runs_.push_back(std::move(run));
 }
@@ -62,32 +64,35 @@ void ComparedRuns::join() {
 }
 
 void ComparedRuns::step_second(std::optional<double> dt, const View& view, Progress& progress) {
-  Run* const run = second();
+  ShownRun* const run = second();
   if (run == nullptr) return;
   if (are_two_universes()) dt.reset();
-  run->simulation->step(progress, dt.value_or(std::abs(time_due_of_second() - run->simulation->time())));
-  run->observer.follow(*run->simulation, view);
+  if (!dt) dt = std::abs(time_due_of_second() - run->simulation().time());
+  // Only the main run's warnings are shown, so this one steps without the checks.
+  follow_plan(run->simulation(), {.steps = 1, .dt = dt, .waits_for_gpu = false}, {}, progress);
+  run->observer.follow(run->simulation(), view);
 }
 
 void ComparedRuns::match_physics() {
-  Run* const run = second();
+  ShownRun* const run = second();
   if (run == nullptr) return;
   try {
-    run->simulation->reconfigure(
-        with_variant(main().simulation->scene(), variant_of(run->simulation->scene(), are_two_universes())));
+    run->run.reconfigure(with_variant(main().simulation().scene(),
+                                      variant_of(run->simulation().scene(), are_two_universes())));
   } catch (const std::exception&) {
     join();  // rather than compare runs under different physics
     throw;
   }
 }
 
-void ComparedRuns::add(const std::function<void(Simulation&, Progress&)>& put_in, Progress& progress) {
-  put_in(*main().simulation, progress);
+void ComparedRuns::add(const std::function<void(Simulation&, Progress&)>& add_to, Progress& progress) {
+  add_to(main().simulation(), progress);
+  main().run.notice_new_particles();
   main().observer.notice_change(true);
-  Run* const run = second();
+  ShownRun* const run = second();
   if (run == nullptr) return;
   try {
-    put_in(*run->simulation, Progress::unwatched());
+    add_to(run->simulation(), Progress::unwatched());
     run->observer.notice_change(true);
   } catch (const Failure&) {
     join();  // rather than compare runs of different particles
@@ -96,13 +101,12 @@ void ComparedRuns::add(const std::function<void(Simulation&, Progress&)>& put_in
 
 void ComparedRuns::restart(const std::function<Snapshot(Simulation&)>& state_of) {
   if (are_two_universes()) join();
-  std::vector<std::unique_ptr<Simulation>> fresh;
+  std::vector<Simulation> fresh;
   fresh.reserve(runs_.size());
-  for (const Run& run : runs_)
-    fresh.push_back(std::make_unique<Simulation>(run.simulation->scene(), state_of(*run.simulation)));
+  for (const auto& run : runs_) fresh.emplace_back(run->simulation().scene(), state_of(run->simulation()));
   for (std::size_t i = 0; i < runs_.size(); ++i) {
-    runs_[i].simulation = std::move(fresh[i]);
-    runs_[i].observer.notice_change(true);
+    runs_[i]->run.replace(std::move(fresh[i]));
+    runs_[i]->observer.notice_change(true);
   }
 }
 

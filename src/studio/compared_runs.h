@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/interventions.h"
-#include "studio/observer.h"
+#include "studio/shown_run.h"
 
 namespace sombrero::studio {
 
@@ -23,23 +23,17 @@ struct Variant {
 Variant variant_of(const Scene& scene, bool with_universe = false);
 Scene with_variant(Scene scene, const Variant& variant);
 
-struct Run {
-  std::unique_ptr<Simulation> simulation;
-  Observer observer;
-};
-
 /// The main run and, in a split view, a second one of the same particles under the same physics, or of
 /// another universe.
 class ComparedRuns {
  public:
-  explicit ComparedRuns(Run main) { runs_.push_back(std::move(main)); }
+  explicit ComparedRuns(std::unique_ptr<ShownRun> main) { runs_.push_back(std::move(main)); }
 
-  Run& main() { return runs_.front(); }
-  [[nodiscard]] const Run& main() const { return runs_.front(); }
+  [[nodiscard]] ShownRun& main() const { return *runs_.front(); }
   /// Null without a split view.
-  Run* second() { return runs_.size() > 1 ? &runs_.back() : nullptr; }
-  auto begin() { return runs_.begin(); }
-  auto end() { return runs_.end(); }
+  [[nodiscard]] ShownRun* second() const { return runs_.size() > 1 ? runs_.back().get() : nullptr; }
+  [[nodiscard]] auto begin() const { return runs_.begin(); }
+  [[nodiscard]] auto end() const { return runs_.end(); }
 
   [[nodiscard]] bool uses_gpu() const;
   /// False after a step that was cancelled between the two, until step_second() has made up for it.
@@ -48,15 +42,15 @@ class ComparedRuns {
 
   /// Starts the second run from the main one's present state, in place of any there was.
   void split(const Variant& variant);
-  void replace(Run main, Run second);
+  void replace(std::unique_ptr<ShownRun> main, std::unique_ptr<ShownRun> second);
   void join();
   /// One step of `dt`, or without it to the main run's time; another universe goes to its redshift. Does
   /// nothing without a second run.
   void step_second(std::optional<double> dt, const View& view, Progress& progress);
   /// Gives the second run the main one's physics. If it cannot take them, it ends, and this throws.
   void match_physics();
-  /// Into every run. If only the second cannot take it, that ends.
-  void add(const std::function<void(Simulation&, Progress&)>& put_in, Progress& progress);
+  /// Adds particles to every run. If only the second run cannot take them, it ends.
+  void add(const std::function<void(Simulation&, Progress&)>& add_to, Progress& progress);
   /// Starts every run anew from the state that `state_of` gives for it: all of them, or none. Another
   /// universe ends.
   void restart(const std::function<Snapshot(Simulation&)>& state_of);
@@ -64,7 +58,7 @@ class ComparedRuns {
  private:
   [[nodiscard]] double time_due_of_second() const;
 
-  std::vector<Run> runs_;
+  std::vector<std::unique_ptr<ShownRun>> runs_;
 };
 
 }  // namespace sombrero::studio

@@ -10,20 +10,21 @@ int evaluations_a_step(Integrator scheme) {
 }  // namespace
 
 // Timing a GPU makes it wait, so quick steps are timed only now and then.
-void Monitor::time_step(Simulation& simulation, double dt, double drawing_seconds, Progress& progress) {
+void Monitor::start_step(Simulation& simulation) {
   const double seconds_between = simulation.device() == Device::gpu ? 0.25 : 0.03;
-  const bool timed = force_seconds_ == 0 || since_timing_.seconds() > seconds_between;
-  if (timed) simulation.finish();
-  simulation.measure_forces(timed);
-  const Stopwatch watch;
-  simulation.step(progress, dt);
-  if (!timed) return;
-  since_timing_ = watch;
+  step_is_timed_ = force_seconds_ == 0 || since_timing_.seconds() > seconds_between;
+  if (step_is_timed_) simulation.finish();
+  simulation.measure_forces(step_is_timed_);
+  if (step_is_timed_) since_timing_ = {};
+}
+
+void Monitor::end_step(const Simulation& simulation, double drawing_seconds) {
+  if (!step_is_timed_) return;
   force_seconds_ = simulation.force_seconds();
   // A step in parts counts as forces, since timing each part would add to it.
   const bool is_whole =
       simulation.step_counts().halvings == 0 && simulation.scene().integrator != Integrator::hermite;
-  const double whole = watch.seconds();
+  const double whole = since_timing_.seconds();
   const double forces =
       is_whole ? std::min(force_seconds_ * evaluations_a_step(simulation.scene().integrator), whole) : whole;
   history_.add(

@@ -12,8 +12,9 @@ namespace sombrero::studio {
 /// view's other run, or null.
 class Monitor {
  public:
-  /// Takes the step, and now and then times it.
-  void time_step(Simulation& simulation, double dt, double drawing_seconds, Progress& progress);
+  /// These two go on either side of a step, and now and then time it.
+  void start_step(Simulation& simulation);
+  void end_step(const Simulation& simulation, double drawing_seconds);
   /// Counts towards the next step that is timed.
   void add_measuring_time(double seconds) { measuring_seconds_ += seconds; }
 
@@ -45,6 +46,7 @@ class Monitor {
   std::shared_ptr<const History> history_copy_;  // null when it is out of date
   double force_seconds_ = 0, measuring_seconds_ = 0;
   Stopwatch since_timing_;
+  bool step_is_timed_ = false;
   std::shared_ptr<const RotationCurves> rotation_;
   std::optional<RotationSurvey> rotation_survey_;
   std::shared_ptr<const std::vector<BoxSurvey>> surveys_;

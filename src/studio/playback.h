@@ -23,7 +23,7 @@ class Playback {
   void set_budget(std::size_t bytes) { timeline_.set_budget(bytes); }
   /// Keeps the present state, if it has changed.
   void keep(Simulation& simulation, const std::shared_ptr<const RemovedDarkMatter>& removed, bool throttled);
-  /// The present is about to change, so the playing of files ends and the old future goes.
+  /// The present state is about to change, so files stop playing and the timeline drops the states after it.
   void branch();
 
   [[nodiscard]] const Playlist& playlist() const { return playlist_; }
@@ -35,7 +35,7 @@ class Playback {
   [[nodiscard]] bool is_next_file(std::size_t index) const {
     return plays_files_ && std::cmp_equal(index, steps_ + 1);
   }
-  /// The kept states go, as they belong to the last file.
+  /// Drops the kept states, since they belong to the previous file.
   void go_to_file(std::size_t index);
 
  private:

@@ -1,8 +1,6 @@
 #include "studio/session.h"
 
 #include "engine/cosmic_start.h"
-#include "engine/recorded_run.h"
-#include "engine/step_check.h"
 #include "render/appearance.h"
 
 namespace sombrero::studio {
@@ -13,13 +11,13 @@ const Source& with_own_cosmology(Source& input) {
   return input;
 }
 
-Run first_run(Source& input, Progress& progress, const std::optional<render::Stage>& kept = std::nullopt) {
-  const bool fits_step = !input.scene.dt;
-  Snapshot start = start_of(input, progress);
-  const render::Stage stage = kept ? *kept : render::stage_for(input.scene, start.particles, start.halos);
-  auto simulation = std::make_unique<Simulation>(input.scene, std::move(start));
-  if (fits_step) shorten_fitted_step(*simulation, progress);
-  return {std::move(simulation), Observer(stage)};
+std::unique_ptr<ShownRun> first_run(Source& input, Progress& progress,
+                                    const std::optional<render::Stage>& kept = std::nullopt) {
+  render::Stage stage = kept.value_or(render::Stage());
+  StartOptions options;
+  if (!kept) options.inspect = fit_stage(stage, input);
+  Run run(input, options, progress);
+  return std::make_unique<ShownRun>(std::move(run), Observer(stage));
 }
 
 }  // namespace
@@ -36,41 +34,33 @@ Session::Session(Source input, Progress& progress, const std::optional<render::S
   input_.scene = simulation().scene();
   if (input_.particles) input_.notes.push_back(fmt::format("G = {}", input_.scene.gravity()));
   notice_new_state();
-  checks_.resume(record_of(input_).energy);
-  simulation().files().own = resumed_file_of(input_);
   if (std::error_code missing; std::filesystem::is_directory(input_.name, missing)) play_back(true);
 }
 
 void Session::notice_new_state() {
-  settings_are_new_ = true;
+  state_is_new_ = true;
   components_ = render::components_of(*simulation().identities());
   monitor_.notice_new_state();
-  checks_.notice_new_state(simulation().scene());
   if (tracked_ && tracked_->index >= simulation().size()) release();
 }
 
 void Session::notice_push() {
   monitor_.mark_discontinuity();
-  checks_.notice_push();
+  run().notice_push();
 }
 
 void Session::show_file(std::size_t index) {
-  Run& run = runs_.main();
-  const std::shared_ptr<const Identities> before = simulation().identities();
   std::vector<std::string> warnings;
-  run.simulation =
-      std::make_unique<Simulation>(input_.scene, playback_.playlist().read(index, input_.scene, &warnings));
+  const bool has_same_particles =
+      runs_.main().show_file(playback_.playlist().read(index, input_.scene, &warnings),
+                             playback_.is_next_file(index), controls_.view);
   input_warnings_ = std::move(warnings);
-  const bool same_particles = before->id == simulation().identities()->id;
-  if (!same_particles) {
+  if (!has_same_particles) {
     release();
     clear_paint();
   }
-  run.observer.notice_change(!same_particles || !playback_.is_next_file(index));
-  run.observer.follow(simulation(), controls_.view);
   playback_.go_to_file(index);
   removed_ = nullptr;
-  warnings_.clear();
   monitor_.clear_history();
   notice_new_state();
 }
@@ -87,41 +77,56 @@ void Session::branch() {
   monitor_.forget_after(simulation());
 }
 
-void Session::step_main(double dt, Progress& progress) {
-  if (playback_.steps() == 0) keep();
-  branch();
-  if (settings_are_new_) {
-    warnings_ = simulation().warnings(progress);
-    monitor_.sample_history(simulation(), second(), progress);
-    settings_are_new_ = false;
-  }
-  if (controls_.checks_forces) checks_.check_forces(simulation(), progress);
-  if (controls_.attractor || (tracked_ && tracked_->piloted)) {
-    notice_push();
-  } else {
-    checks_.take_baseline(simulation(), progress);
-  }
-  for (const Run& run : runs_) {
-    run.simulation->set_rescue_share(controls_.rescue_share);
-    steer(*run.simulation, dt);
-  }
-  monitor_.time_step(simulation(), dt, controls_.drawing_seconds, progress);
-  playback_.set_steps(playback_.steps() + 1);
-  runs_.main().observer.follow(simulation(), controls_.view);
+void Session::step(Progress& progress, std::optional<double> dt) {
+  if (runs_.are_in_step()) return take_steps(1, dt, progress);
+  runs_.step_second(std::nullopt, controls_.view, progress);
+  monitor_.notice_step();
 }
 
-void Session::step(Progress& progress, std::optional<double> dt) {
+void Session::advance(double duration, Progress& progress) {
+  const double steps = std::min(steps_within(duration, *simulation().scene().dt), 9e15);
+  take_steps(static_cast<std::int64_t>(steps), duration / steps, progress);
+}
+
+void Session::take_steps(std::int64_t steps, std::optional<double> dt, Progress& progress) {
   if (is_playing_back())
     return show_file((playback_.playlist().opened + 1) % playback_.playlist().files.size());
-  if (runs_.are_in_step()) {
-    const double length = dt.value_or(*simulation().scene().dt);
-    step_main(length, progress);
-    runs_.step_second(length, controls_.view, progress);
-  } else {
-    runs_.step_second(std::nullopt, controls_.view, progress);
+  run().enable_checks({.forces = controls_.checks_forces, .energy = !is_steering()});
+  run().advance({.steps = steps, .dt = dt, .waits_for_gpu = false}, {this}, progress);
+}
+
+void Session::before_step(Simulation& main, const PlannedStep& step, Progress& progress) {
+  if (!runs_.are_in_step()) runs_.step_second(std::nullopt, controls_.view, progress);
+  if (playback_.steps() == 0) keep();
+  branch();
+  if (state_is_new_) {
+    monitor_.sample_history(main, second(), progress);
+    state_is_new_ = false;
   }
+  if (is_steering()) notice_push();
+  for (const auto& shown : runs_) {
+    shown->simulation().set_rescue_share(controls_.rescue_share);
+    steer(shown->simulation(), step.dt);
+  }
+  monitor_.start_step(main);
+}
+
+void Session::after_step(Simulation& main, PlannedStep& step, Progress& progress) {
+  monitor_.end_step(main, controls_.drawing_seconds);
   monitor_.notice_step();
-  checks_.notice_step();
+  playback_.set_steps(playback_.steps() + 1);
+  runs_.main().observer.follow(main, controls_.view);
+  runs_.step_second(step.dt, controls_.view, progress);
+}
+
+void Session::after_recovery(Simulation& main, std::int64_t steps_lost) {
+  runs_.join();
+  monitor_.abandon_transfers();
+  runs_.main().observer.notice_change(true);
+  if (!is_playing_back()) playback_.set_steps(std::max<std::int64_t>(playback_.steps() - steps_lost, 0));
+  input_.scene = main.scene();
+  monitor_.forget_after(main);
+  notice_new_state();
 }
 
 void Session::observe(bool throttled, Progress& progress) {
@@ -132,47 +137,41 @@ void Session::observe(bool throttled, Progress& progress) {
   keep(throttled);
   const bool on_show = controls_.rotation_curve_of || second() != nullptr;
   if (runs_.are_in_step()) monitor_.update_history(simulation(), second(), on_show, throttled, progress);
-  checks_.check_energy(simulation(), throttled, progress);
+  run().check_energy(throttled, progress);
   if (controls_.rotation_curve_of) {
     const std::size_t last = simulation().identities()->galaxy.back();
     monitor_.update_rotation_curves(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
   }
   if (controls_.surveys_box && input_.scene.cosmology.expands() && runs_.are_in_step())
     monitor_.update_surveys(simulation(), second(), throttled);
-  for (Run& run : runs_)
-    run.observer.refresh(*run.simulation, controls_.view, controls_.aspect, throttled, progress);
+  for (const auto& shown : runs_)
+    shown->observer.refresh(shown->simulation(), controls_.view, controls_.aspect, throttled, progress);
   if (throttled) monitor_.add_measuring_time(watch.seconds());
 }
 
 std::vector<std::string> Session::all_warnings() const {
   std::vector<std::string> all = input_warnings_;
-  all.insert(all.end(), warnings_.begin(), warnings_.end());
-  for (const std::optional<std::string>& warning : {checks_.force_warning(), checks_.energy_warning()}) {
-    if (warning && !is_playing_back()) all.push_back(*warning);
-  }
+  if (is_playing_back()) return all;
+  for (std::string& warning : run().warnings()) all.push_back(std::move(warning));
   return all;
 }
 
-io::Notes Session::save(const io::Path& path, const View& view) {
-  return save_recorded_run(path, simulation(), view, 0, true, {checks_.baseline(), OutputMarks()});
-}
-
 Report Session::report() {
-  for (Run& run : runs_) {
-    run.simulation->finish();
-    run.observer.collect_trails(*run.simulation);
+  for (const auto& shown : runs_) {
+    shown->simulation().finish();
+    shown->observer.collect_trails(shown->simulation());
   }
   Simulation& main = simulation();
-  const auto subject_of = [&](const Run& run) {
-    render::Subject subject = run.observer.subject(*run.simulation);
+  const auto subject_of = [&](ShownRun& shown) {
+    render::Subject subject = shown.observer.subject(shown.simulation());
     subject.paint = brush_.paint();
     return subject;
   };
   Report report{subject_of(runs_.main()), input_,        main.device(), main.time(), playback_.steps(),
                 monitor_.force_seconds(), all_warnings()};
-  if (const Run* const run = runs_.second()) {
-    report.variant = variant_of(run->simulation->scene(), runs_.are_two_universes());
-    report.variant_subject = subject_of(*run);
+  if (ShownRun* const shown = runs_.second()) {
+    report.variant = variant_of(shown->simulation().scene(), runs_.are_two_universes());
+    report.variant_subject = subject_of(*shown);
   }
   report.scales = scales_;
   report.step_counts = main.step_counts();
@@ -203,25 +202,11 @@ Report Session::report() {
 
 void Session::reconfigure(const Scene& scene) {
   const double old_box = input_.scene.periodic;
-  simulation().reconfigure(scene);
+  run().reconfigure(scene);
   input_.scene = simulation().scene();
-  warnings_.clear();
   notice_new_state();
-  for (Run& run : runs_) run.observer.notice_change(scene.periodic != old_box);
+  for (const auto& shown : runs_) shown->observer.notice_change(scene.periodic != old_box);
   runs_.match_physics();
-}
-
-void Session::recover_on_cpu() {
-  runs_.join();
-  monitor_.abandon_transfers();
-  runs_.main().observer.notice_change(true);
-  const std::int64_t reached = simulation().steps();
-  simulation().recover_on_cpu();
-  const std::int64_t lost = reached - simulation().steps();
-  if (!is_playing_back()) playback_.set_steps(std::max<std::int64_t>(playback_.steps() - lost, 0));
-  input_.scene = simulation().scene();
-  monitor_.forget_after(simulation());
-  notice_new_state();
 }
 
 void Session::split(const std::optional<Variant>& variant) {
@@ -237,7 +222,7 @@ void Session::split_universes(const Universe& other, Progress& progress) {
     throw InputError("only a universe that is made from its spectrum can be set beside another");
   Source left = input_, right = input_;
   right.scene = with_variant(right.scene, {right.scene.method, right.scene.integrator, other});
-  Run beside = first_run(right, progress);
+  std::unique_ptr<ShownRun> beside = first_run(right, progress);
   runs_.replace(first_run(left, progress), std::move(beside));
   playback_.set_steps(0);
   playback_.branch();

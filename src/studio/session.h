@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/self_checks.h"
 #include "sombrero/io/particle_file.h"
 #include "studio/compared_runs.h"
 #include "studio/monitor.h"
@@ -24,14 +23,12 @@ struct Controls {
   bool surveys_box = false;
 };
 
-using Wishes = Controls;
-
 /// All that the window does to a scene, with no window or thread of its own. A call that throws, Cancelled
 /// included, leaves it whole.
-class Session {
+class Session : private StepObserver {
  public:
   /// All that a tool can change.
-  struct Moment {
+  struct SavedState {
     Snapshot state;
     std::int64_t steps = 0;
     std::shared_ptr<const RemovedDarkMatter> removed;
@@ -42,26 +39,25 @@ class Session {
   /// particles.
   Session(Source input, Progress& progress, const std::optional<render::Stage>& stage = std::nullopt);
 
-  [[nodiscard]] Simulation& simulation() const { return *runs_.main().simulation; }
+  [[nodiscard]] Simulation& simulation() const { return runs_.main().simulation(); }
   [[nodiscard]] const Source& input() const { return input_; }
   [[nodiscard]] bool uses_gpu() const { return runs_.uses_gpu(); }
   void set_controls(const Controls& controls) { controls_ = controls; }
-  void wish(const Controls& controls) { set_controls(controls); }
 
-  /// One step of the scene's dt, or of `dt`.
+  /// One step of the scene's dt, or of `dt`. If the GPU fails, it throws RecoveredOnCpu.
   void step(Progress& progress, std::optional<double> dt = std::nullopt);
+  /// The same for exactly this time, in equal steps no longer than dt.
+  void advance(double duration, Progress& progress);
   /// Brings colours, plots and the timeline up to date. When `throttled`, each takes only a share of the
   /// time.
   void observe(bool throttled, Progress& progress);
   /// Waits for the GPU, so that another context may draw the result.
   Report report();
-  /// As save_run(). A saved run also keeps where its energy started.
-  io::Notes save(const io::Path& path, const View& view);
+  io::Notes save(const io::Path& path, const View& view) { return run().save(path, view); }
 
   void reconfigure(const Scene& scene);
-  /// After GpuFailure: goes back to the last copy in main memory, and on from it on the CPU. A split view
-  /// ends.
-  void recover_on_cpu();
+  /// As Run::recover_on_cpu(). A split view ends.
+  void recover_on_cpu() { run().recover_on_cpu({this}); }
   /// Starts a second run from the present state, or ends it.
   void split(const std::optional<Variant>& variant);
   /// Starts a universe that was made from its spectrum again, beside another of the same seed. Both are kept
@@ -82,21 +78,26 @@ class Session {
   /// Does nothing unless the gas flows.
   void add_gas(const Stroke& stroke, const render::Lens& lens);
   void clear_paint() { brush_.clear_paint(); }
-  [[nodiscard]] Moment moment() const;
-  void go_back_to(const Moment& moment);
+  [[nodiscard]] SavedState saved_state() const;
+  void go_back_to(const SavedState& saved);
 
  private:
+  [[nodiscard]] Run& run() const { return runs_.main().run; }
   /// Null without a split view.
-  Simulation* second() { return runs_.second() != nullptr ? runs_.second()->simulation.get() : nullptr; }
+  Simulation* second() { return runs_.second() != nullptr ? &runs_.second()->simulation() : nullptr; }
   void notice_new_state();
   /// A tool changes the energy, which is no error.
   void notice_push();
   [[nodiscard]] std::vector<std::string> all_warnings() const;
   void show_file(std::size_t index);
-  /// The present is about to change, so the old future goes.
+  /// The present state is about to change, so the timeline drops the states after it.
   void branch();
   void steer(Simulation& simulation, double dt) const;
-  void step_main(double dt, Progress& progress);
+  [[nodiscard]] bool is_steering() const { return controls_.attractor || (tracked_ && tracked_->piloted); }
+  void take_steps(std::int64_t steps, std::optional<double> dt, Progress& progress);
+  void before_step(Simulation& main, const PlannedStep& step, Progress& progress) override;
+  void after_step(Simulation& main, PlannedStep& step, Progress& progress) override;
+  void after_recovery(Simulation& main, std::int64_t steps_lost) override;
   void keep(bool throttled = false) { playback_.keep(simulation(), removed_, throttled); }
 
   Source input_;
@@ -105,11 +106,9 @@ class Session {
   ComparedRuns runs_;
   Scales scales_;
   Monitor monitor_;
-  SelfChecks checks_;
 
-  bool settings_are_new_ = true;
+  bool state_is_new_ = true;
   std::vector<std::string> input_warnings_;  // from reading or building it
-  std::vector<std::string> warnings_;        // about the settings
   std::vector<Component> components_;
   std::shared_ptr<const RemovedDarkMatter> removed_;
   std::optional<Tracked> tracked_;

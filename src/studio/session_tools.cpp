@@ -56,12 +56,13 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
   const std::vector<Brush::Kick> kicks =
       brush_.drag(stroke, simulation(), runs_.main().observer.subject(simulation()), controls_.view, lens);
   if (kicks.empty()) return;
-  for (Run& run : runs_) {
-    const double unit = run.simulation->frame().speed;
-    run.simulation->edit_velocities([&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
-      for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
-    });
-    run.observer.notice_change(false);
+  for (const auto& shown : runs_) {
+    const double unit = shown->simulation().frame().speed;
+    shown->simulation().edit_velocities(
+        [&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
+          for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
+        });
+    shown->observer.notice_change(false);
   }
   notice_push();
   branch();
@@ -78,15 +79,15 @@ void Session::add_gas(const Stroke& stroke, const render::Lens& lens) {
   branch();
 }
 
-Session::Moment Session::moment() const {
+Session::SavedState Session::saved_state() const {
   return {simulation().snapshot(), playback_.steps(), removed_, brush_};
 }
 
-void Session::go_back_to(const Moment& moment) {
-  runs_.restart([&](Simulation& /*old*/) { return moment.state; });
-  playback_.set_steps(moment.steps);
-  removed_ = moment.removed;
-  brush_ = moment.brush;
+void Session::go_back_to(const SavedState& saved) {
+  runs_.restart([&](Simulation& /*old*/) { return saved.state; });
+  playback_.set_steps(saved.steps);
+  removed_ = saved.removed;
+  brush_ = saved.brush;
   notice_new_state();
   branch();
 }

@@ -140,7 +140,7 @@ TEST(EnergyCheck, ATotalNearZeroOrWithoutANaturalZeroIsNoYardstick) {
   Simulation parabolic = simulate(stepped_by(Integrator::leapfrog), passing_pair(std::sqrt(0.5)));
   EXPECT_LT(std::abs(checked_run(parabolic, 50).drift()), 1e-3);
   Simulation wrong = simulate(stepped_by(Integrator::euler), passing_pair(std::sqrt(0.5)));
-  EXPECT_THAT(checked_run(wrong, 100).energy_warning(), Optional(HasSubstr("the energy in play")));
+  EXPECT_THAT(checked_run(wrong, 100).energy_warning(), Optional(HasSubstr("the reference energy")));
 
   Scene logarithmic = stepped_by(Integrator::leapfrog);
   logarithmic.power = 1;

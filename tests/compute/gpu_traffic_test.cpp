@@ -87,7 +87,7 @@ TEST(TrafficWithGpu, TheSplatDrawsWhatPointsDo) {
   for (const Colouring colouring : {Colouring::population, Colouring::speed, Colouring::density}) {
     View view = scene.view;
     view.colour = colouring;
-    session.wish({.view = view});
+    session.set_controls({.view = view});
     session.observe(false, progress);
     using Adding = render::Adding;
     const auto picture = [&](Adding adding) {

@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "engine/step_plan.h"
+#include "engine/run_loop.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/loading.h"
@@ -114,7 +114,7 @@ void try_extreme_values(const ExtremeTrial& trial, bool thoroughly) {
         Scene scene = base;
         assign(scene, setting.key, text);
         Simulation simulation = start_simulation(scene);
-        StepPlan().step(simulation, Progress::unwatched());
+        follow_plan(simulation, {.steps = 1}, {}, Progress::unwatched());
         EXPECT_TRUE(std::isfinite(measure_energies(simulation).total()));
       } catch (const std::runtime_error& error) {
         // Without its only mass a scene is empty, and without the table's path a key is still named.

@@ -211,13 +211,12 @@ TEST_F(Hdf5Extras, StarsTogetherAreOneTypeAndASavedRunStillKnowsThem) {
   const auto stars = count(snapshot.particles, Component::disc) + count(snapshot.particles, Component::bulge);
   ASSERT_GT(stars, 0);
 
-  io::write_particles_with(output, io::FileFormat::hdf5, scene, snapshot, {.stars_together = true});
+  io::write_particles(output, io::FileFormat::hdf5, scene, snapshot, {.stars_together = true});
   EXPECT_EQ(std::ssize(written("PartType4/Masses")), stars);
   EXPECT_TRUE(are_identical(read_path(output).snapshot.particles, snapshot.particles));
 
-  EXPECT_THAT(
-      io::write_particles_with(output, io::FileFormat::gadget, scene, snapshot, {.stars_together = true}),
-      has_note("which galaxy each particle is from, nor which are disc or bulge"));
+  EXPECT_THAT(io::write_particles(output, io::FileFormat::gadget, scene, snapshot, {.stars_together = true}),
+              has_note("which galaxy each particle is from, nor which are disc or bulge"));
   EXPECT_EQ(count(read_path(output).snapshot.particles, Component::star), stars);
 }
 

@@ -16,14 +16,14 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   sombrero::gl::require_device();
   sombrero::Progress progress;
   sombrero::studio::Session session({"scene", scene}, progress);
-  sombrero::studio::Wishes wishes{.view = scene.view, .rotation_curve_of = 0, .timeline_bytes = 0};
-  wishes.rescue_share = 0;
-  wishes.checks_forces = false;
-  wishes.view.colour = sombrero::Colouring::speed;
-  wishes.view.trails = kTrailSteps;
-  session.wish(wishes);
+  sombrero::studio::Controls controls{.view = scene.view, .rotation_curve_of = 0, .timeline_bytes = 0};
+  controls.rescue_share = 0;
+  controls.checks_forces = false;
+  controls.view.colour = sombrero::Colouring::speed;
+  controls.view.trails = kTrailSteps;
+  session.set_controls(controls);
   const render::Rect area{{0, 0}, {320, 180}};
-  session.pick(render::Lens(session.report().subject, wishes.view, area), area.size() / 2.0F, 100);
+  session.pick(render::Lens(session.report().subject, controls.view, area), area.size() / 2.0F, 100);
   render::Renderer renderer;
   const render::Target screen(320, 180, {GL_RGBA8});
 
@@ -34,7 +34,7 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
     session.step(progress);
     session.observe(true, progress);
     report = session.report();
-    renderer.draw(report.subject, wishes.view, {screen.framebuffer(), screen.width(), screen.height()});
+    renderer.draw(report.subject, controls.view, {screen.framebuffer(), screen.width(), screen.height()});
     const Counts used = take_counts();
     if (frame < 0) continue;
     worst = {std::max(worst.dispatches, used.dispatches), std::max(worst.bytes_read, used.bytes_read),

@@ -47,8 +47,7 @@ struct WriteOptions {
 };
 
 /// Atomic, as OutputFile is. The notes say what was rescaled, and what the format cannot hold.
-Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot);
-Notes write_particles_with(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
-                           const WriteOptions& options);
+Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
+                      const WriteOptions& options = {});
 
 }  // namespace sombrero::io

@@ -108,7 +108,7 @@ Notes keeping_earlier(const std::vector<Path>& files, bool overwrite, const std:
   std::erase_if(earlier, [](const Path& file) { return !holds_result(file); });
   if (overwrite || earlier.empty()) return write();
 
-  // A second name costs no copy, and leaves each file in its place until the new one is whole.
+  // A hard link costs no copy, and leaves each file in its place until the new one is whole.
   const AsideFolders aside(earlier);
   for (const Path& file : earlier) {
     std::error_code has_no_links;

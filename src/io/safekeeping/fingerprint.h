@@ -8,7 +8,7 @@ namespace sombrero::io {
 
 /// These go into OutputMarks, so they are the same in every build, and never 0 or 1.
 std::uint64_t fingerprint_of_text(std::string_view text);
-/// From its size and pieces all through it. Zero if it is not a file that can be read.
+/// Hashes its size and samples from all through it. Zero if it is not a file that can be read.
 std::uint64_t fingerprint_of_file(const Path& path);
 
 }  // namespace sombrero::io

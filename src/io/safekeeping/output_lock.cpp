@@ -99,4 +99,20 @@ void require_unlocked(const Path& output, std::string_view option) {
     refuse_locked(output, option);
 }
 
+void require_not_input(const std::vector<Path>& inputs, const Path& output, std::string_view option) {
+  std::error_code missing;
+  for (const Path& input : inputs) {
+    if (std::filesystem::equivalent(output, input, missing))
+      throw InputError("{} {} would replace the input; choose another name", option, output.string());
+  }
+}
+
+OutputLock reserve_output(const Path& output, const std::vector<Path>& inputs, std::string_view option) {
+  require_not_input(inputs, output, option);
+  OutputLock lock(output, option);
+  remove_abandoned_drafts(output);
+  if (std::error_code missing; !std::filesystem::is_fifo(output, missing)) const OutputFile trial(output);
+  return lock;
+}
+
 }  // namespace sombrero::io

@@ -3,6 +3,7 @@
 // Keeping every other writer off the files of a live run.
 
 #include <memory>
+#include <vector>
 
 #include "sombrero/io/files.h"
 
@@ -31,5 +32,12 @@ class OutputLock {
 /// Throws InputError if a live run has locked the file, or the series that it belongs to. OutputFile calls
 /// it, so that no writer has to.
 void require_unlocked(const Path& output, std::string_view option = "");
+
+/// Throws InputError if the output is one of the inputs.
+void require_not_input(const std::vector<Path>& inputs, const Path& output, std::string_view option);
+
+/// Fails early if the output cannot be written, is an input, or is another run's. Other runs are kept off it
+/// for as long as the result lives.
+OutputLock reserve_output(const Path& output, const std::vector<Path>& inputs, std::string_view option);
 
 }  // namespace sombrero::io

@@ -1,9 +1,8 @@
-#include "analysis/earlier_run.h"
+#include "run/earlier_run.h"
 
 #include <fmt/ranges.h>
 
 #include "analysis/log_kinship.h"
-#include "engine/recorded_run.h"
 #include "engine/series.h"
 #include "io/links.h"
 #include "io/safekeeping/fingerprint.h"
@@ -13,14 +12,15 @@ namespace sombrero {
 namespace {
 
 /// In order: all of another run's series, and of the resumed run's own those that it will write again.
-std::vector<io::Path> other_snapshots(const io::Path& base, const RunPlace& place) {
-  const std::uint64_t last = io::fingerprint_of_file(numbered_path(base, place.next_snapshot - 1));
-  const bool is_own = !place.marks || (last != 0 && last == place.marks->last_snapshot);
+std::vector<io::Path> other_snapshots(const io::Path& base, const RunHistory& history) {
+  const std::optional<OutputMarks>& marks = history.record.outputs;
+  const std::uint64_t last = io::fingerprint_of_file(numbered_path(base, history.snapshots_written - 1));
+  const bool is_own = !marks || (last != 0 && last == marks->last_snapshot);
   std::vector<std::pair<std::int64_t, io::Path>> found;
   std::error_code unreadable;
   for (const auto& entry : std::filesystem::directory_iterator(base.parent_path() / ".", unreadable)) {
     const std::optional<std::int64_t> number = io::snapshot_number(entry.path(), base);
-    if (number && (!is_own || *number >= place.next_snapshot))
+    if (number && (!is_own || *number >= history.snapshots_written))
       found.emplace_back(*number, base.parent_path() / entry.path().filename());
   }
   std::ranges::sort(found);
@@ -31,22 +31,22 @@ std::vector<io::Path> other_snapshots(const io::Path& base, const RunPlace& plac
 
 }  // namespace
 
-EarlierRun::EarlierRun(const OutputPaths& wanted, const RunPlace& place, Simulation& simulation) {
+EarlierRun::EarlierRun(const OutputSettings& wanted, const std::vector<io::Path>& inputs, Run& run) {
   const auto is_in_the_way = [&](const io::Path& path) {
     std::error_code missing;
     const auto is_it = [&](const io::Path& input) {
       return std::filesystem::equivalent(path, input, missing);
     };
-    return io::holds_result(path) && std::ranges::none_of(place.inputs, is_it) &&
-           !is_own_file(path, simulation);
+    return io::holds_result(path) && std::ranges::none_of(inputs, is_it) &&
+           !run.simulation().files().contains(path);
   };
   if (is_in_the_way(wanted.checkpoint)) checkpoint_ = wanted.checkpoint;
   if (is_in_the_way(wanted.log)) {
-    const LogKinship kinship = kinship_of_log(wanted.log, simulation, place.marks);
+    const LogKinship kinship = kinship_of_log(wanted.log, run.simulation(), run.history().record.outputs);
     if (kinship != LogKinship::leads_here) log_ = wanted.log;
     log_stays_ = kinship == LogKinship::leads_past;
   }
-  if (!wanted.snapshots.empty()) snapshots_ = other_snapshots(wanted.snapshots, place);
+  if (!wanted.snapshots.empty()) snapshots_ = other_snapshots(wanted.snapshots, run.history());
   std::erase_if(snapshots_, [&](const io::Path& path) { return !is_in_the_way(path); });
   if (!files().empty() && is_in_the_way(wanted.output)) output_ = wanted.output;
 }

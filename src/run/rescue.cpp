@@ -1,18 +1,17 @@
-#include "engine/rescue.h"
+// Saving a Run that has to stop and has no file of its own.
 
 #include <array>
 
 #include "io/scene/user_files.h"
 #include "platform/text.h"
 #include "platform/user_folders.h"
-#include "sombrero/core/errors.h"
-#include "sombrero/engine/saving.h"
+#include "run/run.h"
 
 namespace sombrero {
 
-io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io::Path&)>& save) {
-  constexpr std::size_t kLongestStem = 200;
-  const std::string name = cut_short(scene.stem().string(), kLongestStem) + "-interrupted.hdf5";
+io::Path Run::save_elsewhere(const std::function<void(const io::Path&)>& write) const {
+  constexpr std::size_t kMaxStemBytes = 200;
+  const std::string name = cut_short(name_, kMaxStemBytes) + "-interrupted.hdf5";
   const std::array<std::function<io::Path()>, 3> folders = {
       [] { return io::Path(); },
       [] {
@@ -24,7 +23,7 @@ io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io
   for (const auto& folder : folders) {
     try {
       io::Path path = io::unused_path(folder() / name);
-      save(path);
+      write(path);
       return path;
     } catch (const GpuFailure&) {
       throw;
@@ -35,11 +34,10 @@ io::Path save_elsewhere(const io::Path& scene, const std::function<void(const io
   throw Failure("The run could not be saved anywhere else: {}", first_failure);
 }
 
-std::string rescue_run(const std::exception& failure, const io::Path& scene, Simulation& simulation,
-                       const View& view) {
-  const io::Path saved =
-      save_elsewhere(scene, [&](const io::Path& path) { save_run(path, simulation, view); });
-  return fmt::format("{}. The last good state is in {}", failure.what(), saved.string());
+void Run::rescue(const std::exception& failure) {
+  if (dynamic_cast<const GpuFailure*>(&failure) != nullptr) recover_on_cpu();
+  const io::Path saved = save_elsewhere([&](const io::Path& path) { save(path, simulation_.scene().view); });
+  throw Failure("{}. The last good state is in {}", failure.what(), saved.string());
 }
 
 }  // namespace sombrero

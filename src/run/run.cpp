@@ -1,0 +1,80 @@
+#include "run/run.h"
+
+#include "scene/magnitudes.h"
+
+namespace sombrero {
+
+Run::Run(Source& source, const StartOptions& options, Progress& progress)
+    : Run(start_run(source, options, progress),
+          source.files.empty() ? io::Path(source.name) : source.files[0], options.say) {}
+
+Run::Run(StartedRun started, const io::Path& scene_file, Say say)
+    : simulation_(std::move(started.simulation)),
+      history_(started.history),
+      name_(scene_file.stem().string()),
+      say_(std::move(say)) {
+  restart_checks();
+  checks_.resume(history_.record.energy);
+}
+
+PlannedStep Run::advance(const StepPlan& plan, StepObservers observers, Progress& progress) {
+  is_completing_ = false;
+  observers.push_back(this);
+  return follow_plan(simulation_, plan, observers, progress);
+}
+
+RunSummary Run::complete(const StepPlan& plan, StepObservers observers, Progress& progress) {
+  check_start(progress);
+  is_completing_ = true;
+  observers.push_back(this);
+  const std::int64_t first_step = simulation_.steps();
+  const Stopwatch watch;
+  try {
+    follow_plan(simulation_, plan, observers, progress);
+  } catch (const Cancelled&) {
+    throw Failure("interrupted after {} steps, at time {:g}", simulation_.steps() - first_step,
+                  simulation_.time());
+  }
+  return {simulation_.steps() - first_step, watch.seconds(), check_end()};
+}
+
+void Run::recover_on_cpu(StepObservers observers) {
+  observers.push_back(this);
+  recover_from_gpu_failure(simulation_, observers);
+}
+
+bool Run::reconfigure(const Scene& scene) {
+  Scene with_old_view = scene;
+  with_old_view.view = simulation_.scene().view;
+  const bool changes_physics = with_old_view != simulation_.scene();
+  require_usable_magnitudes(scene);
+  simulation_.reconfigure(scene);
+  if (!changes_physics) return false;
+  simulation_.files().resumed = {};
+  settings_warnings_.clear();
+  restart_checks();
+  return true;
+}
+
+void Run::replace(Simulation simulation) {
+  simulation_ = std::move(simulation);
+  notice_new_particles();
+}
+
+void Run::notice_new_particles() {
+  notice_push();
+  restart_checks();
+}
+
+void Run::notice_push() {
+  simulation_.files().resumed = {};
+  history_ = {};
+  checks_.notice_push();
+}
+
+io::Notes Run::save(const io::Path& path, const View& view, const SaveOptions& options) {
+  history_.record.energy = checks_.baseline();
+  return save_recorded_run(path, simulation_, view, history_, options);
+}
+
+}  // namespace sombrero
