@@ -23,18 +23,18 @@ double density_at(double depth) {
 
 }  // namespace
 
-// The flux x^2 W' lives halfway between the nodes, which makes the steps second order.
+// The flux x^2 W' is stored halfway between the nodes, which makes the steps second order.
 KingSphere::KingSphere(double depth) : depths_{depth} {
   const double central = density_at(depth);
   double flux = 0;
   double inner = 0;
   while (depths_.back() > 0) {
-    const double place = kStep * static_cast<double>(depths_.size() - 1);
-    const double outer = std::sinh(place + kStep / 2);
+    const double asinh_x = kStep * static_cast<double>(depths_.size() - 1);
+    const double outer = std::sinh(asinh_x + kStep / 2);
     flux -= 3 * (std::pow(outer, 3) - std::pow(inner, 3)) * density_at(depths_.back()) / central;
-    const double fall = -flux / square(outer) * (std::sinh(place + kStep) - std::sinh(place));
-    tidal_radius_ = std::sinh(place + kStep * depths_.back() / fall);
-    depths_.push_back(depths_.back() - fall);
+    const double drop = -flux / square(outer) * (std::sinh(asinh_x + kStep) - std::sinh(asinh_x));
+    tidal_radius_ = std::sinh(asinh_x + kStep * depths_.back() / drop);
+    depths_.push_back(depths_.back() - drop);
     inner = outer;
   }
 }
@@ -42,9 +42,9 @@ KingSphere::KingSphere(double depth) : depths_{depth} {
 double KingSphere::log_density(double x) const {
   constexpr double kEdge = 0.999;
   const double within = std::min(x, kEdge * tidal_radius_);
-  const double place = std::asinh(within) / kStep;
-  const auto i = static_cast<std::size_t>(place);
-  const double depth = glm::mix(depths_[i], depths_[i + 1], place - std::floor(place));
+  const double index = std::asinh(within) / kStep;
+  const auto i = static_cast<std::size_t>(index);
+  const double depth = glm::mix(depths_[i], depths_[i + 1], index - std::floor(index));
   return std::log(density_at(depth)) - (x > within ? 100 * std::log(x / within) : 0);
 }
 

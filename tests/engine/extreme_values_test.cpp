@@ -1,5 +1,5 @@
-// Every numeric setting, at the edges of its range and of float64's, takes a finite step or is refused by
-// name. A new setting joins by itself, or fails the last test until some scene here uses it.
+// At the limits of its range and of float64, every numeric setting must give a finite step, or an error that
+// names it. A new setting is tested automatically, or fails the last test until some scene here uses it.
 
 #include <gmock/gmock.h>
 
@@ -18,7 +18,7 @@ namespace {
 struct ExtremeTrial {
   std::string name;
   std::string scene;
-  std::string keys;  // a regular expression for the start of those that are tried
+  std::string keys;  // a regular expression for the prefixes of the keys to try
   bool is_quick = false;
 };
 
@@ -90,12 +90,12 @@ bool is_tried(const Setting& setting, const ExtremeTrial& trial) {
 
 std::set<double> extremes_of(const Setting& setting, bool thoroughly) {
   std::set<double> values = {1e300, -1e300, 1e-300};
-  // Most of the rest build a whole scene, which takes a while.
+  // Most of the other values generate a whole scene, which is slow.
   if (!thoroughly)
     return setting.quantity == Quantity::none && setting.range.max < 1e300 ? std::set{1e300, -1e300} : values;
   values.insert(0);
   if (setting.quantity != Quantity::none || setting.key == "G") values.insert({1e25, 1e-25});
-  // The limits of these only ask for more work or memory.
+  // At their limits, these settings only need more time or memory.
   if (!std::regex_match(setting.key, std::regex("particles|grid|step_accuracy|gas.courant|cosmology.step")))
     values.insert({setting.range.min, setting.range.max});
   return values;
@@ -117,7 +117,8 @@ void try_extreme_values(const ExtremeTrial& trial, bool thoroughly) {
         follow_plan(simulation, {.steps = 1}, {}, Progress::unwatched());
         EXPECT_TRUE(std::isfinite(measure_energies(simulation).total()));
       } catch (const std::runtime_error& error) {
-        // Without its only mass a scene is empty, and without the table's path a key is still named.
+        // Setting a scene's only mass to zero leaves it empty. An error may name a key without its table's
+        // prefix.
         EXPECT_THAT(error.what(),
                     testing::AnyOf(testing::HasSubstr(setting.key.substr(setting.key.rfind('.') + 1)),
                                    testing::HasSubstr("has no particles")));

@@ -1,4 +1,4 @@
-// What a file holds beside the physics: it follows the particles out, or is named as lost.
+// A file's extra data must either be written out with the particles, or be reported as lost.
 
 #include "io/hdf5/hdf5_node.h"
 #include "sombrero/engine/loading.h"
@@ -14,7 +14,7 @@ using testing::ElementsAre;
 
 class Hdf5Extras : public testing::Test {
  protected:
-  /// Four gas particles with ids 1 to 4, whose values follow from those, and two types of dark matter.
+  /// Four gas particles, whose values are derived from their ids 1 to 4, and two types of dark matter.
   void SetUp() override {
     Hdf5Editor(input)
         .attribute("Header", "Time", {0.25})
@@ -69,7 +69,7 @@ class Hdf5Extras : public testing::Test {
   std::string output = scratch.path("out.hdf5");
 };
 
-TEST_F(Hdf5Extras, ConvertingKeepsDatasetsTypesAndAttributesHoweverOften) {
+TEST_F(Hdf5Extras, RepeatedConversionKeepsDatasetsTypesAndAttributes) {
   const io::Notes notes = convert(input);
   EXPECT_THAT(notes, testing::AllOf(has_note("PartType0/Short, which has no row"),
                                     has_note("the datasets in /Cells")));
@@ -117,7 +117,7 @@ TEST_F(Hdf5Extras, ValuesFollowTheirParticlesThroughThinningAndAdding) {
   EXPECT_TRUE(std::isnan(written("PartType0/Field").back()));
 }
 
-TEST_F(Hdf5Extras, AfterMovingWhatDependsOnPlaceIsLeftOutAndResumingChangesNothing) {
+TEST_F(Hdf5Extras, PositionDependentDatasetsAreDroppedAfterAStepAndResumingIsExact) {
   Simulation whole = start();
   whole.step();
   EXPECT_THAT(save_run(output, whole, {}),
@@ -146,7 +146,7 @@ TEST_F(Hdf5Extras, OtherFormatsNameWhatTheyLack) {
   }
 }
 
-TEST_F(Hdf5Extras, ATableHasThemAsColumnsWhileTheyAreTrue) {
+TEST_F(Hdf5Extras, ATableHasThemAsColumnsWhileTheyAreValid) {
   std::ignore = convert(input, io::FileFormat::table);
   const std::string text = io::read_file(output);
   for (const char* part :

@@ -59,7 +59,7 @@ TEST(SceneFile, TextPastedFromAPageIsRead) {
 
 TEST(SceneFile, DeepNestingIsRefusedWithItsLine) {
   const std::string deep = repeated("a.", 50'000) + "a";
-  for (const auto& [line, said] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
            {deep + " = 1", "my.toml:2: 'a.a.a."},
            {repeated("'a' . \"b\".", 50'000) + "a = 1", "nests more than 32 deep"},
            {"[" + deep + "]", "nests more than 32 deep"},
@@ -73,7 +73,7 @@ TEST(SceneFile, DeepNestingIsRefusedWithItsLine) {
            {repeated(repeated("a.", 31) + "a = {", 255) + "a = 1" + repeated("}", 255), "my.toml:2: "},
            {"field = [" + std::string(1 << 24, '1'), "my.toml:2: Error while parsing"}}) {
     const std::string text = "seed = 1\n" + line;
-    EXPECT_THAT(parsing(text.c_str()), throws_input_error(said));
+    EXPECT_THAT(parsing(text.c_str()), throws_input_error(message));
   }
   EXPECT_FALSE(io::is_scene_text("```\n" + deep + " = 1"));
   Scene scene;
@@ -101,7 +101,7 @@ TEST(SettingsFile, OneNestedTooDeeplyIsSetAside) {
   EXPECT_TRUE(std::filesystem::exists(path + ".unreadable"));
 }
 
-TEST(SettingsFile, NewFoldersAreTheirOwnersAlone) {
+TEST(SettingsFile, NewFoldersArePrivate) {
   namespace fs = std::filesystem;
   const Scratch scratch;
   fs::create_directory(scratch.path("home"));

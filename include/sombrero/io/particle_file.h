@@ -17,15 +17,15 @@ struct ParticleFile {
   Snapshot snapshot;
   Notes notes;  // what was assumed, to tell the user
   FileFormat format = FileFormat::table;
-  bool has_whole_scene = false;  // a saved run's
+  bool has_whole_scene = false;  // true for a saved run
   std::vector<Path> companions;  // the other files that were read: parts, ids and parameters
-  Notes warnings = {};           // what does not add up, so that the result may be wrong
+  Notes warnings = {};           // inconsistencies that may make the result wrong
 };
 
-/// By content. Whatever is not a known binary format counts as a table.
+/// Identifies the format by content. Anything that is not a known binary format counts as a table.
 FileFormat format_of(const InputFile& file);
 
-/// `columns` overrides a table's header. Errors are InputError, and name the file and the place.
+/// `columns` overrides a table's header. Errors are InputError, and name the file and the location in it.
 ParticleFile read_particles(const InputFile& file, std::string_view columns = "");
 
 /// How many files hold the snapshot that this one belongs to, by its header. Zero if it is not a GADGET, HDF5
@@ -39,10 +39,10 @@ std::optional<FileFormat> format_named_by(const Path& path);
 std::vector<Path> files_written(const Path& path, FileFormat format);
 
 struct WriteOptions {
-  /// In HDF5 and GADGET, writes discs, bulges and tracers as type 4, the one that pynbody and yt take for
-  /// stars. Otherwise they are types 2 and 3.
+  /// In HDF5 and GADGET, writes discs, bulges and tracers as type 4, which pynbody and yt treat as stars.
+  /// Otherwise they are types 2 and 3.
   bool stars_together = true;
-  /// Each particle's, for HDF5; or empty.
+  /// Each particle's potential, for HDF5. May be empty.
   std::span<const double> potential = {};
 };
 
