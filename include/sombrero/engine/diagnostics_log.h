@@ -10,23 +10,23 @@ namespace io {
 class OutputLock;
 }  // namespace io
 
-/// What becomes of a file that already has a log's name.
+/// What happens to an existing file with the log's name.
 enum class EarlierLog {
-  keep,       // whatever the new log would lose of it is kept in earlier-runs/N
-  overwrite,  // that is lost
+  keep,       // if any of its rows would be lost, it is kept in earlier-runs/N
+  overwrite,  // those rows are lost
   resume,     // as `overwrite`, and the caller knows that the file is this run's own log
 };
 
-/// A CSV file with a row of diagnostics for each moment. Rows reach the disk as they are added.
+/// A CSV file with one row of diagnostics per logged time. Rows are flushed as they are added.
 class DiagnosticsLog {
  public:
-  /// Writes the header and the row for the present moment. A resumed run goes on with the rows up to it, if
-  /// their time and energy show that they are its own. If that file has other columns, it is renamed as by
-  /// io::unused_path(). No other writer may have the file while the log lives.
+  /// Writes the header and the row for the current time. A resumed run keeps the earlier rows, if their time
+  /// and energy show that they belong to this run. If that file has other columns, it is renamed as by
+  /// io::unused_path(). The log locks the file for as long as it exists.
   DiagnosticsLog(const std::string& path, Simulation& simulation, EarlierLog earlier_log = EarlierLog::keep);
 
   void add_row(Simulation& simulation);
-  /// Without its line end.
+  /// The last row, without its line ending.
   [[nodiscard]] const std::string& last_row() const { return last_row_; }
 
  private:
