@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(SOMBRERO_BOUNDS_CHECKS)
-  # The checks would spoil their figures, so they are only compiled, which keeps them building.
+  # Bounds checks would distort the timings, so the benchmarks are only compiled, to catch build errors.
   add_library(sombrero-benchmarks OBJECT ${sources})
   target_compile_options(sombrero-benchmarks PRIVATE -O0)
 else()

@@ -22,11 +22,11 @@ Sample with(Sample sample, double softening, double power = 2, double periodic =
   return sample;
 }
 
-template <class Place>
-Sample rearranged(Sample sample, Place&& place) {
+template <class PositionOf>
+Sample rearranged(Sample sample, PositionOf&& position_of) {
   Random random(2);
   for (std::size_t i = 0; i < sample.particles.size(); ++i)
-    sample.particles.position[i] = place(i, sample.particles.position[i], random);
+    sample.particles.position[i] = position_of(i, sample.particles.position[i], random);
   return sample;
 }
 
@@ -46,8 +46,8 @@ std::vector<std::pair<std::string, Sample>> hard_cases() {
       });
   Sample sheet = disc;
   sheet.scene.dimensions = 3;
-  const auto in_sphere = [&](auto place) {
-    return rearranged(sphere, [&](std::size_t i, const Vec3& x, Random&) { return place(i, x); });
+  const auto in_sphere = [&](auto position_of) {
+    return rearranged(sphere, [&](std::size_t i, const Vec3& x, Random&) { return position_of(i, x); });
   };
   return {{"Plummer sphere, softening 1", with(sphere, 1)},
           {"Softening 0.05", with(sphere, 0.05)},
@@ -74,8 +74,8 @@ std::vector<std::pair<std::string, Sample>> hard_cases() {
           {"Periodic lattice, rippled by 0.3% of the box", with(lattice, 0.001, 2, 1)}};
 }
 
-/// The pull of one point on massless particles far enough away to need no close pairs. The taps were fitted
-/// to it.
+/// The force of one point mass on massless particles far enough away to need no close pairs. The blur taps
+/// were fitted to this case.
 Measurement one_point() {
   Sample sample = plummer_sample(kCaseParticles);
   std::ranges::fill(sample.particles.mass, 0);
@@ -101,7 +101,7 @@ bool blur_accuracy() {
     fmt::print("| {} | {} | {} | {:.1f} |\n", name, errors_of(whole), errors_of(measured(sample)), ratio);
     met = met && whole.error_median <= 0.01 && whole.error_p99 <= 0.05;
   }
-  fmt::print("\nThe pull of one point: {}\n", errors_of(one_point()));
+  fmt::print("\nThe acceleration from one point: {}\n", errors_of(one_point()));
   fmt::print("`blur-classic`, Plummer sphere: {}\n",
              errors_of(measured(plummer_sample(kCaseParticles), Method::blur_classic)));
   return met;

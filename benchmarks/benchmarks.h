@@ -30,7 +30,7 @@ bool gas_validation();
 bool star_formation();
 bool cosmology();
 
-/// Float32 operations a second from fused multiply-adds alone, on all OpenMP threads.
+/// Measures float32 operations per second from fused multiply-adds alone, on all OpenMP threads.
 double measure_fma_peak();
 
 template <class Work>
@@ -49,16 +49,17 @@ struct Sample {
   Particles particles;
 };
 
-/// G = M = a = 1, cut at r = 30, softening 0.05, in random order and at rest.
+/// A Plummer sphere with G = M = a = 1, cut at r = 30, with softening 0.05, in random order and at rest.
 Sample plummer_sample(std::size_t count);
-/// A flat exponential disc of unit mass and scale, cut at r = 8; otherwise the same.
+/// A 2D exponential disc of unit mass and scale length, cut at r = 8; otherwise like plummer_sample().
 Sample disc_sample(std::size_t count);
 
 inline constexpr std::size_t kMillion = 1'000'000;
 
 Simulation simulation_of(Sample sample, Method method, Device device = Device::cpu);
 
-/// The most resident bytes that were added since it was made, whatever earlier groups used. One at a time.
+/// Measures the peak increase of resident memory since construction, regardless of earlier groups. Only one
+/// may be in use at a time.
 class MemoryWatch {
  public:
   MemoryWatch();

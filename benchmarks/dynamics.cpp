@@ -1,4 +1,4 @@
-// Long runs against published answers.
+// Long runs, compared with published results.
 
 #include "benchmarks.h"
 #include "sombrero/engine/diagnostics.h"
@@ -11,7 +11,7 @@ namespace {
 
 double change_of(double value, double start) { return std::abs(value / start - 1); }
 
-/// That which holds a fiftieth of the stars, about the densest point.
+/// The radius that contains 2% of the stars, about the densest point.
 double core_radius(const Scene& scene, const Snapshot& now) {
   const Vec3 centre = GalaxyStructure(scene, now).centre();
   std::vector<glm::dvec2> radii;
@@ -33,7 +33,8 @@ double hardest_binary(const Particles& stars) {
   return hardest * 6 * static_cast<double>(stars.size());
 }
 
-/// Of a satellite that starts on a circle at radius 1, in an isothermal sphere of unit speed.
+/// The sinking time of a satellite that starts on a circular orbit of radius 1, in an isothermal sphere with
+/// a circular speed of 1.
 double time_to_sink(double mass, double logarithm, double to) {
   Simulation simulation = start_simulation(io::parse_scene(
       fmt::format("units = 'n-body'\nmethod = 'direct'\ndevice = 'cpu'\nsoftening = 0.001\ndt = "
@@ -67,7 +68,8 @@ double live_logarithm(double mass, double softening) {
 
 }  // namespace
 
-// A halo particle must not cross a softening in one step, or the encounters that are missed heat the galaxy.
+// A halo particle must not cross a softening length in one step, or the unresolved encounters heat the
+// galaxy.
 bool live_halo() {
   Scene scene = open_source("sombrero-3d").scene;
   scene.particles = 400'000;

@@ -12,7 +12,7 @@ namespace sombrero::benchmarks::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Enough independent chains to hide the latency. Returns the operations done.
+/// Runs enough independent dependency chains to hide the latency. Returns the number of operations.
 double spin(int rounds) {
   constexpr int kChains = 12;
   const hn::ScalableTag<float> d;

@@ -1,4 +1,4 @@
-// What gas costs.
+// The time and memory that gas takes.
 
 #include "benchmarks.h"
 #include "support/gas_problems.h"
@@ -6,7 +6,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-/// Plummer's sphere as gas that its pressure holds up: P / rho = 1 / (6 sqrt(1 + r^2)).
+/// A Plummer sphere of gas in hydrostatic equilibrium: P / rho = 1 / (6 sqrt(1 + r^2)).
 Sample gas_sphere(std::size_t count) {
   Sample sample = plummer_sample(count);
   sample.scene.gas.model = GasModel::adiabatic;
@@ -26,7 +26,7 @@ bool gas_speed() {
     const MemoryWatch memory;
     Simulation gas = simulation_of(gas_sphere(count), Method::tree);
     for (int round = 0; round < 4; ++round) gas.step();
-    const double peak = memory.peak_added();  // before the evaluations that only serve to compare
+    const double peak = memory.peak_added();  // before the extra evaluations for comparison
     double step = HUGE_VAL, tree = HUGE_VAL;
     for (int round = 0; round < 8; ++round) {
       tree = std::min(tree, gas.time_forces());

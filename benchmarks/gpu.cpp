@@ -18,11 +18,11 @@ std::string passes_of(const std::string& title, const studio::WorkTime& time) {
   return text + "\n";
 }
 
-/// Returns its passes.
+/// Returns the times of the passes, as text.
 std::string score_blur(Scorecard& card, std::size_t count, double softening, std::optional<double> target) {
   Sample sample = plummer_sample(count);
   sample.scene.softening = softening;
-  sample.scene.dt = 0.001;  // it is at rest, and must not collapse while it is timed
+  sample.scene.dt = 0.001;  // the sample starts at rest, and must not collapse while it is timed
   Simulation blur = simulation_of(std::move(sample), Method::blur, Device::gpu);
   const studio::WorkTime step = studio::time_steps(blur, kBudget);
   const std::string name = fmt::format("Blur, {} particles, softening {}", count, softening);

@@ -11,7 +11,7 @@ import numpy as np
 import sombrero
 
 COUNT, SOFTENING, CUTOFF, PROBES = 1_000_000, 0.01, 30, 1000
-MOST_OVERHEAD = 0.15
+MAX_OVERHEAD = 0.15
 
 
 def plummer_sphere() -> Any:
@@ -38,13 +38,13 @@ def report(name: str, theta: float, work: Callable[[], Any], exact: Any, repeats
     )
 
 
-def exact_pull(point: Any) -> Any:
+def exact_acceleration(point: Any) -> Any:
     offset = position - point
     return mass * ((offset**2).sum(axis=1) + SOFTENING**2) ** -1.5 @ offset
 
 
 def overhead() -> float:
-    """Over the solver's own evaluation, with its arrays and its tree's memory already in place."""
+    """Python's extra time, relative to a solver whose arrays and tree are already allocated."""
     simulation = sombrero.Simulation.from_arrays(position, 0, mass, SOFTENING, dt=1, method="tree")
     solver, python = [], []
     for _ in range(15):
@@ -56,7 +56,7 @@ def overhead() -> float:
 
 
 def compare_with_peers() -> None:
-    exact = np.array([exact_pull(point) for point in position[:PROBES]])
+    exact = np.array([exact_acceleration(point) for point in position[:PROBES]])
     for theta in (1, 0.9, 0.7, 0.6, 0.5):
         report("sombrero", theta, lambda t=theta: sombrero.gravity(position, mass, SOFTENING, theta=t), exact)
     if importlib.util.find_spec("pyfalcon"):
@@ -72,7 +72,7 @@ def compare_with_peers() -> None:
     if importlib.util.find_spec("pytreegrav"):
         import pytreegrav
 
-        # Its spline is as deep as Plummer's at 2.8 times the length, and is held to its own direct sum.
+        # Its spline kernel matches Plummer's depth at 2.8 times the length. Its direct sum is the reference.
         lengths = np.full(COUNT, 2.8 * SOFTENING)
         own = pytreegrav.AccelTarget(
             position[:PROBES], position, mass, lengths[:PROBES], lengths, method="bruteforce", parallel=True
@@ -86,7 +86,7 @@ def compare_with_peers() -> None:
 
 
 if __name__ == "__main__":
-    is_met = overhead() <= MOST_OVERHEAD
+    is_met = overhead() <= MAX_OVERHEAD
     if "--alone" not in sys.argv:
         compare_with_peers()
     sys.exit(0 if is_met else 1)

@@ -8,8 +8,8 @@
 namespace sombrero::benchmarks {
 namespace {
 
-/// The worst case for every format: all digits in use, masses of their own, and components mixed, which a
-/// saved run must put back in order.
+/// The worst case for every format: full-precision values, individual masses, and interleaved components,
+/// whose order a saved run must restore.
 Simulation mixed_run(std::size_t count) {
   Sample sample = plummer_sample(count);
   Random random(2);
@@ -24,10 +24,10 @@ Simulation mixed_run(std::size_t count) {
 
 struct Reading {
   double seconds = HUGE_VAL;
-  double memory_ratio = 0;  // the peak, over the particles' own
+  double memory_ratio = 0;  // peak memory divided by the size of the particle data
 };
 
-/// The best time of three, from the system's cache.
+/// The best of three times, reading from the operating system's file cache.
 Reading write_and_read(Simulation& run, std::string_view ending) {
   constexpr double kOwnBytes =
       2 * sizeof(Vec3) + sizeof(double) + sizeof(std::int64_t) + sizeof(Component) + sizeof(std::uint16_t);

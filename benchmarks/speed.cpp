@@ -18,7 +18,8 @@ void score_errors(Scorecard& card, const std::string& name, const Sample& sample
   card.at_most(name + ": 99th percentile, %", 100 * blur.error_p99, 5);
 }
 
-/// Direct is timed on 65,536 particles and scaled by N^2. The two take turns, so both meet the same machine.
+/// Direct summation is timed on 65,536 particles and scaled by N^2. The two methods alternate, so both run
+/// under the same machine load.
 double score_against_direct(Scorecard& card, const std::string& name, Sample (*make)(std::size_t),
                             double target) {
   constexpr std::size_t kForDirect = 65'536;
@@ -59,13 +60,13 @@ bool direct_speed() {
     peak = std::max(peak, measure_fma_peak());
   }
   omp_set_num_threads(threads);
-  const double pairs_a_second = square(static_cast<double>(kCount)) / seconds[1];
+  const double pairs_per_second = square(static_cast<double>(kCount)) / seconds[1];
   Scorecard card;
   Scorecard::note("FMA peak of two threads, GFLOP/s", peak / 1e9);
-  Scorecard::note("Pairs a second, as N², billions", pairs_a_second / 1e9);
-  card.at_least("Part of the peak at 20 flop a pair, %", 100 * 20 * pairs_a_second / peak, 70);
+  Scorecard::note("Pairs a second, as N², billions", pairs_per_second / 1e9);
+  card.at_least("Part of the peak at 20 flop a pair, %", 100 * 20 * pairs_per_second / peak, 70);
   Scorecard::note("The same when neighbouring particles differ in mass, %",
-                  100 * 20 * pairs_a_second / peak * seconds[1] / unequal_seconds);
+                  100 * 20 * pairs_per_second / peak * seconds[1] / unequal_seconds);
   card.at_least("Two threads against one", seconds[0] / seconds[1], 1.8);
   return card.all_met();
 }
@@ -91,28 +92,28 @@ bool blur_speed() {
 }
 
 bool blur_against_tree() {
-  struct Bout {
+  struct Comparison {
     std::int64_t count;
-    Method rival;
+    Method other_method;
     double target;
   };
   Scorecard card;
   Scene scene = io::find_preset("sombrero-3d").value();
   scene.device = Device::cpu;
-  for (const auto& [count, rival, target] : {Bout{10'000, Method::direct, 3},
-                                             {10'000, Method::tree, 0},
-                                             {60'000, Method::tree, 1},
-                                             {200'000, Method::tree, 1.3},
-                                             {kMillion, Method::tree, 2}}) {
+  for (const auto& [count, other_method, target] : {Comparison{10'000, Method::direct, 3},
+                                                    {10'000, Method::tree, 0},
+                                                    {60'000, Method::tree, 1},
+                                                    {200'000, Method::tree, 1.3},
+                                                    {kMillion, Method::tree, 2}}) {
     scene.particles = count;
     const Sample sample{scene, generate(scene).particles};
     Simulation blur = simulation_of(sample, Method::blur);
-    Simulation other = simulation_of(sample, rival);
+    Simulation other = simulation_of(sample, other_method);
     glm::dvec2 seconds(HUGE_VAL);
     for (int round = 0; round < 40; ++round)
       seconds = glm::min(seconds, {blur.time_forces(), other.time_forces()});
     const std::string name = fmt::format("{} particles: blur {:.3g} ms, {} {:.3g}", count, 1000 * seconds.x,
-                                         name_of(rival), 1000 * seconds.y);
+                                         name_of(other_method), 1000 * seconds.y);
     target > 0 ? card.at_least(name + ": speed-up", seconds.y / seconds.x, target)
                : Scorecard::note(name + ": speed-up", seconds.y / seconds.x);
     const Measurement errors = compare_methods(scene, sample.particles, {{{Method::blur, Device::cpu}}})[0];
@@ -143,7 +144,7 @@ bool drawing_speed() {
   const Scorecard card;
   render::Renderer renderer;
   const render::Target screen(1280, 720, {GL_RGBA8});
-  // As the window draws without a GPU, and with one.
+  // The window's settings without a GPU, and with one.
   for (const auto& [count, coarseness] : {std::pair(30'000, 4), {200'000, 1}}) {
     Scene scene = io::find_preset("sombrero-3d").value();
     scene.particles = count;

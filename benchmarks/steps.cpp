@@ -1,4 +1,4 @@
-// What individual steps gain.
+// The speed-up from individual time steps.
 
 #include "benchmarks.h"
 #include "sombrero/engine/diagnostics.h"
@@ -7,7 +7,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-/// The longest step that is within every particle's own, by the same rule.
+/// The longest fixed step that meets every particle's step criterion.
 double equally_accurate_step(Simulation& simulation) {
   const Scene& scene = simulation.scene();
   double strongest = 0;
@@ -27,25 +27,26 @@ void compare_steps(std::string_view name, Scene scene, double target, Scorecard&
   for (const Method method : {Method::tree, Method::blur}) {
     scene.method = method;
     Simulation individual = start_simulation(scene);
-    Scene even = individual.scene();
-    even.stepping = Stepping::fixed;
-    even.dt = equally_accurate_step(individual);
-    Simulation fixed(even, individual.snapshot());
+    Scene fixed_scene = individual.scene();
+    fixed_scene.stepping = Stepping::fixed;
+    fixed_scene.dt = equally_accurate_step(individual);
+    Simulation fixed(fixed_scene, individual.snapshot());
     const double energy = diagnose(individual).energy();
-    double one = HUGE_VAL;
-    double other = HUGE_VAL;
+    double individual_seconds = HUGE_VAL;
+    double fixed_seconds = HUGE_VAL;
     for (int round = 0; round < kRounds; ++round) {
-      one = std::min(one, fastest(1, [&] { individual.step(); }));
-      other = std::min(other, fastest(1, [&] { fixed.run_until(fixed.time() + kFixedSteps * *even.dt); }));
+      individual_seconds = std::min(individual_seconds, fastest(1, [&] { individual.step(); }));
+      fixed_seconds = std::min(
+          fixed_seconds, fastest(1, [&] { fixed.run_until(fixed.time() + kFixedSteps * *fixed_scene.dt); }));
     }
-    const double ratio = *individual.scene().dt / *even.dt;
+    const double ratio = *individual.scene().dt / *fixed_scene.dt;
     const std::string label = fmt::format("{}, `{}`", name, name_of(method));
     Scorecard::note(label + ": forces saved, times",
                     ratio * kRounds * static_cast<double>(individual.size()) /
                         static_cast<double>(individual.step_counts().particle_steps));
     Scorecard::note(label + ": change of energy, %",
                     100 * std::abs(diagnose(individual).energy() / energy - 1));
-    card.at_least(label + ": speed-up", ratio * other / kFixedSteps / one, target);
+    card.at_least(label + ": speed-up", ratio * fixed_seconds / kFixedSteps / individual_seconds, target);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-/// A line of /proc/self/status, such as VmRSS.
+/// Reads a value from /proc/self/status, such as VmRSS, in bytes.
 double status_bytes(std::string_view key) {
   std::ifstream status("/proc/self/status");
   for (std::string word; status >> word;) {

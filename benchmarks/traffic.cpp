@@ -1,4 +1,4 @@
-// What the host asks of the GPU, which can be counted on any driver.
+// Counts the host's requests to the GPU, which works on any driver.
 
 #include "benchmarks.h"
 #include "sombrero/io/scene_file.h"
@@ -23,8 +23,8 @@ bool gpu_traffic() {
   gl_spy::take_counts();
   blur.step();
   const gl_spy::Counts step = gl_spy::take_counts();
-  // Half of what counting level by level takes: ten counts, then place, deposit, read, kick, drift, kick,
-  // check.
+  // The target is half of the 17 passes that counting level by level takes: ten counts, then scatter,
+  // deposit, interpolate, kick, drift, kick and check.
   card.at_most("A step of blur, 1M particles: passes over them", time.particle_passes, 17.0 / 2);
   card.at_most("The same: calls of glFinish", static_cast<double>(step.finishes), 0);
   card.at_most("The same: buffers allocated", static_cast<double>(step.allocations), 0);

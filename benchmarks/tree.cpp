@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kAccurateTheta = 0.6;
 
-/// The sphere on which other codes were measured.
+/// The Plummer sphere on which other codes were measured.
 Sample peers_sample(std::size_t count, double theta = Scene().theta) {
   Sample sample = plummer_sample(count);
   sample.scene.softening = 0.01;
@@ -39,7 +39,7 @@ void print_against_theta(std::string_view name, Sample sample) {
 
 }  // namespace
 
-/// Everything that is compared takes turns, so that all meet the same machine.
+/// The cases that are compared alternate, so that all run under the same machine load.
 bool tree_speed() {
   constexpr std::size_t kForDirect = 65'536;
   const MemoryWatch memory;
@@ -127,7 +127,7 @@ bool tree_accuracy() {
   print_against_theta("Flat disc, in 2D", disc);
   sphere.scene.periodic = 16;
   print_against_theta("Periodic box of side 16", sphere);
-  for (Vec3& x : sphere.particles.position) x *= 1e4;  // folded so often that it is uniform
+  for (Vec3& x : sphere.particles.position) x *= 1e4;  // wraps so many times that it is uniform
   print_against_theta("The same box filled at random", sphere);
   sphere.scene.softening = 0.5;
   print_against_theta("The same with softening 0.5", sphere);

@@ -9,7 +9,7 @@
 namespace sombrero::benchmarks {
 namespace {
 
-/// Unit total mass and semi-major axis, eccentricity 0.5, at apocentre. The period is 2 pi.
+/// A binary of unit total mass and semi-major axis, with eccentricity 0.5, at apocentre. The period is 2 pi.
 Simulation kepler_pair(Integrator scheme, double dt) {
   Snapshot start;
   for (const double side : {0.5, -0.5})
@@ -23,7 +23,7 @@ Simulation kepler_pair(Integrator scheme, double dt) {
           start};
 }
 
-/// How far it misses the point that Kepler's equation gives for an eccentric anomaly 1.5 past apocentre.
+/// The position error relative to Kepler's equation, at an eccentric anomaly of 1.5 past apocentre.
 double position_error(Integrator scheme, int steps) {
   const double anomaly = 1.5;
   Simulation pair = kepler_pair(scheme, (anomaly + 0.5 * std::sin(anomaly)) / steps);
@@ -33,7 +33,7 @@ double position_error(Integrator scheme, int steps) {
 }
 
 bool validate_integrators() {
-  constexpr int kStepsAnOrbit = 200;
+  constexpr int kStepsPerOrbit = 200;
   bool met = true;
   fmt::print(
       "\n| Integrator | Order | Measured | Worst energy error in 1 orbit | In 10 | In 1,000 "
@@ -46,11 +46,11 @@ bool validate_integrators() {
     const double measured = std::log2(position_error(scheme, steps) / position_error(scheme, 2 * steps));
     met = met && std::abs(measured - order) < 0.5;
     fmt::print("| `{}` | {} | {:.2f} |", name_of(scheme), order, measured);
-    Simulation pair = kepler_pair(scheme, 2 * kPi / kStepsAnOrbit);
+    Simulation pair = kepler_pair(scheme, 2 * kPi / kStepsPerOrbit);
     const double energy = diagnose(pair).energy();
     double worst = 0;
     for (const std::int64_t orbits : {1, 10, 1000}) {
-      while (pair.steps() < orbits * kStepsAnOrbit) {
+      while (pair.steps() < orbits * kStepsPerOrbit) {
         pair.step();
         worst = std::max(worst, std::abs(diagnose(pair).energy() / energy - 1));
       }

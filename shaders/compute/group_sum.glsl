@@ -1,5 +1,5 @@
-// Sums to about 14 digits in pairs of floats, since many GPUs emulate float64. Knuth's two-sum gives the exact
-// rounding error of s = a + b:   e = (a - (s - b')) + (b - b'),   b' = s - a.
+// Compensated summation in pairs of floats, accurate to about 14 digits, since many GPUs only emulate float64. Knuth's
+// two-sum gives the exact rounding error of s = a + b:   e = (a - (s - b')) + (b - b'),   b' = s - a.
 #include "compute/gl/array_layout.glsl.h"
 #include "compute/threads.glsl"
 
@@ -23,12 +23,12 @@ shared Sum group_terms[GROUP_SIZE];
 
 // Every thread of the group calls this, and gets the sum.
 Sum group_sum(Sum term) {
-  uint me = gl_LocalInvocationIndex;
+  uint tid = gl_LocalInvocationIndex;
   SYNC_GROUP;
-  group_terms[me] = term;
-  for (uint reach = GROUP_SIZE / 2u; reach > 0u; reach /= 2u) {
+  group_terms[tid] = term;
+  for (uint stride = GROUP_SIZE / 2u; stride > 0u; stride /= 2u) {
     SYNC_GROUP;
-    if (me < reach) group_terms[me] = plus(group_terms[me], group_terms[me + reach]);
+    if (tid < stride) group_terms[tid] = plus(group_terms[tid], group_terms[tid + stride]);
   }
   SYNC_GROUP;
   return group_terms[0];

@@ -1,8 +1,8 @@
-// The greatest length among the vectors at kBodiesImage.
+// Finds the largest magnitude of the vectors at kBodiesImage.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 
-layout(std430, binding = kLongestBuffer) restrict buffer Found { Longest found; };
+layout(std430, binding = kMaxLengthBuffer) restrict buffer Found { MaxLength found; };
 uniform uint serial;
 shared uint in_group;
 

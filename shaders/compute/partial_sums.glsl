@@ -1,5 +1,5 @@
-// A sum over particles takes two dispatches: `part_count` groups each leave a part, then any group adds them.
-// Several sums may be in hand at once, by number.
+// A sum over particles takes two dispatches: `part_count` groups each store a partial sum, then any group adds those
+// up. Several sums can be in progress at once, each identified by `number`.
 #include "compute/group_sum.glsl"
 
 layout(std430, binding = kPartsBuffer) restrict buffer Parts { Sum parts[]; };

@@ -1,4 +1,4 @@
-// Particle arrays are images rather than storage blocks, which some drivers limit to 8 million of them.
+// Particle arrays are images rather than storage blocks, which some drivers limit to 8 million records.
 #include "compute/gl/array_layout.glsl.h"
 
 layout(binding = kBodiesImage, rgba32f) uniform restrict readonly imageBuffer bodies;  // position, mass

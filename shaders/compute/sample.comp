@@ -1,4 +1,4 @@
-// Picks some records of an array, to be read back.
+// Gathers the listed records of an array, to be read back.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 

@@ -1,4 +1,4 @@
-// Long dispatches are folded into rows, so the last groups may lie past the end of the work.
+// Long dispatches are split into rows of groups, so the last groups may lie past the end of the work.
 #include "compute/gl/dispatch.glsl.h"
 
 #ifndef THREADS

@@ -3,9 +3,9 @@
 uniform float softening2;
 uniform float power;
 
-// s^-(P+1) and Phi.
+// Returns s^-(P+1) and Phi.
 vec2 force_law(float r2) {
   float softened = r2 + softening2;
-  float pull = pow(softened, -0.5 * (power + 1.0));
-  return vec2(pull, power == 1.0 ? 0.5 * log(softened) : softened * pull / (1.0 - power));
+  float force_factor = pow(softened, -0.5 * (power + 1.0));
+  return vec2(force_factor, power == 1.0 ? 0.5 * log(softened) : softened * force_factor / (1.0 - power));
 }

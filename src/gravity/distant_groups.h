@@ -1,26 +1,28 @@
 #pragma once
 
-// Float32 holds a position to 6e-8 of its distance from the origin. In a compact group far from the origin,
-// that is too coarse for the members' forces on each other. So each such group's forces are found again, from
-// float64 positions and with the origin moved to the group.
+// Float32 resolves a position to 6e-8 of its distance from the origin. In a compact group far from the
+// origin, that is too coarse for the forces between members. The forces in each such group are therefore
+// recomputed from float64 positions, with the origin moved to the group.
 
 #include "gravity/force_term.h"
 #include "gravity/methods.h"
 
 namespace sombrero {
 
-/// The rows of each group, in order. Without `fine` positions, bodies that rounding has merged go unnoticed.
+/// Returns the sorted rows of each group. Without `fine` positions, bodies that round to the same point are
+/// not detected.
 std::vector<std::vector<std::uint32_t>> find_distant_groups(const ForceSetup& setup,
                                                             std::span<const Record> bodies,
                                                             const FinePositions& fine = {});
 
-/// Whether any such group is more than a few bodies that are close by chance. Carriers may follow the bodies.
+/// Whether any distant group is larger than a few bodies that are close by chance. Records after the setup's
+/// count are ignored.
 bool has_distant_cluster(const ForceSetup& setup, std::span<const Record> bodies);
 
 class DistantGroups {
  public:
-  /// Replaces the members' forces. A request for all the bodies finds the groups anew, so that a resumed run
-  /// has the same ones. `active` is empty for such a request.
+  /// Replaces the forces on group members. A request for all bodies, for which `active` is empty, also finds
+  /// the groups again, so that a resumed run has the same groups.
   void refine(const MethodDescriptor& method, const ForceSetup& setup, std::span<const Record> bodies,
               const FinePositions& fine, std::span<const std::uint32_t> active, std::span<Record> forces,
               Progress& progress);
@@ -30,7 +32,7 @@ class DistantGroups {
 
   std::vector<std::vector<std::uint32_t>> groups_;
   std::vector<std::unique_ptr<cpu::Solver>> solvers_;  // null for a group that is summed directly
-  BigVector<Record> moved_, found_;
+  BigVector<Record> recentred_, group_forces_;
 };
 
 }  // namespace sombrero

@@ -9,7 +9,7 @@
 
 namespace sombrero::gpu {
 
-/// A force method in compute shaders. It needs the same current OpenGL context for its whole life.
+/// A force method in compute shaders. It needs the same current OpenGL context for its whole lifetime.
 class Solver : public SolverBase {
  public:
   /// Bodies are bound at kBodiesImage and forces at kForcesImage. May return before the work is done.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The table of force methods. Each describes itself in its own folder's method.cpp.
+// The table of force methods. Each method's descriptor is in the method.cpp of its folder.
 
 #include "gravity/cpu_solver.h"
 #include "gravity/gpu_solver.h"
@@ -12,30 +12,32 @@ namespace sombrero {
 
 struct MethodDescriptor {
   Method method;
-  /// What it is and when to use it, in a line for the window.
+  /// One line for the window that says what the method is and when to use it.
   std::string_view use;
 
   std::unique_ptr<cpu::Solver> (*on_cpu)(const ForceSetup&);
   std::unique_ptr<gpu::Solver> (*on_gpu)(const ForceSetup&) = nullptr;
-  /// Forces at massless targets on the CPU, if it has a quicker way than to take them as particles.
+  /// Optional: computes forces at massless targets on the CPU, faster than by adding them as particles.
   BigVector<Record> (*at_targets)(const ForceSetup&, std::span<const Record> sources,
                                   std::span<const Record> targets, Progress&) = nullptr;
-  /// For a method that keeps one whole image: reads that at some points. `memory` is its running solver's.
+  /// For a method with a single mesh: samples that mesh at some points. `memory` is the running solver's
+  /// memory().
   std::vector<FieldSample> (*probe_image)(const ForceSetup&, std::span<const Record> sources,
                                           std::span<const float> memory, std::span<const Record> points,
                                           Progress&) = nullptr;
 
-  /// The scene keys that the window shows for it. One that ends in a dot stands for a whole table.
+  /// The scene keys that the window shows for the method. A key that ends in a dot stands for a whole table.
   std::vector<std::string_view> settings = {};
 
-  /// Whether its cost goes as N^2, so that it is timed on a sample.
+  /// Whether the cost scales as N^2, in which case the method is timed on a sample.
   bool is_quadratic = false;
-  /// Whether its potential is the force law's, constant included.
+  /// Whether the method's potential is that of the force law, including the additive constant.
   bool has_laws_potential = true;
-  /// Whether particles feel their galaxy's centre, rather than each other.
+  /// Whether particles are attracted by the galaxies' centres, rather than by each other.
   bool acts_from_centres = false;
-  /// Only the nearest image is softened, so the law jumps half a box away. With a softening above this part
-  /// of the box the method cannot follow that, and `softer_in_box` does better.
+  /// Only the nearest image is softened, so the force law is discontinuous half a box away. If the softening
+  /// exceeds this fraction of the box, the method is inaccurate, and `softer_in_box` is the method to
+  /// recommend.
   double widest_softening_in_box = HUGE_VAL;
   Method softer_in_box = Method::direct;
 };

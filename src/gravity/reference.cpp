@@ -11,10 +11,10 @@ namespace {
 
 using Complex = std::complex<double>;
 
-/// Calls visit(wave's index, exp(i k x)) for every wave.
+/// Calls visit(index of the mode, exp(i k x)) for every Fourier mode.
 template <class Visit>
 void for_phases(const Ewald& ewald, const Vec3& x, Visit&& visit) {
-  constexpr int kMiddle = Ewald::kLargestWave;
+  constexpr int kMiddle = Ewald::kMaxWaveNumber;
   std::array<std::array<Complex, 2 * kMiddle + 1>, 3> along;
   for (int axis = 0; axis < 3; ++axis) {
     for (int n = 0; n <= kMiddle; ++n) {
@@ -46,11 +46,11 @@ std::vector<Complex> wave_amplitudes(const Ewald& ewald, std::span<const Record>
 
 Vec3 sum_pairs(const ForceSetup& setup, const std::optional<Ewald>& ewald, std::span<const Record> bodies,
                std::size_t target) {
-  std::vector<ForceLaw> laws = {setup.law};  // by the source's class
+  std::vector<ForceLaw> laws = {setup.law};  // indexed by the source's softening class
   if (setup.softenings) {
     laws.clear();
-    for (const Softenings::Class& one : setup.softenings->classes)
-      laws.push_back(setup.law.between(softening_of(setup, target), one.length));
+    for (const Softenings::Class& softening_class : setup.softenings->classes)
+      laws.push_back(setup.law.between(softening_of(setup, target), softening_class.length));
   }
   Vec3 sum(0);
   for (std::size_t j = 0; j < bodies.size(); ++j) {
@@ -60,7 +60,8 @@ Vec3 sum_pairs(const ForceSetup& setup, const std::optional<Ewald>& ewald, std::
     if (ewald) offset -= glm::floor(offset + 0.5);
     const double r2 = glm::dot(offset, offset);
     if (r2 > 0)
-      sum += offset * (body.w * (law.pull(r2) - (ewald ? ewald->evaluate(ewald->smooth_pull, r2) : 0)));
+      sum +=
+          offset * (body.w * (law.pull(r2) - (ewald ? ewald->evaluate(ewald->smooth_force_factor, r2) : 0)));
   }
   return sum;
 }

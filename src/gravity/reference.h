@@ -7,7 +7,8 @@
 
 namespace sombrero {
 
-/// The accelerations of some bodies, summed in float64: the yardstick for every method. Internal units.
+/// The accelerations of some bodies, by direct summation in float64 and in the frame's units. Every method's
+/// error is measured against them.
 std::vector<Vec3> reference_accelerations(const ForceSetup& setup, std::span<const Record> bodies,
                                           std::span<const std::size_t> targets, Progress& progress);
 

@@ -41,11 +41,11 @@ void SelfGravity::add_to(Array& forces, const ForceRequest& request, Progress& p
   if (setup_.total_mass == 0) {
     std::ranges::fill(records, Record(0));
   } else if (request.active.empty() || !active_.empty()) {
-    const std::span<Record> own = records.first(setup_.count);
-    active_.empty() ? on_cpu_->solve(bodies, own, progress)
-                    : on_cpu_->solve_some(bodies, active_, own, progress);
+    const std::span<Record> particle_forces = records.first(setup_.count);
+    active_.empty() ? on_cpu_->solve(bodies, particle_forces, progress)
+                    : on_cpu_->solve_active(bodies, active_, particle_forces, progress);
     if (request.fine && method_.has_laws_potential && !method_.acts_from_centres)
-      distant_groups_.refine(method_, setup_, bodies, request.fine, active_, own, progress);
+      distant_groups_.refine(method_, setup_, bodies, request.fine, active_, particle_forces, progress);
   }
   std::ranges::fill(records.subspan(setup_.count), Record(0));
 }
@@ -55,15 +55,15 @@ BigVector<Record> SelfGravity::at_targets(const ForceRequest& request, Progress&
   if (on_cpu_ && method_.at_targets != nullptr)
     return method_.at_targets(setup_, sources, request.targets, progress);
 
-  // Any method can take them as more particles, without mass, in a solver of their own.
+  // Any method can treat the targets as extra massless particles, in a temporary solver.
   BigVector<Record> bodies(sources.begin(), sources.end());
   bodies.insert(bodies.end(), request.targets.begin(), request.targets.end());
   ForceSum all(method_.method, on_gpu_ ? Device::gpu : Device::cpu,
                derive_force_setup(setup_, bodies, std::identity()));
   all.solver().recall(solver().memory());
   const Array forces = all.evaluate({all.arrays().upload(std::move(bodies))}, progress);
-  const std::span<const Record> answers = all.arrays().read(forces).subspan(setup_.count);
-  return {answers.begin(), answers.end()};
+  const std::span<const Record> target_forces = all.arrays().read(forces).subspan(setup_.count);
+  return {target_forces.begin(), target_forces.end()};
 }
 
 }  // namespace sombrero

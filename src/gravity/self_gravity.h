@@ -7,10 +7,10 @@
 
 namespace sombrero {
 
-/// The particles' own gravity, by one method's solver on one device.
+/// The particles' self-gravity, computed by one method's solver on one device.
 class SelfGravity final : public ForceTerm {
  public:
-  /// `device` is cpu or gpu, and is that of the arrays.
+  /// `device` is cpu or gpu, and must be the device of the arrays.
   SelfGravity(const MethodDescriptor& method, Device device, ForceSetup setup, ArrayOps& arrays);
 
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override;
@@ -25,7 +25,7 @@ class SelfGravity final : public ForceTerm {
   ArrayOps& arrays_;
   std::unique_ptr<cpu::Solver> on_cpu_;  // one of the two is null
   std::unique_ptr<gpu::Solver> on_gpu_;
-  std::vector<std::uint32_t> active_;  // of the last request, without carriers
+  std::vector<std::uint32_t> active_;  // from the last request; particles only
   DistantGroups distant_groups_;
 };
 

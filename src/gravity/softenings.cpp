@@ -3,15 +3,15 @@
 namespace sombrero {
 
 Softenings::Softenings(std::span<const Record> bodies, const std::function<double(std::size_t)>& length_of)
-    : class_of(bodies.size()), masses(bodies.size()), half_squares(bodies.size()) {
+    : class_of(bodies.size()), masses(bodies.size()), half_softening2(bodies.size()) {
   for (std::uint32_t i = 0; i < bodies.size(); ++i) {
     const double length = length_of(i);
-    auto own = std::ranges::find(classes, length, &Class::length);
-    if (own == classes.end()) own = classes.insert(own, {length});
-    own->members.push_back(i);
-    own->mass += masses[i] = bodies[i].w;
-    class_of[i] = static_cast<std::uint8_t>(own - classes.begin());
-    half_squares[i] = static_cast<float>(square(length) / 2);
+    auto match = std::ranges::find(classes, length, &Class::length);
+    if (match == classes.end()) match = classes.insert(match, {length});
+    match->members.push_back(i);
+    match->mass += masses[i] = bodies[i].w;
+    class_of[i] = static_cast<std::uint8_t>(match - classes.begin());
+    half_softening2[i] = static_cast<float>(square(length) / 2);
   }
 }
 

@@ -7,7 +7,8 @@
 
 namespace sombrero {
 
-/// The particles by their softening, when they have several. ForceLaw::between gives a pair's.
+/// The particles grouped into classes by softening length, when there are several lengths. ForceLaw::between
+/// gives the softening of a pair.
 struct Softenings {
   struct Class {
     double length;
@@ -15,16 +16,16 @@ struct Softenings {
     double mass = 0;
   };
 
-  /// There may be 256 different lengths.
+  /// Supports up to 256 different lengths.
   Softenings(std::span<const Record> bodies, const std::function<double(std::size_t)>& length_of);
 
   std::vector<Class> classes;
-  std::vector<std::uint8_t> class_of;  // these are by particle
+  std::vector<std::uint8_t> class_of;  // this and the arrays below are indexed by particle
   std::vector<float> masses;
-  std::vector<float> half_squares;  // a pair's squared softening is the sum of theirs
+  std::vector<float> half_softening2;  // softening^2 / 2; a pair's squared softening is the sum of two
 };
 
-/// If all are alike, that becomes the law's.
+/// Sets each body's softening. If all are equal, the value is stored in the force law instead.
 void set_softenings(ForceSetup& setup, std::span<const Record> bodies,
                     const std::function<double(std::size_t)>& length_of);
 

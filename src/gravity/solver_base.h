@@ -5,19 +5,19 @@
 
 namespace sombrero {
 
-/// What a method's solver offers on either device, beside solving.
+/// The part of a solver's interface that is the same on both devices.
 class SolverBase {
  public:
   virtual ~SolverBase() = default;
 
-  /// Tells a solver that remembers earlier steps that one has ended.
+  /// Notifies the solver that a step has ended, in case it keeps state from earlier steps.
   virtual void end_step() {}
-  /// What it remembers, in one layout for both devices, for saved runs to hold unread. Anything else that a
-  /// solver keeps between calls must not change its results.
+  /// The state kept from earlier steps, in the same layout on both devices. Saved runs store it as opaque
+  /// data. Nothing else that a solver keeps between calls may affect its results.
   [[nodiscard]] virtual std::vector<float> memory() const { return {}; }
-  /// Puts that back. Memory of the wrong size is ignored.
+  /// Restores the result of memory(). Data of the wrong size is ignored.
   virtual void recall(std::span<const float> /*memory*/) {}
-  /// The smallest softening that the last evaluation could follow; zero when the method follows any.
+  /// The smallest softening that the last evaluation resolved. Zero means that any softening is resolved.
   [[nodiscard]] virtual double resolved_softening() { return 0; }
 };
 

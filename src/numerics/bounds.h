@@ -6,7 +6,7 @@
 
 namespace sombrero {
 
-/// The smallest box that holds some positions, with its sides along the axes.
+/// An axis-aligned bounding box.
 struct Bounds {
   Vec3 low{HUGE_VAL};
   Vec3 high{-HUGE_VAL};

@@ -5,9 +5,9 @@
 namespace sombrero {
 
 void FourierCube::transform(bool inverse) {
-  if (side_ == 1) return;  // it is its own transform, and too short for Eigen
+  if (side_ == 1) return;  // the transform is the identity, and Eigen cannot handle this length
   const std::size_t side = side_;
-  // The lines along `along` are taken a plane at a time, and neighbouring ones share their cache lines.
+  // For each axis, the lines are transformed one plane at a time, since neighbouring lines share cache lines.
   for (const std::size_t along : {std::size_t{1}, side, side * side}) {
     const std::size_t across = along == 1 ? side : 1, between = along == side * side ? side : side * side;
 #pragma omp parallel for

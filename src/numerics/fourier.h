@@ -7,30 +7,31 @@
 
 namespace sombrero {
 
-/// Complex values on a periodic cube of nodes, x fastest. Its results do not depend on the thread count.
+/// Complex values on a periodic cubic grid, with x varying fastest, and their fast Fourier transform. Results
+/// do not depend on the thread count.
 class FourierCube {
  public:
   using Complex = std::complex<float>;
 
-  /// Of zeros.
+  /// All values start at zero.
   explicit FourierCube(int side) : side_(side), values_(static_cast<std::size_t>(side) * side * side) {}
 
   Complex& operator[](std::size_t index) { return values_[index]; }
   const Complex& operator[](std::size_t index) const { return values_[index]; }
   [[nodiscard]] std::size_t size() const { return values_.size(); }
 
-  /// The whole waves across the cube that an entry stands for, from -side / 2 up.
+  /// The integer wave vector of an entry, with components from -side / 2 upwards.
   [[nodiscard]] glm::ivec3 wave_at(std::size_t index) const {
-    const glm::ivec3 place(index % side_, index / side_ % side_, index / side_ / side_);
-    return (place + side_ / 2) % side_ - side_ / 2;
+    const glm::ivec3 node(index % side_, index / side_ % side_, index / side_ / side_);
+    return (node + side_ / 2) % side_ - side_ / 2;
   }
-  /// For a node or a wave within one side of the cube.
-  [[nodiscard]] std::size_t index_of(const glm::ivec3& place) const {
-    const glm::ivec3 inside = (place + side_) % side_;
+  /// The index of a grid node or a wave vector. Coordinates wrap, and may be up to one side out of range.
+  [[nodiscard]] std::size_t index_of(const glm::ivec3& node) const {
+    const glm::ivec3 inside = (node + side_) % side_;
     return (static_cast<std::size_t>(inside.z) * side_ + inside.y) * side_ + inside.x;
   }
 
-  /// Each wave becomes the sum over the nodes of f exp(-i k x), with no division.
+  /// The forward transform, without normalisation: each mode becomes the sum of f exp(-i k x) over the nodes.
   void to_waves() { transform(false); }
   void to_nodes() { transform(true); }
 

@@ -8,8 +8,9 @@
 
 namespace sombrero {
 
-/// The polynomial through a function at the Chebyshev nodes of [low, high], highest power first. Its
-/// largest error is within a small factor of the least possible. Found by Newton's divided differences.
+/// Returns the coefficients, highest power first, of the polynomial that interpolates a function at the
+/// Chebyshev nodes of [low, high]. Its largest error is within a small factor of the minimax error. It is
+/// computed by Newton's divided differences.
 template <int kTerms, class Function>
 std::array<float, kTerms> fit_polynomial(double low, double high, Function&& function) {
   std::array<double, kTerms> node{};
@@ -23,15 +24,15 @@ std::array<float, kTerms> fit_polynomial(double low, double high, Function&& fun
       difference[i] = (difference[i] - difference[i - 1]) / (node[i] - node[i - order]);
     }
   }
-  std::array<double, kTerms> rising{};  // Newton's form, expanded into powers
+  std::array<double, kTerms> ascending{};  // Newton's form, expanded into powers
   for (int i = kTerms - 1; i >= 0; --i) {
-    for (int k = kTerms - 1; k > 0; --k) rising[k] = rising[k - 1] - node[i] * rising[k];
-    rising[0] = difference[i] - node[i] * rising[0];
+    for (int k = kTerms - 1; k > 0; --k) ascending[k] = ascending[k - 1] - node[i] * ascending[k];
+    ascending[0] = difference[i] - node[i] * ascending[0];
   }
-  std::array<float, kTerms> falling{};
-  std::transform(rising.rbegin(), rising.rend(), falling.begin(),
+  std::array<float, kTerms> descending{};
+  std::transform(ascending.rbegin(), ascending.rend(), descending.begin(),
                  [](double c) { return static_cast<float>(c); });
-  return falling;
+  return descending;
 }
 
 }  // namespace sombrero

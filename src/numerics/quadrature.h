@@ -4,8 +4,8 @@
 
 namespace sombrero {
 
-/// Calls visit(x, weight) at the nodes of three-point Gauss-Legendre rules on equal panels of [low, high].
-/// On a unit panel they are 1/2 and (1 +- sqrt(3/5)) / 2, and are exact to degree five.
+/// Calls visit(x, weight) at the nodes of three-point Gauss-Legendre rules on equal panels of [low, high]. On
+/// a unit panel the nodes are 1/2 and (1 +- sqrt(3/5)) / 2. The rule is exact to degree five.
 template <class Visit>
 void for_quadrature_nodes(double low, double high, int panels, Visit&& visit) {
   constexpr std::array<double, 3> kNodes = {0.1127016653792583, 0.5, 0.8872983346207417};

@@ -5,12 +5,12 @@
 
 namespace sombrero {
 
-/// The value that `part` of them lie below. It reorders them, and there must be some.
-inline double quantile(std::vector<double>& values, double part) {
-  const auto place =
-      values.begin() + static_cast<std::ptrdiff_t>(part * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
+/// The value below which `fraction` of the values lie. Reorders `values`, which must not be empty.
+inline double quantile(std::vector<double>& values, double fraction) {
+  const auto nth =
+      values.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), nth, values.end());
+  return *nth;
 }
 
 }  // namespace sombrero

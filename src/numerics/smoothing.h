@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels of a single image, as blur-classic and DensityField use them.
+// Smoothing kernels for a single grid, used by blur-classic and DensityField.
 
 #include <array>
 #include <cmath>
@@ -10,11 +10,13 @@
 
 namespace sombrero {
 
-/// A Gaussian `sigma` cells wide, from the centre out to four widths. The taps sum to 1 over both sides.
+/// The taps of a Gaussian with a standard deviation of `sigma` cells, from the centre out to 4 sigma. They
+/// sum to 1 over both sides.
 std::vector<float> unit_gaussian_taps(double sigma);
 
-/// A triangular-shaped cloud's shares of a cell and its two neighbours, from `right` of the way across it:
-/// the quadratic B-spline, whose variance is a quarter of a squared cell (Hockney and Eastwood 1981).
+/// The triangular-shaped cloud (TSC) weights of a cell and its two neighbours, for a particle a fraction
+/// `right` of the way across the cell. This is the quadratic B-spline, with a variance of 1/4 cell^2 (Hockney
+/// and Eastwood 1981).
 template <class Real>
 std::array<Real, 3> cloud_weights(Real right) {
   constexpr Real kHalf = 0.5;

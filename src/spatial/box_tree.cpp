@@ -5,12 +5,12 @@
 namespace sombrero::cpu {
 namespace {
 
-/// The least fourth float is in `low`.
+/// `low.w` is the smallest w of the contents.
 struct Bounds {
   Record low, high;
 };
 
-/// `bounds_of(i)` gives each of `count` children.
+/// `bounds_of(i)` returns the bounds of child i, for `count` children.
 template <class BoundsOf>
 void fit_level(std::size_t count, BoundsOf&& bounds_of, std::vector<BoxTree::Siblings>& level) {
   constexpr std::size_t kWidth = BoxTree::kWidth;

@@ -1,7 +1,8 @@
 #pragma once
 
-// A tree of boxes over points that are in a compact order already. Each box holds sixteen points, or sixteen
-// boxes of the level below, so one vector tests all of a box's children and no links are stored.
+// A bounding-volume hierarchy over points that are already in spatial order. Each box holds sixteen points,
+// or sixteen boxes of the level below, so one SIMD vector tests all of a box's children and no links are
+// stored.
 
 #include <array>
 #include <span>
@@ -15,16 +16,18 @@ class BoxTree {
  public:
   static constexpr std::size_t kWidth = 16;
 
-  /// Sixteen boxes. Those past the end of a level are too far away to be found.
+  /// Sixteen boxes. Unused boxes at the end of a level are infinitely far from any point, so no search finds
+  /// them.
   struct alignas(64) Siblings {
     std::array<std::array<float, kWidth>, 3> centre, extent;  // by axis; the extent is half the side
-    std::array<float, kWidth> inverse_reach;                  // of the farthest-reaching point within
+    // Of the point inside with the largest search radius.
+    std::array<float, kWidth> inverse_reach;
   };
 
-  /// A point's fourth float is the inverse of how far it reaches.
+  /// Builds the tree. Each point's w is the inverse of its search radius.
   void fit(std::span<const Record> points);
 
-  /// The first is the boxes around the points, and the last has one set of siblings.
+  /// The first level has the boxes around the points, and the last has a single set of siblings.
   std::vector<std::vector<Siblings>> levels;
 };
 

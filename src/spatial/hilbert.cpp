@@ -1,5 +1,6 @@
-// A Morton key's digits name octants. A small automaton turns each into its place along the curve, by the
-// corner at which the curve enters the parent cell and the axis along which it leaves (Hamilton 2006).
+// Each digit of a Morton key is an octant. A small state machine converts it to its rank along the Hilbert
+// curve. The state is the corner at which the curve enters the parent cell and the axis along which it leaves
+// (Hamilton 2006).
 
 #include "spatial/hilbert.h"
 
@@ -12,14 +13,14 @@ namespace sombrero::cpu {
 namespace {
 
 constexpr unsigned kBitsAtOnce = 6;
-constexpr std::size_t kShortestSorted = 12;
+constexpr std::size_t kMinRunToSort = 12;
 
-/// For each state and six bits of a Morton key: the next state, above the six bits of Hilbert's.
+/// Maps a state and six bits of a Morton key to the next state (high bits) and six bits of the Hilbert key.
 using Automaton = std::array<std::uint16_t, (24 << kBitsAtOnce)>;
 
 constexpr Automaton automaton_for(unsigned axes) {
   const unsigned corners = 1U << axes;
-  const auto turned = [&](unsigned bits, unsigned by) {
+  const auto rotated = [&](unsigned bits, unsigned by) {
     return (bits * (corners + 1) >> by % axes) % corners;
   };
   Automaton table{};
@@ -29,12 +30,12 @@ constexpr Automaton automaton_for(unsigned axes) {
     unsigned digits = 0;
     for (unsigned shift = kBitsAtOnce; shift > 0;) {
       shift -= axes;
-      const unsigned gray = turned((entry >> shift) % corners ^ corner, axis + 1);
-      const unsigned place = gray ^ gray >> 1 ^ gray >> 2;
-      const unsigned even = place == 0 ? 0 : (place - 1) / 2 * 2;
-      corner ^= turned(even ^ even >> 1, axes - (axis + 1) % axes);
-      axis = (axis + 1 + (place == 0 ? 0 : std::countr_one((place - 1) | 1U))) % axes;
-      digits = digits << axes | place;
+      const unsigned gray = rotated((entry >> shift) % corners ^ corner, axis + 1);
+      const unsigned rank = gray ^ gray >> 1 ^ gray >> 2;
+      const unsigned even = rank == 0 ? 0 : (rank - 1) / 2 * 2;
+      corner ^= rotated(even ^ even >> 1, axes - (axis + 1) % axes);
+      axis = (axis + 1 + (rank == 0 ? 0 : std::countr_one((rank - 1) | 1U))) % axes;
+      digits = digits << axes | rank;
     }
     table[entry] = static_cast<std::uint16_t>((axis * corners + corner) << kBitsAtOnce | digits);
   }
@@ -54,7 +55,7 @@ std::uint32_t hilbert_key(std::uint32_t morton, const Automaton& automaton) {
   return key;
 }
 
-/// Within the points' own bounding cube, and so again wherever many of them share a key.
+/// Sorts within the points' bounding cube, and recurses wherever many points share a key.
 void sort_along_curve(std::span<const Record> points, int dimensions, std::span<KeyedIndex> items,
                       std::span<KeyedIndex> scratch) {
   constexpr std::size_t kChunk = 4096;
@@ -68,15 +69,15 @@ void sort_along_curve(std::span<const Record> points, int dimensions, std::span<
   const MortonCube cube{dimensions, low, std::max(side, 1e-30F), MortonWindow::kKeyBits / dimensions};
 #pragma omp parallel for if (points.size() > kRecordsWorthThreads)
   for (std::size_t first = 0; first < points.size(); first += kChunk) {
-    const std::span<KeyedIndex> some = items.subspan(first, std::min(kChunk, points.size() - first));
-    assign_morton_keys(cube, points, first, some);
-    for (KeyedIndex& item : some) item.key = hilbert_key(item.key, kAutomata[dimensions - 2]);
+    const std::span<KeyedIndex> chunk = items.subspan(first, std::min(kChunk, points.size() - first));
+    assign_morton_keys(cube, points, first, chunk);
+    for (KeyedIndex& item : chunk) item.key = hilbert_key(item.key, kAutomata[dimensions - 2]);
   }
   radix_sort(items, scratch, MortonWindow::kKeyBits);
 
   for (std::size_t first = 0, end = 0; first < items.size(); first = end) {
     while (end < items.size() && items[end].key == items[first].key) ++end;
-    if (end - first < kShortestSorted || end - first == items.size()) continue;
+    if (end - first < kMinRunToSort || end - first == items.size()) continue;
     const std::span<KeyedIndex> run = items.subspan(first, end - first);
     const std::vector<KeyedIndex> before(run.begin(), run.end());
     std::vector<Record> clump(run.size());

@@ -6,8 +6,9 @@
 
 namespace sombrero::cpu {
 
-/// The points' indices along Hilbert's curve. Unlike Morton's it never jumps, so any run of them is compact.
-/// It depends on the points and their order alone. They must be finite.
+/// Returns the points' indices in Hilbert-curve order. Unlike the Morton curve, it never jumps, so any run of
+/// consecutive points is compact. The result depends only on the points and their order. The points must be
+/// finite.
 BigVector<KeyedIndex> hilbert_order(std::span<const Record> points, int dimensions);
 
 }  // namespace sombrero::cpu

@@ -72,8 +72,8 @@ void keys_in_cube(const MortonCube& cube, const Record* bodies, std::size_t firs
   constexpr std::size_t kLanes = hn::MaxLanes(d);
   const auto cells = static_cast<float>(1U << cube.levels);
   const auto bits_along = [&](int axis, hn::Vec<Floats> x) HWY_ATTR {
-    const auto place = hn::Mul(hn::Sub(x, hn::Set(d, cube.low[axis])), hn::Set(d, cells / cube.side));
-    const auto cell = hn::ConvertTo(hn::RebindToSigned<Floats>(), hn::Min(place, hn::Set(d, cells - 1)));
+    const auto in_cells = hn::Mul(hn::Sub(x, hn::Set(d, cube.low[axis])), hn::Set(d, cells / cube.side));
+    const auto cell = hn::ConvertTo(hn::RebindToSigned<Floats>(), hn::Min(in_cells, hn::Set(d, cells - 1)));
     return spread_bits(hn::BitCast(Words(), cell), cube.dimensions);
   };
   const auto assign = [&](const Record* from, std::size_t index, KeyedIndex* to) HWY_ATTR {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Keys that interleave the bits of a cell's coordinates (Morton 1966). Sorted by them, the bodies of every
+// Morton keys interleave the bits of a cell's coordinates (Morton 1966). In key order, the bodies of every
 // cell at every level are consecutive.
 
 #include "compute/cpu/radix_sort.h"
@@ -8,14 +8,15 @@
 
 namespace sombrero::cpu {
 
-/// Some consecutive levels of a cube about the origin, which each level halves along every axis.
+/// A range of consecutive levels in the subdivision of a cube centred on the origin. Each level halves the
+/// cells along every axis.
 struct MortonWindow {
   static constexpr int kKeyBits = 30;
 
   int dimensions;
-  float inverse_parent_side;  // a power of two; keys tell apart the descendants of one cell of this size
-  bool is_centred;            // the root has the origin at its centre, and all others have it at a corner
-  int levels;                 // down this many levels: at most kKeyBits / dimensions
+  float inverse_parent_side;  // a power of two; keys distinguish the descendants of one cell of this size
+  bool is_centred;            // true for the root; all other cells have the origin at a corner of their grid
+  int levels;                 // levels in a key: at most kKeyBits / dimensions
 
   bool operator==(const MortonWindow&) const = default;
 };
@@ -25,7 +26,7 @@ struct MortonWindow {
 void assign_morton_keys(const MortonWindow& window, std::span<const Record> bodies,
                         std::span<KeyedIndex> items);
 
-/// A cube anywhere, halved `levels` times along every axis.
+/// A cube at any position, halved `levels` times along every axis.
 struct MortonCube {
   int dimensions;
   glm::vec3 low;
@@ -33,7 +34,8 @@ struct MortonCube {
   int levels;
 };
 
-/// Gives the items the keys and indices of the bodies from `first` on, which lie in the cube. On one thread.
+/// Fills the items with the keys and indices of the bodies from `first` on, which must lie in the cube.
+/// Single-threaded.
 void assign_morton_keys(const MortonCube& cube, std::span<const Record> bodies, std::size_t first,
                         std::span<KeyedIndex> items);
 

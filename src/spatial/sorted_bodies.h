@@ -8,7 +8,7 @@
 
 namespace sombrero::cpu {
 
-/// A copy of some bodies in spatial order, as columns.
+/// A copy of some bodies in spatial order, as a structure of arrays.
 struct SortedBodies {
   static constexpr std::size_t kPadding = 64;  // zeros, so that whole vectors may be read across the end
 
@@ -16,14 +16,14 @@ struct SortedBodies {
     for (BigVector<float>& column : columns) column.assign(count + kPadding, 0);
   }
 
-  /// Copies the bodies that `order` names at these places. Those of `heavy_mass` or more are left massless.
-  void gather(std::span<const Record> bodies, IndexRange places, float heavy_mass = HUGE_VALF) {
-    constexpr std::size_t kAhead = 48;
+  /// Copies the bodies that `order` lists in this range. Bodies of `heavy_mass` or more are given zero mass.
+  void gather(std::span<const Record> bodies, IndexRange range, float heavy_mass = HUGE_VALF) {
+    constexpr std::size_t kPrefetchDistance = 48;
     const KeyedIndex* const items = order.data();
     const std::array<float*, 4> to = {columns[0].data(), columns[1].data(), columns[2].data(),
                                       columns[3].data()};
-    for (std::size_t i = places.begin; i < places.end; ++i) {
-      __builtin_prefetch(&bodies[items[std::min(i + kAhead, places.end - 1)].index], 0, 2);
+    for (std::size_t i = range.begin; i < range.end; ++i) {
+      __builtin_prefetch(&bodies[items[std::min(i + kPrefetchDistance, range.end - 1)].index], 0, 2);
       const Record body = bodies[items[i].index];
       to[0][i] = body.x;
       to[1][i] = body.y;
@@ -32,8 +32,8 @@ struct SortedBodies {
     }
   }
 
-  [[nodiscard]] glm::vec3 position(std::size_t place) const {
-    return {columns[0][place], columns[1][place], columns[2][place]};
+  [[nodiscard]] glm::vec3 position(std::size_t sorted_index) const {
+    return {columns[0][sorted_index], columns[1][sorted_index], columns[2][sorted_index]};
   }
 
   BigVector<KeyedIndex> order;

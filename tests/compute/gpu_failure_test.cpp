@@ -1,4 +1,4 @@
-// A GPU that fails, by injection.
+// Tests of GPU failures, by fault injection.
 
 #include "numerics/quantile.h"
 #include "sombrero/engine/loading.h"
@@ -45,15 +45,15 @@ TEST_P(FailingGpu, EndsARunWithItsCauseAndTheLastGoodState) {
     ASSERT_GT(kept.time, 0);
     ASSERT_EQ(run(fmt::format("{} --device cpu --until {} --output @sound.hdf5", start, kept.time)).status,
               0);
-    const Snapshot sound = saved("sound.hdf5");
-    std::vector<double> gaps;
-    for (std::size_t i = 0; i < sound.particles.size(); ++i)
-      gaps.push_back(glm::distance(kept.particles.position[i], sound.particles.position[i]));
-    EXPECT_LT(quantile(gaps, 0.9), 0.003);
+    const Snapshot reference = saved("sound.hdf5");
+    std::vector<double> errors;
+    for (std::size_t i = 0; i < reference.particles.size(); ++i)
+      errors.push_back(glm::distance(kept.particles.position[i], reference.particles.position[i]));
+    EXPECT_LT(quantile(errors, 0.9), 0.003);
   }
 }
 
-TEST_P(FailingGpu, NeverPassesForSuccess) {
+TEST_P(FailingGpu, NeverReportsSuccess) {
   for (const std::string line :
        {"forces plummer --particles 300 --device gpu --output @a.csv",
         "bench plummer --counts 300 --device gpu", "run plummer --particles 300 --device gpu --steps 0",
@@ -98,7 +98,7 @@ TEST_F(SpiedCommandsWithGpu, AutoTimesANewDriverOnceAndRemembers) {
   EXPECT_THAT(run_with({"GL_SPY_RENDERER=Card B"}, line).err, HasSubstr("ms against"));
 }
 
-TEST_F(SpiedCommandsWithGpu, AutoLeavesADriverThatIsWrongOrFails) {
+TEST_F(SpiedCommandsWithGpu, AutoAvoidsADriverThatIsWrongOrFails) {
   const std::string line = "run plummer --particles 2000 --steps 1";
   const Outcome failing = run_with({"GL_SPY_RENDERER=Card A", "GL_SPY_FAULT=drop:1"}, line);
   EXPECT_THAT(failing.err, HasSubstr("auto took the CPU, since Card A failed"));
@@ -134,7 +134,7 @@ TEST_F(SpiedCommandsWithGpu, AGpuIsPickedByNumberOrName) {
   }
 }
 
-// Mesa alone takes these settings, so this is not among the tests for any card.
+// Only Mesa honours these settings, so this test is not in a suite that runs on any GPU.
 TEST_F(SpiedCommands, PlainOpenGl43IsEnough) {
   const std::vector<std::string> plain = {
       "MESA_GL_VERSION_OVERRIDE=4.3", "MESA_GLSL_VERSION_OVERRIDE=430",

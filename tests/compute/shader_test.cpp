@@ -43,16 +43,16 @@ TEST(ShadersWithGpu, AUniformThatDoesNotExistIsAnError) {
   EXPECT_THROW(dust.set("gain", 1.0), Failure);
 }
 
-TEST(ShadersWithGpu, ADispatchTooLongForOneAxisIsFolded) {
+TEST(ShadersWithGpu, ALongDispatchIsSplitIntoRows) {
   require_device();
-  constexpr std::size_t kGroups = 65'538;  // three rows, of which the work reaches into the last
+  constexpr std::size_t kGroups = 65'538;  // three rows, and the work extends into the last
   constexpr std::size_t kCount = kGroups / 3 * 2 * kGroupSize + 1000;
-  static_assert(kGroups > 2 * std::size_t{kGroupsARow} && kGroups <= 3 * std::size_t{kGroupsARow});
+  static_assert(kGroups > 2 * std::size_t{kGroupsPerRow} && kGroups <= 3 * std::size_t{kGroupsPerRow});
   std::vector<glm::vec4> records(kCount + 1, glm::vec4(1));  // over 128 MiB
   const TexelBuffer values(GL_RGBA32F, records.size(), records.data());
-  const Buffer verdict(sizeof(gpu::Verdict));
+  const Buffer finite_check(sizeof(gpu::FiniteCheck));
   for (const GLuint unit : {gpu::kBaseImage, gpu::kSlopeImage, gpu::kResultImage}) values.bind(unit);
-  verdict.bind(gpu::kVerdictBuffer);
+  finite_check.bind(gpu::kFiniteCheckBuffer);
   Program({"compute/combine.comp"}, {{"DRIFT", 0}})
       .set("count", kCount)
       .set("result_limit", 9.0)
@@ -60,7 +60,7 @@ TEST(ShadersWithGpu, ADispatchTooLongForOneAxisIsFolded) {
       .set("step_length", 3.0)
       .run_groups(kGroups);
   values.buffer().read(records.data(), values.buffer().size());
-  // It works in place, so a record that is missed stays 1, and one that is done twice becomes 25.
+  // The pass works in place, so a skipped record stays 1, and a record that is processed twice becomes 25.
   EXPECT_EQ(std::ranges::count(records, glm::vec4(5, 5, 5, 1)), std::ptrdiff_t{kCount});
   EXPECT_EQ(records.back(), glm::vec4(1));
 }

@@ -15,7 +15,7 @@
 namespace sombrero::gl {
 namespace {
 
-/// With one space after each word.
+/// The GLSL translation, normalised to one space after each word.
 std::string translated(const std::string& header) {
   std::istringstream words(HeaderTranslator().as_glsl(header));
   std::string text;
@@ -47,7 +47,7 @@ TEST(SharedHeader, IntegersAreNumberedAsInCpp) {
   EXPECT_THROW(translated("enum A { kA = kUnknown };\n"), Failure);
 }
 
-/// What the driver reports of a member of one of the current program's storage blocks.
+/// Queries the driver for a property of a member of the current program's storage blocks.
 std::size_t buffer_property(const char* member, GLenum property) {
   GLint program = 0, value = 0;
   glGetIntegerv(GL_CURRENT_PROGRAM, &program);
@@ -57,7 +57,7 @@ std::size_t buffer_property(const char* member, GLenum property) {
   return value;
 }
 
-// GLSL never packs tighter than C++, so if the last member is in its place, or the stride is right, all are.
+// GLSL never packs tighter than C++, so if the last member's offset or the stride is right, all offsets are.
 void expect_array_layout(const char* member, std::size_t offset, std::size_t stride) {
   EXPECT_EQ(buffer_property(member, GL_OFFSET), offset) << member;
   EXPECT_EQ(buffer_property(member, GL_TOP_LEVEL_ARRAY_STRIDE), stride) << member;
@@ -90,7 +90,7 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
 
   const Program combine({"compute/combine.comp"}, {{"DRIFT", 0}});
   combine.use();
-  EXPECT_EQ(buffer_property("verdict.diverged", GL_OFFSET), offsetof(gpu::Verdict, diverged));
+  EXPECT_EQ(buffer_property("finite_check.diverged", GL_OFFSET), offsetof(gpu::FiniteCheck, diverged));
 
   const Program splat({"render/splat.comp"});
   splat.use();

@@ -7,7 +7,7 @@ namespace {
 
 class Blur : public OnEachDevice {
  protected:
-  /// A small base grid, which leaves the work to refinement and keeps a software renderer quick.
+  /// Uses a small base grid, which leaves the work to refinement and keeps a software renderer fast.
   static Scene scene(double softening, int dimensions = 3) {
     Scene result = scene_with(Method::blur, GetParam(), softening, dimensions);
     result.grid = dimensions == 3 ? 16 : 128;
@@ -28,7 +28,7 @@ TEST_P(Blur, IsWithinOnePercentWhenSofteningIsThreeCells) {
   expect_within(errors_of(given, plummer_ball(3000, 8)), 0.01, 0.05);
 }
 
-TEST_P(Blur, FollowsEveryPower) {
+TEST_P(Blur, IsAccurateForEveryPower) {
   for (const double power : {0.5, 1.0, 2.0, 3.0}) {
     SCOPED_TRACE(power);
     Scene given = scene(0.125, 2);
@@ -38,7 +38,7 @@ TEST_P(Blur, FollowsEveryPower) {
   }
 }
 
-TEST_P(Blur, WrapsAsEwaldDoes) {
+TEST_P(Blur, MatchesTheEwaldSum) {
   for (const int dimensions : {2, 3}) {
     Scene given = scene(dimensions == 3 ? 0.05 : 0.025, dimensions);
     given.periodic = 1;
@@ -64,7 +64,7 @@ TEST_P(Blur, ResolvesTheOrbitsOfMasslessStarsAroundOneHeavyBody) {
   Particles particles = flat_disc(2000);
   std::ranges::fill(particles.mass, 0);
   particles.mass[0] = 1;
-  // One pair's force has nothing to average over, so it errs more than a galaxy's.
+  // The error of a single pair's force is not averaged over many sources, so it is larger than in a galaxy.
   expect_within(errors_of(scene(0.001, 2), particles), 0.01, 0.05);
 }
 
@@ -77,27 +77,27 @@ TEST_P(Blur, HandlesAFewBodiesAndFarOutliers) {
   }
 }
 
-TEST_P(Blur, ADuplicatedParticleWithoutSofteningIsNotThrownOut) {
+TEST_P(Blur, ADuplicatedParticleWithoutSofteningIsNotEjected) {
   Particles particles = flat_disc(3000);
   particles.mass[1] = 0.01;  // heavy, so that every level is made around it
   particles.add(particles.mass[1], particles.position[1], Vec3(0));
   EXPECT_LT(glm::length(Vec3(forces_on(scene(0, 2), particles)[1])), 5);
 }
 
-TEST_P(Blur, KeepsItsDigitsWithAMillionParticlesInOneBrick) {
+TEST_P(Blur, KeepsPrecisionWithAMillionParticlesInOneBrick) {
   constexpr std::size_t kCount = 1'000'000;
   Particles particles = plummer_ball(kCount, 2);
   for (Vec3& x : particles.position) x = 0.01 * x + 0.3;
   particles.add(0, {0.3, 0.3, 0.6}, Vec3(0));
   Scene given = scene(0.4);
   given.periodic = 1;
-  given.close_pairs = false;  // or the pair would not go on the images
+  given.close_pairs = false;  // otherwise the pair would not be deposited on the grids
   Particles pair = on_x_axis({0, 0}, {1, 0});
   pair.position = {Vec3(0.3), particles.position.back()};
   EXPECT_NEAR(forces_on(given, particles).back().z / forces_on(given, pair).back().z, 1, 0.005);
 }
 
-TEST_P(Blur, SaysWhatSofteningItResolves) {
+TEST_P(Blur, WarnsOfUnresolvedSoftening) {
   const Particles particles = flat_disc(3000);
   const auto warnings = [&](double softening, bool close_pairs) {
     Scene given = scene(softening, 2);
@@ -135,7 +135,7 @@ TEST(BlurOnCpu, MeetsItsErrorTargetOnThePlummerSphere) {
   EXPECT_LT(errors.p99, 0.05);
 }
 
-TEST(BlurOnCpu, RemembersNothingFromEarlierEvaluations) {
+TEST(BlurOnCpu, DoesNotDependOnEarlierEvaluations) {
   Simulation simulation = simulate(scene_with(Method::blur, Device::cpu, 0.01, 2), flat_disc(20'000));
   const std::vector<glm::dvec4> first = simulation.forces();
   simulation.time_forces();
@@ -160,7 +160,7 @@ TEST(BlurOnCpu, AGalaxyDriftingAcrossLevelsNeitherHeatsNorSlows) {
   scene.refinement = 0.25;
   scene.grid = 32;
   Simulation simulation(scene, generate(scene));
-  // By the exact sum, since blur's own potential ripples as a galaxy crosses the coarse cells.
+  // Measures by direct summation, since blur's own potential fluctuates as a galaxy crosses the coarse cells.
   const auto measure = [&] {
     Simulation exact(scene_with(Method::direct, Device::cpu, *scene.softening), simulation.snapshot());
     return diagnose(exact);

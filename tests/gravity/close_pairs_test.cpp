@@ -17,23 +17,23 @@ Particles scaled(Particles particles, double size, double mass = 1) {
   return particles;
 }
 
-template <class Place>
-Particles placed(std::size_t count, Place&& place) {
+template <class PositionOf>
+Particles make_particles(std::size_t count, PositionOf&& position_of) {
   Particles particles;
   Random random(5);
   for (std::size_t i = 0; i < count; ++i)
-    particles.add(1 / static_cast<double>(count), place(i, random), Vec3(0));
+    particles.add(1 / static_cast<double>(count), position_of(i, random), Vec3(0));
   return particles;
 }
 
 Particles random_box(std::size_t count, int dimensions = 3) {
-  return placed(count, [&](std::size_t, Random& random) {
+  return make_particles(count, [&](std::size_t, Random& random) {
     return Vec3{random.uniform(), random.uniform(), dimensions == 3 ? random.uniform() : 0};
   });
 }
 
 Particles rippled_lattice(std::size_t side, double ripple) {
-  return placed(side * side * side, [&](std::size_t i, Random&) {
+  return make_particles(side * side * side, [&](std::size_t i, Random&) {
     const Vec3 x = (Vec3(i % side, i / side % side, i / side / side) + 0.5) / static_cast<double>(side);
     return x + ripple * Vec3(std::sin(2 * kPi * x.x + 1), std::sin(4 * kPi * x.y + 1),
                              std::sin(2 * kPi * x.z + 1));
@@ -55,7 +55,7 @@ class ClosePairs : public OnEachDevice {
     result.periodic = 1;
     return result;
   }
-  static void expect_right(const Scene& given, const Particles& particles) {
+  static void expect_accurate(const Scene& given, const Particles& particles) {
     const Errors errors = errors_of(given, particles);
     EXPECT_LT(errors.median, 0.01);
     EXPECT_LT(errors.p99, 0.05);
@@ -67,57 +67,57 @@ class ClosePairs : public OnEachDevice {
 };
 
 TEST_P(ClosePairs, MakeAUniformBoxRightWhereThePyramidAloneIsNot) {
-  for (const int dimensions : {2, 3}) expect_right(box(0.001, dimensions), random_box(6000, dimensions));
+  for (const int dimensions : {2, 3}) expect_accurate(box(0.001, dimensions), random_box(6000, dimensions));
   Scene alone = box(0.001);
   alone.close_pairs = false;
   alone.grid = 16;
   EXPECT_GT(errors_of(alone, random_box(6000)).median, 0.2);
 }
 
-TEST_P(ClosePairs, ALatticeIsNotAliased) { expect_right(box(0.005), rippled_lattice(25, 0.003)); }
+TEST_P(ClosePairs, ALatticeIsNotAliased) { expect_accurate(box(0.005), rippled_lattice(25, 0.003)); }
 
-TEST_P(ClosePairs, FollowEveryPowerWithNoSoftening) {
+TEST_P(ClosePairs, AreAccurateForEveryPowerWithNoSoftening) {
   for (const int dimensions : {2, 3}) {
     for (const double power : {0.5, 1.0, 2.0, 3.0}) {
       SCOPED_TRACE(fmt::format("{}D, power {}", dimensions, power));
       Scene given = scene(0, dimensions);
       given.power = power;
-      expect_right(given, dimensions == 2 ? flat_disc(4000) : plummer_ball(3000));
+      expect_accurate(given, dimensions == 2 ? flat_disc(4000) : plummer_ball(3000));
     }
   }
 }
 
-TEST_P(ClosePairs, BinariesFeelEachOther) {
+TEST_P(ClosePairs, BinariesAreResolved) {
   Particles particles = plummer_ball(2500);
   append(particles, plummer_ball(2500), {2e-3, 1e-3, 0});
-  for (const double softening : {0.0, 0.003}) expect_right(scene(softening), particles);
+  for (const double softening : {0.0, 0.003}) expect_accurate(scene(softening), particles);
 }
 
-TEST_P(ClosePairs, ClumpsSmallerThanTheSofteningAreSeenInASmoothHalo) {
+TEST_P(ClosePairs, ClumpsSmallerThanTheSofteningAreResolvedInASmoothHalo) {
   Particles particles = plummer_ball(8000);
   const Particles centres = plummer_ball(20, 5, 3);
   for (const Vec3& centre : centres.position)
     append(particles, scaled(plummer_ball(60, 5, 4), 0.02, 60.0 / 8000), centre);
-  expect_right(scene(0.15), particles);
+  expect_accurate(scene(0.15), particles);
 }
 
-TEST_P(ClosePairs, AStreamAndASheetAreFollowed) {
-  const Particles stream = placed(4000, [](std::size_t, Random& random) {
+TEST_P(ClosePairs, AStreamAndASheetAreResolved) {
+  const Particles stream = make_particles(4000, [](std::size_t, Random& random) {
     const double angle = random.uniform(0, 5);
     return Vec3(5 * std::cos(angle), 5 * std::sin(angle), 0.5 * angle) + 0.01 * random.direction(3);
   });
-  expect_right(scene(0.002), beside_ball(stream, 1000, Vec3(0)));
-  expect_right(scene(0.01), flat_disc(6000));
+  expect_accurate(scene(0.002), beside_ball(stream, 1000, Vec3(0)));
+  expect_accurate(scene(0.01), flat_disc(6000));
 }
 
 TEST_P(ClosePairs, ScalesMayBeAMillionApart) {
-  expect_right(scene(0), beside_ball(scaled(plummer_ball(2500), 1e-6), 1500, Vec3(3)));
+  expect_accurate(scene(0), beside_ball(scaled(plummer_ball(2500), 1e-6), 1500, Vec3(3)));
 }
 
 TEST_P(ClosePairs, CoincidentParticlesActAsOne) {
-  constexpr std::size_t kCount = 300'000;  // summing their pairs would not end
+  constexpr std::size_t kCount = 300'000;  // too many to sum as pairs in any reasonable time
   const Particles particles =
-      beside_ball(placed(kCount, [](std::size_t, Random&) { return Vec3(0); }), 500, {0.3, 0.2, 0.1});
+      beside_ball(make_particles(kCount, [](std::size_t, Random&) { return Vec3(0); }), 500, {0.3, 0.2, 0.1});
   Particles merged = beside_ball(on_x_axis({0}, {1}), 500, {0.3, 0.2, 0.1});
   for (const double softening : {0.0, 0.01}) {
     const std::vector<glm::dvec4> forces = forces_on(scene(softening), particles);
@@ -144,19 +144,19 @@ TEST_P(ClosePairs, EnergyIsRightBesideABodyOfAnyMass) {
       exact.method = Method::direct;
       exact.device = Device::cpu;
       EXPECT_NEAR(potential_energy(given, particles) / potential_energy(exact, particles), 1, 0.005);
-      if (mass < 1e9) expect_right(given, particles);
+      if (mass < 1e9) expect_accurate(given, particles);
     }
   }
 }
 
 TEST_P(ClosePairs, AFewBodiesOfEqualMassAreRight) {
   for (const std::size_t count : {2, 17, 60}) {
-    expect_right(scene(0), plummer_ball(count));
-    expect_right(box(0), random_box(count));
+    expect_accurate(scene(0), plummer_ball(count));
+    expect_accurate(box(0), random_box(count));
   }
 }
 
-TEST_P(ClosePairs, KeepMomentum) {
+TEST_P(ClosePairs, ConserveMomentum) {
   const Particles particles = beside_ball(scaled(plummer_ball(2000), 0.05, 0.3), 6000, {2, 1, 0});
   const std::vector<glm::dvec4> forces = forces_on(scene(0.002), particles);
   glm::dvec4 sum(0);
@@ -165,7 +165,7 @@ TEST_P(ClosePairs, KeepMomentum) {
   EXPECT_LT(glm::length(Vec3(sum)), 1e-4 * sum.w);
 }
 
-TEST_P(ClosePairs, ThatCannotBeAffordedAreWarnedOf) {
+TEST_P(ClosePairs, WarnWhenTooCostlyToSum) {
   Scene given = scene(1e-4, 2);
   given.grid = 32;
   given.refinement = 0;
@@ -179,7 +179,8 @@ TEST(ClosePairsOnCpu, EveryPresetIsRightAtLowQualityAndAtItsOwnCount) {
   for (const std::string& name : io::preset_names()) {
     Scene scene = io::find_preset(name).value();
     for (const std::int64_t count : {std::int64_t{16'000}, scene.particles}) {
-      if (name == "lcdm" && count > 16'000) continue;  // cosmic-web is such a lattice, and as slow to check
+      // cosmic-web covers such a lattice, and is as slow to check.
+      if (name == "lcdm" && count > 16'000) continue;
       scene.particles = count;
       const Measurement blur =
           compare_methods(scene, generate(scene).particles, {{{Method::blur, Device::cpu}}})[0];

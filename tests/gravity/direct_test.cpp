@@ -8,9 +8,9 @@ class Direct : public OnEachDevice {
   static Scene scene(double softening, int dimensions = 3) {
     return scene_with(Method::direct, GetParam(), softening, dimensions);
   }
-  static double first_pull(const Scene& scene, const std::vector<double>& places,
-                           const std::vector<double>& masses) {
-    return forces_on(scene, on_x_axis(places, masses))[0].x;
+  static double first_acceleration(const Scene& scene, const std::vector<double>& positions,
+                                   const std::vector<double>& masses) {
+    return forces_on(scene, on_x_axis(positions, masses))[0].x;
   }
 };
 
@@ -34,7 +34,7 @@ TEST_P(Direct, MatchesFloat64WithRunsOfEqualMasses) {
   }
 }
 
-TEST_P(Direct, FollowsEveryPowerInBothDimensions) {
+TEST_P(Direct, IsAccurateForEveryPowerIn2dAnd3d) {
   for (const double power : {0.5, 1.0, 1.5, 2.0, 3.0}) {
     for (const int dimensions : {2, 3}) {
       Scene given = scene(0.05, dimensions);
@@ -68,17 +68,21 @@ TEST_P(Direct, GivesTheMadelungPotentialOfALoneParticle) {
 }
 
 TEST_P(Direct, SurvivesHardCases) {
-  std::vector<double> pile(101, 0);
-  pile[0] = 1;
-  EXPECT_NEAR(first_pull(scene(0.01), pile, std::vector(101, 1.0)), -99.985, 1e-3);
-  EXPECT_NEAR(first_pull(scene(0), {0, 0, 1}, {1, 1, 1}), 1, 1e-5);
-  EXPECT_NEAR(first_pull(scene(0), {10, 10.5, 11, 0}, {0, 0, 0, 1}), -0.01, 1e-7);
-  EXPECT_NEAR(first_pull(scene(0), {0, 1, 1e9}, {1, 1, 1}), 1, 1e-5);
-  EXPECT_NEAR(first_pull(scene(0), {1e12, 1e12 + 2}, {1, 1}), 0.25, 1e-6);
+  std::vector<double> coincident(101, 0);
+  coincident[0] = 1;
+  EXPECT_NEAR(first_acceleration(scene(0.01), coincident, std::vector(101, 1.0)), -99.985, 1e-3);
+  EXPECT_NEAR(first_acceleration(scene(0), {0, 0, 1}, {1, 1, 1}), 1, 1e-5);
+  EXPECT_NEAR(first_acceleration(scene(0), {10, 10.5, 11, 0}, {0, 0, 0, 1}), -0.01, 1e-7);
+  EXPECT_NEAR(first_acceleration(scene(0), {0, 1, 1e9}, {1, 1, 1}), 1, 1e-5);
+  EXPECT_NEAR(first_acceleration(scene(0), {1e12, 1e12 + 2}, {1, 1}), 0.25, 1e-6);
   Scene si = scene(0);
   si.gravitational_constant = 6.674e-11;
-  EXPECT_NEAR(first_pull(si, {1.496e11, 0}, {5.972e24, 1.989e30}), -5.9314e-3, 1e-7);
-  EXPECT_THAT([] { first_pull(scene(0), {0, 1, 2, 1e30}, {1, 1, 1, 1}); }, throws_input_error("farther out"));
+  EXPECT_NEAR(first_acceleration(si, {1.496e11, 0}, {5.972e24, 1.989e30}), -5.9314e-3, 1e-7);
+  EXPECT_THAT(
+      [] {
+        first_acceleration(scene(0), {0, 1, 2, 1e30}, {1, 1, 1, 1});
+      },
+      throws_input_error("farther out"));
 }
 
 SOMBRERO_ON_EACH_DEVICE(Direct);

@@ -1,4 +1,4 @@
-// What every method owes, on every device; and the two simple methods' own answers.
+// Requirements on every method and device, and known answers for blur-classic and central.
 
 #include <hwy/targets.h>
 #include <omp.h>
@@ -29,7 +29,7 @@ class EveryMethod : public testing::TestWithParam<std::tuple<Method, int>> {
     return all;
   }
 
-  /// The largest difference, over the largest force.
+  /// The largest difference, divided by the largest force.
   static double difference(const std::vector<glm::dvec4>& a, const std::vector<glm::dvec4>& b) {
     glm::dvec2 largest(0);
     for (std::size_t i = 0; i < a.size(); ++i) {
@@ -95,7 +95,7 @@ TEST_P(EveryMethod, WrapsParticlesOnTheEdgeAndManyBoxesAway) {
   }
 }
 
-TEST_P(EveryMethod, LeavesALoneParticleAndMasslessOnesAlone) {
+TEST_P(EveryMethod, GivesNoSelfForceAndNoForceFromMasslessParticles) {
   for (const Device device : devices()) {
     EXPECT_LT(glm::length(forces_on(scene(device), on_x_axis({3}, {1}))[0]), 0.05);
     EXPECT_EQ(forces_on(scene(device), on_x_axis({0, 1, 1}, {0, 0, 0}))[1], glm::dvec4(0));
@@ -117,22 +117,22 @@ class Classic : public OnEachDevice {
     return result;
   }
   static Particles probe_at(double distance) { return on_x_axis({19.5 + distance, 19.5}, {0, 1}); }
-  static double pull(const Scene& scene, double distance) {
+  static double acceleration(const Scene& scene, double distance) {
     return -forces_on(scene, probe_at(distance))[0].x;
   }
 };
 
-TEST_P(Classic, PullsAsAGaussianThatIsExactAtOneWidth) {
+TEST_P(Classic, HasAGaussianForceThatIsExactAtOneWidth) {
   for (const double r : {0.5, 1.0, 2.0})
-    EXPECT_NEAR(pull(scene(), r), r * std::exp(0.5 - r * r / 2), 0.02) << r;
-  EXPECT_NEAR(pull(scene(), 8), 0, 1e-6);
+    EXPECT_NEAR(acceleration(scene(), r), r * std::exp(0.5 - r * r / 2), 0.02) << r;
+  EXPECT_NEAR(acceleration(scene(), 8), 0, 1e-6);
 }
 
 TEST_P(Classic, PassesWidenItAndStrengthScalesIt) {
   Scene given = scene();
   given.classic.passes = 4;
   given.classic.strength = 3;
-  EXPECT_NEAR(pull(given, 2), 3.0 / 4, 0.01);
+  EXPECT_NEAR(acceleration(given, 2), 3.0 / 4, 0.01);
 }
 
 TEST_P(Classic, MemorySpreadsGravityOverSteps) {
@@ -141,7 +141,7 @@ TEST_P(Classic, MemorySpreadsGravityOverSteps) {
   given.dt = 1e-6;
   Simulation simulation = simulate(given, probe_at(1));
   EXPECT_NEAR(-simulation.forces()[0].x, 0.5, 0.01);
-  const double far_at_first = pull(given, 4.5);
+  const double far_at_first = acceleration(given, 4.5);
   simulation = simulate(given, probe_at(4.5));
   for (int step = 0; step < 6; ++step) simulation.step();
   EXPECT_GT(-simulation.forces()[0].x, 20 * far_at_first);
@@ -159,7 +159,7 @@ TEST_P(Central, IsKeplersLawForAStarAndItsPlanet) {
   EXPECT_NEAR(forces[0].x, 7.5e-7, 1e-11);
 }
 
-TEST_P(Central, EachGalaxyPullsFromItsOwnCentre) {
+TEST_P(Central, EachGalaxyAttractsFromItsOwnCentre) {
   Particles particles = on_x_axis({-11, -9, 9, 11, 5}, {1, 1, 2, 2, 0});
   particles.galaxy = {0, 0, 1, 1, 1};
   EXPECT_NEAR(forces_on(scene_with(Method::central, GetParam(), 0), particles)[4].x, 4.0 / 25 - 2.0 / 225,

@@ -20,7 +20,7 @@ class AtPoints : public testing::TestWithParam<std::pair<Method, Device>> {
   }
 };
 
-TEST_P(AtPoints, AreThoseOnMasslessParticles) {
+TEST_P(AtPoints, MatchForcesOnMasslessParticles) {
   const Method method = GetParam().first;
   for (const Scene& given : {scene(3, 0), scene(2, 0), scene(3, 1), scene(2, 1)}) {
     SCOPED_TRACE(fmt::format("{}D, box {}", given.dimensions, given.periodic));
@@ -41,7 +41,7 @@ TEST_P(AtPoints, AreThoseOnMasslessParticles) {
   }
 }
 
-TEST_P(AtPoints, LeaveTheRunAsItWas) {
+TEST_P(AtPoints, LeaveTheRunUnchanged) {
   Scene given = scene(3, 0);
   given.dt = 0.01;
   Simulation simulation = simulate(given, sources(given, 400));
@@ -65,7 +65,7 @@ INSTANTIATE_TEST_SUITE_P(By, AtPoints,
 using OtherPhysicsAtPoints = OnEachDevice;
 SOMBRERO_ON_EACH_DEVICE(OtherPhysicsAtPoints);
 
-TEST_P(OtherPhysicsAtPoints, IsWhatATracerThereFeels) {
+TEST_P(OtherPhysicsAtPoints, MatchesTheForceOnATracer) {
   Particles particles = plummer_ball(400, 8);
   particles.add(0, {0.4, 0.3, -0.2}, Vec3(0));
   for (const Method method : {Method::blur_classic, Method::central}) {

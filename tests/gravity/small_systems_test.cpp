@@ -1,4 +1,4 @@
-// Each accurate method's kernels on so few particles that the sanitizers can afford them.
+// Runs each accurate method's kernels on few enough particles for the sanitizers.
 
 #include "support/samples.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 class SmallSystem : public testing::TestWithParam<std::tuple<Method, int>> {
  protected:
-  static constexpr std::size_t kCount = 701;  // fills no whole number of vectors, groups or tiles
+  static constexpr std::size_t kCount = 701;  // not a multiple of any vector, group or tile size
 
   static Method method() { return std::get<0>(GetParam()); }
   static int dimensions() { return std::get<1>(GetParam()); }
@@ -20,13 +20,13 @@ class SmallSystem : public testing::TestWithParam<std::tuple<Method, int>> {
 
   /// `depth` is the size of a typical potential.
   static void expect_accurate(const Scene& given, const Particles& particles, double depth = 1) {
-    const Errors most = method() == Method::direct ? Errors{1e-5, 2e-4, 2e-5}
-                        : method() == Method::tree ? Errors{2e-3, 2e-2, 2e-4}
-                                                   : Errors{0.01, 0.05, 0.005};
+    const Errors limits = method() == Method::direct ? Errors{1e-5, 2e-4, 2e-5}
+                          : method() == Method::tree ? Errors{2e-3, 2e-2, 2e-4}
+                                                     : Errors{0.01, 0.05, 0.005};
     const Errors errors = errors_of(given, particles);
-    EXPECT_LT(errors.median, most.median);
-    EXPECT_LT(errors.p99, most.p99);
-    EXPECT_LT(errors.potential, most.potential * depth);
+    EXPECT_LT(errors.median, limits.median);
+    EXPECT_LT(errors.p99, limits.p99);
+    EXPECT_LT(errors.potential, limits.potential * depth);
   }
 };
 
@@ -64,8 +64,8 @@ TEST_P(SmallSystem, FeelsARigidHalo) {
   const std::vector<glm::dvec4> within = Simulation(scene(0.05), Snapshot{particles, {halo}}).forces();
   for (std::size_t i = 0; i < kCount; ++i) {
     const Vec3 offset = halo.position - particles.position[i];
-    const Vec3 pull = glm::normalize(offset) / square(1 + glm::length(offset));
-    ASSERT_LT(glm::distance(Vec3(within[i] - alone[i]), pull), 1e-5) << i;
+    const Vec3 acceleration = glm::normalize(offset) / square(1 + glm::length(offset));
+    ASSERT_LT(glm::distance(Vec3(within[i] - alone[i]), acceleration), 1e-5) << i;
   }
 }
 

@@ -28,7 +28,7 @@ glm::dvec4 exact_with_softenings(const Scene& scene, const Particles& particles,
   return sum;
 }
 
-TEST_P(MixedSoftenings, APairTakesTheMeanOfTheirSquares) {
+TEST_P(MixedSoftenings, APairUsesTheMeanSquaredSoftening) {
   const auto [method, device] = GetParam();
   for (const int dimensions : {3, 2}) {
     Scene scene = scene_with(method, device, 0.02, dimensions);
@@ -56,7 +56,7 @@ TEST_P(MixedSoftenings, APairTakesTheMeanOfTheirSquares) {
 using CentralSoftenings = OnEachDevice;
 SOMBRERO_ON_EACH_DEVICE(CentralSoftenings);
 
-TEST_P(CentralSoftenings, AreThoseOfTheStarAndItsCentre) {
+TEST_P(CentralSoftenings, CombineTheStarsAndTheCentresSoftening) {
   Scene scene = scene_with(Method::central, GetParam(), 1);
   scene.softenings[static_cast<std::size_t>(Component::halo)] = 7;
   Particles particles = on_x_axis({0, 2, 2}, {1, 0, 0});

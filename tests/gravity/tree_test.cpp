@@ -23,7 +23,8 @@ void expect_default_accuracy(const Scene& scene, const Particles& particles) {
   EXPECT_LT(errors.p99, 2e-2);
 }
 
-/// Root-mean-square differences from direct: of accelerations over their size, and of potentials.
+/// Root-mean-square differences from direct summation: relative for accelerations, and absolute for
+/// potentials.
 glm::dvec2 differences_from_direct(Scene scene, const Particles& particles) {
   const std::vector<glm::dvec4> found = forces_on(scene, particles);
   scene.method = Method::direct;
@@ -45,7 +46,7 @@ TEST(Tree, MatchesFloat64AtAnyCount) {
   }
 }
 
-TEST(Tree, ErrsLessAsThetaNarrowsAndIsExactAtZero) {
+TEST(Tree, ErrorFallsWithThetaAndVanishesAtZero) {
   for (const int dimensions : {2, 3}) {
     const Particles particles = sample(dimensions, 6000);
     double wider = 0.05;
@@ -60,7 +61,7 @@ TEST(Tree, ErrsLessAsThetaNarrowsAndIsExactAtZero) {
   }
 }
 
-TEST(Tree, FollowsEveryPowerAndSoftening) {
+TEST(Tree, IsAccurateForEveryPowerAndSoftening) {
   for (const int dimensions : {2, 3}) {
     const Particles particles = sample(dimensions, 4000);
     for (const double power : {0.5, 1.0, 1.7, 2.0, 3.0}) {
@@ -111,8 +112,8 @@ TEST(Tree, AgreesWithDirectInAUniformBoxForEveryPower) {
 TEST(Tree, GivesTheMadelungPotentialOfALoneParticle) {
   Scene scene = tree(0);
   scene.periodic = 2;
-  for (const double place : {0.0, 0.3, 1.0}) {
-    const glm::dvec4 force = forces_on(scene, on_x_axis({place}, {1}))[0];
+  for (const double coordinate : {0.0, 0.3, 1.0}) {
+    const glm::dvec4 force = forces_on(scene, on_x_axis({coordinate}, {1}))[0];
     EXPECT_NEAR(force.w, 2.837297 / 2, 1e-4);
     EXPECT_LT(glm::length(Vec3(force)), 1e-4);
   }
@@ -125,23 +126,23 @@ TEST(Tree, IsExactForOneParticleAndForTwo) {
   EXPECT_LT(glm::distance(pair[1], glm::dvec4(-0.25, 0, 0, -0.5)), 1e-6);
 }
 
-TEST(Tree, TakesAnyNumberOfCoincidentParticles) {
+TEST(Tree, HandlesAnyNumberOfCoincidentParticles) {
   for (const std::size_t count : {5, 9, 48, 49, 300'000}) {
-    std::vector<double> places(count + 1, 0);
-    places[0] = 1;
-    const Particles particles = on_x_axis(places, std::vector(count + 1, 1.0));
-    const auto pile = static_cast<double>(count);
+    std::vector<double> positions(count + 1, 0);
+    positions[0] = 1;
+    const Particles particles = on_x_axis(positions, std::vector(count + 1, 1.0));
+    const auto coincident = static_cast<double>(count);
     const std::vector<glm::dvec4> soft = forces_on(tree(0.75), particles);
-    EXPECT_NEAR(soft[0].x / pile, -0.512, 1e-5) << count;
+    EXPECT_NEAR(soft[0].x / coincident, -0.512, 1e-5) << count;
     EXPECT_NEAR(soft[count].x, 0.512, 1e-5) << count;
-    EXPECT_NEAR(soft[count].w / ((pile - 1) / 0.75 + 0.8), -1, 1e-5) << count;
+    EXPECT_NEAR(soft[count].w / ((coincident - 1) / 0.75 + 0.8), -1, 1e-5) << count;
     EXPECT_NEAR(forces_on(tree(0), particles)[count].x, 1, 1e-5) << count;
   }
-  const Particles only_a_pile = on_x_axis(std::vector(1000, 7.0), std::vector(1000, 1.0));
-  EXPECT_LT(glm::distance(forces_on(tree(1), only_a_pile)[0], glm::dvec4(0, 0, 0, -999)), 1e-2);
+  const Particles all_coincident = on_x_axis(std::vector(1000, 7.0), std::vector(1000, 1.0));
+  EXPECT_LT(glm::distance(forces_on(tree(1), all_coincident)[0], glm::dvec4(0, 0, 0, -999)), 1e-2);
 }
 
-TEST(Tree, TakesPilesAmongOtherParticles) {
+TEST(Tree, HandlesCoincidentParticlesAmongOthers) {
   for (const double box : {0.0, 9.0}) {
     Particles particles = plummer_ball(2000, 4);
     for (std::size_t i = 0; i < 1000; ++i) particles.position[i] = particles.position[1000 + i * i % 17];
@@ -153,7 +154,7 @@ TEST(Tree, TakesPilesAmongOtherParticles) {
   }
 }
 
-TEST(Tree, TakesCellsOfOnlyMasslessParticles) {
+TEST(Tree, HandlesCellsOfOnlyMasslessParticles) {
   Particles particles = plummer_ball(6000);
   for (std::size_t i = 0; i < particles.size(); ++i) particles.mass[i] *= particles.position[i].x > 0 ? 2 : 0;
   expect_default_accuracy(tree(0), particles);
@@ -164,17 +165,17 @@ TEST(Tree, TakesCellsOfOnlyMasslessParticles) {
   EXPECT_LT(errors_of(tree(0), particles).p99, 7e-3);
 }
 
-TEST(Tree, TakesParticlesOnALine) {
+TEST(Tree, HandlesParticlesOnALine) {
   for (const Vec3& direction : {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(1, 2, -3)}) {
     Particles particles = plummer_ball(6000);
     for (Vec3& x : particles.position) x = std::round(x.x * 4096) / 4096 * direction;
-    // The pulls from either side all but cancel on some particles, so the worst relative errors say little.
+    // The forces from either side nearly cancel on some particles, so the worst relative errors mean little.
     EXPECT_LT(errors_of(tree(0.01), particles).median, 2e-3);
     EXPECT_LT(differences_from_direct(tree(0.01), particles).x, 3e-3);
   }
 }
 
-TEST(Tree, TakesFarOutliers) {
+TEST(Tree, HandlesFarOutliers) {
   for (const double distance : {1e3, 1e9, 1e17}) {
     SCOPED_TRACE(distance);
     Particles particles = plummer_ball(20'000);
@@ -188,7 +189,7 @@ TEST(Tree, TakesFarOutliers) {
   }
 }
 
-TEST(Tree, TakesClumpsWithinClumps) {
+TEST(Tree, HandlesClumpsWithinClumps) {
   Particles particles;
   for (const double scale : {1e-7, 1e-4, 1.0, 1e4, 1e8}) {
     Particles clump = plummer_ball(1000, 30, particles.size());
@@ -199,7 +200,7 @@ TEST(Tree, TakesClumpsWithinClumps) {
   expect_default_accuracy(tree(0), particles);
 }
 
-TEST(Tree, KeepsTheEnergyOfACollapsingSphere) {
+TEST(Tree, ConservesTheEnergyOfACollapsingSphere) {
   const auto energy = [](Simulation& simulation) {
     const Particles now = simulation.snapshot().particles;
     const std::vector<glm::dvec4> forces = simulation.forces();
@@ -241,7 +242,7 @@ class TreeSolver : public testing::Test {
   }
 };
 
-TEST_F(TreeSolver, RemembersNothingOfEarlierPositions) {
+TEST_F(TreeSolver, DoesNotDependOnEarlierPositions) {
   for (const bool periodic : {false, true}) {
     const ForceSetup setup{.count = kCount, .periodic = periodic};
     const std::unique_ptr<cpu::Solver> used = cpu::make_tree(setup);
@@ -261,7 +262,7 @@ TEST_F(TreeSolver, ReportsProgressAndStopsMidwayWhenCancelled) {
   EXPECT_LT(progress.fraction(), 1);
 }
 
-TEST_F(TreeSolver, PassesOnPositionsThatAreNotFinite) {
+TEST_F(TreeSolver, GivesNanForNonFinitePositions) {
   const std::unique_ptr<cpu::Solver> solver = cpu::make_tree({.count = kCount});
   for (const float bad : {NAN, INFINITY, -1e30F}) {
     std::vector<Record> records = bodies(1);

@@ -27,7 +27,7 @@ std::atomic<std::size_t> dispatches, bytes_read, allocations, finishes;
 thread_local bool has_dispatched = false;
 thread_local GLenum raised_error = GL_NO_ERROR;
 
-bool strikes(std::string_view kind, std::size_t count = dispatches) {
+bool is_fault_active(std::string_view kind, std::size_t count = dispatches) {
   static const Fault kFault;
   return kFault.kind == kind && count >= kFault.start;
 }
@@ -45,26 +45,27 @@ Pointer real(const char* name) {
   return reinterpret_cast<Pointer>(kLookUp(name));
 }
 
-bool lets_dispatch() {
+bool allows_dispatch() {
   has_dispatched = true;
   const std::size_t count = ++dispatches;
-  if (strikes("error", count) && !strikes("error", count - 1)) raised_error = GL_INVALID_OPERATION;
-  return !strikes("drop", count);
+  if (is_fault_active("error", count) && !is_fault_active("error", count - 1))
+    raised_error = GL_INVALID_OPERATION;
+  return !is_fault_active("drop", count);
 }
 
 void dispatch(GLuint x, GLuint y, GLuint z) {
   static const auto kReal = real<PFNGLDISPATCHCOMPUTEPROC>("glDispatchCompute");
-  if (lets_dispatch()) kReal(x, y, z);
+  if (allows_dispatch()) kReal(x, y, z);
 }
 
 void dispatch_indirect(GLintptr offset) {
   static const auto kReal = real<PFNGLDISPATCHCOMPUTEINDIRECTPROC>("glDispatchComputeIndirect");
-  if (lets_dispatch()) kReal(offset);
+  if (allows_dispatch()) kReal(offset);
 }
 
 void allocate(GLenum target, GLsizeiptr bytes, const void* data, GLenum usage) {
   static const auto kReal = real<PFNGLBUFFERDATAPROC>("glBufferData");
-  if (strikes("memory", ++allocations)) {
+  if (is_fault_active("memory", ++allocations)) {
     raised_error = GL_OUT_OF_MEMORY;
   } else {
     kReal(target, bytes, data, usage);
@@ -75,18 +76,20 @@ void read_back(GLenum target, GLintptr offset, GLsizeiptr bytes, void* data) {
   static const auto kReal = real<PFNGLGETBUFFERSUBDATAPROC>("glGetBufferSubData");
   kReal(target, offset, bytes, data);
   bytes_read += bytes;
-  if (bytes < 1024 || !strikes("wrong")) return;
+  if (bytes < 1024 || !is_fault_active("wrong")) return;
   for (float& value : std::span(static_cast<float*>(data), bytes / sizeof(float))) value *= 2;
 }
 
-GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 patience) {
+GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
   static const auto kReal = real<PFNGLCLIENTWAITSYNCPROC>("glClientWaitSync");
-  return strikes("hang") ? GL_TIMEOUT_EXPIRED : kReal(fence, flags, patience);
+  return is_fault_active("hang") ? GL_TIMEOUT_EXPIRED : kReal(fence, flags, timeout);
 }
 
 GLenum reset_status() {
   static const auto kReal = real<PFNGLGETGRAPHICSRESETSTATUSARBPROC>("glGetGraphicsResetStatusARB");
-  return (has_dispatched && strikes("reset")) || strikes("reset-all") ? GL_UNKNOWN_CONTEXT_RESET : kReal();
+  return (has_dispatched && is_fault_active("reset")) || is_fault_active("reset-all")
+             ? GL_UNKNOWN_CONTEXT_RESET
+             : kReal();
 }
 
 }  // namespace
@@ -101,7 +104,7 @@ const char* path() {
   return library.dli_fname;
 }
 
-// GLEW gets the newer functions from this one, and programs link to the oldest.
+// GLEW loads the newer functions through glXGetProcAddressARB, and programs link directly to the oldest ones.
 extern "C" {
 
 Function glXGetProcAddressARB(const char* name) {

@@ -1,13 +1,13 @@
 #pragma once
 
-// A library that stands between a program and OpenGL, linked or preloaded. It counts calls, and fails on
-// demand:
+// A library that intercepts a program's OpenGL calls, either linked or preloaded. It counts calls, and
+// injects faults on demand:
 //
 //   GL_SPY_FAULT=KIND:N   from the Nth dispatch on. `drop` runs no more of them; `reset` reports a reset
 //                         to the thread that dispatches, and `reset-all` to all; `hang` lets no fence
 //                         signal; `error` raises one error; `wrong` doubles the arrays that are read back.
 //                         `memory` counts allocations instead, and refuses them.
-//   GL_SPY_RENDERER=NAME  renames the device, so that a software renderer passes for a card.
+//   GL_SPY_RENDERER=NAME  renames the device, so that a software renderer looks like a GPU.
 
 #include <cstddef>
 
@@ -20,7 +20,7 @@ struct Counts {
   std::size_t finishes = 0;
 };
 
-/// Since the last call.
+/// Returns the counts since the last call.
 Counts take_counts();
 
 /// This library's file, for LD_PRELOAD.

@@ -13,7 +13,7 @@ namespace sombrero::test {
 /// Runs the program in a scratch folder that holds a circular binary.
 class Commands : public testing::Test {
  protected:
-  /// Words are split at spaces; one that starts with @ names a file in the scratch folder.
+  /// Splits a command line at spaces. A word that starts with @ names a file in the scratch folder.
   [[nodiscard]] std::vector<std::string> words(const std::string& line,
                                                std::vector<std::string> before = {}) const {
     before.push_back(sombrero_path());

@@ -17,7 +17,7 @@ inline void write_plain_hdf5(const std::string& path, double time = 0) {
       .dataset("PartType1/Coordinates", {2, 3}, {1, 2, 3, 4, 5, 6});
 }
 
-/// The index of its root group is its own child, so HDF5 1.10 recurses until the stack runs out.
+/// Makes the B-tree node of the root group its own child, so HDF5 1.10 recurses until the stack overflows.
 inline void write_crashing_hdf5(const std::string& path) {
   constexpr std::size_t kLevel = 5, kFirstChild = 32;  // offsets in a node of a B-tree
   write_plain_hdf5(path);
@@ -28,7 +28,7 @@ inline void write_crashing_hdf5(const std::string& path) {
   io::write_file(path, bytes);
 }
 
-/// Its particles are a link into a pipe that nobody writes to, so the library waits for ever.
+/// Links the particles to a named pipe that has no writer, so the HDF5 library blocks for ever.
 inline void write_hanging_hdf5(const std::string& path) {
   const std::string pipe = path + "-pipe";
   mkfifo(pipe.c_str(), 0600);

@@ -20,7 +20,7 @@ struct GasProblem {
   [[nodiscard]] Simulation start() const { return {scene, {particles}}; }
 };
 
-/// With no gravity and no particles yet.
+/// A periodic unit box, with no gravity and no particles yet.
 inline GasProblem unit_box(int dimensions) {
   GasProblem problem;
   problem.scene.dimensions = dimensions;
@@ -51,7 +51,7 @@ inline GasProblem shock_tube(int side, int dimensions) {
   return problem;
 }
 
-/// Its exact density and velocity, at this distance from x = 1/2 over the time (Toro 2009).
+/// The shock tube's exact density and velocity, where (x - 1/2) / t equals `speed` (Toro 2009).
 inline glm::dvec2 shock_tube_at(double speed, int dimensions) {
   const double thin = std::exp2(-dimensions);
   const double sound = std::sqrt(kGamma);
@@ -69,7 +69,7 @@ inline glm::dvec2 shock_tube_at(double speed, int dimensions) {
   return {std::pow(1 - velocity / (3 * sound), 3), velocity};
 }
 
-/// Sedov (1959): a unit of energy at the middle of cold gas of unit density.
+/// Sedov (1959): a unit of energy at the centre of cold gas of unit density.
 inline GasProblem blast(int side) {
   GasProblem problem = unit_box(3);
   const std::vector<Vec3> sites = lattice(side, 3);
@@ -95,8 +95,8 @@ inline GasProblem collapse(int side) {
   return problem;
 }
 
-/// A band of twice the density slides through the rest at one pressure, with a ripple of half the box's
-/// length.
+/// The Kelvin-Helmholtz test: a band of twice the density shears through the rest at equal pressure. The
+/// perturbation's wavelength is half the box.
 inline GasProblem shear_layer(int side) {
   GasProblem problem = unit_box(2);
   const int dense_side = 4 * static_cast<int>(std::lround(side * std::sqrt(2.0) / 4));

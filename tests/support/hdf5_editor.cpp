@@ -7,7 +7,7 @@
 namespace sombrero::test {
 
 Hdf5Editor::Hdf5Editor(const std::string& path) {
-  H5dont_atexit();  // as the program does, and only the library's first caller can
+  H5dont_atexit();  // the program does this too, and it works only as the first HDF5 call
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   file_ = std::filesystem::exists(path) ? H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
                                         : H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);

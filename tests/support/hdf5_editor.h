@@ -16,11 +16,11 @@ class Hdf5Editor {
   Hdf5Editor& operator=(const Hdf5Editor&) = delete;
   ~Hdf5Editor();
 
-  /// Replaces any of that name. With no values it is left unwritten.
+  /// Replaces any dataset of that name. With no values, the dataset is created but not written.
   Hdf5Editor& dataset(const std::string& name, const std::vector<hsize_t>& shape,
                       const std::vector<double>& values, hid_t type = H5T_IEEE_F64LE,
                       bool compressed = false);
-  /// Always an array. Makes the group if there is no such object.
+  /// Writes an attribute, always as an array. Creates a group if the object does not exist.
   Hdf5Editor& attribute(const std::string& object, const std::string& name,
                         const std::vector<double>& values);
   Hdf5Editor& remove(const std::string& name);

@@ -17,12 +17,12 @@ class DriverWatch : public testing::EmptyTestEventListener {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  // The user's own presets and settings must neither sway the tests nor be touched by them.
+  // The user's presets and settings must neither affect the tests nor be changed by them.
   const sombrero::test::Scratch home;
   for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
     setenv(variable, home.path("").c_str(), 1);
-  // OpenMP has read this by now. The programs that the tests start should choose for themselves, as a user's
-  // do.
+  // OpenMP has already read this. Programs that the tests start should use their own default, as they do for
+  // a user.
   unsetenv("GOMP_SPINCOUNT");
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new DriverWatch);

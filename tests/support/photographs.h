@@ -26,7 +26,7 @@ inline Vec3 pixel_of(const Image& image, int column, int row) {
   return {rgb[0], rgb[1], rgb[2]};
 }
 
-/// The mean colour of a patch, given in parts of the picture from its top left.
+/// The mean colour of a rectangle, given in fractions of the picture from its top left.
 inline Vec3 mean_colour(const Image& image, double x, double y, double width, double height) {
   glm::dvec4 sum(0);
   for (int row = static_cast<int>(y * image.height); row < (y + height) * image.height; ++row) {

@@ -5,7 +5,7 @@
 
 namespace sombrero::test {
 
-/// From the header of a PNG file's contents.
+/// Reads the width and height from the header of a PNG file's contents.
 inline glm::ivec2 png_size(const std::string& bytes) {
   const auto number_at = [&](std::size_t at) {
     return static_cast<unsigned char>(bytes.at(at + 2)) << 8 | static_cast<unsigned char>(bytes.at(at + 3));

@@ -9,7 +9,7 @@
 
 namespace sombrero::test {
 
-/// A new folder that is removed with all it holds.
+/// A temporary folder that is removed with its contents.
 class Scratch {
  public:
   Scratch();
@@ -31,7 +31,7 @@ struct Outcome {
   std::string err;
 };
 
-/// A program started without a shell; it is stopped if it outlives this.
+/// A program started without a shell. The destructor stops it if it is still running.
 class Process {
  public:
   explicit Process(const std::vector<std::string>& words);
@@ -40,7 +40,7 @@ class Process {
   ~Process();
 
   void signal(int number) const;
-  /// What it has printed so far.
+  /// Returns the program's output so far.
   [[nodiscard]] Outcome peek() const;
   Outcome wait();
 
@@ -55,8 +55,7 @@ std::string sombrero_path();
 /// Polls for up to two minutes.
 bool eventually(const std::function<bool()>& condition);
 
-/// The environment in which Mesa offers no more than that version, "4.1" or "3.3", and none of what came
-/// later.
+/// Environment variables that limit Mesa to this OpenGL version, "4.1" or "3.3", without later extensions.
 inline std::vector<std::string> older_opengl(const std::string& version) {
   return {"MESA_GL_VERSION_OVERRIDE=" + version,
           std::string("MESA_GLSL_VERSION_OVERRIDE=") + version[0] + version[2] + '0',

@@ -34,15 +34,15 @@ class EwaldSum {
  public:
   EwaldSum(const Scene& scene, const Particles& particles)
       : particles_(particles), softening_(*scene.softening) {
-    constexpr int kReach = 9;
-    const int z_reach = scene.dimensions == 3 ? kReach : 0;
-    for (int z = -z_reach; z <= z_reach; ++z) {
-      for (int y = -kReach; y <= kReach; ++y) {
-        for (int x = 1; x <= kReach; ++x) add_wave(Vec3(x, y, z), 2, scene.axes());
+    constexpr int kMaxMode = 9;
+    const int max_z = scene.dimensions == 3 ? kMaxMode : 0;
+    for (int z = -max_z; z <= max_z; ++z) {
+      for (int y = -kMaxMode; y <= kMaxMode; ++y) {
+        for (int x = 1; x <= kMaxMode; ++x) add_wave(Vec3(x, y, z), 2, scene.axes());
         if (y != 0 || z != 0) add_wave(Vec3(0, y, z), 1, scene.axes());
       }
     }
-    // The waves have no mean, and that of -erfc(alpha r) / r is its integral over all space.
+    // The Fourier modes have zero mean, and the mean of -erfc(alpha r) / r is its integral over all space.
     const double screened = scene.dimensions == 3 ? -kPi / square(kAlpha) : -2 * std::sqrt(kPi) / kAlpha;
     mean_potential_ = std::accumulate(particles.mass.begin(), particles.mass.end(), 0.0) *
                       (screened + mean_softening_potential(softening_, scene.axes()));
@@ -54,13 +54,13 @@ class EwaldSum {
     for (std::size_t j = 0; j < particles_.size(); ++j) {
       Vec3 d = particles_.position[j] - x;
       d -= glm::round(d);
-      // The nearest image's softened law takes the place of -erf(alpha r) / r, which the waves give it.
+      // For the nearest image, the softened law replaces the -erf(alpha r) / r that the Fourier sum includes.
       const double r = glm::length(d);
       const double gaussian = 2 * kAlpha / std::sqrt(kPi) * std::exp(-square(kAlpha * r));
       const double smooth = r > 0 ? std::erf(kAlpha * r) / r : gaussian;
       const double softened = j != target && r + softening_ > 0 ? 1 / std::hypot(r, softening_) : 0;
-      const double pull = r > 0 ? softened * square(softened) - (smooth - gaussian) / square(r) : 0;
-      sum += particles_.mass[j] * glm::dvec4(d * pull, smooth - softened);
+      const double force_factor = r > 0 ? softened * square(softened) - (smooth - gaussian) / square(r) : 0;
+      sum += particles_.mass[j] * glm::dvec4(d * force_factor, smooth - softened);
     }
     for (const Wave& wave : waves_) {
       const double cos = std::cos(glm::dot(wave.k, x));
@@ -97,9 +97,9 @@ class EwaldSum {
   std::vector<Wave> waves_;
 };
 
-double quantile(std::vector<double> values, double part) {
+double quantile(std::vector<double> values, double fraction) {
   std::ranges::sort(values);
-  return values[static_cast<std::size_t>(part * static_cast<double>(values.size()))];
+  return values[static_cast<std::size_t>(fraction * static_cast<double>(values.size()))];
 }
 
 }  // namespace
@@ -133,9 +133,9 @@ Particles wrapped_clump(std::size_t count, int dimensions) {
   return particles;
 }
 
-Particles on_x_axis(const std::vector<double>& places, const std::vector<double>& masses) {
+Particles on_x_axis(const std::vector<double>& positions, const std::vector<double>& masses) {
   Particles particles;
-  for (std::size_t i = 0; i < places.size(); ++i) particles.add(masses[i], {places[i], 0, 0}, Vec3(0));
+  for (std::size_t i = 0; i < positions.size(); ++i) particles.add(masses[i], {positions[i], 0, 0}, Vec3(0));
   return particles;
 }
 
@@ -173,9 +173,10 @@ glm::dvec4 exact_force(const Scene& scene, const Particles& particles, std::size
     if (j == target) continue;
     const Vec3 d = particles.position[j] - particles.position[target];
     const double r2 = glm::dot(d, d) + square(*scene.softening);
-    const double pull = std::pow(r2, -(scene.power + 1) / 2);
-    sum += particles.mass[j] *
-           glm::dvec4(d * pull, scene.power == 1 ? std::log(r2) / 2 : r2 * pull / (1 - scene.power));
+    const double force_factor = std::pow(r2, -(scene.power + 1) / 2);
+    sum += particles.mass[j] * glm::dvec4(d * force_factor, scene.power == 1
+                                                                ? std::log(r2) / 2
+                                                                : r2 * force_factor / (1 - scene.power));
   }
   return sum;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Seeded particles and float64 yardsticks that share no code with the solvers. G = 1.
+// Seeded particle samples, and float64 reference forces that share no code with the solvers. G = 1.
 
 #include <gmock/gmock.h>
 
@@ -8,12 +8,12 @@
 
 namespace sombrero::test {
 
-/// Unequal masses that sum to about 1, at rest.
+/// Particles at rest, with unequal masses that sum to about 1.
 Particles plummer_ball(std::size_t count, double cut = 30, std::uint64_t seed = 1);
 Particles flat_disc(std::size_t count);
-/// A Plummer ball or a disc, shrunk into the unit box and lying across its corner.
+/// A Plummer sphere or a disc, scaled into the unit box and wrapped across its corner.
 Particles wrapped_clump(std::size_t count, int dimensions);
-Particles on_x_axis(const std::vector<double>& places, const std::vector<double>& masses);
+Particles on_x_axis(const std::vector<double>& positions, const std::vector<double>& masses);
 void append(Particles& particles, const Particles& more, const Vec3& shift);
 
 Scene scene_with(Method method, Device device, double softening, int dimensions = 3);
@@ -30,14 +30,14 @@ struct Errors {
   double potential = 0;  // the median absolute error
 };
 
-/// Against exact_force(), on about 200 particles and the last one.
+/// The errors relative to exact_force(), on about 200 particles including the last.
 Errors errors_of(const Scene& scene, const Particles& particles);
 
 inline auto throws_input_error(const std::string& text) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(text));
 }
 
-/// A suite that runs on both devices; the bundle selects the GPU's tests by the name.
+/// A suite that runs on both devices. scripts/run-bundle selects the GPU tests by their names.
 using OnEachDevice = testing::TestWithParam<Device>;
 #define SOMBRERO_ON_EACH_DEVICE(Suite)                                           \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(Device::cpu, Device::gpu), \

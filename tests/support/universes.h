@@ -1,6 +1,6 @@
 #pragma once
 
-// Universes of matter alone whose future is known, in galactic units.
+// Matter-only universes whose evolution is known analytically, in galactic units.
 
 #include "support/samples.h"
 
@@ -30,7 +30,7 @@ inline Particles pancake(int side, double redshift, double strength = 1) {
   return particles;
 }
 
-/// The root-mean-square difference, over that of `wanted` from `origin`.
+/// The RMS distance of `found` from `wanted`, divided by the RMS distance of `wanted` from `origin`.
 inline double relative_gap(const std::vector<Vec3>& found, const std::vector<Vec3>& wanted,
                            const std::vector<Vec3>& origin) {
   double gaps = 0, sizes = 0;

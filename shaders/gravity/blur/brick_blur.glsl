@@ -1,27 +1,27 @@
-// One level's two separable blurs of the mass around a brick, and their slope, in a group's shared memory. With *
-// the convolution along every axis in turn, and the taps and weights of gravity/blur/pyramid.h:
+// One level's two separable blurs of the mass around a brick, and their gradient, in a group's shared memory.
+// With * the convolution along every axis in turn, and the taps and weights of gravity/blur/pyramid.h:
 //   depth = narrow (kNarrowTaps * mass) + wide (kWideTaps * mass),   Phi = -depth,
-//   a_i = sum over k = 1, 2 of kSlopeTaps[k - 1] (depth_(i+k) - depth_(i-k)) / cell, along each axis.
+//   a_i = sum over k = 1, 2 of kGradientTaps[k - 1] (depth_(i+k) - depth_(i-k)) / cell, along each axis.
 // These are two terms of the force law's sum of Gaussians (Beylkin and Monzon 2005).
 
-const int BLURRED = SIDE + 2 * kSlopeRadius;  // the slope reaches past the tile
+const int BLURRED = SIDE + 2 * kGradientRadius;  // the gradient's stencil extends past the tile
 const int SOURCE = BLURRED + 2 * kWideRadius;
 
 // A thread keeps OWNED blurred nodes in registers: in 3D a column along z, and in 2D every THREADS'th.
 const int OWNED = DIM == 3 ? BLURRED : (BLURRED * BLURRED + THREADS - 1) / THREADS;
 
-// Shared memory holds the field's components, and after them the weighted blurs that it is the slope of. Before
-// those are known, one plane of the source and its rows blurred along x take their place; in 2D the field's too.
-const int HEIGHTS = (DIM + 1) * NODES;
-const int PLANE = DIM == 3 ? HEIGHTS : 0;
+// Shared memory holds the field's components, followed by the weighted blurs whose gradient it is. Until the blurs are
+// known, their space holds one source plane and its rows blurred along x. In 2D the field's space is reused too.
+const int DEPTHS = (DIM + 1) * NODES;
+const int PLANE = DIM == 3 ? DEPTHS : 0;
 const int NARROW_ROWS = PLANE + SOURCE * SOURCE;
 const int WIDE_ROWS = NARROW_ROWS + SOURCE * BLURRED;
-shared float work[DIM == 3 ? HEIGHTS + SIDE * BLURRED * BLURRED : WIDE_ROWS + SOURCE * BLURRED];
+shared float work[DIM == 3 ? DEPTHS + SIDE * BLURRED * BLURRED : WIDE_ROWS + SOURCE * BLURRED];
 shared int tiles[SLOTS];  // where the neighbours' masses start, or NO_BRICK
 shared uint excess[DIM == 3 ? 125 : 25];  // BlurredBrick::excess, as the bits of floats
 
-uniform vec2 slope_taps;
-// The narrow and the wide blur's, from end to end, between enough zeros for any plane and any node of a column.
+uniform vec2 gradient_taps;
+// The taps of the narrow and wide blurs, padded with enough zeros for any plane and any node of a column.
 const int MIDDLE_TAP = DIM == 3 ? kWideRadius + BLURRED - 1 : kWideRadius;
 uniform vec2 taps[2 * MIDDLE_TAP + 1];
 
@@ -32,19 +32,19 @@ int zone_of(int blurred_node) {
   return int(corner >= 0) + int(corner >= CELLS / 2) + int(corner > CELLS / 2) + int(corner > CELLS);
 }
 
-// Tiles overlap by three nodes, so along each axis one or two of them hold a share of a source node. This is
-// the later of them, and the node's place in it.
-ivec2 holder_of(int source_node) {
+// Tiles overlap by three nodes, so along each axis one or two tiles contribute to a source node. Returns the later
+// tile, and the node's index in it.
+ivec2 tile_and_node(int source_node) {
   int from_left = source_node + CELLS - kWideRadius - 2;
   int tile = min(from_left / CELLS, 2);
   return ivec2(tile, from_left - tile * CELLS);
 }
 
-bool is_shared(ivec2 holder) { return holder.x > 0 && holder.y < 3; }
+bool is_shared(ivec2 location) { return location.x > 0 && location.y < 3; }
 
 float mass_in(int slot, int node) { return tiles[slot] == NO_BRICK ? 0.0 : masses[tiles[slot] + node]; }
 
-// A place in a source plane: its later holders' slot and node, and whether earlier ones share it along x and y.
+// A node of a source plane: the slot and node index of its later tile, and whether earlier tiles overlap it in x and y.
 struct Column {
   int slot;
   int node;
@@ -53,8 +53,8 @@ struct Column {
 };
 
 Column column_at(int index) {
-  ivec2 x = holder_of(index % SOURCE);
-  ivec2 y = holder_of(min(index / SOURCE, SOURCE - 1));
+  ivec2 x = tile_and_node(index % SOURCE);
+  ivec2 y = tile_and_node(min(index / SOURCE, SOURCE - 1));
   return Column(x.x + 3 * y.x, x.y + SIDE * y.y, is_shared(x), is_shared(y));
 }
 
@@ -68,8 +68,8 @@ float mass_in_layer(Column column, ivec2 z) {
   return sum;
 }
 
-void blur_along_x(int me) {
-  for (int i = me; i < SOURCE * BLURRED; i += THREADS) {
+void blur_along_x(int tid) {
+  for (int i = tid; i < SOURCE * BLURRED; i += THREADS) {
     int centre = PLANE + i / BLURRED * SOURCE + i % BLURRED + kWideRadius;
     vec2 sum = work[centre] * taps[MIDDLE_TAP];
     for (int k = 1; k <= kWideRadius; ++k) sum += (work[centre - k] + work[centre + k]) * taps[MIDDLE_TAP + k];
@@ -86,7 +86,7 @@ vec2 blur_along_y(int node) {
   return sum;
 }
 
-// The source's mass at a blurred node, and the sum of the four beside it in its plane.
+// The source mass at a blurred node, and the sum over its four neighbours in the plane.
 vec2 mass_and_ring(int node) {
   int centre = PLANE + (node / BLURRED + kWideRadius) * SOURCE + node % BLURRED + kWideRadius;
   return vec2(work[centre], (work[centre - 1] + work[centre + 1]) + (work[centre - SOURCE] + work[centre + SOURCE]));
@@ -96,31 +96,31 @@ int zone_in_plane(int node) { return 5 * zone_of(node / BLURRED) + zone_of(node 
 
 #if DIM == 3
 
-// The source passes through a plane at a time. Each is fetched while the one before is blurred.
-void blur_mass(int me) {
+// The source is streamed one plane at a time. Each plane is fetched while the previous one is blurred.
+void blur_mass(int tid) {
   const int FETCHED = (SOURCE * SOURCE + THREADS - 1) / THREADS;
   Column columns[FETCHED];
   float fetched[FETCHED];
   for (int k = 0; k < FETCHED; ++k) {
-    columns[k] = column_at(me + k * THREADS);
-    fetched[k] = mass_in_layer(columns[k], holder_of(0));
+    columns[k] = column_at(tid + k * THREADS);
+    fetched[k] = mass_in_layer(columns[k], tile_and_node(0));
   }
   for (int k = 0; k < OWNED; ++k) blurs[k] = vec2(0);
-  int node = min(me, BLURRED * BLURRED - 1);
+  int node = min(tid, BLURRED * BLURRED - 1);
   int zone = zone_in_plane(node);
-  vec2 last = vec2(0);  // the plane before: its mass, and its neighbours' so far
+  vec2 last = vec2(0);  // the previous plane: its mass, and the sum of its neighbours so far
   float largest = 0.0;
   for (int z = 0; z < SOURCE; ++z) {
     for (int k = 0; k < FETCHED; ++k) {
-      if (me + k * THREADS < SOURCE * SOURCE) work[PLANE + me + k * THREADS] = fetched[k];
+      if (tid + k * THREADS < SOURCE * SOURCE) work[PLANE + tid + k * THREADS] = fetched[k];
     }
-    ivec2 holder = holder_of(min(z + 1, SOURCE - 1));
+    ivec2 location = tile_and_node(min(z + 1, SOURCE - 1));
     for (int k = 0; k < FETCHED; ++k) {
-      fetched[k] = mass_in_layer(columns[k], holder);
-      if (is_shared(holder)) fetched[k] += mass_in_layer(columns[k], holder + ivec2(-1, CELLS));
+      fetched[k] = mass_in_layer(columns[k], location);
+      if (is_shared(location)) fetched[k] += mass_in_layer(columns[k], location + ivec2(-1, CELLS));
     }
     SYNC_GROUP;
-    blur_along_x(me);
+    blur_along_x(tid);
     vec2 here = mass_and_ring(node);
     int before = z - 1 - kWideRadius;
     if (before >= 0 && before < BLURRED) {
@@ -140,13 +140,13 @@ void blur_mass(int me) {
 
 #else
 
-void blur_mass(int me) {
-  for (int i = me; i < SOURCE * SOURCE; i += THREADS) work[i] = mass_in_layer(column_at(i), ivec2(0));
+void blur_mass(int tid) {
+  for (int i = tid; i < SOURCE * SOURCE; i += THREADS) work[i] = mass_in_layer(column_at(i), ivec2(0));
   SYNC_GROUP;
-  blur_along_x(me);
+  blur_along_x(tid);
   SYNC_GROUP;
   for (int k = 0; k < OWNED; ++k) {
-    int node = min(me + k * THREADS, BLURRED * BLURRED - 1);
+    int node = min(tid + k * THREADS, BLURRED * BLURRED - 1);
     blurs[k] = blur_along_y(node);
     atomicMax(excess[zone_in_plane(node)], floatBitsToUint(abs(dot(mass_and_ring(node), vec2(1, -0.25)))));
   }
@@ -164,36 +164,38 @@ void set_field(int node, vec4 value) {
   work[node + DIM * NODES] = value.w;
 }
 
-float slope(int centre, int stride) {
-  return slope_taps.x * (work[centre + stride] - work[centre - stride]) +
-         slope_taps.y * (work[centre + 2 * stride] - work[centre - 2 * stride]);
+float derivative(int centre, int stride) {
+  return gradient_taps.x * (work[centre + stride] - work[centre - stride]) +
+         gradient_taps.y * (work[centre + 2 * stride] - work[centre - 2 * stride]);
 }
 
-// Adds the slope and the depth of the two blurs, so weighted, to the field.
-void add_blurs(int me, vec2 blur_weights, float inverse_cell) {
+// Adds the acceleration and potential of the two weighted blurs to the field.
+void add_blurs(int tid, vec2 blur_weights, float inverse_cell) {
   SYNC_GROUP;
 #if DIM == 3
   for (int z = 0; z < SIDE; ++z) {
-    if (me < BLURRED * BLURRED) work[HEIGHTS + z * BLURRED * BLURRED + me] = dot(blurs[z + 2], blur_weights);
+    if (tid < BLURRED * BLURRED) work[DEPTHS + z * BLURRED * BLURRED + tid] = dot(blurs[z + 2], blur_weights);
   }
   SYNC_GROUP;
-  ivec2 place = ivec2(me % BLURRED, me / BLURRED) - 2;
-  if (all(greaterThanEqual(place, ivec2(0))) && all(lessThan(place, ivec2(SIDE)))) {
+  ivec2 in_plane = ivec2(tid % BLURRED, tid / BLURRED) - 2;
+  if (all(greaterThanEqual(in_plane, ivec2(0))) && all(lessThan(in_plane, ivec2(SIDE)))) {
     for (int z = 0; z < SIDE; ++z) {
-      int centre = HEIGHTS + z * BLURRED * BLURRED + me;
-      float along_z = dot(slope_taps.x * (blurs[z + 3] - blurs[z + 1]) + slope_taps.y * (blurs[z + 4] - blurs[z]), blur_weights);
-      int node = index_of(ivec3(place, z), SIDE);
-      set_field(node, field_at(node) + vec4(vec3(slope(centre, 1), slope(centre, BLURRED), along_z) * inverse_cell, -work[centre]));
+      int centre = DEPTHS + z * BLURRED * BLURRED + tid;
+      float along_z = dot(gradient_taps.x * (blurs[z + 3] - blurs[z + 1]) + gradient_taps.y * (blurs[z + 4] - blurs[z]), blur_weights);
+      int node = index_of(ivec3(in_plane, z), SIDE);
+      set_field(node, field_at(node) +
+                          vec4(vec3(derivative(centre, 1), derivative(centre, BLURRED), along_z) * inverse_cell, -work[centre]));
     }
   }
 #else
   for (int k = 0; k < OWNED; ++k) {
-    if (me + k * THREADS < BLURRED * BLURRED) work[HEIGHTS + me + k * THREADS] = dot(blurs[k], blur_weights);
+    if (tid + k * THREADS < BLURRED * BLURRED) work[DEPTHS + tid + k * THREADS] = dot(blurs[k], blur_weights);
   }
   SYNC_GROUP;
-  for (int node = me; node < NODES; node += THREADS) {
-    int centre = HEIGHTS + (node / SIDE + 2) * BLURRED + node % SIDE + 2;
-    set_field(node, field_at(node) + vec4(vec2(slope(centre, 1), slope(centre, BLURRED)) * inverse_cell, 0, -work[centre]));
+  for (int node = tid; node < NODES; node += THREADS) {
+    int centre = DEPTHS + (node / SIDE + 2) * BLURRED + node % SIDE + 2;
+    set_field(node, field_at(node) +
+                        vec4(vec2(derivative(centre, 1), derivative(centre, BLURRED)) * inverse_cell, 0, -work[centre]));
   }
 #endif
   SYNC_GROUP;

@@ -1,6 +1,7 @@
 // variants: DIM=2,3
-// One group a node n of the root: its field from all the blurs wider than level 0's. This is the top level of
-// multilevel summation (Hardy et al. 2016), with K from pyramid::Plan::far_kernel:   field_n = sum_m K(n - m) mass_m.
+// Each group computes the field at one node n of the root, from all the blurs wider than level 0's. This is the top
+// level of multilevel summation (Hardy et al. 2016), with K from pyramid::Plan::far_kernel:
+//   field_n = sum_m K(n - m) mass_m.
 #include "compute/threads.glsl"
 #include "compute/group_sum.glsl"
 #include "gravity/blur/bricks.glsl"

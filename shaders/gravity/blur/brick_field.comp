@@ -1,10 +1,10 @@
 // variants: DIM=2,3
-// One group a refined brick, for the way down of multilevel summation (Hardy et al. 2016):
+// Each group handles one refined brick, in the downward pass of multilevel summation (Hardy et al. 2016):
 //   field = the parent's, through the two-scale relation of brick_gather.comp, + this level's blurs.
-// It decides what becomes of each octant as gravity/blur/cpu/pyramid_descent.cpp does. One is smooth if
-//   the point mass that its excess may be * the acceleration missed of a unit mass <= tolerance * its weakest.
-// Its own particles then read field(x) = sum_n field_n W(x - n), with W their cloud. A brick with very many of them
-// leaves the rest to further groups, which run with the next level and blur it again.
+// It chooses each octant's treatment as gravity/blur/cpu/pyramid_descent.cpp does. An octant is smooth if
+//   (the point mass implied by its excess) * (the error per unit mass) <= tolerance * (its weakest acceleration).
+// The brick's particles then interpolate field(x) = sum_n field_n W(x - n), with W their cloud. A brick with very many
+// particles leaves the rest to further groups, which run with the next level and repeat the blur.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/blur/bricks.glsl"
@@ -15,51 +15,51 @@
 uniform bool close_pairs;
 uniform uint field_capacity;
 uniform float potential_offset;
-uniform float tolerance;  // these two are those of pyramid::Refinement
-uniform float grain;
+uniform float tolerance;  // this and `particle_mass` are from pyramid::Refinement
+uniform float particle_mass;
 
 const float MASS_UNITS = 2.0e9;  // fixed point: the whole mass, which is 1, fills half a uint
-// An octant's fate is one of pyramid::Pairs, or one of these.
+// An octant's treatment is a value of pyramid::Pairs, or one of these.
 const int LONE = 3;
 const int REFINED = 4;
-shared uint fates[5];  // for each, its octants
+shared uint treatments[5];  // an octant mask for each treatment
 shared uint kept_field;
 shared uint mixed_octants;  // whose particles do not all coincide
 shared uint lone_units[OCTANTS];
 
-// How a child's node takes from three of its parent's, from node / 2 on.
-vec3 shares_of(int node) { return (node & 1) == 0 ? vec3(0.5, 0.5, 0) : vec3(0.125, 0.75, 0.125); }
+// The prolongation weights of a child's node on three parent nodes, from node / 2 on.
+vec3 prolongation_weights(int node) { return (node & 1) == 0 ? vec3(0.5, 0.5, 0) : vec3(0.125, 0.75, 0.125); }
 
-vec4 inherited_in_plane(int first, ivec2 place) {
-  vec3 along_x = shares_of(place.x);
-  vec3 along_y = shares_of(place.y);
+vec4 inherited_in_plane(int first, ivec2 in_plane) {
+  vec3 along_x = prolongation_weights(in_plane.x);
+  vec3 along_y = prolongation_weights(in_plane.y);
   vec4 sum = vec4(0);
   for (int y = 0; y < 3; ++y) {
     for (int x = 0; x < 3; ++x) {
-      ivec2 from = min(place / 2 + ivec2(x, y), SIDE / 2 + 1);
+      ivec2 from = min(in_plane / 2 + ivec2(x, y), SIDE / 2 + 1);
       sum += along_x[x] * along_y[y] * imageLoad(fields, first + from.y * SIDE + from.x);
     }
   }
   return sum;
 }
 
-// The parent's field is the same function on this brick's nodes.
-void inherit(int me, uint b) {
+// Prolongs the parent's field to this brick's nodes. The interpolated function is unchanged.
+void inherit(int tid, uint b) {
   SYNC_GROUP;
   if (bricks[b].level == 0) {
-    for (int node = me; node < NODES; node += THREADS) set_field(node, imageLoad(fields, node));
+    for (int node = tid; node < NODES; node += THREADS) set_field(node, imageLoad(fields, node));
     return;
   }
   int first = int(bricks[bricks[b].parent].field) * NODES + index_of(octant_bits(bricks[b].octant) * (CELLS / 2), SIDE);
-  for (int node = me; node < SIDE * SIDE; node += THREADS) {
-    ivec2 place = ivec2(node % SIDE, node / SIDE);
-    vec4 below = inherited_in_plane(first, place);
+  for (int node = tid; node < SIDE * SIDE; node += THREADS) {
+    ivec2 in_plane = ivec2(node % SIDE, node / SIDE);
+    vec4 below = inherited_in_plane(first, in_plane);
 #if DIM == 2
     set_field(node, below);
 #else
-    vec4 middle = inherited_in_plane(first + SIDE * SIDE, place);
+    vec4 middle = inherited_in_plane(first + SIDE * SIDE, in_plane);
     for (int p = 0; p < ROLLED(SIDE / 2); ++p) {
-      vec4 above = inherited_in_plane(first + (p + 2) * SIDE * SIDE, place);
+      vec4 above = inherited_in_plane(first + (p + 2) * SIDE * SIDE, in_plane);
       set_field(node + 2 * p * SIDE * SIDE, 0.5 * (below + middle));
       set_field(node + (2 * p + 1) * SIDE * SIDE, 0.125 * (below + above) + 0.75 * middle);
       below = middle;
@@ -70,14 +70,14 @@ void inherit(int me, uint b) {
   }
 }
 
-// Only octants with no other particles near are looked at, and most are found out at once.
-void find_lone_points(int me, uint b) {
+// Finds octants whose particles coincide. Only those with no other particles nearby are tested, and most fail at once.
+void find_lone_points(int tid, uint b) {
   for (int o = 0; o < ROLLED(OCTANTS); ++o) {
     if (bricks[b].nearby[o] != count_in(b, o) || count_in(b, o) == 0u) continue;
     vec3 first = imageLoad(sorted_bodies, int(bricks[b].bounds[o])).xyz;
     float mass = 0.0;
     bool same = true;
-    for (uint k = bricks[b].bounds[o] + uint(me); k < bricks[b].bounds[o + 1] && same; k += GROUP_SIZE) {
+    for (uint k = bricks[b].bounds[o] + uint(tid); k < bricks[b].bounds[o + 1] && same; k += GROUP_SIZE) {
       vec4 body = imageLoad(sorted_bodies, int(k));
       same = body.xyz == first;
       mass += body.w;
@@ -94,42 +94,42 @@ float largest_excess(ivec3 first, int zones) {
   return uintBitsToFloat(found);
 }
 
-float weakest_pull(int octant) {
+float least_acceleration(int octant) {
   const int ACROSS = CELLS / 4 + 1;
   ivec3 first = octant_bits(octant) * (CELLS / 2) + ivec3(1, 1, DIM == 3 ? 1 : 0);
   float least = 3e38;
   for (int i = 0; i < ROLLED(ACROSS * ACROSS * (DIM == 3 ? ACROSS : 1)); ++i) {
-    vec3 pull = abs(field_at(index_of(first + 2 * node_at(i, ACROSS), SIDE)).xyz);
-    float unit = max(max(pull.x, pull.y), max(pull.z, 1e-30));  // its square may not fit a float
-    least = min(least, unit * length(pull / unit));
+    vec3 acceleration = abs(field_at(index_of(first + 2 * node_at(i, ACROSS), SIDE)).xyz);
+    float unit = max(max(acceleration.x, acceleration.y), max(acceleration.z, 1e-30));  // its square may not fit a float
+    least = min(least, unit * length(acceleration / unit));
   }
   return least;
 }
 
-// Whether the level below has been built, and all its bricks that may be woken have room for their mass.
+// Whether the next level has been built, and there are enough mass tiles for all its bricks that may be activated.
 bool can_descend() {
   if (level + 1 >= status.level_count) return false;
   if (level + 1 < eager_levels) return true;
-  uint needed = status.tiles_used + min(levels[level].children, uint(OCTANTS) * levels[level].awake) + count / kDepositJob;
+  uint needed = status.tiles_used + min(levels[level].children, uint(OCTANTS) * levels[level].active_bricks) + count / kDepositJob;
   atomicMax(status.tiles_wanted, needed);
   return needed <= tile_capacity;
 }
 
 float cost_of(uint b, int o) { return (float(count_in(b, o)) + kListCost) * float(bricks[b].nearby[o]) / brick_cost; }
 
-int fate_without_children(uint b, int o) {
-  if (close_pairs && (cost_of(b, o) <= 1.0 || bricks[b].nearby[o] <= kMostNeighbours)) return kFull;
+int treatment_without_children(uint b, int o) {
+  if (close_pairs && (cost_of(b, o) <= 1.0 || bricks[b].nearby[o] <= kMaxNeighbours)) return kFull;
   atomicOr(status.unresolved_levels[level / 32], 1u << level % 32);
   return kNone;
 }
 
-int choose_fate(uint b, int o) {
+int choose_treatment(uint b, int o) {
   bool refinable = has(refinable_octants(b), o);
   if (refinable && levels[level].above_base != 0u) return REFINED;
   float excess_inside = largest_excess(octant_bits(o) + 1, 2);
-  float inside = excess_inside > 0.0 ? max(kPointMassPerExcess * excess_inside, grain) : 0.0;
+  float inside = excess_inside > 0.0 ? max(kPointMassPerExcess * excess_inside, particle_mass) : 0.0;
   float around = kPointMassPerExcess * largest_excess(octant_bits(o), 4);
-  float allowed = tolerance * weakest_pull(o);
+  float allowed = tolerance * least_acceleration(o);
   if (level + 1 == plan_levels || max(inside * weights[level].missed_inside, around * weights[level].missed_outside) <= allowed)
     return kNone;
   if (bricks[b].nearby[o] == count_in(b, o) && !has(mixed_octants, o)) return LONE;
@@ -138,45 +138,48 @@ int choose_fate(uint b, int o) {
     if (cost * kShortCost <= 1.0 && max(inside, around) * weights[level].missed_beyond <= kShortTolerance * allowed)
       return kShort;
     float per_cell = float(count_in(b, o)) / float(DIM == 3 ? 64 : 256);
-    if (cost <= kRegularCost && per_cell >= kRegularFilling && excess_inside < kRegularExcess * grain * sqrt(per_cell))
+    if (cost <= kRegularCost && per_cell >= kRegularFilling && excess_inside < kRegularExcess * particle_mass * sqrt(per_cell))
       return kFull;
   }
-  return refinable ? REFINED : fate_without_children(b, o);
+  return refinable ? REFINED : treatment_without_children(b, o);
 }
 
-void follow_fate(uint b, int o, int fate) {
+void apply_treatment(uint b, int o, int treatment) {
   uint first;
-  if (fate == REFINED) {
+  if (treatment == REFINED) {
     bricks[bricks[b].child[o]].reached = 1u;
     ENQUEUE(levels[level + 1].fields, 1u, first);
     jobs[field_jobs_of(level + 1) + first] = uvec2(bricks[b].child[o], 0);
-  } else if (fate == kFull || fate == kShort) {
+  } else if (treatment == kFull || treatment == kShort) {
     uint parts = divide_up(count_in(b, o), uint(kPairsJob));
     atomicAdd(status.paired, count_in(b, o));
     ENQUEUE(pairs, parts, first);
-    for (uint part = 0u; part < parts; ++part) jobs[first_pairs_job + first + part] = uvec2(b, 16u * part + uint(8 * fate + o));
+    for (uint part = 0u; part < parts; ++part)
+      jobs[first_pairs_job + first + part] = uvec2(b, 16u * part + uint(8 * treatment + o));
   }
   bricks[b].lone_mass[o] = float(lone_units[o]) / MASS_UNITS;
-  atomicOr(fates[fate], 1u << o);
+  atomicOr(treatments[treatment], 1u << o);
 }
 
-uint readers_of(int kind) { return fates[kind] | (kind == kFull ? fates[LONE] : 0u); }
+uint readers_of(int kind) { return treatments[kind] | (kind == kFull ? treatments[LONE] : 0u); }
 
-void decide(int me, uint b) {
-  bool decides = me < OCTANTS && count_in(b, min(me, OCTANTS - 1)) > 0u;
-  int fate = decides ? choose_fate(b, me) : kNone;
-  if (fate == REFINED) atomicOr(fates[REFINED], 1u << me);
+void decide(int tid, uint b) {
+  bool decides = tid < OCTANTS && count_in(b, min(tid, OCTANTS - 1)) > 0u;
+  int treatment = decides ? choose_treatment(b, tid) : kNone;
+  if (treatment == REFINED) atomicOr(treatments[REFINED], 1u << tid);
   SYNC_GROUP;
-  if (me == 0) kept_field = fates[REFINED] != 0u && can_descend() ? atomicAdd(status.fields_wanted, 1u) : field_capacity;
+  if (tid == 0)
+    kept_field = treatments[REFINED] != 0u && can_descend() ? atomicAdd(status.fields_wanted, 1u) : field_capacity;
   SYNC_GROUP;
-  if (decides) follow_fate(b, me, fate == REFINED && kept_field >= field_capacity ? fate_without_children(b, me) : fate);
-  for (int node = me; node < NODES && kept_field < field_capacity; node += THREADS)
+  if (decides)
+    apply_treatment(b, tid, treatment == REFINED && kept_field >= field_capacity ? treatment_without_children(b, tid) : treatment);
+  for (int node = tid; node < NODES && kept_field < field_capacity; node += THREADS)
     imageStore(fields, int(kept_field) * NODES + node, field_at(node));
   SYNC_GROUP;
-  if (me != 0) return;
+  if (tid != 0) return;
   bricks[b].field = kept_field;
   uint readers = 0u;
-  for (int kind = 0; kind < 4; ++kind) bricks[b].readers[kind] = fates[kind];
+  for (int kind = 0; kind < 4; ++kind) bricks[b].readers[kind] = treatments[kind];
   for (int kind = 0; kind < ROLLED(3); ++kind) readers = max(readers, count_in_octants(b, readers_of(kind)));
   if (readers <= kReadJob) return;
   uint more = divide_up(readers, kReadJob) - 1u;
@@ -190,9 +193,9 @@ void read_field(uvec2 job, uint octants, float self_potential) {
   float inverse_cell = weights[own_level].inverse_cell;
   uint end = min((job.y + 1u) * kReadJob, begin_run(job.x, octants));
   for (uint n = job.y * kReadJob + gl_LocalInvocationIndex; n < end; n += GROUP_SIZE) {
-    int place = place_in_run(n);
-    vec4 body = imageLoad(sorted_bodies, place);
-    uint index = imageLoad(order, place).x;
+    int sorted_index = sorted_index_of(n);
+    vec4 body = imageLoad(sorted_bodies, sorted_index);
+    uint index = imageLoad(order, sorted_index).x;
     Cloud cloud = cloud_in_brick(body.xyz, own_level, inverse_cell);
     int corner = index_of(cloud.cell, SIDE);
     vec4 sum = vec4(0);
@@ -208,8 +211,8 @@ void read_field(uvec2 job, uint octants, float self_potential) {
       cloud.along_z = cloud.along_z.yzwx;
     }
     sum.w += potential_offset - body.w * self_potential;
-    int octant = fates[LONE] != 0u ? octant_in_run(n) : 0;
-    if (has(fates[LONE], octant) && count_in(job.x, octant) > 1u) {
+    int octant = treatments[LONE] != 0u ? octant_in_run(n) : 0;
+    if (has(treatments[LONE], octant) && count_in(job.x, octant) > 1u) {
       float mass = job.y == 0u ? float(lone_units[octant]) / MASS_UNITS : bricks[job.x].lone_mass[octant];
       sum.w += (mass - body.w) * weights[own_level].remainders[kFull].at_zero;
     }
@@ -221,36 +224,37 @@ void main() {
   if (group_index() >= levels[level].fields.size) return;
   uvec2 job = jobs[field_jobs_of(level) + group_index()];
   uint b = job.x;
-  int me = int(gl_LocalInvocationIndex);
-  if (me < SLOTS) {
-    int other = bricks[b].neighbour[me];
-    tiles[me] = other == NO_BRICK ? NO_BRICK : int(bricks[other].tile) * NODES;
+  int tid = int(gl_LocalInvocationIndex);
+  if (tid < SLOTS) {
+    int other = bricks[b].neighbour[tid];
+    tiles[tid] = other == NO_BRICK ? NO_BRICK : int(bricks[other].tile) * NODES;
   }
-  if (me < excess.length()) excess[me] = 0u;
-  if (me < OCTANTS) lone_units[me] = 0u;
-  if (me < 5) fates[me] = job.y == 0u || me == REFINED ? 0u : bricks[b].readers[min(me, LONE)];
-  if (me == 0) mixed_octants = 0u;
+  if (tid < excess.length()) excess[tid] = 0u;
+  if (tid < OCTANTS) lone_units[tid] = 0u;
+  if (tid < 5) treatments[tid] = job.y == 0u || tid == REFINED ? 0u : bricks[b].readers[min(tid, LONE)];
+  if (tid == 0) mixed_octants = 0u;
   SYNC_GROUP;
-  if (job.y == 0u) find_lone_points(me, b);
-  if (DIM == 3) inherit(me, b);  // while registers are free
-  blur_mass(me);
-  if (DIM == 2) inherit(me, b);
+  if (job.y == 0u) find_lone_points(tid, b);
+  if (DIM == 3) inherit(tid, b);  // while registers are free
+  blur_mass(tid);
+  if (DIM == 2) inherit(tid, b);
 
-  // Each kind of reader has its own weight on the narrow blur. Children inherit that of full pairs; a brick that
-  // can have none mostly has short pairs, and so starts with those.
+  // Each kind of octant has its own weight on the narrow blur. Children inherit the field for full pairs. A brick that
+  // cannot have children mostly uses short pairs, so it starts with those.
   int own_level = bricks[b].level;
   int first_kind = refinable_octants(b) == 0u ? kShort : kFull;
   vec2 added = vec2(0);
   for (int turn = 0; turn < 3; ++turn) {
     int kind = turn == 2 ? kNone : first_kind ^ turn;
     if (turn > 0 && readers_of(kind) == 0u) continue;
-    vec2 wanted = vec2(weights[own_level].narrow + weights[own_level].stand_in[kind], weights[own_level].wide);
-    // This is `me`. Compilers cannot know that, and so do not hoist hundreds of addresses out of the loop and spill.
-    int me_again = me + int(fates[kind] >> 8);
-    add_blurs(me_again, wanted - added, weights[own_level].inverse_cell);
+    vec2 wanted = vec2(weights[own_level].narrow + weights[own_level].extra_weight[kind], weights[own_level].wide);
+    // This equals `tid`. The compiler cannot know that, so it does not hoist hundreds of addresses out of the loop and
+    // spill registers.
+    int opaque_tid = tid + int(treatments[kind] >> 8);
+    add_blurs(opaque_tid, wanted - added, weights[own_level].inverse_cell);
     added = wanted;
-    for (int k = 0; k < OWNED; ++k) blurs[k].y = 0.0;  // the wide blur is in for good, which frees its registers
-    if (turn == 0 && job.y == 0u) decide(me_again, b);
+    for (int k = 0; k < OWNED; ++k) blurs[k].y = 0.0;  // the wide blur is added only once, which frees its registers
+    if (turn == 0 && job.y == 0u) decide(opaque_tid, b);
     read_field(job, readers_of(kind), weights[own_level].self_potential[kind]);
   }
 }

@@ -1,5 +1,5 @@
 // variants: DIM=2,3
-// One group a brick: adds up the parts that were deposited on it, and its children's mass. That passes up exactly,
+// Each group sums one brick's partial deposits and its children's mass. The children's mass is restricted exactly,
 // along one axis at a time, by the cubic B-spline's two-scale relation (Hardy et al. 2016):
 //   B(t / 2) = [B(t + 2) + 4 B(t + 1) + 6 B(t) + 4 B(t - 1) + B(t - 2)] / 8.
 #include "compute/threads.glsl"
@@ -19,8 +19,8 @@ shared float rows[PLANES * HALF * SIDE];
     if (node >= 0 && node < SIDE) sum += (k == 2 ? 0.75 : (k & 1) != 0 ? 0.5 : 0.125) * (fine); \
   }
 
-void add_child(int me, int octant, uint first) {
-  for (int i = me; i < PLANES * SIDE * SIDE; i += THREADS) {
+void add_child(int tid, int octant, uint first) {
+  for (int i = tid; i < PLANES * SIDE * SIDE; i += THREADS) {
 #if DIM == 3
     RESTRICT(sum, i / (SIDE * SIDE), masses[first + uint(node * SIDE * SIDE + i % (SIDE * SIDE))]);
     planes[i] = sum;
@@ -29,12 +29,12 @@ void add_child(int me, int octant, uint first) {
 #endif
   }
   SYNC_GROUP;
-  for (int i = me; i < PLANES * HALF * SIDE; i += THREADS) {
+  for (int i = tid; i < PLANES * HALF * SIDE; i += THREADS) {
     RESTRICT(sum, i / SIDE % HALF, planes[(i / (SIDE * HALF) * SIDE + node) * SIDE + i % SIDE]);
     rows[i] = sum;
   }
   SYNC_GROUP;
-  for (int i = me; i < PLANES * HALF * HALF; i += THREADS) {
+  for (int i = tid; i < PLANES * HALF * HALF; i += THREADS) {
     RESTRICT(sum, i % HALF, rows[i / HALF * SIDE + node]);
     total[index_of(node_at(i, HALF) + octant_bits(octant) * (CELLS / 2), SIDE)] += sum;
   }
@@ -43,18 +43,18 @@ void add_child(int me, int octant, uint first) {
 void main() {
   if (group_index() >= levels[level].gathers.size) return;
   uint b = jobs[levels[level].begin + group_index()].x;
-  int me = int(gl_LocalInvocationIndex);
+  int tid = int(gl_LocalInvocationIndex);
   uint first = bricks[b].tile * uint(NODES);
   uint parts = bricks[b].parts;
-  for (int node = me; node < NODES; node += THREADS) {
+  for (int node = tid; node < NODES; node += THREADS) {
     float sum = 0.0;
     for (uint part = 0u; part < parts; ++part) sum += masses[first + part * uint(NODES) + uint(node)];
     total[node] = sum;
   }
   uint own = deposited_octants(b);
   for (int o = 0; o < OCTANTS; ++o) {
-    if (!has(own, o)) add_child(me, o, bricks[bricks[b].child[o]].tile * uint(NODES));
+    if (!has(own, o)) add_child(tid, o, bricks[bricks[b].child[o]].tile * uint(NODES));
   }
   SYNC_GROUP;
-  for (int node = me; node < NODES; node += THREADS) masses[first + uint(node)] = total[node];
+  for (int node = tid; node < NODES; node += THREADS) masses[first + uint(node)] = total[node];
 }

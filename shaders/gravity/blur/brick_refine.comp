@@ -1,26 +1,26 @@
-// variants: DIM=2,3 STAGE=PLANT,SURVEY,SPLIT,OPEN,WAKE
-// Builds every brick that may be needed, from the counts alone. An octant of n particles, with `nearby` in it and
-// those that touch it, is costly if (n + kListCost) nearby > brick_cost, as pyramid::Refinement says.
-//   PLANT    makes the root
-//   SURVEY   for each level, a thread an octant: links the bricks and finds the costly octants
+// variants: DIM=2,3 STAGE=ROOT,SURVEY,SPLIT,OPEN,ACTIVATE
+// Builds every brick that may be needed, from the counts alone. An octant of n particles, with `nearby` in it and those
+// that touch it, is costly if (n + kListCost) nearby > brick_cost, as pyramid::Refinement says.
+//   ROOT     makes the root
+//   SURVEY   for each level, one thread per octant: links the bricks and finds the costly octants
 //   SPLIT    makes their children
 //   OPEN     in one thread, opens the next level if they fit
-//   WAKE     later, gives tiles and jobs to the bricks whose mass is wanted
+//   ACTIVATE later, gives tiles and jobs to the bricks whose mass is needed
 #include "compute/threads.glsl"
 #include "gravity/blur/bricks.glsl"
 
 uniform bool periodic;
 uniform bool refines;
-uniform bool is_last;  // of the levels that are launched
+uniform bool is_last;  // whether this is the last level launched
 uniform uint count;
 uniform uint serial;
 uniform uint base_bricks;
 uniform uint counter_capacity;
-uniform int levels_in_round;  // that the counters tell apart below a brick of this level
+uniform int levels_in_round;  // levels that the counters distinguish below a brick of this level
 uniform int next_depth;       // of the round that starts at the next level, if one does
 
 uvec4 folded(uint groups) {
-  uint rows = divide_up(groups, GROUPS_A_ROW);
+  uint rows = divide_up(groups, GROUPS_PER_ROW);
   return uvec4(divide_up(groups, rows), rows, 1, 0);
 }
 
@@ -33,12 +33,12 @@ void open_level(int index, uint begin, uint end) {
   status.level_count = index + 1;
 }
 
-// With no levels left in its round, it holds all its particles in the first octant until the next.
-void make_brick(uint b, int parent, int octant, int of_level, uvec2 places, uint first_counter, int levels_left) {
-  bricks[b].bounds[0] = places.x;
+// If its sorting round has no levels left, a brick holds all its particles in its first octant until the next round.
+void make_brick(uint b, int parent, int octant, int of_level, uvec2 range, uint first_counter, int levels_left) {
+  bricks[b].bounds[0] = range.x;
   for (int o = 1; o <= 8; ++o) {
     bool is_split = o < OCTANTS && levels_left > 0;
-    bricks[b].bounds[o] = is_split ? counters[first_counter + (uint(o) << DIM * (levels_left - 1))] : places.y;
+    bricks[b].bounds[o] = is_split ? counters[first_counter + (uint(o) << DIM * (levels_left - 1))] : range.y;
     bricks[b].nearby[o - 1] = 0u;
     bricks[b].child[o - 1] = NO_BRICK;
   }
@@ -47,23 +47,24 @@ void make_brick(uint b, int parent, int octant, int of_level, uvec2 places, uint
   bricks[b].level = of_level;
   bricks[b].first_counter = first_counter;
   bricks[b].reached = 0u;
-  bricks[b].crowded_octants = bricks[b].costly_octants = bricks[b].kept_octants = 0u;
+  bricks[b].populated_octants = bricks[b].costly_octants = bricks[b].kept_octants = 0u;
 }
 
 int find_neighbour(uint b, int slot) {
   if (level == 0) return periodic || slot == SLOTS / 2 ? 0 : NO_BRICK;
-  ivec2 to = hop(bricks[b].octant, slot);
-  int uncle = bricks[bricks[b].parent].neighbour[to.x];
-  return uncle == NO_BRICK ? NO_BRICK : bricks[uncle].child[to.y];
+  ivec2 to = locate_neighbour(bricks[b].octant, slot);
+  int parent_neighbour = bricks[bricks[b].parent].neighbour[to.x];
+  return parent_neighbour == NO_BRICK ? NO_BRICK : bricks[parent_neighbour].child[to.y];
 }
 
 // An octant touches 2^DIM bricks: its own, and those on its sides.
 int slot_beside(int octant, int corner) {
-  ivec3 place = octant_bits(octant) + octant_bits(corner);
-  return index_of(DIM == 3 ? place : ivec3(place.xy, 0), 3);
+  ivec3 coordinate = octant_bits(octant) + octant_bits(corner);
+  return index_of(DIM == 3 ? coordinate : ivec3(coordinate.xy, 0), 3);
 }
 
-// Which octants of that brick it touches: along each axis both of its own brick's, and the near one of another.
+// The mask of octants that it touches in one of those bricks: along each axis, both halves of its own brick, or the
+// near half of another.
 uint touching(int octant, int corner) {
   const uint LOW_HALF[3] = uint[](0x55u, 0x33u, 0x0Fu);
   uint octants = (1u << OCTANTS) - 1u;
@@ -78,14 +79,14 @@ void survey(uint b, int o) {
   uint nearby = 0u;
   for (int corner = 0; corner < OCTANTS; ++corner) {
     int other = find_neighbour(b, slot_beside(o, corner));
-    bricks[b].neighbour[slot_beside(o, corner)] = other;  // other octants' threads write the same
+    bricks[b].neighbour[slot_beside(o, corner)] = other;  // other octants' threads write the same value
     if (other != NO_BRICK) nearby += count_in_octants(uint(other), touching(o, corner));
   }
   if (bricks[b].refined == 0u || count_in(b, o) == 0u || level + 1 == plan_levels) return;
   bricks[b].nearby[o] = nearby;
   if (refines && (float(count_in(b, o)) + kListCost) * float(nearby) > brick_cost) atomicOr(bricks[b].costly_octants, 1u << o);
   if (nearby > 1u) {
-    atomicOr(bricks[b].crowded_octants, 1u << o);
+    atomicOr(bricks[b].populated_octants, 1u << o);
     if (base_bricks > 0u) atomicAdd(levels[level].candidates, 1u);
   }
 }
@@ -94,7 +95,7 @@ bool is_above_base() {
   return base_bricks > 0u && levels[level].candidates <= base_bricks && (level == 0 || levels[level - 1].above_base != 0u);
 }
 
-uint octants_to_refine(int b) { return is_above_base() ? bricks[b].crowded_octants : bricks[b].costly_octants; }
+uint octants_to_refine(int b) { return is_above_base() ? bricks[b].populated_octants : bricks[b].costly_octants; }
 
 void make_child(uint b, int o) {
   bool kept = false;
@@ -126,7 +127,7 @@ void open_next_level() {
     open_level(level + 1, levels[level].end, status.bricks_wanted);
 }
 
-void wake(uint b) {
+void activate(uint b) {
   int own_level = bricks[b].level;
   uint wanted = level == 0 ? 1u : 0u;
   for (int slot = 0; slot < SLOTS && level > 0; ++slot) {
@@ -139,7 +140,7 @@ void wake(uint b) {
   uint parts = divide_up(particles, kDepositJob);
   bricks[b].parts = parts;
   bricks[b].tile = atomicAdd(status.tiles_used, max(parts, 1u));
-  atomicAdd(levels[own_level].awake, 1u);
+  atomicAdd(levels[own_level].active_bricks, 1u);
   uint first;
   if (parts > 0u) {
     atomicAdd(status.deposited, particles);
@@ -153,7 +154,7 @@ void wake(uint b) {
 }
 
 void main() {
-#if STAGE == PLANT
+#if STAGE == ROOT
   if (thread_index() != 0u) return;
   status.serial = serial;
   status.counters_wanted = (1u << DIM * levels_in_round) + 1u;
@@ -167,10 +168,10 @@ void main() {
   jobs[field_jobs_of(0)] = uvec2(0);
 #elif STAGE == OPEN
   if (thread_index() == 0u && level + 1 == status.level_count) open_next_level();
-#elif STAGE == WAKE
+#elif STAGE == ACTIVATE
   // For level 0 this takes all the eager levels at once.
   uint b = levels[level].begin + thread_index();
-  if (b < levels[level == 0 ? min(eager_levels, status.level_count) - 1 : level].end) wake(b);
+  if (b < levels[level == 0 ? min(eager_levels, status.level_count) - 1 : level].end) activate(b);
 #else
   uint b = levels[level].begin + thread_index() / uint(OCTANTS);
   if (b >= levels[level].end) return;

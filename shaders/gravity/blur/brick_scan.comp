@@ -1,7 +1,7 @@
 // variants: DIM=2,3 STAGE=SUM_BLOCKS,ADD_BLOCKS,SCAN_BLOCKS,SCAN_BRICKS
-// Turns a round's tallies into the places where their particles start, by a prefix sum: start_k = sum_(j<k) tally_j.
-// The root's grid is large, so SUM_BLOCKS sums each block of it, ADD_BLOCKS adds those up in one group, and
-// SCAN_BLOCKS finishes each block. SCAN_BRICKS does a later round's, a brick to a group.
+// Turns a round's counts into start indices, by an exclusive prefix sum: start_k = sum_(j<k) count_j. The root's grid
+// is large, so SUM_BLOCKS sums each block of it, ADD_BLOCKS scans those sums in one group, and SCAN_BLOCKS finishes
+// each block. SCAN_BRICKS scans a later round's counts, with one group per brick.
 #include "compute/threads.glsl"
 #include "gravity/blur/bricks.glsl"
 
@@ -11,33 +11,33 @@ uniform uint block_count;
 
 shared uint running[2u * GROUP_SIZE];
 
-// The sum of the terms of the threads before this one.
+// An exclusive prefix sum over the group's threads.
 uint sum_before(uint term) {
-  uint me = gl_LocalInvocationIndex;
+  uint tid = gl_LocalInvocationIndex;
   uint sum = term;
   uint side = 0u;
-  for (uint reach = 1u; reach < GROUP_SIZE; reach *= 2u, side = GROUP_SIZE - side) {
-    running[side + me] = sum;
+  for (uint stride = 1u; stride < GROUP_SIZE; stride *= 2u, side = GROUP_SIZE - side) {
+    running[side + tid] = sum;
     SYNC_GROUP;
-    if (me >= reach) sum += running[side + me - reach];
+    if (tid >= stride) sum += running[side + tid - stride];
   }
   return sum - term;
 }
 
 void main() {
-  uint me = gl_LocalInvocationIndex;
+  uint tid = gl_LocalInvocationIndex;
 #if STAGE == ADD_BLOCKS
   uint each = divide_up(block_count, GROUP_SIZE);
-  uint end = min((me + 1u) * each, block_count);
+  uint end = min((tid + 1u) * each, block_count);
   uint total = 0u;
-  for (uint i = me * each; i < end; ++i) total += block_starts[i];
+  for (uint i = tid * each; i < end; ++i) total += block_starts[i];
   uint next = sum_before(total);
-  for (uint i = me * each; i < end; ++i) {
+  for (uint i = tid * each; i < end; ++i) {
     uint size = block_starts[i];
     block_starts[i] = next;
     next += size;
   }
-  if (me + 1u == GROUP_SIZE) counters[block_count * block_size] = next;  // those outside the root come last
+  if (tid + 1u == GROUP_SIZE) counters[block_count * block_size] = next;  // particles outside the root come last
 #else
 #if STAGE == SCAN_BRICKS
   uint b = levels[level].begin + group_index();
@@ -50,17 +50,17 @@ void main() {
   uint start = STAGE == SCAN_BLOCKS ? block_starts[group_index()] : 0u;
 #endif
   uvec4 sizes;
-  for (uint k = 0u; k < 4u; ++k) sizes[k] = 4u * me + k < block_size ? counters[first + 4u * me + k] : 0u;
+  for (uint k = 0u; k < 4u; ++k) sizes[k] = 4u * tid + k < block_size ? counters[first + 4u * tid + k] : 0u;
   uint total = sizes.x + sizes.y + sizes.z + sizes.w;
   uint next = start + sum_before(total);
 #if STAGE == SUM_BLOCKS
-  if (me + 1u == GROUP_SIZE) block_starts[group_index()] = next + total;
+  if (tid + 1u == GROUP_SIZE) block_starts[group_index()] = next + total;
 #else
-  for (uint k = 0u; k < 4u && 4u * me + k < block_size; ++k) {
-    counters[first + 4u * me + k] = next;
+  for (uint k = 0u; k < 4u && 4u * tid + k < block_size; ++k) {
+    counters[first + 4u * tid + k] = next;
 #if STAGE == SCAN_BRICKS
-    uint an_octant = block_size >> DIM;
-    if (me + k > 0u && (4u * me + k) % an_octant == 0u) bricks[b].bounds[(4u * me + k) / an_octant] = next;
+    uint per_octant = block_size >> DIM;
+    if (tid + k > 0u && (4u * tid + k) % per_octant == 0u) bricks[b].bounds[(4u * tid + k) / per_octant] = next;
 #endif
     next += sizes[k];
   }

@@ -1,10 +1,10 @@
-// variants: DIM=2,3 STAGE=TALLY_ROOT,TALLY_BRICKS,PLACE,OUTSIDE
-// A counting sort by Morton (1966) key, in rounds of several levels each. The particles are visited in the last
-// evaluation's order, which is nearly this one's.
-//   TALLY_ROOT     the first round: tallies each particle on a grid over the root
-//   TALLY_BRICKS   a later one, on grids over the bricks of `level`
-//   PLACE          moves each particle to the start of its grid cell + its rank there
-//   OUTSIDE        those outside the root feel the rest as one mass M at the origin:
+// variants: DIM=2,3 STAGE=TALLY_ROOT,TALLY_BRICKS,SCATTER,OUTSIDE
+// A counting sort by Morton (1966) key, in rounds of several levels each. The particles are visited in the previous
+// evaluation's order, which is nearly sorted.
+//   TALLY_ROOT     the first round: counts each particle on a grid over the root
+//   TALLY_BRICKS   a later round, on grids over the bricks of `level`
+//   SCATTER        moves each particle to the start of its grid cell + its rank there
+//   OUTSIDE        particles outside the root feel the rest as one mass M at the origin:
 //                  a = -M x (x.x + softening^2)^-(P+1)/2
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
@@ -12,22 +12,23 @@
 #include "gravity/blur/bricks.glsl"
 
 layout(binding = kLastOrderImage, r32ui) uniform restrict readonly uimageBuffer last_order;
-layout(binding = kTicketsImage, rg32ui) uniform restrict uimageBuffer tickets;  // a counter, and the rank in it
+// A counter, and the particle's rank in it.
+layout(binding = kTicketsImage, rg32ui) uniform restrict uimageBuffer tickets;
 uniform bool has_last_order;
-uniform int depth;       // levels that this round's grids tell apart
-uniform int last_level;  // and the same of the round before
+uniform int depth;       // levels that this round's grids distinguish
+uniform int last_level;  // the level and depth of the previous round
 uniform int last_depth;
 uniform float inverse_side;  // of a brick of `level`
 uniform float inside_limit;
 uniform float heavy_mass;
 uniform float light_mass;
 
-const uint NOWHERE = 0xFFFFFFFFu;
+const uint NO_COUNTER = 0xFFFFFFFFu;
 
-uint own_index(uint k) { return has_last_order ? imageLoad(last_order, int(k)).x : k; }
+uint original_index(uint k) { return has_last_order ? imageLoad(last_order, int(k)).x : k; }
 
-// Until they are sorted, the bodies wait where the forces will go.
-#define WAITING force_at
+// Until they are sorted, the bodies are stored in the force array.
+#define UNSORTED_BODY force_at
 
 #if STAGE == TALLY_ROOT || STAGE == TALLY_BRICKS
 
@@ -53,64 +54,65 @@ uint morton_key(vec3 position) {
   return spread_bits(cell.x) | spread_bits(cell.y) << 1 | (DIM == 3 ? spread_bits(cell.z) << 2 : 0u);
 }
 
-uint counter_of(uint k, inout uint reach) {
+uint counter_of(uint k, inout uint max_coordinate) {
 #if STAGE == TALLY_ROOT
-  vec4 body = body_at(own_index(k));
+  vec4 body = body_at(original_index(k));
   set_force(k, vec4(body.xyz, body.w < heavy_mass ? body.w : 0.0));
-  uvec3 size = floatBitsToUint(body.xyz) & 0x7FFFFFFFu;  // these order as the floats do, with NaN largest
-  reach = max(size.x, max(size.y, size.z));
-  return reach < floatBitsToUint(inside_limit) ? morton_key(body.xyz) : 1u << DIM * depth;
+  uvec3 size = floatBitsToUint(body.xyz) & 0x7FFFFFFFu;  // these compare as the floats do, with NaN largest
+  max_coordinate = max(size.x, max(size.y, size.z));
+  return max_coordinate < floatBitsToUint(inside_limit) ? morton_key(body.xyz) : 1u << DIM * depth;
 #else
   uint key = imageLoad(tickets, int(k)).x - levels[last_level].first_counter;
   uint anchor = key >> DIM * last_depth;
-  if (anchor >= levels[last_level].end - levels[last_level].begin) return NOWHERE;
+  if (anchor >= levels[last_level].end - levels[last_level].begin) return NO_COUNTER;
   int b = int(levels[last_level].begin + anchor);
   for (int below = last_depth - 1; below >= 0 && b != NO_BRICK; --below)
     b = bricks[b].child[(key >> DIM * below) & uint(OCTANTS - 1)];
-  return b == NO_BRICK ? NOWHERE : bricks[b].first_counter + morton_key(WAITING(k).xyz);
+  return b == NO_BRICK ? NO_COUNTER : bricks[b].first_counter + morton_key(UNSORTED_BODY(k).xyz);
 #endif
 }
 
-// A group's particles share few counters, so it tallies them in shared memory first.
+// A group's particles use few distinct counters, so the group counts them in shared memory first.
 shared uint tally_counter[GROUP_SIZE];
 shared uint tally[GROUP_SIZE];
-shared uint group_reach;
+shared uint group_max_coordinate;
 
 void main() {
-  uint me = gl_LocalInvocationIndex;
+  uint tid = gl_LocalInvocationIndex;
   uint k = thread_index();
-  uint reach = 0u;
-  uint counter = k < count ? counter_of(k, reach) : NOWHERE;
-  tally_counter[me] = NOWHERE;
-  tally[me] = 0u;
-  if (me == 0u) group_reach = 0u;
+  uint max_coordinate = 0u;
+  uint counter = k < count ? counter_of(k, max_coordinate) : NO_COUNTER;
+  tally_counter[tid] = NO_COUNTER;
+  tally[tid] = 0u;
+  if (tid == 0u) group_max_coordinate = 0u;
   SYNC_GROUP;
-  uint slot = (counter * 0x9E3779B1u) >> 24;  // a hash by 2^32 over the golden ratio, to one of 256
+  uint slot = (counter * 0x9E3779B1u) >> 24;  // Fibonacci hashing (2^32 over the golden ratio) to 256 slots
   uint rank = 0u;
   bool in_tally = false;
-  if (counter != NOWHERE) {
-    uint holder = atomicCompSwap(tally_counter[slot], NOWHERE, counter);
-    in_tally = holder == NOWHERE || holder == counter;
+  if (counter != NO_COUNTER) {
+    uint holder = atomicCompSwap(tally_counter[slot], NO_COUNTER, counter);
+    in_tally = holder == NO_COUNTER || holder == counter;
     if (in_tally) rank = atomicAdd(tally[slot], 1u);
     if (!in_tally) rank = atomicAdd(counters[counter], 1u);
   }
-  if (STAGE == TALLY_ROOT && reach > group_reach) atomicMax(group_reach, reach);
+  if (STAGE == TALLY_ROOT && max_coordinate > group_max_coordinate) atomicMax(group_max_coordinate, max_coordinate);
   SYNC_GROUP;
-  if (tally_counter[me] != NOWHERE) tally[me] = atomicAdd(counters[tally_counter[me]], tally[me]);
-  if (STAGE == TALLY_ROOT && me == 0u && group_reach > status.reach_bits) atomicMax(status.reach_bits, group_reach);
+  if (tally_counter[tid] != NO_COUNTER) tally[tid] = atomicAdd(counters[tally_counter[tid]], tally[tid]);
+  if (STAGE == TALLY_ROOT && tid == 0u && group_max_coordinate > status.max_coordinate_bits)
+    atomicMax(status.max_coordinate_bits, group_max_coordinate);
   SYNC_GROUP;
-  if (counter != NOWHERE) imageStore(tickets, int(k), uvec4(counter, rank + (in_tally ? tally[slot] : 0u), 0, 0));
+  if (counter != NO_COUNTER) imageStore(tickets, int(k), uvec4(counter, rank + (in_tally ? tally[slot] : 0u), 0, 0));
 }
 
-#elif STAGE == PLACE
+#elif STAGE == SCATTER
 
 void main() {
   uint k = thread_index();
   if (k >= count) return;
   uvec2 ticket = imageLoad(tickets, int(k)).xy;
-  int place = int(counters[ticket.x] + ticket.y);
-  imageStore(sorted_bodies, place, WAITING(k));
-  imageStore(order, place, uvec4(own_index(k)));
+  int sorted_index = int(counters[ticket.x] + ticket.y);
+  imageStore(sorted_bodies, sorted_index, UNSORTED_BODY(k));
+  imageStore(order, sorted_index, uvec4(original_index(k)));
 }
 
 #else

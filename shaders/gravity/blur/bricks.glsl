@@ -2,7 +2,7 @@
 #include "compute/gl/dispatch.glsl.h"
 #include "gravity/blur/gpu/brick_layout.glsl.h"
 
-const int CELLS = DIM == 2 ? kFlatBrickCells : kBrickCells;
+const int CELLS = DIM == 2 ? kBrickCells2d : kBrickCells;
 const int OCTANTS = 1 << DIM;
 const int SLOTS = DIM == 2 ? 9 : 27;
 const int NO_BRICK = -1;
@@ -15,16 +15,16 @@ const int NODES = SIDE * SIDE * (DIM == 3 ? SIDE : 1);
 layout(std430, binding = kCountersBuffer) restrict buffer Counters { uint counters[]; };
 layout(std430, binding = kWeightsBuffer) restrict readonly buffer Weights { Level weights[]; };
 layout(std430, binding = kBricksBuffer) restrict buffer Bricks { Brick bricks[]; };
-layout(std430, binding = kPyramidBuffer) restrict buffer Pyramid {  // as PyramidWork
+layout(std430, binding = kPyramidBuffer) restrict buffer Pyramid {  // the same layout as PyramidWork
   PyramidStatus status;
   Queue pairs;
-  LevelWork levels[kMostLevels + 1];
+  LevelWork levels[kMaxLevels + 1];
 };
 layout(std430, binding = kJobsBuffer) restrict buffer Jobs { uvec2 jobs[]; };  // a brick, and which part of its work
 layout(std430, binding = kMassesBuffer) restrict buffer Masses { float masses[]; };
 
 layout(binding = kSortedImage, rgba32f) uniform restrict imageBuffer sorted_bodies;
-layout(binding = kOrderImage, r32ui) uniform restrict uimageBuffer order;  // each sorted body's own index
+layout(binding = kOrderImage, r32ui) uniform restrict uimageBuffer order;  // each sorted body's original index
 layout(binding = kFieldsImage, rgba32f) uniform restrict imageBuffer fields;  // the first is the root's far field
 
 uniform int level;
@@ -37,22 +37,22 @@ uniform float brick_cost;
 // Where each queue's jobs lie in `jobs`. A level's gathers start at its first brick's index.
 uniform uint first_deposit_job;
 uniform uint first_field_job;
-uniform uint field_jobs_a_level;  // two levels' are in use at once
+uniform uint field_jobs_per_level;  // two levels' queues are in use at once
 uniform uint first_pairs_job;
 
-uint field_jobs_of(int of_level) { return first_field_job + uint(of_level & 1) * field_jobs_a_level; }
+uint field_jobs_of(int of_level) { return first_field_job + uint(of_level & 1) * field_jobs_per_level; }
 
-// As a loop's bound, keeps it from being unrolled or interleaved, where that would take too many registers.
+// Using this as a loop's bound prevents unrolling and interleaving, where those would take too many registers.
 uniform int always_zero;
 #define ROLLED(bound) ((bound) + always_zero)
 
-const uint GROUPS_A_ROW = uint(kGroupsARow);
+const uint GROUPS_PER_ROW = uint(kGroupsPerRow);
 
-// Adds `amount` jobs to a queue, and sets `first` to the place of the first.
+// Adds `amount` jobs to a queue, and sets `first` to the index of the first.
 #define ENQUEUE(queue, amount, first) { \
   first = atomicAdd(queue.size, amount); \
-  atomicMax(queue.groups[0], min(first + (amount), GROUPS_A_ROW)); \
-  atomicMax(queue.groups[1], divide_up(first + (amount), GROUPS_A_ROW)); \
+  atomicMax(queue.groups[0], min(first + (amount), GROUPS_PER_ROW)); \
+  atomicMax(queue.groups[1], divide_up(first + (amount), GROUPS_PER_ROW)); \
   queue.groups[2] = 1u; \
 }
 
@@ -63,20 +63,20 @@ ivec3 node_at(int index, int side) { return ivec3(index % side, index / side % s
 int index_of(ivec3 node, int side) { return (node.z * side + node.y) * side + node.x; }
 uint count_in(uint b, int octant) { return bricks[b].bounds[octant + 1] - bricks[b].bounds[octant]; }
 
-// The slot of the parent's neighbour, and the octant of it, that is this octant's neighbour in `slot`.
-ivec2 hop(int octant, int slot) {
-  ivec3 place = octant_bits(octant) + node_at(slot, 3) + 1;
-  if (DIM == 2) place.z = 0;
-  return ivec2(index_of(place >> 1, 3), index_of(place & 1, 2));
+// Locates an octant's neighbour in `slot`: returns a neighbour slot of the parent brick, and an octant of that brick.
+ivec2 locate_neighbour(int octant, int slot) {
+  ivec3 coordinate = octant_bits(octant) + node_at(slot, 3) + 1;
+  if (DIM == 2) coordinate.z = 0;
+  return ivec2(index_of(coordinate >> 1, 3), index_of(coordinate & 1, 2));
 }
 
-// The octants whose particles go straight on the brick's own tile.
+// The octants whose particles are deposited directly on the brick's own tile.
 uint deposited_octants(uint b) {
   return bricks[b].level + 1 < min(eager_levels, status.level_count) ? ~bricks[b].kept_octants & ALL_OCTANTS : ALL_OCTANTS;
 }
 
 uint refinable_octants(uint b) {
-  return levels[bricks[b].level].above_base != 0u ? bricks[b].crowded_octants : bricks[b].costly_octants;
+  return levels[bricks[b].level].above_base != 0u ? bricks[b].populated_octants : bricks[b].costly_octants;
 }
 
 uint count_in_octants(uint b, uint octants) {

@@ -16,13 +16,13 @@ vec4 spline_weights(float right) {
   return vec4(outer.y, inner, outer.x);
 }
 
-// In its brick of the level whose cells are this many to a unit. Scaling by a power of two is exact, so this
-// agrees with the sort at any depth.
+// A particle's cloud within its brick, on the level with this inverse cell size. Scaling by a power of two is exact, so
+// this agrees with the sort at any depth.
 Cloud cloud_in_brick(vec3 position, int brick_level, float inverse_cell) {
   precise vec3 in_bricks = position * (inverse_cell / float(CELLS));
-  precise vec3 place = (brick_level == 0 ? in_bricks + 0.5 : in_bricks - floor(in_bricks)) * float(CELLS);
-  ivec3 cell = clamp(ivec3(place), 0, CELLS - 1);
-  vec3 right = place - vec3(cell);
+  precise vec3 coordinate = (brick_level == 0 ? in_bricks + 0.5 : in_bricks - floor(in_bricks)) * float(CELLS);
+  ivec3 cell = clamp(ivec3(coordinate), 0, CELLS - 1);
+  vec3 right = coordinate - vec3(cell);
 #if DIM == 3
   return Cloud(cell, spline_weights(right.x), spline_weights(right.y), spline_weights(right.z));
 #else

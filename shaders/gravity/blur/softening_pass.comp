@@ -1,6 +1,6 @@
 // variants: STAGE=CLEAR,GATHER,SCATTER
-// Around one SofteningPass, of gravity/blur/softening_passes.h. CLEAR starts the forces at zero, GATHER copies the
-// pass's bodies in its own unit of mass, and SCATTER adds what it found to the targets' forces.
+// The steps before and after one SofteningPass (gravity/blur/softening_passes.h). CLEAR zeroes the forces, GATHER
+// copies the pass's bodies in its own unit of mass, and SCATTER adds the pass's results to the targets' forces.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/blur/gpu/pass_layout.glsl.h"

@@ -12,17 +12,17 @@ uniform uint galaxy_begin;
 uniform uint galaxy_end;
 uniform bool periodic;
 uniform bool mixed;
-layout(binding = kFirstOwnImage, r32ui) uniform restrict readonly uimageBuffer half_squares;
+layout(binding = kFirstOwnImage, r32ui) uniform restrict readonly uimageBuffer half_softening2;
 
-float half_square_of(uint i) { return mixed ? uintBitsToFloat(imageLoad(half_squares, int(i)).x) : 0.0; }
+float half_softening2_of(uint i) { return mixed ? uintBitsToFloat(imageLoad(half_softening2, int(i)).x) : 0.0; }
 
-vec4 softness_of(uint i) {
-  precise float softness = body_at(i).w * half_square_of(i);
-  return vec4(softness);
+vec4 weighted_softening2_of(uint i) {
+  precise float weighted_softening2 = body_at(i).w * half_softening2_of(i);
+  return vec4(weighted_softening2);
 }
 
 vec4 moment_of(vec4 body) {
-  precise vec4 moment = vec4(body.xyz, 1) * body.w;  // rounded alike when it is added and when it is taken out
+  precise vec4 moment = vec4(body.xyz, 1) * body.w;  // must round the same when added and when subtracted
   return moment;
 }
 
@@ -33,21 +33,22 @@ void main() {
   for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride) sum = plus(sum, moment_of(body_at(i)));
   store_part(0u, sum);
   sum = NOTHING;
-  for (uint i = galaxy_begin + thread_index(); mixed && i < galaxy_end; i += stride) sum = plus(sum, softness_of(i));
+  for (uint i = galaxy_begin + thread_index(); mixed && i < galaxy_end; i += stride)
+    sum = plus(sum, weighted_softening2_of(i));
   store_part(1u, sum);
 #else
   Sum whole = sum_of_parts(0u);
-  Sum whole_softness = sum_of_parts(1u);
+  Sum total_softening2 = sum_of_parts(1u);
   for (uint i = thread_index(); i < count; i += stride) {
     vec4 body = body_at(i);
     bool is_member = i >= galaxy_begin && i < galaxy_end;
     vec4 source = rounded(is_member ? plus(whole, -moment_of(body)) : whole);
     vec4 force = galaxy_begin == 0u ? vec4(0) : force_at(i);
-    if (source.w > 1e-12 * whole.high.w) {  // else it is only the rounding of a 14-digit sum
+    if (source.w > 1e-12 * whole.high.w) {  // a smaller mass is only the rounding error of a 14-digit sum
       vec3 offset = source.xyz / source.w - body.xyz;
       if (periodic) offset -= round(offset);
-      float softness = rounded(is_member ? plus(whole_softness, -softness_of(i)) : whole_softness).x;
-      vec2 law = force_law(dot(offset, offset) + half_square_of(i) + max(softness, 0.0) / source.w);
+      float weighted_softening2 = rounded(is_member ? plus(total_softening2, -weighted_softening2_of(i)) : total_softening2).x;
+      vec2 law = force_law(dot(offset, offset) + half_softening2_of(i) + max(weighted_softening2, 0.0) / source.w);
       force += source.w * vec4(offset * law.x, law.y);
     }
     set_force(i, force);

@@ -32,22 +32,22 @@ uniform int side;
 uniform bool periodic;
 uniform float inverse_cell;
 uniform float memory;
-uniform bool remembers;
+uniform bool has_previous_image;
 uniform int axis;
 uniform int radius;
 uniform float depth;
 uniform float self_potential;
 
-// For a cell at most three sides outside.
-TEXEL on_image(ivec3 cell) { return TEXEL(periodic ? (cell + 3 * side) % side : clamp(cell, 0, side - 1)); }
+// Wraps or clamps a cell, which may be at most three sides outside the image.
+TEXEL wrap_or_clamp(ivec3 cell) { return TEXEL(periodic ? (cell + 3 * side) % side : clamp(cell, 0, side - 1)); }
 
 bool find_cloud(vec3 position, out Cloud cloud) {
-  vec3 place = position * inverse_cell + 0.5 * float(side);
-  cloud = cloud_at(place, side);
-  return periodic || (all(greaterThanEqual(place, vec3(1))) && all(lessThan(place, vec3(side - 1))));
+  vec3 coordinate = position * inverse_cell + 0.5 * float(side);
+  cloud = cloud_at(coordinate, side);
+  return periodic || (all(greaterThanEqual(coordinate, vec3(1))) && all(lessThan(coordinate, vec3(side - 1))));
 }
 
-float height_at(ivec3 cell) { return imageLoad(source, on_image(cell)).x; }
+float value_at(ivec3 cell) { return imageLoad(source, wrap_or_clamp(cell)).x; }
 
 void main() {
   int i = int(thread_index());
@@ -68,31 +68,31 @@ void main() {
   float dither = fract(float(i & 0xFFFF) * 0.618034);  // by the golden ratio, so light particles round without bias
   FOR_CLOUD(x, y, z) {
     uint share = uint(body.w * UNITS * CLOUD_WEIGHT(cloud, x, y, z) + dither);
-    imageAtomicAdd(deposit, on_image(cloud.cell + ivec3(x, y, z) - 1), share);
+    imageAtomicAdd(deposit, wrap_or_clamp(cloud.cell + ivec3(x, y, z) - 1), share);
   }
 #elif STAGE == MIX
   float fresh = float(imageLoad(deposit, TEXEL(cell)).x) / UNITS;
-  imageStore(target, TEXEL(cell), vec4(mix(fresh, remembers ? height_at(cell) : 0.0, memory)));
+  imageStore(target, TEXEL(cell), vec4(mix(fresh, has_previous_image ? value_at(cell) : 0.0, memory)));
 #elif STAGE == BLUR
   ivec3 along = ivec3(equal(ivec3(axis), ivec3(0, 1, 2)));
   int last = periodic ? radius : min(radius, side - 1 - cell[axis]);
   float sum = 0.0;
   for (int k = periodic ? -radius : max(-radius, -cell[axis]); k <= last; ++k) {
-    sum += taps[abs(k)] * height_at(cell + k * along);
+    sum += taps[abs(k)] * value_at(cell + k * along);
   }
   imageStore(target, TEXEL(cell), vec4(sum));
 #elif STAGE == GRADIENT
-  vec4 value = vec4(0, 0, 0, -height_at(cell));
+  vec4 value = vec4(0, 0, 0, -value_at(cell));
   for (int k = 0; k < DIM; ++k) {
     ivec3 along = ivec3(equal(ivec3(k), ivec3(0, 1, 2)));
-    float near = height_at(cell + along) - height_at(cell - along);
-    float far = height_at(cell + 2 * along) - height_at(cell - 2 * along);
+    float near = value_at(cell + along) - value_at(cell - along);
+    float far = value_at(cell + 2 * along) - value_at(cell - 2 * along);
     value[k] = (8.0 * near - far) * inverse_cell / 12.0;
   }
   imageStore(field, TEXEL(cell), depth * value);
 #else
   vec4 sum = vec4(0, 0, 0, -body.w * self_potential);
-  FOR_CLOUD(x, y, z) sum += CLOUD_WEIGHT(cloud, x, y, z) * imageLoad(field, on_image(cloud.cell + ivec3(x, y, z) - 1));
+  FOR_CLOUD(x, y, z) sum += CLOUD_WEIGHT(cloud, x, y, z) * imageLoad(field, wrap_or_clamp(cloud.cell + ivec3(x, y, z) - 1));
   set_force(uint(i), covered ? sum : vec4(0));
 #endif
 }

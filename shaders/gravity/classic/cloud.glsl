@@ -1,4 +1,4 @@
-// A particle's triangular-shaped cloud (Hockney and Eastwood 1981). At a part t of the way across its cell, the
+// A particle's triangular-shaped cloud (Hockney and Eastwood 1981). At a fraction t of the way across its cell, the
 // weights on that cell and the two beside it are (1 - t)^2 / 2, 1/2 + t (1 - t) and t^2 / 2.
 struct Cloud {
   ivec3 cell;
@@ -7,11 +7,11 @@ struct Cloud {
 
 const int CLOUD_DEPTH = DIM == 3 ? 3 : 1;
 
-// `place` is in cells, on an image `cells` wide.
-Cloud cloud_at(vec3 place, int cells) {
+// `coordinate` is in cells, on an image `cells` wide.
+Cloud cloud_at(vec3 coordinate, int cells) {
   Cloud cloud;
-  cloud.cell = clamp(ivec3(place), 0, cells - 1);
-  vec3 right = place - vec3(cloud.cell);
+  cloud.cell = clamp(ivec3(coordinate), 0, cells - 1);
+  vec3 right = coordinate - vec3(cloud.cell);
   vec3 left = 1.0 - right;
   cloud.weight = vec3[3](0.5 * left * left, 0.5 + left * right, 0.5 * right * right);
 #if DIM == 2

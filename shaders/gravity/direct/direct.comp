@@ -1,46 +1,46 @@
 // variants: NEWTONIAN=0,1 PERIODIC=0,1 TARGETS=1,4 MIXED=0,1
 // The exact sum over pairs, with Plummer (1911) softening. For d = x_j - x_i, s^2 = d.d + softening^2 and power P:
 //   a_i = sum_j m_j d s^-(P+1),   Phi_i = sum_j m_j s^(1-P) / (1 - P), or m_j ln s for P = 1.
-// In a periodic box d runs to the nearest image, and the smooth part of the Ewald (1921) sum is taken away.
-// With MIXED, each particle adds half of its own squared softening to s^2.
+// In a periodic box d runs to the nearest image, and the smooth part of the Ewald (1921) sum is subtracted. With MIXED,
+// each particle adds half of its own squared softening to s^2.
 //
-// A group does one job: a block of targets and a run of sources. Sources pass through shared memory a tile at a
-// time, and each thread keeps TARGETS particles in registers, so that one read serves several pairs. The runs of one
-// round go to separate sums, which direct_total.comp adds up.
+// A group does one job: a block of targets and a run of sources. Sources pass through shared memory a tile at a time,
+// and each thread keeps TARGETS particles in registers, so that one read serves several pairs. The runs of one round go
+// to separate sums, which direct_total.comp adds up.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/direct/direct_layout.glsl.h"
 #include "gravity/force_law.glsl"
 
-layout(binding = kRunSumsImage, rgba32f) uniform restrict imageBuffer sums;  // `count` for each run of a round
+layout(binding = kRunSumsImage, rgba32f) uniform restrict imageBuffer sums;  // `count` records for each run of a round
 uniform uint first_job;
 uniform uint end_job;
 uniform uint target_blocks;
-uniform uint round_begin;  // its first source
+uniform uint round_begin;  // the round's first source
 uniform uint run_length;
 shared vec4 tile[GROUP_SIZE];
 
 #if MIXED
-layout(binding = kSofteningsImage, r32ui) uniform restrict readonly uimageBuffer half_squares;
+layout(binding = kSofteningsImage, r32ui) uniform restrict readonly uimageBuffer half_softening2;
 shared float tile_softenings[GROUP_SIZE];
-float half_square_of(uint i) { return uintBitsToFloat(imageLoad(half_squares, int(min(i, count - 1u))).x); }
+float half_softening2_of(uint i) { return uintBitsToFloat(imageLoad(half_softening2, int(min(i, count - 1u))).x); }
 #define SOFTENING2(t, j) (target_softenings[t] + tile_softenings[j])
 #else
 #define SOFTENING2(t, j) softening2
 #endif
 
-const uint UNROLLED = NEWTONIAN == 1 && PERIODIC == 0 ? 8u : 1u;  // only the cheapest pairs notice the loop
+const uint UNROLLED = NEWTONIAN == 1 && PERIODIC == 0 ? 8u : 1u;  // loop overhead matters only for the cheapest pairs
 
 #if PERIODIC
-// The smooth part of the law, which the waves supply; gravity/ewald.h explains it.
-uniform float smooth_pull[kEwaldTerms];
+// The smooth part of the law, which the Fourier sum supplies; gravity/ewald.h explains it.
+uniform float smooth_force_factor[kEwaldTerms];
 uniform float smooth_potential[kEwaldTerms];
 uniform vec3 smooth_variable;  // core, scale, shift
 
 vec2 smooth_part(float r2) {
   float t = smooth_variable.y * inversesqrt(r2 + smooth_variable.x) + smooth_variable.z;
   vec2 sum = vec2(0);
-  for (int k = 0; k < kEwaldTerms; ++k) sum = sum * t + vec2(smooth_pull[k], smooth_potential[k]);
+  for (int k = 0; k < kEwaldTerms; ++k) sum = sum * t + vec2(smooth_force_factor[k], smooth_potential[k]);
   return sum;
 }
 #endif
@@ -64,7 +64,7 @@ void add_pair(vec3 target, vec4 source, float softened, inout vec4 sum) {
 }
 
 void main() {
-  uint me = gl_LocalInvocationIndex;
+  uint tid = gl_LocalInvocationIndex;
   uint job = first_job + group_index();
   if (job >= end_job) return;
   uint run = job / target_blocks;
@@ -76,23 +76,23 @@ void main() {
   vec4 total[TARGETS];
   float target_softenings[TARGETS];
   for (int t = 0; t < TARGETS; ++t) {
-    index[t] = group_begin + uint(t) * GROUP_SIZE + me;
+    index[t] = group_begin + uint(t) * GROUP_SIZE + tid;
     target[t] = body_at(min(index[t], count - 1u)).xyz;
     total[t] = vec4(0);
 #if MIXED
-    target_softenings[t] = softening2 + half_square_of(index[t]);
+    target_softenings[t] = softening2 + half_softening2_of(index[t]);
 #endif
   }
 
-  vec4 fetched = body_at(min(source_begin + me, count - 1u));
+  vec4 fetched = body_at(min(source_begin + tid, count - 1u));
   for (uint start = source_begin; start < source_end; start += GROUP_SIZE) {
-    tile[me] = fetched;
+    tile[tid] = fetched;
 #if MIXED
-    tile_softenings[me] = half_square_of(start + me);
+    tile_softenings[tid] = half_softening2_of(start + tid);
 #endif
-    fetched = body_at(min(start + GROUP_SIZE + me, count - 1u));
+    fetched = body_at(min(start + GROUP_SIZE + tid, count - 1u));
     SYNC_GROUP;
-    vec4 sum[TARGETS];  // summing by tiles keeps rounding from building up
+    vec4 sum[TARGETS];  // summing by tiles limits rounding error
     for (int t = 0; t < TARGETS; ++t) sum[t] = vec4(0);
     bool holds_targets = start >= group_begin && start < group_begin + GROUP_SIZE * uint(TARGETS);
     if (holds_targets || start + GROUP_SIZE > source_end) {
@@ -114,7 +114,7 @@ void main() {
   }
 
   for (int t = 0; t < TARGETS; ++t) {
-    int place = int(run * count + index[t]);
-    if (index[t] < count) imageStore(sums, place, round_begin == 0u ? total[t] : imageLoad(sums, place) + total[t]);
+    int texel = int(run * count + index[t]);
+    if (index[t] < count) imageStore(sums, texel, round_begin == 0u ? total[t] : imageLoad(sums, texel) + total[t]);
   }
 }

@@ -1,4 +1,4 @@
-// (a, Phi)_i = the sum over runs of what direct.comp has left for particle i.
+// (a, Phi)_i = the sum over runs of the partial results that direct.comp stored for particle i.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/direct/direct_layout.glsl.h"

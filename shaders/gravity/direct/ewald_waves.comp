@@ -1,6 +1,6 @@
 // variants: STAGE=AMPLITUDES,ACCELERATE
-// The long-range half of the sum of Ewald (1921). For each wave k = 2 pi n, of depth A as in gravity/ewald.h:
-//   AMPLITUDES, a wave to a group   C = sum_j m_j cos(k.x_j),   S = sum_j m_j sin(k.x_j)
+// The Fourier-space part of the Ewald (1921) sum. For each mode k = 2 pi n, with A as in gravity/ewald.h:
+//   AMPLITUDES, a mode per group    C = sum_j m_j cos(k.x_j),   S = sum_j m_j sin(k.x_j)
 //   ACCELERATE                      a(x) = sum_k A k [S cos(k.x) - C sin(k.x)],
 //                                   Phi(x) = -sum_k A [C cos(k.x) + S sin(k.x)]
 // Both take the particles from slice_begin to slice_end.

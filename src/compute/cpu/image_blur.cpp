@@ -55,7 +55,7 @@ void blur_axis(const ImageShape& shape, int axis, std::span<const float> taps, c
 #pragma omp for
     for (int row = 0; row < integer_power(side, shape.dimensions - 1); ++row) {
       const std::ptrdiff_t start = static_cast<std::ptrdiff_t>(row) * side;
-      const int place = axis == 1 ? row % side : row / side;
+      const int coordinate = axis == 1 ? row % side : row / side;
       if (axis == 0) {
         std::copy_n(from + start, side, &padded[radius]);
         for (int i = 0; i < radius && shape.periodic; ++i) {
@@ -66,8 +66,8 @@ void blur_axis(const ImageShape& shape, int axis, std::span<const float> taps, c
       rows.clear();
       weights.clear();
       for (int k = -radius; k <= radius; ++k) {
-        if (axis != 0 && !exists(place + k)) continue;
-        const std::ptrdiff_t rows_away = wrapped(place + k) - place;
+        if (axis != 0 && !exists(coordinate + k)) continue;
+        const std::ptrdiff_t rows_away = wrapped(coordinate + k) - coordinate;
         rows.push_back(axis == 0 ? &padded[radius + k]
                                  : from + start + rows_away * integer_power(side, axis));
         weights.push_back(taps[std::abs(k)]);

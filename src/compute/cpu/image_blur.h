@@ -8,7 +8,7 @@ namespace sombrero::cpu {
 struct ImageShape {
   int dimensions;
   int side;
-  bool periodic;  // else it is zero outside
+  bool periodic;  // otherwise the image is zero outside
 };
 
 /// Blurs along one axis with symmetric taps, given from the centre outwards:

@@ -1,4 +1,4 @@
-// Vector helpers that the kernels share. Included once for each Highway target.
+// SIMD helpers shared by the kernels. Included once for each Highway target.
 
 #if defined(SOMBRERO_CPU_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SOMBRERO_CPU_LANES_INL_H
@@ -21,8 +21,8 @@ using V = hn::Vec<Tag>;
 
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 
-// From a rough y = 1 / r, one Newton step gives r^-3 = y^3 (5 - 3 r^2 y^2) / 2 = -3/2 y^3 (r^2 y^2 - 5/3).
-// That takes one operation less if it leaves this factor out, to be put back in the totals.
+// From an estimate y of 1 / r, one Newton-Raphson step gives r^-3 = y^3 (5 - 3 r^2 y^2) / 2 = -3/2 y^3
+// (r^2 y^2 - 5/3). Kernels save one operation by leaving out this factor and applying it to their totals.
 inline constexpr float kNewtonFactor = -1.5F;
 
 HWY_INLINE V all_lanes(float x) { return hn::Set(Tag(), x); }
@@ -35,17 +35,18 @@ HWY_INLINE V rough_inverse_root(V x) {
 #endif
 }
 
-/// One Newton step: y (3 - x y^2) / 2.
+/// 1 / sqrt(x), by one Newton-Raphson step from the estimate y: y (3 - x y^2) / 2.
 HWY_INLINE V inverse_root(V x) {
   const V rough = rough_inverse_root(x);
   return hn::Mul(rough, hn::MulAdd(hn::Mul(x, rough), hn::Mul(rough, all_lanes(-0.5F)), all_lanes(1.5F)));
 }
 
-/// Moves the chosen lanes of 32 bits to the front, in order, and leaves anything in the others.
+/// Moves the selected 32-bit lanes to the front, in order. The remaining lanes are unspecified.
 template <class Vector, class Choice>
-HWY_INLINE Vector compress(Vector values, Choice chosen) {
+HWY_INLINE Vector compress(Vector values, Choice selected) {
 #if HWY_TARGET == HWY_AVX2
-  // Highway 1.0 copies its own table to the stack on every call, which takes ten times as long as the rest.
+  // Highway 1.0 copies its lookup table to the stack on every call, which takes ten times as long as the
+  // shuffle.
   static constexpr auto kOrders = [] {
     std::array<std::array<std::uint8_t, 8>, 256> orders{};
     for (std::size_t bits = 0; bits < orders.size(); ++bits) {
@@ -58,19 +59,19 @@ HWY_INLINE Vector compress(Vector values, Choice chosen) {
   }();
   const hn::DFromV<Vector> d;
   std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(d, chosen, bits.data());
+  hn::StoreMaskBits(d, selected, bits.data());
   const auto order = hn::PromoteTo(hn::Full256<std::uint32_t>(),
                                    hn::LoadU(hn::Full64<std::uint8_t>(), kOrders[bits[0]].data()));
   return hn::TableLookupLanes(values, hn::IndicesFromVec(d, order));
 #else
-  return hn::Compress(values, chosen);
+  return hn::Compress(values, selected);
 #endif
 }
 
 HWY_INLINE float lane_sum(V x) { return hn::GetLane(hn::SumOfLanes(Tag(), x)); }
 
-/// Replaces `count` vectors, a multiple of 16, by the sums of their lanes, one float each. This takes three
-/// operations a vector, where summing each alone takes eight.
+/// Replaces `count` vectors, a multiple of 16, by their horizontal sums, one float each. This takes three
+/// operations per vector, whereas summing each separately takes eight.
 HWY_INLINE void sum_lanes([[maybe_unused]] float* vectors, [[maybe_unused]] int count) {
 #if HWY_TARGET != HWY_SCALAR
   const Tag d;

@@ -1,5 +1,5 @@
-// One Record in a register. Highway's scalar target has no four-lane vector, so this is the compiler's own.
-// Included once for each Highway target.
+// One Record in a SIMD register. Highway's scalar target has no four-lane vector, so this uses the compiler's
+// vector extension. Included once for each Highway target.
 
 #if defined(SOMBRERO_CPU_QUAD_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SOMBRERO_CPU_QUAD_INL_H

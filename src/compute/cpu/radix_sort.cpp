@@ -13,23 +13,23 @@
 namespace sombrero::cpu {
 namespace {
 
-/// In bits. Wider digits take fewer passes, but the counts of these already fill 16 KiB.
-constexpr int kWidestDigit = 12;
+/// Wider digits take fewer passes, but the histogram of a digit this wide already fills 16 KiB.
+constexpr int kMaxDigitBits = 12;
 
-/// Small sorts come by the thousand, so this one neither allocates nor opens an OpenMP region.
+/// There can be thousands of small sorts, so this version neither allocates nor opens an OpenMP region.
 void sort_on_one_thread(std::span<KeyedIndex> items, std::span<KeyedIndex> scratch, int bits) {
-  const int widest = std::min(static_cast<int>(std::bit_width(items.size())) + 2, kWidestDigit);
-  const int digit_bits = divide_up(bits, divide_up(bits, widest));
+  const int max_bits = std::min(static_cast<int>(std::bit_width(items.size())) + 2, kMaxDigitBits);
+  const int digit_bits = divide_up(bits, divide_up(bits, max_bits));
   const std::uint32_t mask = (1U << digit_bits) - 1;
-  std::array<std::uint32_t, 1U << kWidestDigit> place;
+  std::array<std::uint32_t, 1U << kMaxDigitBits> offset;
   std::span<KeyedIndex> from = items;
   std::span<KeyedIndex> to = scratch;
   for (int shift = 0; shift < bits; shift += digit_bits) {
-    std::fill_n(place.begin(), mask + 1, 0);
-    for (const KeyedIndex& item : from) ++place[(item.key >> shift) & mask];
+    std::fill_n(offset.begin(), mask + 1, 0);
+    for (const KeyedIndex& item : from) ++offset[(item.key >> shift) & mask];
     std::uint32_t next = 0;
-    for (std::uint32_t bucket = 0; bucket <= mask; ++bucket) next += std::exchange(place[bucket], +next);
-    for (const KeyedIndex item : from) to[place[(item.key >> shift) & mask]++] = item;
+    for (std::uint32_t bucket = 0; bucket <= mask; ++bucket) next += std::exchange(offset[bucket], +next);
+    for (const KeyedIndex item : from) to[offset[(item.key >> shift) & mask]++] = item;
     std::swap(from, to);
   }
   if (from.data() != items.data()) std::ranges::copy(from, items.begin());
@@ -38,41 +38,41 @@ void sort_on_one_thread(std::span<KeyedIndex> items, std::span<KeyedIndex> scrat
 }  // namespace
 
 void radix_sort(std::span<KeyedIndex> items, std::span<KeyedIndex> scratch, int bits) {
-  constexpr std::size_t kWorthThreads = 16384;
+  constexpr std::size_t kMinParallelItems = 16384;
   if (bits == 0) return;
-  if (items.size() < kWorthThreads) return sort_on_one_thread(items, scratch, bits);
+  if (items.size() < kMinParallelItems) return sort_on_one_thread(items, scratch, bits);
 
-  const int passes = divide_up(bits, kWidestDigit);
+  const int passes = divide_up(bits, kMaxDigitBits);
   const int digit_bits = divide_up(bits, passes);
   const std::uint32_t buckets = 1U << digit_bits;
-  std::vector<std::uint32_t> places(static_cast<std::size_t>(omp_get_max_threads()) * buckets);
+  std::vector<std::uint32_t> offsets(static_cast<std::size_t>(omp_get_max_threads()) * buckets);
 #pragma omp parallel
   {
     const auto threads = static_cast<std::size_t>(omp_get_num_threads());
     const auto thread = static_cast<std::size_t>(omp_get_thread_num());
     const std::size_t begin = items.size() * thread / threads;
     const std::size_t end = items.size() * (thread + 1) / threads;
-    std::uint32_t* const place = &places[thread * buckets];
+    std::uint32_t* const offset = &offsets[thread * buckets];
     const std::uint32_t mask = buckets - 1;
     KeyedIndex* from = items.data();
     KeyedIndex* to = scratch.data();
     for (int shift = 0; shift < passes * digit_bits; shift += digit_bits) {
-      std::fill_n(place, buckets, 0);
-      for (std::size_t i = begin; i < end; ++i) ++place[(from[i].key >> shift) & mask];
+      std::fill_n(offset, buckets, 0);
+      for (std::size_t i = begin; i < end; ++i) ++offset[(from[i].key >> shift) & mask];
 #pragma omp barrier
 #pragma omp single
       {
         std::uint32_t next = 0;
         for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
           for (std::size_t t = 0; t < threads; ++t) {
-            const std::uint32_t count = std::exchange(places[t * buckets + bucket], next);
+            const std::uint32_t count = std::exchange(offsets[t * buckets + bucket], next);
             next += count;
           }
         }
       }
       for (std::size_t i = begin; i < end; ++i) {
         const KeyedIndex item = from[i];
-        to[place[(item.key >> shift) & mask]++] = item;
+        to[offset[(item.key >> shift) & mask]++] = item;
       }
 #pragma omp barrier
       std::swap(from, to);

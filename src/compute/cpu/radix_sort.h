@@ -10,7 +10,8 @@ struct KeyedIndex {
   std::uint32_t index;
 };
 
-/// A stable parallel sort on the low `bits` of the keys, lowest digit first. `scratch` is as long as `items`.
+/// A stable, parallel, least-significant-digit radix sort on the low `bits` of the keys. `scratch` is as long
+/// as `items`.
 void radix_sort(std::span<KeyedIndex> items, std::span<KeyedIndex> scratch, int bits);
 
 }  // namespace sombrero::cpu

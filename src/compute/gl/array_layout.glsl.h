@@ -1,35 +1,35 @@
 #pragma once
 
-// Where the passes over particle arrays find their inputs and outputs.
+// The binding points of the compute passes over particle arrays.
 
 #include <cstdint>
 #include <glm/vec4.hpp>
 
 namespace sombrero::gpu {
 
-/// Every force method takes the first two, and may use the units from kFirstOwnImage on as it likes.
+/// Every force method reads bodies and writes forces, and may use the units from kFirstOwnImage on freely.
 enum ParticleImage { kBodiesImage, kForcesImage, kFirstOwnImage };
 enum VelocityImage { kVelocitiesImage = kFirstOwnImage, kNudgedImage };
 enum CombineImage { kBaseImage, kSlopeImage, kResultImage, kPositionsImage, kMovedImage };
 
-enum CombineBuffer { kVerdictBuffer = 2 };
-enum LongestBuffer { kLongestBuffer = 2 };
+enum CombineBuffer { kFiniteCheckBuffer = 2 };
+enum MaxLengthBuffer { kMaxLengthBuffer = 2 };
 enum SampleBuffer { kIndicesBuffer = 2, kPickedBuffer };
 enum SumBuffer { kPartsBuffer = 2, kFirstBufferAfterParts };
 
-/// What combine.comp has found since this was cleared.
-struct Verdict {
+/// The result of combine.comp's finiteness checks since this buffer was cleared.
+struct FiniteCheck {
   std::uint32_t serial;    // of the last pass that ran
-  std::uint32_t diverged;  // 1 if any result was not finite, or past its limit
+  std::uint32_t diverged;  // 1 if any result was not finite, or exceeded its limit
 };
 
-/// What longest.comp has found. Floats that are not negative have the order of their bits.
-struct Longest {
+/// The result of longest.comp. Non-negative floats compare in the same order as their bits.
+struct MaxLength {
   std::uint32_t serial;
   std::uint32_t length_bits;
 };
 
-/// Four sums, each of which is high + low to about 14 digits.
+/// Four compensated sums. Each is high + low, accurate to about 14 digits.
 struct Sum {
   glm::vec4 high;
   glm::vec4 low;

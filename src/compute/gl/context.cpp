@@ -13,20 +13,20 @@ namespace sombrero::gl {
 namespace {
 
 thread_local std::optional<DeviceInfo> current_device;
-thread_local bool context_is_lost = false;  // the driver says so only until it has recovered
-std::atomic<bool> searches = true, has_loaded_drivers = false, has_inherited_drivers = false;
+thread_local bool context_is_lost = false;  // remembered, since the driver reports it only until it recovers
+std::atomic<bool> may_load_drivers = true, has_loaded_drivers = false, has_inherited_drivers = false;
 std::atomic<int> error_count = 0;
 std::mutex messages_mutex;  // the driver may call from a thread of its own
 std::string last_error_message;
-std::vector<std::string> remarks;
+std::vector<std::string> performance_warnings;
 
 void GLAPIENTRY on_driver_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                   GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
-  constexpr std::size_t kMostRemarks = 8;
+  constexpr std::size_t kMaxWarnings = 8;
   const std::scoped_lock lock(messages_mutex);
-  if (type == GL_DEBUG_TYPE_PERFORMANCE && remarks.size() < kMostRemarks &&
-      std::ranges::count(remarks, message) == 0)
-    remarks.emplace_back(message);
+  if (type == GL_DEBUG_TYPE_PERFORMANCE && performance_warnings.size() < kMaxWarnings &&
+      std::ranges::count(performance_warnings, message) == 0)
+    performance_warnings.emplace_back(message);
   if (type != GL_DEBUG_TYPE_ERROR && type != GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR) return;
   ++error_count;
   last_error_message = message;
@@ -59,7 +59,7 @@ void adopt_current_context() {
   DeviceInfo device = name_current_device();
   if (!device.can_draw()) throw Failure("OpenGL 3.3 is needed, and the driver offers {}", device.version);
   load_functions();
-  glGetError();  // GLEW's probing may leave one
+  glGetError();  // clears any error left by GLEW's probing
   if (device.is_usable || GLEW_KHR_debug) {
     glEnable(GL_DEBUG_OUTPUT);
     glDebugMessageCallback(on_driver_message, nullptr);
@@ -90,7 +90,7 @@ const DeviceInfo& require_device() {
 
 const DeviceInfo* find_device() {
   try {
-    if (context_is_lost || !(searches || current_device)) return nullptr;
+    if (context_is_lost || !(may_load_drivers || current_device)) return nullptr;
     const DeviceInfo& device = require_device();
     return device.is_usable ? &device : nullptr;
   } catch (const Failure&) {
@@ -98,12 +98,12 @@ const DeviceInfo* find_device() {
   }
 }
 
-void stop_searching() { searches = false; }
+void stop_searching() { may_load_drivers = false; }
 
 void notice_fork() { has_inherited_drivers = has_loaded_drivers.load(); }
 
-void require_health(unsigned taken) {
-  const GLenum error = taken != GL_NO_ERROR ? taken : glGetError();
+void require_health(unsigned known_error) {
+  const GLenum error = known_error != GL_NO_ERROR ? known_error : glGetError();
   context_is_lost = context_is_lost || error == GL_CONTEXT_LOST ||
                     (GLEW_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
   if (context_is_lost) throw GpuFailure("the GPU was reset or removed, and lost what it held");
@@ -119,7 +119,7 @@ int reported_errors() { return error_count; }
 
 std::vector<std::string> performance_remarks() {
   const std::scoped_lock lock(messages_mutex);
-  return remarks;
+  return performance_warnings;
 }
 
 }  // namespace sombrero::gl

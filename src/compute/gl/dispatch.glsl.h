@@ -2,12 +2,11 @@
 
 namespace sombrero::gl {
 
-/// Threads in a compute group, unless its shader asks for another number.
+/// Threads in a work group, unless the shader sets another number.
 inline constexpr int kGroupThreads = 256;
 
-/// An axis of a dispatch takes at most 65,535 groups, so longer ones are folded into rows of at most this
-/// many.
-inline constexpr int kGroupsARow = 32768;
+/// A dispatch allows at most 65,535 groups per axis, so longer ones are split into rows of at most this many.
+inline constexpr int kGroupsPerRow = 32768;
 
 enum PulseBuffer { kAnswerBuffer = 2 };
 

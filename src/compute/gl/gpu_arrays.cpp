@@ -10,14 +10,14 @@ namespace sombrero::gpu {
 namespace {
 
 constexpr double kLargestFloat = 3.4e38;
-constexpr double kFarthestPosition = 1.8e19;  // its square must be finite too
+constexpr double kMaxPosition = 1.8e19;  // its square must be finite too
 
 struct BufferArray final : DeviceArray {
   explicit BufferArray(std::size_t records, const Record* data = nullptr)
       : texels(GL_RGBA32F, records, data) {}
   [[nodiscard]] unsigned gl_buffer() const override { return texels.buffer().name(); }
   gl::TexelBuffer texels;
-  double checked_against = HUGE_VAL;  // the limit that combine.comp held it to, if that wrote it
+  double checked_against = HUGE_VAL;  // the limit that combine.comp checked, if it wrote this array
 };
 
 BufferArray& on_device(const Array& array) { return static_cast<BufferArray&>(*array); }
@@ -27,12 +27,12 @@ class GpuArrays final : public ArrayOps {
   explicit GpuArrays(std::size_t count)
       : records_(count),
         pool_([records = records_] { return std::make_unique<BufferArray>(records); }),
-        verdict_(sizeof(Verdict)),
+        finite_check_(sizeof(FiniteCheck)),
         combine_({"compute/combine.comp"}, {{"DRIFT", 0}}),
         kick_and_drift_({"compute/combine.comp"}, {{"DRIFT", 1}}) {
-    verdict_.clear();
+    finite_check_.clear();
     combine_.label("kick").set("count", records_);
-    kick_and_drift_.label("kick and drift").set("position_limit", kFarthestPosition).set("count", records_);
+    kick_and_drift_.label("kick and drift").set("position_limit", kMaxPosition).set("count", records_);
   }
 
   Array take() override { return unchecked(pool_.take()); }
@@ -58,7 +58,7 @@ class GpuArrays final : public ArrayOps {
   std::pair<Array, Array> kick_and_drift(Array positions, Array velocities, const Array& accelerations,
                                          double scale, double kick, double drift, bool wrap) override {
     Array moved = pool_.writable(positions);
-    on_device(moved).checked_against = kFarthestPosition;
+    on_device(moved).checked_against = kMaxPosition;
     bind_array(positions, kPositionsImage);
     bind_array(moved, kMovedImage);
     kick_and_drift_.set("drift_length", drift);
@@ -67,18 +67,17 @@ class GpuArrays final : public ArrayOps {
 
   std::function<bool()> check_finite(const Array& positions, const Array& velocities) override {
     const bool had_combined = has_combined_;
-    for (const auto& [array, limit] :
-         {std::pair(positions, kFarthestPosition), {velocities, kLargestFloat}}) {
+    for (const auto& [array, limit] : {std::pair(positions, kMaxPosition), {velocities, kLargestFloat}}) {
       if (on_device(array).checked_against > limit || !had_combined)
         run_combine(combine_, array, 1, 0, array, false, limit);
     }
-    std::shared_ptr<gl::ReadBack> copy = transfers_.start(verdict_, sizeof(Verdict));
-    verdict_.clear();
+    std::shared_ptr<gl::ReadBack> copy = transfers_.start(finite_check_, sizeof(FiniteCheck));
+    finite_check_.clear();
     has_combined_ = false;
     return [copy = std::move(copy), serial = serial_] {
-      const auto verdict = copy->get<Verdict>();
-      gl::require_serial(verdict.serial, serial);
-      return verdict.diverged == 0;
+      const auto finite_check = copy->get<FiniteCheck>();
+      gl::require_serial(finite_check.serial, serial);
+      return finite_check.diverged == 0;
     };
   }
 
@@ -88,16 +87,18 @@ class GpuArrays final : public ArrayOps {
   }
 
   double longest(const Array& vectors) override {
-    if (!longest_) {
-      longest_.emplace(std::initializer_list<std::string_view>{"compute/longest.comp"});
-      longest_found_ = gl::Buffer(sizeof(Longest));
+    if (!max_length_) {
+      max_length_.emplace(std::initializer_list<std::string_view>{"compute/longest.comp"});
+      max_length_result_ = gl::Buffer(sizeof(MaxLength));
     }
-    longest_found_.clear();
-    longest_found_.bind(kLongestBuffer);
+    max_length_result_.clear();
+    max_length_result_.bind(kMaxLengthBuffer);
     bind_array(vectors, kBodiesImage);
-    longest_->set("count", records_).set("serial", std::size_t{++longest_serial_}).run_threads(records_);
-    const auto found = transfers_.start(longest_found_, sizeof(Longest))->get<Longest>();
-    gl::require_serial(found.serial, longest_serial_);
+    max_length_->set("count", records_)
+        .set("serial", std::size_t{++max_length_serial_})
+        .run_threads(records_);
+    const auto found = transfers_.start(max_length_result_, sizeof(MaxLength))->get<MaxLength>();
+    gl::require_serial(found.serial, max_length_serial_);
     return std::bit_cast<float>(found.length_bits);
   }
 
@@ -119,7 +120,8 @@ class GpuArrays final : public ArrayOps {
 
   void wait() override {
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT |
-                    GL_TEXTURE_FETCH_BARRIER_BIT);  // they may be drawn next
+                    // The arrays may be drawn next.
+                    GL_TEXTURE_FETCH_BARRIER_BIT);
     pulse_.wait();
   }
 
@@ -137,7 +139,7 @@ class GpuArrays final : public ArrayOps {
     bind_array(base, kBaseImage);
     bind_array(slope, kSlopeImage);
     bind_array(result, kResultImage);
-    verdict_.bind(kVerdictBuffer);
+    finite_check_.bind(kFiniteCheckBuffer);
     program.set("scale", scale).set("step_length", step).set("wrap", static_cast<int>(wrap));
     program.set("result_limit", limit).set("serial", std::size_t{++serial_}).run_threads(records_);
     gl::PassProfile::note_visits(records_);
@@ -149,15 +151,15 @@ class GpuArrays final : public ArrayOps {
   Transfers transfers_;
   BigVector<Record> staging_;
   gl::Pulse pulse_;
-  gl::Buffer verdict_;  // on all passes since the last check
+  gl::Buffer finite_check_;  // covers all passes since the last check
   std::uint32_t serial_ = 0;
   bool has_combined_ = false;
   gl::Program combine_;
   gl::Program kick_and_drift_;
   std::optional<gl::Program> nudge_;
-  std::optional<gl::Program> longest_;
-  gl::Buffer longest_found_;
-  std::uint32_t longest_serial_ = 0;
+  std::optional<gl::Program> max_length_;
+  gl::Buffer max_length_result_;
+  std::uint32_t max_length_serial_ = 0;
 };
 
 }  // namespace

@@ -6,14 +6,14 @@
 
 namespace sombrero::gpu {
 
-/// The most records in one array on this device.
+/// The maximum length of an array on this device.
 inline std::size_t most_records(const gl::DeviceInfo& device) { return device.most_texels; }
 
 /// Opens a headless context if this thread has none. Throws InputError, naming the limit, when the device
 /// cannot hold this many records.
 std::unique_ptr<ArrayOps> make_arrays(std::size_t records);
 
-/// Binds one of those arrays to an image unit, such as kBodiesImage.
+/// Binds a GPU array to an image unit, such as kBodiesImage.
 void bind_array(const Array& array, unsigned unit);
 
 }  // namespace sombrero::gpu

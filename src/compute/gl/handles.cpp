@@ -18,7 +18,7 @@ void require_allocated(std::size_t bytes) {
   require_health(error);
 }
 
-/// They reach a buffer's commands only after this.
+/// Buffer commands see what shaders wrote only after this barrier.
 void await_shader_writes() {
   if (GLEW_VERSION_4_3) glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
 }
@@ -120,8 +120,8 @@ Fence::Fence() : handle_(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)) { glFlus
 
 void Fence::wait() const {
   constexpr GLuint64 kSecond = 1'000'000'000;
-  constexpr int kPatience = 60;  // no dispatch takes a second, even on a slow device
-  for (int waited = 0; waited < kPatience; ++waited) {
+  constexpr int kTimeoutSeconds = 60;  // no dispatch takes a second, even on a slow device
+  for (int waited = 0; waited < kTimeoutSeconds; ++waited) {
     const GLenum state = glClientWaitSync(handle_.get(), 0, kSecond);
     require_health();
     if (state == GL_WAIT_FAILED) break;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Owners of OpenGL objects. Each needs a current context, of the group that made it, until it is destroyed.
+// RAII wrappers of OpenGL objects. Until it is destroyed, each needs a current context from the share group
+// that created it.
 
 #include <GL/glew.h>
 
@@ -47,10 +48,10 @@ class Buffer {
   [[nodiscard]] std::size_t size() const { return bytes_; }
   void bind(GLuint binding) const { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name()); }
   void write(const void* data, std::size_t bytes) const;
-  /// The same, into a larger buffer if this one is too small.
+  /// Like write(), but first reallocates the buffer if it is too small.
   void refill(const void* data, std::size_t bytes);
-  /// Waits for the work that writes it. Drivers may move a buffer that is read to main memory, so one that
-  /// shaders use goes through a ReadBack instead.
+  /// Blocks until the work that writes the buffer is done. Drivers may move a buffer that is read to host
+  /// memory, so read buffers that shaders use through a ReadBack instead.
   void read(void* data, std::size_t bytes, std::size_t offset = 0) const;
   void clear() const;
   void copy_from(const Buffer& source, std::size_t bytes, std::size_t offset = 0) const;
@@ -60,8 +61,8 @@ class Buffer {
   std::size_t bytes_ = 0;
 };
 
-/// A buffer that shaders see as an imageBuffer. Drivers whose storage blocks stop at 128 MiB allow 2^27
-/// texels in one of these.
+/// A buffer that shaders see as an imageBuffer. Drivers that limit storage blocks to 128 MiB allow 2^27
+/// texels in such a buffer.
 class TexelBuffer {
  public:
   TexelBuffer() = default;
@@ -95,25 +96,25 @@ class Texture {
   GLenum target_ = 0;
 };
 
-/// Marks the work given so far, and sends it to the device.
+/// Marks the end of the work submitted so far, and flushes that work to the device.
 class Fence {
  public:
   Fence();
-  /// Throws GpuFailure if the device is lost, has reported an error, or does not answer for a minute.
+  /// Throws GpuFailure if the device is lost, has reported an error, or does not respond for a minute.
   void wait() const;
 
  private:
   Handle<GLsync, destroy_sync> handle_;
 };
 
-/// Carries bytes back to the host without holding up later work. It may be used again and again.
+/// Copies bytes back to the host asynchronously, without stalling later work. It can be reused.
 class ReadBack {
  public:
   explicit ReadBack(std::size_t capacity) : copy_(capacity, nullptr, GL_STREAM_READ) {}
 
   [[nodiscard]] std::size_t capacity() const { return copy_.size(); }
   void start(const Buffer& source, std::size_t bytes, std::size_t offset = 0);
-  /// Waits for the copy, and gives some of it.
+  /// Waits for the copy to finish, and reads part of it.
   void get(void* data, std::size_t bytes, std::size_t offset = 0) const;
   template <class T>
   [[nodiscard]] T get() const {

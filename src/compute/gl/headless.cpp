@@ -15,10 +15,13 @@ namespace {
 
 std::atomic<const Candidate*> selected_candidate = nullptr;
 
-/// A card of its own, then one that shares the processor's memory, then software.
+/// Discrete GPUs come first, then integrated GPUs, then software renderers.
 int rank_of(const DeviceInfo& device) {
-  const auto says = [&](const char* word) { return device.renderer.find(word) != std::string::npos; };
-  const bool integrated = says("Graphics") && !says("Arc(tm) A") && !says("Arc(tm) B");
+  const auto name_contains = [&](const char* word) {
+    return device.renderer.find(word) != std::string::npos;
+  };
+  const bool integrated =
+      name_contains("Graphics") && !name_contains("Arc(tm) A") && !name_contains("Arc(tm) B");
   if (!device.is_usable) return device.can_draw() ? 3 : 4;
   return device.is_software ? 2 : (integrated ? 1 : 0);
 }
@@ -30,7 +33,7 @@ std::vector<Candidate> ranked_candidates() {
   return candidates;
 }
 
-// Probed on a thread of its own, since a device tells its name only to a current context.
+// Probes on a separate thread, since reading a device's name requires making its context current.
 const std::vector<Candidate>& all_candidates() {
   static const std::vector<Candidate> kCandidates = std::async(std::launch::async, ranked_candidates).get();
   return kCandidates;
@@ -61,12 +64,12 @@ DeviceInfo select_device(std::string_view wanted) {
   const std::vector<Candidate>& candidates = all_candidates();
   std::size_t number = SIZE_MAX;
   const char* const end = wanted.data() + wanted.size();
-  const bool is_place = std::from_chars(wanted.data(), end, number).ptr == end && number < candidates.size();
+  const bool is_index = std::from_chars(wanted.data(), end, number).ptr == end && number < candidates.size();
   const auto same_letter = [](unsigned char a, unsigned char b) {
     return std::tolower(a) == std::tolower(b);
   };
-  // A single digit is always a place; a longer number may be a model's.
-  const bool may_be_name = !is_place && (wanted.size() > 1 || number == SIZE_MAX);
+  // A single digit is always an index. A longer number may be a model number.
+  const bool may_be_name = !is_index && (wanted.size() > 1 || number == SIZE_MAX);
   std::vector<const Candidate*> matches;
   std::string listing;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -74,7 +77,7 @@ DeviceInfo select_device(std::string_view wanted) {
     listing += fmt::format("{}{} is {}", i == 0 ? "" : "; ", i, name);
     const bool is_named =
         std::search(name.begin(), name.end(), wanted.begin(), wanted.end(), same_letter) != name.end();
-    if (is_place ? i == number : may_be_name && is_named) matches.push_back(&candidates[i]);
+    if (is_index ? i == number : may_be_name && is_named) matches.push_back(&candidates[i]);
   }
   if (matches.size() != 1) {
     throw InputError("'{}' names {}. {}", wanted, matches.empty() ? "no device" : "several devices",

@@ -1,6 +1,6 @@
 #pragma once
 
-// Contexts without a display.
+// OpenGL contexts without a display.
 
 #include "compute/gl/context.h"
 
@@ -9,7 +9,8 @@ namespace sombrero::gl {
 /// The name and version of the context that is current on this thread.
 DeviceInfo name_current_device();
 
-/// Makes one current on this thread, on the selected device or else the first usable one. Throws Failure.
+/// Makes a headless context current on this thread, on the selected device or else the first usable one.
+/// Throws Failure.
 void open_headless_context();
 
 }  // namespace sombrero::gl

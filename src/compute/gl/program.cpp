@@ -48,7 +48,7 @@ Program::Program(std::initializer_list<std::string_view> files, const Macros& ma
   if (succeeded == GL_FALSE) throw GpuFailure("the driver could not link {}:\n{}", files_, log.data());
   for (auto& [name, location] : locations_) location = glGetUniformLocation(handle_.get(), name.c_str());
   for (const SamplerUnit& sampler : samplers) {
-    std::array<GLint, 4> units{};  // OpenGL ignores those past the end of an array
+    std::array<GLint, 4> units{};  // OpenGL ignores values past the end of an array
     std::iota(units.begin(), units.end(), sampler.unit);
     glUniform1iv(use_and_locate(sampler.uniform.c_str()), sampler.is_array ? units.size() : 1, units.data());
   }
@@ -108,7 +108,7 @@ Program& Program::set(const char* name, std::span<const glm::vec2> values) {
 
 void Program::run_groups(std::size_t groups) const {
   // Shaders ignore the spare groups that fill the last row.
-  const auto rows = divide_up<std::size_t>(groups, kGroupsARow);
+  const auto rows = divide_up<std::size_t>(groups, kGroupsPerRow);
   if (rows == 0) return;
   const PassProfile::Pass pass(label_);
   use();

@@ -13,14 +13,14 @@ inline constexpr std::size_t kGroupSize = kGroupThreads;
 
 class Program {
  public:
-  /// The files' endings give their stages. Throws Failure with the driver's log.
+  /// Each file's extension determines its shader stage. Throws Failure with the driver's log.
   explicit Program(std::initializer_list<std::string_view> files, const Macros& macros = {});
 
-  /// What a PassProfile calls it; the first file's name, without its folder, by default.
+  /// Sets the name shown in a PassProfile. The default is the first file's name, without its folder.
   Program& label(std::string name);
 
-  // These throw Failure for a name that the shaders' text does not declare. A uniform that is declared, but
-  // that this variant or this driver has no use for, is ignored.
+  // The setters throw Failure for a uniform that the shader source does not declare. A uniform that is
+  // declared, but unused by this variant or removed by this driver, is ignored.
   Program& set(const char* name, int value);
   Program& set(const char* name, std::size_t value);  // a uint
   Program& set(const char* name, double value);       // a float

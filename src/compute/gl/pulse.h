@@ -6,13 +6,13 @@
 
 namespace sombrero::gl {
 
-/// A lost device may drop its work without a word, and give zeros. So all that is read back as proof of work
-/// carries a serial number, which a shader wrote.
+/// A lost device may silently drop its work and return zeros. So every result that is read back to confirm
+/// that work ran carries a serial number, written by a shader.
 inline void require_serial(std::uint32_t found, std::uint32_t given) {
   if (found != given) throw GpuFailure("the GPU has stopped running the work that it is given");
 }
 
-/// Proves that the device is still running shaders. Without compute shaders it only waits.
+/// Checks that the device is still running shaders. Without compute shaders it only waits on a fence.
 class Pulse {
  public:
   Pulse() {
@@ -20,7 +20,7 @@ class Pulse {
       program_.emplace(std::initializer_list<std::string_view>{"compute/pulse.comp"}).label("wait");
   }
 
-  /// Returns when all work given so far is done. Throws GpuFailure.
+  /// Blocks until all submitted work is done. Throws GpuFailure.
   void wait() {
     if (!program_) return Fence().wait();
     answer_.bind(kAnswerBuffer);

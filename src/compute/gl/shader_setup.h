@@ -6,7 +6,7 @@
 
 namespace sombrero::gpu {
 
-/// A compute shader's variant for this setup.
+/// Builds the variant of a compute shader that matches this setup.
 inline gl::Program make_program(std::string_view file, const ForceSetup& setup, gl::Macros macros = {}) {
   macros.insert({{"DIM", setup.dimensions},
                  {"NEWTONIAN", static_cast<int>(setup.law.is_newtonian())},
@@ -22,19 +22,18 @@ inline gl::Program make_stage(std::string_view file, const ForceSetup& setup, co
   return program;
 }
 
-/// The uniforms of shaders/gravity/force_law.glsl.
+/// Sets the uniforms of shaders/gravity/force_law.glsl.
 inline gl::Program& set_force_law(gl::Program& program, const ForceLaw& law) {
   return program.set("softening2", law.safe_softening2()).set("power", law.power);
 }
 
-/// The buffer behind shaders/compute/partial_sums.glsl.
+/// The buffer that shaders/compute/partial_sums.glsl uses.
 struct PartialSums {
-  /// Enough to fill the largest cards, which hold about 130 processors of 2,048 threads.
-  static constexpr std::size_t kMostGroups = 1024;
+  /// Enough to occupy the largest GPUs, which have about 130 multiprocessors of 2,048 threads.
+  static constexpr std::size_t kMaxGroups = 1024;
 
   explicit PartialSums(std::size_t terms, std::size_t sums = 1)
-      : groups(std::min(kMostGroups, divide_up(terms, gl::kGroupSize))),
-        buffer(sums * groups * sizeof(Sum)) {}
+      : groups(std::min(kMaxGroups, divide_up(terms, gl::kGroupSize))), buffer(sums * groups * sizeof(Sum)) {}
   std::size_t groups;
   gl::Buffer buffer;
 };

@@ -37,7 +37,7 @@ std::map<std::string, std::vector<MacroValue>> declared_macros(std::string_view 
   return declared;
 }
 
-/// Gathers a shader and all that it includes.
+/// Expands a shader's #include lines recursively.
 class Includer {
  public:
   std::string expand(const std::string& file) {
@@ -96,7 +96,7 @@ std::string shader_text(std::string_view file, const Macros& macros) {
     if (given == macros.end()) throw Failure("shader {} needs a value of {}", file, name);
     if (std::ranges::find(values, given->second) == values.end())
       throw Failure("shader {} has no variant {}={}", file, name, spelling_of(given->second));
-    int number = 0;  // left unused, since it is what an unknown name comes to in an #if
+    int number = 0;  // 0 is skipped, since an undefined name evaluates to 0 in an #if
     for (const MacroValue& value : values) {
       if (std::holds_alternative<std::string>(value))
         text += fmt::format("#define {} {}\n", spelling_of(value), ++number);

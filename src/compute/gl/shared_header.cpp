@@ -8,7 +8,7 @@
 namespace sombrero::gl {
 namespace {
 
-/// Replaces each stretch from `opening` to `closing` by what `rewrite` makes of the text between them.
+/// Replaces each span from `opening` to `closing` by the result of `rewrite` on the text between them.
 template <class Rewrite>
 void rewrite_between(std::string& text, std::string_view opening, std::string_view closing,
                      const Rewrite& rewrite) {

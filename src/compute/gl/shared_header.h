@@ -1,7 +1,7 @@
 #pragma once
 
 // The headers named *.glsl.h hold the structs, constants and binding numbers that C++ and GLSL have in
-// common. C++ includes them as they are, and shaders get a translation. They keep to this part of C++:
+// common. C++ includes them as they are, and shaders get a translation. They use only this subset of C++:
 //
 //   struct, without initialisers    the same, to be used in std430 blocks
 //   int, float, glm::vec4 ...       the same, without any namespace
@@ -12,21 +12,21 @@
 //   inline function                 the same; a parameter `const T&` is passed by value
 //
 // std430 aligns a vec2 to 8 bytes and a vec4 to 16, and C++ does not, so a struct must need no hidden
-// padding. tests/compute/shared_header_test.cpp compares each with what the driver makes of it.
+// padding. tests/compute/shared_header_test.cpp compares each struct with the driver's layout.
 
 #include <map>
 #include <string>
 
 namespace sombrero::gl {
 
-/// Serves one shader, and takes its headers in order: each after those that it includes.
+/// Translates the headers of one shader. Each header must be given after those that it includes.
 class HeaderTranslator {
  public:
   /// Throws Failure for an integer that is neither a plain number nor an earlier constant.
   std::string as_glsl(std::string header);
 
  private:
-  /// From `name = value`. Without a value it is the one after the last, as in an enum.
+  /// Makes a #define from `name = value`. A missing value is the previous one plus 1, as in an enum.
   std::string macro_for(const std::string& definition);
   std::string macros_for_enum(const std::string& declaration);
 

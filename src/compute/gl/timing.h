@@ -1,6 +1,6 @@
 #pragma once
 
-// The device's own clock, which times its work without making it wait.
+// Times GPU work with timestamp queries, which do not stall the device.
 
 #include <optional>
 #include <string>
@@ -16,14 +16,14 @@ class DeviceStopwatch {
 
   void start() const { glQueryCounter(start_.get(), GL_TIMESTAMP); }
   void stop() const { glQueryCounter(stop_.get(), GL_TIMESTAMP); }
-  /// Of the work given between those. Waits for it.
+  /// The duration of the work submitted between start() and stop(). Blocks until that work is done.
   [[nodiscard]] double seconds() const;
 
  private:
   Handle<GLuint, destroy_query> start_, stop_;
 };
 
-/// While one lives, each labelled pass on its thread is timed.
+/// While a profile exists, each labelled pass on its thread is timed.
 class PassProfile {
  public:
   struct Row {
@@ -32,7 +32,7 @@ class PassProfile {
     double seconds = 0;
   };
 
-  /// Times the work given during its life.
+  /// Times the work submitted during its lifetime.
   class Pass {
    public:
     explicit Pass(std::string_view label);
@@ -49,7 +49,7 @@ class PassProfile {
   PassProfile& operator=(const PassProfile&) = delete;
   ~PassProfile();
 
-  /// A solver tells how many particles a pass has read or written.
+  /// Solvers call this to record how many particles a pass has read or written.
   static void note_visits(std::size_t particles);
 
   /// Totals by label, in the order of first use. Waits for the device.

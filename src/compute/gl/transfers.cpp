@@ -39,10 +39,10 @@ std::shared_ptr<gl::ReadBack> Transfers::start(const gl::Buffer& source, std::si
 }
 
 void Transfers::read(const gl::Buffer& source, std::span<Record> records) {
-  constexpr std::size_t kPiece = std::size_t{1} << 20;  // records
-  const std::shared_ptr<gl::ReadBack> copy = start(source, std::min(records.size(), kPiece) * sizeof(Record));
-  for (std::size_t done = 0; done < records.size(); done += kPiece) {
-    const std::size_t bytes = std::min(records.size() - done, kPiece) * sizeof(Record);
+  constexpr std::size_t kChunk = std::size_t{1} << 20;  // records
+  const std::shared_ptr<gl::ReadBack> copy = start(source, std::min(records.size(), kChunk) * sizeof(Record));
+  for (std::size_t done = 0; done < records.size(); done += kChunk) {
+    const std::size_t bytes = std::min(records.size() - done, kChunk) * sizeof(Record);
     if (done > 0) copy->start(source, bytes, done * sizeof(Record));
     copy->get(&records[done], bytes);
   }

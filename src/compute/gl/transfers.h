@@ -1,6 +1,6 @@
 #pragma once
 
-// From the device to main memory, with no allocation once a run is under way.
+// Copies data from the device to host memory, with no allocation once a run is under way.
 
 #include "compute/gl/array_layout.glsl.h"
 #include "compute/gl/program.h"
@@ -10,11 +10,11 @@ namespace sombrero::gpu {
 
 class Transfers {
  public:
-  /// Starts to copy the first bytes of a buffer. The result's own buffer serves again once it is let go.
+  /// Starts to copy the first `bytes` of a buffer. The staging buffer is reused after the result is released.
   std::shared_ptr<gl::ReadBack> start(const gl::Buffer& source, std::size_t bytes);
   /// Copies a whole array, and waits for it.
   void read(const gl::Buffer& source, std::span<Record> records);
-  /// Of the array at kBodiesImage.
+  /// Starts to copy the listed records of the array bound at kBodiesImage.
   std::shared_ptr<RecordSample> sample(std::span<const std::uint32_t> indices);
 
  private:

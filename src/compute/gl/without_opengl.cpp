@@ -1,4 +1,4 @@
-// context.h and gpu_arrays.h in a build without OpenGL, where there is never a device.
+// Implements context.h and gpu_arrays.h for a build without OpenGL, where there is never a device.
 
 #include "compute/gl/context.h"
 #include "compute/gl/gpu_arrays.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-// A body that outweighs the rest cannot go on blur's images: in float32 its own field would drown the
-// others'. It is a close pair with every particle instead.
+// A body that is much more massive than the rest cannot be deposited on blur's grids: in float32 its own
+// field would swamp that of the others. Instead it interacts with every particle by direct summation.
 
 #include <span>
 
@@ -9,16 +9,16 @@
 
 namespace sombrero {
 
-/// Each costs a pass over all the particles.
-inline constexpr std::size_t kMostHeavyBodies = 16;
+/// Each heavy body costs a pass over all the particles.
+inline constexpr std::size_t kMaxHeavyBodies = 16;
 
-/// Fills in the setup's heavy bodies: the most, up to kMostHeavyBodies, of which the lightest has at least
-/// 1 / kMostHeavyBodies of the mass that they leave. Bodies of equal mass are all taken, or none.
+/// Fills in the setup's heavy bodies. They are the largest set of up to kMaxHeavyBodies whose lightest member
+/// has at least 1 / kMaxHeavyBodies of the remaining mass. Bodies of equal mass are all included, or none.
 void find_heavy_bodies(std::span<const Record> bodies, ForceSetup& setup);
 
-/// What all images but the nearest add to a unit mass's acceleration and potential in the periodic unit box:
-/// the waves of gravity/ewald.h less its smooth part. It is tabulated over offsets from 0 to 1/2 and
-/// interpolated linearly (Hernquist, Bouchet and Suto 1991).
+/// The Ewald correction: the acceleration and potential from all images of a unit mass except the nearest, in
+/// the periodic unit box. This is the Fourier sum of gravity/ewald.h minus its smooth part. It is tabulated
+/// over offsets from 0 to 1/2 and interpolated linearly (Hernquist, Bouchet and Suto 1991).
 struct EwaldTable {
   static constexpr int kIntervals = 24;  // the error falls as its square, and the table grows as its cube
 

@@ -10,11 +10,12 @@ namespace sombrero::pyramid {
 namespace {
 
 constexpr double kRoot2 = std::numbers::sqrt2;
-constexpr double kCloudVariance = 2.0 / 3;  // cells^2: a cubic B-spline's 4/12, to deposit and again to read
-// The root's cell is then at most 2^31, which makes 62 levels, within kMostLevels.
-constexpr double kLargestReach = 0x1p33;
+constexpr double kCloudVariance = 2.0 / 3;  // cells^2: 4/12 each from cubic deposition and interpolation
+// The root's cell is then at most 2^31, which makes 62 levels, within kMaxLevels.
+constexpr double kMaxRootCoordinate = 0x1p33;
 constexpr double kSmallestCell = 0x1p-30;
-/// They span 32 octaves. A blur's share of the acceleration falls as sigma^-(P+1), so wider ones add nothing.
+/// These blurs span 32 octaves. A blur's share of the acceleration falls as sigma^-(P+1), so wider ones are
+/// negligible.
 constexpr int kFarBlurs = 64;
 
 /// The weight that gives a blur of width `sigma` the same integral as all narrower ones together. In D
@@ -28,19 +29,19 @@ double finer_weight(const ForceSetup& setup, double sigma) {
   return sum;
 }
 
-/// What a particle reads of its own blur, as a mean over its place in the cell. Two cubic clouds make a
-/// B-spline of degree seven, which is (2416, 1191, 120, 1) / 7! at 0, +-1, +-2 and +-3 cells.
-double own_height(const std::array<float, kWideRadius + 1>& taps, int dimensions) {
+/// The value of a particle's own blur at that particle, averaged over positions in the cell. Two cubic clouds
+/// make a B-spline of degree seven, which is (2416, 1191, 120, 1) / 7! at 0, +-1, +-2 and +-3 cells.
+double self_response(const std::array<float, kWideRadius + 1>& taps, int dimensions) {
   return std::pow((2416.0 * taps[0] + 2382.0 * taps[1] + 240.0 * taps[2] + 2.0 * taps[3]) / 5040, dimensions);
 }
 
-/// One axis of a far blur: its height and slope at `offset` cells, with the cloud's smoothing taken out.
-/// In a periodic box these are sums over images.
+/// One axis of a far blur: its value and derivative at `offset` cells, with the cloud's smoothing
+/// deconvolved. In a periodic box these are sums over images.
 glm::dvec2 far_profile(double sigma, int offset, int period) {
   const double variance = square(sigma) - kCloudVariance;
   if (period == 0) {
-    const double height = sigma / std::sqrt(variance) * std::exp(-0.5 * square(offset) / variance);
-    return {height, -offset / variance * height};
+    const double value = sigma / std::sqrt(variance) * std::exp(-0.5 * square(offset) / variance);
+    return {value, -offset / variance * value};
   }
   glm::dvec2 sum(1, 0);
   for (int n = 1; n <= period / 2; ++n) {
@@ -51,15 +52,15 @@ glm::dvec2 far_profile(double sigma, int offset, int period) {
   return sum * (std::sqrt(2 * kPi) * sigma / period);
 }
 
-/// Fills the far kernel, and returns the potential that a unit mass gives itself through it in open space.
+/// Fills the far kernel, and returns its contribution to a unit mass's self-potential in open space.
 double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   const int cells = brick_cells(setup.dimensions);
   const double cell = plan.root_side / cells;
   const int radius = tile_side(setup.dimensions) - 1;
   const int side = 2 * radius + 1;
 
-  // The blurs give the potential up to a constant. It is fixed far out, where the levels add nothing: 8
-  // widths of their widest blur away, or exp(-32) of it.
+  // The blurs give the potential up to a constant. The constant is fixed at a distance where the levels
+  // contribute nothing: 8 sigma of their widest blur, which has fallen to exp(-32) there.
   const double anchor2 = square(16.0 * cell);
   double at_zero = setup.law.potential(anchor2);
   std::vector<glm::dvec4> kernel(integer_power(side, setup.dimensions), glm::dvec4(0));
@@ -68,7 +69,7 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
     const double sigma = 2 * std::pow(kRoot2, j + 1);
     const double weight = setup.law.gaussian_weight(sigma * cell);
     at_zero += weight * std::expm1(-0.5 * anchor2 / square(sigma * cell));
-    if (setup.periodic && sigma > 2 * cells) continue;  // it damps the longest wave by exp(-8 pi^2)
+    if (setup.periodic && sigma > 2 * cells) continue;  // it damps the fundamental mode by exp(-8 pi^2)
     for (int i = 0; i < side; ++i) profile[i] = far_profile(sigma, i - radius, setup.periodic ? cells : 0);
     const double baseline =
         setup.periodic ? std::pow(std::sqrt(2 * kPi) * sigma / cells, setup.dimensions) : 1;
@@ -86,20 +87,20 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   return at_zero;
 }
 
-/// The blurs from sqrt(2) cells up, as functions of r^2, for a law in cells.
+/// The sum of the blurs of width sqrt(2) cells and more, as a function of r^2. Lengths are in cells.
 class BlurredLaw {
  public:
   explicit BlurredLaw(const ForceLaw& law) : far_potential_(law.potential(kFar2)) {
     for (int j = 0; j < kFarBlurs; ++j) weights_[j] = law.gaussian_weight(std::sqrt(0.5 / tau(j)));
   }
 
-  [[nodiscard]] double pull(double r2) const {
+  [[nodiscard]] double force_factor(double r2) const {
     double sum = 0;
     for (int j = 0; j < kFarBlurs; ++j) sum += 2 * tau(j) * weights_[j] * std::exp(-tau(j) * r2);
     return sum;
   }
 
-  /// Its constant is set so that it meets the whole law far out.
+  /// The additive constant is chosen so that this equals the full potential at large distances.
   [[nodiscard]] double potential(double r2) const {
     double sum = far_potential_;
     for (int j = 0; j < kFarBlurs; ++j)
@@ -108,7 +109,7 @@ class BlurredLaw {
   }
 
  private:
-  static constexpr double kFar2 = 64;  // cells^2, where the widest blur left out, of one cell, is exp(-32)
+  static constexpr double kFar2 = 64;  // cells^2; the widest omitted blur, of one cell, is exp(-32) here
   static double tau(int j) { return std::ldexp(0.25, -j); }
 
   double far_potential_;
@@ -121,7 +122,7 @@ ForceLaw law_in_cells(ForceLaw law, double cell) {
   return law;
 }
 
-/// One level's law, in cells, and what its blurs and those above leave of it.
+/// The force law in one level's cells, and its remainder after the blurs of this and coarser levels.
 class LevelLaw {
  public:
   LevelLaw(const ForceSetup& setup, double cell)
@@ -132,71 +133,75 @@ class LevelLaw {
         // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): it loses track of blurred_
         potential_unit_(cell * force_unit_) {}
 
-  /// The weight of the narrow blur that pulls up a slope of density as the remainder beyond `reach` does.
-  [[nodiscard]] double stand_in_beyond(double reach) const {
-    const auto moment = [&](auto pull) {
-      return integral(reach, kFaded, 4, [&](double r) { return pull(r * r) * std::pow(r, dimensions_ + 1); });
+  /// The extra weight of the narrow blur that gives the same acceleration in a uniform density gradient as
+  /// the remainder beyond `cutoff` does.
+  [[nodiscard]] double extra_weight_beyond(double cutoff) const {
+    const auto moment = [&](auto force_factor) {
+      return integral(cutoff, kNegligibleRadius, 4,
+                      [&](double r) { return force_factor(r * r) * std::pow(r, dimensions_ + 1); });
     };
-    return potential_unit_ * moment([&](double r2) { return law_.pull(r2) - blurred_.pull(r2); }) /
+    return potential_unit_ * moment([&](double r2) { return law_.pull(r2) - blurred_.force_factor(r2); }) /
            moment([](double r2) { return narrow(r2) / 2; });
   }
 
-  /// The pull at r that the blurs and a stand-in miss, in the frame's units.
-  [[nodiscard]] float missed(double r, double stand_in) const {
+  /// The error in the acceleration at r of the blurs plus an extra narrow weight, in the frame's units.
+  [[nodiscard]] float missed(double r, double extra_weight) const {
     return static_cast<float>(
-        std::min(force_unit_ * r * std::abs(law_.pull(r * r) - pull(r * r, stand_in)), kLargest));
+        std::min(force_unit_ * r * std::abs(law_.pull(r * r) - force_factor(r * r, extra_weight)), kLargest));
   }
-  /// Where r (r^2 + e^2)^-(P+1)/2 peaks, but within the cell: `missed_outside` covers the rest.
+  /// The radius at which r (r^2 + e^2)^-(P+1)/2 peaks, limited to the cell: `missed_outside` covers the rest.
   [[nodiscard]] double strongest_radius() const {
     return std::min(law_.softening / std::sqrt(law_.power), 0.7);
   }
 
   template <Pairs kKind>
-  [[nodiscard]] Remainder remainder(double stand_in) const {
-    constexpr int kSparedPull = kKind == kShort ? Remainder::kSparedPullTerms : 0;
-    constexpr int kSparedPotential = kKind == kShort ? Remainder::kSparedPotentialTerms : 0;
-    const double reach = kKind == kShort ? kShortReach : kPairReach;
+  [[nodiscard]] Remainder remainder(double extra_weight) const {
+    constexpr int kSkippedForce = kKind == kShort ? Remainder::kSkippedForceTerms : 0;
+    constexpr int kSkippedPotential = kKind == kShort ? Remainder::kSkippedPotentialTerms : 0;
+    const double cutoff = kKind == kShort ? kShortCutoff : kPairCutoff;
     const auto on_mesh = [&](double r2) {
-      return blurred_.potential(r2) - stand_in / potential_unit_ * narrow(r2);
+      return blurred_.potential(r2) - extra_weight / potential_unit_ * narrow(r2);
     };
     Remainder result{
-        fitted<Remainder::kPullTerms, kSparedPull>(reach, [&](double r2) { return pull(r2, stand_in); }),
-        fitted<Remainder::kPotentialTerms, kSparedPotential>(reach, on_mesh),
+        fitted<Remainder::kForceTerms, kSkippedForce>(
+            cutoff, [&](double r2) { return force_factor(r2, extra_weight); }),
+        fitted<Remainder::kPotentialTerms, kSkippedPotential>(cutoff, on_mesh),
         law_.safe_softening2(),
-        static_cast<float>(square(reach)),
+        static_cast<float>(square(cutoff)),
         static_cast<float>(force_unit_),
         static_cast<float>(potential_unit_),
         static_cast<float>(std::max(potential_unit_ * (law_.potential(0) - on_mesh(0)), -kLargest))};
 
-    // The fit and the cut would shift the potential of a uniform medium, so the constant term makes up for
-    // them.
+    // The fit and the cutoff would shift the potential of a uniform medium, so the constant term compensates.
     auto& terms = result.blurred_potential;
-    const auto shell = [&](double r) { return dimensions_ * std::pow(r / reach, dimensions_) / r; };
-    const double misfit = integral(0, reach, 6, [&](double r) {
+    const auto shell = [&](double r) { return dimensions_ * std::pow(r / cutoff, dimensions_) / r; };
+    const double misfit = integral(0, cutoff, 6, [&](double r) {
       return shell(r) *
              (on_mesh(r * r) - std::accumulate(terms.begin(), terms.end(), 0.0,
                                                [&](double sum, float term) { return sum * r * r + term; }));
     });
-    const double tail = integral(
-        reach, kFaded, 4, [&](double r) { return shell(r) * (law_.potential(r * r) - on_mesh(r * r)); });
+    const double tail = integral(cutoff, kNegligibleRadius, 4, [&](double r) {
+      return shell(r) * (law_.potential(r * r) - on_mesh(r * r));
+    });
     terms.back() += static_cast<float>(misfit - tail);
     return result;
   }
 
  private:
-  static constexpr double kFaded = 7;       // cells, where the narrow blur is exp(-49/4) = 5e-6
-  static constexpr double kLargest = 1e35;  // leaves a float room for sums
+  static constexpr double kNegligibleRadius = 7;  // cells, where the narrow blur is exp(-49/4) = 5e-6
+  static constexpr double kLargest = 1e35;        // leaves headroom for sums in a float
 
-  template <int kTerms, int kSpared, class Function>
-  static std::array<float, kTerms> fitted(double reach, Function&& function) {
+  template <int kTerms, int kSkipped, class Function>
+  static std::array<float, kTerms> fitted(double cutoff, Function&& function) {
     std::array<float, kTerms> terms{};
-    std::ranges::copy(fit_polynomial<kTerms - kSpared>(0, square(reach), function), terms.begin() + kSpared);
+    std::ranges::copy(fit_polynomial<kTerms - kSkipped>(0, square(cutoff), function),
+                      terms.begin() + kSkipped);
     return terms;
   }
 
   static double narrow(double r2) { return std::exp(-r2 / 4); }
-  [[nodiscard]] double pull(double r2, double stand_in) const {
-    return blurred_.pull(r2) + stand_in / potential_unit_ * narrow(r2) / 2;
+  [[nodiscard]] double force_factor(double r2, double extra_weight) const {
+    return blurred_.force_factor(r2) + extra_weight / potential_unit_ * narrow(r2) / 2;
   }
 
   int dimensions_;
@@ -206,38 +211,39 @@ class LevelLaw {
   double potential_unit_;
 };
 
-/// `self` is what a unit mass sees of itself through the level's blurs and those above.
+/// `self` is the self-potential of a unit mass from the blurs of this and coarser levels.
 Level make_level(const ForceSetup& setup, double cell, double self) {
   const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
   const LevelLaw law(setup, cell);
-  // Steep unsoftened laws in 2D have no finite sum over the finer levels. The cap of 3 narrow blurs spares
-  // Newton's law, whose sum is at most 1 / (sqrt(2) - 1) = 2.4 of them in 2D, and 1 in 3D.
-  const std::array<double, 3> stand_in = {0, law.stand_in_beyond(kShortReach),
-                                          std::min(finer_weight(setup, kRoot2 * cell), 3 * narrow)};
+  // Steep unsoftened laws in 2D have no finite sum over the finer levels. The cap of 3 narrow blurs does not
+  // affect Newton's law, whose sum is at most 1 / (sqrt(2) - 1) = 2.4 of them in 2D, and 1 in 3D.
+  const std::array<double, 3> extra_weight = {0, law.extra_weight_beyond(kShortCutoff),
+                                              std::min(finer_weight(setup, kRoot2 * cell), 3 * narrow)};
   Level level{static_cast<float>(narrow), static_cast<float>(setup.law.gaussian_weight(2 * cell)),
               static_cast<float>(1 / cell)};
   for (const Pairs kind : {kFull, kShort, kNone}) {
-    level.stand_in[kind] = static_cast<float>(stand_in[kind]);
+    level.extra_weight[kind] = static_cast<float>(extra_weight[kind]);
     level.self_potential[kind] =
-        static_cast<float>(self - stand_in[kind] * own_height(kNarrowTaps, setup.dimensions));
+        static_cast<float>(self - extra_weight[kind] * self_response(kNarrowTaps, setup.dimensions));
   }
   for (const double r : {1.0, 2.0, 3.0})
-    level.missed_outside = std::max(level.missed_outside, law.missed(r, stand_in[kNone]));
-  level.missed_inside = std::max(level.missed_outside, law.missed(law.strongest_radius(), stand_in[kNone]));
-  level.missed_beyond = law.missed(kShortReach, stand_in[kShort]);
-  level.remainders = {law.remainder<kFull>(0), law.remainder<kShort>(stand_in[kShort])};
+    level.missed_outside = std::max(level.missed_outside, law.missed(r, extra_weight[kNone]));
+  level.missed_inside =
+      std::max(level.missed_outside, law.missed(law.strongest_radius(), extra_weight[kNone]));
+  level.missed_beyond = law.missed(kShortCutoff, extra_weight[kShort]);
+  level.remainders = {law.remainder<kFull>(0), law.remainder<kShort>(extra_weight[kShort])};
   return level;
 }
 
-/// At this cell the blurs hold 99% of the pull inside a clump of any size.
+/// With cells of this size, the blurs give 99% of the acceleration inside a clump of any size.
 double finest_cell(const ForceSetup& setup) { return std::max(setup.law.softening / 4, kSmallestCell); }
 
 }  // namespace
 
-double root_side_for(const ForceSetup& setup, double reach) {
+double root_side_for(const ForceSetup& setup, double max_coordinate) {
   if (setup.periodic) return 1;
-  // 2.001 kInsideRoot is just over 1, so that `reach` itself is inside.
-  const double needed = std::max(2.001 * std::clamp(reach, 1e-3, kLargestReach / 1.001),
+  // 2.001 kInsideRoot is just over 1, so that `max_coordinate` itself is inside.
+  const double needed = std::max(2.001 * std::clamp(max_coordinate, 1e-3, kMaxRootCoordinate / 1.001),
                                  finest_cell(setup) * brick_cells(setup.dimensions) / 2);
   return std::exp2(std::ceil(std::log2(needed)));
 }
@@ -246,10 +252,10 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
   Plan plan;
   plan.root_side = root_side;
   double self = add_far_kernel(setup, plan);
-  const double own_narrow = own_height(kNarrowTaps, setup.dimensions);
-  const double own_wide = own_height(kWideTaps, setup.dimensions);
+  const double own_narrow = self_response(kNarrowTaps, setup.dimensions);
+  const double own_wide = self_response(kWideTaps, setup.dimensions);
   double cell = root_side / brick_cells(setup.dimensions);
-  for (; plan.levels.size() < kMostLevels; cell /= 2) {
+  for (; plan.levels.size() < kMaxLevels; cell /= 2) {
     const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
     const double wide = setup.law.gaussian_weight(2 * cell);
     self -= narrow * own_narrow + wide * own_wide;
@@ -265,8 +271,8 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
     if (cell <= 1.001 * finest_cell(setup)) break;
   }
   // Cells of between one and two softening lengths are nearly always smooth. With few particles the level
-  // above is seldom refined either, and depositing them again is cheap. `sombrero-benchmarks contest` gives
-  // the time on both sides of the limit.
+  // above is seldom refined either, and depositing the particles again is cheap. `sombrero-benchmarks
+  // contest` gives the time on both sides of the limit.
   constexpr std::size_t kFewParticles = 100'000;
   const int lazy_levels = setup.count < kFewParticles ? 4 : 3;
   plan.eager_levels = std::max(static_cast<int>(plan.levels.size()) - lazy_levels, 1);
@@ -275,31 +281,32 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
 
 Refinement refinement_for(const ForceSetup& setup) {
   const int cells = brick_cells(setup.dimensions);
-  // An open grid need not line up with the bricks, so it may touch one more of them a side.
+  // In open space the grid need not be aligned with the bricks, so it may touch one more brick per side.
   const int across = setup.periodic ? static_cast<int>(std::bit_ceil<unsigned>(divide_up(setup.grid, cells)))
                                     : divide_up(setup.grid, cells) + 1;
   const auto count = static_cast<double>(setup.count);
   const double base = setup.has_base_level ? std::min(std::pow(across, setup.dimensions), count) : 0;
 
-  // The first two were tuned with `sombrero-benchmarks contest accuracy`.
+  // kTolerance and kBrickCost were tuned with `sombrero-benchmarks contest accuracy`.
   constexpr double kTolerance = 0.06;
   constexpr double kBrickCost = 1.6e5;  // in pairs
-  // Without pairs only finer levels reduce the error; `accuracy` has a column for it.
+  // Without pairs, only finer levels reduce the error. `sombrero-benchmarks accuracy` has a column for this
+  // case.
   constexpr double kWithoutPairs = 1.0 / 32;
-  // A flat octant is 16 cells wide, so few of the particles around it are within reach, and pairs come cheap.
-  // `sombrero-benchmarks blur` times a flat disc.
-  constexpr double kFlatPairs = 7.5;
+  // A 2D octant is 16 cells wide, so few of the surrounding particles are within the cutoff, and pairs are
+  // cheap. `sombrero-benchmarks blur` times a 2D disc.
+  constexpr double kPairs2d = 7.5;
   const double cost =
-      kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? kFlatPairs : 1) : kWithoutPairs);
-  // A budget of memory. A 3D tile of mass takes 4 * 11^3 bytes, so this allows 87 MB and 670 bytes a
-  // particle, up to 11 GB.
+      kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? kPairs2d : 1) : kWithoutPairs);
+  // The memory budget. A 3D mass tile takes 4 * 11^3 bytes, so this allows 87 MB plus 670 bytes per particle,
+  // up to 11 GB.
   const double affordable = 16384 + 16 * base + std::max(setup.refinement, 1.0) * count / 8;
   constexpr double kBrickLimit = 1 << 21;
   return {.base_bricks = static_cast<std::uint32_t>(base),
           .tolerance = static_cast<float>(kTolerance / std::max(setup.refinement, 1.0)),
-          .grain = static_cast<float>((setup.total_mass - setup.heavy_mass) / count),
+          .particle_mass = static_cast<float>((setup.total_mass - setup.heavy_mass) / count),
           .brick_cost = static_cast<float>(cost / std::max(setup.refinement, 0.25)),
-          .most_bricks = static_cast<std::uint32_t>(std::min(affordable, kBrickLimit))};
+          .max_bricks = static_cast<std::uint32_t>(std::min(affordable, kBrickLimit))};
 }
 
 double resolved_softening(const ForceSetup& setup, const Plan& plan, int level) {

@@ -1,85 +1,89 @@
 #pragma once
 
-// What the CPU's solver and the shaders both know of the blur pyramid of pyramid.h. Names such as `accuracy`
-// are groups of sombrero-benchmarks: run them after changing the constant that names them.
+// The constants and structs of the blur pyramid (pyramid.h) that the CPU solver and the shaders share. Names
+// such as `accuracy` are groups of sombrero-benchmarks: run one after changing a constant that cites it.
 
 #include <array>
 #include <cstdint>
 
 namespace sombrero::pyramid {
 
-/// One bit of a 64-bit mask each. pyramid.cpp bounds the root and the cell so that they suffice.
-inline constexpr int kMostLevels = 64;
+/// Each level takes one bit of a 64-bit mask. pyramid.cpp limits the root and cell sizes to fit.
+inline constexpr int kMaxLevels = 64;
 
 /// Cells along a brick's side, in 3D and 2D. Twice as many would not fit the 32 KiB of shared memory that
-/// OpenGL promises a group.
+/// OpenGL guarantees per work group.
 inline constexpr int kBrickCells = 8;
-inline constexpr int kFlatBrickCells = 32;
+inline constexpr int kBrickCells2d = 32;
 
 // Taps on each side of a node. They cut the two blurs off at 3.5 and 2.7 standard deviations.
 inline constexpr int kNarrowRadius = 4;
 inline constexpr int kWideRadius = 5;
-inline constexpr int kSlopeRadius = 2;
+inline constexpr int kGradientRadius = 2;
 
-/// What a level and all above it leave of the law within some reach: the softened law less a polynomial in
-/// r^2. Lengths are in cells.
+/// The short-range remainder within a cutoff radius: the softened law minus a polynomial in r^2, which
+/// approximates the blurs of this and coarser levels. Lengths are in cells.
 struct Remainder {
-  /// Each term costs every pair an operation; `accuracy` shows the error that the fit leaves.
-  static constexpr int kPullTerms = 6;
+  /// Each term costs one operation per pair; `accuracy` shows the error of the fit.
+  static constexpr int kForceTerms = 6;
   static constexpr int kPotentialTerms = 4;
-  /// Within the short reach the blurs are nearly flat, so this many of the highest powers are zero.
-  static constexpr int kSparedPullTerms = 3;
-  static constexpr int kSparedPotentialTerms = 2;
+  /// Within the short cutoff the blurs are nearly constant, so this many leading coefficients are zero.
+  static constexpr int kSkippedForceTerms = 3;
+  static constexpr int kSkippedPotentialTerms = 2;
 
-  std::array<float, kPullTerms> blurred_pull;  // highest power first
+  std::array<float, kForceTerms> blurred_force_factor;  // highest power first
   std::array<float, kPotentialTerms> blurred_potential;
   float softening2;
-  float reach2;
+  float cutoff2;
   float force_unit;  // from cells to the frame's units
   float potential_unit;
   float at_zero;  // the potential between coincident unit masses, in the frame's units
 };
 
-/// The kinds of octant whose particles read the field, by the pairs that they sum.
+/// The kinds of octant in which the field is interpolated, classified by the close pairs that they sum.
 enum Pairs { kFull, kShort, kNone };
 
 struct Level {
   float narrow;  // weights of the two blurs
   float wide;
   float inverse_cell;  // a power of two
-  /// By kind of octant, what is added to `narrow` to stand in for the pairs that are not summed,
-  std::array<float, 3> stand_in;
-  std::array<float, 3> self_potential;  // and what a unit mass then sees of itself
-  /// The most pull that smooth octants miss of a unit point mass: anywhere, and over a cell away from it.
+  /// By kind of octant: the weight added to `narrow` in place of the pairs that are not summed.
+  std::array<float, 3> extra_weight;
+  std::array<float, 3> self_potential;  // of a unit mass, including that weight
+  /// The largest error in the acceleration from a unit point mass in a smooth octant: at any distance, and at
+  /// distances of a cell or more.
   float missed_inside;
   float missed_outside;
-  float missed_beyond;                  // and the most that those with short pairs miss
+  float missed_beyond;                  // the same error with short pairs
   std::array<Remainder, 2> remainders;  // for kFull and kShort
 };
 
 /// Listing an octant's neighbours costs as much as summing over them this many times; see `contest`.
 inline constexpr float kListCost = 2;
-/// An octant that cannot be refined sums its pairs only up to this many neighbours, and else goes without.
-/// That bounds its work at 8192^2 pairs, the cost of about 400 bricks.
-inline constexpr std::uint32_t kMostNeighbours = 8192;
-/// A node's excess is its mass less the mean of its neighbours'. In 3D a point mass shows as between 1/19 and
-/// 2/9 of itself there, by its place in the cell. This is near the inverse of their geometric mean, 9.2.
+/// An octant that cannot be refined sums its pairs only if it has at most this many neighbours, and otherwise
+/// omits them. That bounds its work at 8192^2 pairs, the cost of about 400 bricks.
+inline constexpr std::uint32_t kMaxNeighbours = 8192;
+/// A node's excess is its mass minus the mean of its neighbours'. In 3D a point mass gives an excess of
+/// between 1/19 and 2/9 of its mass, depending on its position in the cell. This constant is near the inverse
+/// of their geometric mean, 9.2.
 inline constexpr float kPointMassPerExcess = 10;
 
-/// Short pairs cost this part of full ones. A 3D octant is 4 cells wide, so their sources fill
-/// (4 + 2 kShortReach)^3 / (4 + 2 kPairReach)^3 = 0.3 of the volume, and must still be listed; see `contest`.
+/// The cost of short pairs relative to full pairs; see `contest`. Their sources must still be listed, and
+/// since a 3D octant is 4 cells wide, they fill this fraction of the volume:
+///   (4 + 2 kShortCutoff)^3 / (4 + 2 kPairCutoff)^3 = 0.3.
 inline constexpr float kShortCost = 0.35F;
-/// What they miss is spread over all particles, and is not returned by neighbours that sum full pairs, so it
-/// costs momentum. They get this part of the tolerance, which the test BlurOnCpu.HasAlmostNoNetForce bounds.
+/// The error of short pairs affects all particles, and neighbours that sum full pairs do not mirror it, so it
+/// violates momentum conservation. Short pairs therefore get only this fraction of the tolerance. The test
+/// BlurOnCpu.HasAlmostNoNetForce bounds the effect.
 inline constexpr float kShortTolerance = 0.5F;
 
 /// On a lattice the neighbours' accelerations cancel, and cells near its spacing would alias it. With n
-/// random particles a cell in 3D, a node's excess has an rms of 0.2 sqrt(n) grains. An octant whose largest
-/// is under kRegularExcess sqrt(n), half of that, counts as regular, and sums pairs at up to kRegularCost
-/// times the usual cost. The lattice in `accuracy` shows what that buys.
+/// random particles per cell in 3D, a node's excess has an rms of 0.2 sqrt(n) particle masses. An octant
+/// whose largest excess is under kRegularExcess sqrt(n), half of that, counts as regular, and sums pairs at
+/// up to kRegularCost times the usual cost. The lattice in `accuracy` shows the gain.
 inline constexpr float kRegularExcess = 0.1F;
 inline constexpr float kRegularCost = 16;
-/// The least n for that, 16 particles a 3D octant, below which chance would pass for order.
+/// The minimum n for that test, 16 particles per 3D octant. Below it, random positions could look regular.
 inline constexpr float kRegularFilling = 0.25F;
 
 }  // namespace sombrero::pyramid

@@ -1,6 +1,7 @@
 #pragma once
 
-// A pyramid holds one law. So with several softenings, blur finds the pull of each class on each in turn.
+// A pyramid represents a single force law. With several softenings, blur therefore runs one pass for each
+// pair of source class and target class.
 
 #include "gravity/cpu_solver.h"
 #include "gravity/gpu_solver.h"
@@ -9,15 +10,15 @@ namespace sombrero {
 
 struct SofteningPass {
   ForceSetup setup;                 // with one softening, and a total mass of 1
-  std::vector<std::uint32_t> rows;  // of its bodies among all: the targets first
+  std::vector<std::uint32_t> rows;  // the rows of the pass's bodies, targets first
   std::size_t targets;
-  std::size_t first_source;  // the bodies before it are massless
-  float mass;                // of the sources, which is its unit
+  std::size_t first_source;  // earlier bodies are massless
+  float mass;                // the sources' total, which is the pass's unit of mass
 };
 
 std::vector<SofteningPass> softening_passes(const ForceSetup& setup);
 
-/// What the solvers of the passes report: the coarsest softening that one follows in place of its own.
+/// The largest resolved softening among the passes that did not resolve their own softening, or 0 if all did.
 template <class Passes>
 double resolved_softening_of(Passes& passes) {
   double resolved = 0;
@@ -30,10 +31,10 @@ double resolved_softening_of(Passes& passes) {
 
 namespace cpu {
 
-/// Whether so few targets are quicker as a close pair with every particle than through the pyramid.
-inline bool are_all_close_pairs(const ForceSetup& setup, std::size_t targets) {
-  constexpr std::size_t kMost = 200;
-  return targets > 0 && targets <= kMost && setup.close_pairs && !setup.periodic;
+/// Whether there are so few targets that direct summation is faster than the pyramid.
+inline bool prefers_direct_sum(const ForceSetup& setup, std::size_t targets) {
+  constexpr std::size_t kMaxTargets = 200;
+  return targets > 0 && targets <= kMaxTargets && setup.close_pairs && !setup.periodic;
 }
 
 std::unique_ptr<Solver> make_blur_in_passes(const ForceSetup& setup);

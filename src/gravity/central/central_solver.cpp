@@ -21,13 +21,16 @@ class CentralSolver final : public Solver {
     const auto moment = [&](std::size_t i) {
       return glm::dvec4(Vec3(bodies[i]), 1) * static_cast<double>(bodies[i].w);
     };
-    const auto softness = [&](std::size_t i) { return bodies[i].w * square(softening_of(setup_, i)); };
+    const auto weighted_softening2 = [&](std::size_t i) {
+      return bodies[i].w * square(softening_of(setup_, i));
+    };
     std::fill(forces.begin(), forces.end(), Record(0));
     for (const IndexRange& galaxy : setup_.galaxies) {
       const glm::dvec4 whole = ordered_sum(galaxy, moment);
-      const double whole_softness =
-          setup_.softenings ? ordered_sum(galaxy, [&](std::size_t i) { return glm::dvec4(softness(i)); }).x
-                            : 0;
+      const double total_softening2 =
+          setup_.softenings
+              ? ordered_sum(galaxy, [&](std::size_t i) { return glm::dvec4(weighted_softening2(i)); }).x
+              : 0;
 #pragma omp parallel for if (bodies.size() > 1024)
       for (std::size_t i = 0; i < bodies.size(); ++i) {
         const bool is_member = i >= galaxy.begin && i < galaxy.end;
@@ -37,7 +40,8 @@ class CentralSolver final : public Solver {
         const double r2 = glm::dot(offset, offset);
         ForceLaw law = setup_.law;
         if (setup_.softenings) {
-          const double centres2 = std::max(whole_softness - (is_member ? softness(i) : 0), 0.0) / source.w;
+          const double centres2 =
+              std::max(total_softening2 - (is_member ? weighted_softening2(i) : 0), 0.0) / source.w;
           law.softening =
               std::sqrt(law.between(softening_of(setup_, i), std::sqrt(centres2)).safe_softening2());
         }
@@ -47,7 +51,7 @@ class CentralSolver final : public Solver {
   }
 
  private:
-  /// A smaller part of a galaxy's mass may be the subtraction's error.
+  /// A smaller fraction of a galaxy's mass may be only the rounding error of the subtraction.
   static constexpr double kRounding = 1e-12;
   ForceSetup setup_;
 };

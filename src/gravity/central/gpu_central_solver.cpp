@@ -10,21 +10,21 @@ class CentralSolver final : public Solver {
   explicit CentralSolver(const ForceSetup& setup)
       : galaxies_(setup.galaxies),
         parts_(setup.count, 2),
-        half_squares_(GL_R32UI, setup.softenings ? setup.count : 1,
-                      setup.softenings ? setup.softenings->half_squares.data() : nullptr),
+        half_softening2_(GL_R32UI, setup.softenings ? setup.count : 1,
+                         setup.softenings ? setup.softenings->half_softening2.data() : nullptr),
         sum_(make_stage("gravity/central/central.comp", setup, "SUM")),
-        pull_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
-    for (gl::Program* stage : {&sum_, &pull_}) stage->set("mixed", setup.softenings ? 1 : 0);
-    set_force_law(pull_, {setup.softenings ? 0 : setup.law.softening, setup.law.power})
+        accelerate_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
+    for (gl::Program* stage : {&sum_, &accelerate_}) stage->set("mixed", setup.softenings ? 1 : 0);
+    set_force_law(accelerate_, {setup.softenings ? 0 : setup.law.softening, setup.law.power})
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
   }
 
   void solve(Progress& /*progress*/) override {
     parts_.buffer.bind(kPartsBuffer);
-    half_squares_.bind(kFirstOwnImage);
+    half_softening2_.bind(kFirstOwnImage);
     for (const IndexRange& galaxy : galaxies_) {
-      for (gl::Program* stage : {&sum_, &pull_}) {
+      for (gl::Program* stage : {&sum_, &accelerate_}) {
         stage->set("galaxy_begin", galaxy.begin)
             .set("galaxy_end", galaxy.end)
             .set("part_count", parts_.groups);
@@ -36,9 +36,9 @@ class CentralSolver final : public Solver {
  private:
   std::vector<IndexRange> galaxies_;
   PartialSums parts_;
-  gl::TexelBuffer half_squares_;
+  gl::TexelBuffer half_softening2_;
   gl::Program sum_;
-  gl::Program pull_;
+  gl::Program accelerate_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// One image, one blur width. gravity/classic/classic_plan.h has the formula.
+// A single mesh with a single blur width. gravity/classic/classic_plan.h has the formula.
 
 #include <bit>
 
@@ -40,24 +40,24 @@ class ClassicSolver final : public Solver {
   }
 
   void end_step() override {
-    if (setup_.classic_memory > 0) remembered_ = image_;
+    if (setup_.classic_memory > 0) previous_image_ = image_;
   }
 
-  [[nodiscard]] std::vector<float> memory() const override { return remembered_; }
+  [[nodiscard]] std::vector<float> memory() const override { return previous_image_; }
 
   void recall(std::span<const float> memory) override {
     if (memory.size() != image_.size()) return;
-    remembered_.assign(memory.begin(), memory.end());
-    image_ = remembered_;
+    previous_image_.assign(memory.begin(), memory.end());
+    image_ = previous_image_;
   }
 
-  /// A solver that remembers has the finished image of its last step; any other makes it again.
+  /// With `memory`, the blurred image of the last step is reused. Otherwise it is recomputed.
   std::vector<FieldSample> probe(std::span<const Record> bodies, std::span<const float> memory,
                                  std::span<const Record> points, Progress& progress) {
     deposit(bodies);
     const std::vector<float> masses = image_;
     recall(memory);
-    if (remembered_.empty()) mix_and_blur(progress);
+    if (previous_image_.empty()) mix_and_blur(progress);
     find_field();
     const float per_volume = std::pow(plan_.inverse_cell, static_cast<float>(kDimensions));
     std::vector<FieldSample> samples(points.size());
@@ -68,7 +68,7 @@ class ClassicSolver final : public Solver {
         continue;
       std::size_t cell = 0;
       for (int axis = kDimensions - 1; axis >= 0; --axis)
-        cell = cell * side_ + cell_of(place_of(points[i][axis]));
+        cell = cell * side_ + cell_of(to_cells(points[i][axis]));
       samples[i] = {per_volume * masses[cell], sum.w, sum, 0, 0};
     }
     return samples;
@@ -79,7 +79,7 @@ class ClassicSolver final : public Solver {
     const auto memory = static_cast<float>(setup_.classic_memory);
 #pragma omp parallel for
     for (std::size_t i = 0; i < image_.size(); ++i) {
-      image_[i] = (1 - memory) * image_[i] + (remembered_.empty() ? 0 : memory * remembered_[i]);
+      image_[i] = (1 - memory) * image_[i] + (previous_image_.empty() ? 0 : memory * previous_image_[i]);
     }
     for (int pass = 0; pass < setup_.classic_passes * kDimensions; ++pass) {
       progress.report(static_cast<double>(pass) / (setup_.classic_passes * kDimensions));
@@ -89,8 +89,8 @@ class ClassicSolver final : public Solver {
     }
   }
 
-  /// In cells from the image's corner.
-  [[nodiscard]] float place_of(float x) const {
+  /// Converts a coordinate to cells from the image's corner.
+  [[nodiscard]] float to_cells(float x) const {
     return x * plan_.inverse_cell + 0.5F * static_cast<float>(side_);
   }
 
@@ -98,16 +98,18 @@ class ClassicSolver final : public Solver {
   [[nodiscard]] bool covers(const Record& body) const {
     const float margin = setup_.periodic ? -1 : 1;
     for (int axis = 0; axis < kDimensions; ++axis) {
-      const float place = place_of(body[axis]);
-      if (!(place >= margin && place < static_cast<float>(side_) - margin)) return false;
+      const float coordinate = to_cells(body[axis]);
+      if (!(coordinate >= margin && coordinate < static_cast<float>(side_) - margin)) return false;
     }
     return true;
   }
 
-  [[nodiscard]] int cell_of(float place) const { return std::clamp(static_cast<int>(place), 0, side_ - 1); }
+  [[nodiscard]] int cell_of(float coordinate) const {
+    return std::clamp(static_cast<int>(coordinate), 0, side_ - 1);
+  }
 
-  /// For an index at most one side outside the image.
-  [[nodiscard]] int on_image(int i) const {
+  /// Wraps or clamps an index, which may be at most one side outside the image.
+  [[nodiscard]] int wrap_or_clamp(int i) const {
     if (!setup_.periodic) return std::clamp(i, 0, side_ - 1);
     return i < 0 ? i + side_ : (i >= side_ ? i - side_ : i);
   }
@@ -118,10 +120,10 @@ class ClassicSolver final : public Solver {
     std::array<std::array<float, 3>, 3> weight = {{{}, {}, {1}}};
     std::array<std::array<int, 3>, 3> node{};
     for (int axis = 0; axis < kDimensions; ++axis) {
-      const float place = place_of(body[axis]);
-      const int cell = cell_of(place);
-      weight[axis] = cloud_weights(place - static_cast<float>(cell));
-      for (int k = 0; k < 3; ++k) node[axis][k] = on_image(cell + k - 1) * integer_power(side_, axis);
+      const float coordinate = to_cells(body[axis]);
+      const int cell = cell_of(coordinate);
+      weight[axis] = cloud_weights(coordinate - static_cast<float>(cell));
+      for (int k = 0; k < 3; ++k) node[axis][k] = wrap_or_clamp(cell + k - 1) * integer_power(side_, axis);
     }
     for (int z = 0; z < (kDimensions == 3 ? 3 : 1); ++z) {
       for (int y = 0; y < 3; ++y) {
@@ -132,17 +134,17 @@ class ClassicSolver final : public Solver {
     return true;
   }
 
-  // Particles are sorted into layers one cell thick. Layers three apart share no node, so they are painted
-  // together, and every node's sum has one order.
+  // Particles are sorted into layers one cell thick. Layers three apart share no node, so they are deposited
+  // in parallel, and every node's sum has a fixed order.
   void deposit(std::span<const Record> bodies) {
 #pragma omp parallel for
     for (std::size_t i = 0; i < bodies.size(); ++i) {
-      const int layer = covers(bodies[i]) ? cell_of(place_of(bodies[i][kDimensions - 1])) : side_;
+      const int layer = covers(bodies[i]) ? cell_of(to_cells(bodies[i][kDimensions - 1])) : side_;
       order_[i] = {static_cast<std::uint32_t>(layer), static_cast<std::uint32_t>(i)};
     }
     radix_sort(order_, scratch_, static_cast<int>(std::bit_width<unsigned>(side_)));
     std::fill(image_.begin(), image_.end(), 0.0F);
-    const auto paint = [&](std::uint32_t layer) {
+    const auto deposit_layer = [&](std::uint32_t layer) {
       for (auto item = std::ranges::lower_bound(order_, layer, {}, &KeyedIndex::key);
            item != order_.end() && item->key == layer; ++item) {
         const Record body = bodies[item->index];
@@ -152,9 +154,9 @@ class ClassicSolver final : public Solver {
     const int whole = side_ / 3 * 3;
     for (int colour = 0; colour < 3; ++colour) {
 #pragma omp parallel for schedule(dynamic)
-      for (int layer = colour; layer < whole; layer += 3) paint(layer);
+      for (int layer = colour; layer < whole; layer += 3) deposit_layer(layer);
     }
-    for (int layer = whole; layer < side_; ++layer) paint(layer);
+    for (int layer = whole; layer < side_; ++layer) deposit_layer(layer);
   }
 
   /// a = -grad Phi, by the fourth-order difference [8 (f(1) - f(-1)) - (f(2) - f(-2))] / (12 cell).
@@ -168,7 +170,7 @@ class ClassicSolver final : public Solver {
         Record value(0, 0, 0, -plan_.depth * image_[node]);
         for (int axis = 0; axis < kDimensions; ++axis) {
           const auto at = [&](int k) {
-            return image_[node + (on_image(cell[axis] + k) - cell[axis]) * integer_power(side_, axis)];
+            return image_[node + (wrap_or_clamp(cell[axis] + k) - cell[axis]) * integer_power(side_, axis)];
           };
           value[axis] = slope_scale * (8 * (at(1) - at(-1)) - (at(2) - at(-2)));
         }
@@ -182,7 +184,7 @@ class ClassicSolver final : public Solver {
   int side_;
   std::vector<float> image_;
   std::vector<float> spare_;
-  std::vector<float> remembered_;
+  std::vector<float> previous_image_;
   BigVector<Record> field_;
   BigVector<KeyedIndex> order_;
   BigVector<KeyedIndex> scratch_;

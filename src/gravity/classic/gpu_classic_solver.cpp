@@ -15,7 +15,7 @@ class ClassicSolver final : public Solver {
         masses_(make_image(GL_R32UI)),
         image_(make_image(GL_R32F)),
         spare_(make_image(GL_R32F)),
-        remembered_(make_image(GL_R32F)),
+        previous_image_(make_image(GL_R32F)),
         field_(make_image(GL_RGBA32F)) {}
 
   void solve(Progress& /*progress*/) override {
@@ -25,9 +25,9 @@ class ClassicSolver final : public Solver {
     field_.bind_image(kGradientImage);
     clear_.run_threads(cells);
     deposit_.run_threads(setup_.count);
-    remembered_.bind_image(kInputImage);
+    previous_image_.bind_image(kInputImage);
     image_.bind_image(kOutputImage);
-    mix_.set("remembers", static_cast<int>(remembers_)).run_threads(cells);
+    mix_.set("has_previous_image", static_cast<int>(has_previous_image_)).run_threads(cells);
     for (int pass = 0; pass < setup_.classic_passes * setup_.dimensions; ++pass) {
       image_.bind_image(kInputImage);
       spare_.bind_image(kOutputImage);
@@ -43,15 +43,15 @@ class ClassicSolver final : public Solver {
 
   void end_step() override {
     if (!std::exchange(has_new_image_, false)) return;
-    std::swap(image_, remembered_);
-    remembers_ = true;
+    std::swap(image_, previous_image_);
+    has_previous_image_ = true;
   }
 
   [[nodiscard]] std::vector<float> memory() const override {
-    if (!remembers_ || setup_.classic_memory == 0) return {};
+    if (!has_previous_image_ || setup_.classic_memory == 0) return {};
     std::vector<float> pixels(cell_count());
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
-    remembered_.bind_sampler(0);
+    previous_image_.bind_sampler(0);
     glGetTexImage(setup_.dimensions == 3 ? GL_TEXTURE_3D : GL_TEXTURE_2D, 0, GL_RED, GL_FLOAT, pixels.data());
     return pixels;
   }
@@ -59,13 +59,13 @@ class ClassicSolver final : public Solver {
   void recall(std::span<const float> memory) override {
     if (memory.size() != cell_count()) return;
     const int side = plan_.cells;
-    remembered_.bind_sampler(0);
+    previous_image_.bind_sampler(0);
     if (setup_.dimensions == 3) {
       glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, side, side, side, GL_RED, GL_FLOAT, memory.data());
     } else {
       glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, side, side, GL_RED, GL_FLOAT, memory.data());
     }
-    remembers_ = true;
+    has_previous_image_ = true;
   }
 
  private:
@@ -93,7 +93,7 @@ class ClassicSolver final : public Solver {
   gl::Texture masses_;
   gl::Texture image_;
   gl::Texture spare_;
-  gl::Texture remembered_;
+  gl::Texture previous_image_;
   gl::Texture field_;
   gl::Program clear_ = stage("CLEAR");
   gl::Program deposit_ = stage("DEPOSIT");
@@ -102,7 +102,7 @@ class ClassicSolver final : public Solver {
   gl::Program gradient_ = stage("GRADIENT");
   gl::Program read_ = stage("READ");
   bool has_new_image_ = false;
-  bool remembers_ = false;
+  bool has_previous_image_ = false;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ MethodDescriptor classic_method();
 
 namespace cpu {
 std::unique_ptr<Solver> make_classic(const ForceSetup& setup);
-/// The deposited mass and the field of the image that moves these bodies, on either device.
+/// Samples the deposited mass and the field of blur-classic's image. It serves runs on either device.
 std::vector<FieldSample> probe_classic(const ForceSetup& setup, std::span<const Record> bodies,
                                        std::span<const float> memory, std::span<const Record> points,
                                        Progress& progress);

@@ -1,7 +1,8 @@
 // The sum over pairs, with Plummer (1911) softening. For d = x_j - x_i, s^2 = d.d + softening^2 and power P:
 //   a_i = sum_j m_j d s^-(P+1),   Phi_i = sum_j m_j s^(1-P) / (1 - P), or m_j ln s for P = 1.
-// `pull` is s^-(P+1), as in ForceLaw. In a periodic box d runs to the nearest image, and the smooth part of
-// gravity/ewald.h is taken away. `sombrero-benchmarks direct` compares it with the processor's peak.
+// `force_factor` is s^-(P+1), as in ForceLaw. In a periodic box d runs to the nearest image, and the smooth
+// part of gravity/ewald.h is subtracted. `sombrero-benchmarks direct` compares the speed with the processor's
+// peak.
 
 #include "gravity/direct/direct_kernel.h"
 
@@ -29,7 +30,7 @@ HWY_INLINE V polynomial(const std::array<float, Ewald::kTerms>& coefficients, V 
   return sum;
 }
 
-/// With kEqualMasses, each block's particles weigh the same, and the masses wait until the totals.
+/// With kEqualMasses, all particles of a block have the same mass, which is applied only to the totals.
 template <int kDimensions, bool kNewtonian, bool kPeriodic, bool kEqualMasses = false>
 class PairKernel {
  public:
@@ -45,8 +46,8 @@ class PairKernel {
 #pragma GCC unroll 4
         for (auto& row : sums) row[0] = row[1] = row[2] = row[3] = hn::Zero(Tag());
         int j = same ? i / kLanes * kLanes : 0;
-        Pairs ready = evaluated(separated(first, i, second, j));
-        Pairs next = separated(first, i + 1, second, j);
+        Pairs ready = evaluated(separation_of(first, i, second, j));
+        Pairs next = separation_of(first, i + 1, second, j);
         for (; same && j < i + kRows; j += kLanes)
           interact<true>(first, i, second, j, ready, next, sums, reactions);
         for (const int end = second.count; j < end; j += kLanes)
@@ -65,19 +66,19 @@ class PairKernel {
   }
 
  private:
-  static constexpr bool kPlain = kNewtonian && !kPeriodic;
+  static constexpr bool kOpenNewtonian = kNewtonian && !kPeriodic;
   static constexpr int kBatch = PairBlock::kGranule;
 
   /// One particle of the first block against one vector of the second.
   struct Pairs {
     V offset[kDimensions];  // NOLINT(modernize-avoid-c-arrays)
-    V r2, pull, potential;
+    V r2, force_factor, potential;
   };
 
-  /// What the sums of column k still have to be multiplied by.
+  /// The factor that remains to be applied to the sums of column k.
   static double factor(int k, const PairBlock& source) {
     return (kEqualMasses ? source.body[3][0] : 1.0) *
-           (kPlain ? (k == 3 ? -kNewtonFactor : kNewtonFactor) : 1);
+           (kOpenNewtonian ? (k == 3 ? -kNewtonFactor : kNewtonFactor) : 1);
   }
 
   static HWY_INLINE void add_to_totals(const float* sums, int count, double scale, double* totals) {
@@ -86,35 +87,36 @@ class PairKernel {
   }
 
   /// `r2` includes the softening.
-  HWY_INLINE void evaluate(V r2, V& pull, V& potential) const {
+  HWY_INLINE void evaluate(V r2, V& force_factor, V& potential) const {
     const Tag d;
     if constexpr (kNewtonian) {
       const V y = rough_inverse_root(r2);
       const V y2 = hn::Mul(y, y);
-      pull = hn::Mul(hn::Mul(y2, y), hn::MulAdd(r2, y2, hn::Set(d, 2.5F / kNewtonFactor)));
-      if constexpr (!kPlain) {
-        pull = hn::Mul(pull, hn::Set(d, kNewtonFactor));
-        potential = hn::Neg(hn::Mul(pull, r2));
+      force_factor = hn::Mul(hn::Mul(y2, y), hn::MulAdd(r2, y2, hn::Set(d, 2.5F / kNewtonFactor)));
+      if constexpr (!kOpenNewtonian) {
+        force_factor = hn::Mul(force_factor, hn::Set(d, kNewtonFactor));
+        potential = hn::Neg(hn::Mul(force_factor, r2));
       }
     } else {
       const V log_r2 = hn::Log(d, r2);
-      pull = hn::Exp(d, hn::Mul(log_r2, hn::Set(d, static_cast<float>(-law_.law.exponent()))));
-      potential = law_.law.is_logarithmic()
-                      ? hn::Mul(log_r2, hn::Set(d, 0.5F))
-                      : hn::Mul(hn::Mul(pull, r2), hn::Set(d, static_cast<float>(1 / (1 - law_.law.power))));
+      force_factor = hn::Exp(d, hn::Mul(log_r2, hn::Set(d, static_cast<float>(-law_.law.exponent()))));
+      potential =
+          law_.law.is_logarithmic()
+              ? hn::Mul(log_r2, hn::Set(d, 0.5F))
+              : hn::Mul(hn::Mul(force_factor, r2), hn::Set(d, static_cast<float>(1 / (1 - law_.law.power))));
     }
   }
 
-  HWY_INLINE void remove_smooth_part(V unsoftened_r2, V& pull, V& potential) const {
+  HWY_INLINE void remove_smooth_part(V unsoftened_r2, V& force_factor, V& potential) const {
     const Tag d;
     const Ewald& ewald = *law_.ewald;
     const V root = inverse_root(hn::Add(unsoftened_r2, hn::Set(d, Ewald::kCore)));
     const V t = hn::MulAdd(root, hn::Set(d, ewald.scale), hn::Set(d, ewald.shift));
-    pull = hn::Sub(pull, polynomial(ewald.smooth_pull, t));
+    force_factor = hn::Sub(force_factor, polynomial(ewald.smooth_force_factor, t));
     potential = hn::Sub(potential, polynomial(ewald.smooth_potential, t));
   }
 
-  HWY_INLINE Pairs separated(const PairBlock& first, int i, const PairBlock& second, int j) const {
+  HWY_INLINE Pairs separation_of(const PairBlock& first, int i, const PairBlock& second, int j) const {
     const Tag d;
     Pairs pairs;
     pairs.r2 = kPeriodic ? hn::Zero(d) : hn::Set(d, softening2_);
@@ -125,21 +127,21 @@ class PairKernel {
       pairs.r2 = hn::MulAdd(offset, offset, pairs.r2);
       pairs.offset[k] = offset;
     }
-    // The plain kernel keeps this potential, and multiplies it by the pull: 1 / s = s^2 s^-3.
-    pairs.pull = pairs.potential = pairs.r2;
+    // The open Newtonian kernel keeps s^2 here, and multiplies it by the force factor: 1 / s = s^2 s^-3.
+    pairs.force_factor = pairs.potential = pairs.r2;
     return pairs;
   }
 
   HWY_INLINE Pairs evaluated(Pairs pairs) const {
-    evaluate(kPeriodic ? hn::Add(pairs.r2, hn::Set(Tag(), softening2_)) : pairs.r2, pairs.pull,
+    evaluate(kPeriodic ? hn::Add(pairs.r2, hn::Set(Tag(), softening2_)) : pairs.r2, pairs.force_factor,
              pairs.potential);
-    if constexpr (kPeriodic) remove_smooth_part(pairs.r2, pairs.pull, pairs.potential);
+    if constexpr (kPeriodic) remove_smooth_part(pairs.r2, pairs.force_factor, pairs.potential);
     return pairs;
   }
 
-  /// Rows i.. of the first block against one vector of the second. kOnDiagonal keeps only pairs with j > i.
-  /// A pair is one long chain of dependent operations, so three rows are in hand at once: one is added up
-  /// while the next is evaluated and the one after that is measured.
+  /// Rows i.. of the first block against one vector of the second. kOnDiagonal keeps only pairs with j > i. A
+  /// pair is one long chain of dependent operations, so three rows are software-pipelined: one is accumulated
+  /// while the force law is evaluated for the next, and the separation is computed for the third.
   template <bool kOnDiagonal, class RowSums>
   HWY_INLINE void interact(const PairBlock& first, int i, const PairBlock& second, int j, Pairs& ready,
                            Pairs& next, RowSums& sums, Sums& reactions) const {
@@ -151,26 +153,26 @@ class PairKernel {
     for (int row = 0; row < kRows; ++row) {
       Pairs pairs = ready;
       const Pairs after_next =
-          separated(first, i + (row + 2) % kRows, second, j + (row + 2) / kRows * kLanes);
+          separation_of(first, i + (row + 2) % kRows, second, j + (row + 2) / kRows * kLanes);
       ready = evaluated(next);
       next = after_next;
       if constexpr (kOnDiagonal) {
         const auto later =
             hn::Gt(hn::Iota(d, static_cast<float>(j)), hn::Set(d, static_cast<float>(i + row)));
-        pairs.pull = hn::IfThenElseZero(later, pairs.pull);
+        pairs.force_factor = hn::IfThenElseZero(later, pairs.force_factor);
         pairs.potential = hn::IfThenElseZero(later, pairs.potential);
       }
       const V first_mass = hn::Set(d, first.body[3][i + row]);
       const V second_mass = hn::Load(d, &second.body[3][j]);
-      const V on_first = kEqualMasses ? pairs.pull : hn::Mul(pairs.pull, second_mass);
-      const V on_second = kEqualMasses ? pairs.pull : hn::Mul(pairs.pull, first_mass);
+      const V on_first = kEqualMasses ? pairs.force_factor : hn::Mul(pairs.force_factor, second_mass);
+      const V on_second = kEqualMasses ? pairs.force_factor : hn::Mul(pairs.force_factor, first_mass);
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) {
         sums[row][k] = hn::MulAdd(on_first, pairs.offset[k], sums[row][k]);
         reaction[k] = hn::NegMulAdd(on_second, pairs.offset[k], reaction[k]);
       }
-      sums[row][3] = hn::MulAdd(kPlain ? on_first : second_mass, pairs.potential, sums[row][3]);
-      reaction[3] = hn::MulAdd(kPlain ? on_second : first_mass, pairs.potential, reaction[3]);
+      sums[row][3] = hn::MulAdd(kOpenNewtonian ? on_first : second_mass, pairs.potential, sums[row][3]);
+      reaction[3] = hn::MulAdd(kOpenNewtonian ? on_second : first_mass, pairs.potential, reaction[3]);
     }
 #pragma GCC unroll 4
     for (int k = 0; k < 4; ++k) hn::Store(reaction[k], d, &reactions[k][j]);

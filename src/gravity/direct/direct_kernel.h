@@ -6,11 +6,11 @@
 
 namespace sombrero::cpu {
 
-/// Particles by coordinate, with the sums that pairs add to. `count` is a multiple of kGranule; the padding
-/// is massless.
+/// Particles as a structure of arrays, with their accumulated sums. `count` is a multiple of kGranule; the
+/// padding is massless.
 struct PairBlock {
   static constexpr int kCapacity = 1024;  // the bodies and sums of the inner loop then take about 32 KiB
-  static constexpr int kGranule = 16;     // the widest vector
+  static constexpr int kGranule = 16;     // lanes in the widest SIMD vector
   using Column = std::array<float, kCapacity + kGranule>;  // the kernel reads one vector ahead
 
   alignas(64) std::array<Column, 4> body;                          // x, y, z, mass
@@ -29,7 +29,7 @@ struct PairLaw {
 /// Adds the forces between two blocks to both, or those within one block when they are the same.
 void add_pair_forces(const PairLaw& law, PairBlock& first, PairBlock& second);
 
-/// Adds a block's share of each wave's amplitude: the sums of m cos(k x) and m sin(k x).
+/// Adds a block's contribution to each Fourier mode's amplitude: the sums of m cos(k x) and m sin(k x).
 void add_wave_amplitudes(const Ewald& ewald, const PairBlock& block, glm::dvec2* amplitudes);
 void add_wave_forces(const Ewald& ewald, const glm::dvec2* amplitudes, PairBlock& block);
 

@@ -1,12 +1,13 @@
-// The exact sum. Each pair is computed once and serves both particles. Blocks meet as in a round-robin
-// tournament: within a round no block plays twice, so threads never share one and sums keep one order.
+// Direct summation. Each pair is computed once and applied to both particles. Blocks are paired in a
+// round-robin schedule: no block appears twice in a round, so threads never share a block and sums have a
+// fixed order.
 
 #include "gravity/direct/direct_solver.h"
 
 #include <optional>
 
+#include "gravity/direct/active_kernel.h"
 #include "gravity/direct/direct_kernel.h"
-#include "gravity/direct/few_kernel.h"
 #include "gravity/direct/method.h"
 #include "gravity/softenings.h"
 #include "sombrero/core/big_vector.h"
@@ -15,37 +16,37 @@ namespace sombrero::cpu {
 namespace {
 
 /// The bodies of one block, which share a softening.
-struct Piece {
-  const std::uint32_t* members;  // or null, if `places` are the bodies' own
-  IndexRange places;
+struct BlockRows {
+  const std::uint32_t* members;  // null if `range` indexes the bodies directly
+  IndexRange range;
   double softening;
 
   [[nodiscard]] std::size_t body(std::size_t k) const {
-    return members != nullptr ? members[places.begin + k] : places.begin + k;
+    return members != nullptr ? members[range.begin + k] : range.begin + k;
   }
 };
 
-std::vector<Piece> pieces_of(const ForceSetup& setup, std::size_t size) {
-  std::vector<Piece> pieces;
+std::vector<BlockRows> partition_into_blocks(const ForceSetup& setup, std::size_t size) {
+  std::vector<BlockRows> partition;
   const auto cut = [&](const std::uint32_t* members, std::size_t count, double softening) {
     for (std::size_t begin = 0; begin < count; begin += size)
-      pieces.push_back({members, {begin, std::min(begin + size, count)}, softening});
+      partition.push_back({members, {begin, std::min(begin + size, count)}, softening});
   };
   if (setup.softenings) {
-    for (const Softenings::Class& one : setup.softenings->classes)
-      cut(one.members.data(), one.members.size(), one.length);
+    for (const Softenings::Class& softening_class : setup.softenings->classes)
+      cut(softening_class.members.data(), softening_class.members.size(), softening_class.length);
   } else {
     cut(nullptr, setup.count, setup.law.softening);
   }
-  return pieces;
+  return partition;
 }
 
-void fill(std::span<const Record> bodies, const Piece& piece, PairBlock& block) {
-  const int count = static_cast<int>(piece.places.size());
-  const Record first = bodies[piece.body(0)];
+void fill(std::span<const Record> bodies, const BlockRows& block_rows, PairBlock& block) {
+  const int count = static_cast<int>(block_rows.range.size());
+  const Record first = bodies[block_rows.body(0)];
   block.count = divide_up(count, PairBlock::kGranule) * PairBlock::kGranule;
   for (int i = 0; i < block.count; ++i) {
-    const Record body = i < count ? bodies[piece.body(i)] : Record(glm::vec3(first), 0);
+    const Record body = i < count ? bodies[block_rows.body(i)] : Record(glm::vec3(first), 0);
     for (int k = 0; k < 4; ++k) {
       block.body[k][i] = body[k];
       block.total[k][i] = 0;
@@ -53,19 +54,19 @@ void fill(std::span<const Record> bodies, const Piece& piece, PairBlock& block) 
   }
   block.equal_masses =
       std::count(block.body[3].begin(), block.body[3].begin() + block.count, first.w) == block.count;
-  block.softening = piece.softening;
+  block.softening = block_rows.softening;
 }
 
 class DirectSolver final : public Solver {
  public:
   explicit DirectSolver(const ForceSetup& setup) : setup_(setup) {
     if (setup.periodic) ewald_.emplace(setup);
-    constexpr std::size_t kFewestBlocks = 32;
+    constexpr std::size_t kMinBlocks = 32;
     constexpr std::size_t kGranule = PairBlock::kGranule;
-    pieces_ =
-        pieces_of(setup, std::clamp<std::size_t>(divide_up(setup.count, kFewestBlocks * kGranule) * kGranule,
-                                                 128, PairBlock::kCapacity));
-    blocks_.resize(pieces_.size());
+    partition_ = partition_into_blocks(
+        setup, std::clamp<std::size_t>(divide_up(setup.count, kMinBlocks * kGranule) * kGranule, 128,
+                                       PairBlock::kCapacity));
+    blocks_.resize(partition_.size());
     for (PairBlock& block : blocks_) block.body = {};
   }
 
@@ -73,9 +74,9 @@ class DirectSolver final : public Solver {
     const PairLaw law{setup_.law, setup_.dimensions, ewald_ ? &*ewald_ : nullptr};
     const std::size_t count = blocks_.size();
 #pragma omp parallel for if (count > 1)
-    for (std::size_t b = 0; b < count; ++b) fill(bodies, pieces_[b], blocks_[b]);
+    for (std::size_t b = 0; b < count; ++b) fill(bodies, partition_[b], blocks_[b]);
 
-    // In round r, blocks a and b meet when a + b = r, modulo the count.
+    // In round r, blocks a and b interact if a + b = r, modulo the count.
     for (std::size_t round = 0; round < count; ++round) {
       progress.report(static_cast<double>(round) / static_cast<double>(count));
 #pragma omp parallel for schedule(dynamic) if (count > 1)
@@ -89,20 +90,21 @@ class DirectSolver final : public Solver {
 #pragma omp parallel for if (count > 1)
     for (std::size_t b = 0; b < count; ++b) {
       const auto& total = blocks_[b].total;
-      for (std::size_t j = 0; j < pieces_[b].places.size(); ++j) {
-        const std::size_t i = pieces_[b].body(j);
+      for (std::size_t j = 0; j < partition_[b].range.size(); ++j) {
+        const std::size_t i = partition_[b].body(j);
         const double constant = ewald_ ? ewald_->potential_offset - bodies[i].w * ewald_->self_potential : 0;
         forces[i] = Record(total[0][j], total[1][j], total[2][j], total[3][j] + constant);
       }
     }
   }
 
-  void solve_some(std::span<const Record> bodies, std::span<const std::uint32_t> active,
-                  std::span<Record> forces, Progress& progress) override {
-    constexpr std::size_t kWorthSplittingInBox = 4096;  // below this the waves cost more than the pairs
-    if (2 * active.size() > bodies.size() || (ewald_ && bodies.size() < kWorthSplittingInBox))
+  void solve_active(std::span<const Record> bodies, std::span<const std::uint32_t> active,
+                    std::span<Record> forces, Progress& progress) override {
+    // Below this the Fourier sum costs more than the pairs.
+    constexpr std::size_t kMinBodiesForPartialSum = 4096;
+    if (2 * active.size() > bodies.size() || (ewald_ && bodies.size() < kMinBodiesForPartialSum))
       return solve(bodies, forces, progress);
-    if (!ewald_) return sum_on_few(setup_, bodies, active, forces, progress);
+    if (!ewald_) return direct_on_active(setup_, bodies, active, forces, progress);
     const std::vector<std::size_t> rows(active.begin(), active.end());
     const BigVector<Record> found = direct_at_bodies(setup_, bodies, rows, progress);
     for (std::size_t k = 0; k < rows.size(); ++k) forces[rows[k]] = found[k];
@@ -126,32 +128,32 @@ class DirectSolver final : public Solver {
 
   ForceSetup setup_;
   std::optional<Ewald> ewald_;
-  std::vector<Piece> pieces_;
+  std::vector<BlockRows> partition_;
   BigVector<PairBlock> blocks_;
 };
 
-/// `of_targets` has their count and softenings.
+/// `of_targets` holds the targets' count and softenings.
 template <class Report>
-void sum_at_targets(const PairLaw& law, std::span<const Record> bodies, const std::vector<Piece>& pieces,
-                    std::span<const Record> targets, const ForceSetup& of_targets, Record* forces,
-                    Report&& report) {
+void sum_at_targets(const PairLaw& law, std::span<const Record> bodies,
+                    const std::vector<BlockRows>& partition, std::span<const Record> targets,
+                    const ForceSetup& of_targets, Record* forces, Report&& report) {
   constexpr std::size_t kParts = 32;
   const Ewald* const ewald = law.ewald;
   const std::size_t waves = ewald ? ewald->waves.size() : 0;
   std::vector<glm::dvec2> amplitudes(kParts * waves, glm::dvec2(0));
 
   // Each part has its own massless copy of the targets, and takes every kParts-th block of the bodies.
-  const std::vector<Piece> aims = pieces_of(of_targets, PairBlock::kCapacity);
-  const std::size_t blocks = aims.size();
+  const std::vector<BlockRows> target_partition = partition_into_blocks(of_targets, PairBlock::kCapacity);
+  const std::size_t blocks = target_partition.size();
   std::vector<PairBlock> probes(kParts * blocks);
   std::vector<PairBlock> sources(kParts);
-  for (std::size_t p = 0; p < probes.size(); ++p) fill(targets, aims[p % blocks], probes[p]);
-  for (std::size_t begin = 0; begin < pieces.size(); begin += kParts) {
-    report(static_cast<double>(begin) / static_cast<double>(pieces.size()));
+  for (std::size_t p = 0; p < probes.size(); ++p) fill(targets, target_partition[p % blocks], probes[p]);
+  for (std::size_t begin = 0; begin < partition.size(); begin += kParts) {
+    report(static_cast<double>(begin) / static_cast<double>(partition.size()));
 #pragma omp parallel for schedule(dynamic)
     for (std::size_t part = 0; part < kParts; ++part) {
-      if (begin + part >= pieces.size()) continue;
-      fill(bodies, pieces[begin + part], sources[part]);
+      if (begin + part >= partition.size()) continue;
+      fill(bodies, partition[begin + part], sources[part]);
       for (std::size_t b = 0; b < blocks; ++b) add_pair_forces(law, probes[part * blocks + b], sources[part]);
       if (ewald) add_wave_amplitudes(*ewald, sources[part], &amplitudes[part * waves]);
     }
@@ -162,12 +164,12 @@ void sum_at_targets(const PairLaw& law, std::span<const Record> bodies, const st
   for (std::size_t b = 0; ewald && b < blocks; ++b) add_wave_forces(*ewald, amplitudes.data(), probes[b]);
 
   for (std::size_t b = 0; b < blocks; ++b) {
-    for (std::size_t t = 0; t < aims[b].places.size(); ++t) {
+    for (std::size_t t = 0; t < target_partition[b].range.size(); ++t) {
       glm::dvec4 total(0, 0, 0, ewald ? ewald->potential_offset : 0);
       for (std::size_t part = 0; part < kParts; ++part) {
         for (int k = 0; k < 4; ++k) total[k] += probes[part * blocks + b].total[k][t];
       }
-      forces[aims[b].body(t)] = total;
+      forces[target_partition[b].body(t)] = total;
     }
   }
 }
@@ -180,15 +182,16 @@ BigVector<Record> sum_in_batches(ForceSetup setup, std::span<const Record> sourc
   setup.count = sources.size();
   const std::optional<Ewald> ewald = setup.periodic ? std::optional(Ewald(setup)) : std::nullopt;
   const PairLaw law{setup.law, setup.dimensions, ewald ? &*ewald : nullptr};
-  const std::vector<Piece> pieces = pieces_of(setup, PairBlock::kCapacity);
+  const std::vector<BlockRows> partition = partition_into_blocks(setup, PairBlock::kCapacity);
   const std::size_t batches = divide_up(targets.size(), kBatch);
   BigVector<Record> forces(targets.size());
   for (std::size_t batch = 0; batch < batches; ++batch) {
     const std::size_t first = batch * kBatch;
-    const std::span<const Record> some = targets.subspan(first, std::min(kBatch, targets.size() - first));
-    ForceSetup of_targets{.count = some.size()};
-    set_softenings(of_targets, some, [&](std::size_t t) { return softening_of_target(first + t); });
-    sum_at_targets(law, sources, pieces, some, of_targets, &forces[first], [&](double done) {
+    const std::span<const Record> batch_targets =
+        targets.subspan(first, std::min(kBatch, targets.size() - first));
+    ForceSetup of_targets{.count = batch_targets.size()};
+    set_softenings(of_targets, batch_targets, [&](std::size_t t) { return softening_of_target(first + t); });
+    sum_at_targets(law, sources, partition, batch_targets, of_targets, &forces[first], [&](double done) {
       progress.report((static_cast<double>(batch) + done) / static_cast<double>(batches));
     });
   }

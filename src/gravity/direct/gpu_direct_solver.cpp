@@ -1,5 +1,5 @@
-// The exact sum, in slices of a few milliseconds: they keep a driver's watchdog quiet, let the window draw
-// between them, and stay below llvmpipe's limit of 65,535 loop iterations a thread.
+// Direct summation, in slices of a few milliseconds. Short slices do not trigger the driver's watchdog, let
+// the window draw between them, and stay below llvmpipe's limit of 65,535 loop iterations per thread.
 
 #include <optional>
 
@@ -16,18 +16,18 @@ namespace {
 
 static_assert(kEwaldTerms == Ewald::kTerms);
 
-/// Sizes each slice by the device's time for earlier ones, and lets the host run one slice ahead, so that
-/// neither idles and a cancel acts soon.
+/// Sizes each slice from the measured time of earlier ones. The host runs one slice ahead of the device, so
+/// that neither is idle and cancellation is prompt.
 class SlicePacer {
  public:
-  [[nodiscard]] std::size_t pairs_a_slice() const { return static_cast<std::size_t>(pairs_a_slice_); }
+  [[nodiscard]] std::size_t pairs_per_slice() const { return static_cast<std::size_t>(pairs_per_slice_); }
 
   template <class Work>
   void run(std::size_t pairs, Work&& work) {
     Slice& slice = slices_[next_++ % slices_.size()];
     if (slice.done) {
       slice.done->wait();
-      learn_from(slice);
+      update_slice_size(slice);
     }
     slice.watch.start();
     work();
@@ -43,17 +43,17 @@ class SlicePacer {
     double pairs = 0;
   };
 
-  void learn_from(const Slice& slice) {
-    // Seconds: half a frame at 60 Hz on a card, and the wait for a cancel on a software renderer.
-    const double wanted = gl::require_device().is_software ? 0.1 : 0.008;
+  void update_slice_size(const Slice& slice) {
+    // In seconds: half a frame at 60 Hz on a GPU, or an acceptable cancellation delay on a software renderer.
+    const double target_seconds = gl::require_device().is_software ? 0.1 : 0.008;
     const double seconds = slice.watch.seconds();
-    // A short slice may not have filled the device, so it can only lengthen the next, and its time is too
-    // coarse to do so more than 16-fold.
-    const double fitting = slice.pairs * std::min(wanted / std::max(seconds, 1e-9), 16.0);
-    pairs_a_slice_ = seconds > wanted ? fitting : std::max(pairs_a_slice_, fitting);
+    // A short slice may not have saturated the device, so it can only lengthen the next slice. Its time is
+    // too imprecise to justify more than a factor of 16.
+    const double fitting = slice.pairs * std::min(target_seconds / std::max(seconds, 1e-9), 16.0);
+    pairs_per_slice_ = seconds > target_seconds ? fitting : std::max(pairs_per_slice_, fitting);
   }
 
-  double pairs_a_slice_ = 3e7;  // until one is timed: 0.1 s at a slow 3e8 pairs a second
+  double pairs_per_slice_ = 3e7;  // initial value: 0.1 s at a slow 3e8 pairs per second
   std::array<Slice, 2> slices_;
   std::size_t next_ = 0;
 };
@@ -72,16 +72,16 @@ class EwaldWaves {
   }
 
   void add(Progress& progress) {
-    constexpr std::size_t kLongestSlice = std::size_t{1} << 20;
+    constexpr std::size_t kMaxSlice = std::size_t{1} << 20;
     waves_.bind(kWavesBuffer);
     amplitudes_.bind(kAmplitudesBuffer);
     for (gl::Program* stage : {&measure_, &apply_}) {
       for (std::size_t begin = 0, end = 0; begin < count_; begin = end) {
         progress.report(1);
-        // The amplitudes round by how they are sliced, so those slices are fixed, at 64 terms a thread.
+        // The amplitudes' rounding depends on the slicing, so their slices are fixed, at 64 terms per thread.
         const std::size_t slice = stage == &measure_ ? 16384
-                                                     : std::clamp(pacer_.pairs_a_slice() / wave_count_,
-                                                                  gl::kGroupSize, kLongestSlice);
+                                                     : std::clamp(pacer_.pairs_per_slice() / wave_count_,
+                                                                  gl::kGroupSize, kMaxSlice);
         end = std::min(begin + slice, count_);
         pacer_.run((end - begin) * wave_count_, [&] {
           stage->set("slice_begin", begin).set("slice_end", end);
@@ -101,29 +101,30 @@ class EwaldWaves {
   SlicePacer pacer_;
 };
 
-/// How the pairs are cut into jobs. It depends on the count alone, so the sums round alike however they are
-/// sliced. `sombrero-benchmarks gpu` times the result.
+/// The division of the pairs into jobs. It depends only on the count, so rounding does not depend on the
+/// slicing. `sombrero-benchmarks gpu` times the result.
 struct DirectJobs {
-  /// Four times what the largest cards hold at once, so that they idle little at the end.
+  /// Four times the number of groups that the largest GPUs run at once, so that they idle little at the end.
   static constexpr std::size_t kJobsToFill = 4096;
   /// With four targets, a thread's loops then run about 20,000 times, well within llvmpipe's limit.
-  static constexpr std::size_t kLongestRun = 4096;
-  /// From here four targets a thread still leave (8192 / 1024) (8192 / 256) = 256 jobs, two a processor.
-  static constexpr std::size_t kFewestForFour = 8192;
+  static constexpr std::size_t kMaxRunLength = 4096;
+  /// From this count, four targets per thread still give (8192 / 1024) (8192 / 256) = 256 jobs, two per
+  /// multiprocessor.
+  static constexpr std::size_t kMinCountForFourTargets = 8192;
 
   explicit DirectJobs(std::size_t count)
-      : targets_a_thread(count >= kFewestForFour ? 4 : 1),
-        target_blocks(divide_up(count, gl::kGroupSize * targets_a_thread)),
+      : targets_per_thread(count >= kMinCountForFourTargets ? 4 : 1),
+        target_blocks(divide_up(count, gl::kGroupSize * targets_per_thread)),
         run_length(
             std::min(divide_up(divide_up(count, gl::kGroupSize), divide_up(kJobsToFill, target_blocks)) *
                          gl::kGroupSize,
-                     kLongestRun)),
-        runs_a_round(std::min(divide_up(kJobsToFill, target_blocks), divide_up(count, run_length))) {}
+                     kMaxRunLength)),
+        runs_per_round(std::min(divide_up(kJobsToFill, target_blocks), divide_up(count, run_length))) {}
 
-  int targets_a_thread;
+  int targets_per_thread;
   std::size_t target_blocks;
   std::size_t run_length;
-  std::size_t runs_a_round;
+  std::size_t runs_per_round;
 };
 
 class DirectSolver final : public Solver {
@@ -131,34 +132,36 @@ class DirectSolver final : public Solver {
   explicit DirectSolver(const ForceSetup& setup)
       : count_(setup.count),
         jobs_(count_),
-        sums_(GL_RGBA32F, jobs_.runs_a_round * count_),
+        sums_(GL_RGBA32F, jobs_.runs_per_round * count_),
         pairs_(make_program("gravity/direct/direct.comp", setup,
-                            {{"TARGETS", jobs_.targets_a_thread}, {"MIXED", setup.softenings ? 1 : 0}})),
+                            {{"TARGETS", jobs_.targets_per_thread}, {"MIXED", setup.softenings ? 1 : 0}})),
         total_(make_program("gravity/direct/direct_total.comp", setup)) {
     pairs_.label("pairs").set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
     set_force_law(pairs_, {setup.softenings ? 0 : setup.law.softening, setup.law.power}).set("count", count_);
-    if (setup.softenings) half_squares_.emplace(GL_R32UI, count_, setup.softenings->half_squares.data());
-    total_.label("total").set("count", count_).set("runs", jobs_.runs_a_round);
+    if (setup.softenings)
+      half_softening2_.emplace(GL_R32UI, count_, setup.softenings->half_softening2.data());
+    total_.label("total").set("count", count_).set("runs", jobs_.runs_per_round);
     if (!setup.periodic) return;
     const Ewald ewald(setup);
     waves_.emplace(setup, ewald);
-    pairs_.set("smooth_pull", ewald.smooth_pull).set("smooth_potential", ewald.smooth_potential);
+    pairs_.set("smooth_force_factor", ewald.smooth_force_factor)
+        .set("smooth_potential", ewald.smooth_potential);
     pairs_.set("smooth_variable", glm::vec3(Ewald::kCore, ewald.scale, ewald.shift));
   }
 
   void solve(Progress& progress) override {
-    const std::size_t pairs_a_job = gl::kGroupSize * jobs_.targets_a_thread * jobs_.run_length;
+    const std::size_t pairs_per_job = gl::kGroupSize * jobs_.targets_per_thread * jobs_.run_length;
     sums_.bind(kRunSumsImage);
-    if (half_squares_) half_squares_->bind(kSofteningsImage);
-    for (std::size_t source = 0; source < count_; source += jobs_.runs_a_round * jobs_.run_length) {
+    if (half_softening2_) half_softening2_->bind(kSofteningsImage);
+    for (std::size_t source = 0; source < count_; source += jobs_.runs_per_round * jobs_.run_length) {
       const std::size_t all =
-          jobs_.target_blocks * std::min(jobs_.runs_a_round, divide_up(count_ - source, jobs_.run_length));
+          jobs_.target_blocks * std::min(jobs_.runs_per_round, divide_up(count_ - source, jobs_.run_length));
       for (std::size_t first = 0, end = 0; first < all; first = end) {
         progress.report(static_cast<double>(source) / static_cast<double>(count_));
         const std::size_t slices =
-            std::max<std::size_t>((all - first) * pairs_a_job / (pacer_.pairs_a_slice() + 1), 1);
+            std::max<std::size_t>((all - first) * pairs_per_job / (pacer_.pairs_per_slice() + 1), 1);
         end = first + divide_up(all - first, slices);
-        pacer_.run((end - first) * pairs_a_job, [&] {
+        pacer_.run((end - first) * pairs_per_job, [&] {
           pairs_.set("round_begin", source)
               .set("first_job", first)
               .set("end_job", end)
@@ -174,7 +177,7 @@ class DirectSolver final : public Solver {
   std::size_t count_;
   DirectJobs jobs_;
   gl::TexelBuffer sums_;
-  std::optional<gl::TexelBuffer> half_squares_;
+  std::optional<gl::TexelBuffer> half_softening2_;
   gl::Program pairs_;
   gl::Program total_;
   SlicePacer pacer_;

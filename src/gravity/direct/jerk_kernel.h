@@ -7,7 +7,8 @@
 
 namespace sombrero::cpu {
 
-/// Bodies in float64, by coordinate, each with its motion as a cubic from a time of its own.
+/// Bodies in float64, as a structure of arrays. Each has a cubic predictor that starts at the body's own
+/// time.
 class MovingBodies {
  public:
   using Column = std::vector<double>;
@@ -17,7 +18,7 @@ class MovingBodies {
     Vec3 velocity{0};
     Vec3 acceleration{0};
     Vec3 jerk{0};
-    Vec3 residue{0};  // what rounding took from the position
+    Vec3 residue{0};  // the position's rounding error, for compensated summation
   };
   struct Pull {
     Vec3 acceleration{0};
@@ -28,28 +29,29 @@ class MovingBodies {
   explicit MovingBodies(std::size_t count);
 
   void set_source(std::size_t i, double mass, double softening);
-  /// Also puts it there.
+  /// Sets a body's predictor, and also its current position and velocity.
   void set_motion(std::size_t i, double time, const Motion& motion);
   [[nodiscard]] Motion motion(std::size_t i) const;
 
-  /// Puts every body where its cubic has it. Times are in units of `unit`.
+  /// Predicts every body's position and velocity at `time`. Times are in units of `unit`.
   void predict(double time, double unit);
   void put(std::size_t i, const Vec3& position, const Vec3& velocity, const Vec3& residue = Vec3(0));
-  [[nodiscard]] Vec3 position(std::size_t i) const { return vector_at(kPresent, i); }
-  [[nodiscard]] Vec3 velocity(std::size_t i) const { return vector_at(kPresent + 3, i); }
+  [[nodiscard]] Vec3 position(std::size_t i) const { return vector_at(kCurrent, i); }
+  [[nodiscard]] Vec3 velocity(std::size_t i) const { return vector_at(kCurrent + 3, i); }
 
-  /// Of all the others, where they now are, under Newton's law with G = 1.
+  /// The gravity on body i from all others at their current positions, under Newton's law with G = 1.
   [[nodiscard]] Pull pull_on(std::size_t i) const;
 
-  /// Among so few, residues count in the offsets, which keeps the digits of a close pair far from the origin.
-  static constexpr std::size_t kMostWithResidues = 128;
+  /// Up to this many bodies, separations include the residues. That keeps a close pair precise far from the
+  /// origin.
+  static constexpr std::size_t kMaxWithResidues = 128;
 
-  /// The first of each group of columns: 15 of Motion, and 9 of the present position, velocity and residue.
+  /// The first column of each group: 15 hold the Motion, and 9 the current position, velocity and residue.
   enum Columns {
     kMotion = 0,
     kResidue = 12,
-    kPresent = 15,
-    kPresentResidue = 21,
+    kCurrent = 15,
+    kCurrentResidue = 21,
     kTime = 24,
     kMass,
     kHalfSoftening2,

@@ -1,4 +1,4 @@
-// The long-range half of the sum of Ewald (1921). For each wave k = 2 pi n, of depth A as in gravity/ewald.h:
+// The Fourier-space part of the Ewald (1921) sum. For each mode k = 2 pi n, with A as in gravity/ewald.h:
 //   C = sum_j m_j cos(k.x_j),   S = sum_j m_j sin(k.x_j),
 //   Phi(x) = -sum_k A [C cos(k.x) + S sin(k.x)],   a(x) = sum_k A k [S cos(k.x) - C sin(k.x)].
 
@@ -17,7 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, PairBlock::kGranule>;
 using V = hn::Vec<Tag>;
 
-/// exp(2 pi i n x) along each axis for a batch of particles; any wave is a product of three of them.
+/// exp(2 pi i n x) along each axis for a batch of particles. Any Fourier mode is a product of three of these.
 class Phases {
  public:
   static constexpr int kBatch = 64;
@@ -26,13 +26,13 @@ class Phases {
     for (int axis = 0; axis < 3; ++axis) {
       for (int i = 0; i < count_; ++i) {
         const double angle = 2 * kPi * block.body[axis][begin + i];
-        const glm::dvec2 turn(std::cos(angle), std::sin(angle));
+        const glm::dvec2 rotation(std::cos(angle), std::sin(angle));
         glm::dvec2 phase(1, 0);
         for (int n = 0; n <= kMiddle; ++n) {
           cos_[axis][kMiddle + n][i] = cos_[axis][kMiddle - n][i] = static_cast<float>(phase.x);
           sin_[axis][kMiddle + n][i] = static_cast<float>(phase.y);
           sin_[axis][kMiddle - n][i] = static_cast<float>(-phase.y);
-          phase = {phase.x * turn.x - phase.y * turn.y, phase.x * turn.y + phase.y * turn.x};
+          phase = {phase.x * rotation.x - phase.y * rotation.y, phase.x * rotation.y + phase.y * rotation.x};
         }
       }
     }
@@ -47,14 +47,14 @@ class Phases {
       const int n = kMiddle + static_cast<int>(wave[axis]);
       const V c = hn::Load(Tag(), &cos_[axis][n][i]);
       const V s = hn::Load(Tag(), &sin_[axis][n][i]);
-      const V turned = hn::NegMulAdd(sin, s, hn::Mul(cos, c));
+      const V next_cos = hn::NegMulAdd(sin, s, hn::Mul(cos, c));
       sin = hn::MulAdd(sin, c, hn::Mul(cos, s));
-      cos = turned;
+      cos = next_cos;
     }
   }
 
  private:
-  static constexpr int kMiddle = Ewald::kLargestWave;
+  static constexpr int kMiddle = Ewald::kMaxWaveNumber;
   using Table = std::array<std::array<std::array<float, kBatch>, 2 * kMiddle + 1>, 3>;
   alignas(64) Table cos_;
   alignas(64) Table sin_;

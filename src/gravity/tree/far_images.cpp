@@ -8,13 +8,13 @@ namespace sombrero::cpu {
 namespace {
 
 constexpr int kNodes = FarImages::kNodes;
-constexpr std::size_t kBodiesAPart = 4096;
+constexpr std::size_t kBodiesPerPart = 4096;
 using Values = FarImages::Series<double>;
 
 double node_angle(int node) { return kPi * (node + 0.5) / kNodes; }
 
-/// Along each axis in turn: from moments to the masses at the nodes that have them, or from potentials at the
-/// nodes to the series through them. One matrix does the first, and its transpose the second.
+/// Applies the Chebyshev transform along each axis in turn. With `to_nodes` it converts moments to equivalent
+/// masses at the nodes. Otherwise its transpose converts potentials at the nodes to series coefficients.
 Values transformed(Values values, int dimensions, bool to_nodes) {
   std::array<std::array<double, kNodes>, kNodes> matrix{};
   for (int node = 0; node < kNodes; ++node) {
@@ -27,23 +27,23 @@ Values transformed(Values values, int dimensions, bool to_nodes) {
     const int stride = integer_power(kNodes, axis);
     Values result{};
     for (int i = 0; i < integer_power(kNodes, dimensions); ++i) {
-      const int place = i / stride % kNodes;
-      for (int j = 0; j < kNodes; ++j) result[i] += matrix[place][j] * values[i + (j - place) * stride];
+      const int index = i / stride % kNodes;
+      for (int j = 0; j < kNodes; ++j) result[i] += matrix[index][j] * values[i + (j - index) * stride];
     }
     values = result;
   }
   return values;
 }
 
-/// K: the Ewald sum less the images that the tree sums, and without the offset that makes its mean zero.
+/// K: the Ewald sum minus the images that the tree sums, without the offset that makes its mean zero.
 double far_potential(const Ewald& ewald, const ForceSetup& setup, const Vec3& offset) {
-  std::array<std::array<double, Ewald::kLargestWave + 1>, 3> cosines{};
+  std::array<std::array<double, Ewald::kMaxWaveNumber + 1>, 3> cosines{};
   for (int axis = 0; axis < 3; ++axis) {
-    for (int n = 0; n <= Ewald::kLargestWave; ++n) cosines[axis][n] = std::cos(2 * kPi * n * offset[axis]);
+    for (int n = 0; n <= Ewald::kMaxWaveNumber; ++n) cosines[axis][n] = std::cos(2 * kPi * n * offset[axis]);
   }
   const Vec3 nearest = -glm::round(offset);
   double sum = -ewald.evaluate(ewald.smooth_potential, glm::dot(offset + nearest, offset + nearest));
-  for (const Record& wave : ewald.waves) {  // their sines cancel, as each has mirror images of equal depth
+  for (const Record& wave : ewald.waves) {  // sine terms cancel between mirror-image modes
     const glm::ivec3 n = glm::abs(glm::ivec3(wave));
     sum -= wave.w * cosines[0][n.x] * cosines[1][n.y] * cosines[2][n.z];
   }
@@ -80,28 +80,29 @@ FarImages::FarImages(const ForceSetup& setup)
       for (std::size_t z = 0; z <= (dimensions_ == 3 ? y : 0); ++z) {
         const double potential =
             far_potential(ewald, setup, {distances[x], distances[y], distances[z]}) + ewald.potential_offset;
-        std::array<std::size_t, 3> place = {z, y, x};  // the box's symmetry gives the other orders
+        std::array<std::size_t, 3> index = {z, y, x};  // symmetry gives the other permutations
         do {
-          potentials_[(place[0] * count + place[1]) * count + place[2]] = potential;
-        } while (std::next_permutation(place.begin(), place.end()));
+          potentials_[(index[0] * count + index[1]) * count + index[2]] = potential;
+        } while (std::next_permutation(index.begin(), index.end()));
       }
     }
   }
 }
 
 void FarImages::gather(std::span<const Record> bodies) {
-  const std::size_t chunks = divide_up(bodies.size(), kBodiesAPart);
+  const std::size_t chunks = divide_up(bodies.size(), kBodiesPerPart);
   std::vector<Values> parts(std::min<std::size_t>(chunks, 64), Values{});
 #pragma omp parallel for schedule(dynamic) if (chunks > 1)
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    for (std::size_t begin = part * kBodiesAPart; begin < bodies.size(); begin += parts.size() * kBodiesAPart)
-      add_chebyshev_moments(bodies.subspan(begin, std::min(kBodiesAPart, bodies.size() - begin)), dimensions_,
-                            parts[part]);
+    for (std::size_t begin = part * kBodiesPerPart; begin < bodies.size();
+         begin += parts.size() * kBodiesPerPart)
+      add_chebyshev_moments(bodies.subspan(begin, std::min(kBodiesPerPart, bodies.size() - begin)),
+                            dimensions_, parts[part]);
   }
   Values moments{};
   for (const Values& part : parts) std::ranges::transform(moments, part, moments.begin(), std::plus());
-  // Under a law that falls more slowly than Newton's, the near and far images give large, opposite
-  // potentials. The rounding in the lanes' float32 sums of the mass would outlast their cancelling.
+  // For a force that falls more slowly than Newton's, the near and far images give large, opposite
+  // potentials. The rounding error of the float32 SIMD sum of the mass would survive that cancellation.
   if (is_long_ranged_) {
     moments[0] = std::accumulate(bodies.begin(), bodies.end(), 0.0,
                                  [](double sum, const Record& body) { return sum + body.w; });
@@ -128,25 +129,25 @@ void FarImages::gather(std::span<const Record> bodies) {
 }
 
 void FarImages::add_forces(std::span<const Record> bodies, std::span<Record> forces) const {
-#pragma omp parallel for if (bodies.size() > kBodiesAPart)
-  for (std::size_t begin = 0; begin < bodies.size(); begin += kBodiesAPart) {
-    const std::size_t count = std::min(kBodiesAPart, bodies.size() - begin);
+#pragma omp parallel for if (bodies.size() > kBodiesPerPart)
+  for (std::size_t begin = 0; begin < bodies.size(); begin += kBodiesPerPart) {
+    const std::size_t count = std::min(kBodiesPerPart, bodies.size() - begin);
     add_chebyshev_forces(field_, dimensions_, bodies.subspan(begin, count), forces.subspan(begin, count));
   }
 }
 
 glm::vec3 FarImages::rough_acceleration(const glm::vec3& x) const {
-  constexpr int kRough = 5;
-  std::array<glm::vec3, kRough> value = {glm::vec3(1), 2.0F * x};
-  std::array<glm::vec3, kRough> slope = {glm::vec3(0), glm::vec3(2)};
-  for (int n = 2; n < kRough; ++n) {
+  constexpr int kRoughTerms = 5;
+  std::array<glm::vec3, kRoughTerms> value = {glm::vec3(1), 2.0F * x};
+  std::array<glm::vec3, kRoughTerms> slope = {glm::vec3(0), glm::vec3(2)};
+  for (int n = 2; n < kRoughTerms; ++n) {
     value[n] = 4.0F * x * value[n - 1] - value[n - 2];
     slope[n] = 4.0F * (x * slope[n - 1] + value[n - 1]) - slope[n - 2];
   }
   glm::vec3 sum(0);
-  for (int c = 0; c < kRough; ++c) {
-    for (int b = 0; b + c < kRough; ++b) {
-      for (int a = 0; a + b + c < kRough; ++a) {
+  for (int c = 0; c < kRoughTerms; ++c) {
+    for (int b = 0; b + c < kRoughTerms; ++b) {
+      for (int a = 0; a + b + c < kRoughTerms; ++a) {
         sum -= field_[(c * kNodes + b) * kNodes + a] * glm::vec3(slope[a].x * value[b].y * value[c].z,
                                                                  value[a].x * slope[b].y * value[c].z,
                                                                  value[a].x * value[b].y * slope[c].z);

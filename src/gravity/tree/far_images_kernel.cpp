@@ -1,4 +1,5 @@
-// Particles to and from the Chebyshev series of the far periodic images, one particle a lane:
+// Transfers between particles and the Chebyshev series of the far periodic images, one particle per SIMD
+// lane:
 //   moment_abc = sum m T_a(2x) T_b(2y) T_c(2z),   Phi = sum_abc series_abc T_a(2x) T_b(2y) T_c(2z).
 
 #include "gravity/tree/far_images.h"
@@ -35,10 +36,10 @@ struct Chebyshev {
 
 /// Lanes beyond the end are massless.
 HWY_INLINE V4 load_bodies(std::span<const Record> bodies, std::size_t first) {
-  std::array<Record, kLanes> some{};
-  std::copy_n(&bodies[first], std::min<std::size_t>(kLanes, bodies.size() - first), some.begin());
+  std::array<Record, kLanes> batch{};
+  std::copy_n(&bodies[first], std::min<std::size_t>(kLanes, bodies.size() - first), batch.begin());
   V4 body;
-  hn::LoadInterleaved4(Tag(), &some[0].x, body.x, body.y, body.z, body.w);
+  hn::LoadInterleaved4(Tag(), &batch[0].x, body.x, body.y, body.z, body.w);
   return body;
 }
 

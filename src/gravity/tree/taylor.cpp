@@ -22,7 +22,7 @@ void shift_along(std::array<float, kTaylorTerms>& terms, float step) {
 
 }  // namespace
 
-Expansion Expansion::moved(const glm::vec3& new_centre, float new_radius) const {
+Expansion Expansion::translated(const glm::vec3& new_centre, float new_radius) const {
   Expansion result{new_centre, new_radius, terms};
   const glm::vec3 step = (new_centre - centre) / radius;
   result.terms[0] = 0;

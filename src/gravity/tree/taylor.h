@@ -1,6 +1,7 @@
 #pragma once
 
-// The far field inside one cell, as a Taylor series of the potential about the cell's centre c:
+// The local expansion of a cell: its far field, as a Taylor series of the potential about the cell's centre
+// c:
 //   Phi(c + y) = sum_n D^n Phi(c) y^n / n!, over multi-indices n of degree up to kTaylorOrder.
 
 #include <array>
@@ -9,21 +10,20 @@
 
 namespace sombrero::cpu {
 
-/// A higher order accepts nearer cells, and costs more for each: this one has 56 terms.
+/// A higher order accepts nearer cells, but costs more per cell. Order 5 has 56 terms.
 inline constexpr int kTaylorOrder = 5;
 
 constexpr int terms_up_to(int degree) { return (degree + 1) * (degree + 2) * (degree + 3) / 6; }
 
 inline constexpr int kTaylorTerms = terms_up_to(kTaylorOrder);
 
-/// The product of each coordinate to its power. Terms are numbered by rising degree: 1, x, y, z, xx and so
-/// on.
+/// A monomial x^i y^j z^k. Terms are numbered by increasing degree: 1, x, y, z, xx and so on.
 struct TaylorTerm {
   std::array<int, 3> powers;
   int degree;
-  int axis;                   // the first whose power is not zero
+  int axis;                   // the first axis whose power is not zero
   int lowered;                // the term with one power less along that axis
-  std::array<int, 3> raised;  // those with one more along each axis; they may lie beyond the last
+  std::array<int, 3> raised;  // the terms with one power more on each axis; may be out of range
 };
 
 inline constexpr std::array<TaylorTerm, kTaylorTerms> kTerms = [] {
@@ -49,16 +49,16 @@ inline constexpr std::array<TaylorTerm, kTaylorTerms> kTerms = [] {
 
 struct Expansion {
   glm::vec3 centre{0};
-  float radius = 1;  // above zero, and no particle of the cell is farther from the centre
+  float radius = 1;  // positive, and no particle of the cell is farther from the centre
 
-  /// The potential, then its derivatives. Those of degree n are multiplied by radius^(n - 1), which makes all
-  /// of them accelerations, and keeps them within a float's range at every scale.
+  /// The potential, then its derivatives. Derivatives of degree n are multiplied by radius^(n - 1), which
+  /// gives them all the units of acceleration and keeps them within a float's range at every scale.
   std::array<float, kTaylorTerms> terms{};
 
   [[nodiscard]] glm::vec3 acceleration() const { return {-terms[1], -terms[2], -terms[3]}; }
 
-  /// The same field, about a cell inside this one: D^n Phi(c + h) = sum_k D^(n+k) Phi(c) h^k / k!.
-  [[nodiscard]] Expansion moved(const glm::vec3& new_centre, float new_radius) const;
+  /// Translates the expansion to a cell inside this one: D^n Phi(c + h) = sum_k D^(n+k) Phi(c) h^k / k!.
+  [[nodiscard]] Expansion translated(const glm::vec3& new_centre, float new_radius) const;
 };
 
 }  // namespace sombrero::cpu

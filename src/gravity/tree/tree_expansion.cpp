@@ -1,6 +1,7 @@
-// Cell to cell: adds the monopoles and quadrupoles of source cells to a target cell's Taylor series, one
-// source a lane. Series are Cartesian, because a softened law, or any power but 2, is not harmonic.
-// For a multi-index n, a source at z adds to the derivatives at the target's centre c (Dehnen 2002)
+// Multipole-to-local translation: adds the monopoles and quadrupoles of source cells to a target cell's
+// Taylor series, one source per SIMD lane. Series are Cartesian, because a softened law, or any power other
+// than 2, is not harmonic. For a multi-index n, a source at z adds to the derivatives at the target's centre
+// c (Dehnen 2002)
 //   D^n Phi += M (D^n phi + 1/2 sum_ij Q_ij D_i D_j D^n phi), at the offset c - z,
 // where derivatives of phi beyond kTaylorOrder are dropped.
 
@@ -17,8 +18,8 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 
 using Terms = Vectors<kTaylorTerms>;
 
-/// The derivatives of a power law where the softened distance is 1, by the recurrence of McMurchie and
-/// Davidson (1978). With F_j = (1/s d/ds)^j phi, which is `radial[j]` there, and k an axis:
+/// The derivatives of a power law at a softened distance of 1, by the recurrence of McMurchie and Davidson
+/// (1978). With F_j = (1/s d/ds)^j phi, which is `radial[j]` there, and k an axis:
 ///   F_(j+1) = -(P + 2j - 1) F_j / s^2 for j > 0,
 ///   D^n F_j = x_k D^(n-k) F_(j+1) + (n_k - 1) D^(n-2k) F_(j+1).
 /// Pass j turns the derivatives of F_(j+1) into those of F_j.
@@ -37,7 +38,7 @@ HWY_INLINE void differentiate(const std::array<float, kTaylorOrder + 1>& radial,
   if constexpr (kPass > 0) differentiate<kPass - 1>(radial, x, terms);
 }
 
-/// `sum` plus a quadrupole's share of derivative n. `squares` are already halved.
+/// Returns `sum` plus the quadrupole's contribution to derivative n. `squares` are already halved.
 HWY_INLINE V with_quadrupole(V sum, const Terms& derivatives, int n, const V3& squares, const V3& products) {
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
@@ -62,7 +63,7 @@ struct CellsToCell {
     for (int n = 0; n < kRows; ++n) hn::Store(all_lanes(0), Tag(), &sums[n * kLanes]);
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
-      const V4 source = lanes.seen_from(expansion.centre);
+      const V4 source = lanes.relative_to(expansion.centre);
       const V r2 = law.softened_r2(source);
       const auto at = law.at(r2);
       const V inverse2 = at.inverse * at.inverse;

@@ -1,4 +1,4 @@
-// The forces on one group's particles, one particle a lane.
+// The forces on one group's particles, one particle per SIMD lane.
 
 #include "gravity/tree/tree_kernels.h"
 
@@ -15,34 +15,34 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 /// Phi(c + y) = sum_n D^n Phi y^n / n!, and the acceleration is minus its gradient.
 HWY_INLINE V4 expansion_at(const Expansion& expansion, const V3& x) {
   const V3 offset = (x - all_lanes(expansion.centre)) * all_lanes(1 / expansion.radius);
-  Vectors<kTaylorTerms> powers;  // over their factorials
+  Vectors<kTaylorTerms> powers;  // divided by their factorials
   powers[0] = all_lanes(1);
-  V3 slope = all_lanes(-expansion.acceleration());
-  V rise = all_lanes(0);
+  V3 gradient = all_lanes(-expansion.acceleration());
+  V potential_change = all_lanes(0);
 #pragma GCC unroll 64
   for (int n = 1; n < kTaylorTerms; ++n) {
     const TaylorTerm& term = kTerms[n];
     powers[n] = powers[term.lowered] * (offset[term.axis] * all_lanes(1.0F / term.powers[term.axis]));
-    rise = hn::MulAdd(powers[n], all_lanes(expansion.terms[n]), rise);
+    potential_change = hn::MulAdd(powers[n], all_lanes(expansion.terms[n]), potential_change);
     if (term.degree == kTaylorOrder) continue;
-    slope = {hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[0]]), slope.x),
-             hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[1]]), slope.y),
-             hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[2]]), slope.z)};
+    gradient = {hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[0]]), gradient.x),
+                hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[1]]), gradient.y),
+                hn::MulAdd(powers[n], all_lanes(expansion.terms[term.raised[2]]), gradient.z)};
   }
-  return {slope * all_lanes(-1),
-          hn::MulAdd(rise, all_lanes(expansion.radius), all_lanes(expansion.terms[0]))};
+  return {gradient * all_lanes(-1),
+          hn::MulAdd(potential_change, all_lanes(expansion.radius), all_lanes(expansion.terms[0]))};
 }
 
 HWY_INLINE void add_scaled(V3& sum, const V3& x, V scale) {
   sum = {hn::MulAdd(x.x, scale, sum.x), hn::MulAdd(x.y, scale, sum.y), hn::MulAdd(x.z, scale, sum.z)};
 }
 
-/// Points are taken this many at a time, so their list is filled up with massless ones.
+/// Point sources are processed this many at a time, so their list is padded with massless points.
 constexpr std::size_t kStride = 4;
 
-HWY_INLINE bool is_pile(const Cell& group) { return group.count > kGroupSize; }
+HWY_INLINE bool is_coincident(const Cell& group) { return group.count > kGroupSize; }
 HWY_INLINE bool lists_itself(const TreeLaw& law, const Cell& group) {
-  return law.has_own_targets() && !is_pile(group);
+  return law.has_own_targets() && !is_coincident(group);
 }
 
 template <class Law>
@@ -64,10 +64,11 @@ class GroupKernel {
       V4 sum = expansion_at(expansion, body);
       add_multipoles(tree_law, law, multipoles, body, sum);
       if (own > 0) add_points<true>(law, points.first(own), first, body, sum);
-      // Summing in batches keeps rounding small when theta is, and the list holds most of the particles.
+      // Summing in batches limits rounding error when theta is small and the list holds most of the
+      // particles.
       for (std::size_t p = own; p < points.size(); p += kBatch)
         add_points<false>(law, points.subspan(p, std::min(kBatch, points.size() - p)), 0, body, sum);
-      if (is_pile(group) && tree_law.has_own_targets()) {
+      if (is_coincident(group) && tree_law.has_own_targets()) {
         const V potential = law.at(all_lanes(tree_law.softening2)).potential;
         sum.w = hn::MulAdd(all_lanes(group.centre.w) - body.w, potential, sum.w);
       }
@@ -83,23 +84,24 @@ class GroupKernel {
   struct Pair {
     V3 offset;  // from the point to the particle
     V r2;
-    V root;  // a rough 1 / sqrt(r2)
+    V root;  // an estimate of 1 / sqrt(r2)
   };
 
-  static HWY_INLINE Pair separated(const Law& law, const Record& point, const V3& x) {
+  static HWY_INLINE Pair separation_of(const Law& law, const Record& point, const V3& x) {
     const V3 offset = x - all_lanes(glm::vec3(point));
     const V r2 = law.softened_r2(offset);
     return {offset, r2, rough_inverse_root(r2)};
   }
 
-  /// A point at offset d gives a = m d s^-(P+1) and Phi = m phi(s). Adds minus each; a Newtonian law leaves
-  /// out kNewtonFactor.
+  /// A point at offset d gives a = m d s^-(P+1) and Phi = m phi(s). Adds the negative of each. For a
+  /// Newtonian law the caller applies kNewtonFactor.
   static HWY_INLINE void add_pair(const Law& law, const Pair& pair, V mass, V4& sum) {
     if constexpr (Law::kNewtonian) {
       const V root2 = pair.root * pair.root;
-      const V pull = (mass * pair.root) * root2 * hn::MulAdd(pair.r2, root2, all_lanes(2.5F / kNewtonFactor));
-      add_scaled(sum, pair.offset, pull);
-      sum.w = hn::MulAdd(pull, pair.r2, sum.w);
+      const V force_factor =
+          (mass * pair.root) * root2 * hn::MulAdd(pair.r2, root2, all_lanes(2.5F / kNewtonFactor));
+      add_scaled(sum, pair.offset, force_factor);
+      sum.w = hn::MulAdd(force_factor, pair.r2, sum.w);
     } else {
       const auto at = law.at(pair.r2);
       add_scaled(sum, pair.offset, mass * at.strength * at.inverse);
@@ -107,8 +109,9 @@ class GroupKernel {
     }
   }
 
-  /// With kOwn the points start with the group's own, and lane i is point `first + i`. A pair is one long
-  /// chain of dependent operations, so each is started two points early; that reads into the list's padding.
+  /// With kOwn, the list starts with the group's own particles, and lane i is point `first + i`. A pair is
+  /// one long chain of dependent operations, so the loop is software-pipelined two points ahead, which reads
+  /// into the list's padding.
   template <bool kOwn>
   static HWY_INLINE void add_points(const Law& law, std::span<const Record> points, std::uint32_t first,
                                     const V3& x, V4& total) {
@@ -119,16 +122,16 @@ class GroupKernel {
       return kOwn ? hn::IfThenZeroElse(hn::RebindMask(Tag(), own == hn::Set(WordTag(), p)), all) : all;
     };
     const Record* const point = points.data();
-    Pair a = separated(law, point[0], x);
-    Pair b = separated(law, point[1], x);
+    Pair a = separation_of(law, point[0], x);
+    Pair b = separation_of(law, point[1], x);
     for (std::size_t p = 0; p < points.size(); p += kStride) {
-      const Pair c = separated(law, point[p + 2], x);
+      const Pair c = separation_of(law, point[p + 2], x);
       add_pair(law, a, mass(p), sum);
-      const Pair d = separated(law, point[p + 3], x);
+      const Pair d = separation_of(law, point[p + 3], x);
       add_pair(law, b, mass(p + 1), sum);
-      a = separated(law, point[p + 4], x);
+      a = separation_of(law, point[p + 4], x);
       add_pair(law, c, mass(p + 2), sum);
-      b = separated(law, point[p + 5], x);
+      b = separation_of(law, point[p + 5], x);
       add_pair(law, d, mass(p + 3), sum);
     }
     const V factor = all_lanes(Law::kNewtonian ? -kNewtonFactor : -1);
@@ -139,12 +142,12 @@ class GroupKernel {
   /// With d the offset to a cell's centre of mass and u = d / s, to second order in the cell's size:
   ///   Phi = M phi(s) + M s^-(P+1) [tr Q - (P + 1) u.Qu] / 2,
   ///   a = M s^-P {u + (P + 1) s^-2 [((P + 3) u.Qu - tr Q) u / 2 - Qu]}.
-  /// That is M (phi + 1/2 sum_ij Q_ij D_i D_j phi) and minus its gradient. Its chain of operations is longer
-  /// than a pair's, so the next cell's distance is found first.
+  /// That is M (phi + 1/2 sum_ij Q_ij D_i D_j phi) and minus its gradient. The dependency chain is longer
+  /// than a pair's, so the next cell's distance is computed in advance.
   static HWY_INLINE void add_multipoles(const TreeLaw& tree_law, const Law& law, const SourceList& sources,
                                         const V3& x, V4& total) {
     if (sources.empty()) return;
-    const V second = all_lanes(-(law.power() + 1));  // the law's radial derivatives, over the one before
+    const V second = all_lanes(-(law.power() + 1));  // ratios of successive radial derivatives
     const V half_third = all_lanes(-0.5F * (law.power() + 3));
     const V half = all_lanes(0.5F);
     const auto offset_of = [&](Source source) HWY_ATTR {
@@ -167,20 +170,20 @@ class GroupKernel {
                       dot({products.z, squares.y, products.x}, unit),
                       dot({products.y, products.x, squares.z}, unit)};
       const V u_q_u = dot(q_u, unit);
-      const V spread = all_lanes(cell.spread);
+      const V trace = all_lanes(cell.trace);
       const V mass = all_lanes(cell.centre.w);
       const V strength = mass * at.strength;
       const V quadrupole = strength * (at.inverse * at.inverse * second);
-      add_scaled(sum, unit, hn::MulAdd(quadrupole, hn::MulAdd(half_third, u_q_u, half * spread), strength));
+      add_scaled(sum, unit, hn::MulAdd(quadrupole, hn::MulAdd(half_third, u_q_u, half * trace), strength));
       add_scaled(sum, q_u, quadrupole);
-      sum.w = hn::MulAdd(strength * at.inverse, half * hn::MulAdd(second, u_q_u, spread),
+      sum.w = hn::MulAdd(strength * at.inverse, half * hn::MulAdd(second, u_q_u, trace),
                          hn::MulAdd(mass, at.potential, sum.w));
     }
     total = {{total.x + sum.x, total.y + sum.y, total.z + sum.z}, total.w + sum.w};
   }
 };
 
-/// Copies records to the source's image.
+/// Copies records, shifted to the source's periodic image.
 template <int kCount>
 HWY_INLINE void copy_shifted(const TreeLaw& law, Source source, const Record* from, Record* to) {
   if (law.periodic()) {
@@ -196,7 +199,7 @@ HWY_INLINE void copy_shifted(const TreeLaw& law, Source source, const Record* fr
   }
 }
 
-/// Lists the group's own particles, those of the near cells, and the cells that act as points.
+/// Lists the point sources: the group's own particles, those of near leaves, and cells that act as monopoles.
 HWY_INLINE void list_points(const TreeLaw& law, const Cell& group, const InteractionLists& lists,
                             PaddedList<Record>& points) {
   const Record* const bodies = law.tree->bodies.data();
@@ -215,18 +218,19 @@ HWY_INLINE void list_points(const TreeLaw& law, const Cell& group, const Interac
   points.end_at(end + (kStride - (end - points.data()) % kStride) % kStride);
 }
 
-/// Whether any source is half a box from any particle, so that pairs must be checked for their softening.
+/// Whether any source is over half a box from any particle. Such pairs are not softened, so each must be
+/// tested.
 HWY_INLINE bool reaches_images(const TreeLaw& law, const Target& target, const SourceList& multipoles,
                                std::span<const Record> points) {
   if (!law.periodic()) return false;
-  glm::vec3 farthest = target.reach;
+  glm::vec3 farthest = target.extent;
   for (const Record& point : points)
     farthest = glm::max(farthest, glm::abs(glm::vec3(point) - target.centre));
   for (const Source source : multipoles.items()) {
     const glm::vec3 centre = glm::vec3(law.cell_of(source).centre) + TreeLaw::shift_of(source);
     farthest = glm::max(farthest, glm::abs(centre - target.centre));
   }
-  return sombrero::largest_coordinate(farthest + target.reach) > 0.5;
+  return sombrero::largest_coordinate(farthest + target.extent) > 0.5;
 }
 
 void group_forces(const TreeLaw& law, const Cell& group, const Target& target, const Expansion& expansion,

@@ -1,8 +1,8 @@
 #pragma once
 
-// The SIMD half of the tree method: what one target cell does with its interaction lists. In the kernels'
-// equations G = 1, P is the force power, s^2 = d.d + softening^2 at an offset d, and a unit mass has the
-// potential phi(s) = s^(1 - P) / (1 - P), or ln s for P = 1. A cell has mass M and second moments Q.
+// The tree method's SIMD kernels, which build and evaluate the interaction lists of one target cell. In the
+// kernels' equations G = 1, P is the force power, s^2 = d.d + softening^2 at an offset d, and a unit mass has
+// the potential phi(s) = s^(1 - P) / (1 - P), or ln s for P = 1. A cell has mass M and second moments Q.
 
 #include <algorithm>
 
@@ -12,10 +12,11 @@
 
 namespace sombrero::cpu {
 
-/// A cell's index. In a periodic box it sits above two bits an axis, which hold the image's shift plus one.
+/// A cell's index. In a periodic box it is shifted left, and the low two bits per axis hold the image's
+/// offset plus one.
 using Source = std::uint32_t;
 
-/// A growing list with room beyond its end, so that whole vectors can be read and written there.
+/// A growable list with padding after its end, so that whole SIMD vectors can be read and written there.
 template <class T>
 class PaddedList {
  public:
@@ -27,7 +28,7 @@ class PaddedList {
   [[nodiscard]] std::span<const T> items() const { return {items_.data(), size_}; }
   void clear() { size_ = 0; }
 
-  /// Where to write up to `count` more, and the padding. end_at() then says how far that went.
+  /// Returns the list's end, with room for `count` more items and the padding. Call end_at() after writing.
   T* room_for(std::size_t count) {
     if (size_ + count + kPadding > items_.size()) items_.resize(2 * (size_ + count) + kPadding);
     return items_.data() + size_;
@@ -49,13 +50,13 @@ struct TreeLaw {
   static constexpr int kImageBits = 6;
 
   const Octree* tree;     // of the sources
-  const Octree* targets;  // the same, unless they have another softening
+  const Octree* targets;  // the same tree, unless the targets have another softening
   ForceLaw law;
-  float softening2;  // as safe_softening2() gives it
-  float least_r2;    // the same for the images that are not softened: all but the nearest
+  float softening2;  // from safe_softening2()
+  float min_r2;      // its value for unsoftened images: all but the nearest
   int image_bits;    // 0 in open space
 
-  /// How many targets before each place are active, or null if all are.
+  /// The number of active targets before each sorted index, or null if all are active.
   const std::uint32_t* active_before = nullptr;
 
   [[nodiscard]] bool has_own_targets() const { return targets == tree; }
@@ -74,40 +75,41 @@ inline constexpr float kPointRadius = 1e-30F;
 
 struct Target {
   glm::vec3 centre;
-  glm::vec3 reach;  // of its box along each axis
+  glm::vec3 extent;  // half the side of its box along each axis
   float radius;
-  bool is_group;        // its sources cannot be left to children
+  bool is_group;        // a group cannot defer sources to children
   float allowed_error;  // in the acceleration, from any one source
 };
 
-/// A target's sources, by how each acts on it.
+/// A target's sources, classified by how each acts on it.
 struct InteractionLists {
-  SourceList far;       // into the target's expansion
-  SourceList parents;   // too big, and so opened
+  SourceList far;       // added to the target's local expansion
+  SourceList parents;   // too large, so they are opened
   SourceList opened;    // their children, to be classified next
-  SourceList deferred;  // left to the target's children
+  SourceList deferred;  // deferred to the target's children
 
-  // What acts on each particle of a group.
+  // The sources that are evaluated at each particle of a group.
   SourceList multipoles;
-  SourceList points;  // cells whose quadrupoles do not matter
-  SourceList near;    // leaves, whose particles act one by one
+  SourceList points;  // cells whose quadrupoles are negligible
+  SourceList near;    // leaves, whose particles are summed directly
 };
 
-struct RoughAcceleration {
+struct AccelerationEstimate {
   glm::vec3 total;
   float strongest;  // the largest component from any one source
 };
 
-/// The acceleration at the target's centre, from the sources taken as point masses.
-RoughAcceleration estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources);
+/// Estimates the acceleration at the target's centre, treating the sources as point masses.
+AccelerationEstimate estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources);
 
 /// Adds each source that has mass to one of the lists.
 void classify_sources(const TreeLaw& law, const Target& target, SourceList& sources, InteractionLists& lists);
 
 void add_to_expansion(const TreeLaw& law, SourceList& sources, Expansion& expansion);
 
-/// Writes the forces on a group's particles, at their places in the input: from the expansion, from
-/// the last three lists, and from each other. `points` is scratch.
+/// Writes the forces on a group's particles, at their input indices. They come from the expansion, from the
+/// `multipoles`, `points` and `near` lists, and from the group itself. The argument `points` is scratch
+/// space.
 void find_group_forces(const TreeLaw& law, const Cell& group, const Target& target,
                        const Expansion& expansion, const InteractionLists& lists, PaddedList<Record>& points,
                        std::span<Record> forces);

@@ -22,7 +22,7 @@ using WordTag = hn::RebindToUnsigned<Tag>;
 using Words = hn::Vec<WordTag>;
 using Mask = hn::Mask<Tag>;
 
-/// std::array would drop a vector's attributes.
+/// An array of SIMD vectors. std::array would drop the vector type's attributes.
 template <int kCount>
 struct Vectors {
   V items[kCount];  // NOLINT(modernize-avoid-c-arrays)
@@ -52,7 +52,7 @@ HWY_INLINE V largest_coordinate(const V3& a) {
 
 enum CellQuad { kCentreQuad, kSizeQuad, kSquaresQuad, kProductsQuad };
 
-/// One vector's worth of a source list. Transposing whole quads is faster than gathering floats.
+/// One SIMD vector of entries from a source list. Transposing blocks of four floats is faster than gathering.
 template <bool kPeriodic>
 class SourceLanes {
  public:
@@ -61,8 +61,9 @@ class SourceLanes {
 
   [[nodiscard]] HWY_INLINE Words sources() const { return hn::LoadU(WordTag(), sources_); }
 
-  /// Each cell's mass, which is zero beyond the list's end, and its image's offset from a point.
-  [[nodiscard]] HWY_INLINE V4 seen_from(const glm::vec3& x) const {
+  /// Returns the offset from `x` to each source in xyz, and its mass in w. Masses past the list's end are
+  /// zero.
+  [[nodiscard]] HWY_INLINE V4 relative_to(const glm::vec3& x) const {
     const V4 centre = quad(kCentreQuad);
     V3 offset = centre - all_lanes(x);
     if constexpr (kPeriodic) offset = {offset.x + shift<0>(), offset.y + shift<1>(), offset.z + shift<2>()};
@@ -122,14 +123,14 @@ class SourceLanes {
   std::size_t left_;
 };
 
-/// kImages allows for offsets beyond the nearest image, which are not softened.
+/// The force law on SIMD vectors. kImages allows offsets beyond the nearest image, which are not softened.
 template <bool kIsNewtonian, bool kImages>
 class LawLanes {
  public:
   static constexpr bool kNewtonian = kIsNewtonian;
   static constexpr bool kPeriodic = kImages;
 
-  /// What a unit mass does at the softened distance r.
+  /// The field of a unit mass at the softened distance r.
   struct Values {
     V inverse;   // 1 / r
     V strength;  // r^-power
@@ -137,14 +138,14 @@ class LawLanes {
   };
 
   HWY_INLINE explicit LawLanes(const TreeLaw& law)
-      : power_(static_cast<float>(law.law.power)), softening2_(law.softening2), least_r2_(law.least_r2) {}
+      : power_(static_cast<float>(law.law.power)), softening2_(law.softening2), min_r2_(law.min_r2) {}
 
   [[nodiscard]] HWY_INLINE float power() const { return kNewtonian ? 2 : power_; }
 
   [[nodiscard]] HWY_INLINE V softening2(const V3& offset) const {
     if constexpr (!kPeriodic) return all_lanes(softening2_);
     return hn::IfThenElse(largest_coordinate(offset) <= all_lanes(0.5F), all_lanes(softening2_),
-                          all_lanes(least_r2_));
+                          all_lanes(min_r2_));
   }
   [[nodiscard]] HWY_INLINE V softened_r2(const V3& offset) const {
     return dot_plus(offset, offset, softening2(offset));
@@ -162,10 +163,10 @@ class LawLanes {
  private:
   float power_;
   float softening2_;
-  float least_r2_;
+  float min_r2_;
 };
 
-/// Calls Kernel<LawLanes<...>>::run(law, arguments...) for the law in force.
+/// Calls Kernel<LawLanes<...>>::run(law, arguments...) with the specialisation that matches the law.
 template <template <class> class Kernel, class... Arguments>
 HWY_INLINE auto run_with_law(const TreeLaw& law, bool images, Arguments&&... arguments) {
   if (law.law.is_newtonian()) {

@@ -1,6 +1,7 @@
 // The mass, centre, second moments and bounds of cells. Over a cell's parts, with y = x - z:
 //   M = sum m,   z = sum m x / M,   Q = sum m (y y^T + Q_part) / M.
-// A particle's own Q is zero. The trace is kept, because it acts under any law but Newton's unsoftened one.
+// A particle's own Q is zero. The trace is kept, because it contributes under every law except unsoftened
+// Newtonian gravity.
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +12,7 @@
 namespace sombrero::cpu {
 namespace {
 
-/// One Record in a register; every processor's baseline has this width.
+/// One Record in a SIMD register. Every processor's baseline instruction set has this width.
 using Quad = float __attribute__((vector_size(16)));
 
 Quad quad_of(const Record& record) {
@@ -22,16 +23,17 @@ Quad quad_of(const Record& record) {
 
 Quad quad_of(const glm::vec3& x) { return Quad{x.x, x.y, x.z, 0}; }
 glm::vec3 vector_of(Quad quad) { return {quad[0], quad[1], quad[2]}; }
-Quad least(Quad a, Quad b) { return a < b ? a : b; }
-Quad greatest(Quad a, Quad b) { return a > b ? a : b; }
+Quad lane_min(Quad a, Quad b) { return a < b ? a : b; }
+Quad lane_max(Quad a, Quad b) { return a > b ? a : b; }
 Quad products_of(Quad x) { return Quad{x[1], x[2], x[0], x[3]} * Quad{x[2], x[0], x[1], x[3]}; }
 
-/// Sums the masses at centre_of(part). Offsets are taken from the first, so that a pile's centre is exact.
+/// The centre of mass of the records centre_of(part). Offsets are taken from the first, so that the result is
+/// exact for coincident particles.
 template <class Part, class CentreOf>
 Record centre_of_mass(std::span<const Part> parts, CentreOf&& centre_of) {
   const Quad first = quad_of(centre_of(parts[0]));
   Quad moment{};
-  double mass = 0;  // a pile can hold more particles than a float can count
+  double mass = 0;  // a leaf can hold more coincident particles than a float can count
   for (const Part& part : parts) {
     moment += (quad_of(centre_of(part)) - first) * centre_of(part).w;
     mass += centre_of(part).w;
@@ -43,7 +45,7 @@ void set_moments(Cell& cell, Quad squares, Quad products) {
   const float mass = cell.centre.w > 0 ? cell.centre.w : 1;
   cell.squares = vector_of(squares / mass);
   cell.products = vector_of(products / mass);
-  cell.spread = cell.squares.x + cell.squares.y + cell.squares.z;
+  cell.trace = cell.squares.x + cell.squares.y + cell.squares.z;
 }
 
 }  // namespace
@@ -51,10 +53,10 @@ void set_moments(Cell& cell, Quad squares, Quad products) {
 Box bounding_box(std::span<const Record> bodies) {
   Quad low = quad_of(bodies[0]);
   Quad high = low;
-  Quad zero{};  // stays zero unless a coordinate is infinite or not a number
+  Quad zero{};  // stays zero unless a coordinate is infinite or NaN
   for (const Record& body : bodies) {
-    low = least(low, quad_of(body));
-    high = greatest(high, quad_of(body));
+    low = lane_min(low, quad_of(body));
+    high = lane_max(high, quad_of(body));
     zero += 0.0F * quad_of(body);
   }
   return {vector_of(low + zero), vector_of(high + zero)};
@@ -69,8 +71,8 @@ void summarise_leaf(std::span<const Record> bodies, Cell& cell, Box& box) {
   Quad products{};
   float radius2 = 0;
   for (const Record& body : bodies) {
-    low = least(low, quad_of(body));
-    high = greatest(high, quad_of(body));
+    low = lane_min(low, quad_of(body));
+    high = lane_max(high, quad_of(body));
     const Quad offset = quad_of(body) - centre;
     const Quad squared = offset * offset;
     squares += body.w * squared;
@@ -96,7 +98,7 @@ void summarise_parent(std::span<const Cell> children, const Box* child_boxes, Ce
     squares += child.centre.w * (offset * offset + quad_of(child.squares));
     products += child.centre.w * (products_of(offset) + quad_of(child.products));
     radius = std::max(radius, std::min(glm::length(vector_of(offset)) + child.radius,
-                                       glm::length(child_boxes[c].reach_from(cell.centre))));
+                                       glm::length(child_boxes[c].extent_from(cell.centre))));
   }
   box = whole;
   cell.radius = radius;

@@ -1,13 +1,13 @@
-// Decides how each source cell acts on a target cell. A source is accepted by an estimate of the error it
-// would leave, so light cells may be nearer than heavy ones of the same size (Dehnen 2014).
+// The opening criterion, which decides how each source cell acts on a target cell. A source is accepted by an
+// estimate of its error, so light cells may be nearer than heavy ones of the same size (Dehnen 2014).
 //
 // With b the source's radius and R the target's, s the softened distance to the target's centre and e that to
-// the nearest point of its box, the first terms that the three series leave out of the acceleration go as
+// the nearest point of its box, the three series' leading errors in the acceleration scale as
 //   the monopole alone:   M e^-P tr Q / e^2
 //   with the quadrupole:  M e^-P tr Q b / e^3
 //   the target's series:  M s^-P (R / s)^5.
-// A series is accepted if its weighted term is under allowed_error (1 - angle / kWidestAngle), where the
-// angle is b / e for the first two and (b + R) / s for the third.
+// A series is accepted if its weighted term is under allowed_error (1 - angle / kMaxAngle), where the angle
+// is b / e for the first two and (b + R) / s for the third.
 
 #include "gravity/tree/tree_kernels.h"
 
@@ -22,16 +22,16 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 
 template <class Law>
 struct MonopoleSum {
-  static RoughAcceleration run(const TreeLaw& tree_law, const Target& target, const SourceList& sources) {
+  static AccelerationEstimate run(const TreeLaw& tree_law, const Target& target, const SourceList& sources) {
     const Law law(tree_law);
     V3 total = all_lanes(glm::vec3(0));
     V strongest = all_lanes(0);
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
-      const V4 source = SourceLanes<Law::kPeriodic>(tree_law, sources, i).seen_from(target.centre);
+      const V4 source = SourceLanes<Law::kPeriodic>(tree_law, sources, i).relative_to(target.centre);
       const auto at = law.at(law.softened_r2(source));
-      const V3 one = source * at.inverse * (source.w * at.strength);
-      total = {total.x + one.x, total.y + one.y, total.z + one.z};
-      strongest = hn::Max(strongest, largest_coordinate(one));
+      const V3 term = source * at.inverse * (source.w * at.strength);
+      total = {total.x + term.x, total.y + term.y, total.z + term.z};
+      strongest = hn::Max(strongest, largest_coordinate(term));
     }
     return {{lane_sum(total.x), lane_sum(total.y), lane_sum(total.z)},
             hn::GetLane(hn::MaxOfLanes(Tag(), strongest))};
@@ -45,28 +45,28 @@ HWY_INLINE void append(Source*& end, Words sources, Mask which) {
 
 /// Children belong to their parent's image.
 HWY_INLINE void add_children(const TreeLaw& law, std::span<const Source> parents, SourceList& children) {
-  constexpr int kMostChildren = 8;
-  const hn::CappedTag<Source, kMostChildren> d;
+  constexpr int kMaxChildren = 8;
+  const hn::CappedTag<Source, kMaxChildren> d;
   const int bits = law.image_bits;
   const Cell* const cells = law.tree->cells.data();
-  Source* end = children.room_for(kMostChildren * parents.size());
+  Source* end = children.room_for(kMaxChildren * parents.size());
   for (const Source parent : parents) {
     const Cell& cell = cells[parent >> bits];
     const auto first = hn::Set(d, (cell.first_child << bits) | (parent & ((1U << bits) - 1)));
-    for (std::size_t c = 0; c < kMostChildren; c += hn::MaxLanes(d))
+    for (std::size_t c = 0; c < kMaxChildren; c += hn::MaxLanes(d))
       hn::StoreU(first + hn::ShiftLeftSame(hn::Iota(d, c), bits), d, end + c);
     end += cell.children;
 #pragma GCC unroll 8
-    for (int c = 0; c < kMostChildren; ++c) __builtin_prefetch(cells + cell.first_child + c);
+    for (int c = 0; c < kMaxChildren; ++c) __builtin_prefetch(cells + cell.first_child + c);
   }
   children.end_at(end);
 }
 
-/// Which series are good enough between a target and a vector of sources.
+/// Which series are accurate enough between a target and a vector of sources.
 struct Acceptance {
-  Mask source;  // the source's, to its quadrupole
-  Mask point;   // the source's first term alone
-  Mask target;  // the target's
+  Mask source;  // the source's multipole expansion, up to the quadrupole
+  Mask point;   // the source's monopole alone
+  Mask target;  // the target's local expansion
 };
 
 /// `size` is the cells' kSizeQuad. The weights are fitted for the least time at equal error, over spheres,
@@ -77,13 +77,13 @@ HWY_INLINE Acceptance test_acceptance(const Law& law, float softening2, const Ta
                                       const V4& source, const V4& size) {
   constexpr float kPointWeight = 4;
   constexpr float kTargetWeight = 12;
-  constexpr float kWidestAngle = 1.2F;  // above 1, since radii are bounds that little of the mass reaches
+  constexpr float kMaxAngle = 1.2F;  // above 1, since little of the mass is at the bounding radius
   const V zero = all_lanes(0);
   const V radius = size.x;
   const V target_radius = all_lanes(target.radius);
-  const V3 gap = {hn::Max(hn::Abs(source.x) - all_lanes(target.reach.x), zero),
-                  hn::Max(hn::Abs(source.y) - all_lanes(target.reach.y), zero),
-                  hn::Max(hn::Abs(source.z) - all_lanes(target.reach.z), zero)};
+  const V3 gap = {hn::Max(hn::Abs(source.x) - all_lanes(target.extent.x), zero),
+                  hn::Max(hn::Abs(source.y) - all_lanes(target.extent.y), zero),
+                  hn::Max(hn::Abs(source.z) - all_lanes(target.extent.z), zero)};
   const auto at_centre = law.at(law.softened_r2(source));
   const auto at_edge = law.at(dot_plus(gap, gap, law.softening2(source)));
 
@@ -97,19 +97,19 @@ HWY_INLINE Acceptance test_acceptance(const Law& law, float softening2, const Ta
   V source_error = point_error * source_angle;
   V target_error = (acceleration * all_lanes(kTargetWeight) * target_angle) * (target_angle2 * target_angle2);
   if constexpr (Law::kPeriodic) {
-    // The law jumps half a box away, where the softening ends, and no series can follow that.
+    // The force law is discontinuous half a box away, where softening ends, and no series can represent that.
     const Mask straddles = hn::Abs(largest_coordinate(source) - all_lanes(0.5F)) < radius + target_radius;
     const V jump = hn::IfThenElseZero(straddles, acceleration * all_lanes(std::min(softening2, 1.0F)));
     source_error = source_error + jump;
     if (target.radius > kPointRadius) target_error = hn::MulAdd(jump, all_lanes(kTargetWeight), target_error);
   }
 
-  // Later terms count as well where a series converges slowly, so the allowance falls to nothing there.
+  // Higher terms matter where a series converges slowly, so the allowed error falls to zero there.
   const V allowed = all_lanes(target.allowed_error);
-  const V source_margin = hn::NegMulAdd(source_angle, all_lanes(1 / kWidestAngle), all_lanes(1));
+  const V source_margin = hn::NegMulAdd(source_angle, all_lanes(1 / kMaxAngle), all_lanes(1));
   const V target_margin = hn::NegMulAdd(hn::MulAdd(radius, at_centre.inverse, target_angle),
-                                        all_lanes(1 / kWidestAngle), all_lanes(1));
-  // A cell without size is exact. It may be a pile, which is too large to list as near.
+                                        all_lanes(1 / kMaxAngle), all_lanes(1));
+  // A cell of zero radius is exact. It may hold too many coincident particles for the near list.
   return {hn::Or(radius == zero, source_error < allowed * source_margin),
           hn::Or(radius == zero, point_error * all_lanes(kPointWeight) < allowed * source_margin),
           target_error < allowed * target_margin};
@@ -119,7 +119,7 @@ template <class Law>
 struct Classifier {
   static void run(const TreeLaw& tree_law, Target target, const SourceList& sources,
                   InteractionLists& lists) {
-    constexpr float kSimilarSize = 0.9F;  // below 1, so that of two like cells the source is opened
+    constexpr float kSimilarSize = 0.9F;  // below 1, so the source is opened if the sizes are equal
     const Law law(tree_law);
     const std::size_t count = sources.size();
     SourceList& unexpanded = target.is_group ? lists.multipoles : lists.deferred;
@@ -130,7 +130,7 @@ struct Classifier {
     Source* near = lists.near.room_for(count);
     for (std::size_t i = 0; i < count; i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
-      const V4 source = lanes.seen_from(target.centre);
+      const V4 source = lanes.relative_to(target.centre);
       const V4 size = lanes.quad(kSizeQuad);
       const Acceptance accepts = test_acceptance(law, tree_law.softening2, target, source, size);
       const Mask has_mass = source.w > all_lanes(0);
@@ -162,7 +162,7 @@ struct Classifier {
   }
 };
 
-RoughAcceleration sum_monopoles(const TreeLaw& law, const Target& target, const SourceList& sources) {
+AccelerationEstimate sum_monopoles(const TreeLaw& law, const Target& target, const SourceList& sources) {
   return run_with_law<MonopoleSum>(law, law.periodic(), target, sources);
 }
 
@@ -179,7 +179,7 @@ namespace sombrero::cpu {
 HWY_EXPORT(sum_monopoles);
 HWY_EXPORT(classify);
 
-RoughAcceleration estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources) {
+AccelerationEstimate estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources) {
   sources.pad(0);
   return HWY_DYNAMIC_DISPATCH(sum_monopoles)(law, target, sources);
 }

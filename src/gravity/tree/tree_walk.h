@@ -7,24 +7,25 @@
 
 namespace sombrero::cpu {
 
-/// A target cell that waits for a thread, with all that its ancestors found.
-struct Visit {
+/// A task of the tree walk: a target cell, with everything that it inherits from its ancestors.
+struct WalkTask {
   std::uint32_t cell = 0;
   Expansion field;              // of the sources already accepted, about the parent
   std::vector<Source> sources;  // the rest of the mass outside the cell
 };
 
-/// Descends the tree of targets on one thread. Each cell takes the sources that it can into its expansion,
-/// opens those that are too big, and leaves the rest to its children, who also act on each other.
+/// Walks the target tree on one thread. Each cell adds the sources that it accepts to its local expansion,
+/// opens those that are too large, and defers the rest to its children. The children are also sources for
+/// each other.
 class alignas(64) TreeWalk {
  public:
   /// `far_images` is null in open space.
   TreeWalk(const TreeLaw& law, float tolerance, const FarImages* far_images, std::span<Record> forces);
 
   /// Finds the forces on all the cell's particles.
-  void finish(const Visit& visit);
-  /// Does the cell's own share only, and returns its children's visits; a group has none.
-  std::vector<Visit> begin(const Visit& visit);
+  void finish(const WalkTask& task);
+  /// Processes only the cell itself, and returns the tasks for its children. A group has none.
+  std::vector<WalkTask> begin(const WalkTask& task);
 
  private:
   template <class OnChild>
@@ -43,11 +44,12 @@ class alignas(64) TreeWalk {
   PaddedList<Record> points_;
 };
 
-/// What theta means: the part of a target's acceleration that any one source may be wrong by. It stands in
-/// for the opening angle of Barnes and Hut (1986).
+/// Converts theta to a tolerance: the error allowed from any one source, as a fraction of the target's
+/// acceleration. It replaces the opening angle of Barnes and Hut (1986).
 float tolerance_for(const ForceSetup& setup);
 
-/// The root, whose sources are the root of another tree, and periodic images.
-Visit first_visit(const TreeLaw& law, int dimensions);
+/// The task for the root. Its sources are the root of the source tree, if that is another tree, and periodic
+/// images.
+WalkTask root_task(const TreeLaw& law, int dimensions);
 
 }  // namespace sombrero::cpu

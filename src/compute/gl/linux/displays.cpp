@@ -1,10 +1,10 @@
-// Through EGL, which needs no window system.
+// Headless contexts through EGL, which needs no window system.
 
 #include "compute/gl/displays.h"
 
 #include <GL/glew.h>
 
-// GLEW undefines macros that these need unless it comes first.
+// GLEW must come first, or it undefines macros that the EGL headers need.
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
@@ -38,7 +38,7 @@ EGLContext make_context_current(EGLDisplay display) {
         EGL_NONE};
     if (EGLContext context = open(attributes.data()); context != EGL_NO_CONTEXT) return context;
   }
-  return open(nullptr);  // any will tell the device's name
+  return open(nullptr);  // any context is enough to read the device's name
 }
 
 void add_candidate(EGLDisplay display, const char* drm_node, std::vector<Candidate>& candidates) {

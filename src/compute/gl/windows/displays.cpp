@@ -1,4 +1,4 @@
-// Through WGL, on a window that is never shown. Windows offers it one card.
+// Headless contexts through WGL, on a hidden window. Windows offers only one GPU this way.
 
 #include "compute/gl/displays.h"
 
@@ -12,7 +12,7 @@
 namespace sombrero::gl {
 namespace {
 
-/// A plain context comes first, since only that gives the way to ask for a better one.
+/// A legacy context is created first, since it is needed to load the function that creates a core context.
 HGLRC make_context_current() {
   HDC surface =
       GetDC(CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr));
@@ -21,8 +21,8 @@ HGLRC make_context_current() {
                                      .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
                                      .cColorBits = 24};
   SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
-  HGLRC plain = wglCreateContext(surface);
-  if (plain == nullptr || wglMakeCurrent(surface, plain) == 0) return nullptr;
+  HGLRC legacy = wglCreateContext(surface);
+  if (legacy == nullptr || wglMakeCurrent(surface, legacy) == 0) return nullptr;
   const auto create = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
       reinterpret_cast<void (*)()>(wglGetProcAddress("wglCreateContextAttribsARB")));
   for (const ContextRequest& request : kContextRequests) {
@@ -35,12 +35,12 @@ HGLRC make_context_current() {
                                    request.reports_resets ? WGL_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB : 0,
                                    WGL_LOSE_CONTEXT_ON_RESET_ARB,
                                    0};
-    HGLRC better = create != nullptr ? create(surface, nullptr, attributes.data()) : nullptr;
-    if (better == nullptr || wglMakeCurrent(surface, better) == 0) continue;
-    wglDeleteContext(plain);
-    return better;
+    HGLRC core = create != nullptr ? create(surface, nullptr, attributes.data()) : nullptr;
+    if (core == nullptr || wglMakeCurrent(surface, core) == 0) continue;
+    wglDeleteContext(legacy);
+    return core;
   }
-  return plain;
+  return legacy;
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
 #include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
-#include "gravity/direct/few_kernel.h"
+#include "gravity/direct/active_kernel.h"
 
 namespace sombrero::cpu {
 namespace {
 
 class BlurInPasses final : public Solver {
  public:
-  explicit BlurInPasses(const ForceSetup& setup) : setup_(setup), bodies_(setup.count), found_(setup.count) {
+  explicit BlurInPasses(const ForceSetup& setup)
+      : setup_(setup), bodies_(setup.count), pass_forces_(setup.count) {
     for (SofteningPass& plan : softening_passes(setup)) {
       std::unique_ptr<Solver> solver = make_blur(plan.setup);
       passes_.push_back({std::move(plan), std::move(solver)});
@@ -19,10 +20,10 @@ class BlurInPasses final : public Solver {
     add_passes(bodies, forces, progress);
   }
 
-  void solve_some(std::span<const Record> bodies, std::span<const std::uint32_t> active,
-                  std::span<Record> forces, Progress& progress) override {
-    if (are_all_close_pairs(setup_, active.size()))
-      return sum_on_few(setup_, bodies, active, forces, progress);
+  void solve_active(std::span<const Record> bodies, std::span<const std::uint32_t> active,
+                    std::span<Record> forces, Progress& progress) override {
+    if (prefers_direct_sum(setup_, active.size()))
+      return direct_on_active(setup_, bodies, active, forces, progress);
     is_active_.assign(bodies.size(), 0);
     for (const std::uint32_t row : active) is_active_[row] = 1;
     add_passes(bodies, forces, progress);
@@ -50,16 +51,16 @@ class BlurInPasses final : public Solver {
 #pragma omp parallel for if (count > kRecordsWorthThreads)
       for (std::size_t k = 0; k < count; ++k)
         bodies_[k] = bodies[plan.rows[k]] * Record(1, 1, 1, k < plan.first_source ? 0 : scale);
-      pass.solver->solve_some(std::span(bodies_).first(count), active_, std::span(found_).first(count),
-                              progress);
+      pass.solver->solve_active(std::span(bodies_).first(count), active_,
+                                std::span(pass_forces_).first(count), progress);
 #pragma omp parallel for if (active_.size() > kRecordsWorthThreads)
-      for (const std::uint32_t k : active_) forces[plan.rows[k]] += plan.mass * found_[k];
+      for (const std::uint32_t k : active_) forces[plan.rows[k]] += plan.mass * pass_forces_[k];
     }
   }
 
   ForceSetup setup_;
   std::vector<Pass> passes_;
-  BigVector<Record> bodies_, found_;  // these and `active_` are the present pass's
+  BigVector<Record> bodies_, pass_forces_;  // these and `active_` belong to the current pass
   std::vector<std::uint32_t> active_;
   std::vector<std::uint8_t> is_active_;
 };

@@ -1,18 +1,18 @@
-// Gravity in three parts: the pyramid of blurs, the close pairs that it leaves, and the heavy bodies.
-// The potential of a unit mass is written as a sum of Gaussians (Beylkin and Monzon 2005),
+// Gravity in three parts: the pyramid of blurs, a short-range correction from close pairs, and the heavy
+// bodies. The potential of a unit mass is written as a sum of Gaussians (Beylkin and Monzon 2005),
 //   phi(r) = -sum_k w_k exp(-r^2 / (2 sigma_k^2)) + remainder(r),   sigma_(k+1) = sqrt(2) sigma_k,
-// with w_k from ForceLaw::gaussian_weight. Each level convolves the mass with two of them, and levels meet
-// through B-splines, as in multilevel summation (Hardy et al. 2016). `sombrero-benchmarks accuracy` measures
-// the error, and `contest` and `blur` the time.
+// with w_k from ForceLaw::gaussian_weight. Each level convolves the mass with two of them, and levels are
+// coupled through B-splines, as in multilevel summation (Hardy et al. 2016). `sombrero-benchmarks accuracy`
+// measures the error, and `contest` and `blur` the time.
 
 #include "compute/cpu/ordered_sum.h"
-#include "compute/cpu/stretches.h"
+#include "compute/cpu/work_stealing.h"
 #include "gravity/blur/cpu/close_pairs.h"
 #include "gravity/blur/cpu/pyramid_descent.h"
 #include "gravity/blur/heavy_bodies.h"
 #include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
-#include "gravity/direct/few_kernel.h"
+#include "gravity/direct/active_kernel.h"
 
 namespace sombrero::cpu {
 namespace {
@@ -24,13 +24,13 @@ class BlurSolver final : public Solver {
   }
 
   void solve(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) override {
-    solve_some(bodies, {}, forces, progress);
+    solve_active(bodies, {}, forces, progress);
   }
 
-  void solve_some(std::span<const Record> bodies, std::span<const std::uint32_t> active,
-                  std::span<Record> forces, Progress& progress) override {
-    if (are_all_close_pairs(setup_, active.size()))
-      return sum_on_few(setup_, bodies, active, forces, progress);
+  void solve_active(std::span<const Record> bodies, std::span<const std::uint32_t> active,
+                    std::span<Record> forces, Progress& progress) override {
+    if (prefers_direct_sum(setup_, active.size()))
+      return direct_on_active(setup_, bodies, active, forces, progress);
     images_.brick_pyramid().set_active(active);
     images_.deposit(bodies, progress);
     descent_.run(bodies, forces, progress);
@@ -54,23 +54,23 @@ class BlurSolver final : public Solver {
           paired_bricks_.emplace_back(level, &pyramid_.bricks()[b]);
       }
     }
-    // In spatial order, as the threads had them when they read the field.
+    // Sort in spatial order, so that each thread gets the particles for which it interpolated the field.
     std::ranges::sort(paired_bricks_, {}, [](const auto& paired) { return paired.second->bounds[0]; });
     scratch_.resize(omp_get_max_threads());
-    for_each_in_stretches({0, 8 * paired_bricks_.size()}, [&](std::size_t k) {
+    parallel_for_each({0, 8 * paired_bricks_.size()}, [&](std::size_t k) {
       const auto [level, brick] = paired_bricks_[k / 8];
       const int octant = static_cast<int>(k % 8);
       const pyramid::Level& weights = images_.plan().levels[level];
       for (const pyramid::Pairs kind : {pyramid::kFull, pyramid::kShort}) {
         if (!has_octant(brick->paired_octants[kind], octant)) continue;
         add_close_pairs({setup_, weights.remainders[kind], weights.inverse_cell, pyramid_.sorted(),
-                         pyramid_.places_around(*brick, octant), pyramid_.is_active()},
+                         pyramid_.ranges_around(*brick, octant), pyramid_.is_active()},
                         scratch_[omp_get_thread_num()], forces.data());
       }
     });
   }
 
-  /// Each acts on every particle by the law itself, and feels the same pairs in return.
+  /// Each heavy body interacts with every particle by direct summation, and receives the reaction.
   void add_heavy_bodies(std::span<const Record> bodies, std::span<Record> forces) const {
     const ForceLaw law{std::sqrt(setup_.law.safe_softening2()), setup_.law.power};
     std::vector<Record> reactions;

@@ -1,6 +1,6 @@
 #include "gravity/blur/cpu/brick_images.h"
 
-#include "compute/cpu/stretches.h"
+#include "compute/cpu/work_stealing.h"
 
 namespace sombrero::cpu {
 
@@ -22,16 +22,16 @@ void BrickImages::deposit_deeper(std::span<const Record> bodies) {
 }
 
 void BrickImages::gather_masses(int level) {
-  constexpr std::uint32_t kWorthRestricting = 64;  // fewer particles are quicker to deposit again
+  constexpr std::uint32_t kMinParticlesToRestrict = 64;  // fewer particles are faster to deposit again
   const IndexRange range = pyramid_.level(level);
   resize_scratch(masses_[level], range.size() * mass_floats_);
-  for_each_in_stretches(range, [&](std::size_t b) {
+  parallel_for_each(range, [&](std::size_t b) {
     const Brick& brick = pyramid_.bricks()[b];
     float* const mass = &masses_[level][(b - range.begin) * mass_floats_ + kMargin];
     std::fill_n(mass - kMargin, mass_floats_, 0.0F);
     int restricted = 0;
     for (int o = 0; o < 8; ++o) {
-      if (brick.child[o] == kNoBrick || brick.count(o) < kWorthRestricting) continue;
+      if (brick.child[o] == kNoBrick || brick.count(o) < kMinParticlesToRestrict) continue;
       restrict_mass(setup_.dimensions, mass_of(level + 1, brick.child[o]), o, mass);
       restricted |= 1 << o;
     }

@@ -6,19 +6,19 @@
 
 namespace sombrero::cpu {
 
-/// Room for one brick's field, in either number of dimensions.
+/// Storage for one brick's field, in 2D or 3D.
 struct alignas(64) FieldTile
     : std::array<float, std::max(TileShape<2>::kFieldFloats, TileShape<3>::kFieldFloats)> {};
 
-/// The blur pyramid's bricks with their masses. Each particle is deposited in its finest brick, and mass
-/// moves up the levels.
+/// The blur pyramid's bricks with their mass grids. Each particle is deposited in its finest brick, and the
+/// mass is then restricted to the coarser levels.
 class BrickImages {
  public:
   explicit BrickImages(const ForceSetup& setup);
 
-  /// Fills the plan's eager levels.
+  /// Builds the plan's eager levels and deposits their mass.
   void deposit(std::span<const Record> bodies, Progress& progress);
-  /// Fills one more, if the last has refined octants.
+  /// Builds one more level and deposits its mass, if the last level has refined octants.
   void deposit_deeper(std::span<const Record> bodies);
 
   [[nodiscard]] const ForceSetup& setup() const { return setup_; }
@@ -29,7 +29,7 @@ class BrickImages {
     return &masses_[level][(brick - pyramid_.level(level).begin) * mass_floats_ + kMargin];
   }
 
-  /// Sets `field` to what the coarser levels give a brick. The root has no parent's field.
+  /// Sets `field` to the contribution of the coarser levels. `parent_field` is null for the root.
   void inherit(const Brick& brick, const float* parent_field, float* field) const;
   void blur(const Brick& brick, int level, BlurredBrick& blurred) const;
   /// The field outside the root, where all the mass acts as one point.
@@ -46,8 +46,9 @@ class BrickImages {
     }
   }
 
-  [[nodiscard]] BrickParticles particles_in(const SortedBodies& bodies, IndexRange places, int level) const {
-    return {bodies, places,
+  [[nodiscard]] BrickParticles particles_in(const SortedBodies& bodies, IndexRange particle_range,
+                                            int level) const {
+    return {bodies, particle_range,
             plan_.levels[level].inverse_cell / static_cast<float>(pyramid::brick_cells(setup_.dimensions)),
             level == 0};
   }
@@ -61,7 +62,7 @@ class BrickImages {
   BrickPyramid pyramid_;
   pyramid::Plan plan_;
   std::size_t mass_floats_;
-  std::array<BigVector<float>, pyramid::kMostLevels> masses_;
+  std::array<BigVector<float>, pyramid::kMaxLevels> masses_;
 };
 
 }  // namespace sombrero::cpu

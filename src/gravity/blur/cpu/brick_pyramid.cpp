@@ -7,29 +7,29 @@
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kBricksWorthThreads = 24;
+constexpr std::size_t kMinParallelBricks = 24;
 
-/// Where an octant's neighbour lies: in which of the parent's neighbours, and in which octant of it.
-struct Hop {
+/// The location of an octant's neighbour: a neighbour slot of the parent brick, and an octant of that brick.
+struct NeighbourLocation {
   std::uint8_t slot;
   std::uint8_t octant;
 };
 
 struct Adjacency {
-  std::array<std::array<Hop, 27>, 8> hop{};
+  std::array<std::array<NeighbourLocation, 27>, 8> location{};
   /// For a neighbour's slot and a set of its octants, the brick's own octants that touch one of them.
   std::array<std::array<std::uint8_t, 256>, 27> touching{};
 
   constexpr explicit Adjacency(int dimensions) {
     for (int octant = 0; octant < 1 << dimensions; ++octant) {
       for (int slot = 0; slot < integer_power(3, dimensions); ++slot) {
-        Hop& to = hop[octant][slot];
+        NeighbourLocation& to = location[octant][slot];
         for (int axis = 0; axis < dimensions; ++axis) {
           const int stride = integer_power(3, axis);
-          const int place =
+          const int coordinate =
               ((octant >> axis) & 1) + slot / stride % 3 + 1;  // in half bricks, from the left neighbour
-          to.slot += place / 2 * stride;
-          to.octant += (place & 1) << axis;
+          to.slot += coordinate / 2 * stride;
+          to.octant += (coordinate & 1) << axis;
         }
         for (int set = 0; set < 256; ++set)
           touching[to.slot][set] |= int{has_octant(set, to.octant)} << octant;
@@ -39,9 +39,9 @@ struct Adjacency {
 };
 
 const Adjacency& adjacency(int dimensions) {
-  static constexpr Adjacency kFlat(2);
-  static constexpr Adjacency kSolid(3);
-  return dimensions == 2 ? kFlat : kSolid;
+  static constexpr Adjacency k2d(2);
+  static constexpr Adjacency k3d(3);
+  return dimensions == 2 ? k2d : k3d;
 }
 
 Brick new_brick(std::uint32_t begin, std::uint32_t end) {
@@ -71,19 +71,21 @@ void BrickPyramid::set_active(std::span<const std::uint32_t> active) {
   for (const std::uint32_t row : active) is_active_[row] = 1;
 }
 
-float BrickPyramid::pair_rows(const Brick& brick, int octant) const {
-  constexpr std::uint32_t kRowsForOne = 4;  // its idle fellows are summed with it, and need their lists
+float BrickPyramid::effective_targets(const Brick& brick, int octant) const {
+  constexpr std::uint32_t kTargetsPerActive =
+      4;  // inactive neighbours are summed with it, and need lists too
   if (is_active_.empty()) return static_cast<float>(brick.count(octant));
   std::uint32_t count = 0;
   for (std::size_t i = brick.bounds[octant]; i < brick.bounds[octant + 1]; ++i)
     count += is_active_[sorted_.order[i].index];
-  return static_cast<float>(std::min<std::uint64_t>(std::uint64_t{kRowsForOne} * count, brick.count(octant)));
+  return static_cast<float>(
+      std::min<std::uint64_t>(std::uint64_t{kTargetsPerActive} * count, brick.count(octant)));
 }
 
 float BrickPyramid::survey(std::span<const Record> bodies) {
   constexpr std::size_t kChunk = 4096;
-  float reach = 0;
-#pragma omp parallel for reduction(max : reach) if (bodies.size() > kChunk)
+  float max_coordinate = 0;
+#pragma omp parallel for reduction(max : max_coordinate) if (bodies.size() > kChunk)
   for (std::size_t begin = 0; begin < bodies.size(); begin += kChunk) {
     const std::size_t end = std::min(begin + kChunk, bodies.size());
     Record largest(0);
@@ -92,18 +94,18 @@ float BrickPyramid::survey(std::span<const Record> bodies) {
       for (int k = 0; k < 4; ++k) largest[k] = std::max(largest[k], std::abs(bodies[i][k]));
       sorted_.order[i].index = static_cast<std::uint32_t>(i);
     }
-    reach = std::max({reach, largest.x, largest.y, largest.z});
+    max_coordinate = std::max({max_coordinate, largest.x, largest.y, largest.z});
     // The root seldom changes, so its keys are made now, while these bodies are in the cache.
     if (root_window_)
       assign_morton_keys(*root_window_, bodies, std::span(sorted_.order).subspan(begin, end - begin));
   }
-  return reach_ = reach;
+  return max_coordinate_ = max_coordinate;
 }
 
 void BrickPyramid::build(std::span<const Record> bodies, const pyramid::Plan& plan) {
   inside_count_ = bodies.size();
   const double limit = pyramid::kInsideRoot * plan.root_side;
-  if (!periodic_ && reach_ >= limit) {
+  if (!periodic_ && max_coordinate_ >= limit) {
     const auto inside = [&](const KeyedIndex& item) {
       return largest_coordinate(bodies[item.index]) < limit;
     };
@@ -124,16 +126,16 @@ void BrickPyramid::build(std::span<const Record> bodies, const pyramid::Plan& pl
   }
 }
 
-// Finds its octants, and which of them may be refined.
+// Splits the last level's bricks into octants, and finds the candidates for refinement.
 void BrickPyramid::open_last_level(std::span<const Record> bodies, const pyramid::Plan& plan) {
   const int index = level_count() - 1;
   if (index + 1 == std::ssize(plan.levels)) return;
   if (index == sorted_level_) sort_below(bodies, plan, index);
   const IndexRange range = level(index);
-  // Once the descent has chosen octants to refine it is too late to refuse them.
+  // Check the brick limit now: once the descent has chosen octants to refine, they cannot be refused.
   const bool has_room =
-      index + 1 < plan.eager_levels || bricks_.size() + octants_ * range.size() <= rules_.most_bricks;
-#pragma omp parallel if (range.size() > kBricksWorthThreads)
+      index + 1 < plan.eager_levels || bricks_.size() + octants_ * range.size() <= rules_.max_bricks;
+#pragma omp parallel if (range.size() > kMinParallelBricks)
   {
 #pragma omp for
     for (std::size_t b = range.begin; b < range.end; ++b)
@@ -147,7 +149,7 @@ void BrickPyramid::open_last_level(std::span<const Record> bodies, const pyramid
   if (has_room && base_level_ == index) keep_base_level(index);
 }
 
-// A key holds only some levels, so deep pyramids sort again inside the bricks that have come this far.
+// A key covers a limited number of levels, so deep pyramids sort again inside the bricks of this level.
 void BrickPyramid::sort_below(std::span<const Record> bodies, const pyramid::Plan& plan, int index) {
   const int levels =
       std::min(MortonWindow::kKeyBits / dimensions_, static_cast<int>(plan.levels.size()) - 1 - index);
@@ -161,31 +163,32 @@ void BrickPyramid::sort_below(std::span<const Record> bodies, const pyramid::Pla
     if (!has_keys) assign_morton_keys(window, bodies, items);
     radix_sort(items, std::span(scratch_).subspan(brick.bounds[0], items.size()), levels * dimensions_);
   };
-  constexpr std::uint32_t kNeedsAllThreads = 16384;
+  constexpr std::uint32_t kMinParallelSort = 16384;
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
-    if (bricks_[b].count(0) < kNeedsAllThreads) continue;
+    if (bricks_[b].count(0) < kMinParallelSort) continue;
     sort(bricks_[b]);
-    const IndexRange places = bricks_[b].places(0);
+    const IndexRange particle_range = bricks_[b].particle_range(0);
 #pragma omp parallel for
-    for (std::size_t begin = places.begin; begin < places.end; begin += kNeedsAllThreads / 2)
-      sorted_.gather(bodies, {begin, std::min(begin + kNeedsAllThreads / 2, places.end)}, heavy_mass_);
+    for (std::size_t begin = particle_range.begin; begin < particle_range.end; begin += kMinParallelSort / 2)
+      sorted_.gather(bodies, {begin, std::min(begin + kMinParallelSort / 2, particle_range.end)},
+                     heavy_mass_);
   }
-#pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kBricksWorthThreads)
+#pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kMinParallelBricks)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
-    if (bricks_[b].count(0) >= kNeedsAllThreads) continue;
+    if (bricks_[b].count(0) >= kMinParallelSort) continue;
     sort(bricks_[b]);
-    sorted_.gather(bodies, bricks_[b].places(0), heavy_mass_);
+    sorted_.gather(bodies, bricks_[b].particle_range(0), heavy_mass_);
   }
 }
 
 void BrickPyramid::split_into_octants(Brick& brick, int shift) const {
   const KeyedIndex* const items = sorted_.order.data();
-  const auto is_before = [&](std::uint32_t place, std::uint32_t octant) {
-    return std::uint32_t{((items[place].key >> shift) & (octants_ - 1)) < octant};
+  const auto is_before = [&](std::uint32_t item, std::uint32_t octant) {
+    return std::uint32_t{((items[item].key >> shift) & (octants_ - 1)) < octant};
   };
   std::uint32_t left = brick.bounds[8] - brick.bounds[0];
   if (left == 0) return;
-  // Seven bisections in step, with no branch to mispredict.
+  // Seven branchless binary searches in lockstep.
   std::array<std::uint32_t, 8> low{};
   low.fill(brick.bounds[0]);
   for (; left > 1; left -= left / 2) {
@@ -195,12 +198,12 @@ void BrickPyramid::split_into_octants(Brick& brick, int shift) const {
   for (std::uint32_t o = 1; o < 8; ++o) brick.bounds[o] = low[o] + is_before(low[o], o);
 }
 
-std::array<IndexRange, 27> BrickPyramid::places_around(const Brick& brick, int octant) const {
+std::array<IndexRange, 27> BrickPyramid::ranges_around(const Brick& brick, int octant) const {
   std::array<IndexRange, 27> around{};
   for (int slot = 0; slot < slots_; ++slot) {
-    const Hop hop = adjacency(dimensions_).hop[octant][slot];
-    if (brick.neighbour[hop.slot] != kNoBrick)
-      around[slot] = bricks_[brick.neighbour[hop.slot]].places(hop.octant);
+    const NeighbourLocation location = adjacency(dimensions_).location[octant][slot];
+    if (brick.neighbour[location.slot] != kNoBrick)
+      around[slot] = bricks_[brick.neighbour[location.slot]].particle_range(location.octant);
   }
   return around;
 }
@@ -210,19 +213,19 @@ void BrickPyramid::find_costly_octants(Brick& brick) const {
     if (brick.count(o) == 0) continue;
     std::size_t nearby = 0;
     for (int slot = 0; slot < slots_; ++slot) {
-      const Hop hop = adjacency(dimensions_).hop[o][slot];
-      if (brick.neighbour[hop.slot] != kNoBrick)
-        nearby += bricks_[brick.neighbour[hop.slot]].count(hop.octant);
+      const NeighbourLocation location = adjacency(dimensions_).location[o][slot];
+      if (brick.neighbour[location.slot] != kNoBrick)
+        nearby += bricks_[brick.neighbour[location.slot]].count(location.octant);
     }
     brick.nearby[o] = static_cast<std::uint32_t>(std::min<std::size_t>(nearby, UINT32_MAX));
-    const float rows = pair_rows(brick, o);
-    if (rows > 0 && (rows + pyramid::kListCost) * static_cast<float>(nearby) > rules_.brick_cost)
+    const float targets = effective_targets(brick, o);
+    if (targets > 0 && (targets + pyramid::kListCost) * static_cast<float>(nearby) > rules_.brick_cost)
       brick.refined_octants |= 1 << o;
   }
 }
 
 void BrickPyramid::keep_base_level(int index) {
-  const auto crowded_octants = [&](const Brick& brick) {
+  const auto populated_octants = [&](const Brick& brick) {
     unsigned octants = 0;
     for (int o = 0; o < octants_; ++o) octants |= (brick.nearby[o] > 1 ? 1U : 0U) << o;
     return octants;
@@ -230,10 +233,10 @@ void BrickPyramid::keep_base_level(int index) {
   const IndexRange range = level(index);
   std::size_t candidates = 0;
   for (std::size_t b = range.begin; b < range.end; ++b)
-    candidates += std::popcount(crowded_octants(bricks_[b]));
+    candidates += std::popcount(populated_octants(bricks_[b]));
   if (candidates > rules_.base_bricks) return;
   for (std::size_t b = range.begin; b < range.end; ++b)
-    bricks_[b].refined_octants = crowded_octants(bricks_[b]);
+    bricks_[b].refined_octants = populated_octants(bricks_[b]);
   ++base_level_;
 }
 
@@ -250,12 +253,12 @@ void BrickPyramid::find_kept_octants(Brick& brick) const {
 bool BrickPyramid::grow(std::span<const Record> bodies, const pyramid::Plan& plan) {
   const IndexRange parents = level(level_count() - 1);
   std::size_t children = 0;
-#pragma omp parallel for reduction(+ : children) if (parents.size() > kBricksWorthThreads)
+#pragma omp parallel for reduction(+ : children) if (parents.size() > kMinParallelBricks)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     find_kept_octants(bricks_[b]);
     children += std::popcount(bricks_[b].kept_octants);
   }
-  if (children == 0 || bricks_.size() + children > rules_.most_bricks) {
+  if (children == 0 || bricks_.size() + children > rules_.max_bricks) {
     for (std::size_t b = parents.begin; b < parents.end; ++b)
       bricks_[b].refined_octants = bricks_[b].kept_octants = 0;
     return false;
@@ -272,7 +275,7 @@ bool BrickPyramid::grow(std::span<const Record> bodies, const pyramid::Plan& pla
     }
   }
   level_starts_.push_back(bricks_.size());
-#pragma omp parallel for if (children > kBricksWorthThreads)
+#pragma omp parallel for if (children > kMinParallelBricks)
   for (std::size_t b = parents.end; b < bricks_.size(); ++b) link_neighbours(bricks_[b]);
   open_last_level(bodies, plan);
   return true;
@@ -281,9 +284,9 @@ bool BrickPyramid::grow(std::span<const Record> bodies, const pyramid::Plan& pla
 void BrickPyramid::link_neighbours(Brick& brick) const {
   const Brick& parent = bricks_[brick.parent];
   for (int slot = 0; slot < slots_; ++slot) {
-    const Hop hop = adjacency(dimensions_).hop[brick.octant][slot];
-    if (parent.neighbour[hop.slot] != kNoBrick)
-      brick.neighbour[slot] = bricks_[parent.neighbour[hop.slot]].child[hop.octant];
+    const NeighbourLocation location = adjacency(dimensions_).location[brick.octant][slot];
+    if (parent.neighbour[location.slot] != kNoBrick)
+      brick.neighbour[slot] = bricks_[parent.neighbour[location.slot]].child[location.octant];
   }
 }
 

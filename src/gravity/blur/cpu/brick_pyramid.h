@@ -15,19 +15,19 @@ inline constexpr int kNoBrick = -1;
 /// Octant bits are x, y, z from the lowest; a neighbour's slot is (dx + 1) + 3 (dy + 1) + 9 (dz + 1).
 struct Brick {
   std::array<std::uint32_t, 9> bounds;  // octant o holds sorted particles bounds[o] to bounds[o + 1]
-  std::array<std::uint32_t, 8> nearby;  // particles in an octant and those that touch it
+  std::array<std::uint32_t, 8> nearby;  // the number of particles in an octant and those that touch it
   std::array<std::int32_t, 8> child;
   std::array<std::int32_t, 27> neighbour;
   std::int32_t parent;
   std::uint8_t octant;
-  // These hold one bit an octant.
-  std::uint8_t refined_octants;  // at first all that may be; the descent takes out the smooth ones
-  std::uint8_t kept_octants;     // those with a child: refined at first, or touching one that was
+  // The masks below have one bit per octant.
+  std::uint8_t refined_octants;  // initially all candidates; the descent removes the smooth ones
+  std::uint8_t kept_octants;     // those with a child: the initial candidates, and octants that touch one
   std::array<std::uint8_t, 2> paired_octants;  // whose close pairs are summed, by pyramid::Pairs
   bool refined;
 
   [[nodiscard]] std::uint32_t count(int o) const { return bounds[o + 1] - bounds[o]; }
-  [[nodiscard]] IndexRange places(int o) const { return {bounds[o], bounds[o + 1]}; }
+  [[nodiscard]] IndexRange particle_range(int o) const { return {bounds[o], bounds[o + 1]}; }
 };
 
 constexpr bool has_octant(int octants, int octant) { return ((octants >> octant) & 1) != 0; }
@@ -38,32 +38,33 @@ class BrickPyramid {
  public:
   explicit BrickPyramid(const ForceSetup& setup);
 
-  /// From now on it is refined only around these bodies, or around all if none is listed.
+  /// Restricts later refinement to the surroundings of these bodies. An empty list means all bodies.
   void set_active(std::span<const std::uint32_t> active);
-  /// What an octant's close pairs cost, in particles; 0 if none of them is active.
-  [[nodiscard]] float pair_rows(const Brick& brick, int octant) const;
-  /// By body; empty if all are.
+  /// The effective number of targets for an octant's close pairs, which sets their cost; 0 if none is active.
+  [[nodiscard]] float effective_targets(const Brick& brick, int octant) const;
+  /// Indexed by body; empty if all are active.
   [[nodiscard]] std::span<const std::uint8_t> is_active() const { return is_active_; }
 
-  /// Returns the largest coordinate. Call it before build().
+  /// Returns the largest absolute coordinate. Call it before build().
   float survey(std::span<const Record> bodies);
-  /// Makes the plan's eager levels.
+  /// Builds the plan's eager levels.
   void build(std::span<const Record> bodies, const pyramid::Plan& plan);
-  /// Adds a level under the last one's refined octants. False if there are none, or there is no room.
+  /// Adds a level below the refined octants of the last one. Returns false if there are none, or if the brick
+  /// limit would be exceeded.
   bool grow(std::span<const Record> bodies, const pyramid::Plan& plan);
 
   [[nodiscard]] std::span<const Brick> bricks() const { return bricks_; }
   [[nodiscard]] std::span<Brick> bricks() { return bricks_; }
   [[nodiscard]] int level_count() const { return static_cast<int>(level_starts_.size()) - 1; }
   [[nodiscard]] IndexRange level(int index) const { return {level_starts_[index], level_starts_[index + 1]}; }
-  /// Whether all of a level's octants are refined, for the sake of the base grid.
+  /// Whether the level is coarser than the base grid, in which case all its octants are refined.
   [[nodiscard]] bool is_above_base(int index) const { return index < base_level_; }
   [[nodiscard]] const pyramid::Refinement& rules() const { return rules_; }
-  /// The particles inside the root, and after them, in `order` alone, any that are outside.
+  /// The particles inside the root. Any outside it follow them, but only in `order`.
   [[nodiscard]] const SortedBodies& sorted() const { return sorted_; }
   [[nodiscard]] std::size_t inside_count() const { return inside_count_; }
-  /// The particles of the octants around one, by slot.
-  [[nodiscard]] std::array<IndexRange, 27> places_around(const Brick& brick, int octant) const;
+  /// The particle ranges of an octant and its neighbours, by slot.
+  [[nodiscard]] std::array<IndexRange, 27> ranges_around(const Brick& brick, int octant) const;
 
  private:
   void open_last_level(std::span<const Record> bodies, const pyramid::Plan& plan);
@@ -82,13 +83,13 @@ class BrickPyramid {
   pyramid::Refinement rules_;
   float heavy_mass_;                         // of the lightest heavy body
   std::optional<MortonWindow> root_window_;  // of the last build
-  float reach_ = 0;
+  float max_coordinate_ = 0;
   std::size_t inside_count_ = 0;
   int sorted_level_ = 0;  // the particles of each brick down to this level are consecutive
   int base_level_ = 0;
   SortedBodies sorted_;
   BigVector<KeyedIndex> scratch_;
-  std::vector<std::uint8_t> is_active_;  // empty if all are
+  std::vector<std::uint8_t> is_active_;  // empty if all are active
   std::vector<Brick> bricks_;
   std::vector<std::size_t> level_starts_;
 };

@@ -1,5 +1,6 @@
-// The short-range half of the split, as in P3M (Hockney and Eastwood 1981). With d the offset in cells and
-// r^2 = d.d within the reach, a neighbour of mass m adds m d [(r^2 + e^2)^-(P+1)/2 - blurred_pull(r^2)].
+// The short-range part of the force split, as in P3M (Hockney and Eastwood 1981). With d the offset in cells
+// and r^2 = d.d within the cutoff, a neighbour of mass m adds
+//   m d [(r^2 + e^2)^-(P+1)/2 - blurred_force_factor(r^2)].
 
 #include "gravity/blur/cpu/close_pairs.h"
 
@@ -25,11 +26,11 @@ class ClosePairs {
   static constexpr float kOctantCells = pyramid::brick_cells(kDimensions) / 2.0F;
   /// Targets that share one interaction list. Fewer make the list shorter, but it is built more often.
   static constexpr std::size_t kGroup = 36;
-  /// Targets summed side by side, so that one's long chain of operations hides another's.
-  static constexpr int kAbreast = 3;
-  static_assert(kGroup % kAbreast == 0 && kGroup % 4 == 0);
+  /// Targets that are summed in an interleaved loop, to hide the latency of each one's dependency chain.
+  static constexpr int kInterleave = 3;
+  static_assert(kGroup % kInterleave == 0 && kGroup % 4 == 0);
 
-  /// Sources in cells, one column each for x, y, z and mass.
+  /// Sources, with positions in units of cells: one column each for x, y, z and mass.
   struct List {
     std::array<float*, 4> columns{};
     std::size_t length = 0;
@@ -42,13 +43,13 @@ class ClosePairs {
  public:
   ClosePairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces)
       : octant_(octant), remainder_(octant.remainder), forces_(forces) {
-    std::size_t most = 2 * kGroup + kLanes;
-    for (int slot = 0; slot < kSlots; ++slot) most += octant.around[slot].size();
-    most = divide_up<std::size_t>(most, 16) * 16;
-    if (scratch.size() < 8 * most) resize_scratch(scratch, 16 * most);
+    std::size_t capacity = 2 * kGroup + kLanes;
+    for (int slot = 0; slot < kSlots; ++slot) capacity += octant.around[slot].size();
+    capacity = divide_up<std::size_t>(capacity, 16) * 16;
+    if (scratch.size() < 8 * capacity) resize_scratch(scratch, 16 * capacity);
     for (int k = 0; k < 4; ++k) {
-      outside_.columns[k] = &scratch[k * most];
-      near_.columns[k] = &scratch[(4 + k) * most];
+      outside_.columns[k] = &scratch[k * capacity];
+      near_.columns[k] = &scratch[(4 + k) * capacity];
       bodies_[k] = octant.bodies.columns[k].data();
     }
   }
@@ -68,16 +69,16 @@ class ClosePairs {
     return begin < end;
   }
 
-  [[nodiscard]] Box box_around(IndexRange places) const {
+  [[nodiscard]] Box box_around(IndexRange particle_range) const {
     Box box;
-    for (std::size_t i = places.begin; i < places.end; ++i) {
+    for (std::size_t i = particle_range.begin; i < particle_range.end; ++i) {
       const glm::vec3 position(bodies_[0][i], bodies_[1][i], bodies_[2][i]);
       box = {glm::min(box.low, position), glm::max(box.high, position)};
     }
     return {box.low * octant_.inverse_cell, box.high * octant_.inverse_cell};
   }
 
-  /// Those of the other octants that are within reach of the box.
+  /// Lists the particles of the neighbouring octants that are within the cutoff of the box.
   void list_neighbours(const Box& box) {
     const glm::vec3 corner = kOctantCells * glm::floor(box.low / kOctantCells);
     const std::array<glm::vec3, 3> gaps = {box.low - corner, glm::vec3(0), corner + kOctantCells - box.high};
@@ -85,7 +86,7 @@ class ClosePairs {
     for (int slot = 0; slot < kSlots; ++slot) {
       const glm::ivec3 side(slot % 3, slot / 3 % 3, kDimensions == 3 ? slot / 9 : 1);
       const glm::vec3 gap(gaps[side.x].x, gaps[side.y].y, gaps[side.z].z);
-      if (slot == kSlots / 2 || glm::dot(gap, gap) >= remainder_.reach2) continue;
+      if (slot == kSlots / 2 || glm::dot(gap, gap) >= remainder_.cutoff2) continue;
       glm::vec3 shift(0);
       if (octant_.setup.periodic) {
         const float period = octant_.inverse_cell;
@@ -95,7 +96,8 @@ class ClosePairs {
     }
   }
 
-  /// Cuts where the Morton curve jumps farthest, so that each group is compact.
+  /// Splits the targets into groups at the highest differing bit of their Morton keys, so that each is
+  /// compact.
   void split(IndexRange targets) {
     if (!any_active(targets.begin, targets.end)) return;
     if (targets.size() <= kGroup) {
@@ -116,7 +118,7 @@ class ClosePairs {
     split({middle, targets.end});
   }
 
-  /// `sources` has all but the targets themselves.
+  /// `sources` holds every source except the targets themselves.
   void sum_on(IndexRange targets, List sources) {
     const Tag d;
     const std::size_t first = sources.length;
@@ -131,13 +133,13 @@ class ClosePairs {
     alignas(64) std::array<float, 4 * kGroup * kLanes> sums;
     for (std::size_t t = 0; t < targets.size(); ++t)
       __builtin_prefetch(&forces_[octant_.bodies.order[targets.begin + t].index], 1, 3);
-    for (std::size_t t = 0; t < targets.size(); t += kAbreast) {
-      if (!any_active(targets.begin + t, std::min(targets.begin + t + kAbreast, targets.end))) {
-        std::fill_n(&sums[4 * t * kLanes], 4 * kAbreast * kLanes, 0.0F);
-      } else if (remainder_.reach2 < square(pyramid::kPairReach)) {
-        sum_abreast<true>(sources, first + t, &sums[4 * t * kLanes]);
+    for (std::size_t t = 0; t < targets.size(); t += kInterleave) {
+      if (!any_active(targets.begin + t, std::min(targets.begin + t + kInterleave, targets.end))) {
+        std::fill_n(&sums[4 * t * kLanes], 4 * kInterleave * kLanes, 0.0F);
+      } else if (remainder_.cutoff2 < square(pyramid::kPairCutoff)) {
+        sum_interleaved<true>(sources, first + t, &sums[4 * t * kLanes]);
       } else {
-        sum_abreast<false>(sources, first + t, &sums[4 * t * kLanes]);
+        sum_interleaved<false>(sources, first + t, &sums[4 * t * kLanes]);
       }
     }
     const std::size_t padded = divide_up<std::size_t>(targets.size(), 4) * 4;
@@ -150,7 +152,7 @@ class ClosePairs {
     }
   }
 
-  /// Adds the sources that come within reach of the box, once scaled and shifted, to a list.
+  /// Scales and shifts the sources, and appends those within the cutoff of the box to a list.
   HWY_INLINE void append(const std::array<const float*, 4> columns, IndexRange sources, float to_cells,
                          const glm::vec3 shift, const Box box, List& to) const {
     const Tag d;
@@ -167,7 +169,7 @@ class ClosePairs {
                               hn::Min(hn::Max(position[k], all_lanes(box.low[k])), all_lanes(box.high[k])));
         gap2 = hn::MulAdd(gap, gap, gap2);
       }
-      const auto near = hn::And(hn::Lt(gap2, all_lanes(remainder_.reach2)),
+      const auto near = hn::And(hn::Lt(gap2, all_lanes(remainder_.cutoff2)),
                                 hn::FirstN(d, std::min<std::size_t>(sources.end - i, kLanes)));
 #pragma GCC unroll 3
       for (int k = 0; k < kDimensions; ++k) hn::StoreU(compress(position[k], near), d, list[k] + length);
@@ -177,16 +179,16 @@ class ClosePairs {
     to.length = length;
   }
 
-  /// Passes over the first kSpared coefficients, which are zero.
-  template <int kSpared, std::size_t kTerms>
+  /// Skips the first kSkipped coefficients, which are zero.
+  template <int kSkipped, std::size_t kTerms>
   static HWY_INLINE V polynomial(const std::array<float, kTerms>& coefficients, V x) {
-    V sum = all_lanes(coefficients[kSpared]);
+    V sum = all_lanes(coefficients[kSkipped]);
 #pragma GCC unroll 8
-    for (std::size_t i = kSpared + 1; i < kTerms; ++i) sum = hn::MulAdd(sum, x, all_lanes(coefficients[i]));
+    for (std::size_t i = kSkipped + 1; i < kTerms; ++i) sum = hn::MulAdd(sum, x, all_lanes(coefficients[i]));
     return sum;
   }
 
-  /// Adds a vector of sources to a target's four sums, with `mass` in place of theirs.
+  /// Adds a vector of sources to a target's four sums. `mass` overrides the sources' masses.
   template <bool kShort>
   HWY_INLINE void add_pairs(const List& sources, std::size_t j, V mass, std::size_t target, V* sum) const {
     const Tag d;
@@ -197,37 +199,38 @@ class ClosePairs {
       offset[k] = hn::Sub(hn::Load(d, sources.columns[k] + j), all_lanes(sources.columns[k][target]));
       r2 = k == 0 ? hn::Mul(offset[k], offset[k]) : hn::MulAdd(offset[k], offset[k], r2);
     }
-    mass = hn::IfThenElseZero(hn::Lt(r2, all_lanes(remainder_.reach2)), mass);
+    mass = hn::IfThenElseZero(hn::Lt(r2, all_lanes(remainder_.cutoff2)), mass);
     const V softened = hn::Add(r2, all_lanes(remainder_.softening2));
-    const V blurred_pull =
-        polynomial < kShort ? Remainder::kSparedPullTerms : 0 > (remainder_.blurred_pull, r2);
+    const V blurred_force_factor =
+        polynomial < kShort ? Remainder::kSkippedForceTerms : 0 > (remainder_.blurred_force_factor, r2);
     const V blurred_potential =
-        polynomial < kShort ? Remainder::kSparedPotentialTerms : 0 > (remainder_.blurred_potential, r2);
-    V pull;
+        polynomial < kShort ? Remainder::kSkippedPotentialTerms : 0 > (remainder_.blurred_potential, r2);
+    V force_factor;
     V depth;
     if constexpr (kNewtonian) {
-      // AVX-512's estimate has 14 bits, which is more than the blurs have.
+      // AVX-512's estimate has 14 bits, which exceeds the accuracy of the blurs.
       depth = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? rough_inverse_root(softened) : inverse_root(softened);
-      pull = hn::MulSub(hn::Mul(depth, depth), depth, blurred_pull);
+      force_factor = hn::MulSub(hn::Mul(depth, depth), depth, blurred_force_factor);
     } else {
       const auto power = static_cast<float>(octant_.setup.law.power);
       const V logarithm = hn::Log(d, softened);
-      pull = hn::Exp(d, hn::Mul(logarithm, all_lanes(-0.5F * (power + 1))));
+      force_factor = hn::Exp(d, hn::Mul(logarithm, all_lanes(-0.5F * (power + 1))));
       depth = power == 1 ? hn::Mul(logarithm, all_lanes(-0.5F))
-                         : hn::Mul(hn::Mul(pull, softened), all_lanes(1 / (power - 1)));
-      pull = hn::Sub(pull, blurred_pull);
+                         : hn::Mul(hn::Mul(force_factor, softened), all_lanes(1 / (power - 1)));
+      force_factor = hn::Sub(force_factor, blurred_force_factor);
     }
-    pull = hn::Mul(pull, mass);
+    force_factor = hn::Mul(force_factor, mass);
 #pragma GCC unroll 3
-    for (int k = 0; k < kDimensions; ++k) sum[k] = hn::MulAdd(pull, offset[k], sum[k]);
+    for (int k = 0; k < kDimensions; ++k) sum[k] = hn::MulAdd(force_factor, offset[k], sum[k]);
     sum[3] = hn::NegMulAdd(mass, hn::Add(depth, blurred_potential), sum[3]);
   }
 
-  /// For kAbreast targets from this one on. Leaves four vectors each, whose lanes are still to be added.
+  /// Sums on kInterleave targets from `target` on. Writes four vectors per target, whose lanes the caller
+  /// adds.
   template <bool kShort>
-  HWY_INLINE void sum_abreast(const List sources, std::size_t target, float* sums) const {
+  HWY_INLINE void sum_interleaved(const List sources, std::size_t target, float* sums) const {
     const Tag d;
-    V sum[4 * kAbreast];  // NOLINT(modernize-avoid-c-arrays)
+    V sum[4 * kInterleave];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 16
     for (V& one : sum) one = hn::Zero(d);
     const V lanes = hn::Iota(d, 0);
@@ -235,19 +238,20 @@ class ClosePairs {
     for (; j + kLanes <= target; j += kLanes) {
       const V mass = hn::Load(d, sources.columns[3] + j);
 #pragma GCC unroll 4
-      for (int t = 0; t < kAbreast; ++t) add_pairs<kShort>(sources, j, mass, target + t, sum + 4 * t);
+      for (int t = 0; t < kInterleave; ++t) add_pairs<kShort>(sources, j, mass, target + t, sum + 4 * t);
     }
     for (; j < sources.length; j += kLanes) {
       const V mass = hn::Load(d, sources.columns[3] + j);
-      const V places = hn::Add(lanes, all_lanes(static_cast<float>(static_cast<std::ptrdiff_t>(j - target))));
+      const V indices =
+          hn::Add(lanes, all_lanes(static_cast<float>(static_cast<std::ptrdiff_t>(j - target))));
 #pragma GCC unroll 4
-      for (int t = 0; t < kAbreast; ++t) {
-        const V others = hn::IfThenZeroElse(hn::Eq(places, all_lanes(static_cast<float>(t))), mass);
+      for (int t = 0; t < kInterleave; ++t) {
+        const V others = hn::IfThenZeroElse(hn::Eq(indices, all_lanes(static_cast<float>(t))), mass);
         add_pairs<kShort>(sources, j, others, target + t, sum + 4 * t);
       }
     }
 #pragma GCC unroll 16
-    for (int k = 0; k < 4 * kAbreast; ++k) hn::Store(sum[k], d, sums + k * kLanes);
+    for (int k = 0; k < 4 * kInterleave; ++k) hn::Store(sum[k], d, sums + k * kLanes);
   }
 
   const PairedOctant& octant_;

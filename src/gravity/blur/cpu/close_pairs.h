@@ -12,13 +12,14 @@ struct PairedOctant {
   float inverse_cell;
   const SortedBodies& bodies;
   std::array<IndexRange, 27> around;        // by slot; its own particles are in the middle one
-  std::span<const std::uint8_t> is_active;  // by body; empty if all are. The others may be left out
+  std::span<const std::uint8_t> is_active;  // by body; empty if all are active. Others may be skipped
 };
 
-/// Room for a thread's interaction lists, kept from one octant to the next.
+/// Storage for a thread's interaction lists, reused between octants.
 using SourceColumns = BigVector<float>;
 
-/// Adds to the forces on the octant's particles what its level and those above leave of the law.
+/// Adds the short-range force to the octant's particles: the force law minus the blurs of this and coarser
+/// levels.
 void add_close_pairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces);
 
 }  // namespace sombrero::cpu

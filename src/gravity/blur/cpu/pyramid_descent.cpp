@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "compute/cpu/stretches.h"
+#include "compute/cpu/work_stealing.h"
 
 namespace sombrero::cpu {
 
@@ -23,7 +23,7 @@ void PyramidDescent::run(std::span<const Record> bodies, std::span<Record> force
     }
     resize_scratch(fields_[level % 2], kept_floats);
     std::atomic<bool> resolved = true;
-    for_each_in_stretches(range, [&](std::size_t b) {
+    parallel_for_each(range, [&](std::size_t b) {
       if (brick_pyramid.bricks()[b].refined && !solve_brick(forces, level, b)) resolved = false;
     });
     if (!images_.setup().close_pairs) {
@@ -50,10 +50,10 @@ bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_
   images_.inherit(brick, level == 0 ? nullptr : &fields_[(level - 1) % 2][field_offsets_[brick.parent]],
                   field);
   images_.blur(brick, level, blurred);
-  // A brick that can have no children mostly has short pairs, and so starts with the field for those.
-  float stood_in = brick.refined_octants == 0 ? weights.stand_in[pyramid::kShort] : 0;
-  add_blurs(setup.dimensions, blurred, {weights.narrow + stood_in, weights.wide, weights.inverse_cell}, field,
-            field);
+  // A brick that cannot have children mostly uses short pairs, so start with the field for that case.
+  float applied_weight = brick.refined_octants == 0 ? weights.extra_weight[pyramid::kShort] : 0;
+  add_blurs(setup.dimensions, blurred, {weights.narrow + applied_weight, weights.wide, weights.inverse_cell},
+            field, field);
 
   bool resolved = true;
   std::array<std::uint8_t, 3> readers{};  // by pyramid::Pairs
@@ -61,7 +61,7 @@ bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_
   for (int o = 0; o < 8; ++o) {
     if (brick.count(o) == 0 || (brick_pyramid.is_above_base(level) && has_octant(brick.refined_octants, o)))
       continue;
-    if (brick_pyramid.pair_rows(brick, o) == 0) continue;
+    if (brick_pyramid.effective_targets(brick, o) == 0) continue;
     const Treatment treatment = choose_treatment(brick, level, o, excess_of(blurred, o),
                                                  least_acceleration(setup.dimensions, field, o));
     if (treatment == Treatment::refined) continue;
@@ -80,15 +80,16 @@ bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_
 
   readers[pyramid::kFull] |= lone_octants;
   const float* read_from = field;
-  const pyramid::Pairs at_hand = stood_in == 0 ? pyramid::kFull : pyramid::kShort;
+  const pyramid::Pairs current_kind = applied_weight == 0 ? pyramid::kFull : pyramid::kShort;
   for (const pyramid::Pairs kind :
-       {at_hand, stood_in == 0 ? pyramid::kShort : pyramid::kFull, pyramid::kNone}) {
+       {current_kind, applied_weight == 0 ? pyramid::kShort : pyramid::kFull, pyramid::kNone}) {
     if (readers[kind] == 0) continue;
-    if (weights.stand_in[kind] != stood_in) {
-      add_blurs(setup.dimensions, blurred, {weights.stand_in[kind] - stood_in, 0, weights.inverse_cell},
-                read_from, tile.data());
+    if (weights.extra_weight[kind] != applied_weight) {
+      add_blurs(setup.dimensions, blurred,
+                {weights.extra_weight[kind] - applied_weight, 0, weights.inverse_cell}, read_from,
+                tile.data());
       read_from = tile.data();
-      stood_in = weights.stand_in[kind];
+      applied_weight = weights.extra_weight[kind];
     }
     images_.for_particles(brick, readers[kind], level, [&](const BrickParticles& particles) {
       read_field(setup.dimensions, particles, read_from, weights.self_potential[kind], plan.potential_offset,
@@ -96,7 +97,7 @@ bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_
     });
   }
   for (int o = 0; o < 8; ++o) {
-    if (has_octant(lone_octants, o)) add_own_potential(forces, level, brick.places(o));
+    if (has_octant(lone_octants, o)) add_coincident_potential(forces, level, brick.particle_range(o));
   }
   return resolved;
 }
@@ -107,10 +108,10 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
   const pyramid::Refinement& rules = images_.brick_pyramid().rules();
   const pyramid::Level& weights = images_.plan().levels[level];
 
-  // At worst, a node's excess of mass is one point, whose close pairs a smooth octant would leave out. It
-  // is smooth if mass * missed <= tolerance * weakest. pyramid_rules.glsl.h has the constants.
+  // At worst, a node's mass excess is a single point mass, whose close pairs a smooth octant would leave out.
+  // The octant is smooth if mass * missed <= tolerance * weakest. pyramid_rules.glsl.h has the constants.
   const float inside =
-      excess.inside > 0 ? std::max(pyramid::kPointMassPerExcess * excess.inside, rules.grain) : 0;
+      excess.inside > 0 ? std::max(pyramid::kPointMassPerExcess * excess.inside, rules.particle_mass) : 0;
   const float around = pyramid::kPointMassPerExcess * excess.around;
   const float allowed = rules.tolerance * weakest;
   if (level + 1 == std::ssize(images_.plan().levels) ||
@@ -121,7 +122,7 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
   const bool refinable = has_octant(brick.refined_octants, octant);
   if (!setup.close_pairs) return refinable ? Treatment::refined : Treatment::unresolved;
   const auto count = static_cast<float>(brick.count(octant));
-  const float cost = (images_.brick_pyramid().pair_rows(brick, octant) + pyramid::kListCost) *
+  const float cost = (images_.brick_pyramid().effective_targets(brick, octant) + pyramid::kListCost) *
                      static_cast<float>(brick.nearby[octant]) / rules.brick_cost;
   if (cost * pyramid::kShortCost <= 1 &&
       std::max(inside, around) * weights.missed_beyond <= pyramid::kShortTolerance * allowed)
@@ -129,11 +130,11 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
   const float per_cell =
       count / static_cast<float>(integer_power(pyramid::brick_cells(setup.dimensions) / 2, setup.dimensions));
   if (cost <= pyramid::kRegularCost && per_cell >= pyramid::kRegularFilling &&
-      excess.inside < pyramid::kRegularExcess * rules.grain * std::sqrt(per_cell))
+      excess.inside < pyramid::kRegularExcess * rules.particle_mass * std::sqrt(per_cell))
     return Treatment::full_pairs;
   if (refinable) return Treatment::refined;
-  return cost <= 1 || brick.nearby[octant] <= pyramid::kMostNeighbours ? Treatment::full_pairs
-                                                                       : Treatment::unresolved;
+  return cost <= 1 || brick.nearby[octant] <= pyramid::kMaxNeighbours ? Treatment::full_pairs
+                                                                      : Treatment::unresolved;
 }
 
 PyramidDescent::Excess PyramidDescent::excess_of(const BlurredBrick& blurred, int octant) const {
@@ -154,18 +155,19 @@ PyramidDescent::Excess PyramidDescent::excess_of(const BlurredBrick& blurred, in
 bool PyramidDescent::is_lone_point(const Brick& brick, int octant) const {
   if (brick.nearby[octant] != brick.count(octant)) return false;
   const SortedBodies& sorted = images_.brick_pyramid().sorted();
-  const IndexRange places = brick.places(octant);
-  for (std::size_t i = places.begin + 1; i < places.end; ++i) {
-    if (sorted.position(i) != sorted.position(places.begin)) return false;
+  const IndexRange particle_range = brick.particle_range(octant);
+  for (std::size_t i = particle_range.begin + 1; i < particle_range.end; ++i) {
+    if (sorted.position(i) != sorted.position(particle_range.begin)) return false;
   }
   return true;
 }
 
-void PyramidDescent::add_own_potential(std::span<Record> forces, int level, IndexRange places) const {
+void PyramidDescent::add_coincident_potential(std::span<Record> forces, int level,
+                                              IndexRange particle_range) const {
   const SortedBodies& sorted = images_.brick_pyramid().sorted();
   const float* const masses = sorted.columns[3].data();
-  const double total = std::accumulate(masses + places.begin, masses + places.end, 0.0);
-  for (std::size_t i = places.begin; i < places.end; ++i) {
+  const double total = std::accumulate(masses + particle_range.begin, masses + particle_range.end, 0.0);
+  for (std::size_t i = particle_range.begin; i < particle_range.end; ++i) {
     forces[sorted.order[i].index].w += static_cast<float>(total - masses[i]) *
                                        images_.plan().levels[level].remainders[pyramid::kFull].at_zero;
   }

@@ -4,40 +4,41 @@
 
 namespace sombrero::cpu {
 
-/// Moves the field down the pyramid, and decides on the way what becomes of each octant.
+/// The downward pass: prolongs the field from each level to the next, and chooses each octant's treatment.
 class PyramidDescent {
  public:
   explicit PyramidDescent(BrickImages& images) : images_(images) {}
 
-  /// Leaves the decisions in the bricks. Each particle reads the field once, in its finest refined brick,
-  /// unless `forces` is empty.
+  /// Records the treatments in the bricks. Unless `forces` is empty, the field is interpolated once for each
+  /// particle, in its finest refined brick.
   void run(std::span<const Record> bodies, std::span<Record> forces, Progress& progress);
 
-  /// The level at which the last run went without close pairs that mattered, or -1: the coarsest such when
-  /// they are wanted, and else the finest.
+  /// The level at which the last run omitted significant close pairs, or -1. If there are several, this is
+  /// the coarsest when close pairs are enabled, and otherwise the finest.
   [[nodiscard]] int unresolved_level() const { return unresolved_level_; }
 
  private:
   enum class Treatment { refined, full_pairs, short_pairs, smooth, lone_point, unresolved };
 
-  /// The largest on an octant's own nodes, and on those around it too.
+  /// The largest mass excess on an octant's own nodes, and on those nodes together with the surrounding ones.
   struct Excess {
     float inside;
     float around;
   };
 
-  /// Returns whether all went as the rules ask.
+  /// Returns false if any octant was left unresolved.
   bool solve_brick(std::span<Record> forces, int level, std::size_t index);
   [[nodiscard]] Excess excess_of(const BlurredBrick& blurred, int octant) const;
-  /// `weakest` is the least acceleration in the octant so far.
+  /// `weakest` is the smallest acceleration in the octant, from the levels so far.
   [[nodiscard]] Treatment choose_treatment(const Brick& brick, int level, int octant, const Excess& excess,
                                            float weakest) const;
-  /// Whether the octant's particles coincide, and have no others near.
+  /// Whether the octant's particles coincide, with no other particles nearby.
   [[nodiscard]] bool is_lone_point(const Brick& brick, int octant) const;
-  void add_own_potential(std::span<Record> forces, int level, IndexRange places) const;
+  void add_coincident_potential(std::span<Record> forces, int level, IndexRange particle_range) const;
 
   BrickImages& images_;
-  std::array<BigVector<float>, 2> fields_;  // of this level and the last, where there may be children
+  // Of this level and the previous, for bricks that may have children.
+  std::array<BigVector<float>, 2> fields_;
   std::vector<std::size_t> field_offsets_;
   int unresolved_level_ = -1;
 };

@@ -7,7 +7,7 @@
 namespace sombrero::cpu {
 namespace {
 
-/// Walks down only the bricks that hold points.
+/// Descends only into the bricks that contain points.
 class Probe {
  public:
   Probe(const BrickImages& images, std::span<const Record> points, int wanted_level)
@@ -35,7 +35,7 @@ class Probe {
   void visit(int index, int level, const float* parent_field, const std::vector<KeyedIndex>& items) {
     const Brick& brick = images_.brick_pyramid().bricks()[index];
     const pyramid::Level& weights = images_.plan().levels[level];
-    std::vector<FieldTile> tiles(2);  // zeroed, and off the stack, since this recurses
+    std::vector<FieldTile> tiles(2);  // zeroed, and on the heap, since this function recurses
     float* const for_children = tiles[0].data();
     float* const for_readers = tiles[1].data();
     const auto blurred = std::make_unique<BlurredBrick>();
@@ -49,13 +49,13 @@ class Probe {
     images_.inherit(brick, parent_field, for_readers);
     add_blurs(dimensions_, *blurred, own_level, for_readers, for_children);
     add_blurs(dimensions_, *blurred,
-              {weights.narrow + weights.stand_in[pyramid::kNone], weights.wide, weights.inverse_cell},
+              {weights.narrow + weights.extra_weight[pyramid::kNone], weights.wide, weights.inverse_cell},
               for_readers, for_readers);
 
     std::array<std::vector<KeyedIndex>, 8> deeper;
     std::vector<KeyedIndex> readers;
     for (const KeyedIndex& item : items) {
-      const glm::ivec3 half = glm::min(2 * glm::ivec3(place_of(item, level)) / cells_, 1);
+      const glm::ivec3 half = glm::min(2 * glm::ivec3(to_cells(item, level)) / cells_, 1);
       const int octant = half.x + 2 * half.y + 4 * half.z;
       const bool descends = has_octant(brick.refined_octants, octant) && brick.child[octant] != kNoBrick;
       (descends ? deeper[octant] : readers).push_back(item);
@@ -64,7 +64,7 @@ class Probe {
     const float per_volume = std::pow(weights.inverse_cell, static_cast<float>(dimensions_));
     for (const KeyedIndex& item : readers) {
       FieldSample& sample = samples_[item.index];
-      sample = {per_volume * mass_in(brick, level, place_of(item, level) + 0.5F), sample.level_potential,
+      sample = {per_volume * mass_in(brick, level, to_cells(item, level) + 0.5F), sample.level_potential,
                 read_[item.index], level, index};
     }
     for (int octant = 0; octant < 8; ++octant) {
@@ -73,28 +73,28 @@ class Probe {
   }
 
   void read(std::span<const KeyedIndex> items, int level, const float* field, float offset) {
-    SortedBodies some(items.size());
-    std::ranges::copy(items, some.order.begin());
-    some.gather(points_, {0, items.size()});
-    read_field(dimensions_, images_.particles_in(some, {0, items.size()}, level), field, 0, offset,
+    SortedBodies sorted(items.size());
+    std::ranges::copy(items, sorted.order.begin());
+    sorted.gather(points_, {0, items.size()});
+    read_field(dimensions_, images_.particles_in(sorted, {0, items.size()}, level), field, 0, offset,
                read_.data());
   }
 
-  /// In cells of its brick, rounded as read_field() does.
-  [[nodiscard]] glm::vec3 place_of(const KeyedIndex& item, int level) const {
+  /// A point's position in cells within its brick, rounded as in read_field().
+  [[nodiscard]] glm::vec3 to_cells(const KeyedIndex& item, int level) const {
     const glm::vec3 in_root = glm::vec3(points_[item.index]) * inverse_root_side_;
     const glm::vec3 part = level == 0 ? in_root + 0.5F : glm::fract(in_root * std::ldexp(1.0F, level));
     return glm::vec3(part.x, part.y, dimensions_ == 3 ? part.z : 0) * static_cast<float>(cells_);
   }
 
-  /// Tiles overlap, so a corner at an edge also has mass in the neighbours' tiles.
+  /// Tiles overlap, so a node near an edge also has mass in the neighbours' tiles.
   [[nodiscard]] float mass_in(const Brick& brick, int level, const glm::ivec3& corner) const {
     const int side = pyramid::tile_side(dimensions_);
-    const int reach_in_z = dimensions_ == 3 ? 1 : 0;
+    const int margin_z = dimensions_ == 3 ? 1 : 0;
     float mass = 0;
     for (int slot = 0; slot < integer_power(3, dimensions_); ++slot) {
-      const glm::ivec3 shift(slot % 3 - 1, slot / 3 % 3 - 1, slot / 9 - reach_in_z);
-      const glm::ivec3 node = corner + glm::ivec3(1, 1, reach_in_z) - cells_ * shift;
+      const glm::ivec3 shift(slot % 3 - 1, slot / 3 % 3 - 1, slot / 9 - margin_z);
+      const glm::ivec3 node = corner + glm::ivec3(1, 1, margin_z) - cells_ * shift;
       const int neighbour = brick.neighbour[slot];
       if (neighbour != kNoBrick && node == glm::clamp(node, 0, side - 1))
         mass += images_.mass_of(level, neighbour)[(node.z * side + node.y) * side + node.x];

@@ -8,8 +8,8 @@
 
 namespace sombrero::cpu {
 
-/// Builds the pyramid that blur would for `bodies`, and reads it at `points`, which have no mass and refine
-/// nothing. In a periodic box they must lie inside it.
+/// Builds blur's pyramid for `bodies`, and samples it at `points`, which are massless and cause no
+/// refinement. In a periodic box the points must lie inside the box.
 std::vector<FieldSample> probe_pyramid(const ForceSetup& setup, std::span<const Record> bodies,
                                        std::span<const Record> points, int level, Progress& progress);
 

@@ -1,7 +1,7 @@
 // One level's two separable blurs on one brick, and their gradient. With * the convolution along every axis
 // in turn, and the taps and weights of gravity/blur/pyramid.h:
 //   depth = narrow (kNarrowTaps * mass) + wide (kWideTaps * mass),   Phi = -depth,
-//   a_i = sum over k = 1, 2 of kSlopeTaps[k - 1] (depth_(i+k) - depth_(i-k)) / cell, along each axis.
+//   a_i = sum over k = 1, 2 of kGradientTaps[k - 1] (depth_(i+k) - depth_(i-k)) / cell, along each axis.
 
 #include "gravity/blur/cpu/tiles.h"
 
@@ -24,7 +24,7 @@ using pyramid::kWideTaps;
 
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 
-/// Blurs across rows: kOutputs of them from kOutputs + 2 kRadius, several at a time to reuse each load.
+/// Blurs across rows, making kOutputs rows from kOutputs + 2 kRadius, several at a time to reuse each load.
 template <int kRadius, int kOutputs, int kWidth>
 HWY_INLINE void blur_rows(const float* HWY_RESTRICT from, int stride, const float* taps,
                           float* HWY_RESTRICT to) {
@@ -55,7 +55,7 @@ HWY_INLINE void blur_rows(const float* HWY_RESTRICT from, int stride, const floa
 template <int kOffset>
 HWY_INLINE V load_shifted(const float* aligned) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  // Such a load would straddle two cache lines, which costs more than a shuffle of two whole ones.
+  // An unaligned load would straddle two cache lines, which costs more than shuffling two aligned loads.
   return V{_mm512_castsi512_ps(_mm512_maskz_alignr_epi32(0xFFFF, _mm512_load_si512(aligned + kLanes),
                                                          _mm512_load_si512(aligned), kOffset))};
 #else
@@ -63,9 +63,9 @@ HWY_INLINE V load_shifted(const float* aligned) {
 #endif
 }
 
-/// The input is the 3^D tiles laid over each other: in 3D it starts at the left tile's second node. Its rows
-/// start kLead floats early, so that each tile starts on a multiple of eight.
-/// The blurred images start kWideRadius nodes into it, and the brick's own tile two nodes into them.
+/// The input is the sum of the 3^D overlapping tiles: in 3D it starts at the left tile's second node. Its
+/// rows start kLead floats early, so that each tile starts on a multiple of eight. The blurred images start
+/// kWideRadius nodes into the input, and the brick's own tile starts two nodes into the blurred images.
 template <int kDimensions>
 class BrickBlur {
   using Shape = TileShape<kDimensions>;
@@ -86,7 +86,7 @@ class BrickBlur {
   /// Where tile t (0, 1, 2) starts along an axis of the input.
   static constexpr int tile_start(int t) { return kWideRadius + 2 + (t - 1) * Shape::kCells; }
 
-  // Whole vectors are read across the ends of a tile's row, and multiplied by this to keep the row alone.
+  // Whole vectors are read across the ends of a tile's row, and multiplied by this mask to keep only the row.
   static constexpr auto kInTile = [] {
     std::array<float, kSide + 32> mask{};
     for (int i = 0; i < kSide; ++i) mask[16 + i] = 1;
@@ -94,7 +94,7 @@ class BrickBlur {
   }();
   static constexpr std::array<float, kSide * kSide + 32> kEmptyPlane{};
 
-  /// Of BlurredBrick::excess, for a blurred node.
+  /// The zone of BlurredBrick::excess that contains a blurred node.
   static constexpr int zone_of(int node) {
     const int corner = node - 3;
     return int{corner >= 0} + int{corner >= Shape::kCells / 2} + int{corner > Shape::kCells / 2} +
@@ -143,15 +143,16 @@ class BrickBlur {
       const V wide = hn::Mul(hn::Load(d, &blurred.wide[i]), hn::Set(d, weights.wide));
       hn::Store(hn::MulAdd(hn::Load(d, &blurred.narrow[i]), hn::Set(d, weights.narrow), wide), d, &depth[i]);
     }
-    const V near_tap = hn::Set(d, pyramid::kSlopeTaps[0] * weights.inverse_cell);
-    const V far_tap = hn::Set(d, pyramid::kSlopeTaps[1] * weights.inverse_cell);
+    const V near_tap = hn::Set(d, pyramid::kGradientTaps[0] * weights.inverse_cell);
+    const V far_tap = hn::Set(d, pyramid::kGradientTaps[1] * weights.inverse_cell);
     for (int row = 0; row < kSide * Shape::kDepth; ++row) {
       const int z = kDimensions == 3 ? row / kSide + 2 : 0;
       alignas(64) std::array<float, std::size_t{4} * kRow> records;
       for (int x = 0; x < kSide; x += kLanes) {
         const float* const centre = &depth[z * kPlane + (row % kSide + 2) * kRow + 2 + x];
-        hn::StoreInterleaved4(slope(centre, 1, near_tap, far_tap), slope(centre, kRow, near_tap, far_tap),
-                              kDimensions == 3 ? slope(centre, kPlane, near_tap, far_tap) : hn::Zero(d),
+        hn::StoreInterleaved4(derivative(centre, 1, near_tap, far_tap),
+                              derivative(centre, kRow, near_tap, far_tap),
+                              kDimensions == 3 ? derivative(centre, kPlane, near_tap, far_tap) : hn::Zero(d),
                               hn::Neg(hn::LoadU(d, centre)), d, &records[4 * x]);
       }
       for (int i = 0; i < std::min(Shape::kFieldRow, 4 * divide_up(kSide, kLanes) * kLanes); i += kLanes) {
@@ -165,9 +166,9 @@ class BrickBlur {
   /// Only the last three planes are kept.
   float* input(int z) { return inputs_[z % inputs_.size()].data(); }
 
-  /// The input's nodes kOffset along x from a vector of blurred ones.
+  /// Loads the input nodes that are kOffset along x from a vector of blurred nodes.
   template <int kOffset>
-  static HWY_INLINE V beside(const float* row) {
+  static HWY_INLINE V load_offset(const float* row) {
     return load_shifted<kLead + kWideRadius + kOffset>(row);
   }
 
@@ -179,25 +180,26 @@ class BrickBlur {
       for (int x = 0; x < kBlurred; x += kLanes) {
         const int at = (kWideRadius + y) * kInputRow + x;
         const float* const row = input(z) + at;
-        V around = hn::Add(hn::Add(beside<-1>(row), beside<1>(row)),
-                           hn::Add(beside<0>(row - kInputRow), beside<0>(row + kInputRow)));
+        V around = hn::Add(hn::Add(load_offset<-1>(row), load_offset<1>(row)),
+                           hn::Add(load_offset<0>(row - kInputRow), load_offset<0>(row + kInputRow)));
         if constexpr (kDimensions == 3)
-          around = hn::Add(around, hn::Add(beside<0>(input(z - 1) + at), beside<0>(input(z + 1) + at)));
-        const V excess = hn::Abs(hn::NegMulAdd(around, hn::Set(d, 0.5F / kDimensions), beside<0>(row)));
+          around =
+              hn::Add(around, hn::Add(load_offset<0>(input(z - 1) + at), load_offset<0>(input(z + 1) + at)));
+        const V excess = hn::Abs(hn::NegMulAdd(around, hn::Set(d, 0.5F / kDimensions), load_offset<0>(row)));
         float* const largest = rows + zone_of(y) * kRow + x;
         hn::Store(hn::Max(hn::Load(d, largest), excess), d, largest);
       }
     }
   }
 
-  static HWY_INLINE V slope(const float* centre, int stride, V near_tap, V far_tap) {
+  static HWY_INLINE V derivative(const float* centre, int stride, V near_tap, V far_tap) {
     const Tag d;
     const V near = hn::Sub(hn::LoadU(d, centre + stride), hn::LoadU(d, centre - stride));
     const V far = hn::Sub(hn::LoadU(d, centre + 2 * stride), hn::LoadU(d, centre - 2 * stride));
     return hn::MulAdd(near, near_tap, hn::Mul(far, far_tap));
   }
 
-  /// Lays one plane from each of kLayers layers of nine tiles over each other.
+  /// Sums one plane from each of kLayers layers of nine overlapping tiles.
   template <int kLayers>
   static HWY_INLINE void overlay(const std::array<const float*, 18>& planes, float* to) {
     overlay_rows<kLayers, 0, 0>(planes, 0, tile_start(1), to);
@@ -207,7 +209,7 @@ class BrickBlur {
     overlay_rows<kLayers, 2, 2>(planes, tile_start(1) + kSide, kInput, to);
   }
 
-  /// For rows that the tiles from kFirst to kLast along y reach.
+  /// Sums the rows that are covered by tiles kFirst to kLast along y.
   template <int kLayers, int kFirst, int kLast>
   static HWY_INLINE void overlay_rows(const std::array<const float*, 18>& planes, int begin, int end,
                                       float* HWY_RESTRICT to) {
@@ -234,7 +236,7 @@ class BrickBlur {
     }
   }
 
-  /// Returns whether any tile reaches this plane.
+  /// Returns whether any tile covers this plane.
   bool assemble_plane(const std::array<const float*, 27>& masses, int z) {
     std::array<const float*, 18> planes{};
     int layers = 0;
@@ -263,8 +265,8 @@ class BrickBlur {
   template <int kTap = kWideRadius>
   static HWY_INLINE void add_taps(const float* row, V& narrow, V& wide) {
     const Tag d;
-    // One by a load and one by a shuffle, which keeps both kinds of port busy.
-    const V pair = hn::Add(hn::LoadU(d, row + kLead + kWideRadius - kTap), beside<kTap>(row));
+    // One operand comes from a load and one from a shuffle, which uses both kinds of execution port.
+    const V pair = hn::Add(hn::LoadU(d, row + kLead + kWideRadius - kTap), load_offset<kTap>(row));
     if (kTap <= kNarrowRadius) narrow = hn::MulAdd(pair, hn::Set(d, kNarrowTaps[kTap]), narrow);
     wide = hn::MulAdd(pair, hn::Set(d, kWideTaps[kTap]), wide);
     if constexpr (kTap > 1) add_taps<kTap - 1>(row, narrow, wide);
@@ -275,8 +277,8 @@ class BrickBlur {
     for (int y = 0; y < kInput; ++y) {
       for (int x = 0; x < kRow; x += kLanes) {
         const float* const row = &plane[y * kInputRow + x];
-        V narrow = hn::Mul(beside<0>(row), hn::Set(d, kNarrowTaps[0]));
-        V wide = hn::Mul(beside<0>(row), hn::Set(d, kWideTaps[0]));
+        V narrow = hn::Mul(load_offset<0>(row), hn::Set(d, kNarrowTaps[0]));
+        V wide = hn::Mul(load_offset<0>(row), hn::Set(d, kWideTaps[0]));
         add_taps(row, narrow, wide);
         hn::Store(narrow, d, &narrow_rows_[y * kRow + x]);
         hn::Store(wide, d, &wide_rows_[y * kRow + x]);

@@ -1,7 +1,7 @@
-// Between particles and tiles, through the cubic B-spline cloud (Hockney and Eastwood 1981). With W the
-// product over the axes of B(offset in cells), and n a node:
+// Mass deposition and field interpolation, with the cubic B-spline cloud (Hockney and Eastwood 1981). With W
+// the product over the axes of B(offset in cells), and n a node:
 //   mass_n = sum_j m_j W(x_j - n),   field(x) = sum_n field_n W(x - n).
-// One cloud serves both ways, so that on a level two particles act on each other equally and oppositely.
+// Both use the same kernel, so that on each level the forces between two particles are equal and opposite.
 
 #include <algorithm>
 
@@ -20,7 +20,7 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The clouds of a batch of particles, worked out a vector at a time.
+/// The B-spline weights of a batch of particles, computed one SIMD vector at a time.
 template <int kDimensions>
 struct Clouds {
   static constexpr int kBatch = 128;
@@ -29,25 +29,26 @@ struct Clouds {
 
   alignas(64) std::array<float, kBatch> mass;
   alignas(64) std::array<std::int32_t, kBatch> corner;               // offset of the first node, in floats
-  alignas(64) std::array<float, std::size_t{4} * kBatch> x_weights;  // four a particle
+  alignas(64) std::array<float, std::size_t{4} * kBatch> x_weights;  // four per particle
   alignas(64) std::array<std::array<std::array<float, kBatch>, 4>, 2> weight;  // y and z
   int count = 0;
 
-  /// `strides` are the floats between neighbouring nodes along each axis.
+  /// `strides` are the distances, in floats, between neighbouring nodes along each axis.
   HWY_INLINE void load(const BrickParticles& particles, std::size_t begin,
                        const std::array<float, 3>& strides) {
     const Tag d;
     const int lanes = static_cast<int>(hn::Lanes(d));
-    count = static_cast<int>(std::min<std::size_t>(kBatch, particles.places.end - begin));
+    count = static_cast<int>(std::min<std::size_t>(kBatch, particles.particle_range.end - begin));
     for (int i = 0; i < count; i += lanes) {
       hn::Store(hn::LoadU(d, &particles.bodies.columns[3][begin + i]), d, &mass[i]);
       V offset = hn::Zero(d);
 #pragma GCC unroll 3
       for (int axis = 0; axis < kDimensions; ++axis) {
-        const V place = place_in_brick(particles, hn::LoadU(d, &particles.bodies.columns[axis][begin + i]));
-        const V cell = hn::Min(hn::Floor(place), hn::Set(d, TileShape<kDimensions>::kCells - 1));
+        const V in_cells =
+            position_in_brick(particles, hn::LoadU(d, &particles.bodies.columns[axis][begin + i]));
+        const V cell = hn::Min(hn::Floor(in_cells), hn::Set(d, TileShape<kDimensions>::kCells - 1));
         offset = hn::MulAdd(cell, hn::Set(d, strides[axis]), offset);
-        const V right = hn::Sub(place, cell);
+        const V right = hn::Sub(in_cells, cell);
         const V left = hn::Sub(hn::Set(d, 1), right);
         const V first = outer_weight(left);
         const V second = inner_weight(right);
@@ -77,13 +78,14 @@ struct Clouds {
     return hn::Mul(hn::Mul(t, t), hn::Mul(t, hn::Set(Tag(), 1.0F / 6)));
   }
 
-  /// In cells. Scaling by powers of two is exact, so this agrees with the sort keys at any depth.
-  static HWY_INLINE V place_in_brick(const BrickParticles& particles, V x) {
+  /// The position within the brick, in cells. Scaling by powers of two is exact, so this agrees with the sort
+  /// keys at any depth.
+  static HWY_INLINE V position_in_brick(const BrickParticles& particles, V x) {
     const Tag d;
     const V in_level = hn::Mul(x, hn::Set(d, particles.inverse_side));
     const V part =
         particles.in_root ? hn::Add(in_level, hn::Set(d, 0.5F)) : hn::Sub(in_level, hn::Floor(in_level));
-    // Not Max(): a position that is not a number must still give a cell inside the tile.
+    // Max() is avoided, because a NaN position must still give a cell inside the tile.
     return hn::IfThenElseZero(hn::Gt(part, hn::Zero(d)),
                               hn::Mul(part, hn::Set(d, TileShape<kDimensions>::kCells)));
   }
@@ -94,10 +96,11 @@ void deposit_on(const BrickParticles& particles, float* mass) {
   constexpr int kSide = TileShape<kDimensions>::kSide;
   constexpr int kRows = kDimensions == 3 ? 16 : 4;
   Clouds<kDimensions> clouds;
-  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
+  for (std::size_t begin = particles.particle_range.begin; begin < particles.particle_range.end;
+       begin += clouds.count) {
     clouds.load(particles, begin, {1, kSide, kSide * kSide});
     for (int i = 0; i < clouds.count;) {
-      // In 3D the particles of one cell mostly follow each other, and are summed in registers.
+      // In 3D the particles of one cell are mostly consecutive, and are summed in registers.
       const int corner = clouds.corner[i];
       std::array<Quad, kRows> rows{};
       do {
@@ -117,13 +120,14 @@ void deposit_on(const BrickParticles& particles, float* mass) {
   }
 }
 
-/// For a sparse 3D brick. Neighbours' clouds partly overlap, which stalls a load until the earlier store is
-/// done, so the particles are taken far apart in the batch.
-void deposit_apart(const BrickParticles& particles, float* mass) {
+/// For a sparse 3D brick. Neighbouring clouds partly overlap, which stalls a load until the earlier store is
+/// done, so the batch is processed with a large stride.
+void deposit_strided(const BrickParticles& particles, float* mass) {
   constexpr int kSide = TileShape<3>::kSide;
   constexpr int kStreams = 4;
   Clouds<3> clouds;
-  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
+  for (std::size_t begin = particles.particle_range.begin; begin < particles.particle_range.end;
+       begin += clouds.count) {
     clouds.load(particles, begin, {1, kSide, kSide * kSide});
     const int count = clouds.count;
     const int stride = divide_up(count, kStreams);
@@ -148,13 +152,14 @@ void deposit_apart(const BrickParticles& particles, float* mass) {
   }
 }
 
-/// For a crowded 2D brick. Clouds that partly overlap stall each other's stores, so each cell first sums its
-/// own.
+/// For a dense 2D brick. Partly overlapping clouds cause store-forwarding stalls, so the clouds of each cell
+/// are first summed separately.
 void deposit_by_cells(const BrickParticles& particles, float* mass) {
   constexpr int kCells = TileShape<2>::kCells;
   alignas(64) std::array<Quad, std::size_t{4} * kCells * kCells> rows{};
   Clouds<2> clouds;
-  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
+  for (std::size_t begin = particles.particle_range.begin; begin < particles.particle_range.end;
+       begin += clouds.count) {
     clouds.load(particles, begin, {4, 4 * kCells, 0});
     for (int i = 0; i < clouds.count; ++i) {
       const Quad along_x = load_quad(&clouds.x_weights[4 * i]) * clouds.mass[i];
@@ -176,21 +181,24 @@ void deposit_by_cells(const BrickParticles& particles, float* mass) {
 
 template <int kDimensions>
 void deposit_part(const BrickParticles& particles, float* mass) {
-  constexpr std::size_t kWorthCells = 1024;
-  if (kDimensions == 2 && particles.places.size() >= kWorthCells) return deposit_by_cells(particles, mass);
-  constexpr std::size_t kWorthRuns = 2048;  // four particles a cell
-  if (kDimensions == 3 && particles.places.size() < kWorthRuns) return deposit_apart(particles, mass);
+  constexpr std::size_t kMinParticlesByCell = 1024;
+  if (kDimensions == 2 && particles.particle_range.size() >= kMinParticlesByCell)
+    return deposit_by_cells(particles, mass);
+  constexpr std::size_t kMinParticlesByRun = 2048;  // four particles per cell
+  if (kDimensions == 3 && particles.particle_range.size() < kMinParticlesByRun)
+    return deposit_strided(particles, mass);
   deposit_on<kDimensions>(particles, mass);
 }
 
 template <int kDimensions>
 void deposit_all(const BrickParticles& particles, float* mass) {
-  // Long sums go by parts, so that rounding does not build up.
+  // Long sums are split into parts, to limit rounding error.
   constexpr std::size_t kPart = 8192;
-  if (particles.places.size() <= kPart) return deposit_part<kDimensions>(particles, mass);
-  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += kPart) {
+  if (particles.particle_range.size() <= kPart) return deposit_part<kDimensions>(particles, mass);
+  for (std::size_t begin = particles.particle_range.begin; begin < particles.particle_range.end;
+       begin += kPart) {
     BrickParticles part = particles;
-    part.places = {begin, std::min(begin + kPart, particles.places.end)};
+    part.particle_range = {begin, std::min(begin + kPart, particles.particle_range.end)};
     std::array<float, TileShape<kDimensions>::kNodes> sum{};
     deposit_part<kDimensions>(part, sum.data());
     for (int i = 0; i < TileShape<kDimensions>::kNodes; ++i) mass[i] += sum[i];
@@ -206,14 +214,15 @@ void read_from(const BrickParticles& particles, const float* field, float self, 
   const KeyedIndex* const order = particles.bodies.order.data();
   const std::size_t last = particles.bodies.order.size() - 1;
   Clouds<kDimensions> clouds;
-  for (std::size_t begin = particles.places.begin; begin < particles.places.end; begin += clouds.count) {
+  for (std::size_t begin = particles.particle_range.begin; begin < particles.particle_range.end;
+       begin += clouds.count) {
     clouds.load(particles, begin, {4, kRow, kPlane});
     for (int i = 0; i < clouds.count; ++i) {
-      // The forces are in the particles' own order, so each is fetched a batch ahead.
+      // The forces are in the particles' original order, so each is prefetched well ahead.
       __builtin_prefetch(&forces[order[std::min(begin + i + 64, last)].index], 1, 2);
       const float* const corner = field + clouds.corner[i];
       const float* const along_x = &clouds.x_weights[4 * i];
-      // Four nodes along x are 16 floats, and are summed over y and z side by side.
+      // Four nodes along x are 16 floats, which are summed over y and z in SIMD lanes.
       alignas(64) std::array<float, 16> nodes;
 #pragma GCC unroll 4
       for (int lane = 0; lane < 16; lane += static_cast<int>(hn::MaxLanes(d))) {

@@ -1,6 +1,7 @@
-// Between a brick's tiles and its parent's. A parent's cloud is exactly (1, 4, 6, 4, 1) / 8 of its child's,
-// so the child's node 2p exchanges with the parent's p and p + 1, and 2p + 1 with p to p + 2, counted from
-// the octant's corner. This is the cubic B-spline's two-scale relation (Hardy et al. 2016):
+// Restriction and prolongation between a brick's tiles and its parent's. A parent's cloud is exactly (1, 4,
+// 6, 4, 1) / 8 of its child's, so the child's node 2p couples to the parent's p and p + 1, and 2p + 1 with p
+// to p + 2, counted from the octant's corner. This is the cubic B-spline's two-scale relation (Hardy et al.
+// 2016):
 //   B(t / 2) = [B(t + 2) + 4 B(t + 1) + 6 B(t) + 4 B(t - 1) + B(t - 2)] / 8.
 
 #include "gravity/blur/cpu/tiles.h"
@@ -16,7 +17,7 @@ namespace sombrero::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Along one axis, where a node is kWidth consecutive floats, and the fine ones are kStride apart.
+/// Restricts along one axis. A node is kWidth consecutive floats, and the fine nodes are kStride apart.
 template <int kSide, int kWidth, int kStride>
 HWY_INLINE void restrict_axis(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse) {
 #pragma GCC unroll 19
@@ -56,27 +57,27 @@ struct Transfer {
 
   static int corner(int octant, int axis) { return ((octant >> axis) & 1) * Shape::kCells / 2; }
 
-  /// As a product with a matrix, which vectorises. Adds zero to the node after the last.
+  /// Restricts a row as a matrix product, which vectorises. Adds zero to the node after the last.
   static HWY_INLINE void restrict_short_row(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse) {
-    static constexpr auto kShares = [] {
+    static constexpr auto kWeights = [] {
       constexpr std::array<float, 5> kMask = {0.125F, 0.5F, 0.75F, 0.5F, 0.125F};
-      std::array<std::array<float, 8>, kSide> shares{};
+      std::array<std::array<float, 8>, kSide> weights{};
       for (int node = 0; node < kSide; ++node) {
-        for (int p = node / 2; p <= (node + 3) / 2 && p < 8; ++p) shares[node][p] = kMask[node + 3 - 2 * p];
+        for (int p = node / 2; p <= (node + 3) / 2 && p < 8; ++p) weights[node][p] = kMask[node + 3 - 2 * p];
       }
-      return shares;
+      return weights;
     }();
     const hn::CappedTag<float, 8> d;
     for (std::size_t p = 0; p < 8; p += MaxLanes(d)) {
       auto sum = Zero(d);
 #pragma GCC unroll 11
       for (int node = 0; node < kSide; ++node)
-        sum = MulAdd(Set(d, fine[node]), LoadU(d, &kShares[node][p]), sum);
+        sum = MulAdd(Set(d, fine[node]), LoadU(d, &kWeights[node][p]), sum);
       StoreU(Add(sum, LoadU(d, coarse + p)), d, coarse + p);
     }
   }
 
-  /// Planes and rows are taken in whole vectors. What comes with them from the next is never used.
+  /// Planes and rows are read in whole vectors. The extra values from the next plane or row are never used.
   static void restrict_mass(const float* child, int octant, float* parent) {
     constexpr int kWideRow = divide_up(kSide, 16) * 16;
     constexpr int kWidePlane = divide_up(kSide * (kSide - 1) + kWideRow, 16) * 16;
@@ -119,8 +120,9 @@ struct Transfer {
     if constexpr (kDimensions == 3) prolong_axis<kSide, kSide * kRow>(planes.data(), child);
   }
 
-  /// Convolves the root's mass with the far kernel, for the kFarBlock rows from `first_row` on. Sources go
-  /// by blocks of as many rows, since pairs of rows that are equally far apart share a load of the kernel.
+  /// Convolves the root's mass with the far kernel, for the kFarBlock rows from `first_row` on. Sources are
+  /// also taken in blocks of kFarBlock rows, since pairs of rows that are equally far apart share a load of
+  /// the kernel.
   static void far_rows(const float* mass, const Record* kernel, int first_row, float* field) {
     constexpr int kBlock = Shape::kFarBlock;
     constexpr int kKernelSide = 2 * kSide - 1;
@@ -140,11 +142,11 @@ struct Transfer {
           const float* const kernel_row =
               &kernel[(dz * kKernelSide + dy) * kKernelSide + kSide - 1 - x].x + lane;
 #pragma GCC unroll 21
-          for (int apart = 1 - kBlock; apart < kBlock; ++apart) {
-            const auto unit_field = LoadU(d, kernel_row + 4 * kKernelSide * apart);
+          for (int row_offset = 1 - kBlock; row_offset < kBlock; ++row_offset) {
+            const auto unit_field = LoadU(d, kernel_row + 4 * kKernelSide * row_offset);
 #pragma GCC unroll 11
             for (int to = 0; to < kBlock; ++to) {
-              const int from = to - apart;
+              const int from = to - row_offset;
               if (from >= 0 && from < kBlock)
                 sum[to] = MulAdd(Set(d, column[from * kSide]), unit_field, sum[to]);
             }

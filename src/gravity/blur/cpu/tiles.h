@@ -1,6 +1,7 @@
 #pragma once
 
-// A brick's images. Node i of a tile is the low corner of the brick's cell i - 1; x varies fastest.
+// The layout of a brick's grids, called tiles. Node i of a tile is the low corner of the brick's cell i - 1;
+// x varies fastest.
 
 #include "gravity/blur/pyramid.h"
 #include "spatial/sorted_bodies.h"
@@ -36,7 +37,7 @@ inline int field_tile_floats(int dimensions) {
 /// Some particles of one brick.
 struct BrickParticles {
   const SortedBodies& bodies;
-  IndexRange places;
+  IndexRange particle_range;
   float inverse_side;  // of the brick; a power of two
   bool in_root;
 };
@@ -44,14 +45,14 @@ struct BrickParticles {
 /// Adds the particles' clouds to a mass tile.
 void deposit_particles(int dimensions, const BrickParticles& particles, float* mass);
 
-/// Reads a field tile through the same clouds. Adds `offset` less mass times `self` to each potential.
+/// Interpolates a field tile with the same clouds. Adds `offset` - mass * `self` to each potential.
 void read_field(int dimensions, const BrickParticles& particles, const float* field, float self, float offset,
                 Record* forces);
 
 /// Adds a child's mass to its parent's tile. The result equals depositing the same particles on the parent.
 void restrict_mass(int dimensions, const float* child, int octant, float* parent);
 
-/// The same function as one octant of the parent's field, on the child's nodes.
+/// Prolongs one octant of the parent's field to the child's nodes. The interpolated function is unchanged.
 void prolong_field(int dimensions, const float* parent, int octant, float* child);
 
 /// A level's two blurs of the mass, on a brick's tile and two nodes around it.
@@ -60,12 +61,13 @@ struct BlurredBrick {
 
   alignas(64) std::array<float, kFloats> narrow;
   alignas(64) std::array<float, kFloats> wide;
-  /// By z, y and x, the largest excess of a node's mass over its neighbours' mean, in five zones: before the
-  /// brick, its first half, the plane between the halves, the second half, and after it. 2D has the first z.
+  /// The largest excess of a node's mass over its neighbours' mean, indexed by zone along z, y and x. The
+  /// five zones are: before the brick, its first half, the plane between the halves, its second half, and
+  /// after it. 2D uses only the first z.
   std::array<std::array<std::array<float, 5>, 5>, 5> excess;
 };
 
-/// Blurs the mass tiles of a brick's neighbourhood, which are null where it is empty.
+/// Blurs the mass tiles of a brick and its neighbours. Empty neighbours are null.
 void blur_brick(int dimensions, const std::array<const float*, 27>& masses, BlurredBrick& blurred);
 
 struct BlurWeights {
@@ -74,11 +76,12 @@ struct BlurWeights {
   float inverse_cell;
 };
 
-/// Sets `field` to `inherited`, which may be the same tile, plus the slope and depth of the weighted blurs.
+/// Sets `field` to `inherited`, which may be the same tile, plus the acceleration and potential of the
+/// weighted blurs.
 void add_blurs(int dimensions, const BlurredBrick& blurred, const BlurWeights& weights,
                const float* inherited, float* field);
 
-/// The smallest acceleration at every other node of an octant.
+/// The smallest acceleration in an octant, sampled at every second node.
 inline float least_acceleration(int dimensions, const float* field, int octant) {
   const int cells = pyramid::brick_cells(dimensions);
   const int row = dimensions == 2 ? TileShape<2>::kFieldRow : TileShape<3>::kFieldRow;

@@ -6,7 +6,7 @@
 namespace sombrero::gpu {
 namespace {
 
-/// What the caller has bound to an image unit, so that it can be put back.
+/// Saves the caller's binding of an image unit, so that it can be restored.
 class BoundImage {
  public:
   explicit BoundImage(GLuint unit) : unit_(unit) { glGetIntegeri_v(GL_IMAGE_BINDING_NAME, unit, &texture_); }
@@ -22,7 +22,7 @@ class BlurInPasses final : public Solver {
   explicit BlurInPasses(const ForceSetup& setup)
       : count_(setup.count),
         bodies_(GL_RGBA32F, count_),
-        found_(GL_RGBA32F, count_),
+        pass_forces_(GL_RGBA32F, count_),
         clear_(make_stage(kShader, setup, "CLEAR", "softenings")),
         gather_(make_stage(kShader, setup, "GATHER", "softenings")),
         scatter_(make_stage(kShader, setup, "SCATTER", "softenings")) {
@@ -48,13 +48,13 @@ class BlurInPasses final : public Solver {
       gather_.run_threads(plan.setup.count);
 
       bodies_.bind(kBodiesImage);
-      found_.bind(kForcesImage);
+      pass_forces_.bind(kForcesImage);
       pass.solver->solve(progress);
       all_bodies.bind();
       all_forces.bind();
 
       pass.rows.bind(kPassRowsImage);
-      found_.bind(kPassRecordsImage);
+      pass_forces_.bind(kPassRecordsImage);
       scatter_.set("count", plan.targets).set("scale", plan.mass).run_threads(plan.targets);
     }
   }
@@ -71,7 +71,7 @@ class BlurInPasses final : public Solver {
   };
 
   std::size_t count_;
-  gl::TexelBuffer bodies_, found_;  // of the present pass
+  gl::TexelBuffer bodies_, pass_forces_;  // of the current pass
   gl::Program clear_, gather_, scatter_;
   std::vector<Pass> passes_;
 };

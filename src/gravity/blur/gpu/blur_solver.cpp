@@ -1,6 +1,6 @@
-// Blur on the device. The host only sizes things: the root, the depth to launch and the buffers. It does so
-// from a status that is two evaluations old, with room to spare, so it never waits for work in flight. Only
-// the first evaluation waits, and repeats until its buffers are large enough.
+// Blur on the GPU. The host only chooses sizes: the root, the number of levels to launch, and the buffers. It
+// uses a status that is two evaluations old, with safety margins, so it never waits for work in flight. Only
+// the first evaluation waits, and it repeats until its buffers are large enough.
 
 #include <bit>
 
@@ -19,7 +19,7 @@ static_assert(kEwaldTableIntervals == EwaldTable::kIntervals);
 
 // Margins for the two evaluations by which the status lags: in each, the farthest particle may move out by an
 // eighth, and the pyramid deepen by a level. `sombrero-benchmarks traffic` counts the dispatches.
-constexpr double kSpareReach = 1.25;
+constexpr double kRootMargin = 1.25;
 constexpr int kSpareLevels = 2;
 
 class HeavyBodies {
@@ -30,11 +30,11 @@ class HeavyBodies {
         indices_(
             buffer_with(std::vector<std::uint32_t>(setup.heavy_bodies.begin(), setup.heavy_bodies.end()))),
         table_(buffer_with(setup.periodic ? EwaldTable(setup).nodes : std::vector<Record>())),
-        pull_(make_stage("gravity/blur/heavy_bodies.comp", setup, "ACCELERATE", "heavy bodies")),
+        accelerate_(make_stage("gravity/blur/heavy_bodies.comp", setup, "ACCELERATE", "heavy bodies")),
         react_(make_stage("gravity/blur/heavy_bodies.comp", setup, "REACT", "heavy bodies")) {
-    for (gl::Program* stage : {&pull_, &react_})
+    for (gl::Program* stage : {&accelerate_, &react_})
       stage->set("heavy_count", count_).set("part_count", parts_.groups);
-    set_force_law(pull_, setup.law)
+    set_force_law(accelerate_, setup.law)
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
   }
@@ -43,7 +43,7 @@ class HeavyBodies {
     parts_.buffer.bind(kPartsBuffer);
     indices_.bind(kHeavyBodiesBuffer);
     table_.bind(kEwaldTableBuffer);
-    pull_.run_groups(parts_.groups);
+    accelerate_.run_groups(parts_.groups);
     react_.run_groups(count_);
   }
 
@@ -51,7 +51,7 @@ class HeavyBodies {
   std::size_t count_;
   PartialSums parts_;
   gl::Buffer indices_, table_;
-  gl::Program pull_, react_;
+  gl::Program accelerate_, react_;
 };
 
 class BlurSolver final : public Solver {
@@ -106,22 +106,23 @@ class BlurSolver final : public Solver {
     return report;
   }
 
-  /// Returns whether that evaluation ran short of room, and there is now more.
+  /// Returns whether that evaluation overflowed a buffer that has now been enlarged.
   bool adapt_to(const Report& report) {
     const PyramidStatus status = report.status();
     gl::PassProfile::note_visits(passes_.visits_in(status));
     if (report.root_side != passes_.plan().root_side) return false;
-    const bool was_short = passes_.make_room(status);
+    const bool overflowed = passes_.make_room(status);
     const auto all_levels = static_cast<int>(passes_.plan().levels.size());
-    levels_to_launch_ = was_short ? all_levels : std::min(status.level_count + kSpareLevels, all_levels);
-    const auto reach = std::bit_cast<float>(status.reach_bits);
-    if (settled_ && std::isfinite(reach)) fit_root(reach);
-    return was_short;
+    levels_to_launch_ = overflowed ? all_levels : std::min(status.level_count + kSpareLevels, all_levels);
+    const auto max_coordinate = std::bit_cast<float>(status.max_coordinate_bits);
+    if (settled_ && std::isfinite(max_coordinate)) fit_root(max_coordinate);
+    return overflowed;
   }
 
-  // It shrinks only by much, so that a particle near a limit does not have it planned again and again.
-  void fit_root(double reach) {
-    const double side = pyramid::root_side_for(setup_, kSpareReach * reach);
+  // The root shrinks only by a large factor, so that a particle near the limit does not cause repeated
+  // replanning.
+  void fit_root(double max_coordinate) {
+    const double side = pyramid::root_side_for(setup_, kRootMargin * max_coordinate);
     const pyramid::Plan& plan = passes_.plan();
     if (!plan.levels.empty() && side <= plan.root_side && 4 * side > plan.root_side) return;
     passes_.set_plan(pyramid::make_plan(setup_, side));

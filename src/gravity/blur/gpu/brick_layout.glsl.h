@@ -1,6 +1,6 @@
 #pragma once
 
-// The pyramid of bricks as the GPU holds it.
+// The GPU's data layout for the pyramid of bricks.
 
 #include <array>
 #include <cstdint>
@@ -19,41 +19,42 @@ enum BrickBuffer {
   kJobsBuffer,
   kMassesBuffer,
   kBlocksBuffer,
-  kFarKernelBuffer = kBlocksBuffer  // once the sort is over
+  kFarKernelBuffer = kBlocksBuffer  // reuses the binding after the sort
 };
 enum BrickImage { kSortedImage = kFirstOwnImage, kOrderImage, kLastOrderImage, kTicketsImage, kFieldsImage };
 
-// The most particles in one group's job. They keep a thread's loops short (16 and 32 particles), and share
-// out a crowded brick. `sombrero-benchmarks gpu` times them.
+// The maximum particles in one group's job. The limits keep a thread's loops short (16 and 32 particles), and
+// spread a dense brick over several groups. `sombrero-benchmarks gpu` times them.
 inline constexpr std::uint32_t kDepositJob = 4096U;
 inline constexpr std::uint32_t kReadJob = 8192U;
-inline constexpr int kPairsJob = 64;  // which is also the size of its group
+inline constexpr int kPairsJob = 64;  // also the size of its work group
 
-/// Sized for 3D; a flat brick uses the first 4 octants and 9 neighbours.
+/// Sized for 3D; a 2D brick uses the first 4 octants and 9 neighbours.
 struct Brick {
   std::array<std::uint32_t, 9> bounds;  // octant o holds sorted particles bounds[o] to bounds[o + 1]
-  std::array<std::uint32_t, 8> nearby;  // particles in an octant and those that touch it
+  std::array<std::uint32_t, 8> nearby;  // the number of particles in an octant and those that touch it
   std::array<float, 8> lone_mass;
   std::array<int, 8> child;
   std::array<int, 27> neighbour;
   int parent;
   int octant;
   int level;
-  std::uint32_t first_counter;  // of those that tallied its particles, in Morton order
-  std::uint32_t tile;           // its mass, and after it the other parts that were deposited apart
+  std::uint32_t first_counter;  // of the counters for its particles, in Morton order
+  std::uint32_t tile;           // its mass tile, followed by the tiles of any further deposit jobs
   std::uint32_t parts;
   std::uint32_t field;    // where its field is kept for refined children
-  std::uint32_t refined;  // at first whether it may be,
-  std::uint32_t reached;  // and whether the descent has chosen it
-  // These hold one bit an octant.
-  std::uint32_t crowded_octants;  // with more than one particle nearby
-  std::uint32_t costly_octants;   // whose pairs cost more than a brick
-  std::uint32_t kept_octants;     // with a child
-  /// By pyramid::Pairs, and last those whose particles coincide and have no others near.
+  std::uint32_t refined;  // whether it is a candidate for refinement
+  std::uint32_t reached;  // whether the descent has chosen it
+  // The masks below have one bit per octant.
+  std::uint32_t populated_octants;  // with more than one particle nearby
+  std::uint32_t costly_octants;     // whose pairs cost more than a brick
+  std::uint32_t kept_octants;       // with a child
+  /// Octant masks indexed by pyramid::Pairs. The last has the octants whose particles coincide, with no
+  /// others nearby.
   std::array<std::uint32_t, 4> readers;
 };
 
-/// A list of jobs, one group each. Its start is an indirect dispatch.
+/// A list of jobs, one per work group. `groups` is the argument of an indirect dispatch.
 struct Queue {
   std::array<std::uint32_t, 3> groups;
   std::uint32_t size;
@@ -71,23 +72,23 @@ struct LevelWork {
   std::uint32_t end;
   std::uint32_t candidates;
   std::uint32_t children;
-  std::uint32_t awake;  // bricks that have mass tiles
+  std::uint32_t active_bricks;  // bricks that have mass tiles
   std::uint32_t first_counter;
   std::uint32_t above_base;
   std::uint32_t padding;  // to the alignment of a uvec4
 };
 
-/// What the host reads back of each evaluation.
+/// The status that the host reads back after each evaluation.
 struct PyramidStatus {
   std::uint32_t serial;
-  std::uint32_t reach_bits;  // of a float: the largest coordinate
+  std::uint32_t max_coordinate_bits;  // the largest coordinate, as the bits of a float
   int level_count;
   std::uint32_t bricks_wanted;
   std::uint32_t counters_wanted;
   std::uint32_t tiles_wanted;
   std::uint32_t fields_wanted;
   std::uint32_t tiles_used;
-  std::array<std::uint32_t, 2> unresolved_levels;  // one bit each
+  std::array<std::uint32_t, 2> unresolved_levels;  // one bit per level
   std::uint32_t deposited;                         // particles, for the profile
   std::uint32_t paired;
 };
@@ -95,7 +96,7 @@ struct PyramidStatus {
 struct PyramidWork {
   PyramidStatus status;
   Queue pairs;
-  std::array<LevelWork, pyramid::kMostLevels + 1> levels;
+  std::array<LevelWork, pyramid::kMaxLevels + 1> levels;
 };
 
 }  // namespace sombrero::gpu

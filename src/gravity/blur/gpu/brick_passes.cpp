@@ -10,15 +10,15 @@
 namespace sombrero::gpu {
 namespace {
 
-constexpr int kBlockBits = 10;     // a group scans 2^10 counters, four a thread
-constexpr int kMostRootBits = 24;  // the root's grid takes at most 64 MiB, half the smallest storage block
+constexpr int kBlockBits = 10;    // a group scans 2^10 counters, four per thread
+constexpr int kMaxRootBits = 24;  // the root's grid takes at most 64 MiB, half the smallest storage block
 
-static_assert(pyramid::Remainder::kPullTerms == pyramid::Remainder::kPotentialTerms + 2,
+static_assert(pyramid::Remainder::kForceTerms == pyramid::Remainder::kPotentialTerms + 2,
               "brick_pairs.comp evaluates the two polynomials together");
 
-/// As `taps` in shaders/gravity/blur/brick_blur.glsl.
+/// The layout of `taps` in shaders/gravity/blur/brick_blur.glsl.
 std::vector<glm::vec2> padded_taps(int dimensions) {
-  const int zeros = dimensions == 3 ? pyramid::tile_side(dimensions) + 2 * pyramid::kSlopeRadius - 1 : 0;
+  const int zeros = dimensions == 3 ? pyramid::tile_side(dimensions) + 2 * pyramid::kGradientRadius - 1 : 0;
   std::vector<glm::vec2> taps(2 * (pyramid::kWideRadius + zeros) + 1, glm::vec2(0));
   for (int k = -pyramid::kWideRadius; k <= pyramid::kWideRadius; ++k)
     taps[taps.size() / 2 + k] = {pyramid::kNarrowTaps[std::abs(k)], pyramid::kWideTaps[std::abs(k)]};
@@ -37,29 +37,29 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
     : setup_(setup),
       rules_(pyramid::refinement_for(setup)),
       nodes_(integer_power(pyramid::tile_side(setup.dimensions), setup.dimensions)),
-      // Up to four counters a particle, which saves most scenes a round.
-      root_depth_(std::clamp(static_cast<int>(std::bit_width(setup.count)) + 1, 3, kMostRootBits) /
+      // Up to four counters per particle, which saves one round in most scenes.
+      root_depth_(std::clamp(static_cast<int>(std::bit_width(setup.count)) + 1, 3, kMaxRootBits) /
                   setup.dimensions),
       sorted_(GL_RGBA32F, setup.count),
       order_(GL_R32UI, setup.count),
       last_order_(GL_R32UI, setup.count),
       tickets_(GL_RG32UI, setup.count),
       work_(sizeof(PyramidWork)),
-      blocks_(sizeof(std::uint32_t) << (kMostRootBits - kBlockBits)),
-      weights_(pyramid::kMostLevels * sizeof(pyramid::Level)),
+      blocks_(sizeof(std::uint32_t) << (kMaxRootBits - kBlockBits)),
+      weights_(pyramid::kMaxLevels * sizeof(pyramid::Level)),
       tally_root_(make_stage("gravity/blur/brick_sort.comp", setup, "TALLY_ROOT", "sort: first tally")),
       tally_bricks_(make_stage("gravity/blur/brick_sort.comp", setup, "TALLY_BRICKS", "sort: later tallies")),
-      place_(make_stage("gravity/blur/brick_sort.comp", setup, "PLACE", "sort: place")),
+      scatter_(make_stage("gravity/blur/brick_sort.comp", setup, "SCATTER", "sort: place")),
       outside_(make_stage("gravity/blur/brick_sort.comp", setup, "OUTSIDE", "outside the root")),
       sum_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "SUM_BLOCKS", "sort: scan")),
       add_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "ADD_BLOCKS", "sort: scan")),
       scan_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "SCAN_BLOCKS", "sort: scan")),
       scan_bricks_(make_stage("gravity/blur/brick_scan.comp", setup, "SCAN_BRICKS", "sort: scan")),
-      plant_(make_stage("gravity/blur/brick_refine.comp", setup, "PLANT", "build the pyramid")),
+      make_root_(make_stage("gravity/blur/brick_refine.comp", setup, "ROOT", "build the pyramid")),
       survey_(make_stage("gravity/blur/brick_refine.comp", setup, "SURVEY", "build the pyramid")),
       split_(make_stage("gravity/blur/brick_refine.comp", setup, "SPLIT", "build the pyramid")),
       open_(make_stage("gravity/blur/brick_refine.comp", setup, "OPEN", "build the pyramid")),
-      wake_(make_stage("gravity/blur/brick_refine.comp", setup, "WAKE", "build the pyramid")),
+      activate_(make_stage("gravity/blur/brick_refine.comp", setup, "ACTIVATE", "build the pyramid")),
       deposit_(make_program("gravity/blur/brick_deposit.comp", setup)),
       gather_(make_program("gravity/blur/brick_gather.comp", setup)),
       far_(make_program("gravity/blur/brick_far.comp", setup)),
@@ -69,22 +69,23 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
   gather_.label("pass mass up");
   far_.label("far field");
   pairs_.label("close pairs");
-  for (gl::Program* program : {&tally_root_, &tally_bricks_, &place_, &outside_, &field_})
+  for (gl::Program* program : {&tally_root_, &tally_bricks_, &scatter_, &outside_, &field_})
     program->set("count", setup.count);
-  tally_root_.set("heavy_mass", std::min(setup.lightest_heavy_body, 2.0F));  // finite, and above all the mass
+  // finite, and above the total mass.
+  tally_root_.set("heavy_mass", std::min(setup.lightest_heavy_body, 2.0F));
   set_force_law(outside_, setup.law).set("light_mass", setup.total_mass - setup.heavy_mass);
   for (gl::Program* program : pyramid_programs()) program->set("brick_cost", rules_.brick_cost);
-  for (gl::Program* program : {&plant_, &survey_, &split_, &open_, &wake_}) {
+  for (gl::Program* program : {&make_root_, &survey_, &split_, &open_, &activate_}) {
     program->set("count", setup.count).set("periodic", static_cast<int>(setup.periodic));
     program->set("base_bricks", std::size_t{rules_.base_bricks})
         .set("refines", static_cast<int>(setup.refinement > 0));
   }
   pairs_.set("periodic", static_cast<int>(setup.periodic)).set("power", setup.law.power);
   field_.label("blur and read").set("close_pairs", static_cast<int>(setup.close_pairs));
-  field_.set("slope_taps", glm::vec2(pyramid::kSlopeTaps[0], pyramid::kSlopeTaps[1]));
+  field_.set("gradient_taps", glm::vec2(pyramid::kGradientTaps[0], pyramid::kGradientTaps[1]));
   field_.set("taps", padded_taps(setup.dimensions));
-  field_.set("tolerance", rules_.tolerance).set("grain", rules_.grain);
-  // A small start: the first evaluation repeats until there is room.
+  field_.set("tolerance", rules_.tolerance).set("particle_mass", rules_.particle_mass);
+  // Start small: the first evaluation repeats until the buffers are large enough.
   make_room({.bricks_wanted = 512,
              .counters_wanted = (1U << setup.dimensions * root_depth_) + 1,
              .tiles_wanted = static_cast<std::uint32_t>(512 + setup.count / kDepositJob),
@@ -92,7 +93,7 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
 }
 
 std::array<gl::Program*, 10> BrickPasses::pyramid_programs() {
-  return {&plant_, &survey_, &split_, &open_, &wake_, &deposit_, &gather_, &far_, &field_, &pairs_};
+  return {&make_root_, &survey_, &split_, &open_, &activate_, &deposit_, &gather_, &far_, &field_, &pairs_};
 }
 
 void BrickPasses::set_plan(pyramid::Plan plan) {
@@ -110,17 +111,17 @@ void BrickPasses::set_plan(pyramid::Plan plan) {
 bool BrickPasses::make_room(const PyramidStatus& status) {
   const gl::DeviceInfo& device = gl::require_device();
   const std::size_t block = std::min<std::size_t>(device.largest_block, std::size_t{4} * INT32_MAX);
-  bool was_short = false;
+  bool overflowed = false;
   // A buffer that is over four fifths full grows to twice the need, so a growing pyramid seldom allocates.
   const auto fitted = [&](std::size_t capacity, std::size_t wanted, std::size_t limit) {
     const std::size_t grown =
         wanted + wanted / 4 <= capacity ? capacity : std::max(capacity, std::min(2 * wanted, limit));
-    was_short = was_short || (wanted > capacity && grown > capacity);
+    overflowed = overflowed || (wanted > capacity && grown > capacity);
     return grown;
   };
   const std::size_t tile_bytes = nodes_ * sizeof(float);
   const std::size_t bricks = fitted(brick_capacity_, status.bricks_wanted,
-                                    std::min<std::size_t>(rules_.most_bricks, block / sizeof(Brick)));
+                                    std::min<std::size_t>(rules_.max_bricks, block / sizeof(Brick)));
   const std::size_t counters =
       fitted(counter_capacity_, status.counters_wanted, block / sizeof(std::uint32_t));
   const std::size_t tiles = fitted(tile_capacity_, status.tiles_wanted, block / tile_bytes);
@@ -128,7 +129,8 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
   if (tiles <= setup_.count / kDepositJob)
     throw GpuFailure("the storage blocks of {} are too small for blur on so many particles", device.renderer);
 
-  // A capacity rises only once its buffer has, so a failure leaves nothing to write out of bounds.
+  // A capacity is raised only after its buffer has grown, so a failed allocation cannot lead to writes out of
+  // bounds.
   const auto field_jobs = [&](std::size_t capacity) { return capacity + setup_.count / kReadJob + 1; };
   if (bricks > brick_capacity_ || tiles > tile_capacity_) {
     const std::size_t first_pairs_job = bricks + tiles + 2 * field_jobs(bricks);
@@ -140,7 +142,7 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
     for (gl::Program* program : pyramid_programs()) {
       program->set("brick_capacity", bricks).set("tile_capacity", tiles);
       program->set("first_deposit_job", bricks).set("first_field_job", bricks + tiles);
-      program->set("field_jobs_a_level", field_jobs(bricks)).set("first_pairs_job", first_pairs_job);
+      program->set("field_jobs_per_level", field_jobs(bricks)).set("first_pairs_job", first_pairs_job);
     }
   }
   if (counters > counter_capacity_) {
@@ -151,7 +153,7 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
     fields_ = gl::TexelBuffer(GL_RGBA32F, fields * nodes_);
     field_.set("field_capacity", field_capacity_ = fields);
   }
-  return was_short;
+  return overflowed;
 }
 
 std::vector<BrickPasses::Round> BrickPasses::rounds_for(int levels) const {
@@ -186,10 +188,10 @@ void BrickPasses::run(int levels, std::uint32_t serial) {
     work_.clear();
     counters_.clear();
   }
-  for (gl::Program* program : {&tally_root_, &place_})
+  for (gl::Program* program : {&tally_root_, &scatter_})
     program->set("has_last_order", static_cast<int>(has_last_order_));
   build_pyramid(levels, serial);
-  place_.run_threads(setup_.count);
+  scatter_.run_threads(setup_.count);
   has_last_order_ = true;
   constexpr std::size_t kGroupsOutside = 64;  // such particles are few, and the groups loop over any number
   if (!setup_.periodic) outside_.run_groups(kGroupsOutside);
@@ -198,7 +200,7 @@ void BrickPasses::run(int levels, std::uint32_t serial) {
 }
 
 std::size_t BrickPasses::visits_in(const PyramidStatus& status) const {
-  // A tally for each round, then placing and reading. A round on a spare level has no groups to run.
+  // One counting pass per round, then scattering and interpolation. A round on a spare level runs no groups.
   return (rounds_for(status.level_count).size() + 2) * setup_.count + status.deposited + status.paired;
 }
 
@@ -224,7 +226,7 @@ void BrickPasses::tally_on_bricks(const Round& round, const Round& last) {
 void BrickPasses::build_pyramid(int levels, std::uint32_t serial) {
   const std::vector<Round> rounds = rounds_for(levels);
   tally_on_root(rounds[0].depth);
-  plant_.set("serial", std::size_t{serial}).set("levels_in_round", rounds[0].depth).run_groups(1);
+  make_root_.set("serial", std::size_t{serial}).set("levels_in_round", rounds[0].depth).run_groups(1);
   std::size_t next = 1;
   for (int level = 0; level < levels; ++level) {
     if (next < rounds.size() && rounds[next].level == level) {
@@ -245,9 +247,9 @@ void BrickPasses::build_pyramid(int levels, std::uint32_t serial) {
 
 void BrickPasses::deposit(int first_level, int end_level) {
   if (first_level == 0) {
-    wake_.set("level", 0).run_threads(brick_capacity_);
+    activate_.set("level", 0).run_threads(brick_capacity_);
   } else {
-    run_for_level(wake_, first_level, offsetof(LevelWork, per_octant));
+    run_for_level(activate_, first_level, offsetof(LevelWork, per_octant));
   }
   run_for_level(deposit_, first_level, offsetof(LevelWork, deposits));
   for (int level = end_level - 1; level >= first_level; --level)
@@ -258,7 +260,7 @@ void BrickPasses::descend(int levels) {
   deposit(0, std::min(levels, plan_.eager_levels));
   far_kernel_.bind(kFarKernelBuffer);
   far_.run_groups(nodes_);
-  // One level more, for the crowded bricks of the last.
+  // One extra level runs the remaining jobs of the last level's dense bricks.
   for (int level = 0; level <= levels; ++level) {
     if (level >= plan_.eager_levels && level < levels) deposit(level, level + 1);
     run_for_level(field_, level, offsetof(LevelWork, fields));

@@ -14,19 +14,19 @@ class BrickPasses {
 
   void set_plan(pyramid::Plan plan);
   [[nodiscard]] const pyramid::Plan& plan() const { return plan_; }
-  /// Grows the buffers that an evaluation nearly filled, within the device's limits. Returns whether one that
-  /// it overfilled has grown.
+  /// Grows the buffers that an evaluation nearly filled, within the device's limits. Returns whether a buffer
+  /// that overflowed has grown.
   bool make_room(const PyramidStatus& status);
 
-  /// One evaluation, down to at most this many levels. Heavy bodies weigh nothing in it.
+  /// Runs one evaluation, with at most `levels` levels. Heavy bodies are treated as massless.
   void run(int levels, std::uint32_t serial);
-  /// The particles that an evaluation went through, counted once for each pass.
+  /// The number of particles that an evaluation processed, counted once for each pass.
   [[nodiscard]] std::size_t visits_in(const PyramidStatus& status) const;
   /// A PyramidWork, which starts with its status.
   [[nodiscard]] const gl::Buffer& work() const { return work_; }
 
  private:
-  /// Levels from `level` on whose particles are tallied in one pass.
+  /// One round of the counting sort, which covers `depth` levels from `level` on.
   struct Round {
     int level;
     int depth;
@@ -50,9 +50,9 @@ class BrickPasses {
   std::size_t brick_capacity_ = 0, counter_capacity_ = 0, tile_capacity_ = 0, field_capacity_ = 0;
   gl::TexelBuffer sorted_, order_, last_order_, tickets_, fields_;
   gl::Buffer work_, blocks_, counters_, weights_, bricks_, jobs_, masses_, far_kernel_;
-  gl::Program tally_root_, tally_bricks_, place_, outside_, sum_blocks_, add_blocks_, scan_blocks_,
+  gl::Program tally_root_, tally_bricks_, scatter_, outside_, sum_blocks_, add_blocks_, scan_blocks_,
       scan_bricks_;
-  gl::Program plant_, survey_, split_, open_, wake_, deposit_, gather_, far_, field_, pairs_;
+  gl::Program make_root_, survey_, split_, open_, activate_, deposit_, gather_, far_, field_, pairs_;
 };
 
 }  // namespace sombrero::gpu

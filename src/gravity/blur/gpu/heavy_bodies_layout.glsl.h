@@ -6,7 +6,7 @@ namespace sombrero::gpu {
 
 enum HeavyBodyBuffer { kHeavyBodiesBuffer = kFirstBufferAfterParts, kEwaldTableBuffer };
 
-/// Along each axis of the table of far images, which spans half the box.
+/// Intervals along each axis of the Ewald correction table, which spans half the box.
 inline constexpr int kEwaldTableIntervals = 24;
 
 }  // namespace sombrero::gpu
