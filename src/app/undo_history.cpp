@@ -32,10 +32,9 @@ void UndoHistory::watch() {
 void UndoHistory::before_tool() {
   if (!present_ || editor_.is_waiting()) return;
   Step step = *present_;
-  step.moment = std::make_shared<studio::Session::SavedState>();
-  runner_.post(
-      [moment = step.moment](studio::Session& session, Progress&) { *moment = session.saved_state(); },
-      false);
+  step.saved = std::make_shared<studio::Session::SavedState>();
+  runner_.post([saved = step.saved](studio::Session& session, Progress&) { *saved = session.saved_state(); },
+               false);
   record(std::move(step));
   editor_.notice_tool();
 }
@@ -51,19 +50,19 @@ void UndoHistory::record(Step step) {
 }
 
 void UndoHistory::trim() {
-  constexpr std::size_t kMostSteps = 100;
-  constexpr std::size_t kMostEarlierRuns = 5;
-  constexpr std::size_t kMostBytes = std::size_t{1} << 30;
-  constexpr std::size_t kRunBytes = 400, kMomentBytes = 100;  // a particle, generously
+  constexpr std::size_t kMaxSteps = 100;
+  constexpr std::size_t kMaxEarlierRuns = 5;
+  constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
+  constexpr std::size_t kRunBytes = 400, kSavedStateBytes = 100;  // per particle, as upper estimates
   std::set<int> runs = {editor_.state().run};
   std::size_t bytes = 0;
   std::size_t kept = 0;
   for (const Step& step : past_) {
     const bool is_another_run = !runs.contains(step.state.run);
     if (is_another_run) bytes += kRunBytes * step.particles + step.timeline_bytes;
-    if (step.moment) bytes += kMomentBytes * step.particles;
+    if (step.saved) bytes += kSavedStateBytes * step.particles;
     if (kept > 0 &&
-        (kept == kMostSteps || bytes > kMostBytes || (is_another_run && runs.size() > kMostEarlierRuns)))
+        (kept == kMaxSteps || bytes > kMaxBytes || (is_another_run && runs.size() > kMaxEarlierRuns)))
       break;
     runs.insert(step.state.run);
     ++kept;
@@ -79,28 +78,28 @@ void UndoHistory::undo() {
     editor_.return_to(present_->state);
     is_returning_ = true;
   } else {
-    travel(past_, future_);
+    move_one_step(past_, future_);
   }
 }
 
 void UndoHistory::redo() {
-  if (can_redo()) travel(future_, past_);
+  if (can_redo()) move_one_step(future_, past_);
 }
 
-void UndoHistory::travel(std::deque<Step>& from, std::deque<Step>& to) {
+void UndoHistory::move_one_step(std::deque<Step>& from, std::deque<Step>& to) {
   if (from.empty() || !present_) return;
   Step step = std::move(from.front());
   from.pop_front();
   View& view = step.state.input.scene.view;
   if (step.state.run == present_->state.run) view = view.with_camera_of(editor_.view());
   editor_.return_to(step.state);
-  // The moment that is left takes the place of the one that is gone to, for the way back.
-  present_->moment = std::exchange(step.moment, nullptr);
-  runner_.post([moment = present_->moment, dark = step.has_dark_matter](studio::Session& session, Progress&) {
-    if (moment) {
+  // The state being left replaces the state being restored, so that this move can be reversed.
+  present_->saved = std::exchange(step.saved, nullptr);
+  runner_.post([saved = present_->saved, dark = step.has_dark_matter](studio::Session& session, Progress&) {
+    if (saved) {
       studio::Session::SavedState left = session.saved_state();
-      session.go_back_to(*moment);
-      *moment = std::move(left);
+      session.go_back_to(*saved);
+      *saved = std::move(left);
     }
     session.set_dark_matter(dark);
   });

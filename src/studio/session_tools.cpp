@@ -8,7 +8,7 @@ namespace sombrero::studio {
 void Session::steer(Simulation& simulation, double dt) const {
   if (controls_.attractor) attract(simulation, *controls_.attractor, dt);
   if (!tracked_ || !tracked_->piloted) return;
-  constexpr float kResponse = 0.08F;  // a step; this gives it inertia, a top speed, and rest without thrust
+  constexpr float kResponse = 0.08F;  // per step; gives inertia, a top speed, and rest without thrust
   const double top_speed = 2 * scales_.speed / simulation.frame().speed;
   simulation.nudge(
       {.steered = tracked_->index, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
