@@ -1,11 +1,13 @@
 // The preset lcdm: what it costs, and how its structure compares with theory.
 
+#include <numeric>
+
 #include "benchmarks.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/models/generate.h"
 #include "studio/charts.h"
-#include "studio/cosmic_charts.h"
+#include "studio/measurement_chart.h"
 
 namespace sombrero::benchmarks {
 
@@ -18,11 +20,13 @@ bool cosmology() {
 
   Simulation universe = start_simulation(scene);
   const Energies first = measure_energies(universe);
-  std::vector<studio::BoxSurvey> spectra;
+  const analysis::Measurement& power = *analysis::find_measurement("power");
+  std::vector<studio::Reading> spectra;
   double seconds = 0;
   for (const double redshift : {9, 0}) {
     seconds += fastest(1, [&] { universe.run_until(universe.time_at_redshift(redshift)); });
-    spectra.push_back({fmt::format("z = {}", redshift), scene, power_spectrum(scene, universe.snapshot())});
+    analysis::Observation now(universe);
+    spectra.push_back({scene, measure(power, now), fmt::format("z = {}", redshift)});
   }
   card.at_most("64^3 from redshift 63 to 0, seconds", seconds, 180);
   Scorecard::note("Steps a particle", static_cast<double>(universe.step_counts().particle_steps) /
@@ -31,20 +35,19 @@ bool cosmology() {
   card.at_most("Layzer and Irvine's balance, % of the potential energy",
                100 * std::abs((last.conserved() - first.conserved()) / last.potential), 1);
 
-  const Snapshot today = universe.snapshot();
-  std::array found = {studio::BoxSurvey{"found", scene}};
-  Scorecard::note("Finding halos, seconds",
-                  fastest(1, [&] { found[0].halos = find_halos(scene, today.particles).halos; }));
-  found[0].mass_function = mass_function(scene, today, found[0].halos);
-  double counted = 0, expected = 0;
-  for (const MassBin& bin : found[0].mass_function) {
-    counted += bin.density;
-    expected += bin.expected;
-  }
-  Scorecard::note("Halos", static_cast<double>(found[0].halos.size()));
+  const analysis::Measurement& halos = *analysis::find_measurement("halos");
+  analysis::Observation today(universe);
+  std::array found = {studio::Reading{scene, {}, "found"}};
+  Scorecard::note("Finding halos, seconds", fastest(1, [&] { found[0].result = measure(halos, today); }));
+  const auto sum_of = [&](std::string_view column) {
+    const std::vector<double>& bins = found[0].result.table("mass_function").at(column).values;
+    return std::accumulate(bins.begin(), bins.end(), 0.0);
+  };
+  const double counted = sum_of("density"), expected = sum_of("expected");
+  Scorecard::note("Halos", static_cast<double>(found[0].result.table("halos").rows()));
   card.at_most("Their count is off Watson et al.'s by, %", 100 * std::abs(counted / expected - 1), 20);
-  studio::save_chart("cosmology-power.svg", studio::power_chart(spectra), render::Paper::white);
-  studio::save_chart("cosmology-halos.svg", studio::mass_function_chart(found), render::Paper::white);
+  studio::save_chart("cosmology-power.svg", studio::chart_of(power.plots[0], spectra), render::Paper::white);
+  studio::save_chart("cosmology-halos.svg", studio::chart_of(halos.plots[0], found), render::Paper::white);
   return card.all_met();
 }
 

@@ -8,6 +8,7 @@
 #include "sombrero/io/png.h"
 #include "sombrero/io/scene_file.h"
 #include "studio/charts.h"
+#include "studio/measurement_chart.h"
 #include "support/gas_problems.h"
 
 namespace sombrero::benchmarks {
@@ -237,8 +238,10 @@ void check_starburst(Scorecard& card) {
   for (const char* name : {"merger", "twice one alone"}) {
     Simulation run = start_simulation(scene);
     run.run_until(kEnd);
-    const render::Chart own = studio::star_formation_chart(
-        {.input = {.scene = scene}, .time = kEnd, .columns = run.constant_columns()});
+    const analysis::Measurement& history = *analysis::find_measurement("star_formation");
+    analysis::Observation now(run);
+    const std::array readings = {studio::Reading{scene, measure(history, now)}};
+    const render::Chart own = studio::chart_of(history.plots[0], readings);
     Curve rates = own.series[0].points;
     for (glm::dvec2& point : rates) point.y *= 2.0 / static_cast<double>(scene.galaxies.size());
     chart.x = own.x;

@@ -2,119 +2,77 @@
 
 #include "sombrero/engine/measures.h"
 
+#include <nanobind/stl/map.h>
+
+#include "analysis/measurements/measurement.h"
 #include "run.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
-#include "sombrero/engine/cosmic_structure.h"
-#include "sombrero/engine/diagnostics.h"
-#include "sombrero/engine/structure.h"
 
 namespace sombrero::python {
 namespace {
 
-Numpy<double> vector_of(const Vec3& value) { return to_numpy(std::vector{value.x, value.y, value.z}); }
+nb::object array_of(const analysis::Column& column) {
+  const std::vector<double>& values = column.values;
+  if (column.is_integer) return nb::cast(to_numpy(std::vector<std::int64_t>(values.begin(), values.end())));
+  if (column.parts.empty()) return nb::cast(to_numpy(values));
+  return nb::cast(to_numpy<double>(values, {values.size() / column.width(), column.width()}));
+}
 
-nb::dict diagnostics_of(Run& run) {
-  const Diagnostics now =
-      without_gil([&](Progress& progress) { return diagnose(run.simulation(), progress); });
+/// The columns of one component go into a dict of their own, under its name.
+void add_columns(const analysis::Table& table, const nb::dict& fields) {
+  for (const analysis::Column& column : table.columns) {
+    const nb::object owner = column.component
+                                 ? fields.attr("setdefault")(to_text(name_of(*column.component)), nb::dict())
+                                 : nb::object(fields);
+    owner[column.name.c_str()] = array_of(column);
+  }
+}
+
+/// Holds the scalars, the first table's columns and the particles' own, and a dict for each other table.
+/// `options` are given as the command takes them.
+nb::dict measure_by_name(Run& run, const std::string& name,
+                         const std::map<std::string, std::string>& options) {
+  const analysis::Measurement* const measurement = analysis::find_measurement(name);
+  if (measurement == nullptr) throw InputError("there is no measurement {}", name);
+  analysis::Arguments arguments;
+  for (const analysis::Option& option : measurement->options) {
+    const auto given = options.find(std::string(option.name));
+    if (given != options.end()) arguments.parse(option, given->first, given->second);
+  }
+  const analysis::Result result = without_gil([&](Progress& progress) {
+    analysis::Observation now(run.simulation(), progress);
+    return analysis::measure(*measurement, now, arguments);
+  });
+  for (const std::string& note : result.notes) say("note", note);
   nb::dict fields;
-  fields["time"] = now.time;
-  fields["kinetic_energy"] = now.kinetic;
-  fields["potential_energy"] = now.potential;
-  fields["thermal_energy"] = now.thermal;
-  fields["gas_mass"] = now.gas_mass;
-  fields["star_formation_rate"] = now.star_formation_rate;
-  fields["energy"] = now.energy();
-  fields["conserved_energy"] = energies_of(now).conserved();
-  fields["momentum"] = vector_of(now.momentum);
-  fields["angular_momentum"] = vector_of(now.angular_momentum);
-  fields["virial_ratio"] = now.virial_ratio;
-  fields["lagrangian_radii"] =
-      to_numpy(std::vector(now.lagrangian_radii.begin(), now.lagrangian_radii.end()));
+  for (const analysis::Column& scalar : result.scalars.columns)
+    fields[scalar.name.c_str()] =
+        scalar.parts.empty() ? nb::cast(scalar.at(0)) : nb::cast(to_numpy(scalar.values));
+  for (const analysis::Table& table : result.tables) {
+    const bool is_first = &table == result.tables.data();
+    const nb::dict owner = is_first ? fields : nb::dict();
+    add_columns(table, owner);
+    if (!is_first) fields[table.name.c_str()] = owner;
+  }
+  add_columns(result.per_particle, fields);
   return fields;
 }
 
-/// Returns measure(structure).
-template <class Measure>
-auto with_structure(Run& run, std::size_t galaxy, Measure&& measure) {
-  return without_gil([&](Progress&) {
-    const Snapshot now = run.simulation().snapshot();
-    if (std::ranges::count(now.particles.galaxy, galaxy) == 0)
-      throw InputError("no particle has {} in the column galaxy, which counts from 0", galaxy);
-    return measure(GalaxyStructure(run.described().scene(), now, galaxy));
-  });
-}
+/// The name, the help, the quantity, and whether it takes a list.
+using OptionRow = std::tuple<std::string, std::string, std::string, bool>;
 
-nb::dict structure_of(Run& run, std::size_t galaxy) {
-  Vec3 centre(0);
-  Vec3 velocity(0);
-  const auto numbers = with_structure(run, galaxy, [&](const GalaxyStructure& structure) {
-    centre = structure.centre();
-    velocity = structure.velocity();
-    return std::vector<std::pair<const char*, double>>{{"bound_mass", structure.bound_mass()},
-                                                       {"half_mass_radius", structure.visible_radius()},
-                                                       {"disc_thickness", structure.disc_thickness()},
-                                                       {"bar_strength", structure.bar_strength()},
-                                                       {"pattern_speed", structure.pattern_speed()}};
-  });
-  nb::dict fields;
-  fields["centre"] = vector_of(centre);
-  fields["velocity"] = vector_of(velocity);
-  for (const auto& [name, number] : numbers) fields[name] = number;
-  return fields;
-}
-
-template <class Row>
-nb::dict by_component(const std::map<Component, std::vector<Row>>& curves) {
-  nb::dict named;
-  for (const auto& [component, rows] : curves) named[to_text(name_of(component))] = to_numpy(rows);
-  return named;
-}
-
-/// One member of each of those records, as an array.
-template <class Row, class Value>
-auto column_of(const std::vector<Row>& rows, Value Row::*member) {
-  std::vector<Value> values(rows.size());
-  std::ranges::transform(rows, values.begin(), member);
-  return to_numpy(std::move(values));
-}
-
-nb::dict power_spectrum_of(Run& run, int grid) {
-  using Band = PowerSpectrum::Band;
-  const PowerSpectrum spectrum = without_gil(
-      [&](Progress&) { return power_spectrum(run.described().scene(), run.simulation().snapshot(), grid); });
-  nb::dict fields;
-  fields["wavenumber"] = column_of(spectrum.bands, &Band::wavenumber);
-  fields["power"] = column_of(spectrum.bands, &Band::power);
-  fields["linear"] = column_of(spectrum.bands, &Band::linear);
-  fields["waves"] = column_of(spectrum.bands, &Band::waves);
-  fields["shot_noise"] = spectrum.shot_noise;
-  fields["nyquist"] = spectrum.nyquist;
-  return fields;
-}
-
-/// The halos, and their mass function.
-std::pair<nb::dict, nb::dict> halos_of(Run& run, double linking_length, std::int64_t least_particles) {
-  std::vector<MassBin> bins;
-  HaloCatalogue found = without_gil([&](Progress&) {
-    const Snapshot now = run.simulation().snapshot();
-    HaloCatalogue all = find_halos(run.described().scene(), now.particles, {linking_length, least_particles});
-    bins = mass_function(run.described().scene(), now, all.halos);
-    return all;
-  });
-  nb::dict halos, counts;
-  halos["mass"] = column_of(found.halos, &FoundHalo::mass);
-  halos["particles"] = column_of(found.halos, &FoundHalo::particles);
-  halos["position"] = column_of(found.halos, &FoundHalo::position);
-  halos["velocity"] = column_of(found.halos, &FoundHalo::velocity);
-  halos["radius"] = column_of(found.halos, &FoundHalo::radius);
-  halos["dispersion"] = column_of(found.halos, &FoundHalo::dispersion);
-  halos["halo_of"] = to_numpy(std::move(found.halo_of));
-  counts["mass"] = column_of(bins, &MassBin::mass);
-  counts["halos"] = column_of(bins, &MassBin::halos);
-  counts["density"] = column_of(bins, &MassBin::density);
-  counts["expected"] = column_of(bins, &MassBin::expected);
-  return {halos, counts};
+/// Each one's command, help and options, by its name.
+auto describe_measurements() {
+  std::map<std::string, std::tuple<std::string, std::string, std::vector<OptionRow>>> all;
+  for (const analysis::Measurement& measurement : analysis::measurements()) {
+    auto& options = std::get<2>(all[measurement.name] = {measurement.command, measurement.help, {}});
+    for (const analysis::Option& option : measurement.options) {
+      options.emplace_back(option.name, option.help, quantity_name(option.quantity),
+                           option.type == analysis::Option::Type::rising_list);
+    }
+  }
+  return all;
 }
 
 /// Each is a method, a device, the particles, the seconds, two errors, the speed-up and whether it is scaled.
@@ -141,10 +99,8 @@ std::vector<Timing> compare(Run& run, const std::vector<std::string>& methods, P
 }  // namespace
 
 void bind_measures(nb::module_& module) {
-  module.def("diagnostics", diagnostics_of);
-  module.def("structure", structure_of);
-  module.def("power_spectrum", power_spectrum_of);
-  module.def("halos", halos_of);
+  module.def("measurements", describe_measurements);
+  module.def("measure", measure_by_name);
   module.def("energy", [](Run& run) {
     const Energies now =
         without_gil([&](Progress& progress) { return measure_energies(run.simulation(), progress); });
@@ -157,14 +113,6 @@ void bind_measures(nb::module_& module) {
     const std::vector<Vec3> at = from_numpy<Vec3>(points);
     return to_numpy(
         without_gil([&](Progress& progress) { return run.simulation().forces_at(at, progress); }));
-  });
-  module.def("rotation_curves", [](Run& run, std::size_t galaxy, const std::vector<double>& radii) {
-    return by_component(
-        with_structure(run, galaxy, [&](const GalaxyStructure& one) { return one.rotation_curves(radii); }));
-  });
-  module.def("profiles", [](Run& run, std::size_t galaxy, const std::vector<double>& radii) {
-    return by_component(
-        with_structure(run, galaxy, [&](const GalaxyStructure& one) { return one.profiles(radii); }));
   });
   module.def("densities", [](Run& run) {
     return to_numpy(without_gil([&](Progress&) {

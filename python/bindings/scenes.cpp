@@ -63,14 +63,11 @@ nb::dict values_of(Scene& scene) {
 
 /// One row per setting: its key, help text, allowed values, physical quantity, galactic unit and effect.
 std::vector<std::vector<std::string>> describe_settings(Scene& scene) {
-  constexpr std::array kQuantities = {"",     "length",       "mass",  "speed",        "time",
-                                      "rate", "acceleration", "angle", "angular speed"};
   constexpr std::array kEffects = {"particles", "physics", "view"};
   std::vector<std::vector<std::string>> rows;
   for (const Setting& setting : settings_of(scene)) {
     rows.push_back({setting.key, std::string(setting.help), describe_values(setting),
-                    kQuantities.at(static_cast<std::size_t>(setting.quantity)),
-                    unit_label(setting.quantity, scene.units),
+                    quantity_name(setting.quantity), unit_label(setting.quantity, scene.units),
                     kEffects.at(static_cast<std::size_t>(setting.effect))});
   }
   return rows;

@@ -13,6 +13,7 @@
 
 #include "sombrero/core/particles.h"
 #include "sombrero/core/progress.h"
+#include "sombrero/core/settings.h"
 
 namespace sombrero::python {
 
@@ -55,6 +56,13 @@ std::vector<T> from_numpy(const Given<Number>& array) {
 /// Messages may quote files, whose bytes need not be UTF-8.
 nb::str to_text(std::string_view text);
 inline std::string to_path(const nb::bytes& path) { return {path.c_str(), path.size()}; }
+
+/// As python/sombrero/_units.py names it.
+inline const char* quantity_name(Quantity quantity) {
+  constexpr std::array kNames = {"",     "length",       "mass",  "speed",        "time",
+                                 "rate", "acceleration", "angle", "angular speed"};
+  return kNames.at(static_cast<std::size_t>(quantity));
+}
 
 /// Queues a "note" or a "warning" until this thread calls take_messages().
 void say(std::string_view kind, std::string_view message);

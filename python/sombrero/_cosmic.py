@@ -5,9 +5,8 @@ import dataclasses
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import core
-from ._state import State
-from ._values import Floats, real_number, whole_number
+from ._measurement_table import MeasurementTable, typed
+from ._values import Floats
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Halos:
         return len(self.mass)
 
 
-class Surveying(State):
+class Surveying(MeasurementTable):
     @property
     def redshift(self) -> float | None:
         """None unless space expands. `time` is then the universe's age."""
@@ -67,14 +66,11 @@ class Surveying(State):
 
     def power_spectrum(self, mesh: int | None = None) -> PowerSpectrum:
         """On a mesh of that many nodes a side: by default about two for each particle, up to 256."""
-        nodes = 0 if mesh is None else whole_number(mesh, "mesh", 4, 2048)
-        with self._working() as run:
-            return PowerSpectrum(**core.power_spectrum(run, nodes))
+        return typed(PowerSpectrum, self._measure("power_spectrum", mesh=mesh))
 
     def halos(self, linking_length: float = 0.2, least_particles: int = 20) -> Halos:
         """By friends-of-friends, with a linking length in mean spacings. Stars and gas join their halo."""
-        length = real_number(linking_length, "linking_length")
-        least = whole_number(least_particles, "least_particles", 2, 2 * 10**9)
-        with self._working() as run:
-            halos, counts = core.halos(run, length, least)
-        return Halos(**halos, mass_function=MassFunction(**counts))
+        fields = self._measure("halos", linking_length=linking_length, least_particles=least_particles)
+        fields["halo_of"] = fields["halo_of"].astype(np.int32)
+        fields["mass_function"] = typed(MassFunction, fields["mass_function"])
+        return typed(Halos, fields)

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _columns
 from ._errors import InputError
 from ._keys import Changes, find_key
+from ._measurement_table import MeasurementTable, typed
 from ._native import core
-from ._state import State
-from ._values import Floats, in_space, real_array, require_finite, whole_number
+from ._values import Floats, in_space, real_array
 
 METHODS = ("direct", "tree", "blur")
 _TIMING = np.dtype(
@@ -86,7 +86,7 @@ class Profile:
     radial_dispersion: Floats
 
 
-class Measuring(State):
+class Measuring(MeasurementTable):
     def _warn_of_energy(self) -> None:
         if self._field:
             self._field.warn_if_without_potential()
@@ -101,10 +101,9 @@ class Measuring(State):
 
     def diagnostics(self) -> Diagnostics:
         """The energies, the momenta and the size."""
-        with self._working() as run:
-            now = Diagnostics(**core.diagnostics(run))
+        fields = self._measure("diagnostics")
         self._warn_of_energy()
-        return now
+        return typed(Diagnostics, fields | {"energy": fields["total_energy"]})
 
     def _present_forces(self) -> Floats:
         with self._working() as run:
@@ -127,9 +126,9 @@ class Measuring(State):
 
     def gravity_at(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """`acceleration` and `potential` at massless points, of shape (M, 3)."""
-        places = np.atleast_2d(real_array(self._scale.plain(points, "length", "points"), "points"))
+        positions = np.atleast_2d(real_array(self._scale.plain(points, "length", "points"), "points"))
         with self._working() as run:
-            forces = core.forces_at(run, in_space(places, "points"))
+            forces = core.forces_at(run, in_space(positions, "points"))
         return forces[:, :3], forces[:, 3]
 
     def quantity(self, name: str) -> Any:
@@ -149,31 +148,21 @@ class Measuring(State):
         If they come from a file or arrays and form several separate systems, it is of the most massive one.
         So are rotation_curve() and profiles(). To measure another, number them in the column `galaxy`.
         """
-        with self._working() as run:
-            return Structure(**core.structure(run, whole_number(galaxy, "galaxy", 0, 65535)))
-
-    def _radii(self, radii: ArrayLike) -> list[float]:
-        values = np.atleast_1d(real_array(self._scale.plain(radii, "length", "radii"), "radii"))
-        require_finite(values, "radii")
-        if values.ndim != 1 or (values < 0).any() or (np.diff(values) <= 0).any() or values.size == 0:
-            raise InputError("radii must be a list of rising numbers, from 0 or more")
-        return [float(radius) for radius in values]
+        return typed(Structure, self._measure("structure", galaxy=galaxy))
 
     def rotation_curve(self, radii: ArrayLike, galaxy: int = 0) -> dict[str, Floats]:
         """The circular speed from each component's gravity alone, and the "total"; negative if outward.
 
         Rigid halos and analytic potentials at the galaxy's centre count as "halo".
         """
-        with self._working() as run:
-            curves = core.rotation_curves(run, whole_number(galaxy, "galaxy", 0, 65535), self._radii(radii))
-        squares = sum((speed * np.abs(speed) for speed in curves.values()), np.zeros(np.size(radii)))
-        return {**curves, "total": np.sign(squares) * np.sqrt(np.abs(squares))}
+        fields = self._measure("rotation_curve", radii=radii, galaxy=galaxy)
+        curves = {name: part["rotation"] for name, part in fields.items() if isinstance(part, dict)}
+        return curves | {"total": fields["rotation"]}
 
     def profiles(self, radii: ArrayLike, galaxy: int = 0) -> dict[str, Profile]:
         """The density and dispersions of each component."""
-        with self._working() as run:
-            shells = core.profiles(run, whole_number(galaxy, "galaxy", 0, 65535), self._radii(radii))
-        return {component: Profile(*rows.T) for component, rows in shells.items()}
+        fields = self._measure("profiles", radii=radii, galaxy=galaxy)
+        return {name: typed(Profile, part) for name, part in fields.items() if isinstance(part, dict)}
 
     def local_density(self) -> Floats:
         """At each particle, the mass per volume, or per area in 2D, of about 32 neighbours."""

@@ -24,7 +24,7 @@ Particles every_nth(const GravityArrays& arrays, std::size_t stride) {
   return particles;
 }
 
-/// Throws unless all the values are sound.
+/// Throws unless all the values are valid.
 double checked_total_mass(const GravityArrays& arrays) {
   const glm::dvec4 sums = cpu::ordered_sum({0, arrays.position.size}, [&](std::size_t i) {
     const double mass = arrays.mass[i].x;
@@ -35,14 +35,15 @@ double checked_total_mass(const GravityArrays& arrays) {
   return sums.x;
 }
 
-/// A few thousand particles tell the scale well enough.
+/// A few thousand particles are enough to estimate the scale.
 Frame frame_for(const Scene& scene, const GravityArrays& arrays, double total_mass) {
   Particles sample = every_nth(arrays, divide_up<std::size_t>(arrays.position.size, 4096) | 1);
   sample.mass = {total_mass};
   return {scene, sample};
 }
 
-/// Whether any of a few particles is so far off that the full check, which costs several evaluations, is due.
+/// Whether any of a few particles has an error large enough to justify the full check, which costs several
+/// force evaluations.
 bool looks_wrong(const ForceSetup& setup, std::span<const Record> bodies, std::span<const Record> forces,
                  Progress& progress) {
   const std::vector<std::size_t> probes = spread_sample(bodies.size(), 16);
@@ -59,7 +60,8 @@ void check_in_full(Scene scene, const GravityArrays& arrays, const Say& say, Pro
   scene.dt = 1;  // unused
   Simulation simulation(std::move(scene), {every_nth(arrays, 1)});
   if (const std::optional<std::string> warning = ForceCheck().warning(simulation, progress))
-    say("warning", warning->substr(warning->find(", ") + 2));  // there is no time to name
+    say("warning",
+        warning->substr(warning->find(", ") + 2));  // without the simulation time, which has no meaning here
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ std::optional<double> speed_up(const Measurement& measurement, std::span<const M
 }
 
 std::optional<double> crossover(const Contender& challenger, std::span<const Measurement> all) {
-  std::map<std::size_t, double> leads;  // by count, the logarithm of direct's time over the challenger's
+  std::map<std::size_t, double> leads;  // ln(direct's time / the challenger's), by count
   for (const Measurement& own : all) {
     for (const Measurement& exact : all) {
       if (own.contender() == challenger &&

@@ -27,8 +27,8 @@ std::size_t checked_cell_count(const DensityField::Shape& shape) {
   return static_cast<std::size_t>(count);
 }
 
-/// Calls visit(index, weights) for each cell under a point's cloud. The weights are the slope of the cell's
-/// share, per cell that the point moves, and then the share.
+/// Calls visit(index, weights) for each cell under a point's cloud. The first three weights are the
+/// gradient of the cell's share with respect to the point's position in cells. The fourth is the share.
 template <class Visit>
 void for_cells_under(const DensityField::Shape& shape, const Vec3& position, Visit&& visit) {
   const int cells = shape.cells;
@@ -39,10 +39,10 @@ void for_cells_under(const DensityField::Shape& shape, const Vec3& position, Vis
     const double part = position[axis] / shape.side;
     if (!std::isfinite(part))
       throw InputError("a field needs a finite position, and {} is {}", "xyz"[axis], position[axis]);
-    const double place =
+    const double in_cells =
         shape.periodic ? cells * glm::fract(part) : std::clamp(cells * part, -2.0, cells + 2.0);
-    const double right = glm::fract(place);
-    middle[axis] = static_cast<int>(std::floor(place));
+    const double right = glm::fract(in_cells);
+    middle[axis] = static_cast<int>(std::floor(in_cells));
     share[axis] = cloud_weights(right);
     slope[axis] = {right - 1, 1 - 2 * right, right};
   }

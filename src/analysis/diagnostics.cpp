@@ -10,8 +10,8 @@
 namespace sombrero {
 namespace {
 
-/// The part of a particle's mass times its potential that counts as energy. Pairs appear twice. A star's pull
-/// on a centre does not, unless it is much of the mass.
+/// The fraction of a particle's mass times its potential that counts as energy. It is a half when each pair
+/// is counted twice. With forces from centres, a star counts twice only through its share of the mass.
 double energy_share(const MethodDescriptor& method, double mass, double total_mass) {
   return method.acts_from_centres && mass > 0 ? 1 - mass / total_mass : 0.5;
 }
@@ -70,7 +70,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const Frame& frame = simulation.frame();
   const std::vector<double>& masses = simulation.identities()->mass;
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
-  // The sums are in units of the total mass, which without gravity there are none of.
+  // The sums are in units of the total mass, which are undefined without gravity.
   if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0)
     return energies_of(diagnose(simulation, progress));
   const double unit = frame.mass * square(frame.speed);

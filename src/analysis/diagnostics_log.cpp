@@ -2,22 +2,18 @@
 
 #include <sstream>
 
-#include "analysis/energy_check.h"
 #include "analysis/log_kinship.h"
+#include "analysis/measurements/log_columns.h"
 #include "engine/table_ending.h"
 #include "io/safekeeping/earlier_files.h"
 #include "io/safekeeping/output_lock.h"
-#include "scene/expansion.h"
 #include "sombrero/core/setting_text.h"
-#include "sombrero/engine/diagnostics.h"
-#include "sombrero/engine/structure.h"
 #include "sombrero/io/files.h"
 
 namespace sombrero {
 namespace {
 
 constexpr std::string_view kTotalRotation = ",rotation_at_";
-constexpr std::size_t kMostGalaxies = 16;
 
 std::vector<double> radii_named_in(const std::string& header) {
   std::vector<double> radii;
@@ -87,87 +83,13 @@ void DiagnosticsLog::write(const std::string& text) {
 }
 
 DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
-  const Snapshot now = simulation.snapshot();
-  const Diagnostics totals = diagnose(simulation, now);
-  const GalaxyStructure galaxy(simulation.scene(), now);
-  if (radii_.empty()) {
-    const double reference = galaxy.visible_radius() > 0 ? galaxy.visible_radius() : 1;
-    for (const double part : {0.25, 0.5, 1.0, 1.5, 2.0, 3.0})
-      radii_.push_back(
-          parse_number(fmt::format("{:.3g}", part * reference)).value_or(1));  // as the header has them
-  }
-
   Row row{.values = fmt::format("{}", simulation.steps())};
   std::int64_t columns = 1;
-  const auto add = [&](const std::string& name, double value) {
-    if (++columns > most_columns_) return;
-    row.header += "," + name;
+  for (const auto& [heading, value] : analysis::log_columns(simulation, radii_)) {
+    if (++columns > most_columns_) break;
+    row.header += "," + heading;
     row.values += fmt::format(",{}", value);
-  };
-  add("time", totals.time);
-  add("kinetic_energy", totals.kinetic);
-  add("potential_energy", totals.potential);
-  add("total_energy", totals.energy());
-  for (int axis = 0; axis < 3; ++axis) add(fmt::format("momentum_{}", "xyz"[axis]), totals.momentum[axis]);
-  for (int axis = 0; axis < 3; ++axis)
-    add(fmt::format("angular_momentum_{}", "xyz"[axis]), totals.angular_momentum[axis]);
-  add("virial_ratio", totals.virial_ratio);
-  for (std::size_t k = 0; k < totals.lagrangian_radii.size(); ++k) {
-    add(fmt::format("lagrangian_radius_{:.0f}", 100 * Diagnostics::kLagrangianParts[k]),
-        totals.lagrangian_radii[k]);
   }
-  add("bar_strength", galaxy.bar_strength());
-  add("disc_thickness", galaxy.disc_thickness());
-
-  std::vector<double> total2(radii_.size());
-  // Gas turns into stars, and the columns must not come and go with them.
-  const auto with_gas_and_stars = [&](auto by_component) {
-    for (const Component component : {Component::gas, Component::star}) {
-      if (simulation.scene().gas.model == GasModel::galactic) by_component[component].resize(radii_.size());
-    }
-    return by_component;
-  };
-  for (const auto& [component, speeds] : with_gas_and_stars(galaxy.rotation_curves(radii_))) {
-    add(fmt::format("half_mass_radius_{}", name_of(component)), galaxy.half_mass_radius(component));
-    for (std::size_t r = 0; r < radii_.size(); ++r) {
-      add(fmt::format("rotation_{}_at_{:.3g}", name_of(component), radii_[r]), speeds[r]);
-      total2[r] += speeds[r] * std::abs(speeds[r]);
-    }
-  }
-  for (std::size_t r = 0; r < radii_.size(); ++r)
-    add(fmt::format("rotation_at_{:.3g}", radii_[r]), std::sqrt(std::max(total2[r], 0.0)));
-
-  const auto add_galaxy = [&](const GalaxyStructure& each, std::size_t index) {
-    for (int axis = 0; axis < 3; ++axis)
-      add(fmt::format("centre_{}_{}", "xyz"[axis], index + 1), each.centre()[axis]);
-    add(fmt::format("bound_mass_{}", index + 1), each.bound_mass());
-  };
-  add_galaxy(galaxy, 0);
-  for (std::size_t index = 1; index <= std::min<std::size_t>(now.particles.galaxy.back(), kMostGalaxies - 1);
-       ++index)
-    add_galaxy(GalaxyStructure(simulation.scene(), now, index), index);
-  add("pattern_speed", galaxy.pattern_speed());
-  for (const auto& [component, shells] : with_gas_and_stars(galaxy.profiles(radii_))) {
-    for (std::size_t r = 0; r < radii_.size(); ++r) {
-      add(fmt::format("density_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].density);
-      add(fmt::format("dispersion_{}_at_{:.3g}", name_of(component), radii_[r]), shells[r].dispersion);
-    }
-  }
-  if (simulation.scene().cosmology.expands()) {
-    add("redshift", redshift_at(totals.scale_factor));
-    add("layzer_irvine_energy", energies_of(totals).conserved());
-  }
-  if (simulation.scene().gas.flows()) {
-    add("thermal_energy", totals.thermal);
-    add("gas_mass", totals.gas_mass);
-    add("star_formation_rate", totals.star_formation_rate);
-  }
-  if (does_work(simulation)) {
-    add("work", totals.work);
-    add("conserved_energy", energies_of(totals).conserved());
-  }
-  if (const std::optional<MasslessEnergy> massless = massless_energy(simulation))
-    add("massless_energy", massless->conserved);
   return row;
 }
 

@@ -1,4 +1,4 @@
-// Particles within the linking length of each other are friends, and a halo is all that friendship joins
+// Particles within the linking length of each other are friends, and a halo is a connected set of friends
 // (Davis et al. 1985). As in GADGET and SWIFT, only dark matter is linked, and each other particle then joins
 // the halo of the dark matter beside it (Dolag et al. 2009).
 //
@@ -88,7 +88,7 @@ std::vector<ResolutionLevel> resolution_levels(const Particles& particles, const
   return levels;
 }
 
-/// How many of these rows each group has, by the row that names it.
+/// How many of these rows each group has, indexed by the group's root row.
 std::vector<std::uint32_t> group_sizes(ParticleGroups& groups, std::span<const std::uint32_t> rows,
                                        std::size_t count) {
   std::vector<std::uint32_t> sizes(count);
@@ -115,8 +115,8 @@ ParticleGroups link_particles(const Particles& particles, const Roles& roles, do
     const LinkedCells cells(particles, rest, box, search.linking_length * level.spacing);
     cells.join_friends(groups);
 
-    // Lighter particles belong to a halo that the heavier ones make by themselves. A lone heavy particle
-    // gathers none.
+    // Lighter particles join a halo that the heavier ones form by themselves. They do not join an isolated
+    // heavy particle.
     const std::vector<std::uint32_t> sizes = group_sizes(groups, rest, particles.size());
     const std::int64_t least = std::max(search.least_particles, HaloSearch().least_particles);
     if (std::ranges::max(sizes) >= least) {

@@ -1,4 +1,4 @@
-// The measures of a GalaxyStructure that need its velocities.
+// The measurements of a GalaxyStructure that need its velocities.
 
 #include <complex>
 #include <glm/trigonometric.hpp>
@@ -13,15 +13,15 @@ namespace {
 
 /// A disc particle, in the plane.
 struct Star {
-  std::complex<double> place, velocity;
+  std::complex<double> position, velocity;
   double weight;
 
   /// exp(2 i azimuth)
-  [[nodiscard]] std::complex<double> harmonic() const { return place * place / std::norm(place); }
+  [[nodiscard]] std::complex<double> harmonic() const { return position * position / std::norm(position); }
 };
 
-/// The radii between which the m = 2 wave is over half as strong as at its peak, and within 10 degrees of its
-/// direction there. Empty if it is weak, or no more than the noise of so few stars. They are sorted outward.
+/// The radii between which the m = 2 mode is over half as strong as at its peak, and within 10 degrees of its
+/// phase there. Empty if it is weak, or within the shot noise. `stars` are sorted by radius.
 std::optional<std::pair<double, double>> bar_region(std::span<const Star> stars) {
   constexpr std::size_t kRings = 12;
   constexpr double kWeakest = 0.1;
@@ -50,7 +50,7 @@ std::optional<std::pair<double, double>> bar_region(std::span<const Star> stars)
   std::size_t last = peak;
   while (first > 0 && belongs(first - 1)) --first;
   while (last + 1 < kRings && belongs(last + 1)) ++last;
-  return std::pair(std::abs(stars[first * each].place), std::abs(stars[(last + 1) * each - 1].place));
+  return std::pair(std::abs(stars[first * each].position), std::abs(stars[(last + 1) * each - 1].position));
 }
 
 }  // namespace
@@ -65,20 +65,20 @@ double GalaxyStructure::pattern_speed() const {
     const Vec3 x = local(i);
     const Vec3 v = local_velocity(i);
     const Star star{{x.x, x.y}, {v.x, v.y}, weight_of(snapshot_.particles, i)};
-    if (std::norm(star.place) > 0 && std::norm(star.place) < square(reach)) stars.push_back(star);
+    if (std::norm(star.position) > 0 && std::norm(star.position) < square(reach)) stars.push_back(star);
   }
-  std::ranges::sort(stars, {}, [](const Star& star) { return std::norm(star.place); });
+  std::ranges::sort(stars, {}, [](const Star& star) { return std::norm(star.position); });
   const std::optional<std::pair<double, double>> region = bar_region(stars);
   if (!region || region->first == region->second) return 0;
   const double middle2 = square((region->first + region->second) / 2);
   std::complex<double> wave = 0;
   std::complex<double> change = 0;
   for (const Star& star : stars) {
-    const double radius2 = std::norm(star.place);
+    const double radius2 = std::norm(star.position);
     const double width2 = square(radius2 < middle2 ? region->first : region->second) - middle2;
     const double q = (radius2 - middle2) / width2;
     if (q >= 1) continue;
-    const std::complex<double> rates = star.velocity / star.place;  // of ln(R), and of phi
+    const std::complex<double> rates = star.velocity / star.position;  // of ln(R), and of phi
     const double window = square(1 - q) * (1 + 2 * q);
     wave += star.weight * window * star.harmonic();
     change += star.weight * star.harmonic() *
@@ -89,15 +89,15 @@ double GalaxyStructure::pattern_speed() const {
 
 double GalaxyStructure::bound_mass() const {
   struct Member {
-    double radius2, mass, energy;  // its own motion's, and that in all but the particles' field
-    double depth = 0;              // of a unit mass at the centre
+    double radius2, mass, energy;  // specific: kinetic, plus the hosts' potential
+    double depth = 0;              // the potential here of a unit mass at the centre
   };
   const Particles& particles = snapshot_.particles;
   const std::vector<AnalyticField> hosts = central_hosts();
   const double size = visible_radius();
-  double far_level = 0;  // a logarithmic well has no top
+  double far_potential = 0;  // the zero point, since a logarithmic potential has no limit
   for (const AnalyticField& host : hosts)
-    far_level += host.at(centre_ + Vec3(1000 * size, 0, 0), snapshot_.time).w;
+    far_potential += host.at(centre_ + Vec3(1000 * size, 0, 0), snapshot_.time).w;
 
   const ParticleSoftenings softenings(scene_, particles);
   std::vector<Member> members;
@@ -105,7 +105,7 @@ double GalaxyStructure::bound_mass() const {
     if (particles.mass[i] == 0) continue;
     const Vec3 offset = offset_of(i);
     const double radius2 = glm::dot(offset, offset);
-    double energy = 0.5 * square(glm::distance(particles.velocity[i], velocity_)) - far_level;
+    double energy = 0.5 * square(glm::distance(particles.velocity[i], velocity_)) - far_potential;
     for (const AnalyticField& host : hosts) energy += host.at(particles.position[i], snapshot_.time).w;
     for (const RigidHalo& halo : snapshot_.halos)
       energy += halo.galaxy == galaxy_ ? halo.at(std::sqrt(radius2)).y : 0;
@@ -167,7 +167,7 @@ std::map<Component, std::vector<GalaxyStructure::Shell>> GalaxyStructure::profil
     for (const Sums& sums : shells) {
       glm::dvec4 variance(0);
       for (int part = 0; part < 4; ++part)
-        variance[part] = std::fmax(sums.velocities[part].variance(), 0);  // for NaN
+        variance[part] = std::fmax(sums.velocities[part].variance(), 0);  // turns NaN into 0
       result[component].push_back({sums.density,
                                    std::sqrt((variance.x + variance.y + variance.z) / scene_.axes()),
                                    std::sqrt(variance.w)});

@@ -5,9 +5,15 @@
 
 namespace sombrero {
 
+/// `what` begins the message, as in "a power spectrum needs".
+inline std::optional<std::string> refusal_without_box(const Scene& scene, std::string_view what) {
+  if (scene.periodic != 0 && scene.dimensions == 3) return std::nullopt;
+  return fmt::format("{} a periodic box in 3D; set periodic and dimensions", what);
+}
+
 inline void require_cubic_box(const Scene& scene, std::string_view what) {
-  if (scene.periodic == 0 || scene.dimensions != 3)
-    throw InputError("{} a periodic box in 3D; set periodic and dimensions", what);
+  if (const std::optional<std::string> reason = refusal_without_box(scene, what))
+    throw InputError("{}", *reason);
 }
 
 /// The scene's spectrum at a snapshot's time, in the scene's units.

@@ -18,7 +18,7 @@ class ParticleGroups {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
-  /// The row that names this particle's group.
+  /// The root row, which identifies this particle's group.
   std::uint32_t group_of(std::uint32_t row) {
     while (parents_[parents_[row]] != parents_[row]) {
       offsets_[row] += offsets_[parents_[row]];
@@ -27,7 +27,7 @@ class ParticleGroups {
     return parents_[row];
   }
 
-  /// The unwrapped position, relative to the particle that names the group.
+  /// The unwrapped position, relative to the group's root.
   Vec3 offset_of(std::uint32_t row) {
     group_of(row);  // which shortens the path
     Vec3 offset(0);
@@ -35,7 +35,7 @@ class ParticleGroups {
     return offset;
   }
 
-  /// Merges the group of `row` into that of `neighbour`, which keeps its name.
+  /// Merges the group of `row` into that of `neighbour`, which keeps its root.
   void join(std::uint32_t row, std::uint32_t neighbour) {
     const std::uint32_t from = group_of(row), to = group_of(neighbour);
     if (from == to) return;

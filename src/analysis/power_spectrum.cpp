@@ -1,5 +1,5 @@
 // Masses go to two grids by cloud-in-cell, half a cell apart along each axis. Their mean has no odd aliases
-// (Sefusatti et al. 2016), and is divided by the cloud's own transform, the product of sinc^2(k h / 2).
+// (Sefusatti et al. 2016), and is divided by the cloud-in-cell window, the product of sinc^2(k h / 2).
 
 #include <bit>
 #include <numeric>
@@ -18,11 +18,11 @@ FourierCube interlaced_masses(const Particles& particles, double box, double tot
 #pragma omp parallel for
   for (int part = 0; part < 2; ++part) {
     for (std::size_t i = 0; i < particles.size(); ++i) {
-      const Vec3 place = glm::fract(particles.position[i] / box) * static_cast<double>(grid) + 0.5 * part;
-      const Vec3 low = glm::floor(place);
+      const Vec3 in_cells = glm::fract(particles.position[i] / box) * static_cast<double>(grid) + 0.5 * part;
+      const Vec3 low = glm::floor(in_cells);
       for (int corner = 0; corner < 8; ++corner) {
         const Vec3 node = low + Vec3(corner & 1, (corner >> 1) & 1, corner >> 2);
-        const Vec3 weight = 1.0 - glm::abs(place - node);
+        const Vec3 weight = 1.0 - glm::abs(in_cells - node);
         reinterpret_cast<float*>(&masses[masses.index_of(node)])[part] +=
             static_cast<float>(weight.x * weight.y * weight.z * particles.mass[i] / total);
       }
@@ -36,15 +36,15 @@ struct Shell {
   std::int64_t waves = 0;
 };
 
-/// By the squared count of waves across the box.
+/// Indexed by the squared wavenumber, in units of the fundamental mode.
 std::vector<Shell> shells_of(const FourierCube& waves, int grid) {
   const int reach = (grid - 1) / 2;
-  // Along one axis: half a cell's turn of phase, and the inverse of the cloud's squared transform.
-  std::vector<std::complex<double>> turns;
+  // Along one axis: the phase shift of half a cell, and the inverse of the squared cloud-in-cell window.
+  std::vector<std::complex<double>> phases;
   std::vector<double> gains;
   for (int n = -reach; n <= reach; ++n) {
     const double angle = kPi * n / grid;
-    turns.push_back(std::polar(1.0, angle));
+    phases.push_back(std::polar(1.0, angle));
     gains.push_back(n == 0 ? 1 : square(square(angle / std::sin(angle))));
   }
   std::vector<Shell> shells(reach * reach + 1);
@@ -55,9 +55,10 @@ std::vector<Shell> shells_of(const FourierCube& waves, int grid) {
         if (size2 >= std::ssize(shells)) continue;
         const std::complex<double> own = waves[waves.index_of({x, y, z})];
         const std::complex<double> opposite = std::conj(waves[waves.index_of({-x, -y, -z})]);
-        const std::complex<double> turn = turns[reach + x] * turns[reach + y] * turns[reach + z];
-        shells[size2].power += std::norm(own + opposite + (own - opposite) * turn * std::complex(0.0, -1.0)) /
-                               16 * gains[reach + x] * gains[reach + y] * gains[reach + z];
+        const std::complex<double> phase = phases[reach + x] * phases[reach + y] * phases[reach + z];
+        shells[size2].power +=
+            std::norm(own + opposite + (own - opposite) * phase * std::complex(0.0, -1.0)) / 16 *
+            gains[reach + x] * gains[reach + y] * gains[reach + z];
         ++shells[size2].waves;
       }
     }
@@ -101,13 +102,13 @@ PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int g
     throw InputError("a power spectrum's mesh has from 4 to 2048 nodes a side, not {}", grid);
   const std::vector<Shell> shells = measure_shells(particles, scene.periodic, total, grid);
 
-  const double volume = std::pow(scene.periodic, 3), lowest = 2 * kPi / scene.periodic;
+  const double volume = std::pow(scene.periodic, 3), fundamental = 2 * kPi / scene.periodic;
   const std::optional<LinearTheory> theory = LinearTheory::of(scene, snapshot);
   PowerSpectrum spectrum;
   for (const double mass : particles.mass) spectrum.shot_noise += volume * square(mass / total);
   // Light stars and tracers resolve no more of the mass, so the count is the effective one.
-  spectrum.nyquist = lowest * std::cbrt(volume / spectrum.shot_noise) / 2;
-  // Bands are one wave wide at first, and then a tenth of their wavenumber.
+  spectrum.nyquist = fundamental * std::cbrt(volume / spectrum.shot_noise) / 2;
+  // Bins are one fundamental mode wide at first, and then 10% of their wavenumber.
   double edge = 0.5;
   for (std::size_t size2 = 1; size2 < shells.size(); ++size2) {
     if (shells[size2].waves == 0) continue;
@@ -117,9 +118,9 @@ PowerSpectrum power_spectrum(const Scene& scene, const Snapshot& snapshot, int g
       spectrum.bands.emplace_back();
     }
     PowerSpectrum::Band& band = spectrum.bands.back();
-    band.wavenumber += count * lowest * size;
+    band.wavenumber += count * fundamental * size;
     band.power += volume * shells[size2].power;
-    band.linear += theory ? count * theory->power(lowest * size) : NAN;
+    band.linear += theory ? count * theory->power(fundamental * size) : NAN;
     band.waves += shells[size2].waves;
   }
   for (PowerSpectrum::Band& band : spectrum.bands) {

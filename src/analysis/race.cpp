@@ -39,36 +39,37 @@ SolverBodies multiplied(const SolverBodies& few, std::span<const double> spacing
   return {std::move(setup), std::move(bodies)};
 }
 
-/// Times one lap after another, and knows from those so far what the next would take.
+/// Times one lap after another, and estimates the next one's cost from those so far.
 class LapTimer {
  public:
   LapTimer(const Contender& rival, double seconds, Progress& progress)
-      : rival_(rival), seconds_(seconds), progress_(progress) {}
+      : challenger_(rival), seconds_(seconds), progress_(progress) {}
 
   [[nodiscard]] bool has_time_for(std::size_t count) const {
     constexpr std::size_t kMostParticles = 4'000'000;      // so that the run beside it keeps its memory
     constexpr double kSecondsToMake = 1e-7;                // a particle, with its share of the check
     const double evaluations = repeats().min_count + 0.5;  // the half sets the solver up
     const double needed =
-        evaluations * estimate_rival(count).seconds + kSecondsToMake * static_cast<double>(count);
+        evaluations * estimate_challenger(count).seconds + kSecondsToMake * static_cast<double>(count);
     return count <= kMostParticles && clock_.seconds() + needed < seconds_;
   }
 
   Race::Lap run_lap(const SolverBodies& input) {
-    time_rival(input);
+    time_challenger(input);
     time_direct(input);
-    return {estimate_direct(input.setup.count), rivals_.back()};
+    return {estimate_direct(input.setup.count), challenger_results_.back()};
   }
 
   [[nodiscard]] Race::Lap estimate_lap(std::size_t count) const {
-    return {estimate_direct(count), estimate_rival(count)};
+    return {estimate_direct(count), estimate_challenger(count)};
   }
 
  private:
   /// A GPU's first evaluation also compiles its shaders.
   [[nodiscard]] Repeats repeats() const {
-    return {
-        .min_count = rival_.device == Device::gpu ? 2 : 1, .max_count = 5, .enough_seconds = seconds_ / 12};
+    return {.min_count = challenger_.device == Device::gpu ? 2 : 1,
+            .max_count = 5,
+            .enough_seconds = seconds_ / 12};
   }
 
   static Measurement scaled(const Measurement& from, std::size_t count, double seconds) {
@@ -81,26 +82,28 @@ class LapTimer {
   }
 
   /// Along the line through the last two laps, since a blur has a cost for its images and one for each
-  /// particle. With one lap, or two that noise has put in the wrong order, all of it counts as the second.
-  [[nodiscard]] Measurement estimate_rival(std::size_t count) const {
-    const Measurement& last = rivals_.back();
+  /// particle. With one lap, or two that noise has put in the wrong order, the whole cost counts as per
+  /// particle.
+  [[nodiscard]] Measurement estimate_challenger(std::size_t count) const {
+    const Measurement& last = challenger_results_.back();
     Measurement before{};
-    if (rivals_.size() > 1 && rivals_.rbegin()[1].seconds < last.seconds) before = rivals_.rbegin()[1];
+    if (challenger_results_.size() > 1 && challenger_results_.rbegin()[1].seconds < last.seconds)
+      before = challenger_results_.rbegin()[1];
     const double part = static_cast<double>(count - before.particles) /
                         static_cast<double>(last.particles - before.particles);
     return scaled(last, count, std::lerp(before.seconds, last.seconds, part));
   }
 
-  void time_rival(const SolverBodies& input) {
-    ForceSum gravity = gravity_alone(rival_.method, rival_.device, input.setup);
+  void time_challenger(const SolverBodies& input) {
+    ForceSum gravity = gravity_alone(challenger_.method, challenger_.device, input.setup);
     const TimedForces timed =
         time_accelerations(gravity, gravity.arrays().upload(input.bodies), repeats(), progress_);
-    Measurement result{rival_.method, rival_.device, input.setup.count, timed.seconds, NAN, NAN};
+    Measurement result{challenger_.method, challenger_.device, input.setup.count, timed.seconds, NAN, NAN};
     check(input, gravity.arrays().read(timed.forces), result);
-    rivals_.push_back(std::move(result));
+    challenger_results_.push_back(std::move(result));
   }
 
-  /// Against the exact sum in vectors, which is several times quicker than the Lab's float64 one.
+  /// Compares with the SIMD direct sum, which is several times faster than the float64 reference.
   void check(const SolverBodies& input, std::span<const Record> forces, Measurement& result) const {
     constexpr std::size_t kPairs = 100'000'000;
     const std::vector<std::size_t> probes =
@@ -133,18 +136,18 @@ class LapTimer {
   /// Its time does not depend on which bodies it gets.
   void time_direct(const SolverBodies& input, std::size_t count) {
     const SolverBodies some = sample_for_timing(input.setup, input.bodies, count);
-    ForceSum gravity = gravity_alone(Method::direct, rival_.device, some.setup);
+    ForceSum gravity = gravity_alone(Method::direct, challenger_.device, some.setup);
     const Array bodies = gravity.arrays().upload(some.bodies);
-    direct_ = {Method::direct, rival_.device, count,
+    direct_ = {Method::direct, challenger_.device, count,
                time_accelerations(gravity, bodies, repeats(), progress_).seconds};
   }
 
-  Contender rival_;
+  Contender challenger_;
   double seconds_;
   Progress& progress_;
   Stopwatch clock_;
   Measurement direct_{};  // on the most bodies so far
-  std::vector<Measurement> rivals_;
+  std::vector<Measurement> challenger_results_;
 };
 
 }  // namespace

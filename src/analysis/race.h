@@ -9,11 +9,11 @@ namespace sombrero {
 struct Race {
   static constexpr std::array<std::size_t, 3> kMultiples = {1, 10, 100};
 
-  /// Both on one count of particles. An error that was not measured is not a number.
+  /// Both on one count of particles. An error that was not measured is NaN.
   struct Lap {
     Measurement direct, rival;
 
-    /// How many times faster the rival is.
+    /// The speed-up over direct.
     [[nodiscard]] double gain() const { return direct.seconds / rival.seconds; }
   };
 
@@ -30,7 +30,7 @@ Method blur_of(const Scene& scene);
 
 /// Takes about `seconds` at most, unless the rival needs longer for the particles as they are: what would not
 /// fit is extrapolated. More particles are made by splitting each within its own neighbourhood. `rival`'s
-/// device is cpu or gpu, and direct runs there too. `on_lap` is told of the race at its start, and after each
+/// device is cpu or gpu, and direct runs there too. `on_lap` is called at the race's start, and after each
 /// lap.
 Race run_race(const Scene& scene, const Particles& particles, const Contender& rival, double seconds,
               Progress& progress = Progress::unwatched(),

@@ -81,6 +81,10 @@ std::vector<std::pair<std::size_t, double>> sample_by_mass(const Particles& part
 
 double length_of(const Vec3& x) { return glm::length(x); }
 
+void take_signed_roots(std::vector<double>& squares) {
+  for (double& value : squares) value = std::copysign(std::sqrt(std::abs(value)), value);
+}
+
 }  // namespace
 
 GalaxyStructure::GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy)
@@ -177,9 +181,9 @@ double GalaxyStructure::bar_strength() const {
   double total = 0, noise = 0;
   for (const std::size_t i : disc()) {
     const Vec3 x = local(i);
-    const std::complex<double> place(x.x, x.y);
-    if (std::norm(place) == 0 || std::norm(place) > reach2) continue;
-    harmonic += weight_of(snapshot_.particles, i) * place * place / std::norm(place);
+    const std::complex<double> in_plane(x.x, x.y);
+    if (std::norm(in_plane) == 0 || std::norm(in_plane) > reach2) continue;
+    harmonic += weight_of(snapshot_.particles, i) * in_plane * in_plane / std::norm(in_plane);
     total += weight_of(snapshot_.particles, i);
     noise += square(weight_of(snapshot_.particles, i));
   }
@@ -205,7 +209,7 @@ std::map<Component, std::vector<double>> GalaxyStructure::rotation_curves(
     std::vector<double>& curve = curves[component] = std::vector<double>(radii.size());
 #pragma omp parallel for
     for (std::size_t r = 0; r < radii.size(); ++r) {
-      // A little more softening keeps a single near particle from showing.
+      // A little more softening keeps one nearby particle from dominating the force.
       const ForceLaw law{std::max(softening, 0.03 * radii[r]), scene_.power};
       for (int k = 0; k < kAzimuths; ++k) {
         const Vec3 probe = radii[r] * direction(k);
@@ -233,10 +237,18 @@ std::map<Component, std::vector<double>> GalaxyStructure::rotation_curves(
       }
     }
   }
-  for (auto& [component, curve] : curves) {
-    for (double& speed : curve) speed = std::copysign(std::sqrt(std::abs(speed)), speed);
-  }
+  for (auto& [component, curve] : curves) take_signed_roots(curve);
   return curves;
+}
+
+std::vector<double> total_rotation_curve(const std::map<Component, std::vector<double>>& curves,
+                                         std::size_t radii) {
+  std::vector<double> total(radii);
+  for (const auto& [component, speeds] : curves) {
+    for (std::size_t r = 0; r < radii; ++r) total[r] += speeds[r] * std::abs(speeds[r]);
+  }
+  take_signed_roots(total);
+  return total;
 }
 
 }  // namespace sombrero

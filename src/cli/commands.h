@@ -18,10 +18,13 @@ void run(const Options& options, Json& json, std::string& text);
 void convert(const Options& options, Json& json, std::string& text);
 void bench(const Options& options, Json& json, std::string& text);
 void forces(const Options& options, Json& json, std::string& text);
-void power(const Options& options, Json& json, std::string& text);
-void halos(const Options& options, Json& json, std::string& text);
+/// Any command of analysis::measurements().
+void measure(const Options& options, Json& json, std::string& text);
 void render(const Options& options, Json& json, std::string& text);
 /// `render` for a FITS file, which needs no OpenGL.
 void render_maps(const Options& options, Json& json, std::string& text);
+
+/// A line of a text report, whose value starts in the column `width`.
+std::string labelled_line(std::string_view label, int width, std::string_view value, std::string_view unit);
 
 }  // namespace sombrero::cli

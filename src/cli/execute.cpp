@@ -45,14 +45,12 @@ void dispatch(const Options& options) {
       {"run", run},
       {"bench", bench},
       {"forces", forces},
-      {"power", power},
-      {"halos", halos},
       {"render", io::ending_of(options.output) == ".fits" ? render_maps : render},
       {"convert", convert},
       {"devices", devices}};
   Json json;
   std::string text;
-  commands.at(options.command)(options, json, text);
+  (commands.contains(options.command) ? commands.at(options.command) : measure)(options, json, text);
   json["warnings"] = warnings_said();
   print_report(options.json ? json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n" : text);
 }

@@ -34,9 +34,7 @@ void info(const Options& options, Json& json, std::string& text) {
           {"stepping", stepping},
           {"rigid_halo_mass", rigid_mass}};
   const auto row = [&](std::string_view label, const std::string& value, std::string_view unit = "") {
-    const bool is_multiple = unit.find_first_of("0123456789") == 0;  // as GADGET's 0.978 Gyr is
-    const std::string_view gap = is_multiple ? ", in units of " : " ";
-    text += fmt::format("{:<17}{}{}{}\n", label, value, unit.empty() ? "" : gap, unit);
+    text += labelled_line(label, 17, value, unit);
   };
   const auto number = [](double value) { return fmt::format("{:.7g}", value); };
   row("particles", fmt::format("{} in {}D", particles.size(), scene.dimensions));
@@ -55,8 +53,7 @@ void info(const Options& options, Json& json, std::string& text) {
   row("total mass", number(totals.mass), units.mass);
   if (rigid_mass > 0) row("rigid halo mass", number(rigid_mass), units.mass);
   row("centre of mass", fmt::format("{:.7g}, {:.7g}, {:.7g}", centre.x, centre.y, centre.z), units.length);
-  row("kinetic energy", number(totals.kinetic_energy),
-      units.mass.empty() ? "" : fmt::format("{} ({})^2", units.mass, units.velocity));
+  row("kinetic energy", number(totals.kinetic_energy), analysis::kEnergyUnit.label(units));
   row("units", std::string(system));
   row("G", number(scene.gravity()));
   row("time", number(start.time), units.time);

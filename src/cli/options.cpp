@@ -120,6 +120,40 @@ void add_saving(CLI::App& run, Options& options) {
     run.get_option(pace)->needs("--checkpoint");
 }
 
+void add_overwrite(CLI::App& app, Options& options) {
+  app.add_flag("--overwrite", options.overwrite,
+               "Replace earlier results, rather than keep them in earlier-runs");
+}
+
+void add_plot(CLI::App& app, Options& options, const std::string& help) {
+  app.add_option("--plot", options.plot, help);
+  app.add_flag("--white", options.white, "Draw that plot on white, for print")->needs("--plot");
+}
+
+void add_measurement_options(CLI::App& app, const analysis::Measurement& measurement, Options& options) {
+  constexpr std::array kValueNames = {"N", "X", "LIST"};  // by Option::Type
+  for (const analysis::Option& option : measurement.options) {
+    const std::string flag = "--" + analysis::with_separator(option.name, '-');
+    add_text(
+        app, flag, kValueNames.at(static_cast<std::size_t>(option.type)), std::string(option.help),
+        [flag, &option, &options](const std::string& text) { options.arguments.parse(option, flag, text); });
+  }
+  app.add_option("--output", options.output, "Write the result as CSV");
+  add_overwrite(app, options);
+  std::vector<std::string> charts;  // one moment gives no plot against time
+  for (const analysis::Plot& plot : measurement.plots) {
+    if (!plot.table.empty()) charts.push_back(plot.name);
+  }
+  if (charts.empty()) return;
+  add_plot(app, options, "Draw it, as PNG or SVG");
+  app.preparse_callback([first = charts[0], &options](std::size_t) { options.chart = first; });
+  if (charts.size() > 1) {
+    app.add_option("--chart", options.chart, "Which plot to draw; the first by default")
+        ->check(CLI::IsMember(charts))
+        ->needs("--plot");
+  }
+}
+
 void add_commands(CLI::App& app, Options& options) {
   const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
     CLI::App& added = *app.add_subcommand(name, help);
@@ -166,8 +200,7 @@ void add_commands(CLI::App& app, Options& options) {
       .add_option_function<std::vector<std::string>>("--counts", counts, "Particle counts, such as 1000,1e5")
       ->delimiter(',')
       ->allow_extra_args(false);
-  bench.add_option("--plot", options.plot, "Draw time against particle count, as PNG or SVG");
-  bench.add_flag("--white", options.white, "Draw that plot on white, for print")->needs("--plot");
+  add_plot(bench, options, "Draw time against particle count, as PNG or SVG");
   bench.add_option("--output", options.output, "Write the results as CSV");
   bench.add_option("--report", options.report, "Measure this machine for about a minute, and write Markdown")
       ->excludes("--methods", "--plot", "--output");
@@ -176,21 +209,8 @@ void add_commands(CLI::App& app, Options& options) {
   forces.add_option("--output", options.output, "CSV of ax,ay,az,potential, in input order");
   add_whole(forces, "--repeat", "Report the fastest of this many evaluations", options.repeat, 1, 1e6);
 
-  CLI::App& power = command("power", "Measure a periodic box's power spectrum");
-  add_whole(power, "--mesh", "Nodes a side; by default about two for each particle, up to 256", options.mesh,
-            4, 2048);
-  CLI::App& halos =
-      command("halos", "Find a periodic box's halos by friends-of-friends, and their mass function");
-  add_number(halos, "--linking-length", "B", "In mean spacings; 0.2 by default",
-             options.halo_search.linking_length, {0.01, 1});
-  add_whole(halos, "--least-particles", "In a halo; 20 by default", options.halo_search.least_particles, 2,
-            2e9);
-  for (CLI::App* measure : {&power, &halos}) {
-    measure->add_option("--output", options.output,
-                        measure == &power ? "Write it as CSV" : "Write the halos as CSV");
-    measure->add_option("--plot", options.plot, "Draw it against theory, as PNG or SVG");
-    measure->add_flag("--white", options.white, "Draw that plot on white, for print")->needs("--plot");
-  }
+  for (const analysis::Measurement& measurement : analysis::measurements())
+    add_measurement_options(command(measurement.command, measurement.help), measurement, options);
 
   CLI::App& render = command("render", "Draw a picture or a video, without a display");
   render.add_option("--output", options.output, "A .png picture, an .mp4 video, or .fits maps")->required();
@@ -202,10 +222,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_number(render, "--orbit", "DEGREES", "How far the camera circles in the course of a video",
              options.orbit, {-36000, 36000});
 
-  for (CLI::App* writer : {&run, &convert, &bench, &forces, &power, &halos, &render}) {
-    writer->add_flag("--overwrite", options.overwrite,
-                     "Replace earlier results, rather than keep them in earlier-runs");
-  }
+  for (CLI::App* writer : {&run, &convert, &bench, &forces, &render}) add_overwrite(*writer, options);
 }
 
 }  // namespace

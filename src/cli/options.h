@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sombrero/engine/cosmic_structure.h"
+#include "analysis/measurements/measurement.h"
 
 namespace sombrero::cli {
 
@@ -44,8 +44,8 @@ struct Options {
   std::vector<std::string> methods = {"direct", "blur"};
   std::vector<std::int64_t> counts;
 
-  int mesh = 0;
-  HaloSearch halo_search;
+  analysis::Arguments arguments;  // of a measurement
+  std::string chart;              // which of its plots to draw; the first by default
 
   std::string snapshots;
   std::optional<std::int64_t> snapshot_every;

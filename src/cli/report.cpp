@@ -26,7 +26,7 @@ std::string passes_table(const std::string& title, const studio::WorkTime& time)
   return text;
 }
 
-/// Measures ever more particles. Each kind of work stops once ten times as many would take too long.
+/// Measures increasing particle counts. Each kind of work stops once ten times as many would take too long.
 class MachineReport {
  public:
   MachineReport(Source input, const gl::DeviceInfo* gpu) : input_(std::move(input)), gpu_(gpu) {}
@@ -104,7 +104,7 @@ class MachineReport {
               fmt::format("| {} | {} | {:.4g}{} | {:.1e} | {:.1e} |\n", kind_of(result.contender()),
                           result.particles, 1000 * result.seconds, result.extrapolated_from > 0 ? "*" : "",
                           result.error_median, result.error_p99);
-          // A scene that is hard for a method is so on the CPU too.
+          // A scene that is hard for a method gives large errors on the CPU too.
           if (result.device == Device::cpu) cpu_errors_[result.method] = result.error_p99;
           const double allowed =
               std::max(result.method == Method::direct ? 1e-3 : 0.05, 2 * cpu_errors_[result.method]);
@@ -173,7 +173,7 @@ void write_report(const Options& options, Json& json, std::string& text) {
       options.counts.empty() ? std::vector(kReportCounts.begin(), kReportCounts.end()) : options.counts;
   ProgressLine line("measuring this machine", std::ssize(counts));
   for (const std::int64_t count : counts) {
-    constexpr std::size_t kBytesAParticle = 500;  // of all the copies that are in hand at once
+    constexpr std::size_t kBytesAParticle = 500;  // for all the copies that exist at once
     if (count * kBytesAParticle < usable_memory()) report.measure(count);
     line.finish_part();
   }

@@ -5,8 +5,6 @@
 #include "render/image_pen.h"
 #include "render/number_text.h"
 #include "render/svg_pen.h"
-#include "scene/gas_scale.h"
-#include "sombrero/core/setting_text.h"
 #include "sombrero/io/png.h"
 #include "studio/method_style.h"
 
@@ -28,33 +26,6 @@ Series series_for(const Contender& contender) {
   return {.name = label_of(contender),
           .colour = colour_of(contender.method),
           .dashed = contender.device == Device::gpu};
-}
-
-Series series_for(Component component) {
-  // The usual colours of rotation curves: a blue disc, an orange bulge and a violet halo.
-  constexpr std::array<std::size_t, kComponentNames.size()> kColours = {6, 1, 0, 4, 5, 2, 7, 7, 3};
-  return {std::string(name_of(component)), distinct_colour(kColours[static_cast<std::size_t>(component)])};
-}
-
-Chart profile_chart(const Report& report, const render::Axis& axis, double GalaxyStructure::Shell::*measure) {
-  Chart chart{{with_unit("radius", units_of(report.input.scene.units).length), axis.logarithmic}, axis};
-  if (!report.rotation) return chart;
-  for (const auto& [component, shells] : report.rotation->profiles) {
-    Series series = series_for(component);
-    for (std::size_t r = 0; r < shells.size(); ++r) {
-      if (shells[r].*measure > 0) series.points.emplace_back(report.rotation->radii[r], shells[r].*measure);
-    }
-    if (series.points.size() > 2) chart.series.push_back(std::move(series));
-  }
-  return chart;
-}
-
-Series track_of(const Report& report, Series series,
-                const std::function<double(const RotationCurves::Moment&)>& measure) {
-  if (!report.rotation) return series;
-  for (const RotationCurves::Moment& moment : report.rotation->track)
-    series.points.emplace_back(moment.time, measure(moment));
-  return series;
 }
 
 }  // namespace
@@ -145,98 +116,6 @@ Chart timing_chart(const Report& report) {
       series.points.emplace_back(timing.time, std::max(1000 * timing.*phase, 0.01));
   }
   return chart;
-}
-
-Chart star_formation_chart(const Report& report) {
-  constexpr double kShortestBin = 5;  // Myr
-  constexpr double kMostBins = 60;
-  const UnitSystem units = report.input.scene.units;
-  Chart chart{time_axis(report), {"star formation (Msun/yr)"}, {{"stars born", distinct_colour(1)}}};
-  const std::span<const double> births =
-      report.columns ? report.columns->optional_column("birth_time") : std::span<const double>();
-  double first = report.time;
-  for (const double birth : births) first = std::fmin(first, birth);
-  if (units == UnitSystem::n_body || !std::isfinite(first)) return chart;
-  // Bins keep their edges as time goes on, until they double. Each ends with its last births.
-  const double shortest = kShortestBin / megayears_in_unit(units);
-  const double width =
-      shortest *
-      std::exp2(std::ceil(std::log2(std::max((report.time - first) / (kMostBins * shortest), 1.0))));
-  const double start = width * (std::ceil(first / width) - 1);
-  std::vector<double> masses(
-      static_cast<std::size_t>(std::clamp((report.time - start) / width, 0.0, 2 * kMostBins)));
-  for (std::size_t i = 0; i < births.size(); ++i) {
-    const double bin = std::ceil((births[i] - start) / width) - 1;
-    if (bin >= 0 && bin < static_cast<double>(masses.size()))
-      masses[static_cast<std::size_t>(bin)] += report.columns->mass[i];
-  }
-  for (std::size_t bin = 0; bin < masses.size(); ++bin)
-    chart.series[0].points.emplace_back(start + width * (static_cast<double>(bin) + 0.5),
-                                        suns_a_year_in_unit(units) * masses[bin] / width);
-  return chart;
-}
-
-Chart rotation_chart(const Report& report) {
-  const Scene& scene = report.input.scene;
-  const Units units = units_of(scene.units);
-  Chart chart{{with_unit("radius", units.length)},
-              {with_unit("circular speed", units.velocity)},
-              {{"total", render::kInk}}};
-  if (!report.rotation) return chart;
-  const RotationCurves& curves = *report.rotation;
-  double fastest = 0;
-  for (std::size_t r = 0; r < curves.radii.size(); ++r) {
-    double squares = 0;
-    for (const auto& [component, speeds] : curves.speeds) squares += speeds[r] * std::abs(speeds[r]);
-    chart.series[0].points.emplace_back(curves.radii[r], std::sqrt(std::max(squares, 0.0)));
-    fastest = std::max(fastest, chart.series[0].points.back().y);
-  }
-  for (const auto& [component, speeds] : curves.speeds) {
-    if (std::ranges::max(speeds) < 0.03 * fastest) continue;
-    Series& series = chart.series.emplace_back(series_for(component));
-    for (std::size_t r = 0; r < speeds.size(); ++r)
-      series.points.emplace_back(curves.radii[r], std::max(speeds[r], 0.0));
-  }
-  const double observed =
-      curves.galaxy < scene.galaxies.size() ? scene.galaxies[curves.galaxy].observed_speed : 0;
-  if (observed > 0)
-    chart.rules.push_back({Rule::Across::y, observed, fmt::format("observed: {:g}", observed)});
-  return chart;
-}
-
-Chart density_chart(const Report& report) {
-  const Units units = units_of(report.input.scene.units);
-  const std::string unit =
-      units.mass.empty() ? ""
-                         : fmt::format("{}/{}^{}", units.mass, units.length, report.input.scene.dimensions);
-  return profile_chart(report, {with_unit("density", unit), true}, &GalaxyStructure::Shell::density);
-}
-
-Chart dispersion_chart(const Report& report) {
-  return profile_chart(report, {with_unit("dispersion", units_of(report.input.scene.units).velocity)},
-                       &GalaxyStructure::Shell::dispersion);
-}
-
-Chart centre_chart(const Report& report) {
-  Chart chart{time_axis(report), {with_unit("centre", units_of(report.input.scene.units).length)}};
-  for (int axis = 0; axis < report.input.scene.axes(); ++axis) {
-    chart.series.push_back(
-        track_of(report, {std::string(1, "xyz"[axis]), distinct_colour(axis)},
-                 [axis](const RotationCurves::Moment& moment) { return moment.centre[axis]; }));
-  }
-  return chart;
-}
-
-Chart bound_mass_chart(const Report& report) {
-  return {time_axis(report),
-          {with_unit("bound mass", units_of(report.input.scene.units).mass)},
-          {track_of(report, {"bound mass", render::kInk}, &RotationCurves::Moment::bound_mass)}};
-}
-
-Chart pattern_speed_chart(const Report& report) {
-  return {time_axis(report),
-          {with_unit("pattern speed", unit_label(Quantity::angular_speed, report.input.scene.units))},
-          {track_of(report, {"bar", render::kInk}, &RotationCurves::Moment::pattern_speed)}};
 }
 
 void save_chart(const std::string& path, const Chart& chart, render::Paper paper) {

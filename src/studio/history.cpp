@@ -40,7 +40,7 @@ void History::measure(Simulation& main, Simulation* second, Progress& progress) 
       const double before = std::exchange(unit, now.scale_factor * energy_in_expansion(*simulation, now));
       sample.energy_drift[run] *= before / unit;
     } else if (unit == 0) {
-      // A total near zero, as on a parabolic orbit, is no yardstick.
+      // A total near zero, as on a parabolic orbit, cannot serve as the reference energy.
       unit = run > 0 ? energy_units_[0] : std::max(std::abs(now.total()), 0.1 * now.kinetic);
     }
     if (run < last_energies_.size() && unit > 0)

@@ -9,10 +9,10 @@ class History {
  public:
   struct Sample {
     double time = 0;
-    /// Of each run, as a part of its first energy; as space expands, of its present one. Jumps that the user
-    /// caused are left out.
+    /// Of each run, as a fraction of its initial energy, or in a cosmological run of its present one. Jumps
+    /// that the user caused are left out.
     std::array<double, 2> energy_drift{};
-    double divergence = NAN;  // the median distance between a particle's places in the two runs
+    double divergence = NAN;  // the median distance between a particle's positions in the two runs
   };
   /// Seconds, of one step and of the frame around it.
   struct Timing {
@@ -22,7 +22,7 @@ class History {
 
   /// The next energies will differ for another reason than the method's errors.
   void mark_discontinuity() { last_energies_.clear(); }
-  /// `second` may be null. Evaluates the forces if they are not at hand.
+  /// `second` may be null. Evaluates the forces unless they are up to date.
   void measure(Simulation& main, Simulation* second, Progress& progress);
   void add(const Timing& timing);
   /// Returns whether there was anything later, in that direction of time.

@@ -3,9 +3,8 @@
 #include "engine/timeline.h"
 #include "sombrero/engine/loading.h"
 #include "studio/compared_runs.h"
-#include "studio/cosmic_charts.h"
 #include "studio/history.h"
-#include "studio/rotation_curves.h"
+#include "studio/measurement_chart.h"
 
 namespace sombrero::studio {
 
@@ -35,7 +34,7 @@ struct Report {
   std::optional<Variant> variant;  // of the second run, in a split view
   render::Subject variant_subject;
   std::shared_ptr<const History> history;
-  std::shared_ptr<const RotationCurves> rotation;
+  Readings readings;
   std::shared_ptr<const std::vector<Timeline::Bookmark>> bookmarks;
   std::size_t timeline_bytes = 0;
   std::optional<Tracked> tracked;
@@ -45,8 +44,6 @@ struct Report {
   std::size_t files_in_series = 0;
   bool playing_back = false;  // `steps` is then an index into the series
   Simulation::StepCounts step_counts = {};
-  std::shared_ptr<const Particles> columns = {};  // only the columns that never change
-  std::shared_ptr<const std::vector<BoxSurvey>> surveys = {};
   Scales scales = {};
 };
 

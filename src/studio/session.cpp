@@ -140,10 +140,10 @@ void Session::observe(bool throttled, Progress& progress) {
   run().check_energy(throttled, progress);
   if (controls_.rotation_curve_of) {
     const std::size_t last = simulation().identities()->galaxy.back();
-    monitor_.update_rotation_curves(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
+    monitor_.update_galaxy(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
   }
-  if (controls_.surveys_box && input_.scene.cosmology.expands() && runs_.are_in_step())
-    monitor_.update_surveys(simulation(), second(), throttled);
+  if (runs_.are_in_step())
+    monitor_.update_measurements(controls_.measurements, simulation(), second(), throttled, progress);
   for (const auto& shown : runs_)
     shown->observer.refresh(shown->simulation(), controls_.view, controls_.aspect, throttled, progress);
   if (throttled) monitor_.add_measuring_time(watch.seconds());
@@ -176,8 +176,7 @@ Report Session::report() {
   report.scales = scales_;
   report.step_counts = main.step_counts();
   report.history = monitor_.history();
-  report.surveys = monitor_.surveys();
-  report.rotation = monitor_.rotation();
+  report.readings = monitor_.readings();
   report.bookmarks =
       std::make_shared<const std::vector<Timeline::Bookmark>>(playback_.timeline().bookmarks());
   report.timeline_bytes = playback_.timeline().bytes();
@@ -191,8 +190,8 @@ Report Session::report() {
   }
   report.files_in_series = playback_.playlist().files.size();
   report.playing_back = is_playing_back();
-  report.columns = main.constant_columns();
-  if (main.scene().gas.model == GasModel::galactic) components_ = render::components_of(*report.columns);
+  if (main.scene().gas.model == GasModel::galactic)
+    components_ = render::components_of(*main.constant_columns());
   report.components = components_;
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =

@@ -20,7 +20,7 @@ struct Controls {
   double drawing_seconds = 0;
   double rescue_share = 0.01;  // see Simulation::set_rescue_share()
   bool checks_forces = true;
-  bool surveys_box = false;
+  std::set<std::string> measurements = {};  // the names of those on show, other than a galaxy's
 };
 
 /// All that the window does to a scene, with no window or thread of its own. A call that throws, Cancelled

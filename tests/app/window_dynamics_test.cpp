@@ -38,6 +38,15 @@ TEST_F(RealWindow, PlotsAGalaxysStructureAndSavesItsMaps) {
   EXPECT_THAT(contents("maps.fits"), HasSubstr("DISPERSION"));
 }
 
+TEST_F(RealWindow, PlotsTheLogsTotalsAgainstTime) {
+  open("plummer", {"method=direct"}, 500);
+  click({"Plots", "Diagnostics"});
+  play(3);
+  click({"kinetic-energy csv"});
+  answer("kinetic.csv");
+  EXPECT_THAT(contents("kinetic.csv"), HasSubstr("\"kinetic energy\","));
+}
+
 TEST_F(RealWindow, GrowsAUniverseFliesToAHaloAndSetsAnotherBesideIt) {
   open("lcdm", {"periodic=8000", "cosmology.redshift=6", "dt=1000", "stepping=individual"}, 1000);
   EXPECT_THAT(text("clock"), HasSubstr("z = 6.00, age 93"));

@@ -68,15 +68,18 @@ TEST(TrafficWithGpu, ANudgeIsTheSameOnBothDevices) {
 TEST(TrafficWithGpu, ARotationCurveFetchedInPiecesIsThatOfAllTheParticles) {
   const Scene scene = on_gpu("sombrero-3d", 40'000, Method::central);
   Simulation simulation(scene, generate(scene));
-  const studio::RotationCurves whole = studio::measure_rotation(simulation, 0, nullptr);
-  studio::RotationSurvey survey(simulation, 0);
-  survey.start(simulation);
+  analysis::Observation whole(simulation);
+  studio::GalaxySample sample(simulation, 0);
+  sample.start(simulation);
   int pieces = 1;
-  while (!survey.advance()) ++pieces;
+  while (!sample.advance()) ++pieces;
   EXPECT_GT(pieces, 5);
-  const studio::RotationCurves sampled = survey.finish(simulation, &whole);
+  analysis::Observation sampled(simulation.scene(), sample.finish());
+  const std::vector<double> radius = {analysis::radii_of(whole, {}).at(12)};
+  const auto expected = whole.galaxy(0).rotation_curves(radius),
+             found = sampled.galaxy(0).rotation_curves(radius);
   for (const Component part : {Component::bulge, Component::disc, Component::halo})
-    EXPECT_NEAR(sampled.speeds.at(part).at(12) / whole.speeds.at(part).at(12), 1, 0.05);
+    EXPECT_NEAR(found.at(part).at(0) / expected.at(part).at(0), 1, 0.05);
 }
 
 TEST(TrafficWithGpu, TheSplatDrawsWhatPointsDo) {

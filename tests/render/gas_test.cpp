@@ -1,7 +1,7 @@
 // How gas and the stars born in it look, and are plotted.
 
 #include "particles/columns.h"
-#include "studio/charts.h"
+#include "studio/measurement_chart.h"
 #include "support/photographs.h"
 
 namespace sombrero::test {
@@ -52,13 +52,16 @@ TEST(GasPictures, HotGasIsRedAndColdGasBlue) {
 }
 
 TEST(GasPictures, ThePlotGivesSolarMassesAYear) {
-  auto stars = std::make_shared<Particles>();
+  Particles stars;
   for (int myr = 1; myr <= 42; ++myr) {
-    stars->add(3e6, Vec3(0), Vec3(0));
-    make_optional_column(*stars, "birth_time").back() = myr;
+    stars.add(3e6, Vec3(0), Vec3(0));
+    make_optional_column(stars, "birth_time").back() = myr;
   }
-  const std::vector<glm::dvec2> rates =
-      studio::star_formation_chart({.time = 42, .columns = stars}).series[0].points;
+  const Scene scene;
+  analysis::Observation now(scene, {.particles = stars, .time = 42});
+  const analysis::Measurement& history = *analysis::find_measurement("star_formation");
+  const std::array readings = {studio::Reading{scene, measure(history, now)}};
+  const std::vector<glm::dvec2> rates = studio::chart_of(history.plots[0], readings).series[0].points;
   ASSERT_EQ(rates.size(), 8);
   for (const glm::dvec2& rate : rates) EXPECT_NEAR(rate.y, 3, 1e-9);
 }

@@ -40,7 +40,8 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
     worst = {std::max(worst.dispatches, used.dispatches), std::max(worst.bytes_read, used.bytes_read),
              std::max(worst.allocations, used.allocations), std::max(worst.finishes, used.finishes)};
   }
-  if (!report.tracked || !report.rotation || !report.subject.trails || !report.subject.shading)
+  if (!report.tracked || !report.readings.contains("rotation_curve") || !report.subject.trails ||
+      !report.subject.shading)
     throw sombrero::Failure("the frames did not show all that they were to");
   return worst;
 }

@@ -16,12 +16,11 @@ class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
 
-  /// Of the densest part, which tails and companions do not pull aside.
+  /// Of the densest part, which tidal tails and companions do not displace.
   [[nodiscard]] const Vec3& centre() const { return centre_; }
   [[nodiscard]] const Vec3& velocity() const { return velocity_; }
-  /// What is left of the galaxy's particles once those that can escape from the rest are dropped, again and
-  /// again. The well is taken for spherical. Its rigid halo, and analytic potentials at its centre, deepen
-  /// it.
+  /// The mass that is left after iteratively removing unbound particles, in a spherical potential. The
+  /// galaxy's rigid halo, and analytic potentials at its centre, contribute to that potential.
   [[nodiscard]] double bound_mass() const;
 
   /// In a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. The dispersions are the roots of unbiased
@@ -47,7 +46,7 @@ class GalaxyStructure {
 
   /// The circular speed that each component's gravity alone would give at these radii; a rigid halo, and
   /// analytic potentials at the centre, count as `halo`. Their squares add up to the total. Negative where
-  /// the pull is outward.
+  /// the force is outward.
   [[nodiscard]] std::map<Component, std::vector<double>> rotation_curves(
       const std::vector<double>& radii) const;
 
@@ -57,7 +56,7 @@ class GalaxyStructure {
   [[nodiscard]] Vec3 offset_of(std::size_t i) const;
   /// The scene's analytic potentials that are centred on this galaxy.
   [[nodiscard]] std::vector<AnalyticField> central_hosts() const;
-  /// Where particle i is, with z along the spin axis.
+  /// The position of particle i, with z along the spin axis.
   [[nodiscard]] Vec3 local(std::size_t i) const;
   [[nodiscard]] Vec3 local_velocity(std::size_t i) const;
   [[nodiscard]] const std::vector<std::size_t>& disc() const;
@@ -73,5 +72,9 @@ class GalaxyStructure {
   Vec3 velocity_{0};
   std::array<Vec3, 3> axes_;
 };
+
+/// Adds the components' curves, of `radii` speeds each, in quadrature. Negative where the force is outward.
+std::vector<double> total_rotation_curve(const std::map<Component, std::vector<double>>& curves,
+                                         std::size_t radii);
 
 }  // namespace sombrero

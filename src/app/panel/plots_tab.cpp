@@ -5,45 +5,71 @@
 #include "studio/charts.h"
 
 namespace sombrero::app {
+namespace {
 
-void PlotsTab::show_costs() {
-  charts_.show({"energy", "Energy drift", [this] { return studio::energy_chart(status_); }}, 11);
-  charts_.show({"timing", "Where the time goes", [this] { return studio::timing_chart(status_); }}, 12);
+/// Empty until it has been measured.
+std::span<const studio::Reading> readings_of(const Status& status, const std::string& measurement) {
+  const auto found = status.readings.find(measurement);
+  return found == status.readings.end() ? std::span<const studio::Reading>() : *found->second;
 }
 
-void PlotsTab::show_universe() {
+/// Whether the plot is of a scalar that this run has turned out not to have.
+bool is_void(const analysis::Plot& plot, std::span<const studio::Reading> readings) {
+  if (!plot.table.empty() || readings.empty()) return false;
+  const analysis::Column* const scalar = readings[0].result.scalars.find(plot.y.column);
+  return scalar == nullptr || !scalar->applies;
+}
+
+}  // namespace
+
+void PlotsTab::show_plot(const analysis::Measurement& measurement, const analysis::Plot& plot) {
+  if (is_void(plot, readings_of(status_, measurement.name))) return;
+  // It is measured only while it is drawn, here or large.
+  const auto chart = [this, &measurement, &plot] {
+    if (measurement.subject == analysis::Subject::galaxy) {
+      controls_.rotation_curve_of = galaxy_ - 1;
+    } else {
+      controls_.measurements.insert(measurement.name);
+    }
+    return studio::chart_of(plot, readings_of(status_, measurement.name));
+  };
+  charts_.show({plot.name, plot.title, chart}, plot.lines);
+}
+
+void PlotsTab::show_halo_list() {
   constexpr std::size_t kListed = 8;
   constexpr double kRadiiInView = 6;
-  const auto show_survey = [this](const char* name, const char* title, auto make) {
-    const auto chart = [this, make] {
-      controls_.surveys_box = true;
-      return make(status_.surveys ? std::span(*status_.surveys) : std::span<const studio::BoxSurvey>());
-    };
-    charts_.show({name, title, chart}, 13);
-  };
-  show_survey("power", "Power spectrum", studio::power_chart);
-  show_survey("mass-function", "Halo mass function", studio::mass_function_chart);
-  if (!status_.surveys) return;
-  const std::vector<FoundHalo>& halos = status_.surveys->front().halos;
-  remark(halos.empty() ? "No halo has formed yet."
-                       : fmt::format("{} halos. Click one to fly there:", halos.size()));
-  for (std::size_t i = 0; i < std::min(halos.size(), kListed); ++i) {
+  const std::span<const studio::Reading> readings = readings_of(status_, "halos");
+  if (readings.empty()) return;
+  const analysis::Table& halos = readings[0].result.table("halos");
+  const analysis::Column& position = halos.at("position");
+  remark(halos.rows() == 0 ? "No halo has formed yet."
+                           : fmt::format("{} halos. Click one to fly there:", halos.rows()));
+  for (std::size_t i = 0; i < std::min(halos.rows(), kListed); ++i) {
     if (button(fmt::format("Halo {}", i + 1), "", 0))
-      tools_.fly_to(halos[i].position, kRadiiInView * halos[i].radius);
+      tools_.fly_to({position.at(i, 0), position.at(i, 1), position.at(i, 2)},
+                    kRadiiInView * halos.at("radius").at(i));
     ImGui::SameLine();
-    remark(fmt::format("{}, {} particles", render::measure_text(halos[i].mass, status_.units().mass, 2),
-                       halos[i].particles));
+    remark(fmt::format("{}, {:.0f} particles",
+                       render::measure_text(halos.at("mass").at(i), status_.units().mass, 2),
+                       halos.at("particles").at(i)));
   }
+}
+
+void PlotsTab::show_dark_halo_switch() {
+  bool present = !status_.dark_matter_removed;
+  if (status_.has_dark_matter && checkbox("Dark halo", present,
+                                          "Takes the dark matter out of the running scene, or puts it back. "
+                                          "Without it the outer stars are too fast to stay"))
+    runner_.post([present](studio::Session& session, Progress&) { session.set_dark_matter(present); });
+  ImGui::Spacing();
 }
 
 void PlotsTab::show() {
-  if (status_.input.scene.cosmology.expands()) {
-    show_universe();
-    return show_costs();
-  }
+  const Scene& scene = status_.input.scene;
   const std::int64_t galaxies = status_.subject.identities->galaxy.back() + 1;
   galaxy_ = std::min(galaxy_, galaxies);
-  if (galaxies > 1) {
+  if (galaxies > 1 && !scene.cosmology.expands()) {
     setting_widget({"curve.galaxy",
                     &galaxy_,
                     "Whose rotation curve and structure to show",
@@ -51,31 +77,26 @@ void PlotsTab::show() {
                     {1, static_cast<double>(galaxies)}},
                    "Galaxy", UnitSystem::n_body, nullptr);
   }
-  const auto show_of_galaxy = [this](const char* name, const char* title,
-                                     render::Chart (*make)(const studio::Report&), float lines) {
-    const auto chart = [this, make] {
-      controls_.rotation_curve_of = galaxy_ - 1;  // it is measured only while it is drawn, here or large
-      return make(status_);
-    };
-    charts_.show({name, title, chart}, lines);
+  std::vector<std::string> sections;  // in the order of their first plots
+  const auto show_section = [&](const std::string& section) {
+    for (const analysis::Measurement& measurement : analysis::measurements()) {
+      if (measurement.refusal(scene) || !measurement.suits_window(scene)) continue;
+      for (const analysis::Plot& plot : measurement.plots) {
+        if (plot.section == section) {
+          show_plot(measurement, plot);
+        } else if (section.empty() && std::ranges::count(sections, plot.section) == 0) {
+          sections.push_back(plot.section);
+        }
+      }
+    }
   };
-  if (status_.input.scene.gas.model == GasModel::galactic)
-    charts_.show(
-        {"star-formation", "Star formation", [this] { return studio::star_formation_chart(status_); }}, 11);
-  show_of_galaxy("rotation", "Rotation curve", studio::rotation_chart, 14);
-  bool present = !status_.dark_matter_removed;
-  if (status_.has_dark_matter && checkbox("Dark halo", present,
-                                          "Takes the dark matter out of the running scene, or puts it back. "
-                                          "Without it the outer stars are too fast to stay"))
-    runner_.post([present](studio::Session& session, Progress&) { session.set_dark_matter(present); });
-  ImGui::Spacing();
-  show_costs();
-  if (!header("Structure")) return;
-  show_of_galaxy("density", "Density", studio::density_chart, 12);
-  show_of_galaxy("dispersion", "Velocity dispersion", studio::dispersion_chart, 12);
-  show_of_galaxy("centre", "Centre", studio::centre_chart, 11);
-  show_of_galaxy("bound-mass", "Bound mass", studio::bound_mass_chart, 11);
-  show_of_galaxy("pattern-speed", "The bar's pattern speed", studio::pattern_speed_chart, 11);
+  show_section("");
+  scene.cosmology.expands() ? show_halo_list() : show_dark_halo_switch();
+  charts_.show({"energy", "Energy drift", [this] { return studio::energy_chart(status_); }}, 11);
+  charts_.show({"timing", "Where the time goes", [this] { return studio::timing_chart(status_); }}, 12);
+  for (const std::string& section : sections) {
+    if (header(section)) show_section(section);
+  }
 }
 
 }  // namespace sombrero::app

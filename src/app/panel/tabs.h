@@ -114,8 +114,9 @@ class PlotsTab {
   void show();
 
  private:
-  void show_universe();
-  void show_costs();
+  void show_plot(const analysis::Measurement& measurement, const analysis::Plot& plot);
+  void show_halo_list();
+  void show_dark_halo_switch();
 
   Runner& runner_;
   const Status& status_;

@@ -1,0 +1,77 @@
+#include "analysis/measurements/measurement.h"
+
+#include "sombrero/core/setting_text.h"
+
+namespace sombrero::analysis {
+
+// The table's rows. Each function is in the file that computes the measurement.
+Measurement power_spectrum_measurement();
+Measurement halos_measurement();
+Measurement star_formation_measurement();
+Measurement rotation_curve_measurement();
+Measurement profiles_measurement();
+Measurement structure_measurement();
+Measurement diagnostics_measurement();
+
+const std::vector<Measurement>& measurements() {
+  static const std::vector<Measurement> kAll = {
+      power_spectrum_measurement(), halos_measurement(),    star_formation_measurement(),
+      rotation_curve_measurement(), profiles_measurement(), structure_measurement(),
+      diagnostics_measurement(),
+  };
+  return kAll;
+}
+
+const Measurement* find_measurement(std::string_view name) {
+  for (const Measurement& measurement : measurements()) {
+    if (measurement.name == name || measurement.command == name) return &measurement;
+  }
+  return nullptr;
+}
+
+Result measure(const Measurement& measurement, Observation& now, const Arguments& arguments) {
+  if (const std::optional<std::string> reason = measurement.refusal(now.scene()))
+    throw InputError("{}", *reason);
+  const auto galaxy = arguments.number<std::size_t>(kGalaxyOption);
+  if (measurement.subject == Subject::galaxy &&
+      std::ranges::count(now.snapshot().particles.galaxy, galaxy) == 0)
+    throw InputError("no particle has {} in the column galaxy, which counts from 0", galaxy);
+  return measurement.compute(now, arguments);
+}
+
+void Arguments::parse(const Option& option, const std::string& label, std::string_view text) {
+  std::vector<double> values;
+  if (option.type == Option::Type::integer) {
+    std::int64_t integer = 0;
+    assign(Setting{.key = label, .value = &integer, .range = option.range}, text);
+    values.push_back(static_cast<double>(integer));
+  } else if (option.type == Option::Type::real) {
+    assign(Setting{.key = label, .value = &values.emplace_back(), .range = option.range}, text);
+  } else {
+    for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+      end = std::min(text.find(',', start), text.size());
+      const double value = parse_number(trim(text.substr(start, end - start))).value_or(NAN);
+      if (!(value >= option.range.min && value <= option.range.max) || (start > 0 && value <= values.back()))
+        throw InputError("{} must be a list of rising numbers, from {:g} or more", label, option.range.min);
+      values.push_back(value);
+    }
+  }
+  set(option, std::move(values));
+}
+
+std::vector<double> Arguments::list(const Option& option) const {
+  const auto given = values_.find(option.name);
+  return given == values_.end() ? std::vector<double>() : given->second;
+}
+
+std::vector<double> radii_of(Observation& now, const Arguments& arguments) {
+  constexpr int kIntervals = 20;
+  std::vector<double> radii = arguments.list(kRadiiOption);
+  if (!radii.empty()) return radii;
+  const double outer = 5 * std::max(galaxy_of(now, arguments).visible_radius(), now.scene().law().softening);
+  for (int k = 0; k <= kIntervals; ++k)
+    radii.push_back(outer * std::pow(static_cast<double>(k) / kIntervals, 1.5));
+  return radii;
+}
+
+}  // namespace sombrero::analysis

@@ -1,0 +1,89 @@
+#include "analysis/measurements/result.h"
+
+#include "sombrero/core/errors.h"
+
+namespace sombrero::analysis {
+
+std::string Unit::label(const Units& units) const {
+  if (units.length.empty()) return "";
+  std::string numerator(fixed), denominator;
+  for (const auto& [name, power] :
+       {std::pair(units.mass, mass), {units.length, length}, {units.velocity, speed}, {units.time, time}}) {
+    const bool is_compound = name.find_first_of("/ ") != std::string_view::npos;
+    const bool needs_brackets = is_compound && power != 1;
+    std::string factor = needs_brackets ? fmt::format("({})", name) : std::string(name);
+    if (std::abs(power) > 1) factor += fmt::format("^{}", std::abs(power));
+    if (power > 0) numerator += (numerator.empty() ? "" : " ") + factor;
+    if (power < 0) denominator += "/" + factor;
+  }
+  return (numerator.empty() && !denominator.empty() ? "1" : numerator) + denominator;
+}
+
+std::string Column::heading(std::size_t part) const {
+  const std::string& own = parts.empty() ? name : parts[part];
+  return component ? fmt::format("{}_{}", own, name_of(*component)) : own;
+}
+
+std::vector<std::string> axis_headings(const std::string& prefix) {
+  return {prefix + "x", prefix + "y", prefix + "z"};
+}
+
+std::size_t Table::rows() const {
+  return columns.empty() ? 0 : columns[0].values.size() / columns[0].width();
+}
+
+const Column* Table::find(std::string_view column) const {
+  const auto found = std::ranges::find(columns, column, &Column::name);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+const Column& Table::at(std::string_view column) const {
+  if (const Column* const found = find(column)) return *found;
+  throw Failure("a measurement has no column {}", column);
+}
+
+std::vector<std::string> Table::headings() const {
+  std::vector<std::string> all;
+  for (const Column& column : columns) {
+    for (std::size_t part = 0; part < column.width(); ++part) all.push_back(column.heading(part));
+  }
+  return all;
+}
+
+std::vector<double> Table::row(std::size_t index) const {
+  std::vector<double> all;
+  for (const Column& column : columns) {
+    for (std::size_t part = 0; part < column.width(); ++part) all.push_back(column.at(index, part));
+  }
+  return all;
+}
+
+void Table::keep_rows(const std::function<bool(std::size_t)>& keeps) {
+  std::vector<Column> kept = columns;  // `keeps` may read this table
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    kept[k].values.clear();
+    for (std::size_t i = 0; i < columns[k].values.size(); ++i) {
+      if (keeps(i / columns[k].width())) kept[k].values.push_back(columns[k].values[i]);
+    }
+  }
+  columns = std::move(kept);
+}
+
+void Table::append(const Table& more) {
+  if (headings() != more.headings()) {
+    columns = more.columns;
+    return;
+  }
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const std::vector<double>& values = more.columns[k].values;
+    columns[k].values.insert(columns[k].values.end(), values.begin(), values.end());
+  }
+}
+
+const Table& Result::table(std::string_view name) const {
+  const auto found = std::ranges::find(tables, name, &Table::name);
+  if (found == tables.end()) throw Failure("a measurement has no table {}", name);
+  return *found;
+}
+
+}  // namespace sombrero::analysis

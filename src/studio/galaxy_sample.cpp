@@ -1,0 +1,50 @@
+#include "studio/galaxy_sample.h"
+
+#include "engine/fitting.h"
+
+namespace sombrero::studio {
+
+GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
+    : identities_(simulation.identities()), galaxy_(galaxy), sample_{.halos = simulation.halo_shapes()} {
+  constexpr std::size_t kOfEachComponent = 8000;
+  std::map<Component, std::vector<std::uint32_t>> members;
+  for (std::uint32_t i = 0; i < identities_->size(); ++i) {
+    if (identities_->galaxy[i] == galaxy) members[identities_->component[i]].push_back(i);
+  }
+  for (const auto& [component, all] : members) {
+    const std::vector<std::size_t> chosen = spread_sample(all.size(), kOfEachComponent);
+    const double weight = static_cast<double>(all.size()) / static_cast<double>(chosen.size());
+    for (const std::size_t k : chosen) {
+      rows_.push_back(all[k]);
+      sample_.particles.add(weight * identities_->mass[all[k]], Vec3(0), Vec3(0), component);
+      sample_.particles.galaxy.back() = static_cast<std::uint16_t>(galaxy);
+    }
+  }
+}
+
+void GalaxySample::start(Simulation& simulation) {
+  frame_ = simulation.frame();
+  sample_.time = simulation.time();
+  positions_ = simulation.sample(simulation.position_records(), rows_);
+  velocities_ = simulation.sample(simulation.velocity_records(), rows_);
+}
+
+bool GalaxySample::advance() {
+  constexpr std::size_t kRecordsAFrame = 1400;  // of each array
+  positions_->fetch(kRecordsAFrame);
+  return velocities_->fetch(kRecordsAFrame).size() == rows_.size();
+}
+
+Snapshot GalaxySample::finish() {
+  const std::span<const Record> positions = positions_->fetch_all();
+  const std::span<const Record> velocities = velocities_->fetch_all();
+  Particles& particles = sample_.particles;
+  for (std::size_t k = 0; k < particles.size(); ++k) {
+    particles.position[k] = frame_.position_of(positions[k]);
+    particles.velocity[k] = frame_.speed * Vec3(velocities[k]);
+  }
+  positions_ = velocities_ = nullptr;
+  return sample_;
+}
+
+}  // namespace sombrero::studio
