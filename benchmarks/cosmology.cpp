@@ -1,4 +1,4 @@
-// The preset lcdm: what it costs, and how its structure compares with theory.
+// The lcdm preset: its run time, and how its structure compares with theory.
 
 #include <numeric>
 

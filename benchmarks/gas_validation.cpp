@@ -1,4 +1,4 @@
-// Gas against known answers. It writes the plots of docs/validation.md into the current folder.
+// Compares gas with known solutions, and writes the plots of docs/validation.md into the current folder.
 
 #include "benchmarks.h"
 #include "scene/gas_scale.h"
@@ -18,7 +18,7 @@ using problems::kGamma;
 using render::distinct_colour;
 using Curve = std::vector<glm::dvec2>;
 
-/// The mean of the points in each of some bins of x.
+/// The mean of the points in each of `bins` equal bins of x.
 Curve binned(const Curve& points, double low, double high, int bins) {
   std::vector<Vec3> sums(bins, Vec3(0));
   for (const glm::dvec2& point : points) {
@@ -72,7 +72,7 @@ void check_shock_tube(Scorecard& card) {
   plot("sod", chart);
 }
 
-/// The density behind the front, in the parametric form of Landau and Lifshitz (1987), section 106.
+/// The density behind Sedov's shock front, in the parametric form of Landau and Lifshitz (1987), section 106.
 Curve blast_solution(double front) {
   constexpr double kNu = -(13 * kGamma * kGamma - 7 * kGamma + 12) / ((3 * kGamma - 1) * (2 * kGamma + 1));
   Curve curve;
@@ -108,7 +108,8 @@ void check_blast(Scorecard& card) {
   plot("sedov", chart);
 }
 
-/// Kinetic and thermal energy from a thousand unsoftened shells (von Neumann and Richtmyer 1950).
+/// Kinetic and thermal energy of Evrard's collapse, from a 1D Lagrangian code with 1,000 unsoftened shells
+/// (von Neumann and Richtmyer 1950).
 std::array<Curve, 2> collapse_solution() {
   constexpr int kShells = 1000;
   std::vector<double> radius(kShells + 1), velocity(kShells + 1), energy(kShells, 0.05),
@@ -168,7 +169,7 @@ void check_collapse(Scorecard& card) {
   plot("evrard", chart);
 }
 
-/// Each particle is a dot, in the colour of its first density.
+/// Each particle is a dot, coloured by its initial density.
 void draw_shear_layer() {
   constexpr int kSide = 320;
   const problems::GasProblem problem = problems::shear_layer(200);
@@ -203,7 +204,7 @@ void check_star_formation(Scorecard& card) {
   const Snapshot end = disc.snapshot();
   const Particles& all = end.particles;
   const Vec3 centre = GalaxyStructure(disc.scene(), end).centre();
-  std::array<glm::dvec2, 11> rings{};  // gas, and recent stars, in each kiloparsec
+  std::array<glm::dvec2, 11> rings{};  // masses of gas and of young stars, in rings 1 kpc wide
   for (std::size_t i = 0; i < all.size(); ++i) {
     const auto ring = static_cast<std::size_t>(glm::length(glm::dvec2(all.position[i] - centre)));
     if (ring < rings.size())
@@ -211,14 +212,14 @@ void check_star_formation(Scorecard& card) {
                                               all.optional_column("birth_time")[i] > kEnd - kRecent);
   }
   Curve measured, known;
-  // In Msun/pc^2. Below it real discs leave the relation too (Bigiel et al. 2008).
-  constexpr double kLeastGas = 10;
+  // In Msun/pc^2. Below this surface density, real discs also depart from the relation (Bigiel et al. 2008).
+  constexpr double kMinSurfaceDensity = 10;
   double worst = 1, worst_outer = 1;
   for (std::size_t ring = 0; ring < rings.size(); ++ring) {
     const glm::dvec2 surface = rings[ring] / (1e6 * kPi * static_cast<double>(2 * ring + 1));
     measured.emplace_back(surface.x, surface.y / kRecent);
     known.emplace_back(surface.x, 1.515e-4 * std::pow(surface.x, 1.4));
-    double& gap = surface.x > kLeastGas ? worst : worst_outer;
+    double& gap = surface.x > kMinSurfaceDensity ? worst : worst_outer;
     gap = std::max({gap, measured.back().y / known.back().y, known.back().y / measured.back().y});
   }
   card.at_most("AGORA disc: the ring farthest from Kennicutt and Schmidt, times", worst, 2);

@@ -1,4 +1,4 @@
-// What a GPU does in place of sending its arrays back must give the same answers.
+// Work that the GPU does to avoid reading its arrays back must give the same answers as the CPU.
 
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/models/generate.h"
@@ -37,7 +37,7 @@ TEST(TrafficWithGpu, ASteadyStepAllocatesNothing) {
   }
 }
 
-TEST(TrafficWithGpu, EnergiesSummedOnTheDeviceAreThoseOfDiagnose) {
+TEST(TrafficWithGpu, EnergiesSummedOnTheDeviceMatchDiagnose) {
   for (const Method method : {Method::direct, Method::central}) {
     for (const double power : {2.0, 1.0}) {
       Scene scene = on_gpu("antennae", 1500, method);
@@ -65,7 +65,7 @@ TEST(TrafficWithGpu, ANudgeIsTheSameOnBothDevices) {
     ASSERT_LT(glm::distance(results[0].particles.velocity[i], results[1].particles.velocity[i]), 1e-5) << i;
 }
 
-TEST(TrafficWithGpu, ARotationCurveFetchedInPiecesIsThatOfAllTheParticles) {
+TEST(TrafficWithGpu, ASampledRotationCurveMatchesTheFullOne) {
   const Scene scene = on_gpu("sombrero-3d", 40'000, Method::central);
   Simulation simulation(scene, generate(scene));
   analysis::Observation whole(simulation);
@@ -82,7 +82,7 @@ TEST(TrafficWithGpu, ARotationCurveFetchedInPiecesIsThatOfAllTheParticles) {
     EXPECT_NEAR(found.at(part).at(0) / expected.at(part).at(0), 1, 0.05);
 }
 
-TEST(TrafficWithGpu, TheSplatDrawsWhatPointsDo) {
+TEST(TrafficWithGpu, SplatAndPointDrawingAgree) {
   const Scene scene = on_gpu("sombrero-3d", 20'000, Method::central);
   Progress progress;
   studio::Session session({"scene", scene}, progress);
@@ -108,7 +108,7 @@ TEST(TrafficWithGpu, TheSplatDrawsWhatPointsDo) {
   }
 }
 
-// llvmpipe's storage blocks, like Intel's, end at 8.4 million records.
+// llvmpipe's storage blocks, like Intel's, hold at most 8.4 million records.
 TEST(TrafficWithGpu, TenMillionParticlesStepUnderBlur) {
   constexpr std::size_t kCount = 10'000'000;
   const Scene scene = scene_with(Method::blur, Device::gpu, 0.2, 2);

@@ -7,9 +7,9 @@
 
 namespace gl_spy {
 
-/// What the window does for each frame, with its plots, trails, a followed particle and colours by speed. The
-/// occasional copies, for the timeline, for recovery and for the check of the forces, are off. Returns the
-/// most that any frame took, once the trails have reached their length.
+/// Does the window's work for each frame, with plots, trails, a tracked particle and colouring by speed. The
+/// occasional copies for the timeline, for recovery and for the force check are disabled. Returns the largest
+/// counts of any frame after the trails have reached their full length.
 inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   namespace render = sombrero::render;
   constexpr int kTrailSteps = 4;
