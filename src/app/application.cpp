@@ -27,7 +27,7 @@
 namespace sombrero::app {
 namespace {
 
-/// Shows in a task bar what is running.
+/// The window's title, which shows in the task bar what is running.
 std::string title_of(const Status& status) {
   const Scene& scene = status.input.scene;
   const std::string state = status.playing ? "" : fmt::format(", paused at step {}", status.steps);
@@ -40,11 +40,11 @@ void smooth_towards(double& average, double sample) {
   average = average == 0 ? sample : glm::mix(average, sample, 0.15);
 }
 
-Quality first_quality(glm::ivec2 pixels) {
+Quality initial_quality(glm::ivec2 pixels) {
   try {
     return measure_quality(pixels);
   } catch (const GpuFailure&) {
-    return Quality::low;  // if the failure lasts, the first frame tells of it
+    return Quality::low;  // if the failure persists, the first frame reports it
   }
 }
 
@@ -75,18 +75,18 @@ class Application {
         viewport_(gl::require_device().is_software),
         runner_(
             [this, threads = omp_get_max_threads()] {
-              omp_set_num_threads(threads);  // --threads is a setting of the thread that made it
+              omp_set_num_threads(threads);  // OpenMP's thread count, from --threads, is a per-thread setting
               window_.take_shared_context();
             },
             Window::release_context),
         editor_(runner_, limits_of(Quality::low)),
-        budget_{gl::require_device().is_software, first_quality(window_.pixels())},
+        budget_{gl::require_device().is_software, initial_quality(window_.pixels())},
         saved_(preferences),
         remembers_size_(!launch.size_given) {
-    const std::string& card = gl::require_device().renderer;
-    if (launch.gpu && launch.gpu->renderer != card)
-      throw InputError("--gpu: this display gives its windows {}, not {}; the commands can use either", card,
-                       launch.gpu->renderer);
+    const std::string& gpu_name = gl::require_device().renderer;
+    if (launch.gpu && launch.gpu->renderer != gpu_name)
+      throw InputError("--gpu: this display gives its windows {}, not {}; the commands can use either",
+                       gpu_name, launch.gpu->renderer);
     window_.set_interface_scale(preferences.interface_scale);
     editor_.set_limits(budget_.limits(preferences_.quality));
     editor_.open(std::move(launch.input), launch.count_given);
@@ -94,25 +94,26 @@ class Application {
   }
 
   void run() {
-    std::string ending;  // why it is not by the user's choice
+    std::string exit_reason;  // why the window is closing, unless the user closed it
     try {
       show_frames();
-      if (platform::was_interrupted()) ending = "interrupted";
+      if (platform::was_interrupted()) exit_reason = "interrupted";
     } catch (const GpuFailure& failure) {
-      ending = fmt::format("the window cannot go on: {}", failure.what());
+      exit_reason = fmt::format("the window cannot go on: {}", failure.what());
       runner_.abandon_gpu();
     }
-    keep_preferences();
-    const bool saves = !ending.empty() && status_.subject.positions;
+    save_preferences();
+    const bool saves = !exit_reason.empty() && status_.subject.positions;
     if (saves) recovery_.save_now(editor_.shown_view());
     runner_.finish();
-    if (!saves && !ending.empty() && !platform::was_interrupted()) throw Failure("{}", ending);
+    if (!saves && !exit_reason.empty() && !platform::was_interrupted()) throw Failure("{}", exit_reason);
     if (!saves) return recovery_.forget();
     for (const Notice& notice : runner_.take_status().notices) {
       if (notice.is_error && notice.text.starts_with(Recovery::kNoCopy))
-        throw Failure("{}, and {}", ending, notice.text);
+        throw Failure("{}, and {}", exit_reason, notice.text);
     }
-    throw Failure("{}. The run is in {}, and the next window offers it", ending, recovery_.path().string());
+    throw Failure("{}. The run is in {}, and the next window offers it", exit_reason,
+                  recovery_.path().string());
   }
 
  private:
@@ -132,7 +133,7 @@ class Application {
       if (is_asked) close_prompt_.request();
       return platform::was_interrupted() || close_prompt_.may_close();
     };
-    for (Stopwatch frame_clock; window_.begin_frame(is_at_rest(), must_close);
+    for (Stopwatch frame_clock; window_.begin_frame(is_idle(), must_close);
          smooth_towards(budget_.frame_seconds, std::exchange(frame_clock, {}).seconds())) {
       take_status();
       show();
@@ -143,11 +144,11 @@ class Application {
       visible_.full_screen = window_.is_full_screen();
       script_report::add("full screen", visible_.full_screen);
       script_report::end_frame();
-      if (!ImGui::IsAnyItemActive()) keep_preferences();
+      if (!ImGui::IsAnyItemActive()) save_preferences();
     }
   }
 
-  [[nodiscard]] bool is_at_rest() const {
+  [[nodiscard]] bool is_idle() const {
     return !status_.playing && status_.caught_up && status_.activity_seconds < 0.5 && !tools_.is_moving() &&
            !capture_.is_recording() && !fast_forward_.is_on();
   }
@@ -173,7 +174,8 @@ class Application {
   void show() {
     const bool escape = window_.commands().escape;
     const int popups = open_popups();
-    const bool is_free = !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    const bool shortcuts_enabled =
+        !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const studio::Steering steering = window_.steering();
     controls_.rotation_curve_of.reset();
     controls_.measurements.clear();
@@ -190,9 +192,9 @@ class Application {
     if (escape && popups > 0 && open_popups() == popups) ImGui::ClosePopupToLevel(popups - 1, true);
     if (!status_.subject.positions) return Viewport::clear(area.high.x);
 
-    if (is_free) follow_shortcuts(escape);
+    if (shortcuts_enabled) handle_shortcuts(escape);
     panes_ = Viewport::panes_of(area, status_);
-    tools_.act(panes_, is_free && !ImGui::GetIO().KeyCtrl ? steering : studio::Steering());
+    tools_.act(panes_, shortcuts_enabled && !ImGui::GetIO().KeyCtrl ? steering : studio::Steering());
     capture_.recorder().film();
     smooth_towards(budget_.drawing_seconds,
                    viewport_.draw(status_, editor_.shown_view(), budget_.limits(preferences_.quality), panes_,
@@ -202,7 +204,7 @@ class Application {
     report_state(status_, editor_.scene(), budget_);
   }
 
-  void follow_shortcuts(bool escape) {
+  void handle_shortcuts(bool escape) {
     if (escape) {
       hud_.stop_waiting();
       if (!charts_.close()) runner_.dismiss_race();
@@ -245,7 +247,7 @@ class Application {
     runner_.set_steps_per_frame(budget_.steps_per_frame(status_));
   }
 
-  void keep_preferences() {
+  void save_preferences() {
     window_.set_interface_scale(preferences_.interface_scale);
     if (remembers_size_ && !window_.is_full_screen() && since_saving_.seconds() > 1) {
       preferences_.window_width = std::max(window_.size().x, 320);
@@ -264,8 +266,8 @@ class Application {
   Runner runner_;
   Editor editor_;
   FrameBudget budget_;
-  Status status_;              // of this frame
-  studio::Controls controls_;  // sent at its end
+  Status status_;              // the runner's status for this frame
+  studio::Controls controls_;  // sent to the runner at the end of the frame
   Visibility visible_;
 
   Recovery recovery_{runner_};
@@ -289,7 +291,7 @@ class Application {
   Preferences saved_;
   bool remembers_size_;
   Stopwatch since_saving_;
-  std::vector<std::string> problems_;  // with the settings file, to tell once the scene has opened
+  std::vector<std::string> problems_;  // errors in the settings file, shown once the scene has opened
 };
 
 }  // namespace

@@ -47,7 +47,7 @@ TEST_F(RealWindow, PlotsTheLogsTotalsAgainstTime) {
   EXPECT_THAT(contents("kinetic.csv"), HasSubstr("\"kinetic energy\","));
 }
 
-TEST_F(RealWindow, GrowsAUniverseFliesToAHaloAndSetsAnotherBesideIt) {
+TEST_F(RealWindow, RunsACosmologyFliesToAHaloAndComparesASecondCosmology) {
   open("lcdm", {"periodic=8000", "cosmology.redshift=6", "dt=1000", "stepping=individual"}, 1000);
   EXPECT_THAT(text("clock"), HasSubstr("z = 6.00, age 93"));
   play(3);

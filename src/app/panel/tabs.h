@@ -1,6 +1,6 @@
 #pragma once
 
-// The panel's tabs that hold no more than a few choices. Tools and Capture show their own.
+// The panel's tabs that have little state. The classes Tools and Capture draw their own tabs.
 
 #include <map>
 
@@ -44,7 +44,7 @@ class RunTab {
   Preferences& preferences_;
   FrameBudget& budget_;
   Tools& tools_;
-  std::size_t galaxy_ = 0;  // whose sliders are shown
+  std::size_t galaxy_ = 0;  // the galaxy whose sliders are shown
 };
 
 class SceneTab {
@@ -81,7 +81,7 @@ class LabTab {
  private:
   enum class Section { none, comparison, sweep, split };
 
-  /// A header that closes the others as it opens, so that what is open fits the window.
+  /// A header that closes the other sections when it opens, so that the open section fits the window.
   bool begin_section(const std::string& label, Section section);
   [[nodiscard]] std::vector<Contender> contenders() const;
   /// A button that starts a measurement, or stops the one that is running.
