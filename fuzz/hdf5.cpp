@@ -139,12 +139,14 @@ class SeedFile {
     const Scene scene{.dt = 1, .softening = 1};
     Snapshot snapshot{.halos = {{.mass = 1, .table{RigidHalo::kIntervals + 1, glm::dvec2(0)}}}};
     snapshot.solver = std::make_shared<SolverState>(SolverState{.scene = scene});
+    BigVector<Record> positions;
     for (const Component component : {Component::star, Component::halo, Component::gas}) {
       snapshot.particles.add(1, Vec3(static_cast<int>(component)), Vec3(0), component);
-      snapshot.solver->positions.emplace_back(snapshot.particles.position.back(), 1);
+      positions.emplace_back(snapshot.particles.position.back(), 1);
     }
-    snapshot.solver->positions.emplace_back(0, 0, 0, 1);
-    snapshot.solver->velocities.assign(4, Record(0));
+    positions.emplace_back(0, 0, 0, 1);
+    snapshot.solver->store.set(kPositions, host_array(std::move(positions)));
+    snapshot.solver->store.set(kVelocities, host_array(BigVector<Record>(4, Record(0))));
     io::write_particles(path_, io::FileFormat::hdf5, scene, snapshot);
     bytes_ = io::read_file(path_);
   }

@@ -20,12 +20,12 @@ sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE
                API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
                    core/field_sample core/external_field)
 
-sombrero_layer(particles USES numerics API core/particles core/analytic_potential core/rigid_halo core/snapshot)
+sombrero_layer(particles USES numerics API core/device_array core/nudge core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
-sombrero_layer(scene USES particles PRIVATE BoostMath::headers
+sombrero_layer(scene USES particles ALSO modules/*/declaration.cpp PRIVATE BoostMath::headers
                API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text core/frame)
 
-sombrero_layer(compute USES scene API core/device_array PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
+sombrero_layer(compute USES scene PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 
 sombrero_layer(spatial USES compute PRIVATE hwy::hwy)
 
@@ -37,9 +37,9 @@ sombrero_layer(physics USES gravity PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu_.*"
 
 sombrero_layer(stepping USES physics)
 
-sombrero_layer(released USES stepping API core/backend engine/dynamics)
+sombrero_layer(modules USES physics PRIVATE hwy::hwy)
 
-foreach(layer compute spatial physics gravity)
+foreach(layer compute spatial physics gravity modules)
   target_compile_definitions(sombrero_${layer} PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})
   target_compile_options(sombrero_${layer} PRIVATE -ffp-contract=fast)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
@@ -49,7 +49,7 @@ foreach(layer compute spatial physics gravity)
 endforeach()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # With these, GCC 12 takes deposit_on() for a function without effects, and drops the calls to it.
-  foreach(layer compute spatial physics gravity)
+  foreach(layer compute spatial physics gravity modules)
     target_compile_options(sombrero_${layer} PRIVATE -fno-ipa-modref -fno-ipa-pure-const)
   endforeach()
   # It would clear the short rows of a tile with `rep stos`, which takes longer to start than stores to finish.
@@ -63,7 +63,7 @@ sombrero_layer(io USES scene API io/files io/input_file io/particle_file io/png 
                PRIVATE tomlplusplus::tomlplusplus PNG::PNG PkgConfig::HDF5 PkgConfig::CFITSIO PkgConfig::ICU)
 sombrero_embed(io presets MATCHING presets/*.toml)
 
-sombrero_layer(engine USES physics stepping released io models API engine/simulation engine/loading engine/saving)
+sombrero_layer(engine USES stepping modules io models API engine/simulation engine/loading engine/saving)
 
 sombrero_layer(analysis USES engine
                API engine/comparison engine/density_field engine/diagnostics engine/diagnostics_log engine/measures
@@ -114,7 +114,7 @@ add_library(sombrero_library SHARED)
 add_library(Sombrero::Sombrero ALIAS sombrero_library)
 set_target_properties(sombrero_library PROPERTIES OUTPUT_NAME sombrero EXPORT_NAME Sombrero VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-foreach(layer platform numerics particles scene compute spatial gravity physics stepping released models io
+foreach(layer platform numerics particles scene compute spatial gravity physics stepping modules models io
         engine analysis run)
   target_sources(sombrero_library PRIVATE $<TARGET_OBJECTS:sombrero_${layer}>)
 endforeach()

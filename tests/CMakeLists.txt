@@ -16,7 +16,7 @@ target_include_directories(sombrero-gl-spy PUBLIC .)
 target_link_libraries(sombrero-gl-spy PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(spy|released)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(spy|library)/[^/]*$")
 add_executable(sombrero-tests ${sources})
 # GoogleTest takes longer to parse than most folders' own tests.
 sombrero_unite(sombrero-tests analysis+compute+render+studio cli+engine+platform+support gravity+models+physics+stepping
@@ -28,7 +28,7 @@ target_compile_options(sombrero-tests PRIVATE -Og)
 add_dependencies(sombrero-tests sombrero)
 add_test(NAME sombrero-tests COMMAND sombrero-tests)
 
-add_subdirectory(released EXCLUDE_FROM_ALL)  # for the linter; ./check --install builds them
+add_subdirectory(library EXCLUDE_FROM_ALL)  # for the linter; ./check --install builds it
 
 add_executable(sombrero-write-shaders write_shaders.cpp)
 target_link_libraries(sombrero-write-shaders PRIVATE sombrero_compute)

@@ -2,6 +2,7 @@
 
 #include "particles/columns.h"
 
+#include "scene/fields.h"
 #include "sombrero/core/errors.h"
 #include "support.h"
 
@@ -27,7 +28,7 @@ nb::dict columns_of(Particles particles) {
   columns["id"] = to_numpy(std::move(particles.id));
   columns["component"] = to_numpy(std::move(particles.component));
   columns["galaxy"] = to_numpy(std::move(particles.galaxy));
-  for (const OptionalColumn& known : kOptionalColumns) {
+  for (const ParticleField& known : particle_fields()) {
     if (const auto found = particles.optional_columns.find(known.name);
         found != particles.optional_columns.end())
       columns[found->first.c_str()] = to_numpy(std::move(found->second));
@@ -42,7 +43,7 @@ void set_columns(Particles& particles, const nb::dict& columns) {
   copy_column<std::int64_t>(columns, "id", particles.id);
   copy_column<std::uint8_t>(columns, "component", particles.component);
   copy_column<std::uint16_t>(columns, "galaxy", particles.galaxy);
-  for (const OptionalColumn& known : kOptionalColumns) {
+  for (const ParticleField& known : particle_fields()) {
     if (const std::string name(known.name); columns.contains(name))
       copy_column<double>(columns, name, make_optional_column(particles, name));
   }

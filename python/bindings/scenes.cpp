@@ -12,6 +12,7 @@
 #include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
 #include "support.h"
+#include "scene/fields.h"
 
 namespace sombrero::python {
 namespace {
@@ -178,9 +179,12 @@ void bind_scenes(nb::module_& module) {
   module.def("components",
              [] { return std::vector<std::string>(kComponentNames.begin(), kComponentNames.end()); });
   module.def("optional_columns", [] {
-    std::vector<std::string> names(kOptionalColumns.size());
-    std::ranges::transform(kOptionalColumns, names.begin(), &OptionalColumn::name);
-    return names;
+    nb::dict powers;
+    for (const ParticleField& field : particle_fields()) {
+      const UnitPowers& of = field.units;
+      powers[std::string(field.name).c_str()] = nb::make_tuple(of.length, of.mass, of.speed, of.time, of.volume);
+    }
+    return nb::typed<nb::dict, std::string, std::tuple<int, int, int, int, int>>(powers);
   });
 }
 

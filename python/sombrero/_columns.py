@@ -8,21 +8,17 @@ from numpy.typing import NDArray
 
 from ._errors import InputError
 from ._native import core
-from ._units import Scale, is_quantity
+from ._units import Scale, is_quantity, quantity_with
 from ._values import in_space, per_particle, real_array, require_finite
 
 COMPONENTS = np.array(core.components())
 OPTIONAL = tuple(core.optional_columns())
-QUANTITIES = {
-    "position": "length",
-    "velocity": "speed",
-    "mass": "mass",
-    "birth_time": "time",
-    "u": "potential",
-    "smoothing_length": "length",
-    "eps": "length",
+QUANTITIES = {"position": "length", "velocity": "speed", "mass": "mass"} | {
+    name: quantity_with(length, mass, speed, time)
+    for name, (length, mass, speed, time, volume) in core.optional_columns().items()
+    if (length or mass or speed or time) and not volume
 }
-"""The physical quantity of each column that has a unit."""
+"""The quantity of each column that has the same unit in 2D and 3D."""
 NAMES = ("position", "velocity", "mass", "component", "id", "galaxy", *OPTIONAL)
 
 
@@ -63,8 +59,6 @@ def checked_column(name: str, given: Any, count: int, scale: Scale) -> NDArray[A
         )
     if (integers != values).any():
         raise InputError(f"{name} must be whole numbers{' from 0 to 65535' if name == 'galaxy' else ''}")
-    if name == "galaxy" and np.count_nonzero(np.diff(integers)) >= len(np.unique(integers)) > 0:
-        raise InputError("each galaxy's particles must be consecutive; sort them by galaxy")
     return integers
 
 

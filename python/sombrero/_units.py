@@ -27,6 +27,14 @@ _DIMENSIONS = {
 """The powers of the units of length, mass and speed."""
 
 
+def quantity_with(length: int, mass: int, speed: int, time: int) -> str:
+    """The name of the quantity with these powers of the units. It gets one if it has none."""
+    powers = (length + time, mass, speed - time)
+    name = next((name for name, known in _DIMENSIONS.items() if known == powers), str(powers))
+    _DIMENSIONS[name] = powers
+    return name
+
+
 def is_quantity(value: object) -> bool:
     return library_of(value) is not None
 

@@ -10,6 +10,7 @@
 #include "gravity/force_setup.h"
 #include "io/particle_checks.h"
 #include "scene/magnitudes.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {

@@ -4,8 +4,9 @@
 
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
-#include "physics/external_potentials.h"
+#include "physics/hosts/hosts.h"
 #include "scene/gas_scale.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -22,7 +23,7 @@ void add_halos(const Scene& scene, const std::vector<RigidHalo>& halos, Diagnost
     result.momentum += halo.mass * halo.velocity;
     result.angular_momentum += halo.mass * glm::cross(halo.position, halo.velocity);
   }
-  result.potential += ExternalPotentials(scene, halos).energy_of_carriers(result.time);
+  result.potential += Hosts(scene, halos).energy_of_free_hosts(result.time);
 }
 
 void add_gas(const Scene& scene, const Particles& particles, Diagnostics& result) {
@@ -40,7 +41,7 @@ void add_gas(const Scene& scene, const Particles& particles, Diagnostics& result
 }  // namespace
 
 double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position) {
-  return ExternalPotentials(scene, halos).at(position, 0).w;
+  return Hosts(scene, halos).at(position, 0).w;
 }
 
 double weighted_quantile(std::vector<glm::dvec2>& samples, double part) {
@@ -68,7 +69,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const std::optional<EnergySums> sums = simulation.sum_energies(progress);
   const Scene& scene = simulation.scene();
   const Frame& frame = simulation.frame();
-  const std::vector<double>& masses = simulation.identities()->mass;
+  const std::vector<double>& masses = simulation.state().columns->mass;
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
   // The sums are in units of the total mass, which are undefined without gravity.
   if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0)
@@ -89,15 +90,15 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   std::vector<RigidHalo> halos = simulation.halo_shapes();
   std::vector<std::uint32_t> rows(halos.size());
   std::iota(rows.begin(), rows.end(), simulation.size());
-  const std::shared_ptr<RecordSample> positions = simulation.sample(simulation.position_records(), rows);
-  const std::shared_ptr<RecordSample> velocities = simulation.sample(simulation.velocity_records(), rows);
+  const std::shared_ptr<RecordSample> positions = simulation.arrays().sample(simulation.state().positions(), rows);
+  const std::shared_ptr<RecordSample> velocities = simulation.arrays().sample(simulation.state().velocities(), rows);
   for (std::size_t h = 0; h < halos.size(); ++h) {
     halos[h].position = frame.position_of(positions->fetch_all()[h]);
     halos[h].velocity = frame.speed * Vec3(velocities->fetch_all()[h]);
   }
   add_halos(scene, halos, result);
   const double a = simulation.scale_factor();
-  return {result.kinetic, result.potential / a, 0, a, simulation.expansion_work(), simulation.work()};
+  return {result.kinetic, result.potential / a, 0, a, simulation.state().expansion_work, simulation.work()};
 }
 
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {
@@ -123,7 +124,7 @@ Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& prog
     radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
   }
   result.scale_factor = simulation.scale_factor();
-  result.expansion_work = simulation.expansion_work();
+  result.expansion_work = simulation.state().expansion_work;
   result.work = simulation.work();
   result.potential /= result.scale_factor;
   virial /= result.scale_factor;

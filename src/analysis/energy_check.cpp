@@ -8,6 +8,7 @@
 #include "scene/friction_law.h"
 #include "scene/host.h"
 #include "stepping/stepper.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 constexpr double kMaxDrift = 0.01;
 
 double mass_of_particles(const Simulation& simulation) {
-  const std::vector<double>& masses = simulation.identities()->mass;
+  const std::vector<double>& masses = simulation.state().columns->mass;
   return std::accumulate(masses.begin(), masses.end(), 0.0);
 }
 
@@ -48,7 +49,7 @@ bool has_field_without_potential(const Simulation& simulation) {
   const ExternalField* const field = simulation.scene().external.get();
   if (field == nullptr) return false;
   // The probe avoids the origin, where the potential may be infinite.
-  const Vec3 position = simulation.frame().position_of(simulation.position_records()->host_records()[0]);
+  const Vec3 position = simulation.frame().position_of(simulation.state().positions()->host_records()[0]);
   const std::array probe = {position == Vec3(0) ? Vec3(simulation.frame().length, 0, 0) : position};
   return field->potentials(probe, simulation.time()).empty();
 }
@@ -93,13 +94,13 @@ bool does_work(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const std::size_t halos = simulation.halo_shapes().size();
   const bool halo_can_move =
-      halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.identities()->galaxy) > 0;
+      halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.state().columns->galaxy) > 0;
   return scene.drag != 0 || scene.external || has_turning_potential(scene) ||
          (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_can_move)));
 }
 
 std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
-  const std::vector<std::size_t> rows = followed_massless(simulation.identities()->mass);
+  const std::vector<std::size_t> rows = followed_massless(simulation.state().columns->mass);
   if (rows.empty() || simulation.scene().cosmology.expands()) return std::nullopt;
   const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
   const std::vector<glm::dvec4> hosts = simulation.host_forces(rows);

@@ -8,6 +8,7 @@
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
 #include "numerics/quantile.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -52,7 +53,7 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
   const Frame& frame = simulation.frame();
   const std::size_t count = simulation.size();
   const std::vector<glm::dvec4> found = simulation.forces_with_own_potential(progress);
-  const std::span<const Record> bodies = simulation.read(simulation.position_records());
+  const std::span<const Record> bodies = simulation.arrays().read(simulation.state().positions());
 
   ForceSetup setup{
       .count = count,
@@ -61,7 +62,7 @@ std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progre
       .periodic = frame.periodic,
       .total_mass = std::accumulate(bodies.begin(), bodies.begin() + count, 0.0,
                                     [](double sum, const Record& body) { return sum + body.w; })};
-  add_softenings(scene, frame, *simulation.constant_columns(), bodies, setup);
+  add_softenings(scene, frame, *simulation.state().columns, bodies, setup);
   std::vector<std::size_t> probes = spread_sample(count, count > 2'000'000 ? sample / 2 : sample);
   // The float32 sum is no reference within a distant group.
   for (const std::vector<std::uint32_t>& group : find_distant_groups(setup, bodies.first(count)))

@@ -5,6 +5,7 @@
 #include "engine/methods.h"
 #include "gravity/force_setup.h"
 #include "scene/solver_state.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -40,8 +41,8 @@ MethodField read_method_field(Simulation& simulation, std::span<const Vec3> poin
 #pragma omp parallel for
   for (std::size_t i = 0; i < points.size(); ++i) targets[i] = frame.position_record(points[i], 0);
   const std::span<const Record> bodies =
-      simulation.read(simulation.position_records()).first(simulation.size());
-  const ForceSetup setup = make_force_setup(scene, frame, *simulation.constant_columns(), bodies);
+      simulation.arrays().read(simulation.state().positions()).first(simulation.size());
+  const ForceSetup setup = make_force_setup(scene, frame, *simulation.state().columns, bodies);
 
   MethodField field{{{},
                      std::isfinite(frame.mass) ? frame.mass / std::pow(frame.length, scene.axes()) : 0,

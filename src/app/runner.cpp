@@ -1,6 +1,7 @@
 #include "app/runner.h"
 
 #include "engine/method_choice.h"
+#include "engine/propagator.h"
 
 namespace sombrero::app {
 
@@ -301,14 +302,14 @@ void Runner::play_step() {
   constexpr double kSecondsAFile = 0.1;  // small files would flash past
   if (session_->is_playing_back() && since_stepping_.seconds() < kSecondsAFile) return;
   since_stepping_ = {};
-  session_->simulation().set_onlooker([this](const Array& positions) { show_substep(positions); });
+  session_->simulation().propagator().monitor.preview = [this](const Array& positions) { show_substep(positions); };
   session_->step(progress_);
 }
 
 // The two runs of a split view are shown at one time, and a video's frames at theirs.
 void Runner::show_substep(const Array& positions) {
   const std::scoped_lock lock(mutex_);
-  if (on_request_ || status_.variant || status_.subject.identities != session_->simulation().identities())
+  if (on_request_ || status_.variant || status_.subject.identities != session_->simulation().state().columns)
     return;
   status_.subject.positions = positions;
   has_new_positions_ = true;

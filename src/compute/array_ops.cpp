@@ -13,9 +13,9 @@ struct HostSample final : RecordSample {
 
 }  // namespace
 
-std::pair<Array, Array> ArrayArithmetic::kick_and_drift(Array positions, Array velocities,
-                                                        const Array& accelerations, double scale, double kick,
-                                                        double drift, bool wrap) {
+std::pair<Array, Array> ArrayOps::kick_and_drift(Array positions, Array velocities,
+                                                 const Array& accelerations, double scale, double kick,
+                                                 double drift, bool wrap) {
   Array kicked = combine(std::move(velocities), scale, kick, accelerations, false);
   Array moved = combine(std::move(positions), 1, drift, kicked, wrap);
   return {std::move(moved), std::move(kicked)};

@@ -9,10 +9,10 @@
 
 namespace sombrero {
 
-/// The operations that the equations of motion need.
-class ArrayArithmetic {
+/// Operations on arrays that all have the same length and are on the same device.
+class ArrayOps {
  public:
-  virtual ~ArrayArithmetic() = default;
+  virtual ~ArrayOps() = default;
 
   /// Returns scale * base + step * slope in xyz, and keeps the w of `base`. `wrap` wraps the result into the
   /// periodic box.
@@ -22,11 +22,7 @@ class ArrayArithmetic {
   virtual std::pair<Array, Array> kick_and_drift(Array positions, Array velocities,
                                                  const Array& accelerations, double scale, double kick,
                                                  double drift, bool wrap);
-};
 
-/// Operations on arrays that all have the same length and are on the same device.
-class ArrayOps : public ArrayArithmetic {
- public:
   /// Returns an array from the pool. Its contents are unspecified.
   virtual Array take() = 0;
   virtual Array upload(BigVector<Record> records) = 0;

@@ -12,7 +12,7 @@
 namespace sombrero {
 namespace {
 
-double mass_over_expected(const Scene& scene, const Identities& particles) {
+double mass_over_expected(const Scene& scene, const Particles& particles) {
   return std::accumulate(particles.mass.begin(), particles.mass.end(), 0.0) / mass_of_universe(scene);
 }
 
@@ -51,7 +51,7 @@ bool needs_conversion(const Scene& scene, const Snapshot& start) {
 std::string_view missing_header_value(const Scene& scene, const Snapshot& start) {
   if (scene.periodic == 0 && start.extras->box.x == 0)
     return "box; give periodic its side, or name a cut-out as a [[file]] in a scene";
-  const bool has_density = scene.cosmology.expands() || io::carried_value(start, "Omega0").value_or(0) > 0;
+  const bool has_density = scene.cosmology.expands() || carried_value(start, "Omega0").value_or(0) > 0;
   return scene.periodic > 0 && !has_density ? "Omega0; set cosmology.omega_matter" : "";
 }
 
@@ -104,7 +104,7 @@ std::string remove_a_and_h_factors(Scene& scene, Snapshot& start) {
   // For a cut-out this sets only the time and the Hubble flow, which is small beside a galaxy's internal
   // motions.
   constexpr double kDefaultOmegaMatter = 0.3;
-  if (is_cut_out && !(io::carried_value(start, "Omega0").value_or(0) > 0))
+  if (is_cut_out && !(carried_value(start, "Omega0").value_or(0) > 0))
     cosmology.omega_matter = kDefaultOmegaMatter;
   const bool has_gadget_scalings = start.extras->scalings.velocity.a == kGadgetScalings.velocity.a;
   io::apply_header_cosmology(scene, start);
@@ -177,7 +177,7 @@ double age_at_redshift(const Scene& scene, double redshift) {
   return Expansion(scene).at_scale(1 / (1 + redshift)).time;
 }
 
-std::optional<std::string> density_warning(const Scene& scene, const Identities& particles) {
+std::optional<std::string> density_warning(const Scene& scene, const Particles& particles) {
   const double ratio = mass_over_expected(scene, particles);
   if (std::abs(ratio - 1) < 0.01) return std::nullopt;
   return fmt::format(

@@ -35,7 +35,7 @@ void settle_cosmology(Scene& scene, Snapshot& start);
 double age_at_redshift(const Scene& scene, double redshift);
 
 /// A warning, if the particles' mass differs from the mass that omega_matter implies for the box.
-std::optional<std::string> density_warning(const Scene& scene, const Identities& particles);
+std::optional<std::string> density_warning(const Scene& scene, const Particles& particles);
 /// Throws InputError if a file's particles are far from the density that omega_matter implies, unless the
 /// scene gives G.
 void require_plausible_density(const Scene& scene, const Snapshot& start);

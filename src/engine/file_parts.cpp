@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/cosmic_start.h"
-#include "engine/gas_start.h"
+#include "modules/sph/gas_model.h"
 #include "io/binary_extras.h"
 #include "io/comoving.h"
 #include "io/table/unit_names.h"
@@ -11,6 +11,7 @@
 #include "models/universe.h"
 #include "particles/columns.h"
 #include "scene/expansion.h"
+#include "scene/fields.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
@@ -90,12 +91,11 @@ class PartReader {
     Snapshot part{std::move(file_.snapshot.particles), std::move(file_.snapshot.halos)};
     // The file's stars keep their ages, so birth times are shifted to the scene's time, which starts at 0.
     if (part.particles.optional_columns.contains("birth_time")) {
-      const double unit =
-          length_ / speed_ * units_of(file_scene_.units).time_unit / units_of(scene_.units).time_unit;
-      for (double& birth : make_optional_column(part.particles, "birth_time"))
-        birth = unit * (birth - file_.snapshot.time);
+      for (double& birth : make_optional_column(part.particles, "birth_time")) birth -= file_.snapshot.time;
     }
-    drop_measured_columns(part.particles);
+    convert_fields(part.particles, {.time = length_ / speed_ * units_of(file_scene_.units).time_unit /
+                                            units_of(scene_.units).time_unit});
+    drop_derived_fields(part.particles);
     move_into_position(part, wanted_, scene_.axes());
     return part;
   }
@@ -128,8 +128,7 @@ class PartReader {
     if (file_scene_.cosmology.from_file && snapshot.extras && snapshot.extras->is_comoving) {
       if (scene_.cosmology.expands()) {
         file_scene_.cosmology = {scene_.cosmology.omega_matter, scene_.cosmology.omega_lambda};
-        if (!io::carried_value(snapshot, "HubbleParam"))
-          file_scene_.cosmology.hubble = scene_.cosmology.hubble;
+        if (!carried_value(snapshot, "HubbleParam")) file_scene_.cosmology.hubble = scene_.cosmology.hubble;
       }
       note(remove_a_and_h_factors(file_scene_, snapshot));
     } else if (file_scene_.cosmology.expands()) {
@@ -224,8 +223,8 @@ class PartReader {
     gamma_ = file_scene_.gas.gamma;
     if (gas.gamma == Gas().gamma) gas.gamma = file_scene_.gas.gamma;
     if (gas.model != GasModel::automatic) return;
-    if (!gas.sound_speed && !settle_gas_model(file_scene_, file_.snapshot))
-      require_known_energies(file_scene_, file_.snapshot);
+    if (!gas.sound_speed && !gas::resolve_model(file_scene_, file_.snapshot))
+      gas::require_known_energies(file_scene_, file_.snapshot);
     if (!file_scene_.gas.flows() && !is_alone_) return;
     gas.model = file_scene_.gas.model;
     // The scene's own settings stay, if it has any.
@@ -290,7 +289,7 @@ Snapshot assemble(const Scene& scene, std::span<const Snapshot> parts, Progress&
   const bool generates = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0;
   Snapshot combined = generates ? generate(scene, progress) : Snapshot();
   for (const Snapshot& part : parts) {
-    const std::size_t taken = combined.particles.size() > 0 ? combined.particles.galaxy.back() + 1 : 0;
+    const std::size_t taken = combined.particles.size() > 0 ? combined.particles.galaxy_count() : 0;
     append(combined, part, std::max(taken, scene.galaxies.size()));
   }
   if (scene.dimensions == 2) combined.flatten();

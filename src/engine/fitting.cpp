@@ -9,7 +9,7 @@
 #include "engine/real_bodies.h"
 #include "engine/softening_fit.h"
 #include "numerics/quantile.h"
-#include "physics/external_potentials.h"
+#include "physics/hosts/hosts.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
@@ -28,7 +28,7 @@ std::vector<double> accelerations_at(const Scene& scene, const Snapshot& snapsho
     return static_cast<float>(std::min<double>(softening_of(row), std::numeric_limits<float>::max()));
   });
   const std::vector<glm::dvec4> external =
-      ExternalPotentials(scene, snapshot.halos)
+      Hosts(scene, snapshot.halos)
           .at_each(particles.select(probes).position, snapshot.time, {softenings});
   // On a lattice the nearest images' forces cancel, but the lattice still collapses in the box's free-fall
   // time.

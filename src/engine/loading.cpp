@@ -17,6 +17,7 @@
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
 #include "sombrero/io/scene_file.h"
+#include "scene/fields.h"
 
 namespace sombrero {
 namespace {
@@ -97,7 +98,7 @@ Snapshot start_from_file(Source& source) {
   Snapshot start = file.use_count() == 1 ? std::move(*file) : *file;
   if (scene.particles < available) start.particles = thinned(start.particles, scene.particles);
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
-  if (scene.particles < available) drop_measured_columns(start.particles);
+  if (scene.particles < available) drop_derived_fields(start.particles);
   prepare_gas(source, start);
   // Blur is not the default for so few particles, so the user chose it. Hermite would override that choice.
   if (scene.integrator == Integrator::automatic && scene.method == Method::blur &&

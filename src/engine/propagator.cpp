@@ -1,100 +1,159 @@
 #include "engine/propagator.h"
 
-#include <map>
+#include "compute/cpu/ordered_sum.h"
+#include "gravity/force_setup.h"
+#include "modules/modules.h"
 
 namespace sombrero {
 
-Propagator::Propagator(const Scene& scene, Device device, const Frame& frame, const ForceSetup& setup,
-                       const Identities& particles, std::span<const Record> bodies,
-                       std::vector<RigidHalo> halos)
-    : frame_(frame),
-      setup_(setup),
-      halos_(std::move(halos)),
-      forces_(scene.method, device, setup, halos_.size()),
-      friction_(scene, frame, setup, particles, bodies, halos_, arrays()),
-      steps_are_fixed_(stepper_for(scene, device).name == "fixed") {
-  const bool can_be_pushed = has_friction() || !halos_.empty() || (setup.count > 1 && setup.total_mass > 0);
-  ExternalPotentials all(scene, halos_, frame, least_core_for(can_be_pushed));
-  std::unique_ptr<PotentialTerm> term =
-      device == Device::gpu ? make_gpu_potential_term(std::move(all), setup, arrays())
-                            : std::make_unique<PotentialTerm>(std::move(all), setup, arrays());
-  potentials_ = term.get();
-  forces_.add(std::move(term));
-  auto meter = std::make_unique<WorkMeter>(scene, *potentials_, arrays(), frame, halos_);
-  work_ = meter.get();
-  forces_.add(std::move(meter));
-  stepper_ = stepper_for(scene, device)
-                 .make({forces_, frame, setup, particles.mass, &potentials_->potentials(), work_});
+Propagator::Propagator(RunContext context, Store& state, bool resumes) : context_(std::move(context)) {
+  context_.steps_are_fixed = stepper_for(context_.scene, context_.device).name == "fixed";
+  build(state);
+  for (const auto& module : modules()) {
+    if (!resumes) module->start(state);
+  }
+  state.remove_exported_fields();
+  built_for_ = state.columns;
 }
 
-Phase Propagator::advance(const Phase& now, double length, const Scene& scene, std::span<const double> masses,
-                          Progress& progress) {
-  stepper_->begin_step();
-  if (scene.cosmology.expands()) return advance_comoving(now, length, scene, progress);
-  if (!has_friction()) return advance_metered(now, length, scene, masses, progress);
+void Propagator::build(const Store& state) {
+  const auto& [scene, device, frame, setup, halos, clock, steps_are_fixed, unused] = context_;
+  parts_ = {std::make_unique<ForceSum>(scene.method, device, setup, halos.size())};
+  context_.arrays = &forces().arrays();
+  parts_.modules = make_modules(context_, state);
+  const bool can_be_pushed =
+      !halos.empty() || (setup.count > 1 && setup.total_mass > 0) ||
+      std::ranges::any_of(modules(), [](const auto& module) { return module->moves_bodies(); });
+  Hosts all(scene, halos, frame, least_core_for(can_be_pushed));
+  std::unique_ptr<HostForces> term =
+      device == Device::gpu ? make_gpu_host_forces(std::move(all), setup, arrays())
+                            : std::make_unique<HostForces>(std::move(all), setup, arrays());
+  parts_.host_forces = term.get();
+  forces().add(std::move(term));
+  auto meter = std::make_unique<WorkMeter>(scene, host_forces(), arrays(), frame, halos);
+  parts_.work = meter.get();
+  forces().add(std::move(meter));
+  make_stepper();
+}
 
-  // Friction acts for half a part before and after each part. Each ends the steps of all particles, so only
-  // few can afford many parts; but the dt of many particles is short.
-  const double most_parts =
-      steps_are_fixed_ ? 1 : std::clamp(std::floor(16384 / static_cast<double>(masses.size())), 1.0, 256.0);
-  Phase next = now;
+void Propagator::make_stepper() {
+  parts_.stepper = stepper_for(context_.scene, context_.device)
+                       .make({context_, forces(), monitor, modules(), &host_forces().hosts(), parts_.work});
+}
+
+void Propagator::change_scene(const Scene& scene) {
+  const bool keeps_stepper =
+      stepper_for(scene, context_.device).make == stepper_for(context_.scene, context_.device).make;
+  context_.scene = scene;
+  context_.clock = Clock(scene, context_.frame);
+  if (!keeps_stepper) make_stepper();
+}
+
+Propagator& Propagator::for_state(const Store& state) {
+  if (state.columns != built_for_ && state.columns->mass != built_for_->mass) {
+    const Store on_host = to_host(state);
+    const std::vector<float> memory = forces().solver().memory();
+    const double reach = context_.setup.reach;  // a saved run keeps it, so it must not depend on the time
+    context_.setup =
+        make_force_setup(context_.scene, context_.frame, *state.columns, on_host.view(kPositions));
+    context_.setup.reach = reach;
+    Parts old = std::move(parts_);
+    try {
+      build(on_host);
+    } catch (...) {
+      parts_ = std::move(old);
+      context_.arrays = &forces().arrays();
+      throw;
+    }
+    forces().solver().recall(memory);
+    forces().take_timing_from(*old.forces);
+  }
+  built_for_ = state.columns;
+  return *this;
+}
+
+Store Propagator::to_host(Store state) const {
+  for (const Store::Entry& entry : state.entries()) {
+    if (entry.layout->is_on_device && context_.device == Device::gpu)
+      state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
+  }
+  return state;
+}
+
+Store Propagator::to_device(Store state) const {
+  for (const Store::Entry& entry : state.entries()) {
+    const std::span<const Record> records = entry.array->host_records();
+    if (entry.layout->is_on_device && context_.device == Device::gpu)
+      state.set(*entry.layout, arrays().upload({records.begin(), records.end()}));
+  }
+  return state;
+}
+
+Store Propagator::advance(Store state, double length, Progress& progress) {
+  monitor.deepest_level = 0;
+  monitor.since_preview = {};
+  const Clock& clock = context_.clock;
+  double time = state.time / context_.frame.time;
+  double energy = for_state(state).expansion_energy(state, time, progress);
   for (double left = length; left != 0;) {
-    const double wanted =
-        most_parts > 1 ? friction_.longest_step(next.positions, next.velocities, next.time) : HUGE_VAL;
-    const double parts = std::ceil(std::abs(left) / std::max(wanted, std::abs(length) / most_parts));
-    const double part = parts > 1 ? left / parts : left;
-    next =
-        slowed(advance_metered(slowed(std::move(next), part / 2), part, scene, masses, progress), part / 2);
-    left -= part;
+    double longest = clock.longest_interval(time);
+    for (const auto& module : for_state(state).modules())
+      longest = std::min(longest, module->longest_interval(state, time, std::abs(length)));
+    const double count = std::ceil(std::abs(left) / longest), duration = count > 1 ? left / count : left;
+    const Interval interval = clock.interval(time, duration);
+    if (interval.length != 0) advance_interval(state, interval, progress);
+    time = interval.end;
+    left -= duration;
+
+    if (!clock.expands()) continue;
+    const double before = std::exchange(energy, expansion_energy(state, time, progress));
+    state.expansion_work += (before + energy) / 2 * interval.scale_factor * (interval.expansion.growth - 1);
+    if (left != 0) monitor.show([&] { return arrays().wait(), state.positions(); });
   }
-  return next;
+  return state;
 }
 
-Phase Propagator::advance_metered(const Phase& now, double length, const Scene& scene,
-                                  std::span<const double> masses, Progress& progress) {
-  work_->begin(
-      {now.positions, now.velocities, now.time, length, scene.drag * frame_.time, !steps_are_fixed_, masses});
-  Phase next = stepper_->advance(now, length, scene, progress);
-  const WorkMeter::Work done = work_->finish(next.positions, next.velocities, now.time + length);
-  next.work = now.work + done.total;
-  next.massless_work = now.massless_work + done.massless;
-  return next;
+void Propagator::advance_interval(Store& state, const Interval& interval, Progress& progress) {
+  for (std::size_t k = modules().size(); k-- > 0;) modules()[k]->before_interval(state, interval);
+  parts_.work->begin({state.positions(), state.velocities(), interval.start, interval.length, context_.drag(),
+                      !context_.steps_are_fixed, state.columns->mass});
+  stepper().advance(state, interval, progress);
+  const WorkMeter::Work done = parts_.work->finish(state.positions(), state.velocities(), interval.end);
+  state.work += done.total;
+  state.massless_work += done.massless;
+
+  // Velocities and energies are supercomoving within an interval, and physical between intervals.
+  if (const double growth = interval.expansion.growth; growth != 1) {
+    state.set(kVelocities, arrays().combine(state.velocities(), 1 / growth, 0, state.velocities(), false));
+    state.scale_durations(growth);
+  }
+  for (const auto& module : modules()) module->after_interval(state, interval);
 }
 
-Phase Propagator::slowed(Phase now, double duration) const {
-  constexpr std::size_t kMostNudges = 8;  // beyond which it is quicker to fetch a GPU's array
-  const std::vector<Friction::Kick> kicks =
-      friction_.kicks(now.positions, now.velocities, now.time, duration);
-  if (kicks.empty()) return now;
-  std::vector<std::uint32_t> rows(kicks.size());
-  std::ranges::transform(kicks, rows.begin(), &Friction::Kick::row);
-  const std::shared_ptr<RecordSample> bodies = arrays().sample(now.positions, rows);
-  const std::shared_ptr<FineState> fine = now.fine ? std::make_shared<FineState>(*now.fine) : nullptr;
-  const bool nudges = now.velocities->host_records().empty() && kicks.size() <= kMostNudges;
-  BigVector<Record> velocities = nudges ? BigVector<Record>() : arrays().copy_of(now.velocities);
-  std::map<std::uint32_t, Record> nudged;
-  if (nudges) {
-    const std::shared_ptr<RecordSample> sample = arrays().sample(now.velocities, rows);
-    for (std::size_t k = 0; k < rows.size(); ++k) nudged[rows[k]] = sample->fetch_all()[k];
+// The Layzer-Irvine equation (Layzer 1963; Irvine 1961) is d(a E) / da = -(K + M), for the total energy E,
+// the kinetic energy K, and the modules' terms M. This returns K + M, in the scene's units, or 0 in static
+// space.
+double Propagator::expansion_energy(const Store& state, double time, Progress& progress) {
+  if (!context_.clock.expands()) return 0;
+  const std::span<const Record> bodies = state.view(kPositions), velocities = state.view(kVelocities);
+  double kinetic = 0;
+  if (bodies.empty()) {
+    const Array& gravity = stepper().accelerations(state, time, progress);
+    kinetic = host_forces()
+                  .sum_energies(state.positions(), state.velocities(), gravity, time)
+                  .value_or(EnergySums())
+                  .kinetic;
+  } else {
+    const glm::dvec4 sums = cpu::ordered_sum({0, bodies.size()}, [&](std::size_t i) {
+      return glm::dvec4(Vec3(bodies[i]),
+                        bodies[i].w * glm::dot(Vec3(velocities[i]), Vec3(velocities[i])) / 2);
+    });
+    kinetic = std::isfinite(sums.x + sums.y + sums.z) ? sums.w : NAN;
   }
-
-  double gain = 0;
-  for (std::size_t k = 0; k < kicks.size(); ++k) {
-    const auto& [row, change] = kicks[k];
-    Record& record = nudges ? nudged[row] : velocities[row];
-    const Vec3 before = fine ? fine->velocities[row] : Vec3(record);
-    record = Record(before + change, record.w);
-    const Vec3 after = fine ? fine->velocities[row] += change : Vec3(record);
-    gain += bodies->fetch_all()[k].w * glm::dot(after - before, after + before) / 2;
-  }
-  for (const auto& [row, velocity] : nudged) {
-    const Nudge change{.steered = row, .wanted_velocity = velocity, .response = 1};
-    now.velocities = arrays().nudge(now.positions, now.velocities, change, row + 1, false);
-  }
-  if (!nudges) now.velocities = arrays().upload(std::move(velocities));
-  now.fine = fine;
-  now.work += gain * frame_.mass * square(frame_.speed);
-  return now;
+  double energy = kinetic * context_.frame.mass * square(context_.frame.speed);
+  for (const auto& module : modules()) energy += module->expansion_energy(state);
+  if (!std::isfinite(energy)) throw NonFiniteState();
+  return energy;
 }
 
 }  // namespace sombrero

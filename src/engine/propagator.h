@@ -1,52 +1,58 @@
 #pragma once
 
-#include "physics/friction.h"
-#include "physics/potential_term.h"
+#include "physics/hosts/host_forces.h"
 #include "physics/work_meter.h"
 #include "stepping/stepper.h"
 
 namespace sombrero {
 
-/// What moves one set of particles on one device: the force terms, and the stepper that asks them.
+/// Advances one set of particles on one device. It joins the force terms, the modules and the stepper.
 class Propagator {
  public:
-  Propagator(const Scene& scene, Device device, const Frame& frame, const ForceSetup& setup,
-             const Identities& particles, std::span<const Record> bodies, std::vector<RigidHalo> halos);
+  /// `state` comes in main memory. Unless the run `resumes`, the modules add their arrays to it.
+  Propagator(RunContext context, Store& state, bool resumes);
   Propagator(const Propagator&) = delete;
   Propagator& operator=(const Propagator&) = delete;
 
-  /// The stepper's step; or several, with friction or as space expands. `masses` are in the scene's units.
-  Phase advance(const Phase& now, double length, const Scene& scene, std::span<const double> masses,
-                Progress& progress);
-  /// Whether friction is on, and has something to act on.
-  [[nodiscard]] bool has_friction() const { return friction_.acts(); }
+  /// Takes one step of this length, in the frame's units. It leaves the state's clock to the caller.
+  Store advance(Store state, double length, Progress& progress);
+  /// For a change of settings that needs neither a new solver nor other arrays.
+  void change_scene(const Scene& scene);
 
-  [[nodiscard]] const std::vector<RigidHalo>& halos() const { return halos_; }
-  [[nodiscard]] const ForceSetup& setup() const { return setup_; }
-  [[nodiscard]] ArrayOps& arrays() const { return forces_.arrays(); }
-  [[nodiscard]] ForceSum& forces() { return forces_; }
-  [[nodiscard]] PotentialTerm& potentials() const { return *potentials_; }
-  [[nodiscard]] Stepper& stepper() const { return *stepper_; }
+  /// Copies the arrays that live on the device into main memory, or back. On the CPU, both copy nothing.
+  [[nodiscard]] Store to_host(Store state) const;
+  [[nodiscard]] Store to_device(Store state) const;
+
+  /// Makes the solver again if the masses are no longer those that it was made for. The accessors below are
+  /// then valid for this state.
+  Propagator& for_state(const Store& state);
+  [[nodiscard]] const RunContext& context() const { return context_; }
+  [[nodiscard]] ArrayOps& arrays() const { return *context_.arrays; }
+  [[nodiscard]] ForceSum& forces() const { return *parts_.forces; }
+  [[nodiscard]] HostForces& host_forces() const { return *parts_.host_forces; }
+  [[nodiscard]] Stepper& stepper() const { return *parts_.stepper; }
+  [[nodiscard]] const Modules& modules() const { return parts_.modules; }
+
+  StepMonitor monitor;
 
  private:
-  /// The stepper's step, with the work that drag and changing potentials do in it.
-  Phase advance_metered(const Phase& now, double length, const Scene& scene, std::span<const double> masses,
-                        Progress& progress);
-  [[nodiscard]] Phase slowed(Phase now, double duration) const;
-  Phase advance_comoving(Phase now, double length, const Scene& scene, Progress& progress);
-  [[nodiscard]] Phase unstretched(Phase now, double growth) const;
-  /// What the work of expansion grows by for each unit of the scale factor, in the scene's units.
-  double energy_of_motion(const Phase& now, const Scene& scene, Progress& progress);
+  /// Everything that depends on the masses.
+  struct Parts {
+    std::unique_ptr<ForceSum> forces;
+    HostForces* host_forces = nullptr;  // these are two of its terms
+    WorkMeter* work = nullptr;
+    Modules modules;
+    std::unique_ptr<Stepper> stepper;
+  };
 
-  Frame frame_;
-  ForceSetup setup_;
-  std::vector<RigidHalo> halos_;
-  ForceSum forces_;
-  PotentialTerm* potentials_;  // two of its terms
-  WorkMeter* work_;
-  std::unique_ptr<Stepper> stepper_;
-  Friction friction_;
-  bool steps_are_fixed_;
+  void build(const Store& state);
+  void make_stepper();
+  void advance_interval(Store& state, const Interval& interval, Progress& progress);
+  double expansion_energy(const Store& state, double time, Progress& progress);
+
+  RunContext context_;
+  Parts parts_;
+  std::shared_ptr<const Particles> built_for_;
 };
 
 }  // namespace sombrero

@@ -8,6 +8,7 @@
 #include "io/safekeeping/output_lock.h"
 #include "scene/missing_field.h"
 #include "scene/solver_state.h"
+#include "engine/propagator.h"
 
 namespace sombrero {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 /// nothing, and seldom costs anything. Empty if that evaluation was interrupted or memory has run out, since
 /// the run must still be saved at once.
 std::vector<double> potentials_of(Simulation& simulation) try {
-  if (simulation.forces_were_cut_short()) return {};
+  if (simulation.propagator().forces().was_cut_short()) return {};
   const std::vector<glm::dvec4> forces = simulation.forces();
   std::vector<double> potentials(forces.size());
   for (std::size_t i = 0; i < forces.size(); ++i) potentials[i] = forces[i].w;
@@ -75,7 +76,7 @@ io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const 
     if (scene.external) {
       // The file may be opened without the external field, on which both of these depend.
       now.solver->record.energy.reset();
-      now.solver->accelerations.clear();
+      now.solver->store.set(kAccelerations, nullptr);
     }
   }
   const bool wants_potentials = format == io::FileFormat::hdf5 && !lacks_field(scene);

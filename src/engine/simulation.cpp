@@ -1,10 +1,8 @@
-// Stepping a Simulation, and reaching its arrays.
-
-#include "sombrero/engine/simulation.h"
+// Stepping a Simulation, and changing its velocities.
 
 #include "engine/cosmic_start.h"
-#include "engine/propagator.h"
-#include "particles/columns.h"
+#include "engine/simulation_states.h"
+#include "scene/module_declaration.h"
 
 namespace sombrero {
 
@@ -12,18 +10,19 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-Phase Simulation::phase() const {
-  return {now_.positions,      now_.velocities, now_.time / frame_.time,
-          now_.fine,           now_.gas,        now_.gas ? columns_ : nullptr,
-          now_.expansion_work, now_.work,       now_.massless_work};
-}
-
-double Simulation::scale_factor_at(double time) const {
-  return scene_.cosmology.expands() ? Expansion(scene_).at_time(time).scale_factor : 1;
-}
+const Store& Simulation::state() const { return states_->now; }
+const Frame& Simulation::frame() const { return states_->frame; }
+ArrayOps& Simulation::arrays() const { return propagator_->arrays(); }
+const std::vector<RigidHalo>& Simulation::halo_shapes() const { return propagator_->context().halos; }
+double Simulation::time() const { return state().time; }
+std::int64_t Simulation::steps() const { return state().steps; }
+std::size_t Simulation::size() const { return state().size(); }
+double Simulation::work() const { return state().work; }
+double Simulation::massless_work() const { return state().massless_work; }
+double Simulation::scale_factor() const { return propagator_->context().clock.scale_factor_at(time()); }
 
 std::optional<double> Simulation::redshift() const {
-  return scene_.cosmology.expands() ? std::optional(redshift_at(scale_factor())) : std::nullopt;
+  return propagator_->context().clock.expands() ? std::optional(redshift_at(scale_factor())) : std::nullopt;
 }
 
 double Simulation::time_at_redshift(double redshift) const {
@@ -36,99 +35,80 @@ double Simulation::time_at_redshift(double redshift) const {
   return end;
 }
 
-void Simulation::step(Progress& progress, std::optional<double> dt) {
-  if (rescue_.state && rescue_.age.seconds() * rescue_share_ > rescue_.cost) keep_rescue_copy();
+void Simulation::step(Progress& progress, std::optional<double> dt) try {
+  States& states = *states_;
+  if (states.rescue && states.rescue_age.seconds() * states.rescue_share > states.rescue_seconds)
+    checkpoint();
   const double length = scene_.direction() * dt.value_or(*scene_.dt);
-  propagator_->stepper().set_onlooker(onlooker_);
-  Phase reached = propagator_->advance(phase(), length / frame_.time, scene_, identities_->mass, progress);
-  Moment next{
-      std::move(reached.positions), std::move(reached.velocities), now_.time + length,     now_.steps + 1,
-      std::move(reached.fine),      std::move(reached.gas),        reached.expansion_work, reached.work,
-      reached.massless_work};
-  std::function<bool()> is_finite = propagator_->arrays().check_finite(next.positions, next.velocities);
+  Store next = propagator_->advance(states.now, length / frame().time, progress);
+  next.time += length;
+  ++next.steps;
+  if (has_derived_fields(*next.columns)) drop_derived_fields(next.edit_columns());
+  std::function<bool()> is_finite = arrays().check_finite(next.positions(), next.velocities());
 
   // A GPU's answer is collected one step late, when it is ready and this step keeps the device busy.
   verify_last_step();
-  before_last_step_ = std::exchange(now_, std::move(next));
-  last_step_is_finite_ = std::move(is_finite);
+  states.before_last_step = std::exchange(states.now, std::move(next));
+  states.last_step_is_finite = std::move(is_finite);
   if (device_ == Device::cpu) verify_last_step();
-  if (reached.columns) identities_ = columns_ = std::move(reached.columns);
-  if (!has_measured_columns(*columns_)) return;
-  auto moved = std::make_shared<Particles>(*columns_);
-  drop_measured_columns(*moved);
-  identities_ = columns_ = std::move(moved);
+} catch (const NonFiniteState&) {
+  verify_last_step();
+  throw_diverged();
 }
 
 void Simulation::step_to(double end, Progress& progress) {
   // The clock's rounding errors must not make a run that stops on the way differ from one that does not.
   const double length = std::abs(end - time());
   step(progress, std::abs(length / *scene_.dt - 1) < 1e-9 ? *scene_.dt : length);
-  now_.time = end;
+  states_->now.time = end;
 }
 
 void Simulation::verify_last_step() {
-  if (!last_step_is_finite_) return;
-  const bool is_finite = std::exchange(last_step_is_finite_, nullptr)();
-  Moment before = std::exchange(before_last_step_, {});
+  if (!states_->last_step_is_finite) return;
+  const bool is_finite = std::exchange(states_->last_step_is_finite, nullptr)();
+  Store before = std::exchange(states_->before_last_step, {});
   if (is_finite) return;
-  now_ = std::move(before);
+  states_->now = std::move(before);
+  throw_diverged();
+}
+
+void Simulation::throw_diverged() const {
   if (scene_.integrator == Integrator::hermite && step_counts().stepping != "fixed") {
     throw Diverged(
         "two bodies collided in step {}, so the run stopped at time {:g}; give a softening above 0 to let "
         "them pass",
-        now_.steps + 1, now_.time);
+        steps() + 1, time());
   }
+  const ModuleDeclaration* const module = module_with_forces(scene_);
   throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",
-                 now_.steps + 1, now_.time,
-                 scene_.gas.flows() ? "Gas needs individual stepping, a shorter dt, or a lower gas.courant"
+                 steps() + 1, time(),
+                 module != nullptr        ? module->advice
                  : *scene_.softening == 0 ? "Close pairs need a softening above 0, or a shorter dt"
                                           : "Shorten dt, or raise the softening");
 }
 
 void Simulation::finish() {
-  propagator_->arrays().wait();
+  arrays().wait();
   verify_last_step();
-}
-
-void Simulation::edit_velocities(
-    const std::function<void(std::span<const Record>, std::span<Record>)>& edit) {
-  verify_last_step();
-  BigVector<Record> velocities = propagator_->arrays().copy_of(now_.velocities);
-  edit(read(now_.positions).first(size()), std::span(velocities).first(size()));
-  set_velocities(propagator_->arrays().upload(std::move(velocities)));
 }
 
 void Simulation::nudge(const Nudge& change) {
-  set_velocities(
-      propagator_->arrays().nudge(now_.positions, now_.velocities, change, size(), frame_.periodic));
+  set_velocities(arrays().nudge(state().positions(), state().velocities(), change, size(), frame().periodic));
 }
 
-// Those that have not changed keep their digits.
+// A velocity that has not changed keeps its float64 digits.
 void Simulation::set_velocities(Array velocities) {
-  if (now_.fine) {
-    auto fine = std::make_shared<FineState>(*now_.fine);
-    const std::span<const Record> before = now_.velocities->host_records();
-    const std::span<const Record> after = velocities->host_records();
-    for (std::size_t i = 0; i < after.size(); ++i) {
-      if (after[i] != before[i]) fine->velocities[i] = after[i];
-    }
-    now_.fine = std::move(fine);
+  const std::span<Vec3> precise = states_->now.edit(kVelocities64);
+  const std::span<const Record> before = state().view(kVelocities), after = velocities->host_records();
+  for (std::size_t i = 0; i < precise.size(); ++i) {
+    if (after[i] != before[i]) precise[i] = after[i];
   }
-  now_.velocities = std::move(velocities);
+  states_->now.set(kVelocities, std::move(velocities));
 }
 
 Simulation::StepCounts Simulation::step_counts() const {
-  const Stepper& stepper = propagator_->stepper();
-  return {stepper_for(scene_, device_).name, stepper.particle_steps(), stepper.deepest_level()};
+  return {stepper_for(scene_, device_).name, propagator_->monitor.particle_steps,
+          propagator_->monitor.deepest_level};
 }
-
-std::span<const Record> Simulation::read(const Array& records) { return propagator_->arrays().read(records); }
-
-std::shared_ptr<RecordSample> Simulation::sample(const Array& records,
-                                                 std::span<const std::uint32_t> indices) {
-  return propagator_->arrays().sample(records, indices);
-}
-
-const std::vector<RigidHalo>& Simulation::halo_shapes() const { return propagator_->halos(); }
 
 }  // namespace sombrero

@@ -5,32 +5,23 @@
 #include "engine/cosmic_start.h"
 #include "engine/device_choice.h"
 #include "engine/fitting.h"
-#include "engine/gas_start.h"
 #include "engine/preset_step.h"
-#include "engine/propagator.h"
+#include "engine/simulation_states.h"
 #include "engine/step_check.h"
 #include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
-#include "physics/gas/gas_columns.h"
 #include "scene/combinations.h"
 #include "scene/magnitudes.h"
+#include "scene/module_declaration.h"
 #include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
-#include "sombrero/engine/simulation.h"
 
 namespace sombrero {
-
-struct Records {
-  BigVector<Record> positions;
-  BigVector<Record> velocities;
-  std::shared_ptr<const FineState> fine = {};
-};
-
 namespace {
 
-void require_sound(const Particles& particles) {
+void require_valid(const Particles& particles) {
   const std::size_t count = particles.size();
   for_required_columns(
       [&](const auto& column) {
@@ -45,35 +36,30 @@ void require_sound(const Particles& particles) {
   io::check_values(particles, {0, count}, "the particles");
 }
 
-Records records_of(const Snapshot& snapshot, const Frame& frame) {
+/// Sets two arrays from the particles' and the rigid halos' positions and velocities.
+template <class T>
+void set_motion(Store& state, const ArrayOf<T>& position_key, const ArrayOf<T>& velocity_key,
+                const Snapshot& snapshot, const Frame& frame) {
   const Particles& particles = snapshot.particles;
   const std::size_t count = particles.size();
-  BigVector<Record> positions(count + snapshot.halos.size());
-  BigVector<Record> velocities(positions.size());
+  BigVector<T> positions(count + snapshot.halos.size()), velocities(positions.size());
+  const auto set = [&](std::size_t i, double mass, const Vec3& x, const Vec3& v) {
+    if constexpr (std::is_same_v<T, Record>) {
+      positions[i] = frame.position_record(x, mass);
+      velocities[i] = Record(v / frame.speed, 0);
+    } else {
+      positions[i] = (x - frame.origin) / frame.length;
+      if (frame.periodic) positions[i] -= glm::floor(positions[i] + 0.5);
+      velocities[i] = v / frame.speed;
+    }
+  };
 #pragma omp parallel for if (count > kRecordsWorthThreads)
-  for (std::size_t i = 0; i < count; ++i) {
-    positions[i] = frame.position_record(particles.position[i], particles.mass[i]);
-    velocities[i] = Record(particles.velocity[i] / frame.speed, 0);
-  }
-  for (std::size_t h = 0; h < snapshot.halos.size(); ++h) {
-    positions[count + h] = frame.position_record(snapshot.halos[h].position, snapshot.halos[h].mass);
-    velocities[count + h] = Record(snapshot.halos[h].velocity / frame.speed, 0);
-  }
-  return {std::move(positions), std::move(velocities)};
-}
-
-FineState fine_state_of(const Snapshot& snapshot, const Frame& frame) {
-  FineState fine{snapshot.particles.position, snapshot.particles.velocity};
-  for (const RigidHalo& halo : snapshot.halos) {
-    fine.positions.push_back(halo.position);
-    fine.velocities.push_back(halo.velocity);
-  }
-  for (Vec3& x : fine.positions) {
-    x = (x - frame.origin) / frame.length;
-    if (frame.periodic) x -= glm::floor(x + 0.5);
-  }
-  for (Vec3& v : fine.velocities) v /= frame.speed;
-  return fine;
+  for (std::size_t i = 0; i < count; ++i)
+    set(i, particles.mass[i], particles.position[i], particles.velocity[i]);
+  for (std::size_t h = 0; h < snapshot.halos.size(); ++h)
+    set(count + h, snapshot.halos[h].mass, snapshot.halos[h].position, snapshot.halos[h].velocity);
+  state.set(position_key, host_array(std::move(positions)));
+  state.set(velocity_key, host_array(std::move(velocities)));
 }
 
 void free_motion(Particles& particles) {
@@ -81,38 +67,25 @@ void free_motion(Particles& particles) {
   particles.velocity = std::vector<Vec3>();
 }
 
-/// Solvers want a total mass near 1. Changing the unit of mass by 4^k changes that of speed by 2^k, which
-/// rounds no record.
-void fit_unit_of_mass(double total_mass, Frame& frame, Records& records) {
-  const double total = total_mass / frame.mass;
+/// Solvers need a total mass near 1. Changing the unit of mass by 4^k changes the unit of speed by 2^k, which
+/// rounds no value.
+void fit_unit_of_mass(Store& state, Frame& frame) {
+  const double total =
+      std::accumulate(state.columns->mass.begin(), state.columns->mass.end(), 0.0) / frame.mass;
   if (total == 0) return;
   const int k = static_cast<int>(std::ceil(std::log2(total / kMostTotalMass) / 2));
   frame.mass = std::ldexp(frame.mass, 2 * k);
   frame.speed = std::ldexp(frame.speed, k);
   frame.time = std::ldexp(frame.time, -k);
-  for (Record& body : records.positions) body.w = std::ldexp(body.w, -2 * k);
-  for (Record& velocity : records.velocities) velocity *= std::ldexp(1.0F, -k);
+  for (Record& body : state.edit(kPositions)) body.w = std::ldexp(body.w, -2 * k);
+  for (Record& velocity : state.edit(kVelocities)) velocity *= std::ldexp(1.0F, -k);
+  state.scale_durations(std::ldexp(1.0, k));
 }
 
 }  // namespace
 
-struct Simulation::Start {
-  Scene scene;
-  Device device;
-  Frame frame;
-  ForceSetup setup;
-  Records records;
-  std::vector<RigidHalo> halos;
-  std::shared_ptr<const Particles> columns;
-  double time;
-  std::int64_t steps;
-  Vec3 unwrap_centre;
-  const SolverState* resumed;  // or null
-  std::shared_ptr<const GasState> gas;
-};
-
-Simulation::Simulation(Scene scene, Snapshot start) {
-  require_sound(start.particles);
+Simulation::Simulation(Scene scene, Snapshot start) : states_(std::make_unique<States>()) {
+  require_valid(start.particles);
   drop_stale_columns(start.particles);
   const Scene given = scene;
   try {
@@ -124,122 +97,96 @@ Simulation::Simulation(Scene scene, Snapshot start) {
 
 void Simulation::start_from(Scene scene, Snapshot start) {
   validate(scene);
-  settle_gas_model(scene, start);
-  require_known_energies(scene, start);
   Particles& particles = start.particles;
   if (scene.dimensions == 2) start.flatten();
   require_compatible(scene, !start.halos.empty());
   settle_cosmology(scene, start);
-  if (!columns_) require_plausible_density(scene, start);
+  prepare_modules(scene, start);
+  if (!propagator_) require_plausible_density(scene, start);
   const bool fits_step = !scene.dt;
-  gas::complete_energies(scene, particles);
   fit_to_particles(scene, start);
 
   const SolverState* const saved = start.solver.get();
   const bool resumes = saved != nullptr && saved->suits(scene) && saved->describes(start);
   const Frame frame = resumes ? saved->frame : Frame(scene, particles);
-  Records records = resumes ? Records{saved->positions, saved->velocities} : records_of(start, frame);
-  ForceSetup setup = make_force_setup(scene, frame, particles, records.positions);
-  // Only individual steps keep the float64 positions that such a group needs.
+  Store state = resumes ? saved->store : Store();
+  state.time = start.time;
+  state.steps = saved != nullptr ? saved->store.steps : states_->now.steps;
+  if (!resumes) set_motion(state, kPositions, kVelocities, start, frame);
+  ForceSetup setup = make_force_setup(scene, frame, particles, state.view(kPositions));
+  // Only individual steps keep the float64 positions that a distant cluster needs.
   if (scene.stepping == Stepping::automatic && allows_individual_steps(scene) && !resumes &&
-      has_distant_cluster(setup, records.positions))
+      has_distant_cluster(setup, state.view(kPositions)))
     scene.stepping = Stepping::individual;
-  if (stepper_for(scene, Device::cpu).needs_fine_state)
-    records.fine =
-        resumes && saved->fine ? saved->fine : std::make_shared<FineState>(fine_state_of(start, frame));
+  if (stepper_for(scene, Device::cpu).needs_float64 && !state.has(kPositions64))
+    set_motion(state, kPositions64, kVelocities64, start, frame);
   free_motion(particles);
+  state.columns = std::make_shared<Particles>(std::move(particles));
 
-  DeviceChoice choice = choose_device(scene.method, allowed_device(scene), setup,
-                                      std::span(records.positions).first(setup.count));
+  DeviceChoice choice =
+      choose_device(scene.method, allowed_device(scene), setup, state.view(kPositions).first(setup.count));
+  if (!stepper_for(scene, choice.device).needs_float64) state.drop_float64();
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && choice.device == Device::cpu) setup.reach = saved->reach;
-  const Vec3 first_centre = columns_ && frame.periodic ? unwrap_centre_ : frame.origin;
-  std::shared_ptr<const GasState> gas;
-  if (scene.gas.flows()) {
-    gas = resumes ? saved->gas
-                  : gas::state_of(scene, frame, particles, records.positions, records.velocities, start.time);
-    gas::clear_columns(particles);
-  }
-  const bool keeps_columns = columns_ && !gas && !now_.gas &&
-                             std::ranges::equal(columns_->optional_column(kSofteningColumn),
-                                                particles.optional_column(kSofteningColumn));
-  install({.scene = std::move(scene),
-           .device = choice.device,
-           .frame = frame,
-           .setup = std::move(setup),
-           .records = std::move(records),
-           .halos = std::move(start.halos),
-           .columns = keeps_columns ? columns_ : std::make_shared<const Particles>(std::move(particles)),
-           .time = start.time,
-           .steps = saved != nullptr ? saved->steps : now_.steps,
-           .unwrap_centre = resumes ? saved->unwrap_centre : first_centre,
-           .resumed = resumes ? saved : nullptr,
-           .gas = std::move(gas)});
-  stated_units_ = start.stated_units;
-  extras_ = std::move(start.extras);
+  const Vec3 first_centre = propagator_ && frame.periodic ? states_->origin.unwrap_centre : frame.origin;
+  install({std::move(scene), choice.device, frame, std::move(setup), std::move(start.halos)},
+          std::move(state),
+          {resumes ? saved->unwrap_centre : first_centre, start.stated_units, std::move(start.extras)},
+          resumes ? saved : nullptr);
   device_note_ = std::move(choice.note);
   if (fits_step) shorten_fitted_step(*this, Progress::unwatched());
 }
 
-void Simulation::install(Start start) {
-  auto propagator =
-      std::make_unique<Propagator>(start.scene, start.device, start.frame, start.setup, *start.columns,
-                                   start.records.positions, std::move(start.halos));
-  propagator->forces().time_by_waiting(measures_forces_);
-  std::shared_ptr<SolverState> rescue;
-  if (start.device == Device::gpu) {
-    rescue = std::make_shared<SolverState>(
-        start.resumed != nullptr
-            ? *start.resumed
-            : SolverState{.positions = start.records.positions, .velocities = start.records.velocities});
-  }
-  Moment now{propagator->arrays().upload(std::move(start.records.positions)),
-             propagator->arrays().upload(std::move(start.records.velocities)),
-             start.time,
-             start.steps,
-             start.device == Device::cpu ? std::move(start.records.fine) : nullptr,
-             std::move(start.gas),
-             start.resumed != nullptr ? start.resumed->expansion_work : 0};
-  if (start.resumed != nullptr) {
-    now.work = start.resumed->work;
-    now.massless_work = start.resumed->massless_work;
-    propagator->forces().solver().recall(start.resumed->memory);
-    propagator->stepper().resume({now.positions, now.velocities, now.time / start.frame.time},
-                                 *start.resumed);
+void Simulation::install(RunContext context, Store state, Origin origin, const SolverState* resumed) {
+  auto next = std::make_unique<Propagator>(std::move(context), state, resumed != nullptr);
+  // Callers cache what they derive from the columns by their address.
+  if (propagator_ && have_equal_columns(*state.columns, *states_->now.columns))
+    state.columns = states_->now.columns;
+  Store now = next->for_state(state).to_device(state);
+  if (resumed != nullptr) next->forces().solver().recall(resumed->memory);
+  if (now.has(kAccelerations))
+    next->stepper().keep_accelerations(now.positions(), now.entry(kAccelerations).array);
+  now.set(kAccelerations, nullptr);
+  if (propagator_) {
+    next->forces().take_timing_from(propagator_->forces());
+    next->monitor.preview = propagator_->monitor.preview;
   }
 
-  // Nothing below can fail.
-  scene_ = std::move(start.scene);
-  device_ = start.device;
-  frame_ = start.frame;
-  unwrap_centre_ = start.unwrap_centre;
-  reach_ = start.setup.reach;
-  identities_ = columns_ = std::move(start.columns);
-  propagator_ = std::move(propagator);
-  now_ = std::move(now);
-  if (rescue) {
-    rescue->fine = nullptr;
-    describe_solver(*rescue);
-  }
-  constexpr double kSecondsAParticle = 1e-8;  // a guess at the first copy's cost
-  rescue_ = {std::move(rescue), now_.time, kSecondsAParticle * static_cast<double>(size())};
+  // The change of state below cannot fail.
+  propagator_ = std::move(next);
+  scene_ = propagator_->context().scene;
+  device_ = propagator_->context().device;
+  states_->frame = propagator_->context().frame;
+  states_->origin = std::move(origin);
+  states_->now = std::move(now);
+  states_->before_last_step = {};
+  states_->last_step_is_finite = nullptr;
+  states_->rescue.reset();
+  if (device_ == Device::cpu) return;
+  constexpr double kSecondsPerParticle = 1e-8;  // an estimate, until a copy has been timed
+  states_->rescue = checkpoint_of(std::move(state));
+  if (resumed != nullptr) states_->rescue->solver.memory = resumed->memory;
+  states_->rescue_seconds = kSecondsPerParticle * static_cast<double>(size());
+  states_->rescue_age = {};
 }
 
 void Simulation::reconfigure(const Scene& scene) {
-  const bool is_settled = scene.dt && scene.integrator != Integrator::automatic &&
-                          !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
-  if (is_settled && !needs_new_solver(scene_, scene) &&
-      &stepper_for(scene, device_) == &stepper_for(scene_, device_)) {
+  const bool is_resolved = scene.dt && scene.integrator != Integrator::automatic &&
+                           !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
+  const auto kind_of = [&](const Scene& one) {
+    return std::pair(stepper_for(one, device_).name, one.integrator == Integrator::hermite);
+  };
+  if (is_resolved && !needs_new_solver(scene_, scene) && kind_of(scene) == kind_of(scene_)) {
     validate(scene);
     require_compatible(scene, !halo_shapes().empty());
+    propagator_->change_scene(scene);
     scene_ = scene;
     return;
   }
   Snapshot now = snapshot();
-  if (frame_.periodic) {
-    const auto unwrap = [&](Vec3& x) {
-      x = unwrap_centre_ + nearest_image(x - unwrap_centre_, scene_.periodic);
-    };
+  if (frame().periodic) {
+    const Vec3 centre = states_->origin.unwrap_centre;
+    const auto unwrap = [&](Vec3& x) { x = centre + nearest_image(x - centre, scene_.periodic); };
     for (Vec3& x : now.particles.position) unwrap(x);
     for (RigidHalo& halo : now.halos) unwrap(halo.position);
   }
@@ -248,55 +195,41 @@ void Simulation::reconfigure(const Scene& scene) {
   start_from(std::move(changed), std::move(now));
 }
 
-void Simulation::add(Particles more) { join(std::move(more), std::ranges::max(columns_->galaxy) + 1); }
-
-void Simulation::add_to_last_galaxy(Particles more) { join(std::move(more), columns_->galaxy.back()); }
-
-void Simulation::join(Particles more, std::uint16_t galaxy) {
-  require_sound(more);
-  if (Scene flowing = scene_; settle_gas_model(flowing, {more})) reconfigure(flowing);
+void Simulation::add(Particles more, std::optional<std::uint16_t> galaxy) {
+  require_valid(more);
   require_memory_for(size() + more.size());
   finish();
-  std::iota(more.id.begin(), more.id.end(), std::ranges::max(columns_->id) + 1);
-  std::ranges::fill(more.galaxy, galaxy);
-  gas::complete_energies(scene_, more);
+  std::iota(more.id.begin(), more.id.end(), std::ranges::max(state().columns->id) + 1);
+  std::ranges::fill(more.galaxy, galaxy.value_or(state().columns->galaxy_count()));
   Snapshot added{std::move(more)};
   if (scene_.dimensions == 2) added.flatten();
-  auto columns = std::make_shared<Particles>(*present_columns());
-  // Newcomers take the scene's softening, so that the number of different ones stays bounded.
+  Scene prepared = scene_;
+  prepare_modules(prepared, added);
+  if (prepared != scene_) reconfigure(prepared);
+  // New particles take the scene's softening, so that the number of different softenings stays bounded.
   added.particles.optional_columns.erase(std::string(kSofteningColumn));
   if (scene_.own_softenings)
     std::ranges::fill(make_optional_column(added.particles, kSofteningColumn), *scene_.softening);
-  columns->append(added.particles);
-  free_motion(*columns);
 
-  Frame frame = frame_;
-  Records records{propagator_->arrays().copy_of(now_.positions),
-                  propagator_->arrays().copy_of(now_.velocities)};
-  fit_unit_of_mass(std::accumulate(columns->mass.begin(), columns->mass.end(), 0.0), frame, records);
-  const Records new_records = records_of(added, frame);
-  const auto insert = [&](auto& to, const auto& from) {
-    const auto first_halo = to.begin() + static_cast<std::ptrdiff_t>(size());
-    to.insert(first_halo, from.begin(), from.end());
-  };
-  insert(records.positions, new_records.positions);
-  insert(records.velocities, new_records.velocities);
-  if (now_.fine) {
-    FineState fine{now_.fine->positions, now_.fine->velocities};
-    for (Vec3& v : fine.velocities) v *= frame_.speed / frame.speed;
-    const FineState more_fine = fine_state_of(added, frame);
-    insert(fine.positions, more_fine.positions);
-    insert(fine.velocities, more_fine.velocities);
-    records.fine = std::make_shared<const FineState>(std::move(fine));
-  }
-  ForceSetup setup = make_force_setup(scene_, frame, *columns, records.positions);
-  std::shared_ptr<const GasState> gas;
-  if (now_.gas) {
-    gas = gas::state_of(scene_, frame, *columns, records.positions, records.velocities, now_.time);
-    gas::clear_columns(*columns);
-  }
-  install({scene_, device_, frame, std::move(setup), std::move(records), halo_shapes(), std::move(columns),
-           now_.time, now_.steps, unwrap_centre_, nullptr, std::move(gas)});
+  // The old particles keep their arrays of positions and velocities. The modules start again from the fields.
+  const Store old = propagator_->to_host(state());
+  Store joined, tail;
+  joined.time = time();
+  joined.steps = steps();
+  joined.columns = present_columns();
+  joined.edit_columns().append(added.particles);
+  free_motion(joined.edit_columns());
+  const std::initializer_list<const ArrayLayout*> motion = {&kPositions, &kVelocities, &kPositions64,
+                                                            &kVelocities64};
+  for (const ArrayLayout* const layout : motion) joined.set(*layout, old.entry(*layout).array);
+  Frame new_frame = frame();
+  fit_unit_of_mass(joined, new_frame);
+  set_motion(tail, kPositions, kVelocities, added, new_frame);
+  if (old.has(kPositions64)) set_motion(tail, kPositions64, kVelocities64, added, new_frame);
+  joined.insert(size(), tail);
+  ForceSetup setup = make_force_setup(scene_, new_frame, *joined.columns, joined.view(kPositions));
+  install({scene_, device_, new_frame, std::move(setup), halo_shapes()}, std::move(joined), states_->origin,
+          nullptr);
 }
 
 }  // namespace sombrero

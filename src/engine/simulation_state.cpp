@@ -1,99 +1,61 @@
 // A Simulation's state in main memory: snapshots, saved states, and the copy that outlives a GPU.
 
-#include "engine/propagator.h"
-#include "physics/gas/gas_columns.h"
-#include "sombrero/engine/simulation.h"
+#include "engine/simulation_states.h"
 
 namespace sombrero {
 
-Snapshot Simulation::snapshot_of(std::span<const Record> positions, std::span<const Record> velocities,
-                                 double time, const FineState* fine) const {
-  Snapshot result{*columns_,
-                  halo_shapes(),
-                  time,
-                  stated_units_,
-                  nullptr,
-                  extras_,
-                  scene_.cosmology.expands() ? scale_factor_at(time) : 0};
-  const auto convert = [&](const auto& records, std::vector<Vec3>& values, Vec3 RigidHalo::*of_halo,
-                           const Vec3& origin, double unit) {
-    values.resize(size());
-#pragma omp parallel for if (size() > kRecordsWorthThreads)
-    for (std::size_t i = 0; i < size(); ++i) values[i] = origin + unit * Vec3(records[i]);
-    for (std::size_t h = 0; h < result.halos.size(); ++h)
-      result.halos[h].*of_halo = origin + unit * Vec3(records[size() + h]);
-  };
-  const auto convert_both = [&](const auto& places, const auto& speeds) {
-    convert(places, result.particles.position, &RigidHalo::position, frame_.origin, frame_.length);
-    convert(speeds, result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame_.speed);
-  };
-  fine != nullptr ? convert_both(fine->positions, fine->velocities) : convert_both(positions, velocities);
-  if (now_.gas) gas::fill_columns(*now_.gas, frame_, scene_.axes(), result.particles);
-  return result;
+Checkpoint Simulation::checkpoint_of(Store on_host) const {
+  const RunContext& context = propagator_->context();
+  const double time = on_host.time;
+  return {{scene_, frame(), std::move(on_host), states_->origin.unwrap_centre, context.setup.reach},
+          {.halos = context.halos,
+           .time = time,
+           .stated_units = states_->origin.stated_units,
+           .extras = states_->origin.extras,
+           .scale_factor = context.clock.expands() ? context.clock.scale_factor_at(time) : 0}};
 }
 
-std::shared_ptr<const Particles> Simulation::present_columns() const {
-  if (!now_.gas) return columns_;
-  auto columns = std::make_shared<Particles>(*columns_);
-  gas::fill_columns(*now_.gas, frame_, scene_.axes(), *columns);
-  return columns;
-}
-
-void Simulation::describe_solver(SolverState& state) const {
-  state.scene = scene_;
-  state.frame = frame_;
-  state.unwrap_centre = unwrap_centre_;
-  state.reach = reach_;
-  state.steps = now_.steps;
-  state.expansion_work = now_.expansion_work;
-  state.work = now_.work;
-  state.massless_work = now_.massless_work;
-}
-
-std::shared_ptr<SolverState> Simulation::solver_state() {
-  verify_last_step();
-  auto state = std::make_shared<SolverState>();
-  describe_solver(*state);
-  // First, since reading the rest proves that a GPU is alive.
-  state->memory = propagator_->forces().solver().memory();
-  state->positions = propagator_->arrays().copy_of(now_.positions);
-  state->velocities = propagator_->arrays().copy_of(now_.velocities);
-  state->fine = now_.fine;
-  state->gas = now_.gas;
-  propagator_->stepper().save(phase(), *state);
-  return state;
-}
-
-void Simulation::keep_rescue_copy() {
+Checkpoint Simulation::checkpoint() {
   finish();
   const Stopwatch watch;
-  rescue_ = {solver_state(), now_.time, watch.seconds()};
+  // First, since reading the arrays afterwards proves that a GPU was still working.
+  std::vector<float> memory = propagator_->forces().solver().memory();
+  Store store = state();
+  if (!memory.empty())
+    store.set(kAccelerations, propagator_->stepper().accelerations_of_last_step(store.positions()));
+  Checkpoint result = checkpoint_of(propagator_->to_host(std::move(store)));
+  result.solver.memory = std::move(memory);
+  if (device_ == Device::gpu) {
+    states_->rescue = result;
+    states_->rescue_seconds = watch.seconds();
+    states_->rescue_age = {};
+  }
+  return result;
 }
 
 Snapshot Simulation::snapshot() {
-  if (rescue_.state) {
-    keep_rescue_copy();
-    return snapshot_of(rescue_.state->positions, rescue_.state->velocities, now_.time);
-  }
-  return snapshot_of(now_.positions->host_records(), now_.velocities->host_records(), now_.time,
-                     now_.fine.get());
+  return (device_ == Device::gpu ? checkpoint() : checkpoint_of(state())).snapshot();
 }
 
-Snapshot Simulation::saved_state() {
-  Snapshot result = snapshot();
-  result.solver = rescue_.state ? std::make_shared<SolverState>(*rescue_.state) : solver_state();
-  return result;
+Snapshot Simulation::saved_state() { return checkpoint().saved_state(); }
+
+std::shared_ptr<const Particles> Simulation::present_columns() const {
+  const auto entries = state().entries();
+  if (std::ranges::none_of(entries,
+                           [](const Store::Entry& entry) { return entry.layout->component.has_value(); }))
+    return state().columns;
+  auto columns = std::make_shared<Particles>(*state().columns);
+  state().export_fields(scene_units_of(frame(), scene_), *columns);
+  return columns;
 }
+
+void Simulation::set_rescue_share(double share) { states_->rescue_share = share; }
 
 void Simulation::recover_on_cpu() {
-  if (!rescue_.state) return;
-  Snapshot kept = snapshot_of(rescue_.state->positions, rescue_.state->velocities, rescue_.time);
-  kept.solver = rescue_.state;
+  if (!states_->rescue) return;
   Scene scene = scene_;
   scene.device = Device::cpu;
-  start_from(std::move(scene), std::move(kept));
-  last_step_is_finite_ = nullptr;
-  before_last_step_ = {};
+  start_from(std::move(scene), states_->rescue->saved_state());
 }
 
 }  // namespace sombrero

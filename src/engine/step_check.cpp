@@ -2,13 +2,14 @@
 
 #include "engine/fitting.h"
 #include "scene/particle_softening.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 
 double longest_step(Simulation& simulation, Progress& progress) {
   const Frame& frame = simulation.frame();
   const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
-  const ParticleSoftenings softenings(simulation.scene(), *simulation.constant_columns());
+  const ParticleSoftenings softenings(simulation.scene(), *simulation.state().columns);
   double min_ratio = HUGE_VAL;  // in the frame's units, where the squared acceleration cannot overflow
   for (std::size_t i = 0; i < forces.size(); ++i) {
     const double softening = softenings(i) / frame.length;

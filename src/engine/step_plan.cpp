@@ -2,6 +2,7 @@
 
 #include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {

@@ -1,12 +1,18 @@
 #include "engine/timeline.h"
 
 #include "particles/columns.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
 
-constexpr std::size_t kMostPoints = 1000;  // more than a slider has pixels
-constexpr std::size_t kMotionBytes = 2 * sizeof(glm::vec3);
+constexpr std::size_t kMaxPoints = 1000;  // more than a slider has pixels
+
+std::size_t array_bytes(const Store& store) {
+  std::size_t bytes = 0;
+  for (const Store::Entry& entry : store.entries()) bytes += entry.array->host_bytes().size();
+  return bytes;
+}
 
 }  // namespace
 
@@ -17,15 +23,13 @@ void Timeline::set_budget(std::size_t bytes) {
 
 void Timeline::keep(Simulation& simulation, Bookmark bookmark) {
   forget_after(bookmark.steps - 1);
-  if (simulation.size() * kMotionBytes + bytes_of(*simulation.constant_columns()) > budget_) return;
-  const auto copy = [&](const Array& array) {
-    const std::span<const Record> records = simulation.read(array);
-    return std::vector<glm::vec3>(records.begin(), records.end());
-  };
-  points_.push_back({std::move(bookmark), simulation.frame(), simulation.present_columns(),
-                     simulation.halo_shapes(), copy(simulation.position_records()),
-                     copy(simulation.velocity_records()),
-                     simulation.scene().cosmology.expands() ? simulation.scale_factor() : 0});
+  if (simulation.size() * 2 * sizeof(Record) + bytes_of(*simulation.state().columns) > budget_) return;
+  Checkpoint state = simulation.checkpoint();
+  // In a large run, more points are worth more than the float64 digits of each.
+  constexpr std::size_t kFewestExactPoints = 100;
+  if (Store& store = state.solver.store; array_bytes(store) * kFewestExactPoints > budget_)
+    store.drop_float64();
+  points_.push_back({std::move(bookmark), std::move(state)});
   thin();
 }
 
@@ -34,8 +38,8 @@ void Timeline::forget_after(std::int64_t steps) {
 }
 
 void Timeline::thin() {
-  while (points_.size() > kMostPoints || bytes() > budget_) {
-    // The point whose loss leaves the smallest gap for its age goes; the first and the last go last.
+  while (points_.size() > kMaxPoints || bytes() > budget_) {
+    // Drop the point whose loss leaves the smallest gap for its age. The first and the last are dropped last.
     std::size_t victim = 0;
     double smallest = HUGE_VAL;
     for (std::size_t i = 1; i + 1 < points_.size(); ++i) {
@@ -57,30 +61,19 @@ std::vector<Timeline::Bookmark> Timeline::bookmarks() const {
 std::pair<Snapshot, Timeline::Bookmark> Timeline::recall(std::int64_t steps) const {
   const Point& point = *std::ranges::min_element(
       points_, {}, [&](const Point& kept) { return std::abs(kept.bookmark.steps - steps); });
-  const auto position = [&](std::size_t i) { return point.frame.position_of(Record(point.positions[i], 0)); };
-  const auto velocity = [&](std::size_t i) { return point.frame.speed * Vec3(point.velocities[i]); };
-  Snapshot snapshot{*point.columns, point.halos, point.bookmark.time};
-  snapshot.scale_factor = point.scale_factor;
-  Particles& particles = snapshot.particles;
-  const std::size_t count = particles.size();
-  particles.position.resize(count);
-  particles.velocity.resize(count);
-  for (std::size_t i = 0; i < count; ++i)
-    std::tie(particles.position[i], particles.velocity[i]) = std::pair(position(i), velocity(i));
-  for (std::size_t h = 0; h < snapshot.halos.size(); ++h) {
-    snapshot.halos[h].position = position(count + h);
-    snapshot.halos[h].velocity = velocity(count + h);
-  }
-  return {std::move(snapshot), point.bookmark};
+  return {point.state.saved_state(), point.bookmark};
 }
 
 std::size_t Timeline::bytes() const {
   std::size_t total = 0;
-  const Particles* counted = nullptr;  // neighbouring points mostly share theirs
+  const Particles* counted = nullptr;  // neighbouring points usually share their columns
   for (const Point& point : points_) {
-    total += point.positions.size() * kMotionBytes;
-    for (const RigidHalo& halo : point.halos) total += halo.table.size() * sizeof(glm::dvec2);
-    if (std::exchange(counted, point.columns.get()) != point.columns.get()) total += bytes_of(*point.columns);
+    const SolverState& solver = point.state.solver;
+    total += array_bytes(solver.store) + std::span(solver.memory).size_bytes() +
+             std::span(solver.scene.bodies).size_bytes();
+    for (const RigidHalo& halo : point.state.header.halos) total += std::span(halo.table).size_bytes();
+    const Particles* const columns = solver.store.columns.get();
+    if (std::exchange(counted, columns) != columns) total += bytes_of(*columns);
   }
   return total;
 }

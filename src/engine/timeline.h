@@ -1,23 +1,24 @@
 #pragma once
 
+#include "engine/checkpoint.h"
 #include "engine/interventions.h"
 
 namespace sombrero {
 
-/// Past states to go back to, within a memory budget. When it is full it thins out, the distant past most.
+/// Past states to rewind to, within a memory budget. When it is full it drops states, most of all old ones.
 class Timeline {
  public:
-  /// What a point holds beside the particles.
+  /// What a point holds besides the simulation's state.
   struct Bookmark {
     double time = 0;
     std::int64_t steps = 0;
-    std::shared_ptr<const RemovedDarkMatter> dark_matter;  // while it was taken out
+    std::shared_ptr<const RemovedDarkMatter> dark_matter;  // if it had been removed
   };
 
   explicit Timeline(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
   void set_budget(std::size_t bytes);
-  /// Keeps the present state, in place of any from this step on. One too large for the budget is not kept.
+  /// Keeps the present state, replacing any from this step on. A state that exceeds the budget is not kept.
   void keep(Simulation& simulation, Bookmark bookmark);
 
   void forget_after(std::int64_t steps);
@@ -30,11 +31,7 @@ class Timeline {
  private:
   struct Point {
     Bookmark bookmark;
-    Frame frame;
-    std::shared_ptr<const Particles> columns;  // the constant ones
-    std::vector<RigidHalo> halos;
-    std::vector<glm::vec3> positions, velocities;  // in the frame's units, rigid halos last
-    double scale_factor;
+    Checkpoint state;
   };
 
   void thin();

@@ -19,7 +19,7 @@ void add_softenings(const Scene& scene, const Frame& frame, const Particles& par
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<const Record> bodies) {
   ForceSetup setup;
   setup.count = bodies.size();
-  setup.galaxies = {{0, setup.count}};
+  setup.galaxies = {{{0, setup.count}}};
   setup.dimensions = scene.axes();
   setup.law = {scene.law().softening / frame.length, scene.power};
   setup.periodic = frame.periodic;
@@ -58,10 +58,16 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Partic
                             std::span<const Record> bodies) {
   ForceSetup setup = make_force_setup(scene, frame, bodies.first(particles.size()));
   setup.galaxies.clear();
-  for (std::size_t i = 0; i < setup.count; ++i) {
-    if (i == 0 || particles.galaxy[i] != particles.galaxy[i - 1]) setup.galaxies.push_back({i, i});
-    ++setup.galaxies.back().end;
+  std::size_t spanned = 0;
+  for (std::size_t i = 0, current = 0; i < setup.count; ++i) {
+    const std::uint32_t number = particles.galaxy[i];
+    if (i == 0 || number != particles.galaxy[i - 1])
+      current = std::ranges::find(setup.galaxies, number, &GalaxyRows::number) - setup.galaxies.begin();
+    if (current == setup.galaxies.size()) setup.galaxies.push_back({{i, i}, number});
+    spanned += i + 1 - std::exchange(setup.galaxies[current].end, i + 1);
   }
+  if (spanned > setup.count)
+    setup.galaxy_of = std::make_shared<std::vector<std::uint32_t>>(particles.galaxy.begin(), particles.galaxy.end());
   add_softenings(scene, frame, particles, bodies, setup);
   return setup;
 }
@@ -85,6 +91,11 @@ ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> b
   };
   for (IndexRange& galaxy : setup.galaxies)
     galaxy = {first_derived_from(galaxy.begin), first_derived_from(galaxy.end)};
+  if (whole.galaxy_of) {
+    std::vector<std::uint32_t> numbers(bodies.size());
+    for (std::size_t i = 0; i < numbers.size() && origin(i) < whole.count; ++i) numbers[i] = (*whole.galaxy_of)[origin(i)];
+    setup.galaxy_of = std::make_shared<std::vector<std::uint32_t>>(std::move(numbers));
+  }
   if (whole.softenings) {
     set_softenings(setup, bodies, [&](std::size_t i) {
       const std::size_t row = origin(i);

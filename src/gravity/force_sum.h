@@ -24,6 +24,9 @@ class ForceSum {
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] bool was_cut_short() const { return was_interrupted_; }
   void time_by_waiting(bool waits) { waits_ = waits; }
+  void take_timing_from(const ForceSum& other) {
+    std::tie(waits_, seconds_) = std::tie(other.waits_, other.seconds_);
+  }
 
  private:
   std::unique_ptr<ArrayOps> arrays_;

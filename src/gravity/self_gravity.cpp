@@ -24,7 +24,7 @@ SolverBase& SelfGravity::solver() const {
 
 void SelfGravity::add_to(Array& forces, const ForceRequest& request, Progress& progress) {
   if (!request.targets.empty()) {
-    forces = cpu::array_of(at_targets(request, progress));
+    forces = host_array(at_targets(request, progress));
     return;
   }
   forces = arrays_.take();

@@ -5,13 +5,13 @@
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/fields.h"
 
 namespace sombrero::io {
 namespace {
 
-const OptionalColumn* column_for(std::string_view dataset) {
-  const auto* const column = std::ranges::find(kOptionalColumns, dataset, &OptionalColumn::dataset);
-  return column == kOptionalColumns.end() ? nullptr : column;
+const ParticleField* column_for(std::string_view dataset) {
+  return find_field(dataset, &ParticleField::dataset);
 }
 
 /// One value per particle, with NaN where it is missing. Empty if no particle has a value.
@@ -55,9 +55,10 @@ void read_field(const InputFile& file, std::endian order, const StoredField& fie
     values[i] = is_usable(value) ? value : NAN;
   });
   if (std::ranges::none_of(values, [](double value) { return std::abs(value) > 0; })) return;
-  if (const OptionalColumn* const column = column_for(field.name)) {
+  if (const ParticleField* const column = column_for(field.name)) {
     std::ranges::copy(values, &make_optional_column(particles, column->name)[field.first_particle]);
-    if (column->is_measured) extras.datasets.push_back({std::string(field.name), field.part_type});
+    if (column->role == FieldRole::derived)
+      extras.datasets.push_back({std::string(field.name), field.part_type});
     return;
   }
   const NumberType type = field.width == 4 ? NumberType::f32 : NumberType::f64;
@@ -82,7 +83,7 @@ void attach_extras(FileExtras extras, Snapshot& snapshot) {
 CarriedValues::CarriedValues(std::string_view name, const Scene& scene, const Snapshot& snapshot,
                              double mass_factor)
     : name_(name) {
-  if (const OptionalColumn* const column = column_for(name)) {
+  if (const ParticleField* const column = column_for(name)) {
     const std::span<const double> values = snapshot.particles.optional_column(column->name);
     values_.assign(values.begin(), values.end());
   } else {
@@ -108,20 +109,13 @@ void CarriedValues::record_written(const Particles& particles, const std::functi
   for (std::size_t kind = 0; kind < has_values.size(); ++kind) {
     if (has_values[kind] && !is_held(static_cast<Component>(kind))) lost.push_back(kComponentNames[kind]);
   }
-  const OptionalColumn* const column = column_for(name_);
+  const ParticleField* const column = column_for(name_);
   if (!lost.empty()) {
     notes.push_back(
         fmt::format("the column {} is not written for the {} particles, as this format has no place for it",
                     column != nullptr ? column->name : name_, fmt::join(lost, " and ")));
   }
   if (!empty()) written.emplace(name_);
-}
-
-std::optional<double> carried_value(const Snapshot& snapshot, std::string_view name) {
-  if (!snapshot.extras) return std::nullopt;
-  const auto found = snapshot.extras->header.find(name);
-  if (found == snapshot.extras->header.end() || found->second.empty()) return std::nullopt;
-  return found->second.front();
 }
 
 }  // namespace sombrero::io

@@ -56,7 +56,4 @@ class CarriedValues {
   std::vector<double> values_;
 };
 
-/// The first number of the header entry `name`, in the file that the snapshot came from.
-std::optional<double> carried_value(const Snapshot& snapshot, std::string_view name);
-
 }  // namespace sombrero::io

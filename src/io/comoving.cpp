@@ -7,6 +7,7 @@
 #include "numerics/bounds.h"
 #include "particles/columns.h"
 #include "scene/expansion.h"
+#include "scene/fields.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
@@ -162,11 +163,7 @@ StoredFactors StoredFactors::of_gadget(const Scene& scene, const Snapshot& snaps
 void StoredFactors::apply(Particles& particles) const {
   for (Vec3& x : particles.position) x *= length;
   for (Vec3& v : particles.velocity) v *= velocity;
-  for (double& each : particles.mass) each *= mass;
-  scale_optional_column(particles, "u", square(speed));
-  scale_optional_column(particles, "density", mass / std::pow(length, 3));
-  scale_optional_column(particles, "smoothing_length", length);
-  scale_optional_column(particles, "eps", length);
+  convert_fields(particles, {length, mass, speed});
 }
 
 StoredCosmologicalRun::StoredCosmologicalRun(FileFormat format, const Scene& expanding, const Snapshot& now)

@@ -8,14 +8,15 @@
 #include "io/table/carried_columns.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/fields.h"
 #include "scene/particle_softening.h"
 
 namespace sombrero::io {
 namespace {
 
 bool holds_column(FileFormat format, std::string_view name, const WrittenNames& written) {
-  const auto* const column = std::ranges::find(kOptionalColumns, name, &OptionalColumn::name);
-  return column != kOptionalColumns.end() &&
+  const ParticleField* const column = find_field(name);
+  return column != nullptr &&
          (format == FileFormat::table || format == FileFormat::hdf5 || written.contains(column->dataset));
 }
 
@@ -125,8 +126,9 @@ std::vector<std::string> physics_beside_particles(const Scene& scene, bool has_r
 
 std::set<std::string> outdated_columns(const Snapshot& snapshot) {
   std::set<std::string> names;
-  for (const OptionalColumn& column : kOptionalColumns) {
-    if (snapshot.extras && column.is_measured && snapshot.particles.optional_column(column.name).empty() &&
+  for (const ParticleField& column : particle_fields()) {
+    if (snapshot.extras && column.role == FieldRole::derived &&
+        snapshot.particles.optional_column(column.name).empty() &&
         std::ranges::count(snapshot.extras->datasets, column.dataset, &CarriedDataset::name) > 0)
       names.emplace(column.dataset);
   }

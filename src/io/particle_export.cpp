@@ -15,7 +15,7 @@ std::vector<std::vector<std::uint32_t>> group_particles(const std::vector<Compon
   return members;
 }
 
-UniqueIds::UniqueIds(const Identities& particles, Notes& notes) : ids_(particles.id) {
+UniqueIds::UniqueIds(const Particles& particles, Notes& notes) : ids_(particles.id) {
   if (std::ranges::adjacent_find(ids_, std::greater_equal()) == ids_.end()) return;
   std::vector<std::int64_t> sorted = ids_;
   std::ranges::sort(sorted);

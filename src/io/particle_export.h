@@ -20,7 +20,7 @@ constexpr Component with_stars_together(Component component) {
 /// Other programs need unique ids. If any id repeats, the particles are renumbered from 1.
 class UniqueIds {
  public:
-  UniqueIds(const Identities& particles, Notes& notes);
+  UniqueIds(const Particles& particles, Notes& notes);
 
   [[nodiscard]] bool are_renumbered() const { return renumbered_; }
   [[nodiscard]] std::uint64_t operator[](std::size_t i) const { return renumbered_ ? i + 1 : ids_[i]; }

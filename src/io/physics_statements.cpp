@@ -10,6 +10,7 @@
 #include "io/table/table_cells.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/fields.h"
 #include "scene/missing_field.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
@@ -68,15 +69,17 @@ std::string halo_statement(const RigidHalo& halo) {
   return text + '\n';
 }
 
-/// Ids survive the sorting and editing of rows, but identify the galaxies only if they are increasing.
+/// Ids survive the sorting and editing of rows, but identify the galaxies only if each has higher ids than
+/// the one before it.
 std::string galaxy_statement(const Particles& particles) {
-  if (particles.size() == 0 || particles.galaxy.back() == 0 ||
-      std::ranges::adjacent_find(particles.id, std::greater_equal()) != particles.id.end())
-    return "";
-  std::vector<std::int64_t> last_ids(particles.galaxy.back() + std::size_t{1});
-  for (std::size_t galaxy = 0; galaxy < last_ids.size(); ++galaxy) {
-    const auto end = std::ranges::upper_bound(particles.galaxy, galaxy) - particles.galaxy.begin();
-    last_ids[galaxy] = end > 0 ? particles.id[end - 1] : particles.id[0] - 1;
+  if (particles.galaxy_count() < 2) return "";
+  std::vector<std::int64_t> last_ids(particles.galaxy_count(), std::ranges::min(particles.id) - 1);
+  for (std::size_t i = 0; i < particles.size(); ++i)
+    last_ids[particles.galaxy[i]] = std::max(last_ids[particles.galaxy[i]], particles.id[i]);
+  for (std::size_t galaxy = 1; galaxy < last_ids.size(); ++galaxy)
+    last_ids[galaxy] = std::max(last_ids[galaxy], last_ids[galaxy - 1]);
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.galaxy[i] > 0 && particles.id[i] <= last_ids[particles.galaxy[i] - 1]) return "";
   }
   return fmt::format("# last_id_of_each_galaxy = {}\n", fmt::join(last_ids, ","));
 }
@@ -108,9 +111,7 @@ void restore_units(double stored_gravity, ParticleFile& file) {
   Snapshot& snapshot = file.snapshot;
   const double gravity = file.scene.gravity();
   const double factor = gravity > 0 && stored_gravity > 0 ? stored_gravity / gravity : 1;
-  for (double& mass : snapshot.particles.mass) mass *= factor;
-  scale_optional_column(snapshot.particles, "density", factor);
-  scale_optional_column(snapshot.particles, "birth_time", 1 / natural_time(file.scene, 1));
+  convert_fields(snapshot.particles, {.mass = factor, .time = 1 / natural_time(file.scene, 1)});
   relabel_time(snapshot, snapshot.time / natural_time(file.scene, 1));
   if (file.scene.units != UnitSystem::n_body) snapshot.stated_units.reset();
   if (snapshot.stated_units) snapshot.stated_units->mass /= factor;
@@ -167,11 +168,6 @@ void StatedPhysics::label_galaxies(Particles& particles) const {
   for (std::size_t i = 0; i < particles.size(); ++i)
     particles.galaxy[i] = static_cast<std::uint16_t>(
         std::ranges::lower_bound(last_ids_, static_cast<double>(particles.id[i])) - last_ids_.begin());
-  if (std::ranges::is_sorted(particles.galaxy)) return;
-  std::vector<std::size_t> rows(particles.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::stable_sort(rows, {}, [&](std::size_t i) { return particles.galaxy[i]; });
-  particles.permute(rows);
 }
 
 void write_physics_file(const Path& snapshot_path, const Scene& scene, const Snapshot& snapshot,

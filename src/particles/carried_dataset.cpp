@@ -7,7 +7,7 @@
 namespace sombrero {
 namespace {
 
-/// Whether it is the present value of one of those quantities, and not a record of its past.
+/// Whether the dataset's name stands for the present value of one of the quantities, and not a past value.
 bool names_present(std::string_view name, std::initializer_list<std::string_view> quantities) {
   const auto names_any = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words,
@@ -27,9 +27,9 @@ const std::byte* CarriedDataset::find(std::size_t row) const {
   const auto after = std::ranges::upper_bound(pieces, row, {}, &Piece::first_row);
   if (after == pieces.begin()) return nullptr;
   const Piece& piece = *(after - 1);
-  const std::size_t place = row - piece.first_row;
+  const std::size_t index = row - piece.first_row;
   const std::size_t bytes = row_bytes();
-  return place < piece.values.size() / bytes ? &piece.values[place * bytes] : nullptr;
+  return index < piece.values.size() / bytes ? &piece.values[index * bytes] : nullptr;
 }
 
 bool CarriedDataset::has_any_of(std::span<const std::size_t> sorted_rows) const {

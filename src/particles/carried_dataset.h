@@ -12,7 +12,7 @@ namespace sombrero {
 
 enum class NumberType : std::uint8_t { f32, f64, i8, u8, i16, u16, i32, u32, i64, u64 };
 
-/// Calls visit() with a zero of that type.
+/// Calls visit() with a zero of the corresponding C++ type.
 template <class Visit>
 auto visit_number_type(NumberType type, Visit&& visit) {
   switch (type) {
@@ -55,7 +55,7 @@ struct CarriedAttribute {
 };
 using CarriedAttributes = std::vector<CarriedAttribute>;
 
-/// The row that a value of FileExtras::row_column names. NaN names one that no dataset has.
+/// The row that a value of FileExtras::row_column names. NaN gives a row that no dataset has.
 inline std::size_t row_named_by(double value) {
   return value >= 0 && value < 1e18 ? static_cast<std::size_t>(value) : SIZE_MAX;
 }
@@ -80,9 +80,9 @@ struct CarriedDataset {
   /// Null if that particle has no value.
   [[nodiscard]] const std::byte* find(std::size_t row) const;
   [[nodiscard]] bool has_any_of(std::span<const std::size_t> sorted_rows) const;
-  /// Whether it describes the particle's place or neighbours, and so is wrong once they have moved.
+  /// Whether it depends on the particle's position or neighbours, and so is wrong once they have moved.
   [[nodiscard]] bool depends_on_positions() const;
-  /// Likewise, once gas has flowed.
+  /// Whether it is wrong once the gas's thermal energy has changed.
   [[nodiscard]] bool depends_on_heat() const;
 };
 

@@ -1,5 +1,3 @@
-// What is done to every column alike.
-
 #include "particles/columns.h"
 
 #include <algorithm>
@@ -42,16 +40,15 @@ void drop_stale_columns(Particles& particles) {
                 [&](const auto& column) { return column.second.size() != particles.size(); });
 }
 
-bool has_measured_columns(const Particles& particles) {
-  return std::ranges::any_of(kOptionalColumns, [&](const OptionalColumn& column) {
-    return column.is_measured && particles.optional_columns.contains(column.name);
-  });
-}
-
-void drop_measured_columns(Particles& particles) {
-  for (const OptionalColumn& column : kOptionalColumns) {
-    if (column.is_measured) particles.optional_columns.erase(std::string(column.name));
-  }
+bool have_equal_columns(const Particles& a, const Particles& b) {
+  bool are_equal = true;
+  for_required_columns([&](const auto& one, const auto& other) { are_equal = are_equal && one == other; }, a,
+                       b);
+  return are_equal &&
+         std::ranges::equal(a.optional_columns, b.optional_columns, [](const auto& one, const auto& other) {
+           return one.first == other.first && std::ranges::equal(std::as_bytes(std::span(one.second)),
+                                                                 std::as_bytes(std::span(other.second)));
+         });
 }
 
 std::size_t bytes_of(const Particles& particles) {
@@ -59,6 +56,8 @@ std::size_t bytes_of(const Particles& particles) {
   for_required_columns([&](const auto& column) { bytes += std::span(column).size_bytes(); }, particles);
   return bytes;
 }
+
+std::size_t Particles::galaxy_count() const { return galaxy.empty() ? 0 : std::ranges::max(galaxy) + 1; }
 
 std::span<const double> Particles::optional_column(std::string_view name) const {
   const auto found = optional_columns.find(name);

@@ -14,6 +14,13 @@ FileExtras& own_extras(Snapshot& snapshot) {
   return *std::const_pointer_cast<FileExtras>(snapshot.extras);
 }
 
+std::optional<double> carried_value(const Snapshot& snapshot, std::string_view name) {
+  if (!snapshot.extras) return std::nullopt;
+  const auto found = snapshot.extras->header.find(name);
+  if (found == snapshot.extras->header.end() || found->second.empty()) return std::nullopt;
+  return found->second.front();
+}
+
 void relabel_time(Snapshot& snapshot, double time) {
   if (snapshot.extras && snapshot.extras->time == snapshot.time) own_extras(snapshot).time = time;
   snapshot.time = time;

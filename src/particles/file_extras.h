@@ -25,29 +25,31 @@ struct CosmicScalings {
 
 inline constexpr CosmicScalings kGadgetScalings = {{1, -1}, {0.5, 0}, {0, -1}};
 
-/// What a particle file held that the physics does not use. It follows the run, to be written out again.
+/// The contents of a particle file that the physics does not use. The run keeps them, to write them out
+/// again.
 struct FileExtras {
   /// By the names in GADGET's HDF5 header: Redshift, Omega0, OmegaLambda, HubbleParam and so on.
   std::map<std::string, std::vector<double>, std::less<>> header;
-  /// What was in the file and could not be read in, in words. Every write names these as lost.
+  /// Descriptions of what could not be read from the file. Every write reports these as lost.
   std::vector<std::string> left_behind;
 
-  /// Those of HDF5's groups, by the group's path.
+  /// The attributes of HDF5 groups, by the group's path.
   std::map<std::string, CarriedAttributes, std::less<>> attributes = {};
   std::vector<CarriedDataset> datasets = {};
   /// The optional column that gives each particle's row in the datasets, through any thinning, sorting or
-  /// adding. Each reading has its own name, so that particles from another file cannot claim these rows.
+  /// adding. Each read of a file uses a new name, so that particles from another file cannot claim these
+  /// rows.
   std::string row_column = {};
   CosmicScalings scalings = {};
   /// Whether the particles are a cosmological snapshot's, with those factors still in them.
   bool is_comoving = false;
   Vec3 box{0};  // the header's sides; zero along an axis that it leaves open
-  /// If the file gives only some of its units, which they are, in words.
+  /// If the file states only some of its units, a description of those.
   std::string partial_units = {};
-  /// Whether lengths and masses are over an h that the file does not state.
+  /// Whether lengths and masses are divided by an h that the file does not state.
   bool is_over_unknown_h = false;
 
-  // The file's, which tell whether the particles have changed since.
+  // The file's time and particle count, which tell whether the particles have changed since.
   std::optional<double> time = {};
   std::size_t count = 0;
 };
@@ -55,10 +57,13 @@ struct FileExtras {
 struct Particles;
 struct Snapshot;
 
-/// The snapshot's extras, to be changed. They are made if it has none, and copied if others share them.
+/// The snapshot's extras, for writing. They are made if it has none, and copied if others share them.
 FileExtras& own_extras(Snapshot& snapshot);
 
-/// Changes what the clock reads, without counting the particles as having moved.
+/// The first number of the header entry `name`, in the file that the snapshot came from.
+std::optional<double> carried_value(const Snapshot& snapshot, std::string_view name);
+
+/// Changes the snapshot's time, without counting the particles as having moved.
 void relabel_time(Snapshot& snapshot, double time);
 
 /// Makes the row column, for particles that are still in the file's order.

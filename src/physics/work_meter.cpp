@@ -1,4 +1,4 @@
-// Between two sightings, at x0 and x1 and a time h apart, a unit mass gains
+// Between two observations of a particle, at x0 and x1 and a time h apart, the work per unit mass is
 //   Phi(x, t + h) - Phi(x, t) - drag |x1 - x0|^2 / h,   with x = (x0 + x1) / 2.
 // Both terms are of second order in h, as leapfrog is.
 
@@ -9,9 +9,9 @@
 namespace sombrero {
 
 std::vector<std::size_t> followed_massless(std::span<const double> masses) {
-  constexpr std::size_t kMost = 4096;
-  const std::size_t stride =
-      std::max<std::size_t>(1, divide_up(static_cast<std::size_t>(std::ranges::count(masses, 0.0)), kMost));
+  constexpr std::size_t kMaxCount = 4096;
+  const std::size_t stride = std::max<std::size_t>(
+      1, divide_up(static_cast<std::size_t>(std::ranges::count(masses, 0.0)), kMaxCount));
   std::vector<std::size_t> rows;
   for (std::size_t i = 0, seen = 0; i < masses.size(); ++i) {
     if (masses[i] == 0 && seen++ % stride == 0) rows.push_back(i);
@@ -24,7 +24,7 @@ bool has_turning_potential(const Scene& scene) {
                              [](const AnalyticPotential& shape) { return shape.pattern_speed != 0; });
 }
 
-WorkMeter::WorkMeter(const Scene& scene, PotentialTerm& potentials, ArrayOps& arrays, const Frame& frame,
+WorkMeter::WorkMeter(const Scene& scene, HostForces& potentials, ArrayOps& arrays, const Frame& frame,
                      std::span<const RigidHalo> halos)
     : potentials_(potentials),
       arrays_(arrays),
@@ -51,11 +51,11 @@ void WorkMeter::choose_tracks(const Step& step) {
   for (const std::size_t row : massless) add(row, 0, 1 / static_cast<double>(massless.size()));
 }
 
-// A program's field does not say whether it depends on time, and each question may be slow.
+// A program's field does not say whether it depends on time, and each call to it may be slow.
 void WorkMeter::probe_for_changes(const Step& step) {
   constexpr std::int64_t kStepsBetweenProbes = 8;
   constexpr std::size_t kProbes = 16;
-  const ExternalPotentials& all = potentials_.potentials();
+  const Hosts& all = potentials_.hosts();
   if (potentials_change_ || !has_supplied_field_ || steps_++ % kStepsBetweenProbes != 0) return;
   std::vector<Vec3> probes;
   const std::span<const Record> bodies = step.positions->host_records();
@@ -78,7 +78,7 @@ void WorkMeter::begin(const Step& step) {
   for (std::size_t k = 0; k < tracks_.size(); ++k) tracks_[k] = {tracks_[k].weights, bodies[k], step.time};
   drag_ = 0;
   if (potentials_change_ && constant_until_) {
-    // What has changed since the last probe counts as if the bodies had been here.
+    // The change since the last probe is counted as if the bodies had been at their present positions.
     for (Track& track : tracks_) track.time = *constant_until_;
     constant_until_.reset();
     follow(
@@ -125,7 +125,7 @@ void WorkMeter::follow(std::span<const std::uint32_t> rows,
   }
   for (const auto& [start, batch] : by_start) {
     const std::vector<double> changes =
-        potentials_.potentials().changes_at(batch.midpoints, start, time, {batch.softenings});
+        potentials_.hosts().changes_at(batch.midpoints, start, time, {batch.softenings});
     for (std::size_t k = 0; k < changes.size(); ++k) sums_ += batch.weights[k] * changes[k];
   }
 }

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "physics/potential_term.h"
+#include "physics/hosts/host_forces.h"
 
 namespace sombrero {
 
-/// The massless particles whose energy is followed: all of them, or an even sample of some thousands.
+/// The massless particles whose energy is tracked: all of them, or an even sample of some thousands.
 std::vector<std::size_t> followed_massless(std::span<const double> masses);
 
 bool has_turning_potential(const Scene& scene);
 
-/// Adds up the energy that drag and changing potentials give within a step. As a force term it adds nothing,
-/// but sees where each particle is at the end of each of its own steps. It never changes the run.
+/// Sums the work that drag and time-dependent hosts do within an interval. As a force term it adds nothing,
+/// but sees where each particle is at the end of each of its own steps. It never affects the run.
 class WorkMeter final : public ForceTerm {
  public:
   /// In the scene's units.
   struct Work {
     double total = 0;
-    double massless = 0;  // the mean for each unit of mass
+    double massless = 0;  // the mean per unit mass
   };
-  /// In the frame's units, but for the masses.
+  /// In the frame's units, except the masses.
   struct Step {
     const Array& positions;
     const Array& velocities;
@@ -30,12 +30,12 @@ class WorkMeter final : public ForceTerm {
   };
 
   /// The potentials and the arrays must outlive it.
-  WorkMeter(const Scene& scene, PotentialTerm& potentials, ArrayOps& arrays, const Frame& frame,
+  WorkMeter(const Scene& scene, HostForces& potentials, ArrayOps& arrays, const Frame& frame,
             std::span<const RigidHalo> halos);
 
   void begin(const Step& step);
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override;
-  /// For a stepper that finds its own forces: those rows have come to these positions.
+  /// For a stepper that computes its own forces, to report the new positions of these rows.
   void follow(std::span<const std::uint32_t> rows, const std::function<Vec3(std::uint32_t)>& position_of,
               double time);
   [[nodiscard]] bool is_running() const { return is_running_; }
@@ -55,7 +55,7 @@ class WorkMeter final : public ForceTerm {
   void follow_all(const Array& positions, double time);
   [[nodiscard]] double kinetic_on_device(const Array& positions, const Array& velocities) const;
 
-  PotentialTerm& potentials_;
+  HostForces& potentials_;
   ArrayOps& arrays_;
   Frame frame_;
   std::vector<double> halo_masses_;

@@ -161,7 +161,7 @@ class Luminosities {
   }
 
   const AppearanceInputs& inputs_;
-  const Identities& particles_;
+  const Particles& particles_;
   bool has_gas_, has_stars_;
   double grains_ = 0, scale_ = 0, massless_light_ = 0, newborn_light_ = 0;
 };
@@ -198,7 +198,7 @@ AppearanceInputs::AppearanceInputs(const Subject& subject, const View& whole_vie
       single_stars(max_single_stars) {}
 
 Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identities->size()) {
-  const Identities& particles = *inputs.identities;
+  const Particles& particles = *inputs.identities;
   const View& view = inputs.view;
   const Luminosities luminosities(inputs);
   prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(luminosities.counted, 1.0)), 0.0, 1.0);
@@ -250,7 +250,7 @@ Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identitie
   });
 }
 
-std::vector<Component> components_of(const Identities& particles) {
+std::vector<Component> components_of(const Particles& particles) {
   std::array<bool, kComponentNames.size()> occurs{};
   for (const Component component : particles.component) occurs[static_cast<std::size_t>(component)] = true;
   std::vector<Component> kinds;

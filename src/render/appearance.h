@@ -13,7 +13,7 @@ struct AppearanceInputs {
   AppearanceInputs(const Subject& subject, const View& whole_view, int max_single_stars = kUsualSingleStars);
   bool operator==(const AppearanceInputs&) const = default;
 
-  std::shared_ptr<const Identities> identities;
+  std::shared_ptr<const Particles> identities;
   std::shared_ptr<const std::vector<float>> ages;
   std::shared_ptr<const std::vector<float>> birth_rates;
   bool gas_is_dusty = false;
@@ -36,6 +36,6 @@ struct Appearance {
 };
 
 /// The components that have particles, in the order of the enum.
-std::vector<Component> components_of(const Identities& particles);
+std::vector<Component> components_of(const Particles& particles);
 
 }  // namespace sombrero::render

@@ -63,10 +63,10 @@ void draw_colour_bar(Pen& pen, const ColourScale& scale, Point bottom_right) {
 
 std::vector<std::pair<std::string, Colour>> named_colours(const Subject& subject, const View& view) {
   constexpr std::size_t kLongestName = 60;  // bytes
-  const Identities& particles = *subject.identities;
+  const Particles& particles = *subject.identities;
   std::vector<std::pair<std::string, Colour>> entries;
   if (view.colour == Colouring::galaxy) {
-    for (std::size_t galaxy = 0; galaxy <= std::min<std::size_t>(particles.galaxy.back(), 7); ++galaxy) {
+    for (std::size_t galaxy = 0; galaxy <= std::min<std::size_t>(particles.galaxy_count() - 1, 7); ++galaxy) {
       const bool is_named = galaxy < subject.galaxy_names.size() && !subject.galaxy_names[galaxy].empty();
       entries.emplace_back(is_named ? cut_short(subject.galaxy_names[galaxy], kLongestName)
                                     : fmt::format("galaxy {}", galaxy + 1),

@@ -56,7 +56,7 @@ struct Landmarks {
 struct Subject {
   Array positions;
   Frame frame;
-  std::shared_ptr<const Identities> identities;
+  std::shared_ptr<const Particles> identities;
   Stage stage;
   int dimensions = 3;
 

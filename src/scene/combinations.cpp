@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "scene/analytic_field.h"
-#include "scene/setting_section.h"
+#include "scene/module_declaration.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -63,27 +63,6 @@ void check_external_field(const Scene& scene) {
             "use a [[potential]] in its place");
 }
 
-void check_gas(const Scene& scene) {
-  const auto refuse_if = [&](bool holds, std::string_view what, std::string_view fix) {
-    if (holds)
-      throw InputError("gas.model = {} cannot run {}; {}",
-                       kGasModelNames[static_cast<std::size_t>(scene.gas.model)], what, fix);
-  };
-  refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu or auto, or gas.model to off");
-  refuse_if(!scene.uses_leapfrog(), fmt::format("with the integrator {}", name_of(scene.integrator)),
-            "use leapfrog, or set gas.model to off");
-  refuse_if(scene.backwards, "backwards, since shocks cannot be undone",
-            "set backwards to false, or gas.model to off");
-  if (scene.gas.model != GasModel::galactic) return;
-  refuse_if(scene.units == UnitSystem::n_body, "in n-body units, which have no temperatures",
-            "set units to galactic or gadget, or use adiabatic or isothermal");
-  refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
-  const auto softening_of = [&](Component kind) { return scene.softenings[static_cast<std::size_t>(kind)]; };
-  refuse_if(softening_of(Component::gas) != softening_of(Component::star),
-            "with two softenings for gas and the stars that it turns into",
-            "set softenings.gas and softenings.star alike");
-}
-
 void check_expansion(const Scene& scene, bool has_rigid_halos) {
   const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
     if (holds) throw InputError("space cannot expand {}, as cosmology.omega_matter asks; {}", what, fix);
@@ -113,6 +92,15 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
 
 }  // namespace
 
+Device allowed_device(const Scene& scene) {
+  // Unsoftened bodies need individual steps in float64.
+  const bool prefers_cpu =
+      scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
+  const bool needs_cpu =
+      scene.integrator == Integrator::hermite || scene.external || module_with_forces(scene) != nullptr;
+  return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
+}
+
 bool allows_hermite(const Scene& scene, bool has_rigid_halos) {
   try {
     Scene trial = scene;
@@ -129,11 +117,10 @@ void require_compatible(const Scene& scene, bool has_rigid_halos) {
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
-  if (scene.gas.flows()) check_gas(scene);
+  for (const ModuleDeclaration& module : module_declarations()) {
+    if (module.check != nullptr && module.is_on(scene)) module.check(scene);
+  }
   if (scene.external) check_external_field(scene);
-  if (scene.friction == true && (scene.dimensions != 3 || scene.power != 2 || scene.periodic > 0))
-    throw InputError(
-        "friction needs dimensions = 3, power = 2 and periodic = 0, for which its formula holds");
 }
 
 }  // namespace sombrero

@@ -8,14 +8,7 @@ namespace sombrero {
 void require_compatible(const Scene& scene, bool has_rigid_halos);
 
 /// The scene's device, or the CPU if its physics runs only there.
-inline Device allowed_device(const Scene& scene) {
-  // Unsoftened bodies need individual steps in float64.
-  const bool prefers_cpu =
-      scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
-  return prefers_cpu || scene.integrator == Integrator::hermite || scene.external || scene.gas.flows()
-             ? Device::cpu
-             : scene.device;
-}
+Device allowed_device(const Scene& scene);
 
 /// Whether the scene's other settings are compatible with the Hermite integrator.
 bool allows_hermite(const Scene& scene, bool has_rigid_halos);

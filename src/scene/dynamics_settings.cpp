@@ -1,6 +1,6 @@
 // The settings of steps, softenings, analytic potentials and parts from files.
 
-#include "scene/setting_section.h"
+#include "scene/module_declaration.h"
 
 namespace sombrero {
 
@@ -8,19 +8,12 @@ void describe_dynamics(const Section& add, Scene& scene) {
   add({"stepping", "Time steps"}, choice(scene.stepping, kSteppingNames),
       "With individual, each particle halves dt as often as it needs; auto is that unless you give dt, or "
       "run a preset unchanged");
-  add.when(scene.stepping == Stepping::individual || scene.gas.flows() || scene.cosmology.expands() ||
-           scene.integrator == Integrator::hermite)(
+  add.when(scene.stepping == Stepping::individual || module_with_forces(scene) != nullptr ||
+           scene.cosmology.expands() || scene.integrator == Integrator::hermite)(
       "step_accuracy", &scene.step_accuracy,
       "Individual steps go as its square root; auto is 0.02, and less for few particles and for tracers",
       Quantity::none, {1e-8, 1});
   add({"backwards", "Run backwards"}, &scene.backwards, "Time runs backwards, by dt at each step");
-  add({"friction", "Dynamical friction"}, &scene.friction,
-      "Chandrasekhar's drag in rigid halos and potentials: auto acts on galaxies, and true also on black "
-      "holes and heavy bodies");
-  add.when(scene.friction != false)(
-      {"coulomb_logarithm", "Coulomb logarithm"}, &scene.coulomb_logarithm,
-      "The strength of that friction; auto is ln(1 + the host's mass within the orbit / the body's)",
-      Quantity::none, {0, 100});
   add({"collisional", "Real bodies"}, &scene.collisional,
       "Whether each particle is one star or planet, not a sample of a smooth distribution; it decides a "
       "softening and an integrator left on auto");

@@ -1,12 +1,12 @@
 #pragma once
 
-// Gas in physical terms: temperatures and atoms, from a scene's numbers.
+// Converts a scene's numbers for gas into temperatures and number densities.
 
 #include "sombrero/core/scene.h"
 
 namespace sombrero {
 
-/// Boltzmann's constant over the proton's mass, in (km/s)^2 for each kelvin.
+/// Boltzmann's constant over the proton's mass, in (km/s)^2 per kelvin.
 inline constexpr double kGasConstant = 8.2544e-3;
 /// Mean molecular weights, with 76% of the mass in hydrogen.
 inline constexpr double kNeutralWeight = 1.22, kIonisedWeight = 0.59;
@@ -17,7 +17,7 @@ inline double warmth_at(double kelvins) {
   return kGasConstant * kelvins / (kelvins <= kIonisingTemperature ? kNeutralWeight : kIonisedWeight);
 }
 
-/// The inverse. Between the two weights, the gas is partly ionised at one temperature.
+/// The inverse function. Between the neutral and the ionised value, the gas is partly ionised at 10^4 K.
 inline double temperature_of(double warmth) {
   return std::max(std::min(warmth * kNeutralWeight / kGasConstant, kIonisingTemperature),
                   warmth * kIonisedWeight / kGasConstant);
@@ -41,20 +41,20 @@ inline double suns_a_year_in_unit(UnitSystem units) {
   return solar_masses_in_unit(units) / (1e6 * megayears_in_unit(units));
 }
 
-/// Hydrogen atoms in a cubic centimetre, for each unit of the scene's density.
+/// The number of hydrogen atoms per cubic centimetre at a density of 1 in the scene's units.
 inline double atoms_in_unit_density(const Scene& scene) {
   constexpr double kAtOneSunInACubicKiloparsec = 3.075e-8;
   return kAtOneSunInACubicKiloparsec * solar_masses_in_unit(scene.units) /
          (scene.dimensions == 2 ? scene.gas.thickness : 1);
 }
 
-/// The part of its mass that gas turns into stars in a unit of the scene's time (Schmidt 1959):
+/// The fraction of its mass that gas turns into stars per unit of the scene's time (Schmidt 1959):
 ///   efficiency / t_ff,   t_ff = sqrt(3 pi / (32 G rho)),
-/// where it is above the threshold, and within ten times its least energy.
+/// where it is above the threshold, and within ten times its minimum thermal energy.
 inline double birth_rate(const Scene& scene, double density, double energy) {
-  constexpr double kWarmest = 10;
+  constexpr double kMaxEnergyRatio = 10;
   if (scene.gas.model != GasModel::galactic || density * atoms_in_unit_density(scene) < scene.gas.threshold ||
-      energy > kWarmest * usual_energy(scene).value_or(0))
+      energy > kMaxEnergyRatio * usual_energy(scene).value_or(0))
     return 0;
   const double in_volume = density / (scene.dimensions == 2 ? scene.gas.thickness : 1);
   return scene.gas.efficiency * std::sqrt(32 * scene.gravity() * in_volume / (3 * kPi)) *

@@ -61,7 +61,6 @@ struct Section {
 void describe_dynamics(const Section& add, Scene& scene);
 void describe_potential(const Section& add, AnalyticPotential& potential);
 void describe_file_part(const Section& add, FilePart& part);
-void describe_gas(const Section& add, Gas& gas);
 void describe_gas_disc(const Section& add, GasDisc& disc);
 void describe_cosmology(const Section& add, Cosmology& cosmology);
 void describe_view(const Section& add, View& view);

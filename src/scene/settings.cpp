@@ -1,6 +1,6 @@
 #include "sombrero/core/settings.h"
 
-#include "scene/setting_section.h"
+#include "scene/module_declaration.h"
 
 namespace sombrero {
 namespace {
@@ -269,7 +269,7 @@ std::vector<Setting> settings_of(Scene& scene) {
   add("dimensions", &scene.dimensions, "2 keeps everything in the plane z = 0", none, {2, 3});
   describe_physics({list, "", Effect::acts_at_once}, scene);
   describe_dynamics({list, "", Effect::acts_at_once}, scene);
-  describe_gas({list, "gas.", Effect::acts_at_once}, scene.gas);
+  describe_modules({list, "", Effect::acts_at_once}, scene);
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     describe_potential({list, fmt::format("potential.{}.", i + 1), Effect::acts_at_once},
                        scene.potentials[i]);

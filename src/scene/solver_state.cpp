@@ -1,34 +1,27 @@
 #include "scene/solver_state.h"
 
+#include "scene/module_declaration.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
 namespace {
 
-/// Allows for float64 rounding alone, which may differ between builds.
-bool stands_for(const Vec3& held, const Vec3& origin, double unit, const Vec3& value) {
+/// Allows only for float64 rounding, which may differ between builds.
+bool converts_to(const Vec3& held, const Vec3& origin, double unit, const Vec3& value) {
   const Vec3 scaled = unit * held;
   const double allowed = 1e-14 * (largest_coordinate(origin) + largest_coordinate(scaled));
   return std::isfinite(allowed) && largest_coordinate(origin + scaled - value) <= allowed;
 }
 
-bool describes_gas(const GasState& gas, const Particles& particles, double speed) {
-  const std::span<const double> energies = particles.optional_column("u");
-  std::vector<bool> is_listed(particles.size());
-  const auto agrees = [&](const GasParticle& one) {
-    if (one.row >= energies.size() || is_listed[one.row]) return false;
-    is_listed[one.row] = true;
-    return particles.component[one.row] == Component::gas &&
-           one.energy == static_cast<float>(energies[one.row] / square(speed));
-  };
-  return std::ssize(gas.particles) == std::ranges::count(particles.component, Component::gas) &&
-         std::ranges::all_of(gas.particles, agrees) &&
-         std::ranges::all_of(gas.particles, [&](const GasParticle& one) {
-           return one.mass == static_cast<float>(particles.mass[one.row] / gas.mass_unit);
-         });
-}
-
 }  // namespace
+
+std::vector<const ArrayLayout*> array_layouts() {
+  std::vector<const ArrayLayout*> all = {&kPositions,   &kVelocities,   &kAccelerations,
+                                         &kPositions64, &kVelocities64, &kNextSteps};
+  for (const ModuleDeclaration& module : module_declarations())
+    all.insert(all.end(), module.arrays.begin(), module.arrays.end());
+  return all;
+}
 
 bool needs_new_solver(const Scene& old, Scene changed) {
   changed.dt = old.dt;
@@ -53,15 +46,25 @@ bool SolverState::suits(Scene other) const {
 bool SolverState::describes(const Snapshot& snapshot) const {
   const Particles& particles = snapshot.particles;
   const std::size_t count = particles.size();
-  if (positions.size() != count + snapshot.halos.size() || velocities.size() != positions.size())
+  for (const Store::Entry& entry : store.entries()) {
+    if (!entry.layout->component && entry.size() != count + snapshot.halos.size()) return false;
+  }
+  for (const ModuleDeclaration& module : module_declarations()) {
+    for (const ArrayLayout* const layout : module.arrays) {
+      if (store.has(*layout) != module.is_on(scene)) return false;
+    }
+  }
+  if (!store.positions() || !store.velocities() || store.has(kPositions64) != store.has(kVelocities64) ||
+      !store.agrees_with_fields(scene_units_of(frame, scene), particles))
     return false;
-  if (fine && (fine->positions.size() != positions.size() || fine->velocities.size() != positions.size()))
-    return false;
-  if (scene.gas.flows() && !(gas && describes_gas(*gas, particles, frame.speed))) return false;
+  const std::span<const Record> positions = store.view(kPositions), velocities = store.view(kVelocities);
+  const std::span<const Vec3> positions64 = store.view(kPositions64),
+                              velocities64 = store.view(kVelocities64);
+  const bool is_float64 = !positions64.empty();
   const auto agrees = [&](std::size_t i, double mass, const Vec3& x, const Vec3& v) {
     return positions[i].w == static_cast<float>(mass / frame.mass) &&
-           stands_for(fine ? fine->positions[i] : Vec3(positions[i]), frame.origin, frame.length, x) &&
-           stands_for(fine ? fine->velocities[i] : Vec3(velocities[i]), Vec3(0), frame.speed, v);
+           converts_to(is_float64 ? positions64[i] : Vec3(positions[i]), frame.origin, frame.length, x) &&
+           converts_to(is_float64 ? velocities64[i] : Vec3(velocities[i]), Vec3(0), frame.speed, v);
   };
   bool all_agree = true;
 #pragma omp parallel for reduction(&& : all_agree) if (count > kRecordsWorthThreads)

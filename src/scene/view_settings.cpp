@@ -1,3 +1,4 @@
+#include "scene/fields.h"
 #include "scene/setting_section.h"
 
 namespace sombrero {
@@ -7,6 +8,30 @@ std::string name_that_shows(Component component) {
   std::string name = fmt::format("show_{}", name_of(component));
   std::ranges::replace(name, '-', '_');
   return name;
+}
+
+/// The built-in colourings, and then the mass and each optional field.
+Choice colour_choice(View& view) {
+  static const std::vector<std::string_view> kNames = [] {
+    std::vector<std::string_view> names(kColouringNames.begin(), kColouringNames.end());
+    names.emplace_back("mass");
+    for (const ParticleField& field : particle_fields()) {
+      if (std::ranges::count(names, field.name) == 0) names.push_back(field.name);
+    }
+    return names;
+  }();
+  const auto get = [&view]() -> std::size_t {
+    if (view.colour != Colouring::column) return static_cast<std::size_t>(view.colour);
+    const auto found = std::ranges::find(kNames, view.colour_column);
+    if (found == kNames.end())
+      throw InputError("view.colour names no particle field: '{}'", view.colour_column);
+    return found - kNames.begin();
+  };
+  const auto set = [&view](std::size_t index) {
+    view.colour = static_cast<Colouring>(std::min(index, kColouringNames.size()));
+    view.colour_column = view.colour == Colouring::column ? kNames[index] : "";
+  };
+  return {kNames, get, set};
 }
 
 }  // namespace
@@ -39,7 +64,7 @@ void describe_view(const Section& add, View& view) {
       add(std::string_view(name_that_shows(component)), &view.show_others[kind],
           "Draw the particles of this kind");
   }
-  add({"colour", "Colour by"}, choice(view.colour, kColouringNames), "What the particles' colours show");
+  add({"colour", "Colour by"}, colour_choice(view), "What the particles' colours show");
   add("legend", choice(view.legend, kLegendNames),
       "The key to the colours; auto leaves it out when they are natural");
   add({"trails", "Trail length"}, &view.trails, "Some stars leave trails this many steps long; 0 for none",

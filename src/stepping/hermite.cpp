@@ -5,12 +5,11 @@
 // The next step is Aarseth's (1985), from the higher derivatives s and c that a and j give at both ends:
 //   h^2 = eta (|a| |s| + j.j) / (|j| |c| + s.s).
 
-#include "stepping/hermite.h"
-
 #include "gravity/direct/jerk_kernel.h"
 #include "gravity/softenings.h"
 #include "physics/work_meter.h"
 #include "stepping/block_schedule.h"
+#include "stepping/stepper.h"
 
 namespace sombrero {
 namespace {
@@ -24,103 +23,103 @@ double aarseth_step(const Motion& start, const Pull& end, double h, double accur
   const double snap = glm::length((6.0 * change + h * (2.0 * start.jerk + 4.0 * end.jerk)) / (h * h));
   const double jerk = glm::length(end.jerk);
   // At a centre of symmetry all of these are rounding errors. The squared potential is of the order of the
-  // pulls that cancel there, and a trace of it keeps the step from shrinking without end.
-  const double pull = glm::length(end.acceleration) + 1e-7 * square(end.potential);
-  const double step =
-      std::sqrt(accuracy * (pull * snap + square(jerk)) / (jerk * glm::length(crackle) + square(snap)));
+  // accelerations that cancel there, and a small fraction of it keeps the step from shrinking without end.
+  const double acceleration = glm::length(end.acceleration) + 1e-7 * square(end.potential);
+  const double step = std::sqrt(accuracy * (acceleration * snap + square(jerk)) /
+                                (jerk * glm::length(crackle) + square(snap)));
   return step < 2 * std::abs(h) ? step : 2 * std::abs(h);
 }
 
 class Hermite final : public Stepper {
  public:
-  explicit Hermite(const StepperInput& input)
-      : arrays_(input.forces.arrays()),
-        potentials_(*input.potentials),
-        work_(input.work),
-        bodies_(input.setup.count),
-        pulls_(input.setup.count),
-        masses_(input.setup.count) {
-    for (std::size_t i = 0; i < masses_.size(); ++i) {
-      masses_[i] = input.masses[i] / input.frame.mass;
-      bodies_.set_source(i, masses_[i], softening_of(input.setup, i));
-      softenings_.push_back(softening_of(input.setup, i));
-    }
-  }
+  using Stepper::Stepper;
 
-  Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) override {
-    // A first step this short is safe, and doubles soon enough.
+  void advance(Store& state, const Interval& interval, Progress& progress) override {
+    // A first step this short is safe, and it soon doubles to the right length.
     constexpr double kFirstStep = 0x1p-24;
-    const std::size_t count = masses_.size();
-    const bool adapts = scene.stepping != Stepping::fixed;
-    const double accuracy = step_accuracy_of(scene, count);
-    fine_accelerations(now, progress);
+    const std::size_t count = context.setup.count;
+    const bool adapts = !context.steps_are_fixed;
+    const double accuracy = step_accuracy_of(context.scene, count);
+    accelerations64(state, interval.start, progress);
     forget_accelerations();
-    FineState next = *now.fine;
-    next.steps.resize(count, std::min(std::abs(length), 1.0) * kFirstStep);
-    BlockSchedule schedule(count, length, adapts ? BlockSchedule::kMostLevels : 0);
+    if (!state.has(kNextSteps))
+      state.set(kNextSteps,
+                host_array(BigVector<double>(count, std::min(std::abs(interval.length), 1.0) * kFirstStep)));
+    const std::span<Vec3> positions = state.edit(kPositions64), velocities = state.edit(kVelocities64);
+    const std::span<double> steps = state.edit(kNextSteps);
+    schedule_.restart(count, interval.length, adapts ? BlockSchedule::kMaxLevel : 0);
     for (std::size_t i = 0; i < count; ++i)
-      bodies_.set_motion(i, 0,
-                         {next.positions[i], next.velocities[i], pulls_[i].acceleration, pulls_[i].jerk});
+      bodies_.set_motion(i, 0, {positions[i], velocities[i], forces_[i].acceleration, forces_[i].jerk});
 
-    while (!schedule.has_ended()) {
-      for (const std::uint32_t row : schedule.active()) {
-        if (adapts && next.steps[row] < schedule.shortest_step()) return collision(now, length);
-        schedule.choose(row, next.steps[row]);
+    while (!schedule_.has_ended()) {
+      for (const std::uint32_t row : schedule_.active()) {
+        // No step is short enough for unsoftened bodies that collide.
+        if (adapts && steps[row] < schedule_.shortest_step()) throw NonFiniteState();
+        schedule_.choose(row, steps[row]);
       }
-      schedule.advance();
-      bodies_.predict(schedule.now(), length);
-      take_block(schedule, now.time + schedule.now() * length, accuracy, next.steps, progress);
-      if (work_ != nullptr && work_->is_running()) {
-        work_->follow(
-            schedule.active(), [&](std::uint32_t row) { return bodies_.position(row); },
-            now.time + schedule.now() * length);
+      schedule_.advance();
+      const double time = interval.start + schedule_.now() * interval.length;
+      bodies_.predict(schedule_.now(), interval.length);
+      take_block(time, accuracy, steps, progress);
+      if (work != nullptr && work->is_running()) {
+        work->follow(
+            schedule_.active(), [&](std::uint32_t row) { return bodies_.position(row); }, time);
       }
-      note_part(schedule.active().size(), schedule.level_of(schedule.active()[0]));
-      progress.report(schedule.now());
-      show([&] { return present_positions(); });
+      monitor.count(schedule_.active().size(), schedule_.level_of(schedule_.active()[0]));
+      progress.report(schedule_.now());
+      monitor.show([&] { return present_positions(); });
     }
 
-    BigVector<Record> velocities(count);
+    BigVector<Record> rounded(count);
     for (std::size_t i = 0; i < count; ++i) {
-      next.positions[i] = bodies_.position(i);
-      velocities[i] = Record(next.velocities[i] = bodies_.velocity(i), 0);
+      positions[i] = bodies_.position(i);
+      rounded[i] = Record(velocities[i] = bodies_.velocity(i), 0);
     }
-    return {present_positions(), arrays_.upload(std::move(velocities)), now.time + length,
-            std::make_shared<const FineState>(std::move(next))};
+    state.set(kPositions, present_positions());
+    state.set(kVelocities, host_array(std::move(rounded)));
   }
 
-  std::span<const glm::dvec4> fine_accelerations(const Phase& now, Progress& progress) override {
-    if (evaluated_at_ == now.fine) return fine_accelerations_;
+  std::span<const glm::dvec4> accelerations64(const Store& state, double time, Progress& progress) override {
+    const std::pair motion(state.entry(kPositions64).array, state.entry(kVelocities64).array);
+    if (evaluated_for_ == motion) return accelerations64_;
     forget_accelerations();
+    const std::span<const Vec3> positions = state.view(kPositions64), velocities = state.view(kVelocities64);
+    if (masses_.empty()) set_sources(state.columns->mass);
     std::vector<std::uint32_t> all(masses_.size());
-    for (std::uint32_t i = 0; i < all.size(); ++i)
-      bodies_.put(all[i] = i, now.fine->positions[i], now.fine->velocities[i]);
-    find_pulls(all, now.time, progress);
-    fine_accelerations_.clear();
-    for (const Pull& pull : pulls_) fine_accelerations_.emplace_back(pull.acceleration, pull.potential);
-    evaluated_at_ = now.fine;
-    return fine_accelerations_;
+    for (std::uint32_t i = 0; i < all.size(); ++i) bodies_.put(all[i] = i, positions[i], velocities[i]);
+    compute_forces(all, time, progress);
+    accelerations64_.clear();
+    for (const Pull& force : forces_) accelerations64_.emplace_back(force.acceleration, force.potential);
+    evaluated_for_ = motion;
+    return accelerations64_;
   }
 
-  const Array& accelerations(const Phase& now, Progress& progress) override {
-    const std::span<const glm::dvec4> fine = fine_accelerations(now, progress);
-    return accelerations_ = arrays_.upload({fine.begin(), fine.end()});
+  const Array& accelerations(const Store& state, double time, Progress& progress) override {
+    const std::span<const glm::dvec4> precise = accelerations64(state, time, progress);
+    return rounded_accelerations_ = host_array(BigVector<Record>(precise.begin(), precise.end()));
   }
-  void forget_accelerations() override { evaluated_at_ = nullptr; }
+  void forget_accelerations() override { evaluated_for_ = {}; }
 
  private:
-  void take_block(const BlockSchedule& schedule, double time, double accuracy, std::vector<double>& steps,
-                  Progress& progress) {
-    // Small blocks are binaries, which take most steps of all. Correcting them twice costs little beside
-    // predicting the rest, and makes each step nearly reversible, so that their energy does not creep.
+  void set_sources(std::span<const double> masses) {
+    for (std::size_t i = 0; i < masses.size(); ++i) {
+      masses_.push_back(masses[i] / context.frame.mass);
+      softenings_.push_back(softening_of(context.setup, i));
+      bodies_.set_source(i, masses_[i], softenings_[i]);
+    }
+  }
+
+  void take_block(double time, double accuracy, std::span<double> steps, Progress& progress) {
+    // Small blocks are binaries, which take most of the steps. Correcting them twice costs little beside
+    // predicting the rest, and makes each step nearly reversible, so that their energy does not drift.
     constexpr std::size_t kCorrectedTwice = 4;
-    const std::span<const std::uint32_t> active = schedule.active();
+    const std::span<const std::uint32_t> active = schedule_.active();
     for (int left = active.size() <= kCorrectedTwice ? 2 : 1; left > 0; --left) {
-      find_pulls(active, time, progress);
+      compute_forces(active, time, progress);
       for (const std::uint32_t row : active) {
         const Motion start = bodies_.motion(row);
-        const Pull& end = pulls_[row];
-        const double h = schedule.step_of(row);
+        const Pull& end = forces_[row];
+        const double h = schedule_.step_of(row);
         const Vec3 velocity = start.velocity + h / 2 * (start.acceleration + end.acceleration) +
                               h * h / 12 * (start.jerk - end.jerk);
         const Vec3 shift = start.residue + h / 2 * (start.velocity + velocity) +
@@ -131,19 +130,19 @@ class Hermite final : public Stepper {
           bodies_.put(row, position, velocity, residue);
         } else {
           steps[row] = std::min(aarseth_step(start, end, h, accuracy),
-                                potentials_.step_near_cusps(position, velocity, softenings_[row]));
-          bodies_.set_motion(row, schedule.now(), {position, velocity, end.acceleration, end.jerk, residue});
+                                hosts->step_near_cusps(position, velocity, softenings_[row]));
+          bodies_.set_motion(row, schedule_.now(), {position, velocity, end.acceleration, end.jerk, residue});
         }
       }
     }
   }
 
-  void find_pulls(std::span<const std::uint32_t> rows, double time, Progress& progress) {
+  void compute_forces(std::span<const std::uint32_t> rows, double time, Progress& progress) {
     constexpr std::size_t kPairsWorthThreads = 6000;
     constexpr std::size_t kRowsAtOnce = 2048;
     const auto find = [&](std::uint32_t row) {
-      pulls_[row] = bodies_.pull_on(row);
-      if (!potentials_.empty()) add_external(row, time, pulls_[row]);
+      forces_[row] = bodies_.pull_on(row);
+      if (!hosts->empty()) add_hosts(row, time, forces_[row]);
     };
     if (rows.size() * masses_.size() < kPairsWorthThreads) return void(std::ranges::for_each(rows, find));
     for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
@@ -155,41 +154,33 @@ class Hermite final : public Stepper {
     }
   }
 
-  /// The jerk is a central difference along the orbit, over a time in which the pull changes by about 1e-5.
-  void add_external(std::uint32_t row, double time, Pull& pull) const {
+  /// The jerk is a central difference along the orbit, over a time in which the force changes by about 1e-5.
+  void add_hosts(std::uint32_t row, double time, Pull& force) const {
     const Vec3 x = bodies_.position(row);
     const Vec3 v = bodies_.velocity(row);
     const auto field = [&](double later) {
-      return Vec3(potentials_.at(x + later * v, time + later, softenings_[row]));
+      return Vec3(hosts->at(x + later * v, time + later, softenings_[row]));
     };
     const Vec3 here = field(0);
     const double size = glm::length(x) + 1e-3;
     const double h = 1e-5 * size / std::sqrt(glm::dot(v, v) + size * glm::length(here));
-    pull.acceleration += here;
-    if (std::isfinite(h)) pull.jerk += (field(h) - field(-h)) / (2 * h);
+    force.acceleration += here;
+    if (std::isfinite(h)) force.jerk += (field(h) - field(-h)) / (2 * h);
   }
 
   [[nodiscard]] Array present_positions() const {
     BigVector<Record> records(masses_.size());
     for (std::size_t i = 0; i < records.size(); ++i) records[i] = Record(bodies_.position(i), masses_[i]);
-    return arrays_.upload(std::move(records));
+    return host_array(std::move(records));
   }
 
-  /// No step is short enough for unsoftened bodies that meet, so this one counts as having diverged.
-  [[nodiscard]] Phase collision(const Phase& now, double length) const {
-    return {now.positions, arrays_.upload(BigVector<Record>(masses_.size(), Record(NAN))), now.time + length,
-            now.fine};
-  }
-
-  ArrayOps& arrays_;
-  const ExternalPotentials& potentials_;
-  WorkMeter* work_;
-  cpu::MovingBodies bodies_;
-  std::vector<Pull> pulls_;  // each body's latest
+  BlockSchedule schedule_;
+  cpu::MovingBodies bodies_{context.setup.count};
+  std::vector<Pull> forces_{context.setup.count};  // each body's latest
   std::vector<double> masses_, softenings_;
-  std::shared_ptr<const FineState> evaluated_at_;  // null unless all of `pulls_` are for this
-  std::vector<glm::dvec4> fine_accelerations_;
-  Array accelerations_;
+  std::pair<Array, Array> evaluated_for_;  // the positions and velocities, if all of `forces_` are for them
+  std::vector<glm::dvec4> accelerations64_;
+  Array rounded_accelerations_;
 };
 
 }  // namespace

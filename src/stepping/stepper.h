@@ -1,98 +1,102 @@
 #pragma once
 
 #include "gravity/force_sum.h"
-#include "physics/external_potentials.h"
-#include "scene/expansion.h"
-#include "scene/solver_state.h"
-#include "stepping/equations_of_motion.h"
+#include "physics/hosts/hosts.h"
+#include "physics/module.h"
 
 namespace sombrero {
 
 class WorkMeter;
 
-/// Advances particles in time. It never writes to a Phase that it is given, so a step that fails leaves that
-/// whole. Whatever else it keeps, such as the last accelerations, is its own.
-class Stepper {
- public:
-  virtual ~Stepper() = default;
+/// Counts a run's substeps, and shows the positions during a step that has several.
+struct StepMonitor {
+  std::int64_t particle_steps = 0;  // each of which cost one particle's force
+  int deepest_level = 0;            // of the present or the last step
+  std::function<void(const Array& positions)> preview = {};
+  Stopwatch since_preview = {};
 
-  /// The phase `length` later, in the frame's units. It is negative when time runs backwards. The scene may
-  /// have another step, accuracy, scheme or drag each time.
-  virtual Phase advance(const Phase& now, double length, const Scene& scene, Progress& progress) = 0;
-
-  /// The total accelerations and the particles' potential. The next step reuses them where it can.
-  virtual const Array& accelerations(const Phase& now, Progress& progress) = 0;
-  virtual void forget_accelerations() = 0;
-
-  /// The same in float64, from a stepper that has them; else empty.
-  virtual std::span<const glm::dvec4> fine_accelerations(const Phase& /*now*/, Progress& /*progress*/) {
-    return {};
+  void count(std::size_t particles, int level) {
+    particle_steps += static_cast<std::int64_t>(particles);
+    deepest_level = std::max(deepest_level, level);
   }
-
-  /// Adds to a saved run all that resume() needs, beyond the phase, to go on exactly.
-  virtual void save(const Phase& /*now*/, SolverState& /*state*/) {}
-  virtual void resume(const Phase& /*now*/, const SolverState& /*state*/) {}
-
-  /// A step that is taken in parts shows the positions on the way, as often as a picture could.
-  void set_onlooker(std::function<void(const Array& positions)> onlooker) { onlooker_ = std::move(onlooker); }
-  /// The next advance() is in those variables. Only the leapfrogs heed it.
-  void set_stretch(const Stretch& stretch) { stretch_ = stretch; }
-  /// The steps of single particles so far, each of which cost a force.
-  [[nodiscard]] std::int64_t particle_steps() const { return particle_steps_; }
-  /// The last step's shortest part was this many halvings of it.
-  [[nodiscard]] int deepest_level() const { return deepest_level_; }
-
-  /// Begins a step, of which advance() may take a part at a time.
-  void begin_step() {
-    deepest_level_ = 0;
-    since_shown_ = {};
-  }
+  /// Calls the preview no more often than a window could draw.
   template <class Positions>
   void show(Positions&& positions) {
     constexpr double kFrameSeconds = 0.03;
-    if (!onlooker_ || since_shown_.seconds() < kFrameSeconds) return;
-    onlooker_(positions());
-    since_shown_ = {};
+    if (!preview || since_preview.seconds() < kFrameSeconds) return;
+    preview(positions());
+    since_preview = {};
+  }
+};
+
+/// What a stepper is made from. All of it outlives the stepper.
+struct StepperInput {
+  const RunContext& context;
+  ForceSum& forces;
+  StepMonitor& monitor;
+  const Modules& modules;
+  const Hosts* hosts = nullptr;
+  WorkMeter* work =
+      nullptr;  // for a stepper that does not use `forces`, through which the meter sees the others
+};
+
+/// Advances positions and velocities in time. Times are in the frame's units.
+class Stepper : protected StepperInput {
+ public:
+  explicit Stepper(const StepperInput& input) : StepperInput(input) {}
+  virtual ~Stepper() = default;
+
+  /// If it throws, `state` is unusable, so the caller passes a copy.
+  virtual void advance(Store& state, const Interval& interval, Progress& progress) = 0;
+
+  /// The total accelerations, and in w the potential of self-gravity. The next step reuses them.
+  virtual const Array& accelerations(const Store& state, double time, Progress& progress);
+  /// The same in float64, or empty if the stepper has only float32 forces.
+  virtual std::span<const glm::dvec4> accelerations64(const Store& /*state*/, double /*time*/,
+                                                      Progress& /*progress*/) {
+    return {};
+  }
+  virtual void forget_accelerations() { accelerations_ = nullptr; }
+
+  /// The accelerations that the last step computed at these positions, or null. A solver with memory cannot
+  /// compute them again, so a saved run holds them, and resumes through keep_accelerations().
+  [[nodiscard]] Array accelerations_of_last_step(const Array& positions) const {
+    return are_from_last_step_ && positions == evaluated_at_ ? accelerations_ : nullptr;
+  }
+  void keep_accelerations(Array positions, Array accelerations) {
+    evaluated_at_ = std::move(positions);
+    accelerations_ = std::move(accelerations);
+    are_from_last_step_ = true;
   }
 
  protected:
-  void note_part(std::size_t particles, int level) {
-    particle_steps_ += static_cast<std::int64_t>(particles);
-    deepest_level_ = std::max(deepest_level_, level);
-  }
-
-  Stretch stretch_;
+  /// Evaluates the forces, unless the last call was for the same positions.
+  const Array& evaluate(const ForceRequest& request, Progress& progress);
 
  private:
-  std::function<void(const Array&)> onlooker_;
-  Stopwatch since_shown_;
-  std::int64_t particle_steps_ = 0;
-  int deepest_level_ = 0;
-};
-
-/// What a stepper is made from. It may keep `forces`, `potentials` and `work`.
-struct StepperInput {
-  ForceSum& forces;
-  Frame frame = {};
-  ForceSetup setup = {};
-  std::span<const double> masses = {};  // in the scene's units
-  const ExternalPotentials* potentials = nullptr;
-  WorkMeter* work = nullptr;  // for a stepper that does not ask `forces`, which tells it otherwise
+  Array evaluated_at_, accelerations_;
+  bool are_from_last_step_ = false;
 };
 
 struct StepperKind {
-  std::string_view name;  // as the JSON has it
+  std::string_view name;  // as in the JSON output
   std::unique_ptr<Stepper> (*make)(const StepperInput&);
-  bool needs_fine_state;
+  bool needs_float64;
 };
 
-/// From the table in steppers.cpp. `device` is cpu or gpu.
-const StepperKind& stepper_for(const Scene& scene, Device device);
+/// `device` is cpu or gpu.
+StepperKind stepper_for(const Scene& scene, Device device);
 
-/// Whether the scene's method and integrator let each particle have a step of its own.
+/// Whether the scene's method and integrator let each particle have its own step.
 bool allows_individual_steps(const Scene& scene);
 
-/// The scene's eta, or the usual one for so many particles.
+/// The accuracy parameter eta: the scene's, or the default for this number of particles.
 double step_accuracy_of(const Scene& scene, std::size_t particles);
+
+// The leapfrog, with one step for all particles or one for each; Hermite's scheme; and the other schemes.
+std::unique_ptr<Stepper> make_shared_leapfrog(const StepperInput& input);
+std::unique_ptr<Stepper> make_individual_leapfrog(const StepperInput& input);
+std::unique_ptr<Stepper> make_hermite(const StepperInput& input);
+std::unique_ptr<Stepper> make_classical(const StepperInput& input);
 
 }  // namespace sombrero

@@ -1,11 +1,12 @@
 #include "studio/galaxy_sample.h"
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
 GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
-    : identities_(simulation.identities()), galaxy_(galaxy), sample_{.halos = simulation.halo_shapes()} {
+    : identities_(simulation.state().columns), galaxy_(galaxy), sample_{.halos = simulation.halo_shapes()} {
   constexpr std::size_t kOfEachComponent = 8000;
   std::map<Component, std::vector<std::uint32_t>> members;
   for (std::uint32_t i = 0; i < identities_->size(); ++i) {
@@ -25,8 +26,8 @@ GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
 void GalaxySample::start(Simulation& simulation) {
   frame_ = simulation.frame();
   sample_.time = simulation.time();
-  positions_ = simulation.sample(simulation.position_records(), rows_);
-  velocities_ = simulation.sample(simulation.velocity_records(), rows_);
+  positions_ = simulation.arrays().sample(simulation.state().positions(), rows_);
+  velocities_ = simulation.arrays().sample(simulation.state().velocities(), rows_);
 }
 
 bool GalaxySample::advance() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sombrero/engine/simulation.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
@@ -11,7 +12,7 @@ class GalaxySample {
   GalaxySample(const Simulation& simulation, std::size_t galaxy);
 
   [[nodiscard]] bool suits(const Simulation& simulation, std::size_t galaxy) const {
-    return identities_ == simulation.identities() && galaxy_ == galaxy;
+    return identities_ == simulation.state().columns && galaxy_ == galaxy;
   }
   [[nodiscard]] bool is_under_way() const { return positions_ != nullptr; }
   void start(Simulation& simulation);
@@ -21,7 +22,7 @@ class GalaxySample {
   Snapshot finish();
 
  private:
-  std::shared_ptr<const Identities> identities_;
+  std::shared_ptr<const Particles> identities_;
   std::size_t galaxy_;
   Snapshot sample_;
   std::vector<std::uint32_t> rows_;  // of its particles in the simulation

@@ -2,6 +2,7 @@
 
 #include "analysis/energy_check.h"
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -13,8 +14,8 @@ double median_separation(Simulation& first, Simulation& second) {
   const bool on_cpu = first.device() == Device::cpu && second.device() == Device::cpu;
   const std::vector<std::size_t> chosen = spread_sample(first.size(), on_cpu ? 20'000 : 600);
   const std::vector<std::uint32_t> indices(chosen.begin(), chosen.end());
-  const std::shared_ptr<RecordSample> here = first.sample(first.position_records(), indices);
-  const std::shared_ptr<RecordSample> there = second.sample(second.position_records(), indices);
+  const std::shared_ptr<RecordSample> here = first.arrays().sample(first.state().positions(), indices);
+  const std::shared_ptr<RecordSample> there = second.arrays().sample(second.state().positions(), indices);
   std::vector<glm::dvec2> gaps;
   for (std::size_t k = 0; k < indices.size(); ++k) {
     const Vec3 gap =

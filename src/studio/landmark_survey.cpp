@@ -5,10 +5,11 @@
 #include "engine/fitting.h"
 #include "numerics/quantile.h"
 #include "render/render_layout.glsl.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
-LandmarkSurvey::LandmarkSurvey(const Identities& particles, bool gas_is_dusty) {
+LandmarkSurvey::LandmarkSurvey(const Particles& particles, bool gas_is_dusty) {
   constexpr std::size_t kSampleSize = 400;  // sample size for the dust, and also for the other particles
   constexpr std::size_t kMinPairs = 8;
   std::map<std::size_t, std::vector<std::uint32_t>> grains_of;
@@ -36,9 +37,9 @@ LandmarkSurvey::LandmarkSurvey(const Identities& particles, bool gas_is_dusty) {
 std::shared_ptr<const render::Landmarks> LandmarkSurvey::measure(Simulation& simulation,
                                                                  const render::Subject& subject) const {
   if (dust_.empty()) return nullptr;
-  const std::shared_ptr<RecordSample> positions = simulation.sample(simulation.position_records(), chosen_);
+  const std::shared_ptr<RecordSample> positions = simulation.arrays().sample(simulation.state().positions(), chosen_);
   const std::shared_ptr<RecordSample> velocities =
-      simulation.sample(simulation.velocity_records(), std::span(chosen_).first(dust_.back().end));
+      simulation.arrays().sample(simulation.state().velocities(), std::span(chosen_).first(dust_.back().end));
   const std::span<const Record> records = positions->fetch_all();
   const std::span<const Record> velocity_records = velocities->fetch_all();
 

@@ -9,7 +9,7 @@ namespace sombrero::studio {
 class LandmarkSurvey {
  public:
   LandmarkSurvey() = default;
-  LandmarkSurvey(const Identities& particles, bool gas_is_dusty);
+  LandmarkSurvey(const Particles& particles, bool gas_is_dusty);
 
   /// Null if there is no dust.
   std::shared_ptr<const render::Landmarks> measure(Simulation& simulation,

@@ -1,4 +1,5 @@
 #include "studio/monitor.h"
+#include "engine/propagator.h"
 
 namespace sombrero::studio {
 namespace {
@@ -27,13 +28,13 @@ void Monitor::start_step(Simulation& simulation) {
   const double seconds_between = simulation.device() == Device::gpu ? 0.25 : 0.03;
   step_is_timed_ = force_seconds_ == 0 || since_timing_.seconds() > seconds_between;
   if (step_is_timed_) simulation.finish();
-  simulation.measure_forces(step_is_timed_);
+  simulation.propagator().forces().time_by_waiting(step_is_timed_);
   if (step_is_timed_) since_timing_ = {};
 }
 
 void Monitor::end_step(const Simulation& simulation, double drawing_seconds) {
   if (!step_is_timed_) return;
-  force_seconds_ = simulation.force_seconds();
+  force_seconds_ = simulation.propagator().forces().seconds();
   // A step in parts counts as forces, since timing each part would add to it.
   const bool is_whole =
       simulation.step_counts().halvings == 0 && simulation.scene().integrator != Integrator::hermite;

@@ -3,10 +3,12 @@
 #include "engine/fitting.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
+#include "scene/fields.h"
 #include "scene/gas_scale.h"
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
 #include "studio/star_ages.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -21,8 +23,8 @@ std::vector<double> temperatures_of(const Simulation& simulation) {
   std::vector<double> values(particles->size(), NAN);
   for (std::size_t i = 0; i < energies.size(); ++i) {
     if (particles->component[i] != Component::gas || !(energies[i] > 0)) continue;
-    const double warmth = (scene.gas.gamma - 1) * energies[i];
-    values[i] = scene.units == UnitSystem::n_body ? warmth : temperature_of(warmth);
+    const double p_over_rho = (scene.gas.gamma - 1) * energies[i];
+    values[i] = scene.units == UnitSystem::n_body ? p_over_rho : temperature_of(p_over_rho);
   }
   return values;
 }
@@ -40,7 +42,8 @@ render::ColourScale temperature_scale(std::vector<double> values, const Simulati
           high, true};
 }
 
-/// For every particle, but speeds only for enough to fit the scale.
+/// A value for every particle. For speeds, which the shaders compute, it is only a sample to fit the scale
+/// to.
 std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progress& progress) {
   if (colouring == Colouring::density)
     return local_densities(simulation.scene(), simulation.snapshot().particles);
@@ -48,8 +51,8 @@ std::vector<double> values_of(Colouring colouring, Simulation& simulation, Progr
     return force_errors(simulation.scene(), simulation.snapshot().particles, progress);
   if (colouring == Colouring::temperature) return temperatures_of(simulation);
   const std::vector<std::size_t> chosen = spread_sample(simulation.size(), kValuesForScale);
-  const std::shared_ptr<RecordSample> velocities = simulation.sample(
-      simulation.velocity_records(), std::vector<std::uint32_t>(chosen.begin(), chosen.end()));
+  const std::shared_ptr<RecordSample> velocities = simulation.arrays().sample(
+      simulation.state().velocities(), std::vector<std::uint32_t>(chosen.begin(), chosen.end()));
   std::vector<double> speeds;
   for (const Record& velocity : velocities->fetch_all())
     speeds.push_back(simulation.frame().speed * glm::length(Vec3(velocity)));
@@ -75,6 +78,32 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
           highest * (quantile(sample, 0.1) < 1e-5 * highest ? 1e-6 : 1e-4), highest, true};
 }
 
+std::vector<double> column_of(const Simulation& simulation, std::string_view name) {
+  const std::shared_ptr<const Particles> particles = simulation.present_columns();
+  const std::span<const double> values = name == "mass" ? particles->mass : particles->optional_column(name);
+  return values.empty() ? std::vector<double>(particles->size(), NAN)
+                        : std::vector(values.begin(), values.end());
+}
+
+/// It is logarithmic if the values are positive and span two decades. Its ends are round numbers, so that it
+/// seldom changes as the values do.
+render::ColourScale column_scale(std::string_view name, const std::vector<double>& values,
+                                 const Scene& scene) {
+  std::vector<double> sample;
+  std::ranges::copy_if(values, std::back_inserter(sample), [](double value) { return std::isfinite(value); });
+  if (sample.empty()) return {fmt::format("no particle has {}", name)};
+  const double low = quantile(sample, 0.002), high = quantile(sample, 0.998);
+  const ParticleField* const field = find_field(name);
+  const std::string title =
+      render::with_unit(name, unit_label(field != nullptr ? field->units : UnitPowers{.mass = 1}, scene));
+  if (low > 0 && high > 100 * low)
+    return {title, std::pow(10, std::floor(std::log10(low))), std::pow(10, std::ceil(std::log10(high))),
+            true};
+  const double span = high > low ? high - low : std::abs(high);
+  const double step = span > 0 ? render::round_figure_below(span / 2) : 1;
+  return {title, step * std::floor(low / step), step * (std::floor(high / step) + 1)};
+}
+
 }  // namespace
 
 void Observer::follow(Simulation& simulation, const View& view) {
@@ -94,14 +123,14 @@ void Observer::notice_change(bool jumped) {
   shading_throttle_.mark_urgent();
 }
 
-void Observer::get_to_know(Simulation& simulation) {
-  const std::shared_ptr<const Identities> particles = simulation.identities();
+void Observer::survey_particles(Simulation& simulation) {
+  const std::shared_ptr<const Particles> particles = simulation.state().columns;
   const bool gas_is_dusty =
       simulation.scene().gas.flows() && std::ranges::any_of(particles->component, [](Component kind) {
         return kind == Component::disc || kind == Component::bulge || kind == Component::star;
       });
   const bool same_dust = std::exchange(gas_is_dusty_, gas_is_dusty) == gas_is_dusty;
-  // Births alone leave the survey as it is, so that the dust's centre does not jitter.
+  // Star formation alone does not renew the survey, so that the dust's centre does not jitter.
   const bool differs_by_births =
       known_ && aged_at_ && simulation.scene().gas.model == GasModel::galactic && known_->id == particles->id;
   if (same_dust && (known_ == particles || differs_by_births)) {
@@ -109,7 +138,7 @@ void Observer::get_to_know(Simulation& simulation) {
     return;
   }
   aged_at_.reset();
-  // The same stars, after a rewind or another method or something thrown in, keep their ages.
+  // Stars keep their ages after a rewind, a change of method, or the addition of particles.
   std::vector<float> ages = star_ages(simulation);
   if (known_ && known_->size() <= ages.size() &&
       std::equal(known_->id.begin(), known_->id.end(), particles->id.begin())) {
@@ -136,15 +165,20 @@ void Observer::follow_births(const Simulation& simulation) {
   birth_rates_ = std::make_shared<const std::vector<float>>(birth_rates(simulation));
 }
 
-// The scale is fitted once, so that a colour keeps its meaning as the scene evolves.
+// The scale is fitted once, so that a colour keeps its meaning as the scene evolves. A particle field is the
+// exception, since its range cannot be foreseen.
 void Observer::shade(Simulation& simulation, Progress& progress) {
   const bool by_speed = colouring_ == Colouring::speed;
   if (by_speed && shading_) return;
-  std::vector<double> values = colouring_ == Colouring::age
+  const bool by_column = colouring_ == Colouring::column;
+  std::vector<double> values = by_column ? column_of(simulation, column_)
+                               : colouring_ == Colouring::age
                                    ? std::vector<double>(ages_->begin(), ages_->end())
                                    : values_of(colouring_, simulation, progress);
   const double unit = colouring_ == Colouring::force_error ? 100 : 1;
-  render::Shading shading{shading_ ? shading_->scale : scale_for(colouring_, values, simulation),
+  render::Shading shading{by_column  ? column_scale(column_, values, simulation.scene())
+                          : shading_ ? shading_->scale
+                                     : scale_for(colouring_, values, simulation),
                           std::vector<float>(by_speed ? 0 : values.size())};
   for (std::size_t i = 0; i < shading.parts.size(); ++i)
     shading.parts[i] = shading.scale.part_of(unit * values[i]);
@@ -153,12 +187,14 @@ void Observer::shade(Simulation& simulation, Progress& progress) {
 
 void Observer::refresh(Simulation& simulation, const View& view, double aspect, bool throttled,
                        Progress& progress) {
-  get_to_know(simulation);
+  survey_particles(simulation);
   follow_births(simulation);
   landmark_throttle_.run(throttled, [&] { landmarks_ = survey_.measure(simulation, subject(simulation)); });
   if (view.trails == 0 || trail_recorder_.is_empty()) trail_recorder_.note(simulation, view, false);
 
-  if (std::exchange(colouring_, view.colour) != view.colour) {
+  if (colouring_ != view.colour || column_ != view.colour_column) {
+    colouring_ = view.colour;
+    column_ = view.colour_column;
     shading_ = nullptr;
     shading_throttle_.mark_urgent();
   }
@@ -188,9 +224,9 @@ render::Subject Observer::subject(const Simulation& simulation) const {
   const bool needs_velocities = shading_ ? colouring_ == Colouring::speed : landmarks_ != nullptr;
   std::vector<std::string> names;
   for (const Galaxy& galaxy : simulation.scene().galaxies) names.push_back(galaxy.name);
-  return {simulation.position_records(),
+  return {simulation.state().positions(),
           simulation.frame(),
-          simulation.identities(),
+          simulation.state().columns,
           stage_,
           simulation.scene().axes(),
           simulation.time(),
@@ -199,7 +235,7 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           nullptr,
           trails_,
           field_,
-          needs_velocities ? simulation.velocity_records() : nullptr,
+          needs_velocities ? simulation.state().velocities() : nullptr,
           shading_ ? nullptr : landmarks_,
           ages_,
           std::move(names),

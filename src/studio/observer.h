@@ -33,21 +33,22 @@ class Observer {
   [[nodiscard]] render::Subject subject(const Simulation& simulation) const;
 
  private:
-  void get_to_know(Simulation& simulation);
+  void survey_particles(Simulation& simulation);
   void follow_births(const Simulation& simulation);
   void shade(Simulation& simulation, Progress& progress);
 
   render::Stage stage_;
-  std::shared_ptr<const Identities> known_;  // whose ages and survey these are
+  std::shared_ptr<const Particles> known_;  // the particles that the ages and the survey describe
   std::shared_ptr<const std::vector<float>> ages_;
   std::shared_ptr<const std::vector<float>> birth_rates_;
-  std::optional<double> aged_at_;  // the time of those two, while they are sure to hold
+  std::optional<double> aged_at_;  // when those two were computed, if they are still valid
   bool gas_is_dusty_ = false;
   LandmarkSurvey survey_;
   Throttle landmark_throttle_{0.1};
   std::shared_ptr<const render::Landmarks> landmarks_;
 
   Colouring colouring_ = Colouring::population;
+  std::string column_;
   Throttle shading_throttle_{0.3};
   std::shared_ptr<const render::Shading> shading_;
 

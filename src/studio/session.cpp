@@ -2,6 +2,7 @@
 
 #include "engine/cosmic_start.h"
 #include "render/appearance.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -39,7 +40,7 @@ Session::Session(Source input, Progress& progress, const std::optional<render::S
 
 void Session::notice_new_state() {
   state_is_new_ = true;
-  components_ = render::components_of(*simulation().identities());
+  components_ = render::components_of(*simulation().state().columns);
   monitor_.notice_new_state();
   if (tracked_ && tracked_->index >= simulation().size()) release();
 }
@@ -139,7 +140,7 @@ void Session::observe(bool throttled, Progress& progress) {
   if (runs_.are_in_step()) monitor_.update_history(simulation(), second(), on_show, throttled, progress);
   run().check_energy(throttled, progress);
   if (controls_.rotation_curve_of) {
-    const std::size_t last = simulation().identities()->galaxy.back();
+    const std::size_t last = simulation().state().columns->galaxy_count() - 1;
     monitor_.update_galaxy(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
   }
   if (runs_.are_in_step())
@@ -183,15 +184,15 @@ Report Session::report() {
   report.tracked = tracked_;
   if (report.tracked) {
     const auto record_in = [&, row = static_cast<std::uint32_t>(report.tracked->index)](const Array& array) {
-      return main.sample(array, {&row, 1})->fetch_all()[0];
+      return main.arrays().sample(array, {&row, 1})->fetch_all()[0];
     };
-    report.tracked->place = report.subject.place_of(record_in(main.position_records()));
-    report.tracked->velocity = main.frame().speed * Vec3(record_in(main.velocity_records()));
+    report.tracked->place = report.subject.place_of(record_in(main.state().positions()));
+    report.tracked->velocity = main.frame().speed * Vec3(record_in(main.state().velocities()));
   }
   report.files_in_series = playback_.playlist().files.size();
   report.playing_back = is_playing_back();
   if (main.scene().gas.model == GasModel::galactic)
-    components_ = render::components_of(*main.constant_columns());
+    components_ = render::components_of(*main.state().columns);
   report.components = components_;
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =

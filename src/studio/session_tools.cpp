@@ -2,6 +2,7 @@
 
 #include "studio/session.h"
 #include "studio/tools/gas_brush.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
@@ -41,7 +42,7 @@ void Session::set_dark_matter(bool present) {
 
 void Session::pick(const render::Lens& lens, render::Point point, float reach) {
   const render::Subject subject = runs_.main().observer.subject(simulation());
-  const std::span<const Record> positions = simulation().read(subject.positions);
+  const std::span<const Record> positions = simulation().arrays().read(subject.positions);
   release();
   for (std::size_t i = 0; i < simulation().size(); ++i) {
     const std::optional<render::Point> at = lens.point_of(subject.place_of(positions[i]));
@@ -58,10 +59,11 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
   if (kicks.empty()) return;
   for (const auto& shown : runs_) {
     const double unit = shown->simulation().frame().speed;
-    shown->simulation().edit_velocities(
-        [&](std::span<const Record> /*positions*/, std::span<Record> velocities) {
-          for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
-        });
+    Simulation& run = shown->simulation();
+    run.finish();
+    BigVector<Record> velocities = run.arrays().copy_of(run.state().velocities());
+    for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
+    run.set_velocities(run.arrays().upload(std::move(velocities)));
     shown->observer.notice_change(false);
   }
   notice_push();
@@ -73,7 +75,7 @@ void Session::add_gas(const Stroke& stroke, const render::Lens& lens) {
   const Particles gas =
       gas_along(stroke, simulation(), runs_.main().observer.subject(simulation()), controls_.view, lens);
   if (gas.size() == 0) return;
-  runs_.add([&](Simulation& run, Progress& /*progress*/) { run.add_to_last_galaxy(gas); },
+  runs_.add([&](Simulation& run, Progress& /*progress*/) { run.add(gas, run.state().columns->galaxy.back()); },
             Progress::unwatched());
   notice_new_state();
   branch();

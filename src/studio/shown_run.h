@@ -2,6 +2,7 @@
 
 #include "run/run.h"
 #include "studio/observer.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
@@ -15,9 +16,9 @@ struct ShownRun : StepObserver {
   /// Shows another file of a series. Returns whether it has the same particles. Their trails continue only if
   /// it also `is_next` in the series.
   bool show_file(Snapshot state, bool is_next, const View& view) {
-    const std::shared_ptr<const Identities> before = simulation().identities();
+    const std::shared_ptr<const Particles> before = simulation().state().columns;
     run.replace(Simulation(simulation().scene(), std::move(state)));
-    const bool has_same_particles = before->id == simulation().identities()->id;
+    const bool has_same_particles = before->id == simulation().state().columns->id;
     observer.notice_change(!has_same_particles || !is_next);
     observer.follow(simulation(), view);
     return has_same_particles;

@@ -6,6 +6,7 @@
 #include "render/subject.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -16,7 +17,7 @@ float as_age(double megayears) { return static_cast<float>(std::clamp(megayears,
 
 /// For each disc star, the fraction of that disc's stars that are at smaller radii.
 std::vector<float> radial_ranks(Simulation& simulation) {
-  const Identities& particles = *simulation.identities();
+  const Particles& particles = *simulation.state().columns;
   std::map<std::pair<std::uint16_t, Component>, std::vector<std::uint32_t>> discs;
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
     const Component component = particles.component[i];
@@ -27,7 +28,7 @@ std::vector<float> radial_ranks(Simulation& simulation) {
   for (auto& [key, stars] : discs) {
     // Generated discs are ordered from the outside in, also in a resumed run. A file's may be in any order.
     if (key.first >= simulation.scene().galaxies.size()) {
-      const std::span<const Record> records = simulation.read(simulation.position_records());
+      const std::span<const Record> records = simulation.arrays().read(simulation.state().positions());
       const double box = simulation.frame().periodic ? 1 : 0;
       std::vector<Vec3> positions;
       for (const std::uint32_t i : stars)
@@ -66,7 +67,7 @@ double default_age(Component component, double radial_rank, bool has_dust, Rando
 }  // namespace
 
 std::vector<float> star_ages(Simulation& simulation) {
-  const Particles& particles = *simulation.constant_columns();
+  const Particles& particles = *simulation.state().columns;
   std::vector<float> ages = radial_ranks(simulation);
   const bool has_dust = std::ranges::any_of(particles.component, [&](Component kind) {
     return render::carries_dust(kind, simulation.scene().gas.flows());
@@ -84,7 +85,7 @@ std::vector<float> star_ages(Simulation& simulation) {
 void age_born_stars(const Simulation& simulation, std::vector<float>& ages) {
   const UnitSystem units = simulation.scene().units;
   if (units == UnitSystem::n_body) return;
-  const std::span<const double> births = simulation.constant_columns()->optional_column("birth_time");
+  const std::span<const double> births = simulation.state().columns->optional_column("birth_time");
   for (std::size_t i = 0; i < births.size(); ++i) {
     if (!std::isnan(births[i])) ages[i] = as_age(megayears_in_unit(units) * (simulation.time() - births[i]));
   }

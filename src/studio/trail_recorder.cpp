@@ -1,6 +1,7 @@
 #include "studio/trail_recorder.h"
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -9,7 +10,7 @@ constexpr std::size_t kTrails = 400;
 constexpr std::int64_t kMaxTrailPoints = 16'000;
 
 /// Chooses the black holes, and a sample of the other visible particles.
-std::vector<std::uint32_t> choose_trails(const Identities& particles, const View& view) {
+std::vector<std::uint32_t> choose_trails(const Particles& particles, const View& view) {
   std::vector<std::uint32_t> chosen;
   std::vector<std::uint32_t> others;
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
@@ -31,7 +32,7 @@ void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step)
   if (view.trails == 0 || shown_ != wanted) clear();
   if (view.trails == 0) return;
   shown_ = wanted;
-  if (is_empty()) particles_ = choose_trails(*simulation.identities(), view);
+  if (is_empty()) particles_ = choose_trails(*simulation.state().columns, view);
   const std::int64_t stride =
       divide_up(view.trails, kMaxTrailPoints / std::max<std::int64_t>(std::ssize(particles_), 16));
   steps_since_kept_ += is_step ? 1 : 0;
@@ -40,7 +41,7 @@ void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step)
   } else {
     samples_.pop_back();
   }
-  samples_.push_back({simulation.sample(simulation.position_records(), particles_), simulation.frame()});
+  samples_.push_back({simulation.arrays().sample(simulation.state().positions(), particles_), simulation.frame()});
   while (std::ssize(samples_) > view.trails / stride + 1) samples_.pop_front();
   collected_ = nullptr;
 }
@@ -60,7 +61,7 @@ std::shared_ptr<const render::Trails> TrailRecorder::collect(Simulation& simulat
     trails.positions.push_back(sample.positions);
   }
   if (subject.shading && subject.velocities) {
-    const std::shared_ptr<RecordSample> velocities = simulation.sample(subject.velocities, particles_);
+    const std::shared_ptr<RecordSample> velocities = simulation.arrays().sample(subject.velocities, particles_);
     for (const Record& velocity : velocities->fetch_all())
       trails.shades.push_back(
           subject.shading->scale.part_of(subject.frame.speed * glm::length(Vec3(velocity))));

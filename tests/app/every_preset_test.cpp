@@ -10,6 +10,7 @@
 #include "studio/tweaks.h"
 #include "support/pictures.h"
 #include "support/samples.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {

@@ -5,6 +5,7 @@
 #include "sombrero/models/generate.h"
 #include "support/hdf5_editor.h"
 #include "support/particle_files.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {
@@ -113,7 +114,7 @@ TEST_F(SavedRun, ResumesExactlyWhateverHappenedBeforeSaving) {
 
   scene.gravitational_constant = 0;
   original.reconfigure(scene);
-  original.edit_velocities([](auto /*positions*/, std::span<Record> velocities) { velocities[5].x += 1; });
+  original.nudge({.steered = 5, .wanted_velocity = {1, 0, 0}, .response = 0.5});
   expect_exact_resumption(original);
 }
 
@@ -146,7 +147,7 @@ TEST_F(SavedRun, EditsByAnotherProgramOverrideTheSolversState) {
 
   Hdf5Editor(path).dataset("PartType1/Coordinates", {1, 3}, {3, 0, 0}).dataset("PartType1/Masses", {1}, {2});
   const Simulation larger = resume(open_source(path));
-  EXPECT_THAT(larger.identities()->mass, testing::ElementsAre(2, 1, 1));
+  EXPECT_THAT(larger.state().columns->mass, testing::ElementsAre(2, 1, 1));
   EXPECT_EQ(larger.scene().softening, 0.1);
 }
 

@@ -6,6 +6,7 @@
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
 #include "support/particle_files.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {
@@ -21,7 +22,7 @@ Scene host_and_cluster() {
 }
 
 double softening_in(Simulation& simulation, std::uint16_t galaxy, Component component) {
-  const Particles& particles = *simulation.constant_columns();
+  const Particles& particles = *simulation.state().columns;
   std::size_t row = 0;
   while (particles.galaxy.at(row) != galaxy || particles.component[row] != component) ++row;
   return softening_of(simulation.scene(), particles, row);
@@ -37,11 +38,11 @@ TEST(FittedSoftening, SuitsEachPartAndIgnoresTheSeed) {
   EXPECT_GT(softening_in(first, 0, Component::halo), 3);
   EXPECT_EQ(softening_in(first, 0, Component::black_hole), softening_in(first, 0, Component::disc));
   scene.seed = 7;
-  EXPECT_EQ(start_simulation(scene).constant_columns()->optional_columns,
-            first.constant_columns()->optional_columns);
+  EXPECT_EQ(start_simulation(scene).state().columns->optional_columns,
+            first.state().columns->optional_columns);
   // This is how the window restarts a scene.
-  EXPECT_EQ(start_simulation(first.scene()).constant_columns()->optional_columns,
-            first.constant_columns()->optional_columns);
+  EXPECT_EQ(start_simulation(first.scene()).state().columns->optional_columns,
+            first.state().columns->optional_columns);
 }
 
 TEST(FittedSoftening, OfAFileSuitsEachComponent) {
@@ -96,7 +97,7 @@ TEST(FittedSoftening, ManyDistinctValuesAreMergedIntoAFew) {
   std::vector<double>& stated = particles.optional_columns["eps"];
   for (std::size_t i = 0; i < particles.size(); ++i) stated.push_back(0.01 * std::pow(1.005, i));
   const Simulation simulation({.units = UnitSystem::n_body, .method = Method::direct}, {particles});
-  const std::span<const double> used = simulation.constant_columns()->optional_column("eps");
+  const std::span<const double> used = simulation.state().columns->optional_column("eps");
   EXPECT_LE(std::set(used.begin(), used.end()).size(), 6);
   for (std::size_t i = 0; i < used.size(); ++i) EXPECT_NEAR(std::log(used[i] / stated[i]), 0, 0.25);
 }

@@ -2,6 +2,7 @@
 #include "io/gadget/gadget4_setup.h"
 #include "particles/columns.h"
 #include "support/particle_files.h"
+#include "scene/fields.h"
 
 namespace sombrero::test {
 namespace {
@@ -252,7 +253,7 @@ TEST(GadgetFile, ABoxInMegaparsecsKeepsItsGravityMassesAndCosmology) {
   EXPECT_EQ(copy.snapshot.particles.mass[0], mass);
   for (const auto& [name, value] :
        {std::pair("Redshift", 49.0), {"Omega0", 0.3}, {"OmegaLambda", 0.7}, {"HubbleParam", 0.7}})
-    EXPECT_EQ(io::carried_value(copy.snapshot, name), value) << name;
+    EXPECT_EQ(carried_value(copy.snapshot, name), value) << name;
 
   file.scene.gravitational_constant = 43007.1;
   EXPECT_EQ(through_gadget(file, notes).scene.gravity(), 43007.1);
@@ -282,7 +283,7 @@ TEST(GadgetFile, TheGasAndTheStarsKeepTheirOtherBlocks) {
   EXPECT_THAT(notes, ElementsAre(testing::HasSubstr("last blocks are RHO, HSML, AGE, Z")));
 
   file.snapshot.time += 1;
-  drop_measured_columns(file.snapshot.particles);
+  drop_derived_fields(file.snapshot.particles);
   make_optional_column(file.snapshot.particles, "metallicity")[3] = 0.5;
   const io::ParticleFile moved = through_gadget(file, notes);
   EXPECT_EQ(value(moved, "Density", 1), 0);

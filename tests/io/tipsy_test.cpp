@@ -121,7 +121,7 @@ TEST(TipsyFile, Pkdgrav3sBoxGivesItsUnitsAndItsCosmologyIsWrittenAgain) {
     EXPECT_TRUE(read.scene.cosmology.from_file);
     for (const auto& [name, value] :
          {std::pair("Redshift", 1 / 2.5 - 1), {"Omega0", 0.32}, {"OmegaLambda", 0.68}, {"HubbleParam", 0.67}})
-      EXPECT_EQ(io::carried_value(read.snapshot, name), value) << name;
+      EXPECT_EQ(carried_value(read.snapshot, name), value) << name;
   }
 }
 

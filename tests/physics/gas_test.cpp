@@ -2,9 +2,10 @@
 
 #include <omp.h>
 
-#include "physics/gas/cooling.h"
+#include "modules/cooling/cooling.h"
+#include "modules/sph/gas_array.h"
 #include "scene/gas_scale.h"
-#include "scene/gas_state.h"
+#include "modules/sph/gas_array.h"
 #include "scene/solver_state.h"
 #include "sombrero/engine/diagnostics.h"
 #include "support/gas_problems.h"
@@ -65,7 +66,7 @@ TEST(Gas, ConductionRisesOnlyOnTheColdSideOfAJump) {
   Simulation run = box.start();
   run.run_until(2e-3);
   const Snapshot end = run.saved_state();
-  for (const GasParticle& particle : end.solver->gas->particles) {
+  for (const gas::GasParticle& particle : end.solver->store.view(gas::kGas)) {
     if (particle.row == 100 || particle.row == 101) {
       EXPECT_EQ(particle.conduction > 0, particle.row == 101);
     }

@@ -72,7 +72,7 @@ HostResult evaluate_hosts(const Hosts& hosts, Device device) {
   const std::unique_ptr<ArrayOps> arrays =
       (device == Device::gpu ? gpu::make_arrays : cpu::make_arrays)(rows);
   const std::unique_ptr<HostForces> term = device == Device::gpu
-                                               ? make_gpu_potential_term(hosts, setup, *arrays)
+                                               ? make_gpu_host_forces(hosts, setup, *arrays)
                                                : std::make_unique<HostForces>(hosts, setup, *arrays);
   const Array bodies = arrays->upload(result.bodies);
   Array forces = arrays->upload(BigVector<Record>(rows, Record(0)));

@@ -29,7 +29,7 @@ TEST(Potentials, AddUp) {
   const Vec3 x(0.3, -0.7, 1.5);
   const glm::dvec4 sum = field_of(halos[0], x) + field_of(halos[1], x) + glm::dvec4(0, 0, -2, 3);
   EXPECT_LT(glm::distance(potentials.at(x, 0), sum), 1e-5);
-  EXPECT_NEAR(potentials.energy_of_carriers(0), -3.0 / 4, 1e-9);
+  EXPECT_NEAR(potentials.energy_of_free_hosts(0), -3.0 / 4, 1e-9);
 }
 
 TEST(Potentials, ACarriedOneActsFromItsNearestImage) {

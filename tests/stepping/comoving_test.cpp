@@ -38,7 +38,7 @@ TEST(Friedmann, RipplesGrowAsPublished) {
 TEST(Friedmann, KickAndDriftFactorsAreExact) {
   // With matter alone, t = 2 a^1.5 / 3, so the integral of dt / a is 2 sqrt(a), and that of dt / a^2 is -2 /
   // sqrt(a).
-  const Stretch step = universe_of(1, 0).between(2.0 / 3 * 0.125, 2.0 / 3 * std::pow(0.52, 3));
+  const ExpansionFactors step = universe_of(1, 0).between(2.0 / 3 * 0.125, 2.0 / 3 * std::pow(0.52, 3));
   EXPECT_NEAR(step.growth, square(0.52 / 0.5), 1e-8);
   EXPECT_NEAR(step.length / 0.25, 2 / 0.5 - 2 / 0.52, 1e-8);
   EXPECT_NEAR(step.length * step.mean_weight(0, 1) * 0.25, 2 * 0.02, 1e-9);

@@ -7,6 +7,7 @@
 #include "sombrero/engine/loading.h"
 #include "stepping/block_schedule.h"
 #include "support/particle_files.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {

@@ -23,41 +23,50 @@ class GrowingPush final : public ForceTerm {
 
 class StepperOnOneParticle : public testing::Test {
  protected:
-  StepperOnOneParticle() { forces.add(std::make_unique<GrowingPush>(times)); }
-
-  Phase step(const Phase& now, Progress& progress = Progress::unwatched()) {
-    return stepper->advance(now, 1, scene, progress);
+  StepperOnOneParticle() {
+    forces.add(std::make_unique<GrowingPush>(times));
+    context.arrays = &forces.arrays();
+    rest.set(kPositions, forces.arrays().upload({Record(0, 0, 0, 1)}));
+    rest.set(kVelocities, forces.arrays().upload({Record(0)}));
   }
 
-  Scene scene;
+  Store step(Store state, Progress& progress = Progress::unwatched()) {
+    if (!stepper) stepper = stepper_for(context.scene, Device::cpu).make({context, forces, monitor, modules});
+    stepper->advance(state, context.clock.interval(state.time, 1), progress);
+    ++state.time;
+    return state;
+  }
+
+  RunContext context{.setup = {.count = 1}};
   std::vector<double> times;
-  ForceSum forces{Method::direct, Device::cpu, {.count = 1}};
-  std::unique_ptr<Stepper> stepper = stepper_for(scene, Device::cpu).make({forces});
-  Phase rest{forces.arrays().upload({Record(0, 0, 0, 1)}), forces.arrays().upload({Record(0)})};
+  ForceSum forces{Method::direct, Device::cpu, context.setup};
+  StepMonitor monitor;
+  Modules modules;
+  std::unique_ptr<Stepper> stepper;
+  Store rest;
 };
 
 TEST_F(StepperOnOneParticle, AsksEachStageForItsOwnTime) {
-  scene.integrator = Integrator::rk4;
-  const Phase next = step(rest);
+  context.scene.integrator = Integrator::rk4;
+  const Store next = step(rest);
   EXPECT_THAT(times, testing::ElementsAre(0, 0.5, 0.5, 1));
-  EXPECT_NEAR(next.time, 1, 1e-15);
-  EXPECT_NEAR(next.positions->host_records()[0].x, 1.0 / 6, 1e-7);
-  EXPECT_NEAR(next.velocities->host_records()[0].x, 1.0 / 2, 1e-7);
+  EXPECT_NEAR(next.view(kPositions)[0].x, 1.0 / 6, 1e-7);
+  EXPECT_NEAR(next.view(kVelocities)[0].x, 1.0 / 2, 1e-7);
 }
 
 TEST_F(StepperOnOneParticle, LeapfrogAsksOnceAStep) {
-  const Phase next = step(step(rest));
+  const Store next = step(step(rest));
   EXPECT_THAT(times, testing::ElementsAre(0, 1, 2));
-  EXPECT_EQ(next.velocities->host_records()[0].x, 2);
+  EXPECT_EQ(next.view(kVelocities)[0].x, 2);
 }
 
-TEST_F(StepperOnOneParticle, AFailedStepLeavesThePhaseWhole) {
-  const Phase first = step(rest);
+TEST_F(StepperOnOneParticle, AFailedStepLeavesTheStateUnchanged) {
+  const Store first = step(rest);
   Progress cancelled;
   cancelled.cancel();
   EXPECT_THROW(step(first, cancelled), Cancelled);
-  EXPECT_EQ(first.positions->host_records()[0].x, 0);
-  EXPECT_EQ(step(first).velocities->host_records()[0].x, 2);
+  EXPECT_EQ(first.view(kPositions)[0].x, 0);
+  EXPECT_EQ(step(first).view(kVelocities)[0].x, 2);
 }
 
 }  // namespace

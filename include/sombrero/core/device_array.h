@@ -1,66 +1,80 @@
 #pragma once
 
-// Arrays of float32 records on the CPU or a GPU, in the frame's units.
+// Arrays on the CPU or a GPU, in the frame's units.
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 
-#include "sombrero/core/vectors.h"
+#include "sombrero/core/big_vector.h"
+#include "sombrero/core/nudge.h"
 
 namespace sombrero {
 
-/// One Record for each particle, then one for each rigid halo, on some device.
+template <class T>
+std::span<T> elements_of(std::span<std::byte> bytes) {
+  return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+/// An array on some device. Most hold one Record for each particle, and then one for each rigid halo.
 class DeviceArray {
  public:
   virtual ~DeviceArray() = default;
-  /// The records if they are in main memory, else empty.
-  [[nodiscard]] virtual std::span<const Record> host_records() const { return {}; }
-  /// The name of the OpenGL buffer if they are on the GPU, else 0.
+  /// Empty unless the array is in main memory. Only an array's sole owner may write to it, or shrink it.
+  [[nodiscard]] std::span<std::byte> host_bytes() const { return host_bytes_; }
+  void shrink(std::size_t bytes) { host_bytes_ = host_bytes_.first(bytes); }
+  [[nodiscard]] std::span<const Record> host_records() const { return elements_of<Record>(host_bytes_); }
+  /// The name of the OpenGL buffer if the array is on the GPU, else 0.
   [[nodiscard]] virtual unsigned gl_buffer() const { return 0; }
+
+ protected:
+  std::span<std::byte> host_bytes_;
+};
+
+template <class T>
+class HostArray final : public DeviceArray {
+ public:
+  explicit HostArray(BigVector<T> values) : values_(std::move(values)) {
+    host_bytes_ = std::as_writable_bytes(std::span(values_));
+  }
+
+ private:
+  BigVector<T> values_;
 };
 
 /// An array is never written while it has a second owner. So a step that fails or is cancelled leaves the old
-/// state whole, and the window draws a finished step while the next one runs.
+/// state unchanged, and the window draws a finished step while the next one runs.
 using Array = std::shared_ptr<DeviceArray>;
 
-/// Some records of an array as it was when they were asked for. A GPU sends them without being held up.
+template <class T>
+Array host_array(BigVector<T> values) {
+  return std::make_shared<HostArray<T>>(std::move(values));
+}
+
+/// Some records of an array, as they were when they were requested. A GPU sends them without stalling.
 class RecordSample {
  public:
   virtual ~RecordSample() = default;
-  /// Brings up to `most` more of them to main memory, and returns all that are there.
+  /// Copies up to `most` more records to main memory, and returns all that have arrived.
   virtual std::span<const Record> fetch(std::size_t most) = 0;
   std::span<const Record> fetch_all() { return fetch(SIZE_MAX); }
 };
 
-/// A change of velocities by the window's tools, in internal units.
-struct Nudge {
-  /// Every particle gains `impulse` times the pull of a unit Plummer sphere.
-  Vec3 centre{0};
-  double radius = 1;
-  double impulse = 0;
-  /// And one goes this part of the way to a velocity.
-  std::size_t steered = SIZE_MAX;
-  Vec3 wanted_velocity{0};
-  double response = 0;
-};
-
-/// Over the particles, in internal units.
+/// Sums over the particles, in internal units.
 struct EnergySums {
   double kinetic = 0;
-  double potential = 0;           // of mass times the others' potential
+  double potential = 0;           // mass times the potential of the other particles
   double weighted_potential = 0;  // the same with the mass squared
-  double external = 0;            // of mass times the potential of all but the particles
+  double external = 0;            // mass times the potential of the hosts
 };
 
-/// Hands out arrays and takes them back when their last owner, on any thread, lets go.
+/// Hands out arrays and takes them back when their last owner, on any thread, releases them.
 class ArrayPool {
  public:
   explicit ArrayPool(std::function<std::unique_ptr<DeviceArray>()> make);
   /// Its contents are unspecified.
   Array take();
-  /// `array` itself if nobody else owns it, else a spare one.
+  /// `array` itself if it has no other owner, else a spare one.
   Array writable(const Array& array);
 
  private:

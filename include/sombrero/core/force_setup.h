@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -16,6 +16,11 @@ struct IndexRange {
   [[nodiscard]] std::size_t size() const { return end - begin; }
 };
 
+/// From a galaxy's first row to just past its last. Other galaxies' rows may lie in between.
+struct GalaxyRows : IndexRange {
+  std::uint32_t number = 0;
+};
+
 /// Everything that a solver knows about a scene, in internal units: G = 1, the masses sum to about 1 (or all
 /// are zero), and a periodic box is [-0.5, 0.5) on every axis.
 struct ForceSetup {
@@ -25,7 +30,9 @@ struct ForceSetup {
   bool periodic = false;
   double total_mass = 1;
   double reach = 1;  // the largest coordinate when the solver is made
-  std::vector<IndexRange> galaxies;
+  std::vector<GalaxyRows> galaxies;
+  /// The galaxy number of each row. Null if each galaxy's rows are consecutive.
+  std::shared_ptr<const std::vector<std::uint32_t>> galaxy_of = {};
 
   int grid = 64;
   double refinement = 1;
@@ -47,6 +54,10 @@ struct ForceSetup {
 
   /// Null if every particle has the softening of `law`.
   std::shared_ptr<const Softenings> softenings = {};
+
+  [[nodiscard]] bool is_in(const GalaxyRows& galaxy, std::size_t row) const {
+    return row >= galaxy.begin && row < galaxy.end && (!galaxy_of || (*galaxy_of)[row] == galaxy.number);
+  }
 };
 
 }  // namespace sombrero

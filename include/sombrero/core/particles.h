@@ -23,37 +23,35 @@ inline std::string_view name_of(Component component) {
 }
 std::optional<Component> component_named(std::string_view name);
 
-/// What never changes about the particles. All columns have one length.
-struct Identities {
+/// Particles in the scene's units and coordinates. All columns have the same length. A particle is identified
+/// by its id, and the rows may be in any order.
+struct Particles {
   std::vector<std::int64_t> id;
   std::vector<double> mass;
   std::vector<Component> component;
-  std::vector<std::uint16_t> galaxy;  // each galaxy's particles are consecutive
-
-  [[nodiscard]] std::size_t size() const { return mass.size(); }
-};
-
-/// Particles in the scene's own units and frame.
-struct Particles : Identities {
+  std::vector<std::uint16_t> galaxy;
   std::vector<Vec3> position;
   std::vector<Vec3> velocity;
-  /// More columns by name, such as "metallicity", which follow the particles and take no part in the physics.
-  /// NaN means that a particle has no value. A column that is not as long as the others is dropped.
+  /// More columns by name, such as "metallicity". NaN means that a particle has no value. A column that is
+  /// not as long as the others is dropped.
   std::map<std::string, std::vector<double>, std::less<>> optional_columns = {};
 
+  [[nodiscard]] std::size_t size() const { return mass.size(); }
+  /// One more than the highest galaxy number, or 0 if there are no particles.
+  [[nodiscard]] std::size_t galaxy_count() const;
   /// Empty if there is no such column.
   [[nodiscard]] std::span<const double> optional_column(std::string_view name) const;
 
-  /// New particles are massless stars at the origin, numbered by their place.
+  /// New particles are massless stars at the origin, with their row as their id.
   void resize(std::size_t count);
   void reserve(std::size_t count);
   void add(double particle_mass, const Vec3& x, const Vec3& v, Component kind = Component::star);
 
-  /// These rows of every column, in this order.
+  /// A copy of these rows of every column, in this order.
   [[nodiscard]] Particles select(std::span<const std::size_t> rows) const;
-  /// The same in place, which needs room for only one more column.
+  /// The same in place, which needs memory for only one more column.
   void permute(std::span<const std::size_t> rows);
-  /// Every column of `more`, as it is.
+  /// Appends every column of `more` unchanged, including its ids.
   void append(const Particles& more);
 };
 

@@ -3,7 +3,9 @@
 // A scene is a plain value that fixes a run. settings.cpp explains each field; an empty optional means
 // "fit it to the particles".
 
+#include <map>
 #include <memory>
+#include <variant>
 #include <vector>
 
 #include "sombrero/core/analytic_potential.h"
@@ -91,6 +93,10 @@ struct FilePart {
   bool operator==(const FilePart&) const = default;
 };
 
+/// The settings of physics modules that have no member in Scene, by key. assign() sets them.
+using ModuleParameters = std::map<std::string_view, std::variant<bool, double>>;
+ModuleParameters default_module_parameters();
+
 struct Scene {
   std::string description;
   UnitSystem units = UnitSystem::galactic;
@@ -119,7 +125,6 @@ struct Scene {
   Cloud cloud;
   std::vector<Body> bodies;
   View view;
-  // New fields go last, as programs may fill a Scene by position.
   bool close_pairs = true;
   Stepping stepping = Stepping::automatic;
   std::optional<double> step_accuracy = {};
@@ -139,6 +144,7 @@ struct Scene {
   std::optional<bool> collisional = {};
   /// Whether the particles' column "eps" replaces `softening`. Fitting sets it.
   bool own_softenings = false;
+  ModuleParameters parameters = default_module_parameters();
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

@@ -12,26 +12,26 @@ namespace sombrero {
 struct FileExtras;
 struct SolverState;
 
-/// Everything that moves, at one moment, in scene units.
+/// The particles and rigid halos at one time, in the scene's units.
 struct Snapshot {
   Particles particles;
   std::vector<RigidHalo> halos;
   double time = 0;
-  std::optional<CgsUnits> stated_units;           // a file's own, when no UnitSystem names them
+  std::optional<CgsUnits> stated_units;           // a file's units, if they match no UnitSystem
   std::shared_ptr<SolverState> solver;            // only in a saved run
   std::shared_ptr<const FileExtras> extras = {};  // or null
   /// 0 unless space has been expanding. Positions are then comoving, and `time` is the universe's age.
   double scale_factor = 0;
 
-  /// Projects onto the plane z = 0. Returns whether anything was off it.
+  /// Projects onto the plane z = 0. Returns whether anything was outside that plane.
   bool flatten() {
     bool changed = false;
-    const auto press = [&](Vec3& vector) { changed = std::exchange(vector.z, 0) != 0 || changed; };
-    for (Vec3& x : particles.position) press(x);
-    for (Vec3& v : particles.velocity) press(v);
+    const auto project = [&](Vec3& vector) { changed = std::exchange(vector.z, 0) != 0 || changed; };
+    for (Vec3& x : particles.position) project(x);
+    for (Vec3& v : particles.velocity) project(v);
     for (RigidHalo& halo : halos) {
-      press(halo.position);
-      press(halo.velocity);
+      project(halo.position);
+      project(halo.velocity);
     }
     return changed;
   }

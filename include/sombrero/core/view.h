@@ -7,7 +7,9 @@
 
 namespace sombrero {
 
-enum class Colouring { population, galaxy, speed, density, force_error, temperature, age };
+/// `column` colours by the particle field that View::colour_column names, and takes that name in a scene
+/// file.
+enum class Colouring { population, galaxy, speed, density, force_error, temperature, age, column };
 inline constexpr std::array<std::string_view, 7> kColouringNames = {
     "population", "galaxy", "speed", "density", "force-error", "temperature", "age"};
 
@@ -47,6 +49,7 @@ struct View {
   double youth = 1;
   std::optional<double> resolved = {};
   double best_time = 0;
+  std::string colour_column = {};
 
   [[nodiscard]] bool shows(Component component) const {
     return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];

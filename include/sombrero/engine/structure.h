@@ -9,9 +9,8 @@ namespace sombrero {
 
 class AnalyticField;
 
-/// The shape of one galaxy, about its own centre and spin axis. It refers to the snapshot it was made from.
-/// Where particles from a file have one galaxy number but form several separate systems, it is the most
-/// massive of those.
+/// The shape of one galaxy, about its own centre and spin axis. It keeps a reference to its snapshot. If a
+/// file's particles have one galaxy number but form several separate systems, it describes the most massive.
 class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
@@ -23,8 +22,8 @@ class GalaxyStructure {
   /// galaxy's rigid halo, and analytic potentials at its centre, contribute to that potential.
   [[nodiscard]] double bound_mass() const;
 
-  /// In a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. The dispersions are the roots of unbiased
-  /// variances, and zero with fewer than two particles.
+  /// Averages over a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. The dispersions are the square
+  /// roots of unbiased variances, and are zero with fewer than two particles.
   struct Shell {
     double density = 0;
     double dispersion = 0;         // along one axis, about the mean rotation and expansion
@@ -41,7 +40,8 @@ class GalaxyStructure {
   /// The m = 2 Fourier amplitude of the disc within 1.5 half-mass radii: 0 when round, over 0.2 when barred.
   /// The shot noise is subtracted from its square.
   [[nodiscard]] double bar_strength() const;
-  /// How fast the bar turns, as a velocity over a length; positive with the disc, and 0 if there is no bar.
+  /// The bar's angular speed, as a velocity over a length. Positive if it rotates with the disc, and 0 if
+  /// there is no bar.
   [[nodiscard]] double pattern_speed() const;
 
   /// The circular speed that each component's gravity alone would give at these radii; a rigid halo, and

@@ -10,9 +10,17 @@
 
 uniform uint galaxy_begin;
 uniform uint galaxy_end;
+uniform uint galaxy_number;
+uniform bool interleaved;  // whether other galaxies' rows may lie between galaxy_begin and galaxy_end
+uniform bool is_first;
 uniform bool periodic;
 uniform bool mixed;
 layout(binding = kFirstOwnImage, r32ui) uniform restrict readonly uimageBuffer half_softening2;
+layout(binding = kSecondOwnImage, r32ui) uniform restrict readonly uimageBuffer galaxy_of;
+
+bool is_in_galaxy(uint i) {
+  return i >= galaxy_begin && i < galaxy_end && (!interleaved || imageLoad(galaxy_of, int(i)).x == galaxy_number);
+}
 
 float half_softening2_of(uint i) { return mixed ? uintBitsToFloat(imageLoad(half_softening2, int(i)).x) : 0.0; }
 
@@ -30,20 +38,21 @@ void main() {
   uint stride = part_count * GROUP_SIZE;
 #if STAGE == SUM
   Sum sum = NOTHING;
-  for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride) sum = plus(sum, moment_of(body_at(i)));
+  for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride)
+    if (is_in_galaxy(i)) sum = plus(sum, moment_of(body_at(i)));
   store_part(0u, sum);
   sum = NOTHING;
   for (uint i = galaxy_begin + thread_index(); mixed && i < galaxy_end; i += stride)
-    sum = plus(sum, weighted_softening2_of(i));
+    if (is_in_galaxy(i)) sum = plus(sum, weighted_softening2_of(i));
   store_part(1u, sum);
 #else
   Sum whole = sum_of_parts(0u);
   Sum total_softening2 = sum_of_parts(1u);
   for (uint i = thread_index(); i < count; i += stride) {
     vec4 body = body_at(i);
-    bool is_member = i >= galaxy_begin && i < galaxy_end;
+    bool is_member = is_in_galaxy(i);
     vec4 source = rounded(is_member ? plus(whole, -moment_of(body)) : whole);
-    vec4 force = galaxy_begin == 0u ? vec4(0) : force_at(i);
+    vec4 force = is_first ? vec4(0) : force_at(i);
     if (source.w > 1e-12 * whole.high.w) {  // a smaller mass is only the rounding error of a 14-digit sum
       vec3 offset = source.xyz / source.w - body.xyz;
       if (periodic) offset -= round(offset);

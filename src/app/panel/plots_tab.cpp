@@ -67,7 +67,7 @@ void PlotsTab::show_dark_halo_switch() {
 
 void PlotsTab::show() {
   const Scene& scene = status_.input.scene;
-  const std::int64_t galaxies = status_.subject.identities->galaxy.back() + 1;
+  const std::int64_t galaxies = status_.subject.identities->galaxy_count();
   galaxy_ = std::min(galaxy_, galaxies);
   if (galaxies > 1 && !scene.cosmology.expands()) {
     setting_widget({"curve.galaxy",

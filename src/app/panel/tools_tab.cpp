@@ -125,7 +125,7 @@ void Tools::show_tab() {
 }
 
 void Tools::show_card(const studio::Tracked& tracked, const render::Rect& pane) {
-  const Identities& particles = *status_.subject.identities;
+  const Particles& particles = *status_.subject.identities;
   const Units units = status_.units();
   const float em = ImGui::GetFontSize();
   ImGui::SetNextWindowPos({pane.high.x - em, pane.low.y + 2.5F * em}, ImGuiCond_Always, {1, 0});

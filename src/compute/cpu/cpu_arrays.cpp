@@ -7,19 +7,13 @@
 namespace sombrero::cpu {
 namespace {
 
-struct HostArray final : DeviceArray {
-  explicit HostArray(BigVector<Record> values) : records(std::move(values)) {}
-  [[nodiscard]] std::span<const Record> host_records() const override { return records; }
-  BigVector<Record> records;
-};
-
 class CpuArrays final : public ArrayOps {
  public:
   explicit CpuArrays(std::size_t records)
-      : pool_([records] { return std::make_unique<HostArray>(BigVector<Record>(records)); }) {}
+      : pool_([records] { return std::make_unique<HostArray<Record>>(BigVector<Record>(records)); }) {}
 
   Array take() override { return pool_.take(); }
-  Array upload(BigVector<Record> records) override { return array_of(std::move(records)); }
+  Array upload(BigVector<Record> records) override { return host_array(std::move(records)); }
   std::span<const Record> read(const Array& array) override { return array->host_records(); }
 
   Array combine(Array base, double scale, double step, const Array& slope, bool wrap) override {
@@ -62,10 +56,6 @@ class CpuArrays final : public ArrayOps {
 }  // namespace
 
 std::unique_ptr<ArrayOps> make_arrays(std::size_t records) { return std::make_unique<CpuArrays>(records); }
-
-Array array_of(BigVector<Record> records) { return std::make_shared<HostArray>(std::move(records)); }
-
-std::span<Record> records_of(const Array& array) { return static_cast<HostArray&>(*array).records; }
 
 std::string_view instruction_set() {
   const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;

@@ -8,10 +8,8 @@ namespace sombrero::cpu {
 
 std::unique_ptr<ArrayOps> make_arrays(std::size_t records);
 
-/// Makes an array in host memory, of any length.
-Array array_of(BigVector<Record> records);
 /// Write access to a host array. The caller must be its only owner.
-std::span<Record> records_of(const Array& array);
+inline std::span<Record> records_of(const Array& array) { return elements_of<Record>(array->host_bytes()); }
 
 /// The SIMD instruction set that the kernels use on this processor, such as "AVX2".
 std::string_view instruction_set();

@@ -8,7 +8,7 @@
 namespace sombrero::gpu {
 
 /// Every force method reads bodies and writes forces, and may use the units from kFirstOwnImage on freely.
-enum ParticleImage { kBodiesImage, kForcesImage, kFirstOwnImage };
+enum ParticleImage { kBodiesImage, kForcesImage, kFirstOwnImage, kSecondOwnImage };
 enum VelocityImage { kVelocitiesImage = kFirstOwnImage, kNudgedImage };
 enum CombineImage { kBaseImage, kSlopeImage, kResultImage, kPositionsImage, kMovedImage };
 

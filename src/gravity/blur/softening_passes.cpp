@@ -20,7 +20,8 @@ std::vector<SofteningPass> softening_passes(const ForceSetup& setup) {
       own.softenings = nullptr;
       own.law = setup.law.between(targets.length, sources.length);
       own.count = pass.rows.size();
-      own.galaxies = {{0, own.count}};
+      own.galaxies = {{{0, own.count}}};
+      own.galaxy_of = nullptr;
       own.total_mass = 1;
       std::vector<Record> masses(own.count, Record(0));
       for (std::size_t k = pass.first_source; k < own.count; ++k)

@@ -25,15 +25,18 @@ class CentralSolver final : public Solver {
       return bodies[i].w * square(softening_of(setup_, i));
     };
     std::fill(forces.begin(), forces.end(), Record(0));
-    for (const IndexRange& galaxy : setup_.galaxies) {
-      const glm::dvec4 whole = ordered_sum(galaxy, moment);
+    for (const GalaxyRows& galaxy : setup_.galaxies) {
+      const auto sum_over_members = [&](const auto& term) {
+        return ordered_sum(galaxy, [&](std::size_t i) { return setup_.is_in(galaxy, i) ? glm::dvec4(term(i)) : glm::dvec4(0); });
+      };
+      const glm::dvec4 whole = sum_over_members(moment);
       const double total_softening2 =
           setup_.softenings
-              ? ordered_sum(galaxy, [&](std::size_t i) { return glm::dvec4(weighted_softening2(i)); }).x
+              ? sum_over_members(weighted_softening2).x
               : 0;
 #pragma omp parallel for if (bodies.size() > 1024)
       for (std::size_t i = 0; i < bodies.size(); ++i) {
-        const bool is_member = i >= galaxy.begin && i < galaxy.end;
+        const bool is_member = setup_.is_in(galaxy, i);
         const glm::dvec4 source = is_member ? whole - moment(i) : whole;
         if (source.w <= kRounding * whole.w) continue;
         const Vec3 offset = nearest_image(Vec3(source) / source.w - Vec3(bodies[i]), setup_.periodic ? 1 : 0);

@@ -12,9 +12,10 @@ class CentralSolver final : public Solver {
         parts_(setup.count, 2),
         half_softening2_(GL_R32UI, setup.softenings ? setup.count : 1,
                          setup.softenings ? setup.softenings->half_softening2.data() : nullptr),
+        galaxy_of_(GL_R32UI, setup.galaxy_of ? setup.count : 1, setup.galaxy_of ? setup.galaxy_of->data() : nullptr),
         sum_(make_stage("gravity/central/central.comp", setup, "SUM")),
         accelerate_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
-    for (gl::Program* stage : {&sum_, &accelerate_}) stage->set("mixed", setup.softenings ? 1 : 0);
+    for (gl::Program* stage : {&sum_, &accelerate_}) stage->set("mixed", setup.softenings ? 1 : 0).set("interleaved", setup.galaxy_of ? 1 : 0);
     set_force_law(accelerate_, {setup.softenings ? 0 : setup.law.softening, setup.law.power})
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
@@ -23,10 +24,13 @@ class CentralSolver final : public Solver {
   void solve(Progress& /*progress*/) override {
     parts_.buffer.bind(kPartsBuffer);
     half_softening2_.bind(kFirstOwnImage);
-    for (const IndexRange& galaxy : galaxies_) {
+    galaxy_of_.bind(kSecondOwnImage);
+    for (const GalaxyRows& galaxy : galaxies_) {
+      accelerate_.set("is_first", &galaxy == galaxies_.data() ? 1 : 0);
       for (gl::Program* stage : {&sum_, &accelerate_}) {
         stage->set("galaxy_begin", galaxy.begin)
             .set("galaxy_end", galaxy.end)
+            .set("galaxy_number", std::size_t{galaxy.number})
             .set("part_count", parts_.groups);
         stage->run_groups(parts_.groups);
       }
@@ -34,9 +38,9 @@ class CentralSolver final : public Solver {
   }
 
  private:
-  std::vector<IndexRange> galaxies_;
+  std::vector<GalaxyRows> galaxies_;
   PartialSums parts_;
-  gl::TexelBuffer half_softening2_;
+  gl::TexelBuffer half_softening2_, galaxy_of_;
   gl::Program sum_;
   gl::Program accelerate_;
 };

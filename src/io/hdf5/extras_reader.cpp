@@ -4,6 +4,7 @@
 #include "io/hdf5/hdf5_snapshot.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
+#include "scene/fields.h"
 #include "sombrero/core/big_vector.h"
 #include "sombrero/core/errors.h"
 
@@ -93,8 +94,8 @@ CarriedDataset& ExtrasReader::entry_for(CarriedDataset wanted, const Hdf5Node* s
 bool ExtrasReader::read_column(const std::string& path, const Hdf5Node& dataset, const TypeRun& run) {
   // A saved run already stores its columns under the usual names.
   const std::string_view usual_name = is_saved_run_ ? path : usual_name_of(path, is_cosmological_);
-  const auto* const column = std::ranges::find(kOptionalColumns, usual_name, &OptionalColumn::dataset);
-  if (column == kOptionalColumns.end()) return false;
+  const ParticleField* const column = find_field(usual_name, &ParticleField::dataset);
+  if (column == nullptr) return false;
   std::vector<double> values(run.range.size());
   dataset.read(std::span(values));
   // Gas that has no energy is saved with zeros, which GADGET needs.

@@ -7,6 +7,7 @@
 #include "io/hdf5/saved_run.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/fields.h"
 #include "scene/particle_softening.h"
 
 namespace sombrero::io {
@@ -134,31 +135,40 @@ class Hdf5Writer {
   }
 
   void write_columns(const Hdf5Node& group, int type) const {
-    for (const OptionalColumn& column : kOptionalColumns) {
+    for (const ParticleField& column : particle_fields()) {
       const std::span<const double> values = particles_.optional_column(column.name);
       if (values.empty() ||
           std::ranges::all_of(members_[type], [&](std::size_t i) { return std::isnan(values[i]); }))
         continue;
-      const double divisor = column.name == "density" ? units_.mass_divisor : 1;
+      const double divisor = std::pow(units_.mass_divisor, column.units.mass);
       const Hdf5Node dataset =
           add(group, type, std::string(column.dataset), [&](std::size_t i) { return values[i] / divisor; });
       if (const CarriedAttributes* attributes = carried_.attributes_of(column.dataset, type)) {
         dataset.add_attributes(*attributes);
       } else {
-        describe_column(column.name, dataset);
+        describe_column(column.units, dataset);
       }
     }
   }
 
-  void describe_column(std::string_view name, const Hdf5Node& dataset) const {
+  void describe_column(const UnitPowers& powers, const Hdf5Node& dataset) const {
     const CosmicScalings& scalings = carried_.extras().scalings;
-    const int axes = scene_.axes();
-    if (name == "u") return describe_energy(dataset, scalings.energy);
-    if (name == "smoothing_length" || name == kSofteningColumn)
-      return describe(dataset, "U_L", units_.cgs.length, scalings.position);
-    if (name != "density") return describe(dataset, "no unit", 1);
-    describe(dataset, fmt::format("U_M U_L^-{}", axes), units_.cgs.mass / std::pow(units_.cgs.length, axes),
-             {scalings.mass.a - axes * scalings.position.a, scalings.mass.h - axes * scalings.position.h});
+    if (powers == UnitPowers{.speed = 2}) return describe_energy(dataset, scalings.energy);
+    std::string unit;
+    double in_cgs = 1;
+    CosmicScaling scaling;
+    const auto multiply = [&](std::string_view name, int power, double base, const CosmicScaling& of_base) {
+      if (power == 0) return;
+      unit +=
+          fmt::format("{}{}{}", unit.empty() ? "" : " ", name, power == 1 ? "" : fmt::format("^{}", power));
+      in_cgs *= std::pow(base, power);
+      scaling = {scaling.a + power * of_base.a, scaling.h + power * of_base.h};
+    };
+    multiply("U_M", powers.mass, units_.cgs.mass, scalings.mass);
+    multiply("U_L", powers.length + scene_.axes() * powers.volume, units_.cgs.length, scalings.position);
+    multiply("U_V", powers.speed, units_.cgs.velocity, {scalings.energy.a / 2, scalings.energy.h / 2});
+    // A time is on the scene's clock, whose unit the header does not state.
+    describe(dataset, unit.empty() ? "no unit" : unit, in_cgs, scaling);
   }
 
   /// Birth times under GADGET's name, in the units of the header's Time.

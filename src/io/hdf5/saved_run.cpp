@@ -2,10 +2,11 @@
 
 #include "io/comoving.h"
 #include "io/hdf5/hdf5_units.h"
-#include "io/hdf5/saved_gas.h"
+#include "io/hdf5/saved_arrays.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
+#include "scene/fields.h"
 #include "scene/missing_field.h"
 #include "scene/solver_state.h"
 #include "sombrero/io/scene_file.h"
@@ -14,10 +15,14 @@ namespace sombrero::io {
 namespace {
 
 constexpr std::size_t kTableRows = RigidHalo::kIntervals + 1;
-constexpr std::size_t kMostHalos = 65535;
-constexpr std::size_t kMostRows = 2'100'000'000;
+constexpr std::size_t kMaxHalos = 65535;
+constexpr std::size_t kMaxRows = 2'100'000'000;
 
-/// The frame's numbers, by their attributes' names.
+constexpr std::array kWorkTotals = {std::pair("ExpansionWork", &Store::expansion_work),
+                                    std::pair("Work", &Store::work),
+                                    std::pair("MasslessWork", &Store::massless_work)};
+
+/// The frame's units, with the names of their attributes.
 template <class AnyFrame>
 auto scales_of(AnyFrame& frame) {
   return std::array{std::pair("UnitLength", &frame.length), std::pair("UnitMass", &frame.mass),
@@ -40,7 +45,7 @@ void write_halos(const Hdf5Node& group, const std::vector<RigidHalo>& halos) {
 
 std::vector<RigidHalo> read_halos(const Hdf5Node& group) {
   const std::size_t count = group.at("Tables").stored_rows() / kTableRows;
-  const auto tables = group.at("Tables").read_all<std::vector<glm::dvec2>>(kMostHalos * kTableRows);
+  const auto tables = group.at("Tables").read_all<std::vector<glm::dvec2>>(kMaxHalos * kTableRows);
   std::vector<RigidHalo> halos(count);
   const auto read = [&]<class T>(std::string_view name, T RigidHalo::*field) {
     std::vector<T> values(count);
@@ -55,12 +60,12 @@ std::vector<RigidHalo> read_halos(const Hdf5Node& group) {
   for (std::size_t h = 0; h < count; ++h) {
     RigidHalo& halo = halos[h];
     halo.table.assign(&tables[h * kTableRows], &tables[h * kTableRows] + kTableRows);
-    const bool is_sound = is_usable(halo.position) && is_usable(halo.velocity) &&
+    const bool is_valid = is_usable(halo.position) && is_usable(halo.velocity) &&
                           is_usable({halo.mass, halo.scale, 0}) && halo.mass >= 0 && halo.scale > 0 &&
                           std::ranges::all_of(halo.table, [](const glm::dvec2& entry) {
                             return is_usable({entry, 0});
                           });
-    if (!is_sound)
+    if (!is_valid)
       group.fail(fmt::format("halo {} has a value that is not finite, or a negative mass or scale", h));
   }
   return halos;
@@ -77,17 +82,17 @@ void write_record(const Hdf5Node& group, const RunRecord& record) {
     group.set("OutputMarks", std::array{marks->last_snapshot, marks->last_log_row});
 }
 
-/// The run can go on without any of it, so what is unsound is left out.
+/// The run can resume without its record, so invalid parts are left out.
 RunRecord read_record(const Hdf5Node& group) {
   RunRecord record;
-  const auto is_sound = [](const std::vector<double>& values, std::size_t count) {
+  const auto is_valid = [](const std::vector<double>& values, std::size_t count) {
     return values.size() == count &&
            std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
   };
-  if (const std::vector<double> energy = group.numbers("EnergyBaseline"); is_sound(energy, 4))
+  if (const std::vector<double> energy = group.numbers("EnergyBaseline"); is_valid(energy, 4))
     record.energy = {energy[0], energy[1], energy[2], energy[3]};
   if (const std::vector<double> massless = group.numbers("MasslessBaseline");
-      record.energy && is_sound(massless, 3))
+      record.energy && is_valid(massless, 3))
     record.energy->massless = MasslessEnergy{massless[0], massless[1], massless[2]};
   const std::vector<double> marks = group.numbers("OutputMarks");
   const auto is_mark = [](double value) { return value >= 0 && value < OutputMarks::kLimit; };
@@ -101,38 +106,20 @@ void write_solver(const Hdf5Node& group, const SolverState& state) {
   group.set("Origin", state.frame.origin);
   group.set("UnwrapCentre", state.unwrap_centre);
   group.set("Reach", state.reach);
-  group.set("Steps", state.steps);
+  group.set("Steps", state.store.steps);
   group.set("SnapshotsWritten", state.snapshots_written);
-  if (state.expansion_work != 0) group.set("ExpansionWork", state.expansion_work);
-  if (state.work != 0) group.set("Work", state.work);
-  if (state.massless_work != 0) group.set("MasslessWork", state.massless_work);
+  for (const auto& [name, member] : kWorkTotals) {
+    if (state.store.*member != 0) group.set(name, state.store.*member);
+  }
   write_record(group, state.record);
-  group.add_all("Positions", state.positions);
-  group.add_all("Velocities", state.velocities);
   group.add_all("Memory", state.memory);
-  group.add_all("Accelerations", state.accelerations);
-  if (state.gas) write_gas(group.add_group("Gas"), *state.gas);
-  if (!state.fine) return;
-  const Hdf5Node fine = group.add_group("Fine");
-  fine.add_all("Positions", state.fine->positions);
-  fine.add_all("Velocities", state.fine->velocities);
-  fine.add_all("Steps", state.fine->steps);
-}
-
-std::shared_ptr<const FineState> read_fine(const Hdf5Node& group, std::size_t records) {
-  FineState fine{group.at("Positions").read_all<std::vector<Vec3>>(records),
-                 group.at("Velocities").read_all<std::vector<Vec3>>(records),
-                 group.at("Steps").read_all<std::vector<double>>(records)};
-  if ((!fine.steps.empty() && fine.steps.size() != records) ||
-      !std::ranges::all_of(fine.steps, [](double step) { return step > 0; }))
-    group.fail("its Steps are not one positive number for each particle");
-  return std::make_shared<const FineState>(std::move(fine));
+  write_arrays(group, state.store);
 }
 
 std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& scene, std::size_t records) {
-  const auto number = [&](const std::string& name, double least, double most) {
+  const auto number = [&](const std::string& name, double min, double max) {
     const std::optional<double> value = group.number(name);
-    if (!value || !(*value >= least && *value <= most))
+    if (!value || !(*value >= min && *value <= max))
       group.fail(fmt::format("its {} is missing or out of range", name));
     return *value;
   };
@@ -152,27 +139,19 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   frame.periodic = scene.periodic > 0;
   state->unwrap_centre = vector("UnwrapCentre");
   state->reach = number("Reach", 0, 1e18);
-  state->steps = static_cast<std::int64_t>(number("Steps", 0, 9e15));
   state->snapshots_written = static_cast<std::int64_t>(number("SnapshotsWritten", 0, 9e15));
-  if (group.has("ExpansionWork")) state->expansion_work = number("ExpansionWork", -1e300, 1e300);
-  if (group.has("Work")) state->work = number("Work", -1e300, 1e300);
-  if (group.has("MasslessWork")) state->massless_work = number("MasslessWork", -1e300, 1e300);
   state->record = read_record(group);
-  state->positions = group.at("Positions").read_all<BigVector<Record>>(records);
-  state->velocities = group.at("Velocities").read_all<BigVector<Record>>(records);
-  state->accelerations = group.at("Accelerations").read_all<BigVector<Record>>(records);
+  Store& store = state->store = read_arrays(group, records);
+  store.steps = static_cast<std::int64_t>(number("Steps", 0, 9e15));
+  for (const auto& [name, member] : kWorkTotals) {
+    if (group.has(name)) store.*member = number(name, -1e300, 1e300);
+  }
   state->memory = group.at("Memory").read_all<std::vector<float>>(integer_power(512, 3));
-  if (const std::optional<Hdf5Node> fine = group.find({"Fine"})) state->fine = read_fine(*fine, records);
-  if (const std::optional<Hdf5Node> gas = group.find({"Gas"})) state->gas = read_gas(*gas, records);
-
-  const auto is_finite = [](const Record& record) { return is_usable(Vec3(record)) && is_usable(record.w); };
-  const auto is_in_box = [](const Record& record) { return largest_coordinate(record) <= 0.5; };
-  if (!std::ranges::all_of(state->positions, is_finite) ||
-      !std::ranges::all_of(state->velocities, is_finite) ||
-      !std::ranges::all_of(state->accelerations, is_finite) ||
-      !std::ranges::all_of(state->memory, [](float pixel) { return is_usable(pixel); }))
+  if (!std::ranges::all_of(state->memory, [](float pixel) { return is_usable(pixel); }))
     group.fail("it holds a value that is not finite");
-  if (frame.periodic && !std::ranges::all_of(state->positions, is_in_box)) state->positions.clear();
+  const auto is_in_box = [](const Record& record) { return largest_coordinate(record) <= 0.5; };
+  if (frame.periodic && !std::ranges::all_of(store.view(kPositions), is_in_box))
+    store.set(kPositions, nullptr);
   return state;
 }
 
@@ -184,7 +163,7 @@ ComponentTypes component_types(int (*type_of)(Component)) {
   return types;
 }
 
-/// A file that does not state them has the usual ones.
+/// A file that does not state the types has the default ones.
 ComponentTypes read_component_types(const Hdf5Node& group) {
   ComponentTypes types = component_types(gadget_type_of);
   const std::vector<double> stated = group.numbers("ComponentTypes");
@@ -199,7 +178,7 @@ ComponentTypes read_component_types(const Hdf5Node& group) {
 /// false, and changes nothing, if particles have been added or removed.
 bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Particles& particles) {
   if (group.at("Components").stored_rows() != particles.size()) return false;
-  auto components = group.at("Components").read_all<std::vector<Component>>(kMostRows);
+  auto components = group.at("Components").read_all<std::vector<Component>>(kMaxRows);
   std::array<IndexRange, kMostGadgetTypes> left{};
   for (const TypeRun& run : runs) left[run.type] = run.range;
   const ComponentTypes types = read_component_types(group);
@@ -218,44 +197,48 @@ bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Part
   return true;
 }
 
-/// The exact masses serve wherever the stored ones have not been edited.
-void restore_masses(const std::optional<Hdf5Node>& exact_masses, double divisor,
-                    std::vector<double>& masses) {
-  if (divisor == 1) return;
-  BigVector<double> exact(masses.size(), 0);
-  if (exact_masses) exact_masses->read(std::span(exact));
-  for (std::size_t i = 0; i < masses.size(); ++i)
-    masses[i] = exact[i] > 0 && exact[i] / divisor == masses[i] ? exact[i] : masses[i] * divisor;
+/// Calls visit(dataset, values) for the masses, and for each saved field whose unit includes a mass. The
+/// PartType groups hold these in another unit, so /Sombrero also holds their exact values.
+template <class AnyParticles, class Visit>
+void for_mass_columns(AnyParticles& particles, Visit&& visit) {
+  visit("Masses", particles.mass);
+  for (auto& [name, values] : particles.optional_columns) {
+    const ParticleField* const field = find_field(name);
+    if (field != nullptr && field->role == FieldRole::saved && field->units.mass != 0)
+      visit(std::string(field->dataset), values);
+  }
 }
 
-void restore_units(const Hdf5Node& group, const std::optional<Hdf5Node>& masses, const Scene& scene,
-                   Snapshot& snapshot) {
+/// An exact value replaces a converted one, unless the file's has been edited.
+void restore_exact_masses(const Hdf5Node& group, Particles& particles) {
+  for_mass_columns(particles, [&](const std::string& dataset, std::vector<double>& values) {
+    if (!group.find({dataset})) return;
+    BigVector<double> exact(values.size());
+    group.at(dataset).read(std::span(exact));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::abs(exact[i] - values[i]) < 1e-14 * values[i]) values[i] = exact[i];
+    }
+  });
+}
+
+void restore_units(const Hdf5Node& group, const Scene& scene, Snapshot& snapshot) {
   // The writer makes up units for a scene that has none, and they must not come back as the particles' own.
   if (snapshot.stated_units == StoredUnits(scene, Snapshot()).cgs) snapshot.stated_units.reset();
   const double exact_time = group.number("Time").value_or(0);
   snapshot.time =
       natural_time(scene, exact_time) == snapshot.time ? exact_time : snapshot.time / natural_time(scene, 1);
-  const double divisor = StoredUnits(scene, snapshot).mass_divisor;
-  restore_masses(masses, divisor, snapshot.particles.mass);
-  scale_optional_column(snapshot.particles, "density", divisor);
+  convert_fields(snapshot.particles, {.mass = StoredUnits(scene, snapshot).mass_divisor});
 }
 
 /// The header's time is the scale factor.
-void restore_universe(const Hdf5Node& group, const std::optional<Hdf5Node>& masses, const Scene& scene,
-                      Snapshot& snapshot) {
+void restore_universe(const Hdf5Node& group, const Scene& scene, Snapshot& snapshot) {
   snapshot.scale_factor = std::exchange(snapshot.time, group.number("Time").value_or(0));
   if (!(snapshot.scale_factor > 0)) group.fail("its space expands, and the header's Time is no scale factor");
   snapshot.stated_units.reset();
   if (const std::vector<double> units = group.numbers("StatedUnits");
       units.size() == 3 && std::ranges::min(units) > 0)
     snapshot.stated_units = {units[0], units[1], units[2]};
-  std::vector<double>& restored = snapshot.particles.mass;
   StoredFactors::of_gadget(scene, snapshot).inverse().apply(snapshot.particles);
-  BigVector<double> exact(restored.size(), 0);
-  if (masses) masses->read(std::span(exact));
-  for (std::size_t i = 0; i < restored.size(); ++i) {
-    if (std::abs(exact[i] - restored[i]) < 1e-14 * restored[i]) restored[i] = exact[i];
-  }
 }
 
 }  // namespace
@@ -279,7 +262,8 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
   if (const std::optional<CgsUnits>& units = snapshot.stated_units; units && scene.cosmology.expands())
     group.set("StatedUnits", Vec3(units->length, units->mass, units->velocity));
   if (scene.cosmology.expands() || StoredUnits(scene, snapshot).mass_divisor != 1)
-    group.add_all("Masses", snapshot.particles.mass);
+    for_mass_columns(snapshot.particles,
+                     [&](const std::string& name, const auto& values) { group.add_all(name, values); });
   if (ids_were_renumbered) group.add_all("Ids", snapshot.particles.id);
   if (!snapshot.halos.empty()) write_halos(group.add_group("RigidHalos"), snapshot.halos);
   if (snapshot.solver && snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot))
@@ -294,12 +278,8 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   if (const std::optional<Hdf5Node> field = group.find({"ExternalField"}))
     file.scene.external = missing_field(field->read_all<std::string>(1 << 16));
   const bool same_particles = restore_order(group, runs, snapshot.particles);
-  const std::optional<Hdf5Node> masses = same_particles ? group.find({"Masses"}) : std::nullopt;
-  if (file.scene.cosmology.expands()) {
-    restore_universe(group, masses, file.scene, snapshot);
-  } else {
-    restore_units(group, masses, file.scene, snapshot);
-  }
+  (file.scene.cosmology.expands() ? restore_universe : restore_units)(group, file.scene, snapshot);
+  if (same_particles) restore_exact_masses(group, snapshot.particles);
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.place());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "particles/columns.h"
+#include "scene/fields.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -97,7 +98,7 @@ TableColumns::TableColumns(std::vector<ColumnName> names)
   // Beside a V, U is a velocity or a magnitude.
   const bool has_v =
       std::ranges::any_of(names_, [](const ColumnName& name) { return alias_of(name.bare) == " v "; });
-  for (const OptionalColumn& column : kOptionalColumns) {
+  for (const ParticleField& column : particle_fields()) {
     if (column.name == "u" && has_v) continue;
     const std::string word = alias_of(column.name);
     for (std::size_t i = count(); i-- > 0;) {

@@ -7,6 +7,8 @@
 #include "particles/columns.h"
 #include "particles/file_extras.h"
 #include "platform/text.h"
+#include "scene/fields.h"
+#include "scene/gas_scale.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -160,11 +162,16 @@ void apply_column_units(const TableColumns& columns, std::string_view source, st
 bool convert_column(std::string_view name, std::string_view unit, ParticleFile& file) {
   const bool is_physical = file.scene.units != UnitSystem::n_body;
   if (!is_physical && !file.snapshot.stated_units) return false;
-  const CgsUnits table_units = file.snapshot.stated_units.value_or(CgsUnits{kKiloparsecInCm, 0, 1e5});
+  const CgsUnits table_units = file.snapshot.stated_units.value_or(
+      CgsUnits{kKiloparsecInCm, kSolarMassInGrams * solar_masses_in_unit(file.scene.units), 1e5});
+  const ParticleField& field = *find_field(name);
+  const auto cgs_of = [&](Dimension dimension) {
+    return unit_named(unit, dimension).value_or(NamedUnit{0}).cgs;
+  };
   double factor = 0;
-  if (name == "eps")
-    factor = unit_named(unit, Dimension::length).value_or(NamedUnit{0}).cgs / table_units.length;
-  if (name == "u") {
+  if (field.units == UnitPowers{.length = 1}) factor = cgs_of(Dimension::length) / table_units.length;
+  if (field.units == UnitPowers{.mass = 1}) factor = cgs_of(Dimension::mass) / table_units.mass;
+  if (field.units == UnitPowers{.speed = 2}) {
     // Without its exponents, as in km^2/s^2, it is a speed.
     std::string word = normalised_name(unit);
     std::erase(word, '2');

@@ -7,6 +7,7 @@
 #include "particles/columns.h"
 #include "particles/file_extras.h"
 #include "scene/expansion.h"
+#include "scene/fields.h"
 #include "scene/setting_section.h"
 #include "sombrero/core/setting_text.h"
 
@@ -85,7 +86,7 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
   file.write("id,component,mass,x,y,z,vx,vy,vz");
   const Particles& particles = snapshot.particles;
   std::vector<std::span<const double>> optional;
-  for (const OptionalColumn& column : kOptionalColumns) {
+  for (const ParticleField& column : particle_fields()) {
     if (particles.optional_column(column.name).empty()) continue;
     optional.push_back(particles.optional_column(column.name));
     file.write(fmt::format(",{}", column.name));

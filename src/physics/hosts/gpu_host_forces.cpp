@@ -110,7 +110,7 @@ class GpuHostForces final : public HostForces {
 
 namespace sombrero {
 
-std::unique_ptr<HostForces> make_gpu_potential_term(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays) {
+std::unique_ptr<HostForces> make_gpu_host_forces(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays) {
   return std::make_unique<gpu::GpuHostForces>(std::move(hosts), setup, arrays);
 }
 

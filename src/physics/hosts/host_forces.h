@@ -24,13 +24,6 @@ class HostForces : public ForceTerm {
   /// Those of the particles, followed by those of the free hosts. Empty if there are no hosts.
   [[nodiscard]] BodySoftenings softenings() const { return {softenings_}; }
 
-  [[nodiscard]] const Hosts& potentials() const { return hosts_; }
-  [[nodiscard]] std::vector<glm::dvec4> values_at(std::span<const Vec3> positions,
-                                                  std::span<const Record> free_bodies, double time,
-                                                  BodySoftenings softenings) const {
-    return hosts_.at_each(positions, time, softenings, free_bodies);
-  }
-
  private:
   void add_to_targets(std::span<const Record> targets, std::span<const Record> free_bodies, double time,
                       BodySoftenings softenings, std::span<Record> sums) const;
@@ -44,6 +37,6 @@ class HostForces : public ForceTerm {
 };
 
 /// The same term for arrays on a GPU. Throws InputError if a host's profile has no formula.
-std::unique_ptr<HostForces> make_gpu_potential_term(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays);
+std::unique_ptr<HostForces> make_gpu_host_forces(Hosts hosts, const ForceSetup& setup, ArrayOps& arrays);
 
 }  // namespace sombrero

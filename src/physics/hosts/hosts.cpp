@@ -88,7 +88,7 @@ double Hosts::step_near_cusps(const Vec3& position, const Vec3& velocity, double
   return kFractionOfDistance * std::max({nearest, softening, least_core_}) / glm::length(velocity);
 }
 
-double Hosts::energy_of_carriers(double time) const {
+double Hosts::energy_of_free_hosts(double time) const {
   double energy = 0;
   for (const Host& body : free_hosts()) {
     for (std::size_t k = 0; k < hosts_.size(); ++k) {

@@ -41,7 +41,7 @@ class Hosts {
   /// cusp, since it may stay constant up to the centre and then reverse.
   [[nodiscard]] double step_near_cusps(const Vec3& position, const Vec3& velocity, double softening) const;
   /// The potential energy of the free hosts, in the fixed hosts' fields and in each other's.
-  [[nodiscard]] double energy_of_carriers(double time) const;
+  [[nodiscard]] double energy_of_free_hosts(double time) const;
 
  private:
   std::vector<Host> hosts_;

@@ -4,7 +4,7 @@
 namespace sombrero {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): as declared
-std::unique_ptr<HostForces> make_gpu_potential_term(Hosts, const ForceSetup&, ArrayOps&) {
+std::unique_ptr<HostForces> make_gpu_host_forces(Hosts, const ForceSetup&, ArrayOps&) {
   gl::require_device();
   return nullptr;
 }

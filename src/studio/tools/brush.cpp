@@ -1,4 +1,5 @@
 #include "studio/tools/brush.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -58,7 +59,7 @@ std::vector<Brush::Kick> Brush::drag(const Stroke& stroke, Simulation& simulatio
   paint.resize(std::max(paint.size(), simulation.size()));
 
   std::vector<Star> stars;
-  const std::span<const Record> positions = simulation.read(subject.positions);
+  const std::span<const Record> positions = simulation.arrays().read(subject.positions);
   for (std::uint32_t i = 0; i < simulation.size(); ++i) {
     const Component component = subject.identities->component[i];
     const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
@@ -69,7 +70,7 @@ std::vector<Brush::Kick> Brush::drag(const Stroke& stroke, Simulation& simulatio
                      render::population_colour(component),
                      {glm::vec3(paint_colour) * paint_colour.a, paint_colour.a}});
   }
-  const std::span<const Record> velocities = simulation.read(simulation.velocity_records());
+  const std::span<const Record> velocities = simulation.arrays().read(simulation.state().velocities());
   const auto velocity_of = [&](const Star& star) {
     return glm::vec3(subject.frame.speed * Vec3(velocities[star.index]));
   };

@@ -3,6 +3,7 @@
 #include "particles/columns.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
+#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t kNeighbours = 12;
 
 /// The mean mass of the existing gas particles. Without gas, it is scaled from the mass of all but dark
 /// matter.
-double particle_mass_for(const Identities& particles, double dab) {
+double particle_mass_for(const Particles& particles, double dab) {
   glm::dvec2 gas(0), others(0);  // a mass and a count
   for (std::size_t i = 0; i < particles.size(); ++i) {
     if (particles.component[i] != Component::halo && particles.mass[i] > 0)
@@ -32,8 +33,8 @@ Particles gas_along(const Stroke& stroke, Simulation& simulation, const render::
   const double dab = std::max(kDabFraction * static_cast<double>(scene.particles), kMinDab);
   const double dabs = stroke.starts ? 1 : glm::distance(stroke.from, stroke.to) / (2 * stroke.radius);
   std::vector<std::pair<render::Point, std::uint32_t>> under;
-  const std::span<const Record> positions = simulation.read(subject.positions);
-  const std::span<const Record> velocities = simulation.read(simulation.velocity_records());
+  const std::span<const Record> positions = simulation.arrays().read(subject.positions);
+  const std::span<const Record> velocities = simulation.arrays().read(simulation.state().velocities());
   for (std::uint32_t i = 0; i < simulation.size(); ++i) {
     const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
     if (point && view.shows(subject.identities->component[i]) && stroke.distance_to(*point) < stroke.radius)

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "physics/external_potentials.h"
+#include "physics/hosts/hosts.h"
 #include "studio/tools/movable_parts.h"
 
 namespace sombrero::studio {
@@ -34,7 +34,7 @@ class OrbitPredictor {
   [[nodiscard]] std::vector<Vec3> accelerations(std::span<const MovablePart> parts, double time) const;
 
   Scene scene_;
-  ExternalPotentials potentials_;
+  Hosts potentials_;
   std::vector<double> masses_;  // of the parts, and then of a cloud, which stays at the origin
   std::vector<Pair> pairs_;
 };

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/checkpoint.h"
+#include "engine/propagator.h"
+#include "sombrero/engine/simulation.h"
+
+namespace sombrero {
+
+/// What a Simulation keeps from its starting snapshot.
+struct Simulation::Origin {
+  Vec3 unwrap_centre{0};  // so that a galaxy that was put in a box, across its corner, comes out in one piece
+  std::optional<CgsUnits> stated_units;
+  std::shared_ptr<const FileExtras> extras;
+};
+
+/// The present state of a Simulation, and the earlier ones that it can return to.
+struct Simulation::States {
+  Frame frame;
+  Origin origin;
+  Store now;
+  Store before_last_step;  // kept until that step is known to be finite
+  std::function<bool()> last_step_is_finite;
+
+  /// A run on the GPU keeps a copy in main memory, in case the device fails.
+  std::optional<Checkpoint> rescue;
+  double rescue_seconds = 0;  // that the last copy took
+  double rescue_share = 0.01;
+  Stopwatch rescue_age;
+};
+
+}  // namespace sombrero

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "physics/hosts/hosts.h"
-
-namespace sombrero {
-using ExternalPotentials = Hosts;
-}  // namespace sombrero

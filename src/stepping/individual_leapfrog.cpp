@@ -1,0 +1,309 @@
+// The leapfrog with a step for each particle, on the CPU. Its state is float64 if the store has such arrays.
+// A module may add forces. It can then wake a particle in the middle of its step, and that particle takes
+// back the part of its opening kick that it will not use.
+
+#include "compute/cpu/cpu_arrays.h"
+#include "stepping/leapfrog.h"
+#include "stepping/step_criteria.h"
+
+namespace sombrero {
+namespace {
+
+constexpr std::size_t kChunk = 256;  // slots, whose data stays in the cache for the modules' turn
+
+template <class Work>
+void for_chunks(std::size_t count, std::size_t parallel_from, Work&& work) {
+  const auto chunk = [&](std::size_t first) { work(IndexRange{first, std::min(first + kChunk, count)}); };
+  if (count < parallel_from) {
+    for (std::size_t first = 0; first < count; first += kChunk) chunk(first);
+    return;
+  }
+#pragma omp parallel for
+  for (std::size_t first = 0; first < count; first += kChunk) chunk(first);
+}
+
+class IndividualLeapfrog final : public Leapfrog {
+ public:
+  using Leapfrog::Leapfrog;
+
+ private:
+  static constexpr int kDeepestInFloat64 = 30;
+  static constexpr int kDeepestInFloat32 = 24;  // so that float32 holds each time exactly
+  static constexpr std::size_t kParallelFrom = kRecordsWorthThreads / 4;
+  static constexpr std::size_t kPrefetchAhead = 16;
+
+  const BlockSchedule& begin(Store& state, const Interval& interval, const Array& gravity) override {
+    const std::span<const Record> bodies = state.view(kPositions), velocities = state.view(kVelocities);
+    positions64_ = state.edit(kPositions64);
+    velocities64_ = state.edit(kVelocities64);
+    steps_.interval = &interval;
+    steps_.length = static_cast<float>(interval.length);
+    steps_.now = 0;
+    steps_.rows.clear();
+    steps_.woken.clear();
+    for (const auto& module : modules) module->begin_steps(state, steps_);
+    steps_.gravity.resize(steps_.rows.size());
+    add_other_rows(bodies.size());
+
+    steps_.drifts.resize(bodies.size());
+    for_chunks(bodies.size(), kParallelFrom, [&, found = gravity->host_records()](IndexRange slots) {
+      for (std::size_t slot = slots.begin; slot < slots.end; ++slot) {
+        const std::uint32_t row = row_of(slot);
+        steps_.drifts[slot] = {bodies[row], {glm::vec3(velocities[row]), 0}};
+        if (has_module_force(slot)) steps_.gravity[slot] = found[row];
+      }
+    });
+    begin_orbit_steps(state, gravity->host_records());
+    deepest_ = context.steps_are_fixed ? 0 : (is_float64() ? kDeepestInFloat64 : kDeepestInFloat32);
+    schedule_.restart(bodies.size(), interval.length, deepest_);
+    return schedule_;
+  }
+
+  ForceRequest kick_and_drift(Store& state, Array gravity, Progress& progress) override {
+    open_steps(gravity->host_records());
+    schedule_.advance();
+    steps_.now = static_cast<float>(schedule_.now());
+    gravity = nullptr;  // these two first, so that their memory is reused
+    state.set(kPositions, nullptr);
+    state.set(kPositions, context.arrays->take());
+    drift(state.edit(kPositions));
+    for (const auto& module : modules) module->compute_forces(steps_, progress);
+
+    ForceRequest request{state.positions()};
+    if (!schedule_.has_ended()) request.active = active_rows();
+    if (is_float64()) {
+      request.fine = [this](std::size_t row) {
+        return positions64_[row] + velocities64_[row] * schedule_.time_into_step(row);
+      };
+    }
+    return request;
+  }
+
+  void kick(Store& /*state*/, const Array& gravity) override {
+    prepare_kicks(-1);
+    const std::span<const Record> found = gravity->host_records();
+    kick_each(schedule_.active(), true, [&](std::uint32_t slot) {
+      const std::uint32_t row = row_of(slot);
+      const int level = schedule_.level_of(slot);
+      if (!is_float64()) steps_.drifts[slot].start = position_of(steps_.drifts[slot]);
+      if (follows_orbit(slot)) next_steps_[row] = next_orbit_step(row, found[row]);
+      if (!has_module_force(slot)) return kick_one(slot, found[row], factors_[level]), 0.0F;
+      steps_.gravity[slot] = {glm::vec3(found[row]), steps_.now};
+      // The step of a particle that was woken is not that of its level.
+      const float middle = (steps_.drifts[slot].velocity.w + steps_.now) / 2;
+      const bool was_woken = steps_.now - steps_.drifts[slot].velocity.w != fraction_of(level);
+      kick_one(
+          slot, found[row],
+          was_woken ? KickFactors(context.drag(), *steps_.interval, middle, steps_.now) : factors_[level]);
+      return steps_.half_step(slot);
+    });
+    monitor.count(schedule_.active().size(), schedule_.level_of(schedule_.active()[0]));
+  }
+
+  void finish(Store& state, Array gravity) override {
+    for (const auto& module : modules) module->end_steps(steps_);
+    state.set(kVelocities, context.arrays->take());
+    for_chunks(steps_.drifts.size(), kParallelFrom,
+               [&, velocities = state.edit(kVelocities)](IndexRange slots) {
+                 for (std::size_t slot = slots.begin; slot < slots.end; ++slot)
+                   velocities[row_of(slot)] = {glm::vec3(steps_.drifts[slot].velocity), 0};
+               });
+    // With blur-classic's memory, each interval starts from forces that include the last image.
+    if (context.setup.classic_memory == 0 || is_float64())
+      keep_accelerations(state.positions(), std::move(gravity));
+  }
+
+  [[nodiscard]] bool is_float64() const { return !positions64_.empty(); }
+  [[nodiscard]] bool has_module_force(std::size_t slot) const { return slot < steps_.gravity.size(); }
+  [[nodiscard]] std::uint32_t row_of(std::size_t slot) const {
+    return steps_.rows.empty() ? slot : steps_.rows[slot];
+  }
+  [[nodiscard]] static float fraction_of(int level) { return 1 / static_cast<float>(1U << level); }
+
+  void add_other_rows(std::size_t count) {
+    if (steps_.rows.empty() || steps_.rows.size() == count) return;
+    std::vector<bool> is_listed(count);
+    for (const std::uint32_t row : steps_.rows) is_listed[row] = true;
+    for (std::uint32_t row = 0; row < count; ++row) {
+      if (!is_listed[row]) steps_.rows.push_back(row);
+    }
+  }
+
+  std::span<const std::uint32_t> active_rows() {
+    if (steps_.rows.empty()) return schedule_.active();
+    active_rows_.resize(schedule_.active().size());
+    std::ranges::transform(schedule_.active(), active_rows_.begin(),
+                           [&](std::uint32_t slot) { return row_of(slot); });
+    return active_rows_;
+  }
+
+  /// Tabulates each level's half kick: the opening one for the direction 1, and the closing one for -1.
+  void prepare_kicks(int direction) {
+    for (int level = 0; level <= deepest_; ++level) {
+      const double other = schedule_.now() + direction * 0.5 * fraction_of(level);
+      factors_[level] = {context.drag(), *steps_.interval, std::min(schedule_.now(), other),
+                         std::max(schedule_.now(), other)};
+    }
+  }
+
+  /// Calls kick_slot() for each slot. It returns the kick's duration, which the modules are then given.
+  template <class KickSlot>
+  void kick_each(std::span<const std::uint32_t> slots, bool is_closing, KickSlot&& kick_slot) {
+    for_chunks(slots.size(), kParallelFrom, [&](IndexRange range) {
+      std::array<Kick, kChunk> kicks;
+      std::size_t count = 0;
+      for (const std::uint32_t slot : slots.subspan(range.begin, range.size())) {
+        const float duration = kick_slot(slot);
+        if (has_module_force(slot)) kicks[count++] = {slot, duration};
+      }
+      if (count == 0) return;
+      for (const auto& module : modules) module->kick(steps_, std::span(kicks).first(count), is_closing);
+    });
+  }
+
+  [[gnu::always_inline]] void kick_one(std::uint32_t slot, const Record& gravity,
+                                       const KickFactors& factors) {
+    Record& velocity = steps_.drifts[slot].velocity;
+    if (is_float64()) {
+      velocities64_[slot] =
+          factors.scale * velocities64_[slot] + factors.duration * factors.weight * Vec3(gravity);
+      velocity = {glm::vec3(velocities64_[slot]), velocity.w};
+      return;
+    }
+    const glm::vec3 acceleration = static_cast<float>(factors.weight) * glm::vec3(gravity) +
+                                   (has_module_force(slot) ? glm::vec3(steps_.force_on(slot)) : glm::vec3(0));
+    velocity = {static_cast<float>(factors.scale) * glm::vec3(velocity) +
+                    static_cast<float>(factors.duration) * acceleration,
+                velocity.w};
+  }
+
+  void open_steps(std::span<const Record> found) {
+    const ForceSetup& setup = context.setup;
+    const double accuracy = step_accuracy_of(context.scene, setup.count);
+    const double weight2 = square(steps_.interval->expansion.weight_at(schedule_.now()));
+    const double longest = std::abs(steps_.interval->length);
+    prepare_kicks(1);
+    kick_each(schedule_.active(), false, [&](std::uint32_t slot) {
+      const std::uint32_t row = row_of(slot);
+      const bool is_modules = has_module_force(slot);
+      const Record gravity = is_modules ? steps_.gravity[slot] : found[row];
+      const double acceleration2 = weight2 * glm::dot(Vec3(gravity), Vec3(gravity));
+      if (follows_orbit(slot) && std::isfinite(acceleration2)) {
+        schedule_.choose(slot, next_steps_[row]);
+        opening_gravity_[row] = gravity;
+      } else if (deepest_ > 0) {
+        const double softening = row < setup.count ? softening_of(setup, row) : setup.law.softening;
+        const double limit = is_modules ? std::min<double>(steps_.force_on(slot).w, longest) : longest;
+        schedule_.choose(slot, step_for_acceleration(accuracy, softening, acceleration2, limit));
+      }
+      // In float64, each drift starts from the exact position, so float32 rounding never accumulates.
+      Drift& drift = steps_.drifts[slot];
+      if (is_float64()) drift.start = {positions64_[slot], drift.start.w};
+      drift.velocity.w = steps_.now;
+      kick_one(slot, gravity, factors_[schedule_.level_of(slot)]);
+      if (!is_modules) return 0.0F;
+      steps_.gravity[slot].w = steps_.now + fraction_of(schedule_.level_of(slot));
+      return steps_.half_step(slot);
+    });
+
+    for (const std::uint32_t slot : steps_.woken) schedule_.wake(slot, steps_.force_on(slot).w);
+    kick_each(std::exchange(steps_.woken, {}), false, [&](std::uint32_t slot) {
+      const float start = steps_.drifts[slot].velocity.w, old_half = steps_.half_step(slot);
+      const double old_middle = (double{start} + steps_.gravity[slot].w) / 2;
+      steps_.gravity[slot].w = static_cast<float>(schedule_.end_of(slot));
+      kick_one(slot, steps_.gravity[slot],
+               {context.drag(), *steps_.interval, old_middle, (double{start} + steps_.gravity[slot].w) / 2});
+      return steps_.half_step(slot) - old_half;
+    });
+  }
+
+  [[nodiscard]] Record wrapped(Record position) const {
+    if (!context.frame.periodic ||
+        std::max({std::abs(position.x), std::abs(position.y), std::abs(position.z)}) < 0.5F)
+      return position;
+    for (int axis = 0; axis < 3; ++axis) position[axis] = wrap_coordinate(position[axis]);
+    return position;
+  }
+  [[nodiscard]] Record position_of(const Drift& drift) const {
+    return wrapped(drift.position_after(drift.age(steps_.now, steps_.length)));
+  }
+
+  void drift(std::span<Record> positions) {
+    const std::span<const Drift> drifts = steps_.drifts;
+    const std::span<const std::uint32_t> active = schedule_.active();
+    const bool is_needed = !is_float64() || active.size() < drifts.size();
+    for_chunks(is_needed ? drifts.size() : 0, is_float64() ? kRecordsWorthThreads : kParallelFrom,
+               [&](IndexRange slots) {
+                 if (steps_.rows.empty() && !context.frame.periodic) {
+                   for (std::size_t i = slots.begin; i < slots.end; ++i)
+                     positions[i] = drifts[i].position_after(drifts[i].age(steps_.now, steps_.length));
+                   return;
+                 }
+                 for (std::size_t slot = slots.begin; slot < slots.end; ++slot) {
+                   if (slot + kPrefetchAhead < drifts.size())
+                     __builtin_prefetch(&positions[row_of(slot + kPrefetchAhead)], 1);
+                   positions[row_of(slot)] = position_of(drifts[slot]);
+                 }
+                 if (!has_module_force(slots.begin)) return;
+                 for (const auto& module : modules)
+                   module->predict(steps_, {slots.begin, std::min(slots.end, steps_.gravity.size())});
+               });
+    for_chunks(is_float64() ? active.size() : 0, kParallelFrom, [&](IndexRange range) {
+      for (const std::uint32_t row : active.subspan(range.begin, range.size())) {
+        Vec3& x = positions64_[row];
+        x += velocities64_[row] * schedule_.step_of(row);
+        if (context.frame.periodic && largest_coordinate(x) >= 0.5) x -= glm::floor(x + 0.5);
+        positions[row] = wrapped(Record(x, drifts[row].start.w));
+      }
+    });
+  }
+
+  // The orbit criterion needs float64, where slots are rows.
+
+  [[nodiscard]] bool follows_orbit(std::uint32_t row) const {
+    return !next_steps_.empty() && orbits_->applies_to(row, steps_.drifts[row].start.w);
+  }
+
+  void begin_orbit_steps(Store& state, std::span<const Record> gravity) {
+    next_steps_ = {};
+    orbits_.emplace(context.scene, context.setup, hosts != nullptr && !hosts->empty());
+    std::size_t first = 0;
+    while (first < positions64_.size() && !orbits_->applies_to(first, steps_.drifts[first].start.w)) ++first;
+    if (first == positions64_.size()) return;
+    if (!state.has(kNextSteps)) {
+      BigVector<double> steps(gravity.size());
+      for (std::size_t row = 0; row < steps.size(); ++row)
+        steps[row] = orbits_->first_step(velocities64_[row], gravity[row]);
+      state.set(kNextSteps, host_array(std::move(steps)));
+    }
+    next_steps_ = state.edit(kNextSteps);
+    opening_gravity_.resize(gravity.size());
+  }
+
+  [[nodiscard]] double next_orbit_step(std::uint32_t row, const Record& gravity) const {
+    const Vec3 &x = positions64_[row], &v = velocities64_[row];
+    const double step =
+        orbits_->next_step(std::abs(schedule_.step_of(row)), x, v, opening_gravity_[row], gravity);
+    if (hosts == nullptr || hosts->empty()) return step;
+    return std::min(step, hosts->step_near_cusps(x, v, softening_of(context.setup, row)));
+  }
+
+  ParticleSteps steps_;
+  BlockSchedule schedule_;
+  int deepest_ = 0;
+  std::array<KickFactors, kDeepestInFloat64 + 1> factors_;
+  std::vector<std::uint32_t> active_rows_;
+  std::span<Vec3> positions64_, velocities64_;  // in the store, or empty
+
+  std::optional<OrbitCriterion> orbits_;
+  std::span<double> next_steps_;       // in the store; empty if no particle follows its orbit
+  BigVector<Record> opening_gravity_;  // at the start of each such particle's step
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_individual_leapfrog(const StepperInput& input) {
+  return std::make_unique<IndividualLeapfrog>(input);
+}
+
+}  // namespace sombrero

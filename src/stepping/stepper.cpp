@@ -1,0 +1,46 @@
+#include "stepping/stepper.h"
+
+#include "scene/module_declaration.h"
+
+namespace sombrero {
+
+const Array& Stepper::evaluate(const ForceRequest& request, Progress& progress) {
+  if (accelerations_ && evaluated_at_ == request.sources) return accelerations_;
+  accelerations_ = nullptr;  // first, so that its memory is reused
+  evaluated_at_ = request.sources;
+  are_from_last_step_ = false;
+  return accelerations_ = forces.evaluate(request, progress);
+}
+
+const Array& Stepper::accelerations(const Store& state, double time, Progress& progress) {
+  ForceRequest request{state.positions(), time};
+  if (const std::span<const Vec3> precise = state.view(kPositions64); !precise.empty())
+    request.fine = [precise](std::size_t row) { return precise[row]; };
+  return evaluate(request, progress);
+}
+
+bool allows_individual_steps(const Scene& scene) {
+  return scene.uses_leapfrog() && scene.method != Method::blur_classic && scene.method != Method::central;
+}
+
+StepperKind stepper_for(const Scene& scene, Device device) {
+  const std::string_view unless_fixed = scene.stepping == Stepping::fixed ? "fixed" : "individual";
+  // Shocks lose more accuracy than float32 rounding does.
+  if (module_with_forces(scene) != nullptr) return {unless_fixed, make_individual_leapfrog, false};
+  if (scene.integrator == Integrator::hermite) return {unless_fixed, make_hermite, true};
+  const bool adapts = scene.stepping == Stepping::individual;
+  if (adapts && device == Device::cpu && allows_individual_steps(scene))
+    return {"individual", make_individual_leapfrog, true};
+  return {adapts ? "shared" : "fixed", scene.uses_leapfrog() ? make_shared_leapfrog : make_classical, false};
+}
+
+// In a small system each particle is one star, so close encounters matter, and are cheap to follow.
+// `sombrero-benchmarks clusters` measures the energy error that results.
+double step_accuracy_of(const Scene& scene, std::size_t particles) {
+  const auto count = static_cast<double>(particles);
+  const double fraction = scene.integrator == Integrator::hermite ? std::max(count / 1000, 0.0025)
+                                                                  : std::max(count / 20'000, 0.01);
+  return scene.step_accuracy.value_or(0.02 * std::min(fraction, 1.0));
+}
+
+}  // namespace sombrero
