@@ -160,7 +160,7 @@ bool drawing_speed() {
                                 0,
                                 coarseness,
                                 0,
-                                coarseness > 1 ? 4500 : render::kUsualSingleStars};
+                                coarseness > 1 ? 4500 : render::kDefaultSingleStars};
     const auto draw = [&] {
       renderer.draw(subject, scene.view, canvas);
       glFinish();

@@ -14,16 +14,16 @@ endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
-sombrero_layer(platform API core/errors core/progress core/big_vector PUBLIC fmt::fmt)
+sombrero_layer(platform API core/errors core/progress PUBLIC fmt::fmt)
 
 sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE Eigen3::Eigen
-               API core/vectors core/random core/image core/integrators core/units core/force_law core/force_setup
+               API core/vectors core/random core/image core/integrators core/units core/force_law
                    core/field_sample core/external_field)
 
-sombrero_layer(particles USES numerics API core/device_array core/nudge core/particles core/analytic_potential core/rigid_halo core/snapshot)
+sombrero_layer(particles USES numerics API core/nudge core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
 sombrero_layer(scene USES particles ALSO modules/*/declaration.cpp PRIVATE BoostMath::headers
-               API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text core/frame)
+               API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text)
 
 sombrero_layer(compute USES scene PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 

@@ -12,7 +12,7 @@ namespace {
 template <class Number, class T>
 void copy_column(const nb::dict& columns, const std::string& name, std::vector<T>& column) {
   if (!columns.contains(name)) return;
-  std::vector<T> values = from_numpy<T>(nb::cast<Given<Number>>(columns[name.c_str()]));
+  std::vector<T> values = from_numpy<T>(nb::cast<InputArray<Number>>(columns[name.c_str()]));
   if (values.size() != column.size())
     throw InputError("{} has {} rows, and there are {} particles", name, values.size(), column.size());
   column = std::move(values);

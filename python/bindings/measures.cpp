@@ -109,7 +109,7 @@ void bind_measures(nb::module_& module) {
   module.def("forces", [](Run& run) {
     return to_numpy(without_gil([&](Progress& progress) { return run.simulation().forces(progress); }));
   });
-  module.def("forces_at", [](Run& run, const Given<double>& points) {
+  module.def("forces_at", [](Run& run, const InputArray<double>& points) {
     const std::vector<Vec3> at = from_numpy<Vec3>(points);
     return to_numpy(
         without_gil([&](Progress& progress) { return run.simulation().forces_at(at, progress); }));

@@ -4,8 +4,8 @@
 
 #include "compute/gl/context.h"
 #include "io/hdf5/hdf5_trial.h"
+#include "platform/big_vector.h"
 #include "platform/display.h"
-#include "sombrero/core/big_vector.h"
 #include "support.h"
 
 namespace sombrero::python {
@@ -48,7 +48,7 @@ nb::str to_text(std::string_view text) {
 
 void say(std::string_view kind, std::string_view message) { messages.emplace_back(kind, message); }
 
-Working::Working() : progress_(check_signals) {
+GilRelease::GilRelease() : progress_(check_signals) {
   since_signal_check = {};
   // OpenMP's thread count is a setting of each calling thread.
   if (requested_threads > 0) omp_set_num_threads(requested_threads);
@@ -64,7 +64,7 @@ void bind_process(nb::module_& module) {
   module.def("before_fork", [] { omp_pause_resource_all(omp_pause_soft); });
   module.def("after_fork", [] {
     main_thread = PyThread_get_thread_ident();
-    gl::notice_fork();
+    gl::after_fork_in_child();
   });
   module.def("select_gpu",
              [](const std::string& wanted) { return to_text(gl::select_device(wanted).renderer); });

@@ -81,7 +81,7 @@ void edit(Run& run, const nb::dict& columns) {
   without_gil([&](Progress&) { run.replace(std::move(state), false); });
 }
 
-void keep(Run& run, const Given<std::size_t>& given) {
+void keep(Run& run, const InputArray<std::size_t>& given) {
   const std::vector<std::size_t> rows = from_numpy<std::size_t>(given);
   without_gil([&](Progress&) {
     Snapshot state = run.simulation().saved_state();

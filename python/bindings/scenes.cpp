@@ -6,13 +6,13 @@
 #include "io/particle_checks.h"
 #include "models/scene_edits.h"
 #include "particles/columns.h"
+#include "scene/fields.h"
 #include "scene/missing_field.h"
 #include "scene/solver_state.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
 #include "support.h"
-#include "scene/fields.h"
 
 namespace sombrero::python {
 namespace {
@@ -41,7 +41,7 @@ class PythonField final : public ExternalField {
     const nb::gil_scoped_acquire gil;
     const nb::object result =
         field_.attr(what)(to_numpy(std::vector(positions.begin(), positions.end())), time);
-    return result.is_none() ? std::vector<T>() : from_numpy<T>(nb::cast<Given<double>>(result));
+    return result.is_none() ? std::vector<T>() : from_numpy<T>(nb::cast<InputArray<double>>(result));
   }
 
   nb::object field_;
@@ -182,7 +182,8 @@ void bind_scenes(nb::module_& module) {
     nb::dict powers;
     for (const ParticleField& field : particle_fields()) {
       const UnitPowers& of = field.units;
-      powers[std::string(field.name).c_str()] = nb::make_tuple(of.length, of.mass, of.speed, of.time, of.volume);
+      powers[std::string(field.name).c_str()] =
+          nb::make_tuple(of.length, of.mass, of.speed, of.time, of.volume);
     }
     return nb::typed<nb::dict, std::string, std::tuple<int, int, int, int, int>>(powers);
   });

@@ -20,7 +20,7 @@ namespace sombrero::python {
 namespace nb = nanobind;
 
 template <class T>
-using Given = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
+using InputArray = nb::ndarray<const T, nb::c_contig, nb::device::cpu>;
 template <class T>
 using Numpy = nb::ndarray<nb::numpy, T>;
 
@@ -48,7 +48,7 @@ auto to_numpy(std::vector<T> values) {
 
 /// Copies each row of the array into one T.
 template <class T, class Number>
-std::vector<T> from_numpy(const Given<Number>& array) {
+std::vector<T> from_numpy(const InputArray<Number>& array) {
   const auto* const first = reinterpret_cast<const T*>(array.data());
   return {first, first + array.nbytes() / sizeof(T)};
 }
@@ -68,9 +68,9 @@ inline const char* quantity_name(Quantity quantity) {
 void say(std::string_view kind, std::string_view message);
 
 /// Releases the GIL for its lifetime. Ctrl-C interrupts any work that reports to progress().
-class Working {
+class GilRelease {
  public:
-  Working();
+  GilRelease();
 
   Progress& progress() { return progress_; }
 
@@ -82,7 +82,7 @@ class Working {
 /// Returns work(progress), which must not touch Python's objects.
 template <class Work>
 auto without_gil(Work&& work) {
-  Working working;
+  GilRelease working;
   return work(working.progress());
 }
 

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* kTableName = "the table";
 
 /// A categorical column: each row's index into the distinct values, and those values.
-using TextColumn = std::pair<Given<std::int64_t>, std::vector<std::string>>;
+using TextColumn = std::pair<InputArray<std::int64_t>, std::vector<std::string>>;
 
 /// `given` is the text of --columns, or empty.
 io::TableColumns columns_named(const std::vector<std::string>& names, const std::string& given) {

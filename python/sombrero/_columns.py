@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._errors import InputError
 from ._native import core
 from ._units import Scale, is_quantity, quantity_with
-from ._values import in_space, per_particle, real_array, require_finite
+from ._values import as_3d, per_particle, real_array, require_finite
 
 COMPONENTS = np.array(core.components())
 OPTIONAL = tuple(core.optional_columns())
@@ -47,7 +47,7 @@ def checked_column(name: str, given: Any, count: int, scale: Scale) -> NDArray[A
     if name in ("position", "velocity"):
         if values.ndim == 1 or (values.ndim == 0 and values == 0):
             values = np.broadcast_to(values, (count, len(values) if values.ndim else 3))
-        values = in_space(values, name)
+        values = as_3d(values, name)
         if len(values) != count:
             raise InputError(f"{name} has {len(values)} rows, and there are {count} particles")
         return values

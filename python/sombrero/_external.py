@@ -10,7 +10,7 @@ import numpy as np
 from ._errors import InputError
 from ._native import warn
 from ._units import Scale
-from ._values import Floats, in_space, is_from_package, real_array, require_finite
+from ._values import Floats, as_3d, is_from_package, real_array, require_finite
 
 
 class Field(abc.ABC):
@@ -35,7 +35,7 @@ class Field(abc.ABC):
 
     def accelerations(self, position: Floats, time: float) -> Floats:
         result = self._acceleration(position, time)
-        return in_space(self._checked(result, "acceleration", position.shape, (len(position), 2)), self.name)
+        return as_3d(self._checked(result, "acceleration", position.shape, (len(position), 2)), self.name)
 
     def potentials(self, position: Floats, time: float) -> Floats | None:
         result = self._potential(position, time)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ._errors import InputError
 from ._keys import Changes
-from ._native import core, telling
+from ._native import core, forwarding_messages
 from ._unit_libraries import library_of
 from ._units import Scale, has_units
 from ._values import Floats, per_particle, real_array, require_rows
@@ -77,7 +77,7 @@ def gravity(
 
     shape = (count,) if points is None else points.shape[:-1]
     targets = None if points is None else points.reshape(-1, axes)
-    with telling():
+    with forwarding_messages():
         acceleration, potential = core.gravity(scene, positions, masses[:, None], targets)
     acceleration, potential = acceleration.reshape(*shape, axes), potential.reshape(shape)
     if library := library_of(position):

@@ -40,7 +40,7 @@ class MeasurementTable(State):
                 texts[option] = ",".join(map(repr, values.tolist()))
             else:
                 texts[option] = f"{real_number(value, option)!r}".removesuffix(".0")
-        with self._working() as run:
+        with self._locked_run() as run:
             return core.measure(run, name, texts)
 
 

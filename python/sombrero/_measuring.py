@@ -12,7 +12,7 @@ from ._errors import InputError
 from ._keys import Changes, find_key
 from ._measurement_table import MeasurementTable, typed
 from ._native import core
-from ._values import Floats, in_space, real_array
+from ._values import Floats, as_3d, real_array
 
 METHODS = ("direct", "tree", "blur")
 _TIMING = np.dtype(
@@ -94,7 +94,7 @@ class Measuring(MeasurementTable):
     @property
     def energy(self) -> float:
         """The total, with the external fields."""
-        with self._working() as run:
+        with self._locked_run() as run:
             energy = core.energy(run)
         self._warn_of_energy()
         return energy
@@ -106,7 +106,7 @@ class Measuring(MeasurementTable):
         return typed(Diagnostics, fields | {"energy": fields["total_energy"]})
 
     def _present_forces(self) -> Floats:
-        with self._working() as run:
+        with self._locked_run() as run:
             if self._forces is None:
                 self._forces = core.forces(run)
                 self._forces.flags.writeable = False
@@ -127,8 +127,8 @@ class Measuring(MeasurementTable):
     def gravity_at(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """`acceleration` and `potential` at massless points, of shape (M, 3)."""
         positions = np.atleast_2d(real_array(self._scale.plain(points, "length", "points"), "points"))
-        with self._working() as run:
-            forces = core.forces_at(run, in_space(positions, "points"))
+        with self._locked_run() as run:
+            forces = core.forces_at(run, as_3d(positions, "points"))
         return forces[:, :3], forces[:, 3]
 
     def quantity(self, name: str) -> Any:
@@ -166,7 +166,7 @@ class Measuring(MeasurementTable):
 
     def local_density(self) -> Floats:
         """At each particle, the mass per volume, or per area in 2D, of about 32 neighbours."""
-        with self._working() as run:
+        with self._locked_run() as run:
             return core.densities(run)
 
     def force_errors(self, method: str | None = None, **keys: Any) -> Floats:
@@ -175,7 +175,7 @@ class Measuring(MeasurementTable):
         It is against the direct sum, or for many particles against the tree at a small opening angle. `keys`
         are the method's settings, such as theta.
         """
-        with self._working() as run:
+        with self._locked_run() as run:
             scene = run.scene
             Changes.of(keys | ({"method": method} if method else {})).apply(scene, self._scale.stated)
             return core.force_errors(run, scene)
@@ -187,5 +187,5 @@ class Measuring(MeasurementTable):
         error_p99, speed_up (over direct), and extrapolated (whether direct was timed on fewer particles).
         """
         names = [methods] if isinstance(methods, str) else [str(method) for method in methods]
-        with self._working() as run:
+        with self._locked_run() as run:
             return np.array(core.compare(run, names), _TIMING)

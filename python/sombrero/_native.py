@@ -12,7 +12,7 @@ from ._errors import SombreroWarning
 from ._programs import HDF5_TRIAL, load_graphics_libraries
 from ._values import whole_number
 
-__all__ = ["core", "select_gpu", "set_threads", "telling", "threads", "warn"]
+__all__ = ["core", "forwarding_messages", "select_gpu", "set_threads", "threads", "warn"]
 
 load_graphics_libraries()
 # OpenMP reads this on loading. By default idle threads spin for milliseconds, which slows worker processes.
@@ -40,7 +40,7 @@ def warn(message: str) -> None:
 
 
 @contextlib.contextmanager
-def telling(notes: list[str] | None = None) -> Iterator[None]:
+def forwarding_messages(notes: list[str] | None = None) -> Iterator[None]:
     """Forwards the messages that the compiled module queues as log records, `notes` and warnings."""
     try:
         yield

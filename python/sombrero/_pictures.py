@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ._errors import Failure, InputError
 from ._keys import Changes
-from ._native import core, telling
+from ._native import core, forwarding_messages
 from ._programs import PROGRAM, program_environment
 from ._running import Running
 from ._values import Floats, PathLike, path_bytes, real_number, whole_number
@@ -54,7 +54,7 @@ def _require_suffix(path: PathLike, suffix: bytes) -> bytes:
     return name
 
 
-class Picturing(Running):
+class Rendering(Running):
     def _viewed(self, run: core.Run, view: Mapping[str, Any]) -> core.Scene:
         """A copy of the scene with the keys in `view` applied. They may omit the prefix "view_"."""
         changes = Changes.of(
@@ -69,12 +69,12 @@ class Picturing(Running):
 
         `view` has view keys for this picture alone, such as elevation=90 or colour="speed".
         """
-        with self._working() as run:
+        with self._locked_run() as run:
             return core.picture(run, self._viewed(run, view), *_sides(size, _MAX_PICTURE_SIDE))
 
     def save_picture(self, path: PathLike, size: Size = (1280, 720), **view: Any) -> None:
         """Writes picture() as a PNG file."""
-        with self._working() as run:
+        with self._locked_run() as run:
             sides = _sides(size, _MAX_PICTURE_SIDE)
             core.save_picture(run, self._viewed(run, view), *sides, _require_suffix(path, b".png"))
 
@@ -89,12 +89,12 @@ class Picturing(Running):
 
     def maps(self, size: Size = (256, 256), **view: Any) -> Maps:
         """The surface density, velocity and dispersion of what picture() shows. It needs no OpenGL."""
-        with self._working() as run:
+        with self._locked_run() as run:
             return Maps(**core.maps(run, self._viewed(run, view), *_sides(size, _MAX_MAP_SIDE)))
 
     def save_maps(self, path: PathLike, size: Size = (256, 256), **view: Any) -> None:
         """Writes maps() as a FITS file."""
-        with self._working() as run:
+        with self._locked_run() as run:
             sides = _sides(size, _MAX_MAP_SIDE)
             core.save_maps(run, self._viewed(run, view), *sides, _require_suffix(path, b".fits"))
 
@@ -131,7 +131,7 @@ class Picturing(Running):
         if spacing is not None:
             gaps = (total * min(self.dt, spacing) if end is None else abs(end - self.time)) / spacing
         turn = real_number(self._scale.plain(orbit, "angle", "orbit"), "orbit") / (1 + math.ceil(gaps - 1e-9))
-        with self._working() as run:
+        with self._locked_run() as run:
             azimuth = self._viewed(run, view).values()["view.azimuth"]
             video = core.Video(
                 path_bytes(path), *_sides(size, _MAX_PICTURE_SIDE), whole_number(fps, "fps", 1, 240)
@@ -139,7 +139,7 @@ class Picturing(Running):
 
         def add_frame(_: object) -> None:
             turned = {"view.azimuth": (azimuth + turn * video.frames) % 360} if turn else {}
-            with self._working() as run:
+            with self._locked_run() as run:
                 video.add(run, self._viewed(run, view | turned))
 
         add_frame(self)
@@ -148,7 +148,7 @@ class Picturing(Running):
                 until, steps=steps, callback=add_frame, every=every, interval=interval, progress=progress
             )
         finally:
-            with telling(self.notes):
+            with forwarding_messages(self.notes):
                 destination = Path(os.fsdecode(video.finish(bool(overwrite))))
         return destination
 
@@ -161,7 +161,7 @@ class Picturing(Running):
             )
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "simulation.hdf5")
-            with self._working() as run:
+            with self._locked_run() as run:
                 run.save(os.fsencode(path), True)
             result = subprocess.run(
                 [PROGRAM, path], env=program_environment(), capture_output=True, text=True, errors="replace"

@@ -44,7 +44,7 @@ class Running(State):
         )
         if spacing is not None and spacing <= 0:
             raise InputError(f"interval must be above 0, not {spacing:g}")
-        with self._working() as run:
+        with self._locked_run() as run:
             left = run.steps_until(end, spacing)
         return end, spacing, whole_number(steps, "steps", 0, _MOST_STEPS) if end is None else left
 
@@ -81,7 +81,7 @@ class Running(State):
         if until_redshift is not None:
             if until is not None or steps is not None:
                 raise InputError("give only one of until=, steps= and until_redshift=")
-            with self._working() as run:
+            with self._locked_run() as run:
                 until = run.time_at_redshift(real_number(until_redshift, "until_redshift"))
         stops = self._stops
         with self._lock:
@@ -93,7 +93,7 @@ class Running(State):
             """The callback, or another thread, may have changed the step or reached the end."""
             if end is None:
                 return counted
-            with self._working() as run:
+            with self._locked_run() as run:
                 return run.steps_until(end, spacing) if direction * (end - run.time) > 0 else 0
 
         done = 0
@@ -104,7 +104,7 @@ class Running(State):
                     if left == 0:
                         break
                     count = min(left, every - done % every) if counts_steps else left
-                    with self._working(changes_particles=True) as run:
+                    with self._locked_run(changes_particles=True) as run:
                         before = run.steps
                         ends_interval = run.advance(count, end, spacing, _SECONDS_AT_A_TIME)
                         taken = run.steps - before
@@ -113,7 +113,7 @@ class Running(State):
                 if callback and (ends_interval or left == 0 or (counts_steps and done % every == 0)):
                     callback(self)
         if done > 0:
-            with self._working() as run:
+            with self._locked_run() as run:
                 run.check()
 
     def stop(self) -> None:

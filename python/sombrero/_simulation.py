@@ -18,9 +18,9 @@ from ._keys import Changes, describe_keys
 from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
 from ._metadata import require_host
-from ._native import core, telling, warn
+from ._native import core, forwarding_messages, warn
 from ._parts import is_part, scene_of_parts
-from ._pictures import Picturing
+from ._pictures import Rendering
 from ._to_pynbody import to_pynbody
 from ._units import Scale, has_units
 from ._values import PathLike, is_from_package, path_bytes, real_array, real_number, require_rows
@@ -28,7 +28,7 @@ from ._values import PathLike, is_from_package, path_bytes, real_array, real_num
 
 def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     if isinstance(scene, str | bytes | os.PathLike) and not more:
-        with telling():
+        with forwarding_messages():
             return core.open_source(path_bytes(scene), str(columns))
     if more or is_part(scene) or not isinstance(scene, Mapping):
         scene = scene_of_parts([*(scene if isinstance(scene, list | tuple) else [scene]), *more])
@@ -42,7 +42,7 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Picturing, Measuring, Surveying):
+class Simulation(Rendering, Measuring, Surveying):
     """Particles moving under a scene's physics.
 
     Args:
@@ -142,18 +142,18 @@ class Simulation(Picturing, Measuring, Surveying):
         An existing file is moved to earlier-runs/N beside it, unless this simulation saved it or was
         resumed from it, or `overwrite` is true. A file that another run is writing is refused.
         """
-        with self._working() as run:
+        with self._locked_run() as run:
             run.save(path_bytes(path), bool(overwrite))
         if self._field:
             warn(f"no file can hold the external field {self._field.name}; give it as external= on opening")
 
     def scene_text(self) -> str:
         """The scene, as a scene file."""
-        with self._working() as run:
+        with self._locked_run() as run:
             return run.scene.toml()
 
     def __getstate__(self) -> tuple[bytes, Any, str, list[str]]:
-        with tempfile.TemporaryDirectory() as folder, self._working() as run:
+        with tempfile.TemporaryDirectory() as folder, self._locked_run() as run:
             path = Path(folder, "run.hdf5")
             run.save(os.fsencode(path), True)
             core.take_messages()

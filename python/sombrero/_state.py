@@ -12,7 +12,7 @@ from . import _columns
 from ._errors import Failure, InputError
 from ._external import Field, field_of
 from ._keys import Changes, find_key
-from ._native import core, telling
+from ._native import core, forwarding_messages
 from ._units import Scale
 from ._values import Floats, real_array
 
@@ -48,13 +48,13 @@ class State:
         self._fetched: dict[str, NDArray[Any]] = {}
         self._forces: Floats | None = None
         object.__setattr__(self, "notes", [])
-        with telling(self.notes):
+        with forwarding_messages(self.notes):
             self._run = core.Run(source)
 
     @contextlib.contextmanager
-    def _working(self, changes_particles: bool = False) -> Iterator[core.Run]:
+    def _locked_run(self, changes_particles: bool = False) -> Iterator[core.Run]:
         """Gives exclusive access to the compiled simulation, after applying any pending edits."""
-        with self._lock, telling(self.notes):
+        with self._lock, forwarding_messages(self.notes):
             if self._is_working:
                 raise Failure("a simulation cannot be used in the middle of its own step; use a callback")
             self._is_working = True
@@ -84,7 +84,7 @@ class State:
 
     def _fetch(self) -> dict[str, NDArray[Any]]:
         if not self._fetched:
-            with self._working() as run:
+            with self._locked_run() as run:
                 self._fetched = run.columns()
                 self._is_planar = run.scene.axes == 2
         return self._fetched
@@ -178,7 +178,7 @@ class State:
     @external.setter
     def external(self, given: Any) -> None:
         field = None if given is False else field_of(given, self._scale)
-        with self._working(changes_particles=True) as run:
+        with self._locked_run(changes_particles=True) as run:
             scene = run.scene
             scene.set_field(field)
             run.reconfigure(scene)
@@ -189,7 +189,7 @@ class State:
         changes = Changes.of(keys)
         for name in changes.acting_on("particles"):
             raise InputError(f"{name} is fixed once the particles exist; make a new Simulation")
-        with self._working(changes_particles=bool(changes.acting_on("physics"))) as run:
+        with self._locked_run(changes_particles=bool(changes.acting_on("physics"))) as run:
             scene = run.scene
             changes.apply(scene, self._scale.stated)
             run.reconfigure(scene)
@@ -225,7 +225,7 @@ class State:
         }
         if len(positions) == 0:
             return
-        with self._working(changes_particles=True) as run:
+        with self._locked_run(changes_particles=True) as run:
             for name in ("position", "velocity") if run.scene.axes == 2 else ():
                 _columns.require_planar(name, new[name])
             run.add(len(positions), _columns.for_core(new))
@@ -244,5 +244,5 @@ class State:
             if not keep.any():
                 raise InputError("that would remove every particle")
             if not keep.all():
-                with self._working(changes_particles=True) as run:
+                with self._locked_run(changes_particles=True) as run:
                     run.keep(np.flatnonzero(keep).astype(np.uint64))

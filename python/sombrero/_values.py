@@ -69,7 +69,7 @@ def require_rows(array: NDArray[Any], name: str) -> None:
         raise InputError(f"{name} must have the shape (N, 3) or (N, 2), not {array.shape}{hint}")
 
 
-def in_space(array: NDArray[Any], name: str) -> Floats:
+def as_3d(array: NDArray[Any], name: str) -> Floats:
     """Returns a copy with three columns, with z = 0 for two-dimensional input."""
     require_rows(array, name)
     rows = np.zeros((len(array), 3))

@@ -3,7 +3,7 @@
 #include "compute/gl/array_layout.glsl.h"
 #include "compute/threads.glsl"
 
-const Sum NOTHING = Sum(vec4(0), vec4(0));
+const Sum ZERO_SUM = Sum(vec4(0), vec4(0));
 
 Sum plus(Sum a, Sum b) {
   precise vec4 high = a.high + b.high;

@@ -11,7 +11,7 @@ void store_part(uint number, Sum term) {
 }
 
 Sum sum_of_parts(uint number) {
-  Sum sum = NOTHING;
+  Sum sum = ZERO_SUM;
   for (uint k = gl_LocalInvocationIndex; k < part_count; k += GROUP_SIZE) sum = plus(sum, parts[number * part_count + k]);
   return group_sum(sum);
 }

@@ -11,7 +11,7 @@ layout(binding = kVelocitiesImage, rgba32f) uniform restrict readonly imageBuffe
 
 void main() {
 #if STAGE == PARTS
-  Sum sum = NOTHING;
+  Sum sum = ZERO_SUM;
   for (uint i = thread_index(); i < count; i += part_count * GROUP_SIZE) {
     vec4 body = body_at(i);
     vec3 velocity = imageLoad(velocities, int(i)).xyz;

@@ -6,11 +6,11 @@
 #include "engine/fitting.h"
 #include "engine/method_choice.h"
 #include "engine/methods.h"
+#include "engine/simulation_access.h"
 #include "gravity/direct/direct_solver.h"
 #include "gravity/force_setup.h"
 #include "io/particle_checks.h"
 #include "scene/magnitudes.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "compute/cpu/image_blur.h"
 #include "numerics/smoothing.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero {

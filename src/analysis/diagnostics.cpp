@@ -2,11 +2,11 @@
 
 #include <numeric>
 
+#include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
 #include "physics/hosts/hosts.h"
 #include "scene/gas_scale.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -90,8 +90,10 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   std::vector<RigidHalo> halos = simulation.halo_shapes();
   std::vector<std::uint32_t> rows(halos.size());
   std::iota(rows.begin(), rows.end(), simulation.size());
-  const std::shared_ptr<RecordSample> positions = simulation.arrays().sample(simulation.state().positions(), rows);
-  const std::shared_ptr<RecordSample> velocities = simulation.arrays().sample(simulation.state().velocities(), rows);
+  const std::shared_ptr<RecordSample> positions =
+      simulation.arrays().sample(simulation.state().positions(), rows);
+  const std::shared_ptr<RecordSample> velocities =
+      simulation.arrays().sample(simulation.state().velocities(), rows);
   for (std::size_t h = 0; h < halos.size(); ++h) {
     halos[h].position = frame.position_of(positions->fetch_all()[h]);
     halos[h].velocity = frame.speed * Vec3(velocities->fetch_all()[h]);

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "analysis/log_kinship.h"
+#include "analysis/log_relation.h"
 #include "analysis/measurements/log_columns.h"
 #include "engine/table_ending.h"
 #include "io/safekeeping/earlier_files.h"
@@ -28,12 +28,12 @@ std::vector<double> radii_named_in(const std::string& header) {
 /// Returns whether the file is a log that this run goes on with.
 bool settle_earlier_log(const std::string& path, Simulation& simulation, EarlierLog earlier_log) {
   if (!io::holds_result(path)) return false;
-  const LogKinship kinship = earlier_log == EarlierLog::resume
-                                 ? LogKinship::leads_here
-                                 : kinship_of_log(path, simulation, std::nullopt);
-  if (earlier_log == EarlierLog::keep && kinship != LogKinship::leads_here)
+  const LogRelation relation = earlier_log == EarlierLog::resume
+                                   ? LogRelation::ends_here
+                                   : relation_of_log(path, simulation, std::nullopt);
+  if (earlier_log == EarlierLog::keep && relation != LogRelation::ends_here)
     io::AsideFolders({path}).copy(path);
-  return kinship != LogKinship::unrelated && simulation.steps() > 0;
+  return relation != LogRelation::unrelated && simulation.steps() > 0;
 }
 
 }  // namespace

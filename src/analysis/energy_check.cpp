@@ -4,11 +4,11 @@
 
 #include "analysis/force_check.h"
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 #include "physics/work_meter.h"
 #include "scene/friction_law.h"
 #include "scene/host.h"
 #include "stepping/stepper.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -142,7 +142,7 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
           motion + energy_in_uniform_field(simulation), massless_energy(simulation)};
 }
 
-double energy_in_expansion(const Simulation& simulation, const Energies& now) {
+double cosmological_reference_energy(const Simulation& simulation, const Energies& now) {
   // At early times the potential energy is the lattice's own, about 1.4 times typical_binding_energy(). Blur
   // finds it to 2%, an error that has no effect on the motion.
   constexpr double kLatticeFactor = 4;
@@ -152,7 +152,7 @@ double energy_in_expansion(const Simulation& simulation, const Energies& now) {
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now) {
   if (simulation.scene().cosmology.expands()) {
-    const double reference = energy_in_expansion(simulation, now);
+    const double reference = cosmological_reference_energy(simulation, now);
     return {(now.conserved() - start.total) / now.scale_factor / reference, reference};
   }
   constexpr double kNegligible = 0.1;

@@ -30,7 +30,7 @@ struct EnergyDrift {
 };
 
 /// The reference energy of a cosmological run, which is the binding energy once there are halos.
-double energy_in_expansion(const Simulation& simulation, const Energies& now);
+double cosmological_reference_energy(const Simulation& simulation, const Energies& now);
 
 EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& start, const Energies& now);
 

@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 #include "gravity/direct/direct_solver.h"
 #include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
 #include "numerics/quantile.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {
@@ -43,7 +43,7 @@ std::string advice_for_forces(const Scene& scene, double error) {
 
 bool approximates_exact_sum(Method method) {
   const MethodDescriptor& descriptor = descriptor_of(method);
-  return descriptor.has_laws_potential && !descriptor.acts_from_centres;
+  return descriptor.has_force_law_potential && !descriptor.acts_from_centres;
 }
 
 std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progress, std::size_t sample) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/engine/measures.h"
 
 namespace sombrero {

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "engine/methods.h"
+#include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
 #include "scene/solver_state.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {

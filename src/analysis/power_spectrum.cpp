@@ -6,7 +6,7 @@
 
 #include "analysis/linear_theory.h"
 #include "numerics/fourier.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/engine/cosmic_structure.h"
 
 namespace sombrero {
@@ -78,7 +78,7 @@ std::vector<Shell> measure_shells(const Particles& particles, double box, double
         grid, needed / kGiB, available / kGiB, std::floor(grid * std::cbrt(available / needed)));
   try {
     FourierCube waves = interlaced_masses(particles, box, total, grid);
-    waves.to_waves();
+    waves.to_fourier_space();
     return shells_of(waves, grid);
   } catch (const std::bad_alloc&) {
     throw InputError(

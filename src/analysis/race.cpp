@@ -42,8 +42,8 @@ SolverBodies multiplied(const SolverBodies& few, std::span<const double> spacing
 /// Times one lap after another, and estimates the next one's cost from those so far.
 class LapTimer {
  public:
-  LapTimer(const Contender& rival, double seconds, Progress& progress)
-      : challenger_(rival), seconds_(seconds), progress_(progress) {}
+  LapTimer(const Contender& challenger, double seconds, Progress& progress)
+      : challenger_(challenger), seconds_(seconds), progress_(progress) {}
 
   [[nodiscard]] bool has_time_for(std::size_t count) const {
     constexpr std::size_t kMostParticles = 4'000'000;      // so that the run beside it keeps its memory
@@ -154,7 +154,7 @@ class LapTimer {
 
 std::vector<Measurement> Race::measurements() const {
   std::vector<Measurement> all;
-  for (const Lap& lap : laps) all.insert(all.end(), {lap.direct, lap.rival});
+  for (const Lap& lap : laps) all.insert(all.end(), {lap.direct, lap.challenger});
   return all;
 }
 
@@ -162,11 +162,11 @@ Method blur_of(const Scene& scene) {
   return scene.method == Method::blur_classic ? Method::blur_classic : Method::blur;
 }
 
-Race run_race(const Scene& scene, const Particles& particles, const Contender& rival, double seconds,
+Race run_race(const Scene& scene, const Particles& particles, const Contender& challenger, double seconds,
               Progress& progress, const std::function<void(const Race&)>& on_lap) {
-  Race race{rival, particles.size()};
+  Race race{challenger, particles.size()};
   if (on_lap) on_lap(race);
-  LapTimer timer(rival, seconds, progress);
+  LapTimer timer(challenger, seconds, progress);
   SolverInput input(scene, particles);
   input.setup.classic_memory = 0;  // one evaluation has no earlier image, and would be too faint
   std::vector<double> spacings;

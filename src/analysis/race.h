@@ -11,13 +11,13 @@ struct Race {
 
   /// Both on one count of particles. An error that was not measured is NaN.
   struct Lap {
-    Measurement direct, rival;
+    Measurement direct, challenger;
 
     /// The speed-up over direct.
-    [[nodiscard]] double gain() const { return direct.seconds / rival.seconds; }
+    [[nodiscard]] double gain() const { return direct.seconds / challenger.seconds; }
   };
 
-  Contender rival{Method::blur, Device::cpu};
+  Contender challenger{Method::blur, Device::cpu};
   std::size_t particles = 0;  // of the first lap
   std::vector<Lap> laps = {};
 
@@ -28,11 +28,11 @@ struct Race {
 /// The blur that a scene has chosen: blur-classic if it runs that, and else the pyramid.
 Method blur_of(const Scene& scene);
 
-/// Takes about `seconds` at most, unless the rival needs longer for the particles as they are: what would not
-/// fit is extrapolated. More particles are made by splitting each within its own neighbourhood. `rival`'s
-/// device is cpu or gpu, and direct runs there too. `on_lap` is called at the race's start, and after each
-/// lap.
-Race run_race(const Scene& scene, const Particles& particles, const Contender& rival, double seconds,
+/// Takes about `seconds` at most, unless the challenger needs longer for the particles as they are: what
+/// would not fit is extrapolated. More particles are made by splitting each within its own neighbourhood.
+/// `challenger`'s device is cpu or gpu, and direct runs there too. `on_lap` is called at the race's start,
+/// and after each lap.
+Race run_race(const Scene& scene, const Particles& particles, const Contender& challenger, double seconds,
               Progress& progress = Progress::unwatched(),
               const std::function<void(const Race&)>& on_lap = {});
 

@@ -215,7 +215,8 @@ std::map<Component, std::vector<double>> GalaxyStructure::rotation_curves(
         const Vec3 probe = radii[r] * direction(k);
         for (const glm::dvec4& source : sources) {
           const Vec3 offset = probe - Vec3(source);
-          curve[r] += source.w * law.pull(glm::dot(offset, offset)) * glm::dot(offset, probe) / kAzimuths;
+          curve[r] +=
+              source.w * law.force_factor(glm::dot(offset, offset)) * glm::dot(offset, probe) / kAzimuths;
         }
       }
     }

@@ -177,7 +177,7 @@ class Application {
     const bool shortcuts_enabled =
         !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     const studio::Steering steering = window_.steering();
-    controls_.rotation_curve_of.reset();
+    controls_.measured_galaxy.reset();
     controls_.measurements.clear();
     if (visible_.panel) panel_.show(capture_.is_recording(), visible_.shortcuts);
     const render::Rect area{{visible_.panel ? Panel::width() : 0, 0}, from_imgui(ImGui::GetIO().DisplaySize)};

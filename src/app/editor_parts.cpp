@@ -25,7 +25,7 @@ double mass_inside(const Scene& scene, double distance) {
 
 /// The angular speed of a circular orbit about this mass.
 double angular_speed(const Scene& scene, double mass, double distance) {
-  return std::sqrt(scene.gravity() * mass * scene.law().pull(square(distance)));
+  return std::sqrt(scene.gravity() * mass * scene.law().force_factor(square(distance)));
 }
 
 /// Starts the new galaxy at half the circular speed about `centre`, so that it spirals in. The others recoil,

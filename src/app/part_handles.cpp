@@ -24,7 +24,7 @@ void draw_path(ImGuiPen& pen, const render::Lens& lens, const studio::OrbitPredi
   constexpr float kShortestLine = 3;  // pixels
   std::optional<render::Point> last;
   for (const Vec3& position : path) {
-    const std::optional<render::Point> point = lens.point_of(position);
+    const std::optional<render::Point> point = lens.to_pixel(position);
     if (point && last && glm::distance(*point, *last) < kShortestLine) continue;
     if (point && last) pen.line(*last, *point, {glm::vec3(colour), 0.7F}, 1.5F * pen.hairline());
     last = point;
@@ -68,7 +68,7 @@ double PartHandles::speed_per_pixel(const render::Lens& lens) const {
 
 std::optional<PartHandles::Handle> PartHandles::handle_of(const studio::MovablePart& part,
                                                           const render::Lens& lens) const {
-  const std::optional<render::Point> centre = lens.point_of(part.position);
+  const std::optional<render::Point> centre = lens.to_pixel(part.position);
   if (!centre) return std::nullopt;
   const render::Point arrow = on_screen(part.velocity / speed_per_pixel(lens), lens.camera());
   const render::Point direction = glm::length(arrow) > 0.01F ? glm::normalize(arrow) : render::Point(1, 0);

@@ -1,7 +1,7 @@
 #include "app/quality.h"
 
 #include "compute/gl/context.h"
-#include "engine/driver_memory.h"
+#include "engine/driver_cache.h"
 #include "sombrero/engine/loading.h"
 #include "studio/frame_timing.h"
 
@@ -26,12 +26,12 @@ bool keeps_up_at(Quality quality, glm::ivec2 pixels) {
 Quality measure_quality(glm::ivec2 pixels) {
   if (gl::require_device().is_software) return Quality::low;
   const std::string key = fmt::format("quality_at_{}_megapixels", divide_up(pixels.x * pixels.y, 1'000'000));
-  const auto* known = std::find(kQualityNames.begin() + 1, kQualityNames.end(), recall_about_driver(key));
+  const auto* known = std::find(kQualityNames.begin() + 1, kQualityNames.end(), read_driver_cache(key));
   if (known != kQualityNames.end()) return static_cast<Quality>(known - kQualityNames.begin());
   const Quality best = keeps_up_at(Quality::high, pixels)     ? Quality::high
                        : keeps_up_at(Quality::medium, pixels) ? Quality::medium
                                                               : Quality::low;
-  remember_about_driver(key, std::string(kQualityNames[static_cast<std::size_t>(best)]));
+  write_driver_cache(key, std::string(kQualityNames[static_cast<std::size_t>(best)]));
   return best;
 }
 

@@ -26,8 +26,8 @@ struct QualityLimits {
 /// For any quality but `automatic`.
 inline QualityLimits limits_of(Quality quality) {
   if (quality == Quality::low) return {30'000, 180, 4500};
-  if (quality == Quality::medium) return {60'000, 360, render::kUsualSingleStars};
-  return {INT64_MAX, 1440, render::kUsualSingleStars};
+  if (quality == Quality::medium) return {60'000, 360, render::kDefaultSingleStars};
+  return {INT64_MAX, 1440, render::kDefaultSingleStars};
 }
 
 /// Resolves `automatic`: the highest quality at which this GPU steps and draws the default scene at 30 frames

@@ -302,7 +302,9 @@ void Runner::play_step() {
   constexpr double kSecondsAFile = 0.1;  // small files would flash past
   if (session_->is_playing_back() && since_stepping_.seconds() < kSecondsAFile) return;
   since_stepping_ = {};
-  session_->simulation().propagator().monitor.preview = [this](const Array& positions) { show_substep(positions); };
+  session_->simulation().propagator().monitor.preview = [this](const Array& positions) {
+    show_substep(positions);
+  };
   session_->step(progress_);
 }
 

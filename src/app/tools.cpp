@@ -176,7 +176,7 @@ void Tools::draw(const render::Lens& lens) {
 
   const std::optional<studio::Tracked>& tracked = status_.tracked;
   if (!tracked) return;
-  const std::optional<render::Point> point = lens.point_of(tracked->place);
+  const std::optional<render::Point> point = lens.to_pixel(tracked->place);
   if (point && pane.contains(*point)) pen.ring(*point, 0.7F * pen.em(), render::kAccent);
   show_card(*tracked, pane);
 }

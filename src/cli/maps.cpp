@@ -10,8 +10,8 @@ namespace sombrero::cli {
 
 void render_maps(const Options& options, Json& json, std::string& text) {
   constexpr int kLongestSide = 8192;
-  const int width = options.size_given ? options.width : studio::kUsualMapSide;
-  const int height = options.size_given ? options.height : studio::kUsualMapSide;
+  const int width = options.size_given ? options.width : studio::kDefaultMapSide;
+  const int height = options.size_given ? options.height : studio::kDefaultMapSide;
   if (std::max(width, height) > kLongestSide)
     throw InputError("--size: a map's sides are at most {} pixels", kLongestSide);
   if (options.frame_time || options.orbit != 0)

@@ -63,7 +63,7 @@ class MachineReport {
           kFullHd.pixels.x, kFullHd.pixels.y, frames_);
     }
     for (const auto& [kind, table] : passes_) text += table;
-    const std::vector<std::string> remarks = gl::performance_remarks();
+    const std::vector<std::string> remarks = gl::driver_performance_warnings();
     if (!remarks.empty())
       text += fmt::format("\n## What the driver said\n\n```\n{}\n```\n", fmt::join(remarks, "\n"));
     return text + (faults_.empty() ? "\nNo fault was found.\n"
@@ -164,7 +164,7 @@ void write_report(const Options& options, Json& json, std::string& text) {
   if (gpu != nullptr) {
     markdown +=
         fmt::format("| Driver | OpenGL {} |\n| Limits | Storage blocks of {} MiB, arrays of {} particles |\n",
-                    gpu->version, gpu->largest_block >> 20, gpu->most_texels);
+                    gpu->version, gpu->largest_block >> 20, gpu->max_texels);
   }
   const Source input = open_scene(options);
   io::require_not_input(input.files, options.report, "--report");

@@ -44,7 +44,7 @@ Array ArrayOps::nudge(const Array& positions, const Array& velocities, const Nud
 #pragma omp parallel for if (count > kRecordsWorthThreads)
     for (std::size_t i = 0; i < count; ++i) {
       const Vec3 offset = nearest_image(change.centre - Vec3(bodies[i]), periodic ? 1 : 0);
-      nudged[i] += Record(offset * (change.impulse * law.pull(glm::dot(offset, offset))), 0);
+      nudged[i] += Record(offset * (change.impulse * law.force_factor(glm::dot(offset, offset))), 0);
     }
   }
   if (change.steered < count) {

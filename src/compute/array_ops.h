@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "sombrero/core/big_vector.h"
-#include "sombrero/core/device_array.h"
+#include "particles/device_array.h"
+#include "platform/big_vector.h"
 
 namespace sombrero {
 

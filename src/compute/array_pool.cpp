@@ -1,7 +1,7 @@
 #include <mutex>
 #include <vector>
 
-#include "sombrero/core/device_array.h"
+#include "particles/device_array.h"
 
 namespace sombrero {
 

@@ -139,7 +139,7 @@ void make_physical(Scene& scene, Snapshot& start) {
   scene.periodic = start.scale_factor = 0;
 }
 
-void settle_cosmology(Scene& scene, Snapshot& start) {
+void resolve_cosmology(Scene& scene, Snapshot& start) {
   require_usable_space(scene, start);
   if (needs_conversion(scene, start)) {
     if (const std::string_view missing = missing_header_value(scene, start); !missing.empty()) {

@@ -29,7 +29,7 @@ void make_physical(Scene& scene, Snapshot& start);
 
 /// Removes any factors of a and h, fills in Hubble's constant, and sets the time to the universe's age.
 /// Throws InputError.
-void settle_cosmology(Scene& scene, Snapshot& start);
+void resolve_cosmology(Scene& scene, Snapshot& start);
 
 /// Throws InputError if space does not expand, or never has that redshift.
 double age_at_redshift(const Scene& scene, double redshift);

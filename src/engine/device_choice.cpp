@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "compute/gl/context.h"
-#include "engine/driver_memory.h"
+#include "engine/driver_cache.h"
 #include "engine/fitting.h"
 #include "engine/force_timing.h"
 #include "engine/methods.h"
@@ -74,7 +74,7 @@ DeviceChoice reject_gpu(const std::string& card) {
 DeviceChoice compare_devices(Method method, const ForceSetup& setup, std::span<const Record> bodies) {
   const std::string& card = gl::require_device().renderer;
   const std::string key = timing_key(method, setup);
-  std::string winner = recall_about_driver(key);
+  std::string winner = read_driver_cache(key);
   std::string reason = "as timed before";
   if (winner != "cpu" && winner != "gpu") {
     const SolverBodies scene =
@@ -82,14 +82,14 @@ DeviceChoice compare_devices(Method method, const ForceSetup& setup, std::span<c
     const DeviceTrial gpu = try_device(method, Device::gpu, scene);
     const DeviceTrial cpu = try_device(method, Device::cpu, scene);
     if (disagreement(cpu.forces, gpu.forces) > kMaxDisagreement) {
-      remember_about_driver(kWrongForces, key);
+      write_driver_cache(kWrongForces, key);
       return reject_gpu(card);
     }
     winner = gpu.seconds < cpu.seconds ? "gpu" : "cpu";
     reason =
         fmt::format("{:.3g} ms against {:.3g} for {} particles", 1000 * std::min(gpu.seconds, cpu.seconds),
                     1000 * std::max(gpu.seconds, cpu.seconds), scene.setup.count);
-    remember_about_driver(key, winner);
+    write_driver_cache(key, winner);
   }
   if (winner == "gpu")
     return {Device::gpu, fmt::format("auto took {}, which is faster than the CPU: {}", card, reason)};
@@ -98,7 +98,7 @@ DeviceChoice compare_devices(Method method, const ForceSetup& setup, std::span<c
 
 }  // namespace
 
-bool is_driver_distrusted() { return !recall_about_driver(kWrongForces).empty(); }
+bool is_driver_distrusted() { return !read_driver_cache(kWrongForces).empty(); }
 
 DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup,
                            std::span<const Record> bodies) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/scene.h"
 
 namespace sombrero {

@@ -3,12 +3,12 @@
 #include <numeric>
 
 #include "engine/cosmic_start.h"
-#include "modules/sph/gas_model.h"
 #include "io/binary_extras.h"
 #include "io/comoving.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
 #include "models/universe.h"
+#include "modules/sph/gas_model.h"
 #include "particles/columns.h"
 #include "scene/expansion.h"
 #include "scene/fields.h"
@@ -133,7 +133,7 @@ class PartReader {
       note(remove_a_and_h_factors(file_scene_, snapshot));
     } else if (file_scene_.cosmology.expands()) {
       const bool stays_comoving = file_scene_.periodic > 0;
-      settle_cosmology(file_scene_, snapshot);
+      resolve_cosmology(file_scene_, snapshot);
       if (!stays_comoving) make_physical(file_scene_, snapshot);
     }
   }

@@ -2,11 +2,11 @@
 
 #include <numeric>
 
+#include "engine/collisionality.h"
 #include "engine/method_choice.h"
 #include "engine/methods.h"
 #include "engine/neighbour_survey.h"
 #include "engine/preset_step.h"
-#include "engine/real_bodies.h"
 #include "engine/softening_fit.h"
 #include "numerics/quantile.h"
 #include "physics/hosts/hosts.h"
@@ -28,8 +28,7 @@ std::vector<double> accelerations_at(const Scene& scene, const Snapshot& snapsho
     return static_cast<float>(std::min<double>(softening_of(row), std::numeric_limits<float>::max()));
   });
   const std::vector<glm::dvec4> external =
-      Hosts(scene, snapshot.halos)
-          .at_each(particles.select(probes).position, snapshot.time, {softenings});
+      Hosts(scene, snapshot.halos).at_each(particles.select(probes).position, snapshot.time, {softenings});
   // On a lattice the nearest images' forces cancel, but the lattice still collapses in the box's free-fall
   // time.
   const double min_acceleration =
@@ -43,7 +42,7 @@ std::vector<double> accelerations_at(const Scene& scene, const Snapshot& snapsho
     for (std::size_t j = 0; j < particles.size(); ++j) {
       const Vec3 offset = nearest_image(particles.position[j] - position, period);
       const double r2 = glm::dot(offset, offset);
-      if (r2 > 0) acceleration += offset * (scene.gravity() * particles.mass[j] * law.pull(r2));
+      if (r2 > 0) acceleration += offset * (scene.gravity() * particles.mass[j] * law.force_factor(r2));
     }
     const double magnitude = std::hypot(acceleration.x, acceleration.y, acceleration.z);
     accelerations[p] = std::max(min_acceleration, std::isnan(magnitude) ? HUGE_VAL : magnitude);

@@ -1,7 +1,7 @@
 #include "engine/interventions.h"
 
-#include "sombrero/models/generate.h"
 #include "engine/simulation_access.h"
+#include "sombrero/models/generate.h"
 
 namespace sombrero {
 namespace {

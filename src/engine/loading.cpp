@@ -10,6 +10,7 @@
 #include "models/scene_warnings.h"
 #include "particles/columns.h"
 #include "scene/combinations.h"
+#include "scene/fields.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/solver_state.h"
@@ -17,7 +18,6 @@
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
 #include "sombrero/io/scene_file.h"
-#include "scene/fields.h"
 
 namespace sombrero {
 namespace {
@@ -124,7 +124,7 @@ void start_universe(Source& source, Snapshot& start, bool generated) {
         "{}: a saved run goes on from its own redshift, whatever cosmology.redshift is", source.name));
   const Cosmology given = cosmology;
   try {
-    settle_cosmology(source.scene, start);
+    resolve_cosmology(source.scene, start);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());
   }

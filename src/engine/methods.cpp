@@ -13,7 +13,7 @@ namespace sombrero {
 bool is_gpu_worth_trying(std::size_t particles) {
   constexpr std::size_t kWorthDispatching = 1000;
   const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
-  return gpu != nullptr && !gpu->is_software && particles < gpu::most_records(*gpu);
+  return gpu != nullptr && !gpu->is_software && particles < gpu::max_records(*gpu);
 }
 
 Device resolve_device(Device wanted, std::size_t particles) {

@@ -25,9 +25,9 @@ void Propagator::build(const Store& state) {
       !halos.empty() || (setup.count > 1 && setup.total_mass > 0) ||
       std::ranges::any_of(modules(), [](const auto& module) { return module->moves_bodies(); });
   Hosts all(scene, halos, frame, least_core_for(can_be_pushed));
-  std::unique_ptr<HostForces> term =
-      device == Device::gpu ? make_gpu_host_forces(std::move(all), setup, arrays())
-                            : std::make_unique<HostForces>(std::move(all), setup, arrays());
+  std::unique_ptr<HostForces> term = device == Device::gpu
+                                         ? make_gpu_host_forces(std::move(all), setup, arrays())
+                                         : std::make_unique<HostForces>(std::move(all), setup, arrays());
   parts_.host_forces = term.get();
   forces().add(std::move(term));
   auto meter = std::make_unique<WorkMeter>(scene, host_forces(), arrays(), frame, halos);
@@ -53,10 +53,11 @@ Propagator& Propagator::for_state(const Store& state) {
   if (state.columns != built_for_ && state.columns->mass != built_for_->mass) {
     const Store on_host = to_host(state);
     const std::vector<float> memory = forces().solver().memory();
-    const double reach = context_.setup.reach;  // a saved run keeps it, so it must not depend on the time
+    const double reach =
+        context_.setup.max_coordinate;  // a saved run keeps it, so it must not depend on the time
     context_.setup =
         make_force_setup(context_.scene, context_.frame, *state.columns, on_host.view(kPositions));
-    context_.setup.reach = reach;
+    context_.setup.max_coordinate = reach;
     Parts old = std::move(parts_);
     try {
       build(on_host);

@@ -1,5 +1,6 @@
 #include "sombrero/engine/saving.h"
 
+#include "engine/propagator.h"
 #include "engine/recorded_run.h"
 #include "engine/table_ending.h"
 #include "io/links.h"
@@ -8,7 +9,6 @@
 #include "io/safekeeping/output_lock.h"
 #include "scene/missing_field.h"
 #include "scene/solver_state.h"
-#include "engine/propagator.h"
 
 namespace sombrero {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 /// nothing, and seldom costs anything. Empty if that evaluation was interrupted or memory has run out, since
 /// the run must still be saved at once.
 std::vector<double> potentials_of(Simulation& simulation) try {
-  if (simulation.propagator().forces().was_cut_short()) return {};
+  if (simulation.propagator().forces().was_interrupted()) return {};
   const std::vector<glm::dvec4> forces = simulation.forces();
   std::vector<double> potentials(forces.size());
   for (std::size_t i = 0; i < forces.size(); ++i) potentials[i] = forces[i].w;

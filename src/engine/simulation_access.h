@@ -4,5 +4,5 @@
 
 #include "compute/array_ops.h"
 #include "particles/store.h"
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 #include "sombrero/engine/simulation.h"

@@ -89,7 +89,9 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
   std::vector<glm::dvec4> all =
       in_scene_units({answer->host_records().begin(), answer->host_records().end()}, false);
   if (propagator().host_forces().hosts().empty()) return all;
-  const std::vector<glm::dvec4> hosts = propagator().host_forces().hosts().at_each(std::vector<Vec3>(targets.begin(), targets.end()), time() / frame().time, {}, arrays().read(state().positions()).subspan(size()));
+  const std::vector<glm::dvec4> hosts = propagator().host_forces().hosts().at_each(
+      std::vector<Vec3>(targets.begin(), targets.end()), time() / frame().time, {},
+      arrays().read(state().positions()).subspan(size()));
   for (std::size_t i = 0; i < all.size(); ++i)
     all[i].w += host_value_in_scene_units(hosts[i], scene_, frame()).w;
   return all;
@@ -98,7 +100,7 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
 std::optional<EnergySums> Simulation::sum_energies(Progress& progress) {
   const Array& present = accelerations(progress);
   return propagator().host_forces().sum_energies(state().positions(), state().velocities(), present,
-                                           time() / frame().time);
+                                                 time() / frame().time);
 }
 
 double Simulation::time_forces(Progress& progress) {

@@ -73,7 +73,7 @@ void fit_unit_of_mass(Store& state, Frame& frame) {
   const double total =
       std::accumulate(state.columns->mass.begin(), state.columns->mass.end(), 0.0) / frame.mass;
   if (total == 0) return;
-  const int k = static_cast<int>(std::ceil(std::log2(total / kMostTotalMass) / 2));
+  const int k = static_cast<int>(std::ceil(std::log2(total / kMaxTotalMass) / 2));
   frame.mass = std::ldexp(frame.mass, 2 * k);
   frame.speed = std::ldexp(frame.speed, k);
   frame.time = std::ldexp(frame.time, -k);
@@ -100,7 +100,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   Particles& particles = start.particles;
   if (scene.dimensions == 2) start.flatten();
   require_compatible(scene, !start.halos.empty());
-  settle_cosmology(scene, start);
+  resolve_cosmology(scene, start);
   prepare_modules(scene, start);
   if (!propagator_) require_plausible_density(scene, start);
   const bool fits_step = !scene.dt;
@@ -127,7 +127,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
       choose_device(scene.method, allowed_device(scene), setup, state.view(kPositions).first(setup.count));
   if (!stepper_for(scene, choice.device).needs_float64) state.drop_float64();
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
-  if (resumes && choice.device == Device::cpu) setup.reach = saved->reach;
+  if (resumes && choice.device == Device::cpu) setup.max_coordinate = saved->reach;
   const Vec3 first_centre = propagator_ && frame.periodic ? states_->origin.unwrap_centre : frame.origin;
   install({std::move(scene), choice.device, frame, std::move(setup), std::move(start.halos)},
           std::move(state),

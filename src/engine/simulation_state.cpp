@@ -7,7 +7,7 @@ namespace sombrero {
 Checkpoint Simulation::checkpoint_of(Store on_host) const {
   const RunContext& context = propagator_->context();
   const double time = on_host.time;
-  return {{scene_, frame(), std::move(on_host), states_->origin.unwrap_centre, context.setup.reach},
+  return {{scene_, frame(), std::move(on_host), states_->origin.unwrap_centre, context.setup.max_coordinate},
           {.halos = context.halos,
            .time = time,
            .stated_units = states_->origin.stated_units,

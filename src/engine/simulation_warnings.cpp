@@ -26,12 +26,13 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
                     resolved, softening, scene_.close_pairs ? "raise refinement" : "turn close_pairs on"));
   }
   const MethodDescriptor& method = descriptor_of(scene_.method);
-  const double widest = method.widest_softening_in_box;
+  const double widest = method.max_periodic_softening;
   if (frame().periodic && largest > 1.001 * widest * scene_.periodic) {
-    messages.push_back(fmt::format(
-        "a softening above {:g}% of the box can put {} several percent off the exact sum "
-        "where matter is nearly uniform; use {:.2g} or less, or {}",
-        100 * widest, name_of(scene_.method), widest * scene_.periodic, name_of(method.softer_in_box)));
+    messages.push_back(
+        fmt::format("a softening above {:g}% of the box can put {} several percent off the exact sum "
+                    "where matter is nearly uniform; use {:.2g} or less, or {}",
+                    100 * widest, name_of(scene_.method), widest * scene_.periodic,
+                    name_of(method.method_for_large_softening)));
   }
   if (!state().has(kPositions64) && (device_ == Device::cpu || steps() == 0) &&
       has_distant_cluster(propagator().context().setup, arrays().read(state().positions()))) {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "engine/collisionality.h"
 #include "engine/neighbour_survey.h"
-#include "engine/real_bodies.h"
 #include "numerics/rounding.h"
 #include "particles/columns.h"
 #include "scene/particle_softening.h"

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "sombrero/core/big_vector.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
+#include "platform/big_vector.h"
 
 namespace sombrero {
 

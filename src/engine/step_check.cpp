@@ -1,8 +1,8 @@
 #include "engine/step_check.h"
 
 #include "engine/fitting.h"
-#include "scene/particle_softening.h"
 #include "engine/simulation_access.h"
+#include "scene/particle_softening.h"
 
 namespace sombrero {
 

@@ -1,8 +1,8 @@
 #include "engine/step_plan.h"
 
+#include "engine/simulation_access.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/timeline.h"
 
-#include "particles/columns.h"
 #include "engine/simulation_access.h"
+#include "particles/columns.h"
 
 namespace sombrero {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "gravity/solver_base.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero::cpu {

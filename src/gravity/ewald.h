@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero {
 

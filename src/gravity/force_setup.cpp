@@ -31,10 +31,10 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, std::span<co
     for (int axis = 0; axis < 3; ++axis) extent[axis] = std::max(extent[axis], std::abs(body[axis]));
   }
   setup.total_mass = total_mass;
-  setup.reach = largest_coordinate(extent);
-  if (!(setup.reach < kFarthestCoordinate)) {
+  setup.max_coordinate = largest_coordinate(extent);
+  if (!(setup.max_coordinate < kMaxCoordinate)) {
     throw InputError("a particle is {:.3g} times farther out than most, and the limit is {:g}; remove it",
-                     setup.reach, kFarthestCoordinate);
+                     setup.max_coordinate, kMaxCoordinate);
   }
 
   constexpr std::int64_t kMinCells = 8;
@@ -67,7 +67,8 @@ ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Partic
     spanned += i + 1 - std::exchange(setup.galaxies[current].end, i + 1);
   }
   if (spanned > setup.count)
-    setup.galaxy_of = std::make_shared<std::vector<std::uint32_t>>(particles.galaxy.begin(), particles.galaxy.end());
+    setup.galaxy_of =
+        std::make_shared<std::vector<std::uint32_t>>(particles.galaxy.begin(), particles.galaxy.end());
   add_softenings(scene, frame, particles, bodies, setup);
   return setup;
 }
@@ -79,7 +80,8 @@ ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> b
   setup.total_mass = 0;
   for (const Record& body : bodies) {
     setup.total_mass += body.w;
-    for (int axis = 0; axis < 3; ++axis) setup.reach = std::max<double>(setup.reach, std::abs(body[axis]));
+    for (int axis = 0; axis < 3; ++axis)
+      setup.max_coordinate = std::max<double>(setup.max_coordinate, std::abs(body[axis]));
   }
   const auto first_derived_from = [&](std::size_t row) {
     std::size_t low = 0;
@@ -93,7 +95,8 @@ ForceSetup derive_force_setup(const ForceSetup& whole, std::span<const Record> b
     galaxy = {first_derived_from(galaxy.begin), first_derived_from(galaxy.end)};
   if (whole.galaxy_of) {
     std::vector<std::uint32_t> numbers(bodies.size());
-    for (std::size_t i = 0; i < numbers.size() && origin(i) < whole.count; ++i) numbers[i] = (*whole.galaxy_of)[origin(i)];
+    for (std::size_t i = 0; i < numbers.size() && origin(i) < whole.count; ++i)
+      numbers[i] = (*whole.galaxy_of)[origin(i)];
     setup.galaxy_of = std::make_shared<std::vector<std::uint32_t>>(std::move(numbers));
   }
   if (whole.softenings) {
@@ -116,16 +119,16 @@ void require_consistent(const ForceSetup& setup) {
 }
 
 Record target_record(const Frame& frame, const Vec3& point, std::size_t number) {
-  if (!(glm::distance(point, frame.origin) < kFarthestCoordinate * frame.length)) {
+  if (!(glm::distance(point, frame.origin) < kMaxCoordinate * frame.length)) {
     throw InputError("point {} is ({:g}, {:g}, {:g}); it must be finite, and within {:.2g} of the particles",
-                     number, point.x, point.y, point.z, kFarthestCoordinate * frame.length);
+                     number, point.x, point.y, point.z, kMaxCoordinate * frame.length);
   }
   return frame.position_record(point, 0);
 }
 
 double potential_shift(const Scene& scene, const Frame& frame) {
   const bool shifted =
-      scene.law().is_logarithmic() && !frame.periodic && descriptor_of(scene.method).has_laws_potential;
+      scene.law().is_logarithmic() && !frame.periodic && descriptor_of(scene.method).has_force_law_potential;
   return shifted ? scene.gravity() * std::log(frame.length) : 0;
 }
 

@@ -5,15 +5,15 @@
 #include <functional>
 #include <span>
 
-#include "sombrero/core/force_setup.h"
-#include "sombrero/core/frame.h"
+#include "numerics/force_setup.h"
+#include "scene/frame.h"
 
 namespace sombrero {
 
 /// The limit on a coordinate, in the frame's units, so that a squared distance still fits in a float.
-inline constexpr double kFarthestCoordinate = 1e18;
+inline constexpr double kMaxCoordinate = 1e18;
 /// The limit on the total mass, which starts at 1 and may grow. The GPU's fixed-point masses hold up to 1.07.
-inline constexpr double kMostTotalMass = 1.05;
+inline constexpr double kMaxTotalMass = 1.05;
 
 /// The solver's parameters for a scene. `bodies` are the particles' position records in this frame.
 ForceSetup make_force_setup(const Scene& scene, const Frame& frame, const Particles& particles,

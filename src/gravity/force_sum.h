@@ -22,7 +22,7 @@ class ForceSum {
   /// The duration of the last evaluation for all sources. On a GPU this is only the submission time, unless
   /// time_by_waiting() is on.
   [[nodiscard]] double seconds() const { return seconds_; }
-  [[nodiscard]] bool was_cut_short() const { return was_interrupted_; }
+  [[nodiscard]] bool was_interrupted() const { return was_interrupted_; }
   void time_by_waiting(bool waits) { waits_ = waits; }
   void take_timing_from(const ForceSum& other) {
     std::tie(waits_, seconds_) = std::tie(other.waits_, other.seconds_);

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "sombrero/core/device_array.h"
+#include "particles/device_array.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero {

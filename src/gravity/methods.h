@@ -4,7 +4,7 @@
 
 #include "gravity/cpu_solver.h"
 #include "gravity/gpu_solver.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/core/field_sample.h"
 #include "sombrero/core/scene.h"
 
@@ -32,14 +32,14 @@ struct MethodDescriptor {
   /// Whether the cost scales as N^2, in which case the method is timed on a sample.
   bool is_quadratic = false;
   /// Whether the method's potential is that of the force law, including the additive constant.
-  bool has_laws_potential = true;
+  bool has_force_law_potential = true;
   /// Whether particles are attracted by the galaxies' centres, rather than by each other.
   bool acts_from_centres = false;
   /// Only the nearest image is softened, so the force law is discontinuous half a box away. If the softening
-  /// exceeds this fraction of the box, the method is inaccurate, and `softer_in_box` is the method to
-  /// recommend.
-  double widest_softening_in_box = HUGE_VAL;
-  Method softer_in_box = Method::direct;
+  /// exceeds this fraction of the box, the method is inaccurate, and `method_for_large_softening` is the
+  /// method to recommend.
+  double max_periodic_softening = HUGE_VAL;
+  Method method_for_large_softening = Method::direct;
 };
 
 /// In the order that the window lists them.

@@ -61,7 +61,8 @@ Vec3 sum_pairs(const ForceSetup& setup, const std::optional<Ewald>& ewald, std::
     const double r2 = glm::dot(offset, offset);
     if (r2 > 0)
       sum +=
-          offset * (body.w * (law.pull(r2) - (ewald ? ewald->evaluate(ewald->smooth_force_factor, r2) : 0)));
+          offset *
+          (body.w * (law.force_factor(r2) - (ewald ? ewald->evaluate(ewald->smooth_force_factor, r2) : 0)));
   }
   return sum;
 }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero {

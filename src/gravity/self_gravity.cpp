@@ -44,7 +44,7 @@ void SelfGravity::add_to(Array& forces, const ForceRequest& request, Progress& p
     const std::span<Record> particle_forces = records.first(setup_.count);
     active_.empty() ? on_cpu_->solve(bodies, particle_forces, progress)
                     : on_cpu_->solve_active(bodies, active_, particle_forces, progress);
-    if (request.fine && method_.has_laws_potential && !method_.acts_from_centres)
+    if (request.fine && method_.has_force_law_potential && !method_.acts_from_centres)
       distant_groups_.refine(method_, setup_, bodies, request.fine, active_, particle_forces, progress);
   }
   std::ranges::fill(records.subspan(setup_.count), Record(0));

@@ -22,7 +22,7 @@ void set_softenings(ForceSetup& setup, std::span<const Record> bodies,
   setup.softenings = found->classes.size() > 1 ? std::move(found) : nullptr;
 }
 
-double least_softening(const ForceSetup& setup) {
+double min_softening(const ForceSetup& setup) {
   return setup.softenings ? std::ranges::min(setup.softenings->classes, {}, &Softenings::Class::length).length
                           : setup.law.softening;
 }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero {
 
@@ -34,6 +34,6 @@ inline double softening_of(const ForceSetup& setup, std::size_t particle) {
   return all != nullptr ? all->classes[all->class_of[particle]].length : setup.law.softening;
 }
 
-double least_softening(const ForceSetup& setup);
+double min_softening(const ForceSetup& setup);
 
 }  // namespace sombrero

@@ -3,7 +3,7 @@
 // The checks that every reader applies. Errors are InputError, and start with the file's name or a location
 // in it.
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/particles.h"
 
 namespace sombrero::io {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 namespace sombrero::io {
 

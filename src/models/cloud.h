@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/workload.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/particles.h"
 #include "sombrero/core/scene.h"
 

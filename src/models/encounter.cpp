@@ -47,7 +47,7 @@ Encounter::Encounter(const Scene& scene, double nearest, double farthest)
     const double r = radius_of(i);
     const double force = force_between(first, second, r, scene);
     const auto acceleration = [&](const RigidSphere& own, const RigidSphere& other) {
-      const double free_fall = scene.gravity() * other.mass_within(r) * r * scene.law().pull(r * r);
+      const double free_fall = scene.gravity() * other.mass_within(r) * r * scene.law().force_factor(r * r);
       if (!is_newtonian || own.has_rigid_halo || own.parts.empty()) return force / own.mass;
       return std::lerp(force / own.mass, free_fall, lead_of_centre(scene.orbit.eccentricity)) +
              tidal_gain(own.mass_within(r), other.mass_within(r)) * force / own.mass;

@@ -16,7 +16,7 @@ std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& s
   const ForceLaw law = scene.law();
   const double strength = scene.gravity() * mass;
   const auto acceleration = [&](double r) {
-    return r > 0 ? strength * profile.fraction_within(r) * r * law.pull(r * r) : 0;
+    return r > 0 ? strength * profile.fraction_within(r) * r * law.force_factor(r * r) : 0;
   };
 
   RigidHalo halo{.mass = mass, .scale = profile.scale()};

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "models/census.h"
+#include "models/allotment.h"
 #include "models/density_wave.h"
 #include "models/gas_disc.h"
 #include "models/workload.h"

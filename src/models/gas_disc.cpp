@@ -34,7 +34,7 @@ GasDiscModel::GasDiscModel(const GalaxyField& field, const Population& disc, con
   const MeridianGrid& grid = field.grid;
   MeridianTable log_density = log_density_of(field, disc);
   if (is_isothermal_) {
-    const std::optional<double> energy = usual_energy(scene);
+    const std::optional<double> energy = default_thermal_energy(scene);
     const double sound_speed2 =
         energy ? (gas_.gamma - 1) * *energy
                : square(kDefaultSoundSpeedRatio * field.circular_speed(disc.profile.radius_enclosing(0.5)));

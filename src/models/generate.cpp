@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/census.h"
+#include "models/allotment.h"
 #include "models/cloud.h"
 #include "models/galaxy_model.h"
 #include "models/model_softening.h"

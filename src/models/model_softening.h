@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/census.h"
+#include "models/allotment.h"
 
 namespace sombrero::models {
 

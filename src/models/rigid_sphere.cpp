@@ -27,7 +27,8 @@ double force_between(const RigidSphere& one, const RigidSphere& other, double di
   const auto on_shell = [&](double radius) {
     return integral(-1, 1, 6, [&](double cosine) {
       const double r2 = square(distance) + square(radius) + 2 * distance * radius * cosine;
-      return wider.mass_within(std::sqrt(r2)) * scene.law().pull(r2) * (distance + radius * cosine) / 2;
+      return wider.mass_within(std::sqrt(r2)) * scene.law().force_factor(r2) * (distance + radius * cosine) /
+             2;
     });
   };
   double force = narrower.point * on_shell(0);

@@ -42,7 +42,7 @@ class DensityModes {
       : side_(side), density_(side) {
 #pragma omp parallel for
     for (std::size_t i = 0; i < density_.size(); ++i) {
-      const glm::ivec3 wave = density_.wave_at(i);
+      const glm::ivec3 wave = density_.wave_vector_at(i);
       const auto size2 = static_cast<std::size_t>(glm::dot(Vec3(wave), Vec3(wave)));
       if (size2 == 0 || size2 >= power.size()) continue;
       // Each mode has its own random stream, independent of the lattice's size, which it shares with its
@@ -74,7 +74,7 @@ class DensityModes {
     });
     accumulate(hessian_pair(0, 2, 1, 2),
                [](Complex sum, Complex xz_yz, float scale) { return sum - scale * std::norm(xz_yz); });
-    source.to_waves();
+    source.to_fourier_space();
     density_ = std::move(source);
   }
 
@@ -101,11 +101,11 @@ class DensityModes {
     FourierCube field(side_);
 #pragma omp parallel for
     for (std::size_t i = 1; i < field.size(); ++i) {
-      const Vec3 wave = field.wave_at(i);
+      const Vec3 wave = field.wave_vector_at(i);
       if (2 * largest_coordinate(wave) < side_)
         field[i] = density_[i] * Complex(factor(wave) / glm::dot(wave, wave));
     }
-    field.to_nodes();
+    field.to_real_space();
     return field;
   }
 
@@ -177,7 +177,8 @@ Snapshot generate_universe(const Scene& scene, const std::function<LinearSpectru
     }
   }
   if (lattices == 2)
-    std::fill_n(&make_optional_column(particles, "u")[sites], sites, usual_energy(scene).value_or(0));
+    std::fill_n(&make_optional_column(particles, "u")[sites], sites,
+                default_thermal_energy(scene).value_or(0));
   for (Vec3& x : particles.position) x -= scene.periodic * glm::floor(x / scene.periodic);
   require_usable_start(scene, start);
   return start;

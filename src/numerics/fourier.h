@@ -21,7 +21,7 @@ class FourierCube {
   [[nodiscard]] std::size_t size() const { return values_.size(); }
 
   /// The integer wave vector of an entry, with components from -side / 2 upwards.
-  [[nodiscard]] glm::ivec3 wave_at(std::size_t index) const {
+  [[nodiscard]] glm::ivec3 wave_vector_at(std::size_t index) const {
     const glm::ivec3 node(index % side_, index / side_ % side_, index / side_ / side_);
     return (node + side_ / 2) % side_ - side_ / 2;
   }
@@ -32,8 +32,8 @@ class FourierCube {
   }
 
   /// The forward transform, without normalisation: each mode becomes the sum of f exp(-i k x) over the nodes.
-  void to_waves() { transform(false); }
-  void to_nodes() { transform(true); }
+  void to_fourier_space() { transform(false); }
+  void to_real_space() { transform(true); }
 
  private:
   void transform(bool inverse);

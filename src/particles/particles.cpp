@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "particles/array_layout.h"
-#include "sombrero/core/device_array.h"
+#include "particles/device_array.h"
 
 namespace sombrero {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "compute/array_ops.h"
+#include "numerics/force_setup.h"
 #include "scene/clock.h"
-#include "sombrero/core/force_setup.h"
 #include "sombrero/core/rigid_halo.h"
 
 namespace sombrero {

@@ -1,4 +1,4 @@
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 
 #include <algorithm>
 #include <mutex>

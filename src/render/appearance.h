@@ -5,12 +5,13 @@
 
 namespace sombrero::render {
 
-inline constexpr int kUsualSingleStars = 14'000;
+inline constexpr int kDefaultSingleStars = 14'000;
 
 /// All the inputs of an Appearance, which is recomputed only when they change.
 struct AppearanceInputs {
   AppearanceInputs() = default;
-  AppearanceInputs(const Subject& subject, const View& whole_view, int max_single_stars = kUsualSingleStars);
+  AppearanceInputs(const Subject& subject, const View& whole_view,
+                   int max_single_stars = kDefaultSingleStars);
   bool operator==(const AppearanceInputs&) const = default;
 
   std::shared_ptr<const Particles> identities;

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 #include "sombrero/core/rigid_halo.h"
 
 namespace sombrero::render {

@@ -46,7 +46,7 @@ class AxisScale {
   }
 
   [[nodiscard]] bool is_plottable(double value) const { return std::isfinite(scaled(value)); }
-  [[nodiscard]] float part_of(double value) const {
+  [[nodiscard]] float fraction_of(double value) const {
     return static_cast<float>((scaled(value) - low_) / (high_ - low_));
   }
 
@@ -56,8 +56,8 @@ class AxisScale {
       if (std::vector<double> finer = ticks_within_decades(max_count); !finer.empty()) return finer;
     }
     const double finest = (high_ - low_) / std::max(max_count, 2.0F);
-    double step = round_figure_below(finest);
-    if (step < finest) step = round_figure_below(2.6 * step);
+    double step = nice_number_below(finest);
+    if (step < finest) step = nice_number_below(2.6 * step);
     if (logarithmic_) step = std::ceil(finest);
     std::vector<double> values;
     for (auto k = static_cast<std::int64_t>(std::ceil(low_ / step - 1e-9));
@@ -159,10 +159,10 @@ class Drawing {
   }
   [[nodiscard]] Colour ink(const Colour& colour) const { return adapted_to(paper_, colour); }
   [[nodiscard]] float x_of(double value) const {
-    return glm::mix(plot_.low.x, plot_.high.x, x_.part_of(value));
+    return glm::mix(plot_.low.x, plot_.high.x, x_.fraction_of(value));
   }
   [[nodiscard]] float y_of(double value) const {
-    return glm::mix(plot_.high.y, plot_.low.y, y_.part_of(value));
+    return glm::mix(plot_.high.y, plot_.low.y, y_.fraction_of(value));
   }
   [[nodiscard]] std::optional<Point> to_pixel(const glm::dvec2& point) const {
     return x_.is_plottable(point.x) && y_.is_plottable(point.y)

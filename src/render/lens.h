@@ -24,7 +24,7 @@ class Lens {
   }
 
   /// Projects a position to pixels. Empty if it is behind the camera.
-  [[nodiscard]] std::optional<Point> point_of(const Vec3& position) const {
+  [[nodiscard]] std::optional<Point> to_pixel(const Vec3& position) const {
     const Vec3 offset = position - camera_.target();
     const double depth = depth_of(position);
     if (!(depth > 0.02)) return std::nullopt;

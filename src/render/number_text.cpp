@@ -26,7 +26,7 @@ std::string measure_text(double value, std::string_view unit, int figures) {
                      plain.name);
 }
 
-double round_figure_below(double value) {
+double nice_number_below(double value) {
   const double decade = std::pow(10, std::floor(std::log10(value)));
   return decade * (value >= 5 * decade ? 5 : (value >= 2 * decade ? 2 : 1));
 }

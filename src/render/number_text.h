@@ -18,7 +18,7 @@ PlainUnit plain_unit(std::string_view unit);
 /// Formats a value with the unit's factor multiplied in: 2 in units of "0.978 Gyr" reads "1.96 Gyr".
 std::string measure_text(double value, std::string_view unit, int figures = 3);
 /// The largest of 1, 2 and 5 times a power of ten that does not exceed `value`.
-double round_figure_below(double value);
+double nice_number_below(double value);
 /// At most `figures` significant figures, with short exponents: 0.25, 1500, 2e6.
 std::string short_number(double value, int figures = 3);
 /// A whole number in groups of three digits: 1,600,000.

@@ -12,7 +12,7 @@ namespace {
 void draw_box(Pen& pen, const Subject& subject, const Lens& lens) {
   const auto corner = [&](int bits) {
     const Vec3 part(bits & 1, (bits >> 1) & 1, subject.dimensions == 3 ? bits >> 2 : 0.5);
-    return lens.point_of(subject.stage.centre + subject.box_side() * (part - 0.5));
+    return lens.to_pixel(subject.stage.centre + subject.box_side() * (part - 0.5));
   };
   for (int bits = 0; bits < 1 << subject.dimensions; ++bits) {
     for (int axis = 0; axis < subject.dimensions; ++axis) {
@@ -25,16 +25,16 @@ void draw_box(Pen& pen, const Subject& subject, const Lens& lens) {
 
 void draw_arrows(Pen& pen, const FieldImage& field, const Lens& lens) {
   for (const auto& [tail, head] : field.arrows) {
-    const std::optional<Point> from = lens.point_of(tail);
-    const std::optional<Point> to = lens.point_of(head);
+    const std::optional<Point> from = lens.to_pixel(tail);
+    const std::optional<Point> to = lens.to_pixel(head);
     if (from && to) pen.arrow(*from, *to, {0.55F, 0.95F, 1, 0.85F}, pen.hairline());
   }
 }
 
 void draw_scale_bar(Pen& pen, const Subject& subject, const Lens& lens, Point left) {
-  const double length = round_figure_below(lens.pixel() * lens.area().size().y / 4);
+  const double length = nice_number_below(lens.pixel() * lens.area().size().y / 4);
   const Point right = left + Point(length / lens.pixel(), 0);
-  pen.line(left, right, kPlate, 4 * pen.hairline());
+  pen.line(left, right, kTextBackdrop, 4 * pen.hairline());
   pen.line(left, right, kInk, 1.5F * pen.hairline());
   for (const Point end : {left, right})
     pen.line(end, end - Point(0, 0.3F * pen.em()), kInk, 1.5F * pen.hairline());
@@ -47,7 +47,7 @@ void draw_colour_bar(Pen& pen, const ColourScale& scale, Point bottom_right) {
   const float em = pen.em();
   const Point size(std::max(11 * em, pen.width_of(scale.title)), 3.1F * em);
   const Point corner = bottom_right - size;
-  pen.fill({corner - 0.4F * em, bottom_right + 0.4F * em}, kPlate);
+  pen.fill({corner - 0.4F * em, bottom_right + 0.4F * em}, kTextBackdrop);
   pen.label(corner, {0, 0}, scale.title, kInk);
   for (int band = 0; band < kBands; ++band) {
     const auto edge = [&](int k, float y) {
@@ -88,7 +88,7 @@ void draw_legend(Pen& pen, const Subject& subject, const View& view, Point botto
   float width = 6 * em;
   for (const auto& entry : entries) width = std::max(width, 1.1F * em + pen.width_of(entry.first));
   Point at = bottom_right - Point(width, 1.1F * static_cast<float>(entries.size()) * em);
-  if (!entries.empty()) pen.fill({at - 0.4F * em, bottom_right + 0.4F * em}, kPlate);
+  if (!entries.empty()) pen.fill({at - 0.4F * em, bottom_right + 0.4F * em}, kTextBackdrop);
   for (const auto& [name, colour] : entries) {
     pen.dot(at + Point(0.4F, 0.55F) * em, 0.3F * em, colour);
     pen.label(at + Point(1.1F * em, 0), {0, 0}, name, kInk);

@@ -22,7 +22,7 @@ Colour population_colour(Component component) {
   return from_hex(kColours[static_cast<std::size_t>(component)]);
 }
 
-float ColourScale::part_of(double value) const {
+float ColourScale::fraction_of(double value) const {
   const double fraction =
       logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
   return fraction > 0 ? static_cast<float>(std::min(fraction, 1.0)) : 0;  // NaN also gives 0

@@ -29,7 +29,7 @@ struct ColourScale {
   Ramp ramp = Ramp::hues;
 
   /// A value's position on the scale, from 0 to 1.
-  [[nodiscard]] float part_of(double value) const;
+  [[nodiscard]] float fraction_of(double value) const;
   [[nodiscard]] Colour colour_at(float fraction) const;
 };
 

@@ -10,7 +10,7 @@ using Point = glm::vec2;   // pixels from the top left
 using Colour = glm::vec4;  // sRGB and opacity, from 0 to 1
 
 /// The backdrop of text over the picture. It darkens even pure white enough for faint text to be legible.
-inline constexpr Colour kPlate(0, 0, 0, 0.75F);
+inline constexpr Colour kTextBackdrop(0, 0, 0, 0.75F);
 
 struct Rect {
   Point low{0};
@@ -46,7 +46,7 @@ class Pen {
     const Point size(width_of(utf8), em());
     const Point corner = glm::round(position - anchor * size);
     const Point margin = glm::round(em() * Point(0.3F, 0.1F));
-    fill({corner - margin, corner + size + margin}, kPlate);
+    fill({corner - margin, corner + size + margin}, kTextBackdrop);
     text(corner, utf8, colour);
   }
 

@@ -46,7 +46,7 @@ void set_projection(gl::Program& program, const Subject& subject, const glm::mat
 
 }  // namespace
 
-Renderer::Renderer(Adding accumulation)
+Renderer::Renderer(Accumulation accumulation)
     : stars_({"render/star.vert", "render/star.frag"}),
       dots_({"render/dot.vert", "render/dot.frag"}),
       sky_({"render/sky.vert", "render/sky.frag"}),

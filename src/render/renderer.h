@@ -13,13 +13,13 @@ struct Canvas {
   int left_margin = 0;  // pixels that a panel covers; the scene is centred in the rest
   int coarseness = 1;   // downsampling factor of the smooth light; single stars are at full resolution
   int left = 0;         // where the picture starts in the framebuffer
-  int single_stars = kUsualSingleStars;
+  int single_stars = kDefaultSingleStars;
 };
 
 /// Needs one current OpenGL context for its whole life.
 class Renderer {
  public:
-  explicit Renderer(Adding accumulation = Adding::fastest);
+  explicit Renderer(Accumulation accumulation = Accumulation::fastest);
 
   /// Draws the scene without the overlay, which the caller draws with its own Pen.
   void draw(const Subject& subject, const View& view, const Canvas& canvas);

@@ -2,9 +2,9 @@
 
 #include <glm/ext/vector_uint4_sized.hpp>
 
+#include "particles/device_array.h"
 #include "render/camera.h"
 #include "render/palette.h"
-#include "sombrero/core/device_array.h"
 
 namespace sombrero::render {
 
@@ -20,7 +20,8 @@ using Paint = std::vector<glm::u8vec4>;
 /// The recent paths of some particles.
 struct Trails {
   std::vector<std::uint32_t> particles;
-  /// One list per recorded time, oldest first, with each particle's position as Subject::place_of() gives it.
+  /// One list per recorded time, oldest first, with each particle's position as Subject::display_position()
+  /// gives it.
   std::vector<std::shared_ptr<const std::vector<Vec3>>> positions;
   std::vector<float> shades;  // each particle's position on the colour scale, if there is one
 };
@@ -79,7 +80,7 @@ struct Subject {
   /// Zero unless the scene is periodic.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }
   /// Where a particle is drawn: a periodic box is centred on the stage.
-  [[nodiscard]] Vec3 place_of(const Record& record) const {
+  [[nodiscard]] Vec3 display_position(const Record& record) const {
     return stage.centre + nearest_image(frame.position_of(record) - stage.centre, box_side());
   }
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "analysis/log_kinship.h"
+#include "analysis/log_relation.h"
 #include "engine/series.h"
 #include "io/links.h"
 #include "io/safekeeping/fingerprint.h"
@@ -42,9 +42,9 @@ EarlierRun::EarlierRun(const OutputSettings& wanted, const std::vector<io::Path>
   };
   if (is_in_the_way(wanted.checkpoint)) checkpoint_ = wanted.checkpoint;
   if (is_in_the_way(wanted.log)) {
-    const LogKinship kinship = kinship_of_log(wanted.log, run.simulation(), run.history().record.outputs);
-    if (kinship != LogKinship::leads_here) log_ = wanted.log;
-    log_stays_ = kinship == LogKinship::leads_past;
+    const LogRelation relation = relation_of_log(wanted.log, run.simulation(), run.history().record.outputs);
+    if (relation != LogRelation::ends_here) log_ = wanted.log;
+    log_stays_ = relation == LogRelation::continues_past;
   }
   if (!wanted.snapshots.empty()) snapshots_ = other_snapshots(wanted.snapshots, run.history());
   std::erase_if(snapshots_, [&](const io::Path& path) { return !is_in_the_way(path); });

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "numerics/host_formulas.glsl.h"
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 namespace sombrero {
 

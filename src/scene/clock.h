@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/expansion.h"
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 namespace sombrero {
 

@@ -1,4 +1,4 @@
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 #include <numeric>
 

@@ -13,21 +13,22 @@ inline constexpr double kNeutralWeight = 1.22, kIonisedWeight = 0.59;
 inline constexpr double kIonisingTemperature = 1e4;
 
 /// Pressure over density in (km/s)^2. Gas is neutral up to kIonisingTemperature, and ionised above.
-inline double warmth_at(double kelvins) {
+inline double pressure_over_density_at(double kelvins) {
   return kGasConstant * kelvins / (kelvins <= kIonisingTemperature ? kNeutralWeight : kIonisedWeight);
 }
 
 /// The inverse function. Between the neutral and the ionised value, the gas is partly ionised at 10^4 K.
-inline double temperature_of(double warmth) {
-  return std::max(std::min(warmth * kNeutralWeight / kGasConstant, kIonisingTemperature),
-                  warmth * kIonisedWeight / kGasConstant);
+inline double temperature_of(double p_over_rho) {
+  return std::max(std::min(p_over_rho * kNeutralWeight / kGasConstant, kIonisingTemperature),
+                  p_over_rho * kIonisedWeight / kGasConstant);
 }
 
 /// The thermal energy that the scene gives to gas. Empty in n-body units with no sound speed.
-inline std::optional<double> usual_energy(const Scene& scene) {
+inline std::optional<double> default_thermal_energy(const Scene& scene) {
   const Gas& gas = scene.gas;
   if (!gas.sound_speed && scene.units == UnitSystem::n_body) return std::nullopt;
-  return (gas.sound_speed ? square(*gas.sound_speed) : warmth_at(gas.temperature)) / (gas.gamma - 1);
+  return (gas.sound_speed ? square(*gas.sound_speed) : pressure_over_density_at(gas.temperature)) /
+         (gas.gamma - 1);
 }
 
 // These need galactic or gadget units.
@@ -54,7 +55,7 @@ inline double atoms_in_unit_density(const Scene& scene) {
 inline double birth_rate(const Scene& scene, double density, double energy) {
   constexpr double kMaxEnergyRatio = 10;
   if (scene.gas.model != GasModel::galactic || density * atoms_in_unit_density(scene) < scene.gas.threshold ||
-      energy > kMaxEnergyRatio * usual_energy(scene).value_or(0))
+      energy > kMaxEnergyRatio * default_thermal_energy(scene).value_or(0))
     return 0;
   const double in_volume = density / (scene.dimensions == 2 ? scene.gas.thickness : 1);
   return scene.gas.efficiency * std::sqrt(32 * scene.gravity() * in_volume / (3 * kPi)) *

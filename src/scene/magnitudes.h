@@ -3,7 +3,7 @@
 // Values that are within their keys' ranges, yet too large or too small to compute with. Errors are
 // InputError, and name the key.
 
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "particles/store.h"
+#include "scene/frame.h"
 #include "scene/run_record.h"
-#include "sombrero/core/frame.h"
 #include "sombrero/core/snapshot.h"
 
 namespace sombrero {

@@ -33,7 +33,7 @@ void fit_level(std::size_t count, BoundsOf&& bounds_of, std::vector<BoxTree::Sib
       siblings.extent[axis][box % kWidth] =
           first < count ? std::max(all.high[axis] - centre, centre - all.low[axis]) : -HUGE_VALF;
     }
-    siblings.inverse_reach[box % kWidth] = all.low.w;
+    siblings.inverse_search_radius[box % kWidth] = all.low.w;
   }
 }
 
@@ -53,7 +53,7 @@ void BoxTree::fit(std::span<const Record> points) {
   for (std::size_t level = 1; level < depth; ++level) {
     const auto bounds_of = [&](std::size_t box) {
       const Siblings& siblings = levels[level - 1][box / kWidth];
-      Record centre(0, 0, 0, siblings.inverse_reach[box % kWidth]);
+      Record centre(0, 0, 0, siblings.inverse_search_radius[box % kWidth]);
       Record extent(0);
       for (int axis = 0; axis < 3; ++axis) {
         centre[axis] = siblings.centre[axis][box % kWidth];

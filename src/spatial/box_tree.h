@@ -21,7 +21,7 @@ class BoxTree {
   struct alignas(64) Siblings {
     std::array<std::array<float, kWidth>, 3> centre, extent;  // by axis; the extent is half the side
     // Of the point inside with the largest search radius.
-    std::array<float, kWidth> inverse_reach;
+    std::array<float, kWidth> inverse_search_radius;
   };
 
   /// Builds the tree. Each point's w is the inverse of its search radius.

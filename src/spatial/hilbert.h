@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/cpu/radix_sort.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/core/vectors.h"
 
 namespace sombrero::cpu {

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "compute/cpu/radix_sort.h"
-#include "sombrero/core/big_vector.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::cpu {
 

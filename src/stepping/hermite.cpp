@@ -15,9 +15,9 @@ namespace sombrero {
 namespace {
 
 using Motion = cpu::MovingBodies::Motion;
-using Pull = cpu::MovingBodies::Pull;
+using AccelerationAndJerk = cpu::MovingBodies::AccelerationAndJerk;
 
-double aarseth_step(const Motion& start, const Pull& end, double h, double accuracy) {
+double aarseth_step(const Motion& start, const AccelerationAndJerk& end, double h, double accuracy) {
   const Vec3 change = start.acceleration - end.acceleration;
   const Vec3 crackle = (12.0 * change + 6 * h * (start.jerk + end.jerk)) / (h * h * h);
   const double snap = glm::length((6.0 * change + h * (2.0 * start.jerk + 4.0 * end.jerk)) / (h * h));
@@ -89,7 +89,8 @@ class Hermite final : public Stepper {
     for (std::uint32_t i = 0; i < all.size(); ++i) bodies_.put(all[i] = i, positions[i], velocities[i]);
     compute_forces(all, time, progress);
     accelerations64_.clear();
-    for (const Pull& force : forces_) accelerations64_.emplace_back(force.acceleration, force.potential);
+    for (const AccelerationAndJerk& force : forces_)
+      accelerations64_.emplace_back(force.acceleration, force.potential);
     evaluated_for_ = motion;
     return accelerations64_;
   }
@@ -118,7 +119,7 @@ class Hermite final : public Stepper {
       compute_forces(active, time, progress);
       for (const std::uint32_t row : active) {
         const Motion start = bodies_.motion(row);
-        const Pull& end = forces_[row];
+        const AccelerationAndJerk& end = forces_[row];
         const double h = schedule_.step_of(row);
         const Vec3 velocity = start.velocity + h / 2 * (start.acceleration + end.acceleration) +
                               h * h / 12 * (start.jerk - end.jerk);
@@ -141,7 +142,7 @@ class Hermite final : public Stepper {
     constexpr std::size_t kPairsWorthThreads = 6000;
     constexpr std::size_t kRowsAtOnce = 2048;
     const auto find = [&](std::uint32_t row) {
-      forces_[row] = bodies_.pull_on(row);
+      forces_[row] = bodies_.gravity_on(row);
       if (!hosts->empty()) add_hosts(row, time, forces_[row]);
     };
     if (rows.size() * masses_.size() < kPairsWorthThreads) return void(std::ranges::for_each(rows, find));
@@ -155,7 +156,7 @@ class Hermite final : public Stepper {
   }
 
   /// The jerk is a central difference along the orbit, over a time in which the force changes by about 1e-5.
-  void add_hosts(std::uint32_t row, double time, Pull& force) const {
+  void add_hosts(std::uint32_t row, double time, AccelerationAndJerk& force) const {
     const Vec3 x = bodies_.position(row);
     const Vec3 v = bodies_.velocity(row);
     const auto field = [&](double later) {
@@ -176,7 +177,7 @@ class Hermite final : public Stepper {
 
   BlockSchedule schedule_;
   cpu::MovingBodies bodies_{context.setup.count};
-  std::vector<Pull> forces_{context.setup.count};  // each body's latest
+  std::vector<AccelerationAndJerk> forces_{context.setup.count};  // each body's latest
   std::vector<double> masses_, softenings_;
   std::pair<Array, Array> evaluated_for_;  // the positions and velocities, if all of `forces_` are for them
   std::vector<glm::dvec4> accelerations64_;

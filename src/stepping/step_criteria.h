@@ -19,7 +19,7 @@ inline double step_for_acceleration(double accuracy, double softening, double ac
 class SharedSchedule : public BlockSchedule {
  public:
   explicit SharedSchedule(const RunContext& context)
-      : context_(context), softening_(least_softening(context.setup)) {}
+      : context_(context), softening_(min_softening(context.setup)) {}
 
   void begin(const Interval& interval) {
     constexpr int kDeepest = 16;  // float32 would lose the drifts of a shorter step
@@ -53,8 +53,7 @@ class OrbitCriterion {
     // Short steps improve an orbit only if the forces are exact and smooth, which a live galaxy's are not.
     constexpr std::size_t kFew = 100;  // every method is almost exact for so few particles
     const bool are_exact = scene.method == Method::direct || setup.count <= kFew;
-    const bool are_precise =
-        setup.total_mass == 0 || (are_exact && (has_hosts || least_softening(setup) == 0));
+    const bool are_precise = setup.total_mass == 0 || (are_exact && (has_hosts || min_softening(setup) == 0));
     angle_ = std::sqrt(scene.step_accuracy.value_or(are_precise ? 4e-4 : 0.02)) / 2;
   }
 

@@ -141,8 +141,8 @@ std::string density_unit(const Scene& scene) {
   return units.mass.empty() ? "" : fmt::format("{}/{}^{}", units.mass, units.length, scene.dimensions);
 }
 
-render::FieldImage picture_field(Simulation& simulation, const View& view, const render::Stage& stage,
-                                 double aspect, Progress& progress) {
+render::FieldImage render_field_image(Simulation& simulation, const View& view, const render::Stage& stage,
+                                      double aspect, Progress& progress) {
   constexpr glm::u8vec4 kImageEdge(70, 80, 110, 255);
   constexpr render::Colour kPeriodicImageShade(0.45F, 0.45F, 0.45F, 1);
   const Scene& scene = simulation.scene();
@@ -167,7 +167,7 @@ render::FieldImage picture_field(Simulation& simulation, const View& view, const
     } else if (std::isnan(values[i])) {
       image.pixels[i] = glm::u8vec4(0);
     } else {
-      render::Colour colour = image.scale.colour_at(image.scale.part_of(values[i]));
+      render::Colour colour = image.scale.colour_at(image.scale.fraction_of(values[i]));
       if (view.field == FieldView::refinement && at_edge) colour *= 0.55F;
       if (is_in_periodic_image(points[i], scene, stage)) colour *= kPeriodicImageShade;
       image.pixels[i] = glm::u8vec4(255.0F * colour);

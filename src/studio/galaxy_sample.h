@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sombrero/engine/simulation.h"
 #include "engine/simulation_access.h"
+#include "sombrero/engine/simulation.h"
 
 namespace sombrero::studio {
 

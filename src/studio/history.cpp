@@ -38,7 +38,8 @@ void History::measure(Simulation& main, Simulation* second, Progress& progress) 
     energies.push_back(now.conserved());
     double& unit = energy_units_[run];
     if (simulation->scene().cosmology.expands()) {
-      const double before = std::exchange(unit, now.scale_factor * energy_in_expansion(*simulation, now));
+      const double before =
+          std::exchange(unit, now.scale_factor * cosmological_reference_energy(*simulation, now));
       sample.energy_drift[run] *= before / unit;
     } else if (unit == 0) {
       // A total near zero, as on a parabolic orbit, cannot serve as the reference energy.

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 #include "numerics/quantile.h"
 #include "render/render_layout.glsl.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
@@ -37,7 +37,8 @@ LandmarkSurvey::LandmarkSurvey(const Particles& particles, bool gas_is_dusty) {
 std::shared_ptr<const render::Landmarks> LandmarkSurvey::measure(Simulation& simulation,
                                                                  const render::Subject& subject) const {
   if (dust_.empty()) return nullptr;
-  const std::shared_ptr<RecordSample> positions = simulation.arrays().sample(simulation.state().positions(), chosen_);
+  const std::shared_ptr<RecordSample> positions =
+      simulation.arrays().sample(simulation.state().positions(), chosen_);
   const std::shared_ptr<RecordSample> velocities =
       simulation.arrays().sample(simulation.state().velocities(), std::span(chosen_).first(dust_.back().end));
   const std::span<const Record> records = positions->fetch_all();
@@ -45,12 +46,13 @@ std::shared_ptr<const render::Landmarks> LandmarkSurvey::measure(Simulation& sim
 
   render::Landmarks landmarks;
   for (const Record& record : records.subspan(dust_.back().end))
-    landmarks.positions.push_back(subject.place_of(record));
+    landmarks.positions.push_back(subject.display_position(record));
   for (const DustSample& sample : dust_) {
-    const Vec3 first = subject.place_of(records[sample.begin]);
+    const Vec3 first = subject.display_position(records[sample.begin]);
     std::vector<Vec3> points;
     for (std::size_t k = sample.begin; k < sample.end; ++k)
-      points.push_back(first + nearest_image(subject.place_of(records[k]) - first, subject.box_side()));
+      points.push_back(first +
+                       nearest_image(subject.display_position(records[k]) - first, subject.box_side()));
     const Spread spread = spread_of(points);
     // Weighted means jitter less than medians. The weights suppress tidal tails.
     Vec3 centre(0), velocity(0);

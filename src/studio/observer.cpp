@@ -1,6 +1,7 @@
 #include "studio/observer.h"
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
 #include "scene/fields.h"
@@ -8,7 +9,6 @@
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
 #include "studio/star_ages.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -69,7 +69,7 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
   if (colouring == Colouring::speed) {
     // A cold start has no speeds yet, but will reach about this one.
     const double fastest = std::max(quantile(sample, 0.95), simulation.frame().speed);
-    const double unit = render::round_figure_below(fastest / 8);
+    const double unit = render::nice_number_below(fastest / 8);
     return {render::with_unit("speed", units_of(simulation.scene().units).velocity),
             unit * std::floor(quantile(sample, 0.05) / unit), unit * std::ceil(fastest / unit + 0.01)};
   }
@@ -100,7 +100,7 @@ render::ColourScale column_scale(std::string_view name, const std::vector<double
     return {title, std::pow(10, std::floor(std::log10(low))), std::pow(10, std::ceil(std::log10(high))),
             true};
   const double span = high > low ? high - low : std::abs(high);
-  const double step = span > 0 ? render::round_figure_below(span / 2) : 1;
+  const double step = span > 0 ? render::nice_number_below(span / 2) : 1;
   return {title, step * std::floor(low / step), step * (std::floor(high / step) + 1)};
 }
 
@@ -181,7 +181,7 @@ void Observer::shade(Simulation& simulation, Progress& progress) {
                                      : scale_for(colouring_, values, simulation),
                           std::vector<float>(by_speed ? 0 : values.size())};
   for (std::size_t i = 0; i < shading.parts.size(); ++i)
-    shading.parts[i] = shading.scale.part_of(unit * values[i]);
+    shading.parts[i] = shading.scale.fraction_of(unit * values[i]);
   shading_ = std::make_shared<const render::Shading>(std::move(shading));
 }
 
@@ -215,8 +215,8 @@ void Observer::refresh(Simulation& simulation, const View& view, double aspect, 
     return;
   }
   field_throttle_.run(throttled, [&] {
-    field_ =
-        std::make_shared<const render::FieldImage>(picture_field(simulation, view, stage_, aspect, progress));
+    field_ = std::make_shared<const render::FieldImage>(
+        render_field_image(simulation, view, stage_, aspect, progress));
   });
 }
 

@@ -44,7 +44,7 @@ Snapshot Playlist::read(std::size_t index, const Scene& scene, std::vector<std::
     adopt_cosmology(input);
   }
   Snapshot snapshot = std::move(*input.particles);
-  settle_cosmology(input.scene, snapshot);
+  resolve_cosmology(input.scene, snapshot);
   order_by_id(snapshot.particles);
   if (scene.particles < std::min<std::int64_t>(opened_count, std::ssize(snapshot.particles)))
     snapshot.particles = thinned(snapshot.particles, scene.particles);

@@ -1,8 +1,8 @@
 #include "studio/session.h"
 
 #include "engine/cosmic_start.h"
-#include "render/appearance.h"
 #include "engine/simulation_access.h"
+#include "render/appearance.h"
 
 namespace sombrero::studio {
 namespace {
@@ -136,12 +136,12 @@ void Session::observe(bool throttled, Progress& progress) {
   const Stopwatch watch;
   playback_.set_budget(controls_.timeline_bytes);
   keep(throttled);
-  const bool on_show = controls_.rotation_curve_of || second() != nullptr;
+  const bool on_show = controls_.measured_galaxy || second() != nullptr;
   if (runs_.are_in_step()) monitor_.update_history(simulation(), second(), on_show, throttled, progress);
   run().check_energy(throttled, progress);
-  if (controls_.rotation_curve_of) {
+  if (controls_.measured_galaxy) {
     const std::size_t last = simulation().state().columns->galaxy_count() - 1;
-    monitor_.update_galaxy(simulation(), std::min(*controls_.rotation_curve_of, last), throttled);
+    monitor_.update_galaxy(simulation(), std::min(*controls_.measured_galaxy, last), throttled);
   }
   if (runs_.are_in_step())
     monitor_.update_measurements(controls_.measurements, simulation(), second(), throttled, progress);
@@ -186,7 +186,7 @@ Report Session::report() {
     const auto record_in = [&, row = static_cast<std::uint32_t>(report.tracked->index)](const Array& array) {
       return main.arrays().sample(array, {&row, 1})->fetch_all()[0];
     };
-    report.tracked->place = report.subject.place_of(record_in(main.state().positions()));
+    report.tracked->place = report.subject.display_position(record_in(main.state().positions()));
     report.tracked->velocity = main.frame().speed * Vec3(record_in(main.state().velocities()));
   }
   report.files_in_series = playback_.playlist().files.size();

@@ -13,7 +13,7 @@ namespace sombrero::studio {
 struct Controls {
   View view;
   double aspect = 1;
-  std::optional<std::size_t> rotation_curve_of;  // a galaxy
+  std::optional<std::size_t> measured_galaxy;  // a galaxy
   std::optional<Attractor> attractor;
   Vec3 thrust{0};  // the direction for a piloted particle
   std::size_t timeline_bytes = std::size_t{256} << 20;

@@ -1,8 +1,8 @@
 // What the tools and switches do to a Session.
 
+#include "engine/simulation_access.h"
 #include "studio/session.h"
 #include "studio/tools/gas_brush.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 
@@ -45,7 +45,7 @@ void Session::pick(const render::Lens& lens, render::Point point, float reach) {
   const std::span<const Record> positions = simulation().arrays().read(subject.positions);
   release();
   for (std::size_t i = 0; i < simulation().size(); ++i) {
-    const std::optional<render::Point> at = lens.point_of(subject.place_of(positions[i]));
+    const std::optional<render::Point> at = lens.to_pixel(subject.display_position(positions[i]));
     if (!at || !controls_.view.shows(subject.identities->component[i]) || glm::distance(*at, point) >= reach)
       continue;
     reach = glm::distance(*at, point);
@@ -75,8 +75,9 @@ void Session::add_gas(const Stroke& stroke, const render::Lens& lens) {
   const Particles gas =
       gas_along(stroke, simulation(), runs_.main().observer.subject(simulation()), controls_.view, lens);
   if (gas.size() == 0) return;
-  runs_.add([&](Simulation& run, Progress& /*progress*/) { run.add(gas, run.state().columns->galaxy.back()); },
-            Progress::unwatched());
+  runs_.add(
+      [&](Simulation& run, Progress& /*progress*/) { run.add(gas, run.state().columns->galaxy.back()); },
+      Progress::unwatched());
   notice_new_state();
   branch();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/simulation_access.h"
 #include "run/run.h"
 #include "studio/observer.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 

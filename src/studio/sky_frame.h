@@ -6,7 +6,7 @@
 namespace sombrero::studio {
 
 /// Maps are not smoothed, so they need larger pixels than pictures do.
-inline constexpr int kUsualMapSide = 256;
+inline constexpr int kDefaultMapSide = 256;
 
 /// The region of sky that the camera shows in a picture of this size.
 inline SkyFrame sky_frame_of(const render::Camera& camera, int width, int height) {

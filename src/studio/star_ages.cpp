@@ -2,11 +2,11 @@
 
 #include <map>
 
+#include "engine/simulation_access.h"
 #include "render/light/populations.h"
 #include "render/subject.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {

@@ -41,7 +41,8 @@ void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step)
   } else {
     samples_.pop_back();
   }
-  samples_.push_back({simulation.arrays().sample(simulation.state().positions(), particles_), simulation.frame()});
+  samples_.push_back(
+      {simulation.arrays().sample(simulation.state().positions(), particles_), simulation.frame()});
   while (std::ssize(samples_) > view.trails / stride + 1) samples_.pop_front();
   collected_ = nullptr;
 }
@@ -55,16 +56,18 @@ std::shared_ptr<const render::Trails> TrailRecorder::collect(Simulation& simulat
     if (sample.records) {
       then.frame = sample.frame;
       std::vector<Vec3> positions;
-      for (const Record& record : sample.records->fetch_all()) positions.push_back(then.place_of(record));
+      for (const Record& record : sample.records->fetch_all())
+        positions.push_back(then.display_position(record));
       sample = {.positions = std::make_shared<const std::vector<Vec3>>(std::move(positions))};
     }
     trails.positions.push_back(sample.positions);
   }
   if (subject.shading && subject.velocities) {
-    const std::shared_ptr<RecordSample> velocities = simulation.arrays().sample(subject.velocities, particles_);
+    const std::shared_ptr<RecordSample> velocities =
+        simulation.arrays().sample(subject.velocities, particles_);
     for (const Record& velocity : velocities->fetch_all())
       trails.shades.push_back(
-          subject.shading->scale.part_of(subject.frame.speed * glm::length(Vec3(velocity))));
+          subject.shading->scale.fraction_of(subject.frame.speed * glm::length(Vec3(velocity))));
   } else if (subject.shading) {
     for (const std::uint32_t i : particles_)
       trails.shades.push_back(i < subject.shading->parts.size() ? subject.shading->parts[i] : 0);

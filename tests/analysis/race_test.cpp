@@ -20,8 +20,8 @@ TEST(Race, WithTimeEnoughEveryLapIsMeasured) {
     EXPECT_THAT(told, testing::ElementsAre(0, 1, 2, 3));
     for (const Measurement& result : race.measurements()) EXPECT_EQ(result.extrapolated_from, 0U) << name;
     EXPECT_EQ(race.laps.at(2).direct.particles, 6000U);
-    EXPECT_EQ(race.laps.at(2).rival.particles, 6000U);
-    EXPECT_THAT(race.laps.at(2).rival.error_median, testing::AllOf(testing::Gt(1e-6), testing::Lt(0.01)))
+    EXPECT_EQ(race.laps.at(2).challenger.particles, 6000U);
+    EXPECT_THAT(race.laps.at(2).challenger.error_median, testing::AllOf(testing::Gt(1e-6), testing::Lt(0.01)))
         << name;
   }
 }
@@ -32,15 +32,15 @@ TEST(Race, WithNoTimeItScalesDirectByTheSquareAndMarksThat) {
   const Race race = run_race(scene, particles, kBlurOnCpu, 0);
   const Race::Lap& first = race.laps.at(0);
   const Race::Lap& last = race.laps.at(2);
-  EXPECT_EQ(first.rival.extrapolated_from, 0U);
+  EXPECT_EQ(first.challenger.extrapolated_from, 0U);
   EXPECT_EQ(first.direct.extrapolated_from, 4096U);
-  EXPECT_EQ(last.rival.extrapolated_from, 5000U);
+  EXPECT_EQ(last.challenger.extrapolated_from, 5000U);
   EXPECT_NEAR(last.direct.seconds / first.direct.seconds, 10'000, 1e-6);
-  EXPECT_NEAR(last.rival.seconds / first.rival.seconds, 100, 1e-6);
-  EXPECT_TRUE(std::isnan(last.rival.error_median));
+  EXPECT_NEAR(last.challenger.seconds / first.challenger.seconds, 100, 1e-6);
+  EXPECT_TRUE(std::isnan(last.challenger.error_median));
   EXPECT_THAT(measurements_csv(race.measurements()), testing::EndsWith(",,,true\n"));
   const Measurement in_float64 = compare_methods(scene, particles, {&kBlurOnCpu, 1})[0];
-  EXPECT_NEAR(first.rival.error_median, in_float64.error_median, 1e-5);
+  EXPECT_NEAR(first.challenger.error_median, in_float64.error_median, 1e-5);
 }
 
 TEST(Race, TakesALoneParticleAndCoincidentOrMasslessOnes) {

@@ -4,13 +4,13 @@
 
 #include "app/headless_window.h"
 #include "engine/methods.h"
+#include "engine/simulation_access.h"
 #include "gravity/methods.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 #include "studio/tweaks.h"
 #include "support/pictures.h"
 #include "support/samples.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {
@@ -122,10 +122,10 @@ TEST_P(EveryPreset, TheRaceAndTheLabAnswer) {
     window->settle();
     const Race race = window->status.race.value_or(Race());
     ASSERT_TRUE(race.is_finished()) << window->take_errors();
-    EXPECT_EQ(race.rival.device, device);
+    EXPECT_EQ(race.challenger.device, device);
     EXPECT_TRUE(std::isnormal(race.laps[0].gain()));
     EXPECT_EQ(race.laps[0].direct.extrapolated_from, count > 4096 ? 4096U : 0U);
-    EXPECT_LT(race.laps[0].rival.error_median, race.rival.method == Method::blur ? 0.03 : HUGE_VAL)
+    EXPECT_LT(race.laps[0].challenger.error_median, race.challenger.method == Method::blur ? 0.03 : HUGE_VAL)
         << name_of(device);
   }
   EXPECT_EQ(window->take_errors(), "");
@@ -223,7 +223,7 @@ TEST_P(EveryPreset, TakesEveryToolAndAddedPart) {
   const std::vector<studio::MovablePart> parts = studio::movable_parts(scene());
   const render::Point middle = HeadlessWindow::kPane.centre();
   const render::Point from =
-      parts.empty() ? middle : window->lens().point_of(parts[0].position).value_or(middle);
+      parts.empty() ? middle : window->lens().to_pixel(parts[0].position).value_or(middle);
   for (int tool = 0; tool < app::Tools::kTools; ++tool) {
     const auto use = [&] {
       window->tools.choose(static_cast<app::Tools::Tool>(tool));

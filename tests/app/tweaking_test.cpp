@@ -56,12 +56,12 @@ TEST_F(Tweaking, DraggingAGalaxyChangesOnlyItsPosition) {
   const std::vector<models::Placement> before = models::place_galaxies(editor.scene());
   tools.choose(Tool::move);
   settle();
-  const render::Point from = lens().point_of(before[1].position).value_or(render::Point(0)),
+  const render::Point from = lens().to_pixel(before[1].position).value_or(render::Point(0)),
                       to = from + render::Point(50, -30);
   drag(from, to);
   const std::vector<Galaxy>& galaxies = status.input.scene.galaxies;
   EXPECT_EQ(status.input.scene.orbit.pericentre, 0);
-  EXPECT_LT(glm::distance(lens().point_of(galaxies[1].position).value_or(from), to), 0.6F)
+  EXPECT_LT(glm::distance(lens().to_pixel(galaxies[1].position).value_or(from), to), 0.6F)
       << "and the camera stayed";
   EXPECT_EQ(galaxies[1].position.z, 0);
   EXPECT_LT(glm::distance(galaxies[1].velocity, before[1].velocity), 1e-9);

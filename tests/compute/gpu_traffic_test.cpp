@@ -92,14 +92,14 @@ TEST(TrafficWithGpu, SplatAndPointDrawingAgree) {
     view.colour = colouring;
     session.set_controls({.view = view});
     session.observe(false, progress);
-    using Adding = render::Adding;
-    const auto picture = [&](Adding adding) {
+    using Accumulation = render::Accumulation;
+    const auto picture = [&](Accumulation adding) {
       render::Renderer renderer(adding);
       renderer.photograph(session.report().subject, view, 320, 180);  // the second must not add to the first
       return renderer.photograph(session.report().subject, view, 320, 180);
     };
-    const Image points = picture(Adding::points);
-    const Image splat = picture(Adding::splat);
+    const Image points = picture(Accumulation::points);
+    const Image splat = picture(Accumulation::splat);
     double difference = 0;
     for (std::size_t i = 0; i < points.rgb.size(); ++i) difference += std::abs(points.rgb[i] - splat.rgb[i]);
     EXPECT_LT(difference / static_cast<double>(points.rgb.size()), 0.3);

@@ -29,8 +29,9 @@ class EveryField : public testing::Test {
 
   void expect_all_fields(const Particles& found) {
     for (const ParticleField& field : particle_fields()) {
-      EXPECT_THAT(found.optional_columns.at(std::string(field.name)),
-                  testing::Pointwise(testing::DoubleNear(1e-12), start.optional_columns.at(std::string(field.name))))
+      EXPECT_THAT(
+          found.optional_columns.at(std::string(field.name)),
+          testing::Pointwise(testing::DoubleNear(1e-12), start.optional_columns.at(std::string(field.name))))
           << field.name;
     }
   }
@@ -70,10 +71,12 @@ TEST_F(EveryField, CanColourTheParticles) {
 
 TEST(Fields, ConvertByTheirUnits) {
   Particles particles = on_x_axis({0}, {1});
-  for (const char* name : {"metallicity", "birth_time", "u", "density", "eps"}) make_optional_column(particles, name) = {1};
+  for (const char* name : {"metallicity", "birth_time", "u", "density", "eps"})
+    make_optional_column(particles, name) = {1};
   convert_fields(particles, {.length = 2, .mass = 16, .speed = 3, .time = 5});
   EXPECT_EQ(particles.mass[0], 16);
-  for (const auto& [name, value] : {std::pair("metallicity", 1), {"birth_time", 5}, {"u", 9}, {"density", 2}, {"eps", 2}})
+  for (const auto& [name, value] :
+       {std::pair("metallicity", 1), {"birth_time", 5}, {"u", 9}, {"density", 2}, {"eps", 2}})
     EXPECT_EQ(particles.optional_column(name)[0], value) << name;
   EXPECT_EQ(unit_label(find_field("density")->units, Scene()), "Msun/kpc^3");
   EXPECT_EQ(unit_label(find_field("u")->units, Scene()), "(km/s)^2");

@@ -25,7 +25,8 @@ void expect_same_run_in_any_order(const Scene& scene, double tolerance) {
   start.particles.permute(rows);
   Simulation scattered(source.scene, start);
   for (int step = 0; step < 3; ++step) ordered.step(), scattered.step();
-  const Particles expected = ordered.snapshot().particles.select(rows), found = scattered.snapshot().particles;
+  const Particles expected = ordered.snapshot().particles.select(rows),
+                  found = scattered.snapshot().particles;
   EXPECT_EQ(found.id, start.particles.id);
   EXPECT_EQ(found.galaxy, start.particles.galaxy);
   EXPECT_EQ(found.component, expected.component);
@@ -33,7 +34,8 @@ void expect_same_run_in_any_order(const Scene& scene, double tolerance) {
     EXPECT_NE(found.component, start.particles.component) << "stars have formed";
   }
   double worst = 0;
-  for (std::size_t i = 0; i < found.size(); ++i) worst = std::max(worst, glm::distance(found.velocity[i], expected.velocity[i]));
+  for (std::size_t i = 0; i < found.size(); ++i)
+    worst = std::max(worst, glm::distance(found.velocity[i], expected.velocity[i]));
   EXPECT_LT(worst, tolerance) << "km/s";
 }
 
@@ -60,7 +62,8 @@ TEST(RowOrderOnTheCpu, SurvivesEveryFormatThatHoldsGalaxies) {
   Snapshot start = start_of(source);
   start.particles.permute(scattered_rows(start.particles.size()));
   const Scratch scratch;
-  for (const auto& [name, format] : {std::pair("a.csv", io::FileFormat::table), {"a.hdf5", io::FileFormat::hdf5}}) {
+  for (const auto& [name, format] :
+       {std::pair("a.csv", io::FileFormat::table), {"a.hdf5", io::FileFormat::hdf5}}) {
     io::write_particles(scratch.path(name), format, source.scene, start);
     const Particles read = open_source(scratch.path(name)).particles->particles;
     EXPECT_EQ(read.id, start.particles.id) << name;

@@ -1,3 +1,4 @@
+#include "engine/simulation_access.h"
 #include "sombrero/core/settings.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
@@ -5,7 +6,6 @@
 #include "sombrero/models/generate.h"
 #include "support/hdf5_editor.h"
 #include "support/particle_files.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {

@@ -1,12 +1,12 @@
 #include <set>
 
 #include "engine/fitting.h"
+#include "engine/simulation_access.h"
 #include "models/scene_edits.h"
 #include "scene/particle_softening.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/engine/saving.h"
 #include "support/particle_files.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {

@@ -182,7 +182,7 @@ TEST(Device, IsTheCpuForAMethodWithoutAGpuSolver) {
 }
 
 TEST(DeviceWithGpu, RefusesMoreThanAnArrayHoldsAndNamesTheLimit) {
-  const std::size_t most = gl::require_device().most_texels;
+  const std::size_t most = gl::require_device().max_texels;
   EXPECT_THAT([&] { gravity_alone(Method::blur, Device::gpu, {.count = most + 1}); },
               throws_input_error(std::to_string(most)));
   EXPECT_EQ(resolve_device(Device::automatic, most + 1), Device::cpu);

@@ -1,8 +1,8 @@
 #include "io/binary_extras.h"
 #include "io/gadget/gadget4_setup.h"
 #include "particles/columns.h"
-#include "support/particle_files.h"
 #include "scene/fields.h"
+#include "support/particle_files.h"
 
 namespace sombrero::test {
 namespace {

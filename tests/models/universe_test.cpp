@@ -53,8 +53,8 @@ TEST(Universe, OneSeedGivesTheSameLargeScaleModesAtAnyCount) {
     return waves;
   };
   const std::vector<Vec3> none(3, Vec3(0));
-  EXPECT_LT(relative_gap(long_waves(1400, 1), long_waves(8000, 1), none), 0.03);
-  EXPECT_GT(relative_gap(long_waves(8000, 2), long_waves(8000, 1), none), 0.5);
+  EXPECT_LT(relative_rms_error(long_waves(1400, 1), long_waves(8000, 1), none), 0.03);
+  EXPECT_GT(relative_rms_error(long_waves(8000, 2), long_waves(8000, 1), none), 0.5);
 }
 
 TEST(Universe, SecondOrderMatchesEvolvedFirstOrder) {
@@ -73,7 +73,7 @@ TEST(Universe, SecondOrderMatchesEvolvedFirstOrder) {
   scene.cosmology.sigma8 *= 1e-2;
   std::vector<Vec3> linear = start_simulation(scene).snapshot().particles.velocity;
   for (Vec3& v : linear) v *= 1e2;
-  EXPECT_LT(relative_gap(late, followed, linear), 0.4);
+  EXPECT_LT(relative_rms_error(late, followed, linear), 0.4);
 }
 
 TEST(Universe, GasTakesTheBaryonsShare) {

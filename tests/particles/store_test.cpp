@@ -19,8 +19,9 @@ Store star_and_gas() {
   store.columns = std::make_shared<Particles>(particles);
   store.set(kVelocities64, host_array(BigVector<Vec3>(3, Vec3(8))));
   store.set(kGas,
-            host_array(BigVector<GasParticle>{{.row = 2, .mass = 0.75, .energy = 4, .heating = 8, .wanted_step = 1, .density = 2},
-                                              {.row = 1, .mass = 0.25, .energy = 6, .density = 3}}),
+            host_array(BigVector<GasParticle>{
+                {.row = 2, .mass = 0.75, .energy = 4, .heating = 8, .wanted_step = 1, .density = 2},
+                {.row = 1, .mass = 0.25, .energy = 6, .density = 3}}),
             4);
   return store;
 }

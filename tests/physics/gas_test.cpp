@@ -5,7 +5,6 @@
 #include "modules/cooling/cooling.h"
 #include "modules/sph/gas_array.h"
 #include "scene/gas_scale.h"
-#include "modules/sph/gas_array.h"
 #include "scene/solver_state.h"
 #include "sombrero/engine/diagnostics.h"
 #include "support/gas_problems.h"
@@ -170,7 +169,8 @@ GasProblem interstellar_box() {
                .periodic = 1,
                .gas = {.model = GasModel::galactic, .efficiency = 0.5, .feedback = 0}};
   for (const Vec3& x : problems::lattice(16, 3))
-    box.add(1 / atoms_in_unit_density(box.scene) / 4096, x, Vec3(0), usual_energy(box.scene).value_or(0));
+    box.add(1 / atoms_in_unit_density(box.scene) / 4096, x, Vec3(0),
+            default_thermal_energy(box.scene).value_or(0));
   return box;
 }
 
@@ -180,7 +180,7 @@ TEST(GalacticGas, CoolsAtTheRateOfItsCurveHoweverLongTheStep) {
   frame.time = 1;
   const gas::Cooling cooling(scene, frame, 1 / atoms_in_unit_density(scene));
   // At 2e7 K the curve has 2.5e-23 erg cm^3 / s, and a gram has 4.54e23 hydrogen atoms.
-  const auto hot = static_cast<float>(1.5 * warmth_at(2e7));
+  const auto hot = static_cast<float>(1.5 * pressure_over_density_at(2e7));
   EXPECT_NEAR((hot - cooling.cooled(hot, 1, 0.01F)) / (0.01 * 2.5e-23 * 4.54e23 * 3.156e13 / 1e10), 1, 0.01);
   float stepwise = hot;
   for (int step = 0; step < 50; ++step) stepwise = cooling.cooled(stepwise, 1, 0.1F);

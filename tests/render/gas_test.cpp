@@ -1,9 +1,9 @@
 // How gas and the stars born in it look, and are plotted.
 
+#include "engine/simulation_access.h"
 #include "particles/columns.h"
 #include "studio/measurement_chart.h"
 #include "support/photographs.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {
@@ -27,7 +27,8 @@ TEST(GasPictures, NewStarsGlowPinkThenBlueAndFade) {
   EXPECT_GT(young.tint[0], 2 * young.tint[1]);
   EXPECT_GT(older.tint[2], 2 * older.tint[0]);
   EXPECT_GT(young.light, 3 * older.light);
-  EXPECT_EQ(std::ssize(first.dust), std::ranges::count(simulation.state().columns->component, Component::gas));
+  EXPECT_EQ(std::ssize(first.dust),
+            std::ranges::count(simulation.state().columns->component, Component::gas));
 }
 
 TEST(GasPictures, ItsDustDarkensTheSombrero) {

@@ -54,7 +54,7 @@ TEST(RendererWithGpu, BrightnessDependsOnNeitherCountNorSizeNorDevice) {
   EXPECT_NEAR(brightness(picture_of(preset("sombrero-3d", 300'000)), 0.3, 0.3, 0.4, 0.4) / middle, 1, 0.08);
   // The splat's atomics add in any order, so only points give the same bytes each time.
   const auto by_points = [&] {
-    return picture_of(scene, generate(scene), {320, 180}, render::Adding::points);
+    return picture_of(scene, generate(scene), {320, 180}, render::Accumulation::points);
   };
   const Image on_cpu = by_points();
   scene.device = Device::gpu;

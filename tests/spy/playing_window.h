@@ -16,7 +16,7 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   sombrero::gl::require_device();
   sombrero::Progress progress;
   sombrero::studio::Session session({"scene", scene}, progress);
-  sombrero::studio::Controls controls{.view = scene.view, .rotation_curve_of = 0, .timeline_bytes = 0};
+  sombrero::studio::Controls controls{.view = scene.view, .measured_galaxy = 0, .timeline_bytes = 0};
   controls.rescue_share = 0;
   controls.checks_forces = false;
   controls.view.colour = sombrero::Colouring::speed;

@@ -71,8 +71,8 @@ TEST_P(Comoving, ThePancakeFollowsZeldovich) {
     run.run_until(run.time_at_redshift(9));
     EXPECT_NEAR(run.scale_factor(), 0.1, 1e-12);
     const Particles end = run.snapshot().particles;
-    EXPECT_LT(relative_gap(end.position, wanted.position, still.position), 0.02) << name_of(method);
-    EXPECT_LT(relative_gap(end.velocity, wanted.velocity, still.velocity), 0.04) << name_of(method);
+    EXPECT_LT(relative_rms_error(end.position, wanted.position, still.position), 0.02) << name_of(method);
+    EXPECT_LT(relative_rms_error(end.velocity, wanted.velocity, still.velocity), 0.04) << name_of(method);
     const Energies last = measure_energies(run);
     EXPECT_NEAR(last.conserved(), first.conserved(),
                 (method == Method::direct ? 0.002 : 0.15) * last.expansion_work);
@@ -127,7 +127,8 @@ TEST(ComovingSteps, GasCoolsAdiabaticallyAndFallsWithTheWave) {
     const double mean =
         std::accumulate(energies.begin(), energies.end(), 0.0) / static_cast<double>(end.size());
     EXPECT_NEAR(mean / 1e5 / std::pow(2.1, 3 - 3 * gamma), 1, 0.01);
-    EXPECT_LT(relative_gap(end.position, pancake(12, 9, 0.1).position, pancake(12, 9, 0).position), 0.02);
+    EXPECT_LT(relative_rms_error(end.position, pancake(12, 9, 0.1).position, pancake(12, 9, 0).position),
+              0.02);
   }
 }
 
@@ -183,7 +184,7 @@ TEST(ComovingSteps, SoundTravelsOnTheSupercomovingClock) {
     EXPECT_THAT(run.warnings(), testing::Contains(testing::HasSubstr("1e-06 times the mass")));
     return run.snapshot().particles.position;
   };
-  EXPECT_LT(relative_gap(gas_until(9), gas_until(17), pancake(10, 20, 0.1).position), 0.02);
+  EXPECT_LT(relative_rms_error(gas_until(9), gas_until(17), pancake(10, 20, 0.1).position), 0.02);
 }
 
 TEST(ComovingSteps, RefusesOtherPhysicsByName) {

@@ -1,5 +1,6 @@
 #include <omp.h>
 
+#include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
 #include "gravity/force_sum.h"
 #include "sombrero/core/random.h"
@@ -7,7 +8,6 @@
 #include "sombrero/engine/loading.h"
 #include "stepping/block_schedule.h"
 #include "support/particle_files.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::test {
 namespace {

@@ -62,8 +62,8 @@ TEST(MethodField, MethodsWithoutAnImageGiveTheirOwnPotential) {
     const std::vector<glm::dvec4> own = simulation.forces_at(points);
     for (std::size_t i = 0; i < points.size(); ++i)
       EXPECT_NEAR(shown.potential_unit * shown.samples[i].field.w, own[i].w, 1e-6) << name_of(method);
-    EXPECT_THAT(studio::picture_field(simulation, {.field = FieldView::mass}, {Vec3(0), 1}, 0.1,
-                                      Progress::unwatched())
+    EXPECT_THAT(studio::render_field_image(simulation, {.field = FieldView::mass}, {Vec3(0), 1}, 0.1,
+                                           Progress::unwatched())
                     .scale.title,
                 testing::StartsWith("blur, standing in"));
   }
@@ -74,7 +74,7 @@ TEST(FieldPicture, EachOfTheClassicSettingsChangesIt) {
     const Scene plain = small_classic("classic-collapse", Device::cpu, dimensions);
     const auto picture_of = [](const Scene& scene) {
       Simulation simulation = start_simulation(scene);
-      return studio::picture_field(simulation, scene.view, {Vec3(0), 1}, 1, Progress::unwatched());
+      return studio::render_field_image(simulation, scene.view, {Vec3(0), 1}, 1, Progress::unwatched());
     };
     const render::FieldImage before = picture_of(plain);
     EXPECT_GT(before.arrows.size(), 50U);

@@ -22,7 +22,7 @@ TEST(MeasurementCharts, TheWindowCanDrawEveryPlotOfEveryMeasurement) {
       if (measurement.refusal(scene) || !measurement.suits_window(scene)) continue;
       studio::Controls controls{.view = scene.view};
       if (measurement.subject == analysis::Subject::galaxy) {
-        controls.rotation_curve_of = 0;
+        controls.measured_galaxy = 0;
       } else {
         controls.measurements = {measurement.name};
       }

@@ -9,7 +9,7 @@
 namespace sombrero::test {
 
 inline Image picture_of(const Scene& scene, Snapshot start, glm::ivec2 size,
-                        render::Adding adding = render::Adding::fastest) {
+                        render::Accumulation adding = render::Accumulation::fastest) {
   gl::require_device();
   studio::Observer observer(render::stage_for(scene, start.particles));
   Simulation simulation(scene, std::move(start));

@@ -31,8 +31,8 @@ inline Particles pancake(int side, double redshift, double strength = 1) {
 }
 
 /// The RMS distance of `found` from `wanted`, divided by the RMS distance of `wanted` from `origin`.
-inline double relative_gap(const std::vector<Vec3>& found, const std::vector<Vec3>& wanted,
-                           const std::vector<Vec3>& origin) {
+inline double relative_rms_error(const std::vector<Vec3>& found, const std::vector<Vec3>& wanted,
+                                 const std::vector<Vec3>& origin) {
   double gaps = 0, sizes = 0;
   for (std::size_t i = 0; i < found.size(); ++i) {
     gaps += square(glm::distance(found[i], wanted[i]));

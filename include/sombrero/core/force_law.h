@@ -22,7 +22,7 @@ struct ForceLaw {
   }
 
   /// The acceleration divided by the offset, as a function of the squared distance.
-  [[nodiscard]] double pull(double r2) const {
+  [[nodiscard]] double force_factor(double r2) const {
     const double softened = r2 + square(softening);
     return is_newtonian() ? 1 / (softened * std::sqrt(softened)) : std::pow(softened, -exponent());
   }
@@ -30,7 +30,7 @@ struct ForceLaw {
   /// Zero at infinity where the law allows it (power > 1).
   [[nodiscard]] double potential(double r2) const {
     const double softened = r2 + square(softening);
-    return is_logarithmic() ? 0.5 * std::log(softened) : -softened * pull(r2) / (power - 1);
+    return is_logarithmic() ? 0.5 * std::log(softened) : -softened * force_factor(r2) / (power - 1);
   }
 
   /// The potential is minus the integral of gaussian_density(tau) exp(-tau r^2) over ln(tau), plus a

@@ -32,7 +32,7 @@ void main() {
   for (uint k = 0u; k < heavy_count; ++k) {
     uint heavy = heavy_bodies[k];
     vec4 source = body_at(heavy);
-    Sum reaction = NOTHING;
+    Sum reaction = ZERO_SUM;
     for (uint i = thread_index(); i < count; i += part_count * GROUP_SIZE) {
       vec4 body = body_at(i);
       vec3 offset = source.xyz - body.xyz;

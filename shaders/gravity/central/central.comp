@@ -37,11 +37,11 @@ vec4 moment_of(vec4 body) {
 void main() {
   uint stride = part_count * GROUP_SIZE;
 #if STAGE == SUM
-  Sum sum = NOTHING;
+  Sum sum = ZERO_SUM;
   for (uint i = galaxy_begin + thread_index(); i < galaxy_end; i += stride)
     if (is_in_galaxy(i)) sum = plus(sum, moment_of(body_at(i)));
   store_part(0u, sum);
-  sum = NOTHING;
+  sum = ZERO_SUM;
   for (uint i = galaxy_begin + thread_index(); mixed && i < galaxy_end; i += stride)
     if (is_in_galaxy(i)) sum = plus(sum, weighted_softening2_of(i));
   store_part(1u, sum);

@@ -28,7 +28,7 @@ TimelineBar::Scale TimelineBar::scale() const {
   const double needed =
       1.05 * std::max({last - first, fast_forward_.has_goal() ? editor_.shown_view().best_time - first : 0,
                        kMinSteps * status_.input.scene.dt.value_or(1)});
-  const double length = render::round_figure_below(2.5 * needed);
+  const double length = render::nice_number_below(2.5 * needed);
   const double start = status_.input.scene.backwards ? last - length : first;
   return {first, now, last, start, start + length};
 }
@@ -75,7 +75,7 @@ void TimelineBar::draw_ruler(const render::Rect& track, const Scale& scale, bool
   // Ticks fall on round numbers in the unit that the clock shows.
   const double factor = status_.playing_back ? 1 : render::plain_unit(status_.units().time).factor;
   const double ticks_that_fit = std::max(track.size().x / (9 * em), 1.0F);
-  const double gap = std::max(render::round_figure_below(factor * (scale.end - scale.start) / ticks_that_fit),
+  const double gap = std::max(render::nice_number_below(factor * (scale.end - scale.start) / ticks_that_fit),
                               status_.playing_back ? 1.0 : 0.0);
   const double first_tick = std::ceil(factor * scale.start / gap);
   for (int k = 0; k < 3 * ticks_that_fit + 1 && (first_tick + k) * gap <= factor * scale.end + 1e-9 * gap;

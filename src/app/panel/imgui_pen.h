@@ -31,7 +31,7 @@ class ImGuiPen final : public render::Pen {
     list_->AddCircleFilled(to_imgui(centre), radius, packed(colour));
   }
   void ring(render::Point centre, float radius, const render::Colour& colour) {
-    list_->AddCircle(to_imgui(centre), radius, packed(render::kPlate), 0, 4 * hairline());
+    list_->AddCircle(to_imgui(centre), radius, packed(render::kTextBackdrop), 0, 4 * hairline());
     list_->AddCircle(to_imgui(centre), radius, packed(colour), 0, 1.5F * hairline());
   }
   void text(render::Point top_left, std::string_view utf8, const render::Colour& colour) override {

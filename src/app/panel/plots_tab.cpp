@@ -27,7 +27,7 @@ void PlotsTab::show_plot(const analysis::Measurement& measurement, const analysi
   // It is measured only while it is drawn, here or large.
   const auto chart = [this, &measurement, &plot] {
     if (measurement.subject == analysis::Subject::galaxy) {
-      controls_.rotation_curve_of = galaxy_ - 1;
+      controls_.measured_galaxy = galaxy_ - 1;
     } else {
       controls_.measurements.insert(measurement.name);
     }

@@ -28,7 +28,7 @@ std::string time_text(const Measurement& result) {
 }
 
 std::string gain_text(const Race::Lap& lap) {
-  const bool is_estimate = lap.direct.extrapolated_from > 0 || lap.rival.extrapolated_from > 0;
+  const bool is_estimate = lap.direct.extrapolated_from > 0 || lap.challenger.extrapolated_from > 0;
   return fmt::format("{}x {}{}", ratio_text(std::max(lap.gain(), 1 / lap.gain())),
                      lap.gain() >= 1 ? "faster" : "slower", is_estimate ? "*" : "");
 }
@@ -47,7 +47,7 @@ class LapTable {
     // The scale ends at the time that N^2 predicts for the last count, so that early bars keep their length
     // as later results arrive.
     const Race::Lap& first = race.laps.front();
-    shortest_ = std::min(first.direct.seconds, first.rival.seconds);
+    shortest_ = std::min(first.direct.seconds, first.challenger.seconds);
     longest_ = first.direct.seconds * square(static_cast<double>(Race::kMultiples.back()));
     for (const Measurement& result : race.measurements()) {
       shortest_ = std::min(shortest_, result.seconds);
@@ -60,7 +60,7 @@ class LapTable {
     const float top = area_.low.y;
     pen_.text({area_.low.x, top}, "particles", render::kFaintInk);
     pen_.text({names_, top}, "time for the forces (log scale)", render::kFaintInk);
-    pen_.text({gains_, top}, name_of(race_.rival.method), studio::colour_of(race_.rival.method));
+    pen_.text({gains_, top}, name_of(race_.challenger.method), studio::colour_of(race_.challenger.method));
     pen_.text({errors_, top}, "its error", render::kFaintInk);
     for (std::size_t lap = 0; lap < Race::kMultiples.size(); ++lap) {
       const float y = std::round(top + (kHeadLines + kLapLines * static_cast<float>(lap)) * em_);
@@ -81,9 +81,10 @@ class LapTable {
  private:
   void draw_lap(const Race::Lap& lap, float y) {
     draw_bar(lap.direct, y);
-    draw_bar(lap.rival, y + row_height_);
+    draw_bar(lap.challenger, y + row_height_);
     pen_.text({gains_, y + std::round(row_height_ / 2)}, gain_text(lap), render::kInk);
-    pen_.text({errors_, y + std::round(row_height_ / 2)}, error_text(lap.rival.error_median), render::kInk);
+    pen_.text({errors_, y + std::round(row_height_ / 2)}, error_text(lap.challenger.error_median),
+              render::kInk);
   }
 
   void draw_bar(const Measurement& result, float y) {
@@ -109,7 +110,7 @@ class LapTable {
   // The left edges of the columns.
   float names_ = std::round(area_.low.x + 6.5F * em_);
   float bars_ =
-      std::round(names_ + std::max(pen_.width_of(name_of(race_.rival.method)), 2.7F * em_) + 0.5F * em_);
+      std::round(names_ + std::max(pen_.width_of(name_of(race_.challenger.method)), 2.7F * em_) + 0.5F * em_);
   float errors_ = std::round(area_.high.x - 4.4F * em_);
   float gains_ = std::round(errors_ - 7.8F * em_);
 };
@@ -127,32 +128,33 @@ void show_laps(const Race& race, bool running) {
   }
   for (const Race::Lap& lap : race.laps) {
     script_report::add(
-        "lap", fmt::format("{}: exact {}, {} {}, {}, error {}", lap.rival.particles, time_text(lap.direct),
-                           name_of(lap.rival.method), time_text(lap.rival), gain_text(lap),
-                           error_text(lap.rival.error_median)));
+        "lap", fmt::format("{}: exact {}, {} {}, {}, error {}", lap.challenger.particles,
+                           time_text(lap.direct), name_of(lap.challenger.method), time_text(lap.challenger),
+                           gain_text(lap), error_text(lap.challenger.error_median)));
   }
 }
 
 void show_verdict(const Race& race, const Status& status) {
   const Race::Lap& first = race.laps.front();
   const Race::Lap& last = race.laps.back();
-  const std::string_view rival = name_of(race.rival.method);
+  const std::string_view challenger = name_of(race.challenger.method);
   const auto growth = [](const Measurement& from, const Measurement& to) {
     return ratio_text(to.seconds / from.seconds) + (to.extrapolated_from > 0 ? "*" : "");
   };
   std::string verdict = fmt::format(
       "N² against N: {} times the particles take the exact sum {} times as long, and {} {} times.",
-      Race::kMultiples.back(), growth(first.direct, last.direct), rival, growth(first.rival, last.rival));
-  if (first.rival.error_p99 >= kMinShownError) {
+      Race::kMultiples.back(), growth(first.direct, last.direct), challenger,
+      growth(first.challenger, last.challenger));
+  if (first.challenger.error_p99 >= kMinShownError) {
     verdict +=
         fmt::format(" The error is the median; on these particles one force in a hundred is off by over {}.",
-                    error_text(first.rival.error_p99));
+                    error_text(first.challenger.error_p99));
   }
   remark(verdict, render::kInk);
   script_report::add("verdict", verdict);
   if (std::ranges::any_of(race.measurements(), &Measurement::extrapolated_from))
     remark("* Extrapolated from fewer particles, as it would take too long.");
-  if (status.force_seconds > 0 && status.device == race.rival.device) {
+  if (status.force_seconds > 0 && status.device == race.challenger.device) {
     const bool is_real_gpu = status.device == Device::gpu && !studio::is_emulated(status.device);
     const std::string why = fmt::format(
         "Each time is the fastest of several tries. The Run tab's {} is for the last step, by {}, which "
@@ -162,7 +164,7 @@ void show_verdict(const Race& race, const Status& status) {
     remark(why);
     script_report::add("timing note", why);
   }
-  if (studio::is_emulated(race.rival.device))
+  if (studio::is_emulated(race.challenger.device))
     remark("There is no GPU here: the processor runs the shaders, so these are not a card's times.");
 }
 
@@ -176,16 +178,17 @@ void show_race_card(Runner& runner, const Status& status, ChartViewer& charts, c
   ImGui::SetNextWindowSize({std::min(46 * em, picture.size().x - em), 0});
   ImGui::SetNextWindowBgAlpha(0.96F);
   ImGui::Begin("Race", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-  const std::string title = fmt::format("The race: exact against {}, on the {}", name_of(race.rival.method),
-                                        studio::label_of(race.rival.device));
+  const std::string title =
+      fmt::format("The race: exact against {}, on the {}", name_of(race.challenger.method),
+                  studio::label_of(race.challenger.device));
   remark(title, render::kInk);
   script_report::add("race", title);
   ImGui::Spacing();
   show_laps(race, status.activity == Status::Activity::comparing);
   if (race.is_finished()) show_verdict(race, status);
-  const Device other = race.rival.device == Device::gpu ? Device::cpu : Device::gpu;
+  const Device other = race.challenger.device == Device::gpu ? Device::cpu : Device::gpu;
   const int buttons = gl::find_device() != nullptr ? 4 : 3;
-  if (button("Race again", "", buttons)) runner.race(race.rival.device);
+  if (button("Race again", "", buttons)) runner.race(race.challenger.device);
   ImGui::SameLine();
   if (buttons == 4) {
     if (button(fmt::format("On the {}", studio::label_of(other)), "The scene itself stays where it is",

@@ -74,7 +74,7 @@ void remark_on_backdrop(const std::string& text, const render::Colour& colour) {
       from_imgui(ImGui::CalcTextSize(wrapped(text, room).c_str(), nullptr, false, room));
   const render::Point margin = from_imgui(ImGui::GetStyle().ItemSpacing) / 2.0F;
   ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(corner - margin), to_imgui(corner + size + margin),
-                                            ImGui::ColorConvertFloat4ToU32(to_imgui(render::kPlate)));
+                                            ImGui::ColorConvertFloat4ToU32(to_imgui(render::kTextBackdrop)));
   remark(text, colour);
 }
 

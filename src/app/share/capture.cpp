@@ -47,7 +47,7 @@ void Capture::save_maps(const io::Path& path) {
   if (io::ending_of(path) != ".fits") throw InputError("the maps' name ends in .fits");
   const View view = editor_.shown_view();
   const SkyFrame frame = studio::sky_frame_of({view, status_.subject.stage, status_.subject.dimensions},
-                                              studio::kUsualMapSide, studio::kUsualMapSide);
+                                              studio::kDefaultMapSide, studio::kDefaultMapSide);
   runner_.post([&runner = runner_, path, view, frame](studio::Session& session, Progress&) {
     Scene scene = session.simulation().scene();
     scene.view = view;

@@ -2,7 +2,7 @@
 
 #include <hwy/targets.h>
 
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 namespace sombrero::cpu {
 namespace {

@@ -27,7 +27,7 @@ inline constexpr float kNewtonFactor = -1.5F;
 
 HWY_INLINE V all_lanes(float x) { return hn::Set(Tag(), x); }
 
-HWY_INLINE V rough_inverse_root(V x) {
+HWY_INLINE V approximate_inverse_root(V x) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
   return hn::ApproximateReciprocalSqrt(x);  // 11 bits or more, so one Newton step is enough
 #else
@@ -37,7 +37,7 @@ HWY_INLINE V rough_inverse_root(V x) {
 
 /// 1 / sqrt(x), by one Newton-Raphson step from the estimate y: y (3 - x y^2) / 2.
 HWY_INLINE V inverse_root(V x) {
-  const V rough = rough_inverse_root(x);
+  const V rough = approximate_inverse_root(x);
   return hn::Mul(rough, hn::MulAdd(hn::Mul(x, rough), hn::Mul(rough, all_lanes(-0.5F)), all_lanes(1.5F)));
 }
 

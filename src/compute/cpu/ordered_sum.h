@@ -3,15 +3,15 @@
 #include <numeric>
 #include <vector>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero::cpu {
 
-inline constexpr std::size_t kTermsInChunk = 8192;
+inline constexpr std::size_t kTermsPerChunk = 8192;
 
 /// Sums term(i) over the range in parallel, in an order that does not depend on the thread count.
 template <class Term>
-glm::dvec4 ordered_sum(IndexRange range, Term&& term, std::size_t chunk_size = kTermsInChunk) {
+glm::dvec4 ordered_sum(IndexRange range, Term&& term, std::size_t chunk_size = kTermsPerChunk) {
   std::vector<glm::dvec4> partial(divide_up(range.size(), chunk_size));
 #pragma omp parallel for if (partial.size() > 1)
   for (std::size_t chunk = 0; chunk < partial.size(); ++chunk) {

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <vector>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero::cpu {
 

@@ -68,7 +68,7 @@ void adopt_current_context() {
     device.has_float_atomics = GLEW_NV_shader_atomic_float;
     device.largest_block = limit_of(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
   }
-  device.most_texels = std::min<std::size_t>(limit_of(GL_MAX_TEXTURE_BUFFER_SIZE), INT32_MAX);
+  device.max_texels = std::min<std::size_t>(limit_of(GL_MAX_TEXTURE_BUFFER_SIZE), INT32_MAX);
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &device.largest_texture);
   current_device = device;
   context_is_lost = false;
@@ -100,7 +100,7 @@ const DeviceInfo* find_device() {
 
 void stop_searching() { may_load_drivers = false; }
 
-void notice_fork() { has_inherited_drivers = has_loaded_drivers.load(); }
+void after_fork_in_child() { has_inherited_drivers = has_loaded_drivers.load(); }
 
 void require_health(unsigned known_error) {
   const GLenum error = known_error != GL_NO_ERROR ? known_error : glGetError();
@@ -117,7 +117,7 @@ void require_health(unsigned known_error) {
 
 int reported_errors() { return error_count; }
 
-std::vector<std::string> performance_remarks() {
+std::vector<std::string> driver_performance_warnings() {
   const std::scoped_lock lock(messages_mutex);
   return performance_warnings;
 }

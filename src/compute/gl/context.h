@@ -16,7 +16,7 @@ struct DeviceInfo {
   bool is_usable = true;  // for compute shaders, which need OpenGL 4.3
   bool has_float_atomics = false;
   std::size_t largest_block = 0;  // bytes in one storage block
-  std::size_t most_texels = 0;    // in one TexelBuffer
+  std::size_t max_texels = 0;     // in one TexelBuffer
   int largest_texture = 0;
 
   [[nodiscard]] bool can_draw() const { return version >= "3.3"; }
@@ -58,7 +58,7 @@ void stop_searching();
 
 /// Call this in the child after a fork. A driver that the parent loaded cannot work in the child, which then
 /// has no device.
-void notice_fork();
+void after_fork_in_child();
 
 /// Throws GpuFailure if this thread's context is lost, or has had an error since the last call. `known_error`
 /// is an error that the caller has already read with glGetError().
@@ -68,6 +68,6 @@ void require_health(unsigned known_error = 0);
 int reported_errors();
 
 /// The first few distinct performance warnings from the driver.
-std::vector<std::string> performance_remarks();
+std::vector<std::string> driver_performance_warnings();
 
 }  // namespace sombrero::gl

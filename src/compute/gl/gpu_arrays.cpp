@@ -169,9 +169,9 @@ std::unique_ptr<ArrayOps> make_arrays(std::size_t records) {
   if (!device.is_usable)
     throw Failure("compute shaders need OpenGL 4.3, and {} offers {}; use --device cpu", device.renderer,
                   device.version);
-  if (records > most_records(device)) {
+  if (records > max_records(device)) {
     throw InputError("{} holds at most {} particles in one array; use fewer, or --device cpu",
-                     device.renderer, most_records(device));
+                     device.renderer, max_records(device));
   }
   return std::make_unique<GpuArrays>(records);
 }

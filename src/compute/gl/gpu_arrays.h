@@ -7,7 +7,7 @@
 namespace sombrero::gpu {
 
 /// The maximum length of an array on this device.
-inline std::size_t most_records(const gl::DeviceInfo& device) { return device.most_texels; }
+inline std::size_t max_records(const gl::DeviceInfo& device) { return device.max_texels; }
 
 /// Opens a headless context if this thread has none. Throws InputError, naming the limit, when the device
 /// cannot hold this many records.

@@ -2,7 +2,7 @@
 
 #include "compute/gl/array_layout.glsl.h"
 #include "compute/gl/program.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero::gpu {
 

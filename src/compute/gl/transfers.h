@@ -4,7 +4,7 @@
 
 #include "compute/gl/array_layout.glsl.h"
 #include "compute/gl/program.h"
-#include "sombrero/core/device_array.h"
+#include "particles/device_array.h"
 
 namespace sombrero::gpu {
 

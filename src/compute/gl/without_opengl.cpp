@@ -18,9 +18,9 @@ int reported_errors() { return 0; }
 
 void stop_searching() {}
 
-void notice_fork() {}
+void after_fork_in_child() {}
 
-std::vector<std::string> performance_remarks() { return {}; }
+std::vector<std::string> driver_performance_warnings() { return {}; }
 
 std::vector<DeviceInfo> list_devices() { return {}; }
 

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero {
 

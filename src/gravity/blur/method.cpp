@@ -10,7 +10,7 @@ MethodDescriptor blur_method() {
           .on_cpu = cpu::make_blur,
           .on_gpu = SOMBRERO_GPU_SOLVER(gpu::make_blur),
           .settings = {"close_pairs", "grid"},
-          .widest_softening_in_box = 0.06};
+          .max_periodic_softening = 0.06};
 }
 
 }  // namespace sombrero

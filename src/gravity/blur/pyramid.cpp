@@ -140,14 +140,15 @@ class LevelLaw {
       return integral(cutoff, kNegligibleRadius, 4,
                       [&](double r) { return force_factor(r * r) * std::pow(r, dimensions_ + 1); });
     };
-    return potential_unit_ * moment([&](double r2) { return law_.pull(r2) - blurred_.force_factor(r2); }) /
+    return potential_unit_ *
+           moment([&](double r2) { return law_.force_factor(r2) - blurred_.force_factor(r2); }) /
            moment([](double r2) { return narrow(r2) / 2; });
   }
 
   /// The error in the acceleration at r of the blurs plus an extra narrow weight, in the frame's units.
   [[nodiscard]] float missed(double r, double extra_weight) const {
-    return static_cast<float>(
-        std::min(force_unit_ * r * std::abs(law_.pull(r * r) - force_factor(r * r, extra_weight)), kLargest));
+    return static_cast<float>(std::min(
+        force_unit_ * r * std::abs(law_.force_factor(r * r) - force_factor(r * r, extra_weight)), kLargest));
   }
   /// The radius at which r (r^2 + e^2)^-(P+1)/2 peaks, limited to the cell: `missed_outside` covers the rest.
   [[nodiscard]] double strongest_radius() const {

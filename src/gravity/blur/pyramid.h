@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "gravity/blur/pyramid_rules.glsl.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero::pyramid {
 

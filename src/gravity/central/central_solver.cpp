@@ -27,13 +27,12 @@ class CentralSolver final : public Solver {
     std::fill(forces.begin(), forces.end(), Record(0));
     for (const GalaxyRows& galaxy : setup_.galaxies) {
       const auto sum_over_members = [&](const auto& term) {
-        return ordered_sum(galaxy, [&](std::size_t i) { return setup_.is_in(galaxy, i) ? glm::dvec4(term(i)) : glm::dvec4(0); });
+        return ordered_sum(galaxy, [&](std::size_t i) {
+          return setup_.is_in(galaxy, i) ? glm::dvec4(term(i)) : glm::dvec4(0);
+        });
       };
       const glm::dvec4 whole = sum_over_members(moment);
-      const double total_softening2 =
-          setup_.softenings
-              ? sum_over_members(weighted_softening2).x
-              : 0;
+      const double total_softening2 = setup_.softenings ? sum_over_members(weighted_softening2).x : 0;
 #pragma omp parallel for if (bodies.size() > 1024)
       for (std::size_t i = 0; i < bodies.size(); ++i) {
         const bool is_member = setup_.is_in(galaxy, i);
@@ -48,7 +47,7 @@ class CentralSolver final : public Solver {
           law.softening =
               std::sqrt(law.between(softening_of(setup_, i), std::sqrt(centres2)).safe_softening2());
         }
-        forces[i] += Record(source.w * glm::dvec4(offset * law.pull(r2), law.potential(r2)));
+        forces[i] += Record(source.w * glm::dvec4(offset * law.force_factor(r2), law.potential(r2)));
       }
     }
   }

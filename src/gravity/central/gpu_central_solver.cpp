@@ -12,10 +12,12 @@ class CentralSolver final : public Solver {
         parts_(setup.count, 2),
         half_softening2_(GL_R32UI, setup.softenings ? setup.count : 1,
                          setup.softenings ? setup.softenings->half_softening2.data() : nullptr),
-        galaxy_of_(GL_R32UI, setup.galaxy_of ? setup.count : 1, setup.galaxy_of ? setup.galaxy_of->data() : nullptr),
+        galaxy_of_(GL_R32UI, setup.galaxy_of ? setup.count : 1,
+                   setup.galaxy_of ? setup.galaxy_of->data() : nullptr),
         sum_(make_stage("gravity/central/central.comp", setup, "SUM")),
         accelerate_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
-    for (gl::Program* stage : {&sum_, &accelerate_}) stage->set("mixed", setup.softenings ? 1 : 0).set("interleaved", setup.galaxy_of ? 1 : 0);
+    for (gl::Program* stage : {&sum_, &accelerate_})
+      stage->set("mixed", setup.softenings ? 1 : 0).set("interleaved", setup.galaxy_of ? 1 : 0);
     set_force_law(accelerate_, {setup.softenings ? 0 : setup.law.softening, setup.law.power})
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));

@@ -22,7 +22,8 @@ ClassicPlan::ClassicPlan(const ForceSetup& setup)
   // At one width from its centre, a Gaussian well of depth W gives an acceleration of W exp(-1/2) / width,
   // which is matched to the true force law. The image holds a unit mass as a Gaussian of unit sum, and
   // `depth` converts that to the well.
-  const double well = setup.classic_strength * square(width) * setup.law.pull(square(width)) * std::exp(0.5);
+  const double well =
+      setup.classic_strength * square(width) * setup.law.force_factor(square(width)) * std::exp(0.5);
   depth = static_cast<float>(well * std::pow(std::sqrt(2 * kPi) * cells_wide, setup.dimensions));
   self_potential = static_cast<float>(-well * (1 - setup.classic_memory));
 }

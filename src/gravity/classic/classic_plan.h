@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero {
 

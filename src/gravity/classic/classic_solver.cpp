@@ -7,7 +7,7 @@
 #include "gravity/classic/classic_plan.h"
 #include "gravity/classic/method.h"
 #include "numerics/smoothing.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::cpu {
 namespace {

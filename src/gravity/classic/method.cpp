@@ -11,7 +11,7 @@ MethodDescriptor classic_method() {
           .on_gpu = SOMBRERO_GPU_SOLVER(gpu::make_classic),
           .probe_image = cpu::probe_classic,
           .settings = {"grid", "classic."},
-          .has_laws_potential = false};
+          .has_force_law_potential = false};
 }
 
 }  // namespace sombrero

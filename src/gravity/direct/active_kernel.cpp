@@ -59,7 +59,7 @@ class SourceBatch {
           z, z, hn::MulAdd(y, y, hn::MulAdd(x, x, hn::Load(d, &columns_[4][j]) + all_lanes(softening2))));
       V force_factor;
       if constexpr (kNewtonian) {
-        const V root = rough_inverse_root(r2);
+        const V root = approximate_inverse_root(r2);
         const V root2 = root * root;
         force_factor = (mass * root) * root2 * hn::MulAdd(r2, root2, all_lanes(2.5F / kNewtonFactor));
         potential = hn::NegMulAdd(force_factor, r2, potential);

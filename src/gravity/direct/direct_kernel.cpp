@@ -90,7 +90,7 @@ class PairKernel {
   HWY_INLINE void evaluate(V r2, V& force_factor, V& potential) const {
     const Tag d;
     if constexpr (kNewtonian) {
-      const V y = rough_inverse_root(r2);
+      const V y = approximate_inverse_root(r2);
       const V y2 = hn::Mul(y, y);
       force_factor = hn::Mul(hn::Mul(y2, y), hn::MulAdd(r2, y2, hn::Set(d, 2.5F / kNewtonFactor)));
       if constexpr (!kOpenNewtonian) {

@@ -10,7 +10,7 @@
 #include "gravity/direct/direct_kernel.h"
 #include "gravity/direct/method.h"
 #include "gravity/softenings.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::cpu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gravity/cpu_solver.h"
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::cpu {
 

@@ -51,7 +51,7 @@ void predict_with(MovingBodies::Table& table, double time, double unit) {
 // Each batch of bodies goes through four short loops, since one long loop would be limited by its dependency
 // chain. 1 / s comes from a float32 estimate y as y (1 + e / 2 + 3 e^2 / 8), with e = 1 - s^2 y^2.
 template <bool kExact>
-MovingBodies::Pull force_with(const MovingBodies::Table& table, std::size_t i) {
+MovingBodies::AccelerationAndJerk force_with(const MovingBodies::Table& table, std::size_t i) {
   constexpr std::size_t kBatch = 128;
   const FineTag d;
   std::array<const double*, 9> present{};
@@ -120,7 +120,7 @@ void predict_all(MovingBodies::Table& table, double time, double unit) {
                                                     : predict_with<false>(table, time, unit);
 }
 
-MovingBodies::Pull force_on_one(const MovingBodies::Table& table, std::size_t i) {
+MovingBodies::AccelerationAndJerk force_on_one(const MovingBodies::Table& table, std::size_t i) {
   return table[0].size() <= MovingBodies::kMaxWithResidues ? force_with<true>(table, i)
                                                            : force_with<false>(table, i);
 }
@@ -172,7 +172,7 @@ void MovingBodies::predict(double time, double unit) {
   HWY_DYNAMIC_DISPATCH(predict_all)(table_, time, unit);
 }
 
-MovingBodies::Pull MovingBodies::pull_on(std::size_t i) const {
+MovingBodies::AccelerationAndJerk MovingBodies::gravity_on(std::size_t i) const {
   return HWY_DYNAMIC_DISPATCH(force_on_one)(table_, i);
 }
 

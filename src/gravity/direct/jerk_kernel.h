@@ -20,7 +20,7 @@ class MovingBodies {
     Vec3 jerk{0};
     Vec3 residue{0};  // the position's rounding error, for compensated summation
   };
-  struct Pull {
+  struct AccelerationAndJerk {
     Vec3 acceleration{0};
     Vec3 jerk{0};
     double potential = 0;
@@ -40,7 +40,7 @@ class MovingBodies {
   [[nodiscard]] Vec3 velocity(std::size_t i) const { return vector_at(kCurrent + 3, i); }
 
   /// The gravity on body i from all others at their current positions, under Newton's law with G = 1.
-  [[nodiscard]] Pull pull_on(std::size_t i) const;
+  [[nodiscard]] AccelerationAndJerk gravity_on(std::size_t i) const;
 
   /// Up to this many bodies, separations include the residues. That keeps a close pair precise far from the
   /// origin.

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 
 namespace sombrero::cpu {
 

@@ -7,8 +7,8 @@ MethodDescriptor tree_method() {
           .use = "Multipoles, good to about 0.1%. Use it on the CPU, when accuracy matters.",
           .on_cpu = cpu::make_tree,
           .settings = {"theta"},
-          .widest_softening_in_box = 0.01,
-          .softer_in_box = Method::blur};
+          .max_periodic_softening = 0.01,
+          .method_for_large_softening = Method::blur};
 }
 
 }  // namespace sombrero

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "compute/cpu/radix_sort.h"
-#include "sombrero/core/big_vector.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::cpu {
 

@@ -90,7 +90,7 @@ class GroupKernel {
   static HWY_INLINE Pair separation_of(const Law& law, const Record& point, const V3& x) {
     const V3 offset = x - all_lanes(glm::vec3(point));
     const V r2 = law.softened_r2(offset);
-    return {offset, r2, rough_inverse_root(r2)};
+    return {offset, r2, approximate_inverse_root(r2)};
   }
 
   /// A point at offset d gives a = m d s^-(P+1) and Phi = m phi(s). Adds the negative of each. For a

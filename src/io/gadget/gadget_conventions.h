@@ -3,13 +3,13 @@
 // What GADGET's binary and HDF5 snapshots have in common: particle types, the header's meaning, and parts.
 
 #include "io/file_conventions.h"
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/io/particle_file.h"
 
 namespace sombrero::io {
 
 inline constexpr int kGadgetTypes = 6;
-inline constexpr int kMostGadgetTypes = 16;  // later codes add more types
+inline constexpr int kMaxGadgetTypes = 16;  // later codes add more types
 
 /// Saved runs rely on this mapping to restore their particles' order, so it must never change.
 int gadget_type_of(Component component);

@@ -13,7 +13,7 @@ constexpr std::uint32_t kLabelBytes = 8;
 /// The number of types in a GADGET-4 header, which has three 8-byte numbers per type plus 48 bytes. Zero if
 /// the size does not fit.
 std::size_t gadget4_types(std::uint64_t header_bytes) {
-  const bool fits = header_bytes > 48 && header_bytes % 24 == 0 && header_bytes <= 48 + 24 * kMostGadgetTypes;
+  const bool fits = header_bytes > 48 && header_bytes % 24 == 0 && header_bytes <= 48 + 24 * kMaxGadgetTypes;
   return fits ? (header_bytes - 48) / 24 : 0;
 }
 

@@ -4,8 +4,8 @@
 #include "io/hdf5/hdf5_snapshot.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
+#include "platform/big_vector.h"
 #include "scene/fields.h"
-#include "sombrero/core/big_vector.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {

@@ -49,7 +49,7 @@ std::optional<double> dataset_attribute(const Hdf5Node& root,
                                         std::initializer_list<std::string_view> datasets,
                                         std::initializer_list<const char*> attributes,
                                         bool (*accepts)(double)) {
-  for (int type = 0; type < kMostGadgetTypes; ++type) {
+  for (int type = 0; type < kMaxGadgetTypes; ++type) {
     const std::optional<Hdf5Node> group = part_type_group(root, type);
     const std::optional<Hdf5Node> dataset = group ? group->find(datasets) : std::nullopt;
     for (const char* attribute : attributes) {
@@ -127,7 +127,7 @@ GadgetHeader hdf5_header_of(const Hdf5Node& root) {
     if (header.redshift > 0 && (!group->number("Time") || group->has("Scale-factor")))
       header.is_cosmological = true;
   }
-  header.masses.resize(kMostGadgetTypes);
+  header.masses.resize(kMaxGadgetTypes);
   for (const auto& [group, flag] : {std::pair("Parameters", "ComovingIntegrationOn"),
                                     {"Header", "ComovingIntegrationOn"},
                                     {"Cosmology", "Cosmological run"}}) {

@@ -114,7 +114,7 @@ void Hdf5Node::close() { checked(H5Fclose(std::exchange(id_, -1))); }
 
 void Hdf5Node::fail(std::string_view cause) const {
   if (writing_) throw Failure("{}: writing failed: {}", file_, cause);
-  throw InputError("{}: {}", place(), cause);
+  throw InputError("{}: {}", location(), cause);
 }
 
 std::int64_t Hdf5Node::checked(std::int64_t result) const {

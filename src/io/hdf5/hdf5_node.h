@@ -51,7 +51,7 @@ class Hdf5Node {
   void close();
 
   /// "snap.hdf5: PartType1/Masses".
-  [[nodiscard]] std::string place() const { return path_.empty() ? file_ : file_ + ": " + path_; }
+  [[nodiscard]] std::string location() const { return path_.empty() ? file_ : file_ + ": " + path_; }
   [[noreturn]] void fail(std::string_view cause) const;
 
   /// The first of these members that exists.

@@ -92,7 +92,7 @@ void read_softenings(const Hdf5Node& root, const std::vector<TypeRun>& runs, Par
       if (!listed.empty() && !std::isnan(listed[i])) lengths[i] = listed[i];
     }
   }
-  set_softenings(std::move(lengths), root.place(), file);
+  set_softenings(std::move(lengths), root.location(), file);
 }
 
 void read_equation_of_state(const Hdf5Node& root, ParticleFile& file) {
@@ -103,7 +103,7 @@ void read_equation_of_state(const Hdf5Node& root, ParticleFile& file) {
                                     {"Constants", "GAMMA"},
                                     {"Parameters", "dConstGamma"}}) {
     if (const std::optional<double> gamma = parameter_of(root, group, name))
-      set_adiabatic_index(*gamma, root.place(), file);
+      set_adiabatic_index(*gamma, root.location(), file);
   }
   const std::optional<Hdf5Node> scheme = root.find({"HydroScheme"});
   if (group_has(root, "Config", "ISOTHERM_EQS") ||
@@ -142,7 +142,7 @@ void read_stated_physics(const Hdf5Node& root, const std::vector<TypeRun>& runs,
     file.scene.external = missing_field("of the code that wrote it");
   } else if (stated_flag(root, "Policy", "self gravity") == false && !is_comoving) {
     file.scene.gravitational_constant = 0;
-    file.notes.push_back(root.place() + ": its run had no gravity, so G is 0");
+    file.notes.push_back(root.location() + ": its run had no gravity, so G is 0");
   }
 }
 

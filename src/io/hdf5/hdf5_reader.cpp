@@ -16,7 +16,7 @@
 namespace sombrero::io {
 namespace {
 
-using TypeCounts = std::array<std::uint64_t, kMostGadgetTypes>;
+using TypeCounts = std::array<std::uint64_t, kMaxGadgetTypes>;
 
 template <class List>
 void remove_duplicates(List& list) {
@@ -79,7 +79,7 @@ class Hdf5Reader {
 
   template <class Visit>
   void for_each_type(const Hdf5Node& root, Visit&& visit) {
-    for (int type = 0; type < kMostGadgetTypes; ++type) {
+    for (int type = 0; type < kMaxGadgetTypes; ++type) {
       const std::optional<Hdf5Node> group = part_type_group(root, type);
       if (!group) continue;
       const std::optional<Hdf5Node> positions = group->find({"Coordinates", "IntCoordinates"});
@@ -110,7 +110,7 @@ class Hdf5Reader {
     if (faults.empty()) return true;
     file_.warnings.push_back(fmt::format(
         "{}: its header's {} counts {}. Unless it was cut out or edited, particles are missing or astray",
-        root.place(), attribute, fmt::join(faults, ", and ")));
+        root.location(), attribute, fmt::join(faults, ", and ")));
     return false;
   }
 
@@ -118,10 +118,10 @@ class Hdf5Reader {
     TypeCounts totals{};
     bool parts_agree = true;
     for_each_part([&](const Hdf5Node& part) {
-      check_same_snapshot(hdf5_header_of(part), part.place(), header_, input_.name());
+      check_same_snapshot(hdf5_header_of(part), part.location(), header_, input_.name());
       TypeCounts counts{};
       for_each_type(part, [&](int type, const Hdf5Node& /*group*/, std::size_t rows) {
-        check_count(rows, part.place());  // first, so that the sum cannot overflow
+        check_count(rows, part.location());  // first, so that the sum cannot overflow
         counts[type] = rows;
         totals[type] += rows;
       });
@@ -142,7 +142,7 @@ class Hdf5Reader {
       taken_.emplace(name);
       for (Path& source : dataset->virtual_sources()) file_.companions.push_back(std::move(source));
       if (!dataset->is_stored())
-        file_.warnings.push_back(dataset->place() +
+        file_.warnings.push_back(dataset->location() +
                                  ": some of its values were never written, and read as its fill value");
       return dataset;
     }
@@ -226,7 +226,7 @@ class Hdf5Reader {
     }
     if (const std::optional<Hdf5Node> ids = take(group, {"ParticleIDs"})) ids->read(part_of(particles.id));
     read_masses(type, group, table_mass, part_of(particles.mass));
-    check_values(particles, runs_.back().range, group.place());
+    check_values(particles, runs_.back().range, group.location());
     extras_.read_type(group, runs_.back(), taken_);
   }
 
@@ -270,7 +270,7 @@ class Hdf5Reader {
   ExtrasReader extras_;
   std::vector<Path> parts_;
   std::vector<TypeRun> runs_;
-  std::array<bool, kMostGadgetTypes> is_left_out_{};
+  std::array<bool, kMaxGadgetTypes> is_left_out_{};
   std::set<std::string> taken_;  // the datasets of the type being read that the physics uses
   CgsUnits on_datasets_{0, 0, 0};
   bool is_free_of_h_ = false;
@@ -289,7 +289,7 @@ bool is_hdf5(const InputFile& file) {
 std::int64_t hdf5_part_count(const InputFile& file) {
   Hdf5Trials::require_safe(file.name(), Hdf5Trials::Extent::header);
   const Hdf5Node root = Hdf5Node::open(file.name());
-  for (int type = 0; type < kMostGadgetTypes; ++type) {
+  for (int type = 0; type < kMaxGadgetTypes; ++type) {
     if (part_type_group(root, type)) return hdf5_header_of(root).parts;
   }
   return attribute_of(root, "Header", "NumPart_ThisFile") ? hdf5_header_of(root).parts : 0;

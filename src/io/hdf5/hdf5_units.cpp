@@ -91,7 +91,7 @@ std::optional<double> stated_length_unit(const Hdf5Node& root) {
 
 bool read_units(const Hdf5Node& root, const CgsUnits& on_datasets, const MeanDensity& density,
                 ParticleFile& file) {
-  const std::string name = root.place();
+  const std::string name = root.location();
   const auto note = [&](const std::string& text) { file.notes.push_back(fmt::format("{}: {}", name, text)); };
   const CgsUnits in_groups = units_in_groups(root);
   CgsUnits stated = in_groups;

@@ -168,7 +168,7 @@ ComponentTypes read_component_types(const Hdf5Node& group) {
   ComponentTypes types = component_types(gadget_type_of);
   const std::vector<double> stated = group.numbers("ComponentTypes");
   for (std::size_t i = 0; i < std::min(stated.size(), types.size()); ++i) {
-    if (!(stated[i] >= 0 && stated[i] < kMostGadgetTypes)) group.fail("its ComponentTypes are out of range");
+    if (!(stated[i] >= 0 && stated[i] < kMaxGadgetTypes)) group.fail("its ComponentTypes are out of range");
     types[i] = static_cast<int>(stated[i]);
   }
   return types;
@@ -179,7 +179,7 @@ ComponentTypes read_component_types(const Hdf5Node& group) {
 bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Particles& particles) {
   if (group.at("Components").stored_rows() != particles.size()) return false;
   auto components = group.at("Components").read_all<std::vector<Component>>(kMaxRows);
-  std::array<IndexRange, kMostGadgetTypes> left{};
+  std::array<IndexRange, kMaxGadgetTypes> left{};
   for (const TypeRun& run : runs) left[run.type] = run.range;
   const ComponentTypes types = read_component_types(group);
   std::vector<std::size_t> rows(particles.size());
@@ -245,7 +245,7 @@ void restore_universe(const Hdf5Node& group, const Scene& scene, Snapshot& snaps
 
 std::optional<Hdf5Node> find_saved_run(const Hdf5Node& root) {
   std::optional<Hdf5Node> group = root.find({"Sombrero"});
-  if (group) check_format_version(group->number("FormatVersion").value_or(0), root.place());
+  if (group) check_format_version(group->number("FormatVersion").value_or(0), root.location());
   return group;
 }
 
@@ -273,14 +273,14 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
 void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, ParticleFile& file) {
   Snapshot& snapshot = file.snapshot;
   const Hdf5Node text = group.at("Scene");
-  file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.place());
+  file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.location());
   file.has_whole_scene = true;
   if (const std::optional<Hdf5Node> field = group.find({"ExternalField"}))
     file.scene.external = missing_field(field->read_all<std::string>(1 << 16));
   const bool same_particles = restore_order(group, runs, snapshot.particles);
   (file.scene.cosmology.expands() ? restore_universe : restore_units)(group, file.scene, snapshot);
   if (same_particles) restore_exact_masses(group, snapshot.particles);
-  check_values(snapshot.particles, {0, snapshot.particles.size()}, group.place());
+  check_values(snapshot.particles, {0, snapshot.particles.size()}, group.location());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});
   if (solver && same_particles)
@@ -288,7 +288,7 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   if (!same_particles || (solver && !snapshot.solver->describes(snapshot))) {
     file.notes.push_back(fmt::format(
         "{}: the particles have been changed since they were saved, so the solver starts afresh from them",
-        group.place()));
+        group.location()));
   }
 }
 

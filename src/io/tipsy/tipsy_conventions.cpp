@@ -108,7 +108,8 @@ void add_internal_energy(const TipsyParameters& parameters, const std::optional<
   const bool cools = units && parameters.is_on("bGasCooling");
   std::vector<double>& energy = make_optional_column(file.snapshot.particles, "u");
   for (std::size_t i = 0; i < energy.size(); ++i) {
-    const double kelvins = cools ? weight * warmth_at(temperature[i]) / kGasConstant : temperature[i];
+    const double kelvins =
+        cools ? weight * pressure_over_density_at(temperature[i]) / kGasConstant : temperature[i];
     energy[i] = temperature.has(i) ? kelvins / factor : NAN;
   }
   file.notes.push_back(fmt::format(

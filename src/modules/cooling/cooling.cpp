@@ -22,11 +22,11 @@ constexpr std::array<glm::dvec2, 7> kCoolingCurve = {{{10, 1e-29},
 }  // namespace
 
 Cooling::Cooling(const Scene& scene, const Frame& frame, double mass_unit)
-    : floor_(static_cast<float>(usual_energy(scene).value_or(0) / square(frame.speed))) {
+    : floor_(static_cast<float>(default_thermal_energy(scene).value_or(0) / square(frame.speed))) {
   constexpr double kAtomsPerGram = 0.76 / 1.6726e-24;
   constexpr double kMegayear = 3.15576e13;  // s
   const auto energy_at = [&](double kelvins) {
-    return warmth_at(kelvins) / (scene.gas.gamma - 1) / square(frame.speed);
+    return pressure_over_density_at(kelvins) / (scene.gas.gamma - 1) / square(frame.speed);
   };
   const double atoms = atoms_in_unit_density(scene) * mass_unit / std::pow(frame.length, scene.axes());
   const double seconds = frame.time * megayears_in_unit(scene.units) * kMegayear;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 
 namespace sombrero::gas {
 

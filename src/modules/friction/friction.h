@@ -1,9 +1,9 @@
 #pragma once
 
 #include "compute/array_ops.h"
+#include "numerics/force_setup.h"
 #include "physics/hosts/hosts.h"
 #include "scene/friction_law.h"
-#include "sombrero/core/force_setup.h"
 
 namespace sombrero {
 

@@ -99,7 +99,7 @@ std::optional<std::string> complete_energies(const Scene& scene, Snapshot& start
   if (has_entropies_as_energies(start))
     throw InputError("its gas has entropies in place of thermal energies, which gas.model needs");
   if (!has_gas(particles)) return std::nullopt;
-  const std::optional<double> usual = usual_energy(scene);
+  const std::optional<double> usual = default_thermal_energy(scene);
   const bool is_imposed = scene.gas.model == GasModel::isothermal && scene.gas.sound_speed;
   std::vector<double>& energies = make_optional_column(particles, "u");
   std::size_t missing = 0;

@@ -136,9 +136,9 @@ HWY_NOINLINE ForceSums sum_force_terms(const gas::Fluid& fluid, const Batch& bat
       const V imbalance = hn::MulAdd(hn::Abs(pressure - neighbour_pressure),
                                      pair.inverse_density + pair.inverse_density, tiny);
       const V flux = (all_lanes(source.energy) - energy) * pair.volume;
-      heating =
-          hn::MulAdd(alpha * flux * pair.r,
-                     hn::MulAdd(imbalance, rough_inverse_root(imbalance), hn::Abs(pair.speed)), heating);
+      heating = hn::MulAdd(alpha * flux * pair.r,
+                           hn::MulAdd(imbalance, approximate_inverse_root(imbalance), hn::Abs(pair.speed)),
+                           heating);
       curvature = curvature + flux;
       max_viscosity = hn::IfThenElse(hn::Gt(pair.volume, zero),
                                      hn::Max(max_viscosity, all_lanes(source.viscosity)), max_viscosity);

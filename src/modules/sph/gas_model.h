@@ -14,8 +14,8 @@ bool has_gas(const Particles& particles);
 /// whether it did.
 bool resolve_model(Scene& scene, const Snapshot& start);
 
-/// Throws InputError if gas.model is still auto, and the gas is hot but has no thermal energies. Such a file can
-/// be described and converted, but not simulated.
+/// Throws InputError if gas.model is still auto, and the gas is hot but has no thermal energies. Such a file
+/// can be described and converted, but not simulated.
 void require_known_energies(const Scene& scene, const Snapshot& start);
 
 /// Gives the scene's thermal energy to flowing gas that has none, and returns a warning if there was any.

@@ -2,7 +2,7 @@
 
 #include "modules/sph/gas_array.h"
 #include "particles/store.h"
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 #include "spatial/box_tree.h"
 
 namespace sombrero::gas {

@@ -39,9 +39,9 @@ struct KernelValue {
   V w, slope;  // -dw/dq, over kSlopeFactor
 };
 
-/// In 3D the cubic spline (1 - q)^3 - 4 (1/2 - q)^3, whose terms end at zero, since its error is smallest where a
-/// flow has stretched the particles' spacing. In 2D, where more neighbours cost little and would cause that
-/// kernel's pairing instability, Wendland's (1 - q)^4 (1 + 4 q) (Dehnen and Aly 2012).
+/// In 3D the cubic spline (1 - q)^3 - 4 (1/2 - q)^3, whose terms end at zero, since its error is smallest
+/// where a flow has stretched the particles' spacing. In 2D, where more neighbours cost little and would
+/// cause that kernel's pairing instability, Wendland's (1 - q)^4 (1 + 4 q) (Dehnen and Aly 2012).
 template <bool k3D>
 HWY_INLINE KernelValue kernel_at(V r, V inverse_support) {
   const V zero = hn::Zero(Tag());
@@ -115,8 +115,9 @@ struct Batch {
 template <bool kMutual>
 class Search {
  public:
-  HWY_INLINE Search(const gas::Fluid& fluid, const V3& position, V inverse_reach, gas::Scratch& scratch)
-      : inverse_reach_(hn::MinOfLanes(Tag(), inverse_reach)), periodic_(fluid.parameters.periodic) {
+  HWY_INLINE Search(const gas::Fluid& fluid, const V3& position, V inverse_search_radius,
+                    gas::Scratch& scratch)
+      : inverse_reach_(hn::MinOfLanes(Tag(), inverse_search_radius)), periodic_(fluid.parameters.periodic) {
     const auto bound = [](V x, V& centre, V& extent) HWY_ATTR {
       const V low = hn::MinOfLanes(Tag(), x);
       const V high = hn::MaxOfLanes(Tag(), x);
@@ -128,8 +129,8 @@ class Search {
     bound(position.z, centre_.z, extent_.z);
     const std::size_t boxes = find_boxes(fluid.tree, scratch);
     find_points(fluid, boxes, scratch);
-    wraps ? keep_reached<true>(fluid, position, inverse_reach)
-          : keep_reached<false>(fluid, position, inverse_reach);
+    wraps ? keep_reached<true>(fluid, position, inverse_search_radius)
+          : keep_reached<false>(fluid, position, inverse_search_radius);
   }
 
   std::span<std::uint32_t> found;
@@ -139,12 +140,12 @@ class Search {
   static constexpr std::size_t kWidth = BoxTree::kWidth;
 
   /// Whether each of some boxes, or points, is within reach of the batch's box.
-  [[nodiscard]] HWY_INLINE auto are_near(V3 offset, const V3& extent, V inverse_reach) const {
+  [[nodiscard]] HWY_INLINE auto are_near(V3 offset, const V3& extent, V inverse_search_radius) const {
     if (periodic_) offset = {folded(offset.x), folded(offset.y), folded(offset.z)};
     const V zero = hn::Zero(Tag());
     const V3 gap{hn::Max(hn::Abs(offset.x) - extent.x, zero), hn::Max(hn::Abs(offset.y) - extent.y, zero),
                  hn::Max(hn::Abs(offset.z) - extent.z, zero)};
-    const V inverse = kMutual ? hn::Min(inverse_reach, inverse_reach_) : inverse_reach_;
+    const V inverse = kMutual ? hn::Min(inverse_search_radius, inverse_reach_) : inverse_reach_;
     return hn::Lt(dot(gap, gap) * inverse * inverse, all_lanes(1));
   }
 
@@ -176,7 +177,7 @@ class Search {
                                         at(boxes.centre[2]) - centre_.z},
                                        {at(boxes.extent[0]) + extent_.x, at(boxes.extent[1]) + extent_.y,
                                         at(boxes.extent[2]) + extent_.z},
-                                       at(boxes.inverse_reach));
+                                       at(boxes.inverse_search_radius));
           count += append(parent * kWidth + k, chosen, kept + count);
         }
       }
@@ -191,10 +192,10 @@ class Search {
     V farthest = hn::Zero(Tag());  // of any pair along an axis
     for (const std::uint32_t box : std::span(scratch.boxes).first(boxes)) {
       for (std::size_t first = box * kWidth; first < (box + 1) * kWidth; first += kLanes) {
-        V x, y, z, inverse_reach;
-        hn::LoadInterleaved4(Tag(), &fluid.positions[first].x, x, y, z, inverse_reach);
+        V x, y, z, inverse_search_radius;
+        hn::LoadInterleaved4(Tag(), &fluid.positions[first].x, x, y, z, inverse_search_radius);
         const V3 offset{x - centre_.x, y - centre_.y, z - centre_.z};
-        count += append(first, are_near(offset, extent_, inverse_reach), kept + count);
+        count += append(first, are_near(offset, extent_, inverse_search_radius), kept + count);
         if (!periodic_) continue;
         farthest = hn::Max(hn::Max(farthest, hn::Abs(offset.x) + extent_.x),
                            hn::Max(hn::Abs(offset.y) + extent_.y, hn::Abs(offset.z) + extent_.z));
@@ -206,9 +207,9 @@ class Search {
   }
 
   template <bool kWraps>
-  HWY_INLINE void keep_reached(const gas::Fluid& fluid, const V3& position, V inverse_reach) {
+  HWY_INLINE void keep_reached(const gas::Fluid& fluid, const V3& position, V inverse_search_radius) {
     const Record* const positions = fluid.positions.data();
-    const V inverse2 = inverse_reach * inverse_reach;
+    const V inverse2 = inverse_search_radius * inverse_search_radius;
     std::uint32_t* const list = found.data();
     std::size_t count = 0;
     for (const std::uint32_t other : found) {

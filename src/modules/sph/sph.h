@@ -2,7 +2,7 @@
 
 #include "modules/sph/sph_kernels.h"
 #include "particles/store.h"
-#include "sombrero/core/frame.h"
+#include "scene/frame.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero::gas {

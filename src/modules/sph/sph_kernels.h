@@ -4,8 +4,8 @@
 // unit.
 
 #include "modules/sph/gas_array.h"
+#include "numerics/force_setup.h"
 #include "scene/expansion.h"
-#include "sombrero/core/force_setup.h"
 #include "sombrero/core/gas.h"
 #include "spatial/box_tree.h"
 

@@ -2,8 +2,8 @@
 
 #include "compute/array_ops.h"
 #include "gravity/force_term.h"
+#include "numerics/force_setup.h"
 #include "physics/hosts/hosts.h"
-#include "sombrero/core/force_setup.h"
 
 namespace sombrero {
 

@@ -87,7 +87,7 @@ Vec3 RadialTableKernel::add_accelerations(std::span<const Record> bodies, std::s
     const auto some = bodies.subspan(first, std::min(kBatch, bodies.size() - first));
     return glm::dvec4(HWY_DYNAMIC_DISPATCH(accelerate_batch)(*this, some, &forces[first]), 0);
   };
-  return ordered_sum({0, divide_up(bodies.size(), kBatch)}, sum_of_batch, kTermsInChunk / kBatch / 2);
+  return ordered_sum({0, divide_up(bodies.size(), kBatch)}, sum_of_batch, kTermsPerChunk / kBatch / 2);
 }
 
 }  // namespace sombrero::cpu

@@ -10,7 +10,7 @@
 #include <memory>
 #include <new>
 
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 
 namespace sombrero::platform {
 

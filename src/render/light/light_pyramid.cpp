@@ -12,7 +12,7 @@ constexpr int kCoarseRows = 24;             // levels up to this height can affo
 
 }  // namespace
 
-LightPyramid::LightPyramid(Adding accumulation)
+LightPyramid::LightPyramid(Accumulation accumulation)
     : points_({"render/light.vert", "render/light.frag"}),
       downsample_({"render/screen.vert", "render/downsample.frag"}),
       refine_({"render/screen.vert", "render/refine.frag"}, {{"FILTER", "FOUR_TAPS"}}),
@@ -31,8 +31,8 @@ void LightPyramid::prepare(const Vertices& vertices, glm::ivec2 size) {
     }
   }
   const bool may_splat =
-      accumulation_ == Adding::splat ||
-      (accumulation_ == Adding::fastest && vertices.count(Vertices::Pass::light) >= kMinPointsForSplat);
+      accumulation_ == Accumulation::splat ||
+      (accumulation_ == Accumulation::fastest && vertices.count(Vertices::Pass::light) >= kMinPointsForSplat);
   if (!may_splat || !Splat::is_possible(vertices, levels_[0])) {
     splat_.reset();
   } else if (!splat_) {
@@ -54,7 +54,7 @@ void LightPyramid::add_by(bool splat, const Vertices& vertices) {
 
 bool LightPyramid::prefers_splat(const Vertices& vertices) {
   const int count = vertices.count(Vertices::Pass::light);
-  if (!splat_ || accumulation_ != Adding::fastest) return splat_.has_value();
+  if (!splat_ || accumulation_ != Accumulation::fastest) return splat_.has_value();
   if (count > 2 * timed_count_ || 2 * count < timed_count_) {
     const auto seconds_for = [&](bool splat) {
       add_by(splat, vertices);  // the first time compiles and allocates

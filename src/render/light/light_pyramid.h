@@ -6,13 +6,13 @@
 namespace sombrero::render {
 
 /// How the particles' light is accumulated. The pictures differ only by rounding.
-enum class Adding { fastest, points, splat };
+enum class Accumulation { fastest, points, splat };
 
 /// An image pyramid of the particles' light. Each particle is added to one pixel, and the image is then
 /// smoothed adaptively until its shot noise is hidden.
 class LightPyramid {
  public:
-  explicit LightPyramid(Adding accumulation);
+  explicit LightPyramid(Accumulation accumulation);
 
   void prepare(const Vertices& vertices, glm::ivec2 size);
   /// The programs that accumulate light, valid until the next prepare(). They take the uniforms of
@@ -29,7 +29,7 @@ class LightPyramid {
   bool prefers_splat(const Vertices& vertices);
 
   gl::Program points_, downsample_, refine_, refine_coarse_;
-  Adding accumulation_;
+  Accumulation accumulation_;
   std::optional<Splat> splat_;
   int timed_count_ = 0;
   bool splat_is_faster_ = false;

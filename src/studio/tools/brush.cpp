@@ -62,7 +62,7 @@ std::vector<Brush::Kick> Brush::drag(const Stroke& stroke, Simulation& simulatio
   const std::span<const Record> positions = simulation.arrays().read(subject.positions);
   for (std::uint32_t i = 0; i < simulation.size(); ++i) {
     const Component component = subject.identities->component[i];
-    const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
+    const std::optional<render::Point> point = lens.to_pixel(subject.display_position(positions[i]));
     if (!view.shows(component) || !point || stroke.distance_to(*point) > stroke.radius) continue;
     const render::Colour paint_colour = render::Colour(paint[i]) / 255.0F;
     stars.push_back({i,

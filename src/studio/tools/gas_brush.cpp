@@ -1,9 +1,9 @@
 #include "studio/tools/gas_brush.h"
 
+#include "engine/simulation_access.h"
 #include "particles/columns.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
-#include "engine/simulation_access.h"
 
 namespace sombrero::studio {
 namespace {
@@ -36,7 +36,7 @@ Particles gas_along(const Stroke& stroke, Simulation& simulation, const render::
   const std::span<const Record> positions = simulation.arrays().read(subject.positions);
   const std::span<const Record> velocities = simulation.arrays().read(simulation.state().velocities());
   for (std::uint32_t i = 0; i < simulation.size(); ++i) {
-    const std::optional<render::Point> point = lens.point_of(subject.place_of(positions[i]));
+    const std::optional<render::Point> point = lens.to_pixel(subject.display_position(positions[i]));
     if (point && view.shows(subject.identities->component[i]) && stroke.distance_to(*point) < stroke.radius)
       under.emplace_back(*point, i);
   }
@@ -55,15 +55,15 @@ Particles gas_along(const Stroke& stroke, Simulation& simulation, const render::
                                [&](const auto& one) { return glm::distance(one.first, point); });
       Vec3 middle(0);
       for (const auto& [at, i] : std::span(under).first(kNeighbours)) {
-        middle += subject.place_of(positions[i]) / double{kNeighbours};
+        middle += subject.display_position(positions[i]) / double{kNeighbours};
         velocity += subject.frame.speed * Vec3(velocities[i]) / double{kNeighbours};
       }
-      position = middle + (position - lens.unproject(lens.point_of(middle).value_or(point)));
+      position = middle + (position - lens.unproject(lens.to_pixel(middle).value_or(point)));
     }
     gas.add(mass, position + 0.3 * scatter.z * lens.pixel() * line_of_sight, velocity, Component::gas);
   }
   std::ranges::fill(make_optional_column(gas, "u"),
-                    usual_energy(scene).value_or(square(0.1 * subject.frame.speed)));
+                    default_thermal_energy(scene).value_or(square(0.1 * subject.frame.speed)));
   return gas;
 }
 

@@ -40,7 +40,7 @@ OrbitPredictor::OrbitPredictor(const Scene& scene, std::span<const MovablePart> 
       for (int k = 0; k <= kRatioNodes; ++k) {
         const double r = pair.max_distance * std::exp(-kRatioRange * k / kRatioNodes);
         const double point_mass_force =
-            scene.gravity() * spheres[i].mass * spheres[j].mass * r * scene.law().pull(r * r);
+            scene.gravity() * spheres[i].mass * spheres[j].mass * r * scene.law().force_factor(r * r);
         pair.ratios[k] =
             point_mass_force > 0 ? force_between(spheres[i], spheres[j], r, scene) / point_mass_force : 0;
       }
@@ -55,7 +55,7 @@ std::vector<Vec3> OrbitPredictor::accelerations(std::span<const MovablePart> par
     const Vec3 offset = nearest_image(second - parts[pair.first].position, scene_.periodic);
     const double r = glm::length(offset);
     if (!(r > 0)) continue;
-    double strength = scene_.gravity() * scene_.law().pull(r * r);
+    double strength = scene_.gravity() * scene_.law().force_factor(r * r);
     if (!pair.ratios.empty()) {
       const double node =
           std::clamp(std::log(pair.max_distance / r) * kRatioNodes / kRatioRange, 0.0, kRatioNodes - 1e-9);

@@ -79,7 +79,8 @@ class BlurSolver final : public Solver {
       reactions.emplace_back(ordered_sum({0, bodies.size()}, [&](std::size_t i) {
         const Vec3 offset = nearest_image(Vec3(source) - Vec3(bodies[i]), setup_.periodic ? 1 : 0);
         const double r2 = glm::dot(offset, offset);
-        glm::dvec4 pair = i == heavy ? glm::dvec4(0) : glm::dvec4(offset * law.pull(r2), law.potential(r2));
+        glm::dvec4 pair =
+            i == heavy ? glm::dvec4(0) : glm::dvec4(offset * law.force_factor(r2), law.potential(r2));
         if (far_images_) pair += far_images_->at(offset);
         forces[i] += Record(source.w * pair);
         return static_cast<double>(bodies[i].w) * pair * glm::dvec4(-1, -1, -1, 1);

@@ -60,7 +60,7 @@ void BrickImages::blur(const Brick& brick, int level, BlurredBrick& blurred) con
 Record BrickImages::field_outside(const Vec3& x) const {
   const double r2 = glm::dot(x, x);
   return (setup_.total_mass - setup_.heavy_mass) *
-         glm::dvec4(-x * setup_.law.pull(r2), setup_.law.potential(r2));
+         glm::dvec4(-x * setup_.law.force_factor(r2), setup_.law.potential(r2));
 }
 
 }  // namespace sombrero::cpu

@@ -209,7 +209,8 @@ class ClosePairs {
     V depth;
     if constexpr (kNewtonian) {
       // AVX-512's estimate has 14 bits, which exceeds the accuracy of the blurs.
-      depth = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? rough_inverse_root(softened) : inverse_root(softened);
+      depth = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 ? approximate_inverse_root(softened)
+                                                     : inverse_root(softened);
       force_factor = hn::MulSub(hn::Mul(depth, depth), depth, blurred_force_factor);
     } else {
       const auto power = static_cast<float>(octant_.setup.law.power);

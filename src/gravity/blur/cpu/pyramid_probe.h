@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "numerics/force_setup.h"
 #include "sombrero/core/field_sample.h"
-#include "sombrero/core/force_setup.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero::cpu {

@@ -58,7 +58,7 @@ class BlurSolver final : public Solver {
  public:
   explicit BlurSolver(const ForceSetup& setup) : setup_(setup), passes_(setup) {
     if (!setup.heavy_bodies.empty()) heavy_bodies_.emplace(setup);
-    fit_root(setup.reach);
+    fit_root(setup.max_coordinate);
   }
 
   void solve(Progress& progress) override {

@@ -125,7 +125,7 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
   const std::size_t counters =
       fitted(counter_capacity_, status.counters_wanted, block / sizeof(std::uint32_t));
   const std::size_t tiles = fitted(tile_capacity_, status.tiles_wanted, block / tile_bytes);
-  const std::size_t fields = fitted(field_capacity_, status.fields_wanted, device.most_texels / nodes_);
+  const std::size_t fields = fitted(field_capacity_, status.fields_wanted, device.max_texels / nodes_);
   if (tiles <= setup_.count / kDepositJob)
     throw GpuFailure("the storage blocks of {} are too small for blur on so many particles", device.renderer);
 

@@ -1,4 +1,4 @@
-#include "models/census.h"
+#include "models/allotment.h"
 
 #include "models/population.h"
 #include "scene/magnitudes.h"

@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "sombrero/core/big_vector.h"
+#include "platform/big_vector.h"
 #include "sombrero/core/nudge.h"
 
 namespace sombrero {

@@ -1,4 +1,4 @@
-#include "analysis/log_kinship.h"
+#include "analysis/log_relation.h"
 
 #include "io/safekeeping/fingerprint.h"
 #include "sombrero/core/setting_text.h"
@@ -29,9 +29,9 @@ bool leads_to(std::string_view row, Simulation& simulation) {
 
 }  // namespace
 
-LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
-                          const std::optional<OutputMarks>& marks) {
-  if (marks && marks->last_log_row == 0) return LogKinship::unrelated;
+LogRelation relation_of_log(const io::Path& log, Simulation& simulation,
+                            const std::optional<OutputMarks>& marks) {
+  if (marks && marks->last_log_row == 0) return LogRelation::unrelated;
   const auto steps = static_cast<double>(simulation.steps());
   std::string latest;   // of the rows up to the present step
   std::string earlier;  // the one before it
@@ -39,7 +39,7 @@ LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
   try {
     const io::InputFile file(log);
     io::LineReader lines(file);
-    if (!lines.next().value_or("").starts_with("step,time,")) return LogKinship::unrelated;
+    if (!lines.next().value_or("").starts_with("step,time,")) return LogRelation::unrelated;
     while (const std::optional<std::string_view> row = lines.next()) {
       if (!lines.line_was_ended()) break;  // as a killed run leaves it
       has_later_rows = !(cell_of(*row, 0) <= steps);
@@ -47,9 +47,9 @@ LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
       earlier = std::exchange(latest, *row);
     }
   } catch (const InputError&) {
-    return LogKinship::unrelated;
+    return LogRelation::unrelated;
   }
-  if (latest.empty() && !has_later_rows) return LogKinship::leads_here;  // it has only a header
+  if (latest.empty() && !has_later_rows) return LogRelation::ends_here;  // it has only a header
   const auto is_marked = [&](std::string_view row) {
     return io::fingerprint_of_text(row) == marks->last_log_row;
   };
@@ -57,8 +57,8 @@ LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
   const bool is_own =
       !latest.empty() && (marks ? is_marked(latest) || (cell_of(latest, 0) == steps && is_marked(earlier))
                                 : leads_to(latest, simulation));
-  if (!is_own) return LogKinship::unrelated;
-  return has_later_rows ? LogKinship::leads_past : LogKinship::leads_here;
+  if (!is_own) return LogRelation::unrelated;
+  return has_later_rows ? LogRelation::continues_past : LogRelation::ends_here;
 }
 
 }  // namespace sombrero

@@ -9,15 +9,15 @@
 namespace sombrero {
 
 /// How a log relates to a run at its present step.
-enum class LogKinship {
+enum class LogRelation {
   unrelated,
-  leads_here,
-  leads_past,  // it also has rows from after that step
+  ends_here,
+  continues_past,  // it also has rows from after that step
 };
 
 /// Without `marks`, the log is the run's own if its last time and energy are consistent with the present
 /// ones.
-LogKinship kinship_of_log(const io::Path& log, Simulation& simulation,
-                          const std::optional<OutputMarks>& marks);
+LogRelation relation_of_log(const io::Path& log, Simulation& simulation,
+                            const std::optional<OutputMarks>& marks);
 
 }  // namespace sombrero

@@ -8,8 +8,8 @@
 namespace sombrero {
 
 /// Empty if nothing is known. Keys are letters, digits and underscores.
-std::string recall_about_driver(const std::string& key);
-void remember_about_driver(const std::string& key, std::string value);
+std::string read_driver_cache(const std::string& key);
+void write_driver_cache(const std::string& key, std::string value);
 /// The cache file's path, for messages.
 std::string driver_cache_path();
 

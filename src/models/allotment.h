@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sombrero/core/force_setup.h"
+#include "numerics/force_setup.h"
 #include "sombrero/core/particles.h"
 #include "sombrero/core/scene.h"
 

@@ -29,7 +29,7 @@ struct ForceSetup {
   ForceLaw law;
   bool periodic = false;
   double total_mass = 1;
-  double reach = 1;  // the largest coordinate when the solver is made
+  double max_coordinate = 1;  // the largest coordinate when the solver is made
   std::vector<GalaxyRows> galaxies;
   /// The galaxy number of each row. Null if each galaxy's rows are consecutive.
   std::shared_ptr<const std::vector<std::uint32_t>> galaxy_of = {};

@@ -1,4 +1,4 @@
-#include "engine/driver_memory.h"
+#include "engine/driver_cache.h"
 
 #include "compute/gl/context.h"
 #include "io/scene/settings_file.h"
@@ -12,13 +12,13 @@ std::string driver_cache_path() {
   return (io::state_folder() / fmt::format("gpu-{:016x}.toml", hash)).string();
 }
 
-std::string recall_about_driver(const std::string& key) {
+std::string read_driver_cache(const std::string& key) {
   std::string value;
   io::read_settings(driver_cache_path(), {Setting{.key = key, .value = &value}});
   return value;
 }
 
-void remember_about_driver(const std::string& key, std::string value) {
+void write_driver_cache(const std::string& key, std::string value) {
   std::string driver = gl::require_device().driver();
   try {
     io::write_settings(driver_cache_path(),

@@ -1,4 +1,4 @@
-#include "engine/real_bodies.h"
+#include "engine/collisionality.h"
 
 #include <numeric>
 
