@@ -12,6 +12,7 @@
   ROW(cooling)                \
   ROW(supernovae)             \
   ROW(star_formation)         \
+  ROW(ageing)                 \
   ROW(friction)
 
 namespace sombrero {
