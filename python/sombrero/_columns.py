@@ -117,7 +117,7 @@ class Column(np.ndarray[Any, np.dtype[Any]]):
     buffer: ColumnBuffer | None = None
 
     def __array_finalize__(self, source: Any) -> None:
-        buffer = getattr(source, "draft", None)
+        buffer = getattr(source, "buffer", None)
         is_view = buffer is not None and not self.flags.writeable and np.may_share_memory(self, buffer.values)
         self.buffer = buffer if is_view else None
 
