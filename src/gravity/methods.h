@@ -1,6 +1,6 @@
 #pragma once
 
-// The table of force methods. Each method's descriptor is in the method.cpp of its folder.
+// The table of force methods. Each method's solvers are in a folder of its own.
 
 #include "gravity/cpu_solver.h"
 #include "gravity/gpu_solver.h"

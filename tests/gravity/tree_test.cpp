@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "gravity/tree/method.h"
+#include "gravity/solver_factories.h"
 #include "sombrero/core/random.h"
 #include "support/samples.h"
 

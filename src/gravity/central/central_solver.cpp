@@ -5,8 +5,8 @@
 // softenings, the centre's squared softening is the mean over that mass.
 
 #include "compute/cpu/ordered_sum.h"
-#include "gravity/central/method.h"
 #include "gravity/softenings.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::cpu {
 namespace {

@@ -1,6 +1,6 @@
 #include "compute/gl/shader_setup.h"
-#include "gravity/central/method.h"
 #include "gravity/softenings.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
 namespace {

@@ -5,7 +5,7 @@
 #include "compute/cpu/image_blur.h"
 #include "compute/cpu/radix_sort.h"
 #include "gravity/classic/classic_plan.h"
-#include "gravity/classic/method.h"
+#include "gravity/solver_factories.h"
 #include "numerics/smoothing.h"
 #include "platform/big_vector.h"
 

@@ -1,7 +1,7 @@
 #include "compute/gl/shader_setup.h"
 #include "gravity/classic/classic_layout.glsl.h"
 #include "gravity/classic/classic_plan.h"
-#include "gravity/classic/method.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "gravity/direct/active_kernel.h"
 #include "gravity/direct/direct_kernel.h"
-#include "gravity/direct/method.h"
 #include "gravity/softenings.h"
+#include "gravity/solver_factories.h"
 #include "platform/big_vector.h"
 
 namespace sombrero::cpu {

@@ -7,9 +7,9 @@
 #include "compute/gl/shader_setup.h"
 #include "compute/gl/timing.h"
 #include "gravity/direct/direct_layout.glsl.h"
-#include "gravity/direct/method.h"
 #include "gravity/ewald.h"
 #include "gravity/softenings.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
 namespace {

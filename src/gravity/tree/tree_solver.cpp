@@ -2,14 +2,13 @@
 // thread, and no thread writes to another's particles. Each softening class has its own tree, so that a
 // single force law applies between any two cells.
 
-#include "gravity/tree/method.h"
-
 #include <omp.h>
 
 #include <optional>
 
 #include "gravity/direct/active_kernel.h"
 #include "gravity/softenings.h"
+#include "gravity/solver_factories.h"
 #include "gravity/tree/tree_walk.h"
 #include "sombrero/core/errors.h"
 

@@ -1,6 +1,6 @@
-#include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
 #include "gravity/direct/active_kernel.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::cpu {
 namespace {

@@ -10,9 +10,9 @@
 #include "gravity/blur/cpu/close_pairs.h"
 #include "gravity/blur/cpu/pyramid_descent.h"
 #include "gravity/blur/heavy_bodies.h"
-#include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
 #include "gravity/direct/active_kernel.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::cpu {
 namespace {

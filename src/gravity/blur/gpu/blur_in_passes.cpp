@@ -1,7 +1,7 @@
 #include "compute/gl/shader_setup.h"
 #include "gravity/blur/gpu/pass_layout.glsl.h"
-#include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
 namespace {

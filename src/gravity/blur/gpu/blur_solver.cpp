@@ -9,8 +9,8 @@
 #include "gravity/blur/gpu/brick_passes.h"
 #include "gravity/blur/gpu/heavy_bodies_layout.glsl.h"
 #include "gravity/blur/heavy_bodies.h"
-#include "gravity/blur/method.h"
 #include "gravity/blur/softening_passes.h"
+#include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
 namespace {
