@@ -2,8 +2,7 @@
 
 // The table of force methods. Each method's solvers are in a folder of its own.
 
-#include "gravity/cpu_solver.h"
-#include "gravity/gpu_solver.h"
+#include "gravity/solver.h"
 #include "platform/big_vector.h"
 #include "sombrero/core/field_sample.h"
 #include "sombrero/core/scene.h"

@@ -3,8 +3,7 @@
 // A pyramid represents a single force law. With several softenings, blur therefore runs one pass for each
 // pair of source class and target class.
 
-#include "gravity/cpu_solver.h"
-#include "gravity/gpu_solver.h"
+#include "gravity/solver.h"
 
 namespace sombrero {
 

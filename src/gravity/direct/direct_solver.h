@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gravity/cpu_solver.h"
+#include "gravity/solver.h"
 #include "platform/big_vector.h"
 
 namespace sombrero::cpu {
