@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gravity/self_gravity.h"
+#include "compute/array_ops.h"
+#include "gravity/force_term.h"
+#include "gravity/methods.h"
 
 namespace sombrero {
 
