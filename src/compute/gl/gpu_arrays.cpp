@@ -1,10 +1,10 @@
 #include "compute/gl/gpu_arrays.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "compute/gl/pulse.h"
 #include "compute/gl/timing.h"
-#include "compute/gl/transfers.h"
 
 namespace sombrero::gpu {
 namespace {
@@ -21,6 +21,71 @@ struct BufferArray final : DeviceArray {
 };
 
 BufferArray& on_device(const Array& array) { return static_cast<BufferArray&>(*array); }
+
+class SampleInFlight final : public RecordSample {
+ public:
+  SampleInFlight(std::shared_ptr<gl::ReadBack> copy, std::size_t count)
+      : copy_(std::move(copy)), count_(count) {}
+
+  std::span<const Record> fetch(std::size_t most) override {
+    const std::size_t done = records_.size();
+    std::vector<Record> more(std::min(most, count_ - done));
+    if (!more.empty()) copy_->get(more.data(), more.size() * sizeof(Record), done * sizeof(Record));
+    records_.insert(records_.end(), more.begin(), more.end());
+    if (records_.size() == count_) copy_ = nullptr;
+    return records_;
+  }
+
+ private:
+  std::shared_ptr<gl::ReadBack> copy_;
+  std::size_t count_;
+  std::vector<Record> records_;
+};
+
+/// Copies data from the device to host memory, with no allocation once a run is under way.
+class Transfers {
+ public:
+  /// Starts to copy the first `bytes` of a buffer. The staging buffer is reused after the result is released.
+  std::shared_ptr<gl::ReadBack> start(const gl::Buffer& source, std::size_t bytes) {
+    const std::size_t capacity = std::bit_ceil(bytes);
+    auto copy = std::ranges::find_if(copies_, [&](const std::shared_ptr<gl::ReadBack>& kept) {
+      return kept.use_count() == 1 && kept->capacity() == capacity;
+    });
+    if (copy == copies_.end()) copy = copies_.insert(copy, std::make_shared<gl::ReadBack>(capacity));
+    (*copy)->start(source, bytes);
+    return *copy;
+  }
+
+  /// Copies a whole array, and waits for it.
+  void read(const gl::Buffer& source, std::span<Record> records) {
+    constexpr std::size_t kChunk = std::size_t{1} << 20;  // records
+    const std::shared_ptr<gl::ReadBack> copy =
+        start(source, std::min(records.size(), kChunk) * sizeof(Record));
+    for (std::size_t done = 0; done < records.size(); done += kChunk) {
+      const std::size_t bytes = std::min(records.size() - done, kChunk) * sizeof(Record);
+      if (done > 0) copy->start(source, bytes, done * sizeof(Record));
+      copy->get(&records[done], bytes);
+    }
+  }
+
+  /// Starts to copy the listed records of the array bound at kBodiesImage.
+  std::shared_ptr<RecordSample> sample(std::span<const std::uint32_t> indices) {
+    if (indices.empty()) return std::make_shared<SampleInFlight>(nullptr, 0);
+    if (!pick_) pick_ = gl::Program({"compute/sample.comp"});
+    const std::size_t bytes = indices.size() * sizeof(Record);
+    if (picked_.size() < bytes) picked_ = gl::Buffer(bytes);
+    indices_.refill(indices.data(), indices.size_bytes());
+    indices_.bind(kIndicesBuffer);
+    picked_.bind(kPickedBuffer);
+    pick_->set("count", indices.size()).run_threads(indices.size());
+    return std::make_shared<SampleInFlight>(start(picked_, bytes), indices.size());
+  }
+
+ private:
+  std::vector<std::shared_ptr<gl::ReadBack>> copies_;
+  gl::Buffer indices_, picked_;
+  std::optional<gl::Program> pick_;
+};
 
 class GpuArrays final : public ArrayOps {
  public:
@@ -88,7 +153,7 @@ class GpuArrays final : public ArrayOps {
 
   double longest(const Array& vectors) override {
     if (!max_length_) {
-      max_length_.emplace(std::initializer_list<std::string_view>{"compute/longest.comp"});
+      max_length_ = gl::Program({"compute/longest.comp"});
       max_length_result_ = gl::Buffer(sizeof(MaxLength));
     }
     max_length_result_.clear();
@@ -104,7 +169,7 @@ class GpuArrays final : public ArrayOps {
 
   Array nudge(const Array& positions, const Array& velocities, const Nudge& change, std::size_t count,
               bool periodic) override {
-    if (!nudge_) nudge_.emplace(std::initializer_list<std::string_view>{"compute/nudge.comp"});
+    if (!nudge_) nudge_ = gl::Program({"compute/nudge.comp"});
     Array result = take();
     bind_array(positions, kBodiesImage);
     bind_array(velocities, kVelocitiesImage);
