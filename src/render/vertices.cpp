@@ -12,12 +12,6 @@ const void* byte_offset(std::size_t bytes) {
   return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr): OpenGL's convention
 }
 
-GLuint new_vertex_array() {
-  GLuint name = 0;
-  glGenVertexArrays(1, &name);
-  return name;
-}
-
 template <class T>
 void refill(gl::Buffer& buffer, const std::vector<T>& items) {
   buffer.refill(items.data(), items.size() * sizeof(T));
@@ -26,9 +20,9 @@ void refill(gl::Buffer& buffer, const std::vector<T>& items) {
 }  // namespace
 
 Vertices::Vertices()
-    : particles_(new_vertex_array()),
-      trail_vertices_(new_vertex_array()),
-      no_attributes_(new_vertex_array()) {}
+    : particles_(gl::new_name(glGenVertexArrays)),
+      trail_vertices_(gl::new_name(glGenVertexArrays)),
+      no_attributes_(gl::new_name(glGenVertexArrays)) {}
 
 void Vertices::update(const Subject& subject, const AppearanceInputs& inputs) {
   const bool appearance_changed = inputs != inputs_;

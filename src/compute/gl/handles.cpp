@@ -35,11 +35,9 @@ void destroy_program(GLuint name) { glDeleteProgram(name); }
 void destroy_sync(GLsync name) { glDeleteSync(name); }
 void destroy_query(GLuint name) { glDeleteQueries(1, &name); }
 
-Buffer::Buffer(std::size_t bytes, const void* data, GLenum usage) : bytes_(bytes) {
-  GLuint name = 0;
-  glGenBuffers(1, &name);
-  handle_ = Handle<GLuint, destroy_buffer>(name);
-  glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+Buffer::Buffer(std::size_t bytes, const void* data, GLenum usage)
+    : handle_(new_name(glGenBuffers)), bytes_(bytes) {
+  glBindBuffer(GL_COPY_WRITE_BUFFER, name());
   glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), data, usage);
   require_allocated(bytes);
 }
@@ -77,20 +75,14 @@ void Buffer::copy_from(const Buffer& source, std::size_t bytes, std::size_t offs
 }
 
 TexelBuffer::TexelBuffer(GLenum format, std::size_t texels, const void* data)
-    : buffer_(texels * texel_bytes(format), data), format_(format) {
-  GLuint name = 0;
-  glGenTextures(1, &name);
-  view_ = Handle<GLuint, destroy_texture>(name);
-  glBindTexture(GL_TEXTURE_BUFFER, name);
+    : buffer_(texels * texel_bytes(format), data), view_(new_name(glGenTextures)), format_(format) {
+  glBindTexture(GL_TEXTURE_BUFFER, view_.get());
   glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.name());
 }
 
 Texture::Texture(GLenum format, int width, int height, int depth)
-    : format_(format), target_(depth > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D) {
-  GLuint name = 0;
-  glGenTextures(1, &name);
-  handle_ = Handle<GLuint, destroy_texture>(name);
-  glBindTexture(target_, name);
+    : handle_(new_name(glGenTextures)), format_(format), target_(depth > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D) {
+  glBindTexture(target_, name());
   if (depth > 0) {
     glTexStorage3D(target_, 1, format, width, height, depth);
   } else if (GLEW_VERSION_4_3) {

@@ -30,6 +30,14 @@ class Handle {
   Name name_{};
 };
 
+/// Returns one new object from a function such as glGenBuffers.
+template <class Generate>
+GLuint new_name(Generate generate) {
+  GLuint name = 0;
+  generate(1, &name);
+  return name;
+}
+
 void destroy_buffer(GLuint name);
 void destroy_texture(GLuint name);
 void destroy_framebuffer(GLuint name);

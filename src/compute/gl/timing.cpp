@@ -7,15 +7,9 @@ namespace {
 
 thread_local PassProfile* active_profile = nullptr;
 
-GLuint new_query() {
-  GLuint name = 0;
-  glGenQueries(1, &name);
-  return name;
-}
-
 }  // namespace
 
-DeviceStopwatch::DeviceStopwatch() : start_(new_query()), stop_(new_query()) {}
+DeviceStopwatch::DeviceStopwatch() : start_(new_name(glGenQueries)), stop_(new_name(glGenQueries)) {}
 
 double DeviceStopwatch::seconds() const {
   GLint64 started = 0;
