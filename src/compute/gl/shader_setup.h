@@ -6,20 +6,21 @@
 
 namespace sombrero::gpu {
 
-/// Builds the variant of a compute shader that matches this setup.
-inline gl::Program make_program(std::string_view file, const ForceSetup& setup, gl::Macros macros = {}) {
+/// Builds the variant of a compute shader that matches this setup. `label` is its name in a profile.
+inline gl::Program make_program(std::string_view file, const ForceSetup& setup, std::string label,
+                                gl::Macros macros = {}) {
   macros.insert({{"DIM", setup.dimensions},
                  {"NEWTONIAN", static_cast<int>(setup.law.is_newtonian())},
                  {"PERIODIC", static_cast<int>(setup.periodic)}});
-  return gl::Program({file}, macros);
-}
-
-/// `stage` is one of the shader's values of STAGE, and `label` its name in a profile.
-inline gl::Program make_stage(std::string_view file, const ForceSetup& setup, const std::string& stage,
-                              std::string label = {}) {
-  gl::Program program = make_program(file, setup, {{"STAGE", stage}});
+  gl::Program program({file}, macros);
   if (!label.empty()) program.label(std::move(label));
   return program;
+}
+
+/// `stage` is one of the shader's values of STAGE.
+inline gl::Program make_stage(std::string_view file, const ForceSetup& setup, const std::string& stage,
+                              std::string label = {}) {
+  return make_program(file, setup, std::move(label), {{"STAGE", stage}});
 }
 
 /// Sets the uniforms of shaders/gravity/force_law.glsl.

@@ -133,14 +133,14 @@ class DirectSolver final : public Solver {
       : count_(setup.count),
         jobs_(count_),
         sums_(GL_RGBA32F, jobs_.runs_per_round * count_),
-        pairs_(make_program("gravity/direct/direct.comp", setup,
+        pairs_(make_program("gravity/direct/direct.comp", setup, "pairs",
                             {{"TARGETS", jobs_.targets_per_thread}, {"MIXED", setup.softenings ? 1 : 0}})),
-        total_(make_program("gravity/direct/direct_total.comp", setup)) {
-    pairs_.label("pairs").set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
+        total_(make_program("gravity/direct/direct_total.comp", setup, "total")) {
+    pairs_.set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
     set_force_law(pairs_, {setup.softenings ? 0 : setup.law.softening, setup.law.power}).set("count", count_);
     if (setup.softenings)
       half_softening2_.emplace(GL_R32UI, count_, setup.softenings->half_softening2.data());
-    total_.label("total").set("count", count_).set("runs", jobs_.runs_per_round);
+    total_.set("count", count_).set("runs", jobs_.runs_per_round);
     if (!setup.periodic) return;
     const Ewald ewald(setup);
     waves_.emplace(setup, ewald);

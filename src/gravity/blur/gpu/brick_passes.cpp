@@ -60,18 +60,14 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
       split_(make_stage("gravity/blur/brick_refine.comp", setup, "SPLIT", "build the pyramid")),
       open_(make_stage("gravity/blur/brick_refine.comp", setup, "OPEN", "build the pyramid")),
       activate_(make_stage("gravity/blur/brick_refine.comp", setup, "ACTIVATE", "build the pyramid")),
-      deposit_(make_program("gravity/blur/brick_deposit.comp", setup)),
-      gather_(make_program("gravity/blur/brick_gather.comp", setup)),
-      far_(make_program("gravity/blur/brick_far.comp", setup)),
-      field_(make_program("gravity/blur/brick_field.comp", setup)),
-      pairs_(make_program("gravity/blur/brick_pairs.comp", setup)) {
-  deposit_.label("deposit");
-  gather_.label("pass mass up");
-  far_.label("far field");
-  pairs_.label("close pairs");
+      deposit_(make_program("gravity/blur/brick_deposit.comp", setup, "deposit")),
+      gather_(make_program("gravity/blur/brick_gather.comp", setup, "pass mass up")),
+      far_(make_program("gravity/blur/brick_far.comp", setup, "far field")),
+      field_(make_program("gravity/blur/brick_field.comp", setup, "blur and read")),
+      pairs_(make_program("gravity/blur/brick_pairs.comp", setup, "close pairs")) {
   for (gl::Program* program : {&tally_root_, &tally_bricks_, &scatter_, &outside_, &field_})
     program->set("count", setup.count);
-  // finite, and above the total mass.
+  // Without heavy bodies the threshold is infinite. 2 is finite, and also above the total mass.
   tally_root_.set("heavy_mass", std::min(setup.lightest_heavy_body, 2.0F));
   set_force_law(outside_, setup.law).set("light_mass", setup.total_mass - setup.heavy_mass);
   for (gl::Program* program : pyramid_programs()) program->set("brick_cost", rules_.brick_cost);
@@ -81,7 +77,7 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
         .set("refines", static_cast<int>(setup.refinement > 0));
   }
   pairs_.set("periodic", static_cast<int>(setup.periodic)).set("power", setup.law.power);
-  field_.label("blur and read").set("close_pairs", static_cast<int>(setup.close_pairs));
+  field_.set("close_pairs", static_cast<int>(setup.close_pairs));
   field_.set("gradient_taps", glm::vec2(pyramid::kGradientTaps[0], pyramid::kGradientTaps[1]));
   field_.set("taps", padded_taps(setup.dimensions));
   field_.set("tolerance", rules_.tolerance).set("particle_mass", rules_.particle_mass);
