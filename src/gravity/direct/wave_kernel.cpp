@@ -8,14 +8,10 @@
 #define HWY_TARGET_INCLUDE "gravity/direct/wave_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "compute/cpu/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, PairBlock::kGranule>;
-using V = hn::Vec<Tag>;
 
 /// exp(2 pi i n x) along each axis for a batch of particles. Any Fourier mode is a product of three of these.
 class Phases {
@@ -76,8 +72,7 @@ void wave_amplitudes(const Ewald& ewald, const PairBlock& block, glm::dvec2* amp
         cos_sum = hn::MulAdd(mass, cos, cos_sum);
         sin_sum = hn::MulAdd(mass, sin, sin_sum);
       }
-      amplitudes[w] +=
-          glm::dvec2(hn::GetLane(hn::SumOfLanes(d, cos_sum)), hn::GetLane(hn::SumOfLanes(d, sin_sum)));
+      amplitudes[w] += glm::dvec2(lane_sum(cos_sum), lane_sum(sin_sum));
     }
   }
 }

@@ -9,20 +9,15 @@
 #define HWY_TARGET_INCLUDE "gravity/blur/cpu/tile_blur.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "compute/cpu/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, 16>;
-using V = hn::Vec<Tag>;
 using pyramid::kNarrowRadius;
 using pyramid::kNarrowTaps;
 using pyramid::kWideRadius;
 using pyramid::kWideTaps;
-
-constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
 
 /// Blurs across rows, making kOutputs rows from kOutputs + 2 kRadius, several at a time to reuse each load.
 template <int kRadius, int kOutputs, int kWidth>
