@@ -34,6 +34,11 @@ inline double softening_of(const ForceSetup& setup, std::size_t particle) {
   return all != nullptr ? all->classes[all->class_of[particle]].length : setup.law.softening;
 }
 
+/// The force law for a kernel that adds each particle's `half_softening2` itself, where there are several.
+inline ForceLaw common_law(const ForceSetup& setup) {
+  return {setup.softenings ? 0 : setup.law.softening, setup.law.power};
+}
+
 double min_softening(const ForceSetup& setup);
 
 }  // namespace sombrero

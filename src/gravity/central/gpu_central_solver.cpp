@@ -18,7 +18,7 @@ class CentralSolver final : public Solver {
         accelerate_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
     for (gl::Program* stage : {&sum_, &accelerate_})
       stage->set("mixed", setup.softenings ? 1 : 0).set("interleaved", setup.galaxy_of ? 1 : 0);
-    set_force_law(accelerate_, {setup.softenings ? 0 : setup.law.softening, setup.law.power})
+    set_force_law(accelerate_, common_law(setup))
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
   }

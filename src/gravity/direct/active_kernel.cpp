@@ -79,16 +79,15 @@ class SourceBatch {
   }
 
  private:
-  alignas(
-      64) std::array<std::array<float, kCapacity>, 5> columns_;  // x, y, z, mass, half the squared softening
+  /// x, y, z, mass, and half the squared softening.
+  alignas(64) std::array<std::array<float, kCapacity>, 5> columns_;
   IndexRange range_;
   float power_;
 };
 
 void add_sources(const ForceSetup& setup, std::span<const Record> bodies, IndexRange sources,
                  std::span<const std::uint32_t> targets, glm::dvec4* sums) {
-  const float common =
-      ForceLaw{setup.softenings ? 0 : setup.law.softening, setup.law.power}.safe_softening2();
+  const float common = common_law(setup).safe_softening2();
   for (std::size_t begin = sources.begin; begin < sources.end; begin += SourceBatch::kCapacity) {
     SourceBatch batch(setup, bodies, {begin, std::min(begin + SourceBatch::kCapacity, sources.end)});
     for (std::size_t t = 0; t < targets.size(); ++t) {

@@ -137,7 +137,7 @@ class DirectSolver final : public Solver {
                             {{"TARGETS", jobs_.targets_per_thread}, {"MIXED", setup.softenings ? 1 : 0}})),
         total_(make_program("gravity/direct/direct_total.comp", setup, "total")) {
     pairs_.set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
-    set_force_law(pairs_, {setup.softenings ? 0 : setup.law.softening, setup.law.power}).set("count", count_);
+    set_force_law(pairs_, common_law(setup)).set("count", count_);
     if (setup.softenings)
       half_softening2_.emplace(GL_R32UI, count_, setup.softenings->half_softening2.data());
     total_.set("count", count_).set("runs", jobs_.runs_per_round);
