@@ -21,9 +21,9 @@ struct Formula {
   Real height;
   Real half_length;
   Real squeeze;        // the axis ratio to the power -2
-  Real exponent;       // q of a power law
-  Real central_depth;  // Gamma(q) / Gamma(p) of a power law
-  Real least_core;     // for bodies whose softening is smaller
+  Real exponent;       // q, as defined at power_law()
+  Real central_depth;  // Gamma(q) / Gamma(p), as defined there
+  Real least_core;     // the minimum core radius, for bodies whose softening is smaller
   int kind;
   Table table;
 };
@@ -59,7 +59,7 @@ inline Real4 spheroid(const Formula& f, Real3 x, Real core, Real2 law) {
   return Real4(-law.x * squeezed, law.y);
 }
 
-/// Phi = -1 / r. A body exactly on an unsoftened point mass counts for no energy.
+/// Phi = -1 / r. A body exactly on an unsoftened point mass gets zero acceleration and potential.
 inline Real4 point(const Formula& f, Real3 x, Real core) {
   if (glm::dot(x, x) == 0.0 && core == 0.0) return Real4(0);
   const Real r2 = cored_radius2(f, x, core);
@@ -130,8 +130,9 @@ inline Real4 miyamoto_nagai(const Formula& f, Real3 x, Real core) {
   return Real4(Real3(d) * (1.0 / cored2), 1.5 - 0.5 * d.w / cored2) * (-1.0 / std::sqrt(cored2));
 }
 
-/// A needle of length L, softened as that disc is (Long and Murali 1992). With S the sum of the softened
-/// distances to its tips, Phi = -(2 / L) artanh(L / S). The core is the spheroid S^2 < L^2 + 4 core^2.
+/// A thin rod of length L with Miyamoto-Nagai softening (Long and Murali 1992). With S the sum of the
+/// softened distances to its ends, Phi = -(2 / L) artanh(L / S). The core is the spheroid S^2 < L^2 + 4
+/// core^2.
 inline Real4 bar(const Formula& f, Real3 x, Real core) {
   Real4 sum = Real4(0);  // the gradient of S, and S
   for (int tip = -1; tip <= 1; tip += 2) {
@@ -146,8 +147,8 @@ inline Real4 bar(const Formula& f, Real3 x, Real core) {
                                                 0.5 * slope * (cored - sum.w) * (cored + sum.w));
 }
 
-/// The table of analytic potentials. A row has the function, which is named as its PotentialKind is; whether
-/// the density has a cusp; and the keys that it reads beside `kind` and `position`, with the strength first.
+/// The table of analytic potentials. A row has the function, which has the same name as its PotentialKind;
+/// whether the density has a cusp; and its scene keys other than `kind` and `position`, strength first.
 // clang-format off
 #define SOMBRERO_POTENTIALS(ROW)                           \
   ROW(point,          false, mass)                         \
@@ -160,7 +161,7 @@ inline Real4 bar(const Formula& f, Real3 x, Real core) {
   ROW(bar,            false, mass radius height length pattern_speed angle)
 // clang-format on
 
-/// The acceleration and the potential of any kind of field, for a body with that softening.
+/// The acceleration and the potential of any kind of field, for a body with the given softening.
 inline Real4 evaluate(const Formula& f, Real3 x, Real softening) {
   if (f.kind == kUniformField) return Real4(f.axis, -glm::dot(f.axis, x));
   if (f.kind == kRadialTable) return radial_table(f, x);
@@ -173,8 +174,8 @@ inline Real4 evaluate(const Formula& f, Real3 x, Real softening) {
   return Real4(0);
 }
 
-/// Two free hosts attract each other as the field of the less compact one attracts a point mass. Returns the
-/// fraction of their mutual force that the first one's field supplies.
+/// The force between two free hosts is that of the less compact one's field on the other, as a point mass.
+/// Returns the fraction of that force that the first host's field supplies.
 inline Real share_of_mutual_force(Real compactness, Real of_other) {
   const Real margin = 1.001;  // so that rounding never decides between equal hosts
   return compactness * margin < of_other ? 1.0 : (of_other * margin < compactness ? 0.0 : 0.5);
