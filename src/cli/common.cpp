@@ -85,7 +85,7 @@ io::OutputLock require_writable(const Options& options, const io::Path& path, st
 
 void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write) {
   if (options.output.empty()) return;
-  const io::Notes notes = io::keeping_earlier({options.output}, options.overwrite, [&] {
+  const io::Notes notes = io::keeping_earlier({options.output}, options.saving.overwrite, [&] {
     io::OutputFile file(options.output);
     write(file);
     file.commit();

@@ -20,7 +20,8 @@ void convert(const Options& options, Json& json, std::string& text) {
   const Snapshot start = start_and_tell(input);
   const Scene& scene = input.scene;
 
-  const bool stars_together = options.stars_together && !options.gadget4;  // it has one softening for a type
+  const bool stars_together =
+      options.saving.stars_together && !options.gadget4;  // it has one softening for a type
   std::optional<io::Gadget4Setup> setup;
   if (options.gadget4) {
     const bool ends_today = scene.cosmology.expands() && start.scale_factor < 1 && !options.until;
@@ -39,7 +40,7 @@ void convert(const Options& options, Json& json, std::string& text) {
   }
   for (const io::Path& path : written) io::require_not_input(input.files, path, "the output");
 
-  io::Notes notes = io::keeping_earlier(written, options.overwrite, [&] {
+  io::Notes notes = io::keeping_earlier(written, options.saving.overwrite, [&] {
     io::Notes of_format = io::write_particles(options.output, *format, scene, start, {stars_together});
     if (setup) {
       io::write_file(setup->parameters_path, setup->parameters);

@@ -29,7 +29,7 @@ void render_maps(const Options& options, Json& json, std::string& text) {
     if (std::ranges::max(maps.surface_density) == 0)
       say("warning",
           "no star with mass is in view, so the brightness is zero; see view.radius and view.show_halo");
-    const io::Notes notes = io::keeping_earlier({options.output}, options.overwrite, [&] {
+    const io::Notes notes = io::keeping_earlier({options.output}, options.saving.overwrite, [&] {
       save_fits(options.output, maps, scene, now.time);
       return io::Notes();
     });

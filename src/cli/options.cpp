@@ -106,14 +106,14 @@ void add_size(CLI::App& app, Options& options) {
 void add_saving(CLI::App& run, Options& options) {
   run.add_option("--output", options.output,
                  "Save the last state: .hdf5 is a saved run; also .gadget, .tipsy, .csv");
-  run.add_option("--snapshots", options.snapshots, "out/snap.hdf5 writes out/snap_000.hdf5 and so on");
-  add_whole(run, "--snapshot-every", "Steps between snapshots", options.snapshot_every, 1, 9e15);
+  run.add_option("--snapshots", options.saving.snapshots, "out/snap.hdf5 writes out/snap_000.hdf5 and so on");
+  add_whole(run, "--snapshot-every", "Steps between snapshots", options.saving.snapshot_every, 1, 9e15);
   add_number(run, "--snapshot-interval", "T", "Write one at exactly each multiple of this time",
-             options.snapshot_interval, kPositive);
-  run.add_option("--checkpoint", options.checkpoint, "Keep this saved run (.hdf5) up to date");
-  add_whole(run, "--checkpoint-every", "Steps between checkpoints", options.checkpoint_every, 1, 9e15);
+             options.saving.snapshot_interval, kPositive);
+  run.add_option("--checkpoint", options.saving.checkpoint, "Keep this saved run (.hdf5) up to date");
+  add_whole(run, "--checkpoint-every", "Steps between checkpoints", options.saving.checkpoint_every, 1, 9e15);
   add_number(run, "--checkpoint-seconds", "S", "Seconds between checkpoints; 300 by default",
-             options.checkpoint_seconds, kPositive);
+             options.saving.checkpoint_seconds, kPositive);
   for (const char* pace : {"--snapshot-every", "--snapshot-interval"})
     run.get_option(pace)->needs("--snapshots");
   for (const char* pace : {"--checkpoint-every", "--checkpoint-seconds"})
@@ -121,7 +121,7 @@ void add_saving(CLI::App& run, Options& options) {
 }
 
 void add_overwrite(CLI::App& app, Options& options) {
-  app.add_flag("--overwrite", options.overwrite,
+  app.add_flag("--overwrite", options.saving.overwrite,
                "Replace earlier results, rather than keep them in earlier-runs");
 }
 
@@ -171,9 +171,9 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& run = command("run", "Simulate without a window");
   add_duration(run, options);
   add_saving(run, options);
-  run.add_option("--log", options.log, "Write diagnostics as CSV");
+  run.add_option("--log", options.saving.log, "Write diagnostics as CSV");
   add_whole(run, "--log-every", "Steps between rows of the log; by default it has about 200",
-            options.log_every, 1, 9e15);
+            options.saving.log_every, 1, 9e15);
 
   CLI::App& convert = command("convert", "Write the particles in another format");
   convert.add_option("FILE", options.output, "Its ending names the format: .hdf5, .gadget, .tipsy or .csv")
@@ -184,7 +184,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_until_redshift(convert, options, "The redshift at which it stops; 0 by default, if space expands");
   for (const char* end : {"--until", "--until-redshift"}) convert.get_option(end)->needs("--gadget4");
   for (CLI::App* writer : {&convert, app.get_subcommand("run")}) {
-    writer->add_flag("--stars-together,!--separate-stars", options.stars_together,
+    writer->add_flag("--stars-together,!--separate-stars", options.saving.stars_together,
                      "In .hdf5 and .gadget, all stars are type 4 by default; or discs and tracers type 2, "
                      "and bulges type 3");
   }

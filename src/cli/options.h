@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/measurements/measurement.h"
+#include "sombrero/engine/run.h"
 
 namespace sombrero::cli {
 
@@ -29,8 +30,6 @@ struct Options {
   std::optional<double> until;
   std::optional<double> until_redshift;
   std::string output;
-  std::string log;
-  std::optional<std::int64_t> log_every;
   int repeat = 1;
   int width = 1280;
   int height = 720;
@@ -47,15 +46,8 @@ struct Options {
   analysis::Arguments arguments;  // of a measurement
   std::string chart;              // which of its plots to draw; the first by default
 
-  std::string snapshots;
-  std::optional<std::int64_t> snapshot_every;
-  std::optional<double> snapshot_interval;
-  std::string checkpoint;
-  std::optional<std::int64_t> checkpoint_every;
-  std::optional<double> checkpoint_seconds;
-  bool overwrite = false;
+  OutputSettings saving;  // all but its `output`, which is above
   bool gadget4 = false;
-  bool stars_together = true;
 
   std::string program = "sombrero";  // as it was called
 

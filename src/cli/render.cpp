@@ -110,7 +110,7 @@ void make_video(const Options& options, const studio::Playlist& series, Offscree
   if (options.orbit != 0 && offscreen.simulation().scene().dimensions == 2)
     say("note", "in 2D the camera does not orbit");
   const auto finish = [&] {
-    for (const std::string& note : video.finish(options.overwrite)) say("note", note);
+    for (const std::string& note : video.finish(options.saving.overwrite)) say("note", note);
   };
   // Returns the message for a failure, having saved what there is.
   const auto salvage = [&](const std::exception& failure) -> std::string {

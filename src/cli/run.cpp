@@ -10,20 +10,6 @@
 namespace sombrero::cli {
 namespace {
 
-OutputSettings output_settings_of(const Options& options) {
-  return {.output = options.output,
-          .log = options.log,
-          .log_every = options.log_every,
-          .snapshots = options.snapshots,
-          .snapshot_every = options.snapshot_every,
-          .snapshot_interval = options.snapshot_interval,
-          .checkpoint = options.checkpoint,
-          .checkpoint_every = options.checkpoint_every,
-          .checkpoint_seconds = options.checkpoint_seconds,
-          .overwrite = options.overwrite,
-          .stars_together = options.stars_together};
-}
-
 /// The change as a fraction of the starting energy, and of the reference energy if that is very different.
 std::string describe_change(double start, double end, double reference) {
   std::string text;
@@ -43,7 +29,9 @@ void run(const Options& options, Json& json, std::string& text) {
   const auto command_to_resume = [&](const io::Path& saved_run, const OutputSettings& moved) {
     return resume_command(options, saved_run, moved);
   };
-  RunOutputs outputs(output_settings_of(options), input,
+  OutputSettings settings = options.saving;
+  settings.output = options.output;
+  RunOutputs outputs(settings, input,
                      {.say = say, .names_options = true, .resume_command = command_to_resume});
   Run run = start_run_and_tell(input);
   const Simulation& simulation = run.simulation();

@@ -12,7 +12,7 @@ void stop_if_interrupted(std::string_view where) {
 }
 
 StepPlan plan_steps(const Options& options, const Simulation& simulation) {
-  StepPlan plan{.until = options.until, .interval = options.snapshot_interval};
+  StepPlan plan{.until = options.until, .interval = options.saving.snapshot_interval};
   try {
     if (options.until_redshift) plan.until = simulation.time_at_redshift(*options.until_redshift);
     if (plan.until) std::ignore = plan.steps_left(simulation);
