@@ -4,7 +4,6 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/progress_line.h"
-#include "cli/report.h"
 #include "engine/methods.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"

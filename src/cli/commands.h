@@ -17,6 +17,9 @@ void info(const Options& options, Json& json, std::string& text);
 void run(const Options& options, Json& json, std::string& text);
 void convert(const Options& options, Json& json, std::string& text);
 void bench(const Options& options, Json& json, std::string& text);
+/// `bench --report`: measures this machine for about a minute, and writes Markdown. Throws Failure, after
+/// writing it, if the GPU failed or was wrong.
+void write_report(const Options& options, Json& json, std::string& text);
 void forces(const Options& options, Json& json, std::string& text);
 /// Any command of analysis::measurements().
 void measure(const Options& options, Json& json, std::string& text);

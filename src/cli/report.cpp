@@ -1,10 +1,9 @@
-#include "cli/report.h"
-
 #include <fmt/ranges.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/progress_line.h"
 #include "compute/gl/context.h"

@@ -1,14 +1,58 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.h"
 #include "cli/common.h"
-#include "cli/resume_command.h"
 #include "cli/schedule.h"
 #include "engine/methods.h"
 #include "run/run_outputs.h"
 
 namespace sombrero::cli {
 namespace {
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           std::string_view("+-./_").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
+/// So that no name reads as an option.
+std::string file_word(const std::string& path) {
+  return shell_word(path.starts_with('-') ? "./" + path : path);
+}
+
+/// The `run` command for these options, but from that saved run and with those outputs, as it would be typed
+/// into a POSIX shell. It leaves out the scene's settings, which a saved run holds.
+std::string resume_command(const Options& options, const io::Path& saved_run, const OutputSettings& outputs) {
+  std::string command = fmt::format("{} run {}", file_word(options.program), file_word(saved_run.string()));
+  const auto add = [&](std::string_view option, const auto& value) {
+    if (value) command += fmt::format(" {} {}", option, shell_word(fmt::format("{}", *value)));
+  };
+  const auto add_file = [&](std::string_view option, const io::Path& path) {
+    if (!path.empty()) command += fmt::format(" {} {}", option, file_word(path.string()));
+  };
+  add("--steps", options.steps);
+  add("--until", options.until);
+  add("--until-redshift", options.until_redshift);
+  add_file("--output", outputs.output);
+  add_file("--checkpoint", outputs.checkpoint);
+  add("--checkpoint-every", outputs.checkpoint_every);
+  add("--checkpoint-seconds", outputs.checkpoint_seconds);
+  add_file("--snapshots", outputs.snapshots);
+  add("--snapshot-every", outputs.snapshot_every);
+  add("--snapshot-interval", outputs.snapshot_interval);
+  add_file("--log", outputs.log);
+  add("--log-every", outputs.log_every);
+  if (!outputs.stars_together) command += " --separate-stars";
+  add("--threads", options.threads);
+  add("--gpu", options.gpu);
+  return command;
+}
 
 /// The change as a fraction of the starting energy, and of the reference energy if that is very different.
 std::string describe_change(double start, double end, double reference) {
@@ -26,13 +70,11 @@ void run(const Options& options, Json& json, std::string& text) {
   if (!options.has_end())
     throw InputError("run needs --steps N or --until T, or as space expands --until-redshift Z");
   Source input = open_scene(options);
-  const auto command_to_resume = [&](const io::Path& saved_run, const OutputSettings& moved) {
-    return resume_command(options, saved_run, moved);
-  };
   OutputSettings settings = options.saving;
   settings.output = options.output;
-  RunOutputs outputs(settings, input,
-                     {.say = say, .names_options = true, .resume_command = command_to_resume});
+  RunOutputs outputs(
+      settings, input,
+      {.say = say, .names_options = true, .resume_command = std::bind_front(resume_command, options)});
   Run run = start_run_and_tell(input);
   const Simulation& simulation = run.simulation();
   const StepPlan plan = plan_steps(options, simulation);
