@@ -28,12 +28,7 @@ Image photograph(Run& run, const Scene& viewed, int width, int height, Progress&
 }
 
 SkyMaps maps_of(Run& run, const Scene& viewed, int width, int height) {
-  const SkyFrame frame = studio::sky_frame_of({viewed.view, run.stage(), viewed.axes()}, width, height);
-  SkyMaps maps = sky_maps(viewed, run.simulation().snapshot().particles, frame);
-  if (std::ranges::max(maps.surface_density) == 0)
-    say("warning",
-        "no star with mass is in view, so the brightness is zero; see view.radius and view.show_halo");
-  return maps;
+  return studio::maps_in_view(viewed, run.simulation().snapshot().particles, run.stage(), width, height, say);
 }
 
 nb::dict maps_as_arrays(Run& run, const Scene& viewed, int width, int height) {

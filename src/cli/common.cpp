@@ -83,15 +83,21 @@ io::OutputLock require_writable(const Options& options, const io::Path& path, st
   return path.empty() ? io::OutputLock() : io::reserve_output(path, {options.scene}, option);
 }
 
-void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write) {
-  if (options.output.empty()) return;
+void replace_output(const Options& options, const std::function<void()>& write) {
   const io::Notes notes = io::keeping_earlier({options.output}, options.saving.overwrite, [&] {
-    io::OutputFile file(options.output);
-    write(file);
-    file.commit();
+    write();
     return io::Notes();
   });
   for (const std::string& note : notes) say("note", note);
+}
+
+void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write) {
+  if (options.output.empty()) return;
+  replace_output(options, [&] {
+    io::OutputFile file(options.output);
+    write(file);
+    file.commit();
+  });
 }
 
 void check_plot_ending(const std::string& path) {

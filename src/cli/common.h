@@ -26,7 +26,9 @@ void complete_and_tell(Run& run, const StepPlan& plan, StepObservers observers =
 /// it is empty. Other runs are kept off it for as long as the result lives.
 io::OutputLock require_writable(const Options& options, const io::Path& path, std::string_view option);
 
-/// Writes the file of --output, if there is one, and keeps what it held unless --overwrite is given.
+/// Has `write` replace the file of --output, and keeps what it held unless --overwrite is given.
+void replace_output(const Options& options, const std::function<void()>& write);
+/// The same with the file opened. Does nothing without --output.
 void write_output(const Options& options, const std::function<void(io::OutputFile&)>& write);
 
 /// Throws InputError unless it is empty, or names a PNG or SVG file.

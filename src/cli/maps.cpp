@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/schedule.h"
-#include "io/safekeeping/earlier_files.h"
+#include "studio/shown_run.h"
 #include "studio/sky_frame.h"
 
 namespace sombrero::cli {
@@ -19,36 +19,26 @@ void render_maps(const Options& options, Json& json, std::string& text) {
   const io::OutputLock lock = require_writable(options, options.output, "--output");
   Source input = open_scene(options);
   const Scene& scene = input.scene;
-  SkyFrame frame;
-  const auto fit_frame = [&](const Snapshot& start) {
-    frame = studio::sky_frame_of(
-        {scene.view, render::stage_for(scene, start.particles, start.halos), scene.axes()}, width, height);
-  };
+  render::Stage stage;
+  const auto fit_stage = studio::fit_stage(stage, input);
   const auto write = [&](const Snapshot& now) {
-    const SkyMaps maps = sky_maps(scene, now.particles, frame);
-    if (std::ranges::max(maps.surface_density) == 0)
-      say("warning",
-          "no star with mass is in view, so the brightness is zero; see view.radius and view.show_halo");
-    const io::Notes notes = io::keeping_earlier({options.output}, options.saving.overwrite, [&] {
-      save_fits(options.output, maps, scene, now.time);
-      return io::Notes();
-    });
-    for (const std::string& note : notes) say("note", note);
+    const SkyMaps maps = studio::maps_in_view(scene, now.particles, stage, width, height, say);
+    replace_output(options, [&] { save_fits(options.output, maps, scene, now.time); });
     json = {{"output", options.output},
             {"width", width},
             {"height", height},
-            {"pixel", frame.pixel},
+            {"pixel", maps.frame.pixel},
             {"time", now.time}};
     text = fmt::format("wrote {} (three maps of {}x{}, with pixels of {:.4g}) at time {:g}\n", options.output,
-                       width, height, frame.pixel, now.time);
+                       width, height, maps.frame.pixel, now.time);
   };
   if (!options.has_end()) {
     const Snapshot start = start_and_tell(input);
-    fit_frame(start);
+    fit_stage(start);
     return write(start);
   }
 
-  Run run = start_run_and_tell(input, {.inspect = fit_frame});
+  Run run = start_run_and_tell(input, {.inspect = fit_stage});
   try {
     complete_and_tell(run, plan_steps(options, run.simulation()));
     write(run.simulation().snapshot());
