@@ -27,20 +27,21 @@ const ParticleField* find_field(std::string_view text, std::string_view Particle
   return found != particle_fields().end() ? &*found : nullptr;
 }
 
-std::string unit_label(const UnitPowers& powers, const Scene& scene) {
-  const Units units = units_of(scene.units);
-  std::string label;
+std::string unit_label(const UnitPowers& powers, const Units& units, int axes) {
+  if (units.length.empty()) return "";
+  std::string numerator, denominator;
   for (const auto& [name, power] : {std::pair(units.mass, powers.mass),
+                                    {units.length, powers.length + axes * powers.volume},
                                     {units.velocity, powers.speed},
-                                    {units.length, powers.length + scene.axes() * powers.volume},
                                     {units.time, powers.time}}) {
-    if (power == 0 || name.empty()) continue;
-    label += power < 0 ? "/" : (label.empty() ? "" : " ");
-    const std::string base =
-        name.find('/') == std::string_view::npos ? std::string(name) : fmt::format("({})", name);
-    label += std::abs(power) == 1 ? std::string(name) : fmt::format("{}^{}", base, std::abs(power));
+    const bool is_compound = name.find_first_of("/ ") != std::string_view::npos;
+    const bool needs_brackets = is_compound && power != 1;
+    std::string factor = needs_brackets ? fmt::format("({})", name) : std::string(name);
+    if (std::abs(power) > 1) factor += fmt::format("^{}", std::abs(power));
+    if (power > 0) numerator += (numerator.empty() ? "" : " ") + factor;
+    if (power < 0) denominator += "/" + factor;
   }
-  return label;
+  return (numerator.empty() && !denominator.empty() ? "1" : numerator) + denominator;
 }
 
 void convert_fields(Particles& particles, const UnitFactors& factors) {

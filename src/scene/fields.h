@@ -23,7 +23,10 @@ const ParticleField* find_field(std::string_view text,
                                 std::string_view ParticleField::*key = &ParticleField::name);
 
 /// Such as "Msun/kpc^3". Empty in n-body units.
-std::string unit_label(const UnitPowers& powers, const Scene& scene);
+std::string unit_label(const UnitPowers& powers, const Units& units, int axes = 3);
+inline std::string unit_label(const UnitPowers& powers, const Scene& scene) {
+  return unit_label(powers, units_of(scene.units), scene.axes());
+}
 
 /// Converts the masses and every optional field.
 void convert_fields(Particles& particles, const UnitFactors& factors);

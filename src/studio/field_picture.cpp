@@ -4,6 +4,7 @@
 
 #include "analysis/method_field.h"
 #include "render/number_text.h"
+#include "scene/fields.h"
 
 namespace sombrero::studio {
 namespace {
@@ -38,7 +39,8 @@ double scale_fraction_of(const MethodField& field) {
 std::string title_of(const MethodField& field, const View& view, const Scene& scene, bool empty) {
   const Units units = units_of(scene.units);
   const std::string energy = units.velocity.empty() ? "" : fmt::format("{} squared", units.velocity);
-  if (view.field == FieldView::mass) return render::with_unit("deposited mass", density_unit(scene));
+  if (view.field == FieldView::mass)
+    return render::with_unit("deposited mass", unit_label(find_field("density")->units, scene));
   if (view.field == FieldView::refinement)
     return field.gain ? "one level, never refined" : "finest level, with its bricks";
   if (field.gain) return render::with_unit("depth of its image", energy);
@@ -135,11 +137,6 @@ void add_arrows(render::FieldImage& image, const std::vector<Vec3>& points, cons
 }
 
 }  // namespace
-
-std::string density_unit(const Scene& scene) {
-  const Units units = units_of(scene.units);
-  return units.mass.empty() ? "" : fmt::format("{}/{}^{}", units.mass, units.length, scene.dimensions);
-}
 
 render::FieldImage render_field_image(Simulation& simulation, const View& view, const render::Stage& stage,
                                       double aspect, Progress& progress) {

@@ -5,9 +5,6 @@
 
 namespace sombrero::studio {
 
-/// The unit of mass per volume, or per area in 2D. Empty for units with no physical scale.
-std::string density_unit(const Scene& scene);
-
 /// An image of the running method's field, as selected by `view.field`. It lies on the plane through the
 /// camera's target, and fills a picture of this aspect ratio.
 render::FieldImage render_field_image(Simulation& simulation, const View& view, const render::Stage& stage,

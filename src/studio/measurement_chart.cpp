@@ -21,11 +21,11 @@ ChartUnit chart_unit(const Plot& plot, analysis::Unit unit, const Scene& scene) 
   Units names = units_of(scene.units);
   if (!plot.in_h_units || !scene.cosmology.expands() || scene.units == UnitSystem::n_body)
     return {unit.label(names)};
-  const double factor = std::pow(solar_masses_in_unit(scene.units) * scene.cosmology.h(), unit.mass) /
-                        std::pow(megaparsec_over_h(scene), unit.length);
+  const double factor = std::pow(solar_masses_in_unit(scene.units) * scene.cosmology.h(), unit.powers.mass) /
+                        std::pow(megaparsec_over_h(scene), unit.powers.length);
   names.mass = "Msun/h";
-  names.length = unit.length < 0 ? "h/Mpc" : "Mpc/h";
-  unit.length = std::abs(unit.length);
+  names.length = unit.powers.length < 0 ? "h/Mpc" : "Mpc/h";
+  unit.powers.length = std::abs(unit.powers.length);
   return {unit.label(names), factor};
 }
 

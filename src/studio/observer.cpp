@@ -74,7 +74,7 @@ render::ColourScale scale_for(Colouring colouring, const std::vector<double>& va
             unit * std::floor(quantile(sample, 0.05) / unit), unit * std::ceil(fastest / unit + 0.01)};
   }
   const double highest = std::pow(10, std::ceil(std::log10(std::max(quantile(sample, 0.98), 1e-300)) + 0.3));
-  return {render::with_unit("density", density_unit(simulation.scene())),
+  return {render::with_unit("density", unit_label(find_field("density")->units, simulation.scene())),
           highest * (quantile(sample, 0.1) < 1e-5 * highest ? 1e-6 : 1e-4), highest, true};
 }
 

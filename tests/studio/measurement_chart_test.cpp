@@ -1,5 +1,6 @@
 #include "studio/measurement_chart.h"
 
+#include "scene/fields.h"
 #include "studio/session.h"
 #include "support/samples.h"
 
@@ -56,9 +57,9 @@ TEST(MeasurementCharts, OnlyWhatIsOnShowIsMeasuredAndItsHistoryFollowsARewind) {
 
 TEST(MeasurementCharts, AxesHaveUnits) {
   const Units galactic = units_of(UnitSystem::galactic);
-  EXPECT_EQ(analysis::Unit({.mass = 1, .length = -3}).label(galactic), "Msun/kpc^3");
-  EXPECT_EQ(analysis::Unit({.length = -1, .speed = 1}).label(galactic), "km/s/kpc");
-  EXPECT_EQ(analysis::Unit({.length = -1}).label(galactic), "1/kpc");
+  EXPECT_EQ(unit_label({.length = -3, .mass = 1}, galactic), "Msun/kpc^3");
+  EXPECT_EQ(unit_label({.length = -1, .speed = 1}, galactic), "km/s/kpc");
+  EXPECT_EQ(unit_label({.length = -1}, galactic), "1/kpc");
   EXPECT_EQ(analysis::kEnergyUnit.label(galactic), "Msun (km/s)^2");
   EXPECT_EQ(analysis::kEnergyUnit.label(units_of(UnitSystem::n_body)), "");
 }

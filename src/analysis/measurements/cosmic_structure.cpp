@@ -27,7 +27,7 @@ bool has_expanding_space(const Scene& scene) { return scene.cosmology.expands();
 
 Result compute_power_spectrum(Observation& now, const Arguments& arguments) {
   using Band = PowerSpectrum::Band;
-  constexpr Unit kWavenumber{.length = -1}, kVolume{.length = 3};
+  constexpr Unit kWavenumber{{.length = -1}}, kVolume{{.length = 3}};
   const PowerSpectrum spectrum = power_spectrum(now.scene(), now.snapshot(), arguments.number<int>(kMesh));
   return {.scalars = {.columns = {{"shot_noise", kVolume, {spectrum.shot_noise}},
                                   {"nyquist", kWavenumber, {spectrum.nyquist}}}},
@@ -49,7 +49,7 @@ void trim_power_spectrum(std::vector<Curve>& curves, const Result& result) {
 }
 
 Result compute_halos(Observation& now, const Arguments& arguments) {
-  constexpr Unit kNumberDensity{.length = -3};
+  constexpr Unit kNumberDensity{{.length = -3}};
   const HaloSearch search{arguments.number(kLinkingLength), arguments.number<std::int64_t>(kLeastParticles)};
   const auto [halos, halo_of] = find_halos(now.scene(), now.snapshot().particles, search);
   const std::vector<MassBin> bins = mass_function(now.scene(), now.snapshot(), halos);

@@ -38,7 +38,7 @@ Result compute_profiles(Observation& now, const Arguments& arguments) {
   Table table{"radii", {{"radius", kLengthUnit, radii}}};
   for (const auto& [component, shells] : galaxy_of(now, arguments).profiles(radii)) {
     for (Column column :
-         {column_of("density", {.mass = 1, .length = -now.scene().axes()}, shells, &Shell::density),
+         {column_of("density", {{.length = -now.scene().axes(), .mass = 1}}, shells, &Shell::density),
           column_of("dispersion", kSpeedUnit, shells, &Shell::dispersion),
           column_of("radial_dispersion", kSpeedUnit, shells, &Shell::radial_dispersion)}) {
       column.component = component;

@@ -1,22 +1,12 @@
 #include "analysis/measurements/result.h"
 
+#include "scene/fields.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::analysis {
 
 std::string Unit::label(const Units& units) const {
-  if (units.length.empty()) return "";
-  std::string numerator(fixed), denominator;
-  for (const auto& [name, power] :
-       {std::pair(units.mass, mass), {units.length, length}, {units.velocity, speed}, {units.time, time}}) {
-    const bool is_compound = name.find_first_of("/ ") != std::string_view::npos;
-    const bool needs_brackets = is_compound && power != 1;
-    std::string factor = needs_brackets ? fmt::format("({})", name) : std::string(name);
-    if (std::abs(power) > 1) factor += fmt::format("^{}", std::abs(power));
-    if (power > 0) numerator += (numerator.empty() ? "" : " ") + factor;
-    if (power < 0) denominator += "/" + factor;
-  }
-  return (numerator.empty() && !denominator.empty() ? "1" : numerator) + denominator;
+  return fixed.empty() || units.length.empty() ? unit_label(powers, units) : std::string(fixed);
 }
 
 std::string Column::heading(std::size_t part) const {

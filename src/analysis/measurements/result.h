@@ -6,21 +6,21 @@
 #include <functional>
 #include <optional>
 
+#include "particles/unit_powers.h"
 #include "sombrero/core/particles.h"
 #include "sombrero/core/units.h"
 
 namespace sombrero::analysis {
 
-/// Powers of the scene's units.
 struct Unit {
-  int mass = 0, length = 0, speed = 0, time = 0;
+  UnitPowers powers = {};       // of the scene's units, with a volume given as lengths
   std::string_view fixed = {};  // the label of a unit that is the same in every physical system
 
   /// Such as "Msun/kpc^3". Empty if the system has no physical scale.
   [[nodiscard]] std::string label(const Units& units) const;
 };
-inline constexpr Unit kMassUnit{.mass = 1}, kLengthUnit{.length = 1}, kSpeedUnit{.speed = 1},
-    kTimeUnit{.time = 1}, kEnergyUnit{.mass = 1, .speed = 2}, kStarFormationUnit{.fixed = "Msun/yr"};
+inline constexpr Unit kMassUnit{{.mass = 1}}, kLengthUnit{{.length = 1}}, kSpeedUnit{{.speed = 1}},
+    kTimeUnit{{.time = 1}}, kEnergyUnit{{.mass = 1, .speed = 2}}, kStarFormationUnit{.fixed = "Msun/yr"};
 
 struct Column {
   std::string name;

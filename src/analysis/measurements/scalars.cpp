@@ -82,8 +82,8 @@ Result compute_structure(Observation& now, const Arguments& arguments) {
 const std::vector<Scalar>& scalars() {
   using enum LogGroup;
   using Shape = GalaxyStructure;
-  constexpr Unit kMomentum{.mass = 1, .speed = 1}, kAngularMomentum{.mass = 1, .length = 1, .speed = 1};
-  constexpr Unit kAngularSpeed{.length = -1, .speed = 1};
+  constexpr Unit kMomentum{{.mass = 1, .speed = 1}}, kAngularMomentum{{.length = 1, .mass = 1, .speed = 1}};
+  constexpr Unit kAngularSpeed{{.length = -1, .speed = 1}};
   // clang-format off
   static const std::vector<Scalar> kAll = {
       {"time", "Time", kTimeUnit, total(&Diagnostics::time), first},
@@ -112,7 +112,7 @@ const std::vector<Scalar>& scalars() {
        total(&Diagnostics::star_formation_rate), end, {}, has_flowing_gas},
       {"work", "Work of friction, drag and hosts", kEnergyUnit, total(&Diagnostics::work), end, {}, does_work},
       {"conserved_energy", "Total energy less that work", kEnergyUnit, conserved_energy, end, {}, does_work},
-      {"massless_energy", "Specific energy of massless particles", {.speed = 2}, energy_of_massless},
+      {"massless_energy", "Specific energy of massless particles", {{.speed = 2}}, energy_of_massless},
   };
   // clang-format on
   return kAll;
