@@ -1,4 +1,5 @@
 #include "analysis/array_gravity.h"
+#include "platform/big_vector.h"
 #include "support.h"
 
 namespace sombrero::python {
