@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "io/particle_checks.h"
 #include "io/table/table_cells.h"
@@ -69,6 +70,37 @@ void require_no_physics_in(const std::vector<std::string>& skipped, const TableC
   }
 }
 
+/// The sorted ids, or empty if any repeats, since the ids then do not identify particles.
+std::vector<std::int64_t> distinct_ids(std::vector<std::int64_t> ids) {
+  std::ranges::sort(ids);
+  if (std::ranges::adjacent_find(ids) != ids.end()) ids.clear();
+  return ids;
+}
+
+/// How many times the rows repeat the same sequence of ids and masses.
+std::size_t repeats_of_ids(const Particles& particles) {
+  const auto& ids = particles.id;
+  const auto period = std::find(ids.begin() + 1, ids.end(), ids[0]) - ids.begin();
+  const bool repeats =
+      period > 1 && ids.size() % period == 0 && std::equal(ids.begin() + period, ids.end(), ids.begin()) &&
+      std::equal(particles.mass.begin() + period, particles.mass.end(), particles.mass.begin());
+  return repeats ? ids.size() / period : 1;
+}
+
+/// Whether the rows are points on one body's trajectory: each lies near the previous one, unlike in a
+/// catalogue.
+bool is_one_trajectory(const Particles& particles) {
+  if (std::ranges::adjacent_find(particles.mass, std::not_equal_to()) != particles.mass.end()) return false;
+  const std::vector<Vec3>& x = particles.position;
+  const Vec3 centre = std::accumulate(x.begin(), x.end(), Vec3(0)) / static_cast<double>(x.size());
+  double steps = 0, radii = 0;
+  for (std::size_t i = 1; i < x.size(); ++i) {
+    steps += glm::distance(x[i], x[i - 1]);
+    radii += glm::distance(x[i], centre);
+  }
+  return steps < 0.7 * radii;
+}
+
 }  // namespace
 
 TableParticles::TableParticles(std::string source) : source_(std::move(source)) {
@@ -112,21 +144,71 @@ void TableParticles::set_component(std::string_view cell) {
   particles().component.back() = component.value_or(Component::star);
 }
 
+void TableParticles::set_time(std::string_view cell) {
+  if (time_hashes_.empty()) first_time_ = cut_short(cell, 40);
+  time_hashes_.push_back(std::hash<std::string_view>()(cell));
+}
+
+std::string TableParticles::keep_first_time(const TableColumns& columns) {
+  Particles& particles = file_.snapshot.particles;
+  const bool has_ids = columns.has(TableColumns::kId) && invalid_id_.empty();
+  const std::string column =
+      columns.has(TableColumns::kTime) ? cut_short(columns.name(TableColumns::kTime).text, 40) : "";
+  const std::size_t count = particles.size();
+  if (time_hashes_.empty()) {
+    const std::size_t repeats = repeats_of_ids(particles);
+    if (repeats == 1) return "";
+    std::vector<std::size_t> rows(count / repeats);
+    std::iota(rows.begin(), rows.end(), 0);
+    particles = particles.select(rows);
+    return fmt::format(
+        "the same {} ids and masses are listed {} times over, so it holds several times; only the first is "
+        "read",
+        rows.size(), repeats);
+  }
+  if (std::ranges::adjacent_find(time_hashes_, std::not_equal_to()) == time_hashes_.end()) return "";
+
+  std::vector<std::size_t> first_rows;
+  for (std::size_t row = 0; row < count; ++row) {
+    if (time_hashes_[row] == time_hashes_[0]) first_rows.push_back(row);
+  }
+  Particles first = particles.select(first_rows);
+  const std::vector<std::int64_t> ids = distinct_ids(has_ids ? first.id : std::vector<std::int64_t>());
+  bool are_the_same = first.size() > 1 && count % first.size() == 0;
+  if (!ids.empty()) {
+    const auto listed = static_cast<std::size_t>(std::ranges::count_if(
+        particles.id, [&](std::int64_t id) { return std::ranges::binary_search(ids, id); }));
+    are_the_same = 2 * (listed - first.size()) >= std::min(count - first.size(), first.size());
+  }
+  std::vector<std::size_t> times = time_hashes_;
+  std::ranges::sort(times);
+  const auto time_count = static_cast<std::size_t>(std::unique(times.begin(), times.end()) - times.begin());
+  if (ids.empty() && time_count * first.size() != count) are_the_same = false;
+  if (!has_ids && time_count == count) are_the_same = is_one_trajectory(particles);
+  if (!are_the_same) {
+    // A catalogue may give each star a time of its own.
+    if (ids.empty() && 2 * time_count <= count) {
+      throw InputError(
+          "{}: the column {} holds several times, with unlike counts of rows and no ids; keep one time's "
+          "rows, or leave that column out of --columns to read them all",
+          source_, column);
+    }
+    return fmt::format("the column {} differs between the particles; all {} rows are read as of one moment",
+                       column, count);
+  }
+  particles = std::move(first);
+  return fmt::format(
+      "it lists the particles at {} times; only the {} rows of the first, with {} = {}, are read", time_count,
+      particles.size(), column, first_time_);
+}
+
 ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t line_on_units) {
   check_count(particles().size(), source_);
   // These notes are few, so the limit on the number of notes does not apply.
   const auto add_always = [this](Notes& notes, std::string_view text) {
     notes.push_back(fmt::format("{}: {}", source_, text));
   };
-  std::string times;
-  try {
-    times = times_.keep_first_time(
-        particles(), columns.has(TableColumns::kId) && invalid_id_.empty(),
-        columns.has(TableColumns::kTime) ? cut_short(columns.name(TableColumns::kTime).text, 40) : "");
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", source_, error.what());
-  }
-  if (!times.empty()) add_always(file_.warnings, times);
+  if (const std::string times = keep_first_time(columns); !times.empty()) add_always(file_.warnings, times);
   if (!columns.has(TableColumns::kZ)) file_.scene.dimensions = 2;
   if (!columns.has(TableColumns::kVx))
     add_always(file_.notes, "there are no velocity columns, so the particles start at rest");

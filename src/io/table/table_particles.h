@@ -2,7 +2,6 @@
 
 #include "io/table/column_guess.h"
 #include "io/table/table_columns.h"
-#include "io/table/table_times.h"
 #include "sombrero/io/particle_file.h"
 
 namespace sombrero::io {
@@ -26,17 +25,22 @@ class TableParticles {
   void set_id(std::string_view cell);
   void set_id(std::int64_t id) { particles().id.back() = id; }
   void set_component(std::string_view cell);
-  void set_time(std::string_view cell) { times_.see(cell); }
+  void set_time(std::string_view cell);
 
   /// `line_on_units` is the line number of a comment that mentions units, or 0.
   ParticleFile finish(const TableColumns& columns, std::size_t line_on_units = 0);
 
  private:
   void add_limited(Notes& notes, std::string_view text) const;
+  /// A table may list its particles at several times. Keeps only the first time's rows, if the others are
+  /// clearly the same particles. Returns a warning, which may be empty. Throws InputError if it cannot
+  /// decide.
+  std::string keep_first_time(const TableColumns& columns);
 
   std::string source_;
   ParticleFile file_;
-  TableTimes times_;
+  std::vector<std::size_t> time_hashes_;  // times may be dates, so they are compared as text
+  std::string first_time_;
   std::string invalid_id_, invalid_component_;  // the first value of each that could not be used
 };
 
