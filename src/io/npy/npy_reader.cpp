@@ -77,10 +77,9 @@ class NpyReader {
     const TableColumns named = given.empty() ? TableColumns() : TableColumns::given(given);
     find_rows(named.count());
     check_count(rows_, file_.name());
-    const ColumnGuess guess = given.empty() && !header_.is_structured ? guess_order() : ColumnGuess();
+    const std::string_view guessed = given.empty() && !header_.is_structured ? guess_order() : "";
     try {
-      const TableColumns columns =
-          choose_columns(guess.order.empty() ? named : TableColumns::given(guess.order));
+      const TableColumns columns = choose_columns(guessed.empty() ? named : TableColumns::given(guessed));
       table_.particles().reserve(rows_);
       const std::size_t batch = std::max<std::size_t>(1, kBatchBytes / row_bytes());
       for (std::size_t first = 0; first < rows_; first += batch)
@@ -91,8 +90,7 @@ class NpyReader {
                                 file_.size() - end));
       return table_.finish(columns);
     } catch (const InputError& error) {
-      if (guess.order.empty()) throw;
-      throw guess.added_to(error);
+      throw table_.with_guess(error);
     }
   }
 
@@ -153,7 +151,7 @@ class NpyReader {
     return columns;
   }
 
-  ColumnGuess guess_order() {
+  std::string_view guess_order() {
     if (!is_npy_number(field(0))) refuse_type(0, "the array");
     const std::size_t count = std::min({rows_, kRowsToGuessFrom, 1 + kBatchBytes / row_bytes()});
     std::vector<std::vector<double>> sample;
@@ -161,14 +159,14 @@ class NpyReader {
       std::vector<double>& numbers = sample.emplace_back(count);
       for (std::size_t row = 0; row < count; ++row) numbers[row] = values.number(row);
     }
-    ColumnGuess guess = guess_columns(sample);
+    const ColumnGuess guess = guess_columns(sample);
     if (guess.order.empty()) {
       throw InputError(
           "{}: this NumPy array has {} columns with no names{}{}; give their order with --columns",
           file_.name(), width_, guess.reason.empty() ? "" : ", and ", guess.reason);
     }
     table_.report_guess(guess);
-    return guess;
+    return guess.order;
   }
 
   [[noreturn]] void refuse_type(std::size_t index, std::string_view what) const {

@@ -1,5 +1,7 @@
 #include "io/table/column_guess.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -97,11 +99,6 @@ bool fits_width(std::string_view order, const ColumnSample& sample) {
 }
 
 }  // namespace
-
-InputError ColumnGuess::added_to(const InputError& error) const {
-  return InputError("{}. The columns have no names, and were guessed to be {}; --columns gives their order",
-                    error.what(), order);
-}
 
 ColumnGuess guess_columns(const ColumnSample& sample) {
   std::vector<std::string_view> candidates;

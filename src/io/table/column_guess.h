@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "sombrero/core/errors.h"
-
 namespace sombrero::io {
 
 /// More rows than this add nothing to a guess.
@@ -16,10 +14,6 @@ struct ColumnGuess {
   std::string_view order;  // as for --columns; empty if it cannot be decided
   std::string reason;      // why it is not the usual order, or cannot be decided
   std::string doubt;       // any evidence against the guess
-
-  /// Extends `error`, which arose while reading the columns in this order, with the guess and how to override
-  /// it.
-  [[nodiscard]] InputError added_to(const InputError& error) const;
 };
 
 /// `sample` holds the first rows, column by column, with NaN for what is not a number.

@@ -50,7 +50,7 @@ class LayoutChooser {
     split_by(preamble.separator);
   }
 
-  ChosenLayout choose(std::string_view given) {
+  TableLayout choose(std::string_view given) {
     if (preamble_.header.number > 0) {
       use_header(!given.empty());
     } else {
@@ -61,7 +61,7 @@ class LayoutChooser {
       columns.override_header(layout_.columns);
       layout_.columns = std::move(columns);
     }
-    return {std::move(layout_), std::move(guess_)};
+    return std::move(layout_);
   }
 
  private:
@@ -220,11 +220,11 @@ class LayoutChooser {
            "this looks like a header but names no x and y; rename the columns, or give their order with "
            "--columns");
     } else {
-      guess();
+      guess_order();
     }
   }
 
-  void guess() {
+  void guess_order() {
     constexpr std::size_t kMaxGuessedColumns = 16;
     std::vector<std::vector<double>> sample(std::min(first_.size(), kMaxGuessedColumns));
     for (const std::string_view line : lines_) {
@@ -234,14 +234,14 @@ class LayoutChooser {
       for (std::size_t k = 0; k < sample.size() && (is_a_row || sample[k].empty()); ++k)
         sample[k].push_back(cell_number(cells[k]).value_or(NAN));
     }
-    guess_ = guess_columns(sample);
-    if (guess_.order.empty()) {
+    const ColumnGuess guess = guess_columns(sample);
+    if (guess.order.empty()) {
       fail(first_line_,
            fmt::format("{} columns and no header{}{}; add one, or give their order with --columns",
-                       first_.size(), guess_.reason.empty() ? "" : ", and ", guess_.reason));
+                       first_.size(), guess.reason.empty() ? "" : ", and ", guess.reason));
     }
-    table_.report_guess(guess_);
-    layout_.columns = TableColumns::given(guess_.order);
+    table_.report_guess(guess);
+    layout_.columns = TableColumns::given(guess.order);
   }
 
   const TablePreamble& preamble_;
@@ -250,13 +250,12 @@ class LayoutChooser {
   std::vector<std::string_view> lines_;  // the first rows
   std::vector<std::string_view> first_;  // the cells of the first
   TableLayout layout_;
-  ColumnGuess guess_;
 };
 
 }  // namespace
 
-ChosenLayout choose_layout(const TablePreamble& preamble, const TableRows& rows,
-                           std::string_view given_columns, TableParticles& table) {
+TableLayout choose_layout(const TablePreamble& preamble, const TableRows& rows,
+                          std::string_view given_columns, TableParticles& table) {
   return LayoutChooser(preamble, rows, table).choose(given_columns);
 }
 

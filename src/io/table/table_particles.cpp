@@ -120,6 +120,13 @@ void TableParticles::report_guess(const ColumnGuess& guess) {
                   guess.reason.empty() ? "" : ", and ", guess.reason, guess.order,
                   guess.doubt.empty() ? "" : ", though ", guess.doubt);
   guess.doubt.empty() ? note(text) : warn(text);
+  guessed_order_ = guess.order;
+}
+
+InputError TableParticles::with_guess(const InputError& error) const {
+  if (guessed_order_.empty()) return error;
+  return InputError("{}. The columns have no names, and were guessed to be {}; --columns gives their order",
+                    error.what(), guessed_order_);
 }
 
 void TableParticles::set_id(std::string_view cell) {

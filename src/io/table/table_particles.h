@@ -2,6 +2,7 @@
 
 #include "io/table/column_guess.h"
 #include "io/table/table_columns.h"
+#include "sombrero/core/errors.h"
 #include "sombrero/io/particle_file.h"
 
 namespace sombrero::io {
@@ -19,6 +20,8 @@ class TableParticles {
   void note(std::string_view text) { add_limited(file_.notes, text); }
   void warn(std::string_view text) { add_limited(file_.warnings, text); }
   void report_guess(const ColumnGuess& guess);
+  /// Extends `error` with the guess that was reported, if any, and how to override it.
+  [[nodiscard]] InputError with_guess(const InputError& error) const;
 
   // These describe the particle that was added last.
   /// If the cell is not an integer, the particle keeps its row number as its id.
@@ -39,6 +42,7 @@ class TableParticles {
 
   std::string source_;
   ParticleFile file_;
+  std::string_view guessed_order_;
   std::vector<std::size_t> time_hashes_;  // times may be dates, so they are compared as text
   std::string first_time_;
   std::string invalid_id_, invalid_component_;  // the first value of each that could not be used

@@ -74,8 +74,7 @@ class TableReader {
       throw InputError("{}: this is a binary file, but not GADGET, HDF5, TIPSY or NumPy", table_.source());
     preamble_ = read_preamble(rows_, given_columns, table_);
     if (preamble_.has_decimal_comma) marks_.take_comma_as_decimal();
-    ChosenLayout chosen = choose_layout(preamble_, rows_, given_columns, table_);
-    layout_ = std::move(chosen.layout);
+    layout_ = choose_layout(preamble_, rows_, given_columns, table_);
     check_count(survey.lines, table_.source());
     table_.particles().reserve(survey.lines);
     try {
@@ -86,8 +85,7 @@ class TableReader {
       preamble_.physics.label_galaxies(file.snapshot.particles);
       return file;
     } catch (const InputError& error) {
-      if (chosen.guess.order.empty()) throw;
-      throw chosen.guess.added_to(error);
+      throw table_.with_guess(error);
     }
   }
 
