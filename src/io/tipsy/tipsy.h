@@ -25,10 +25,6 @@ inline Path tipsy_ids_path(const Path& path) { return path.string() + ".iord"; }
 /// Sets the ids of particles that have been read. An unusable file is ignored, with a note.
 void read_tipsy_ids(const InputFile& ids, ParticleFile& file);
 
-/// The endings of the files beside the snapshot that have a value for each particle, such as "HI" for
-/// NAME.HI.
-std::vector<std::string> tipsy_auxiliary_arrays(const Path& path, std::size_t count);
-
 /// Writes standard TIPSY, which is big-endian. The ids, and any parameters, go in files beside `path`.
 WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene, const Snapshot& snapshot,
                          Notes& notes);
