@@ -193,16 +193,14 @@ void write_physics_file(const Path& snapshot_path, const Scene& scene, const Sna
 void read_physics_file(const Path& snapshot_path, ParticleFile& file) {
   const Path path = physics_path(snapshot_path);
   if (std::error_code missing; !std::filesystem::is_regular_file(path, missing)) return;
-  const std::string text = read_text_file(path);
+  LineReader lines{InputFile(path)};
   const double stored_gravity = file.scene.gravity();
   StatedPhysics stated;
   try {
-    for (std::string_view rest = text; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      const std::size_t equals = line.find('=');
-      if (!line.starts_with('#') || equals == std::string_view::npos) continue;
-      const std::string_view key = trim(line.substr(1, equals - 1)), value = trim(line.substr(equals + 1));
+    while (const std::optional<std::string_view> line = lines.next()) {
+      const std::size_t equals = line->find('=');
+      if (!line->starts_with('#') || equals == std::string_view::npos) continue;
+      const std::string_view key = trim(line->substr(1, equals - 1)), value = trim(line->substr(equals + 1));
       if (key != "particles") {
         if (!stated.take(key, value, file)) assign(file.scene, key, value);
       } else if (parse_number(value) != static_cast<double>(file.snapshot.particles.size())) {

@@ -60,14 +60,12 @@ SpectrumTable read_spectrum(const Path& path, double hubble) {
   constexpr std::size_t kMaxBytes = 1 << 26;
   const InputFile file(path);
   if (file.size() > kMaxBytes) throw InputError("{}: it is too large to be a spectrum", file.name());
-  const std::string text = plain_text(file.read(0, file.size()), file.name());
+  LineReader lines(file);
   std::vector<glm::dvec2> rows;
   std::string heading;
   std::size_t number = 0;
-  for (std::size_t begin = 0, end = 0; begin < text.size();
-       begin = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1)) {
-    end = std::min(text.find_first_of("\r\n", begin), text.size());
-    const std::string_view line = trim(std::string_view(text).substr(begin, end - begin));
+  while (const std::optional<std::string_view> untrimmed = lines.next()) {
+    const std::string_view line = trim(*untrimmed);
     ++number;
     const bool is_text = is_empty_row(line) || is_comment(line);
     const std::vector<double> values = is_text ? std::vector<double>() : numbers_of_line(line);
