@@ -205,10 +205,9 @@ StoredCosmologicalRun::StoredCosmologicalRun(FileFormat format, const Scene& exp
     for (double& birth : make_optional_column(snapshot.particles, "birth_time"))
       birth = ages.scale_factor_at(birth);
   }
-  if (format == FileFormat::tipsy)
+  if (format == FileFormat::tipsy) {
     scale_optional_column(snapshot.particles, "birth_time",
                           natural_time(expanding, 1) * factors.length / factors.speed);
-  if (format == FileFormat::tipsy) {
     scene.periodic = 1;
     for (Vec3& x : snapshot.particles.position) x -= glm::floor(x + 0.5);
   }

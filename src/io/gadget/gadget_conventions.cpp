@@ -11,20 +11,11 @@ namespace {
 
 /// Zoom simulations keep coarse dark matter in types 2, 3 and 5. Black holes, also type 5, are few.
 Component component_of(int type, bool cosmological, bool is_rare) {
-  switch (type) {
-    case 0:
-      return Component::gas;
-    case 2:
-      return cosmological ? Component::halo : Component::disc;
-    case 3:
-      return cosmological ? Component::halo : Component::bulge;
-    case 4:
-      return Component::star;
-    case 5:
-      return is_rare ? Component::black_hole : Component::halo;
-    default:
-      return Component::halo;
-  }
+  if (type == 0) return Component::gas;
+  if (type == 2 && !cosmological) return Component::disc;
+  if (type == 3 && !cosmological) return Component::bulge;
+  if (type == 4) return Component::star;
+  return type == 5 && is_rare ? Component::black_hole : Component::halo;
 }
 
 }  // namespace

@@ -58,9 +58,8 @@ class Hdf5Writer {
   }
 
  private:
-  [[nodiscard]] double from_input(std::string_view name, double otherwise = 0) const {
-    const auto found = carried_.extras().header.find(name);
-    return found == carried_.extras().header.end() || found->second.empty() ? otherwise : found->second[0];
+  [[nodiscard]] double from_input(std::string_view name) const {
+    return carried_value(snapshot_, name).value_or(0);
   }
 
   /// Other programs wrap particles into any box that a header states. So with open boundaries, the input's

@@ -133,9 +133,8 @@ std::vector<double> TipsyParameters::numbers(std::string_view key) const {
 }
 
 std::optional<double> TipsyParameters::number(std::string_view key) const {
-  const auto found = entries_.find(key);
-  if (found == entries_.end() || found->second.numbers.size() != 1) return std::nullopt;
-  return found->second.numbers.front();
+  const std::vector<double> values = numbers(key);
+  return values.size() == 1 ? std::optional(values[0]) : std::nullopt;
 }
 
 std::vector<Path> parameter_files_beside(const Path& snapshot) {

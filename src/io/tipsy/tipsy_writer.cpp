@@ -70,12 +70,12 @@ class TipsyExtras {
                                has_units_ ? "" : "dGasConst = 1\n");
   }
 
-  void record_written(const Particles& particles, WrittenNames& written, Notes& notes) const {
+  void record_written(WrittenNames& written, Notes& notes) const {
     for (const auto& named : values_) {
       const CarriedValues& values = named.second;
       if (&values == softenings_) continue;
       values.record_written(
-          particles,
+          particles_,
           [&](Component kind) { return std::ranges::count(sources_[family_of(kind)], &values) > 0; }, written,
           notes);
     }
@@ -83,7 +83,7 @@ class TipsyExtras {
       notes.emplace_back("some stars were born before the time 0, so this file cannot mark its black holes");
     if (!(kelvins_per_energy_ > 0)) return;
     energy_.record_written(
-        particles, [](Component kind) { return kind == Component::gas; }, written, notes);
+        particles_, [](Component kind) { return kind == Component::gas; }, written, notes);
     notes.push_back(
         fmt::format("the gas's internal energy is written as its temperature, for gamma = {:.4g} and a mean "
                     "molecular weight of {:.4g}",
@@ -200,7 +200,7 @@ WrittenNames write_tipsy(OutputFile& file, const Path& path, const Scene& scene,
   out.flush();
 
   WrittenNames written;
-  extras.record_written(particles, written, notes);
+  extras.record_written(written, notes);
   std::string statements =
       widths.statements() + extras.statements() + tipsy_statements(scene, snapshot, written);
   const std::optional<CgsUnits> units = tipsy_units(scene, snapshot);
