@@ -74,8 +74,8 @@ class Hdf5Node {
 
   /// A dataset's rows and columns. Fails unless it has one or two dimensions.
   [[nodiscard]] std::pair<std::size_t, std::size_t> shape() const;
-  /// The dataset's row count, after checking that the file really stores that many rows.
-  [[nodiscard]] std::size_t stored_rows() const;
+  /// The dataset's row count, after checking that the file really stores that many, and at most `max_rows`.
+  [[nodiscard]] std::size_t stored_rows(std::size_t max_rows = SIZE_MAX) const;
   /// False if part of the dataset was never written, and so would read as zeros.
   [[nodiscard]] bool is_stored() const;
   /// The other files that a virtual dataset maps. Fails if any of its values are missing.
@@ -96,8 +96,7 @@ class Hdf5Node {
   }
   template <class Vector>
   [[nodiscard]] Vector read_all(std::size_t max_rows) const {
-    const std::size_t rows = stored_rows();
-    if (rows > max_rows) fail(fmt::format("it has {} rows, and at most {} make sense", rows, max_rows));
+    const std::size_t rows = stored_rows(max_rows);
     Vector values;
     values.resize(rows);
     read(std::span(values.data(), rows));

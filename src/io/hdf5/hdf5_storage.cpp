@@ -65,9 +65,10 @@ bool Hdf5Node::is_stored() const {
   return needed <= static_cast<double>(std::min(H5Dget_storage_size(id_), file_bytes));
 }
 
-std::size_t Hdf5Node::stored_rows() const {
+std::size_t Hdf5Node::stored_rows(std::size_t max_rows) const {
   const std::size_t rows = shape().first;
   if (rows > 0 && !is_stored()) fail(fmt::format("it claims {} rows, which the file does not hold", rows));
+  if (rows > max_rows) fail(fmt::format("it has {} rows, and at most {} make sense", rows, max_rows));
   return rows;
 }
 

@@ -55,10 +55,8 @@ Store read_arrays(const Hdf5Node& solver, std::size_t max_rows) {
   for (const ArrayLayout* const layout : array_layouts()) {
     if (!layout->group.empty() && !solver.find({layout->group})) continue;
     const std::optional<Hdf5Node> first = solver.find({path_of(*layout, layout->members[0])});
-    const std::size_t rows = first ? first->stored_rows() : 0;
+    const std::size_t rows = first ? first->stored_rows(max_rows) : 0;
     if (rows == 0 && !layout->component) continue;
-    if (rows > max_rows)
-      first->fail(fmt::format("it has {} rows, and at most {} make sense", rows, max_rows));
     const double mass_unit = layout->component ? solver.at(layout->group).number(kMassUnit).value_or(0) : 1;
     if (!(mass_unit > 0) || std::isinf(mass_unit))
       solver.at(layout->group).fail("its UnitMass is missing or out of range");
