@@ -50,7 +50,7 @@ TEST_F(Commands, RunEndsExactlyAtUntilAndItsTableGoesOn) {
   EXPECT_EQ(std::ranges::count(log, '\n'), 4);
 
   EXPECT_EQ(report("run @half.csv --until 1 --output @end.csv")["time"], 1);
-  const Particles end = io::parse_table(text_of("end.csv"), "").snapshot.particles;
+  const Particles end = io::read_table({"", text_of("end.csv")}).snapshot.particles;
   EXPECT_EQ(end.id[0], 70);
   EXPECT_NEAR(end.position[0].x, std::cos(1), 1e-4);
 }
@@ -59,7 +59,7 @@ TEST_F(Commands, ADivergedRunFailsAndSavesTheLastGoodState) {
   const Outcome outcome = run("run @pair.csv --softening 0.001 --dt 1e30 --steps 5 --output @out.csv");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("last good state"));
-  EXPECT_EQ(io::parse_table(text_of("out.csv"), "").snapshot.particles.position[0].x, 1);
+  EXPECT_EQ(io::read_table({"", text_of("out.csv")}).snapshot.particles.position[0].x, 1);
 }
 
 TEST_F(Commands, AnInterruptedRunSavesItsState) {
@@ -67,7 +67,7 @@ TEST_F(Commands, AnInterruptedRunSavesItsState) {
   ASSERT_TRUE(eventually([&] { return running.peek().err.find("running") != std::string::npos; }));
   running.signal(SIGTERM);
   EXPECT_EQ(running.wait().status, 1);
-  EXPECT_GT(io::parse_table(text_of("out.csv"), "").snapshot.time, 0);
+  EXPECT_GT(io::read_table({"", text_of("out.csv")}).snapshot.time, 0);
 }
 
 TEST_F(Commands, BenchGivesARowForEachMethodAndCount) {

@@ -10,7 +10,7 @@ namespace sombrero::test {
 namespace {
 
 io::ParticleFile table(std::string_view text, std::string_view columns = "") {
-  return io::parse_table(text, "t", columns);
+  return io::read_table({"t", std::string(text)}, columns);
 }
 
 /// Twenty rows without a header. Each letter is a column: i is a counter, c is 0.5, p is positive, s is

@@ -9,7 +9,6 @@ namespace sombrero::io {
 /// `columns`, such as "id,mass,x,y,z", overrides the header. Errors are InputError, and start with the file's
 /// name.
 ParticleFile read_table(const InputFile& file, std::string_view columns = "");
-ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns = "");
 
 void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot);
 

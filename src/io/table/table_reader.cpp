@@ -247,8 +247,4 @@ ParticleFile read_table(const InputFile& file, std::string_view columns) {
   return TableReader(file).read(columns);
 }
 
-ParticleFile parse_table(std::string_view text, std::string_view source, std::string_view columns) {
-  return read_table({std::string(source), std::string(text)}, columns);
-}
-
 }  // namespace sombrero::io
