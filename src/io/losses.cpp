@@ -6,7 +6,6 @@
 
 #include "io/binary_extras.h"
 #include "io/table/carried_columns.h"
-#include "particles/columns.h"
 #include "particles/file_extras.h"
 #include "scene/fields.h"
 #include "scene/particle_softening.h"

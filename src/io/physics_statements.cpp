@@ -2,13 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "io/signed_text.h"
 #include "io/table/table_cells.h"
-#include "particles/columns.h"
 #include "particles/file_extras.h"
 #include "scene/fields.h"
 #include "scene/missing_field.h"

@@ -5,7 +5,6 @@
 #include <map>
 #include <tuple>
 
-#include "io/binary_extras.h"
 #include "io/comoving.h"
 #include "io/gadget/gadget_conventions.h"
 #include "io/hdf5/hdf5_units.h"

@@ -3,7 +3,6 @@
 #include "io/gadget/gadget_blocks.h"
 #include "io/particle_checks.h"
 #include "particles/columns.h"
-#include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {

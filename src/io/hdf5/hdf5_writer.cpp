@@ -6,7 +6,6 @@
 #include "io/hdf5/hdf5_units.h"
 #include "io/hdf5/saved_run.h"
 #include "io/particle_export.h"
-#include "particles/columns.h"
 #include "scene/fields.h"
 #include "scene/particle_softening.h"
 

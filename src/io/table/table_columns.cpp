@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "particles/columns.h"
 #include "scene/fields.h"
 #include "sombrero/core/errors.h"
 

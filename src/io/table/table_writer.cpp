@@ -4,7 +4,6 @@
 #include "io/physics_statements.h"
 #include "io/table/carried_columns.h"
 #include "io/table/table.h"
-#include "particles/columns.h"
 #include "particles/file_extras.h"
 #include "scene/expansion.h"
 #include "scene/fields.h"

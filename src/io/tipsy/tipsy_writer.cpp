@@ -6,7 +6,6 @@
 #include "io/tipsy/tipsy.h"
 #include "io/tipsy/tipsy_conventions.h"
 #include "scene/particle_softening.h"
-#include "sombrero/core/errors.h"
 
 namespace sombrero::io {
 namespace {
