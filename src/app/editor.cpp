@@ -4,6 +4,7 @@
 #include "io/scene/catalogue.h"
 #include "models/population.h"
 #include "models/scene_edits.h"
+#include "scene/combinations.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
@@ -30,15 +31,18 @@ void Editor::open(Source input, bool keep_count) {
 
 void Editor::open_preset(const std::string& name) {
   Source input = open_source(name);
-  const bool needs_cpu = input.scene.gas.flows() || input.scene.integrator == Integrator::hermite;
+  Scene on_gpu = input.scene;
+  on_gpu.device = Device::gpu;
+  const bool needs_cpu = allowed_device(on_gpu) == Device::cpu;
   if (!needs_cpu && runs_on(input.scene.method, scene().device)) input.scene.device = scene().device;
   open(std::move(input));
 }
 
-void Editor::open_file(const std::string& path, const std::string& columns) {
+void Editor::open_file(const std::string& path, const std::string& columns, const std::string& name) {
   begin_opening();
-  runner_.load([path, columns, full_count = opening_full_count_, limits = limits_] {
+  runner_.load([path, columns, name, full_count = opening_full_count_, limits = limits_] {
     Source input = open_source(path, columns);
+    if (!name.empty()) input.name = name;
     if (!input.particles) *full_count = input.scene.particles;
     limit_particles(input.scene, *full_count, limits);
     return input;
@@ -46,13 +50,8 @@ void Editor::open_file(const std::string& path, const std::string& columns) {
 }
 
 void Editor::open_recovered(const std::string& path, const std::string& name) {
-  begin_opening();
+  open_file(path, "", name);
   opens_unsaved_work_ = true;
-  runner_.load([path, name] {
-    Source input = open_source(path);
-    if (!name.empty()) input.name = name;
-    return input;
-  });
 }
 
 void Editor::make_new_particles() {
