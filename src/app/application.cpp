@@ -270,22 +270,23 @@ class Application {
   studio::Controls controls_;  // sent to the runner at the end of the frame
   Visibility visible_;
 
+  Workspace workspace_{runner_, editor_, status_, preferences_};
   Recovery recovery_{runner_};
-  UndoHistory history_{runner_, editor_, status_};
-  FastForward fast_forward_{runner_, editor_, status_};
+  UndoHistory history_{workspace_};
+  FastForward fast_forward_{workspace_};
   FileDialog dialog_;
-  FileActions files_{runner_, editor_, recovery_, dialog_, preferences_};
+  FileActions files_{workspace_, recovery_, dialog_};
   ClosePrompt close_prompt_{editor_, files_};
-  Gallery gallery_{runner_, editor_, files_, fast_forward_};
-  Tools tools_{runner_, editor_, status_, controls_, history_};
-  Capture capture_{runner_, editor_, status_, preferences_, files_, budget_};
-  Hud hud_{runner_, editor_, status_, preferences_, recovery_, visible_, history_, fast_forward_};
+  Gallery gallery_{workspace_, files_, fast_forward_};
+  Tools tools_{workspace_, controls_, history_};
+  Capture capture_{workspace_, files_, budget_};
+  Hud hud_{workspace_, recovery_, visible_, history_, fast_forward_};
   ChartViewer charts_{files_};
-  RunTab run_tab_{runner_, editor_, status_, preferences_, budget_, tools_};
-  SceneTab scene_tab_{runner_, editor_, status_, files_};
-  LabTab lab_tab_{runner_, status_, files_, charts_, budget_.software_renderer};
-  PlotsTab plots_tab_{runner_, status_, charts_, controls_, tools_};
-  Panel panel_{runner_, editor_, status_, history_, [this] { gallery_.open(); }, tabs()};
+  RunTab run_tab_{workspace_, budget_, tools_};
+  SceneTab scene_tab_{workspace_, files_};
+  LabTab lab_tab_{workspace_, files_, charts_, budget_.software_renderer};
+  PlotsTab plots_tab_{workspace_, charts_, controls_, tools_};
+  Panel panel_{workspace_, history_, [this] { gallery_.open(); }, tabs()};
 
   std::vector<render::Rect> panes_;
   Preferences saved_;

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "app/editor.h"
+#include "app/workspace.h"
 
 namespace sombrero::app {
 
 /// Takes the scene to its best moment, `view.best_time`, with only a frame or two drawn each second.
-class FastForward {
+class FastForward : private Workspace {
  public:
-  FastForward(Runner& runner, Editor& editor, const Status& status)
-      : runner_(runner), editor_(editor), status_(status) {}
+  explicit FastForward(const Workspace& workspace) : Workspace(workspace) {}
 
   /// Whether the scene names a moment after its start.
   [[nodiscard]] bool has_goal() const;
@@ -25,10 +24,6 @@ class FastForward {
 
  private:
   [[nodiscard]] double goal() const { return editor_.shown_view().best_time; }
-
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
 
   bool is_on_ = false;
   std::optional<int> run_;  // once it is under way

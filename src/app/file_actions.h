@@ -2,19 +2,17 @@
 
 #include <future>
 
-#include "app/editor.h"
 #include "app/panel/file_dialog.h"
-#include "app/preferences.h"
 #include "app/recovery.h"
+#include "app/workspace.h"
 
 namespace sombrero::app {
 
 /// Opening and saving, as the window's buttons and keys ask for them.
-class FileActions {
+class FileActions : private Workspace {
  public:
-  FileActions(Runner& runner, Editor& editor, Recovery& recovery, FileDialog& dialog,
-              Preferences& preferences)
-      : runner_(runner), editor_(editor), recovery_(recovery), dialog_(dialog), preferences_(preferences) {}
+  FileActions(const Workspace& workspace, Recovery& recovery, FileDialog& dialog)
+      : Workspace(workspace), recovery_(recovery), dialog_(dialog) {}
 
   /// The scene's name with a suffix, to suggest for a file.
   [[nodiscard]] std::string file_name(std::string_view suffix) const;
@@ -43,11 +41,8 @@ class FileActions {
   void ask_to_export(std::string_view suffix, std::string text);
 
  private:
-  Runner& runner_;
-  Editor& editor_;
   Recovery& recovery_;
   FileDialog& dialog_;
-  Preferences& preferences_;
   std::future<Editor::State> saving_;  // the state being saved; get() throws if saving failed
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/editor.h"
+#include "app/workspace.h"
 #include "render/lens.h"
 #include "studio/tools/orbit_predictor.h"
 
@@ -10,10 +10,9 @@ class ImGuiPen;
 
 /// Draggable handles for the initial state of each galaxy and body: a ring for its position and an arrow for
 /// its velocity. It also draws their predicted orbits.
-class PartHandles {
+class PartHandles : private Workspace {
  public:
-  PartHandles(Runner& runner, Editor& editor, const Status& status)
-      : runner_(runner), editor_(editor), status_(status) {}
+  explicit PartHandles(const Workspace& workspace) : Workspace(workspace) {}
 
   [[nodiscard]] bool has_parts();
   [[nodiscard]] bool is_held() const { return held_.has_value(); }
@@ -43,10 +42,6 @@ class PartHandles {
   void drag(const Grip& grip, render::Point to, const render::Lens& lens);
   /// The speed that one pixel of an arrow's length represents.
   [[nodiscard]] double speed_per_pixel(const render::Lens& lens) const;
-
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
 
   Scene listed_;  // the scene that `parts_` came from, without its view
   std::vector<studio::MovablePart> parts_;

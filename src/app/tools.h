@@ -10,14 +10,13 @@ namespace sombrero::app {
 class ImGuiPen;
 
 /// What the pointer and the flight keys do in the picture.
-class Tools {
+class Tools : private Workspace {
  public:
   enum class Tool { look, throw_in, attract, repel, paint, pilot, gas, move };
   static constexpr int kTools = 8;
 
-  Tools(Runner& runner, Editor& editor, const Status& status, studio::Controls& controls,
-        UndoHistory& history)
-      : runner_(runner), editor_(editor), status_(status), controls_(controls), history_(history) {}
+  Tools(const Workspace& workspace, studio::Controls& controls, UndoHistory& history)
+      : Workspace(workspace), controls_(controls), history_(history) {}
 
   /// Choosing Tool::move restarts the scene. It is refused with a notice if there is nothing to move.
   void choose(Tool tool);
@@ -60,15 +59,12 @@ class Tools {
   void show_card(const studio::Tracked& tracked, const render::Rect& pane);
   [[nodiscard]] std::string_view instructions() const;
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
   studio::Controls& controls_;
   UndoHistory& history_;
 
   Tool tool_ = Tool::look;
   Options options_;
-  PartHandles handles_{runner_, editor_, status_};
+  PartHandles handles_{*this};
   studio::FlyCamera fly_camera_;
   studio::AutoBrush auto_brush_;
   bool following_ = false;

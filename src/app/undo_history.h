@@ -2,16 +2,15 @@
 
 #include <deque>
 
-#include "app/editor.h"
+#include "app/workspace.h"
 
 namespace sombrero::app {
 
 /// Undo and redo. It watches the editor, so every finished edit is an undo step, whichever widget made it. A
 /// step that replaced the particles keeps the old run. Moving the camera is not a step.
-class UndoHistory {
+class UndoHistory : private Workspace {
  public:
-  UndoHistory(Runner& runner, Editor& editor, const Status& status)
-      : runner_(runner), editor_(editor), status_(status) {}
+  explicit UndoHistory(const Workspace& workspace) : Workspace(workspace) {}
 
   /// Call it once per frame, unless a widget is in the middle of an edit.
   void watch();
@@ -41,10 +40,6 @@ class UndoHistory {
   /// Drops the oldest steps until the rest fit in memory.
   void trim();
   void move_one_step(std::deque<Step>& from, std::deque<Step>& to);
-
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
 
   std::optional<Step> present_;     // the latest state with no edit in progress
   std::deque<Step> past_, future_;  // each starts with the step nearest the present

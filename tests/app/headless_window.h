@@ -42,13 +42,13 @@ class HeadlessWindow {
   app::Runner runner;
   app::Editor editor{runner, {.particles = 1500}};
   app::Status status;
-  app::UndoHistory history{runner, editor, status};
-  app::Tools tools{runner, editor, status, controls_, history};
+  app::Workspace workspace{runner, editor, status, preferences_};
+  app::UndoHistory history{workspace};
+  app::Tools tools{workspace, controls_, history};
   app::Recovery recovery{runner};
-  app::FileActions files{runner, editor, recovery, dialog_, preferences_};
-  app::Recorder recorder{runner, editor, status, preferences_, files, budget_, [this](int width, int height) {
-                           return photograph(width, height);
-                         }};
+  app::FileActions files{workspace, recovery, dialog_};
+  app::Recorder recorder{workspace, files, budget_,
+                         [this](int width, int height) { return photograph(width, height); }};
 };
 
 }  // namespace sombrero::test

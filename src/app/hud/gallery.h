@@ -8,10 +8,10 @@
 namespace sombrero::app {
 
 /// The gallery of presets, shown as thumbnails in groups.
-class Gallery {
+class Gallery : private Workspace {
  public:
-  Gallery(Runner& runner, Editor& editor, FileActions& files, FastForward& fast_forward)
-      : runner_(runner), editor_(editor), files_(files), fast_forward_(fast_forward) {}
+  Gallery(const Workspace& workspace, FileActions& files, FastForward& fast_forward)
+      : Workspace(workspace), files_(files), fast_forward_(fast_forward) {}
 
   void open() { is_wanted_ = true; }
   /// Call it once per frame.
@@ -36,8 +36,6 @@ class Gallery {
   bool show_tile(const Tile& tile, float width);
   void choose(const Tile& tile, bool at_best_moment);
 
-  Runner& runner_;
-  Editor& editor_;
   FileActions& files_;
   FastForward& fast_forward_;
 

@@ -14,19 +14,16 @@ struct Visibility {
 };
 
 /// The heads-up display over the picture: messages, the timeline, the first hint and the list of shortcuts.
-class Hud {
+class Hud : private Workspace {
  public:
-  Hud(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, Recovery& recovery,
-      Visibility& visible, UndoHistory& history, FastForward& fast_forward)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
-        preferences_(preferences),
+  Hud(const Workspace& workspace, Recovery& recovery, Visibility& visible, UndoHistory& history,
+      FastForward& fast_forward)
+      : Workspace(workspace),
         recovery_(recovery),
         visible_(visible),
         history_(history),
         fast_forward_(fast_forward),
-        timeline_(runner, editor, status, preferences, fast_forward) {}
+        timeline_(workspace, fast_forward) {}
 
   /// Returns the part of `picture` that the timeline leaves clear.
   render::Rect show(const render::Rect& picture, bool recording);
@@ -46,10 +43,6 @@ class Hud {
   /// there is any such work.
   bool show_progress(const render::Rect& clear);
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
-  Preferences& preferences_;
   Recovery& recovery_;
   Visibility& visible_;
   UndoHistory& history_;

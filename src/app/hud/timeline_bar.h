@@ -1,20 +1,14 @@
 #pragma once
 
 #include "app/fast_forward.h"
-#include "app/preferences.h"
 
 namespace sombrero::app {
 
 /// The timeline under the picture, with a knob that rewinds the run or picks a file of a series.
-class TimelineBar {
+class TimelineBar : private Workspace {
  public:
-  TimelineBar(Runner& runner, const Editor& editor, const Status& status, const Preferences& preferences,
-              FastForward& fast_forward)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
-        preferences_(preferences),
-        fast_forward_(fast_forward) {}
+  TimelineBar(const Workspace& workspace, FastForward& fast_forward)
+      : Workspace(workspace), fast_forward_(fast_forward) {}
 
   /// Returns how much of the picture's height it takes.
   float show(const render::Rect& picture, bool recording);
@@ -32,10 +26,6 @@ class TimelineBar {
   /// The step or file nearest to this value of the scale.
   [[nodiscard]] std::int64_t step_near(double value) const;
 
-  Runner& runner_;
-  const Editor& editor_;
-  const Status& status_;
-  const Preferences& preferences_;
   FastForward& fast_forward_;
 
   std::optional<double> held_at_;            // where the knob is being dragged

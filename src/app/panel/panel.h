@@ -5,18 +5,16 @@
 namespace sombrero::app {
 
 /// The controls down the left side: the scene's name, play and pause, undo, and the tabs.
-class Panel {
+class Panel : private Workspace {
  public:
   struct Tab {
     const char* name;
     std::function<void()> show;
   };
 
-  Panel(Runner& runner, Editor& editor, const Status& status, UndoHistory& history,
-        std::function<void()> open_gallery, std::vector<Tab> tabs)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
+  Panel(const Workspace& workspace, UndoHistory& history, std::function<void()> open_gallery,
+        std::vector<Tab> tabs)
+      : Workspace(workspace),
         history_(history),
         open_gallery_(std::move(open_gallery)),
         tabs_(std::move(tabs)) {}
@@ -31,9 +29,6 @@ class Panel {
   void show_transport(bool recording);
   void show_tabs();
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
   UndoHistory& history_;
   std::function<void()> open_gallery_;
   std::vector<Tab> tabs_;

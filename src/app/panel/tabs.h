@@ -14,16 +14,10 @@
 namespace sombrero::app {
 
 /// The first tab: exact or blur, the particles, the comparison, and sliders that suit the scene.
-class RunTab {
+class RunTab : private Workspace {
  public:
-  RunTab(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, FrameBudget& budget,
-         Tools& tools)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
-        preferences_(preferences),
-        budget_(budget),
-        tools_(tools) {}
+  RunTab(const Workspace& workspace, FrameBudget& budget, Tools& tools)
+      : Workspace(workspace), budget_(budget), tools_(tools) {}
   void show();
 
  private:
@@ -38,27 +32,19 @@ class RunTab {
   bool show_other_blur();
   bool show_classic_faults();
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
-  Preferences& preferences_;
   FrameBudget& budget_;
   Tools& tools_;
   std::size_t galaxy_ = 0;  // the galaxy whose sliders are shown
 };
 
-class SceneTab {
+class SceneTab : private Workspace {
  public:
-  SceneTab(Runner& runner, Editor& editor, const Status& status, FileActions& files)
-      : runner_(runner), editor_(editor), status_(status), files_(files) {}
+  SceneTab(const Workspace& workspace, FileActions& files) : Workspace(workspace), files_(files) {}
   void show();
 
  private:
   void show_saving();
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
   FileActions& files_;
   std::string preset_name_;
 };
@@ -67,15 +53,10 @@ class SceneTab {
 void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<Component>& components,
                    bool& full_screen);
 
-class LabTab {
+class LabTab : private Workspace {
  public:
-  LabTab(Runner& runner, const Status& status, FileActions& files, ChartViewer& charts,
-         bool software_renderer)
-      : runner_(runner),
-        status_(status),
-        files_(files),
-        charts_(charts),
-        software_renderer_(software_renderer) {}
+  LabTab(const Workspace& workspace, FileActions& files, ChartViewer& charts, bool software_renderer)
+      : Workspace(workspace), files_(files), charts_(charts), software_renderer_(software_renderer) {}
   void show();
 
  private:
@@ -92,8 +73,6 @@ class LabTab {
   void show_split();
   void offer_other_universe();
 
-  Runner& runner_;
-  const Status& status_;
   FileActions& files_;
   ChartViewer& charts_;
   bool software_renderer_;
@@ -106,11 +85,10 @@ class LabTab {
   studio::Universe universe_;
 };
 
-class PlotsTab {
+class PlotsTab : private Workspace {
  public:
-  PlotsTab(Runner& runner, const Status& status, ChartViewer& charts, studio::Controls& controls,
-           Tools& tools)
-      : runner_(runner), status_(status), charts_(charts), controls_(controls), tools_(tools) {}
+  PlotsTab(const Workspace& workspace, ChartViewer& charts, studio::Controls& controls, Tools& tools)
+      : Workspace(workspace), charts_(charts), controls_(controls), tools_(tools) {}
   void show();
 
  private:
@@ -118,8 +96,6 @@ class PlotsTab {
   void show_halo_list();
   void show_dark_halo_switch();
 
-  Runner& runner_;
-  const Status& status_;
   ChartViewer& charts_;
   studio::Controls& controls_;
   Tools& tools_;

@@ -4,23 +4,18 @@
 
 #include "app/file_actions.h"
 #include "app/frame_budget.h"
-#include "app/preferences.h"
 #include "app/share/recorder.h"
 #include "render/renderer.h"
 
 namespace sombrero::app {
 
 /// Makes screenshots and videos of what the window shows, at any size.
-class Capture {
+class Capture : private Workspace {
  public:
-  Capture(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, FileActions& files,
-          const FrameBudget& budget)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
-        preferences_(preferences),
+  Capture(const Workspace& workspace, FileActions& files, const FrameBudget& budget)
+      : Workspace(workspace),
         files_(files),
-        recorder_(runner, editor, status, preferences, files, budget,
+        recorder_(workspace, files, budget,
                   [this](int width, int height) { return photograph(width, height); }) {}
 
   void show_tab();
@@ -35,10 +30,6 @@ class Capture {
   void take_picture(const io::Path& path);
   void save_maps(const io::Path& path);
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
-  Preferences& preferences_;
   FileActions& files_;
 
   /// separate from the window's, whose render targets then keep their size

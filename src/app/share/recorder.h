@@ -2,25 +2,17 @@
 
 #include "app/file_actions.h"
 #include "app/frame_budget.h"
-#include "app/preferences.h"
 #include "io/media/video.h"
 
 namespace sombrero::app {
 
 /// Records videos of the scene, with a fixed simulated time per frame.
-class Recorder {
+class Recorder : private Workspace {
  public:
   using Photograph = std::function<Image(int width, int height)>;
 
-  Recorder(Runner& runner, Editor& editor, const Status& status, Preferences& preferences, FileActions& files,
-           const FrameBudget& budget, Photograph photograph)
-      : runner_(runner),
-        editor_(editor),
-        status_(status),
-        preferences_(preferences),
-        files_(files),
-        budget_(budget),
-        photograph_(std::move(photograph)) {}
+  Recorder(const Workspace& workspace, FileActions& files, const FrameBudget& budget, Photograph photograph)
+      : Workspace(workspace), files_(files), budget_(budget), photograph_(std::move(photograph)) {}
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   /// Finishes a video that is being recorded.
@@ -51,10 +43,6 @@ class Recorder {
   void show_settings();
   void save();
 
-  Runner& runner_;
-  Editor& editor_;
-  const Status& status_;
-  Preferences& preferences_;
   FileActions& files_;
   const FrameBudget& budget_;
   Photograph photograph_;
