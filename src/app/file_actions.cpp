@@ -43,7 +43,7 @@ void FileActions::ask_to_save_run() {
         [&runner = runner_, path, saved, state = editor_.state()](studio::Session& session, Progress&) {
           const io::Notes notes = session.save(path, state.input.scene.view);
           saved->set_value(state);
-          runner.notify({fmt::format("Saved {}", path.string())});
+          runner.notify_saved(path);
           for (const std::string& note : notes) runner.notify({note});
         });
   });
@@ -69,7 +69,7 @@ void FileActions::follow() {
 void FileActions::ask_to_export(std::string_view suffix, FileDialog::Chosen write) {
   ask_to_save(suffix, [this, write = std::move(write)](const io::Path& path) {
     write(path);
-    runner_.notify({fmt::format("Saved {}", path.string())});
+    runner_.notify_saved(path);
   });
 }
 

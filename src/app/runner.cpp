@@ -41,13 +41,18 @@ void Runner::enqueue(Activity activity, std::function<void()> work, bool interru
   });
 }
 
+void Runner::drop_all_but_edits() {
+  std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
+  progress_.cancel();
+}
+
 void Runner::load(Source input, const std::optional<render::Stage>& stage) {
   load([input = std::move(input)] { return input; }, stage);
 }
 
 void Runner::load(std::function<Source()> open, const std::optional<render::Stage>& stage) {
   request([&] {
-    std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
+    drop_all_but_edits();
     queue_.push_back({Activity::loading, [this, open = std::move(open), stage] {
                         Source input = open();
                         const Method wanted = input.scene.method;
@@ -58,7 +63,6 @@ void Runner::load(std::function<Source()> open, const std::optional<render::Stag
                         status_.comparison.clear();
                         status_.race.reset();
                       }});
-    progress_.cancel();
   });
 }
 
@@ -80,10 +84,7 @@ void Runner::switch_to(int run, std::unique_ptr<studio::Session> session) {
 }
 
 void Runner::return_to(int run, const Scene& scene) {
-  request([&] {
-    std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
-    progress_.cancel();
-  });
+  request([&] { drop_all_but_edits(); });
   // As an edit, so that no later request drops it and leaves the edits after it to another run.
   enqueue(Activity::editing, [this, run, scene] {
     if (auto kept = set_aside_.extract(run)) switch_to(run, std::move(kept.mapped()));
@@ -213,8 +214,7 @@ void Runner::post(Job job, bool interrupts) {
 void Runner::finish() {
   request([&] {
     status_.playing = false;
-    std::erase_if(queue_, [](const Task& task) { return task.activity != Activity::editing; });
-    progress_.cancel();
+    drop_all_but_edits();
     is_idle_ = false;
     finishing_ = true;
   });

@@ -9,6 +9,7 @@
 
 #include "analysis/race.h"
 #include "sombrero/engine/comparison.h"
+#include "sombrero/io/files.h"
 #include "studio/session.h"
 
 namespace sombrero::app {
@@ -92,6 +93,7 @@ class Runner {
   void finish();
   /// From any thread.
   void notify(Notice notice);
+  void notify_saved(const io::Path& path) { notify({"Saved " + path.string()}); }
   /// From any thread: does the work there and then, and posts a notice for any exception. Returns whether
   /// there was none.
   bool attempt(const std::function<void()>& work);
@@ -117,6 +119,8 @@ class Runner {
   template <class Edit>
   void request(Edit&& edit);
   void enqueue(Activity activity, std::function<void()> work, bool interrupts = true);
+  /// Called with the lock held. Also cancels the task in progress.
+  void drop_all_but_edits();
   void work();
   /// Blocks until there is something to do; without work when it is time to stop.
   Task next_task();

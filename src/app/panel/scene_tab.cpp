@@ -146,7 +146,7 @@ void SceneTab::show_saving() {
               "It joins the gallery, and works by name in every command"))
     return;
   runner_.attempt([&] {
-    runner_.notify({fmt::format("Saved {}", io::save_preset(preset_name_, editor_.scene()).string())});
+    runner_.notify_saved(io::save_preset(preset_name_, editor_.scene()));
     editor_.notice_saved(editor_.scene(), false);
   });
 }

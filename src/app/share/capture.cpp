@@ -33,7 +33,7 @@ void Capture::take_picture(const io::Path& path) {
   saving_ = std::async(std::launch::async, [&runner = runner_, path, image = std::move(image)] {
     runner.attempt([&] {
       io::save_png(path, image);
-      runner.notify({fmt::format("Saved {}", path.string())});
+      runner.notify_saved(path);
     });
   });
 }
@@ -53,7 +53,7 @@ void Capture::save_maps(const io::Path& path) {
     scene.view = view;
     const Snapshot now = session.simulation().snapshot();
     save_fits(path, sky_maps(scene, now.particles, frame), scene, now.time);
-    runner.notify({fmt::format("Saved {}", path.string())});
+    runner.notify_saved(path);
   });
 }
 
