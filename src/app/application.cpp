@@ -72,7 +72,6 @@ class Application {
   Application(Launch launch, Preferences& preferences, const std::vector<std::string>& problems)
       : preferences_(preferences),
         window_(launch.width, launch.height),
-        viewport_(gl::require_device().is_software),
         runner_(
             [this, threads = omp_get_max_threads()] {
               omp_set_num_threads(threads);  // OpenMP's thread count, from --threads, is a per-thread setting
@@ -284,7 +283,7 @@ class Application {
   ChartViewer charts_{files_};
   RunTab run_tab_{workspace_, budget_, tools_};
   SceneTab scene_tab_{workspace_, files_};
-  LabTab lab_tab_{workspace_, files_, charts_, budget_.software_renderer};
+  LabTab lab_tab_{workspace_, files_, charts_};
   PlotsTab plots_tab_{workspace_, charts_, controls_, tools_};
   Panel panel_{workspace_, history_, [this] { gallery_.open(); }, tabs()};
 
@@ -301,7 +300,6 @@ void run_window(Launch launch) {
   platform::catch_interrupts({});
   Preferences preferences;
   const std::vector<std::string> problems = preferences.load();
-  launch.size_given = launch.size_given || launch.width != Launch().width || launch.height != Launch().height;
   if (!launch.size_given) {
     launch.width = static_cast<int>(preferences.window_width);
     launch.height = static_cast<int>(preferences.window_height);

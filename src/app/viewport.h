@@ -2,6 +2,7 @@
 
 #include "app/quality.h"
 #include "app/runner.h"
+#include "compute/gl/context.h"
 #include "compute/gl/timing.h"
 #include "render/renderer.h"
 
@@ -10,8 +11,6 @@ namespace sombrero::app {
 /// The scene in the window: one pane, or two in a split view.
 class Viewport {
  public:
-  explicit Viewport(bool software_renderer) : software_renderer_(software_renderer) {}
-
   static std::vector<render::Rect> panes_of(const render::Rect& area, const Status& status);
 
   /// Blanks the window from its left edge up to `right`.
@@ -31,7 +30,7 @@ class Viewport {
   void draw_panes(const Status& status, const View& shown, const QualityLimits& limits,
                   std::span<const render::Rect> panes, float clear_bottom);
 
-  bool software_renderer_;
+  bool software_renderer_ = gl::require_device().is_software;
   gl::DeviceStopwatch device_watch_;
   std::optional<InFlight> in_flight_;
   std::array<std::optional<render::Renderer>, 2> renderers_;

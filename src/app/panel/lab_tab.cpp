@@ -102,7 +102,7 @@ void LabTab::show_comparison() {
 void LabTab::show_sweep() {
   setting_widget(
       {"largest", &largest_count_, "The largest count of particles to try", Quantity::none, {300, 2e9}},
-      "Up to", UnitSystem::n_body, nullptr);
+      "Up to");
   if (start_or_stop("Sweep", "Makes this scene with more and more particles, and times each ticked method")) {
     const std::shared_ptr<Snapshot>& file = status_.input.particles;
     runner_.sweep(contenders(),
@@ -123,16 +123,12 @@ void LabTab::show_sweep() {
 void LabTab::offer_other_universe() {
   if (status_.input.particles || !status_.input.scene.cosmology.has_spectrum()) return;
   heading("Another universe");
-  SettingRows rows(
-      {{"other.omega_matter",
-        &universe_.omega_matter,
-        "The right-hand universe's density of matter",
-        Quantity::none,
-        {0.05, 10}},
-       {"other.sigma8", &universe_.sigma8, "The strength of its ripples today", Quantity::none, {0.01, 10}}},
-      {}, UnitSystem::n_body);
-  rows.show("other.omega_matter", "Matter density");
-  rows.show("other.sigma8", "Ripples (sigma 8)");
+  setting_widget({"other.omega_matter", &universe_.omega_matter,
+                  "The right-hand universe's density of matter", Quantity::none, Range{0.05, 10}},
+                 "Matter density");
+  setting_widget(
+      {"other.sigma8", &universe_.sigma8, "The strength of its ripples today", Quantity::none, {0.01, 10}},
+      "Ripples (sigma 8)");
   if (button("Start both", "From the same seed, side by side, at one redshift"))
     runner_.post([other = universe_](studio::Session& session, Progress& progress) {
       session.split_universes(other, progress);
@@ -141,12 +137,11 @@ void LabTab::offer_other_universe() {
 
 void LabTab::show_split() {
   if (!status_.variant) {
-    SettingRows rows(
-        {{"rival.method", choice(variant_.method, kMethodNames), "The method of the right-hand run"},
-         {"rival.integrator", choice(variant_.integrator, kIntegratorNames), "Its integrator"}},
-        {}, UnitSystem::n_body);
-    rows.show("rival.method", "Method");
-    rows.show("rival.integrator", "Integrator");
+    setting_widget(
+        {"rival.method", choice(variant_.method, kMethodNames), "The method of the right-hand run"},
+        "Method");
+    setting_widget({"rival.integrator", choice(variant_.integrator, kIntegratorNames), "Its integrator"},
+                   "Integrator");
   }
   if (button(status_.variant ? "Join###split" : "Split###split",
              "Runs the present state on in two ways, side by side")) {

@@ -75,7 +75,7 @@ void PlotsTab::show() {
                     "Whose rotation curve and structure to show",
                     Quantity::none,
                     {1, static_cast<double>(galaxies)}},
-                   "Galaxy", UnitSystem::n_body, nullptr);
+                   "Galaxy");
   }
   std::vector<std::string> sections;  // in the order of their first plots
   const auto show_section = [&](const std::string& section) {

@@ -9,8 +9,8 @@ namespace sombrero::app {
 /// A labelled widget with the setting's unit and tooltip. A right click, or the button that appears beside a
 /// changed value, resets it to `original` if there is one. Returns whether an edit was completed: a drag
 /// changes the value at once, but is complete only on release.
-bool setting_widget(const Setting& setting, std::string_view label, UnitSystem units,
-                    const Setting* original);
+bool setting_widget(const Setting& setting, std::string_view label, UnitSystem units = UnitSystem::n_body,
+                    const Setting* original = nullptr);
 
 /// The same, with the value shown in `unit`.
 bool setting_widget_in(const render::PlainUnit& unit, const Setting& setting, std::string_view label,

@@ -55,8 +55,8 @@ void show_view_tab(Editor& editor, Preferences& preferences, const std::vector<C
 
 class LabTab : private Workspace {
  public:
-  LabTab(const Workspace& workspace, FileActions& files, ChartViewer& charts, bool software_renderer)
-      : Workspace(workspace), files_(files), charts_(charts), software_renderer_(software_renderer) {}
+  LabTab(const Workspace& workspace, FileActions& files, ChartViewer& charts)
+      : Workspace(workspace), files_(files), charts_(charts) {}
   void show();
 
  private:
@@ -75,7 +75,7 @@ class LabTab : private Workspace {
 
   FileActions& files_;
   ChartViewer& charts_;
-  bool software_renderer_;
+  bool software_renderer_ = gl::require_device().is_software;
   Section section_ = Section::comparison;
   std::map<Method, bool> chosen_ = {{Method::direct, true}, {Method::blur, true}, {Method::tree, true}};
   bool on_cpu_ = true;

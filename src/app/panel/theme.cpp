@@ -5,7 +5,8 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "app/panel/glyphs.h"
+#include "app/panel/imgui_pen.h"
+#include "render/palette.h"
 
 namespace sombrero::app {
 
@@ -21,7 +22,7 @@ void apply_theme(float scale) {
   const auto paint = [&](std::initializer_list<ImGuiCol> parts, const ImVec4& colour) {
     for (const ImGuiCol part : parts) style.Colors[part] = colour;
   };
-  paint({ImGuiCol_WindowBg, ImGuiCol_PopupBg}, {0.06F, 0.065F, 0.085F, 1});
+  paint({ImGuiCol_WindowBg, ImGuiCol_PopupBg}, to_imgui(render::kPaper));
   paint({ImGuiCol_FrameBg, ImGuiCol_Header, ImGuiCol_Tab, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive,
          ImGuiCol_TableHeaderBg},
         {0.13F, 0.145F, 0.19F, 1});
@@ -34,7 +35,7 @@ void apply_theme(float scale) {
         {0.8F, 0.62F, 0.32F, 1});
   paint({ImGuiCol_ModalWindowDimBg}, {0, 0, 0, 0});
   paint({ImGuiCol_Separator, ImGuiCol_Border}, {0.19F, 0.21F, 0.27F, 1});
-  paint({ImGuiCol_TextDisabled}, {0.58F, 0.61F, 0.68F, 1});
+  paint({ImGuiCol_TextDisabled}, to_imgui(render::kFaintInk));
 }
 
 }  // namespace sombrero::app

@@ -116,9 +116,7 @@ bool radio(const std::string& label, bool chosen, const std::string& help) {
   return finish(ImGui::RadioButton(label.c_str(), chosen) && !chosen, label, help);
 }
 
-bool header(const std::string& label, bool open) {
-  return finish(ImGui::CollapsingHeader(label.c_str(), open ? ImGuiTreeNodeFlags_DefaultOpen : 0), label, "");
-}
+bool header(const std::string& label) { return finish(ImGui::CollapsingHeader(label.c_str()), label, ""); }
 
 // The label is drawn separately, since ImGui would cut a user's text at "##".
 bool selectable(const std::string& label, bool chosen) {

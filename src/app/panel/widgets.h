@@ -27,7 +27,7 @@ bool button(const std::string& label, const std::string& help = "", int per_row 
 bool choice_button(const std::string& label, bool chosen, const std::string& help, int per_row);
 bool checkbox(const std::string& label, bool& value, const std::string& help = "");
 bool radio(const std::string& label, bool chosen, const std::string& help = "");
-bool header(const std::string& label, bool open = false);
+bool header(const std::string& label);
 bool selectable(const std::string& label, bool chosen = false);
 bool text_input(const char* id, std::string& text, int flags = 0, const char* hint = "");
 /// Opens a modal dialog in the middle of the window. `size` is in lines of text, and a height of 0 fits the

@@ -5,6 +5,7 @@
 #include "app/panel/rows.h"
 #include "app/script_report.h"
 #include "render/number_text.h"
+#include "scene/setting_section.h"
 
 namespace sombrero::app {
 
@@ -122,18 +123,14 @@ void Recorder::show_settings() {
   if (!editor_.is_particle_file()) preferences.show("video_quality", "Quality");
   std::optional<double> unset;
   const Setting usual{"", &unset};
-  setting_widget({"frame_time",
-                  &frame_time_,
-                  "Simulated time between frames; auto is the time step times the speed",
-                  Quantity::time,
-                  {.min = 0, .excludes_min = true}},
-                 "Time a frame", units, &usual);
-  setting_widget({"end_time",
-                  &end_time_,
-                  "When the video ends. If the scene is already there, it starts again",
-                  Quantity::time,
-                  {.min = 0}},
-                 "End at", units, &usual);
+  setting_widget(
+      {"frame_time", &frame_time_, "Simulated time between frames; auto is the time step times the speed",
+       Quantity::time, kPositive},
+      "Time a frame", units, &usual);
+  setting_widget(
+      {"end_time", &end_time_, "When the video ends. If the scene is already there, it starts again",
+       Quantity::time, kNotNegative},
+      "End at", units, &usual);
   if (button("End at the moment on show", "Films the way from the start to here")) end_time_ = status_.time;
 }
 
@@ -141,12 +138,9 @@ void Recorder::show_controls() {
   ImGui::BeginDisabled(is_recording());
   show_settings();
   ImGui::EndDisabled();
-  setting_widget({"orbit",
-                  &orbit_,
-                  "How far the camera circles in each second of video, in 3D",
-                  Quantity::angle,
-                  {-360, 360}},
-                 "Orbit", UnitSystem::n_body, nullptr);
+  setting_widget({"orbit", &orbit_, "How far the camera circles in each second of video, in 3D",
+                  Quantity::angle, kAngle},
+                 "Orbit");
   if (!is_recording()) {
     if (button("Record...###record",
                "The scene advances by the same time each frame, however long that takes. The camera and "
