@@ -157,7 +157,6 @@ bool drawing_speed() {
     const render::Canvas canvas{screen.framebuffer(),
                                 screen.width(),
                                 screen.height(),
-                                0,
                                 coarseness,
                                 0,
                                 coarseness > 1 ? 4500 : render::kDefaultSingleStars};

@@ -29,14 +29,6 @@ void set_shading(gl::Program& program, const Subject& subject) {
   program.set("shade_map", subject.velocities ? from_speed : glm::vec2(1, 0));
 }
 
-/// The matrix from a frame's units to clip space, shifted for the canvas's left margin.
-glm::dmat4 to_clip(const Camera& camera, const Frame& frame, const Canvas& canvas) {
-  glm::dmat4 matrix = camera.to_clip(frame, static_cast<double>(canvas.width) / canvas.height);
-  for (int column = 0; column < 4; ++column)
-    matrix[column].x += matrix[column].w * canvas.left_margin / canvas.width;
-  return matrix;
-}
-
 /// Sets the uniforms of project.glsl.
 void set_projection(gl::Program& program, const Subject& subject, const glm::mat4& matrix, Slab slab = {}) {
   program.set("to_clip", matrix).set("slab", glm::vec2(slab.nearest, slab.farthest));
@@ -89,7 +81,7 @@ void Renderer::draw_smooth_light(const Subject& subject, const View& view, const
   const bool has_dust =
       vertices_.count(Pass::dust) > 0 && subject.landmarks && subject.velocities && !false_colour;
   const std::vector<Slab> slabs =
-      has_dust ? slabs_of(subject.landmarks->positions, to_clip(camera, Frame(), canvas))
+      has_dust ? slabs_of(subject.landmarks->positions, camera.to_clip(Frame(), canvas.aspect()))
                : std::vector<Slab>(1);
   if (slabs.size() > 1 && glm::ivec2(behind_[0].width(), behind_[0].height()) != size) {
     for (Target& target : behind_) target = Target(size.x, size.y, {GL_RGBA32F});
@@ -111,7 +103,7 @@ void Renderer::draw_smooth_light(const Subject& subject, const View& view, const
   set_shading(tone_mapper, subject);
   tone_mapper.set("opacity", view.dust).set("grading", vertices_.is_uniform() ? 1 - vertices_.resolved() : 0);
 
-  const glm::mat4 matrix = to_clip(camera, subject.frame, canvas);
+  const glm::mat4 matrix = camera.to_clip(subject.frame, canvas.aspect());
   std::array<glm::vec2, kMaxSlabs> depths{};
   glBlendFunc(GL_ONE, GL_ONE);
   for (std::size_t k = 0; k < slabs.size(); ++k) {
@@ -147,7 +139,7 @@ void Renderer::draw_base_layer(const Subject& subject, const View& view, const C
   const Camera camera(view, subject.stage, subject.dimensions);
   as_dots_ = inputs.view.style == PictureStyle::points;
   gl::Program& single = as_dots_ ? dots_ : stars_;
-  set_projection(single, subject, to_clip(camera, subject.frame, canvas));
+  set_projection(single, subject, camera.to_clip(subject.frame, canvas.aspect()));
   set_shading(single, subject);
   single.set("pixel_scale", canvas.height / 720.0).set("prominence", vertices_.prominence());
   dots_.set("crowding", vertices_.count(Pass::single) / view.exposure);
@@ -156,14 +148,13 @@ void Renderer::draw_base_layer(const Subject& subject, const View& view, const C
   Frame stage;
   stage.origin = subject.stage.centre;
   stage.length = subject.stage.radius;
-  trail_.set("to_clip", glm::mat4(to_clip(camera, stage, canvas)));
+  trail_.set("to_clip", glm::mat4(camera.to_clip(stage, canvas.aspect())));
 
-  const double aspect = static_cast<double>(canvas.width) / canvas.height;
-  sky_objects_ = view.sky && !subject.field ? static_cast<int>(kSkyObjects * aspect) : 0;
-  sky_.set("pixel_scale", canvas.height / 720.0).set("aspect", aspect);
+  sky_objects_ = view.sky && !subject.field ? static_cast<int>(kSkyObjects * canvas.aspect()) : 0;
+  sky_.set("pixel_scale", canvas.height / 720.0).set("aspect", canvas.aspect());
   sky_.set("turn", subject.dimensions == 3 ? glm::vec2(view.azimuth, view.elevation) : glm::vec2(0));
 
-  if (subject.field) return draw_field(subject.field, to_clip(camera, Frame(), canvas));
+  if (subject.field) return draw_field(subject.field, camera.to_clip(Frame(), canvas.aspect()));
   if (as_dots_) return base_layer_.clear_and_draw_to();
   draw_smooth_light(subject, view, camera, canvas);
 }
@@ -204,7 +195,7 @@ Image Renderer::photograph(const Subject& subject, const View& view, int width, 
   // A star whose centre is outside a tile is clipped, so tiles overlap by the largest star's radius.
   const int overlap = tile == whole ? 0 : height / 24 + 2;
   const Target tile_target(tile.x + 2 * overlap, tile.y + 2 * overlap, {GL_RGBA8});
-  const Canvas canvas{tile_target.framebuffer(), width, height, 0,
+  const Canvas canvas{tile_target.framebuffer(), width, height,
                       divide_up(std::max(width, height), kMaxLightSide)};
   draw_base_layer(subject, view, canvas);
 

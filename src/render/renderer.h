@@ -10,10 +10,11 @@ struct Canvas {
   GLuint framebuffer = 0;
   int width = 0;
   int height = 0;
-  int left_margin = 0;  // pixels that a panel covers; the scene is centred in the rest
-  int coarseness = 1;   // downsampling factor of the smooth light; single stars are at full resolution
-  int left = 0;         // where the picture starts in the framebuffer
+  int coarseness = 1;  // downsampling factor of the smooth light; single stars are at full resolution
+  int left = 0;        // where the picture starts in the framebuffer
   int single_stars = kDefaultSingleStars;
+
+  [[nodiscard]] double aspect() const { return static_cast<double>(width) / height; }
 };
 
 /// Needs one current OpenGL context for its whole life.

@@ -60,7 +60,7 @@ WorkTime time_drawing(Simulation& simulation, const render::Stage& stage, const 
     }
     observer.refresh(simulation, view, 1);
     renderer.draw(observer.subject(simulation), view,
-                  {screen.framebuffer(), screen.width(), screen.height(), 0, size.coarseness});
+                  {screen.framebuffer(), screen.width(), screen.height(), size.coarseness});
   };
   return time_work(
       frame, [&] { pulse.wait(); }, budget);
