@@ -11,9 +11,6 @@ namespace {
 
 using Activity = Status::Activity;
 
-constexpr ImGuiWindowFlags kFloating =
-    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
-
 const char* name_of(Activity activity) {
   switch (activity) {
     case Activity::stepping:
@@ -56,11 +53,10 @@ std::string in_window_terms(const std::string& message) {
 }
 
 /// Begins a floating window whose `anchor` lies at `position`. `width` is in line heights.
-void begin_box(const char* name, render::Point position, ImVec2 anchor, float width) {
-  ImGui::SetNextWindowPos(to_imgui(position), ImGuiCond_Always, anchor);
-  ImGui::SetNextWindowSize({width * ImGui::GetFontSize(), 0});
+void begin_box(const char* name, render::Point position, render::Point anchor, float width) {
   ImGui::SetNextWindowBgAlpha(0.92F);
-  ImGui::Begin(name, nullptr, kFloating);
+  begin_window(name, position, {width * ImGui::GetFontSize(), 0}, ImGuiWindowFlags_NoFocusOnAppearing,
+               anchor);
 }
 
 }  // namespace
@@ -172,11 +168,11 @@ void Hud::show_messages(const render::Rect& picture) {
   const bool slow = is_slow(status_) && !fast_forward_.is_on() && !history_.is_pending();
   if (!slow && notices_.empty() && status_.warnings.empty()) return;
   const float em = ImGui::GetFontSize();
-  ImGui::SetNextWindowPos(to_imgui(picture.low + render::Point(0, status_.variant ? 2 * em : 0)));
-  ImGui::SetNextWindowSize(
-      {std::max(picture.size().x - (status_.subject.redshift ? 14.0F : 9.0F) * em, 9 * em),
-       0});  // leaves the corner to the clock
-  ImGui::Begin("Messages", nullptr, kFloating | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
+  const float clock_width = (status_.subject.redshift ? 14.0F : 9.0F) * em;  // the corner is left to it
+  begin_window(
+      "Messages", picture.low + render::Point(0, status_.variant ? 2 * em : 0),
+      {std::max(picture.size().x - clock_width, 9 * em), 0},
+      ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoInputs);
   const auto warn = [](const std::string& warning) {
     remark_on_backdrop("Warning: " + warning, render::kAccent);
     script_report::add("warning", warning);

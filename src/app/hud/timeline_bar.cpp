@@ -97,14 +97,11 @@ float TimelineBar::show(const render::Rect& picture, bool recording) {
   const float em = ImGui::GetFontSize();
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
   const float height = ImGui::GetFrameHeight() + padding.y;
-  ImGui::SetNextWindowPos({picture.low.x, picture.high.y - height});
-  ImGui::SetNextWindowSize({picture.size().x, height});
   ImGui::SetNextWindowBgAlpha(0.92F);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding.x, padding.y / 2});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
-  ImGui::Begin("Timeline", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing |
-                   ImGuiWindowFlags_NoScrollWithMouse);
+  begin_window("Timeline", {picture.low.x, picture.high.y - height}, {picture.size().x, height},
+               ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar(2);
   show_buttons(recording);
   const std::string clock = render::clock_text(status_.subject);

@@ -80,9 +80,7 @@ void ChartViewer::show_large(const render::Rect& picture) {
   const Plot plot = *large_;
   const render::Chart chart = plot.chart();
   const float em = ImGui::GetFontSize();
-  ImGui::SetNextWindowPos(to_imgui(picture.low + em));
-  ImGui::SetNextWindowSize(to_imgui(glm::max(picture.size() - 2 * em, em)));
-  ImGui::Begin("Large chart", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  begin_window("Large chart", picture.low + em, glm::max(picture.size() - 2 * em, em));
   remark(plot.title, render::kAccent);
   script_report::add("large chart", plot.name);
   for (const render::Series& series : chart.series) script_report::add("series", series.name);

@@ -14,11 +14,8 @@ float Panel::width() {
 }
 
 void Panel::show(bool recording, bool& shortcuts_visible) {
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize({width(), ImGui::GetIO().DisplaySize.y});
-  ImGui::Begin("Controls", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+  begin_window("Controls", {0, 0}, {width(), ImGui::GetIO().DisplaySize.y},
+               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
   show_scene_name();
   ImGui::SameLine();
   if (ImGui::Button("?", {-1, 0})) shortcuts_visible = !shortcuts_visible;

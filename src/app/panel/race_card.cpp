@@ -174,10 +174,9 @@ void show_race_card(Runner& runner, const Status& status, ChartViewer& charts, c
   if (!status.race || charts.is_large()) return;
   const Race& race = *status.race;
   const float em = ImGui::GetFontSize();
-  ImGui::SetNextWindowPos({picture.centre().x, picture.high.y - em}, ImGuiCond_Always, {0.5F, 1});
-  ImGui::SetNextWindowSize({std::min(46 * em, picture.size().x - em), 0});
   ImGui::SetNextWindowBgAlpha(0.96F);
-  ImGui::Begin("Race", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  begin_window("Race", {picture.centre().x, picture.high.y - em},
+               {std::min(46 * em, picture.size().x - em), 0}, ImGuiWindowFlags_None, {0.5F, 1});
   const std::string title =
       fmt::format("The race: exact against {}, on the {}", name_of(race.challenger.method),
                   studio::label_of(race.challenger.device));

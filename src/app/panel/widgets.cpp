@@ -140,6 +140,13 @@ bool text_input(const char* id, std::string& text, int flags, const char* hint) 
   return result;
 }
 
+void begin_window(const char* name, render::Point position, render::Point size, int flags,
+                  render::Point anchor) {
+  ImGui::SetNextWindowPos(to_imgui(position), ImGuiCond_Always, to_imgui(anchor));
+  ImGui::SetNextWindowSize(to_imgui(size));
+  ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | flags);
+}
+
 bool begin_dialog(const std::string& title, render::Point size) {
   if (!ImGui::IsPopupOpen(title.c_str())) ImGui::OpenPopup(title.c_str());
   const render::Point screen = from_imgui(ImGui::GetIO().DisplaySize);

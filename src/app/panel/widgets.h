@@ -30,6 +30,10 @@ bool radio(const std::string& label, bool chosen, const std::string& help = "");
 bool header(const std::string& label);
 bool selectable(const std::string& label, bool chosen = false);
 bool text_input(const char* id, std::string& text, int flags = 0, const char* hint = "");
+/// Begins a fixed window without decoration, whose `anchor` lies at `position`. A height of 0 fits the
+/// contents. `flags` are further ImGuiWindowFlags. Call ImGui::End() after it.
+void begin_window(const char* name, render::Point position, render::Point size, int flags = 0,
+                  render::Point anchor = {0, 0});
 /// Opens a modal dialog in the middle of the window. `size` is in lines of text, and a height of 0 fits the
 /// contents. If it returns true, call ImGui::EndPopup().
 bool begin_dialog(const std::string& title, render::Point size);
