@@ -75,7 +75,7 @@ void Renderer::draw_field(const std::shared_ptr<const FieldImage>& field, const 
 
 void Renderer::draw_smooth_light(const Subject& subject, const View& view, const Camera& camera,
                                  const Canvas& canvas) {
-  const glm::ivec2 size(base_layer_.width(), base_layer_.height());
+  const glm::ivec2 size = base_layer_.size();
   const double pixels_per_length = size.y / (2 * camera.radius());
   const bool false_colour = view.colour != Colouring::population;
   const bool has_dust =
@@ -83,7 +83,7 @@ void Renderer::draw_smooth_light(const Subject& subject, const View& view, const
   const std::vector<Slab> slabs =
       has_dust ? slabs_of(subject.landmarks->positions, camera.to_clip(Frame(), canvas.aspect()))
                : std::vector<Slab>(1);
-  if (slabs.size() > 1 && glm::ivec2(behind_[0].width(), behind_[0].height()) != size) {
+  if (slabs.size() > 1 && behind_[0].size() != size) {
     for (Target& target : behind_) target = Target(size.x, size.y, {GL_RGBA32F});
   }
   light_.prepare(vertices_, size);
@@ -132,8 +132,7 @@ void Renderer::draw_base_layer(const Subject& subject, const View& view, const C
   vertices_.update(subject, inputs);
   const glm::ivec2 size(divide_up(canvas.width, canvas.coarseness),
                         divide_up(canvas.height, canvas.coarseness));
-  if (glm::ivec2(base_layer_.width(), base_layer_.height()) != size)
-    base_layer_ = Target(size.x, size.y, {GL_RGBA8});
+  if (base_layer_.size() != size) base_layer_ = Target(size.x, size.y, {GL_RGBA8});
   glEnable(GL_PROGRAM_POINT_SIZE);
 
   const Camera camera(view, subject.stage, subject.dimensions);
@@ -171,10 +170,7 @@ void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size)
   for (gl::Program* program : {&sky_, &trail_, &stars_, &dots_})
     program->set("crop_scale", scale).set("crop_shift", shift);
   glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // screen blending, which never exceeds white
-  if (sky_objects_ > 0) {
-    sky_.use();
-    vertices_.draw_attributeless(sky_objects_);
-  }
+  vertices_.draw_attributeless(sky_, sky_objects_);
   glLineWidth(
       static_cast<float>(std::max(1.0, std::round(canvas.height / 900.0 * (1 + vertices_.prominence())))));
   vertices_.draw_trails(trail_);

@@ -4,6 +4,7 @@
 
 #include "compute/gl/program.h"
 #include "sombrero/core/image.h"
+#include "sombrero/core/vectors.h"
 
 namespace sombrero::render {
 
@@ -15,6 +16,7 @@ class Target {
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] glm::ivec2 size() const { return {width_, height_}; }
   [[nodiscard]] GLuint framebuffer() const { return framebuffer_.get(); }
 
   void draw_to() const;

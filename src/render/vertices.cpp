@@ -8,8 +8,12 @@ struct TrailVertex {
   std::array<std::uint8_t, 4> tint;
 };
 
-const void* byte_offset(std::size_t bytes) {
-  return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr): OpenGL's convention
+/// Reads an attribute from the bound array buffer. Bytes become fractions of 255.
+void set_attribute(GLuint attribute, GLint size, GLenum type, GLsizei stride, std::size_t offset = 0) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL's convention
+  const auto* const start = reinterpret_cast<const void*>(offset);
+  glVertexAttribPointer(attribute, size, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE, stride, start);
+  glEnableVertexAttribArray(attribute);
 }
 
 template <class T>
@@ -66,18 +70,13 @@ void Vertices::bind_attributes(const Subject& subject) {
 
   glBindVertexArray(particles_.get());
   glBindBuffer(GL_ARRAY_BUFFER, position_buffer_);
-  glVertexAttribPointer(kBodyAttribute, 4, GL_FLOAT, GL_FALSE, sizeof(Record), nullptr);
+  set_attribute(kBodyAttribute, 4, GL_FLOAT, sizeof(Record));
   glBindBuffer(GL_ARRAY_BUFFER, style_buffer_.name());
-  glVertexAttribPointer(kTintAttribute, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Style), nullptr);
-  glVertexAttribPointer(kLightAttribute, 1, GL_FLOAT, GL_FALSE, sizeof(Style),
-                        byte_offset(offsetof(Style, light)));
-  glVertexAttribPointer(kTraitsAttribute, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Style),
-                        byte_offset(offsetof(Style, traits)));
+  set_attribute(kTintAttribute, 4, GL_UNSIGNED_BYTE, sizeof(Style));
+  set_attribute(kLightAttribute, 1, GL_FLOAT, sizeof(Style), offsetof(Style, light));
+  set_attribute(kTraitsAttribute, 4, GL_UNSIGNED_BYTE, sizeof(Style), offsetof(Style, traits));
   glBindBuffer(GL_ARRAY_BUFFER, quantity_buffer_);
-  glVertexAttribPointer(kQuantityAttribute, subject.velocities ? 4 : 1, GL_FLOAT, GL_FALSE, 0, nullptr);
-  for (const GLuint attribute :
-       {kBodyAttribute, kTintAttribute, kLightAttribute, kTraitsAttribute, kQuantityAttribute})
-    glEnableVertexAttribArray(attribute);
+  set_attribute(kQuantityAttribute, subject.velocities ? 4 : 1, GL_FLOAT, 0);
 }
 
 void Vertices::bind_storage(Pass pass) const {
@@ -120,11 +119,8 @@ void Vertices::upload_trails(const Subject& subject) {
   trail_count_ = static_cast<GLsizei>(ends.size());
   glBindVertexArray(trail_vertices_.get());
   glBindBuffer(GL_ARRAY_BUFFER, trail_buffer_.name());
-  glVertexAttribPointer(kTrailPositionAttribute, 3, GL_FLOAT, GL_FALSE, sizeof(TrailVertex), nullptr);
-  glVertexAttribPointer(kTrailTintAttribute, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(TrailVertex),
-                        byte_offset(offsetof(TrailVertex, tint)));
-  for (const GLuint attribute : {kTrailPositionAttribute, kTrailTintAttribute})
-    glEnableVertexAttribArray(attribute);
+  set_attribute(kTrailPositionAttribute, 3, GL_FLOAT, sizeof(TrailVertex));
+  set_attribute(kTrailTintAttribute, 4, GL_UNSIGNED_BYTE, sizeof(TrailVertex), offsetof(TrailVertex, tint));
 }
 
 void Vertices::draw(const gl::Program& program, Pass pass) const {
@@ -136,20 +132,13 @@ void Vertices::draw(const gl::Program& program, Pass pass) const {
   glDisable(GL_BLEND);
 }
 
-void Vertices::draw_attributeless(int points) const {
-  glEnable(GL_BLEND);
-  glBindVertexArray(no_attributes_.get());
-  glDrawArrays(GL_POINTS, 0, points);
-  glBindVertexArray(particles_.get());
-  glDisable(GL_BLEND);
-}
-
-void Vertices::draw_trails(const gl::Program& program) const {
-  if (trail_count_ == 0) return;
+void Vertices::draw_arrays(const gl::Program& program, const VertexArray& array, GLenum mode,
+                           GLsizei count) const {
+  if (count == 0) return;
   program.use();
   glEnable(GL_BLEND);
-  glBindVertexArray(trail_vertices_.get());
-  glDrawArrays(GL_LINES, 0, trail_count_);
+  glBindVertexArray(array.get());
+  glDrawArrays(mode, 0, count);
   glBindVertexArray(particles_.get());
   glDisable(GL_BLEND);
 }

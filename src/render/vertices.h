@@ -21,14 +21,18 @@ class Vertices {
   [[nodiscard]] bool has_velocities() const { return has_velocities_; }
   /// All the drawing functions blend with the target's contents.
   void draw(const gl::Program& program, Pass pass) const;
-  /// Draws points that have no attributes, only gl_VertexID, with the current program.
-  void draw_attributeless(int points) const;
+  /// Draws points that have no attributes, only gl_VertexID.
+  void draw_attributeless(const gl::Program& program, int points) const {
+    draw_arrays(program, no_attributes_, GL_POINTS, points);
+  }
   /// Binds the buffers of splat.comp: positions, styles, the pass's indices, and velocities or the shaded
   /// quantity.
   void bind_storage(Pass pass) const;
   [[nodiscard]] std::size_t largest_buffer() const { return records_ * sizeof(Record); }
   /// Trail positions are relative to the stage: its centre is the origin, and its radius is the unit.
-  void draw_trails(const gl::Program& program) const;
+  void draw_trails(const gl::Program& program) const {
+    draw_arrays(program, trail_vertices_, GL_LINES, trail_count_);
+  }
 
  private:
   using VertexArray = gl::Handle<GLuint, gl::destroy_vertex_array>;
@@ -50,6 +54,7 @@ class Vertices {
   void upload_appearance(const AppearanceInputs& inputs);
   void bind_attributes(const Subject& subject);
   void upload_trails(const Subject& subject);
+  void draw_arrays(const gl::Program& program, const VertexArray& array, GLenum mode, GLsizei count) const;
 
   VertexArray particles_, trail_vertices_, no_attributes_;
   AppearanceInputs inputs_;

@@ -29,7 +29,7 @@ void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_per
       std::log2(std::max(std::min(finest_spacing * pixels_per_length / 2, picture.y / kMinRows), 1.0)));
   const Target& image = image_of(0);
   streaks_.set("pixels_per_length", pixels_per_length * image.height() / picture.y)
-      .set("half_image", glm::vec2(image.width(), image.height()) / 2.0F);
+      .set("half_image", glm::vec2(image.size()) / 2.0F);
 }
 
 const Target& Dust::image_of(std::size_t slab) {

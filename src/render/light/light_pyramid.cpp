@@ -20,7 +20,7 @@ LightPyramid::LightPyramid(Accumulation accumulation)
       accumulation_(accumulation) {}
 
 void LightPyramid::prepare(const Vertices& vertices, glm::ivec2 size) {
-  if (levels_.empty() || glm::ivec2(levels_[0].width(), levels_[0].height()) != size) {
+  if (levels_.empty() || levels_[0].size() != size) {
     levels_.clear();
     smoothed_.clear();
     for (; levels_.size() < 2 || size.y >= kMinRows; size = (size + 1) / 2) {
