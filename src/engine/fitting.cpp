@@ -141,9 +141,7 @@ void resolve_stepping(Scene& scene) {
   if (scene.stepping == Stepping::automatic &&
       (scene.dt ? has_outdated_preset_step(scene) : is_hermite || allows_individual_steps(scene)))
     scene.stepping = Stepping::individual;
-  if (!is_hermite) return;
-  scene.method = Method::direct;
-  if (!scene.softening) std::tie(scene.softening, scene.own_softenings) = std::pair(0.0, false);
+  if (is_hermite) scene.method = Method::direct;
 }
 
 void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
@@ -158,7 +156,8 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
   if (collisional && can_follow_encounters) scene.stepping = Stepping::individual;
   resolve_stepping(scene);
   require_runs_on(scene.method, scene.device);
-  fit_softenings(scene, snapshot, collisional && can_follow_encounters);
+  const bool is_unsoftened_hermite = scene.integrator == Integrator::hermite && !scene.softening;
+  fit_softenings(scene, snapshot, is_unsoftened_hermite || (collisional && can_follow_encounters));
 
   // Forces on more particles than this would take several times as long as reading them.
   constexpr std::size_t kSample = 200'000;

@@ -62,7 +62,8 @@ std::vector<double> spacings_of(const Scene& scene, const std::vector<Allotment>
 
 std::vector<double> model_softenings(const Scene& scene, const std::vector<Allotment>& parts) {
   std::vector<double> lengths = spacings_of(scene, parts);
-  if (scene.collisional == true) return std::vector<double>(parts.size(), 0);
+  if (scene.collisional == true || (scene.integrator == Integrator::hermite && !scene.softening))
+    return std::vector<double>(parts.size(), 0);
   const auto is_resolved = [&](std::size_t k) {
     return lengths[k] > 0 && parts[k].range.size() >= kMinParticlesForSpacing;
   };

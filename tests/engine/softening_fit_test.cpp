@@ -102,6 +102,27 @@ TEST(FittedSoftening, ManyDistinctValuesAreMergedIntoAFew) {
   for (std::size_t i = 0; i < used.size(); ++i) EXPECT_NEAR(std::log(used[i] / stated[i]), 0, 0.25);
 }
 
+TEST(FittedSoftening, HermiteKeepsTheSofteningsThatParticlesState) {
+  Particles particles = plummer_ball(3);
+  particles.optional_columns["eps"] = {0.01, 0.2, NAN};
+  const Scene scene{.units = UnitSystem::n_body, .particles = 3, .integrator = Integrator::hermite};
+  const auto expect_stated = [](Simulation simulation) {
+    EXPECT_TRUE(simulation.scene().own_softenings);
+    EXPECT_EQ(simulation.state().columns->optional_columns.at("eps"), (std::vector{0.01, 0.2, 0.0}));
+  };
+  expect_stated(Simulation(scene, {particles}));
+  expect_stated(start_simulation(Source{"stars", scene, std::make_shared<Snapshot>(Snapshot{particles})}));
+}
+
+TEST(FittedSoftening, HermiteLeavesGeneratedParticlesUnsoftened) {
+  Scene scene{.units = UnitSystem::n_body, .particles = 50, .integrator = Integrator::hermite};
+  scene.galaxies = {{.bulge = {.mass = 1, .profile = BulgeProfile::plummer, .radius = 1}}};
+  const Snapshot fitted = start_simulation(scene).snapshot();
+  EXPECT_TRUE(fitted.particles.optional_column("eps").empty());
+  scene.softening = 0;
+  EXPECT_EQ(fitted.particles.velocity, start_simulation(scene).snapshot().particles.velocity);
+}
+
 TEST(PresetStep, BecomesTheMaximumStepOnceThePhysicsIsEdited) {
   const auto stepping_of = [](Scene scene) {
     resolve_stepping(scene);
