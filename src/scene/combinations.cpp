@@ -38,10 +38,15 @@ void check_potential(AnalyticPotential potential, const std::string& key, const 
   }
 }
 
-void check_hermite(const Scene& scene, bool has_rigid_halos) {
-  const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
-    if (holds) throw InputError("the integrator hermite cannot run {}; {}, or use leapfrog", what, fix);
+/// Returns a check that throws if its condition holds. `message` takes what is refused, and the remedy.
+auto refusal(std::string_view message) {
+  return [message](bool holds, std::string_view what, std::string_view fix) {
+    if (holds) throw InputError(fmt::runtime(message), what, fix);
   };
+}
+
+void check_hermite(const Scene& scene, bool has_rigid_halos) {
+  const auto refuse_if = refusal("the integrator hermite cannot run {}; {}, or use leapfrog");
   refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu");
   refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
             fmt::format("with the method {}", name_of(scene.method)), "set method to direct");
@@ -52,9 +57,7 @@ void check_hermite(const Scene& scene, bool has_rigid_halos) {
 }
 
 void check_external_field(const Scene& scene) {
-  const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
-    if (holds) throw InputError("an external field cannot be used {}; {}", what, fix);
-  };
+  const auto refuse_if = refusal("an external field cannot be used {}; {}");
   refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu");
   refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
   refuse_if(scene.integrator == Integrator::hermite, "with the integrator hermite",
@@ -64,9 +67,7 @@ void check_external_field(const Scene& scene) {
 }
 
 void check_expansion(const Scene& scene, bool has_rigid_halos) {
-  const auto refuse_if = [](bool holds, std::string_view what, std::string_view fix) {
-    if (holds) throw InputError("space cannot expand {}, as cosmology.omega_matter asks; {}", what, fix);
-  };
+  const auto refuse_if = refusal("space cannot expand {}, as cosmology.omega_matter asks; {}");
   refuse_if(scene.periodic == 0, "without a periodic box", "give periodic a side");
   refuse_if(scene.dimensions != 3, "in 2D", "set dimensions to 3");
   refuse_if(!scene.uses_leapfrog(), fmt::format("with the integrator {}", name_of(scene.integrator)),
