@@ -3,12 +3,11 @@
 #include "engine/cosmic_start.h"
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
-#include "engine/gas_start.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
 #include "models/scene_warnings.h"
-#include "particles/columns.h"
+#include "modules/sph/gas_model.h"
 #include "scene/combinations.h"
 #include "scene/fields.h"
 #include "scene/host.h"
@@ -85,6 +84,28 @@ void try_fitted_step(Scene& scene, const Snapshot& start, Progress& progress) {
 bool has_mass(const Snapshot& start) {
   return std::ranges::any_of(start.particles.mass, [](double mass) { return mass > 0; }) ||
          std::ranges::any_of(start.halos, [](const RigidHalo& halo) { return halo.mass > 0; });
+}
+
+/// Resolves gas.model, completes the thermal energies, and adds notes on what was assumed to the source.
+void prepare_gas(Source& source, Snapshot& start) {
+  Scene& scene = source.scene;
+  const auto named = [&](std::string_view text) { return fmt::format("{}: {}", source.name, text); };
+  if (gas::resolve_model(scene, start)) {
+    source.notes.push_back(
+        named(fmt::format("its gas is adiabatic, with gamma = {:.4g}; gas.model = off makes it collisionless",
+                          scene.gas.gamma)));
+  } else if (scene.gas.model == GasModel::automatic && gas::has_gas(start.particles)) {
+    source.notes.push_back(named(
+        "its gas has no thermal energy, and so no pressure; gas.sound_speed or gas.model gives it one"));
+  }
+  if (!scene.gas.flows()) return;
+  try {
+    require_compatible(scene, !start.halos.empty());
+    if (const std::optional<std::string> warning = gas::complete_energies(scene, start))
+      source.warnings.push_back(named(*warning));
+  } catch (const InputError& error) {
+    throw InputError("{}", named(error.what()));
+  }
 }
 
 Snapshot start_from_file(Source& source) {
