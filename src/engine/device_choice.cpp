@@ -6,10 +6,10 @@
 
 #include "compute/gl/context.h"
 #include "engine/driver_cache.h"
-#include "engine/fitting.h"
 #include "engine/force_timing.h"
 #include "engine/methods.h"
-#include "engine/solver_bodies.h"
+#include "engine/sampling.h"
+#include "engine/solver_input.h"
 #include "gravity/distant_groups.h"
 #include "numerics/quantile.h"
 #include "sombrero/core/errors.h"

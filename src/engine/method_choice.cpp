@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/fitting.h"
 #include "engine/force_timing.h"
+#include "engine/sampling.h"
 #include "engine/solver_input.h"
 #include "gravity/direct/direct_solver.h"
 #include "scene/combinations.h"

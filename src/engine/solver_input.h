@@ -1,10 +1,16 @@
 #pragma once
 
 #include "engine/methods.h"
-#include "engine/solver_bodies.h"
 #include "gravity/force_setup.h"
+#include "platform/big_vector.h"
 
 namespace sombrero {
+
+/// Position records, with the setup that a solver needs for exactly those.
+struct SolverBodies {
+  ForceSetup setup;
+  BigVector<Record> bodies;
+};
 
 /// Particles as a solver takes them, for finding their own gravity outside a Simulation.
 struct SolverInput : SolverBodies {
@@ -17,5 +23,9 @@ struct SolverInput : SolverBodies {
 
   Frame frame;
 };
+
+/// At most `count` of the bodies, evenly spread, for timing a solver. It includes the heaviest, since a
+/// solver does no work for bodies that have no mass.
+SolverBodies sample_for_timing(const ForceSetup& setup, std::span<const Record> bodies, std::size_t count);
 
 }  // namespace sombrero

@@ -1,9 +1,8 @@
-#include "engine/solver_bodies.h"
+#include "engine/solver_input.h"
 
 #include <algorithm>
 
-#include "engine/fitting.h"
-#include "gravity/force_setup.h"
+#include "engine/sampling.h"
 
 namespace sombrero {
 
