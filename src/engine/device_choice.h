@@ -14,7 +14,8 @@ struct DeviceChoice {
 };
 
 /// Like resolve_device(), but `automatic` chooses the GPU only if it is faster, and its forces on these
-/// bodies agree with the CPU's. The result is cached for the driver, method and size.
+/// bodies agree with the CPU's. The result is cached for the driver, method and size. If the method has no
+/// GPU solver, `automatic` takes the CPU and `gpu` throws InputError.
 DeviceChoice choose_device(Method method, Device wanted, const ForceSetup& setup,
                            std::span<const Record> bodies);
 

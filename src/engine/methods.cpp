@@ -33,11 +33,6 @@ void require_runs_on(Method method, Device device) {
   }
 }
 
-Device resolve_device(Method method, Device wanted, std::size_t particles) {
-  require_runs_on(method, wanted);
-  return runs_on(method, Device::gpu) ? resolve_device(wanted, particles) : Device::cpu;
-}
-
 ForceSum gravity_alone(Method method, Device device, const ForceSetup& setup) {
   return {method, descriptor_of(method).on_gpu != nullptr ? resolve_device(device, setup.count) : Device::cpu,
           setup};

@@ -17,10 +17,6 @@ bool runs_on(Method method, Device device);
 /// Throws InputError unless runs_on() is true.
 void require_runs_on(Method method, Device device);
 
-/// Chooses cpu or gpu for one method. If the method has no GPU solver, `automatic` takes the CPU and `gpu`
-/// throws InputError.
-Device resolve_device(Method method, Device wanted, std::size_t particles);
-
 /// A ForceSum of self-gravity only. A method without a GPU solver runs on the CPU, whatever `device` says.
 /// Method::automatic throws InputError.
 ForceSum gravity_alone(Method method, Device device, const ForceSetup& setup);

@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "compute/gl/context.h"
+#include "engine/device_choice.h"
 #include "engine/methods.h"
 #include "support/samples.h"
 
@@ -176,9 +177,13 @@ TEST(DeviceWithGpu, AutoTakesOnlyARealGpu) {
 TEST(Device, IsTheCpuForAMethodWithoutAGpuSolver) {
   EXPECT_TRUE(runs_on(Method::tree, Device::automatic));
   EXPECT_FALSE(runs_on(Method::tree, Device::gpu));
-  EXPECT_EQ(resolve_device(Method::tree, Device::automatic, 100'000), Device::cpu);
-  EXPECT_EQ(resolve_device(Method::blur, Device::gpu, 10), Device::gpu);
-  EXPECT_THAT([] { resolve_device(Method::tree, Device::gpu, 10); }, throws_input_error("tree runs only"));
+  const std::vector<Record> bodies(100'000, Record(0));
+  const auto chosen = [&](Method method, Device wanted) {
+    return choose_device(method, wanted, {.count = bodies.size()}, bodies).device;
+  };
+  EXPECT_EQ(chosen(Method::tree, Device::automatic), Device::cpu);
+  EXPECT_EQ(chosen(Method::blur, Device::gpu), Device::gpu);
+  EXPECT_THAT([&] { chosen(Method::tree, Device::gpu); }, throws_input_error("tree runs only"));
 }
 
 TEST(DeviceWithGpu, RefusesMoreThanAnArrayHoldsAndNamesTheLimit) {
