@@ -5,7 +5,6 @@
 // (1993). `sombrero-benchmarks validation` measures how well the equilibrium holds, with the limits chosen
 // here.
 
-#include "models/anisotropy.h"
 #include "models/galaxy_field.h"
 #include "sombrero/core/random.h"
 
@@ -31,6 +30,14 @@ MeridianTable vertical_dispersion2(const GalaxyField& field, const MeridianTable
 /// Draws a particle at the radius that encloses `mass_fraction` of its population. Safe to call from many
 /// threads. It keeps references to the field and the population that it was made from.
 using Sampler = std::function<Orbit(double mass_fraction, Random& random)>;
+
+/// The anisotropy parameter at r (Binney's beta) is (r^2 + beta radius^2) / (r^2 + radius^2).
+struct Anisotropy {
+  double beta = 0;
+  std::optional<double> radius = {};
+
+  [[nodiscard]] bool is_isotropic() const { return beta == 0 && !radius; }
+};
 
 /// `rotation` is the fraction of retrograde orbits that are made prograde, or the reverse if it is negative.
 /// The message of an InputError starts with the last word of the offending key.
