@@ -11,7 +11,6 @@
 
 namespace sombrero {
 
-inline constexpr Range kAny{};
 inline constexpr Range kPositive{.min = 0, .excludes_min = true};
 inline constexpr Range kNotNegative{.min = 0};
 inline constexpr Range kAngle{-360, 360};
@@ -45,7 +44,7 @@ struct Section {
   bool applies = true;
 
   void operator()(Name name, decltype(Setting::value) value, std::string_view help,
-                  Quantity quantity = Quantity::none, Range range = kAny) const {
+                  Quantity quantity = Quantity::none, Range range = {}) const {
     list.push_back({prefix + std::string(name.key), std::move(value), help, quantity, range, effect,
                     std::move(name.label), table_label, applies});
   }
@@ -61,7 +60,6 @@ struct Section {
 void describe_dynamics(const Section& add, Scene& scene);
 void describe_potential(const Section& add, AnalyticPotential& potential);
 void describe_file_part(const Section& add, FilePart& part);
-void describe_gas_disc(const Section& add, GasDisc& disc);
 void describe_cosmology(const Section& add, Cosmology& cosmology);
 void describe_view(const Section& add, View& view);
 

@@ -152,6 +152,20 @@ void describe(const Section& add, DustRing& dust, bool is_3d) {
   present({"share", "Particle share"}, &dust.share, kShareHelp, none, kShare);
 }
 
+void describe(const Section& add, GasDisc& disc) {
+  const Section present = add.when(disc.mass > 0);
+  add("mass", &disc.mass, "Mass of an exponential disc of gas; 0 leaves it out", mass, kNotNegative);
+  present("scale_length", &disc.scale_length,
+          "Surface density falls by e over this distance; auto is the stars'", length, kPositive);
+  present({"height", "Scale height"}, &disc.height,
+          "Density falls as sech^2(z / height), which sets its heat; auto is the layer that gas.temperature "
+          "holds up",
+          length, kPositive);
+  present("inner_radius", &disc.inner_radius, "It has a hole this large, and so becomes a ring", length,
+          kNotNegative);
+  present({"share", "Particle share"}, &disc.share, kShareHelp, none, kShare);
+}
+
 void describe(const Section& add, Arms& arms) {
   const Section present = add.when(arms.strength > 0);
   add("strength", &arms.strength,
@@ -212,7 +226,7 @@ void describe(const Section& add, Galaxy& galaxy, const Scene& scene, bool is_on
   describe(add.inside("bulge", "Bulge"), galaxy.bulge, is_3d);
   describe(add.inside("halo", "Dark halo"), galaxy.halo, scene);
   describe(add.inside("dust", "Dust ring"), galaxy.dust, is_3d);
-  describe_gas_disc(add.inside("gas", "Gas disc"), galaxy.gas);
+  describe(add.inside("gas", "Gas disc"), galaxy.gas);
   const Section of_discs = add.when(galaxy.disc.mass > 0 || galaxy.dust.mass > 0 || galaxy.gas.mass > 0);
   describe(of_discs.inside("arms", "Spiral arms"), galaxy.arms);
   describe(of_discs.inside("bar", "Bar"), galaxy.bar);
