@@ -6,6 +6,7 @@
 #include "io/table/unit_names.h"
 #include "numerics/quantile.h"
 #include "scene/combinations.h"
+#include "scene/gas_scale.h"
 #include "scene/particle_softening.h"
 
 namespace sombrero {
@@ -22,7 +23,7 @@ constexpr std::size_t kMaxUnscaledBodies = 4096;
 
 /// The unit of mass in solar masses. Empty for values with no physical scale.
 std::optional<double> mass_unit_of(const Scene& scene, const Snapshot& snapshot) {
-  if (scene.units != UnitSystem::n_body) return scene.units == UnitSystem::gadget ? 1e10 : 1;
+  if (scene.units != UnitSystem::n_body) return solar_masses_in_unit(scene.units);
   if (snapshot.stated_units) return snapshot.stated_units->mass / io::kSolarMassInGrams;
   return std::nullopt;
 }

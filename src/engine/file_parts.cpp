@@ -12,6 +12,7 @@
 #include "particles/columns.h"
 #include "scene/expansion.h"
 #include "scene/fields.h"
+#include "scene/gas_scale.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
@@ -24,7 +25,7 @@ namespace {
 /// The units in cgs, or empty for values with no physical scale.
 std::optional<CgsUnits> cgs_units_of(UnitSystem units, const std::optional<CgsUnits>& stated) {
   if (units == UnitSystem::n_body) return stated;
-  return CgsUnits{io::kKiloparsecInCm, io::kSolarMassInGrams * (units == UnitSystem::gadget ? 1e10 : 1), 1e5};
+  return CgsUnits{io::kKiloparsecInCm, io::kSolarMassInGrams * solar_masses_in_unit(units), 1e5};
 }
 
 void rescale(Snapshot& part, double length, double mass, double speed) {
@@ -218,7 +219,7 @@ class PartReader {
   }
 
   void adopt_gas() {
-    if (std::ranges::count(file_.snapshot.particles.component, Component::gas) == 0) return;
+    if (!gas::has_gas(file_.snapshot.particles)) return;
     Gas& gas = scene_.gas;
     gamma_ = file_scene_.gas.gamma;
     if (gas.gamma == Gas().gamma) gas.gamma = file_scene_.gas.gamma;
@@ -281,10 +282,10 @@ std::vector<Snapshot> read_file_parts(Source& source) {
 }
 
 Snapshot assemble(const Scene& scene, std::span<const Snapshot> parts, Progress& progress) {
-  if (!scene.cosmology.spectrum.empty())
+  if (scene.cosmology.has_spectrum())
     return models::generate_universe(
         scene, [&] { return linear_spectrum_of(scene); }, progress);
-  if (parts.empty() || scene.cosmology.has_spectrum()) return generate(scene, progress);
+  if (parts.empty()) return generate(scene, progress);
   validate(scene);
   const bool generates = !scene.galaxies.empty() || !scene.bodies.empty() || scene.cloud.mass > 0;
   Snapshot combined = generates ? generate(scene, progress) : Snapshot();
