@@ -2,10 +2,8 @@
 
 #include <numeric>
 
-#include "io/binary_extras.h"
 #include "io/comoving.h"
 #include "io/table/spectrum_table.h"
-#include "particles/columns.h"
 #include "scene/combinations.h"
 #include "scene/expansion.h"
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "engine/cosmic_start.h"
-#include "io/binary_extras.h"
 #include "io/comoving.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
