@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "models/halo_edits.h"
 #include "models/population.h"
+#include "models/scene_edits.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::studio {

@@ -1,4 +1,4 @@
-#include "models/halo_edits.h"
+#include "models/scene_edits.h"
 
 #include "models/population.h"
 #include "sombrero/core/setting_text.h"
@@ -39,7 +39,7 @@ TEST(HaloEdits, TheSombrerosHaloTakesAMassAVirialMassAndAnotherProfile) {
   const auto halo_after = [&](const std::vector<std::pair<std::string, std::string>>& edits) {
     Scene scene = opened;
     for (const auto& [key, value] : edits) assign(scene, "galaxy.halo." + key, value);
-    models::reconcile_halos(opened, scene);
+    models::reconcile_edit(opened, scene);
     return generate(scene).halos.at(0);
   };
   EXPECT_EQ(halo_after({{"mass", "2e12"}}).mass, 2e12);

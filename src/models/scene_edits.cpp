@@ -1,4 +1,4 @@
-#include "models/halo_edits.h"
+#include "models/scene_edits.h"
 
 #include <fmt/format.h>
 
@@ -102,8 +102,10 @@ void set_measure(Halo& halo, HaloMeasure measure, double value, const Scene& sce
     halo.concentration = std::clamp(to_four_figures(virial_radius(halo, scene) / halo.radius), 1.0, 100.0);
 }
 
-void reconcile_halos(const Scene& before, Scene& edited) {
-  for (std::size_t g = 0; g < std::min(before.galaxies.size(), edited.galaxies.size()); ++g)
+void reconcile_edit(const Scene& before, Scene& edited) {
+  if (edited.softening != before.softening && before.own_softenings) edited.own_softenings = false;
+  if (before.galaxies.size() != edited.galaxies.size()) return;
+  for (std::size_t g = 0; g < edited.galaxies.size(); ++g)
     reconcile(before.galaxies[g].halo, edited.galaxies[g].halo, edited);
 }
 
