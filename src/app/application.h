@@ -15,7 +15,7 @@ struct Launch {
   std::optional<gl::DeviceInfo> gpu;  // the GPU that the user asked for
 };
 
-/// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 4.3.
+/// Returns when the window is closed. Throws Failure if there is no display or no OpenGL 3.3.
 void run_window(Launch launch);
 
 }  // namespace sombrero::app

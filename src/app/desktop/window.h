@@ -18,7 +18,7 @@ namespace sombrero::app {
 /// The GLFW window with Dear ImGui in it, and a hidden second context that shares its buffers.
 class Window {
  public:
-  /// Throws Failure if there is no display or no OpenGL 4.3.
+  /// Throws Failure if there is no display or no OpenGL 3.3.
   Window(int width, int height);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
