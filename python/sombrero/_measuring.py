@@ -27,14 +27,17 @@ _TIMING = np.dtype(
         ("extrapolated", bool),
     ]
 )
-_QUANTITIES = _columns.QUANTITIES | {
-    "time": "time",
-    "energy": "energy",
-    "acceleration": "acceleration",
-    "potential": "potential",
-    "metallicity": "",
-    "G": "G",
-}
+_QUANTITIES = (
+    dict.fromkeys(_columns.OPTIONAL, "")
+    | _columns.QUANTITIES
+    | {
+        "time": "time",
+        "energy": "energy",
+        "acceleration": "acceleration",
+        "potential": "potential",
+        "G": "G",
+    }
+)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_writing_reaches_the_simulation(ball, statement):
         "it.position = None",
         "it.component[0] = 'comet'",
         "it.id[0] = 5",
-        "it.galaxy = np.arange(len(it)) % 2",
+        "it.galaxy = np.arange(len(it)) - 1",
         "it.acceleration[0] = 1",
     ],
 )
@@ -103,6 +103,24 @@ def test_a_2d_scene_refuses_nonzero_z(cloud):
         flat.add([0, 0, 1], [0, 0, 0], 1)
     flat.position[:, :2] += 1
     assert not flat.position[:, 2].any()
+
+
+def test_a_galaxy_need_not_be_consecutive(ball):
+    ball.galaxy = np.arange(len(ball)) % 2
+    ball.run(steps=1)
+    np.testing.assert_array_equal(ball.galaxy, np.arange(len(ball)) % 2)
+
+
+def test_a_modules_field_is_a_column_with_its_unit(tmp_path):
+    disc = Simulation("spiral-gas", particles=1500, gas_ageing=True, gas_threshold=1e-3, gas_efficiency=1)
+    mass = disc.mass.copy()
+    disc.run(steps=4)
+    born = ~np.isnan(disc.birth_time)
+    assert (disc.mass[born] < disc.initial_mass[born]).any()
+    assert disc.mass.sum() == pytest.approx(mass.sum(), rel=1e-14)
+    assert str(disc.quantity("initial_mass").unit) == "solMass"
+    disc.save(tmp_path / "run.hdf5")
+    np.testing.assert_array_equal(Simulation(tmp_path / "run.hdf5").initial_mass, disc.initial_mass)
 
 
 def test_particles_are_added_and_removed(galaxy):
