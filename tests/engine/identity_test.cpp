@@ -59,6 +59,7 @@ TEST(RowOrderOnTheCpu, DoesNotChangeWhichGasFormsStars) {
 
 TEST(RowOrderOnTheCpu, SurvivesEveryFormatThatHoldsGalaxies) {
   Source source{"the scene", preset("antennae", 200)};
+  source.scene.galaxies[0].halo.mode = HaloMode::rigid;  // a table then holds the galaxies too
   Snapshot start = start_of(source);
   start.particles.permute(scattered_rows(start.particles.size()));
   const Scratch scratch;

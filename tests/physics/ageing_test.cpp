@@ -131,7 +131,10 @@ TEST_P(AgeingGalaxy, FeelsTheNewMassesAndResumesAndRewindsExactly) {
   for (Simulation* const other : {&resumed, &rewound}) {
     omp_set_num_threads(other == &resumed ? 1 : 3);
     const Particles found = end_of(*other);
-    EXPECT_TRUE(have_equal_columns(found, expected));
+    EXPECT_TRUE(are_identical(found, expected));
+    for (const char* name : {"metallicity", "initial_mass", "u"})
+      EXPECT_THAT(found.optional_columns.at(name),
+                  testing::Pointwise(testing::NanSensitiveDoubleEq(), expected.optional_columns.at(name)));
   }
   omp_set_num_threads(threads);
 }

@@ -48,10 +48,10 @@ TEST_P(SessionOn, TheTimelineKeepsToItsBudgetAndToBothEnds) {
   const studio::Report report = session.report();
   const std::vector<Timeline::Bookmark>& kept = *report.bookmarks;
   EXPECT_LE(report.timeline_bytes, 60'000U);
-  ASSERT_EQ(kept.size(), 11U) << "4,800 bytes each, and 3,800 that they share";
+  ASSERT_EQ(kept.size(), 8U) << "6,400 bytes each, and 3,800 that they share";
   EXPECT_EQ(kept.front().steps, 0);
   EXPECT_EQ(kept.back().steps, 60);
-  EXPECT_GT(kept[1].steps, 60 - kept[9].steps) << "the recent past is kept more finely";
+  EXPECT_GT(kept[1].steps, 60 - kept[6].steps) << "the recent past is kept more finely";
 
   session.set_controls({.timeline_bytes = 0});
   run(session, 1);

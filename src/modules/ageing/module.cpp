@@ -88,6 +88,9 @@ class StellarAgeing final : public Module {
       set_mass(row, columns.mass[row] + gained);
       particle.mass = static_cast<float>(columns.mass[row] / state.entry(gas::kGas).mass_unit);
       const double share = gained / columns.mass[row];
+      // The stored force of the neighbours stays the same, so that the next kick still conserves momentum.
+      particle.acceleration *= 1 - share;
+      particle.heating *= static_cast<float>(1 - share);
       const Vec3 relative = Vec3(velocities[star]) - Vec3(velocities[row]);
       velocities[row] += Record(share * relative, 0);
       metallicities[row] = std::lerp(metallicities[row], metallicity, share);
