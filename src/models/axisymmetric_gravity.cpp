@@ -1,38 +1,35 @@
-// The law is a sum of Gaussians, as in the blur pyramid. Each Gaussian separates into a blur along R and a
-// blur along z, and each of those is a small matrix acting on densities interpolated between nodes:
+// The force law is a sum of Gaussians, as in the blur pyramid. Each Gaussian separates into a blur along R
+// and a blur along z, and each of those is a small matrix acting on densities interpolated between nodes:
 //   Phi(x) = -sum_k w_k integral rho(x') exp(-tau_k |x - x'|^2) dx',   w_k = ForceLaw::gaussian_weight.
 // Around a ring of radius R' the Gaussian integrates to
 //   2 pi R' exp(-tau (R^2 + R'^2 + (z - z')^2)) I0(2 tau R R').
 
 #include "models/axisymmetric_gravity.h"
 
+#include <boost/math/special_functions/bessel.hpp>
+
 #include "numerics/quadrature.h"
 
 namespace sombrero::models {
 namespace {
 
-/// exp(-tau (radius^2 + ring^2)) I0(x), with x = 2 tau radius ring. I0 is summed by its power series, or
-/// above 16 by the asymptotic one, whose next term is then under 1e-8.
-double gaussian_around_ring(double tau, double radius, double ring) {
-  // Multiplying is several times faster than dividing. At x = 16 the series ends within 32 terms.
-  static constexpr auto kInverseSquares = [] {
-    std::array<double, 40> inverse{};
-    for (std::size_t k = 1; k < inverse.size(); ++k) inverse[k] = 1.0 / static_cast<double>(k * k);
-    return inverse;
-  }();
+/// exp(-tau (radius^2 + ring^2)) I0(x), with x = 2 tau radius ring. Inlining lets the compiler drop Boost's
+/// choice between orders.
+[[gnu::flatten]] double gaussian_around_ring(double tau, double radius, double ring) {
+  namespace policies = boost::math::policies;
   const double x = 2 * tau * radius * ring;
-  double sum = 1;
-  double term = 1;
-  if (x > 16) {
-    for (int k = 1; k <= 6; ++k) sum += term *= square(2 * k - 1) / (8 * k * x);
-    return std::exp(-tau * square(radius - ring)) * sum / std::sqrt(2 * kPi * x);
+  // I0 overflows at x = 713, and Boost has no exp(-x) I0(x). Its limit for large x is accurate to 2e-12 here.
+  if (x > 500) {
+    const double y = 1 / x;
+    return std::exp(-tau * square(radius - ring)) * std::sqrt(y / (2 * kPi)) *
+           (1 + y * (1.0 / 8 + y * (9.0 / 128 + y * (75.0 / 1024))));
   }
-  for (std::size_t k = 1; term > 1e-17 * sum; ++k) sum += term *= square(x / 2) * kInverseSquares[k];
-  return std::exp(-tau * (square(radius) + square(ring))) * sum;
+  return std::exp(-tau * (square(radius) + square(ring))) *
+         boost::math::cyl_bessel_i(0, x, policies::make_policy(policies::promote_double<false>()));
 }
 
-/// Entry (source, target): the integral of kernel(target, x) times the source node's hat function. It ends
-/// at 7 sigma, where a Gaussian is 2e-11.
+/// Entry (source, target): the integral of kernel(target, x) times the source node's hat function. The
+/// integral is truncated at 7 sigma, where a Gaussian is 2e-11 of its peak.
 template <class Kernel>
 MeridianTable blur_matrix(const MeridianGrid& grid, double sigma, Kernel&& kernel) {
   MeridianTable matrix(MeridianGrid::kNodes);
@@ -42,20 +39,24 @@ MeridianTable blur_matrix(const MeridianGrid& grid, double sigma, Kernel&& kerne
       const double low = std::max(grid.node(cell), centre - 7 * sigma);
       const double high = std::min(grid.node(cell + 1), centre + 7 * sigma);
       if (low >= high) continue;
-      for_quadrature_nodes(
-          low, high, static_cast<int>(std::ceil((high - low) / sigma)), [&](double x, double weight) {
-            const double part = (x - grid.node(cell)) / (grid.node(cell + 1) - grid.node(cell));
-            const double value = weight * kernel(centre, x);
-            matrix(cell, target) += (1 - part) * value;
-            matrix(cell + 1, target) += part * value;
-          });
+      const double start = grid.node(cell);
+      double total = 0, first_moment = 0;
+      for_quadrature_nodes(low, high, static_cast<int>(std::ceil((high - low) / sigma)),
+                           [&](double x, double weight) {
+                             const double value = weight * kernel(centre, x);
+                             total += value;
+                             first_moment += (x - start) * value;
+                           });
+      const double upper_share = first_moment / (grid.node(cell + 1) - start);
+      matrix(cell, target) += total - upper_share;
+      matrix(cell + 1, target) += upper_share;
     }
   }
   return matrix;
 }
 
-/// result(i, j) = sum over k of left(i, k) right(k, j). Four k at a time keep the sum in registers, and those
-/// with only zeros are skipped, as most of a narrow blur's are.
+/// result(i, j) = sum over k of left(i, k) right(k, j). Taking four k at a time keeps the sum in registers.
+/// Groups whose weights are all zero are skipped, which is most of them for a narrow Gaussian.
 MeridianTable matrix_product(const MeridianTable& left, const MeridianTable& right) {
   constexpr int kNodes = MeridianGrid::kNodes;
   static_assert(kNodes % 4 == 0);
@@ -104,8 +105,8 @@ double mass_of(const MeridianGrid& grid, const MeridianTable& density) {
   return mass;
 }
 
-/// Scaled so that the interpolated density has exactly its mass. One that falls between the first two nodes
-/// is put on the first.
+/// The density at the nodes, scaled so that its interpolant has exactly the population's mass. A population
+/// smaller than the first cell is put on the first node.
 MeridianTable density_of(const MeridianGrid& grid, const Population& part) {
   MeridianTable shape(
       grid.rows(), [&](int i, int j) { return std::exp(part.log_density(grid.safe_node(i), grid.node(j))); });
@@ -126,13 +127,13 @@ MeridianTable axisymmetric_potential(const MeridianGrid& grid, const std::vector
     densities.push_back(density_of(grid, part));
     softening = std::min(softening, law_of(part).softening);
   }
-  // Softening damps a narrower Gaussian by exp(-12.5) or more, or the grid cannot hold one. Wider ones than
-  // `widest` are nearly constant over it.
+  // A Gaussian below `narrowest` is either damped by softening, by exp(-12.5) or more, or unresolved by the
+  // grid. One above `widest` is nearly constant over the grid.
   const double narrowest = std::max(softening / 5, grid.node(1) / 8);
   const double widest = 16 * grid.node(MeridianGrid::kNodes - 1);
   const int count = 1 + static_cast<int>(2 * std::log2(std::max(widest / narrowest, 1.0)));
 
-  // Laws differ only in the Gaussians' weights, so one blur of each width serves all the populations.
+  // Force laws differ only in the Gaussians' weights, so one blur of each width serves all the populations.
   std::vector<MeridianTable> blurs(count, potential);
 #pragma omp parallel for schedule(dynamic)
   for (int k = 0; k < count; ++k) {
