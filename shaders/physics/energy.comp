@@ -1,5 +1,5 @@
 // variants: STAGE=PARTS,TOTAL
-// EnergySums, of core/device_array.h. With Phi the particles' own potential, they are the sums over particles of
+// EnergySums, of particles/device_array.h. With Phi the particles' own potential, they are the sums over particles of
 //   m v.v / 2,   m Phi,   m^2 Phi,   m Phi_hosts.
 // PARTS stores the sums of each work group, and TOTAL adds them up into the first.
 #include "compute/threads.glsl"

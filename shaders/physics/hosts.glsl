@@ -11,9 +11,14 @@ uniform bool periodic;
 
 vec2 table_entry(int table, int index) { return tables[table + index]; }
 
-// The acceleration and the potential for the body in that row. The softenings are only uploaded if they are read here.
-vec4 field_of_host(uint host, vec3 position, uint row) {
+vec3 offset_from_host(uint host, vec3 position) {
   vec3 offset = position - (host < free_count ? body_at(count + host) : hosts[host].centre_and_mass).xyz;
-  if (periodic && host < free_count) offset -= round(offset);
+  return periodic && host < free_count ? offset - round(offset) : offset;
+}
+
+// The acceleration and the potential for the body in that row. The softenings are only uploaded if they are read here.
+vec4 field_at(uint host, vec3 offset, uint row) {
   return evaluate(formulas[host], offset, formulas[host].kind >= kFirstPotential ? body_softenings[row] : 0.0);
 }
+
+vec4 field_of_host(uint host, vec3 position, uint row) { return field_at(host, offset_from_host(host, position), row); }

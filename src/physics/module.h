@@ -28,7 +28,7 @@ struct ParticleSteps {
   float now = 0;     // as a fraction of the interval
   BigVector<Drift> drifts = {};
   /// For the module's slots: the latest gravitational acceleration, and in w the time at which the step ends.
-  BigVector<Record> gravity = {};
+  std::span<Record> gravity = {};
 
   // The module that adds forces sets the rest.
   BigVector<std::uint32_t> rows = {};  // of its slots

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -36,9 +38,12 @@ class BlockSchedule {
   /// Gives an active particle the longest step that may start now and is within `wanted`, or else the
   /// shortest step.
   void choose(std::uint32_t i, double wanted) {
-    std::size_t level = shallowest_;
-    while (level + 1 < steps_.size() && std::abs(steps_[level]) > wanted) ++level;
-    levels_[i] = static_cast<std::uint8_t>(level);
+    // Halving a float64 lowers its bit pattern by 2^52, so the level follows exactly, without a search.
+    constexpr std::int64_t kHalving = std::int64_t{1} << 52;
+    const auto bits = [](double step) { return std::bit_cast<std::int64_t>(std::abs(step)); };
+    const std::int64_t level = (bits(steps_[0]) - bits(wanted) + kHalving - 1) / kHalving;
+    levels_[i] =
+        static_cast<std::uint8_t>(std::clamp<std::int64_t>(level, shallowest_, std::ssize(steps_) - 1));
   }
   /// When the particle's step ends. The active particles must have chosen their steps.
   [[nodiscard]] double end_of(std::uint32_t i) const {

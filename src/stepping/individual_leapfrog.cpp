@@ -42,7 +42,8 @@ class IndividualLeapfrog final : public Leapfrog {
     steps_.rows.clear();
     steps_.woken.clear();
     for (const auto& module : modules) module->begin_steps(state, steps_);
-    steps_.gravity.resize(steps_.rows.size());
+    next_velocities_ = context.arrays->take();
+    steps_.gravity = cpu::records_of(next_velocities_).first(steps_.rows.size());
     add_other_rows(bodies.size());
 
     steps_.drifts.resize(bodies.size());
@@ -85,16 +86,22 @@ class IndividualLeapfrog final : public Leapfrog {
     kick_each(schedule_.active(), true, [&](std::uint32_t slot) {
       const std::uint32_t row = row_of(slot);
       const int level = schedule_.level_of(slot);
+      // The next drift starts here. This must come before the kick changes the velocity.
       if (!is_float64()) steps_.drifts[slot].start = position_of(steps_.drifts[slot]);
       if (follows_orbit(slot)) next_steps_[row] = next_orbit_step(row, found[row]);
-      if (!has_module_force(slot)) return kick_one(slot, found[row], factors_[level]), 0.0F;
+      if (has_module_force(slot + kPrefetchAhead))
+        __builtin_prefetch(&found[steps_.rows[slot + kPrefetchAhead]]);
+      if (!has_module_force(slot)) {
+        kick_one(slot, found[row], factors_[level]);
+        return 0.0F;
+      }
       steps_.gravity[slot] = {glm::vec3(found[row]), steps_.now};
-      // The step of a particle that was woken is not that of its level.
-      const float middle = (steps_.drifts[slot].velocity.w + steps_.now) / 2;
-      const bool was_woken = steps_.now - steps_.drifts[slot].velocity.w != fraction_of(level);
-      kick_one(
-          slot, found[row],
-          was_woken ? KickFactors(context.drag(), *steps_.interval, middle, steps_.now) : factors_[level]);
+      if (const float start = steps_.drifts[slot].velocity.w; steps_.now - start == fraction_of(level)) {
+        kick_one(slot, found[row], factors_[level]);
+      } else {  // it was woken, so its step is not that of its level
+        kick_one(slot, found[row],
+                 {context.drag(), *steps_.interval, (double{start} + steps_.now) / 2, steps_.now});
+      }
       return steps_.half_step(slot);
     });
     monitor.count(schedule_.active().size(), schedule_.level_of(schedule_.active()[0]));
@@ -102,7 +109,7 @@ class IndividualLeapfrog final : public Leapfrog {
 
   void finish(Store& state, Array gravity) override {
     for (const auto& module : modules) module->end_steps(steps_);
-    state.set(kVelocities, context.arrays->take());
+    state.set(kVelocities, std::move(next_velocities_));
     for_chunks(steps_.drifts.size(), kParallelFrom,
                [&, velocities = state.edit(kVelocities)](IndexRange slots) {
                  for (std::size_t slot = slots.begin; slot < slots.end; ++slot)
@@ -118,7 +125,9 @@ class IndividualLeapfrog final : public Leapfrog {
   [[nodiscard]] std::uint32_t row_of(std::size_t slot) const {
     return steps_.rows.empty() ? slot : steps_.rows[slot];
   }
-  [[nodiscard]] static float fraction_of(int level) { return 1 / static_cast<float>(1U << level); }
+  [[nodiscard]] static float fraction_of(int level) {
+    return static_cast<float>(1U << (kDeepestInFloat64 - level)) / (1U << kDeepestInFloat64);
+  }
 
   void add_other_rows(std::size_t count) {
     if (steps_.rows.empty() || steps_.rows.size() == count) return;
@@ -185,15 +194,15 @@ class IndividualLeapfrog final : public Leapfrog {
     prepare_kicks(1);
     kick_each(schedule_.active(), false, [&](std::uint32_t slot) {
       const std::uint32_t row = row_of(slot);
-      const bool is_modules = has_module_force(slot);
-      const Record gravity = is_modules ? steps_.gravity[slot] : found[row];
+      const bool has_force = has_module_force(slot);
+      const Record gravity = has_force ? steps_.gravity[slot] : found[row];
       const double acceleration2 = weight2 * glm::dot(Vec3(gravity), Vec3(gravity));
       if (follows_orbit(slot) && std::isfinite(acceleration2)) {
         schedule_.choose(slot, next_steps_[row]);
         opening_gravity_[row] = gravity;
       } else if (deepest_ > 0) {
         const double softening = row < setup.count ? softening_of(setup, row) : setup.law.softening;
-        const double limit = is_modules ? std::min<double>(steps_.force_on(slot).w, longest) : longest;
+        const double limit = has_force ? std::min<double>(steps_.force_on(slot).w, longest) : longest;
         schedule_.choose(slot, step_for_acceleration(accuracy, softening, acceleration2, limit));
       }
       // In float64, each drift starts from the exact position, so float32 rounding never accumulates.
@@ -201,7 +210,7 @@ class IndividualLeapfrog final : public Leapfrog {
       if (is_float64()) drift.start = {positions64_[slot], drift.start.w};
       drift.velocity.w = steps_.now;
       kick_one(slot, gravity, factors_[schedule_.level_of(slot)]);
-      if (!is_modules) return 0.0F;
+      if (!has_force) return 0.0F;
       steps_.gravity[slot].w = steps_.now + fraction_of(schedule_.level_of(slot));
       return steps_.half_step(slot);
     });
@@ -289,6 +298,7 @@ class IndividualLeapfrog final : public Leapfrog {
   }
 
   ParticleSteps steps_;
+  Array next_velocities_;  // until the end, its memory holds the module's `gravity`
   BlockSchedule schedule_;
   int deepest_ = 0;
   std::array<KickFactors, kDeepestInFloat64 + 1> factors_;

@@ -1,4 +1,4 @@
-// variants: STAGE=SUM,ACCELERATE
+// variants: STAGE=SUM,ACCELERATE INTERLEAVED=0,1
 // One galaxy as one mass at its centre of mass. SUM finds M = sum_j m_j and M X = sum_j m_j x_j, and ACCELERATE adds
 //   a_i = M d (d.d + softening^2)^-(P+1)/2,   d = X - x_i,
 // with particle i taken out of its own galaxy's M and X. With several softenings, the centre's squared softening is
@@ -11,15 +11,15 @@
 uniform uint galaxy_begin;
 uniform uint galaxy_end;
 uniform uint galaxy_number;
-uniform bool interleaved;  // whether other galaxies' rows may lie between galaxy_begin and galaxy_end
 uniform bool is_first;
 uniform bool periodic;
 uniform bool mixed;
 layout(binding = kFirstOwnImage, r32ui) uniform restrict readonly uimageBuffer half_softening2;
 layout(binding = kSecondOwnImage, r32ui) uniform restrict readonly uimageBuffer galaxy_of;
 
+// With INTERLEAVED, other galaxies' rows may lie between galaxy_begin and galaxy_end.
 bool is_in_galaxy(uint i) {
-  return i >= galaxy_begin && i < galaxy_end && (!interleaved || imageLoad(galaxy_of, int(i)).x == galaxy_number);
+  return i >= galaxy_begin && i < galaxy_end && (INTERLEAVED == 0 || imageLoad(galaxy_of, int(i)).x == galaxy_number);
 }
 
 float half_softening2_of(uint i) { return mixed ? uintBitsToFloat(imageLoad(half_softening2, int(i)).x) : 0.0; }

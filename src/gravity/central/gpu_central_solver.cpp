@@ -5,6 +5,11 @@
 namespace sombrero::gpu {
 namespace {
 
+gl::Program central_program(const ForceSetup& setup, const char* stage) {
+  return make_program("gravity/central/central.comp", setup, {},
+                      {{"STAGE", stage}, {"INTERLEAVED", setup.galaxy_of ? 1 : 0}});
+}
+
 class CentralSolver final : public Solver {
  public:
   explicit CentralSolver(const ForceSetup& setup)
@@ -14,10 +19,9 @@ class CentralSolver final : public Solver {
                          setup.softenings ? setup.softenings->half_softening2.data() : nullptr),
         galaxy_of_(GL_R32UI, setup.galaxy_of ? setup.count : 1,
                    setup.galaxy_of ? setup.galaxy_of->data() : nullptr),
-        sum_(make_stage("gravity/central/central.comp", setup, "SUM")),
-        accelerate_(make_stage("gravity/central/central.comp", setup, "ACCELERATE")) {
-    for (gl::Program* stage : {&sum_, &accelerate_})
-      stage->set("mixed", setup.softenings ? 1 : 0).set("interleaved", setup.galaxy_of ? 1 : 0);
+        sum_(central_program(setup, "SUM")),
+        accelerate_(central_program(setup, "ACCELERATE")) {
+    for (gl::Program* stage : {&sum_, &accelerate_}) stage->set("mixed", setup.softenings ? 1 : 0);
     set_force_law(accelerate_, common_law(setup))
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));

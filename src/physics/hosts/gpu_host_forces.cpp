@@ -33,12 +33,13 @@ class GpuHostForces final : public HostForces {
         parts_(setup.count + free_count_, std::max<std::size_t>(free_count_, 1)) {
     std::vector<HostRecord> records;
     std::vector<glm::vec2> tables;
-    bool reads_softenings = false;
+    bool reads_softenings = false, free_are_tables = true;
     for (const Host& host : hosts().all()) {
       const FieldFormula* formula = host.profile->formula();
       if (formula == nullptr) throw InputError("an external field cannot run on the GPU; set device to cpu");
       records.push_back({glm::vec4(host.centre, host.mass), static_cast<float>(host.compactness), {}});
       tables.insert(tables.end(), formula->table.begin(), formula->table.end());
+      free_are_tables &= records.size() > free_count_ || formula->at_time_zero.kind == formulas::kRadialTable;
       rotates_ |= formula->pattern_speed != 0;
       reads_softenings |= formula->at_time_zero.kind >= formulas::kFirstPotential;
     }
@@ -50,7 +51,8 @@ class GpuHostForces final : public HostForces {
         buffer_with(reads_softenings ? std::vector(lengths.begin(), lengths.end()) : std::vector<float>());
     if (hosts().empty()) return;
     for (const char* name : {"ACCELERATE", "REACT"})
-      force_stages_.push_back(stage("physics/host_forces.comp", name, "halos and field"));
+      force_stages_.push_back(stage("physics/host_forces.comp", "halos and field",
+                                    {{"STAGE", name}, {"FREE", free_are_tables ? "TABLES" : "ANY"}}));
   }
 
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override {
@@ -65,7 +67,7 @@ class GpuHostForces final : public HostForces {
                                          double time) override {
     while (energy_stages_.size() < 2)
       energy_stages_.push_back(
-          stage("physics/energy.comp", energy_stages_.empty() ? "PARTS" : "TOTAL", "energy"));
+          stage("physics/energy.comp", "energy", {{"STAGE", energy_stages_.empty() ? "PARTS" : "TOTAL"}}));
     bind(positions, forces, time);
     bind_array(velocities, kVelocitiesImage);
     energy_stages_[0].run_groups(parts_.groups);
@@ -77,8 +79,8 @@ class GpuHostForces final : public HostForces {
   }
 
  private:
-  gl::Program stage(std::string_view file, const char* name, std::string label) const {
-    gl::Program program = make_stage(file, setup_, name, std::move(label));
+  gl::Program stage(std::string_view file, std::string label, const gl::Macros& macros) const {
+    gl::Program program = make_program(file, setup_, std::move(label), macros);
     program.set("count", setup_.count).set("periodic", static_cast<int>(setup_.periodic));
     program.set("host_count", hosts().all().size()).set("free_count", free_count_);
     program.set("part_count", parts_.groups);
