@@ -31,24 +31,24 @@ class DeviceArray {
   std::span<std::byte> host_bytes_;
 };
 
-template <class T>
+template <class Vector>
 class HostArray final : public DeviceArray {
  public:
-  explicit HostArray(BigVector<T> values) : values_(std::move(values)) {
+  explicit HostArray(Vector values) : values_(std::move(values)) {
     host_bytes_ = std::as_writable_bytes(std::span(values_));
   }
 
  private:
-  BigVector<T> values_;
+  Vector values_;
 };
 
 /// An array is never written while it has a second owner. So a step that fails or is cancelled leaves the old
 /// state unchanged, and the window draws a finished step while the next one runs.
 using Array = std::shared_ptr<DeviceArray>;
 
-template <class T>
-Array host_array(BigVector<T> values) {
-  return std::make_shared<HostArray<T>>(std::move(values));
+template <class Vector>
+Array host_array(Vector values) {
+  return std::make_shared<HostArray<Vector>>(std::move(values));
 }
 
 /// Some records of an array, as they were when they were requested. A GPU sends them without stalling.

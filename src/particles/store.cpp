@@ -44,9 +44,8 @@ void Store::set(const ArrayLayout& layout, Array array, std::optional<double> ma
 std::span<std::byte> Store::edit_bytes(const ArrayLayout& layout) {
   if (!has(layout)) return {};
   if (const Array& shared = entry(layout).array; shared.use_count() > 1) {
-    BigVector<std::byte> copy(shared->host_bytes().size());
-    std::ranges::copy(shared->host_bytes(), copy.begin());
-    set(layout, host_array(std::move(copy)));
+    // This may happen in every step. A BigVector would map fresh pages each time, where malloc reuses them.
+    set(layout, host_array(std::vector(shared->host_bytes().begin(), shared->host_bytes().end())));
   }
   return entry(layout).array->host_bytes();
 }

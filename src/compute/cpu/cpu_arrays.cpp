@@ -10,7 +10,9 @@ namespace {
 class CpuArrays final : public ArrayOps {
  public:
   explicit CpuArrays(std::size_t records)
-      : pool_([records] { return std::make_unique<HostArray<Record>>(BigVector<Record>(records)); }) {}
+      : pool_([records] {
+          return std::make_unique<HostArray<BigVector<Record>>>(BigVector<Record>(records));
+        }) {}
 
   Array take() override { return pool_.take(); }
   Array upload(BigVector<Record> records) override { return host_array(std::move(records)); }
