@@ -1,4 +1,4 @@
-// Applies a Nudge (core/device_array.h): a kick from a Plummer (1911) sphere, and a velocity change for one record.
+// Applies a Nudge (core/nudge.h): a kick from a Plummer (1911) sphere, and a velocity change for one record.
 //   v += impulse d (d.d + radius^2)^-3/2,   d = centre - x;      v += response (wanted_velocity - v).
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"

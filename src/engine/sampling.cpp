@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "particles/columns.h"
+#include "scene/fields.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/random.h"
 
@@ -116,6 +118,13 @@ Particles thinned(const Particles& particles, std::size_t count) {
   Rows rows(picks.size());
   std::ranges::transform(picks, rows.begin(), &Pick::first);
   Particles result = particles.select(rows);
+  // A field that is a mass is reweighted as the particle's own mass is.
+  for (const ParticleField& field : particle_fields()) {
+    if (field.units != UnitPowers{.mass = 1} || result.optional_column(field.name).empty()) continue;
+    std::vector<double>& values = make_optional_column(result, field.name);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] *= result.mass[i] > 0 ? picks[i].second / result.mass[i] : 1;
+  }
   std::ranges::transform(picks, result.mass.begin(), &Pick::second);
   return result;
 }

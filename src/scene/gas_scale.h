@@ -31,6 +31,12 @@ inline std::optional<double> default_thermal_energy(const Scene& scene) {
          (gas.gamma - 1);
 }
 
+/// The mass that a star formed with, which is more than its present mass if it has aged.
+inline double mass_at_birth(const Particles& particles, std::size_t row) {
+  const std::span<const double> initial = particles.optional_column("initial_mass");
+  return !initial.empty() && initial[row] > 0 ? initial[row] : particles.mass[row];
+}
+
 // These need galactic or gadget units.
 
 inline double solar_masses_in_unit(UnitSystem units) { return units == UnitSystem::gadget ? 1e10 : 1; }

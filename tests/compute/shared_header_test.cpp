@@ -81,7 +81,7 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutThePyramidAsCppDoes) {
 
 TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
   require_device();
-  const Program hosts({"physics/host_forces.comp"}, {{"STAGE", "ACCELERATE"}});
+  const Program hosts({"physics/host_forces.comp"}, {{"STAGE", "ACCELERATE"}, {"FREE", "ANY"}});
   hosts.use();
   expect_array_layout("parts[0].low", offsetof(gpu::Sum, low), sizeof(gpu::Sum));
   expect_array_layout("hosts[0].compactness", offsetof(gpu::HostRecord, compactness),

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "analysis/measurements/measurement.h"
+#include "engine/sampling.h"
 #include "engine/timeline.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/setting_text.h"
@@ -67,6 +69,22 @@ TEST(StellarAgeing, AnOldStarFromAFileHasAlreadyLostItsShare) {
   EXPECT_EQ(end.mass.back(), 512e4);
   EXPECT_NEAR(end.optional_column("initial_mass").back() * (1 - 0.05 * std::log(1 + 1000 / 1.4)), 512e4,
               1e-6);
+}
+
+TEST(StellarAgeing, TheStarFormationHistoryAndThinningUseTheInitialMass) {
+  Simulation run = star_in_gas(0).start();
+  run.run_until(20);
+  analysis::Observation now(run);
+  const analysis::Result history = analysis::measure(*analysis::find_measurement("star_formation"), now);
+  EXPECT_NEAR(history.tables[0].columns[1].values[0] * 5e6, 512e4, 1e-3)
+      << "solar masses, in the first 5 Myr";
+
+  Particles stars = plummer_ball(100);
+  std::ranges::transform(stars.mass, make_optional_column(stars, "initial_mass").begin(),
+                         [](double mass) { return 1.5 * mass; });
+  const Particles sample = thinned(stars, 10);
+  for (std::size_t i = 0; i < sample.size(); ++i)
+    EXPECT_NEAR(sample.optional_column("initial_mass")[i] / sample.mass[i], 1.5, 1e-12);
 }
 
 TEST(StellarAgeing, AStarKeepsItsMassUntilItMeetsGas) {

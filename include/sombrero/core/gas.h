@@ -1,6 +1,6 @@
 #pragma once
 
-// The gas physics, in scene units. gas_settings.cpp explains each field.
+// The gas physics, in scene units. docs/scene-keys.md explains each field.
 
 #include <array>
 #include <optional>

@@ -44,15 +44,16 @@ std::vector<std::string> axis_headings(const std::string& prefix);
 
 /// One member of each record.
 template <class Record, class Number>
-Column column_of(std::string name, Unit unit, const std::vector<Record>& records, Number Record::*member) {
-  Column column{.name = std::move(name), .unit = unit, .is_integer = std::is_integral_v<Number>};
+Column column_of(const std::string& name, Unit unit, const std::vector<Record>& records,
+                 Number Record::*member) {
+  Column column{.name = name, .unit = unit, .is_integer = std::is_integral_v<Number>};
   for (const Record& record : records) column.values.push_back(static_cast<double>(record.*member));
   return column;
 }
 
 /// The same for a vector, whose headings start with `prefix`.
 template <class Record>
-Column column_of(std::string name, Unit unit, const std::vector<Record>& records, Vec3 Record::*member,
+Column column_of(const std::string& name, Unit unit, const std::vector<Record>& records, Vec3 Record::*member,
                  const std::string& prefix) {
   Column column{std::move(name), unit, {}, axis_headings(prefix)};
   for (const Record& record : records) {

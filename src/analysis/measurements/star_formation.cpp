@@ -27,7 +27,7 @@ Result compute_star_formation(Observation& now, const Arguments& /*arguments*/) 
   for (std::size_t i = 0; i < births.size(); ++i) {
     const double bin = std::ceil((births[i] - start) / width) - 1;
     if (bin >= 0 && bin < static_cast<double>(masses.size()))
-      masses[static_cast<std::size_t>(bin)] += particles.mass[i];
+      masses[static_cast<std::size_t>(bin)] += mass_at_birth(particles, i);
   }
   Column times{"time", kTimeUnit}, rates{"rate", kStarFormationUnit};
   for (std::size_t bin = 0; bin < masses.size(); ++bin) {

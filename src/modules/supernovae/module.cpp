@@ -31,7 +31,7 @@ class Supernovae final : public Module {
           state.columns->component[row] == Component::gas)
         continue;
       if (!neighbours) neighbours.emplace(state, context_.frame);
-      explode(state, state.columns->mass[row], neighbours->around(state.view(kPositions)[row]));
+      explode(state, mass_at_birth(*state.columns, row), neighbours->around(state.view(kPositions)[row]));
     }
   }
 
