@@ -18,7 +18,7 @@ Propagator::Propagator(RunContext context, Store& state, bool resumes) : context
 
 void Propagator::build(const Store& state) {
   const auto& [scene, device, frame, setup, halos, clock, steps_are_fixed, unused] = context_;
-  parts_ = {std::make_unique<ForceSum>(scene.method, device, setup, halos.size())};
+  parts_.forces = std::make_unique<ForceSum>(scene.method, device, setup, halos.size());
   context_.arrays = &forces().arrays();
   parts_.modules = make_modules(context_, state);
   const bool can_be_pushed =
@@ -58,7 +58,7 @@ Propagator& Propagator::for_state(const Store& state) {
     context_.setup =
         make_force_setup(context_.scene, context_.frame, *state.columns, on_host.view(kPositions));
     context_.setup.max_coordinate = reach;
-    Parts old = std::move(parts_);
+    Parts old = std::exchange(parts_, {});
     try {
       build(on_host);
     } catch (...) {

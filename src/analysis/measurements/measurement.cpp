@@ -4,15 +4,6 @@
 
 namespace sombrero::analysis {
 
-// The table's rows. Each function is in the file that computes the measurement.
-Measurement power_spectrum_measurement();
-Measurement halos_measurement();
-Measurement star_formation_measurement();
-Measurement rotation_curve_measurement();
-Measurement profiles_measurement();
-Measurement structure_measurement();
-Measurement diagnostics_measurement();
-
 const std::vector<Measurement>& measurements() {
   static const std::vector<Measurement> kAll = {
       power_spectrum_measurement(), halos_measurement(),    star_formation_measurement(),

@@ -95,6 +95,15 @@ struct Measurement {
   bool (*suits_window)(const Scene&) = [](const Scene&) { return true; };
 };
 
+// The table's rows. Each function is in the file that computes the measurement.
+Measurement power_spectrum_measurement();
+Measurement halos_measurement();
+Measurement star_formation_measurement();
+Measurement rotation_curve_measurement();
+Measurement profiles_measurement();
+Measurement structure_measurement();
+Measurement diagnostics_measurement();
+
 /// The table of them all, in the order of the window's plots.
 const std::vector<Measurement>& measurements();
 /// By its name or its command. Null if there is none.

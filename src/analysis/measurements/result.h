@@ -55,7 +55,7 @@ Column column_of(const std::string& name, Unit unit, const std::vector<Record>& 
 template <class Record>
 Column column_of(const std::string& name, Unit unit, const std::vector<Record>& records, Vec3 Record::*member,
                  const std::string& prefix) {
-  Column column{std::move(name), unit, {}, axis_headings(prefix)};
+  Column column{name, unit, {}, axis_headings(prefix)};
   for (const Record& record : records) {
     for (int axis = 0; axis < 3; ++axis) column.values.push_back((record.*member)[axis]);
   }
