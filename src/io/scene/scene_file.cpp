@@ -15,6 +15,9 @@ namespace {
 constexpr std::string_view kVersionKey = "format_version";
 constexpr std::size_t kMostGalaxies = 65535;
 
+/// No setting has a longer key. A table this deep is reported as unknown, which bounds the recursion.
+constexpr std::size_t kMaxKeyLength = 200;
+
 bool is_list(std::string_view key) {
   return key == "galaxy" || key == "body" || key == "potential" || key == "file";
 }
@@ -64,7 +67,7 @@ void read_node(const toml::node& node, const std::string& key, const SettingInde
     int number = 0;
     for (const toml::node* entry : entries_of(&node))
       read_node(*entry, fmt::format("{}.{}", key, ++number), settings, source);
-  } else if (const toml::table* table = node.as_table()) {
+  } else if (const toml::table* table = node.as_table(); table != nullptr && key.size() < kMaxKeyLength) {
     for (const auto& [name, value] : *table)
       read_node(value, key + (key.empty() ? "" : ".") + std::string(name.str()), settings, source);
   } else {
