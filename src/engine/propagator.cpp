@@ -9,8 +9,8 @@ namespace sombrero {
 Propagator::Propagator(RunContext context, Store& state, bool resumes) : context_(std::move(context)) {
   context_.steps_are_fixed = stepper_for(context_.scene, context_.device).name == "fixed";
   build(state);
-  for (const auto& module : modules()) {
-    if (!resumes) module->start(state);
+  if (!resumes) {
+    for (const auto& module : modules()) module->start(state);
   }
   state.remove_exported_fields();
   built_for_ = state.columns;
@@ -53,11 +53,11 @@ Propagator& Propagator::for_state(const Store& state) {
   if (state.columns != built_for_ && state.columns->mass != built_for_->mass) {
     const Store on_host = to_host(state);
     const std::vector<float> memory = forces().solver().memory();
-    const double reach =
-        context_.setup.max_coordinate;  // a saved run keeps it, so it must not depend on the time
+    // A saved run keeps this value, so it must not depend on when the solver is rebuilt.
+    const double max_coordinate = context_.setup.max_coordinate;
     context_.setup =
         make_force_setup(context_.scene, context_.frame, *state.columns, on_host.view(kPositions));
-    context_.setup.max_coordinate = reach;
+    context_.setup.max_coordinate = max_coordinate;
     Parts old = std::exchange(parts_, {});
     try {
       build(on_host);
@@ -74,17 +74,18 @@ Propagator& Propagator::for_state(const Store& state) {
 }
 
 Store Propagator::to_host(Store state) const {
+  if (context_.device == Device::cpu) return state;
   for (const Store::Entry& entry : state.entries()) {
-    if (entry.layout->is_on_device && context_.device == Device::gpu)
-      state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
+    if (entry.layout->is_on_device) state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
   }
   return state;
 }
 
 Store Propagator::to_device(Store state) const {
+  if (context_.device == Device::cpu) return state;
   for (const Store::Entry& entry : state.entries()) {
     const std::span<const Record> records = entry.array->host_records();
-    if (entry.layout->is_on_device && context_.device == Device::gpu)
+    if (entry.layout->is_on_device)
       state.set(*entry.layout, arrays().upload({records.begin(), records.end()}));
   }
   return state;

@@ -14,13 +14,15 @@ glm::dvec4 host_value_in_scene_units(const glm::dvec4& value, const Scene& scene
           value.w * square(frame.speed) - glm::dot(scene.field, frame.origin)};
 }
 
+double frame_time_of(const Simulation& simulation) { return simulation.time() / simulation.frame().time; }
+
 }  // namespace
 
 Propagator& Simulation::propagator() const { return propagator_->for_state(state()); }
 
 const Array& Simulation::accelerations(Progress& progress) {
   verify_last_step();
-  return propagator().stepper().accelerations(state(), time() / frame().time, progress);
+  return propagator().stepper().accelerations(state(), frame_time_of(*this), progress);
 }
 
 std::vector<glm::dvec4> Simulation::in_scene_units(std::vector<glm::dvec4> forces, bool of_particles) const {
@@ -60,7 +62,7 @@ std::vector<glm::dvec4> Simulation::host_forces(std::span<const std::size_t> row
       softenings.push_back(static_cast<float>(term.softenings()[row]));
     }
     std::ranges::transform(
-        term.hosts().at_each(positions, time() / frame().time, {softenings}, bodies.subspan(size())),
+        term.hosts().at_each(positions, frame_time_of(*this), {softenings}, bodies.subspan(size())),
         &values[first],
         [&](const glm::dvec4& value) { return host_value_in_scene_units(value, scene_, frame()); });
   }
@@ -70,7 +72,7 @@ std::vector<glm::dvec4> Simulation::host_forces(std::span<const std::size_t> row
 std::vector<glm::dvec4> Simulation::forces_with_own_potential(Progress& progress) {
   verify_last_step();
   const std::span<const glm::dvec4> precise =
-      propagator().stepper().accelerations64(state(), time() / frame().time, progress);
+      propagator().stepper().accelerations64(state(), frame_time_of(*this), progress);
   if (!precise.empty()) return in_scene_units({precise.begin(), precise.end()}, true);
   const std::span<const Record> records = arrays().read(accelerations(progress)).first(size());
   return in_scene_units({records.begin(), records.end()}, true);
@@ -85,12 +87,12 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
   }
   verify_last_step();
   const Array answer =
-      propagator().forces().evaluate({state().positions(), time() / frame().time, targets}, progress);
+      propagator().forces().evaluate({state().positions(), frame_time_of(*this), targets}, progress);
   std::vector<glm::dvec4> all =
       in_scene_units({answer->host_records().begin(), answer->host_records().end()}, false);
   if (propagator().host_forces().hosts().empty()) return all;
   const std::vector<glm::dvec4> hosts = propagator().host_forces().hosts().at_each(
-      std::vector<Vec3>(targets.begin(), targets.end()), time() / frame().time, {},
+      std::vector<Vec3>(targets.begin(), targets.end()), frame_time_of(*this), {},
       arrays().read(state().positions()).subspan(size()));
   for (std::size_t i = 0; i < all.size(); ++i)
     all[i].w += host_value_in_scene_units(hosts[i], scene_, frame()).w;
@@ -100,7 +102,7 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
 std::optional<EnergySums> Simulation::sum_energies(Progress& progress) {
   const Array& present = accelerations(progress);
   return propagator().host_forces().sum_energies(state().positions(), state().velocities(), present,
-                                                 time() / frame().time);
+                                                 frame_time_of(*this));
 }
 
 double Simulation::time_forces(Progress& progress) {

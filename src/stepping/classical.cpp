@@ -51,6 +51,14 @@ class Classical final : public Stepper {
         context.arrays->combine(std::move(y.velocities), factors.scale, factors.duration, gravity, false);
     return y;
   }
+  /// A GPU does both in one pass.
+  PhasePoint kick_and_drift(const PhasePoint& y, double kick, double drift) {
+    const KickFactors factors(context.drag(), kick);
+    auto [positions, velocities] =
+        context.arrays->kick_and_drift(y.positions, y.velocities, gravity_at(y), factors.scale,
+                                       factors.duration, drift, context.frame.periodic);
+    return {std::move(positions), std::move(velocities), y.time + drift};
+  }
   PhasePoint drift(PhasePoint y, double h) {
     y.positions = context.arrays->combine(std::move(y.positions), 1, h, y.velocities, context.frame.periodic);
     y.time += h;

@@ -30,20 +30,21 @@ class StellarAgeing final : public Module {
     // A star searches for gas only each time that f passes a multiple of this. If it finds none, it keeps the
     // mass until the next time.
     constexpr double kInstalment = 0.01;
-    const std::shared_ptr<const Particles> old = state.columns;
-    const std::span<const double> births = old->optional_column("birth_time"),
-                                  initial_masses = old->optional_column(kInitialMass.name);
+    // This stays valid below: edit_columns() replaces the columns only if another owner keeps the old ones.
+    const Particles& old = *state.columns;
+    const std::span<const double> births = old.optional_column("birth_time"),
+                                  initial_masses = old.optional_column(kInitialMass.name);
     std::optional<gas::GasNeighbours> neighbours;
     for (std::size_t row = 0; row < births.size(); ++row) {
-      if (!is_ageing(*old, births, row)) continue;
+      if (!is_ageing(old, births, row)) continue;
       const auto lost_at = [&](double time) {
         return lost_fraction((time * context_.frame.time - births[row]) *
                              megayears_in_unit(context_.scene.units));
       };
       const double before = lost_at(interval.start), now = lost_at(interval.end);
       double initial = initial_masses.empty() ? NAN : initial_masses[row];
-      if (!(initial >= old->mass[row])) {
-        initial = old->mass[row] / (1 - std::min(before, kMaxLostFraction));
+      if (!(initial >= old.mass[row])) {
+        initial = old.mass[row] / (1 - std::min(before, kMaxLostFraction));
         make_optional_column(state.edit_columns(), kInitialMass.name)[row] = initial;
       }
       if (std::floor(now / kInstalment) == std::floor(before / kInstalment)) continue;
