@@ -4,10 +4,15 @@
 
 #include <functional>
 
+#include "gravity/paths.h"
 #include "particles/device_array.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero {
+
+namespace gpu {
+struct ActiveSet;
+}
 
 /// Returns the float64 position of the source in a given row.
 using FinePositions = std::function<Vec3(std::size_t)>;
@@ -22,6 +27,15 @@ struct ForceRequest {
   std::span<const std::uint32_t> active = {};
   /// CPU only. Set by callers that keep positions more precisely than the float32 sources.
   FinePositions fine = {};
+  /// CPU only. If set, the only sources that are up to date are the active ones and the potentials' carriers.
+  const Paths* paths = nullptr;
+  /// GPU only. If set, only the sources in this set need accelerations.
+  const gpu::ActiveSet* on_device = nullptr;
+
+  /// For a term that reads inactive sources. Its cost is in proportion to all the particles.
+  void update_all_sources() const {
+    if (paths != nullptr) paths->drift_all();
+  }
 };
 
 /// One contribution to the accelerations.

@@ -3,22 +3,12 @@
 // The interface of physics other than gravity. Values are in the frame's units, unless a comment says
 // otherwise.
 
+#include "gravity/paths.h"
 #include "particles/store.h"
 #include "physics/run_context.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero {
-
-/// A particle's straight path during its present step. Times are fractions of the interval.
-struct Drift {
-  Record start;     // the position where the step began, and the mass
-  Record velocity;  // after the opening kick. The fourth float is the time at which the step began
-
-  [[nodiscard]] float age(float now, float length) const { return length * (now - velocity.w); }
-  [[nodiscard]] Record position_after(float duration) const {
-    return start + velocity * (Record(1, 1, 1, 0) * duration);
-  }
-};
 
 /// The leapfrog's particles during one interval. They are indexed by slot: first the particles that a module
 /// adds forces to, in that module's order, and then all the others.
@@ -27,6 +17,7 @@ struct ParticleSteps {
   float length = 0;  // of the interval
   float now = 0;     // as a fraction of the interval
   BigVector<Drift> drifts = {};
+  std::span<const std::uint32_t> active = {};  // the slots whose steps end now, in no particular order
   /// For the module's slots: the latest gravitational acceleration, and in w the time at which the step ends.
   std::span<Record> gravity = {};
 

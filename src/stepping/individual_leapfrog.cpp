@@ -64,6 +64,7 @@ class IndividualLeapfrog final : public Leapfrog {
     open_steps(gravity->host_records());
     schedule_.advance();
     steps_.now = static_cast<float>(schedule_.now());
+    steps_.active = schedule_.active();
     gravity = nullptr;  // these two first, so that their memory is reused
     state.set(kPositions, nullptr);
     state.set(kPositions, context.arrays->take());
