@@ -2,32 +2,10 @@
 
 #include <cfloat>
 
+#include "modules/sph/gas_layout.glsl.h"
 #include "particles/array_layout.h"
 
 namespace sombrero::gas {
-
-/// A gas particle's state beyond its position and velocity, as of its last force evaluation. Values are in
-/// the frame's units, except masses, which are in the array's own unit. Every member is a 32-bit word, as a
-/// shader buffer requires.
-struct GasParticle {
-  std::uint32_t row;  // among all the particles
-  float mass;
-  float energy;   // thermal, per unit mass
-  float heating;  // the rate of change of that energy
-
-  glm::vec3 acceleration;  // from pressure and viscosity
-  float wanted_step;
-
-  float support;  // the radius of its kernel
-  float density;
-  float divergence;  // of the velocity, without the Hubble flow
-  float correction;  // for the gradient of the support
-
-  float viscosity;       // alpha
-  float compression;     // the Balsara switch: 1 in a shock, and 0 in pure shear
-  float conduction;      // alpha
-  float viscous_virial;  // 3 Q / rho for the viscous pressure Q, which does work against the Hubble flow
-};
 
 inline constexpr auto kGasMembers = [] {
   using P = GasParticle;
