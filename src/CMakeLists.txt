@@ -27,7 +27,7 @@ sombrero_layer(scene USES particles ALSO modules/*/declaration.cpp PRIVATE Boost
 
 sombrero_layer(compute USES scene PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 
-sombrero_layer(spatial USES compute PRIVATE hwy::hwy)
+sombrero_layer(spatial USES compute PRIVATE hwy::hwy NEEDS_OPENGL "gpu_.*")
 
 sombrero_layer(gravity USES spatial PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu[_/].*")
 configure_file(gravity/build_options.h.in generated/build_options.h)
@@ -35,7 +35,7 @@ target_include_directories(sombrero_gravity PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/
 
 sombrero_layer(physics USES gravity PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu_.*")
 
-sombrero_layer(stepping USES physics)
+sombrero_layer(stepping USES physics NEEDS_OPENGL "gpu_.*")
 
 sombrero_layer(modules USES physics PRIVATE hwy::hwy)
 

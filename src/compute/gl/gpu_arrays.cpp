@@ -241,6 +241,8 @@ std::unique_ptr<ArrayOps> make_arrays(std::size_t records) {
   return std::make_unique<GpuArrays>(records);
 }
 
+const gl::TexelBuffer& texels_of(const Array& array) { return on_device(array).texels; }
+
 void bind_array(const Array& array, unsigned unit) { on_device(array).texels.bind(unit); }
 
 }  // namespace sombrero::gpu

@@ -23,7 +23,7 @@ void await_shader_writes() {
   if (GLEW_VERSION_4_3) glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-std::size_t texel_bytes(GLenum format) { return format == GL_RGBA32F ? 16 : (format == GL_RG32UI ? 8 : 4); }
+std::size_t texel_bytes(GLenum format) { return format == GL_R32UI ? 4 : (format == GL_RG32UI ? 8 : 16); }
 
 }  // namespace
 
@@ -78,6 +78,12 @@ TexelBuffer::TexelBuffer(GLenum format, std::size_t texels, const void* data)
     : buffer_(texels * texel_bytes(format), data), view_(new_name(glGenTextures)), format_(format) {
   glBindTexture(GL_TEXTURE_BUFFER, view_.get());
   glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.name());
+}
+
+void TexelBuffer::bind_sampler(GLuint unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_BUFFER, view_.get());
+  glActiveTexture(GL_TEXTURE0);
 }
 
 Texture::Texture(GLenum format, int width, int height, int depth)

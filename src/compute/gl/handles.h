@@ -55,6 +55,9 @@ class Buffer {
   [[nodiscard]] GLuint name() const { return handle_.get(); }
   [[nodiscard]] std::size_t size() const { return bytes_; }
   void bind(GLuint binding) const { glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, name()); }
+  void bind_uniform(GLuint binding) const { glBindBufferBase(GL_UNIFORM_BUFFER, binding, name()); }
+  /// Makes this the buffer from which Program::run_indirect() takes its group counts.
+  void bind_indirect() const { glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, name()); }
   void write(const void* data, std::size_t bytes) const;
   /// Like write(), but first reallocates the buffer if it is too small.
   void refill(const void* data, std::size_t bytes);
@@ -74,13 +77,16 @@ class Buffer {
 class TexelBuffer {
  public:
   TexelBuffer() = default;
-  /// `format` is GL_RGBA32F, GL_RG32UI or GL_R32UI.
+  /// `format` is GL_RGBA32F, GL_RGBA32UI, GL_RG32UI or GL_R32UI.
   TexelBuffer(GLenum format, std::size_t texels, const void* data = nullptr);
 
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
   void bind(GLuint unit) const {
     glBindImageTexture(unit, view_.get(), 0, GL_FALSE, 0, GL_READ_WRITE, format_);
   }
+  /// Binds it for reading as a samplerBuffer, which does not count towards a program's eight images and
+  /// storage blocks.
+  void bind_sampler(GLuint unit) const;
 
  private:
   Buffer buffer_;

@@ -11,8 +11,9 @@
 namespace sombrero::gl {
 namespace {
 
-constexpr GLbitfield kComputeBarriers =
-    GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_COMMAND_BARRIER_BIT;
+constexpr GLbitfield kComputeBarriers = GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                                        GL_COMMAND_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                                        GL_UNIFORM_BARRIER_BIT;
 
 GLenum stage_of(std::string_view file) {
   if (file.ends_with(".vert")) return GL_VERTEX_SHADER;

@@ -1,0 +1,25 @@
+// How a module's shaders tell the leapfrog to shorten steps that are under way. This uses one storage block.
+#include "compute/active_set.glsl"
+#include "compute/gl/dispatch.glsl.h"
+
+layout(std430, binding = kWakeBuffer) restrict buffer Wakes {
+  uvec4 woken;  // these two are a WakeHeader
+  uint diverged;
+  uint wake_words[];
+};
+
+// Shortens an inactive particle's step to at most `longest`, which is positive. Any number of threads may call this for
+// the same row, and the shortest request holds. It is ignored for an active particle.
+void wake(uint row, float longest) {
+  if (gravity_of(row).w == clock.now) return;
+  if (atomicMin(wake_words[row], floatBitsToUint(longest)) != kNoRow) return;
+  uint k = atomicAdd(woken.w, 1u);
+  wake_words[clock.rows + k] = row;
+  uint group = k / uint(kGroupThreads);
+  if (k % uint(kGroupThreads) != 0u) return;
+  atomicMax(woken.x, min(group + 1u, uint(kGroupsPerRow)));
+  atomicMax(woken.y, group / uint(kGroupsPerRow) + 1u);
+}
+
+// Makes the step fail with NonFiniteState.
+void report_divergence() { diverged = 1u; }
