@@ -90,9 +90,10 @@ bool has_distant_cluster(const ForceSetup& setup, std::span<const Record> bodies
 }
 
 void DistantGroups::refine(const MethodDescriptor& method, const ForceSetup& setup,
-                           std::span<const Record> bodies, const FinePositions& fine,
-                           std::span<const std::uint32_t> active, std::span<Record> forces,
-                           Progress& progress) {
+                           const ForceRequest& request, std::span<const std::uint32_t> active,
+                           std::span<Record> forces, Progress& progress) {
+  const std::span<const Record> bodies = request.sources->host_records().first(setup.count);
+  const FinePositions& fine = request.fine;
   if (active.empty()) {
     groups_ = find_distant_groups(setup, bodies, fine);
     solvers_.clear();
@@ -106,6 +107,7 @@ void DistantGroups::refine(const MethodDescriptor& method, const ForceSetup& set
     std::ranges::copy_if(active, std::back_inserter(targets),
                          [&](std::uint32_t row) { return std::ranges::binary_search(members, row); });
     if (targets.empty()) continue;
+    request.update_all_sources();
     move_origin_to(g, bodies, fine);
     group_forces_.resize(bodies.size());
     if (members.size() <= kMaxDirectGroup) {

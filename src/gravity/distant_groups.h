@@ -23,9 +23,8 @@ class DistantGroups {
  public:
   /// Replaces the forces on group members. A request for all bodies, for which `active` is empty, also finds
   /// the groups again, so that a resumed run has the same groups.
-  void refine(const MethodDescriptor& method, const ForceSetup& setup, std::span<const Record> bodies,
-              const FinePositions& fine, std::span<const std::uint32_t> active, std::span<Record> forces,
-              Progress& progress);
+  void refine(const MethodDescriptor& method, const ForceSetup& setup, const ForceRequest& request,
+              std::span<const std::uint32_t> active, std::span<Record> forces, Progress& progress);
 
  private:
   void move_origin_to(std::size_t group, std::span<const Record> bodies, const FinePositions& fine);

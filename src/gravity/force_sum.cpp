@@ -35,18 +35,15 @@ class SelfGravity final : public ForceTerm {
     }
     const std::span<Record> records = cpu::records_of(forces);
     const std::span<const Record> bodies = request.sources->host_records().first(setup_.count);
-    active_.clear();
-    std::ranges::copy_if(request.active, std::back_inserter(active_),
-                         [&](std::uint32_t row) { return row < setup_.count; });
-    if (setup_.total_mass == 0) {
-      std::ranges::fill(records, Record(0));
-    } else if (request.active.empty() || !active_.empty()) {
-      const std::span<Record> particle_forces = records.first(setup_.count);
-      active_.empty() ? on_cpu_->solve(bodies, particle_forces, progress)
-                      : on_cpu_->solve_active(bodies, active_, particle_forces, progress);
-      if (request.fine && method_.has_force_law_potential && !method_.acts_from_centres)
-        distant_groups_.refine(method_, setup_, bodies, request.fine, active_, particle_forces, progress);
+    std::span<const std::uint32_t> active = request.active;
+    if (records.size() > setup_.count) {
+      active_.clear();
+      std::ranges::copy_if(active, std::back_inserter(active_),
+                           [&](std::uint32_t row) { return row < setup_.count; });
+      active = active_;
     }
+    if (request.active.empty() || !active.empty())
+      solve_on_cpu(request, bodies, active, records.first(setup_.count), progress);
     std::ranges::fill(records.subspan(setup_.count), Record(0));
   }
 
@@ -56,6 +53,25 @@ class SelfGravity final : public ForceTerm {
   }
 
  private:
+  /// An empty `active` means all bodies.
+  void solve_on_cpu(const ForceRequest& request, std::span<const Record> bodies,
+                    std::span<const std::uint32_t> active, std::span<Record> forces, Progress& progress) {
+    if (setup_.total_mass == 0) {
+      if (active.empty()) std::ranges::fill(forces, Record(0));
+      for (const std::uint32_t row : active) forces[row] = Record(0);
+      return;
+    }
+    if (active.empty()) {
+      on_cpu_->solve(bodies, forces, progress);
+    } else if (request.paths != nullptr) {
+      on_cpu_->solve_on_paths(*request.paths, bodies, active, forces, progress);
+    } else {
+      on_cpu_->solve_active(bodies, active, forces, progress);
+    }
+    if (request.fine && method_.has_force_law_potential && !method_.acts_from_centres)
+      distant_groups_.refine(method_, setup_, request, active, forces, progress);
+  }
+
   BigVector<Record> at_targets(const ForceRequest& request, Progress& progress) const {
     const std::span<const Record> sources = arrays_.read(request.sources).first(setup_.count);
     if (on_cpu_ && method_.at_targets != nullptr)

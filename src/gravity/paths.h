@@ -38,6 +38,7 @@ struct Paths {
   float length = 0;  // of the interval
   /// The levels whose steps do not end now, longest step first. None is empty.
   std::vector<Level> inactive;
+  std::size_t wakeable = 0;  // only this many of the first slots can be woken
   /// Every slot that has been moved to a shorter step, and so to another path, since the interval began.
   std::vector<std::uint32_t> woken;
   /// Writes the present position of every particle to the request's sources.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "gravity/paths.h"
 #include "numerics/force_setup.h"
 #include "sombrero/core/progress.h"
 
@@ -38,6 +39,15 @@ class Solver : public SolverBase {
   virtual void solve_active(std::span<const Record> bodies, std::span<const std::uint32_t> /*active*/,
                             std::span<Record> forces, Progress& progress) {
     solve(bodies, forces, progress);
+  }
+
+  /// Like solve_active(), but only the active bodies are up to date. The calls since the last solve() must be
+  /// from one interval, in the order of time.
+  virtual void solve_on_paths(const Paths& paths, std::span<const Record> bodies,
+                              std::span<const std::uint32_t> active, std::span<Record> forces,
+                              Progress& progress) {
+    paths.drift_all();
+    solve_active(bodies, active, forces, progress);
   }
 };
 

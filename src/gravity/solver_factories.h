@@ -11,6 +11,8 @@ std::unique_ptr<Solver> make_central(const ForceSetup& setup);
 std::unique_ptr<Solver> make_classic(const ForceSetup& setup);
 std::unique_ptr<Solver> make_direct(const ForceSetup& setup);
 std::unique_ptr<Solver> make_tree(const ForceSetup& setup);
+/// Blur, with the tree for the steps that few particles take.
+std::unique_ptr<Solver> make_blur_with_short_steps(const ForceSetup& setup);
 
 /// Samples the deposited mass and the field of blur-classic's image. It serves runs on either device.
 std::vector<FieldSample> probe_classic(const ForceSetup& setup, std::span<const Record> bodies,

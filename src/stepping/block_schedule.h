@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -23,6 +24,13 @@ class BlockSchedule {
 
   /// The particles whose steps end now.
   [[nodiscard]] std::span<const std::uint32_t> active() const { return std::span(order_).first(active_); }
+  [[nodiscard]] bool is_active(std::uint32_t i) const { return levels_[i] >= shallowest_; }
+  /// The steps of this level, and of all deeper ones, end now.
+  [[nodiscard]] int shallowest_active() const { return shallowest_; }
+  /// Valid until a particle chooses its step or is woken.
+  [[nodiscard]] std::span<const std::uint32_t> at_level(int level) const {
+    return std::span(order_).first(ends_[level]).subspan(ends_[level + 1]);
+  }
   [[nodiscard]] double now() const { return now_; }
   [[nodiscard]] bool has_ended() const { return now_ == 1; }
   [[nodiscard]] int level_of(std::uint32_t i) const { return levels_[i]; }
@@ -50,21 +58,29 @@ class BlockSchedule {
     return std::ldexp(std::floor(std::ldexp(now_, levels_[i])) + 1, -levels_[i]);
   }
   /// Moves an inactive particle to a level within `wanted`. Its step then ends with that level's next step.
-  void wake(std::uint32_t i, double wanted) {
-    for (; levels_[i] + 1U < steps_.size() && std::abs(step_of(i)) > wanted; ++levels_[i]) has_woken_ = true;
-  }
+  void wake(std::uint32_t i, double wanted);
   /// Advances to the next time at which a step ends.
   void advance();
 
  private:
+  struct Waking {
+    std::uint32_t particle;
+    int from, to;
+  };
+
+  void sort_active();
+  void move_woken();
+
   std::vector<double> steps_;  // by level
   std::vector<std::uint8_t> levels_;
   std::vector<std::uint32_t> order_;  // deepest first, so the active particles are at the front
+  std::array<std::uint32_t, kMaxLevel + 2> ends_{};  // of each level in `order_`
+  std::vector<std::uint32_t> positions_;             // of each particle in `order_`; empty until one is woken
+  std::vector<Waking> woken_;
   std::vector<std::uint32_t> scratch_;
   std::size_t active_ = 0;
   int shallowest_ = 0;  // of the levels whose steps end now
   double now_ = 0;
-  bool has_woken_ = false;
 };
 
 }  // namespace sombrero

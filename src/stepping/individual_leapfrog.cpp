@@ -30,7 +30,6 @@ class IndividualLeapfrog final : public Leapfrog {
   static constexpr int kDeepestInFloat64 = 30;
   static constexpr int kDeepestInFloat32 = 24;  // so that float32 holds each time exactly
   static constexpr std::size_t kParallelFrom = kRecordsWorthThreads / 4;
-  static constexpr std::size_t kPrefetchAhead = 16;
 
   const BlockSchedule& begin(Store& state, const Interval& interval, const Array& gravity) override {
     const std::span<const Record> bodies = state.view(kPositions), velocities = state.view(kVelocities);
@@ -41,6 +40,7 @@ class IndividualLeapfrog final : public Leapfrog {
     steps_.now = 0;
     steps_.rows.clear();
     steps_.woken.clear();
+    paths_.woken.clear();
     for (const auto& module : modules) module->begin_steps(state, steps_);
     next_velocities_ = context.arrays->take();
     steps_.gravity = cpu::records_of(next_velocities_).first(steps_.rows.size());
@@ -68,11 +68,15 @@ class IndividualLeapfrog final : public Leapfrog {
     gravity = nullptr;  // these two first, so that their memory is reused
     state.set(kPositions, nullptr);
     state.set(kPositions, context.arrays->take());
-    drift(state.edit(kPositions));
+    positions_ = state.edit(kPositions);
+    drift_active();
     for (const auto& module : modules) module->compute_forces(steps_, progress);
 
     ForceRequest request{state.positions()};
-    if (!schedule_.has_ended()) request.active = active_rows();
+    if (!schedule_.has_ended()) {
+      request.active = active_rows();
+      request.paths = &describe_paths();
+    }
     if (is_float64()) {
       request.fine = [this](std::size_t row) {
         return positions64_[row] + velocities64_[row] * schedule_.time_into_step(row);
@@ -84,14 +88,13 @@ class IndividualLeapfrog final : public Leapfrog {
   void kick(Store& /*state*/, const Array& gravity) override {
     prepare_kicks(-1);
     const std::span<const Record> found = gravity->host_records();
-    kick_each(schedule_.active(), true, [&](std::uint32_t slot) {
+    const auto prefetch = [&](std::uint32_t slot) { __builtin_prefetch(&found[row_of(slot)]); };
+    kick_each(schedule_.active(), true, prefetch, [&](std::uint32_t slot) {
       const std::uint32_t row = row_of(slot);
       const int level = schedule_.level_of(slot);
       // The next drift starts here. This must come before the kick changes the velocity.
       if (!is_float64()) steps_.drifts[slot].start = position_of(steps_.drifts[slot]);
       if (follows_orbit(slot)) next_steps_[row] = next_orbit_step(row, found[row]);
-      if (has_module_force(slot + kPrefetchAhead))
-        __builtin_prefetch(&found[steps_.rows[slot + kPrefetchAhead]]);
       if (!has_module_force(slot)) {
         kick_one(slot, found[row], factors_[level]);
         return 0.0F;
@@ -149,7 +152,7 @@ class IndividualLeapfrog final : public Leapfrog {
 
   /// Tabulates each level's half kick: the opening one for the direction 1, and the closing one for -1.
   void prepare_kicks(int direction) {
-    for (int level = 0; level <= deepest_; ++level) {
+    for (int level = schedule_.shallowest_active(); level <= deepest_; ++level) {
       const double other = schedule_.now() + direction * 0.5 * fraction_of(level);
       factors_[level] = {context.drag(), *steps_.interval, std::min(schedule_.now(), other),
                          std::max(schedule_.now(), other)};
@@ -157,12 +160,20 @@ class IndividualLeapfrog final : public Leapfrog {
   }
 
   /// Calls kick_slot() for each slot. It returns the kick's duration, which the modules are then given.
-  template <class KickSlot>
-  void kick_each(std::span<const std::uint32_t> slots, bool is_closing, KickSlot&& kick_slot) {
+  /// prepare_slot() is first called for a whole chunk, so that its latency overlaps with that of other slots.
+  template <class PrepareSlot, class KickSlot>
+  void kick_each(std::span<const std::uint32_t> slots, bool is_closing, PrepareSlot&& prepare_slot,
+                 KickSlot&& kick_slot) {
     for_chunks(slots.size(), kParallelFrom, [&](IndexRange range) {
+      const std::span<const std::uint32_t> chunk = slots.subspan(range.begin, range.size());
+      for (const std::uint32_t slot : chunk) {
+        __builtin_prefetch(&steps_.drifts[slot], 1);
+        if (is_float64()) __builtin_prefetch(&velocities64_[slot], 1);
+        prepare_slot(slot);
+      }
       std::array<Kick, kChunk> kicks;
       std::size_t count = 0;
-      for (const std::uint32_t slot : slots.subspan(range.begin, range.size())) {
+      for (const std::uint32_t slot : chunk) {
         const float duration = kick_slot(slot);
         if (has_module_force(slot)) kicks[count++] = {slot, duration};
       }
@@ -193,38 +204,49 @@ class IndividualLeapfrog final : public Leapfrog {
     const double weight2 = square(steps_.interval->expansion.weight_at(schedule_.now()));
     const double longest = std::abs(steps_.interval->length);
     prepare_kicks(1);
-    kick_each(schedule_.active(), false, [&](std::uint32_t slot) {
+    const auto gravity_on = [&](std::uint32_t slot) -> const Record& {
+      return has_module_force(slot) ? steps_.gravity[slot] : found[row_of(slot)];
+    };
+    const auto choose_step = [&](std::uint32_t slot) {
+      if (is_float64()) __builtin_prefetch(&positions64_[slot]);
+      if (deepest_ == 0) return;
       const std::uint32_t row = row_of(slot);
       const bool has_force = has_module_force(slot);
-      const Record gravity = has_force ? steps_.gravity[slot] : found[row];
+      const Record gravity = gravity_on(slot);
       const double acceleration2 = weight2 * glm::dot(Vec3(gravity), Vec3(gravity));
       if (follows_orbit(slot) && std::isfinite(acceleration2)) {
         schedule_.choose(slot, next_steps_[row]);
         opening_gravity_[row] = gravity;
-      } else if (deepest_ > 0) {
+      } else {
         const double softening = row < setup.count ? softening_of(setup, row) : setup.law.softening;
         const double limit = has_force ? std::min<double>(steps_.force_on(slot).w, longest) : longest;
         schedule_.choose(slot, step_for_acceleration(accuracy, softening, acceleration2, limit));
       }
+    };
+    kick_each(schedule_.active(), false, choose_step, [&](std::uint32_t slot) {
       // In float64, each drift starts from the exact position, so float32 rounding never accumulates.
       Drift& drift = steps_.drifts[slot];
       if (is_float64()) drift.start = {positions64_[slot], drift.start.w};
       drift.velocity.w = steps_.now;
-      kick_one(slot, gravity, factors_[schedule_.level_of(slot)]);
-      if (!has_force) return 0.0F;
+      kick_one(slot, gravity_on(slot), factors_[schedule_.level_of(slot)]);
+      if (!has_module_force(slot)) return 0.0F;
       steps_.gravity[slot].w = steps_.now + fraction_of(schedule_.level_of(slot));
       return steps_.half_step(slot);
     });
 
     for (const std::uint32_t slot : steps_.woken) schedule_.wake(slot, steps_.force_on(slot).w);
-    kick_each(std::exchange(steps_.woken, {}), false, [&](std::uint32_t slot) {
-      const float start = steps_.drifts[slot].velocity.w, old_half = steps_.half_step(slot);
-      const double old_middle = (double{start} + steps_.gravity[slot].w) / 2;
-      steps_.gravity[slot].w = static_cast<float>(schedule_.end_of(slot));
-      kick_one(slot, steps_.gravity[slot],
-               {context.drag(), *steps_.interval, old_middle, (double{start} + steps_.gravity[slot].w) / 2});
-      return steps_.half_step(slot) - old_half;
-    });
+    paths_.woken.insert(paths_.woken.end(), steps_.woken.begin(), steps_.woken.end());
+    kick_each(
+        std::exchange(steps_.woken, {}), false, [](std::uint32_t /*slot*/) {},
+        [&](std::uint32_t slot) {
+          const float start = steps_.drifts[slot].velocity.w, old_half = steps_.half_step(slot);
+          const double old_middle = (double{start} + steps_.gravity[slot].w) / 2;
+          steps_.gravity[slot].w = static_cast<float>(schedule_.end_of(slot));
+          kick_one(
+              slot, steps_.gravity[slot],
+              {context.drag(), *steps_.interval, old_middle, (double{start} + steps_.gravity[slot].w) / 2});
+          return steps_.half_step(slot) - old_half;
+        });
   }
 
   [[nodiscard]] Record wrapped(Record position) const {
@@ -238,34 +260,54 @@ class IndividualLeapfrog final : public Leapfrog {
     return wrapped(drift.position_after(drift.age(steps_.now, steps_.length)));
   }
 
-  void drift(std::span<Record> positions) {
-    const std::span<const Drift> drifts = steps_.drifts;
+  void drift_active() {
     const std::span<const std::uint32_t> active = schedule_.active();
-    const bool is_needed = !is_float64() || active.size() < drifts.size();
-    for_chunks(is_needed ? drifts.size() : 0, is_float64() ? kRecordsWorthThreads : kParallelFrom,
-               [&](IndexRange slots) {
-                 if (steps_.rows.empty() && !context.frame.periodic) {
-                   for (std::size_t i = slots.begin; i < slots.end; ++i)
-                     positions[i] = drifts[i].position_after(drifts[i].age(steps_.now, steps_.length));
-                   return;
-                 }
-                 for (std::size_t slot = slots.begin; slot < slots.end; ++slot) {
-                   if (slot + kPrefetchAhead < drifts.size())
-                     __builtin_prefetch(&positions[row_of(slot + kPrefetchAhead)], 1);
-                   positions[row_of(slot)] = position_of(drifts[slot]);
-                 }
-                 if (!has_module_force(slots.begin)) return;
-                 for (const auto& module : modules)
-                   module->predict(steps_, {slots.begin, std::min(slots.end, steps_.gravity.size())});
-               });
-    for_chunks(is_float64() ? active.size() : 0, kParallelFrom, [&](IndexRange range) {
-      for (const std::uint32_t row : active.subspan(range.begin, range.size())) {
-        Vec3& x = positions64_[row];
-        x += velocities64_[row] * schedule_.step_of(row);
+    are_all_drifted_ = active.size() == positions_.size();
+    for_chunks(active.size(), kParallelFrom, [&](IndexRange range) {
+      for (std::size_t k = range.begin; k < range.end; ++k) {
+        const std::uint32_t slot = are_all_drifted_ ? k : active[k];
+        if (!is_float64()) {
+          positions_[row_of(slot)] = position_of(steps_.drifts[slot]);
+          continue;
+        }
+        Vec3& x = positions64_[slot];
+        x += velocities64_[slot] * schedule_.step_of(slot);
         if (context.frame.periodic && largest_coordinate(x) >= 0.5) x -= glm::floor(x + 0.5);
-        positions[row] = wrapped(Record(x, drifts[row].start.w));
+        positions_[slot] = wrapped(Record(x, steps_.drifts[slot].start.w));
       }
     });
+    // Free hosts come last, and every active particle feels them.
+    for (std::size_t slot = context.setup.count; slot < positions_.size(); ++slot) drift_if_inactive(slot);
+    for_chunks(steps_.gravity.size(), kParallelFrom, [&](IndexRange slots) {
+      for (const auto& module : modules) module->predict(steps_, slots);
+    });
+  }
+
+  void drift_inactive() {
+    if (std::exchange(are_all_drifted_, true)) return;
+    for_chunks(positions_.size(), kParallelFrom, [&](IndexRange slots) {
+      for (std::size_t slot = slots.begin; slot < slots.end; ++slot) drift_if_inactive(slot);
+    });
+  }
+
+  [[gnu::always_inline]] void drift_if_inactive(std::size_t slot) {
+    Record unused;  // an active particle's goes here, since a branch would be mispredicted
+    const std::array<Record*, 2> destinations = {&positions_[row_of(slot)], &unused};
+    *destinations[schedule_.is_active(slot) ? 1 : 0] = position_of(steps_.drifts[slot]);
+  }
+
+  const Paths& describe_paths() {
+    paths_.drifts = steps_.drifts;
+    paths_.rows = steps_.rows;
+    paths_.now = steps_.now;
+    paths_.length = steps_.length;
+    paths_.wakeable = steps_.gravity.size();
+    paths_.inactive.clear();
+    for (int level = 0; level < schedule_.shallowest_active(); ++level) {
+      if (const std::span<const std::uint32_t> slots = schedule_.at_level(level); !slots.empty())
+        paths_.inactive.push_back({level, schedule_.end_of(slots[0]), slots});
+    }
+    return paths_;
   }
 
   // The orbit criterion needs float64, where slots are rows.
@@ -299,6 +341,9 @@ class IndividualLeapfrog final : public Leapfrog {
   }
 
   ParticleSteps steps_;
+  Paths paths_{.drift_all = [this] { drift_inactive(); }};
+  std::span<Record> positions_;  // in the store. Those of inactive particles are written only on demand
+  bool are_all_drifted_ = false;
   Array next_velocities_;  // until the end, its memory holds the module's `gravity`
   BlockSchedule schedule_;
   int deepest_ = 0;

@@ -47,7 +47,12 @@ class Leapfrog : public Stepper {
       kick(state, gravity);
 
       if (request.active.empty()) forces.solver().end_step();
-      if (!schedule.has_ended()) monitor.show([&] { return context.arrays->wait(), request.sources; });
+      if (schedule.has_ended()) break;
+      monitor.show([&] {
+        request.update_all_sources();
+        context.arrays->wait();
+        return request.sources;
+      });
     }
     finish(state, std::move(gravity));
   }
@@ -55,7 +60,7 @@ class Leapfrog : public Stepper {
  private:
   virtual const BlockSchedule& begin(Store& state, const Interval& interval, const Array& gravity) = 0;
   /// Chooses the steps of the active particles and gives them the opening kick. Then advances the schedule,
-  /// and drifts all particles to its new time. Returns the request for the gravity there.
+  /// and drifts the particles to its new time. Returns the request for the gravity there.
   virtual ForceRequest kick_and_drift(Store& state, Array gravity, Progress& progress) = 0;
   /// Gives the active particles the closing kick.
   virtual void kick(Store& state, const Array& gravity) = 0;

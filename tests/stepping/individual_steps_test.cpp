@@ -31,6 +31,30 @@ TEST(BlockSchedule, EveryParticlesStepsFillTheWholeAndStayAligned) {
   EXPECT_THAT(reached, testing::Each(-2));
 }
 
+TEST(BlockSchedule, KeepsItsLevelsWhenParticlesAreWoken) {
+  constexpr std::uint32_t kCount = 200;
+  constexpr int kDeepest = 7;
+  Random random(4);
+  BlockSchedule schedule(kCount, 1, kDeepest);
+  while (!schedule.has_ended()) {
+    for (const std::uint32_t row : schedule.active()) schedule.choose(row, std::exp2(random.uniform(-6, 8)));
+    for (int k = 0; k < 5; ++k)
+      schedule.wake(static_cast<std::uint32_t>(random.uniform(0, kCount)), std::exp2(random.uniform(-7, 0)));
+    schedule.advance();
+    std::vector<std::uint32_t> rows;
+    for (int level = kDeepest; level >= 0; --level) {
+      for (const std::uint32_t row : schedule.at_level(level)) {
+        ASSERT_EQ(schedule.level_of(row), level);
+        ASSERT_EQ(schedule.is_active(row), rows.size() < schedule.active().size());
+        rows.push_back(row);
+      }
+    }
+    std::ranges::sort(rows);
+    ASSERT_EQ(rows.size(), kCount);
+    ASSERT_EQ(std::ranges::adjacent_find(rows), rows.end());
+  }
+}
+
 /// A cloud with a tight, heavy binary in it, which needs steps 64 times as short.
 Particles cloud_with_binary() {
   Particles particles = plummer_ball(1500, 6);

@@ -136,6 +136,14 @@ void FarImages::add_forces(std::span<const Record> bodies, std::span<Record> for
   }
 }
 
+void FarImages::add_forces(std::span<const Record> bodies, std::span<const std::uint32_t> rows,
+                           std::span<Record> forces) const {
+  std::vector<Record> targets(rows.size()), sums(rows.size(), Record(0));
+  for (std::size_t k = 0; k < rows.size(); ++k) targets[k] = bodies[rows[k]];
+  add_forces(targets, sums);
+  for (std::size_t k = 0; k < rows.size(); ++k) forces[rows[k]] += sums[k];
+}
+
 glm::vec3 FarImages::rough_acceleration(const glm::vec3& x) const {
   constexpr int kRoughTerms = 5;
   std::array<glm::vec3, kRoughTerms> value = {glm::vec3(1), 2.0F * x};

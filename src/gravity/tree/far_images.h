@@ -29,6 +29,8 @@ class FarImages {
   /// Computes the series for the far images of these bodies.
   void gather(std::span<const Record> bodies);
   void add_forces(std::span<const Record> bodies, std::span<Record> forces) const;
+  void add_forces(std::span<const Record> bodies, std::span<const std::uint32_t> rows,
+                  std::span<Record> forces) const;
   /// An estimate from the first terms of the series, accurate to a few percent.
   [[nodiscard]] glm::vec3 rough_acceleration(const glm::vec3& x) const;
 

@@ -4,16 +4,16 @@
 #include "gravity/tree/tree_cells.h"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
+#include "sombrero/core/errors.h"
 #include "spatial/morton.h"
 
 namespace sombrero::cpu {
 namespace {
 
-constexpr std::size_t kMinParallelBodies = 16384;
-constexpr std::size_t kBodiesPerChunk = 4096;
+constexpr std::size_t kMinParallelBodies = 4096;
+constexpr std::size_t kBodiesPerChunk = 1024;
 constexpr float kMaxSide = 1e19F;   // its square is near the largest float
 constexpr float kMinSide = 1e-30F;  // a narrower box counts as a point, since the key scale could overflow
 
@@ -42,26 +42,32 @@ Box box_around(std::span<const Record> bodies) {
 
 }  // namespace
 
-bool Octree::build(std::span<const Record> input, int dimensions, std::span<Record> scratch) {
+bool Forest::add(std::span<const Record> input, std::span<const std::uint32_t> names, float half_softening2,
+                 std::span<Record> scratch, bool with_moments) {
   const Box box = box_around(input);
-  subtree_cells_.clear();
   if (!glm::all(glm::lessThan(box.high - box.low, glm::vec3(kMaxSide)))) return false;
   const auto count = static_cast<std::uint32_t>(input.size());
-  dimensions_ = dimensions;
+  const std::uint32_t first = first_body_ = trees.empty() ? 0 : trees.back().bodies.end;
+  const std::size_t root = trees.empty() ? 0 : trees.back().cells.end;
+  half_softening2_ = half_softening2;
+  with_moments_ = with_moments;
   scratch_ = scratch;
-  bodies.resize(count + kPadding);
-  std::fill_n(&bodies[count], kPadding, input.back());
-  origins.resize(count);
-  keys_.resize(count);
-  spare_keys_.resize(count);
-  sort_by_key(input, 0, box);
+  // A tree keeps the room of bodies that have left it, so the capacity can be exceeded.
+  const std::size_t room = std::max<std::size_t>({capacity_, origins.size(), first + count});
+  bodies.resize(room + kPadding);
+  origins.resize(room);
+  std::fill_n(&bodies[first + count], kPadding, input.back());
+  keys_.resize(room);
+  spare_keys_.resize(room);
+  sort_by_key(input, first, box);
   in_chunks(count, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) origins[i] = keys_[i].index;
+    for (std::size_t i = first + begin; i < first + end; ++i)
+      origins[i] = names.empty() ? keys_[i].index : names[keys_[i].index];
   });
 
   // One thread builds the top tree. Each of its leaves is the root of a subtree, which one thread builds.
-  const std::uint32_t subtree_size = std::max(count / 64, 1024U);
-  std::vector<Node> top_tree = {{0, count}};
+  const std::uint32_t subtree_size = std::max(count / 64, std::clamp(count / 8, 256U, 1024U));
+  std::vector<Node> top_tree = {{first, count}};
   std::vector<std::size_t> roots;
   for (std::size_t b = 0; b < top_tree.size(); ++b) {
     if (top_tree[b].count > subtree_size) split(top_tree, b);
@@ -76,52 +82,34 @@ bool Octree::build(std::span<const Record> input, int dimensions, std::span<Reco
     subtrees_[s] = std::move(nodes);
   }
 
-  std::vector<std::uint32_t> offsets;  // a subtree's root is in the top tree, and its node b at offset + b
-  std::size_t total = top_tree.size();
+  Tree tree{{first, first + count}, {root, root + top_tree.size()}};
   for (const std::vector<Node>& nodes : subtrees_) {
-    offsets.push_back(total - 1);
-    subtree_cells_.push_back({total, total + nodes.size() - 1});
-    total += nodes.size() - 1;
+    tree.subtrees.push_back({tree.cells.end, tree.cells.end + nodes.size() - 1});
+    tree.cells.end = tree.subtrees.back().end;
   }
-  resize_scratch(cells, total);
-  resize_scratch(boxes, total);
+  if (tree.cells.end > max_cells_)
+    throw InputError("{} particles are more than tree can number; use fewer, or blur", capacity_);
+  grow_keeping(cells, root, tree.cells.end);
+  grow_keeping(boxes, root, tree.cells.end);
 #pragma omp parallel for schedule(dynamic) if (roots.size() > 1)
   for (std::size_t s = 0; s < roots.size(); ++s) {
+    const std::uint32_t offset = tree.subtrees[s].begin - 1;  // the subtree's root is in the top tree
     for (std::size_t b = subtrees_[s].size(); b-- > 0;)
-      make_cell(b == 0 ? roots[s] : offsets[s] + b, subtrees_[s][b], offsets[s]);
+      make_cell(b == 0 ? root + roots[s] : offset + b, subtrees_[s][b], offset);
   }
   for (std::size_t b = top_tree.size(); b-- > 0;) {
-    if (top_tree[b].children > 0) make_cell(b, top_tree[b], 0);
+    if (top_tree[b].children > 0) make_cell(root + b, top_tree[b], root);
   }
+  trees.push_back(std::move(tree));
   return true;
 }
 
-bool Octree::refit(std::span<const Record> input) {
-  if (subtree_cells_.empty()) return false;
-  // A leaf of coincident bodies cannot be refitted, since they may have separated.
-  std::atomic<bool> has_coincident_leaf = false;
-  const auto refit_cells = [&](IndexRange range) {
-    for (std::size_t index = range.end; index-- > range.begin;) {
-      const Cell& cell = cells[index];
-      if (cell.children == 0) {
-        if (cell.count > kLeafSize) has_coincident_leaf = true;
-        for (std::uint32_t i = cell.begin; i < cell.begin + cell.count; ++i) bodies[i] = input[origins[i]];
-      }
-      summarise(index);
-    }
-  };
-#pragma omp parallel for schedule(dynamic) if (subtree_cells_.size() > 1)
-  for (const IndexRange& range : subtree_cells_) refit_cells(range);
-  refit_cells({0, subtree_cells_[0].begin});
-  return !has_coincident_leaf && std::isfinite(cells[0].trace) && side_of(boxes[0]) < kMaxSide;
-}
-
 /// Writes the sorted bodies from bodies[begin] on. Each key's index is the body's index in `unsorted`.
-void Octree::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box) {
+void Forest::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box) {
   constexpr std::size_t kPrefetchDistance = 24;
   // Use only a few key values per particle: more would cost radix passes that most cells never need.
-  const int bits = std::min(
-      static_cast<int>(std::bit_width(unsorted.size())) + (unsorted.size() > kBodiesPerChunk ? 7 : 2), 24);
+  const int bits =
+      std::min(static_cast<int>(std::bit_width(unsorted.size())) + (unsorted.size() > 4096 ? 7 : 2), 24);
   const int levels = std::max(bits / dimensions_, 1);
   const MortonCube cube{dimensions_, box.low, std::max(side_of(box), kMinSide), levels};
   const std::span<KeyedIndex> keys = std::span(keys_).subspan(begin, unsorted.size());
@@ -138,11 +126,11 @@ void Octree::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, 
 }
 
 /// Returns false if the node's particles coincide, since no sort can separate them.
-bool Octree::sort_again(const Node& node) {
+bool Forest::sort_again(const Node& node) {
   const std::span<const Record> run = std::span(bodies).subspan(node.begin, node.count);
   const Box box = box_around(run);
   if (side_of(box) < kMinSide) return false;
-  const std::span<Record> unsorted = scratch_.subspan(node.begin, node.count);
+  const std::span<Record> unsorted = scratch_.subspan(node.begin - first_body_, node.count);
   std::ranges::copy(run, unsorted.begin());
   sort_by_key(unsorted, node.begin, box);
   const std::span<KeyedIndex> keys = std::span(keys_).subspan(node.begin, node.count);
@@ -151,7 +139,7 @@ bool Octree::sort_again(const Node& node) {
   return true;
 }
 
-void Octree::split(std::vector<Node>& nodes, std::size_t parent) {
+void Forest::split(std::vector<Node>& nodes, std::size_t parent) {
   const Node whole = nodes[parent];
   if (whole.count <= kLeafSize) return;
   const auto differing = [&] { return keys_[whole.begin].key ^ keys_[whole.begin + whole.count - 1].key; };
@@ -166,7 +154,7 @@ void Octree::split(std::vector<Node>& nodes, std::size_t parent) {
 
 /// Bisects a node along one axis after another, and stops when a part is small. Groups and leaves are
 /// therefore fuller than plain octants would be.
-void Octree::add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bit,
+void Forest::add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bit,
                        std::uint32_t small) const {
   const KeyedIndex* const keys = &keys_[part.begin];
   const std::uint32_t differing = keys[0].key ^ keys[part.count - 1].key;
@@ -179,17 +167,14 @@ void Octree::add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bi
   add_parts(nodes, {part.begin + last_low + 1, part.count - last_low - 1}, lowest_bit, small);
 }
 
-void Octree::make_cell(std::size_t index, const Node& node, std::uint32_t child_offset) {
+void Forest::make_cell(std::size_t index, const Node& node, std::uint32_t child_offset) {
   Cell& cell = cells[index];
   cell.begin = node.begin;
   cell.count = node.count;
-  cell.first_child = node.first_child + child_offset;
+  cell.half_softening2 = half_softening2_;
+  cell.first_child = node.children == 0 ? 0 : node.first_child + child_offset;
   cell.children = node.children;
-  summarise(index);
-}
-
-void Octree::summarise(std::size_t index) {
-  Cell& cell = cells[index];
+  if (!with_moments_) return;
   if (cell.children == 0) return summarise_leaf({&bodies[cell.begin], cell.count}, cell, boxes[index]);
   summarise_parent({&cells[cell.first_child], cell.children}, &boxes[cell.first_child], cell, boxes[index]);
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-// An octree (a quadtree in 2D) without pointers. Each cell's particles are consecutive in `bodies`, and its
-// children are consecutive in `cells`. The shape depends on the positions alone, never on the thread count.
+// Octrees (quadtrees in 2D) without pointers, which share their arrays, so that one interaction list can hold
+// cells of several. Each cell's particles are consecutive in `bodies`, and its children are consecutive in
+// `cells`. The shape depends on the positions alone, never on the thread count.
 
-#include <array>
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,7 @@ namespace sombrero::cpu {
 inline constexpr std::uint32_t kGroupSize = 48;
 /// A cell with at most this many particles is a leaf. So is a cell of any number of coincident particles.
 inline constexpr std::uint32_t kLeafSize = 8;
+inline constexpr int kCellBits = 28;  // in a cell's index
 
 /// A cell as a source of gravity. The kernels read it as four vectors of four floats.
 struct alignas(64) Cell {
@@ -26,8 +28,10 @@ struct alignas(64) Cell {
 
   float radius;  // no mass lies farther from the centre
   float trace;   // mass-weighted mean squared distance from the centre: the trace of Q
-  std::uint32_t first_child;
-  std::uint32_t children;
+  /// Its particles' part of a pair's squared softening, or 0 if the force law holds all of that.
+  float half_softening2;
+  std::uint32_t first_child : kCellBits;  // both are 0 in a leaf
+  std::uint32_t children : 32 - kCellBits;
 
   glm::vec3 squares;  // Q, the second moments per unit mass about the centre: xx, yy and zz
   std::uint32_t begin;
@@ -48,21 +52,43 @@ struct Box {
 /// The result is NaN if any position is not finite.
 Box bounding_box(std::span<const Record> bodies);
 
-class Octree {
+/// Makes room for `count` elements, and keeps only the first `kept` of the old ones.
+template <class T>
+void grow_keeping(BigVector<T>& items, std::size_t kept, std::size_t count) {
+  if (count <= items.size()) return;
+  BigVector<T> larger(count + count / 8);
+  std::copy_n(items.begin(), kept, larger.begin());
+  items = std::move(larger);
+}
+
+/// A stack of trees.
+class Forest {
  public:
   /// Kernels may read this many records beyond the last particle.
   static constexpr std::size_t kPadding = 16;
 
-  /// `scratch` is as long as `input`. Returns false, and builds nothing, if distances would overflow a float.
-  bool build(std::span<const Record> input, int dimensions, std::span<Record> scratch);
-  /// Keeps each body in its cell, and recomputes the moments and boxes from the new positions. Returns false
-  /// if that is not possible, in which case the tree must be rebuilt.
-  bool refit(std::span<const Record> input);
+  struct Tree {
+    IndexRange bodies;
+    IndexRange cells;  // the root is first, and children follow their parents
+    /// The cells of each subtree, excluding its root. The cells before the first range are the top tree.
+    std::vector<IndexRange> subtrees;
+  };
 
+  /// `capacity` is the most bodies that all trees hold together. More cells than `max_cells` are refused.
+  Forest(int dimensions, std::size_t capacity, std::size_t max_cells)
+      : dimensions_(dimensions), capacity_(capacity), max_cells_(max_cells) {}
+
+  /// Adds a tree. `names` become the bodies' origins; if it is empty, their indices in `input` do. `scratch`
+  /// is as long as `input`. Without moments, the caller must set the cells' centres, sizes and boxes. Returns
+  /// false, and adds nothing, if distances would overflow a float.
+  bool add(std::span<const Record> input, std::span<const std::uint32_t> names, float half_softening2,
+           std::span<Record> scratch, bool with_moments);
+
+  std::vector<Tree> trees;  // the last ones may be removed at any time
   BigVector<Record> bodies;
-  BigVector<std::uint32_t> origins;  // each body's index in the input
-  BigVector<Cell> cells;             // the root is first, and children follow their parents
-  BigVector<Box> boxes;              // of each cell's particles, massless ones included
+  BigVector<std::uint32_t> origins;
+  BigVector<Cell> cells;
+  BigVector<Box> boxes;  // of each cell's particles, massless ones included
 
  private:
   struct Node {
@@ -77,15 +103,18 @@ class Octree {
   void split(std::vector<Node>& nodes, std::size_t parent);
   void add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bit, std::uint32_t small) const;
   void make_cell(std::size_t index, const Node& node, std::uint32_t child_offset);
-  void summarise(std::size_t index);
 
-  int dimensions_ = 3;
-  std::span<Record> scratch_;
+  int dimensions_;
+  std::size_t capacity_, max_cells_;
   BigVector<KeyedIndex> keys_;
   BigVector<KeyedIndex> spare_keys_;
+
+  // Of the tree that is being built.
+  std::uint32_t first_body_ = 0;
+  float half_softening2_ = 0;
+  bool with_moments_ = true;
+  std::span<Record> scratch_;
   std::vector<std::vector<Node>> subtrees_;
-  /// The cells of each subtree, excluding its root. The cells before the first range are the top tree.
-  std::vector<IndexRange> subtree_cells_;
 };
 
 /// Sets a cell's moments and box from its particles.

@@ -64,7 +64,7 @@ struct CellsToCell {
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
       const V4 source = lanes.relative_to(expansion.centre);
-      const V r2 = law.softened_r2(source);
+      const V r2 = law.softened_r2(source, lanes.softening2(tree_law));
       const auto at = law.at(r2);
       const V inverse2 = at.inverse * at.inverse;
       const V3 squares = lanes.quad(kSquaresQuad) * (inverse2 * all_lanes(0.5F));

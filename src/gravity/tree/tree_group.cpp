@@ -41,35 +41,31 @@ HWY_INLINE void add_scaled(V3& sum, const V3& x, V scale) {
 constexpr std::size_t kStride = 4;
 
 HWY_INLINE bool is_coincident(const Cell& group) { return group.count > kGroupSize; }
-HWY_INLINE bool lists_itself(const TreeLaw& law, const Cell& group) {
-  return law.has_own_targets() && !is_coincident(group);
-}
 
 template <class Law>
 class GroupKernel {
  public:
-  static void run(const TreeLaw& tree_law, const Cell& group, const Expansion& expansion,
-                  const SourceList& multipoles, std::span<const Record> points, std::span<Record> forces) {
+  static void run(const TreeLaw& tree_law, const Cell& group, IndexRange members, const Expansion& expansion,
+                  const SourceList& multipoles, const PointSources& points, std::span<Record> forces) {
     const Law law(tree_law);
-    const Record* const bodies = &tree_law.targets->bodies[group.begin];
-    const std::uint32_t* const origins = &tree_law.targets->origins[group.begin];
-    const std::size_t own =
-        lists_itself(tree_law, group) ? divide_up<std::size_t>(group.count, kStride) * kStride : 0;
-    for (std::uint32_t first = 0; first < group.count; first += kLanes) {
-      const std::uint32_t count = std::min<std::uint32_t>(kLanes, group.count - first);
-      if (!tree_law.any_active(group.begin + first, count)) continue;
+    const Record* const bodies = &tree_law.forest->bodies[group.begin];
+    const std::uint32_t* const origins = &tree_law.forest->origins[group.begin];
+    const std::size_t own = is_coincident(group) ? 0 : divide_up<std::size_t>(group.count, kStride) * kStride;
+    const std::size_t listed = points.records.size();
+    for (std::uint32_t first = members.begin; first < members.end; first += kLanes) {
+      const std::uint32_t count = std::min<std::uint32_t>(kLanes, members.end - first);
       for (std::uint32_t i = 0; i < count; ++i) __builtin_prefetch(&forces[origins[first + i]], 1);
       V4 body;
       hn::LoadInterleaved4(Tag(), &bodies[first].x, body.x, body.y, body.z, body.w);
       V4 sum = expansion_at(expansion, body);
       add_multipoles(tree_law, law, multipoles, body, sum);
-      if (own > 0) add_points<true>(law, points.first(own), first, body, sum);
+      if (own > 0) add_points<true>(law, points, {0, own}, first, body, sum);
       // Summing in batches limits rounding error when theta is small and the list holds most of the
       // particles.
-      for (std::size_t p = own; p < points.size(); p += kBatch)
-        add_points<false>(law, points.subspan(p, std::min(kBatch, points.size() - p)), 0, body, sum);
-      if (is_coincident(group) && tree_law.has_own_targets()) {
-        const V potential = law.at(all_lanes(tree_law.softening2)).potential;
+      for (std::size_t p = own; p < listed; p += kBatch)
+        add_points<false>(law, points, {p, std::min(p + kBatch, listed)}, 0, body, sum);
+      if (is_coincident(group)) {
+        const V potential = law.at(all_lanes(tree_law.softening2 + group.half_softening2)).potential;
         sum.w = hn::MulAdd(all_lanes(group.centre.w) - body.w, potential, sum.w);
       }
       std::array<Record, kLanes> results;
@@ -87,9 +83,9 @@ class GroupKernel {
     V root;  // an estimate of 1 / sqrt(r2)
   };
 
-  static HWY_INLINE Pair separation_of(const Law& law, const Record& point, const V3& x) {
+  static HWY_INLINE Pair separation_of(const Law& law, const Record& point, float softening2, const V3& x) {
     const V3 offset = x - all_lanes(glm::vec3(point));
-    const V r2 = law.softened_r2(offset);
+    const V r2 = law.softened_r2(offset, all_lanes(softening2));
     return {offset, r2, approximate_inverse_root(r2)};
   }
 
@@ -113,25 +109,28 @@ class GroupKernel {
   /// one long chain of dependent operations, so the loop is software-pipelined two points ahead, which reads
   /// into the list's padding.
   template <bool kOwn>
-  static HWY_INLINE void add_points(const Law& law, std::span<const Record> points, std::uint32_t first,
-                                    const V3& x, V4& total) {
+  static HWY_INLINE void add_points(const Law& law, const PointSources& all, IndexRange range,
+                                    std::uint32_t first, const V3& x, V4& total) {
     V4 sum = {all_lanes(glm::vec3(0)), all_lanes(0)};
     const Words own = hn::Iota(WordTag(), first);
+    const Record* const points = all.records.data() + range.begin;
+    const float* const softenings2 = all.softenings2.data() + range.begin;
     const auto mass = [&](std::size_t p) HWY_ATTR {
-      const V all = all_lanes(points[p].w);
-      return kOwn ? hn::IfThenZeroElse(hn::RebindMask(Tag(), own == hn::Set(WordTag(), p)), all) : all;
+      const V same = all_lanes(points[p].w);
+      return kOwn ? hn::IfThenZeroElse(hn::RebindMask(Tag(), own == hn::Set(WordTag(), p)), same) : same;
     };
-    const Record* const point = points.data();
-    Pair a = separation_of(law, point[0], x);
-    Pair b = separation_of(law, point[1], x);
-    for (std::size_t p = 0; p < points.size(); p += kStride) {
-      const Pair c = separation_of(law, point[p + 2], x);
+    const auto pair = [&](std::size_t p)
+                          HWY_ATTR { return separation_of(law, points[p], softenings2[p], x); };
+    Pair a = pair(0);
+    Pair b = pair(1);
+    for (std::size_t p = 0; p < range.size(); p += kStride) {
+      const Pair c = pair(p + 2);
       add_pair(law, a, mass(p), sum);
-      const Pair d = separation_of(law, point[p + 3], x);
+      const Pair d = pair(p + 3);
       add_pair(law, b, mass(p + 1), sum);
-      a = separation_of(law, point[p + 4], x);
+      a = pair(p + 4);
       add_pair(law, c, mass(p + 2), sum);
-      b = separation_of(law, point[p + 5], x);
+      b = pair(p + 5);
       add_pair(law, d, mass(p + 3), sum);
     }
     const V factor = all_lanes(Law::kNewtonian ? -kNewtonFactor : -1);
@@ -156,14 +155,19 @@ class GroupKernel {
       return tree_law.periodic() ? offset - all_lanes(-TreeLaw::shift_of(source)) : offset;
     };
     V4 sum = {all_lanes(glm::vec3(0)), all_lanes(0)};
+    const auto field_of = [&](Source source, const V3& offset) HWY_ATTR {
+      return law.at(
+          law.softened_r2(offset, all_lanes(tree_law.softening2 + tree_law.cell_of(source).half_softening2)));
+    };
     V3 offset = offset_of(sources.data()[0]);
-    auto next = law.at(law.softened_r2(offset));
+    auto next = field_of(sources.data()[0], offset);
     for (std::size_t s = 0; s < sources.size(); ++s) {
       const Cell& cell = tree_law.cell_of(sources.data()[s]);
       const auto at = next;
       const V3 unit = offset * at.inverse;
-      offset = offset_of(sources.data()[std::min(s + 1, sources.size() - 1)]);
-      next = law.at(law.softened_r2(offset));
+      const Source following = sources.data()[std::min(s + 1, sources.size() - 1)];
+      offset = offset_of(following);
+      next = field_of(following, offset);
       const V3 squares = all_lanes(cell.squares);
       const V3 products = all_lanes(cell.products);
       const V3 q_u = {dot({squares.x, products.z, products.y}, unit),
@@ -201,21 +205,31 @@ HWY_INLINE void copy_shifted(const TreeLaw& law, Source source, const Record* fr
 
 /// Lists the point sources: the group's own particles, those of near leaves, and cells that act as monopoles.
 HWY_INLINE void list_points(const TreeLaw& law, const Cell& group, const InteractionLists& lists,
-                            PaddedList<Record>& points) {
-  const Record* const bodies = law.tree->bodies.data();
-  points.clear();
-  if (lists_itself(law, group)) points.append({&bodies[group.begin], group.count});
-  Record* end = points.room_for(kLeafSize * lists.near.size() + lists.points.size() + kStride);
+                            PointSources& points) {
+  const Record* const bodies = law.forest->bodies.data();
+  const std::size_t own = is_coincident(group) ? 0 : group.count;
+  const std::size_t most = own + kLeafSize * lists.near.size() + lists.points.size() + kStride;
+  points.records.clear();
+  Record* const records = points.records.room_for(most);
+  float* const softenings2 = points.softenings2.room_for(most);
+  std::copy_n(&bodies[group.begin], own, records);
+  std::fill_n(softenings2, own, law.softening2 + group.half_softening2);
+  std::size_t count = own;
   for (const Source source : lists.near.items()) {
     const Cell& cell = law.cell_of(source);
-    copy_shifted<kLeafSize>(law, source, &bodies[cell.begin], end);  // a fixed size needs no branch
-    end += cell.count;
+    // A fixed size needs no branch.
+    copy_shifted<kLeafSize>(law, source, &bodies[cell.begin], &records[count]);
+    std::fill_n(&softenings2[count], kLeafSize, law.softening2 + cell.half_softening2);
+    count += cell.count;
   }
   for (const Source source : lists.points.items()) {
-    copy_shifted<1>(law, source, &law.cell_of(source).centre, end++);
+    const Cell& cell = law.cell_of(source);
+    copy_shifted<1>(law, source, &cell.centre, &records[count]);
+    softenings2[count++] = law.softening2 + cell.half_softening2;
   }
-  std::fill_n(end, kStride, Record(glm::vec3(law.targets->bodies[group.begin]), 0));
-  points.end_at(end + (kStride - (end - points.data()) % kStride) % kStride);
+  std::fill_n(&records[count], kStride, Record(glm::vec3(bodies[group.begin]), 0));
+  std::fill_n(&softenings2[count], kStride, 1.0F);
+  points.records.end_at(records + divide_up(count, kStride) * kStride);
 }
 
 /// Whether any source is over half a box from any particle. Such pairs are not softened, so each must be
@@ -233,11 +247,12 @@ HWY_INLINE bool reaches_images(const TreeLaw& law, const Target& target, const S
   return sombrero::largest_coordinate(farthest + target.extent) > 0.5;
 }
 
-void group_forces(const TreeLaw& law, const Cell& group, const Target& target, const Expansion& expansion,
-                  const InteractionLists& lists, PaddedList<Record>& points, std::span<Record> forces) {
+void group_forces(const TreeLaw& law, const Cell& group, IndexRange members, const Target& target,
+                  const Expansion& expansion, const InteractionLists& lists, PointSources& points,
+                  std::span<Record> forces) {
   list_points(law, group, lists, points);
-  run_with_law<GroupKernel>(law, reaches_images(law, target, lists.multipoles, points.items()), group,
-                            expansion, lists.multipoles, points.items(), forces);
+  run_with_law<GroupKernel>(law, reaches_images(law, target, lists.multipoles, points.records.items()), group,
+                            members, expansion, lists.multipoles, points, forces);
 }
 
 }  // namespace sombrero::cpu::HWY_NAMESPACE
@@ -248,10 +263,10 @@ namespace sombrero::cpu {
 
 HWY_EXPORT(group_forces);
 
-void find_group_forces(const TreeLaw& law, const Cell& group, const Target& target,
-                       const Expansion& expansion, const InteractionLists& lists, PaddedList<Record>& points,
+void find_group_forces(const TreeLaw& law, const Cell& group, IndexRange members, const Target& target,
+                       const Expansion& expansion, const InteractionLists& lists, PointSources& points,
                        std::span<Record> forces) {
-  HWY_DYNAMIC_DISPATCH(group_forces)(law, group, target, expansion, lists, points, forces);
+  HWY_DYNAMIC_DISPATCH(group_forces)(law, group, members, target, expansion, lists, points, forces);
 }
 
 }  // namespace sombrero::cpu

@@ -34,7 +34,10 @@ class PaddedList {
     return items_.data() + size_;
   }
   void end_at(const T* end) { size_ = end - items_.data(); }
-  void append(std::span<const T> more) { end_at(std::ranges::copy(more, room_for(more.size())).out); }
+  void assign(std::span<const T> others) {
+    clear();
+    end_at(std::ranges::copy(others, room_for(others.size())).out);
+  }
 
   /// Fills the padding, before a kernel reads it.
   void pad(const T& filler) { std::fill_n(room_for(0), kPadding, filler); }
@@ -49,22 +52,18 @@ using SourceList = PaddedList<Source>;
 struct TreeLaw {
   static constexpr int kImageBits = 6;
 
-  const Octree* tree;     // of the sources
-  const Octree* targets;  // the same tree, unless the targets have another softening
-  ForceLaw law;
-  float softening2;  // from safe_softening2()
-  float min_r2;      // its value for unsoftened images: all but the nearest
-  int image_bits;    // 0 in open space
+  const Forest* forest;
+  ForceLaw law;    // from common_law()
+  float min_r2;    // safe_softening2() for unsoftened images: all but the nearest
+  int image_bits;  // 0 in open space
+  bool has_several_softenings;
 
-  /// The number of active targets before each sorted index, or null if all are active.
-  const std::uint32_t* active_before = nullptr;
+  // Of the present target's tree.
+  IndexRange own_cells = {};
+  float softening2 = 0;  // a pair's, less the source's half_softening2
 
-  [[nodiscard]] bool has_own_targets() const { return targets == tree; }
-  [[nodiscard]] bool any_active(std::uint32_t begin, std::uint32_t count) const {
-    return active_before == nullptr || active_before[begin + count] != active_before[begin];
-  }
   [[nodiscard]] bool periodic() const { return image_bits > 0; }
-  [[nodiscard]] const Cell& cell_of(Source source) const { return tree->cells[source >> image_bits]; }
+  [[nodiscard]] const Cell& cell_of(Source source) const { return forest->cells[source >> image_bits]; }
   [[nodiscard]] static glm::vec3 shift_of(Source source) {
     return glm::vec3(source & 3, (source >> 2) & 3, (source >> 4) & 3) - 1.0F;
   }
@@ -99,19 +98,26 @@ struct AccelerationEstimate {
   float strongest;  // the largest component from any one source
 };
 
-/// Estimates the acceleration at the target's centre, treating the sources as point masses.
+/// Estimates the acceleration at the target's centre, treating the sources as point masses. Another tree's
+/// cells may overlap the target, so they are softened by the target's radius.
 AccelerationEstimate estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources);
 
-/// Adds each source that has mass to one of the lists.
+/// Adds each source that has mass to one of the lists. `parents` must be empty.
 void classify_sources(const TreeLaw& law, const Target& target, SourceList& sources, InteractionLists& lists);
 
 void add_to_expansion(const TreeLaw& law, SourceList& sources, Expansion& expansion);
 
-/// Writes the forces on a group's particles, at their input indices. They come from the expansion, from the
-/// `multipoles`, `points` and `near` lists, and from the group itself. The argument `points` is scratch
-/// space.
-void find_group_forces(const TreeLaw& law, const Cell& group, const Target& target,
-                       const Expansion& expansion, const InteractionLists& lists, PaddedList<Record>& points,
+/// The sources that act on a group as point masses.
+struct PointSources {
+  PaddedList<Record> records;
+  PaddedList<float> softenings2;  // of their pairs with the group's particles
+};
+
+/// Writes the forces on some particles of a group, at their origins. `members` counts from the group's first.
+/// The forces come from the expansion, from the `multipoles`, `points` and `near` lists, and from the group
+/// itself. The argument `points` is scratch space.
+void find_group_forces(const TreeLaw& law, const Cell& group, IndexRange members, const Target& target,
+                       const Expansion& expansion, const InteractionLists& lists, PointSources& points,
                        std::span<Record> forces);
 
 }  // namespace sombrero::cpu

@@ -57,7 +57,7 @@ template <bool kPeriodic>
 class SourceLanes {
  public:
   HWY_INLINE SourceLanes(const TreeLaw& law, const SourceList& list, std::size_t first)
-      : cells_(law.tree->cells.data()), sources_(list.data() + first), left_(list.size() - first) {}
+      : cells_(law.forest->cells.data()), sources_(list.data() + first), left_(list.size() - first) {}
 
   [[nodiscard]] HWY_INLINE Words sources() const { return hn::LoadU(WordTag(), sources_); }
 
@@ -68,6 +68,12 @@ class SourceLanes {
     V3 offset = centre - all_lanes(x);
     if constexpr (kPeriodic) offset = {offset.x + shift<0>(), offset.y + shift<1>(), offset.z + shift<2>()};
     return {offset, hn::IfThenElseZero(hn::FirstN(Tag(), std::min<std::size_t>(left_, kLanes)), centre.w)};
+  }
+
+  /// The squared softening of each source's pairs with the target.
+  [[nodiscard]] HWY_INLINE V softening2(const TreeLaw& law) const {
+    return law.has_several_softenings ? all_lanes(law.softening2) + quad(kSizeQuad).z
+                                      : all_lanes(law.softening2);
   }
 
   [[nodiscard]] HWY_INLINE V4 quad(CellQuad which) const {
@@ -138,17 +144,17 @@ class LawLanes {
   };
 
   HWY_INLINE explicit LawLanes(const TreeLaw& law)
-      : power_(static_cast<float>(law.law.power)), softening2_(law.softening2), min_r2_(law.min_r2) {}
+      : power_(static_cast<float>(law.law.power)), min_r2_(law.min_r2) {}
 
   [[nodiscard]] HWY_INLINE float power() const { return kNewtonian ? 2 : power_; }
 
-  [[nodiscard]] HWY_INLINE V softening2(const V3& offset) const {
-    if constexpr (!kPeriodic) return all_lanes(softening2_);
-    return hn::IfThenElse(largest_coordinate(offset) <= all_lanes(0.5F), all_lanes(softening2_),
-                          all_lanes(min_r2_));
+  /// `nearest` is the squared softening of the nearest image.
+  [[nodiscard]] HWY_INLINE V softening2(const V3& offset, V nearest) const {
+    if constexpr (!kPeriodic) return nearest;
+    return hn::IfThenElse(largest_coordinate(offset) <= all_lanes(0.5F), nearest, all_lanes(min_r2_));
   }
-  [[nodiscard]] HWY_INLINE V softened_r2(const V3& offset) const {
-    return dot_plus(offset, offset, softening2(offset));
+  [[nodiscard]] HWY_INLINE V softened_r2(const V3& offset, V nearest) const {
+    return dot_plus(offset, offset, softening2(offset, nearest));
   }
 
   [[nodiscard]] HWY_INLINE Values at(V r2) const {
@@ -162,7 +168,6 @@ class LawLanes {
 
  private:
   float power_;
-  float softening2_;
   float min_r2_;
 };
 

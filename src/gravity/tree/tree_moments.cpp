@@ -5,41 +5,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "gravity/tree/quads.h"
 #include "gravity/tree/tree_cells.h"
 
 namespace sombrero::cpu {
 namespace {
 
-/// One Record in a SIMD register. Every processor's baseline instruction set has this width.
-using Quad = float __attribute__((vector_size(16)));
-
-Quad quad_of(const Record& record) {
-  Quad quad;
-  std::memcpy(&quad, &record, sizeof(quad));
-  return quad;
-}
-
-Quad quad_of(const glm::vec3& x) { return Quad{x.x, x.y, x.z, 0}; }
-glm::vec3 vector_of(Quad quad) { return {quad[0], quad[1], quad[2]}; }
-Quad lane_min(Quad a, Quad b) { return a < b ? a : b; }
-Quad lane_max(Quad a, Quad b) { return a > b ? a : b; }
-Quad products_of(Quad x) { return Quad{x[1], x[2], x[0], x[3]} * Quad{x[2], x[0], x[1], x[3]}; }
-
-/// The centre of mass of the records centre_of(part). Offsets are taken from the first, so that the result is
-/// exact for coincident particles.
-template <class Part, class CentreOf>
-Record centre_of_mass(std::span<const Part> parts, CentreOf&& centre_of) {
-  const Quad first = quad_of(centre_of(parts[0]));
-  Quad moment{};
-  double mass = 0;  // a leaf can hold more coincident particles than a float can count
-  for (const Part& part : parts) {
-    moment += (quad_of(centre_of(part)) - first) * centre_of(part).w;
-    mass += centre_of(part).w;
-  }
-  return {vector_of(mass > 0 ? first + moment / static_cast<float>(mass) : first), mass};
-}
+using namespace quads;
 
 void set_moments(Cell& cell, Quad squares, Quad products) {
   const float mass = cell.centre.w > 0 ? cell.centre.w : 1;

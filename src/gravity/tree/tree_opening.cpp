@@ -26,9 +26,17 @@ struct MonopoleSum {
     const Law law(tree_law);
     V3 total = all_lanes(glm::vec3(0));
     V strongest = all_lanes(0);
+    const hn::RebindToSigned<Tag> indices;
+    const auto first = hn::Set(indices, tree_law.own_cells.begin),
+               end = hn::Set(indices, tree_law.own_cells.end);
+    const V overlap2 = all_lanes(square(std::min(target.radius, 1e18F)));
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
-      const V4 source = SourceLanes<Law::kPeriodic>(tree_law, sources, i).relative_to(target.centre);
-      const auto at = law.at(law.softened_r2(source));
+      const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
+      const V4 source = lanes.relative_to(target.centre);
+      const auto cell = hn::BitCast(indices, hn::ShiftRightSame(lanes.sources(), tree_law.image_bits));
+      const Mask is_own = hn::RebindMask(Tag(), hn::AndNot(cell < first, cell < end));
+      const auto at =
+          law.at(law.softened_r2(source, lanes.softening2(tree_law) + hn::IfThenZeroElse(is_own, overlap2)));
       const V3 term = source * at.inverse * (source.w * at.strength);
       total = {total.x + term.x, total.y + term.y, total.z + term.z};
       strongest = hn::Max(strongest, largest_coordinate(term));
@@ -48,11 +56,11 @@ HWY_INLINE void add_children(const TreeLaw& law, std::span<const Source> parents
   constexpr int kMaxChildren = 8;
   const hn::CappedTag<Source, kMaxChildren> d;
   const int bits = law.image_bits;
-  const Cell* const cells = law.tree->cells.data();
+  const Cell* const cells = law.forest->cells.data();
   Source* end = children.room_for(kMaxChildren * parents.size());
   for (const Source parent : parents) {
     const Cell& cell = cells[parent >> bits];
-    const auto first = hn::Set(d, (cell.first_child << bits) | (parent & ((1U << bits) - 1)));
+    const auto first = hn::Set(d, (Source{cell.first_child} << bits) | (parent & ((1U << bits) - 1)));
     for (std::size_t c = 0; c < kMaxChildren; c += hn::MaxLanes(d))
       hn::StoreU(first + hn::ShiftLeftSame(hn::Iota(d, c), bits), d, end + c);
     end += cell.children;
@@ -73,19 +81,20 @@ struct Acceptance {
 /// cusps and discs; halving or doubling one costs a few percent. `sombrero-benchmarks chart` measures time
 /// against error.
 template <class Law>
-HWY_INLINE Acceptance test_acceptance(const Law& law, float softening2, const Target& target,
+HWY_INLINE Acceptance test_acceptance(const Law& law, float target_softening2, const Target& target,
                                       const V4& source, const V4& size) {
   constexpr float kPointWeight = 4;
   constexpr float kTargetWeight = 12;
   constexpr float kMaxAngle = 1.2F;  // above 1, since little of the mass is at the bounding radius
   const V zero = all_lanes(0);
   const V radius = size.x;
+  const V softening2 = all_lanes(target_softening2) + size.z;
   const V target_radius = all_lanes(target.radius);
   const V3 gap = {hn::Max(hn::Abs(source.x) - all_lanes(target.extent.x), zero),
                   hn::Max(hn::Abs(source.y) - all_lanes(target.extent.y), zero),
                   hn::Max(hn::Abs(source.z) - all_lanes(target.extent.z), zero)};
-  const auto at_centre = law.at(law.softened_r2(source));
-  const auto at_edge = law.at(dot_plus(gap, gap, law.softening2(source)));
+  const auto at_centre = law.at(law.softened_r2(source, softening2));
+  const auto at_edge = law.at(dot_plus(gap, gap, law.softening2(source, softening2)));
 
   // The powers of the angles follow from this order.
   static_assert(kTaylorOrder == 5);
@@ -99,7 +108,7 @@ HWY_INLINE Acceptance test_acceptance(const Law& law, float softening2, const Ta
   if constexpr (Law::kPeriodic) {
     // The force law is discontinuous half a box away, where softening ends, and no series can represent that.
     const Mask straddles = hn::Abs(largest_coordinate(source) - all_lanes(0.5F)) < radius + target_radius;
-    const V jump = hn::IfThenElseZero(straddles, acceleration * all_lanes(std::min(softening2, 1.0F)));
+    const V jump = hn::IfThenElseZero(straddles, acceleration * hn::Min(softening2, all_lanes(1)));
     source_error = source_error + jump;
     if (target.radius > kPointRadius) target_error = hn::MulAdd(jump, all_lanes(kTargetWeight), target_error);
   }
@@ -158,7 +167,6 @@ struct Classifier {
     lists.points.end_at(points);
     lists.near.end_at(near);
     add_children(tree_law, lists.parents.items(), lists.opened);
-    lists.parents.clear();
   }
 };
 

@@ -1,19 +1,37 @@
+// The dual tree walk. Each target cell adds the sources that it accepts to its local expansion, opens those
+// that are too large, and defers the rest to its children. The children are also sources for each other. A
+// cell's sums have the same order on any thread, and no thread writes to another's particles.
+
 #include "gravity/tree/tree_walk.h"
+
+#include <omp.h>
+
+#include <atomic>
+#include <deque>
+
+#include "gravity/softenings.h"
 
 namespace sombrero::cpu {
 namespace {
 
 constexpr Source kUnshifted = 0b01'01'01;
 
-Source source_at(const TreeLaw& law, std::uint32_t cell) {
-  return law.periodic() ? (cell << law.image_bits) | kUnshifted : cell;
+Source source_at(const TreeLaw& law, std::uint32_t cell, Source image = kUnshifted) {
+  return law.periodic() ? (cell << law.image_bits) | image : cell;
 }
 
 /// Uses float64, because the square of an outlier's distance or acceleration can be outside a float's range.
 float length_of(const glm::vec3& x) { return static_cast<float>(glm::length(Vec3(x))); }
 
-}  // namespace
+Target target_in(const Box& box) {
+  Target target{box.centre()};
+  target.extent = box.extent_from(target.centre);
+  target.radius = std::max(length_of(target.extent), kPointRadius);
+  return target;
+}
 
+/// Converts theta to a tolerance: the error allowed from any one source, as a fraction of the target's
+/// acceleration. It replaces the opening angle of Barnes and Hut (1986).
 float tolerance_for(const ForceSetup& setup) {
   // With the fifth power, the total error scales roughly as theta^3, as in a tree that opens cells by angle
   // alone. The constants here are empirical; `sombrero-benchmarks tree-accuracy` measures the error that they
@@ -26,96 +44,209 @@ float tolerance_for(const ForceSetup& setup) {
   return static_cast<float>(base_tolerance * flatness * steepness);
 }
 
-WalkTask root_task(const TreeLaw& law, int dimensions) {
-  WalkTask task;
-  task.field.centre = law.targets->boxes[0].centre();
-  task.field.radius = std::max(length_of(law.targets->boxes[0].extent_from(task.field.centre)), kPointRadius);
-  if (!law.has_own_targets()) task.sources.push_back(source_at(law, 0));
-  if (!law.periodic()) return task;
-  for (int n = 0; n < integer_power(3, dimensions); ++n) {
-    const auto image = static_cast<Source>(n % 3 + 4 * (n / 3 % 3) + 16 * (dimensions == 3 ? n / 9 : 1));
-    if (image != kUnshifted) task.sources.push_back(image);
+/// A target cell, with everything that it inherits from its ancestors.
+struct WalkTask {
+  IndexRange own_cells;  // of its tree
+  std::uint32_t cell = 0;
+  Expansion field;              // of the sources already accepted, about the parent
+  std::vector<Source> sources;  // the rest of the mass outside the cell
+};
+
+/// A root's sources are the other roots, and the periodic images of all.
+WalkTask root_task(const TreeLaw& law, const Forest::Tree& tree, int dimensions) {
+  const Target target = target_in(law.forest->boxes[tree.cells.begin]);
+  WalkTask task{tree.cells, static_cast<std::uint32_t>(tree.cells.begin), {target.centre, target.radius}};
+  for (const Forest::Tree& other : law.forest->trees) {
+    if (&other != &tree) task.sources.push_back(source_at(law, other.cells.begin));
+    for (int n = 0; law.periodic() && n < integer_power(3, dimensions); ++n) {
+      const auto image = static_cast<Source>(n % 3 + 4 * (n / 3 % 3) + 16 * (dimensions == 3 ? n / 9 : 1));
+      if (image != kUnshifted) task.sources.push_back(source_at(law, other.cells.begin, image));
+    }
   }
   return task;
 }
 
-TreeWalk::TreeWalk(const TreeLaw& law, float tolerance, const FarImages* far_images, std::span<Record> forces)
-    : law_(law), tolerance_(tolerance), far_images_(far_images), forces_(forces) {}
+/// One thread's part of the walk.
+class alignas(64) TreeWalk {
+ public:
+  TreeWalk(const WalkInput& input, const TreeLaw& law, std::span<Record> forces)
+      : input_(input),
+        law_(law),
+        tolerance_(tolerance_for(input.setup)),
+        // The number of sources that a target needs grows as theta^-3.
+        sources_per_target_(input.forest.trees.size() > 1 ? 40 / std::pow(input.setup.theta, 3) : HUGE_VAL),
+        forces_(forces) {}
 
-float TreeWalk::allowed_error(const Target& target, const Cell& cell, const Expansion& field) {
-  constexpr float kFractionOfStrongest = 0.3F;
-  // Another tree's cells may overlap the target, so they are poorly approximated as points. Extra softening
-  // allows for that.
-  TreeLaw softened = law_;
-  if (!law_.has_own_targets()) softened.softening2 += square(std::min(target.radius, 1e18F));
-  const AccelerationEstimate rough = estimate_acceleration(softened, target, sources_);
-  glm::vec3 acceleration = field.acceleration() + rough.total;
-  if (far_images_ != nullptr) acceleration += far_images_->rough_acceleration(target.centre);
-  // Where accelerations cancel, as in a lattice, a fraction of the strongest one is used as a floor, or no
-  // source would be accepted. A larger fraction is faster there and less accurate: see the uniform box in
-  // `sombrero-benchmarks tree-accuracy`.
-  const float error = tolerance_ * std::max(length_of(acceleration), kFractionOfStrongest * rough.strongest);
-  // A large cell's sources cost little per particle, so its allowed error is reduced by
-  // (kGroupSize / n)^(1/4).
-  return cell.count <= kGroupSize ? error : error * std::sqrt(std::sqrt(float{kGroupSize} / cell.count));
-}
-
-template <class OnChild>
-void TreeWalk::enter(std::uint32_t index, const Expansion& outer, std::size_t depth, OnChild&& on_child) {
-  const Cell& cell = law_.targets->cells[index];
-  Target target{law_.targets->boxes[index].centre()};
-  target.extent = law_.targets->boxes[index].extent_from(target.centre);
-  target.radius = std::max(length_of(target.extent), kPointRadius);
-  target.is_group = cell.count <= kGroupSize || cell.children == 0;
-  Expansion field = outer.translated(target.centre, target.radius);
-  target.allowed_error = allowed_error(target, cell, field);
-
-  for (SourceList* list : {&lists_.far, &lists_.deferred, &lists_.multipoles, &lists_.points, &lists_.near})
-    list->clear();
-  while (!sources_.empty()) {
-    lists_.opened.clear();
-    classify_sources(law_, target, sources_, lists_);
-    std::swap(sources_, lists_.opened);
+  /// Finds the forces on all the cell's particles.
+  void finish(const WalkTask& task) {
+    take(task);
+    descend(task.cell, task.field, 0);
   }
-  add_to_expansion(law_, lists_.far, field);
-  if (target.is_group) return find_group_forces(law_, cell, target, field, lists_, points_, forces_);
 
-  if (depth == deferred_.size()) deferred_.emplace_back();
-  std::swap(deferred_[depth], lists_.deferred);
-  const std::uint32_t last = cell.first_child + cell.children;
-  for (std::uint32_t child = cell.first_child; child < last; ++child) {
-    if (!law_.any_active(law_.targets->cells[child].begin, law_.targets->cells[child].count)) continue;
-    sources_.clear();
-    sources_.append(deferred_[depth].items());
-    Source* end = sources_.room_for(cell.children);
-    for (std::uint32_t sibling = cell.first_child; sibling < last && law_.has_own_targets(); ++sibling) {
-      *end = source_at(law_, sibling);
-      end += sibling == child ? 0 : 1;
+  /// Processes only the cell itself, and returns the tasks for its children. A group has none.
+  std::vector<WalkTask> begin(const WalkTask& task) {
+    std::vector<WalkTask> children;
+    take(task);
+    enter(task.cell, task.field, 0, [&](std::uint32_t child, const Expansion& field) {
+      children.push_back({task.own_cells, child, field, {sources_.items().begin(), sources_.items().end()}});
+    });
+    return children;
+  }
+
+ private:
+  void take(const WalkTask& task) {
+    law_.own_cells = task.own_cells;
+    law_.softening2 = std::max(law_.law.safe_softening2(), law_.forest->cells[task.cell].half_softening2);
+    sources_.assign(task.sources);
+  }
+
+  void descend(std::uint32_t index, const Expansion& outer, std::size_t depth) {
+    enter(index, outer, depth,
+          [&](std::uint32_t child, const Expansion& field) { descend(child, field, depth + 1); });
+  }
+
+  template <class OnChild>
+  void enter(std::uint32_t index, const Expansion& outer, std::size_t depth, OnChild&& on_child) {
+    const Cell& cell = law_.forest->cells[index];
+    Target target = target_in(law_.forest->boxes[index]);
+    Expansion field = outer.translated(target.centre, target.radius);
+    target.allowed_error = allowed_error(target, cell.count, cell.centre.w, field);
+    if (depth == deferred_.size()) deferred_.emplace_back();
+    SourceList& deferred = deferred_[depth];
+
+    if (cell.count <= kGroupSize || cell.children == 0) {
+      // A group that is spread among another tree's many particles would sum them all, so it is split.
+      const bool can_split =
+          sources_per_target_ < HUGE_VAL && target.radius > kPointRadius && cell.count <= kGroupSize;
+      if (can_split) deferred.assign(sources_.items());
+      target.is_group = true;
+      if (classify(target, field, can_split ? sources_per_target_ * (cell.count + 16) : HUGE_VAL))
+        return find_group_forces(law_, cell, {0, cell.count}, target, field, lists_, points_, forces_);
+      sources_.assign(deferred.items());
+      target.is_group = false;
     }
-    sources_.end_at(end);
-    on_child(child, field);
+    classify(target, field, HUGE_VAL);
+    std::swap(deferred, lists_.deferred);
+    if (cell.children == 0) return enter_each_particle(cell, field, deferred);
+
+    const std::uint32_t last = cell.first_child + cell.children;
+    for (std::uint32_t child = cell.first_child; child < last; ++child) {
+      sources_.assign(deferred.items());
+      Source* end = sources_.room_for(cell.children);
+      for (std::uint32_t sibling = cell.first_child; sibling < last; ++sibling) {
+        *end = source_at(law_, sibling);
+        end += sibling == child ? 0 : 1;
+      }
+      sources_.end_at(end);
+      on_child(child, field);
+    }
   }
-}
 
-void TreeWalk::descend(std::uint32_t index, const Expansion& outer, std::size_t depth) {
-  enter(index, outer, depth,
-        [&](std::uint32_t child, const Expansion& field) { descend(child, field, depth + 1); });
-}
+  void enter_each_particle(const Cell& leaf, const Expansion& outer, const SourceList& sources) {
+    for (std::size_t i = 0; i < leaf.count; ++i) {
+      const glm::vec3 position = law_.forest->bodies[leaf.begin + i];
+      Target target = target_in({position, position});
+      Expansion field = outer.translated(target.centre, target.radius);
+      sources_.assign(sources.items());
+      target.allowed_error = allowed_error(target, 1, 0, field);
+      target.is_group = true;
+      classify(target, field, HUGE_VAL);
+      find_group_forces(law_, leaf, {i, i + 1}, target, field, lists_, points_, forces_);
+    }
+  }
 
-void TreeWalk::finish(const WalkTask& task) {
-  sources_.clear();
-  sources_.append(task.sources);
-  descend(task.cell, task.field, 0);
-}
+  /// Empties `sources_` into the lists, and adds the far ones to the field. Returns false, with the field
+  /// unchanged, if that would take more than `most` sources.
+  bool classify(const Target& target, Expansion& field, double most) {
+    for (SourceList* list : {&lists_.far, &lists_.deferred, &lists_.multipoles, &lists_.points, &lists_.near})
+      list->clear();
+    for (std::size_t seen = 0; !sources_.empty(); std::swap(sources_, lists_.opened)) {
+      if (static_cast<double>(seen += sources_.size()) > most) return false;
+      lists_.parents.clear();
+      lists_.opened.clear();
+      classify_sources(law_, target, sources_, lists_);
+      if (input_.moving != nullptr) input_.moving->open(lists_.parents.items());
+    }
+    if (input_.moving != nullptr) input_.moving->open(lists_.near.items());
+    add_to_expansion(law_, lists_.far, field);
+    return true;
+  }
 
-std::vector<WalkTask> TreeWalk::begin(const WalkTask& task) {
-  std::vector<WalkTask> children;
-  sources_.clear();
-  sources_.append(task.sources);
-  enter(task.cell, task.field, 0, [&](std::uint32_t child, const Expansion& field) {
-    children.push_back({child, field, {sources_.items().begin(), sources_.items().end()}});
-  });
-  return children;
+  float allowed_error(const Target& target, std::uint32_t count, float mass, const Expansion& field) {
+    constexpr float kFractionOfStrongest = 0.3F;
+    AccelerationEstimate rough = estimate_acceleration(law_, target, sources_);
+    // A tree may lie at the centre of others, where their forces cancel and its own mass dominates.
+    if (law_.forest->trees.size() > 1 && !law_.periodic()) {
+      const ForceLaw own{std::sqrt(2 * law_.softening2), law_.law.power};
+      const double at_edge = double{mass} * target.radius * own.force_factor(square(double{target.radius}));
+      rough.strongest = std::max(rough.strongest, static_cast<float>(at_edge));
+    }
+    glm::vec3 acceleration = field.acceleration() + rough.total;
+    if (input_.far_images != nullptr) acceleration += input_.far_images->rough_acceleration(target.centre);
+    // Where accelerations cancel, as in a lattice, a fraction of the strongest one is used as a floor, or no
+    // source would be accepted. A larger fraction is faster there and less accurate: see the uniform box in
+    // `sombrero-benchmarks tree-accuracy`.
+    const float error =
+        tolerance_ * std::max(length_of(acceleration), kFractionOfStrongest * rough.strongest);
+    // A large cell's sources cost little per particle, so its allowed error is reduced by
+    // (kGroupSize / n)^(1/4).
+    return count <= kGroupSize ? error : error * std::sqrt(std::sqrt(float{kGroupSize} / count));
+  }
+
+  const WalkInput& input_;
+  TreeLaw law_;
+  float tolerance_;
+  double sources_per_target_;
+  std::span<Record> forces_;
+
+  SourceList sources_;  // of the cell about to be entered
+  InteractionLists lists_;
+  std::deque<SourceList> deferred_;  // one list for each depth
+  PointSources points_;
+};
+
+}  // namespace
+
+// Large cells are processed level by level, until each is small enough for one thread to finish.
+void walk_forest(const WalkInput& input, std::span<Record> forces, Progress& progress) {
+  const ForceSetup& setup = input.setup;
+  const TreeLaw law{&input.forest, common_law(setup), ForceLaw{0, setup.law.power}.safe_softening2(),
+                    setup.periodic ? TreeLaw::kImageBits : 0, setup.softenings != nullptr};
+  std::vector<WalkTask> tasks;
+  std::size_t targets = 0;
+  for (const Forest::Tree& tree : std::span(input.forest.trees).subspan(input.first_target_tree)) {
+    tasks.push_back(root_task(law, tree, setup.dimensions));
+    targets += tree.bodies.size();
+  }
+  // Smaller tasks balance the threads better, but each copies its list of sources.
+  const std::size_t small =
+      std::clamp<std::size_t>(targets / 128, std::min<std::size_t>(targets / 4, 256), 4096);
+  std::vector<TreeWalk> walks(omp_get_max_threads(), TreeWalk(input, law, forces));
+  std::atomic<std::size_t> finished = 0;
+  std::atomic<bool> stopped = false;
+  std::exception_ptr failure;  // exceptions cannot leave an OpenMP region
+  while (!tasks.empty()) {
+    std::vector<std::vector<WalkTask>> children(tasks.size());
+#pragma omp parallel for schedule(dynamic) if (tasks.size() > 1)
+    for (std::size_t v = 0; v < tasks.size(); ++v) {
+      if (stopped) continue;
+      try {
+        const WalkTask task = std::move(tasks[v]);
+        TreeWalk& walk = walks[omp_get_thread_num()];
+        const std::size_t count = input.forest.cells[task.cell].count;
+        if (count > small) children[v] = walk.begin(task);
+        if (count <= small) walk.finish(task);
+        if (children[v].empty()) finished += count;
+        progress.report(static_cast<double>(finished) / static_cast<double>(targets));
+      } catch (...) {
+        if (!stopped.exchange(true)) failure = std::current_exception();
+      }
+    }
+    if (failure) std::rethrow_exception(failure);
+    tasks.clear();
+    for (std::vector<WalkTask>& child_tasks : children)
+      std::ranges::move(child_tasks, std::back_inserter(tasks));
+  }
 }
 
 }  // namespace sombrero::cpu

@@ -20,8 +20,10 @@ void HostForces::add_to(Array& forces, const ForceRequest& request, Progress& /*
   const std::span<Record> sums = cpu::records_of(forces);
   if (!request.targets.empty()) return add_to_targets(request.targets, free_bodies, request.time, {}, sums);
   // An active free host needs the reaction from every particle.
-  if (request.active.empty() || std::ranges::max(request.active) >= particles_)
+  if (request.active.empty() || std::ranges::max(request.active) >= particles_) {
+    request.update_all_sources();
     return add_to_sources(sources, request.time, sums);
+  }
 
   active_bodies_.clear();
   active_softenings_.clear();
