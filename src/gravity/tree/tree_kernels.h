@@ -99,7 +99,7 @@ struct AccelerationEstimate {
 };
 
 /// Estimates the acceleration at the target's centre, treating the sources as point masses. Another tree's
-/// cells may overlap the target, so they are softened by the target's radius.
+/// cells may overlap the target, so they are softened by their own size and the target's.
 AccelerationEstimate estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources);
 
 /// Adds each source that has mass to one of the lists. `parents` must be empty.

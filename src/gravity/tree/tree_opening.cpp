@@ -29,14 +29,19 @@ struct MonopoleSum {
     const hn::RebindToSigned<Tag> indices;
     const auto first = hn::Set(indices, tree_law.own_cells.begin),
                end = hn::Set(indices, tree_law.own_cells.end);
+    const bool has_other_trees = tree_law.forest->trees.size() > 1;
     const V overlap2 = all_lanes(square(std::min(target.radius, 1e18F)));
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
       const V4 source = lanes.relative_to(target.centre);
       const auto cell = hn::BitCast(indices, hn::ShiftRightSame(lanes.sources(), tree_law.image_bits));
       const Mask is_own = hn::RebindMask(Tag(), hn::AndNot(cell < first, cell < end));
-      const auto at =
-          law.at(law.softened_r2(source, lanes.softening2(tree_law) + hn::IfThenZeroElse(is_own, overlap2)));
+      V softening2 = all_lanes(tree_law.softening2);
+      if (has_other_trees) {
+        const V4 size = lanes.quad(kSizeQuad);
+        softening2 = softening2 + size.z + hn::IfThenZeroElse(is_own, overlap2 + size.y);
+      }
+      const auto at = law.at(law.softened_r2(source, softening2));
       const V3 term = source * at.inverse * (source.w * at.strength);
       total = {total.x + term.x, total.y + term.y, total.z + term.z};
       strongest = hn::Max(strongest, largest_coordinate(term));

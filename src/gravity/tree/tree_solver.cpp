@@ -120,7 +120,7 @@ std::unique_ptr<Solver> make_blur_with_short_steps(const ForceSetup& setup) {
   // Someone who has taken a part out of blur, or fixed its grid, wants to see what that does.
   if (setup.periodic || setup.has_base_level || setup.refinement < 1) return make_blur(setup);
   ForceSetup for_tree = setup;
-  for_tree.theta = setup.refinement > 1 ? 0.7 : 1;  // at least as accurate as blur
+  for_tree.theta = setup.refinement > 1 ? 0.6 : 0.8;  // about as accurate as blur
   return std::make_unique<TreeForShortSteps>(make_blur(setup), for_tree);
 }
 

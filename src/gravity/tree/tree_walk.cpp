@@ -148,7 +148,8 @@ class alignas(64) TreeWalk {
       Target target = target_in({position, position});
       Expansion field = outer.translated(target.centre, target.radius);
       sources_.assign(sources.items());
-      target.allowed_error = allowed_error(target, 1, 0, field);
+      // The criterion takes the worst position in a box, so a box's particles err less than a point does.
+      target.allowed_error = 0.2F * allowed_error(target, 1, 0, field);
       target.is_group = true;
       classify(target, field, HUGE_VAL);
       find_group_forces(law_, leaf, {i, i + 1}, target, field, lists_, points_, forces_);
