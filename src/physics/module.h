@@ -51,6 +51,15 @@ class Module {
   /// Builds its arrays from the columns, for a run that is not resumed. The store is in main memory.
   virtual void start(Store& /*state*/) {}
 
+  /// Only on a GPU: these move the module's own arrays there, and back. While they are there, the columns
+  /// that it changes stay as they were, and to_host() brings them up to date.
+  virtual void to_device(Store& /*state*/) const {}
+  virtual void to_host(Store& /*state*/) const {}
+  /// Only on a GPU: the thermal energy in the scene's units, and the records of particles/portrait.glsl.h or
+  /// null. Neither reads an array back.
+  [[nodiscard]] virtual double thermal_energy(const Store& /*state*/) const { return 0; }
+  [[nodiscard]] virtual Array portray(const Store& /*state*/) const { return nullptr; }
+
   /// `step` is the length of the whole step, of which the interval is a part.
   [[nodiscard]] virtual double longest_interval(const Store& /*state*/, double /*time*/,
                                                 double /*step*/) const {

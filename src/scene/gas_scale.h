@@ -2,26 +2,10 @@
 
 // Converts a scene's numbers for gas into temperatures and number densities.
 
+#include "scene/gas_formulas.glsl.h"
 #include "sombrero/core/scene.h"
 
 namespace sombrero {
-
-/// Boltzmann's constant over the proton's mass, in (km/s)^2 per kelvin.
-inline constexpr double kGasConstant = 8.2544e-3;
-/// Mean molecular weights, with 76% of the mass in hydrogen.
-inline constexpr double kNeutralWeight = 1.22, kIonisedWeight = 0.59;
-inline constexpr double kIonisingTemperature = 1e4;
-
-/// Pressure over density in (km/s)^2. Gas is neutral up to kIonisingTemperature, and ionised above.
-inline double pressure_over_density_at(double kelvins) {
-  return kGasConstant * kelvins / (kelvins <= kIonisingTemperature ? kNeutralWeight : kIonisedWeight);
-}
-
-/// The inverse function. Between the neutral and the ionised value, the gas is partly ionised at 10^4 K.
-inline double temperature_of(double p_over_rho) {
-  return std::max(std::min(p_over_rho * kNeutralWeight / kGasConstant, kIonisingTemperature),
-                  p_over_rho * kIonisedWeight / kGasConstant);
-}
 
 /// The thermal energy that the scene gives to gas. Empty in n-body units with no sound speed.
 inline std::optional<double> default_thermal_energy(const Scene& scene) {
@@ -55,17 +39,23 @@ inline double atoms_in_unit_density(const Scene& scene) {
          (scene.dimensions == 2 ? scene.gas.thickness : 1);
 }
 
-/// The fraction of its mass that gas turns into stars per unit of the scene's time (Schmidt 1959):
+/// Galactic gas turns into stars at the rate (Schmidt 1959)
 ///   efficiency / t_ff,   t_ff = sqrt(3 pi / (32 G rho)),
-/// where it is above the threshold, and within ten times its minimum thermal energy.
-inline double birth_rate(const Scene& scene, double density, double energy) {
+/// where it is above the threshold, and within ten times its minimum thermal energy. The law is for
+/// densities, energies and times in these multiples of the scene's units.
+inline FormationLaw formation_law(const Scene& scene, double density = 1, double energy = 1,
+                                  double time = 1) {
   constexpr double kMaxEnergyRatio = 10;
-  if (scene.gas.model != GasModel::galactic || density * atoms_in_unit_density(scene) < scene.gas.threshold ||
-      energy > kMaxEnergyRatio * default_thermal_energy(scene).value_or(0))
-    return 0;
   const double in_volume = density / (scene.dimensions == 2 ? scene.gas.thickness : 1);
-  return scene.gas.efficiency * std::sqrt(32 * scene.gravity() * in_volume / (3 * kPi)) *
-         units_of(scene.units).time_unit;
+  return {scene.gas.threshold / atoms_in_unit_density(scene) / density,
+          kMaxEnergyRatio * default_thermal_energy(scene).value_or(0) / energy,
+          scene.gas.efficiency * std::sqrt(32 * scene.gravity() * in_volume / (3 * kPi)) *
+              units_of(scene.units).time_unit * time};
+}
+
+/// That rate in the scene's units, or 0 for gas that is not galactic.
+inline double birth_rate(const Scene& scene, double density, double energy) {
+  return scene.gas.model == GasModel::galactic ? formation_rate(formation_law(scene), density, energy) : 0;
 }
 
 }  // namespace sombrero

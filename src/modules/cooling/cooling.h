@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "modules/cooling/cooling_formulas.glsl.h"
 #include "scene/frame.h"
 
 namespace sombrero::gas {
@@ -14,19 +13,14 @@ class Cooling {
 
   /// The thermal energy after `duration` at constant density. It never falls below that of gas.temperature.
   [[nodiscard]] float cooled(float energy, float density, float duration) const {
-    return energy <= floor_ ? floor_ : integrate(energy, density, duration);
+    return static_cast<float>(energy <= curve_.least_energy
+                                  ? curve_.least_energy
+                                  : formulas::cooled_energy(curve_, energy, density, duration));
   }
+  [[nodiscard]] const formulas::CoolingCurve& curve() const { return curve_; }
 
  private:
-  /// From this energy up to the next piece's, du/dt = -rate density (u / energy)^slope.
-  struct Piece {
-    double energy, rate, slope;
-  };
-
-  [[nodiscard]] float integrate(double energy, double density, double duration) const;
-
-  std::array<Piece, 6> pieces_{};
-  float floor_;
+  formulas::CoolingCurve curve_{};
 };
 
 }  // namespace sombrero::gas

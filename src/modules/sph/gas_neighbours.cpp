@@ -1,10 +1,12 @@
 #include "modules/sph/gas_neighbours.h"
 
+#include "modules/sph/star_neighbours.glsl.h"
+
 namespace sombrero::gas {
 
 GasNeighbours::GasNeighbours(const Store& state, const Frame& frame)
     : positions_(state.view(kGas).size()),
-      max_distance_(static_cast<float>(2 / frame.length)),
+      max_distance_(static_cast<float>(formulas::kStarReach / frame.length)),
       period_(frame.periodic ? 1 : 0) {
   std::ranges::transform(
       state.view(kGas), positions_.begin(),
@@ -13,10 +15,10 @@ GasNeighbours::GasNeighbours(const Store& state, const Frame& frame)
 }
 
 std::vector<GasNeighbours::Neighbour> GasNeighbours::around(const glm::vec3& star) const {
-  constexpr std::size_t kCount = 32, kWidth = cpu::BoxTree::kWidth;
+  constexpr std::size_t kCount = formulas::kStarNeighbours, kWidth = cpu::BoxTree::kWidth;
   const auto offset_of = [&](const glm::vec3& x) { return glm::vec3(nearest_image(x - star, period_)); };
   std::vector<Neighbour> found;
-  for (float radius = max_distance_ / 16;
+  for (float radius = max_distance_ / (1 << formulas::kSearchHalvings);
        radius <= max_distance_ && found.size() < kCount && !positions_.empty(); radius *= 2) {
     std::vector<std::size_t> boxes = {0};
     for (std::size_t level = tree_.levels.size(); level-- > 0;) {
@@ -40,8 +42,8 @@ std::vector<GasNeighbours::Neighbour> GasNeighbours::around(const glm::vec3& sta
   }
   std::ranges::stable_sort(found, {}, [](const Neighbour& one) { return glm::dot(one.offset, one.offset); });
   found.resize(std::min(found.size(), kCount));
-  const double edge = found.empty() ? 0 : 1.2 * glm::length(found.back().offset);
-  for (Neighbour& one : found) one.weight = edge > 0 ? 1 - glm::length(one.offset) / edge : 1;
+  for (Neighbour& one : found)
+    one.weight = formulas::neighbour_weight(glm::length(one.offset), glm::length(found.back().offset));
   return found;
 }
 
