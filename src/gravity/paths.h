@@ -35,7 +35,8 @@ struct Paths {
   std::span<const Drift> drifts;
   std::span<const std::uint32_t> rows;  // of each slot, or empty if slots are rows
   float now = 0;
-  float length = 0;  // of the interval
+  float length = 0;           // of the interval
+  int shallowest_active = 0;  // level k divides the interval into 2^k steps
   /// The levels whose steps do not end now, longest step first. None is empty.
   std::vector<Level> inactive;
   std::size_t wakeable = 0;  // only this many of the first slots can be woken

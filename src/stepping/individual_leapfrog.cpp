@@ -302,6 +302,7 @@ class IndividualLeapfrog final : public Leapfrog {
     paths_.now = steps_.now;
     paths_.length = steps_.length;
     paths_.wakeable = steps_.gravity.size();
+    paths_.shallowest_active = schedule_.shallowest_active();
     paths_.inactive.clear();
     for (int level = 0; level < schedule_.shallowest_active(); ++level) {
       if (const std::span<const std::uint32_t> slots = schedule_.at_level(level); !slots.empty())

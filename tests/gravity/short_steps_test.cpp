@@ -28,12 +28,16 @@ struct ShortSteps {
     }
     setup = make_force_setup(scene, frame, bodies);
     paths.length = 0.5F;
+    paths.shallowest_active = 3;
     paths.wakeable = drifts.size();
   }
 
   void move_all() {
-    for (std::size_t i = 0; i < drifts.size(); ++i)
+    for (std::size_t i = 0; i < drifts.size(); ++i) {
       bodies[i] = drifts[i].position_after(drifts[i].age(paths.now, paths.length));
+      for (int axis = 0; setup.periodic && axis < 3; ++axis)
+        bodies[i][axis] = wrap_coordinate(bodies[i][axis]);
+    }
   }
 
   void wake(std::size_t count, int from, int to) {
@@ -127,6 +131,22 @@ TEST(ShortStepForces, ConvergeWithThetaForAnySofteningsAndWokenParticles) {
   steps.wake(30, 0, 1);  // so level 1 has as many members as before
   EXPECT_LT(steps.error_at(*solver, 3), 1e-4);
   EXPECT_LT(steps.error_at(*solver, 7), 1e-4);
+}
+
+TEST(ShortStepForces, EqualTheEwaldSumAsParticlesCrossTheBox) {
+  // Over the longer interval the particles move too far for their trees to be kept.
+  for (const float length : {0.008F, 0.5F}) {
+    Scene scene = scene_with(Method::tree, Device::cpu, 0.001);
+    scene.periodic = 1;
+    scene.theta = 0.3;
+    ShortSteps steps(wrapped_clump(2000, 3), scene, scattered_level);
+    steps.paths.length = length;
+    const auto solver = descriptor_of(Method::tree).on_cpu(steps.setup);
+    EXPECT_LT(steps.error_at(*solver, 1), 3e-4) << length;
+    steps.wake(40, 0, 3);
+    for (const int eighths : {3, 7}) EXPECT_LT(steps.error_at(*solver, eighths), 3e-4) << length;
+    EXPECT_EQ(steps.whole_drifts, 0);
+  }
 }
 
 TEST(ShortStepForces, FollowCoincidentParticlesThatSeparate) {

@@ -89,7 +89,7 @@ FarImages::FarImages(const ForceSetup& setup)
   }
 }
 
-void FarImages::gather(std::span<const Record> bodies) {
+FarImages::Moments FarImages::moments_of(std::span<const Record> bodies) const {
   const std::size_t chunks = divide_up(bodies.size(), kBodiesPerPart);
   std::vector<Values> parts(std::min<std::size_t>(chunks, 64), Values{});
 #pragma omp parallel for schedule(dynamic) if (chunks > 1)
@@ -107,6 +107,10 @@ void FarImages::gather(std::span<const Record> bodies) {
     moments[0] = std::accumulate(bodies.begin(), bodies.end(), 0.0,
                                  [](double sum, const Record& body) { return sum + body.w; });
   }
+  return moments;
+}
+
+void FarImages::set_sources(const Moments& moments) {
   const Values masses = transformed(moments, dimensions_, true);
 
   Values potentials{};

@@ -26,8 +26,11 @@ class FarImages {
 
   explicit FarImages(const ForceSetup& setup);
 
-  /// Computes the series for the far images of these bodies.
-  void gather(std::span<const Record> bodies);
+  /// The sum of mass times each basis function. The bodies may be slightly outside the box.
+  using Moments = Series<double>;
+  [[nodiscard]] Moments moments_of(std::span<const Record> bodies) const;
+  /// Computes the series for the far images of the bodies that have these moments.
+  void set_sources(const Moments& moments);
   void add_forces(std::span<const Record> bodies, std::span<Record> forces) const;
   void add_forces(std::span<const Record> bodies, std::span<const std::uint32_t> rows,
                   std::span<Record> forces) const;

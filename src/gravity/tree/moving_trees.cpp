@@ -163,11 +163,8 @@ void MovingTrees::move_to(const Paths& paths) {
 }
 
 void MovingTrees::move_bodies(const Paths& paths, const Cell& leaf, float time) {
-  for (std::size_t i = leaf.begin; i < leaf.begin + leaf.count; ++i) {
-    const Drift& drift = paths.drifts[forest_.origins[i]];
-    Record& body = forest_.bodies[i];
-    body = {glm::vec3(drift.position_after(drift.age(time, paths.length))), body.w};
-  }
+  for (std::size_t i = leaf.begin; i < leaf.begin + leaf.count; ++i)
+    forest_.bodies[i] = body_at(paths, i, time);
 }
 
 void MovingTrees::move(std::size_t index) {

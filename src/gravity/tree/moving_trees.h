@@ -6,14 +6,26 @@
 
 #include "gravity/paths.h"
 #include "gravity/tree/quads.h"
-#include "gravity/tree/tree_cells.h"
+#include "gravity/tree/tree_kernels.h"
 
 namespace sombrero::cpu {
 
-/// Moves the first trees of a forest, in open space. Their bodies' origins must be slots.
+/// Moves the first trees of a forest. Their bodies' origins must be slots. In a periodic box, a body is not
+/// wrapped while its tree lasts.
 class MovingTrees {
  public:
-  explicit MovingTrees(Forest& forest) : forest_(forest) {}
+  MovingTrees(Forest& forest, bool periodic) : forest_(forest), periodic_(periodic) {}
+
+  /// A body's position at some time, and its mass.
+  [[nodiscard]] Record body_at(const Paths& paths, std::size_t body, float time) const {
+    const Drift& drift = paths.drifts[forest_.origins[body]];
+    const Record& last = forest_.bodies[body];
+    Record moved = {glm::vec3(drift.position_after(drift.age(time, paths.length))), last.w};
+    for (int axis = 0; periodic_ && axis < 3; ++axis) {
+      if (std::abs(moved[axis] - last[axis]) > 0.5F) moved[axis] -= std::round(moved[axis] - last[axis]);
+    }
+    return moved;
+  }
 
   /// Sets a tree in motion, which was built from the paths' present positions. Returns false
   /// if it holds only for the present time, because many particles that coincide are separating.
@@ -26,9 +38,10 @@ class MovingTrees {
   void move_to(const Paths& paths);
   /// Moves the children of these cells, or the particles of these leaves, to that time. Many threads may call
   /// it at once. Cells of trees that were added since are ignored.
-  void open(std::span<const std::uint32_t> cells) {
-    for (const std::uint32_t cell : cells) {
-      if (cell < cell_count_) open(cell);
+  void open(std::span<const Source> sources) {
+    const int image_bits = periodic_ ? TreeLaw::kImageBits : 0;
+    for (const Source source : sources) {
+      if (source >> image_bits < cell_count_) open(source >> image_bits);
     }
   }
 
@@ -52,6 +65,7 @@ class MovingTrees {
   void open(std::uint32_t index);
 
   Forest& forest_;
+  bool periodic_;
   std::size_t cell_count_ = 0;
   const Paths* paths_ = nullptr;
   BigVector<CellPath> cell_paths_;

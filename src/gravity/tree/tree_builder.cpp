@@ -55,9 +55,13 @@ bool TreeBuilder::add_rows(std::span<const std::uint32_t> rows, std::span<const 
 
 bool TreeBuilder::add_slots(std::span<const std::uint32_t> slots, const Paths& paths,
                             std::span<Record> scratch) {
-  const auto position_of = [drifts = paths.drifts.data(), now = paths.now,
-                            length = paths.length](std::uint32_t slot) {
-    return drifts[slot].position_after(drifts[slot].age(now, length));
+  const auto position_of = [&, periodic = setup_.periodic](std::uint32_t slot) {
+    const Drift& drift = paths.drifts[slot];
+    Record body = drift.position_after(drift.age(paths.now, paths.length));
+    for (int axis = 0; periodic && axis < 3; ++axis) {
+      if (std::abs(body[axis]) >= 0.5F) body[axis] = wrap_coordinate(body[axis]);
+    }
+    return body;
   };
   const auto lists = by_softening(slots, &paths);
   for (std::size_t c = 0; c < lists.size(); ++c) {
