@@ -1,5 +1,6 @@
 // Reads a gpu::ActiveSet: each particle's straight path during its present step, and the list of the active ones.
 // None of this counts towards a program's eight images and storage blocks.
+#include "compute/gl/dispatch.glsl.h"
 #include "compute/gl/step_layout.glsl.h"
 
 layout(std140, binding = kClockBlock) uniform Clock { StepClock clock; };
@@ -8,6 +9,23 @@ layout(binding = kDriftsSampler) uniform samplerBuffer path_drifts;
 layout(binding = kGravitySampler) uniform samplerBuffer path_gravity;
 layout(binding = kStackSampler) uniform usamplerBuffer step_stack;
 layout(binding = kKicksSampler) uniform usamplerBuffer step_kicks;
+
+// The group counts and the length of a list with this many entries, as StepClock holds them.
+uvec4 list_of(uint entries) {
+  uint groups = (entries + uint(kGroupThreads) - 1u) / uint(kGroupThreads);
+  uint rows = max((groups + uint(kGroupsPerRow) - 1u) / uint(kGroupsPerRow), 1u);
+  return uvec4(min(groups, uint(kGroupsPerRow)), rows, 1, entries);
+}
+
+// Lengthens such a list, which starts as zeros in a storage block, and sets `entry` to the index of the new entry.
+#define APPEND(list, entry) { \
+  entry = atomicAdd(list.w, 1u); \
+  if (entry % uint(kGroupThreads) == 0u) { \
+    atomicMax(list.x, list_of(entry + 1u).x); \
+    atomicMax(list.y, list_of(entry + 1u).y); \
+    atomicMax(list.z, 1u); \
+  } \
+}
 
 // The position where the step began, and the mass.
 vec4 start_of(uint row) { return texelFetch(path_starts, int(row)); }

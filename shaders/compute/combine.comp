@@ -4,6 +4,7 @@
 //   v' = scale v + step_length a,   x' = x + drift_length v'.
 // An output may be the same array as its input.
 #include "compute/gl/array_layout.glsl.h"
+#include "compute/periodic.glsl"
 #include "compute/threads.glsl"
 
 layout(binding = kBaseImage, rgba32f) uniform readonly imageBuffer base;
@@ -26,11 +27,7 @@ void check(vec3 value, float limit) {
   if (any(greaterThan(floatBitsToUint(value) & 0x7FFFFFFFu, uvec3(floatBitsToUint(limit))))) finite_check.diverged = 1u;
 }
 
-vec3 wrapped(vec3 position) {
-  if (!wrap) return position;
-  position -= floor(position + 0.5);
-  return position + vec3(lessThan(position, vec3(-0.5))) - vec3(greaterThanEqual(position, vec3(0.5)));
-}
+vec3 wrapped(vec3 position) { return wrap ? within_box(position) : position; }
 
 void main() {
   if (thread_index() >= count) return;

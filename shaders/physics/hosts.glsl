@@ -1,4 +1,5 @@
 // The hosts. The first `free_count` are free, and their records follow the particles' in the arrays.
+#include "compute/phase.glsl"
 #include "physics/hosts/host_layout.glsl.h"
 
 layout(std430, binding = kHostsBuffer) restrict readonly buffer Hosts { HostRecord hosts[]; };
@@ -16,9 +17,17 @@ vec3 offset_from_host(uint host, vec3 position) {
   return periodic && host < free_count ? offset - round(offset) : offset;
 }
 
-// The acceleration and the potential for the body in that row. The softenings are only uploaded if they are read here.
-vec4 field_at(uint host, vec3 offset, uint row) {
-  return evaluate(formulas[host], offset, formulas[host].kind >= kFirstPotential ? body_softenings[row] : 0.0);
+// The acceleration and the potential for the body in that row, `elapsed` after the time of the uploaded formulas. The
+// softenings are only uploaded if they are read here.
+vec4 field_after(uint host, vec3 offset, uint row, float elapsed) {
+  Formula formula = formulas[host];
+  if (elapsed != 0.0 && hosts[host].pattern_speed != 0.0) {
+    vec2 turn = phase_of_turns(hosts[host].pattern_speed * elapsed / TWO_PI);
+    formula.axis.xy = turn.x * formula.axis.xy + turn.y * vec2(-formula.axis.y, formula.axis.x);
+  }
+  return evaluate(formula, offset, formula.kind >= kFirstPotential ? body_softenings[row] : 0.0);
 }
+
+vec4 field_at(uint host, vec3 offset, uint row) { return field_after(host, offset, row, 0.0); }
 
 vec4 field_of_host(uint host, vec3 position, uint row) { return field_at(host, offset_from_host(host, position), row); }

@@ -1,6 +1,5 @@
 // How a module's shaders tell the leapfrog to shorten steps that are under way. This uses one storage block.
 #include "compute/active_set.glsl"
-#include "compute/gl/dispatch.glsl.h"
 
 layout(std430, binding = kWakeBuffer) restrict buffer Wakes {
   uvec4 woken;  // these two are a WakeHeader
@@ -13,13 +12,10 @@ layout(std430, binding = kWakeBuffer) restrict buffer Wakes {
 void wake(uint row, float longest) {
   if (gravity_of(row).w == clock.now) return;
   if (atomicMin(wake_words[row], floatBitsToUint(longest)) != kNoRow) return;
-  uint k = atomicAdd(woken.w, 1u);
+  uint k;
+  APPEND(woken, k);
   wake_words[clock.rows + k] = row;
-  uint group = k / uint(kGroupThreads);
-  if (k % uint(kGroupThreads) != 0u) return;
-  atomicMax(woken.x, min(group + 1u, uint(kGroupsPerRow)));
-  atomicMax(woken.y, group / uint(kGroupsPerRow) + 1u);
 }
 
-// Makes the step fail with NonFiniteState.
+// Makes the step fail, as one does whose state is no longer finite.
 void report_divergence() { diverged = 1u; }

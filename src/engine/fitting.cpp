@@ -151,8 +151,7 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
   if (scene.integrator == Integrator::automatic)
     scene.integrator =
         collisional && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
-  const bool can_follow_encounters =
-      allows_individual_steps(scene) && scene.device != Device::gpu && scene.stepping != Stepping::fixed;
+  const bool can_follow_encounters = allows_individual_steps(scene) && scene.stepping != Stepping::fixed;
   if (collisional && can_follow_encounters) scene.stepping = Stepping::individual;
   resolve_stepping(scene);
   require_runs_on(scene.method, scene.device);

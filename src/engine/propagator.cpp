@@ -3,6 +3,7 @@
 #include "compute/cpu/ordered_sum.h"
 #include "gravity/force_setup.h"
 #include "modules/modules.h"
+#include "stepping/float_pairs.h"
 
 namespace sombrero {
 
@@ -78,11 +79,13 @@ Store Propagator::to_host(Store state) const {
   for (const Store::Entry& entry : state.entries()) {
     if (entry.layout->is_on_device) state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
   }
+  join_float_pairs(state, context_.frame.periodic);
   return state;
 }
 
 Store Propagator::to_device(Store state) const {
   if (context_.device == Device::cpu) return state;
+  split_into_float_pairs(state, context_.frame.periodic);
   for (const Store::Entry& entry : state.entries()) {
     const std::span<const Record> records = entry.array->host_records();
     if (entry.layout->is_on_device)

@@ -31,6 +31,7 @@ class SelfGravity final : public ForceTerm {
     if (on_gpu_) {
       gpu::bind_array(request.sources, gpu::kBodiesImage);
       gpu::bind_array(forces, gpu::kForcesImage);
+      if (request.on_device != nullptr) return on_gpu_->solve_active(*request.on_device, progress);
       return on_gpu_->solve(progress);
     }
     const std::span<Record> records = cpu::records_of(forces);
@@ -107,14 +108,15 @@ ForceSum::ForceSum(Method method, Device device, const ForceSetup& setup, std::s
 }
 
 Array ForceSum::evaluate(const ForceRequest& request, Progress& progress) {
-  if (waits_) arrays_->wait();
+  const bool is_timed = request.on_device == nullptr;
+  if (waits_ && is_timed) arrays_->wait();
   const Stopwatch watch;
   Array forces;
   was_interrupted_ = true;  // stays true if a term throws
   for (const std::unique_ptr<ForceTerm>& term : terms_) term->add_to(forces, request, progress);
   was_interrupted_ = false;
-  if (waits_) arrays_->wait();
-  if (request.targets.empty() && request.active.empty()) seconds_ = watch.seconds();
+  if (waits_ && is_timed) arrays_->wait();
+  if (is_timed && request.targets.empty() && request.active.empty()) seconds_ = watch.seconds();
   return forces;
 }
 

@@ -18,7 +18,7 @@ std::span<const MethodDescriptor> method_descriptors() {
       {.method = Method::blur,
        .use = "A pyramid of blurs, good to about 0.3%. Use it for many particles, and on a GPU.",
        .on_cpu = cpu::make_blur_with_short_steps,
-       .on_gpu = SOMBRERO_GPU_SOLVER(gpu::make_blur),
+       .on_gpu = SOMBRERO_GPU_SOLVER(gpu::make_blur_with_tree),
        .settings = {"close_pairs", "grid"},
        .max_periodic_softening = 0.06},
       {.method = Method::tree,

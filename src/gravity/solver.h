@@ -24,6 +24,8 @@ class SolverBase {
   virtual void recall(std::span<const float> /*memory*/) {}
   /// The smallest softening that the last evaluation resolved. Zero means that any softening is resolved.
   [[nodiscard]] virtual double resolved_softening() { return 0; }
+  /// On a GPU, the most active particles that a short substep may have (see gpu::ActiveSet).
+  [[nodiscard]] virtual std::size_t short_step_capacity() const { return 0; }
 };
 
 namespace cpu {
@@ -55,11 +57,16 @@ class Solver : public SolverBase {
 
 namespace gpu {
 
+struct ActiveSet;
+
 /// A force method in compute shaders. It needs the same current OpenGL context for its whole lifetime.
 class Solver : public SolverBase {
  public:
   /// Bodies are bound at kBodiesImage and forces at kForcesImage. May return before the work is done.
   virtual void solve(Progress& progress) = 0;
+  /// Like solve(), but the forces of the inactive bodies are unspecified, and so are the potentials unless
+  /// all are active. The bound bodies are up to date only in a whole substep.
+  virtual void solve_active(const ActiveSet& /*active*/, Progress& progress) { solve(progress); }
 };
 
 }  // namespace gpu

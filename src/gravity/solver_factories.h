@@ -24,6 +24,8 @@ std::vector<FieldSample> probe_classic(const ForceSetup& setup, std::span<const 
 namespace sombrero::gpu {
 
 std::unique_ptr<Solver> make_blur(const ForceSetup& setup);
+/// The same, with a moving tree for short substeps.
+std::unique_ptr<Solver> make_blur_with_tree(const ForceSetup& setup);
 std::unique_ptr<Solver> make_central(const ForceSetup& setup);
 std::unique_ptr<Solver> make_classic(const ForceSetup& setup);
 std::unique_ptr<Solver> make_direct(const ForceSetup& setup);

@@ -10,10 +10,20 @@
 
 namespace sombrero {
 
+/// How far the substeps of an interval have come, as a fraction of it.
+class Substeps {
+ public:
+  [[nodiscard]] double now() const { return now_; }
+  [[nodiscard]] bool has_ended() const { return now_ == 1; }
+
+ protected:
+  double now_ = 0;
+};
+
 /// Divides an interval into block steps (Hayli 1967; McMillan 1986). A particle at level k takes 2^k equal
 /// steps, and may move to a shallower level only where that level's steps end. Times are fractions of the
 /// interval, which float64 holds exactly.
-class BlockSchedule {
+class BlockSchedule : public Substeps {
  public:
   static constexpr int kMaxLevel = 52;
 
@@ -31,8 +41,6 @@ class BlockSchedule {
   [[nodiscard]] std::span<const std::uint32_t> at_level(int level) const {
     return std::span(order_).first(ends_[level]).subspan(ends_[level + 1]);
   }
-  [[nodiscard]] double now() const { return now_; }
-  [[nodiscard]] bool has_ended() const { return now_ == 1; }
   [[nodiscard]] int level_of(std::uint32_t i) const { return levels_[i]; }
   /// Negative if the interval's length is.
   [[nodiscard]] double step_of(std::uint32_t i) const { return steps_[levels_[i]]; }
@@ -80,7 +88,6 @@ class BlockSchedule {
   std::vector<std::uint32_t> scratch_;
   std::size_t active_ = 0;
   int shallowest_ = 0;  // of the levels whose steps end now
-  double now_ = 0;
 };
 
 }  // namespace sombrero

@@ -38,16 +38,20 @@ class Leapfrog : public Stepper {
     // A solver builds on its last evaluation for all particles, which must be repeated if this step fails.
     Array gravity = accelerations(state, interval.start, progress);
     forget_accelerations();
-    const BlockSchedule& schedule = begin(state, interval, gravity);
+    const Substeps& schedule = begin(state, interval, gravity);
     while (!schedule.has_ended()) {
-      if (!context.steps_are_fixed) progress.report(schedule.now());
+      const double before = schedule.now();
+      if (!context.steps_are_fixed) progress.report(before);
       ForceRequest request = kick_and_drift(state, std::move(gravity), progress);
-      request.time = interval.start + schedule.now() * interval.length;
+      // Where a GPU keeps the schedule, its clock counts from the interval's start.
+      request.time = interval.start + (request.on_device != nullptr ? 0 : schedule.now() * interval.length);
       gravity = forces.evaluate(request, progress);
       kick(state, gravity);
 
-      if (request.active.empty()) forces.solver().end_step();
-      if (schedule.has_ended()) break;
+      if (request.on_device != nullptr ? schedule.has_ended() : request.active.empty())
+        forces.solver().end_step();
+      // A GPU's short substep leaves the host's time and the sources as they were.
+      if (schedule.has_ended() || schedule.now() == before) continue;
       monitor.show([&] {
         request.update_all_sources();
         context.arrays->wait();
@@ -58,7 +62,7 @@ class Leapfrog : public Stepper {
   }
 
  private:
-  virtual const BlockSchedule& begin(Store& state, const Interval& interval, const Array& gravity) = 0;
+  virtual const Substeps& begin(Store& state, const Interval& interval, const Array& gravity) = 0;
   /// Chooses the steps of the active particles and gives them the opening kick. Then advances the schedule,
   /// and drifts the particles to its new time. Returns the request for the gravity there.
   virtual ForceRequest kick_and_drift(Store& state, Array gravity, Progress& progress) = 0;

@@ -1,19 +1,13 @@
 #pragma once
 
 #include "gravity/softenings.h"
+#include "numerics/step_formulas.glsl.h"
 #include "stepping/block_schedule.h"
 #include "stepping/stepper.h"
 
 namespace sombrero {
 
-/// The step sqrt(2 eta softening / |a|) (Springel 2005), or `limit` if that is shorter. Without softening, a
-/// small fraction of the system's size takes its place.
-inline double step_for_acceleration(double accuracy, double softening, double acceleration2, double limit) {
-  const double length = 2 * accuracy * (softening > 0 ? softening : 1e-3);
-  const bool is_shorter =
-      std::isfinite(acceleration2) && acceleration2 * square(square(limit)) > square(length);
-  return is_shorter ? std::sqrt(length / std::sqrt(acceleration2)) : limit;
-}
+using formulas::step_for_acceleration;
 
 /// The schedule of one step that all particles share, which the greatest acceleration sets.
 class SharedSchedule : public BlockSchedule {
@@ -42,11 +36,7 @@ class SharedSchedule : public BlockSchedule {
   const Interval* interval_ = nullptr;
 };
 
-/// The step of a massless or unsoftened particle, for which the softening does not tell how fast the force
-/// changes. If its last step moved it by dx and changed its acceleration by da, the next step h has
-///   h^2 = (eta / 4) |dx| / |da|.
-/// On a circular orbit that is sqrt(eta) / 2 radians. It shortens in a close encounter, and stays finite
-/// where the acceleration or the velocity passes through zero.
+/// Which particles follow formulas::next_orbit_step(), and with which angle: sqrt(eta) / 2 radians.
 class OrbitCriterion {
  public:
   OrbitCriterion(const Scene& scene, const ForceSetup& setup, bool has_hosts) : setup_(setup) {
@@ -61,20 +51,15 @@ class OrbitCriterion {
     return row < setup_.count && !setup_.periodic && (mass == 0 || softening_of(setup_, row) == 0);
   }
 
-  /// Short enough for an orbit of 1e-4 of the system's size. Each later step may be twice as long.
+  [[nodiscard]] double angle() const { return angle_; }
+
   [[nodiscard]] double first_step(const Vec3& velocity, const Record& acceleration) const {
-    constexpr double kLength = 1e-4;
-    const double speed = glm::length(velocity) + std::sqrt(kLength * glm::length(Vec3(acceleration)));
-    return speed > 0 ? angle_ * kLength / speed : angle_ * kLength;
+    return formulas::first_orbit_step(angle_, velocity, Vec3(acceleration));
   }
 
   [[nodiscard]] double next_step(double step, const Vec3& position, const Vec3& velocity,
                                  const Record& before, const Record& after) const {
-    // Forces are evaluated at float32 positions, so rounding alone changes them as much as a move this long.
-    const double rounding = 2e-7 * largest_coordinate(position);
-    const double move = step * glm::length(velocity) + rounding;
-    const double wanted = angle_ * std::sqrt(move / glm::distance(Vec3(before), Vec3(after)));
-    return wanted > 0 && wanted < 2 * step ? wanted : 2 * step;
+    return formulas::next_orbit_step(angle_, step, position, velocity, Vec3(before), Vec3(after));
   }
 
  private:

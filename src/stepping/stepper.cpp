@@ -25,12 +25,12 @@ bool allows_individual_steps(const Scene& scene) {
 
 StepperKind stepper_for(const Scene& scene, Device device) {
   const std::string_view unless_fixed = scene.stepping == Stepping::fixed ? "fixed" : "individual";
+  const auto individual = device == Device::gpu ? gpu::make_leapfrog : make_individual_leapfrog;
   // Shocks lose more accuracy than float32 rounding does.
-  if (module_with_forces(scene) != nullptr) return {unless_fixed, make_individual_leapfrog, false};
+  if (module_with_forces(scene) != nullptr) return {unless_fixed, individual, false};
   if (scene.integrator == Integrator::hermite) return {unless_fixed, make_hermite, true};
   const bool adapts = scene.stepping == Stepping::individual;
-  if (adapts && device == Device::cpu && allows_individual_steps(scene))
-    return {"individual", make_individual_leapfrog, true};
+  if (adapts && allows_individual_steps(scene)) return {"individual", individual, true};
   return {adapts ? "shared" : "fixed", scene.uses_leapfrog() ? make_shared_leapfrog : make_classical, false};
 }
 

@@ -99,4 +99,9 @@ std::unique_ptr<Stepper> make_individual_leapfrog(const StepperInput& input);
 std::unique_ptr<Stepper> make_hermite(const StepperInput& input);
 std::unique_ptr<Stepper> make_classical(const StepperInput& input);
 
+namespace gpu {
+/// The leapfrog with a step for each particle, in compute shaders.
+std::unique_ptr<Stepper> make_leapfrog(const StepperInput& input);
+}  // namespace gpu
+
 }  // namespace sombrero

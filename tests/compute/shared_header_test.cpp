@@ -11,6 +11,7 @@
 #include "physics/hosts/host_layout.glsl.h"
 #include "render/render_layout.glsl.h"
 #include "sombrero/core/errors.h"
+#include "stepping/leapfrog_layout.glsl.h"
 
 namespace sombrero::gl {
 namespace {
@@ -81,7 +82,8 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutThePyramidAsCppDoes) {
 
 TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
   require_device();
-  const Program hosts({"physics/host_forces.comp"}, {{"STAGE", "ACCELERATE"}, {"FREE", "ANY"}});
+  const Program hosts({"physics/host_forces.comp"},
+                      {{"STAGE", "ACCELERATE"}, {"FREE", "ANY"}, {"ACTIVE", 0}});
   hosts.use();
   expect_array_layout("parts[0].low", offsetof(gpu::Sum, low), sizeof(gpu::Sum));
   expect_array_layout("hosts[0].compactness", offsetof(gpu::HostRecord, compactness),
@@ -91,6 +93,12 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
   const Program combine({"compute/combine.comp"}, {{"DRIFT", 0}});
   combine.use();
   EXPECT_EQ(buffer_property("finite_check.diverged", GL_OFFSET), offsetof(gpu::FiniteCheck, diverged));
+
+  const Program clock({"stepping/advance_clock.comp"}, {{"STAGE", "ADVANCE"}});
+  clock.use();
+  EXPECT_EQ(buffer_property("next.free_host_is_due", GL_OFFSET), offsetof(gpu::StepClock, free_host_is_due));
+  EXPECT_EQ(buffer_property("schedule.first[0]", GL_OFFSET), offsetof(gpu::Schedule, first));
+  EXPECT_EQ(buffer_property("diverged", GL_OFFSET), offsetof(gpu::WakeHeader, diverged));
 
   const Program splat({"render/splat.comp"});
   splat.use();

@@ -171,9 +171,9 @@ TEST(Friction, MergesRigidHalosAndKeepsTheirMomentum) {
   }
 }
 
-TEST(Palomar5, FollowsGalpysOrbit) {
+TEST_P(InAHost, Palomar5FollowsGalpysOrbit) {
   Scene scene = preset("palomar-5", 1);
-  scene.device = Device::cpu;
+  scene.device = GetParam();
   Snapshot start;
   start.particles.add(1, scene.galaxies[0].position, scene.galaxies[0].velocity);
   Simulation simulation(scene, start);

@@ -70,15 +70,28 @@ Scene individual_scene(Method method, Device device) {
   return scene;
 }
 
-class IndividualSteps : public testing::TestWithParam<Method> {};
-INSTANTIATE_TEST_SUITE_P(By, IndividualSteps, testing::Values(Method::direct, Method::tree, Method::blur),
-                         [](const auto& test) { return std::string(name_of(test.param)); });
+using MethodAndDevice = std::pair<Method, Device>;
+class IndividualSteps : public testing::TestWithParam<MethodAndDevice> {
+ protected:
+  const Method method = GetParam().first;
+  const Device device = GetParam().second;
+};
+INSTANTIATE_TEST_SUITE_P(By, IndividualSteps,
+                         testing::Values(MethodAndDevice(Method::direct, Device::cpu),
+                                         MethodAndDevice(Method::tree, Device::cpu),
+                                         MethodAndDevice(Method::blur, Device::cpu),
+                                         MethodAndDevice(Method::direct, Device::gpu),
+                                         MethodAndDevice(Method::blur, Device::gpu)),
+                         [](const auto& test) {
+                           return fmt::format("{}_{}", name_of(test.param.first), name_of(test.param.second));
+                         });
 
 TEST_P(IndividualSteps, FollowTheFloat64OrbitsWithFewForces) {
   const Particles start = cloud_with_binary();
-  Scene scene = individual_scene(GetParam(), Device::cpu);
+  Scene scene = individual_scene(method, device);
   Simulation simulation = simulate(scene, start);
   scene.integrator = Integrator::hermite;
+  scene.device = Device::cpu;
   Simulation exact = simulate(scene, start);
   simulation.run_until(0.04);
   exact.run_until(0.04);
@@ -96,7 +109,7 @@ TEST_P(IndividualSteps, FollowTheFloat64OrbitsWithFewForces) {
 }
 
 TEST_P(IndividualSteps, DoNotDependOnTheThreadsOrOnACancelledStep) {
-  const Scene scene = individual_scene(GetParam(), Device::cpu);
+  const Scene scene = individual_scene(method, device);
   Simulation plain = simulate(scene, cloud_with_binary());
   plain.step();
   const int threads = omp_get_max_threads();
@@ -108,10 +121,18 @@ TEST_P(IndividualSteps, DoNotDependOnTheThreadsOrOnACancelledStep) {
   EXPECT_THROW(other.step(cancelled), Cancelled);
   other.step();
   omp_set_num_threads(threads);
-  EXPECT_TRUE(are_identical(plain.snapshot().particles, other.snapshot().particles));
+  const Particles expected = plain.snapshot().particles, found = other.snapshot().particles;
+  // The GPU's blur sorts in an order that varies, so its runs agree only to rounding.
+  EXPECT_TRUE((method == Method::blur && device == Device::gpu) || are_identical(expected, found));
+  for (std::size_t i = 0; i < found.size(); ++i)
+    ASSERT_LT(glm::distance(expected.position[i], found.position[i]), 1e-6) << i;
 }
 
-TEST_P(IndividualSteps, GiveTheActiveTheirForces) {
+class ActiveForcesOnCpu : public testing::TestWithParam<Method> {};
+INSTANTIATE_TEST_SUITE_P(By, ActiveForcesOnCpu, testing::Values(Method::direct, Method::tree, Method::blur),
+                         [](const auto& test) { return std::string(name_of(test.param)); });
+
+TEST_P(ActiveForcesOnCpu, AreThoseOfAWholeEvaluation) {
   for (const double period : {0.0, 1.0}) {
     const Particles particles = period > 0 ? wrapped_clump(4000, 3) : plummer_ball(4000, 6);
     Scene scene = individual_scene(GetParam(), Device::cpu);
@@ -139,8 +160,11 @@ TEST_P(IndividualSteps, GiveTheActiveTheirForces) {
   }
 }
 
-TEST(ShortSteps, ASlowDriftIsNotRoundedAway) {
-  Scene scene = individual_scene(Method::direct, Device::cpu);
+using ShortSteps = OnEachDevice;
+SOMBRERO_ON_EACH_DEVICE(ShortSteps);
+
+TEST_P(ShortSteps, ASlowDriftIsNotRoundedAway) {
+  Scene scene = individual_scene(Method::direct, GetParam());
   scene.gravitational_constant = 0;
   Particles particles = on_x_axis({-1, 1}, {1, 1});
   particles.velocity[1].x = 1e-7;
@@ -149,10 +173,11 @@ TEST(ShortSteps, ASlowDriftIsNotRoundedAway) {
   EXPECT_NEAR(simulation.snapshot().particles.position[1].x - 1, 2e-7, 1e-13);
 }
 
-TEST(ShortStepsWithGpu, AreSharedAndSaySo) {
+TEST_P(ShortSteps, AreSharedUnderOtherIntegratorsAndSaySo) {
   Particles pair = on_x_axis({-0.5, 0.5}, {0.5, 0.5});
   pair.velocity = {{0, -0.1, 0}, {0, 0.1, 0}};
-  Scene scene = individual_scene(Method::direct, Device::gpu);
+  Scene scene = individual_scene(Method::direct, GetParam());
+  scene.integrator = Integrator::rk4;
   scene.dt = 0.25;
   Simulation simulation = simulate(scene, pair);
   const double energy = diagnose(simulation).energy();
@@ -161,8 +186,8 @@ TEST(ShortStepsWithGpu, AreSharedAndSaySo) {
   EXPECT_NEAR(diagnose(simulation).energy() / energy, 1, 0.005);
 }
 
-TEST(ShortSteps, ComeByDefaultOnlyWithoutADt) {
-  Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
+TEST_P(ShortSteps, ComeByDefaultOnlyWithoutADt) {
+  Scene scene = scene_with(Method::direct, GetParam(), 0.1);
   scene.dt = 0.01;
   EXPECT_EQ(simulate(scene, plummer_ball(30)).step_counts().stepping, "fixed");
   scene.dt.reset();
@@ -171,7 +196,7 @@ TEST(ShortSteps, ComeByDefaultOnlyWithoutADt) {
   EXPECT_EQ(simulate(scene, plummer_ball(30)).step_counts().stepping, "fixed");
 }
 
-TEST(ShortSteps, SmallClustersKeepTheirEnergyWithNothingSet) {
+TEST(ShortStepsOnCpu, SmallClustersKeepTheirEnergyWithNothingSet) {
   for (const std::int64_t count : {30, 100}) {
     Scene scene = preset("core-collapse", count);
     scene.integrator = Integrator::leapfrog;
@@ -184,10 +209,14 @@ TEST(ShortSteps, SmallClustersKeepTheirEnergyWithNothingSet) {
   }
 }
 
-TEST(Backwards, RetracesARun) {
+using Backwards = OnEachDevice;
+SOMBRERO_ON_EACH_DEVICE(Backwards);
+
+TEST_P(Backwards, RetracesARun) {
   for (const Integrator scheme : {Integrator::leapfrog, Integrator::hermite}) {
+    if (scheme == Integrator::hermite && GetParam() == Device::gpu) continue;
     for (const Stepping stepping : {Stepping::fixed, Stepping::individual}) {
-      Scene scene = scene_with(Method::direct, Device::cpu, 0.1);
+      Scene scene = scene_with(Method::direct, GetParam(), 0.1);
       scene.dt = 0.01;
       scene.integrator = scheme;
       scene.stepping = stepping;

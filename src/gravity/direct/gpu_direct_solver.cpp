@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "compute/gl/active_set.h"
 #include "compute/gl/context.h"
 #include "compute/gl/shader_setup.h"
 #include "compute/gl/timing.h"
@@ -22,12 +23,13 @@ class SlicePacer {
  public:
   [[nodiscard]] std::size_t pairs_per_slice() const { return static_cast<std::size_t>(pairs_per_slice_); }
 
+  /// `pairs` is 0 if the host does not know how many the slice has. Its time then sizes no later slice.
   template <class Work>
   void run(std::size_t pairs, Work&& work) {
     Slice& slice = slices_[next_++ % slices_.size()];
     if (slice.done) {
       slice.done->wait();
-      update_slice_size(slice);
+      if (slice.pairs > 0) update_slice_size(slice);
     }
     slice.watch.start();
     work();
@@ -58,30 +60,38 @@ class SlicePacer {
   std::size_t next_ = 0;
 };
 
+/// Sets the uniforms of shaders/gravity/direct/pair.glsl.
+void set_pair_law(gl::Program& program, const ForceSetup& setup, const std::optional<Ewald>& ewald) {
+  set_force_law(program, common_law(setup)).set("count", setup.count);
+  if (!ewald) return;
+  program.set("smooth_force_factor", ewald->smooth_force_factor);
+  program.set("smooth_potential", ewald->smooth_potential);
+  program.set("smooth_variable", glm::vec3(Ewald::kCore, ewald->scale, ewald->shift));
+}
+
 class EwaldWaves {
  public:
-  EwaldWaves(const ForceSetup& setup, const Ewald& ewald)
+  /// It serves either all the bound bodies, or an ActiveSet.
+  EwaldWaves(const ForceSetup& setup, const Ewald& ewald, bool of_active)
       : count_(setup.count),
         wave_count_(ewald.waves.size()),
         waves_(wave_count_ * sizeof(Record), ewald.waves.data()),
         amplitudes_(wave_count_ * sizeof(glm::vec2)),
-        measure_(make_stage("gravity/direct/ewald_waves.comp", setup, "AMPLITUDES")),
-        apply_(make_stage("gravity/direct/ewald_waves.comp", setup, "ACCELERATE")) {
+        measure_({"gravity/direct/ewald_waves.comp"},
+                 {{"STAGE", "AMPLITUDES"}, {"ACTIVE", of_active ? 1 : 0}}),
+        apply_({"gravity/direct/ewald_waves.comp"},
+               {{"STAGE", "ACCELERATE"}, {"ACTIVE", of_active ? 1 : 0}}) {
     apply_.set("wave_count", wave_count_).set("self_potential", ewald.self_potential);
-    apply_.set("potential_offset", ewald.potential_offset);
+    apply_.set("potential_offset", ewald.potential_offset).set("count", count_);
   }
 
   void add(Progress& progress) {
-    constexpr std::size_t kMaxSlice = std::size_t{1} << 20;
     waves_.bind(kWavesBuffer);
     amplitudes_.bind(kAmplitudesBuffer);
     for (gl::Program* stage : {&measure_, &apply_}) {
       for (std::size_t begin = 0, end = 0; begin < count_; begin = end) {
         progress.report(1);
-        // The amplitudes' rounding depends on the slicing, so their slices are fixed, at 64 terms per thread.
-        const std::size_t slice = stage == &measure_ ? 16384
-                                                     : std::clamp(pacer_.pairs_per_slice() / wave_count_,
-                                                                  gl::kGroupSize, kMaxSlice);
+        const std::size_t slice = stage == &measure_ ? kSourcesPerSlice : targets_per_slice(pacer_);
         end = std::min(begin + slice, count_);
         pacer_.run((end - begin) * wave_count_, [&] {
           stage->set("slice_begin", begin).set("slice_end", end);
@@ -91,7 +101,31 @@ class EwaldWaves {
     }
   }
 
+  /// The modes still need every source. `paced_by` has timed some pairs, which cost about as much as these.
+  void add(const ActiveSet& active, ActiveSlices& slices, const SlicePacer& paced_by) {
+    waves_.bind(kWavesBuffer);
+    amplitudes_.bind(kAmplitudesBuffer);
+    // A group for each mode, unless the substep is idle.
+    slices.plan(active, active.most_active, active.most_active, wave_count_);
+    for (std::size_t begin = 0; begin < count_; begin += kSourcesPerSlice) {
+      measure_.set("slice_begin", begin).set("slice_end", std::min(begin + kSourcesPerSlice, count_));
+      slices.run_layers(measure_, 0);
+    }
+    const std::size_t per_slice = targets_per_slice(paced_by);
+    const std::size_t all = slices.plan(active, per_slice, gl::kGroupSize);
+    for (std::size_t slice = 0; slice < all; ++slice)
+      slices.run(apply_.set("slice_begin", slice * per_slice).set("slice_end", (slice + 1) * per_slice),
+                 slice);
+  }
+
  private:
+  /// The amplitudes' rounding depends on the slicing, so their slices are fixed, at 64 terms per thread.
+  static constexpr std::size_t kSourcesPerSlice = 16384;
+
+  [[nodiscard]] std::size_t targets_per_slice(const SlicePacer& pacer) const {
+    return std::clamp(pacer.pairs_per_slice() / wave_count_, gl::kGroupSize, std::size_t{1} << 20);
+  }
+
   std::size_t count_;
   std::size_t wave_count_;
   gl::Buffer waves_;
@@ -127,26 +161,78 @@ struct DirectJobs {
   std::size_t runs_per_round;
 };
 
+/// The sum for the active particles alone. The host does not know how many they are, so it submits slices for
+/// the most that there can be.
+class ActivePairs {
+ public:
+  ActivePairs(const ForceSetup& setup, const std::optional<Ewald>& ewald)
+      : count_(setup.count),
+        run_length_(std::min(divide_up(count_, kRuns * gl::kGroupSize) * gl::kGroupSize, kMaxRunLength)),
+        runs_(setup.total_mass > 0 ? divide_up(count_, run_length_) : 0),
+        most_blocks_(std::min(divide_up(count_, gl::kGroupSize),
+                              divide_up(kMostSums / gl::kGroupSize, std::max<std::size_t>(runs_, 1)))),
+        sums_(GL_RGBA32F, std::max<std::size_t>(runs_, 1) * most_blocks_ * gl::kGroupSize),
+        pairs_(make_stage("gravity/direct/direct_active.comp", setup, "PAIRS", "pairs")),
+        total_(make_stage("gravity/direct/direct_active.comp", setup, "TOTAL", "total")) {
+    set_pair_law(pairs_, setup, ewald);
+    pairs_.set("run_length", run_length_).set("is_mixed", setup.softenings ? 1 : 0);
+    total_.set("count", count_).set("runs", runs_);
+    if (ewald) waves_.emplace(setup, *ewald, true);
+  }
+
+  void solve(const ActiveSet& active, SlicePacer& pacer, Progress& progress) {
+    const std::size_t blocks = runs_ > 0 ? pacer.pairs_per_slice() / (count_ * gl::kGroupSize) : most_blocks_;
+    const std::size_t per_slice = std::clamp<std::size_t>(blocks, 1, most_blocks_) * gl::kGroupSize;
+    const std::size_t all = slices_.plan(active, per_slice, gl::kGroupSize, runs_);
+    sums_.bind(kRunSumsImage);
+    for (std::size_t slice = 0; slice < all; ++slice) {
+      const auto work = [&] {
+        for (gl::Program* stage : {&pairs_, &total_})
+          stage->set("slice_begin", slice * per_slice).set("per_slice", per_slice);
+        slices_.run_layers(pairs_, slice);
+        slices_.run(total_, slice);
+      };
+      if (all <= kUnpacedSlices) {
+        work();
+        continue;
+      }
+      progress.report(static_cast<double>(slice) / static_cast<double>(all));
+      pacer.run(0, work);
+    }
+    if (waves_) waves_->add(active, slices_, pacer);
+  }
+
+ private:
+  /// So few slices take so little time that the host need not keep pace with the device.
+  static constexpr std::size_t kUnpacedSlices = 4;
+  /// Even one target then gives a group to half the multiprocessors of the largest GPUs.
+  static constexpr std::size_t kRuns = 64;
+  static constexpr std::size_t kMaxRunLength = 16384;  // within llvmpipe's limit on loops
+  static constexpr std::size_t kMostSums = std::size_t{1} << 22;
+
+  std::size_t count_, run_length_, runs_, most_blocks_;
+  gl::TexelBuffer sums_;
+  gl::Program pairs_, total_;
+  ActiveSlices slices_;
+  std::optional<EwaldWaves> waves_;
+};
+
 class DirectSolver final : public Solver {
  public:
   explicit DirectSolver(const ForceSetup& setup)
-      : count_(setup.count),
+      : setup_(setup),
+        count_(setup.count),
         jobs_(count_),
         sums_(GL_RGBA32F, jobs_.runs_per_round * count_),
         pairs_(make_program("gravity/direct/direct.comp", setup, "pairs",
                             {{"TARGETS", jobs_.targets_per_thread}, {"MIXED", setup.softenings ? 1 : 0}})),
         total_(make_program("gravity/direct/direct_total.comp", setup, "total")) {
     pairs_.set("target_blocks", jobs_.target_blocks).set("run_length", jobs_.run_length);
-    set_force_law(pairs_, common_law(setup)).set("count", count_);
+    if (setup.periodic) waves_.emplace(setup, ewald_.emplace(setup), false);
+    set_pair_law(pairs_, setup, ewald_);
     if (setup.softenings)
       half_softening2_.emplace(GL_R32UI, count_, setup.softenings->half_softening2.data());
     total_.set("count", count_).set("runs", jobs_.runs_per_round);
-    if (!setup.periodic) return;
-    const Ewald ewald(setup);
-    waves_.emplace(setup, ewald);
-    pairs_.set("smooth_force_factor", ewald.smooth_force_factor)
-        .set("smooth_potential", ewald.smooth_potential);
-    pairs_.set("smooth_variable", glm::vec3(Ewald::kCore, ewald.scale, ewald.shift));
   }
 
   void solve(Progress& progress) override {
@@ -173,7 +259,22 @@ class DirectSolver final : public Solver {
     if (waves_) waves_->add(progress);
   }
 
+  void solve_active(const ActiveSet& active, Progress& progress) override {
+    if (ewald_) return solve(progress);
+    if (!active_pairs_) active_pairs_.emplace(setup_, ewald_);
+    if (half_softening2_) half_softening2_->bind(kSofteningsImage);
+    active_pairs_->solve(active, pacer_, progress);
+  }
+
+  [[nodiscard]] std::size_t short_step_capacity() const override {
+    if (ewald_) return 0;
+    const std::size_t blocks = std::max<std::size_t>(pacer_.pairs_per_slice() / (count_ * gl::kGroupSize), 1);
+    // No more than two slices, since most short substeps leave even the first nearly empty.
+    return std::min(2 * blocks, divide_up(count_ + 1, gl::kGroupSize)) * gl::kGroupSize;
+  }
+
  private:
+  ForceSetup setup_;
   std::size_t count_;
   DirectJobs jobs_;
   gl::TexelBuffer sums_;
@@ -181,7 +282,9 @@ class DirectSolver final : public Solver {
   gl::Program pairs_;
   gl::Program total_;
   SlicePacer pacer_;
+  std::optional<Ewald> ewald_;
   std::optional<EwaldWaves> waves_;
+  std::optional<ActivePairs> active_pairs_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "compute/gl/active_set.h"
 #include "compute/gl/gpu_arrays.h"
 #include "compute/gl/shader_setup.h"
 #include "compute/gl/timing.h"
@@ -9,6 +10,8 @@
 
 namespace sombrero::gpu {
 namespace {
+
+static_assert(kMostPartialSums == PartialSums::kMaxGroups);
 
 std::vector<Float32Formula> formulas_of(const Hosts& hosts, double time) {
   std::vector<Float32Formula> converted;
@@ -33,13 +36,17 @@ class GpuHostForces final : public HostForces {
         parts_(setup.count + free_count_, std::max<std::size_t>(free_count_, 1)) {
     std::vector<HostRecord> records;
     std::vector<glm::vec2> tables;
-    bool reads_softenings = false, free_are_tables = true;
+    bool reads_softenings = false;
     for (const Host& host : hosts().all()) {
       const FieldFormula* formula = host.profile->formula();
       if (formula == nullptr) throw InputError("an external field cannot run on the GPU; set device to cpu");
-      records.push_back({glm::vec4(host.centre, host.mass), static_cast<float>(host.compactness), {}});
+      records.push_back({glm::vec4(host.centre, host.mass),
+                         static_cast<float>(host.compactness),
+                         static_cast<float>(formula->pattern_speed),
+                         {}});
       tables.insert(tables.end(), formula->table.begin(), formula->table.end());
-      free_are_tables &= records.size() > free_count_ || formula->at_time_zero.kind == formulas::kRadialTable;
+      free_are_tables_ &=
+          records.size() > free_count_ || formula->at_time_zero.kind == formulas::kRadialTable;
       rotates_ |= formula->pattern_speed != 0;
       reads_softenings |= formula->at_time_zero.kind >= formulas::kFirstPotential;
     }
@@ -49,15 +56,17 @@ class GpuHostForces final : public HostForces {
     tables_ = buffer_with(tables);
     softening_buffer_ =
         buffer_with(reads_softenings ? std::vector(lengths.begin(), lengths.end()) : std::vector<float>());
-    if (hosts().empty()) return;
-    for (const char* name : {"ACCELERATE", "REACT"})
-      force_stages_.push_back(stage("physics/host_forces.comp", "halos and field",
-                                    {{"STAGE", name}, {"FREE", free_are_tables ? "TABLES" : "ANY"}}));
+    if (!hosts().empty()) force_stages_ = force_stages(false);
   }
 
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override {
     if (hosts().empty() || !request.targets.empty()) return HostForces::add_to(forces, request, progress);
     bind(request.sources, forces, request.time);
+    if (request.on_device != nullptr) {
+      if (active_stages_.empty()) active_stages_ = force_stages(true);
+      request.on_device->run_for_hosts(active_stages_[0]);
+      return active_stages_[1].run_groups(free_count_);
+    }
     force_stages_[0].run_groups(parts_.groups);
     force_stages_[1].run_groups(free_count_);
     gl::PassProfile::note_visits(setup_.count * std::max<std::size_t>(free_count_, 1));
@@ -87,8 +96,18 @@ class GpuHostForces final : public HostForces {
     return program;
   }
 
+  [[nodiscard]] std::vector<gl::Program> force_stages(bool of_active) const {
+    std::vector<gl::Program> stages;
+    for (const char* name : {"ACCELERATE", "REACT"})
+      stages.push_back(stage(
+          "physics/host_forces.comp", "halos and field",
+          {{"STAGE", name}, {"FREE", free_are_tables_ ? "TABLES" : "ANY"}, {"ACTIVE", of_active ? 1 : 0}}));
+    return stages;
+  }
+
   void bind(const Array& positions, const Array& forces, double time) {
-    if (rotates_) formulas_.write(formulas_of(hosts(), time).data(), formulas_.size());
+    if (rotates_ && std::exchange(formulas_time_, time) != time)
+      formulas_.write(formulas_of(hosts(), time).data(), formulas_.size());
     bind_array(positions, kBodiesImage);
     bind_array(forces, kForcesImage);
     parts_.buffer.bind(kPartsBuffer);
@@ -100,11 +119,13 @@ class GpuHostForces final : public HostForces {
 
   ForceSetup setup_;
   std::size_t free_count_;
-  bool rotates_ = false;
+  bool rotates_ = false, free_are_tables_ = true;
+  double formulas_time_ = 0;
   PartialSums parts_;
   gl::Buffer records_, formulas_, tables_, softening_buffer_;
   gl::ReadBack total_{sizeof(Sum)};
-  std::vector<gl::Program> force_stages_, energy_stages_;  // two each, or none until they are needed
+  std::vector<gl::Program> force_stages_, active_stages_,
+      energy_stages_;  // two each, or none until they are needed
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ enum HostBuffer {
 struct HostRecord {
   glm::vec4 centre_and_mass;  // a free host's centre is in the particles' array instead
   float compactness;
-  std::array<float, 3> padding;
+  float pattern_speed;
+  std::array<float, 2> padding;
 };
 
 #ifdef __cplusplus

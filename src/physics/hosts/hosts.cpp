@@ -1,5 +1,7 @@
 #include "physics/hosts/hosts.h"
 
+#include "numerics/step_formulas.glsl.h"
+
 namespace sombrero {
 namespace {
 
@@ -82,10 +84,9 @@ std::vector<double> Hosts::changes_at(std::span<const Vec3> positions, double fr
 }
 
 double Hosts::step_near_cusps(const Vec3& position, const Vec3& velocity, double softening) const {
-  constexpr double kFractionOfDistance = 0.1;
   double nearest = HUGE_VAL;
   for (const Vec3& cusp : cusps_) nearest = std::min(nearest, glm::distance(position, cusp));
-  return kFractionOfDistance * std::max({nearest, softening, least_core_}) / glm::length(velocity);
+  return formulas::step_near_cusp(nearest, std::max(softening, least_core_), velocity);
 }
 
 double Hosts::energy_of_free_hosts(double time) const {

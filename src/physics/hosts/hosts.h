@@ -40,6 +40,8 @@ class Hosts {
   /// The longest step that cannot jump over the density cusp of a fixed host. The force gives no warning of a
   /// cusp, since it may stay constant up to the centre and then reverse.
   [[nodiscard]] double step_near_cusps(const Vec3& position, const Vec3& velocity, double softening) const;
+  [[nodiscard]] std::span<const Vec3> cusps() const { return cusps_; }
+  [[nodiscard]] double least_core() const { return least_core_; }
   /// The potential energy of the free hosts, in the fixed hosts' fields and in each other's.
   [[nodiscard]] double energy_of_free_hosts(double time) const;
 
