@@ -38,6 +38,9 @@ struct SortedBodies {
 
   BigVector<KeyedIndex> order;
   std::array<BigVector<float>, 4> columns;  // x, y, z, mass
+  // The owner fills these two, or leaves them empty. They are padded as the columns are.
+  BigVector<float> softness;          // empty if all are 0
+  BigVector<std::uint8_t> is_active;  // empty if all are active
 };
 
 }  // namespace sombrero::cpu

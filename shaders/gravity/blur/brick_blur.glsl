@@ -154,6 +154,21 @@ void blur_mass(int tid) {
 
 #endif
 
+// Replaces the narrow blur by a weighted sum of it and the unblurred mass, which is fetched again to spare registers.
+void mix_in_sharp(int tid, float narrow_weight, float sharp_weight) {
+  for (int k = 0; k < ROLLED(OWNED); ++k) {
+    int node = min(DIM == 3 ? tid : tid + k * THREADS, BLURRED * BLURRED - 1);
+    Column column = column_at((node / BLURRED + kWideRadius) * SOURCE + node % BLURRED + kWideRadius);
+    ivec2 location = DIM == 3 ? tile_and_node(k + kWideRadius) : ivec2(0);
+    float mass = mass_in_layer(column, location);
+    if (is_shared(location)) mass += mass_in_layer(column, location + ivec2(-1, CELLS));
+    // The array is rotated, since an index that varies would move it out of the registers.
+    float mixed = narrow_weight * blurs[0].x + sharp_weight * mass;
+    for (int j = 0; j + 1 < OWNED; ++j) blurs[j].x = blurs[j + 1].x;
+    blurs[OWNED - 1].x = mixed;
+  }
+}
+
 // The field is kept as one plane of `work` for each component, the potential last.
 vec4 field_at(int node) {
   return vec4(work[node], work[node + NODES], DIM == 3 ? work[node + 2 * NODES] : 0.0, work[node + DIM * NODES]);

@@ -130,7 +130,8 @@ int choose_treatment(uint b, int o) {
   float inside = excess_inside > 0.0 ? max(kPointMassPerExcess * excess_inside, particle_mass) : 0.0;
   float around = kPointMassPerExcess * largest_excess(octant_bits(o), 4);
   float allowed = tolerance * least_acceleration(o);
-  if (level + 1 == plan_levels || max(inside * weights[level].missed_inside, around * weights[level].missed_outside) <= allowed)
+  vec2 missed = vec2(weights[level].images[0].missed_inside, weights[level].images[0].missed_outside);
+  if (level + 1 == plan_levels || max(inside * missed.x, around * missed.y) <= allowed)
     return kNone;
   if (bricks[b].nearby[o] == count_in(b, o) && !has(mixed_octants, o)) return LONE;
   if (close_pairs) {
@@ -251,10 +252,15 @@ void main() {
     // This equals `tid`. The compiler cannot know that, so it does not hoist hundreds of addresses out of the loop and
     // spill registers.
     int opaque_tid = tid + int(treatments[kind] >> 8);
-    add_blurs(opaque_tid, wanted - added, weights[own_level].inverse_cell);
+    vec2 change = wanted - added;
+    if (kind == kNone) {
+      mix_in_sharp(opaque_tid, change.x, weights[own_level].sharp);
+      change = vec2(1, 0);
+    }
+    add_blurs(opaque_tid, change, weights[own_level].inverse_cell);
     added = wanted;
     for (int k = 0; k < OWNED; ++k) blurs[k].y = 0.0;  // the wide blur is added only once, which frees its registers
     if (turn == 0 && job.y == 0u) decide(opaque_tid, b);
-    read_field(job, readers_of(kind), weights[own_level].self_potential[kind]);
+    read_field(job, readers_of(kind), weights[own_level].images[0].self_potential[kind]);
   }
 }

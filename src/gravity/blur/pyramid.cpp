@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "gravity/blur/softness.h"
+#include "gravity/softenings.h"
 #include "numerics/polynomial.h"
 #include "numerics/quadrature.h"
 
@@ -14,19 +16,36 @@ constexpr double kCloudVariance = 2.0 / 3;  // cells^2: 4/12 each from cubic dep
 // The root's cell is then at most 2^31, which makes 62 levels, within kMaxLevels.
 constexpr double kMaxRootCoordinate = 0x1p33;
 constexpr double kSmallestCell = 0x1p-30;
+/// The unblurred mass acts on average as a Gaussian of this variance, in cells^2, and a pair's force departs
+/// from that by up to kSharpScatter of its peak. Both were fitted to random pairs.
+constexpr double kSharpVariance = 0.76;
+constexpr double kSharpScatter = 0.25;
+constexpr std::array<float, kWideRadius + 1> kSharpTaps = {1};
 /// These blurs span 32 octaves. A blur's share of the acceleration falls as sigma^-(P+1), so wider ones are
 /// negligible.
 constexpr int kFarBlurs = 64;
 
 /// The weight that gives a blur of width `sigma` the same integral as all narrower ones together. In D
 /// dimensions the terms fall as shrink^(D+1-P), so for Newton's law 48 of them reach a float's 2^-24.
-double finer_weight(const ForceSetup& setup, double sigma) {
+double finer_weight(const ForceLaw& law, int dimensions, double sigma) {
   double sum = 0;
   for (int j = 1; j <= 48; ++j) {
     const double shrink = std::pow(kRoot2, -j);
-    sum += setup.law.gaussian_weight(sigma * shrink) * std::pow(shrink, setup.dimensions);
+    sum += law.gaussian_weight(sigma * shrink) * std::pow(shrink, dimensions);
   }
   return sum;
+}
+
+/// The weight of the narrow blur that would stand for all finer levels. Steep unsoftened laws in 2D have no
+/// finite sum over them. The cap of 3 narrow blurs does not affect Newton's law, whose sum is at most
+/// 1 / (sqrt(2) - 1) = 2.4 of them in 2D, and 1 in 3D.
+double smooth_weight(const ForceLaw& law, int dimensions, double cell) {
+  return std::min(finer_weight(law, dimensions, kRoot2 * cell), 3 * law.gaussian_weight(kRoot2 * cell));
+}
+
+/// The law between two particles of this softness.
+ForceLaw softened_by(const ForceLaw& law, double softness) {
+  return {std::hypot(law.softening, std::sqrt(2 * softness)), law.power};
 }
 
 /// The value of a particle's own blur at that particle, averaged over positions in the cell. Two cubic clouds
@@ -125,9 +144,9 @@ ForceLaw law_in_cells(ForceLaw law, double cell) {
 /// The force law in one level's cells, and its remainder after the blurs of this and coarser levels.
 class LevelLaw {
  public:
-  LevelLaw(const ForceSetup& setup, double cell)
-      : dimensions_(setup.dimensions),
-        law_(law_in_cells(setup.law, cell)),
+  LevelLaw(const ForceLaw& law, int dimensions, double cell)
+      : dimensions_(dimensions),
+        law_(law_in_cells(law, cell)),
         blurred_(law_),
         force_unit_(std::pow(cell, -law_.power)),
         // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): it loses track of blurred_
@@ -145,10 +164,17 @@ class LevelLaw {
            moment([](double r2) { return narrow(r2) / 2; });
   }
 
-  /// The error in the acceleration at r of the blurs plus an extra narrow weight, in the frame's units.
-  [[nodiscard]] float missed(double r, double extra_weight) const {
-    return static_cast<float>(std::min(
-        force_unit_ * r * std::abs(law_.force_factor(r * r) - force_factor(r * r, extra_weight)), kLargest));
+  /// The error in the acceleration at r of the blurs, with an extra narrow weight and a weight on the
+  /// unblurred mass, in the frame's units.
+  [[nodiscard]] float missed(double r, double extra_weight, double sharp_weight = 0) const {
+    const auto sharp_force = [&](double radius) {
+      return sharp_weight / potential_unit_ * radius / kSharpVariance *
+             std::exp(-0.5 * square(radius) / kSharpVariance) /
+             std::pow(2 * kPi * kSharpVariance, dimensions_ / 2.0);
+    };
+    const double bias = r * (law_.force_factor(r * r) - force_factor(r * r, extra_weight)) - sharp_force(r);
+    const double scatter = kSharpScatter * sharp_force(std::sqrt(kSharpVariance));
+    return static_cast<float>(std::min(force_unit_ * std::hypot(bias, scatter), kLargest));
   }
   /// The radius at which r (r^2 + e^2)^-(P+1)/2 peaks, limited to the cell: `missed_outside` covers the rest.
   [[nodiscard]] double strongest_radius() const {
@@ -212,28 +238,74 @@ class LevelLaw {
   double potential_unit_;
 };
 
-/// `self` is the self-potential of a unit mass from the blurs of this and coarser levels.
-Level make_level(const ForceSetup& setup, double cell, double self) {
-  const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
-  const LevelLaw law(setup, cell);
-  // Steep unsoftened laws in 2D have no finite sum over the finer levels. The cap of 3 narrow blurs does not
-  // affect Newton's law, whose sum is at most 1 / (sqrt(2) - 1) = 2.4 of them in 2D, and 1 in 3D.
-  const std::array<double, 3> extra_weight = {0, law.extra_weight_beyond(kShortCutoff),
-                                              std::min(finer_weight(setup, kRoot2 * cell), 3 * narrow)};
-  Level level{static_cast<float>(narrow), static_cast<float>(setup.law.gaussian_weight(2 * cell)),
-              static_cast<float>(1 / cell)};
+void set_weights(const ForceSetup& setup, double cell, Level& level) {
+  const LevelLaw law(setup.law, setup.dimensions, cell);
+  const double finer = smooth_weight(setup.law, setup.dimensions, cell);
+  // A softening wider than a cell leaves only the widest of the finer blurs, and the narrow blur then takes a
+  // share of their weight. This is a least-squares fit to the force between random pairs.
+  const double narrow_share = std::clamp(0.4 * (setup.law.softening / cell - 0.8), 0.0, 0.4);
+  const double beyond_short_pairs = law.extra_weight_beyond(kShortCutoff);
+  level.narrow = static_cast<float>(setup.law.gaussian_weight(kRoot2 * cell));
+  level.wide = static_cast<float>(setup.law.gaussian_weight(2 * cell));
+  // The narrow blur's taps sum to sqrt(4 pi) along each axis.
+  level.sharp = static_cast<float>((1 - narrow_share) * finer * std::pow(4 * kPi, setup.dimensions / 2.0));
+  level.extra_weight = {0, static_cast<float>(beyond_short_pairs), static_cast<float>(narrow_share * finer)};
+  level.missed_beyond = law.missed(kShortCutoff, beyond_short_pairs);
+  level.remainders = {law.remainder<kFull>(0), law.remainder<kShort>(beyond_short_pairs)};
+}
+
+void set_factors(const ForceSetup& setup, double cell, Image& image) {
+  // The far blurs share one factor. Theirs have tau up to 1 / (16 cell^2), and this is the mean for the
+  // fundamental mode of a box. In open space the root is made so large that they need none.
+  constexpr double kFarTau = 0.4 / 16;
+  // Below this, a pair with the smallest softening gets under 0.1% of its force from this and finer levels.
+  constexpr double kNegligibleFactor = 1e-5;
+  const double softness = image.softness / square(cell);
+  image.far_blurs = setup.periodic ? static_cast<float>(std::exp(-kFarTau * softness)) : 1;
+  image.narrow = image.wide = image.sharp = 0;
+  if (std::exp(-softness / 8) < kNegligibleFactor) return;
+  image.narrow = static_cast<float>(std::exp(-softness / 4));
+  image.wide = static_cast<float>(std::exp(-softness / 8));
+  // The finer levels have no common factor. This one is exact for two particles of the same softness.
+  const double finer = smooth_weight(setup.law, setup.dimensions, cell);
+  const double softer = smooth_weight(softened_by(setup.law, image.softness), setup.dimensions, cell);
+  image.sharp = static_cast<float>(finer > 0 ? std::sqrt(softer / finer) : 1);
+}
+
+/// `inherited` is the self-potential of a unit mass from the coarser levels.
+void set_self_potential(int dimensions, const Level& level, double inherited, Image& image) {
+  const double own_narrow = square(image.narrow) * self_response(kNarrowTaps, dimensions);
+  const double own_wide = square(image.wide) * self_response(kWideTaps, dimensions);
+  const double own_sharp = square(image.sharp) * self_response(kSharpTaps, dimensions);
   for (const Pairs kind : {kFull, kShort, kNone}) {
-    level.extra_weight[kind] = static_cast<float>(extra_weight[kind]);
-    level.self_potential[kind] =
-        static_cast<float>(self - extra_weight[kind] * self_response(kNarrowTaps, setup.dimensions));
+    image.self_potential[kind] =
+        static_cast<float>(inherited - (level.narrow + level.extra_weight[kind]) * own_narrow -
+                           level.wide * own_wide - (kind == kNone ? level.sharp * own_sharp : 0));
   }
-  for (const double r : {1.0, 2.0, 3.0})
-    level.missed_outside = std::max(level.missed_outside, law.missed(r, extra_weight[kNone]));
-  level.missed_inside =
-      std::max(level.missed_outside, law.missed(law.strongest_radius(), extra_weight[kNone]));
-  level.missed_beyond = law.missed(kShortCutoff, extra_weight[kShort]);
-  level.remainders = {law.remainder<kFull>(0), law.remainder<kShort>(extra_weight[kShort])};
-  return level;
+}
+
+void set_missed(const ForceSetup& setup, const Level& level, Image& image) {
+  const double softness = level.image_count > 1 ? image.softness : 0;
+  const LevelLaw law(softened_by(setup.law, softness), setup.dimensions, 1.0 / level.inverse_cell);
+  const auto missed = [&](double r) {
+    return law.missed(r, level.extra_weight[kNone] * square(image.narrow), level.sharp * square(image.sharp));
+  };
+  image.missed_outside = std::max({missed(1), missed(2), missed(3)});
+  image.missed_inside = std::max(image.missed_outside, missed(law.strongest_radius()));
+}
+
+/// Minus the mean potential that the root's blurs and all narrower ones give a periodic box.
+double potential_offset_for(const ForceSetup& setup, double cell) {
+  const std::vector<float> softness = softness_by_class(setup);
+  double mean_softness = 0;
+  for (std::size_t k = 0; k < softness.size() && setup.total_mass > 0; ++k)
+    mean_softness += softness[k] * setup.softenings->classes[k].mass / setup.total_mass;
+  const ForceLaw law = softened_by(setup.law, mean_softness);
+  const auto volume = [&](double sigma) { return std::pow(std::sqrt(2 * kPi) * sigma, setup.dimensions); };
+  const double narrow =
+      law.gaussian_weight(kRoot2 * cell) + finer_weight(law, setup.dimensions, kRoot2 * cell);
+  return (setup.total_mass - setup.heavy_mass) *
+         (narrow * volume(kRoot2 * cell) + law.gaussian_weight(2 * cell) * volume(2 * cell));
 }
 
 /// With cells of this size, the blurs give 99% of the acceleration inside a clump of any size.
@@ -243,33 +315,41 @@ double finest_cell(const ForceSetup& setup) { return std::max(setup.law.softenin
 
 double root_side_for(const ForceSetup& setup, double max_coordinate) {
   if (setup.periodic) return 1;
+  const int cells = brick_cells(setup.dimensions);
+  max_coordinate = std::max(max_coordinate, single_image_cell(setup) * cells / 2);
   // 2.001 kInsideRoot is just over 1, so that `max_coordinate` itself is inside.
   const double needed = std::max(2.001 * std::clamp(max_coordinate, 1e-3, kMaxRootCoordinate / 1.001),
-                                 finest_cell(setup) * brick_cells(setup.dimensions) / 2);
+                                 finest_cell(setup) * cells / 2);
   return std::exp2(std::ceil(std::log2(needed)));
 }
 
 Plan make_plan(const ForceSetup& setup, double root_side) {
   Plan plan;
   plan.root_side = root_side;
-  double self = add_far_kernel(setup, plan);
-  const double own_narrow = self_response(kNarrowTaps, setup.dimensions);
-  const double own_wide = self_response(kWideTaps, setup.dimensions);
-  double cell = root_side / brick_cells(setup.dimensions);
-  for (; plan.levels.size() < kMaxLevels; cell /= 2) {
-    const double narrow = setup.law.gaussian_weight(kRoot2 * cell);
-    const double wide = setup.law.gaussian_weight(2 * cell);
-    self -= narrow * own_narrow + wide * own_wide;
-    if (plan.levels.empty() && setup.periodic) {
-      const auto volume = [&](double sigma) {
-        return std::pow(std::sqrt(2 * kPi) * sigma, setup.dimensions);
-      };
-      plan.potential_offset = static_cast<float>(
-          (setup.total_mass - setup.heavy_mass) *
-          ((narrow + finer_weight(setup, kRoot2 * cell)) * volume(kRoot2 * cell) + wide * volume(2 * cell)));
-    }
-    plan.levels.push_back(make_level(setup, cell, self));
+  const double far_self_potential = add_far_kernel(setup, plan);
+  const double root_cell = root_side / brick_cells(setup.dimensions);
+  if (setup.periodic) plan.potential_offset = static_cast<float>(potential_offset_for(setup, root_cell));
+  for (double cell = root_cell; plan.levels.size() < kMaxLevels; cell /= 2) {
+    plan.levels.emplace_back().inverse_cell = static_cast<float>(1 / cell);
+    set_weights(setup, cell, plan.levels.back());
     if (cell <= 1.001 * finest_cell(setup)) break;
+  }
+  choose_images(setup, plan.levels);
+  const Level* coarser = nullptr;
+  for (Level& level : plan.levels) {
+    for (Image& image : std::span(level.images).first(level.image_count)) {
+      double inherited = far_self_potential;
+      if (coarser != nullptr) {
+        inherited = coarser->images[image.parent].self_potential[kFull];
+        if (image.next_share > 0)
+          inherited +=
+              image.next_share * (coarser->images[image.parent + 1].self_potential[kFull] - inherited);
+      }
+      set_factors(setup, 1.0 / level.inverse_cell, image);
+      set_self_potential(setup.dimensions, level, inherited, image);
+      set_missed(setup, level, image);
+    }
+    coarser = &level;
   }
   // Cells of between one and two softening lengths are nearly always smooth. With few particles the level
   // above is seldom refined either, and depositing the particles again is cheap. `sombrero-benchmarks
@@ -289,7 +369,7 @@ Refinement refinement_for(const ForceSetup& setup) {
   const double base = setup.has_base_level ? std::min(std::pow(across, setup.dimensions), count) : 0;
 
   // kTolerance and kBrickCost were tuned with `sombrero-benchmarks contest accuracy`.
-  constexpr double kTolerance = 0.06;
+  constexpr double kTolerance = 0.08;
   constexpr double kBrickCost = 1.6e5;  // in pairs
   // Without pairs, only finer levels reduce the error. `sombrero-benchmarks accuracy` has a column for this
   // case.

@@ -6,6 +6,8 @@
 // Level 0 is one brick that covers the root cube; each level halves the cell. A brick is *refined* where its
 // level's two blurs are computed, and exists as a source of mass wherever it touches a refined one. Each
 // octant of a refined brick is refined in turn, or is *smooth*, or has its close pairs summed.
+//
+// A setup with several softenings must have passed through with_smallest_softening() of softness.h.
 
 #include <array>
 #include <cstdint>

@@ -43,19 +43,53 @@ struct Remainder {
 /// The kinds of octant in which the field is interpolated, classified by the close pairs that they sum.
 enum Pairs { kFull, kShort, kNone };
 
+/// A pair's squared softening is the smallest one plus a *softness* for each particle, (e^2 - e_min^2) / 2.
+/// A blur's weight, which goes as exp(-tau e^2), therefore has a factor exp(-tau softness) for each of the
+/// two. A level keeps one image of the mass and one of the field for each of a few values of the softness. A
+/// particle is shared between the two on either side of its own, by linear interpolation. Each level has its
+/// parent's values, and perhaps more.
+struct Image {
+  float softness;
+  /// A particle's share of this image falls linearly to 0 at these two values. If the level has only one
+  /// image, every share is 1.
+  float softness_below;
+  float softness_above;
+  /// This image's mass is restricted to, and its field prolonged from, image `parent` of the coarser level
+  /// and, by a fraction `next_share`, the one after that.
+  int parent;
+  float next_share;
+  /// The factors on the level's weights, which apply once to the mass and once more to the field. All three
+  /// are 0 if the image is too soft for this level to matter.
+  float narrow;
+  float wide;
+  float sharp;
+  float far_blurs;                      // the same for the root's far kernel
+  std::array<float, 3> self_potential;  // of a unit mass, by kind of octant
+  /// The largest error in the acceleration from a unit point mass in a smooth octant, if both have this
+  /// softness: at any distance, and at distances of a cell or more.
+  float missed_inside;
+  float missed_outside;
+};
+
+/// Each image takes one bit of a brick's mask. A level needs at most one for each softening, and about four
+/// for each octave that they span.
+inline constexpr int kMaxImages = 64;
+
+/// The weights and remainders are those of the smallest softening. For any other pair, the remainder is the
+/// same function of r^2 plus the two softnesses.
 struct Level {
   float narrow;  // weights of the two blurs
   float wide;
+  /// The weight of the unblurred mass in a smooth octant. Seen through the two clouds, that is a blur of
+  /// 0.87 cells, which stands for the finer levels.
+  float sharp;
   float inverse_cell;  // a power of two
   /// By kind of octant: the weight added to `narrow` in place of the pairs that are not summed.
   std::array<float, 3> extra_weight;
-  std::array<float, 3> self_potential;  // of a unit mass, including that weight
-  /// The largest error in the acceleration from a unit point mass in a smooth octant: at any distance, and at
-  /// distances of a cell or more.
-  float missed_inside;
-  float missed_outside;
-  float missed_beyond;                  // the same error with short pairs
+  float missed_beyond;  // the largest error in the acceleration from a unit point mass, with short pairs
   std::array<Remainder, 2> remainders;  // for kFull and kShort
+  int image_count;
+  std::array<Image, kMaxImages> images;  // in order of softness
 };
 
 /// Listing an octant's neighbours costs as much as summing over them this many times; see `contest`.
@@ -75,7 +109,7 @@ inline constexpr float kShortCost = 0.35F;
 /// The error of short pairs affects all particles, and neighbours that sum full pairs do not mirror it, so it
 /// violates momentum conservation. Short pairs therefore get only this fraction of the tolerance. The test
 /// BlurOnCpu.HasAlmostNoNetForce bounds the effect.
-inline constexpr float kShortTolerance = 0.5F;
+inline constexpr float kShortTolerance = 0.375F;
 
 /// On a lattice the neighbours' accelerations cancel, and cells near its spacing would alias it. With n
 /// random particles per cell in 3D, a node's excess has an rms of 0.2 sqrt(n) particle masses. An octant

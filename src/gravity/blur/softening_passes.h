@@ -1,7 +1,7 @@
 #pragma once
 
-// A pyramid represents a single force law. With several softenings, blur therefore runs one pass for each
-// pair of source class and target class.
+// The GPU's pyramid represents a single force law. With several softenings, it therefore runs one pass for
+// each pair of source class and target class.
 
 #include "gravity/solver.h"
 
@@ -27,18 +27,6 @@ double resolved_softening_of(Passes& passes) {
   }
   return resolved;
 }
-
-namespace cpu {
-
-/// Whether there are so few targets that direct summation is faster than the pyramid.
-inline bool prefers_direct_sum(const ForceSetup& setup, std::size_t targets) {
-  constexpr std::size_t kMaxTargets = 200;
-  return targets > 0 && targets <= kMaxTargets && setup.close_pairs && !setup.periodic;
-}
-
-std::unique_ptr<Solver> make_blur_in_passes(const ForceSetup& setup);
-
-}  // namespace cpu
 
 namespace gpu {
 std::unique_ptr<Solver> make_blur_in_passes(const ForceSetup& setup);

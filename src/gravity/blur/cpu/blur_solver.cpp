@@ -10,8 +10,8 @@
 #include "gravity/blur/cpu/close_pairs.h"
 #include "gravity/blur/cpu/pyramid_descent.h"
 #include "gravity/blur/heavy_bodies.h"
-#include "gravity/blur/softening_passes.h"
 #include "gravity/direct/active_kernel.h"
+#include "gravity/softenings.h"
 #include "gravity/solver_factories.h"
 
 namespace sombrero::cpu {
@@ -29,7 +29,8 @@ class BlurSolver final : public Solver {
 
   void solve_active(std::span<const Record> bodies, std::span<const std::uint32_t> active,
                     std::span<Record> forces, Progress& progress) override {
-    if (prefers_direct_sum(setup_, active.size()))
+    constexpr std::size_t kMaxDirectTargets = 200;  // for so few, direct summation is faster than the pyramid
+    if (!active.empty() && active.size() <= kMaxDirectTargets && setup_.close_pairs && !setup_.periodic)
       return direct_on_active(setup_, bodies, active, forces, progress);
     images_.brick_pyramid().set_active(active);
     images_.deposit(bodies, progress);
@@ -42,7 +43,9 @@ class BlurSolver final : public Solver {
 
   [[nodiscard]] double resolved_softening() override {
     const int level = descent_.unresolved_level();
-    return level < 0 ? 0 : pyramid::resolved_softening(setup_, images_.plan(), level);
+    const double resolved = level < 0 ? 0 : pyramid::resolved_softening(setup_, images_.plan(), level);
+    // A heavy body may have a smaller softening than the pyramid's, and is always resolved.
+    return resolved > setup_.law.softening ? resolved : 0;
   }
 
  private:
@@ -64,7 +67,7 @@ class BlurSolver final : public Solver {
       for (const pyramid::Pairs kind : {pyramid::kFull, pyramid::kShort}) {
         if (!has_octant(brick->paired_octants[kind], octant)) continue;
         add_close_pairs({setup_, weights.remainders[kind], weights.inverse_cell, pyramid_.sorted(),
-                         pyramid_.ranges_around(*brick, octant), pyramid_.is_active()},
+                         pyramid_.ranges_around(*brick, octant)},
                         scratch_[omp_get_thread_num()], forces.data());
       }
     });
@@ -72,13 +75,16 @@ class BlurSolver final : public Solver {
 
   /// Each heavy body interacts with every particle by direct summation, and receives the reaction.
   void add_heavy_bodies(std::span<const Record> bodies, std::span<Record> forces) const {
-    const ForceLaw law{std::sqrt(setup_.law.safe_softening2()), setup_.law.power};
+    const ForceLaw law{std::sqrt(common_law(setup_).safe_softening2()), setup_.law.power};
+    const float* const half_softening2 =
+        setup_.softenings ? setup_.softenings->half_softening2.data() : nullptr;
     std::vector<Record> reactions;
     for (const std::size_t heavy : setup_.heavy_bodies) {
       const glm::dvec4 source(bodies[heavy]);
       reactions.emplace_back(ordered_sum({0, bodies.size()}, [&](std::size_t i) {
         const Vec3 offset = nearest_image(Vec3(source) - Vec3(bodies[i]), setup_.periodic ? 1 : 0);
-        const double r2 = glm::dot(offset, offset);
+        const double r2 = glm::dot(offset, offset) +
+                          (half_softening2 != nullptr ? half_softening2[heavy] + half_softening2[i] : 0);
         glm::dvec4 pair =
             i == heavy ? glm::dvec4(0) : glm::dvec4(offset * law.force_factor(r2), law.potential(r2));
         if (far_images_) pair += far_images_->at(offset);
@@ -95,14 +101,11 @@ class BlurSolver final : public Solver {
   const BrickPyramid& pyramid_ = images_.brick_pyramid();
   std::optional<EwaldTable> far_images_;
   std::vector<std::pair<int, const Brick*>> paired_bricks_;  // with their levels
-  std::vector<SourceColumns> scratch_;                       // one for each thread
+  std::vector<PairScratch> scratch_;                         // one for each thread
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> make_blur(const ForceSetup& setup) {
-  if (setup.softenings) return make_blur_in_passes(setup);
-  return std::make_unique<BlurSolver>(setup);
-}
+std::unique_ptr<Solver> make_blur(const ForceSetup& setup) { return std::make_unique<BlurSolver>(setup); }
 
 }  // namespace sombrero::cpu

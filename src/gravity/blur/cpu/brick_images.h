@@ -10,6 +10,9 @@ namespace sombrero::cpu {
 struct alignas(64) FieldTile
     : std::array<float, std::max(TileShape<2>::kFieldFloats, TileShape<3>::kFieldFloats)> {};
 
+/// Bricks that are blurred together, by their numbers in the block; see BlockShape.
+using BrickBlock = std::array<std::int32_t, 4>;
+
 /// The blur pyramid's bricks with their mass grids. Each particle is deposited in its finest brick, and the
 /// mass is then restricted to the coarser levels.
 class BrickImages {
@@ -25,23 +28,28 @@ class BrickImages {
   [[nodiscard]] const BrickPyramid& brick_pyramid() const { return pyramid_; }
   [[nodiscard]] BrickPyramid& brick_pyramid() { return pyramid_; }
   [[nodiscard]] const pyramid::Plan& plan() const { return plan_; }
-  [[nodiscard]] const float* mass_of(int level, std::size_t brick) const {
-    return &masses_[level][(brick - pyramid_.level(level).begin) * mass_floats_ + kMargin];
+  /// The brick must have that image.
+  [[nodiscard]] const float* mass_of(int level, const Brick& brick, int image) const {
+    return &masses_[level][tile_offset(brick, image)];
   }
 
-  /// Sets `field` to the contribution of the coarser levels. `parent_field` is null for the root.
-  void inherit(const Brick& brick, const float* parent_field, float* field) const;
-  void blur(const Brick& brick, int level, BlurredBrick& blurred) const;
+  /// Sets `field` to the contribution of the coarser levels to one image. `parent_fields` are consecutive
+  /// tiles, one for each of the parent's images, and null for the root.
+  void inherit(const Brick& brick, int level, int image, const float* parent_fields, float* field) const;
+  void blur(const BrickBlock& block, int level, BlurredBlock& blurred) const;
   /// The field outside the root, where all the mass acts as one point.
   [[nodiscard]] Record field_outside(const Vec3& x) const;
 
-  /// Visits the particles of some of a brick's octants, in as few runs as possible.
+  /// Visits the particles of some of a brick's octants for one image, in as few runs as possible.
   template <class Visit>
-  void for_particles(const Brick& brick, int octants, int level, Visit&& visit) const {
+  void for_particles(const Brick& brick, int octants, int level, int image, Visit&& visit) const {
+    BrickParticles particles = particles_in(pyramid_.sorted(), {}, level);
+    if (brick.images != std::uint64_t{1} << image) particles.image = &plan_.levels[level].images[image];
     std::uint32_t begin = brick.bounds[0];
     for (int o = 0; o <= 8; ++o) {
       if (o < 8 && has_octant(octants, o)) continue;
-      if (brick.bounds[o] > begin) visit(particles_in(pyramid_.sorted(), {begin, brick.bounds[o]}, level));
+      particles.particle_range = {begin, brick.bounds[o]};
+      if (brick.bounds[o] > begin) visit(particles);
       if (o < 8) begin = brick.bounds[o + 1];
     }
   }
@@ -56,7 +64,12 @@ class BrickImages {
  private:
   static constexpr int kMargin = TileShape<3>::kMassMargin;
 
+  [[nodiscard]] std::size_t tile_offset(const Brick& brick, int image) const {
+    return (brick.first_tile + brick.rank_of(image)) * mass_floats_ + kMargin;
+  }
+  void allot_tiles(int level);
   void gather_masses(int level);
+  void gather_image(const Brick& brick, int level, int image);
 
   ForceSetup setup_;
   BrickPyramid pyramid_;

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
+
+#include "gravity/blur/softness.h"
+#include "gravity/softenings.h"
 
 namespace sombrero::cpu {
 namespace {
@@ -63,23 +67,29 @@ BrickPyramid::BrickPyramid(const ForceSetup& setup)
       refines_(setup.refinement > 0),
       rules_(pyramid::refinement_for(setup)),
       heavy_mass_(setup.lightest_heavy_body),
+      softenings_(setup.softenings),
+      softness_by_class_(pyramid::softness_by_class(setup)),
       sorted_(setup.count),
-      scratch_(setup.count) {}
+      scratch_(setup.count) {
+  if (!softness_by_class_.empty()) sorted_.softness.assign(setup.count + SortedBodies::kPadding, 0);
+}
 
 void BrickPyramid::set_active(std::span<const std::uint32_t> active) {
   is_active_.assign(active.empty() ? 0 : sorted_.order.size(), 0);
   for (const std::uint32_t row : active) is_active_[row] = 1;
+  sorted_.is_active.resize(active.empty() ? 0 : is_active_.size() + SortedBodies::kPadding, 0);
 }
 
 float BrickPyramid::effective_targets(const Brick& brick, int octant) const {
-  constexpr std::uint32_t kTargetsPerActive =
-      4;  // inactive neighbours are summed with it, and need lists too
   if (is_active_.empty()) return static_cast<float>(brick.count(octant));
+  const std::uint8_t* const is_active = sorted_.is_active.data();
+  const std::size_t end = brick.bounds[octant + 1];
   std::uint32_t count = 0;
-  for (std::size_t i = brick.bounds[octant]; i < brick.bounds[octant + 1]; ++i)
-    count += is_active_[sorted_.order[i].index];
-  return static_cast<float>(
-      std::min<std::uint64_t>(std::uint64_t{kTargetsPerActive} * count, brick.count(octant)));
+#pragma omp simd reduction(+ : count)
+  for (std::size_t i = brick.bounds[octant]; i < end; ++i) count += is_active[i];
+  // Active particles lie farther apart than all do, so those that share a list need a longer one.
+  constexpr std::uint64_t kTargetsPerActive = 2;
+  return static_cast<float>(std::min<std::uint64_t>(kTargetsPerActive * count, brick.count(octant)));
 }
 
 float BrickPyramid::survey(std::span<const Record> bodies) {
@@ -170,15 +180,28 @@ void BrickPyramid::sort_below(std::span<const Record> bodies, const pyramid::Pla
     const IndexRange particle_range = bricks_[b].particle_range(0);
 #pragma omp parallel for
     for (std::size_t begin = particle_range.begin; begin < particle_range.end; begin += kMinParallelSort / 2)
-      sorted_.gather(bodies, {begin, std::min(begin + kMinParallelSort / 2, particle_range.end)},
-                     heavy_mass_);
+      gather(bodies, {begin, std::min(begin + kMinParallelSort / 2, particle_range.end)});
   }
 #pragma omp parallel for schedule(dynamic, 8) if (parents.size() > kMinParallelBricks)
   for (std::size_t b = parents.begin; b < parents.end; ++b) {
     if (bricks_[b].count(0) >= kMinParallelSort) continue;
     sort(bricks_[b]);
-    sorted_.gather(bodies, bricks_[b].particle_range(0), heavy_mass_);
+    gather(bodies, bricks_[b].particle_range(0));
   }
+}
+
+void BrickPyramid::gather(std::span<const Record> bodies, IndexRange range) {
+  sorted_.gather(bodies, range, heavy_mass_);
+  const KeyedIndex* const items = sorted_.order.data();
+  if (!softness_by_class_.empty()) {
+    const std::uint8_t* const class_of = softenings_->class_of.data();
+    for (std::size_t i = range.begin; i < range.end; ++i)
+      sorted_.softness[i] = softness_by_class_[class_of[items[i].index]];
+  }
+  if (is_active_.empty()) return;
+  const std::uint8_t* const by_body = is_active_.data();
+  std::uint8_t* const in_order = sorted_.is_active.data();
+  for (std::size_t i = range.begin; i < range.end; ++i) in_order[i] = by_body[items[i].index];
 }
 
 void BrickPyramid::split_into_octants(Brick& brick, int shift) const {

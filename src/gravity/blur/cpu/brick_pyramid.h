@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Brick {
   std::array<std::int32_t, 8> child;
   std::array<std::int32_t, 27> neighbour;
   std::int32_t parent;
+  std::uint32_t first_tile;  // its mass tiles, one for each image, are consecutive among its level's
+  std::uint64_t images;      // a bit for each of the level's images that its particles have a share of
   std::uint8_t octant;
   // The masks below have one bit per octant.
   std::uint8_t refined_octants;  // initially all candidates; the descent removes the smooth ones
@@ -28,6 +31,12 @@ struct Brick {
 
   [[nodiscard]] std::uint32_t count(int o) const { return bounds[o + 1] - bounds[o]; }
   [[nodiscard]] IndexRange particle_range(int o) const { return {bounds[o], bounds[o + 1]}; }
+  [[nodiscard]] bool has_image(int image) const { return ((images >> image) & 1) != 0; }
+  /// An image's position among the brick's tiles.
+  [[nodiscard]] int rank_of(int image) const {
+    return image == 0 ? 0 : std::popcount(images & ((std::uint64_t{1} << image) - 1));
+  }
+  [[nodiscard]] int image_count() const { return images == 1 ? 1 : std::popcount(images); }
 };
 
 constexpr bool has_octant(int octants, int octant) { return ((octants >> octant) & 1) != 0; }
@@ -42,8 +51,6 @@ class BrickPyramid {
   void set_active(std::span<const std::uint32_t> active);
   /// The effective number of targets for an octant's close pairs, which sets their cost; 0 if none is active.
   [[nodiscard]] float effective_targets(const Brick& brick, int octant) const;
-  /// Indexed by body; empty if all are active.
-  [[nodiscard]] std::span<const std::uint8_t> is_active() const { return is_active_; }
 
   /// Returns the largest absolute coordinate. Call it before build().
   float survey(std::span<const Record> bodies);
@@ -69,6 +76,7 @@ class BrickPyramid {
  private:
   void open_last_level(std::span<const Record> bodies, const pyramid::Plan& plan);
   void sort_below(std::span<const Record> bodies, const pyramid::Plan& plan, int level);
+  void gather(std::span<const Record> bodies, IndexRange range);
   void split_into_octants(Brick& brick, int shift) const;
   void find_costly_octants(Brick& brick) const;
   void find_kept_octants(Brick& brick) const;
@@ -81,7 +89,9 @@ class BrickPyramid {
   bool periodic_;
   bool refines_;
   pyramid::Refinement rules_;
-  float heavy_mass_;                         // of the lightest heavy body
+  float heavy_mass_;  // of the lightest heavy body
+  std::shared_ptr<const Softenings> softenings_;
+  std::vector<float> softness_by_class_;     // empty if all are 0
   std::optional<MortonWindow> root_window_;  // of the last build
   float max_coordinate_ = 0;
   std::size_t inside_count_ = 0;
@@ -89,7 +99,7 @@ class BrickPyramid {
   int base_level_ = 0;
   SortedBodies sorted_;
   BigVector<KeyedIndex> scratch_;
-  std::vector<std::uint8_t> is_active_;  // empty if all are active
+  std::vector<std::uint8_t> is_active_;  // by body; empty if all are active
   std::vector<Brick> bricks_;
   std::vector<std::size_t> level_starts_;
 };

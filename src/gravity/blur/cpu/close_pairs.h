@@ -11,15 +11,18 @@ struct PairedOctant {
   const pyramid::Remainder& remainder;
   float inverse_cell;
   const SortedBodies& bodies;
-  std::array<IndexRange, 27> around;        // by slot; its own particles are in the middle one
-  std::span<const std::uint8_t> is_active;  // by body; empty if all are active. Others may be skipped
+  std::array<IndexRange, 27> around;  // by slot; its own particles are in the middle one
 };
 
-/// Storage for a thread's interaction lists, reused between octants.
-using SourceColumns = BigVector<float>;
+/// Storage for a thread's lists, reused between octants.
+struct PairScratch {
+  BigVector<float> sources;
+  BigVector<std::uint32_t> chunks;
+  BigVector<KeyedIndex> targets;
+};
 
-/// Adds the short-range force to the octant's particles: the force law minus the blurs of this and coarser
-/// levels.
-void add_close_pairs(const PairedOctant& octant, SourceColumns& scratch, Record* forces);
+/// Adds the short-range force to the octant's active particles: the force law minus the blurs of this and
+/// coarser levels.
+void add_close_pairs(const PairedOctant& octant, PairScratch& scratch, Record* forces);
 
 }  // namespace sombrero::cpu

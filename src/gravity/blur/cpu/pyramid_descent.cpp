@@ -1,33 +1,79 @@
 #include "gravity/blur/cpu/pyramid_descent.h"
 
 #include <numeric>
+#include <utility>
 
 #include "compute/cpu/work_stealing.h"
 
 namespace sombrero::cpu {
+namespace {
+
+/// The weights that turn the field for one kind of octant into the field for another. If `from` is empty, the
+/// field has nothing from this level yet.
+BlurWeights weights_between(const pyramid::Level& level, const pyramid::Image& image,
+                            std::optional<pyramid::Pairs> from, pyramid::Pairs to) {
+  const auto sharp = [&](std::optional<pyramid::Pairs> kind) {
+    return kind == pyramid::kNone ? level.sharp : 0;
+  };
+  return {image.narrow * (level.extra_weight[to] + (from ? -level.extra_weight[*from] : level.narrow)),
+          from ? 0 : image.wide * level.wide, image.sharp * (sharp(to) - sharp(from))};
+}
+
+/// The kind that most of a brick's octants are likely to be. Starting with its field saves a pass.
+pyramid::Pairs likeliest_kind(const pyramid::Level& level, const Brick& brick) {
+  if (level.remainders[pyramid::kFull].softening2 > 1) return pyramid::kNone;
+  return brick.refined_octants == 0 ? pyramid::kShort : pyramid::kFull;
+}
+
+}  // namespace
+
+void PyramidDescent::prepare_level(int level) {
+  const std::span<Brick> bricks = images_.brick_pyramid().bricks();
+  const IndexRange range = images_.brick_pyramid().level(level);
+  const int dimensions = images_.setup().dimensions;
+  field_offsets_.resize(bricks.size());
+  blocks_.clear();
+  std::size_t kept_floats = 0;
+  std::array<std::int32_t, 8> siblings{};  // by octant
+  siblings.fill(kNoBrick);
+  for (std::size_t b = range.begin; b < range.end; ++b) {
+    Brick& brick = bricks[b];
+    brick.refined = level == 0 || has_octant(bricks[brick.parent].refined_octants, brick.octant);
+    if (!brick.refined) brick.refined_octants = 0;
+    field_offsets_[b] = kept_floats;
+    if (brick.refined_octants != 0) kept_floats += brick.image_count() * field_tile_floats(dimensions);
+    if (brick.refined) siblings[dimensions == 3 ? brick.octant : 0] = static_cast<std::int32_t>(b);
+    if (dimensions == 3 && b + 1 < range.end && bricks[b + 1].parent == brick.parent) continue;
+    for (int x = 0; x < 2; ++x) {
+      BrickBlock block = {siblings[x], siblings[x + 2], siblings[x + 4], siblings[x + 6]};
+      if (std::ranges::max(block) == kNoBrick) continue;
+      if (block[0] == kNoBrick && block[1] == kNoBrick) block = {block[2], block[3], kNoBrick, kNoBrick};
+      if (block[0] == kNoBrick && block[2] == kNoBrick) block = {block[1], kNoBrick, block[3], kNoBrick};
+      blocks_.push_back(block);
+    }
+    siblings.fill(kNoBrick);
+  }
+  resize_scratch(fields_[level % 2], kept_floats);
+}
 
 void PyramidDescent::run(std::span<const Record> bodies, std::span<Record> forces, Progress& progress) {
   BrickPyramid& brick_pyramid = images_.brick_pyramid();
   unresolved_level_ = -1;
   for (int level = 0; level < brick_pyramid.level_count(); ++level) {
-    const IndexRange range = brick_pyramid.level(level);
-    field_offsets_.resize(brick_pyramid.bricks().size());
-    std::size_t kept_floats = 0;
-    for (std::size_t b = range.begin; b < range.end; ++b) {
-      Brick& brick = brick_pyramid.bricks()[b];
-      brick.refined =
-          level == 0 || has_octant(brick_pyramid.bricks()[brick.parent].refined_octants, brick.octant);
-      if (!brick.refined) brick.refined_octants = 0;
-      field_offsets_[b] = kept_floats;
-      if (brick.refined_octants != 0) kept_floats += field_tile_floats(images_.setup().dimensions);
-    }
-    resize_scratch(fields_[level % 2], kept_floats);
+    prepare_level(level);
+    const float inverse_cell = images_.plan().levels[level].inverse_cell;
     std::atomic<bool> resolved = true;
-    parallel_for_each(range, [&](std::size_t b) {
-      if (brick_pyramid.bricks()[b].refined && !solve_brick(forces, level, b)) resolved = false;
+    parallel_for_each({0, blocks_.size()}, [&](std::size_t k) {
+      BlurredBlock blurred;
+      images_.blur(blocks_[k], level, blurred);
+      for (int member = 0; member < 4; ++member) {
+        const std::int32_t b = blocks_[k][member];
+        if (b != kNoBrick && !solve_brick(forces, level, b, {blurred, member, inverse_cell}))
+          resolved = false;
+      }
     });
     if (!images_.setup().close_pairs) {
-      if (!resolved || kept_floats > 0) unresolved_level_ = resolved ? -1 : level;
+      if (!resolved || !fields_[level % 2].empty()) unresolved_level_ = resolved ? -1 : level;
     } else if (!resolved && unresolved_level_ < 0) {
       unresolved_level_ = level;
     }
@@ -37,73 +83,112 @@ void PyramidDescent::run(std::span<const Record> bodies, std::span<Record> force
   }
 }
 
-bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_t index) {
-  const ForceSetup& setup = images_.setup();
+bool PyramidDescent::solve_brick(std::span<Record> forces, int level, std::size_t index,
+                                 const BlurredBrick& blurred) {
+  const int dimensions = images_.setup().dimensions;
   const pyramid::Plan& plan = images_.plan();
-  BrickPyramid& brick_pyramid = images_.brick_pyramid();
-  Brick& brick = brick_pyramid.bricks()[index];
   const pyramid::Level& weights = plan.levels[level];
+  Brick& brick = images_.brick_pyramid().bricks()[index];
+  const float* const parent_fields =
+      level == 0 ? nullptr : &fields_[(level - 1) % 2][field_offsets_[brick.parent]];
+  const pyramid::Pairs first_kind = likeliest_kind(weights, brick);
+  // The last level is not split into octants, and in the root rounding may carry a particle across a border.
+  const int always_read = level == 0 || level + 1 == std::ssize(plan.levels) ? kAllOctants : 0;
+  int occupied = always_read;
+  for (int o = 0; o < 8; ++o) occupied |= int{brick.count(o) > 0} << o;
 
-  FieldTile tile;
-  BlurredBrick blurred;
-  float* const field = brick.refined_octants != 0 ? &fields_[level % 2][field_offsets_[index]] : tile.data();
-  images_.inherit(brick, level == 0 ? nullptr : &fields_[(level - 1) % 2][field_offsets_[brick.parent]],
-                  field);
-  images_.blur(brick, level, blurred);
-  // A brick that cannot have children mostly uses short pairs, so start with the field for that case.
-  float applied_weight = brick.refined_octants == 0 ? weights.extra_weight[pyramid::kShort] : 0;
-  add_blurs(setup.dimensions, blurred, {weights.narrow + applied_weight, weights.wide, weights.inverse_cell},
-            field, field);
+  std::optional<Readers> readers;
+  for (int k = 0; k < weights.image_count; ++k) {
+    if (!brick.has_image(k)) continue;
+    const pyramid::Image& image = weights.images[k];
+    const auto convert = [&](std::optional<pyramid::Pairs> from, pyramid::Pairs to, int octants,
+                             const float* before, float* after) {
+      if (before == after && image.wide == 0) return;
+      add_blurs(dimensions, blurred, weights_between(weights, image, from, to), octants | always_read, before,
+                after);
+    };
+    // Children inherit the field for full pairs.
+    float* const kept =
+        brick.refined_octants == 0
+            ? nullptr
+            : &fields_[level % 2][field_offsets_[index] + brick.rank_of(k) * field_tile_floats(dimensions)];
+    FieldTile tile;
+    float* field = kept != nullptr && first_kind == pyramid::kFull ? kept : tile.data();
+    images_.inherit(brick, level, k, parent_fields, field);
+    convert({}, first_kind, occupied, field, field);
+    if (!readers) readers = choose_treatments(brick, level, blurred, field);
+    if (brick.refined_octants != 0 && field != kept)
+      convert(first_kind, pyramid::kFull, brick.refined_octants, field, kept);
+    if (forces.empty()) continue;
 
-  bool resolved = true;
-  std::array<std::uint8_t, 3> readers{};  // by pyramid::Pairs
-  int lone_octants = 0;
+    int unread = readers->by_kind[0] | readers->by_kind[1] | readers->by_kind[2];
+    pyramid::Pairs applied = first_kind;
+    for (int turn = 0; turn < 3; ++turn) {
+      const auto kind = static_cast<pyramid::Pairs>((first_kind + turn) % 3);
+      if (readers->by_kind[kind] == 0) continue;
+      if (kind != applied) {
+        convert(std::exchange(applied, kind), kind, unread, field, tile.data());
+        field = tile.data();
+      }
+      images_.for_particles(brick, readers->by_kind[kind], level, k, [&](const BrickParticles& particles) {
+        read_field(dimensions, particles, field, image.self_potential[kind], plan.potential_offset,
+                   forces.data());
+      });
+      unread &= ~readers->by_kind[kind];
+    }
+  }
+  if (!readers) return true;  // the root is empty
+  for (int o = 0; o < 8 && !forces.empty(); ++o) {
+    if (has_octant(readers->lone_points, o)) add_coincident_potential(forces, level, brick.particle_range(o));
+  }
+  return readers->resolved;
+}
+
+PyramidDescent::Readers PyramidDescent::choose_treatments(Brick& brick, int level,
+                                                          const BlurredBrick& blurred,
+                                                          const float* field) const {
+  const int dimensions = images_.setup().dimensions;
+  const BrickPyramid& brick_pyramid = images_.brick_pyramid();
+  const pyramid::Level& weights = images_.plan().levels[level];
+  std::uint64_t nearby_images = brick.images;
+  for (const std::int32_t neighbour : brick.neighbour) {
+    if (neighbour != kNoBrick && (nearby_images & 1) == 0)
+      nearby_images |= brick_pyramid.bricks()[neighbour].images;
+  }
+  const pyramid::Image& image = weights.images[std::countr_zero(nearby_images)];
+  const bool is_finest = level + 1 == std::ssize(images_.plan().levels) || image.sharp == 0;
+  const std::array<Excess, 8> excess = excess_by_octant(dimensions, blurred);
+
+  Readers readers;
   for (int o = 0; o < 8; ++o) {
     if (brick.count(o) == 0 || (brick_pyramid.is_above_base(level) && has_octant(brick.refined_octants, o)))
       continue;
     if (brick_pyramid.effective_targets(brick, o) == 0) continue;
-    const Treatment treatment = choose_treatment(brick, level, o, excess_of(blurred, o),
-                                                 least_acceleration(setup.dimensions, field, o));
+    const Treatment treatment =
+        is_finest ? Treatment::smooth
+                  : choose_treatment(brick, level, o, image,
+                                     {excess[o].inside / image.sharp, excess[o].around / image.sharp},
+                                     least_acceleration(dimensions, field, o));
     if (treatment == Treatment::refined) continue;
     brick.refined_octants &= ~(1 << o);
-    resolved = resolved && treatment != Treatment::unresolved;
+    readers.resolved = readers.resolved && treatment != Treatment::unresolved;
     if (treatment == Treatment::lone_point) {
-      lone_octants |= 1 << o;
+      readers.lone_points |= 1 << o;
     } else {
-      readers[treatment == Treatment::full_pairs
-                  ? pyramid::kFull
-                  : (treatment == Treatment::short_pairs ? pyramid::kShort : pyramid::kNone)] |= 1 << o;
+      readers.by_kind[treatment == Treatment::full_pairs
+                          ? pyramid::kFull
+                          : (treatment == Treatment::short_pairs ? pyramid::kShort : pyramid::kNone)] |= 1
+                                                                                                         << o;
     }
   }
-  brick.paired_octants = {readers[pyramid::kFull], readers[pyramid::kShort]};
-  if (forces.empty()) return resolved;
-
-  readers[pyramid::kFull] |= lone_octants;
-  const float* read_from = field;
-  const pyramid::Pairs current_kind = applied_weight == 0 ? pyramid::kFull : pyramid::kShort;
-  for (const pyramid::Pairs kind :
-       {current_kind, applied_weight == 0 ? pyramid::kShort : pyramid::kFull, pyramid::kNone}) {
-    if (readers[kind] == 0) continue;
-    if (weights.extra_weight[kind] != applied_weight) {
-      add_blurs(setup.dimensions, blurred,
-                {weights.extra_weight[kind] - applied_weight, 0, weights.inverse_cell}, read_from,
-                tile.data());
-      read_from = tile.data();
-      applied_weight = weights.extra_weight[kind];
-    }
-    images_.for_particles(brick, readers[kind], level, [&](const BrickParticles& particles) {
-      read_field(setup.dimensions, particles, read_from, weights.self_potential[kind], plan.potential_offset,
-                 forces.data());
-    });
-  }
-  for (int o = 0; o < 8; ++o) {
-    if (has_octant(lone_octants, o)) add_coincident_potential(forces, level, brick.particle_range(o));
-  }
-  return resolved;
+  brick.paired_octants = {readers.by_kind[pyramid::kFull], readers.by_kind[pyramid::kShort]};
+  readers.by_kind[pyramid::kFull] |= readers.lone_points;
+  return readers;
 }
 
 PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, int level, int octant,
-                                                           const Excess& excess, float weakest) const {
+                                                           const pyramid::Image& image, const Excess& excess,
+                                                           float weakest) const {
   const ForceSetup& setup = images_.setup();
   const pyramid::Refinement& rules = images_.brick_pyramid().rules();
   const pyramid::Level& weights = images_.plan().levels[level];
@@ -114,8 +199,7 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
       excess.inside > 0 ? std::max(pyramid::kPointMassPerExcess * excess.inside, rules.particle_mass) : 0;
   const float around = pyramid::kPointMassPerExcess * excess.around;
   const float allowed = rules.tolerance * weakest;
-  if (level + 1 == std::ssize(images_.plan().levels) ||
-      std::max(inside * weights.missed_inside, around * weights.missed_outside) <= allowed)
+  if (std::max(inside * image.missed_inside, around * image.missed_outside) <= allowed)
     return Treatment::smooth;
   if (is_lone_point(brick, octant)) return Treatment::lone_point;
 
@@ -137,27 +221,13 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
                                                                       : Treatment::unresolved;
 }
 
-PyramidDescent::Excess PyramidDescent::excess_of(const BlurredBrick& blurred, int octant) const {
-  const glm::ivec3 half(octant & 1, (octant >> 1) & 1, octant >> 2);
-  const auto largest = [&](const glm::ivec3& first, int zones) {
-    const bool flat = images_.setup().dimensions == 2;
-    float found = 0;
-    for (int z = flat ? 0 : first.z; z < (flat ? 1 : first.z + zones); ++z) {
-      for (int y = first.y; y < first.y + zones; ++y) {
-        for (int x = first.x; x < first.x + zones; ++x) found = std::max(found, blurred.excess[z][y][x]);
-      }
-    }
-    return found;
-  };
-  return {largest(half + 1, 2), largest(half, 4)};
-}
-
 bool PyramidDescent::is_lone_point(const Brick& brick, int octant) const {
   if (brick.nearby[octant] != brick.count(octant)) return false;
   const SortedBodies& sorted = images_.brick_pyramid().sorted();
   const IndexRange particle_range = brick.particle_range(octant);
   for (std::size_t i = particle_range.begin + 1; i < particle_range.end; ++i) {
     if (sorted.position(i) != sorted.position(particle_range.begin)) return false;
+    if (!sorted.softness.empty() && sorted.softness[i - 1] + sorted.softness[i] > 0) return false;
   }
   return true;
 }

@@ -20,19 +20,25 @@ class PyramidDescent {
  private:
   enum class Treatment { refined, full_pairs, short_pairs, smooth, lone_point, unresolved };
 
-  /// The largest mass excess on an octant's own nodes, and on those nodes together with the surrounding ones.
-  struct Excess {
-    float inside;
-    float around;
+  /// Masks of the octants whose particles read a brick's field.
+  struct Readers {
+    std::array<std::uint8_t, 3> by_kind{};  // indexed by pyramid::Pairs
+    std::uint8_t lone_points = 0;           // these also count as kFull
+    bool resolved = true;                   // false if any octant was left unresolved
   };
 
+  /// Finds the level's refined bricks, groups them into blocks, and makes room for their fields.
+  void prepare_level(int level);
   /// Returns false if any octant was left unresolved.
-  bool solve_brick(std::span<Record> forces, int level, std::size_t index);
-  [[nodiscard]] Excess excess_of(const BlurredBrick& blurred, int octant) const;
-  /// `weakest` is the smallest acceleration in the octant, from the levels so far.
-  [[nodiscard]] Treatment choose_treatment(const Brick& brick, int level, int octant, const Excess& excess,
+  bool solve_brick(std::span<Record> forces, int level, std::size_t index, const BlurredBrick& blurred);
+  /// Records the treatment of each octant.
+  Readers choose_treatments(Brick& brick, int level, const BlurredBrick& blurred, const float* field) const;
+  /// `image` is the least soft one nearby, and `weakest` the smallest acceleration in the octant so far.
+  [[nodiscard]] Treatment choose_treatment(const Brick& brick, int level, int octant,
+                                           const pyramid::Image& image, const Excess& excess,
                                            float weakest) const;
-  /// Whether the octant's particles coincide, with no other particles nearby.
+  /// Whether the octant's particles coincide, with no other particles nearby, and any pairs among them have
+  /// the smallest softening.
   [[nodiscard]] bool is_lone_point(const Brick& brick, int octant) const;
   void add_coincident_potential(std::span<Record> forces, int level, IndexRange particle_range) const;
 
@@ -40,6 +46,7 @@ class PyramidDescent {
   // Of this level and the previous, for bricks that may have children.
   std::array<BigVector<float>, 2> fields_;
   std::vector<std::size_t> field_offsets_;
+  std::vector<BrickBlock> blocks_;
   int unresolved_level_ = -1;
 };
 

@@ -38,19 +38,19 @@ class Probe {
     std::vector<FieldTile> tiles(2);  // zeroed, and on the heap, since this function recurses
     float* const for_children = tiles[0].data();
     float* const for_readers = tiles[1].data();
-    const auto blurred = std::make_unique<BlurredBrick>();
-    images_.blur(brick, level, *blurred);
-    const BlurWeights own_level{weights.narrow, weights.wide, weights.inverse_cell};
+    const auto block = std::make_unique<BlurredBlock>();
+    images_.blur({index, kNoBrick, kNoBrick, kNoBrick}, level, *block);
+    const BlurredBrick blurred{*block, 0, weights.inverse_cell};
+    const BlurWeights own_level{weights.narrow, weights.wide, 0};
     if (level == wanted_level_) {
-      add_blurs(dimensions_, *blurred, own_level, for_readers, for_readers);
+      add_blurs(dimensions_, blurred, own_level, kAllOctants, for_readers, for_readers);
       read(items, level, for_readers, 0);
       for (const KeyedIndex& item : items) samples_[item.index].level_potential = read_[item.index].w;
     }
-    images_.inherit(brick, parent_field, for_readers);
-    add_blurs(dimensions_, *blurred, own_level, for_readers, for_children);
-    add_blurs(dimensions_, *blurred,
-              {weights.narrow + weights.extra_weight[pyramid::kNone], weights.wide, weights.inverse_cell},
-              for_readers, for_readers);
+    images_.inherit(brick, level, 0, parent_field, for_readers);
+    add_blurs(dimensions_, blurred, own_level, kAllOctants, for_readers, for_children);
+    add_blurs(dimensions_, blurred, {weights.extra_weight[pyramid::kNone], 0, weights.sharp}, kAllOctants,
+              for_children, for_readers);
 
     std::array<std::vector<KeyedIndex>, 8> deeper;
     std::vector<KeyedIndex> readers;
@@ -97,7 +97,8 @@ class Probe {
       const glm::ivec3 node = corner + glm::ivec3(1, 1, margin_z) - cells_ * shift;
       const int neighbour = brick.neighbour[slot];
       if (neighbour != kNoBrick && node == glm::clamp(node, 0, side - 1))
-        mass += images_.mass_of(level, neighbour)[(node.z * side + node.y) * side + node.x];
+        mass += images_.mass_of(level, images_.brick_pyramid().bricks()[neighbour],
+                                0)[(node.z * side + node.y) * side + node.x];
     }
     return mass;
   }
@@ -116,7 +117,9 @@ class Probe {
 
 std::vector<FieldSample> probe_pyramid(const ForceSetup& setup, std::span<const Record> bodies,
                                        std::span<const Record> points, int level, Progress& progress) {
-  BrickImages images(setup);
+  ForceSetup one_softening = setup;
+  one_softening.softenings = nullptr;
+  BrickImages images(one_softening);
   images.deposit(bodies, progress);
   PyramidDescent(images).run(bodies, {}, progress);
   return Probe(images, points, level).run();

@@ -9,7 +9,7 @@
 namespace sombrero::cpu {
 
 /// Builds blur's pyramid for `bodies`, and samples it at `points`, which are massless and cause no
-/// refinement. In a periodic box the points must lie inside the box.
+/// refinement. In a periodic box the points must lie inside the box. All have the force law's softening.
 std::vector<FieldSample> probe_pyramid(const ForceSetup& setup, std::span<const Record> bodies,
                                        std::span<const Record> points, int level, Progress& progress);
 

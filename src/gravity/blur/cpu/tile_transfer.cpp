@@ -10,12 +10,10 @@
 #define HWY_TARGET_INCLUDE "gravity/blur/cpu/tile_transfer.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "gravity/blur/cpu/permute-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Restricts along one axis. A node is kWidth consecutive floats, and the fine nodes are kStride apart.
 template <int kSide, int kWidth, int kStride>
@@ -31,19 +29,27 @@ HWY_INLINE void restrict_axis(const float* HWY_RESTRICT fine, float* HWY_RESTRIC
   }
 }
 
+/// Prolongs one vector from each of kSide / 2 + 2 coarse nodes to kSide fine ones.
+template <int kSide, class D>
+HWY_INLINE void prolong_axis(D d, const hn::Vec<D>* coarse, int stride, float* fine) {
+#pragma GCC unroll 18
+  for (int p = 0; p <= kSide / 2; ++p) {
+    hn::Store(hn::Mul(hn::Add(coarse[p], coarse[p + 1]), hn::Set(d, 0.5F)), d, fine + 2 * p * stride);
+    if (p == kSide / 2) break;
+    const auto outer = hn::Mul(hn::Add(coarse[p], coarse[p + 2]), hn::Set(d, 0.125F));
+    hn::Store(hn::MulAdd(coarse[p + 1], hn::Set(d, 0.75F), outer), d, fine + (2 * p + 1) * stride);
+  }
+}
+
+/// The same in memory, where a node is kWidth consecutive floats.
 template <int kSide, int kWidth>
 HWY_INLINE void prolong_axis(const float* HWY_RESTRICT coarse, float* HWY_RESTRICT fine) {
-#pragma GCC unroll 6
-  for (int p = 0; p <= kSide / 2; ++p) {
-#pragma omp simd
-    for (int i = 0; i < kWidth; ++i)
-      fine[2 * p * kWidth + i] = 0.5F * (coarse[p * kWidth + i] + coarse[(p + 1) * kWidth + i]);
-    if (p == kSide / 2) break;
-#pragma omp simd
-    for (int i = 0; i < kWidth; ++i) {
-      fine[(2 * p + 1) * kWidth + i] = 0.125F * (coarse[p * kWidth + i] + coarse[(p + 2) * kWidth + i]) +
-                                       0.75F * coarse[(p + 1) * kWidth + i];
-    }
+  const hn::CappedTag<float, kWidth % 16 == 0 ? 16 : 4> d;
+  for (std::size_t i = 0; i < kWidth; i += hn::MaxLanes(d)) {
+    decltype(hn::Zero(d)) nodes[kSide / 2 + 2];  // NOLINT(modernize-avoid-c-arrays): a vector has attributes
+#pragma GCC unroll 19
+    for (int p = 0; p < kSide / 2 + 2; ++p) nodes[p] = hn::Load(d, coarse + p * kWidth + i);
+    prolong_axis<kSide>(d, nodes, kWidth, fine + i);
   }
 }
 
@@ -58,7 +64,8 @@ struct Transfer {
   static int corner(int octant, int axis) { return ((octant >> axis) & 1) * Shape::kCells / 2; }
 
   /// Restricts a row as a matrix product, which vectorises. Adds zero to the node after the last.
-  static HWY_INLINE void restrict_short_row(const float* HWY_RESTRICT fine, float* HWY_RESTRICT coarse) {
+  static HWY_INLINE void restrict_short_row(const float* HWY_RESTRICT fine, float share,
+                                            float* HWY_RESTRICT coarse) {
     static constexpr auto kWeights = [] {
       constexpr std::array<float, 5> kMask = {0.125F, 0.5F, 0.75F, 0.5F, 0.125F};
       std::array<std::array<float, 8>, kSide> weights{};
@@ -73,17 +80,20 @@ struct Transfer {
 #pragma GCC unroll 11
       for (int node = 0; node < kSide; ++node)
         sum = MulAdd(Set(d, fine[node]), LoadU(d, &kWeights[node][p]), sum);
-      StoreU(Add(sum, LoadU(d, coarse + p)), d, coarse + p);
+      StoreU(MulAdd(sum, Set(d, share), LoadU(d, coarse + p)), d, coarse + p);
     }
   }
 
   /// Planes and rows are read in whole vectors. The extra values from the next plane or row are never used.
-  static void restrict_mass(const float* child, int octant, float* parent) {
+  static void restrict_mass(const float* child, int octant, float share, float* parent) {
     constexpr int kWideRow = divide_up(kSide, 16) * 16;
     constexpr int kWidePlane = divide_up(kSide * (kSide - 1) + kWideRow, 16) * 16;
     static_assert(kWidePlane - kSide * kSide <= Shape::kMassMargin || kDimensions == 2);
     alignas(64) std::array<float, std::size_t{kPlanes} * kWidePlane> planes;
     if constexpr (kDimensions == 3) {
+      // The child's tile is seldom in the cache, and the planes are then read across rather than in order.
+#pragma GCC unroll 4
+      for (int i = 0; i < Shape::kNodes; i += 16) __builtin_prefetch(child + i);
       restrict_axis<kSide, kWidePlane, kSide * kSide>(child, planes.data());
       child = planes.data();
     }
@@ -96,26 +106,67 @@ struct Transfer {
         float* const row =
             parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1) + y) * kSide + corner(octant, 0);
         if constexpr (kDimensions == 3) {
-          restrict_short_row(fine, row);
+          restrict_short_row(fine, share, row);
         } else {
           std::array<float, kHalf> coarse;
           restrict_axis<kSide, 1, 1>(fine, coarse.data());
-          for (int x = 0; x < kHalf; ++x) row[x] += coarse[x];
+          for (int x = 0; x < kHalf; ++x) row[x] += share * coarse[x];
         }
       }
     }
   }
 
-  static void prolong_field(const float* parent, int octant, float* child) {
-    alignas(64) std::array<float, std::size_t{kPlanes} * kSide * kRow> planes;
-    alignas(64) std::array<float, std::size_t{kHalf} * kRow> rows{};
-    for (int z = 0; z < kPlanes; ++z) {
+  /// Prolongs four nodes along x to the first four of the child's.
+  static HWY_INLINE V prolong_four_nodes(V nodes) {
+    static constexpr auto kLeft = by_lane<int>([](int lane) { return lane / 8 * 4 + lane % 4; });
+    static constexpr auto kMiddle = by_lane<int>([](int lane) { return lane / 8 * 4 + 4 + lane % 4; });
+    static constexpr auto kRight = by_lane<int>([](int lane) { return lane / 12 * 4 + 8 + lane % 4; });
+    static constexpr auto kOnLeft =
+        by_lane<float>([](int lane) { return lane / 4 % 2 == 0 ? 0.5F : 0.125F; });
+    static constexpr auto kOnMiddle =
+        by_lane<float>([](int lane) { return lane / 4 % 2 == 0 ? 0.5F : 0.75F; });
+    static constexpr auto kOnRight = by_lane<float>([](int lane) { return lane / 4 % 2 == 0 ? 0 : 0.125F; });
+    const V left = hn::Mul(permute(nodes, nodes, kLeft), load_lanes(kOnLeft));
+    const V middle = hn::MulAdd(permute(nodes, nodes, kMiddle), load_lanes(kOnMiddle), left);
+    return hn::MulAdd(permute(nodes, nodes, kRight), load_lanes(kOnRight), middle);
+  }
+
+  /// Prolongs along x and y, from the octant's corner in one plane of the parent.
+  static HWY_INLINE void prolong_plane(const float* parent, float* fine) {
+    if constexpr (kCanPermute && kDimensions == 3) {
+#pragma GCC unroll 3
+      for (int x = 0; x < kRow; x += 16) {
+        V rows[kHalf];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 7
-      for (int y = 0; y < kHalf; ++y) {
-        const float* const row = parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1) + y) * kRow;
-        prolong_axis<kSide, 4>(row + 4 * corner(octant, 0), &rows[y * kRow]);
+        for (int y = 0; y < kHalf; ++y)
+          rows[y] = prolong_four_nodes(hn::LoadU(Tag(), parent + y * kRow + x / 2));
+        prolong_axis<kSide>(Tag(), rows, kRow, fine + x);
       }
-      prolong_axis<kSide, kRow>(rows.data(), kDimensions == 3 ? &planes[z * kSide * kRow] : child);
+    } else {
+      alignas(64) std::array<float, std::size_t{kHalf} * kRow> rows;
+      for (int y = 0; y < kHalf; ++y) {
+        prolong_axis<kSide, 4>(parent + y * kRow, &rows[y * kRow]);
+        std::fill(&rows[y * kRow + 4 * kSide], rows.data() + (y + 1) * kRow, 0.0F);
+      }
+      prolong_axis<kSide, kRow>(rows.data(), fine);
+    }
+  }
+
+  static void prolong_field(const float* parent, float next_share, int octant, float* child) {
+    const Tag d;
+    alignas(64) std::array<float, std::size_t{kPlanes} * kSide * kRow> planes;
+    alignas(64) std::array<float, std::size_t{kHalf} * kRow> mixed;
+    for (int z = 0; z < kPlanes; ++z) {
+      const float* rows = parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1)) * kRow;
+      if (next_share != 0) {
+        for (int i = 0; i < kHalf * kRow; i += kLanes) {
+          const V first = hn::Load(d, rows + i);
+          const V difference = hn::Sub(hn::Load(d, rows + Shape::kFieldFloats + i), first);
+          hn::Store(hn::MulAdd(difference, all_lanes(next_share), first), d, &mixed[i]);
+        }
+        rows = mixed.data();
+      }
+      prolong_plane(rows + 4 * corner(octant, 0), kDimensions == 3 ? &planes[z * kSide * kRow] : child);
     }
     if constexpr (kDimensions == 3) prolong_axis<kSide, kSide * kRow>(planes.data(), child);
   }
@@ -126,8 +177,7 @@ struct Transfer {
   static void far_rows(const float* mass, const Record* kernel, int first_row, float* field) {
     constexpr int kBlock = Shape::kFarBlock;
     constexpr int kKernelSide = 2 * kSide - 1;
-    const hn::CappedTag<float, 16> d;
-    constexpr int kLanes = static_cast<int>(MaxLanes(d));
+    const Tag d;
     std::fill_n(field + first_row * kRow, kBlock * kRow, 0.0F);
     for (int next = 0; next < 4 * kSide; next += kLanes) {
       const int lane = std::min(next, 4 * kSide - kLanes);
@@ -159,12 +209,13 @@ struct Transfer {
   }
 };
 
-void restrict_tile(int dimensions, const float* child, int octant, float* parent) {
-  (dimensions == 2 ? Transfer<2>::restrict_mass : Transfer<3>::restrict_mass)(child, octant, parent);
+void restrict_tile(int dimensions, const float* child, int octant, float share, float* parent) {
+  (dimensions == 2 ? Transfer<2>::restrict_mass : Transfer<3>::restrict_mass)(child, octant, share, parent);
 }
 
-void prolong_tile(int dimensions, const float* parent, int octant, float* child) {
-  (dimensions == 2 ? Transfer<2>::prolong_field : Transfer<3>::prolong_field)(parent, octant, child);
+void prolong_tile(int dimensions, const float* parent, float next_share, int octant, float* child) {
+  (dimensions == 2 ? Transfer<2>::prolong_field : Transfer<3>::prolong_field)(parent, next_share, octant,
+                                                                              child);
 }
 
 void far_tile_rows(int dimensions, const float* mass, const Record* kernel, int first_row, float* field) {
@@ -181,12 +232,12 @@ HWY_EXPORT(restrict_tile);
 HWY_EXPORT(prolong_tile);
 HWY_EXPORT(far_tile_rows);
 
-void restrict_mass(int dimensions, const float* child, int octant, float* parent) {
-  HWY_DYNAMIC_DISPATCH(restrict_tile)(dimensions, child, octant, parent);
+void restrict_mass(int dimensions, const float* child, int octant, float share, float* parent) {
+  HWY_DYNAMIC_DISPATCH(restrict_tile)(dimensions, child, octant, share, parent);
 }
 
-void prolong_field(int dimensions, const float* parent, int octant, float* child) {
-  HWY_DYNAMIC_DISPATCH(prolong_tile)(dimensions, parent, octant, child);
+void prolong_field(int dimensions, const float* parent, float next_share, int octant, float* child) {
+  HWY_DYNAMIC_DISPATCH(prolong_tile)(dimensions, parent, next_share, octant, child);
 }
 
 void far_field(int dimensions, const float* mass, const Record* kernel, float* field) {

@@ -3,6 +3,8 @@
 // The layout of a brick's grids, called tiles. Node i of a tile is the low corner of the brick's cell i - 1;
 // x varies fastest.
 
+#include <span>
+
 #include "gravity/blur/pyramid.h"
 #include "spatial/sorted_bodies.h"
 
@@ -40,45 +42,84 @@ struct BrickParticles {
   IndexRange particle_range;
   float inverse_side;  // of the brick; a power of two
   bool in_root;
+  const pyramid::Image* image = nullptr;  // each counts by its share of this image; null if all shares are 1
 };
+
+/// A bit for each of a level's images that has a share of any of these particles.
+std::uint64_t images_among(const SortedBodies& bodies, IndexRange particle_range,
+                           const pyramid::Level& level);
 
 /// Adds the particles' clouds to a mass tile.
 void deposit_particles(int dimensions, const BrickParticles& particles, float* mass);
 
-/// Interpolates a field tile with the same clouds. Adds `offset` - mass * `self` to each potential.
+/// Interpolates a field tile with the same clouds. Adds `offset` - mass * `self` to each potential. Of a
+/// particle's two images, the first sets its force and the second adds to it.
 void read_field(int dimensions, const BrickParticles& particles, const float* field, float self, float offset,
                 Record* forces);
 
-/// Adds a child's mass to its parent's tile. The result equals depositing the same particles on the parent.
-void restrict_mass(int dimensions, const float* child, int octant, float* parent);
+/// Adds a share of a child's mass to its parent's tile. The result equals depositing the same particles on
+/// the parent.
+void restrict_mass(int dimensions, const float* child, int octant, float share, float* parent);
 
 /// Prolongs one octant of the parent's field to the child's nodes. The interpolated function is unchanged.
-void prolong_field(int dimensions, const float* parent, int octant, float* child);
+/// A fraction `next_share` comes from the tile that follows the parent's in memory.
+void prolong_field(int dimensions, const float* parent, float next_share, int octant, float* child);
 
-/// A level's two blurs of the mass, on a brick's tile and two nodes around it.
-struct BlurredBrick {
-  static constexpr int kFloats = 15 * 15 * 16;  // in 3D, with padded rows; 2D needs fewer
-
-  alignas(64) std::array<float, kFloats> narrow;
-  alignas(64) std::array<float, kFloats> wide;
-  /// The largest excess of a node's mass over its neighbours' mean, indexed by zone along z, y and x. The
-  /// five zones are: before the brick, its first half, the plane between the halves, its second half, and
-  /// after it. 2D uses only the first z.
-  std::array<std::array<std::array<float, 5>, 5>, 5> excess;
-};
-
-/// Blurs the mass tiles of a brick and its neighbours. Empty neighbours are null.
-void blur_brick(int dimensions, const std::array<const float*, 27>& masses, BlurredBrick& blurred);
-
+/// The weights of the three blurs, or factors on them.
 struct BlurWeights {
   float narrow;
   float wide;
+  float sharp;
+};
+
+/// In 3D, siblings with the same x are blurred as one block, since most of the mass around them is shared.
+/// A member's number is y + 2 z, in bricks from the block's corner. In 2D a block is one brick.
+struct BlockShape {
+  int along_y = 1;  // 1 or 2
+  int along_z = 1;
+};
+
+/// One image of the mass in and around a block.
+struct BlurSource {
+  std::array<const float*, 48> tiles;  // by x + 3 y + 12 z, in bricks from before the block; null if empty
+  BlurWeights factors;
+};
+
+/// A level's blurs of the mass, on a block's tiles and two nodes around them. The sizes are for 3D, with
+/// padded rows; 2D needs less.
+struct BlurredBlock {
+  static constexpr int kPlane = 23 * 16;
+
+  // These two are blurred along z in place, so they have room for the planes on either side.
+  alignas(64) std::array<float, std::size_t{23 + 2 * pyramid::kWideRadius} * kPlane> narrow;
+  alignas(64) std::array<float, std::size_t{23 + 2 * pyramid::kWideRadius} * kPlane> wide;
+  alignas(64) std::array<float, std::size_t{23 + 2} * kPlane> sharp;
+  /// The largest excess of a node's sharp mass over its neighbours' mean, by zone along z and y, and by x.
+  alignas(64) std::array<float, std::size_t{9} * 9 * 16> excess;
+};
+
+/// Blurs the sum of the sources.
+void blur_block(int dimensions, BlockShape shape, std::span<const BlurSource> sources, BlurredBlock& blurred);
+
+/// One brick's part of a block.
+struct BlurredBrick {
+  const BlurredBlock& block;
+  int member;
   float inverse_cell;
 };
 
+/// The largest mass excess on an octant's own nodes, and on those nodes together with the surrounding ones.
+struct Excess {
+  float inside;
+  float around;
+};
+std::array<Excess, 8> excess_by_octant(int dimensions, const BlurredBrick& blurred);
+
+inline constexpr int kAllOctants = 0xFF;
+
 /// Sets `field` to `inherited`, which may be the same tile, plus the acceleration and potential of the
-/// weighted blurs.
-void add_blurs(int dimensions, const BlurredBrick& blurred, const BlurWeights& weights,
+/// weighted blurs. It may leave out the nodes that particles in `octants` do not read.
+void add_blurs(int dimensions, const BlurredBrick& blurred, const BlurWeights& weights, int octants,
                const float* inherited, float* field);
 
 /// The smallest acceleration in an octant, sampled at every second node.
