@@ -59,7 +59,7 @@ bool reading_speed() {
     } else {
       Scorecard::note(what + ", seconds", reading.seconds);
     }
-    card.at_most(what + ", peak memory over their own", reading.memory_ratio, 2);
+    card.at_most(what + ", peak memory over their own", reading.memory_ratio, ending == "hdf5" ? 1.3 : 2);
   };
   Simulation small = mixed_run(1'000'000);
   measure(small, "csv", 1);

@@ -48,8 +48,7 @@ void set_motion(Store& state, const ArrayOf<T>& position_key, const ArrayOf<T>& 
       positions[i] = frame.position_record(x, mass);
       velocities[i] = Record(v / frame.speed, 0);
     } else {
-      positions[i] = (x - frame.origin) / frame.length;
-      if (frame.periodic) positions[i] -= glm::floor(positions[i] + 0.5);
+      positions[i] = fine_position(frame, x);
       velocities[i] = v / frame.speed;
     }
   };
@@ -109,7 +108,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   const SolverState* const saved = start.solver.get();
   const bool resumes = saved != nullptr && saved->suits(scene) && saved->describes(start);
   const Frame frame = resumes ? saved->frame : Frame(scene, particles);
-  Store state = resumes ? saved->store : Store();
+  Store state = resumes ? saved->whole_store(start) : Store();
   state.time = start.time;
   state.steps = saved != nullptr ? saved->store.steps : states_->now.steps;
   if (!resumes) set_motion(state, kPositions, kVelocities, start, frame);

@@ -1,19 +1,10 @@
 #include "scene/solver_state.h"
 
 #include "scene/module_declaration.h"
+#include "scene/packed_motion.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
-namespace {
-
-/// Allows only for float64 rounding, which may differ between builds.
-bool converts_to(const Vec3& held, const Vec3& origin, double unit, const Vec3& value) {
-  const Vec3 scaled = unit * held;
-  const double allowed = 1e-14 * (largest_coordinate(origin) + largest_coordinate(scaled));
-  return std::isfinite(allowed) && largest_coordinate(origin + scaled - value) <= allowed;
-}
-
-}  // namespace
 
 std::vector<const ArrayLayout*> array_layouts() {
   std::vector<const ArrayLayout*> all = {&kPositions,   &kVelocities,   &kAccelerations,
@@ -54,8 +45,9 @@ bool SolverState::describes(const Snapshot& snapshot) const {
       if (store.has(*layout) != module.is_on(scene)) return false;
     }
   }
-  if (!store.positions() || !store.velocities() || store.has(kPositions64) != store.has(kVelocities64) ||
-      !store.agrees_with_fields(scene_units_of(frame, scene), particles))
+  if (!store.agrees_with_fields(scene_units_of(frame, scene), particles)) return false;
+  if (packed) return packed->describes(snapshot);
+  if (!store.positions() || !store.velocities() || store.has(kPositions64) != store.has(kVelocities64))
     return false;
   const std::span<const Record> positions = store.view(kPositions), velocities = store.view(kVelocities);
   const std::span<const Vec3> positions64 = store.view(kPositions64),
@@ -75,6 +67,12 @@ bool SolverState::describes(const Snapshot& snapshot) const {
     if (!agrees(count + h, halo.mass, halo.position, halo.velocity)) return false;
   }
   return all_agree;
+}
+
+Store SolverState::whole_store(const Snapshot& snapshot) const {
+  Store whole = store;
+  if (packed) packed->unpack(snapshot, whole);
+  return whole;
 }
 
 }  // namespace sombrero

@@ -7,6 +7,8 @@
 
 namespace sombrero {
 
+class PackedMotion;
+
 /// What a simulation holds beyond its scene and particles. With it, a run resumes as if it had never stopped.
 struct SolverState {
   Scene scene;  // that it ran under
@@ -19,11 +21,15 @@ struct SolverState {
   std::vector<float> memory = {};      // blur-classic's last image
   std::int64_t snapshots_written = 0;  // so that a resumed run continues its numbered snapshots
   RunRecord record = {};
+  /// If it is not null, the store lacks its positions and velocities. See whole_store().
+  std::shared_ptr<const PackedMotion> packed = {};
 
   /// Whether `other` needs this same solver, on either device.
   [[nodiscard]] bool suits(Scene other) const;
   /// False once the snapshot's particles have been edited, thinned or added to.
   [[nodiscard]] bool describes(const Snapshot& snapshot) const;
+  /// The store with all its arrays, for a snapshot that this describes.
+  [[nodiscard]] Store whole_store(const Snapshot& snapshot) const;
 };
 
 /// Every array that a store may hold: the steppers', and then the modules'.

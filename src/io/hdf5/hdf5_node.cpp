@@ -184,7 +184,7 @@ std::pair<std::size_t, std::size_t> Hdf5Node::shape() const {
   return {sizes[0], sizes.size() == 2 ? sizes[1] : 1};
 }
 
-void Hdf5Node::read_raw(Element element, std::size_t rows, void* values) const {
+NumberType Hdf5Node::type_to_read(Element element, std::size_t rows) const {
   if (const auto found = shape(); found != std::pair(rows, element.columns)) {
     fail(
         fmt::format("its shape is {} by {}, not {} by {}", found.first, found.second, rows, element.columns));
@@ -192,19 +192,30 @@ void Hdf5Node::read_raw(Element element, std::size_t rows, void* values) const {
   const std::optional<NumberType> stored = number_type();
   if (!stored) fail("it does not hold numbers");
   // Ids keep all 64 bits, where a conversion would clip them.
-  if (element.scalar == NumberType::i64 && stored == NumberType::u64) element.scalar = NumberType::u64;
-  if (rows > 0) read_dataset_into(element.scalar, values);
+  return element.scalar == NumberType::i64 && stored == NumberType::u64 ? NumberType::u64 : element.scalar;
+}
+
+void Hdf5Node::read_raw(Element element, std::size_t rows, void* values) const {
+  const NumberType type = type_to_read(element, rows);
+  if (rows > 0) read_selection_into(type, H5S_ALL, H5S_ALL, values);
+}
+
+void Hdf5Node::read_rows_into(NumberType type, std::size_t first, std::size_t rows, void* values) const {
+  const Hdf5Id in_file(checked(H5Dget_space(id_)));
+  const Hdf5Id in_memory(space_with(select_rows(in_file, first, rows)));
+  read_selection_into(type, in_memory, in_file, values);
 }
 
 std::vector<std::byte> Hdf5Node::read_bytes(NumberType type) const {
   std::vector<std::byte> values(checked(H5Sget_simple_extent_npoints(Hdf5Id(H5Dget_space(id_)))) *
                                 width_of(type));
-  read_dataset_into(type, values.data());
+  read_selection_into(type, H5S_ALL, H5S_ALL, values.data());
   return values;
 }
 
-void Hdf5Node::read_dataset_into(NumberType type, void* values) const {
-  if (H5Dread(id_, native_type_of(type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0) return;
+void Hdf5Node::read_selection_into(NumberType type, std::int64_t in_memory, std::int64_t in_file,
+                                   void* values) const {
+  if (H5Dread(id_, native_type_of(type), in_memory, in_file, H5P_DEFAULT, values) >= 0) return;
   const std::string cause = library_error();
   // Check the filters only after a failure, since a listed filter may have been skipped when writing.
   require_filters();
@@ -261,14 +272,19 @@ Hdf5Node Hdf5Node::add_like(const std::string& name, const CarriedDataset& like,
   return dataset;
 }
 
-void Hdf5Node::write_raw(NumberType type, std::size_t first, std::size_t rows, const void* values) const {
-  const Hdf5Id in_file(checked(H5Dget_space(id_)));
-  std::vector<std::uint64_t> sizes = shape_of_space(in_file);
+std::vector<std::uint64_t> Hdf5Node::select_rows(std::int64_t space, std::size_t first,
+                                                 std::size_t rows) const {
+  std::vector<std::uint64_t> sizes = shape_of_space(space);
   sizes[0] = rows;
-  const Hdf5Id in_memory(space_with(sizes));
   const std::vector<hsize_t> count(sizes.begin(), sizes.end());
   const std::array<hsize_t, H5S_MAX_RANK> start = {first};
-  checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+  return sizes;
+}
+
+void Hdf5Node::write_raw(NumberType type, std::size_t first, std::size_t rows, const void* values) const {
+  const Hdf5Id in_file(checked(H5Dget_space(id_)));
+  const Hdf5Id in_memory(space_with(select_rows(in_file, first, rows)));
   checked(H5Dwrite(id_, native_type_of(type), in_memory, in_file, H5P_DEFAULT, values));
 }
 

@@ -94,6 +94,18 @@ class Hdf5Node {
   void read(std::span<T> values) const {
     read_raw(element_of(values.data()), values.size(), values.data());
   }
+  /// The same for a dataset of `rows` values, a batch at a time. It calls visit(first row, values) for each.
+  template <class T, class Visit>
+  void read_in_batches(std::size_t rows, Visit&& visit) const {
+    constexpr std::size_t kBatch = 1 << 15;
+    std::vector<T> batch(std::min(kBatch, rows));
+    const NumberType type = type_to_read(element_of(batch.data()), rows);
+    for (std::size_t first = 0; first < rows; first += kBatch) {
+      batch.resize(std::min(kBatch, rows - first));
+      read_rows_into(type, first, batch.size(), batch.data());
+      visit(first, std::span<const T>(batch));
+    }
+  }
   template <class Vector>
   [[nodiscard]] Vector read_all(std::size_t max_rows) const {
     const std::size_t rows = stored_rows(max_rows);
@@ -156,8 +168,14 @@ class Hdf5Node {
   void for_each_source(const std::function<void(const Hdf5Node&)>& visit, int depth = 0) const;
   void require_filters() const;
 
+  /// Fails unless the dataset holds numbers, in this shape.
+  [[nodiscard]] NumberType type_to_read(Element element, std::size_t rows) const;
   void read_raw(Element element, std::size_t rows, void* values) const;
-  void read_dataset_into(NumberType type, void* values) const;
+  void read_rows_into(NumberType type, std::size_t first, std::size_t rows, void* values) const;
+  /// The spaces are the library's selections in memory and in the file.
+  void read_selection_into(NumberType type, std::int64_t in_memory, std::int64_t in_file, void* values) const;
+  /// Selects these rows of a space, and returns the shape that they have in memory.
+  std::vector<std::uint64_t> select_rows(std::int64_t space, std::size_t first, std::size_t rows) const;
   void set_raw(const std::string& attribute, NumberType scalar, std::size_t count, const void* values) const;
   [[nodiscard]] Hdf5Node add_dataset(const std::string& name, NumberType type,
                                      const std::vector<std::uint64_t>& shape) const;

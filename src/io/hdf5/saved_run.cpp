@@ -101,7 +101,7 @@ RunRecord read_record(const Hdf5Node& group) {
   return record;
 }
 
-void write_solver(const Hdf5Node& group, const SolverState& state) {
+void write_solver(const Hdf5Node& group, const SolverState& state, const Snapshot& snapshot) {
   for (const auto& [name, value] : scales_of(state.frame)) group.set(name, *value);
   group.set("Origin", state.frame.origin);
   group.set("UnwrapCentre", state.unwrap_centre);
@@ -113,10 +113,11 @@ void write_solver(const Hdf5Node& group, const SolverState& state) {
   }
   write_record(group, state.record);
   group.add_all("Memory", state.memory);
-  write_arrays(group, state.store);
+  write_arrays(group, state.whole_store(snapshot));
 }
 
-std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& scene, std::size_t records) {
+std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& scene,
+                                         const Snapshot& snapshot) {
   const auto number = [&](const std::string& name, double min, double max) {
     const std::optional<double> value = group.number(name);
     if (!value || !(*value >= min && *value <= max))
@@ -141,7 +142,8 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   state->reach = number("Reach", 0, 1e18);
   state->snapshots_written = static_cast<std::int64_t>(number("SnapshotsWritten", 0, 9e15));
   state->record = read_record(group);
-  Store& store = state->store = read_arrays(group, records);
+  read_arrays(group, snapshot, *state);
+  Store& store = state->store;
   store.steps = static_cast<std::int64_t>(number("Steps", 0, 9e15));
   for (const auto& [name, member] : kWorkTotals) {
     if (group.has(name)) store.*member = number(name, -1e300, 1e300);
@@ -149,9 +151,6 @@ std::shared_ptr<SolverState> read_solver(const Hdf5Node& group, const Scene& sce
   state->memory = group.at("Memory").read_all<std::vector<float>>(integer_power(512, 3));
   if (!std::ranges::all_of(state->memory, [](float pixel) { return is_usable(pixel); }))
     group.fail("it holds a value that is not finite");
-  const auto is_in_box = [](const Record& record) { return largest_coordinate(record) <= 0.5; };
-  if (frame.periodic && !std::ranges::all_of(store.view(kPositions), is_in_box))
-    store.set(kPositions, nullptr);
   return state;
 }
 
@@ -182,15 +181,15 @@ bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Part
   std::array<IndexRange, kMaxGadgetTypes> left{};
   for (const TypeRun& run : runs) left[run.type] = run.range;
   const ComponentTypes types = read_component_types(group);
-  std::vector<std::size_t> rows(particles.size());
+  BigVector<std::uint32_t> rows(particles.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (static_cast<std::size_t>(components[i]) >= kComponentNames.size())
       group.at("Components").fail(fmt::format("row {} names no known component", i));
     IndexRange& range = left[types[static_cast<std::size_t>(components[i])]];
     if (range.size() == 0) return false;
-    rows[i] = range.begin++;
+    rows[i] = static_cast<std::uint32_t>(range.begin++);
   }
-  if (!std::ranges::is_sorted(rows)) particles.permute(rows);
+  if (!std::ranges::is_sorted(rows)) reorder_in_place(particles, rows);
   particles.component = std::move(components);
   group.at("Galaxies").read(std::span(particles.galaxy));
   if (const std::optional<Hdf5Node> ids = group.find({"Ids"})) ids->read(std::span(particles.id));
@@ -213,11 +212,14 @@ void for_mass_columns(AnyParticles& particles, Visit&& visit) {
 void restore_exact_masses(const Hdf5Node& group, Particles& particles) {
   for_mass_columns(particles, [&](const std::string& dataset, std::vector<double>& values) {
     if (!group.find({dataset})) return;
-    BigVector<double> exact(values.size());
-    group.at(dataset).read(std::span(exact));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (std::abs(exact[i] - values[i]) < 1e-14 * values[i]) values[i] = exact[i];
-    }
+    group.at(dataset).read_in_batches<double>(values.size(),
+                                              [&](std::size_t first, std::span<const double> exact) {
+                                                for (std::size_t k = 0; k < exact.size(); ++k) {
+                                                  double& value = values[first + k];
+                                                  if (std::abs(exact[k] - value) < 1e-14 * value)
+                                                    value = exact[k];
+                                                }
+                                              });
   });
 }
 
@@ -267,7 +269,7 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
   if (ids_were_renumbered) group.add_all("Ids", snapshot.particles.id);
   if (!snapshot.halos.empty()) write_halos(group.add_group("RigidHalos"), snapshot.halos);
   if (snapshot.solver && snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot))
-    write_solver(group.add_group("Solver"), *snapshot.solver);
+    write_solver(group.add_group("Solver"), *snapshot.solver, snapshot);
 }
 
 void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, ParticleFile& file) {
@@ -283,8 +285,7 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, Par
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.location());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});
-  if (solver && same_particles)
-    snapshot.solver = read_solver(*solver, file.scene, snapshot.particles.size() + snapshot.halos.size());
+  if (solver && same_particles) snapshot.solver = read_solver(*solver, file.scene, snapshot);
   if (!same_particles || (solver && !snapshot.solver->describes(snapshot))) {
     file.notes.push_back(fmt::format(
         "{}: the particles have been changed since they were saved, so the solver starts afresh from them",
