@@ -31,6 +31,19 @@ sombrero::Run& Run::run() {
   return shown_->run;
 }
 
+Checkpoint Run::state_in_main_memory() {
+  Simulation& running = simulation();
+  if (running.device() == Device::cpu) {
+    downloaded_.reset();
+    return running.checkpoint();
+  }
+  if (!downloaded_ || downloaded_velocities_.lock() != running.state().velocities()) {
+    downloaded_ = running.checkpoint();
+    downloaded_velocities_ = running.state().velocities();
+  }
+  return *downloaded_;
+}
+
 bool Run::advance(const StepPlan& plan, double seconds, Progress& progress) {
   sombrero::Run& running = run();
   const Stopwatch watch;
@@ -56,6 +69,11 @@ void Run::replace(Snapshot state, bool has_new_rows) {
   observer().notice_change(has_new_rows);
 }
 
+void Run::edit(const ParticleEdits& edits) {
+  run().edit(edits);
+  observer().notice_change(false);
+}
+
 void Run::add(Particles more) {
   simulation().add(std::move(more));
   run().notice_new_particles();
@@ -76,6 +94,10 @@ Particles particles_from(std::size_t count, const nb::dict& columns) {
 }
 
 void edit(Run& run, const nb::dict& columns) {
+  if (!columns.contains("id") && !columns.contains("component") && !columns.contains("galaxy")) {
+    const ColumnEdits edits(columns, run.described().size());
+    return without_gil([&](Progress&) { run.edit(edits); });
+  }
   Snapshot state = without_gil([&](Progress&) { return run.simulation().saved_state(); });
   set_columns(state.particles, columns);
   without_gil([&](Progress&) { run.replace(std::move(state), false); });
@@ -132,9 +154,14 @@ void bind_run(nb::module_& module) {
       .def("check", [](Run& run) { without_gil([&](Progress& progress) { run.check(progress); }); })
       .def("reconfigure",
            [](Run& run, const Scene& scene) { without_gil([&](Progress&) { run.reconfigure(scene); }); })
-      .def("columns",
-           [](Run& run) {
-             return columns_of(without_gil([&](Progress&) { return run.simulation().snapshot().particles; }));
+      .def_prop_ro("optional_columns",
+                   [](Run& run) {
+                     return optional_columns_in(
+                         without_gil([&](Progress&) { return run.state_in_main_memory(); }).solver.store);
+                   })
+      .def("column",
+           [](Run& run, const std::string& name) {
+             return column_of(without_gil([&](Progress&) { return run.state_in_main_memory(); }), name);
            })
       .def("edit", edit)
       .def("keep", keep)

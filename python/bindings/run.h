@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "engine/checkpoint.h"
 #include "studio/shown_run.h"
 #include "support.h"
 
@@ -20,6 +21,8 @@ class Run {
   Simulation& simulation() { return run().simulation(); }
   /// For what is kept in main memory.
   [[nodiscard]] const Simulation& described() const { return shown_->simulation(); }
+  /// A GPU sends it once for each state, however many columns are read.
+  Checkpoint state_in_main_memory();
   studio::Observer& observer() { return shown_->observer; }
   [[nodiscard]] const render::Stage& stage() const { return stage_; }
 
@@ -33,6 +36,7 @@ class Run {
   void reconfigure(const Scene& scene);
   /// Goes on from an edited saved_state().
   void replace(Snapshot state, bool has_new_rows);
+  void edit(const ParticleEdits& edits);
   void add(Particles more);
 
   void save(const io::Path& path, bool overwrite);
@@ -42,6 +46,9 @@ class Run {
   sombrero::Run& run();
 
   render::Stage stage_;
+  std::optional<Checkpoint> downloaded_;
+  std::weak_ptr<DeviceArray> downloaded_velocities_;  // every change of state makes new ones on a GPU
+
   std::unique_ptr<studio::ShownRun> shown_;              // all that may hold a GPU's objects
   std::thread::id thread_ = std::this_thread::get_id();  // whose context holds a GPU's arrays
 };

@@ -11,9 +11,14 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "sombrero/core/particles.h"
+#include "engine/particle_edits.h"
 #include "sombrero/core/progress.h"
 #include "sombrero/core/settings.h"
+
+namespace sombrero {
+class Store;
+struct Checkpoint;
+}  // namespace sombrero
 
 namespace sombrero::python {
 
@@ -86,7 +91,20 @@ auto without_gil(Work&& work) {
   return work(working.progress());
 }
 
-nb::dict columns_of(Particles particles);
+/// A copy of one column, or None if there is no such column.
+nb::object column_of(const Checkpoint& state, const std::string& name);
+/// The names of the optional columns that a state has.
+std::vector<std::string> optional_columns_in(const Store& state);
+
+/// The float64 columns of a dict, without a copy. Each must have `count` rows.
+class ColumnEdits : public ParticleEdits {
+ public:
+  ColumnEdits(const nb::dict& columns, std::size_t count);
+
+ private:
+  std::vector<InputArray<double>> arrays_;
+};
+
 /// Overwrites the columns named in `columns`. Each must have one row per particle.
 void set_columns(Particles& particles, const nb::dict& columns);
 

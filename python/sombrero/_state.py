@@ -45,23 +45,28 @@ class State:
         self._lock = threading.RLock()
         self._is_working = False
         self._buffers: dict[str, _columns.ColumnBuffer] = {}
-        self._fetched: dict[str, NDArray[Any]] = {}
         self._forces: Floats | None = None
         object.__setattr__(self, "notes", [])
         with forwarding_messages(self.notes):
             self._run = core.Run(source)
+        self._is_planar = self._run.scene.axes == 2
+
+    def _require_idle(self) -> None:
+        if self._is_working:
+            raise Failure("a simulation cannot be used in the middle of its own step; use a callback")
 
     @contextlib.contextmanager
-    def _locked_run(self, changes_particles: bool = False) -> Iterator[core.Run]:
-        """Gives exclusive access to the compiled simulation, after applying any pending edits."""
+    def _locked_run(self, changes_particles: bool = False, applies_edits: bool = True) -> Iterator[core.Run]:
+        """Gives exclusive access to the compiled simulation, after applying any pending edits.
+
+        Reading a column leaves them pending, since they may be valid only together with the next edit.
+        """
         with self._lock, forwarding_messages(self.notes):
-            if self._is_working:
-                raise Failure("a simulation cannot be used in the middle of its own step; use a callback")
+            self._require_idle()
             self._is_working = True
             try:
-                if edited := {
-                    name: buffer.values for name, buffer in self._buffers.items() if buffer.is_edited
-                }:
+                edited = {name: buffer.values for name, buffer in self._buffers.items() if buffer.is_edited}
+                if edited and applies_edits:
                     self._run.edit(_columns.for_core(edited))
                     self._forces = None
                     for buffer in self._buffers.values():
@@ -69,7 +74,7 @@ class State:
                 if changes_particles:
                     for buffer in self._buffers.values():
                         buffer.write_error = _STALE
-                    self._buffers, self._fetched, self._forces = {}, {}, None
+                    self._buffers, self._forces = {}, None
                 yield self._run
             finally:
                 self._is_working = False
@@ -82,18 +87,14 @@ class State:
             buffer.write_error = f"{name} cannot be changed in place; assign the whole column"
         return buffer
 
-    def _fetch(self) -> dict[str, NDArray[Any]]:
-        if not self._fetched:
-            with self._locked_run() as run:
-                self._fetched = run.columns()
-                self._is_planar = run.scene.axes == 2
-        return self._fetched
-
     def _column(self, name: str) -> NDArray[Any]:
         with self._lock:
             if name not in self._buffers:
-                values = self._fetch()[name]
-                self._new_buffer(name, _columns.COMPONENTS[values] if name == "component" else values.copy())
+                with self._locked_run(applies_edits=False) as run:
+                    values: Any = run.column(name)
+                if values is None:
+                    raise KeyError(name)
+                self._new_buffer(name, _columns.COMPONENTS[values] if name == "component" else values)
             return self._buffers[name].view()
 
     def _assign(self, name: str, given: Any) -> None:
@@ -103,7 +104,8 @@ class State:
             is_column = isinstance(given, _columns.Column)
             if buffer and is_column and given.__array_interface__ == buffer.view().__array_interface__:
                 return
-            values = _columns.checked_column(name, given, len(self._fetch()["mass"]), self._scale)
+            self._require_idle()
+            values = _columns.checked_column(name, given, len(self), self._scale)
             if self._is_planar:
                 _columns.require_planar(name, values)
             self._new_buffer(name, values).is_edited = True
@@ -138,8 +140,9 @@ class State:
     @property
     def columns(self) -> tuple[str, ...]:
         """The columns' names. Each is an attribute: `component` holds "disc", "halo" and so on."""
-        with self._lock:
-            return tuple(name for name in _columns.NAMES if name in self._fetch() or name in self._buffers)
+        with self._locked_run(applies_edits=False) as run:
+            missing = {*_columns.OPTIONAL} - {*run.optional_columns, *self._buffers}
+            return tuple(name for name in _columns.NAMES if name not in missing)
 
     @property
     def time(self) -> float:

@@ -141,3 +141,41 @@ def test_particles_are_added_and_removed(galaxy):
     for which in (slice(None), [10**6], [True], "all", 1.5):
         with pytest.raises(InputError):
             galaxy.remove(which)
+
+
+@pytest.mark.parametrize("name", ["position", "velocity", "mass", "u"])
+def test_an_edit_goes_on_as_a_new_simulation_of_the_same_columns_would(cloud, name):
+    keys = {"softening": 0.1, "dt": 0.02, "stepping": "fixed", "method": "direct", "component": "gas"}
+    edited = Simulation.from_arrays(*cloud, u=0.1, **keys)
+    edited.run(steps=1)
+    getattr(edited, name)[3] *= 1.5
+    fresh = Simulation.from_arrays(edited.position, edited.velocity, edited.mass, u=edited.u, **keys)
+    assert edited.energy == pytest.approx(fresh.energy, rel=1e-5)
+    for simulation in (edited, fresh):
+        simulation.run(steps=2)
+    np.testing.assert_allclose(edited.velocity, fresh.velocity, atol=1e-5)
+    np.testing.assert_allclose(edited.u, fresh.u, rtol=1e-4)
+
+
+def test_an_edit_leaves_other_particles_alone_and_resumes_exactly(galaxy):
+    galaxy.run(steps=1)
+    position, velocity = galaxy.position.copy(), galaxy.velocity
+    velocity[0, 0] += 1
+    energy = galaxy.energy
+    velocity[1, 0] += 500  # through the same array, after the first edit has been applied
+    assert galaxy.energy != energy
+    copy = galaxy.copy()
+    np.testing.assert_array_equal(copy.position, position)
+    np.testing.assert_array_equal(copy.velocity[2:], velocity[2:])
+    np.testing.assert_allclose(copy.velocity[:2], velocity[:2], rtol=1e-6)
+    for simulation in (galaxy, copy):
+        simulation.run(steps=2)
+    np.testing.assert_array_equal(copy.position, galaxy.position)
+
+
+def test_reading_a_column_leaves_an_unfinished_edit_pending(cloud):
+    gas = Simulation.from_arrays(*cloud, u=0.1, component="gas", softening=0.1)
+    gas.mass[0] = 0  # which gas may not have
+    gas.component[0] = "tracer"
+    gas.run(steps=1)
+    assert gas.mass[0] == 0

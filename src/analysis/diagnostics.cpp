@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "analysis/order_statistics.h"
+#include "analysis/totals.h"
 #include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
@@ -38,31 +40,79 @@ void add_gas(const Scene& scene, const Particles& particles, Diagnostics& result
   if (result.star_formation_rate > 0) result.star_formation_rate *= suns_a_year_in_unit(scene.units);
 }
 
+/// The energies and the momentum of the particles alone. `gas` has the columns of their thermal energies.
+Diagnostics sum_particle_energies(Simulation& simulation, const ParticleView& now, const Particles& gas,
+                                  Progress& progress) {
+  const Scene& scene = simulation.scene();
+  const std::span<const double> masses = now.columns.mass;
+  const MethodDescriptor& method = descriptor_of(scene.method);
+  const double total_mass = method.acts_from_centres ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
+  const double in_hosts = simulation.energy_in_hosts();
+  const ForceView forces = simulation.force_view(progress);
+  const auto [momentum, energies] =
+      cpu::sum_blocks<2>(nullptr, now.size(), [&](auto& sums, cpu::BlockRows rows) {
+        const cpu::VectorBlock velocities(now.velocity, rows);
+        const cpu::Numbers weights = cpu::load_numbers(masses, rows);
+        cpu::Numbers potentials;
+        for (std::size_t k = 0; k < rows.size; ++k)
+          potentials[k] = energy_share(method, weights[k], total_mass) * forces.potential(rows.first + k);
+        sums[0] += velocities.sum(weights);
+        sums[1].x += velocities.sum_products(velocities, weights).w / 2;
+        sums[1].y += cpu::dot(weights, potentials, rows.size);
+      });
+  const double a = simulation.scale_factor();
+  Diagnostics result{.time = now.time,
+                     .kinetic = energies.x,
+                     .potential = (energies.y + in_hosts) / a,
+                     .momentum = momentum,
+                     .scale_factor = a,
+                     .expansion_work = simulation.state().expansion_work,
+                     .work = simulation.work()};
+  if (scene.gas.flows()) add_gas(scene, gas, result);
+  return result;
+}
+
+Diagnostics diagnose_view(Simulation& simulation, const ParticleView& now, const Particles& gas,
+                          Progress& progress) {
+  const Scene& scene = simulation.scene();
+  Diagnostics result = sum_particle_energies(simulation, now, gas, progress);
+  const std::span<const double> masses = now.columns.mass;
+  const auto [moment, spin] = cpu::sum_blocks<2>(nullptr, now.size(), [&](auto& sums, cpu::BlockRows rows) {
+    const cpu::VectorBlock positions(now.position, rows);
+    const cpu::Numbers weights = cpu::load_numbers(masses, rows);
+    sums[0] += positions.sum(weights);
+    sums[1] += positions.sum_products({now.velocity, rows}, weights);
+  });
+  result.angular_momentum = spin;
+  const double mass = moment.w;
+  const glm::dvec4 weighted = mass > 0 ? moment : cpu::ordered_sum({0, now.size()}, [&](std::size_t i) {
+    return glm::dvec4(now.position[i], 1);
+  });
+  const Vec3 centre = Vec3(weighted) / weighted.w;
+
+  const VectorView accelerations = simulation.force_view(progress).accelerations();
+  BigVector<double> radii2(now.size());
+  const auto [products] = cpu::sum_blocks<1>(nullptr, now.size(), [&](auto& sums, cpu::BlockRows rows) {
+    const cpu::VectorBlock offsets(now.position, rows, centre);
+    sums[0] += offsets.sum_products({accelerations, rows}, cpu::load_numbers(masses, rows));
+    std::copy_n(offsets.squared_lengths().begin(), rows.size, &radii2[rows.first]);
+  });
+  if (const double virial = -products.w / result.scale_factor; virial != 0) {
+    const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;
+    result.virial_ratio =
+        (2 * result.kinetic + pressure - glm::dot(result.momentum, result.momentum) / mass) / virial;
+  }
+  std::ranges::transform(weighted_quantiles(radii2, {.masses = masses, .least = mass > 0 ? 0.0 : 1.0},
+                                            Diagnostics::kLagrangianParts),
+                         result.lagrangian_radii.begin(), [](double radius2) { return std::sqrt(radius2); });
+  add_halos(scene, now.halos, result);
+  return result;
+}
+
 }  // namespace
 
 double external_potential(const Scene& scene, const std::vector<RigidHalo>& halos, const Vec3& position) {
   return Hosts(scene, halos).at(position, 0).w;
-}
-
-double weighted_quantile(std::vector<glm::dvec2>& samples, double part) {
-  const auto weight_of = [](auto from, auto to) {
-    return std::accumulate(from, to, 0.0,
-                           [](double sum, const glm::dvec2& sample) { return sum + sample.y; });
-  };
-  double wanted = part * weight_of(samples.begin(), samples.end());
-  auto low = samples.begin();
-  for (auto high = samples.end(); high - low > 1;) {
-    const auto middle = low + (high - low) / 2;
-    std::nth_element(low, middle, high, [](const glm::dvec2& a, const glm::dvec2& b) { return a.x < b.x; });
-    const double below = weight_of(low, middle);
-    if (below < wanted) {
-      wanted -= below;
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
-  return samples.empty() ? 0 : low->x;
 }
 
 Energies measure_energies(Simulation& simulation, Progress& progress) {
@@ -73,7 +123,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
   // The sums are in units of the total mass, which are undefined without gravity.
   if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0)
-    return energies_of(diagnose(simulation, progress));
+    return energies_of(diagnose_energies(simulation, progress));
   const double unit = frame.mass * square(frame.speed);
   const MethodDescriptor& method = descriptor_of(scene.method);
   const double own = method.acts_from_centres
@@ -103,45 +153,25 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   return {result.kinetic, result.potential / a, 0, a, simulation.state().expansion_work, simulation.work()};
 }
 
+Diagnostics diagnose_energies(Simulation& simulation, Progress& progress) {
+  const Checkpoint checkpoint = simulation.checkpoint();
+  const ParticleView now = checkpoint.view();
+  Diagnostics result = sum_particle_energies(simulation, now, *checkpoint.columns(), progress);
+  add_halos(simulation.scene(), now.halos, result);
+  result.angular_momentum = Vec3(0);
+  return result;
+}
+
 Diagnostics diagnose(Simulation& simulation, Progress& progress) {
-  return diagnose(simulation, simulation.snapshot(), progress);
+  return diagnose(simulation, simulation.checkpoint(), progress);
+}
+
+Diagnostics diagnose(Simulation& simulation, const Checkpoint& now, Progress& progress) {
+  return diagnose_view(simulation, now.view(), *now.columns(), progress);
 }
 
 Diagnostics diagnose(Simulation& simulation, const Snapshot& now, Progress& progress) {
-  const Scene& scene = simulation.scene();
-  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
-  const Particles& particles = now.particles;
-  const Totals totals = totals_of(particles);
-  Diagnostics result{now.time, totals.kinetic_energy, 0, totals.momentum, totals.angular_momentum};
-
-  const MethodDescriptor& method = descriptor_of(scene.method);
-  const std::vector<glm::dvec4> hosts = simulation.host_forces();
-  double virial = 0;
-  std::vector<glm::dvec2> radii(particles.size());
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    const double mass = particles.mass[i];
-    const Vec3 offset = particles.position[i] - totals.centre_of_mass;
-    result.potential += mass * (energy_share(method, mass, totals.mass) * forces[i].w + hosts[i].w);
-    virial -= mass * glm::dot(offset, Vec3(forces[i]));
-    radii[i] = {glm::length(offset), totals.mass > 0 ? mass : 1};
-  }
-  result.scale_factor = simulation.scale_factor();
-  result.expansion_work = simulation.state().expansion_work;
-  result.work = simulation.work();
-  result.potential /= result.scale_factor;
-  virial /= result.scale_factor;
-  if (scene.gas.flows()) add_gas(scene, particles, result);
-  if (virial != 0) {
-    const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;
-    result.virial_ratio =
-        (2 * totals.kinetic_energy + pressure - glm::dot(totals.momentum, totals.momentum) / totals.mass) /
-        virial;
-  }
-  for (std::size_t k = 0; k < result.lagrangian_radii.size(); ++k) {
-    result.lagrangian_radii[k] = weighted_quantile(radii, Diagnostics::kLagrangianParts[k]);
-  }
-  add_halos(scene, now.halos, result);
-  return result;
+  return diagnose_view(simulation, ParticleView::of(now), now.particles, progress);
 }
 
 }  // namespace sombrero

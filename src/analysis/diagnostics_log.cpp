@@ -61,7 +61,8 @@ std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, 
   for (std::size_t r = 0; r < radii.size(); ++r)
     columns.emplace_back(fmt::format("rotation_at_{:.3g}", radii[r]), std::max(total[r], 0.0));
 
-  const std::size_t last = std::min<std::size_t>(now.snapshot().particles.galaxy.back(), kMostGalaxies - 1);
+  const std::size_t last =
+      std::min<std::size_t>(simulation.state().columns->galaxy.back(), kMostGalaxies - 1);
   for (std::size_t index = 0; index <= last; ++index) add_group(LogGroup::each_galaxy, index);
   add_group(LogGroup::after_galaxies);
   for (const auto& [component, shells] : with_gas_and_stars(galaxy.profiles(radii))) {

@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "analysis/force_check.h"
+#include "compute/cpu/ordered_sum.h"
+#include "engine/checkpoint.h"
 #include "engine/fitting.h"
 #include "engine/simulation_access.h"
 #include "physics/work_meter.h"
@@ -17,15 +19,16 @@ constexpr double kMaxDrift = 0.01;
 
 double mass_of_particles(const Simulation& simulation) {
   const std::vector<double>& masses = simulation.state().columns->mass;
-  return std::accumulate(masses.begin(), masses.end(), 0.0);
+  return std::reduce(masses.begin(), masses.end());
 }
 
 double energy_in_uniform_field(Simulation& simulation) {
   const Vec3& field = simulation.scene().field;
   if (field == Vec3(0)) return 0;
-  const Snapshot now = simulation.snapshot();
-  const Totals totals = totals_of(now.particles);
-  Vec3 mass_moment = totals.mass * totals.centre_of_mass;
+  const Checkpoint checkpoint = simulation.checkpoint();
+  const ParticleView now = checkpoint.view();
+  Vec3 mass_moment = cpu::ordered_sum(
+      {0, now.size()}, [&](std::size_t i) { return glm::dvec4(now.columns.mass[i] * now.position[i], 0); });
   for (const RigidHalo& halo : now.halos) mass_moment += halo.mass * halo.position;
   return -glm::dot(field, mass_moment);
 }
@@ -100,13 +103,19 @@ bool does_work(const Simulation& simulation) {
 }
 
 std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
-  const std::vector<std::size_t> rows = followed_massless(simulation.state().columns->mass);
-  if (rows.empty() || simulation.scene().cosmology.expands()) return std::nullopt;
-  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
+  const std::vector<double>& masses = simulation.state().columns->mass;
+  if (simulation.scene().cosmology.expands() || std::ranges::find(masses, 0.0) == masses.end())
+    return std::nullopt;
+  const std::vector<std::size_t> rows = followed_massless(masses);
   const std::vector<glm::dvec4> hosts = simulation.host_forces(rows);
-  const Snapshot now = simulation.snapshot();
+  const Checkpoint checkpoint = simulation.checkpoint();
+  const ParticleView now = checkpoint.view();
+  const ForceView forces = simulation.force_view(progress);
 
-  Totals moving = totals_of(now.particles);
+  const glm::dvec4 sums = cpu::ordered_sum({0, now.size()}, [&](std::size_t i) {
+    return masses[i] * glm::dvec4(1, glm::dot(now.velocity[i], now.velocity[i]) / 2, 0, 0);
+  });
+  Totals moving{sums.x, sums.y};
   for (const RigidHalo& halo : now.halos) {
     moving.mass += halo.mass;
     moving.kinetic_energy += halo.mass * glm::dot(halo.velocity, halo.velocity) / 2;
@@ -115,8 +124,7 @@ std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& 
   const Vec3 centre = host_centre(simulation.scene()).value_or(simulation.frame().origin);
   double kinetic = 0, potential = 0, virial = 0, escape_speed = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const Vec3& x = now.particles.position[rows[k]];
-    const Vec3& v = now.particles.velocity[rows[k]];
+    const Vec3 x = now.position[rows[k]], v = now.velocity[rows[k]];
     kinetic += glm::dot(v, v) / 2;
     potential += forces[rows[k]].w + hosts[k].w;
     virial += glm::distance(x, centre) * glm::length(Vec3(forces[rows[k]])) / 2;

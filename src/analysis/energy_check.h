@@ -19,7 +19,7 @@ bool does_work(const Simulation& simulation);
 std::optional<MasslessEnergy> massless_energy(Simulation& simulation,
                                               Progress& progress = Progress::unwatched());
 
-/// `now` is the simulation's present diagnose().
+/// `now` is the simulation's present diagnose(), of which diagnose_energies() is enough.
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now);
 
 struct EnergyDrift {

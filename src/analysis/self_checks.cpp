@@ -1,12 +1,13 @@
 #include "analysis/self_checks.h"
 
+#include "analysis/totals.h"
 #include "scene/solver_state.h"
 
 namespace sombrero {
 
 void SelfChecks::take_baseline(Simulation& simulation, Progress& progress) {
   if (!conserves_energy(simulation.scene())) return notice_push();
-  if (!baseline_) take_baseline(simulation, diagnose(simulation, progress));
+  if (!baseline_) take_baseline(simulation, diagnose_energies(simulation, progress));
 }
 
 void SelfChecks::take_baseline(Simulation& simulation, const Diagnostics& now) {

@@ -13,7 +13,7 @@ class SelfChecks {
   void resume(const std::optional<EnergyBaseline>& baseline) { baseline_ = baseline; }
   /// Takes the baseline, unless there is one, or the run does not conserve energy.
   void take_baseline(Simulation& simulation, Progress& progress);
-  /// The same, for a caller that has the present diagnose() already.
+  /// The same, for a caller that has the present diagnose_energies() already.
   void take_baseline(Simulation& simulation, const Diagnostics& now);
 
   /// Runs at once after the physics has changed, and from then on when it is due.

@@ -19,6 +19,7 @@ constexpr std::size_t kSampleNeighbours = 24;  // which is also the smallest sys
 
 struct SampledParticle {
   std::size_t row;
+  Vec3 position;
   double radius = 0;  // that holds its neighbours
   std::array<std::size_t, kSampleNeighbours> neighbours{};
 };
@@ -31,23 +32,24 @@ struct System {
   double radius = 0;  // the median of the distances
 };
 
-std::vector<SampledParticle> sample_of_visible(const Particles& particles,
-                                               const std::vector<std::size_t>& rows, double box) {
-  std::vector<std::size_t> visible = rows;
+std::vector<SampledParticle> sample_of_visible(const ParticleView& particles,
+                                               const std::vector<std::uint32_t>& rows, double box) {
+  std::vector<std::uint32_t> visible = rows;
   std::erase_if(visible, [&](std::size_t i) {
-    return particles.component[i] == Component::halo || particles.component[i] == Component::black_hole;
+    return particles.columns.component[i] == Component::halo ||
+           particles.columns.component[i] == Component::black_hole;
   });
-  const std::vector<std::size_t>& pool =
+  const std::vector<std::uint32_t>& pool =
       visible.size() >= std::min(rows.size() / 2, kSampled / 4) ? visible : rows;
   if (pool.size() < 2 * kSampleNeighbours) return {};
   std::vector<SampledParticle> sample;
-  for (const std::size_t k : spread_sample(pool.size(), kSampled)) sample.push_back({pool[k]});
+  for (const std::size_t k : spread_sample(pool.size(), kSampled))
+    sample.push_back({pool[k], particles.position[pool[k]]});
 #pragma omp parallel for
   for (std::size_t i = 0; i < sample.size(); ++i) {
     std::vector<std::pair<double, std::size_t>> others(sample.size());
     for (std::size_t j = 0; j < sample.size(); ++j) {
-      const Vec3 gap =
-          nearest_image(particles.position[sample[j].row] - particles.position[sample[i].row], box);
+      const Vec3 gap = nearest_image(sample[j].position - sample[i].position, box);
       others[j] = {glm::dot(gap, gap), j};
     }
     std::ranges::partial_sort(others, others.begin() + kSampleNeighbours);
@@ -76,17 +78,16 @@ std::vector<std::size_t> peaks_of(const std::vector<SampledParticle>& sample) {
 }
 
 /// The most massive first. A clump or a ring within a galaxy is counted as part of that.
-std::vector<System> systems_of(const Particles& particles, const std::vector<SampledParticle>& sample,
+std::vector<System> systems_of(const ParticleView& particles, const std::vector<SampledParticle>& sample,
                                double box) {
   constexpr double kLeastSeparation = 1.5;  // over the sum of two median radii
   const auto distance = [&](const Vec3& a, const Vec3& b) { return glm::length(nearest_image(a - b, box)); };
   const std::vector<std::size_t> peaks = peaks_of(sample);
   std::map<std::size_t, System> by_peak;
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    System& system =
-        by_peak.try_emplace(peaks[i], System{particles.position[sample[peaks[i]].row]}).first->second;
-    system.mass += weight_of(particles, sample[i].row);
-    system.distances.push_back(distance(particles.position[sample[i].row], system.peak));
+    System& system = by_peak.try_emplace(peaks[i], System{sample[peaks[i]].position}).first->second;
+    system.mass += weight_of(particles.columns, sample[i].row);
+    system.distances.push_back(distance(sample[i].position, system.peak));
     system.mean_row +=
         (static_cast<double>(i) - system.mean_row) / static_cast<double>(system.distances.size());
   }
@@ -112,8 +113,8 @@ std::vector<System> systems_of(const Particles& particles, const std::vector<Sam
 
 }  // namespace
 
-std::vector<std::size_t> main_system_of(const Scene& scene, const Particles& particles,
-                                        std::vector<std::size_t> rows) {
+std::vector<std::uint32_t> main_system_of(const Scene& scene, const ParticleView& particles,
+                                          std::vector<std::uint32_t> rows) {
   constexpr double kNearlyAsMassive = 0.8;
   const std::vector<System> systems =
       systems_of(particles, sample_of_visible(particles, rows, scene.periodic), scene.periodic);

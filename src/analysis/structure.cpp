@@ -1,85 +1,48 @@
 #include "sombrero/engine/structure.h"
 
-#include <complex>
-#include <glm/trigonometric.hpp>
-
-#include "analysis/separate_systems.h"
-#include "analysis/weights.h"
-#include "scene/analytic_field.h"
+#include "analysis/galaxy_members.h"
+#include "gravity/direct/ring_sum.h"
 #include "scene/particle_softening.h"
 #include "sombrero/core/random.h"
-#include "sombrero/engine/diagnostics.h"
 
 namespace sombrero {
 namespace {
 
-/// A point among these particles. In a box it is their circular mean, which does not depend on where its
-/// faces are.
-Vec3 anchor_of(const Particles& particles, const std::vector<std::size_t>& rows, double box) {
-  if (box == 0) return Vec3(0);
-  Vec3 sines(0), cosines(0);
-  for (const std::size_t i : rows) {
-    sines += glm::sin(2 * kPi / box * particles.position[i]);
-    cosines += glm::cos(2 * kPi / box * particles.position[i]);
-  }
-  return box / (2 * kPi) * glm::atan(sines, cosines);
-}
+struct MassSample {
+  std::vector<std::uint32_t> rows;
+  std::vector<double> masses;  // that each stands for
 
-/// The position and velocity of the centre of mass of ever smaller spheres.
-std::pair<Vec3, Vec3> densest_centre(const Particles& particles, std::vector<std::size_t> inside,
-                                     double box) {
-  const std::size_t fewest = std::max<std::size_t>(inside.size() / 16, 100);
-  Vec3 centre = anchor_of(particles, inside, box);
-  const auto offset_of = [&](std::size_t i) { return nearest_image(particles.position[i] - centre, box); };
-  const auto velocity_of = [&](std::size_t i) { return particles.velocity[i]; };
-  const auto mean_of = [&](const auto& value_of) {
-    glm::dvec4 sum(0);
-    for (const std::size_t i : inside) sum += weight_of(particles, i) * glm::dvec4(value_of(i), 1);
-    return sum.w > 0 ? Vec3(sum) / sum.w : Vec3(0);
-  };
-  Vec3 velocity = mean_of(velocity_of);
-  while (true) {
-    centre += mean_of(offset_of);
-    // A black hole's jitter, or the noise of a few stars, would swamp that of the very centre.
-    if (inside.size() > 2 * fewest) velocity = mean_of(velocity_of);
-    if (inside.size() <= fewest) return {box > 0 ? box * glm::fract(centre / box) : centre, velocity};
-    const auto middle = inside.begin() + static_cast<std::ptrdiff_t>(inside.size() / 2);
-    std::ranges::nth_element(inside, middle, {}, [&](std::size_t i) {
-      const Vec3 offset = offset_of(i);
-      return glm::dot(offset, offset);
-    });
-    inside.erase(middle, inside.end());
+  void add(std::uint32_t row, double mass) {
+    rows.push_back(row);
+    masses.push_back(mass);
   }
-}
+};
 
-/// About `most` of these rows, each with the mass that it stands for. A particle is chosen with a probability
+/// About `most` of these rows. A particle is chosen with a probability
 /// in proportion to its mass, and one that is heavier than a sampled particle always is.
-std::vector<std::pair<std::size_t, double>> sample_by_mass(const Particles& particles,
-                                                           const std::vector<std::size_t>& rows,
-                                                           std::size_t most) {
+MassSample sample_by_mass(const Particles& particles, std::span<const std::uint32_t> rows, std::size_t most) {
   double total = 0;
   for (const std::size_t i : rows) total += particles.mass[i];
   const double share = rows.size() <= most ? 0 : total / static_cast<double>(most);
-  std::vector<std::pair<std::size_t, double>> sample;
+  MassSample sample;
   Random random(0);
   double gathered = 0;  // since the last choice among the light particles
-  std::size_t chosen = 0;
-  for (const std::size_t i : rows) {
+  std::uint32_t chosen = 0;
+  for (const std::uint32_t i : rows) {
     const double mass = particles.mass[i];
     if (mass == 0) continue;
     if (mass >= share) {
-      sample.emplace_back(i, mass);
+      sample.add(i, mass);
       continue;
     }
     gathered += mass;
-    if (random.uniform() * gathered <= mass) chosen = i;
-    if (gathered >= share) sample.emplace_back(chosen, std::exchange(gathered, 0));
+    // This is arithmetic, since a branch would often be mispredicted.
+    chosen += static_cast<std::uint32_t>(random.uniform() * gathered <= mass) * (i - chosen);
+    if (gathered >= share) sample.add(chosen, std::exchange(gathered, 0));
   }
-  if (gathered > 0) sample.emplace_back(chosen, gathered);
+  if (gathered > 0) sample.add(chosen, gathered);
   return sample;
 }
-
-double length_of(const Vec3& x) { return glm::length(x); }
 
 void take_signed_roots(std::vector<double>& squares) {
   for (double& value : squares) value = std::copysign(std::sqrt(std::abs(value)), value);
@@ -88,153 +51,111 @@ void take_signed_roots(std::vector<double>& squares) {
 }  // namespace
 
 GalaxyStructure::GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy)
-    : scene_(scene),
-      snapshot_(snapshot),
-      galaxy_(galaxy),
-      axes_{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)} {
-  const Particles& particles = snapshot.particles;
-  for (std::size_t i = 0; i < particles.size(); ++i) {
-    if (particles.galaxy[i] != galaxy) continue;
-    all_.push_back(i);
-    members_.try_emplace(
-        particles.component[i]);  // so that the log's columns do not depend on the choice below
-  }
-  // A galaxy that the scene built is one galaxy, however far its tails reach.
-  if (galaxy >= scene.galaxies.size()) all_ = main_system_of(scene, particles, std::move(all_));
-  for (const std::size_t i : all_) members_[particles.component[i]].push_back(i);
-  std::tie(centre_, velocity_) = densest_centre(particles, all_, scene.periodic);
-  find_spin_axis();
-}
+    : GalaxyStructure(scene, ParticleView::of(snapshot), galaxy) {}
 
-void GalaxyStructure::find_spin_axis() {
-  const Particles& particles = snapshot_.particles;
-  const double reach = 2 * visible_radius();
-  glm::dvec4 drift(0);
-  Vec3 moment(0);
-  Vec3 spin(0);
-  for (const std::size_t i : disc()) {
-    const Vec3 offset = offset_of(i);
-    if (glm::length(offset) > reach) continue;
-    const double weight = weight_of(particles, i);
-    drift += weight * glm::dvec4(particles.velocity[i], 1);
-    moment += weight * offset;
-    spin += weight * glm::cross(offset, particles.velocity[i]);
-  }
-  if (drift.w > 0) spin = (spin - glm::cross(moment, Vec3(drift) / drift.w)) / drift.w;
-  if (glm::length(spin) == 0) return;
-  axes_[2] = glm::normalize(spin);
-  axes_[0] = glm::normalize(glm::cross(std::abs(axes_[2].y) < 0.9 ? Vec3(0, 1, 0) : Vec3(1, 0, 0), axes_[2]));
-  axes_[1] = glm::cross(axes_[2], axes_[0]);
-}
+GalaxyStructure::GalaxyStructure(const Scene& scene, const ParticleView& particles, std::size_t galaxy)
+    : members_(std::make_shared<const Members>(scene, particles, galaxy)) {}
 
-Vec3 GalaxyStructure::offset_of(std::size_t i) const {
-  return nearest_image(snapshot_.particles.position[i] - centre_, scene_.periodic);
-}
-
-std::vector<AnalyticField> GalaxyStructure::central_hosts() const {
-  std::vector<AnalyticField> hosts = analytic_fields(scene_);
-  const double size = hosts.empty() ? 0 : visible_radius();
-  std::erase_if(
-      hosts, [&](const AnalyticField& host) { return glm::distance(host.shape().position, centre_) > size; });
-  return hosts;
-}
-
-Vec3 GalaxyStructure::local(std::size_t i) const {
-  const Vec3 offset = offset_of(i);
-  return {glm::dot(offset, axes_[0]), glm::dot(offset, axes_[1]), glm::dot(offset, axes_[2])};
-}
-
-Vec3 GalaxyStructure::local_velocity(std::size_t i) const {
-  const Vec3 relative = snapshot_.particles.velocity[i] - velocity_;
-  return {glm::dot(relative, axes_[0]), glm::dot(relative, axes_[1]), glm::dot(relative, axes_[2])};
-}
-
-const std::vector<std::size_t>& GalaxyStructure::disc() const {
-  for (const Component component : {Component::disc, Component::tracer}) {
-    if (members_.contains(component) && !members_.at(component).empty()) return members_.at(component);
-  }
-  return all_;
-}
-
-double GalaxyStructure::median_of(const std::vector<std::size_t>& members,
-                                  double (*measure)(const Vec3&)) const {
-  std::vector<glm::dvec2> samples;
-  samples.reserve(members.size());
-  for (const std::size_t i : members)
-    samples.emplace_back(measure(local(i)), weight_of(snapshot_.particles, i));
-  return weighted_quantile(samples, 0.5);
-}
+const Vec3& GalaxyStructure::centre() const { return members_->centre; }
+const Vec3& GalaxyStructure::velocity() const { return members_->velocity; }
+double GalaxyStructure::visible_radius() const { return members_->visible_radius; }
 
 double GalaxyStructure::half_mass_radius(Component component) const {
-  return members_.contains(component) ? median_of(members_.at(component), length_of) : 0;
+  const auto found = members_->components.find(component);
+  if (found == members_->components.end() || found->second.size() == 0) return 0;
+  const Members::Group& group = found->second;
+  const bool is_disc =
+      group.rows.data() == members_->disc.rows.data() && group.size() == members_->disc.size();
+  return is_disc ? visible_radius() : std::sqrt(members_->median(group, group.radii2));
 }
 
 double GalaxyStructure::disc_thickness() const {
-  return median_of(disc(), [](const Vec3& x) { return std::abs(x.z); });
+  const Members& galaxy = *members_;
+  BigVector<double> heights(galaxy.disc.size());
+  cpu::map_blocks(galaxy.disc.rows.data(), heights, [&](cpu::BlockRows rows) {
+    const cpu::VectorBlock positions = galaxy.local(rows);
+    cpu::Numbers above;
+#pragma omp simd
+    for (std::size_t k = 0; k < rows.size; ++k) above[k] = std::abs(positions.z[k]);
+    return above;
+  });
+  return galaxy.median(galaxy.disc, heights);
 }
 
-double GalaxyStructure::visible_radius() const { return median_of(disc(), length_of); }
-
 double GalaxyStructure::bar_strength() const {
+  const Members& galaxy = *members_;
   const double reach2 = square(1.5 * visible_radius());
-  std::complex<double> harmonic = 0;
-  double total = 0, noise = 0;
-  for (const std::size_t i : disc()) {
-    const Vec3 x = local(i);
-    const std::complex<double> in_plane(x.x, x.y);
-    if (std::norm(in_plane) == 0 || std::norm(in_plane) > reach2) continue;
-    harmonic += weight_of(snapshot_.particles, i) * in_plane * in_plane / std::norm(in_plane);
-    total += weight_of(snapshot_.particles, i);
-    noise += square(weight_of(snapshot_.particles, i));
-  }
+  // The sums of w cos(2 phi), w sin(2 phi), w and w^2, for the weight w and the azimuth phi.
+  const auto [sum] =
+      cpu::sum_blocks<1>(galaxy.disc.rows.data(), galaxy.disc.size(), [&](auto& sums, cpu::BlockRows rows) {
+        cpu::VectorBlock waves = galaxy.local(rows);
+        const cpu::Numbers radii2 = waves.squared_lengths(2);
+        cpu::Numbers weights = galaxy.weights(rows);
+#pragma omp simd
+        for (std::size_t k = 0; k < rows.size; ++k) {
+          const double x = waves.x[k], y = waves.y[k],
+                       inverse = 1 / (radii2[k] + std::numeric_limits<double>::min());
+          waves.x[k] = (x * x - y * y) * inverse;
+          waves.y[k] = 2 * x * y * inverse;
+          weights[k] = radii2[k] > 0 && radii2[k] <= reach2 ? weights[k] : 0;
+        }
+        const glm::dvec4 totals = waves.sum(weights);
+        sums[0] += glm::dvec4(totals.x, totals.y, totals.w, cpu::dot(weights, weights, rows.size));
+      });
   // Without each particle's product with itself, the squared amplitude is unbiased.
-  const double pairs = square(total) - noise;
-  return pairs > 0 ? std::sqrt(std::clamp((std::norm(harmonic) - noise) / pairs, 0.0, 1.0)) : 0;
+  const double pairs = square(sum.z) - sum.w;
+  return pairs > 0 ? std::sqrt(std::clamp((square(sum.x) + square(sum.y) - sum.w) / pairs, 0.0, 1.0)) : 0;
 }
 
 std::map<Component, std::vector<double>> GalaxyStructure::rotation_curves(
     const std::vector<double>& radii) const {
   constexpr std::size_t kSources = 10'000;  // of each component, which bounds the cost
-  constexpr int kAzimuths = 16;
-  const auto direction = [](int k) {
-    return Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
-  };
-  std::map<Component, std::vector<double>> curves;  // squared speeds, until the end
-  for (const auto& [component, members] : members_) {
-    const double softening =
-        members.empty() ? 0 : softening_of(scene_, snapshot_.particles, members[members.size() / 2]);
-    std::vector<glm::dvec4> sources;
-    for (const auto& [i, mass] : sample_by_mass(snapshot_.particles, members, kSources))
-      sources.emplace_back(local(i), scene_.gravity() * mass);
-    std::vector<double>& curve = curves[component] = std::vector<double>(radii.size());
-#pragma omp parallel for
-    for (std::size_t r = 0; r < radii.size(); ++r) {
-      // A little more softening keeps one nearby particle from dominating the force.
-      const ForceLaw law{std::max(softening, 0.03 * radii[r]), scene_.power};
-      for (int k = 0; k < kAzimuths; ++k) {
-        const Vec3 probe = radii[r] * direction(k);
-        for (const glm::dvec4& source : sources) {
-          const Vec3 offset = probe - Vec3(source);
-          curve[r] +=
-              source.w * law.force_factor(glm::dot(offset, offset)) * glm::dot(offset, probe) / kAzimuths;
-        }
-      }
+  const Members& galaxy = *members_;
+  const Scene& scene = galaxy.scene;
+  const Particles& columns = galaxy.particles.columns;
+  const std::vector<std::pair<Component, Members::Group>> groups(galaxy.components.begin(),
+                                                                 galaxy.components.end());
+  std::vector<std::vector<glm::dvec4>> sources(groups.size());
+#pragma omp parallel for schedule(dynamic) if (galaxy.all.size() > kRecordsWorthThreads)
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    const MassSample sample = sample_by_mass(columns, groups[g].second.rows, kSources);
+    sources[g].reserve(sample.rows.size());
+    for (std::size_t first = 0; first < sample.rows.size(); first += cpu::kBlockSize) {
+      const cpu::BlockRows rows{sample.rows.data(), first,
+                                std::min(cpu::kBlockSize, sample.rows.size() - first)};
+      const cpu::VectorBlock at = galaxy.local(rows);
+      for (std::size_t k = 0; k < rows.size; ++k)
+        sources[g].emplace_back(at.x[k], at.y[k], at.z[k], scene.gravity() * sample.masses[first + k]);
     }
   }
-  for (const RigidHalo& halo : snapshot_.halos) {
-    if (halo.galaxy != galaxy_) continue;
+  std::map<Component, std::vector<double>> curves;  // squared speeds, until the end
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    const std::span<const std::uint32_t> rows = groups[g].second.rows;
+    const double softening = rows.empty() ? 0 : softening_of(scene, columns, rows[rows.size() / 2]);
+    std::vector<double>& curve = curves[groups[g].first] = std::vector<double>(radii.size());
+#pragma omp parallel for if (sources[g].size() > kSources / 10)
+    for (std::size_t r = 0; r < radii.size(); ++r) {
+      // A little more softening keeps one nearby particle from dominating the force.
+      curve[r] = cpu::squared_speed_on_ring(sources[g], radii[r],
+                                            {std::max(softening, 0.03 * radii[r]), scene.power});
+    }
+  }
+  for (const RigidHalo& halo : galaxy.particles.halos) {
+    if (halo.galaxy != galaxy.number) continue;
     curves[Component::halo].resize(radii.size());
     for (std::size_t r = 0; r < radii.size(); ++r)
       curves[Component::halo][r] += radii[r] * halo.at(radii[r]).x;
   }
   // Whether or not one is central now, so that the log's columns do not come and go.
-  if (!scene_.potentials.empty()) curves[Component::halo].resize(radii.size());
-  for (const AnalyticField& host : central_hosts()) {
+  if (!scene.potentials.empty()) curves[Component::halo].resize(radii.size());
+  for (const AnalyticField& host : galaxy.central_hosts()) {
     for (std::size_t r = 0; r < radii.size(); ++r) {
-      for (int k = 0; k < kAzimuths && radii[r] > 0; ++k) {
-        const Vec3 probe = radii[r] * (direction(k).x * axes_[0] + direction(k).y * axes_[1]);
+      for (int k = 0; k < cpu::kRingPoints && radii[r] > 0; ++k) {
+        const Vec3 direction = cpu::direction_on_ring(k);
+        const Vec3 probe = radii[r] * (direction.x * galaxy.axes[0] + direction.y * galaxy.axes[1]);
         curves[Component::halo][r] -=
-            glm::dot(Vec3(host.at(host.shape().position + probe, snapshot_.time)), probe) / kAzimuths;
+            glm::dot(Vec3(host.at(host.shape().position + probe, galaxy.particles.time)), probe) /
+            cpu::kRingPoints;
       }
     }
   }

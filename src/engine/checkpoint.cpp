@@ -2,28 +2,45 @@
 
 namespace sombrero {
 
-Snapshot Checkpoint::snapshot() const {
+bool has_component_arrays(const Store& store) {
+  return std::ranges::any_of(store.entries(),
+                             [](const Store::Entry& entry) { return entry.layout->component.has_value(); });
+}
+
+ParticleView Checkpoint::view() const {
   const Store& store = solver.store;
   const Frame& frame = solver.frame;
-  const std::size_t count = store.size();
+  ParticleView all{
+      *store.columns,
+      VectorView::of(store.view(kPositions), store.view(kPositions64), frame.origin, frame.length),
+      VectorView::of(store.view(kVelocities), store.view(kVelocities64), Vec3(0), frame.speed), header.halos,
+      header.time};
+  for (std::size_t h = 0; h < all.halos.size(); ++h) {
+    all.halos[h].position = all.position[all.size() + h];
+    all.halos[h].velocity = all.velocity[all.size() + h];
+  }
+  return all;
+}
+
+std::shared_ptr<const Particles> Checkpoint::columns() const {
+  if (!has_component_arrays(solver.store)) return solver.store.columns;
+  auto all = std::make_shared<Particles>(*solver.store.columns);
+  solver.store.export_fields(scene_units_of(solver.frame, solver.scene), *all);
+  return all;
+}
+
+Snapshot Checkpoint::snapshot() const {
+  ParticleView now = view();
   Snapshot result = header;
-  result.particles = *store.columns;
-  const auto convert = [&](auto from, std::vector<Vec3>& to, Vec3 RigidHalo::*of_halo, const Vec3& origin,
-                           double unit) {
-    to.resize(count);
-#pragma omp parallel for if (count > kRecordsWorthThreads)
-    for (std::size_t i = 0; i < count; ++i) to[i] = origin + unit * Vec3(from[i]);
-    for (std::size_t h = 0; h < result.halos.size(); ++h)
-      result.halos[h].*of_halo = origin + unit * Vec3(from[count + h]);
-  };
-  const auto convert_motion = [&](const auto& positions, const auto& velocities) {
-    convert(store.view(positions), result.particles.position, &RigidHalo::position, frame.origin,
-            frame.length);
-    convert(store.view(velocities), result.particles.velocity, &RigidHalo::velocity, Vec3(0), frame.speed);
-  };
-  store.has(kPositions64) ? convert_motion(kPositions64, kVelocities64)
-                          : convert_motion(kPositions, kVelocities);
-  store.export_fields(scene_units_of(frame, solver.scene), result.particles);
+  Particles& particles = result.particles;
+  particles.reserve(now.size());  // on huge pages, which the assignment keeps
+  particles = now.columns;
+  particles.position.resize(now.size());
+  particles.velocity.resize(now.size());
+  now.position.copy_to(particles.position);
+  now.velocity.copy_to(particles.velocity);
+  result.halos = std::move(now.halos);
+  solver.store.export_fields(scene_units_of(solver.frame, solver.scene), particles);
   return result;
 }
 

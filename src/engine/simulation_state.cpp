@@ -40,13 +40,7 @@ Snapshot Simulation::snapshot() {
 Snapshot Simulation::saved_state() { return checkpoint().saved_state(); }
 
 std::shared_ptr<const Particles> Simulation::present_columns() const {
-  const auto entries = state().entries();
-  if (std::ranges::none_of(entries,
-                           [](const Store::Entry& entry) { return entry.layout->component.has_value(); }))
-    return state().columns;
-  auto columns = std::make_shared<Particles>(*state().columns);
-  state().export_fields(scene_units_of(frame(), scene_), *columns);
-  return columns;
+  return checkpoint_of(state()).columns();
 }
 
 void Simulation::set_rescue_share(double share) { states_->rescue_share = share; }

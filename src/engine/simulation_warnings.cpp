@@ -14,7 +14,7 @@ std::vector<std::string> Simulation::warnings(Progress& progress) {
   double softening = HUGE_VAL;  // the smallest
   double largest = 0;
   const ParticleSoftenings softening_of(scene_, *state().columns);
-  for (std::size_t i = 0; i < size(); ++i) {
+  for (std::size_t i = 0, count = softening_of.are_uniform() ? 1 : size(); i < count; ++i) {
     softening = std::min(softening, softening_of(i));
     largest = std::max(largest, softening_of(i));
   }

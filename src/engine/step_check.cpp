@@ -1,6 +1,7 @@
 #include "engine/step_check.h"
 
 #include "engine/fitting.h"
+#include "engine/particle_view.h"
 #include "engine/simulation_access.h"
 #include "scene/particle_softening.h"
 
@@ -8,15 +9,18 @@ namespace sombrero {
 
 double longest_step(Simulation& simulation, Progress& progress) {
   const Frame& frame = simulation.frame();
-  const std::vector<glm::dvec4> forces = simulation.forces_with_own_potential(progress);
+  const ForceView forces = simulation.force_view(progress);
   const ParticleSoftenings softenings(simulation.scene(), *simulation.state().columns);
-  double min_ratio = HUGE_VAL;  // in the frame's units, where the squared acceleration cannot overflow
+  // The largest (acceleration / softening)^2 is found in the frame's units, where it cannot overflow.
+  const double per_unit = 1 / frame.acceleration(), per_length = 1 / frame.length;
+  double largest = 0;
+#pragma omp parallel for reduction(max : largest) if (forces.size() > kRecordsWorthThreads)
   for (std::size_t i = 0; i < forces.size(); ++i) {
-    const double softening = softenings(i) / frame.length;
-    if (softening > 0)
-      min_ratio = std::min(min_ratio, softening / glm::length(Vec3(forces[i]) / frame.acceleration()));
+    const Vec3 acceleration = per_unit * Vec3(forces[i]);
+    const double softening = per_length * softenings(i);
+    if (softening > 0) largest = std::max(largest, glm::dot(acceleration, acceleration) / square(softening));
   }
-  return std::sqrt(min_ratio * std::pow(simulation.scale_factor(), 3)) * frame.time;
+  return std::sqrt(std::pow(simulation.scale_factor(), 3) / std::sqrt(largest)) * frame.time;
 }
 
 void shorten_fitted_step(Simulation& simulation, Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/particle_edits.h"
 #include "io/scene/user_files.h"
 #include "platform/text.h"
 #include "platform/user_folders.h"
@@ -64,6 +65,21 @@ bool Run::reconfigure(const Scene& scene) {
 void Run::replace(Simulation simulation) {
   simulation_ = std::move(simulation);
   notice_new_particles();
+}
+
+void Run::edit(const ParticleEdits& edits) {
+  if (!simulation_.edit(edits)) {
+    Snapshot state = simulation_.saved_state();
+    edits.apply_to(state.particles);
+    Simulation edited(simulation_.scene(), std::move(state));
+    edited.files() = simulation_.files();
+    return replace(std::move(edited));
+  }
+  // Without gas, no warning about the settings depends on the velocities.
+  const bool stays_checked =
+      start_is_checked_ && edits.has_only_velocities() && !simulation_.scene().gas.flows();
+  notice_new_particles();
+  start_is_checked_ = stays_checked;
 }
 
 void Run::notice_new_particles() {

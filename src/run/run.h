@@ -38,6 +38,8 @@ class Run : private StepObserver {
   bool reconfigure(const Scene& scene);
   /// Continues with other particles, as a run that has written nothing yet.
   void replace(Simulation simulation);
+  /// The same, after these edits: in place if Simulation::edit() can make them.
+  void edit(const ParticleEdits& edits);
   /// The same, after particles have been added to simulation().
   void notice_new_particles();
   /// The same, after only velocities have been edited.

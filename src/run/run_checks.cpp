@@ -1,5 +1,6 @@
 // When a Run checks itself, and what it says of the results.
 
+#include "analysis/totals.h"
 #include "engine/step_check.h"
 #include "run/run.h"
 
@@ -38,7 +39,7 @@ void Run::check_forces(Progress& progress) {
 }
 
 double Run::follow_energy() {
-  const Diagnostics now = diagnose(simulation_);
+  const Diagnostics now = diagnose_energies(simulation_);
   checks_.take_baseline(simulation_, now);
   return now.energy();
 }
@@ -53,7 +54,7 @@ void Run::check_energy(bool throttled, Progress& progress) {
 }
 
 double Run::check_end() {
-  const Diagnostics now = diagnose(simulation_);
+  const Diagnostics now = diagnose_energies(simulation_);
   checks_.check_energy(simulation_, energies_of(now));
   if (const auto& warning = checks_.energy_warning()) say("warning", *warning);
   return now.energy();

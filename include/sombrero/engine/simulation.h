@@ -16,7 +16,9 @@ class Propagator;
 class Store;
 struct Checkpoint;
 struct EnergySums;
+struct ForceView;
 struct Frame;
+struct ParticleEdits;
 struct RunContext;
 struct RunFiles;
 
@@ -126,6 +128,13 @@ class Simulation {
   /// The rigid halos, at their starting positions.
   [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const;
   void set_velocities(std::shared_ptr<DeviceArray> velocities);
+  /// Changes some values in place, which keeps the solver, and the forces too unless positions or masses
+  /// change. Returns false, and changes nothing, if the edits need a new Simulation.
+  bool edit(const ParticleEdits& edits);
+  /// As forces_with_own_potential(), without a copy. It is valid until the next call to this simulation.
+  ForceView force_view(Progress& progress = Progress::unwatched());
+  /// The sum of each particle's mass times the hosts' potential, in the scene's units.
+  double energy_in_hosts();
   /// The sums for the energy, if the device can compute them by itself.
   std::optional<EnergySums> sum_energies(Progress& progress = Progress::unwatched());
   /// The files that this run has written or was resumed from.
@@ -139,8 +148,6 @@ class Simulation {
   /// Changes nothing if it throws. `state` is in main memory.
   void install(RunContext context, Store state, Origin origin, const SolverState* resumed);
   [[nodiscard]] Checkpoint checkpoint_of(Store on_host) const;
-  [[nodiscard]] std::vector<glm::dvec4> in_scene_units(std::vector<glm::dvec4> forces,
-                                                       bool of_particles) const;
   const std::shared_ptr<DeviceArray>& accelerations(Progress& progress);
   void verify_last_step();
   [[noreturn]] void throw_diverged() const;

@@ -1,23 +1,26 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
 
 namespace sombrero {
 
-class AnalyticField;
+struct ParticleView;
 
 /// The shape of one galaxy, about its own centre and spin axis. It keeps a reference to its snapshot. If a
 /// file's particles have one galaxy number but form several separate systems, it describes the most massive.
 class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
+  /// For Sombrero's own layers.
+  GalaxyStructure(const Scene& scene, const ParticleView& particles, std::size_t galaxy);
 
   /// Of the densest part, which tidal tails and companions do not displace.
-  [[nodiscard]] const Vec3& centre() const { return centre_; }
-  [[nodiscard]] const Vec3& velocity() const { return velocity_; }
+  [[nodiscard]] const Vec3& centre() const;
+  [[nodiscard]] const Vec3& velocity() const;
   /// The mass that is left after iteratively removing unbound particles, in a spherical potential. The
   /// galaxy's rigid halo, and analytic potentials at its centre, contribute to that potential.
   [[nodiscard]] double bound_mass() const;
@@ -51,26 +54,8 @@ class GalaxyStructure {
       const std::vector<double>& radii) const;
 
  private:
-  void find_spin_axis();
-  /// From the centre to particle i, or in a box to its nearest image.
-  [[nodiscard]] Vec3 offset_of(std::size_t i) const;
-  /// The scene's analytic potentials that are centred on this galaxy.
-  [[nodiscard]] std::vector<AnalyticField> central_hosts() const;
-  /// The position of particle i, with z along the spin axis.
-  [[nodiscard]] Vec3 local(std::size_t i) const;
-  [[nodiscard]] Vec3 local_velocity(std::size_t i) const;
-  [[nodiscard]] const std::vector<std::size_t>& disc() const;
-  [[nodiscard]] double median_of(const std::vector<std::size_t>& members,
-                                 double (*measure)(const Vec3&)) const;
-
-  const Scene& scene_;
-  const Snapshot& snapshot_;
-  std::size_t galaxy_;
-  std::vector<std::size_t> all_;
-  std::map<Component, std::vector<std::size_t>> members_;
-  Vec3 centre_{0};
-  Vec3 velocity_{0};
-  std::array<Vec3, 3> axes_;
+  struct Members;
+  std::shared_ptr<const Members> members_;
 };
 
 /// Adds the components' curves, of `radii` speeds each, in quadrature. Negative where the force is outward.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sombrero/engine/diagnostics.h"
+#include "analysis/totals.h"
 #include "sombrero/engine/structure.h"
 
 namespace sombrero::analysis {
@@ -13,14 +13,21 @@ class Observation {
   Observation(const Scene& scene, Snapshot snapshot) : scene_(scene), snapshot_(std::move(snapshot)) {}
   explicit Observation(Simulation& simulation, Progress& progress = Progress::unwatched())
       : scene_(simulation.scene()),
-        snapshot_(simulation.snapshot()),
+        checkpoint_(simulation.checkpoint()),
         simulation_(&simulation),
         progress_(&progress) {}
   Observation(const Observation&) = delete;
   Observation& operator=(const Observation&) = delete;
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+  [[nodiscard]] const Snapshot& snapshot() const {
+    if (!snapshot_ && checkpoint_) snapshot_ = checkpoint_->snapshot();
+    return snapshot_.value();
+  }
+  /// The same without a copy of the particles.
+  [[nodiscard]] ParticleView view() const {
+    return checkpoint_ ? checkpoint_->view() : ParticleView::of(snapshot());
+  }
   [[nodiscard]] Progress& progress() const { return *progress_; }
   [[nodiscard]] Simulation& simulation() const {
     if (simulation_ == nullptr) throw Failure("this measurement needs a simulation, not only its particles");
@@ -28,16 +35,18 @@ class Observation {
   }
 
   const Diagnostics& totals() {
-    if (!totals_) totals_ = diagnose(simulation(), snapshot_, progress());
+    Simulation& running = simulation();
+    if (!totals_) totals_ = diagnose(running, checkpoint_.value(), progress());
     return *totals_;
   }
   const GalaxyStructure& galaxy(std::size_t index) {
-    return galaxies_.try_emplace(index, scene_, snapshot_, index).first->second;
+    return galaxies_.try_emplace(index, scene_, view(), index).first->second;
   }
 
  private:
   const Scene& scene_;
-  Snapshot snapshot_;
+  std::optional<Checkpoint> checkpoint_;  // of a simulation
+  mutable std::optional<Snapshot> snapshot_;
   Simulation* simulation_ = nullptr;
   Progress* progress_ = &Progress::unwatched();
   std::optional<Diagnostics> totals_;
