@@ -71,12 +71,11 @@ class Module {
   virtual void before_interval(Store& /*state*/, const Interval& /*interval*/) {}
   virtual void after_interval(Store& /*state*/, const Interval& /*interval*/) {}
 
-  // The leapfrog calls the next five only if a module adds forces. It calls predict() and kick() from many
-  // threads at once, each with its own slots, and they must not throw.
+  // The leapfrog calls the next four only if a module adds forces. It calls kick() from many threads at once,
+  // each with its own slots, and that must not throw.
   virtual void begin_steps(Store& /*state*/, ParticleSteps& /*steps*/) {}
-  /// Brings the module's variables to the present time, after a drift.
-  virtual void predict(const ParticleSteps& /*steps*/, IndexRange /*slots*/) {}
-  /// Computes the forces on the particles whose steps end now.
+  /// Computes the forces on the particles whose steps end now. Positions follow from `steps.drifts`; the
+  /// store has none during this call.
   virtual void compute_forces(ParticleSteps& /*steps*/, Progress& /*progress*/) {}
   /// Advances the module's variables, as the velocities have just been.
   virtual void kick(const ParticleSteps& /*steps*/, std::span<const Kick> /*kicks*/, bool /*is_closing*/) {}

@@ -55,10 +55,13 @@ std::uint32_t hilbert_key(std::uint32_t morton, const Automaton& automaton) {
   return key;
 }
 
-/// Sorts within the points' bounding cube, and recurses wherever many points share a key.
-void sort_along_curve(std::span<const Record> points, int dimensions, std::span<KeyedIndex> items,
-                      std::span<KeyedIndex> scratch) {
+}  // namespace
+
+// Sorts within the points' bounding cube, and recurses wherever many points share a key.
+void sort_along_hilbert_curve(std::span<const Record> points, int dimensions, std::span<KeyedIndex> items,
+                              std::span<KeyedIndex> scratch) {
   constexpr std::size_t kChunk = 4096;
+  if (points.empty()) return;
   Record low = points[0];
   Record high = low;
   for (const Record& point : points) {
@@ -82,18 +85,9 @@ void sort_along_curve(std::span<const Record> points, int dimensions, std::span<
     const std::vector<KeyedIndex> before(run.begin(), run.end());
     std::vector<Record> clump(run.size());
     for (std::size_t k = 0; k < run.size(); ++k) clump[k] = points[run[k].index];
-    sort_along_curve(clump, dimensions, run, scratch.first(run.size()));
+    sort_along_hilbert_curve(clump, dimensions, run, scratch.first(run.size()));
     for (KeyedIndex& item : run) item = before[item.index];
   }
-}
-
-}  // namespace
-
-BigVector<KeyedIndex> hilbert_order(std::span<const Record> points, int dimensions) {
-  BigVector<KeyedIndex> items(points.size());
-  BigVector<KeyedIndex> scratch(points.size());
-  if (!points.empty()) sort_along_curve(points, dimensions, items, scratch);
-  return items;
 }
 
 }  // namespace sombrero::cpu

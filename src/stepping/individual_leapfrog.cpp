@@ -65,12 +65,12 @@ class IndividualLeapfrog final : public Leapfrog {
     schedule_.advance();
     steps_.now = static_cast<float>(schedule_.now());
     steps_.active = schedule_.active();
-    gravity = nullptr;  // these two first, so that their memory is reused
+    gravity = nullptr;  // these two first, so that the modules can borrow their memory
     state.set(kPositions, nullptr);
+    for (const auto& module : modules) module->compute_forces(steps_, progress);
     state.set(kPositions, context.arrays->take());
     positions_ = state.edit(kPositions);
     drift_active();
-    for (const auto& module : modules) module->compute_forces(steps_, progress);
 
     ForceRequest request{state.positions()};
     if (!schedule_.has_ended()) {
@@ -278,9 +278,6 @@ class IndividualLeapfrog final : public Leapfrog {
     });
     // Free hosts come last, and every active particle feels them.
     for (std::size_t slot = context.setup.count; slot < positions_.size(); ++slot) drift_if_inactive(slot);
-    for_chunks(steps_.gravity.size(), kParallelFrom, [&](IndexRange slots) {
-      for (const auto& module : modules) module->predict(steps_, slots);
-    });
   }
 
   void drift_inactive() {

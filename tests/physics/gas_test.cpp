@@ -6,6 +6,7 @@
 #include "modules/sph/gas_array.h"
 #include "scene/gas_scale.h"
 #include "scene/solver_state.h"
+#include "sombrero/core/random.h"
 #include "sombrero/engine/diagnostics.h"
 #include "support/gas_problems.h"
 #include "support/samples.h"
@@ -29,6 +30,53 @@ TEST(Gas, ALatticeHasItsDensityAndStaysAtRest) {
     const Particles end = gas_at(box, 0.1);
     EXPECT_THAT(end.optional_columns.at("density"), testing::Each(testing::DoubleNear(3, 0.04)));
     EXPECT_LT(totals_of(end).kinetic_energy, 1e-8);
+  }
+}
+
+// The clump lies across a corner of the periodic box, and its count fills no whole leaf.
+TEST(Gas, DensitiesAreTheKernelsSumsOverAllPairs) {
+  for (const bool is_periodic : {false, true}) {
+    GasProblem cloud = problems::unit_box(3);
+    if (!is_periodic) cloud.scene.periodic = {};
+    cloud.scene.softening = cloud.scene.dt = 0.01;
+    Random random(7);
+    for (int i = 0; i < 1003; ++i) {
+      const Vec3 x =
+          (Vec3{random.uniform(), random.uniform(), random.uniform()} - 0.5) * (i % 4 == 0 ? 0.1 : 1);
+      cloud.add(1 + random.uniform(), is_periodic ? glm::fract(x) : x, Vec3(0), 1);
+    }
+    const Particles start = cloud.start().snapshot().particles;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+      const double support = start.optional_column("smoothing_length")[i];
+      double weight = 0, mass = 0;
+      for (std::size_t j = 0; j < start.size(); ++j) {
+        const double q =
+            glm::length(nearest_image(start.position[j] - start.position[i], is_periodic ? 1 : 0)) / support;
+        const double w = std::pow(std::max(1 - q, 0.0), 3) - 4 * std::pow(std::max(0.5 - q, 0.0), 3);
+        weight += w;
+        mass += start.mass[j] * w;
+      }
+      ASSERT_NEAR(weight, 3, 0.03) << i;
+      ASSERT_NEAR(start.optional_column("density")[i] * std::pow(support, 3) / (16 / kPi * mass), 1, 0.01)
+          << i;
+    }
+  }
+}
+
+// Beside much idle gas, the blast's steps predict only the leaves that they read. Alone, they predict all.
+TEST(Gas, ShortStepsFindTheSameNeighboursBesideIdleGas) {
+  GasProblem alone = problems::blast(12);
+  alone.scene.periodic = {};
+  alone.scene.softening = 0.1;
+  alone.scene.dt = 0.01;
+  for (Vec3& velocity : alone.particles.velocity) velocity = {60, 30, 0};  // some supports in each long step
+  GasProblem beside = alone;
+  for (const Vec3& x : problems::lattice(24, 3))
+    beside.add(alone.particles.mass[0], x + Vec3(0, 0, 3), Vec3(0), 0);
+  const Particles expected = gas_at(alone, 0.02), found = gas_at(beside, 0.02);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    ASSERT_LT(glm::distance(found.velocity[i], expected.velocity[i]), 0.01) << i;
+    ASSERT_NEAR(found.optional_column("density")[i] / expected.optional_column("density")[i], 1, 0.003) << i;
   }
 }
 

@@ -3,7 +3,10 @@
 
 #include "physics/module.h"
 
+#include <numeric>
+
 #include "compute/cpu/ordered_sum.h"
+#include "modules/sph/scalar_formulas.h"
 #include "modules/sph/sph.h"
 
 namespace sombrero::modules::sph {
@@ -12,11 +15,6 @@ namespace {
 using gas::for_each_index;
 using gas::GasParticle;
 using gas::kGas;
-
-/// No kick removes more than half of the energy.
-float heated(const GasParticle& particle, float duration) {
-  return std::max(particle.energy + particle.heating * duration, particle.energy / 2);
-}
 
 class Hydrodynamics final : public Module {
  public:
@@ -48,20 +46,15 @@ class Hydrodynamics final : public Module {
     }
     state.set(kGas, host_array(std::move(particles)), total > 0 ? total : 1);
 
-    gas::Sph sph(context_.scene, context_.frame, state);
-    sph.guess_supports();
-    const std::span<const Record> positions = state.view(kPositions), velocities = state.view(kVelocities);
-    for_each_index(sph.particles.size(), [&](std::size_t i) {
-      const GasParticle& particle = sph.particles[i];
-      sph.predict(i, positions[particle.row], velocities[particle.row], particle.energy, 0, true);
-    });
-    sph.evaluate(context_.clock.flow_at(state.time / context_.frame.time), Progress::unwatched());
+    sph_.begin(state);
+    sph_.guess_supports(state);
+    evaluate_at_start(state);
   }
 
   void begin_steps(Store& state, ParticleSteps& steps) override {
-    sph_.reset();  // first, so that two never exist at once
-    const std::span<GasParticle> particles = sph_.emplace(context_.scene, context_.frame, state).particles;
-    expand(particles, *steps.interval);
+    sph_.begin(state);
+    const std::span<GasParticle> particles = sph_.particles;
+    gas::expand(particles, context_.scene, *steps.interval);
     steps.rows.resize(particles.size());
     impulses_.resize(context_.steps_are_fixed ? 0 : particles.size());
     for_each_index(particles.size(), [&](std::size_t i) {
@@ -72,38 +65,20 @@ class Hydrodynamics final : public Module {
                   offsetof(GasParticle, acceleration) + sizeof(glm::vec3));
     if (!particles.empty()) steps.forces = reinterpret_cast<const std::byte*>(&particles[0].acceleration);
     steps.stride = sizeof(GasParticle);
-    is_finite_ = true;
     has_substeps_ = false;
   }
 
-  void predict(const ParticleSteps& steps, IndexRange slots) override {
-    const auto weight = static_cast<float>(steps.interval->expansion.weight_at(steps.now));
-    for (std::size_t i = slots.begin; i < slots.end; ++i) {
-      const GasParticle& particle = sph_->particles[i];
-      const Drift& drift = steps.drifts[i];
-      const float age = drift.age(steps.now, steps.length), since_kick = age - steps.half_step(i);
-      const glm::vec3 position = drift.position_after(age);
-      const glm::vec3 velocity = glm::vec3(drift.velocity) +
-                                 (weight * glm::vec3(steps.gravity[i]) + particle.acceleration) * since_kick;
-      const float energy = heated(particle, since_kick);
-      if (!std::isfinite(glm::dot(position, position) + glm::dot(velocity, velocity) + energy +
-                         particle.density))
-        is_finite_ = false;
-      sph_->predict(i, position, velocity, energy, age, steps.gravity[i].w == steps.now);
-    }
-  }
-
   void compute_forces(ParticleSteps& steps, Progress& progress) override {
-    if (!is_finite_) throw NonFiniteState();
     has_substeps_ |= steps.now < 1;
-    steps.woken =
-        sph_->evaluate(steps.interval->expansion.flow_at(steps.now).in_unit(context_.frame.time), progress);
+    const auto& expansion = steps.interval->expansion;
+    steps.woken = sph_.evaluate(steps, expansion.flow_at(steps.now).in_unit(context_.frame.time),
+                                static_cast<float>(expansion.weight_at(steps.now)), progress);
   }
 
   void kick(const ParticleSteps& /*steps*/, std::span<const Kick> kicks, bool /*is_closing*/) override {
     for (const auto [i, duration] : kicks) {
-      GasParticle& particle = sph_->particles[i];
-      particle.energy = heated(particle, duration);
+      GasParticle& particle = sph_.particles[i];
+      particle.energy = gas::scalar::heated(particle.energy, particle.heating, duration);
       if (!impulses_.empty())
         impulses_[i] += Record(particle.acceleration, glm::length(particle.acceleration)) * duration;
     }
@@ -114,14 +89,13 @@ class Hydrodynamics final : public Module {
   void end_steps(ParticleSteps& steps) override {
     if (has_substeps_) {
       const glm::dvec4 total = cpu::ordered_sum({0, impulses_.size()}, [&](std::size_t i) {
-        return glm::dvec4(impulses_[i] * sph_->particles[i].mass);
+        return glm::dvec4(impulses_[i] * sph_.particles[i].mass);
       });
       const Record excess(total.w > 0 ? Vec3(total) / total.w : Vec3(0), 0);
       for_each_index(impulses_.size(),
                      [&](std::size_t i) { steps.drifts[i].velocity -= impulses_[i].w * excess; });
     }
-    expand(sph_->particles, *steps.interval);
-    sph_.reset();
+    gas::expand(sph_.particles, context_.scene, *steps.interval);
   }
 
   /// (3 gamma - 4) times the thermal energy, plus the virial of the artificial viscosity.
@@ -147,22 +121,23 @@ class Hydrodynamics final : public Module {
   }
 
  private:
-  /// Expansion cools gas as a^(3 - 3 gamma). Supercomoving variables account for a^-2. This applies half of
-  /// the rest, before the interval and again after it.
-  void expand(std::span<GasParticle> particles, const Interval& interval) const {
-    const auto factor =
-        static_cast<float>(std::pow(interval.expansion.growth, (5 - 3 * context_.scene.gas.gamma) / 2));
-    for_each_index(factor == 1 ? 0 : particles.size(), [&](std::size_t i) {
-      particles[i].energy *= factor;
-      particles[i].heating *= factor;
-      particles[i].acceleration *= factor;
-      particles[i].viscous_virial *= factor;
+  /// The first forces are those at the end of a step of no length.
+  void evaluate_at_start(const Store& state) {
+    const std::size_t count = sph_.particles.size();
+    const std::span<const Record> positions = state.view(kPositions), velocities = state.view(kVelocities);
+    BigVector<Record> gravity(count, Record(0));
+    BigVector<std::uint32_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    ParticleSteps steps{.drifts = BigVector<Drift>(count), .active = all, .gravity = gravity};
+    for_each_index(count, [&](std::size_t i) {
+      const std::uint32_t row = sph_.particles[i].row;
+      steps.drifts[i] = {positions[row], {glm::vec3(velocities[row]), 0}};
     });
+    sph_.evaluate(steps, context_.clock.flow_at(state.time / context_.frame.time), 1, Progress::unwatched());
   }
 
-  std::optional<gas::Sph> sph_;  // during an interval
-  BigVector<Record> impulses_;   // each particle's sum of kicks by pressure, and in w the sum of their sizes
-  std::atomic<bool> is_finite_ = true;
+  gas::Sph sph_{context_};
+  BigVector<Record> impulses_;  // each particle's sum of kicks by pressure, and in w the sum of their sizes
   bool has_substeps_ = false;
 };
 

@@ -1,7 +1,9 @@
-// Finds the neighbours of a vector's worth of particles. Included once for each Highway target.
+// Finds the neighbours of a batch of particles. Included once for each Highway target.
 //
-// Each lane is one particle, and the sums take one neighbour at a time, for all the lanes. So nothing is
-// gathered, each sum has one order, and the particles share one search.
+// The batch shares one walk of the tree, and each group of four particles gets one list. Over half of a
+// group's pairs are then within reach, against a third for a list of the whole batch, and no sum needs a
+// gather. The lists are in the order of the gas array, so they depend neither on the threads nor on the
+// boxes' sizes.
 
 #if defined(SOMBRERO_GAS_NEIGHBOURS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SOMBRERO_GAS_NEIGHBOURS_INL_H
@@ -10,224 +12,245 @@
 #define SOMBRERO_GAS_NEIGHBOURS_INL_H
 #endif
 
-#include "compute/cpu/lanes-inl.h"
-#include "modules/sph/sph_kernels.h"
+#include <utility>
+
+#include "modules/sph/gas_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sombrero::cpu::HWY_NAMESPACE {
+namespace sombrero::gas::HWY_NAMESPACE {
 
-using IndexTag = hn::RebindToUnsigned<Tag>;
-using Lanes = std::array<float, kLanes>;
-
-struct V3 {
-  V x, y, z;
+struct Neighbours {
+  /// For each group. A list includes the group itself, and is followed by a vector's worth of some predicted
+  /// particle's index.
+  std::array<std::span<const std::uint32_t>, kBlocks> lists;
+  bool wraps;  // whether any pair may lie across the edge of the periodic box
 };
 
-HWY_INLINE V dot(const V3& a, const V3& b) { return hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x)); }
-HWY_INLINE V3 minus(const V3& a, const float* b) {
-  return {a.x - all_lanes(b[0]), a.y - all_lanes(b[1]), a.z - all_lanes(b[2])};
-}
-HWY_INLINE V folded(V x) { return x - hn::Round(x); }
-
-template <bool kWraps>
-HWY_INLINE V3 offset_from(const V3& position, const Record& position_j) {
-  const V3 offset = minus(position, &position_j.x);
-  return kWraps ? V3{folded(offset.x), folded(offset.y), folded(offset.z)} : offset;
-}
-
-struct KernelValue {
-  V w, slope;  // -dw/dq, over kSlopeFactor
-};
-
-/// In 3D the cubic spline (1 - q)^3 - 4 (1/2 - q)^3, whose terms end at zero, since its error is smallest
-/// where a flow has stretched the particles' spacing. In 2D, where more neighbours cost little and would
-/// cause that kernel's pairing instability, Wendland's (1 - q)^4 (1 + 4 q) (Dehnen and Aly 2012).
-template <bool k3D>
-HWY_INLINE KernelValue kernel_at(V r, V inverse_support) {
-  const V zero = hn::Zero(Tag());
-  const V t = hn::Max(hn::NegMulAdd(r, inverse_support, all_lanes(1)), zero);
-  const V t2 = t * t;
-  if constexpr (k3D) {
-    const V inner = hn::Max(hn::MulSub(t, all_lanes(2), all_lanes(1)), zero);
-    return {hn::NegMulAdd(inner * inner, inner * all_lanes(0.5F), t2 * t), hn::NegMulAdd(inner, inner, t2)};
-  } else {
-    const V q = r * inverse_support;
-    return {t2 * t2 * hn::MulAdd(q, all_lanes(4), all_lanes(1)), t2 * t * q};
-  }
-}
-template <bool k3D>
-inline constexpr float kSlopeFactor = k3D ? 3 : 20;
-
-/// A pair's terms are found in stages, for this many neighbours at a time. One long chain of dependent
-/// operations would leave the processor waiting.
-inline constexpr std::size_t kStageLength = 32;
-
-/// Calls work(constant...) with each flag as a std::bool_constant.
-template <class Work>
-HWY_INLINE auto with_constants(Work&& work) {
-  return work();
-}
-template <class Work, class... Flags>
-HWY_INLINE auto with_constants(Work&& work, bool flag, Flags... more) {
-  const auto after = [&](auto first) HWY_ATTR {
-    return with_constants([&](auto... rest) HWY_ATTR { return work(first, rest...); }, more...);
-  };
-  return flag ? after(std::true_type()) : after(std::false_type());
-}
-
-HWY_INLINE Lanes lanes_of(V vector) {
-  Lanes lanes;
-  hn::StoreU(vector, Tag(), lanes.data());
-  return lanes;
-}
-
-/// Active particles that lie close together. Spare lanes repeat the first.
-struct Batch {
-  std::array<std::uint32_t, kLanes> members;
-  int count = 0;
-
-  /// Takes the next active particles from the range. Returns false if there are none.
-  bool fill(const gas::Fluid& fluid, IndexRange& range) {
-    constexpr std::size_t kWidestSpan = 4 * kLanes;
-    for (count = 0;
-         range.size() > 0 && count < kLanes && (count == 0 || range.begin < members[0] + kWidestSpan);
-         ++range.begin) {
-      if (fluid.steps[range.begin] >= 0) members[count++] = static_cast<std::uint32_t>(range.begin);
-    }
-    if (count > 0) std::fill(members.begin() + count, members.end(), members[0]);
-    return count > 0;
-  }
-
-  template <class T>
-  [[nodiscard]] HWY_INLINE V load(std::span<const T> records, std::size_t word) const {
-    Lanes lanes;
-    for (int lane = 0; lane < kLanes; ++lane)
-      lanes[lane] = reinterpret_cast<const float*>(&records[members[lane]])[word];
-    return hn::LoadU(Tag(), lanes.data());
-  }
-  template <class T>
-  [[nodiscard]] HWY_INLINE V3 load_vector(std::span<const T> records) const {
-    return {load(records, 0), load(records, 1), load(records, 2)};
-  }
-};
-
-/// With `kMutual`, it also finds the particles whose own supports reach the batch.
-template <bool kMutual>
+/// Finds the particles within the support of any target. With `kMutual`, it also finds those whose own
+/// supports reach a target.
+template <bool kMutual, bool kPeriodic>
 class Search {
  public:
-  HWY_INLINE Search(const gas::Fluid& fluid, const V3& position, V inverse_search_radius,
-                    gas::Scratch& scratch)
-      : inverse_reach_(hn::MinOfLanes(Tag(), inverse_search_radius)), periodic_(fluid.parameters.periodic) {
-    const auto bound = [](V x, V& centre, V& extent) HWY_ATTR {
-      const V low = hn::MinOfLanes(Tag(), x);
-      const V high = hn::MaxOfLanes(Tag(), x);
-      centre = (low + high) * all_lanes(0.5F);
-      extent = hn::Max(high - centre, centre - low);
-    };
-    bound(position.x, centre_.x, extent_.x);
-    bound(position.y, centre_.y, extent_.y);
-    bound(position.z, centre_.z, extent_.z);
-    const std::size_t boxes = find_boxes(fluid.tree, scratch);
-    find_points(fluid, boxes, scratch);
-    wraps ? keep_reached<true>(fluid, position, inverse_search_radius)
-          : keep_reached<false>(fluid, position, inverse_search_radius);
+  /// The targets are the lanes in `wanted`: their positions and inverse supports.
+  static HWY_NOINLINE HWY_FLATTEN Neighbours run(const Fluid& fluid, const Real4& targets, unsigned wanted,
+                                                 Scratch& scratch) {
+    Search search(targets, wanted);
+    const std::span<const std::uint32_t> leaves = search.find_leaves(fluid.tree, scratch);
+    for (std::size_t k = 0; k < leaves.size() && !fluid.stamps.empty(); ++k) {
+      if (fluid.stamps[leaves[k]].load(std::memory_order_acquire) != fluid.stamp)
+        predict_leaf_once(fluid, leaves[k]);
+    }
+    return search.keep_reached(search.find_candidates(fluid, leaves, scratch), scratch);
   }
-
-  std::span<std::uint32_t> found;
-  bool wraps = false;  // whether any pair may lie across the box's edge
 
  private:
-  static constexpr std::size_t kWidth = BoxTree::kWidth;
-
-  /// Whether each of some boxes, or points, is within reach of the batch's box.
-  [[nodiscard]] HWY_INLINE auto are_near(V3 offset, const V3& extent, V inverse_search_radius) const {
-    if (periodic_) offset = {folded(offset.x), folded(offset.y), folded(offset.z)};
-    const V zero = hn::Zero(Tag());
-    const V3 gap{hn::Max(hn::Abs(offset.x) - extent.x, zero), hn::Max(hn::Abs(offset.y) - extent.y, zero),
-                 hn::Max(hn::Abs(offset.z) - extent.z, zero)};
-    const V inverse = kMutual ? hn::Min(inverse_search_radius, inverse_reach_) : inverse_reach_;
-    return hn::Lt(dot(gap, gap) * inverse * inverse, all_lanes(1));
+  /// Repeats a target in the other lanes, and finds the targets' bounding box.
+  HWY_INLINE Search(const Real4& all, unsigned wanted)
+      : targets_(all), is_wanted_(lanes_in(wanted)), wanted_(wanted) {
+    for (Real* column : {&targets_.x, &targets_.y, &targets_.z, &targets_.w})
+      *column = pick(is_wanted_, *column, Lanes(*column)[std::countr_zero(wanted)]);
+    if (kPeriodic) {
+      const Real3 first{hn::GetLane(targets_.x.v), hn::GetLane(targets_.y.v), hn::GetLane(targets_.z.v)};
+      const Real3 x = first + folded(targets_.xyz() - first, true);
+      targets_ = {x.x, x.y, x.z, targets_.w};
+    }
+    const Record low = reduce(targets_, Least()), high = reduce(targets_, Greatest());
+    const Record middle = (low + high) * 0.5F, half = glm::max(high - middle, middle - low);
+    centre_ = {middle.x, middle.y, middle.z};
+    extent_ = {half.x, half.y, half.z};
+    inverse_reach_ = low.w;
   }
 
-  template <class Choice>
-  HWY_INLINE static std::size_t append(std::size_t first, Choice chosen, std::uint32_t* end) {
-    const IndexTag indices;
-    hn::StoreU(compress(hn::Iota(indices, first), hn::RebindMask(indices, chosen)), indices, end);
-    return hn::CountTrue(Tag(), chosen);
+  /// Whether each of some boxes, or points, is within reach of the targets' box.
+  [[nodiscard]] HWY_INLINE Condition are_near(const Real3& offset, const Real3& extent,
+                                              Real inverse_support) const {
+    const Real3 gap{max(abs(offset.x) - extent.x, 0.0F), max(abs(offset.y) - extent.y, 0.0F),
+                    max(abs(offset.z) - extent.z, 0.0F)};
+    const Real inverse = kMutual ? min(inverse_support, inverse_reach_) : inverse_reach_;
+    return dot(gap, gap) * (inverse * inverse) < 1.0F;
   }
 
-  static void make_room(std::vector<std::uint32_t>& list, std::size_t parents) {
-    if (list.size() < (parents + 1) * kWidth) list.resize(2 * (parents + 1) * kWidth);
+  static HWY_INLINE void append(hn::Vec<IndexTag> indices, Condition chosen, std::uint32_t* end) {
+    hn::StoreU(simd::compress(indices, hn::RebindMask(IndexTag(), chosen.mask)), IndexTag(), end);
+  }
+  static HWY_INLINE hn::Vec<IndexTag> indices_from(std::size_t first) {
+    return hn::Add(hn::Iota(IndexTag(), 0), hn::Set(IndexTag(), first));
   }
 
-  HWY_INLINE std::size_t find_boxes(const BoxTree& tree, gas::Scratch& scratch) const {
-    make_room(scratch.boxes, 1);
-    scratch.boxes[0] = 0;
+  template <class T>
+  static HWY_NOINLINE void grow(std::vector<T>& list, std::size_t count) {
+    list.resize(2 * count);
+  }
+  template <class T>
+  static T* with_room(std::vector<T>& list, std::size_t boxes) {
+    if (const std::size_t count = (boxes + 2) * kLeafSize; list.size() < count) grow(list, count);
+    return list.data();
+  }
+
+  HWY_INLINE std::span<const std::uint32_t> find_leaves(const cpu::BoxTree& tree, Scratch& scratch) const {
+    *with_room(scratch.boxes, 0) = 0;
     std::size_t count = 1;
     for (std::size_t level = tree.levels.size(); level-- > 0;) {
       std::swap(scratch.boxes, scratch.parents);
-      make_room(scratch.boxes, count);
-      std::uint32_t* const kept = scratch.boxes.data();
+      std::uint32_t* const kept = with_room(scratch.boxes, count);
+      const cpu::BoxTree::Siblings* const all = tree.levels[level].data();
       for (const std::uint32_t parent : std::span(scratch.parents).first(std::exchange(count, 0))) {
-        const BoxTree::Siblings& boxes = tree.levels[level][parent];
-        for (std::size_t k = 0; k < kWidth; k += kLanes) {
-          const auto at = [&](const std::array<float, kWidth>& column)
-                              HWY_ATTR { return hn::Load(Tag(), &column[k]); };
-          const auto chosen = are_near({at(boxes.centre[0]) - centre_.x, at(boxes.centre[1]) - centre_.y,
-                                        at(boxes.centre[2]) - centre_.z},
-                                       {at(boxes.extent[0]) + extent_.x, at(boxes.extent[1]) + extent_.y,
-                                        at(boxes.extent[2]) + extent_.z},
-                                       at(boxes.inverse_search_radius));
-          count += append(parent * kWidth + k, chosen, kept + count);
+        const cpu::BoxTree::Siblings& boxes = all[parent];
+        for (std::size_t k = 0; k < kLeafSize; k += kLanes) {
+          const auto at = [&](const auto& column) HWY_ATTR { return Real(hn::Load(Tag(), &column[k])); };
+          const auto each = [&](const auto& axes) HWY_ATTR {
+            return Real3{at(axes[0]), at(axes[1]), at(axes[2])};
+          };
+          const Condition chosen = are_near(folded(each(boxes.centre) - centre_, kPeriodic),
+                                            each(boxes.extent) + extent_, at(boxes.inverse_search_radius));
+          append(indices_from(parent * kLeafSize + k), chosen, kept + count);
+          count += hn::CountTrue(Tag(), chosen.mask);
         }
       }
     }
+    return std::span(scratch.boxes).first(count);
+  }
+
+  /// Lists the particles within reach of the targets' box, with their offsets from its centre.
+  HWY_INLINE std::size_t find_candidates(const Fluid& fluid, std::span<const std::uint32_t> leaves,
+                                         Scratch& scratch) {
+    std::uint32_t* const indices = with_room(scratch.candidates, leaves.size());
+    float *const x = with_room(scratch.candidate_columns[0], leaves.size()),
+                 *const y = with_room(scratch.candidate_columns[1], leaves.size()),
+                 *const z = with_room(scratch.candidate_columns[2], leaves.size()),
+                 *const w = with_room(scratch.candidate_columns[3], leaves.size());
+    const Record* const positions = fluid.positions.data();
+    Real farthest = 0.0F, farthest_image = 0.0F;  // of any pair, along an axis
+    std::size_t count = 0;
+    for (const std::uint32_t leaf : leaves) {
+      for (std::size_t k = 0; k < kLeafSize; k += kLanes) {
+        const Real4 points = load_records(positions + leaf * kLeafSize + k);
+        const Real3 offset = points.xyz() - centre_, d = folded(offset, kPeriodic);
+        const Condition chosen = are_near(d, extent_, points.w);
+        const auto keep = [&](Real values, float* column) HWY_ATTR {
+          hn::StoreU(simd::compress(values.v, chosen.mask), Tag(), column + count);
+        };
+        keep(d.x, x);
+        keep(d.y, y);
+        keep(d.z, z);
+        if (kMutual) keep(points.w, w);
+        append(indices_from(leaf * kLeafSize + k), chosen, indices + count);
+        count += hn::CountTrue(Tag(), chosen.mask);
+        if (!kPeriodic) continue;
+        const auto widened = [&](Real most, const Real3& by) HWY_ATTR {
+          return pick(
+              chosen,
+              max(max(most, abs(by.x) + extent_.x), max(abs(by.y) + extent_.y, abs(by.z) + extent_.z)), most);
+        };
+        farthest = widened(farthest, offset);
+        farthest_image = widened(farthest_image, d);
+      }
+    }
+    wraps_ = bits_of(farthest >= 0.5F) != 0;
+    has_unique_images_ = bits_of(farthest_image >= 0.5F) == 0;
     return count;
   }
 
-  HWY_INLINE void find_points(const gas::Fluid& fluid, std::size_t boxes, gas::Scratch& scratch) {
-    make_room(scratch.near, boxes);
-    std::uint32_t* const kept = scratch.near.data();
-    std::size_t count = 0;
-    V farthest = hn::Zero(Tag());  // of any pair along an axis
-    for (const std::uint32_t box : std::span(scratch.boxes).first(boxes)) {
-      for (std::size_t first = box * kWidth; first < (box + 1) * kWidth; first += kLanes) {
-        V x, y, z, inverse_search_radius;
-        hn::LoadInterleaved4(Tag(), &fluid.positions[first].x, x, y, z, inverse_search_radius);
-        const V3 offset{x - centre_.x, y - centre_.y, z - centre_.z};
-        count += append(first, are_near(offset, extent_, inverse_search_radius), kept + count);
-        if (!periodic_) continue;
-        farthest = hn::Max(hn::Max(farthest, hn::Abs(offset.x) + extent_.x),
-                           hn::Max(hn::Abs(offset.y) + extent_.y, hn::Abs(offset.z) + extent_.z));
+  /// Lists for each group the candidates x that any of its targets t reaches, by the test
+  /// H^2 - t.t + 2 t.x > x.x, which takes fewer operations than the distance. Its margin exceeds its rounding
+  /// error. In a periodic box that is too small for the test, every candidate is listed.
+  HWY_INLINE Neighbours keep_reached(std::size_t candidates, Scratch& scratch) const {
+    constexpr float kMargin = 1e-6F, kRoughMargin = 1e-3F;
+    const Real3 t = targets_.xyz() - centre_;
+    Real3 doubled = t + t;
+    Real t2 = pick(is_wanted_, dot(t, t) * (1 - kMargin), HUGE_VALF);
+    Real own_reach2 = has_unique_images_ ? (1 + kMargin) / (targets_.w * targets_.w) : Real(1e30F);
+    Real own_excess = own_reach2 - t2;
+    keep_in_memory(doubled);
+    keep_in_memory(t2);
+    keep_in_memory(own_reach2);
+    keep_in_memory(own_excess);
+    const std::uint32_t* const indices = scratch.candidates.data();
+    const std::array<const float*, 4> columns{
+        scratch.candidate_columns[0].data(), scratch.candidate_columns[1].data(),
+        scratch.candidate_columns[2].data(), scratch.candidate_columns[3].data()};
+    std::array<std::uint32_t*, kBlocks> ends;
+    for (int group = 0; group < kBlocks; ++group)
+      ends[group] = with_room(scratch.neighbours[group], candidates / kLeafSize);
+    for (std::size_t first = 0; first < candidates; first += kLanes) {
+      const auto column = [&](int k) HWY_ATTR { return Real(hn::LoadU(Tag(), columns[k] + first)); };
+      const Real3 x{column(0), column(1), column(2)};
+      const Real reach2 = kMutual ? (1 + kRoughMargin) * rough_inverse(column(3) * column(3)) : 0.0F;
+      const Real x2 = pick(hn::FirstN(Tag(), std::min<std::size_t>(candidates - first, kLanes)),
+                           dot(x, x) * (1 - kMargin), HUGE_VALF);
+      const auto some = hn::LoadU(IndexTag(), indices + first);
+      const auto left_side = [&](int lane) HWY_ATTR {
+        const Real3 to = spread(doubled, lane);
+        const Real excess =
+            kMutual ? max(reach2, spread(own_reach2, lane)) - spread(t2, lane) : spread(own_excess, lane);
+        return to.z * x.z + (to.y * x.y + (to.x * x.x + excess));
+      };
+#pragma GCC unroll 4
+      for (int group = 0; group < kBlocks; ++group) {
+        if ((wanted_ & group_bits(group)) == 0) continue;
+        Real best = left_side(group * kGroupSize);
+#pragma GCC unroll 4
+        for (int k = 1; k < kGroupSize; ++k) best = max(best, left_side(group * kGroupSize + k));
+        const Condition chosen = best > x2;
+        append(some, chosen, ends[group]);
+        ends[group] += hn::CountTrue(Tag(), chosen.mask);
       }
     }
-    while (count > 0 && kept[count - 1] >= fluid.sources.size()) --count;
-    found = {kept, count};
-    wraps = !hn::AllTrue(Tag(), hn::Lt(farthest, all_lanes(0.5F)));
-  }
-
-  template <bool kWraps>
-  HWY_INLINE void keep_reached(const gas::Fluid& fluid, const V3& position, V inverse_search_radius) {
-    const Record* const positions = fluid.positions.data();
-    const V inverse2 = inverse_search_radius * inverse_search_radius;
-    std::uint32_t* const list = found.data();
-    std::size_t count = 0;
-    for (const std::uint32_t other : found) {
-      const V3 offset = offset_from<kWraps>(position, positions[other]);
-      const V others = all_lanes(positions[other].w);
-      const V q2 = dot(offset, offset) * (kMutual ? hn::Min(inverse2, others * others) : inverse2);
-      list[count] = other;
-      count += hn::AllFalse(Tag(), hn::Lt(q2, all_lanes(1))) ? 0 : 1;
+    Neighbours found{.wraps = wraps_};
+    for (int group = 0; group < kBlocks; ++group) {
+      hn::StoreU(hn::Set(IndexTag(), indices[0]), IndexTag(), ends[group]);
+      found.lists[group] = {scratch.neighbours[group].data(), ends[group]};
     }
-    found = found.first(count);
+    return found;
   }
 
-  V3 centre_, extent_;
-  V inverse_reach_;
-  bool periodic_;
+  Real4 targets_;
+  Condition is_wanted_;
+  unsigned wanted_;
+  Real3 centre_, extent_;
+  Real inverse_reach_;
+  bool wraps_ = false;
+  bool has_unique_images_ = true;  // whether the image nearest to the centre is the nearest to every target
 };
 
-}  // namespace sombrero::cpu::HWY_NAMESPACE
+/// Calls add(offset, the neighbours' inverse supports, their indices) for each vector of a group's pairs. The
+/// offsets are found first, for many pairs, since one long chain of dependent operations would leave the
+/// processor waiting.
+template <class Add>
+HWY_INLINE void for_each_pair(const Record* positions, const Real3& own_position,
+                              std::span<const std::uint32_t> neighbours, bool wraps, Add&& add) {
+  constexpr std::size_t kStageLength = 48;
+  struct Pair {
+    PairOffset offset;
+    Real inverse_support;
+  };
+  std::array<Pair, kStageLength> pairs;
+  for (std::size_t first = 0; first < neighbours.size(); first += kStageLength * kBlocks) {
+    const std::size_t count = std::min(kStageLength * kBlocks, neighbours.size() - first);
+    const std::size_t vectors = (count + kBlocks - 1) / kBlocks;
+    const std::uint32_t* const indices = &neighbours[first];
+    for (std::size_t k = 0; k < vectors; ++k) {
+      const Real4 other = spread_in_blocks(positions, indices + k * kBlocks);
+      pairs[k].offset = pair_offset(folded(own_position - other.xyz(), wraps));
+      pairs[k].inverse_support = other.w;
+    }
+    // The blocks beyond the list's end are put out of reach.
+    PairOffset& last = pairs[vectors - 1].offset;
+    const Condition is_listed = hn::FirstN(Tag(), (count - (vectors - 1) * kBlocks) * kGroupSize);
+    last.r = pick(is_listed, last.r, 1e3F);
+    for (std::size_t k = 0; k < vectors; ++k)
+      add(pairs[k].offset, pairs[k].inverse_support, indices + k * kBlocks);
+  }
+}
+
+template <bool kMutual>
+HWY_INLINE Neighbours find_neighbours(const Fluid& fluid, const Real4& targets, unsigned wanted,
+                                      Scratch& scratch) {
+  return fluid.parameters.is_periodic != 0 ? Search<kMutual, true>::run(fluid, targets, wanted, scratch)
+                                           : Search<kMutual, false>::run(fluid, targets, wanted, scratch);
+}
+
+}  // namespace sombrero::gas::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

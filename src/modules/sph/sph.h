@@ -1,80 +1,81 @@
 #pragma once
 
 #include "modules/sph/sph_kernels.h"
-#include "particles/store.h"
-#include "scene/frame.h"
-#include "sombrero/core/progress.h"
+#include "physics/module.h"
 
 namespace sombrero::gas {
 
-/// Calls work(i) for each index below `count`, on all threads if they are many.
+/// Calls work(i) for each index below `count`, on all threads if there are more than `parallel_from`.
 template <class Work>
-void for_each_index(std::size_t count, Work&& work) {
-#pragma omp parallel for if (count > kRecordsWorthThreads / 4)
+void for_each_index(std::size_t count, Work&& work, std::size_t parallel_from = kRecordsWorthThreads / 4) {
+  if (count <= parallel_from) {
+    for (std::size_t i = 0; i < count; ++i) work(i);
+    return;
+  }
+#pragma omp parallel for
   for (std::size_t i = 0; i < count; ++i) work(i);
 }
 
-/// Smoothed-particle hydrodynamics during one interval. Its results do not depend on the thread
-/// count.
+/// With no Hubble flow. `mass_unit` is the gas array's.
+SphParameters parameters_of(const Scene& scene, const Frame& frame, double mass_unit);
+
+/// Expansion cools gas as a^(3 - 3 gamma). Supercomoving variables account for a^-2. This applies half of the
+/// rest, before the interval and again after it.
+void expand(std::span<GasParticle> particles, const Scene& scene, const Interval& interval);
+
+/// Smoothed-particle hydrodynamics on the CPU. Its results do not depend on the thread count. Between
+/// intervals it keeps only memory.
+///
+/// An evaluation for many particles predicts all the gas, and fits the tree of boxes to it. One for few
+/// particles predicts only the leaves that its searches reach. The box of a leaf with no active particle then
+/// encloses its particles' paths, and is fitted again only after one of them has been kicked.
 class Sph {
  public:
-  /// Replaces the store's gas array by one that is sorted for the present positions, and then works on that.
-  Sph(const Scene& scene, const Frame& frame, Store& state);
+  explicit Sph(const RunContext& context) : context_(context) {}
+
+  /// Starts an interval. Replaces the store's gas array by one that is sorted for the present positions, and
+  /// then works on that.
+  void begin(Store& state);
 
   /// Estimates each support from the adjacent particles in that order.
-  void guess_supports();
+  void guess_supports(const Store& state);
 
-  /// Predicts one particle's state, `age` after its last forces. In a periodic box, any image may be given.
-  [[gnu::always_inline]] void predict(std::size_t i, glm::vec3 position, const glm::vec3& velocity,
-                                      float energy, float age, bool ends_step) {
-    const GasParticle& particle = particles[i];
-    if (parameters_.periodic) position -= glm::floor(position - glm::vec3(positions_[i]) + 0.5F);
-    // Two terms of exp(), which stay positive.
-    const float expansion = std::clamp(particle.divergence * age, -1.0F, 1.0F);
-    const float growth = expansion / static_cast<float>(parameters_.dimensions);
-    const float support = std::clamp(particle.support * (1 + growth * (1 + growth / 2)),
-                                     parameters_.min_support, parameters_.max_support);
-    positions_[i] = {position, 1 / support};
-    sources_[i].velocity = velocity;
-    sources_[i].energy = energy;
-    steps_[i] = ends_step ? age : -1;
-    set_source(i, support, particle.density * (1 - expansion * (1 - expansion / 2)));
-  }
-  [[nodiscard]] bool ends_step(std::size_t i) const { return steps_[i] >= 0; }
-
-  /// Computes densities and forces for the active particles, once all have been predicted. It may shorten
-  /// any particle's wanted step, and returns the inactive particles for which it did.
-  std::vector<std::uint32_t> evaluate(const HubbleFlow& flow, Progress& progress);
+  /// Computes densities and forces for the active particles. It may shorten any particle's wanted step, and
+  /// returns the inactive particles for which it did. Throws NonFiniteState.
+  std::vector<std::uint32_t> evaluate(const ParticleSteps& steps, const HubbleFlow& flow,
+                                      float gravity_weight, Progress& progress);
 
   std::span<GasParticle> particles;
 
  private:
-  using Sum = void (*)(const Fluid&, IndexRange, Scratch&);
+  using Sum = void (*)(const Fluid&, std::span<const std::uint32_t>, Scratch&);
+  using BoundsOf = cpu::BoxTree::Bounds (*)(const Fluid&, std::uint32_t);
 
-  [[gnu::always_inline]] void set_source(std::size_t i, float support, float density) {
-    const GasParticle& particle = particles[i];
-    Source& source = sources_[i];
-    const float p_over_rho = std::max((parameters_.gamma - 1) * source.energy,
-                                      parameters_.jeans_factor * density * square(support));
-    source.mass = particle.mass;
-    source.pressure_term = p_over_rho / density;
-    source.correction = particle.correction;
-    source.density = density;
-    source.sound_speed =
-        std::sqrt(parameters_.model == GasModel::isothermal ? p_over_rho : parameters_.gamma * p_over_rho);
-    source.viscosity = particle.viscosity;
-    source.compression = particle.compression;
-    source.conduction = particle.conduction;
-    source.wanted_step = particle.wanted_step;
-  }
-  void sum(Sum kernel, const HubbleFlow& flow, std::size_t active, Progress& progress);
+  [[nodiscard]] Array borrow_records(std::size_t count) const;
+  Array spare_array(std::size_t count);
+  void mark_active(const ParticleSteps& steps);
+  void fit_leaves(const Fluid& fluid, std::span<const std::uint32_t> leaves, BoundsOf bounds_of);
+  void predict_all(const Fluid& fluid);
+  void predict_active(Fluid& fluid);
+  void sum(Sum kernel, const Fluid& fluid, Progress& progress);
+  void publish_supports();
+  std::vector<std::uint32_t> wake_neighbours();
 
-  Parameters parameters_;
-  BigVector<Record> positions_;
-  BigVector<Source> sources_;
-  BigVector<float> steps_;
+  const RunContext& context_;
+  SphParameters parameters_{};
+  std::optional<ArrayPool> arrays_;  // for the gas, so that a step maps no fresh pages
+  BigVector<Record> positions_;      // see Fluid
   cpu::BoxTree tree_;
   std::vector<Scratch> scratch_;  // for each thread
+
+  // For each leaf.
+  std::vector<std::uint16_t> active_;
+  std::vector<std::atomic<std::uint32_t>> stamps_;
+  std::uint32_t stamp_ = 0;
+
+  // Lists of leaves, in order.
+  std::vector<std::uint32_t> all_leaves_, active_leaves_;
+  std::vector<std::uint32_t> expired_leaves_;  // whose boxes hold only until the next kick
 };
 
 }  // namespace sombrero::gas

@@ -5,13 +5,18 @@
 // H is a particle's support, q = r / H, and the kernel is W = norm w(q) / H^D. For a pair, the offset is
 // d = x_i - x_j, to the nearest image, and v = v_i - v_j.
 
-#ifndef __cplusplus
+#ifdef __cplusplus
+
+#define SOMBRERO_INOUT(Type) Type&  // NOLINT(bugprone-macro-parentheses)
+
+#else
 
 #include "modules/sph/gas_layout.glsl.h"
 
 #define Real float
 #define Real3 vec3
 #define Condition bool
+#define SOMBRERO_INOUT(Type) inout Type
 
 Real pick(Condition condition, Real if_true, Real if_false) { return condition ? if_true : if_false; }
 Real inverse_root(Real x) { return inversesqrt(x); }
@@ -57,6 +62,22 @@ inline KernelValue kernel_at(const SphParameters& p, Real r, Real inverse_suppor
     value.slope = t2 * t * q;
   }
   return value;
+}
+
+/// The geometry of a pair. A particle is at the distance sqrt(kTiny) from itself.
+struct PairOffset {
+  Real3 d;
+  Real r;
+  Real inverse_r;
+};
+
+inline PairOffset pair_offset(const Real3& d) {
+  const Real r2 = d.z * d.z + (d.y * d.y + (d.x * d.x + kTiny));
+  PairOffset pair;
+  pair.d = d;
+  pair.inverse_r = inverse_root(r2);
+  pair.r = r2 * pair.inverse_r;
+  return pair;
 }
 
 // Prediction and kicks. `age` is the time since the particle's last forces.
@@ -117,21 +138,23 @@ struct DensitySums {
   Real3 curl;
 };
 
+inline void add_density_terms(const SphParameters& p, SOMBRERO_INOUT(DensitySums) sums, Real inverse_support,
+                              const PairOffset& pair, const Real3& v, Real mass) {
+  const KernelValue kernel = kernel_at(p, pair.r, inverse_support);
+  const Real mass_slope = mass * kernel.slope;
+  const Real gradient = mass_slope * pair.inverse_r;
+  // Particles at one point would shrink each other's supports to nothing.
+  sums.weight = pick(pair.r > 2e-15F, sums.weight + kernel.w, sums.weight);
+  sums.slope = sums.slope + kernel.slope * pair.r;
+  sums.mass_weight = sums.mass_weight + mass * kernel.w;
+  sums.mass_slope = sums.mass_slope + mass_slope * pair.r;
+  sums.divergence = sums.divergence + gradient * dot(v, pair.d);
+  sums.curl = sums.curl + cross(v, pair.d) * gradient;
+}
+
 inline DensitySums add_density_pair(const SphParameters& p, DensitySums sums, Real inverse_support,
                                     const Real3& d, const Real3& v, Real mass) {
-  const Real r2 = dot(d, d);
-  const Real inverse_r = inverse_root(r2 + kTiny);
-  const Real r = r2 * inverse_r;
-  const KernelValue kernel = kernel_at(p, r, inverse_support);
-  const Real mass_slope = mass * kernel.slope;
-  const Real gradient = mass_slope * inverse_r;
-  // Particles at one point would shrink each other's supports to nothing.
-  sums.weight = pick(r2 > 0.0F, sums.weight + kernel.w, sums.weight);
-  sums.slope = sums.slope + kernel.slope * r;
-  sums.mass_weight = sums.mass_weight + mass * kernel.w;
-  sums.mass_slope = sums.mass_slope + mass_slope * r;
-  sums.divergence = sums.divergence + gradient * dot(v, d);
-  sums.curl = sums.curl + cross(v, d) * gradient;
+  add_density_terms(p, sums, inverse_support, pair_offset(d), v, mass);
   return sums;
 }
 
@@ -268,58 +291,106 @@ struct PairSide {
 struct ForceSums {
   Real3 acceleration;
   Real heating;
-  Real viscous_virial;  // sum m_j Pi G r^2 / 2
+  Real viscous_virial;  // sum m_j Pi G r^2 / 2, which only expanding space needs
   Real curvature;       // the Laplacian of the energy
   Real signal_speed;    // the greatest of any pair
   Real max_viscosity;   // of any neighbour
   Real shortest_step;   // that a neighbour wants
 };
 
-/// G, without the factors that finish_forces() applies.
-inline Real kernel_gradient(const SphParameters& p, Real r, Real inverse_r, Real inverse_support) {
-  const Real inverse2 = inverse_support * inverse_support;
+// add_force_pair() is composed of the following parts, so that the CPU can reorder them.
+
+/// What one particle contributes to all of its pairs.
+struct SideFactors {
+  Real gradient_scale;  // H^-(D + 1)
+  Real inverse_mass;
+  Real corrected_term;    // g A
+  Real scaled_viscosity;  // -alpha / 8
+  Real pressure;
+  Real weighted_conduction;  // P alpha
+};
+
+inline SideFactors side_factors(const SphParameters& p, const PairSide& side) {
+  const Real inverse2 = side.inverse_support * side.inverse_support;
+  SideFactors factors;
+  factors.gradient_scale = inverse2 * (p.dimensions == 3 ? inverse2 : side.inverse_support);
+  factors.inverse_mass = 1.0F / side.mass;
+  factors.corrected_term = side.correction * side.pressure_term;
+  factors.scaled_viscosity = -0.125F * side.viscosity;
+  factors.pressure = side.pressure_term * side.density * side.density;
+  factors.weighted_conduction = factors.pressure * side.conduction;
+  return factors;
+}
+
+/// Each G lacks the factors that finish_forces() applies.
+struct PairTerms {
+  Real g_i;
+  Real g_j;
+  Real separating;       // v.d
+  Real speed;            // s
+  Real inverse_density;  // 1 / (2 rho)
+  Real volume;           // m_j G / rho, which is zero beyond both supports
+};
+
+inline PairTerms pair_terms(const SphParameters& p, const PairOffset& pair, const PairSide& own,
+                            const SideFactors& own_factors, const PairSide& other,
+                            const SideFactors& other_factors) {
+  PairTerms terms;
   // In this order, since a particle's own 1 / r is huge and its slope is zero.
-  return kernel_at(p, r, inverse_support).slope *
-         (inverse2 * (p.dimensions == 3 ? inverse2 : inverse_support)) * inverse_r;
+  terms.g_i = kernel_at(p, pair.r, own.inverse_support).slope * own_factors.gradient_scale * pair.inverse_r;
+  terms.g_j =
+      kernel_at(p, pair.r, other.inverse_support).slope * other_factors.gradient_scale * pair.inverse_r;
+  terms.separating = dot(own.velocity - other.velocity, pair.d);
+  terms.speed = terms.separating * pair.inverse_r;
+  if (p.hubble_rate != 0.0F) terms.speed = terms.speed + p.hubble_rate * pair.r;
+  terms.inverse_density = rough_inverse(own.density + other.density);
+  terms.volume = other.mass * terms.inverse_density * (terms.g_i + terms.g_j);
+  return terms;
+}
+
+inline void add_pressure(const SphParameters& p, SOMBRERO_INOUT(ForceSums) sums, const PairOffset& pair,
+                         const PairTerms& terms, const PairSide& own, const SideFactors& own_factors,
+                         const PairSide& other, const SideFactors& other_factors) {
+  const Real mu = min(terms.speed, Real(0.0F));
+  const Real signal = own.sound_speed + other.sound_speed - 3.0F * mu;
+  const Real switches =
+      (own_factors.scaled_viscosity + other_factors.scaled_viscosity) * (own.compression + other.compression);
+  const Real viscous = switches * terms.volume * (mu * signal);
+  const Real own_term = (other.mass * own.pressure_term - own_factors.corrected_term) * terms.g_i;
+  const Real other_term =
+      (1.0F - other.correction * own_factors.inverse_mass) * (other.mass * other.pressure_term);
+  sums.acceleration = sums.acceleration + pair.d * (other_term * terms.g_j + (own_term + viscous));
+  sums.heating = sums.heating - (viscous * 0.5F + own_term) * terms.separating;
+  if (p.hubble_rate != 0.0F) sums.viscous_virial = sums.viscous_virial + viscous * (pair.r * pair.r);
+
+  // Using the greater sound speed for both keeps a pair that exchanges much energy on the same step.
+  const Condition touches = terms.volume > 0.0F;
+  sums.signal_speed = pick(touches, max(sums.signal_speed, signal + abs(own.sound_speed - other.sound_speed)),
+                           sums.signal_speed);
+  sums.shortest_step = pick(touches, min(sums.shortest_step, other.wanted_step), sums.shortest_step);
+}
+
+inline void add_conduction(SOMBRERO_INOUT(ForceSums) sums, const PairOffset& pair, const PairTerms& terms,
+                           const PairSide& own, const SideFactors& own_factors, const PairSide& other,
+                           const SideFactors& other_factors) {
+  const Real alpha = (own_factors.weighted_conduction + other_factors.weighted_conduction) *
+                     rough_inverse(own_factors.pressure + kTiny + other_factors.pressure);
+  const Real imbalance = abs(own_factors.pressure - other_factors.pressure) * (2.0F * terms.inverse_density);
+  const Real flux = (other.energy - own.energy) * terms.volume;
+  sums.heating = sums.heating + alpha * flux * pair.r * (rough_root(imbalance + kTiny) + abs(terms.speed));
+  sums.curvature = sums.curvature + flux;
+  sums.max_viscosity =
+      pick(terms.volume > 0.0F, max(sums.max_viscosity, other.viscosity), sums.max_viscosity);
 }
 
 inline ForceSums add_force_pair(const SphParameters& p, ForceSums sums, const PairSide& own,
                                 const PairSide& other, const Real3& d) {
-  const Real r2 = d.z * d.z + (d.y * d.y + (d.x * d.x + kTiny));
-  const Real inverse_r = inverse_root(r2);
-  const Real r = r2 * inverse_r;
-  const Real separating = dot(own.velocity - other.velocity, d);
-  const Real speed = separating * inverse_r + p.hubble_rate * r;
-  const Real g_i = kernel_gradient(p, r, inverse_r, own.inverse_support);
-  const Real g_j = kernel_gradient(p, r, inverse_r, other.inverse_support);
-  const Real inverse_density = rough_inverse(own.density + other.density);
-  const Real volume = other.mass * inverse_density * (g_i + g_j);  // m_j G / rho
-
-  const Real mu = min(speed, Real(0.0F));
-  const Real signal = own.sound_speed + other.sound_speed - 3.0F * mu;
-  const Real switches = (own.viscosity + other.viscosity) * (own.compression + other.compression);
-  const Real viscous = switches * (volume * -0.125F) * (mu * signal);
-  const Real own_term = (other.mass - own.correction) * own.pressure_term * g_i;
-  const Real other_term = (1.0F - other.correction * (1.0F / own.mass)) * (other.mass * other.pressure_term);
-  sums.acceleration = sums.acceleration + d * (other_term * g_j + (own_term + viscous));
-  sums.heating = sums.heating - (viscous * 0.5F + own_term) * separating;
-  sums.viscous_virial = sums.viscous_virial + viscous * r2;
-
-  // Using the greater sound speed for both keeps a pair that exchanges much energy on the same step.
-  const Condition touches = volume > 0.0F;
-  sums.signal_speed = pick(touches, max(sums.signal_speed, signal + abs(own.sound_speed - other.sound_speed)),
-                           sums.signal_speed);
-  sums.shortest_step = pick(touches, min(sums.shortest_step, other.wanted_step), sums.shortest_step);
-  if (p.conducts == 0) return sums;
-
-  const Real p_i = own.pressure_term * own.density * own.density;
-  const Real p_j = other.pressure_term * other.density * other.density;
-  const Real alpha = (p_j * other.conduction + p_i * own.conduction) * rough_inverse(p_i + kTiny + p_j);
-  const Real imbalance = rough_root(abs(p_i - p_j) * (inverse_density + inverse_density) + kTiny);
-  const Real flux = (other.energy - own.energy) * volume;
-  sums.heating = sums.heating + alpha * flux * r * (imbalance + abs(speed));
-  sums.curvature = sums.curvature + flux;
-  sums.max_viscosity = pick(touches, max(sums.max_viscosity, other.viscosity), sums.max_viscosity);
+  const SideFactors own_factors = side_factors(p, own);
+  const SideFactors other_factors = side_factors(p, other);
+  const PairOffset pair = pair_offset(d);
+  const PairTerms terms = pair_terms(p, pair, own, own_factors, other, other_factors);
+  add_pressure(p, sums, pair, terms, own, own_factors, other, other_factors);
+  if (p.conducts != 0) add_conduction(sums, pair, terms, own, own_factors, other, other_factors);
   return sums;
 }
 

@@ -1,78 +1,63 @@
 #pragma once
 
-// The two sums over neighbours. Lengths and times are in the frame's units, and masses in the gas array's
-// unit.
+// The CPU's SPH kernels. They work on leaves of the tree of boxes. Lengths and times are in the frame's
+// units, and masses in the gas array's unit.
 
+#include <atomic>
+
+#include "gravity/paths.h"
 #include "modules/sph/gas_array.h"
-#include "numerics/force_setup.h"
-#include "scene/expansion.h"
-#include "sombrero/core/gas.h"
 #include "spatial/box_tree.h"
 
 namespace sombrero::gas {
 
-struct Parameters {
-  GasModel model = GasModel::adiabatic;
-  int dimensions = 3;
-  bool periodic = false;
-  float gamma = 5.0F / 3;
-  float courant = 0.15F;
-  float min_support = 1e-6F;  // float32 cannot resolve smaller distances
-  float max_support = 8;
-  float jeans_factor = 0;  // pressure is at least this times (density * support)^2
+inline constexpr std::size_t kLeafSize = cpu::BoxTree::kWidth;
 
-  // The kernel is W = norm w(r / H) / H^D; neighbours-inl.h has w.
-  [[nodiscard]] float norm() const { return static_cast<float>((dimensions == 3 ? 16 : 7) / kPi); }
-  /// A particle's own w.
-  [[nodiscard]] float own_weight() const { return dimensions == 3 ? 0.5F : 1; }
-  /// The sum of w that corresponds to 64 neighbours in 3D, and 32 in 2D.
-  [[nodiscard]] float wanted_weight() const { return dimensions == 3 ? 3 : 32.0F / 7; }
-};
-
-/// The values that a particle's neighbours read, predicted to the present time.
-struct Source {
-  glm::vec3 velocity;
-  float mass;
-
-  float pressure_term;  // P / rho^2
-  float correction;
-  float density;
-  float sound_speed;
-
-  float energy;
-  float viscosity;
-  float compression;
-  float conduction;
-  float wanted_step;
-};
-
-/// The arrays are in the gas array's order. `positions` has the inverse support in w, and is padded to fill
-/// its last box.
+/// The gas during one force evaluation. The arrays are in the gas array's order.
 struct Fluid {
-  Parameters parameters;
-  HubbleFlow flow;
-  const cpu::BoxTree& tree;
-  std::span<const Record> positions;
-  std::span<const Source> sources;
-  std::span<const float> steps;  // the length of the step that ends now; negative for inactive particles
+  SphParameters parameters;
+  float now;             // as a fraction of the interval
+  float length;          // of the interval
+  float gravity_weight;  // in expanding space
+  std::span<const Drift> drifts;
+  std::span<const Record> gravity;  // as in ParticleSteps
   std::span<GasParticle> particles;
+  std::span<const std::uint16_t> active;  // for each leaf, a bit for each particle whose step ends now
+  const cpu::BoxTree& tree;
+
+  // What neighbours read, predicted to the present time. Only the positions fill the last leaf, with NaN.
+  std::span<Record> positions;  // and the inverse support
+  std::span<Record> motions;    // the velocity and the mass
+  std::span<Record> thermals;   // P / rho^2, the density, the conduction's switch and the wanted step
+
+  /// In a short step, a leaf is predicted when a search first reads it, and its stamp is then set to `stamp`.
+  /// This is empty if all leaves have been predicted already.
+  std::span<std::atomic<std::uint32_t>> stamps = {};
+  std::uint32_t stamp = 0;  // even; the next number marks a leaf that some thread is predicting
 };
 
 /// One thread's working lists.
-struct Scratch {
-  std::vector<std::uint32_t> boxes, parents, near;
+struct alignas(64) Scratch {
+  std::vector<std::uint32_t> boxes, parents, candidates;
+  std::array<std::vector<float>, 4> candidate_columns;   // x, y, z and the inverse support
+  std::array<std::vector<std::uint32_t>, 4> neighbours;  // for each group of a batch
   /// Neighbours whose steps must shorten, with the longest step that each may take.
   std::vector<std::pair<std::uint32_t, float>> wakeups;
 };
 
-/// Neighbours' steps differ at most by this factor (Saitoh and Makino 2009).
-inline constexpr float kStepRatio = 4;
+/// Fills the leaf's part of the three predicted arrays, and returns its bounds. They are NaN if any value is
+/// not finite.
+cpu::BoxTree::Bounds predict_leaf(const Fluid& fluid, std::uint32_t leaf);
+/// Bounds that hold from now until the first of the leaf's steps ends.
+cpu::BoxTree::Bounds sweep_leaf(const Fluid& fluid, std::uint32_t leaf);
+/// Predicts the leaf, unless another thread has done so or is doing so.
+void predict_leaf_once(const Fluid& fluid, std::uint32_t leaf);
 
-// Each function handles the active particles in the range, and writes only to their GasParticles.
+// These two handle the leaves' active particles, and write only to their elements.
 
 /// Finds the support, the density, the correction and the switches of the viscosity.
-void sum_densities(const Fluid& fluid, IndexRange range, Scratch& scratch);
+void sum_densities(const Fluid& fluid, std::span<const std::uint32_t> leaves, Scratch& scratch);
 /// Finds the acceleration, the heating, the conduction's switch and the wanted step.
-void sum_forces(const Fluid& fluid, IndexRange range, Scratch& scratch);
+void sum_forces(const Fluid& fluid, std::span<const std::uint32_t> leaves, Scratch& scratch);
 
 }  // namespace sombrero::gas
