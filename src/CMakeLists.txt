@@ -37,7 +37,7 @@ sombrero_layer(physics USES gravity PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu_.*"
 
 sombrero_layer(stepping USES physics NEEDS_OPENGL "gpu_.*")
 
-sombrero_layer(modules USES physics PRIVATE hwy::hwy)
+sombrero_layer(modules USES physics PRIVATE hwy::hwy NEEDS_OPENGL "(.*/)?gpu[_/].*")
 
 foreach(layer compute spatial physics gravity modules)
   target_compile_definitions(sombrero_${layer} PRIVATE ${SOMBRERO_HIGHWAY_TARGETS})
@@ -104,7 +104,7 @@ add_executable(sombrero main.cpp)
 target_link_libraries(sombrero PRIVATE sombrero_cli)
 if(WIN32)
   enable_language(RC)
-  target_sources(sombrero PRIVATE ../packaging/windows/sombrero.rc)
+  target_sources(sombrero PRIVATE ../packaging/windows/sombrero.rc ../packaging/windows/sombrero.def)
   # Linux's stack, and see platform/windows/text.cpp.
   target_link_options(sombrero PRIVATE $<$<BOOL:${MINGW}>:-Wl,--stack,8388608,--wrap=mbrtowc>)
 endif()

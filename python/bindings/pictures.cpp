@@ -11,11 +11,14 @@
 namespace sombrero::python {
 namespace {
 
-/// The renderer lives as long as its thread's OpenGL context, which is never destroyed.
+/// It is made after its thread's OpenGL context, and so is destroyed before it.
 render::Renderer& this_threads_renderer() {
   gl::require_device();
-  thread_local auto* const renderer = new render::Renderer();
-  return *renderer;
+  const auto destroy = [](const render::Renderer* renderer) {
+    if (gl::find_device() != nullptr) delete renderer;  // a forked child must not call its parent's driver
+  };
+  thread_local const std::unique_ptr<render::Renderer, decltype(destroy)> kRenderer(new render::Renderer());
+  return *kRenderer;
 }
 
 /// `viewed` is a copy of the run's scene with the view settings for this picture.

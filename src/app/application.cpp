@@ -60,6 +60,7 @@ void report_state(const Status& status, Scene& scene, const FrameBudget& budget)
   add("count", status.subject.identities->size());
   add("playing", status.playing);
   add("busy", !status.caught_up || (!status.playing && status.activity != Status::Activity::idle));
+  add("card", gl::require_device().renderer);
   add("compared", status.comparison.size());
   add("swept", status.sweep.size());
   add("drawing seconds", budget.drawing_seconds);
@@ -69,9 +70,10 @@ void report_state(const Status& status, Scene& scene, const FrameBudget& budget)
 
 class Application {
  public:
-  Application(Launch launch, Preferences& preferences, const std::vector<std::string>& problems)
+  Application(Window& window, Launch launch, Preferences& preferences,
+              const std::vector<std::string>& problems)
       : preferences_(preferences),
-        window_(launch.width, launch.height),
+        window_(window),
         runner_(
             [this, threads = omp_get_max_threads()] {
               omp_set_num_threads(threads);  // OpenMP's thread count, from --threads, is a per-thread setting
@@ -259,7 +261,7 @@ class Application {
   }
 
   Preferences& preferences_;
-  Window window_;
+  Window& window_;
   Viewport viewport_;
   io::Hdf5Trials trials_{{platform::own_program(), [this] { runner_.stop_if_cancelled(); }}};
   Runner runner_;
@@ -294,6 +296,21 @@ class Application {
   std::vector<std::string> problems_;  // errors in the settings file, shown once the scene has opened
 };
 
+/// Opens it on the card that the user asked for, or else on the faster of two if the display allows that.
+std::unique_ptr<Window> open_window(const Launch& launch) {
+  const bool is_chosen = launch.gpu || platform::are_windows_offloaded();
+  if (const std::optional<gl::DeviceInfo> gpu = is_chosen ? launch.gpu : gl::faster_of_two_cards()) {
+    platform::offload_windows_to({gpu->has_nvidia_driver, gpu->is_software, gpu->drm_node});
+    try {
+      return std::make_unique<Window>(launch.width, launch.height);
+    } catch (const Failure&) {
+      if (is_chosen) throw;
+      platform::stop_offloading_windows();
+    }
+  }
+  return std::make_unique<Window>(launch.width, launch.height);
+}
+
 }  // namespace
 
 void run_window(Launch launch) {
@@ -304,10 +321,8 @@ void run_window(Launch launch) {
     launch.width = static_cast<int>(preferences.window_width);
     launch.height = static_cast<int>(preferences.window_height);
   }
-  if (const std::optional<gl::DeviceInfo>& gpu = launch.gpu)
-    platform::offload_windows_to(
-        {gpu->version.find("NVIDIA") != std::string::npos, gpu->is_software, gpu->drm_node});
-  Application(std::move(launch), preferences, problems).run();
+  const std::unique_ptr<Window> window = open_window(launch);
+  Application(*window, std::move(launch), preferences, problems).run();
 }
 
 }  // namespace sombrero::app

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/device_choice.h"
 #include "engine/force_timing.h"
 #include "engine/sampling.h"
 #include "engine/solver_input.h"
@@ -32,6 +33,10 @@ class MethodTrials {
       : input_(scene, particles),
         probes_(spread_sample(particles.size(), kErrorProbes)),
         progress_(progress) {}
+
+  [[nodiscard]] Device device_for(Method method, Device allowed) const {
+    return choose_device(method, allowed, input_.setup, input_.bodies).device;
+  }
 
   /// Times direct summation on a sample that is large enough to keep the device busy, and scales the time by
   /// N^2.
@@ -115,6 +120,21 @@ std::optional<Candidate> tune_tree(MethodTrials& trials, double error, double se
   return best;
 }
 
+/// `devices` are those of direct and of blur.
+Candidate fastest_within(double error, std::array<Device, 2> devices, bool allows_tree,
+                         MethodTrials& trials) {
+  Candidate best{Method::direct, devices[0]};
+  const auto consider = [&](const Candidate& candidate) {
+    if (candidate.error <= error && candidate.seconds < best.seconds) best = candidate;
+  };
+  consider(trials.run_direct(devices[0]));
+  consider(trials.run({Method::blur, devices[1]}));
+  if (allows_tree) {
+    if (const std::optional<Candidate> tree = tune_tree(trials, error, best.seconds)) consider(*tree);
+  }
+  return best;
+}
+
 }  // namespace
 
 void choose_method(Scene& scene, const Particles& particles, Progress& progress) {
@@ -123,26 +143,23 @@ void choose_method(Scene& scene, const Particles& particles, Progress& progress)
     scene.method = Method::direct;
     return;
   }
-  std::vector<Device> devices = {resolve_device(allowed_device(scene), particles.size())};
-  if (scene.device == Device::automatic && devices[0] == Device::gpu) devices.push_back(Device::cpu);
-
   MethodTrials trials(scene, particles, progress);
   const double error = kMargin * scene.tolerance;
-  Candidate best{Method::direct, devices[0]};
-  const auto consider = [&](const Candidate& candidate) {
-    if (candidate.error <= error && candidate.seconds < best.seconds) best = candidate;
-  };
-  for (const Device device : devices) {
-    consider(trials.run_direct(device));
-    consider(trials.run({Method::blur, device}));
+  const Device allowed = allowed_device(scene);
+  // Each method is tried on the device that the run would then take, after the check of a new driver.
+  std::array devices = {trials.device_for(Method::direct, allowed), trials.device_for(Method::blur, allowed)};
+  if (devices[0] == Device::gpu && resolve_device(allowed, particles.size()) == Device::cpu)
+    devices[0] = Device::cpu;  // blur's check has shown that the driver is wrong
+  Candidate best{};
+  try {
+    best = fastest_within(error, devices, allowed != Device::gpu, trials);
+  } catch (const GpuFailure&) {
+    if (allowed != Device::automatic) throw;
+    best = fastest_within(error, {Device::cpu, Device::cpu}, true, trials);
+    scene.device = Device::cpu;
   }
-  if (devices.back() == Device::cpu) {
-    if (const std::optional<Candidate> tree = tune_tree(trials, error, best.seconds)) consider(*tree);
-  }
-
   scene.method = best.method;
   if (best.method == Method::tree) scene.theta = best.theta;
-  if (devices.size() > 1) scene.device = best.device;
 }
 
 std::string describe_choice(const Scene& chosen) {

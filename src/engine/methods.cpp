@@ -12,8 +12,11 @@ namespace sombrero {
 
 bool is_gpu_worth_trying(std::size_t particles) {
   constexpr std::size_t kWorthDispatching = 1000;
+  // A step holds eight arrays of records, and blur as much again at most.
+  constexpr std::size_t kBytesPerParticle = 256;
   const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
-  return gpu != nullptr && !gpu->is_software && particles < gpu::max_records(*gpu);
+  return gpu != nullptr && !gpu->is_software && particles < gpu::max_records(*gpu) &&
+         particles < gpu->memory / kBytesPerParticle;
 }
 
 Device resolve_device(Device wanted, std::size_t particles) {

@@ -14,6 +14,12 @@ struct GraphicsCard {
 /// Call this before creating the window. The drivers may ignore it, so check which card the window got.
 void offload_windows_to(const GraphicsCard& card);
 
+/// Leaves later windows to the card that drives the display.
+void stop_offloading_windows();
+
+/// Whether the environment already asks for a card.
+bool are_windows_offloaded();
+
 /// False only if the machine certainly has no graphics card. Does not load a driver.
 bool may_have_graphics_card();
 

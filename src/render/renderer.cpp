@@ -116,7 +116,8 @@ void Renderer::draw_smooth_light(const Subject& subject, const View& view, const
     light_.add(vertices_);
     light_.smooth(view, tone_mapper);
     const gl::PassProfile::Pass pass("develop");
-    if (k > 0) behind_[(k + 1) % 2].bind_samplers(kBehindSampler);
+    // The first slab reads nothing there, but the sampler must not be left on the texture that it draws into.
+    behind_[(k + 1) % 2].bind_samplers(kBehindSampler);
     tone_mapper.set("is_first", static_cast<int>(k == 0)).set("is_last", static_cast<int>(is_last));
     (is_last ? base_layer_ : behind_[k % 2]).fill_by(tone_mapper);
   }

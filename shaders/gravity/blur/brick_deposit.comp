@@ -17,8 +17,8 @@ vec4 rotated(vec4 values, int by) {
 }
 
 void main() {
-  if (group_index() >= levels[level].deposits.size) return;
-  uvec2 job = jobs[first_deposit_job + group_index()];
+  if (job_index() >= levels[level].deposits.size) return;
+  uvec2 job = jobs[first_deposit_job + job_index()];
   uint b = job.x;
   uint tid = gl_LocalInvocationIndex;
   for (uint node = tid; node < uint(NODES); node += GROUP_SIZE) tile[node] = 0u;
@@ -27,7 +27,7 @@ void main() {
   uint end = min(begin + kDepositJob, begin_run(b, deposited_octants(b)));
 
   float thread_mass = 0.0;
-  for (uint n = begin + tid; n < end; n += GROUP_SIZE) thread_mass += imageLoad(sorted_bodies, sorted_index_of(n)).w;
+  for (uint n = begin + tid; n < end; n += GROUP_SIZE) thread_mass += texelFetch(sorted_bodies, sorted_index_of(n)).w;
   atomicMax(max_thread_mass, floatBitsToUint(thread_mass));
   SYNC_GROUP;
   // The job's mass is at most the largest per-thread mass times the active threads, and 4e9 is just under 2^32.
@@ -41,7 +41,7 @@ void main() {
   int own_level = bricks[b].level;
   float inverse_cell = weights[own_level].inverse_cell;
   for (uint n = begin + tid; n < end; n += GROUP_SIZE) {
-    vec4 body = imageLoad(sorted_bodies, sorted_index_of(n));
+    vec4 body = texelFetch(sorted_bodies, sorted_index_of(n));
     Cloud cloud = cloud_in_brick(body.xyz, own_level, inverse_cell);
     int corner = index_of(cloud.cell, SIDE);
     vec4 along_x = rotated(cloud.along_x, rotation.x) * (body.w * units);

@@ -74,11 +74,11 @@ void inherit(int tid, uint b) {
 void find_lone_points(int tid, uint b) {
   for (int o = 0; o < ROLLED(OCTANTS); ++o) {
     if (bricks[b].nearby[o] != count_in(b, o) || count_in(b, o) == 0u) continue;
-    vec3 first = imageLoad(sorted_bodies, int(bricks[b].bounds[o])).xyz;
+    vec3 first = texelFetch(sorted_bodies, int(bricks[b].bounds[o])).xyz;
     float mass = 0.0;
     bool same = true;
     for (uint k = bricks[b].bounds[o] + uint(tid); k < bricks[b].bounds[o + 1] && same; k += GROUP_SIZE) {
-      vec4 body = imageLoad(sorted_bodies, int(k));
+      vec4 body = texelFetch(sorted_bodies, int(k));
       same = body.xyz == first;
       mass += body.w;
     }
@@ -195,8 +195,8 @@ void read_field(uvec2 job, uint octants, float self_potential) {
   uint end = min((job.y + 1u) * kReadJob, begin_run(job.x, octants));
   for (uint n = job.y * kReadJob + gl_LocalInvocationIndex; n < end; n += GROUP_SIZE) {
     int sorted_index = sorted_index_of(n);
-    vec4 body = imageLoad(sorted_bodies, sorted_index);
-    uint index = imageLoad(order, sorted_index).x;
+    vec4 body = texelFetch(sorted_bodies, sorted_index);
+    uint index = texelFetch(order, sorted_index).x;
     Cloud cloud = cloud_in_brick(body.xyz, own_level, inverse_cell);
     int corner = index_of(cloud.cell, SIDE);
     vec4 sum = vec4(0);
@@ -222,8 +222,8 @@ void read_field(uvec2 job, uint octants, float self_potential) {
 }
 
 void main() {
-  if (group_index() >= levels[level].fields.size) return;
-  uvec2 job = jobs[field_jobs_of(level) + group_index()];
+  if (job_index() >= levels[level].fields.size) return;
+  uvec2 job = jobs[field_jobs_of(level) + job_index()];
   uint b = job.x;
   int tid = int(gl_LocalInvocationIndex);
   if (tid < SLOTS) {

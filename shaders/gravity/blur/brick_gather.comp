@@ -41,8 +41,8 @@ void add_child(int tid, int octant, uint first) {
 }
 
 void main() {
-  if (group_index() >= levels[level].gathers.size) return;
-  uint b = jobs[levels[level].begin + group_index()].x;
+  if (job_index() >= levels[level].gathers.size) return;
+  uint b = jobs[levels[level].begin + job_index()].x;
   int tid = int(gl_LocalInvocationIndex);
   uint first = bricks[b].tile * uint(NODES);
   uint parts = bricks[b].parts;

@@ -43,8 +43,8 @@ vec4 remainder(vec3 target, vec4 source) {
 }
 
 void main() {
-  if (group_index() >= pairs.size) return;
-  uvec2 job = jobs[first_pairs_job + group_index()];
+  if (job_index() >= pairs.size) return;
+  uvec2 job = jobs[first_pairs_job + job_index()];
   uint b = job.x;
   int octant = int(job.y & 7u);
   uint tid = gl_LocalInvocationIndex;
@@ -58,7 +58,7 @@ void main() {
   float inverse_cell = weights[own_level].inverse_cell;
   rule = weights[own_level].remainders[(job.y >> 3) & 1u];
   vec4 to_cells = vec4(vec3(inverse_cell), 1);
-  vec4 target = imageLoad(sorted_bodies, int(begin + target_number)) * to_cells;
+  vec4 target = texelFetch(sorted_bodies, int(begin + target_number)) * to_cells;
   vec3 corner = OCTANT_CELLS * floor(target.xyz / OCTANT_CELLS);
 
   if (tid < uint(SLOTS)) {
@@ -99,7 +99,7 @@ void main() {
     for (uint n = start + tid; n < min(start + BATCH, nearby); n += GROUP_SIZE) {
       while (n >= slot_ends[slot]) ++slot;
       uint sorted_index = slot_offsets[slot] + n;
-      vec4 source = imageLoad(sorted_bodies, int(sorted_index)) * to_cells;
+      vec4 source = texelFetch(sorted_bodies, int(sorted_index)) * to_cells;
       if (periodic) {
         vec3 centre = corner + OCTANT_CELLS * (vec3(node_at(slot, 3)) - 0.5);
         source.xyz += inverse_cell * floor(centre / inverse_cell + 0.5) * vec3(1, 1, DIM - 2);
@@ -120,6 +120,6 @@ void main() {
   SYNC_GROUP;
   if (tid >= targets) return;
   for (uint k = 1u; k < threads_per_target; ++k) sum += sources[tid + k * targets];
-  uint index = imageLoad(order, int(begin + tid)).x;
+  uint index = texelFetch(order, int(begin + tid)).x;
   set_force(index, force_at(index) + sum * vec4(vec3(rule.force_unit), rule.potential_unit));
 }

@@ -6,11 +6,14 @@
 //   SCATTER        moves each particle to the start of its grid cell + its rank there
 //   OUTSIDE        particles outside the root feel the rest as one mass M at the origin:
 //                  a = -M x (x.x + softening^2)^-(P+1)/2
+#define ONLY_SORTS
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/force_law.glsl"
 #include "gravity/blur/bricks.glsl"
 
+layout(binding = kSortedImage, rgba32f) uniform restrict writeonly imageBuffer new_sorted_bodies;
+layout(binding = kOrderImage, r32ui) uniform restrict writeonly uimageBuffer new_order;
 layout(binding = kLastOrderImage, r32ui) uniform restrict readonly uimageBuffer last_order;
 // A counter, and the particle's rank in it.
 layout(binding = kTicketsImage, rg32ui) uniform restrict uimageBuffer tickets;
@@ -111,17 +114,17 @@ void main() {
   if (k >= count) return;
   uvec2 ticket = imageLoad(tickets, int(k)).xy;
   int sorted_index = int(counters[ticket.x] + ticket.y);
-  imageStore(sorted_bodies, sorted_index, UNSORTED_BODY(k));
-  imageStore(order, sorted_index, uvec4(original_index(k)));
+  imageStore(new_sorted_bodies, sorted_index, UNSORTED_BODY(k));
+  imageStore(new_order, sorted_index, uvec4(original_index(k)));
 }
 
 #else
 
 void main() {
   for (uint k = bricks[0].bounds[8] + thread_index(); k < count; k += gl_NumWorkGroups.x * GROUP_SIZE) {
-    vec3 position = imageLoad(sorted_bodies, int(k)).xyz;
+    vec3 position = texelFetch(sorted_bodies, int(k)).xyz;
     vec2 law = force_law(dot(position, position));
-    set_force(imageLoad(order, int(k)).x, light_mass * vec4(-position * law.x, law.y));
+    set_force(texelFetch(order, int(k)).x, light_mass * vec4(-position * law.x, law.y));
   }
 }
 

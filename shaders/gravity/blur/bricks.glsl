@@ -1,5 +1,5 @@
 // The blur pyramid's bricks, and the queues of work on them. gravity/blur/pyramid.h describes the pyramid.
-#include "compute/gl/dispatch.glsl.h"
+#include "compute/threads.glsl"
 #include "gravity/blur/gpu/brick_layout.glsl.h"
 
 const int CELLS = DIM == 2 ? kBrickCells2d : kBrickCells;
@@ -13,18 +13,21 @@ const int SIDE = CELLS + 3;
 const int NODES = SIDE * SIDE * (DIM == 3 ? SIDE : 1);
 
 layout(std430, binding = kCountersBuffer) restrict buffer Counters { uint counters[]; };
-layout(std430, binding = kWeightsBuffer) restrict readonly buffer Weights { Level weights[]; };
 layout(std430, binding = kBricksBuffer) restrict buffer Bricks { Brick bricks[]; };
 layout(std430, binding = kPyramidBuffer) restrict buffer Pyramid {  // the same layout as PyramidWork
   PyramidStatus status;
   Queue pairs;
   LevelWork levels[kMaxLevels + 1];
 };
+#ifndef ONLY_SORTS  // a driver may count a block that is declared and never used
+layout(std430, binding = kWeightsBuffer) restrict readonly buffer Weights { Level weights[]; };
 layout(std430, binding = kJobsBuffer) restrict buffer Jobs { uvec2 jobs[]; };  // a brick, and which part of its work
 layout(std430, binding = kMassesBuffer) restrict buffer Masses { float masses[]; };
+#endif
 
-layout(binding = kSortedImage, rgba32f) uniform restrict imageBuffer sorted_bodies;
-layout(binding = kOrderImage, r32ui) uniform restrict uimageBuffer order;  // each sorted body's original index
+// OpenGL guarantees only 8 storage blocks and images in a program, so these are read through samplers.
+layout(binding = kSortedImage) uniform samplerBuffer sorted_bodies;
+layout(binding = kOrderImage) uniform usamplerBuffer order;  // each sorted body's original index
 layout(binding = kFieldsImage, rgba32f) uniform restrict imageBuffer fields;  // the first is the root's far field
 
 uniform int level;
@@ -48,13 +51,21 @@ uniform int always_zero;
 
 const uint GROUPS_PER_ROW = uint(kGroupsPerRow);
 
+// A queue's jobs are run by `slices` dispatches, so that none is long enough for a driver's watchdog.
+uniform uint slices;
+uniform uint slice;
+
 // Adds `amount` jobs to a queue, and sets `first` to the index of the first.
 #define ENQUEUE(queue, amount, first) { \
   first = atomicAdd(queue.size, amount); \
-  atomicMax(queue.groups[0], min(first + (amount), GROUPS_PER_ROW)); \
-  atomicMax(queue.groups[1], divide_up(first + (amount), GROUPS_PER_ROW)); \
+  uint groups_in_slice = divide_up(first + (amount), slices); \
+  atomicMax(queue.groups[0], min(groups_in_slice, GROUPS_PER_ROW)); \
+  atomicMax(queue.groups[1], divide_up(groups_in_slice, GROUPS_PER_ROW)); \
   queue.groups[2] = 1u; \
 }
+
+// This group's job, which may lie past the end of the queue.
+uint job_index() { return group_index() * slices + slice; }
 
 uint divide_up(uint total, uint size) { return (total + size - 1u) / size; }
 bool has(uint octants, int octant) { return ((octants >> octant) & 1u) != 0u; }

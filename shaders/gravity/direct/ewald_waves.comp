@@ -1,15 +1,20 @@
-// variants: STAGE=AMPLITUDES,ACCELERATE
+// variants: STAGE=AMPLITUDES,ACCELERATE ACTIVE=0,1
 // The Fourier-space part of the Ewald (1921) sum. For each mode k = 2 pi n, with A as in gravity/ewald.h:
 //   AMPLITUDES, a mode per group    C = sum_j m_j cos(k.x_j),   S = sum_j m_j sin(k.x_j)
 //   ACCELERATE                      a(x) = sum_k A k [S cos(k.x) - C sin(k.x)],
 //                                   Phi(x) = -sum_k A [C cos(k.x) + S sin(k.x)]
-// Both take the particles from slice_begin to slice_end.
+// Both take the particles from slice_begin to slice_end. With ACTIVE they are drifted as they are read, and
+// ACCELERATE takes that part of the active list.
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "compute/group_sum.glsl"
+#include "compute/phase.glsl"
 #include "gravity/direct/direct_layout.glsl.h"
+#if ACTIVE
+#include "compute/active_set.glsl"
+#define body_at body_now
+#endif
 
-const float TWO_PI = 6.28318530718;
 layout(std430, binding = kWavesBuffer) restrict readonly buffer Waves { vec4 waves[]; };
 layout(std430, binding = kAmplitudesBuffer) restrict buffer Amplitudes { vec2 amplitudes[]; };
 uniform uint wave_count;
@@ -18,11 +23,7 @@ uniform uint slice_end;
 uniform float self_potential;
 uniform float potential_offset;
 
-vec2 phase_of(vec3 wave, vec3 position) {
-  float turns = dot(wave, position);
-  float angle = TWO_PI * (turns - round(turns));  // sin and cos are accurate only near zero
-  return vec2(cos(angle), sin(angle));
-}
+vec2 phase_of(vec3 wave, vec3 position) { return phase_of_turns(dot(wave, position)); }
 
 void main() {
 #if STAGE == AMPLITUDES
@@ -37,6 +38,10 @@ void main() {
 #else
   uint i = slice_begin + thread_index();
   if (i >= slice_end) return;
+#if ACTIVE
+  i = active_row(i);
+  if (i >= count) return;
+#endif
   vec4 body = body_at(i);
   vec4 sum = vec4(0);
   for (uint w = 0u; w < wave_count; ++w) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "compute/gl/headless.h"
 #include "sombrero/core/errors.h"
@@ -19,6 +20,18 @@ std::atomic<int> error_count = 0;
 std::mutex messages_mutex;  // the driver may call from a thread of its own
 std::string last_error_message;
 std::vector<std::string> performance_warnings;
+
+const std::thread::id kFirstThread = std::this_thread::get_id();
+
+/// Destroys a thread's headless context, and all that it holds, when the thread ends. The first thread's is
+/// kept for static objects, and a forked child must not call its parent's driver.
+struct ThreadContext {
+  ~ThreadContext() {
+    if (std::this_thread::get_id() == kFirstThread || has_inherited_drivers)
+      std::ignore = std::make_unique<OwnedContext>(std::move(context)).release();
+  }
+  OwnedContext context;
+};
 
 void GLAPIENTRY on_driver_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                   GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
@@ -53,6 +66,18 @@ std::size_t limit_of(GLenum name) {
   return static_cast<std::size_t>(value);
 }
 
+/// Both extensions count in KiB.
+std::size_t video_memory() {
+  std::array<GLint, 4> values{};
+  if (GLEW_NVX_gpu_memory_info) {
+    glGetIntegerv(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX, values.data());
+  } else if (GLEW_ATI_meminfo) {
+    glGetIntegerv(GL_VBO_FREE_MEMORY_ATI, values.data());  // the card's own is first, and the shared third
+  }
+  const std::int64_t kibibytes = std::int64_t{values[0]} + values[2];
+  return kibibytes > 0 ? static_cast<std::size_t>(kibibytes) << 10 : SIZE_MAX;
+}
+
 }  // namespace
 
 void adopt_current_context() {
@@ -70,6 +95,7 @@ void adopt_current_context() {
   }
   device.max_texels = std::min<std::size_t>(limit_of(GL_MAX_TEXTURE_BUFFER_SIZE), INT32_MAX);
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &device.largest_texture);
+  device.memory = video_memory();
   current_device = device;
   context_is_lost = false;
 }
@@ -82,7 +108,9 @@ const DeviceInfo& require_device() {
   }
   if (!current_device) {
     has_loaded_drivers = true;
-    open_headless_context();
+    thread_local ThreadContext own;
+    own.context = nullptr;  // of an earlier attempt
+    own.context = open_headless_context();
     adopt_current_context();
   }
   return *current_device;

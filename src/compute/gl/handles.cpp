@@ -9,12 +9,20 @@
 namespace sombrero::gl {
 namespace {
 
+[[noreturn]] void throw_no_room_for(std::size_t bytes) {
+  throw GpuFailure("the GPU has no room for {} MiB more; use fewer particles, a smaller size or the CPU",
+                   divide_up<std::size_t>(bytes, 1 << 20));
+}
+
+void bind_to_sampler(GLuint unit, GLenum target, GLuint texture) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(target, texture);
+  glActiveTexture(GL_TEXTURE0);
+}
+
 void require_allocated(std::size_t bytes) {
   const GLenum error = glGetError();
-  if (error == GL_OUT_OF_MEMORY) {
-    throw GpuFailure("the GPU has no room for {} MiB more; use fewer particles, a smaller size or the CPU",
-                     divide_up<std::size_t>(bytes, 1 << 20));
-  }
+  if (error == GL_OUT_OF_MEMORY) throw_no_room_for(bytes);
   require_health(error);
 }
 
@@ -31,12 +39,27 @@ void destroy_buffer(GLuint name) { glDeleteBuffers(1, &name); }
 void destroy_texture(GLuint name) { glDeleteTextures(1, &name); }
 void destroy_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
 void destroy_vertex_array(GLuint name) { glDeleteVertexArrays(1, &name); }
-void destroy_program(GLuint name) { glDeleteProgram(name); }
 void destroy_sync(GLsync name) { glDeleteSync(name); }
 void destroy_query(GLuint name) { glDeleteQueries(1, &name); }
 
+// Dear ImGui restores the program that it found in use, which is an error if that has been deleted.
+void destroy_program(GLuint name) {
+  GLint in_use = 0;
+  glGetIntegerv(GL_CURRENT_PROGRAM, &in_use);
+  if (static_cast<GLuint>(in_use) == name) glUseProgram(0);
+  glDeleteProgram(name);
+}
+
+// The count is by thread, as contexts are, so that it ends with a context whose buffers were abandoned.
+MemoryClaim::MemoryClaim(std::size_t bytes) {
+  thread_local const auto kClaimed = std::make_shared<std::atomic<std::size_t>>(0);
+  if (*kClaimed + bytes > require_device().memory) throw_no_room_for(bytes);
+  *kClaimed += bytes;
+  release_ = {nullptr, [claimed = kClaimed, bytes](void* /*unused*/) { *claimed -= bytes; }};
+}
+
 Buffer::Buffer(std::size_t bytes, const void* data, GLenum usage)
-    : handle_(new_name(glGenBuffers)), bytes_(bytes) {
+    : claim_(bytes), handle_(new_name(glGenBuffers)), bytes_(bytes) {
   glBindBuffer(GL_COPY_WRITE_BUFFER, name());
   glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), data, usage);
   require_allocated(bytes);
@@ -80,11 +103,7 @@ TexelBuffer::TexelBuffer(GLenum format, std::size_t texels, const void* data)
   glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.name());
 }
 
-void TexelBuffer::bind_sampler(GLuint unit) const {
-  glActiveTexture(GL_TEXTURE0 + unit);
-  glBindTexture(GL_TEXTURE_BUFFER, view_.get());
-  glActiveTexture(GL_TEXTURE0);
-}
+void TexelBuffer::bind_sampler(GLuint unit) const { bind_to_sampler(unit, GL_TEXTURE_BUFFER, view_.get()); }
 
 Texture::Texture(GLenum format, int width, int height, int depth)
     : handle_(new_name(glGenTextures)), format_(format), target_(depth > 0 ? GL_TEXTURE_3D : GL_TEXTURE_2D) {
@@ -104,11 +123,7 @@ Texture::Texture(GLenum format, int width, int height, int depth)
     glTexParameteri(target_, axis, GL_CLAMP_TO_EDGE);
 }
 
-void Texture::bind_sampler(GLuint unit) const {
-  glActiveTexture(GL_TEXTURE0 + unit);
-  glBindTexture(target_, name());
-  glActiveTexture(GL_TEXTURE0);
-}
+void Texture::bind_sampler(GLuint unit) const { bind_to_sampler(unit, target_, name()); }
 
 void Texture::bind_image(GLuint unit) const {
   glBindImageTexture(unit, name(), 0, GL_TRUE, 0, GL_READ_WRITE, format_);

@@ -6,6 +6,7 @@
 #include <GL/glew.h>
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -46,6 +47,18 @@ void destroy_program(GLuint name);
 void destroy_sync(GLsync name);
 void destroy_query(GLuint name);
 
+/// Counts bytes against the device's memory while it exists. Drivers accept more than fits, and then move
+/// buffers to and from main memory at every use.
+class MemoryClaim {
+ public:
+  MemoryClaim() = default;
+  /// Throws GpuFailure if the bytes do not fit beside this thread's other claims.
+  explicit MemoryClaim(std::size_t bytes);
+
+ private:
+  std::shared_ptr<void> release_;
+};
+
 class Buffer {
  public:
   Buffer() = default;
@@ -68,6 +81,7 @@ class Buffer {
   void copy_from(const Buffer& source, std::size_t bytes, std::size_t offset = 0) const;
 
  private:
+  MemoryClaim claim_;
   Handle<GLuint, destroy_buffer> handle_;
   std::size_t bytes_ = 0;
 };

@@ -3,40 +3,68 @@
 #include <GL/glew.h>
 
 #include <algorithm>
-#include <atomic>
 #include <charconv>
 #include <future>
+#include <mutex>
 
-#include "compute/gl/displays.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::gl {
 namespace {
 
-std::atomic<const Candidate*> selected_candidate = nullptr;
+struct Candidate {
+  DeviceHandle handle;
+  DeviceInfo info;
+};
 
-/// Discrete GPUs come first, then integrated GPUs, then software renderers.
+std::mutex selection_mutex;
+std::optional<Candidate> selection;
+
+bool contains_any(const std::string& text, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(words, [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+// OpenGL tells only a device's name. Mesa adds the chip's to it, as in "AMD Radeon Graphics (navi21, ...)".
+CardKind kind_of(const std::string& name) {
+  if (contains_any(
+          name, {"NVIDIA", "GeForce", "Quadro", "Arc(tm) A", "Arc(TM) A", "Arc(tm) B", "Arc(TM) B", "navi"}))
+    return CardKind::discrete;
+  if (contains_any(name,
+                   {"Graphics", "Intel", "raven", "renoir", "rembrandt", "phoenix", "gfx1103", "gfx115"}))
+    return CardKind::integrated;
+  return contains_any(name, {"Radeon RX", "Radeon Pro", "Radeon PRO"}) ? CardKind::discrete
+                                                                       : CardKind::unknown;
+}
+
+/// Discrete GPUs come first, with rank 0, then other GPUs, then software renderers.
 int rank_of(const DeviceInfo& device) {
-  const auto name_contains = [&](const char* word) {
-    return device.renderer.find(word) != std::string::npos;
+  if (!device.is_usable) return device.can_draw() ? 4 : 5;
+  return device.is_software ? 3 : static_cast<int>(device.kind);
+}
+
+/// The devices by rank. Reading a name takes a context, which disturbs a card that another job uses or that
+/// is asleep. So the search stops once the first `enough` are certain.
+std::vector<Candidate> ranked_candidates(std::size_t enough = SIZE_MAX) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  static const std::vector<DeviceHandle> kDevices = visible_devices();
+  static std::vector<Candidate> found;
+  static std::size_t tried = 0;
+  const auto probe = [] {
+    const std::size_t next = tried++;
+    if (next == kDevices.size() && !found.empty()) return;  // the default device is the last resort
+    const DeviceHandle handle = next < kDevices.size() ? kDevices[next] : DeviceHandle();
+    const OwnedContext context = open_context_on(handle);
+    if (!context) return;
+    found.push_back({handle, name_current_device()});
+    found.back().info.drm_node = handle.drm_node;
+    found.back().info.has_nvidia_driver |= handle.is_cuda;
   };
-  const bool integrated =
-      name_contains("Graphics") && !name_contains("Arc(tm) A") && !name_contains("Arc(tm) B");
-  if (!device.is_usable) return device.can_draw() ? 3 : 4;
-  return device.is_software ? 2 : (integrated ? 1 : 0);
-}
-
-std::vector<Candidate> ranked_candidates() {
-  std::vector<Candidate> candidates = probe_candidates();
-  std::ranges::stable_sort(candidates, {},
-                           [](const Candidate& candidate) { return rank_of(candidate.info); });
-  return candidates;
-}
-
-// Probes on a separate thread, since reading a device's name requires making its context current.
-const std::vector<Candidate>& all_candidates() {
-  static const std::vector<Candidate> kCandidates = std::async(std::launch::async, ranked_candidates).get();
-  return kCandidates;
+  while (tried <= kDevices.size() && (found.size() < enough || rank_of(found[enough - 1].info) > 0)) {
+    std::async(std::launch::async, probe).get();  // on another thread, so that this one keeps its context
+    std::ranges::stable_sort(found, {}, [](const Candidate& candidate) { return rank_of(candidate.info); });
+  }
+  return found;
 }
 
 }  // namespace
@@ -47,24 +75,26 @@ DeviceInfo name_current_device() {
     return std::string(value == nullptr ? "" : reinterpret_cast<const char*>(value));
   };
   DeviceInfo device{.renderer = text(GL_RENDERER), .version = text(GL_VERSION)};
-  for (const char* name : {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"}) {
-    device.is_software = device.is_software || device.renderer.find(name) != std::string::npos;
-  }
+  device.is_software =
+      contains_any(device.renderer, {"llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render"});
+  device.kind = kind_of(device.renderer);
+  device.has_nvidia_driver = contains_any(device.version, {"NVIDIA"});
   device.is_usable = device.version >= "4.3";
   return device;
 }
 
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
-  for (const Candidate& candidate : all_candidates()) devices.push_back(candidate.info);
+  for (const Candidate& candidate : ranked_candidates()) devices.push_back(candidate.info);
   return devices;
 }
 
 DeviceInfo select_device(std::string_view wanted) {
-  const std::vector<Candidate>& candidates = all_candidates();
   std::size_t number = SIZE_MAX;
   const char* const end = wanted.data() + wanted.size();
-  const bool is_index = std::from_chars(wanted.data(), end, number).ptr == end && number < candidates.size();
+  const bool is_number = std::from_chars(wanted.data(), end, number).ptr == end && number != SIZE_MAX;
+  const std::vector<Candidate> candidates = ranked_candidates(is_number ? number + 1 : SIZE_MAX);
+  const bool is_index = is_number && number < candidates.size();
   const auto same_letter = [](unsigned char a, unsigned char b) {
     return std::tolower(a) == std::tolower(b);
   };
@@ -86,15 +116,25 @@ DeviceInfo select_device(std::string_view wanted) {
   const DeviceInfo& device = matches[0]->info;
   if (!device.can_draw())
     throw InputError("OpenGL 3.3 is needed, and {} offers {}", device.renderer, device.version);
-  selected_candidate = matches[0];
+  const std::scoped_lock lock(selection_mutex);
+  selection = *matches[0];
   return device;
 }
 
-void open_headless_context() {
-  const std::vector<Candidate>& candidates = all_candidates();
+std::optional<DeviceInfo> faster_of_two_cards() {
+  if (std::ranges::count(visible_devices(), false, &DeviceHandle::is_software) < 2) return std::nullopt;
+  const std::vector<DeviceInfo> devices = list_devices();
+  const bool has_slower_card = std::ranges::any_of(devices, [&](const DeviceInfo& device) {
+    return !device.is_software && rank_of(device) > rank_of(devices[0]);
+  });
+  return has_slower_card && !devices[0].is_software ? std::optional(devices[0]) : std::nullopt;
+}
+
+OwnedContext open_headless_context() {
+  const std::scoped_lock lock(selection_mutex);
+  const std::vector<Candidate> candidates = selection ? std::vector{*selection} : ranked_candidates(1);
   if (!candidates.empty() && candidates[0].info.can_draw()) {
-    const Candidate* const selected = selected_candidate;
-    if (open_context_on((selected != nullptr ? *selected : candidates[0]).display)) return;
+    if (OwnedContext context = open_context_on(candidates[0].handle)) return context;
   }
   throw Failure(
       "{}. Drawing needs OpenGL 3.3, and --device gpu OpenGL 4.3; run, bench, forces and info work without "

@@ -2,7 +2,7 @@
 
 // OpenGL contexts without a display.
 
-#include "compute/gl/context.h"
+#include "compute/gl/displays.h"
 
 namespace sombrero::gl {
 
@@ -11,6 +11,6 @@ DeviceInfo name_current_device();
 
 /// Makes a headless context current on this thread, on the selected device or else the first usable one.
 /// Throws Failure.
-void open_headless_context();
+OwnedContext open_headless_context();
 
 }  // namespace sombrero::gl

@@ -6,6 +6,12 @@
 #include <filesystem>
 
 namespace sombrero::platform {
+namespace {
+
+constexpr std::array kOffloadVariables = {"__GLX_VENDOR_LIBRARY_NAME", "__NV_PRIME_RENDER_OFFLOAD",
+                                          "LIBGL_ALWAYS_SOFTWARE", "DRI_PRIME"};
+
+}  // namespace
 
 void offload_windows_to(const GraphicsCard& card) {
   setenv("__GLX_VENDOR_LIBRARY_NAME", card.is_nvidia ? "nvidia" : "mesa", 1);
@@ -21,6 +27,15 @@ void offload_windows_to(const GraphicsCard& card) {
   std::ranges::replace_if(
       address, [](char c) { return c == ':' || c == '.'; }, '_');
   if (!missing) setenv("DRI_PRIME", ("pci-" + address).c_str(), 1);
+}
+
+void stop_offloading_windows() {
+  for (const char* const variable : kOffloadVariables) unsetenv(variable);
+}
+
+bool are_windows_offloaded() {
+  return std::ranges::any_of(kOffloadVariables,
+                             [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
 bool may_have_graphics_card() {

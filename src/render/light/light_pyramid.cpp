@@ -1,6 +1,7 @@
 #include "render/light/light_pyramid.h"
 
 #include "compute/gl/timing.h"
+#include "sombrero/core/errors.h"
 #include "sombrero/core/progress.h"
 
 namespace sombrero::render {
@@ -36,7 +37,12 @@ void LightPyramid::prepare(const Vertices& vertices, glm::ivec2 size) {
   if (!may_splat || !Splat::is_possible(vertices, levels_[0])) {
     splat_.reset();
   } else if (!splat_) {
-    splat_.emplace();
+    try {
+      splat_.emplace();
+    } catch (const GpuFailure&) {
+      accumulation_ =
+          Accumulation::points;  // the driver rejected the shader, and points give the same picture
+    }
   }
 }
 

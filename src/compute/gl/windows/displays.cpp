@@ -7,15 +7,11 @@
 
 #include <array>
 
-#include "compute/gl/headless.h"
-
 namespace sombrero::gl {
 namespace {
 
 /// A legacy context is created first, since it is needed to load the function that creates a core context.
-HGLRC make_context_current() {
-  HDC surface =
-      GetDC(CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr));
+HGLRC make_context_current(HDC surface) {
   const PIXELFORMATDESCRIPTOR format{.nSize = sizeof(PIXELFORMATDESCRIPTOR),
                                      .nVersion = 1,
                                      .dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
@@ -45,15 +41,17 @@ HGLRC make_context_current() {
 
 }  // namespace
 
-std::vector<Candidate> probe_candidates() {
-  HGLRC context = make_context_current();
-  if (context == nullptr) return {};
-  std::vector<Candidate> only = {{nullptr, name_current_device()}};
-  wglMakeCurrent(nullptr, nullptr);
-  wglDeleteContext(context);
-  return only;
-}
+std::vector<DeviceHandle> visible_devices() { return {}; }
 
-bool open_context_on(void* /*display*/) { return make_context_current() != nullptr; }
+OwnedContext open_context_on(const DeviceHandle& /*device*/) {
+  HWND window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr);
+  HGLRC context = make_context_current(GetDC(window));
+  const OwnedContext owned(context, [window](HGLRC released) {
+    wglMakeCurrent(nullptr, nullptr);
+    if (released != nullptr) wglDeleteContext(released);
+    DestroyWindow(window);
+  });
+  return context != nullptr ? owned : nullptr;
+}
 
 }  // namespace sombrero::gl

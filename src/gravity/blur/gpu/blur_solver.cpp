@@ -32,18 +32,18 @@ class HeavyBodies {
         table_(buffer_with(setup.periodic ? EwaldTable(setup).nodes : std::vector<Record>())),
         accelerate_(make_stage("gravity/blur/heavy_bodies.comp", setup, "ACCELERATE", "heavy bodies")),
         react_(make_stage("gravity/blur/heavy_bodies.comp", setup, "REACT", "heavy bodies")) {
-    for (gl::Program* stage : {&accelerate_, &react_})
-      stage->set("heavy_count", count_).set("part_count", parts_.groups);
+    for (gl::Program* stage : {&accelerate_, &react_}) stage->set("part_count", parts_.groups);
     set_force_law(accelerate_, setup.law)
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
   }
 
-  void add() const {
+  void add() {
     parts_.buffer.bind(kPartsBuffer);
     indices_.bind(kHeavyBodiesBuffer);
     table_.bind(kEwaldTableBuffer);
-    accelerate_.run_groups(parts_.groups);
+    for (std::size_t number = 0; number < count_; ++number)
+      accelerate_.set("number", number).run_groups(parts_.groups);
     react_.run_groups(count_);
   }
 

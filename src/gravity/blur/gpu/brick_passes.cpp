@@ -25,10 +25,21 @@ std::vector<glm::vec2> padded_taps(int dimensions) {
   return taps;
 }
 
+/// The offset in PyramidWork of a level's member, from its offset in LevelWork.
+std::size_t offset_in_level(int level, std::size_t member) {
+  return offsetof(PyramidWork, levels) + level * sizeof(LevelWork) + member;
+}
+
 /// `member` is the offset in LevelWork of the group counts.
 void run_for_level(gl::Program& program, int level, std::size_t member) {
-  program.set("level", level)
-      .run_indirect(offsetof(PyramidWork, levels) + level * sizeof(LevelWork) + member);
+  program.set("level", level).run_indirect(offset_in_level(level, member));
+}
+
+/// Drivers reset a GPU whose submission takes over about a second. A million particles make under a billion
+/// close pairs, which even an integrated GPU should sum in a small part of that.
+std::size_t slices_for(std::size_t particles) {
+  const bool is_discrete = gl::require_device().kind == gl::CardKind::discrete;
+  return divide_up<std::size_t>(particles, is_discrete ? 16 << 20 : 1 << 20);
 }
 
 }  // namespace
@@ -40,6 +51,7 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
       // Up to four counters per particle, which saves one round in most scenes.
       root_depth_(std::clamp(static_cast<int>(std::bit_width(setup.count)) + 1, 3, kMaxRootBits) /
                   setup.dimensions),
+      slices_(slices_for(setup.count)),
       sorted_(GL_RGBA32F, setup.count),
       order_(GL_R32UI, setup.count),
       last_order_(GL_R32UI, setup.count),
@@ -70,7 +82,8 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
   // Without heavy bodies the threshold is infinite. 2 is finite, and also above the total mass.
   tally_root_.set("heavy_mass", std::min(setup.lightest_heavy_body, 2.0F));
   set_force_law(outside_, setup.law).set("light_mass", setup.total_mass - setup.heavy_mass);
-  for (gl::Program* program : pyramid_programs()) program->set("brick_cost", rules_.brick_cost);
+  for (gl::Program* program : pyramid_programs())
+    program->set("brick_cost", rules_.brick_cost).set("slices", slices_);
   for (gl::Program* program : {&make_root_, &survey_, &split_, &open_, &activate_}) {
     program->set("count", setup.count).set("periodic", static_cast<int>(setup.periodic));
     program->set("base_bricks", std::size_t{rules_.base_bricks})
@@ -170,10 +183,19 @@ void BrickPasses::bind() {
   blocks_.bind(kBlocksBuffer);
   sorted_.bind(kSortedImage);
   order_.bind(kOrderImage);
+  sorted_.bind_sampler(kSortedImage);
+  order_.bind_sampler(kOrderImage);
   last_order_.bind(kLastOrderImage);
   tickets_.bind(kTicketsImage);
   fields_.bind(kFieldsImage);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, work_.name());
+}
+
+void BrickPasses::run_queue(gl::Program& program, std::size_t offset) const {
+  for (std::size_t slice = 0; slice < slices_; ++slice) {
+    program.set("slice", slice).run_indirect(offset);
+    if (slices_ > 1) glFlush();  // the watchdog times a whole submission
+  }
 }
 
 void BrickPasses::run(int levels, std::uint32_t serial) {
@@ -192,7 +214,7 @@ void BrickPasses::run(int levels, std::uint32_t serial) {
   constexpr std::size_t kGroupsOutside = 64;  // such particles are few, and the groups loop over any number
   if (!setup_.periodic) outside_.run_groups(kGroupsOutside);
   descend(levels);
-  if (setup_.close_pairs) pairs_.run_indirect(offsetof(PyramidWork, pairs));
+  if (setup_.close_pairs) run_queue(pairs_, offsetof(PyramidWork, pairs));
 }
 
 std::size_t BrickPasses::visits_in(const PyramidStatus& status) const {
@@ -247,9 +269,9 @@ void BrickPasses::deposit(int first_level, int end_level) {
   } else {
     run_for_level(activate_, first_level, offsetof(LevelWork, per_octant));
   }
-  run_for_level(deposit_, first_level, offsetof(LevelWork, deposits));
+  run_queue(deposit_.set("level", first_level), offset_in_level(first_level, offsetof(LevelWork, deposits)));
   for (int level = end_level - 1; level >= first_level; --level)
-    run_for_level(gather_, level, offsetof(LevelWork, gathers));
+    run_queue(gather_.set("level", level), offset_in_level(level, offsetof(LevelWork, gathers)));
 }
 
 void BrickPasses::descend(int levels) {
@@ -259,7 +281,7 @@ void BrickPasses::descend(int levels) {
   // One extra level runs the remaining jobs of the last level's dense bricks.
   for (int level = 0; level <= levels; ++level) {
     if (level >= plan_.eager_levels && level < levels) deposit(level, level + 1);
-    run_for_level(field_, level, offsetof(LevelWork, fields));
+    run_queue(field_.set("level", level), offset_in_level(level, offsetof(LevelWork, fields)));
   }
 }
 

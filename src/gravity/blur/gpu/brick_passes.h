@@ -35,6 +35,8 @@ class BrickPasses {
   [[nodiscard]] std::vector<Round> rounds_for(int levels) const;
   [[nodiscard]] std::array<gl::Program*, 10> pyramid_programs();
   void bind();
+  /// `offset` is that of the Queue in PyramidWork.
+  void run_queue(gl::Program& program, std::size_t offset) const;
   void tally_on_root(int depth);
   void tally_on_bricks(const Round& round, const Round& last);
   void build_pyramid(int levels, std::uint32_t serial);
@@ -46,6 +48,7 @@ class BrickPasses {
   pyramid::Plan plan_;
   std::size_t nodes_;
   int root_depth_;
+  std::size_t slices_;
   bool has_last_order_ = false;
   std::size_t brick_capacity_ = 0, counter_capacity_ = 0, tile_capacity_ = 0, field_capacity_ = 0;
   gl::TexelBuffer sorted_, order_, last_order_, tickets_, fields_;
