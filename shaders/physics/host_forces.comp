@@ -22,6 +22,8 @@
 #include "compute/partial_sums.glsl"
 #include "physics/hosts.glsl"
 
+uniform uint free_host;
+
 vec3 acceleration_by_free_host(uint host, vec3 position, uint row) {
 #if FREE == TABLES
   return radial_table(formulas[host], offset_from_host(host, position)).xyz;
@@ -32,26 +34,25 @@ vec3 acceleration_by_free_host(uint host, vec3 position, uint row) {
 
 void main() {
 #if STAGE == ACCELERATE
-  // Each free host takes one pass over the bodies, to sum its reaction. The first pass also adds the fixed hosts.
-  for (uint host = 0u; host < max(free_count, 1u); ++host) {
-    vec3 exerted = vec3(0);
-    for (uint visit = thread_index(); visit < ROWS_TO_VISIT; visit += gl_NumWorkGroups.x * GROUP_SIZE) {
-      uint i = ROW_AT(visit);
-      if (i >= count + free_count) continue;  // a gap in the active list
-      vec4 body = body_at(i);
-      vec4 force = i < count || host > 0u ? force_at(i) : vec4(0);
-      for (uint k = free_count; host == 0u && k < host_count; ++k)
-        force.xyz += field_after(k, body.xyz - hosts[k].centre_and_mass.xyz, i, ELAPSED).xyz;
-      if (host < free_count && i != count + host) {
-        float share = i < count ? 1.0 : share_of_mutual_force(hosts[host].compactness, hosts[i - count].compactness);
-        vec3 acceleration = share * acceleration_by_free_host(host, body.xyz, i);
-        force.xyz += acceleration;
-        exerted += acceleration * body.w;
-      }
-      set_force(i, force);
+  // Each free host takes one dispatch, to sum its reaction. The first also adds the fixed hosts.
+  uint host = free_host;
+  vec3 exerted = vec3(0);
+  for (uint visit = thread_index(); visit < ROWS_TO_VISIT; visit += gl_NumWorkGroups.x * GROUP_SIZE) {
+    uint i = ROW_AT(visit);
+    if (i >= count + free_count) continue;  // a gap in the active list
+    vec4 body = body_at(i);
+    vec4 force = i < count || host > 0u ? force_at(i) : vec4(0);
+    for (uint k = free_count; host == 0u && k < host_count; ++k)
+      force.xyz += field_after(k, body.xyz - hosts[k].centre_and_mass.xyz, i, ELAPSED).xyz;
+    if (host < free_count && i != count + host) {
+      float share = i < count ? 1.0 : share_of_mutual_force(hosts[host].compactness, hosts[i - count].compactness);
+      vec3 acceleration = share * acceleration_by_free_host(host, body.xyz, i);
+      force.xyz += acceleration;
+      exerted += acceleration * body.w;
     }
-    if (VISITS_ALL) store_part(host, Sum(vec4(exerted, 0), vec4(0)));
+    set_force(i, force);
   }
+  if (VISITS_ALL) store_part(host, Sum(vec4(exerted, 0), vec4(0)));
 #else
   if (!VISITS_ALL) return;
   uint host = group_index();

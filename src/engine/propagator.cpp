@@ -75,6 +75,7 @@ Propagator& Propagator::for_state(const Store& state) {
 }
 
 Store Propagator::to_host(Store state) const {
+  state.collect_late_work(state.late_work.size());
   if (context_.device == Device::cpu) return state;
   for (const Store::Entry& entry : state.entries()) {
     if (entry.layout->is_on_device) state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
@@ -97,6 +98,7 @@ Store Propagator::to_device(Store state) const {
 Store Propagator::advance(Store state, double length, Progress& progress) {
   monitor.deepest_level = 0;
   monitor.since_preview = {};
+  const std::size_t earlier_work = state.late_work.size();
   const Clock& clock = context_.clock;
   double time = state.time / context_.frame.time;
   double energy = for_state(state).expansion_energy(state, time, progress);
@@ -115,17 +117,16 @@ Store Propagator::advance(Store state, double length, Progress& progress) {
     state.expansion_work += (before + energy) / 2 * interval.scale_factor * (interval.expansion.growth - 1);
     if (left != 0) monitor.show([&] { return arrays().wait(), state.positions(); });
   }
+  state.collect_late_work(earlier_work);  // while this step keeps the device busy
   return state;
 }
 
 void Propagator::advance_interval(Store& state, const Interval& interval, Progress& progress) {
   for (std::size_t k = modules().size(); k-- > 0;) modules()[k]->before_interval(state, interval);
-  parts_.work->begin({state.positions(), state.velocities(), interval.start, interval.length, context_.drag(),
+  parts_.work->begin({state.positions(), interval.start, interval.length, context_.drag(),
                       !context_.steps_are_fixed, state.columns->mass});
   stepper().advance(state, interval, progress);
-  const WorkMeter::Work done = parts_.work->finish(state.positions(), state.velocities(), interval.end);
-  state.work += done.total;
-  state.massless_work += done.massless;
+  parts_.work->finish(state, interval.end);
 
   // Velocities and energies are supercomoving within an interval, and physical between intervals.
   if (const double growth = interval.expansion.growth; growth != 1) {

@@ -17,8 +17,8 @@ const std::vector<RigidHalo>& Simulation::halo_shapes() const { return propagato
 double Simulation::time() const { return state().time; }
 std::int64_t Simulation::steps() const { return state().steps; }
 std::size_t Simulation::size() const { return state().size(); }
-double Simulation::work() const { return state().work; }
-double Simulation::massless_work() const { return state().massless_work; }
+double Simulation::work() const { return state().all_work().x; }
+double Simulation::massless_work() const { return state().all_work().y; }
 double Simulation::scale_factor() const { return propagator_->context().clock.scale_factor_at(time()); }
 
 std::optional<double> Simulation::redshift() const {

@@ -51,6 +51,22 @@ class Store {
   double expansion_work = 0;
   double work = 0;
   double massless_work = 0;
+  /// Further terms of those two sums, oldest first, that a GPU has yet to send. Each waits for its answer.
+  std::vector<std::function<glm::dvec2()>> late_work;
+
+  /// `work` and `massless_work`, with the first `count` late terms.
+  [[nodiscard]] glm::dvec2 all_work(std::size_t count = SIZE_MAX) const {
+    glm::dvec2 sums(work, massless_work);
+    for (std::size_t k = 0; k < std::min(count, late_work.size()); ++k) sums += late_work[k]();
+    return sums;
+  }
+  /// Moves the first `count` late terms into the sums.
+  void collect_late_work(std::size_t count) {
+    const glm::dvec2 sums = all_work(count);
+    work = sums.x;
+    massless_work = sums.y;
+    late_work.erase(late_work.begin(), late_work.begin() + static_cast<std::ptrdiff_t>(count));
+  }
 
   [[nodiscard]] std::size_t size() const { return columns->size(); }
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }

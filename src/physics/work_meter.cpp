@@ -35,20 +35,22 @@ WorkMeter::WorkMeter(const Scene& scene, HostForces& potentials, ArrayOps& array
 }
 
 void WorkMeter::choose_tracks(const Step& step) {
-  // Without gravity, the device's arrays hold no masses.
-  sums_on_device_ = step.positions->host_records().empty() && std::isfinite(frame_.mass);
-  track_of_.assign(step.masses.size() + halo_masses_.size(), kUntracked);
-  const auto add = [&](std::size_t row, double mass, double share) {
+  std::vector<glm::dvec2> weights;
+  for (const double mass : step.masses) weights.emplace_back(mass, 0);
+  for (const double mass : halo_masses_) weights.emplace_back(mass, 0);
+  const std::vector<std::size_t> massless = followed_massless(step.masses);
+  for (const std::size_t row : massless) weights[row].y = 1 / static_cast<double>(massless.size());
+  if (step.positions->host_records().empty()) {
+    on_device_ = make_device_work(potentials_, arrays_, weights, frame_.periodic);
+    return;
+  }
+  track_of_.assign(weights.size(), kUntracked);
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    if (weights[row] == glm::dvec2(0)) continue;
     track_of_[row] = tracks_.size();
     rows_.push_back(row);
-    tracks_.push_back({{mass, share}});
-  };
-  for (std::size_t i = 0; i < step.masses.size() && !sums_on_device_; ++i) {
-    if (step.masses[i] > 0) add(i, step.masses[i], 0);
+    tracks_.push_back({weights[row]});
   }
-  for (std::size_t h = 0; h < halo_masses_.size(); ++h) add(step.masses.size() + h, halo_masses_[h], 0);
-  const std::vector<std::size_t> massless = followed_massless(step.masses);
-  for (const std::size_t row : massless) add(row, 0, 1 / static_cast<double>(massless.size()));
 }
 
 // A program's field does not say whether it depends on time, and each call to it may be slow.
@@ -68,14 +70,14 @@ void WorkMeter::probe_for_changes(const Step& step) {
 }
 
 void WorkMeter::begin(const Step& step) {
-  is_running_ = false;
+  if (std::exchange(is_running_, false) && on_device_) on_device_->take_sums();  // of a step that failed
   sums_ = {0, 0};
   probe_for_changes(step);
   if (!potentials_change_ && step.drag == 0) return;
-  if (track_of_.empty()) choose_tracks(step);
-  const std::shared_ptr<RecordSample> sample = arrays_.sample(step.positions, rows_);
-  const std::span<const Record> bodies = sample->fetch_all();
-  for (std::size_t k = 0; k < tracks_.size(); ++k) tracks_[k] = {tracks_[k].weights, bodies[k], step.time};
+  if (track_of_.empty() && !on_device_) choose_tracks(step);
+  const std::span<const Record> bodies = step.positions->host_records();
+  for (std::size_t k = 0; k < tracks_.size(); ++k)
+    tracks_[k] = {tracks_[k].weights, bodies[rows_[k]], step.time};
   drag_ = 0;
   if (potentials_change_ && constant_until_) {
     // The change since the last probe is counted as if the bodies had been at their present positions.
@@ -85,15 +87,18 @@ void WorkMeter::begin(const Step& step) {
         rows_, [&](std::uint32_t row) { return tracks_[track_of_[row]].position; }, step.time);
   }
   drag_ = step.drag;
-  start_ = last_time_ = step.time;
+  last_time_ = step.time;
   last_positions_ = step.positions;
-  start_kinetic_ = kinetic_on_device(step.positions, step.velocities);
   is_in_parts_ = step.is_in_parts;
   is_running_ = true;
 }
 
 void WorkMeter::add_to(Array& /*forces*/, const ForceRequest& request, Progress& /*progress*/) {
   if (!is_running_ || !is_in_parts_ || !request.targets.empty()) return;
+  if (request.on_device != nullptr) {
+    last_positions_ = nullptr;
+    return on_device_->add_active(request, drag_);
+  }
   const std::span<const Record> bodies = request.sources->host_records();
   if (request.active.empty() || bodies.empty()) return follow_all(request.sources, request.time);
   follow(
@@ -131,35 +136,27 @@ void WorkMeter::follow(std::span<const std::uint32_t> rows,
 }
 
 void WorkMeter::follow_all(const Array& positions, double time) {
-  if (positions == last_positions_) return;
-  const std::shared_ptr<RecordSample> sample = arrays_.sample(positions, rows_);
-  const std::span<const Record> bodies = sample->fetch_all();
-  follow(
-      rows_, [&](std::uint32_t row) { return Vec3(bodies[track_of_[row]]); }, time);
-  if (sums_on_device_ && potentials_change_) {
-    const Array midpoints = arrays_.combine(last_positions_, 0.5, 0.5, positions, false);
-    const auto energy = [&](double when) {
-      return potentials_.sum_energies(midpoints, midpoints, midpoints, when).value_or(EnergySums()).external;
-    };
-    sums_.x += frame_.mass * (energy(time) - energy(last_time_));
+  if (positions == last_positions_ || !last_positions_) return;
+  if (on_device_) {
+    on_device_->add_between(last_positions_, positions, last_time_, time, drag_);
+  } else {
+    const std::span<const Record> bodies = positions->host_records();
+    follow(
+        rows_, [&](std::uint32_t row) { return Vec3(bodies[row]); }, time);
   }
   last_positions_ = positions;
   last_time_ = time;
 }
 
-double WorkMeter::kinetic_on_device(const Array& positions, const Array& velocities) const {
-  if (!sums_on_device_ || drag_ == 0) return 0;
-  return frame_.mass *
-         potentials_.sum_energies(positions, velocities, velocities, 0).value_or(EnergySums()).kinetic;
-}
-
-WorkMeter::Work WorkMeter::finish(const Array& positions, const Array& velocities, double time) {
-  if (!std::exchange(is_running_, false)) return {};
-  follow_all(positions, time);
+void WorkMeter::finish(Store& state, double time) {
+  if (!std::exchange(is_running_, false)) return;
+  follow_all(state.positions(), time);
   last_positions_ = nullptr;
-  // The device's particles lose 2 drag K, by the trapezoidal rule.
-  sums_.x -= drag_ * (start_kinetic_ + kinetic_on_device(positions, velocities)) * (time - start_);
-  return {sums_.x * square(frame_.speed), sums_.y * square(frame_.speed)};
+  const double unit = square(frame_.speed);
+  if (on_device_)
+    state.late_work.emplace_back([sums = on_device_->take_sums(), unit] { return sums() * unit; });
+  state.work += sums_.x * unit;
+  state.massless_work += sums_.y * unit;
 }
 
 }  // namespace sombrero

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "physics/hosts/host_forces.h"
+#include "particles/store.h"
+#include "physics/device_work.h"
 
 namespace sombrero {
 
@@ -13,15 +14,9 @@ bool has_turning_potential(const Scene& scene);
 /// but sees where each particle is at the end of each of its own steps. It never affects the run.
 class WorkMeter final : public ForceTerm {
  public:
-  /// In the scene's units.
-  struct Work {
-    double total = 0;
-    double massless = 0;  // the mean per unit mass
-  };
   /// In the frame's units, except the masses.
   struct Step {
     const Array& positions;
-    const Array& velocities;
     double time;
     double length;
     double drag;
@@ -39,12 +34,13 @@ class WorkMeter final : public ForceTerm {
   void follow(std::span<const std::uint32_t> rows, const std::function<Vec3(std::uint32_t)>& position_of,
               double time);
   [[nodiscard]] bool is_running() const { return is_running_; }
-  Work finish(const Array& positions, const Array& velocities, double time);
+  /// Adds the work to the store, whose positions are those at this time.
+  void finish(Store& state, double time);
 
  private:
   /// Where a body was last seen.
   struct Track {
-    glm::dvec2 weights;  // in Work's two sums
+    glm::dvec2 weights;  // in the total, and in the massless particles' mean
     Vec3 position{0};
     double time = 0;
   };
@@ -53,7 +49,6 @@ class WorkMeter final : public ForceTerm {
   void choose_tracks(const Step& step);
   void probe_for_changes(const Step& step);
   void follow_all(const Array& positions, double time);
-  [[nodiscard]] double kinetic_on_device(const Array& positions, const Array& velocities) const;
 
   HostForces& potentials_;
   ArrayOps& arrays_;
@@ -62,7 +57,7 @@ class WorkMeter final : public ForceTerm {
 
   std::vector<std::uint32_t> rows_, track_of_;  // of each track, and by row
   std::vector<Track> tracks_;
-  bool sums_on_device_ = false;  // the particles with mass then have no tracks
+  std::unique_ptr<DeviceWork> on_device_;  // on a GPU, in place of the tracks
 
   bool has_supplied_field_, potentials_change_;
   std::int64_t steps_ = 0;
@@ -70,9 +65,9 @@ class WorkMeter final : public ForceTerm {
 
   // Of the present step.
   bool is_running_ = false, is_in_parts_ = false;
-  double drag_ = 0, start_ = 0, start_kinetic_ = 0, last_time_ = 0;
-  Array last_positions_;
-  glm::dvec2 sums_{0};  // in the scene's masses and the frame's speeds
+  double drag_ = 0, last_time_ = 0;
+  Array last_positions_;  // null once the device has followed single steps
+  glm::dvec2 sums_{0};    // in the scene's masses and the frame's speeds
 };
 
 }  // namespace sombrero

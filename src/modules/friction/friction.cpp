@@ -2,7 +2,6 @@
 
 #include "gravity/blur/heavy_bodies.h"
 #include "gravity/softenings.h"
-#include "modules/friction/bound_core.h"
 
 namespace sombrero {
 namespace {
@@ -61,15 +60,15 @@ struct Friction::Passage {
   Vec3 velocity;         // through the host
   double resolution;     // the distance within which its surroundings change little
   std::size_t body = 0;  // in `rows_`; or, for a live galaxy, all of its particles in a sphere
-  const LiveGalaxy* galaxy = nullptr;
+  std::optional<std::size_t> galaxy = {};
   Vec3 centre{0};
   double radius = 0;
 };
 
 Friction::Friction(const Scene& scene, const Frame& frame, const ForceSetup& setup,
                    const Particles& particles, std::span<const Record> bodies,
-                   std::span<const RigidHalo> halos, ArrayOps& arrays)
-    : arrays_(arrays), coulomb_logarithm_(scene.coulomb_logarithm), softening_(setup.law.softening) {
+                   std::span<const RigidHalo> halos)
+    : coulomb_logarithm_(scene.coulomb_logarithm), softening_(setup.law.softening) {
   if (!allows_friction(scene)) return;
   const Hosts hosts(scene, halos, frame);  // without the least core, which would alter the central density
   if (hosts.free_hosts().empty() && scene.friction != true) return;
@@ -148,49 +147,62 @@ bool Friction::acts() const {
          (!body_cores_.empty() || !galaxies_.empty() || (free_count_ > 0 && media_.size() > 1));
 }
 
-std::vector<Friction::Passage> Friction::passages(std::span<const Record> positions,
-                                                  std::span<const Record> velocities, double time) const {
+Friction::Survey Friction::survey(std::span<const Record> positions, std::span<const Record> velocities,
+                                  double time) const {
+  Survey found{time};
+  for (std::size_t k = 0; k < free_count_ + body_cores_.size(); ++k)
+    found.motions.push_back({positions[k], velocities[k], positions[k].w});
+  for (const LiveGalaxy& galaxy : galaxies_) {
+    const BoundCore& core = found.cores.emplace_back(
+        positions.subspan(galaxy.sample.begin, galaxy.sample.size()),
+        velocities.subspan(galaxy.sample.begin, galaxy.sample.size()), galaxy.weight, softening_);
+    found.motions.push_back({core.centre(), core.velocity()});
+  }
+  return found;
+}
+
+std::vector<Friction::Passage> Friction::passages(const Survey& now) const {
   constexpr double kHostCore = 0.02;  // of a free host's size, within which a table is too coarse
   // Resolutions, as fractions of the distance. Only a compact body resolves a thin disc.
   constexpr double kFine = 0.02, kCoarse = 0.1;
+  const std::vector<Motion>& motions = now.motions;
+  const double time = now.time;
   std::vector<Passage> found;
   const auto centre_of = [&](std::size_t host) {
-    return host < free_count_ ? Vec3(positions[host]) : media_[host].centre;
+    return host < free_count_ ? motions[host].position : media_[host].centre;
   };
   const auto velocity_of = [&](std::size_t host) {
-    return host < free_count_ ? Vec3(velocities[host]) : Vec3(0);
+    return host < free_count_ ? motions[host].velocity : Vec3(0);
   };
   for (std::size_t k = 0; k < free_count_ + body_cores_.size(); ++k) {
     const bool is_host = k < free_count_;
-    const double mass = positions[k].w;
+    const double mass = motions[k].mass;
     for (std::size_t h = 0; h < media_.size(); ++h) {
       // Of two free hosts the lighter sinks, and the other takes the reaction.
-      if (is_host && h < free_count_ && std::pair(positions[k].w, h) >= std::pair(positions[h].w, k))
-        continue;
+      if (is_host && h < free_count_ && std::pair(mass, h) >= std::pair(motions[h].mass, k)) continue;
       const HostMedium& host = media_[h];
       const double size = is_host ? media_[k].size : body_cores_[k - free_count_];
       const Vec3 offset = at_least(std::max(is_host ? kHostCore * size : size, kHostCore * host.size),
-                                   Vec3(positions[k]) - centre_of(h));
+                                   motions[k].position - centre_of(h));
       found.push_back({h,
                        is_host && !coulomb_logarithm_
                            ? wake_of_halo(host.medium, offset, time, media_[k].medium)
                            : wake_of_body(host.medium, offset, time, mass, coulomb_logarithm_),
-                       mass, Vec3(velocities[k]) - velocity_of(h),
+                       mass, motions[k].velocity - velocity_of(h),
                        (is_host ? kCoarse : kFine) * std::max(glm::length(offset), size), k});
     }
   }
-  for (const LiveGalaxy& galaxy : galaxies_) {
-    const BoundCore core(positions.subspan(galaxy.sample.begin, galaxy.sample.size()),
-                         velocities.subspan(galaxy.sample.begin, galaxy.sample.size()), galaxy.weight,
-                         softening_);
+  for (std::size_t galaxy = 0; galaxy < galaxies_.size(); ++galaxy) {
+    const BoundCore& core = now.cores[galaxy];
+    const Motion& motion = motions[free_count_ + body_cores_.size() + galaxy];
     for (std::size_t h = 0; h < free_count_; ++h) {
-      const Vec3 offset = at_least(kHostCore * media_[h].size, core.centre() - centre_of(h));
+      const Vec3 offset = at_least(kHostCore * media_[h].size, motion.position - centre_of(h));
       const double r = glm::length(offset);
       const double radius = std::min(core.radius(), kReachOfLiveSatellite * r),
                    mass = core.mass_within(radius);
       found.push_back({h, wake_of_body(media_[h].medium, offset, time, mass, coulomb_logarithm_), mass,
-                       core.velocity() - velocity_of(h), kCoarse * std::max(r, media_[h].size), 0, &galaxy,
-                       core.centre(), radius});
+                       motion.velocity - velocity_of(h), kCoarse * std::max(r, media_[h].size), 0, galaxy,
+                       motion.position, radius});
     }
   }
   std::erase_if(found, [](const Passage& passage) {
@@ -199,42 +211,38 @@ std::vector<Friction::Passage> Friction::passages(std::span<const Record> positi
   return found;
 }
 
-std::vector<Friction::Kick> Friction::kicks(const Array& positions, const Array& velocities, double time,
-                                            double duration) const {
-  const std::shared_ptr<RecordSample> bodies = arrays_.sample(positions, rows_);
-  const std::shared_ptr<RecordSample> motions = arrays_.sample(velocities, rows_);
+std::vector<Friction::Kick> Friction::kick(Survey& now, double duration) const {
   std::vector<Kick> kicks;
-  for (const Passage& passage : passages(bodies->fetch_all(), motions->fetch_all(), time)) {
+  for (const Passage& passage : passages(now)) {
     const bool recoils = passage.host < free_count_;
-    const double host_mass = recoils ? bodies->fetch_all()[passage.host].w : HUGE_VAL;
+    const double host_mass = recoils ? now.motions[passage.host].mass : HUGE_VAL;
     // The satellite's share of the change in relative velocity.
     const double share = 1 / (1 + passage.mass / host_mass);
     if (share == 0) continue;
     const Vec3 change =
         share * (passage.wake.factor(glm::length(passage.velocity), duration / share) - 1) * passage.velocity;
-    double kicked = 0;
-    if (passage.galaxy == nullptr) {
-      kicks.push_back({rows_[passage.body], change});
-      kicked = passage.mass;
-    } else {
-      const std::span<const Record> all = arrays_.read(positions);
-      for (const std::uint32_t row : passage.galaxy->rows) {
-        if (glm::distance(Vec3(all[row]), passage.centre) > passage.radius) continue;
-        kicks.push_back({row, change});
-        kicked += all[row].w;
-      }
-    }
-    if (recoils) kicks.push_back({rows_[passage.host], -kicked / host_mass * change});
+    now.motions[passage.galaxy ? free_count_ + body_cores_.size() + *passage.galaxy : passage.body]
+        .velocity += change;
+    if (recoils) now.motions[passage.host].velocity -= passage.mass / host_mass * change;
+    kicks.push_back({change, rows_[passage.body], passage.mass, passage.galaxy, passage.centre,
+                     passage.radius, recoils ? std::optional(rows_[passage.host]) : std::nullopt, host_mass});
   }
   return kicks;
 }
 
-double Friction::longest_step(const Array& positions, const Array& velocities, double time) const {
+double Friction::fastest_rate(const Survey& now) const {
+  double fastest = 0;
+  for (const Passage& passage : passages(now)) {
+    const double recoil = passage.host < free_count_ ? passage.mass / now.motions[passage.host].mass : 0;
+    fastest = std::max(fastest, (1 + recoil) * passage.wake.rate(glm::length(passage.velocity)));
+  }
+  return fastest;
+}
+
+double Friction::longest_step(const Survey& now) const {
   constexpr double kNegligible = 1e-7;  // a relative change of velocity
-  const std::shared_ptr<RecordSample> bodies = arrays_.sample(positions, rows_);
-  const std::shared_ptr<RecordSample> motions = arrays_.sample(velocities, rows_);
   double longest = HUGE_VAL;
-  for (const Passage& passage : passages(bodies->fetch_all(), motions->fetch_all(), time)) {
+  for (const Passage& passage : passages(now)) {
     const double speed = glm::length(passage.velocity);
     const double step = passage.resolution / std::sqrt(square(speed) + passage.wake.dispersion2);
     longest = std::min(longest, std::max(step, kNegligible / passage.wake.rate(speed)));

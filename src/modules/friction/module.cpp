@@ -1,7 +1,6 @@
-#include <map>
-
-#include "modules/friction/friction.h"
 #include "physics/module.h"
+#include "modules/friction/kicks.h"
+#include "modules/friction/surveyor.h"
 
 namespace sombrero::modules::friction {
 namespace {
@@ -12,21 +11,27 @@ class FrictionModule final : public Module {
   FrictionModule(const RunContext& context, const Store& state)
       : Module(context),
         friction_(context.scene, context.frame, context.setup, *state.columns, state.view(kPositions),
-                  context.halos, *context.arrays) {}
+                  context.halos),
+        surveyor_(friction_, *context.arrays) {
+    if (!friction_.acts()) return;
+    kicker_ = context.device == Device::gpu ? make_gpu_kicker(friction_, *context.arrays)
+                                            : make_cpu_kicker(friction_);
+  }
 
   // An interval ends the steps of all particles, so only a small system can afford many. A large one has a
   // short dt in any case.
   [[nodiscard]] double longest_interval(const Store& state, double time, double step) const override {
     const double most = std::min(std::floor(16384 / static_cast<double>(state.size())), 256.0);
     if (!friction_.acts() || context_.steps_are_fixed || most <= 1) return HUGE_VAL;
-    return std::max(friction_.longest_step(state.positions(), state.velocities(), time), step / most);
+    return std::max(friction_.longest_step(surveyor_.between_intervals(state, time)), step / most);
   }
 
   void before_interval(Store& state, const Interval& interval) override {
-    apply(state, interval.start, interval.length / 2);
+    if (friction_.acts())
+      surveyor_.start_interval(state, interval.start, kick_for(state, interval.length / 2));
   }
   void after_interval(Store& state, const Interval& interval) override {
-    apply(state, interval.end, interval.length / 2);
+    if (friction_.acts()) surveyor_.end_interval(state, interval.end, kick_for(state, interval.length / 2));
   }
 
   [[nodiscard]] bool moves_bodies() const override { return friction_.acts(); }
@@ -39,45 +44,16 @@ class FrictionModule final : public Module {
   }
 
  private:
-  void apply(Store& state, double time, double duration) const {
-    constexpr std::size_t kMaxNudges = 8;  // for more kicks, it is quicker to fetch a GPU's whole array
-    if (!friction_.acts()) return;
-    const std::vector<Friction::Kick> kicks =
-        friction_.kicks(state.positions(), state.velocities(), time, duration);
-    if (kicks.empty()) return;
-    ArrayOps& arrays = *context_.arrays;
-    std::vector<std::uint32_t> rows(kicks.size());
-    std::ranges::transform(kicks, rows.begin(), &Friction::Kick::row);
-    const std::shared_ptr<RecordSample> bodies = arrays.sample(state.positions(), rows);
-    const bool is_on_gpu = state.view(kVelocities).empty(), nudges = is_on_gpu && kicks.size() <= kMaxNudges;
-    BigVector<Record> fetched =
-        is_on_gpu && !nudges ? arrays.copy_of(state.velocities()) : BigVector<Record>();
-    const std::span<Record> velocities = is_on_gpu ? fetched : state.edit(kVelocities);
-    const std::span<Vec3> precise = state.edit(kVelocities64);
-    std::map<std::uint32_t, Record> nudged;
-    if (nudges) {
-      const std::shared_ptr<RecordSample> sample = arrays.sample(state.velocities(), rows);
-      for (std::size_t k = 0; k < rows.size(); ++k) nudged[rows[k]] = sample->fetch_all()[k];
-    }
-
-    double work = 0;
-    for (std::size_t k = 0; k < kicks.size(); ++k) {
-      const auto& [row, change] = kicks[k];
-      Record& record = nudges ? nudged[row] : velocities[row];
-      const Vec3 before = precise.empty() ? Vec3(record) : precise[row];
-      record = Record(before + change, record.w);
-      const Vec3 after = precise.empty() ? Vec3(record) : precise[row] += change;
-      work += bodies->fetch_all()[k].w * glm::dot(after - before, after + before) / 2;
-    }
-    for (const auto& [row, velocity] : nudged) {
-      const Nudge change{.steered = row, .wanted_velocity = velocity, .response = 1};
-      state.set(kVelocities, arrays.nudge(state.positions(), state.velocities(), change, row + 1, false));
-    }
-    if (!fetched.empty()) state.set(kVelocities, arrays.upload(std::move(fetched)));
-    state.work += work * context_.frame.mass * square(context_.frame.speed);
+  Surveyor::Use kick_for(Store& state, double duration) const {
+    return [this, &state, duration](Friction::Survey& now) {
+      const std::vector<Friction::Kick> kicks = friction_.kick(now, duration);
+      if (!kicks.empty()) kicker_(state, kicks, context_.frame.mass * square(context_.frame.speed));
+    };
   }
 
   Friction friction_;
+  Surveyor surveyor_;
+  Kicker kicker_;
 };
 
 }  // namespace

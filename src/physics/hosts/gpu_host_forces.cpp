@@ -62,14 +62,17 @@ class GpuHostForces final : public HostForces {
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override {
     if (hosts().empty() || !request.targets.empty()) return HostForces::add_to(forces, request, progress);
     bind(request.sources, forces, request.time);
+    const std::size_t passes = std::max<std::size_t>(free_count_, 1);
     if (request.on_device != nullptr) {
       if (active_stages_.empty()) active_stages_ = force_stages(true);
-      request.on_device->run_for_hosts(active_stages_[0]);
+      for (std::size_t host = 0; host < passes; ++host)
+        request.on_device->run_for_hosts(active_stages_[0].set("free_host", host));
       return active_stages_[1].run_groups(free_count_);
     }
-    force_stages_[0].run_groups(parts_.groups);
+    for (std::size_t host = 0; host < passes; ++host)
+      force_stages_[0].set("free_host", host).run_groups(parts_.groups);
     force_stages_[1].run_groups(free_count_);
-    gl::PassProfile::note_visits(setup_.count * std::max<std::size_t>(free_count_, 1));
+    gl::PassProfile::note_visits(setup_.count * passes);
   }
 
   std::optional<EnergySums> sum_energies(const Array& positions, const Array& velocities, const Array& forces,
@@ -85,6 +88,16 @@ class GpuHostForces final : public HostForces {
     const auto [high, low] = total_.get<Sum>();
     const glm::dvec4 sum = glm::dvec4(high) + glm::dvec4(low);
     return EnergySums{sum.x, sum.y, sum.z, sum.w};
+  }
+
+  void bind_for_shaders(const Array& positions, double time) override {
+    if (rotates_ && std::exchange(formulas_time_, time) != time)
+      formulas_.write(formulas_of(hosts(), time).data(), formulas_.size());
+    bind_array(positions, kBodiesImage);
+    records_.bind(kHostsBuffer);
+    formulas_.bind(kFormulasBuffer);
+    tables_.bind(kTablesBuffer);
+    softening_buffer_.bind(kBodySofteningsBuffer);
   }
 
  private:
@@ -106,15 +119,9 @@ class GpuHostForces final : public HostForces {
   }
 
   void bind(const Array& positions, const Array& forces, double time) {
-    if (rotates_ && std::exchange(formulas_time_, time) != time)
-      formulas_.write(formulas_of(hosts(), time).data(), formulas_.size());
-    bind_array(positions, kBodiesImage);
+    bind_for_shaders(positions, time);
     bind_array(forces, kForcesImage);
     parts_.buffer.bind(kPartsBuffer);
-    records_.bind(kHostsBuffer);
-    formulas_.bind(kFormulasBuffer);
-    tables_.bind(kTablesBuffer);
-    softening_buffer_.bind(kBodySofteningsBuffer);
   }
 
   ForceSetup setup_;

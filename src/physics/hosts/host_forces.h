@@ -20,6 +20,9 @@ class HostForces : public ForceTerm {
     return std::nullopt;
   }
 
+  /// On a GPU, binds the positions and the hosts as they are at this time, for shaders/physics/hosts.glsl.
+  virtual void bind_for_shaders(const Array& /*positions*/, double /*time*/) {}
+
   [[nodiscard]] const Hosts& hosts() const { return hosts_; }
   /// Those of the particles, followed by those of the free hosts. Empty if there are no hosts.
   [[nodiscard]] BodySoftenings softenings() const { return {softenings_}; }
