@@ -15,7 +15,7 @@ program_packages=(
 # shellcheck disable=SC2034  # used by the scripts that source this one
 {
   python_packages=(python3-dev python3-venv)
-  test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool procps libx11-dev ffmpeg ccache "${python_packages[@]}")
+  test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool procps libx11-dev libdrm-dev ffmpeg ccache "${python_packages[@]}")
   install_test_packages=(desktop-file-utils dpkg-dev file groff-base)
   lint_packages=(clang-format clang-tidy libomp-dev glslang-tools shellcheck g++-mingw-w64-x86-64-posix)
   windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 dpkg-dev make autoconf automake autopoint

@@ -45,10 +45,11 @@ TEST_P(CountedWork, OfBarsAndDragKeepsTheEnergy) {
   }
 }
 
-TEST(CountedWorkOnCpu, FollowsEachParticlesOwnSteps) {
+TEST_P(CountedWork, FollowsEachParticlesOwnSteps) {
   for (const Integrator integrator : {Integrator::leapfrog, Integrator::hermite}) {
+    if (integrator == Integrator::hermite && GetParam() == Device::gpu) continue;
     for (const double mass : {0.0, 1e-3}) {
-      Scene scene = scene_with_bar(Device::cpu);
+      Scene scene = scene_with_bar(GetParam());
       scene.integrator = integrator;
       scene.stepping = Stepping::individual;
       scene.dt = 5;  // about an orbit

@@ -1,4 +1,4 @@
-// The real window, when its GPU fails.
+// The real window's choice of GPU, and what it does when that fails.
 
 #include "app/real_window.h"
 #include "sombrero/engine/loading.h"
@@ -34,6 +34,27 @@ TEST_F(WindowOnFailingGpu, SavesForRecoveryWhenItsOwnContextIsLost) {
   const std::filesystem::directory_iterator kept(scratch.path("STATE/sombrero"));
   EXPECT_EQ(open_source(io::Path(kept->path()).replace_extension(".hdf5")).particles->particles.size(),
             1500U);
+}
+
+class WindowOnALaptop : public RealWindow {
+ protected:
+  std::string card_with(const Words& settings) {
+    environment = {std::string("LD_PRELOAD=") + gl_spy::path(), "GL_SPY_CARDS=Intel UHD Graphics;NVIDIA RTX"};
+    environment.insert(environment.end(), settings.begin(), settings.end());
+    launch({"plummer", "--particles", "300", "--size", "1000x720"});
+    const std::string card = text("card");
+    return card.substr(0, card.find(','));
+  }
+};
+
+TEST_F(WindowOnALaptop, TakesTheDiscreteCard) { EXPECT_EQ(card_with({}), "NVIDIA RTX"); }
+
+TEST_F(WindowOnALaptop, KeepsTheUsersOwnChoice) {
+  EXPECT_EQ(card_with({"DRI_PRIME=0"}), "Intel UHD Graphics");
+}
+
+TEST_F(WindowOnALaptop, OpensOnADisplayThatCannotOffload) {
+  EXPECT_EQ(card_with({"GL_SPY_NO_OFFLOAD=1"}), "Intel UHD Graphics");
 }
 
 TEST_F(RealWindow, OpensOnOpenGl33WithPhysicsOnTheCpu) {

@@ -109,6 +109,72 @@ TEST_F(SpiedCommandsWithGpu, AutoAvoidsADriverThatIsWrongOrFails) {
   for (const Outcome& outcome : {failing, wrong, later}) EXPECT_THAT(outcome.out, HasSubstr("on the cpu"));
 }
 
+TEST_F(SpiedCommandsWithGpu, TheAutomaticMethodAvoidsADriverThatIsWrongOrFails) {
+  const std::string line = "run plummer --particles 2000 --steps 1 --method auto";
+  for (const std::string fault : {"GL_SPY_REJECT=find_lone_points", "GL_SPY_FAULT=drop:1"}) {
+    const Outcome failing = run_with({"GL_SPY_RENDERER=Card A", fault}, line);
+    EXPECT_EQ(failing.status, 0) << failing.err;
+  }
+  const Outcome wrong = run_with({"GL_SPY_RENDERER=Card B", "GL_SPY_FAULT=wrong:1"}, line);
+  EXPECT_THAT(wrong.out, HasSubstr("on the cpu"));
+  EXPECT_THAT(run_with({"GL_SPY_RENDERER=Card B"}, "run plummer --particles 2000 --steps 1").err,
+              HasSubstr("forces of Card B disagree"));
+}
+
+TEST_F(SpiedCommandsWithGpu, PointsDrawThePictureIfTheSplatShaderIsRejected) {
+  const std::string draw = "render plummer --particles 12000 --device cpu --size 64x64 --output @";
+  const Outcome rejected = run_with({"GL_SPY_REJECT=GL_NV_shader_atomic_float"}, draw + "a.png");
+  EXPECT_EQ(rejected.status, 0) << rejected.err;
+  EXPECT_GT(text_of("a.png").size(), 1000U);
+}
+
+TEST_F(SpiedCommandsWithGpu, ASceneThatDoesNotFitInVideoMemoryIsRefusedOrLeftToTheCpu) {
+  const std::vector<std::string> small = {"GL_SPY_RENDERER=Card A", "GL_SPY_MEMORY=2"};
+  const std::string line = "run plummer --particles 40000 --method central --steps 3";
+  const Outcome forced = run_with(small, line + " --device gpu");
+  EXPECT_EQ(forced.status, 1);
+  EXPECT_THAT(forced.err, HasSubstr("the GPU has no room"));
+  const Outcome automatic = run_with(small, line);
+  EXPECT_THAT(automatic.out, HasSubstr("on the cpu"));
+  EXPECT_THAT(automatic.err, testing::Not(HasSubstr("failed")));
+  EXPECT_EQ(run_with({"GL_SPY_MEMORY=10"}, line + " --device gpu").status, 0);
+}
+
+TEST_F(SpiedCommands, TheDiscreteCardIsTheDefault) {
+  for (const auto& [slow, fast] : std::vector<std::pair<std::string, std::string>>{
+           {"Mesa Intel(R) Xe Graphics (TGL GT2)", "NVIDIA GeForce RTX 3050 Laptop GPU"},
+           {"Mesa Intel(R) Arc(tm) Graphics (MTL)", "Mesa Intel(R) Arc(tm) A370M Graphics (DG2)"},
+           {"AMD Radeon 780M (radeonsi, phoenix, LLVM 19.1.7)", "AMD Radeon RX 7600S (radeonsi, navi33)"},
+           {"AMD Radeon Graphics (renoir, LLVM 15.0.6)", "AMD Radeon Graphics (navi21, LLVM 15.0.6)"}}) {
+    EXPECT_THAT(
+        run_with({fmt::format("GL_SPY_CARDS={};{}", slow, fast)}, "forces @pair.csv --device gpu").out,
+        HasSubstr(fast));
+  }
+}
+
+TEST_F(SpiedCommands, OnlyTheCardThatCudaShowsIsOpened) {
+  const auto opened = [&](std::vector<std::string> settings, const std::string& line) {
+    settings.insert(settings.begin(), {"-u", "CUDA_VISIBLE_DEVICES", "GL_SPY_VERBOSE=1",
+                                       "GL_SPY_CARDS=NVIDIA A;NVIDIA B;NVIDIA C"});
+    settings.insert(settings.begin(), "env");
+    const std::string log = run_with(settings, line).err;
+    std::string cards;
+    for (const char card : {'A', 'B', 'C'}) {
+      if (log.find(std::string("opened NVIDIA ") + card) != std::string::npos) cards += card;
+    }
+    return cards;
+  };
+  const std::string forces = "forces @pair.csv --device gpu";
+  EXPECT_EQ(opened({}, forces), "A");
+  EXPECT_EQ(opened({}, "devices"), "ABC");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES=2,1"}, forces), "C");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES=2,1"}, "devices"), "BC");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES=GPU-1"}, "devices"), "B");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES=1", "GL_SPY_NO_CUDA=1"}, "devices"), "B");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES="}, "devices"), "");
+  EXPECT_EQ(opened({"CUDA_VISIBLE_DEVICES=-1"}, "devices"), "");
+}
+
 TEST_F(SpiedCommandsWithGpu, TheReportNamesTheCardAndFailsOnlyIfItIsWrong) {
   const std::string line = "bench --counts 2000 --report @report.md";
   const std::string card = report("devices")["gpus"][0]["name"];

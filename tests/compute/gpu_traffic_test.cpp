@@ -1,6 +1,8 @@
 // Work that the GPU does to avoid reading its arrays back must give the same answers as the CPU.
 
 #include "sombrero/engine/diagnostics.h"
+#include "sombrero/engine/loading.h"
+#include "sombrero/io/scene_file.h"
 #include "sombrero/models/generate.h"
 #include "spy/playing_window.h"
 #include "support/samples.h"
@@ -34,6 +36,29 @@ TEST(TrafficWithGpu, ASteadyStepAllocatesNothing) {
     const gl_spy::Counts used = gl_spy::take_counts();
     EXPECT_GT(used.dispatches, 0U);
     EXPECT_EQ(used.allocations + used.finishes, 0U) << name_of(method);
+  }
+}
+
+TEST(TrafficWithGpu, HostsFrictionAndTheWorkMeterNeitherWaitNorAllocate) {
+  const std::string host =
+      "[[galaxy]]\nblack_hole.mass = 1\nhalo = {mode = 'rigid', mass = 5e11, radius = 12}\n";
+  const std::string pair = "orbit = {pericentre = 30, eccentricity = 0}\n" + host;
+  const std::string live = "[[galaxy]]\nbulge = {mass = 3e10, profile = 'plummer', radius = 2}\n";
+  const std::string bar =
+      "[[potential]]\nkind = 'bar'\nmass = 1e10\nradius = 1\nlength = 8\npattern_speed = 40\n";
+  for (const std::string& text : {pair + host, pair + live, "drag = 1e-3\n" + live, live + bar}) {
+    Simulation simulation = start_simulation(io::parse_scene(
+        "particles = 2000\nmethod = 'central'\ndevice = 'gpu'\ndt = 1\nstepping = 'fixed'\n" + text, ""));
+    simulation.set_rescue_share(0);
+    for (int step = 0; step < 10; ++step) {
+      if (step == 5) gl_spy::take_counts();
+      simulation.step();
+    }
+    const gl_spy::Counts used = gl_spy::take_counts();
+    EXPECT_EQ(used.stalls + used.finishes, 0U) << text;
+    EXPECT_EQ(used.allocations, 0U) << text;
+    EXPECT_LT(used.bytes_read, 5 * 10'000U) << text;
+    EXPECT_NE(simulation.work(), 0) << text;
   }
 }
 

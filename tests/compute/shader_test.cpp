@@ -12,12 +12,16 @@
 namespace sombrero::gl {
 namespace {
 
-TEST(ShadersWithGpu, EveryComputeVariantCompilesOnThisDriver) {
+// The spy reports a program beyond the limits as an error.
+TEST(ShadersWithGpu, EveryComputeVariantCompilesWithinTheGuaranteedLimits) {
   require_device();
   for (const EmbeddedFile& file : embedded_shaders()) {
     if (!file.name.ends_with(".comp")) continue;
-    for (const Macros& macros : shader_variants(file.name))
+    for (const Macros& macros : shader_variants(file.name)) {
+      const int errors = reported_errors();
       EXPECT_NO_THROW(Program({file.name}, macros)) << file.name;
+      EXPECT_EQ(reported_errors(), errors) << file.name;
+    }
   }
 }
 
@@ -41,6 +45,14 @@ TEST(ShadersWithGpu, AUniformThatDoesNotExistIsAnError) {
   Program dust({"render/dust.vert", "render/dust.geom", "render/dust.frag"});
   EXPECT_NO_THROW(dust.set("periodic", 1));  // from an included file
   EXPECT_THROW(dust.set("gain", 1.0), Failure);
+}
+
+TEST(ShadersWithGpu, ADeletedProgramIsNotLeftInUse) {
+  require_device();
+  Program({"compute/pulse.comp"}).use();
+  GLint in_use = -1;
+  glGetIntegerv(GL_CURRENT_PROGRAM, &in_use);
+  EXPECT_EQ(in_use, 0);
 }
 
 TEST(ShadersWithGpu, ALongDispatchIsSplitIntoRows) {

@@ -83,5 +83,19 @@ TEST_P(FrictionByDefault, SinksALiveSatelliteInARigidHalo) {
   EXPECT_NEAR(end.energy() - end.work, start.energy(), 0.03 * std::abs(end.work));
 }
 
+// With steps this short, the GPU's friction comes from extrapolated surveys.
+TEST(FrictionWithGpu, AgreesWithTheCpus) {
+  const std::string_view live = "[[galaxy]]\nbulge = {mass = 3e10, profile = 'plummer', radius = 2}";
+  for (const auto& [second, tolerance] : {std::pair(kRigidGalaxy, 1e-3), {live, 0.02}}) {
+    std::vector<double> work;
+    for (const Device device : {Device::cpu, Device::gpu}) {
+      Simulation simulation = encounter_with(second, device, "pericentre = 30, eccentricity = 0.2");
+      simulation.run_until(120);
+      work.push_back(simulation.work());
+    }
+    EXPECT_NEAR(work[1] / work[0], 1, tolerance);
+  }
+}
+
 }  // namespace
 }  // namespace sombrero::test

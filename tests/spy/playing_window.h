@@ -37,8 +37,12 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
     renderer.draw(report.subject, controls.view, {screen.framebuffer(), screen.width(), screen.height()});
     const Counts used = take_counts();
     if (frame < 0) continue;
-    worst = {std::max(worst.dispatches, used.dispatches), std::max(worst.bytes_read, used.bytes_read),
-             std::max(worst.allocations, used.allocations), std::max(worst.finishes, used.finishes)};
+    worst = {std::max(worst.dispatches, used.dispatches),
+             std::max(worst.bytes_read, used.bytes_read),
+             std::max(worst.allocations, used.allocations),
+             std::max(worst.finishes, used.finishes),
+             std::max(worst.waits, used.waits),
+             std::max(worst.stalls, used.stalls)};
   }
   if (!report.tracked || !report.readings.contains("rotation_curve") || !report.subject.trails ||
       !report.subject.shading)
