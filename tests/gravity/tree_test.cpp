@@ -1,5 +1,7 @@
 #include <thread>
 
+#include "gravity/force_setup.h"
+#include "gravity/softenings.h"
 #include "gravity/solver_factories.h"
 #include "sombrero/core/random.h"
 #include "support/samples.h"
@@ -270,6 +272,44 @@ TEST_F(TreeSolver, GivesNanForNonFinitePositions) {
     EXPECT_TRUE(std::isnan(solve(*solver, records)[0].x)) << bad;
   }
   EXPECT_TRUE(std::isfinite(solve(*solver, bodies(1))[0].x));
+}
+
+TEST(Tree, EqualsTheDirectSumForInterleavedSoftenings) {
+  struct Case {
+    double least, ratio;  // of 40 lengths
+    int dimensions;
+    double period = 0;
+  };
+  // They are smaller than the spacing, span it widely, and are alike but larger than the system.
+  for (const Case& lengths : {Case{1e-3, 1.1, 3}, Case{1e-6, 1.45, 3}, Case{2, 1.02, 3}, Case{1e-3, 1.15, 2},
+                              Case{1e-3, 1.05, 3, 1}}) {
+    Particles particles = lengths.period > 0 ? wrapped_clump(1500, 3) : sample(lengths.dimensions, 8000);
+    for (std::size_t i = 0; i < 150; ++i) particles.position[i] = particles.position[i % 2];
+    Scene scene = tree(0, lengths.dimensions);
+    scene.periodic = lengths.period;
+    const Frame frame(scene, particles);
+    std::vector<Record> bodies;
+    for (std::size_t i = 0; i < particles.size(); ++i)
+      bodies.push_back(frame.position_record(particles.position[i], particles.mass[i]));
+    ForceSetup setup = make_force_setup(scene, frame, bodies);
+    set_softenings(setup, bodies,
+                   [&](std::size_t i) { return lengths.least * std::pow(lengths.ratio, i * 7 % 40); });
+    std::vector<Record> exact(bodies.size()), found(bodies.size());
+    cpu::make_direct(setup)->solve(bodies, exact, Progress::unwatched());
+    for (const auto& [theta, bound] : {std::pair(0.7, 4e-3), std::pair(0.25, 2e-4)}) {
+      setup.theta = theta;
+      cpu::make_tree(setup)->solve(bodies, found, Progress::unwatched());
+      glm::dvec2 squares(0);
+      for (std::size_t i = 0; i < bodies.size(); ++i) {
+        squares +=
+            glm::dvec2(square(glm::distance(Vec3(found[i]), Vec3(exact[i])) / glm::length(Vec3(exact[i]))),
+                       square((found[i].w - exact[i].w) / (std::abs(exact[i].w) + lengths.period)));
+      }
+      const glm::dvec2 errors = glm::sqrt(squares / static_cast<double>(bodies.size()));
+      EXPECT_LT(errors.x, bound) << lengths.least << " " << lengths.ratio;
+      EXPECT_LT(errors.y, bound / 4) << lengths.least << " " << lengths.ratio;
+    }
+  }
 }
 
 }  // namespace

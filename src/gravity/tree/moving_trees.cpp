@@ -7,6 +7,8 @@
 #include <cfloat>
 #include <thread>
 
+#include "gravity/tree/tree_softenings.h"
+
 namespace sombrero::cpu {
 namespace {
 
@@ -53,6 +55,7 @@ template <class PositionOf, class VelocityOf>
 void MovingTrees::CellPath::set(const Record& new_centre, const Record& new_velocity, Polynomial new_squares,
                                 Polynomial new_products, float new_radius, float new_time) {
   new_squares[0][3] = new_radius;
+  new_squares[1][3] = 0;
   new_products[0][3] = new_time;
   *this = {new_centre, new_velocity, new_squares, new_products};
 }
@@ -113,6 +116,17 @@ void MovingTrees::fit_parent(std::size_t index) {
                          squares, products, radius, children[0].time());
 }
 
+// The spread of softenings only estimates an error, so it is not moved.
+void MovingTrees::fit(const Paths& paths, std::size_t index, float time) {
+  forest_.cells[index].children == 0 ? fit_leaf(paths, index, time) : fit_parent(index);
+  if (forest_.spreads.empty()) return;
+  CellPath& path = cell_paths_[index];
+  const EffectiveSize size = summarise_softenings(forest_, index, path.radius(),
+                                                  [&](std::size_t k) { return cell_paths_[k].centre; });
+  path.squares[0][3] = size.radius;
+  path.squares[1][3] = size.added_trace;
+}
+
 bool MovingTrees::add(const Paths& paths, const Forest::Tree& tree) {
   grow_keeping(cell_paths_, tree.cells.begin, tree.cells.end);
   grow_keeping(stamps_, tree.cells.begin, tree.cells.end);
@@ -121,13 +135,10 @@ bool MovingTrees::add(const Paths& paths, const Forest::Tree& tree) {
     for (std::size_t index = range.end; index-- > range.begin;) {
       const Cell& cell = forest_.cells[index];
       stamps_[index] = 0;
-      if (cell.children > 0) {
-        fit_parent(index);
-        continue;
-      }
-      fit_leaf(paths, index, paths.now);
+      fit(paths, index, paths.now);
       // A walk can sum no more than kLeafSize particles of a leaf one by one.
-      if (cell.count > kLeafSize && cell_paths_[index].velocity.w != 0) can_move = false;
+      if (cell.children == 0 && cell.count > kLeafSize && cell_paths_[index].velocity.w != 0)
+        can_move = false;
     }
   };
 #pragma omp parallel for schedule(dynamic) if (tree.subtrees.size() > 1)
@@ -150,8 +161,8 @@ bool MovingTrees::remove(const Paths& paths, std::size_t tree, std::uint32_t bod
   // A walk may have moved the leaf's bodies since the tree was built.
   const float time = cell_paths_[index].time();
   move_bodies(paths, leaf, time);
-  fit_leaf(paths, index, time);
-  for (std::size_t k = ancestors.size(); k-- > 0;) fit_parent(ancestors[k]);
+  fit(paths, index, time);
+  for (std::size_t k = ancestors.size(); k-- > 0;) fit(paths, ancestors[k], time);
   return true;
 }
 
@@ -175,7 +186,7 @@ void MovingTrees::move(std::size_t index) {
   cell.radius = path.radius() + std::abs(age) * path.velocity.w;
   cell.squares = vector_of(path.squares[0] + age * (path.squares[1] + age * path.squares[2]));
   cell.products = vector_of(path.products[0] + age * (path.products[1] + age * path.products[2]));
-  cell.trace = std::abs(cell.squares.x + cell.squares.y + cell.squares.z);
+  cell.trace = std::abs(cell.squares.x + cell.squares.y + cell.squares.z) + path.added_trace();
 }
 
 void MovingTrees::open(std::uint32_t index) {

@@ -50,14 +50,16 @@ class MovingTrees {
   struct alignas(64) CellPath {
     Record centre;    // and the mass
     Record velocity;  // of the centre. In w, a bound on the speed of any mass relative to it
-    quads::Polynomial squares, products;  // as in Cell. See also radius() and time()
+    quads::Polynomial squares, products;  // as in Cell. Their fourth floats hold the values below
 
     void set(const Record& centre, const Record& velocity, quads::Polynomial squares,
              quads::Polynomial products, float radius, float time);
     [[nodiscard]] float radius() const { return squares[0][3]; }
+    [[nodiscard]] float added_trace() const { return squares[1][3]; }
     [[nodiscard]] float time() const { return products[0][3]; }
   };
 
+  void fit(const Paths& paths, std::size_t index, float time);
   void fit_leaf(const Paths& paths, std::size_t index, float time);
   void fit_parent(std::size_t index);
   void move(std::size_t index);

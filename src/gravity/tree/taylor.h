@@ -3,6 +3,8 @@
 // The local expansion of a cell: its far field, as a Taylor series of the potential about the cell's centre
 // c:
 //   Phi(c + y) = sum_n D^n Phi(c) y^n / n!, over multi-indices n of degree up to kTaylorOrder.
+// Where the cell's particles differ in softening, it is also of first order in their half squared softening
+// h.
 
 #include <array>
 
@@ -16,6 +18,10 @@ inline constexpr int kTaylorOrder = 5;
 constexpr int terms_up_to(int degree) { return (degree + 1) * (degree + 2) * (degree + 3) / 6; }
 
 inline constexpr int kTaylorTerms = terms_up_to(kTaylorOrder);
+
+/// The derivative by softening is a small correction, so it needs fewer terms.
+inline constexpr int kSofteningOrder = 3;
+inline constexpr int kSofteningTerms = terms_up_to(kSofteningOrder);
 
 /// A monomial x^i y^j z^k. Terms are numbered by increasing degree: 1, x, y, z, xx and so on.
 struct TaylorTerm {
@@ -47,18 +53,26 @@ inline constexpr std::array<TaylorTerm, kTaylorTerms> kTerms = [] {
   return terms;
 }();
 
-struct Expansion {
+/// Where a series holds.
+struct Domain {
   glm::vec3 centre{0};
-  float radius = 1;  // positive, and no particle of the cell is farther from the centre
+  float radius = 1;            // positive, and no particle of the cell is farther from the centre
+  float softening2 = 0;        // the middle of the cell's part of a pair's squared softening
+  float softening_radius = 0;  // no particle's is farther from that
+};
 
+struct Expansion : Domain {
   /// The potential, then its derivatives. Derivatives of degree n are multiplied by radius^(n - 1), which
   /// gives them all the units of acceleration and keeps them within a float's range at every scale.
   std::array<float, kTaylorTerms> terms{};
 
+  /// The derivatives of the first terms by h, multiplied by softening_radius.
+  std::array<float, kSofteningTerms> softening_terms{};
+
   [[nodiscard]] glm::vec3 acceleration() const { return {-terms[1], -terms[2], -terms[3]}; }
 
   /// Translates the expansion to a cell inside this one: D^n Phi(c + h) = sum_k D^(n+k) Phi(c) h^k / k!.
-  [[nodiscard]] Expansion translated(const glm::vec3& new_centre, float new_radius) const;
+  [[nodiscard]] Expansion translated(const Domain& to) const;
 };
 
 }  // namespace sombrero::cpu

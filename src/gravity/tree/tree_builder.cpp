@@ -10,47 +10,30 @@ TreeBuilder::TreeBuilder(const ForceSetup& setup)
              std::size_t{1} << (setup.periodic ? 32 - TreeLaw::kImageBits : kCellBits)),
       setup_(setup) {}
 
-template <class BodyOf>
-bool TreeBuilder::add_tree(std::span<const std::uint32_t> names, std::size_t softening_class,
-                           bool with_moments, std::span<Record> scratch, BodyOf&& body_of) {
+template <class RowOf, class BodyOf>
+bool TreeBuilder::add_named(std::span<const std::uint32_t> names, bool with_moments,
+                            std::span<Record> scratch, RowOf&& row_of, BodyOf&& body_of) {
   if (names.empty()) return true;
-  resize_scratch(gathered_, names.size());
-#pragma omp parallel for if (names.size() > kRecordsWorthThreads / 4)
-  for (std::size_t k = 0; k < names.size(); ++k) gathered_[k] = body_of(names[k]);
-  const double softening = setup_.softenings ? setup_.softenings->classes[softening_class].length : 0;
-  return forest.add(gathered_, names, static_cast<float>(square(softening) / 2), scratch, with_moments);
-}
-
-std::vector<std::span<const std::uint32_t>> TreeBuilder::by_softening(std::span<const std::uint32_t> names,
-                                                                      const Paths* paths) {
   const Softenings* const softenings = setup_.softenings.get();
-  if (softenings == nullptr && (paths == nullptr || paths->drifts.size() == setup_.count)) return {names};
-  lists_.resize(softenings != nullptr ? softenings->classes.size() : 1);
-  for (std::vector<std::uint32_t>& list : lists_) list.clear();
-  for (const std::uint32_t name : names) {
-    if (const std::uint32_t row = paths != nullptr ? paths->row_of(name) : name; row < setup_.count)
-      lists_[softenings != nullptr ? softenings->class_of[row] : 0].push_back(name);
+  resize_scratch(bodies_, names.size());
+  resize_scratch(half_softenings2_, softenings != nullptr ? names.size() : 0);
+#pragma omp parallel for if (names.size() > kRecordsWorthThreads / 4)
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    bodies_[k] = body_of(names[k]);
+    if (softenings != nullptr) half_softenings2_[k] = softenings->half_softening2[row_of(names[k])];
   }
-  return {lists_.begin(), lists_.end()};
+  return forest.add({bodies_, names, half_softenings2_, with_moments}, scratch);
 }
 
 bool TreeBuilder::add_all(std::span<const Record> bodies, std::span<Record> scratch) {
-  if (!setup_.softenings) return forest.add(bodies, {}, 0, scratch, true);
-  const std::vector<Softenings::Class>& classes = setup_.softenings->classes;
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    if (!add_tree(classes[c].members, c, true, scratch, [&](std::uint32_t row) { return bodies[row]; }))
-      return false;
-  }
-  return true;
+  TreeInput input{bodies};
+  if (setup_.softenings) input.half_softenings2 = setup_.softenings->half_softening2;
+  return forest.add(input, scratch);
 }
 
 bool TreeBuilder::add_rows(std::span<const std::uint32_t> rows, std::span<const Record> bodies,
                            std::span<Record> scratch) {
-  const auto lists = by_softening(rows, nullptr);
-  for (std::size_t c = 0; c < lists.size(); ++c) {
-    if (!add_tree(lists[c], c, true, scratch, [&](std::uint32_t row) { return bodies[row]; })) return false;
-  }
-  return true;
+  return add_named(rows, true, scratch, std::identity(), [&](std::uint32_t row) { return bodies[row]; });
 }
 
 bool TreeBuilder::add_slots(std::span<const std::uint32_t> slots, const Paths& paths,
@@ -63,11 +46,14 @@ bool TreeBuilder::add_slots(std::span<const std::uint32_t> slots, const Paths& p
     }
     return body;
   };
-  const auto lists = by_softening(slots, &paths);
-  for (std::size_t c = 0; c < lists.size(); ++c) {
-    if (!add_tree(lists[c], c, false, scratch, position_of)) return false;
+  if (paths.drifts.size() > setup_.count) {
+    particle_slots_.clear();
+    std::ranges::copy_if(slots, std::back_inserter(particle_slots_),
+                         [&](std::uint32_t slot) { return paths.row_of(slot) < setup_.count; });
+    slots = particle_slots_;
   }
-  return true;
+  return add_named(
+      slots, false, scratch, [&](std::uint32_t slot) { return paths.row_of(slot); }, position_of);
 }
 
 }  // namespace sombrero::cpu

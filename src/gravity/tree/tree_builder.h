@@ -5,9 +5,8 @@
 
 namespace sombrero::cpu {
 
-/// Adds sets of particles to a forest, as one tree for each softening, so that a single force law applies
-/// between any two cells. Each function returns false if distances would overflow a float, and overwrites
-/// `scratch`, which has a record for each particle.
+/// Adds a tree of some particles to a forest. Each function returns false if distances would overflow a
+/// float, and overwrites `scratch`, which has a record for each particle.
 class TreeBuilder {
  public:
   /// The setup must outlive the builder.
@@ -23,16 +22,14 @@ class TreeBuilder {
   Forest forest;
 
  private:
-  template <class BodyOf>
-  bool add_tree(std::span<const std::uint32_t> names, std::size_t softening_class, bool with_moments,
-                std::span<Record> scratch, BodyOf&& body_of);
-  /// The names of each softening class. `paths` is null if the names are rows.
-  std::vector<std::span<const std::uint32_t>> by_softening(std::span<const std::uint32_t> names,
-                                                           const Paths* paths);
+  template <class RowOf, class BodyOf>
+  bool add_named(std::span<const std::uint32_t> names, bool with_moments, std::span<Record> scratch,
+                 RowOf&& row_of, BodyOf&& body_of);
 
   const ForceSetup& setup_;
-  BigVector<Record> gathered_;
-  std::vector<std::vector<std::uint32_t>> lists_;
+  BigVector<Record> bodies_;
+  BigVector<float> half_softenings2_;
+  std::vector<std::uint32_t> particle_slots_;
 };
 
 }  // namespace sombrero::cpu

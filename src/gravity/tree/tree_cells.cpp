@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gravity/tree/tree_softenings.h"
 #include "sombrero/core/errors.h"
 #include "spatial/morton.h"
 
@@ -42,32 +43,34 @@ Box box_around(std::span<const Record> bodies) {
 
 }  // namespace
 
-bool Forest::add(std::span<const Record> input, std::span<const std::uint32_t> names, float half_softening2,
-                 std::span<Record> scratch, bool with_moments) {
-  const Box box = box_around(input);
+bool Forest::add(const TreeInput& input, std::span<Record> scratch) {
+  const Box box = box_around(input.bodies);
   if (!glm::all(glm::lessThan(box.high - box.low, glm::vec3(kMaxSide)))) return false;
-  const auto count = static_cast<std::uint32_t>(input.size());
+  const auto count = static_cast<std::uint32_t>(input.bodies.size());
   const std::uint32_t first = first_body_ = trees.empty() ? 0 : trees.back().bodies.end;
   const std::size_t root = trees.empty() ? 0 : trees.back().cells.end;
-  half_softening2_ = half_softening2;
-  with_moments_ = with_moments;
+  const bool softenings_differ = !input.half_softenings2.empty();
+  with_moments_ = input.with_moments;
   scratch_ = scratch;
   // A tree keeps the room of bodies that have left it, so the capacity can be exceeded.
   const std::size_t room = std::max<std::size_t>({capacity_, origins.size(), first + count});
   bodies.resize(room + kPadding);
   origins.resize(room);
-  std::fill_n(&bodies[first + count], kPadding, input.back());
+  std::fill_n(&bodies[first + count], kPadding, input.bodies.back());
   keys_.resize(room);
   spare_keys_.resize(room);
-  sort_by_key(input, first, box);
+  if (softenings_differ) half_softenings2.resize(room + kPadding, 0);
+  const float key_side = sort_by_key(input.bodies, first, box);
   in_chunks(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = first + begin; i < first + end; ++i)
-      origins[i] = names.empty() ? keys_[i].index : names[keys_[i].index];
+      origins[i] = input.names.empty() ? keys_[i].index : input.names[keys_[i].index];
+    for (std::size_t i = first + begin; i < first + end && softenings_differ; ++i)
+      half_softenings2[i] = input.half_softenings2[keys_[i].index];
   });
 
   // One thread builds the top tree. Each of its leaves is the root of a subtree, which one thread builds.
   const std::uint32_t subtree_size = std::max(count / 64, std::clamp(count / 8, 256U, 1024U));
-  std::vector<Node> top_tree = {{first, count}};
+  std::vector<Node> top_tree = {{first, count, 0, 0, key_side, softenings_differ ? HUGE_VALF : 0}};
   std::vector<std::size_t> roots;
   for (std::size_t b = 0; b < top_tree.size(); ++b) {
     if (top_tree[b].count > subtree_size) split(top_tree, b);
@@ -91,6 +94,7 @@ bool Forest::add(std::span<const Record> input, std::span<const std::uint32_t> n
     throw InputError("{} particles are more than tree can number; use fewer, or blur", capacity_);
   grow_keeping(cells, root, tree.cells.end);
   grow_keeping(boxes, root, tree.cells.end);
+  if (softenings_differ) grow_keeping(spreads, root, tree.cells.end);
 #pragma omp parallel for schedule(dynamic) if (roots.size() > 1)
   for (std::size_t s = 0; s < roots.size(); ++s) {
     const std::uint32_t offset = tree.subtrees[s].begin - 1;  // the subtree's root is in the top tree
@@ -105,7 +109,8 @@ bool Forest::add(std::span<const Record> input, std::span<const std::uint32_t> n
 }
 
 /// Writes the sorted bodies from bodies[begin] on. Each key's index is the body's index in `unsorted`.
-void Forest::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box) {
+/// Returns the side of a key's cube.
+float Forest::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box) {
   constexpr std::size_t kPrefetchDistance = 24;
   // Use only a few key values per particle: more would cost radix passes that most cells never need.
   const int bits =
@@ -123,31 +128,81 @@ void Forest::sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, 
       bodies[begin + i] = unsorted[keys[i].index];
     }
   });
+  return cube.side / static_cast<float>(1 << levels);
 }
 
 /// Returns false if the node's particles coincide, since no sort can separate them.
-bool Forest::sort_again(const Node& node) {
+bool Forest::sort_again(Node& node) {
   const std::span<const Record> run = std::span(bodies).subspan(node.begin, node.count);
   const Box box = box_around(run);
   if (side_of(box) < kMinSide) return false;
   const std::span<Record> unsorted = scratch_.subspan(node.begin - first_body_, node.count);
   std::ranges::copy(run, unsorted.begin());
-  sort_by_key(unsorted, node.begin, box);
-  const std::span<KeyedIndex> keys = std::span(keys_).subspan(node.begin, node.count);
-  for (KeyedIndex& key : keys) key.index = origins[node.begin + key.index];
-  for (std::size_t i = 0; i < keys.size(); ++i) origins[node.begin + i] = keys[i].index;
+  node.key_side = sort_by_key(unsorted, node.begin, box);
+  reorder_like_keys(node);
+  return true;
+}
+
+/// Reorders the node's origins and softenings. Each key's index counts from the node's first particle.
+void Forest::reorder_like_keys(const Node& node) {
+  const auto reorder = [&]<class T>(BigVector<T>& values) {
+    for (std::size_t i = node.begin; i < node.begin + node.count; ++i)
+      spare_keys_[i].index = std::bit_cast<std::uint32_t>(values[node.begin + keys_[i].index]);
+    for (std::size_t i = node.begin; i < node.begin + node.count; ++i)
+      values[i] = std::bit_cast<T>(spare_keys_[i].index);
+  };
+  reorder(origins);
+  if (!half_softenings2.empty()) reorder(half_softenings2);
+}
+
+/// Squared softenings add to squared distances, so they act as a fourth coordinate. If they vary more than
+/// the positions do, this adds one node for the smaller ones and one for the larger, and returns true.
+bool Forest::split_by_softening(std::vector<Node>& nodes, Node& whole, float side) {
+  // The allowed range follows from the distance at which a cell of this side is usually accepted.
+  constexpr float kPerSide2 = 0.25F, kPerSoftening2 = 0.1F;
+  if (whole.softening_range <= kPerSide2 * side * side) return false;
+  const float* const softenings = &half_softenings2[whole.begin];
+  float low = HUGE_VALF, high = 0;
+#pragma omp simd reduction(min : low) reduction(max : high)
+  for (std::uint32_t i = 0; i < whole.count; ++i) {
+    low = std::min(low, softenings[i]);
+    high = std::max(high, softenings[i]);
+  }
+  whole.softening_range = high - low;
+  if (high - low <= (side > 0 ? kPerSide2 * side * side + kPerSoftening2 * low : 0)) return false;
+
+  const float middle = low + (high - low) / 2 < high ? low + (high - low) / 2 : low;
+  const auto smaller = static_cast<std::uint32_t>(
+      std::count_if(softenings, softenings + whole.count, [&](float h) { return h <= middle; }));
+  Record* const unsorted = &scratch_[whole.begin - first_body_];
+  std::copy_n(&bodies[whole.begin], whole.count, unsorted);
+  std::uint32_t next_smaller = whole.begin, next_larger = whole.begin + smaller;
+  for (std::uint32_t i = 0; i < whole.count; ++i) {
+    const std::uint32_t is_smaller = softenings[i] <= middle ? 1 : 0;
+    const std::uint32_t to = next_larger + is_smaller * (next_smaller - next_larger);  // without a branch
+    next_smaller += is_smaller;
+    next_larger += 1 - is_smaller;
+    spare_keys_[to] = {keys_[whole.begin + i].key, i};
+    bodies[to] = unsorted[i];
+  }
+  std::copy_n(&spare_keys_[whole.begin], whole.count, &keys_[whole.begin]);
+  reorder_like_keys(whole);
+  nodes.push_back(whole.first(smaller));
+  nodes.push_back(whole.after(smaller));
   return true;
 }
 
 void Forest::split(std::vector<Node>& nodes, std::size_t parent) {
-  const Node whole = nodes[parent];
+  Node whole = nodes[parent];
   if (whole.count <= kLeafSize) return;
   const auto differing = [&] { return keys_[whole.begin].key ^ keys_[whole.begin + whole.count - 1].key; };
-  if (differing() == 0 && !sort_again(whole)) return;
-  const int highest_bit = static_cast<int>(std::bit_width(differing())) - 1;
+  const bool is_point = differing() == 0 && !sort_again(whole);
+  const int bits = static_cast<int>(std::bit_width(differing()));
   const auto first_child = static_cast<std::uint32_t>(nodes.size());
-  add_parts(nodes, whole, std::max(highest_bit - dimensions_ + 1, 0),
-            whole.count > kGroupSize ? kGroupSize : kLeafSize);
+  const float side = is_point ? 0 : whole.key_side * static_cast<float>(1 << divide_up(bits, dimensions_));
+  if (!((is_point || whole.count > kGroupSize) && split_by_softening(nodes, whole, side)) && !is_point)
+    add_parts(nodes, whole, std::max(bits - dimensions_, 0),
+              whole.count > kGroupSize ? kGroupSize : kLeafSize);
   nodes[parent].first_child = first_child;
   nodes[parent].children = nodes.size() - first_child;
 }
@@ -163,20 +218,28 @@ void Forest::add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bi
   std::uint32_t last_low = 0;  // found by branchless binary search, to avoid mispredictions
   for (std::uint32_t left = part.count; left > 1; left -= left / 2)
     last_low += (keys[last_low + left / 2].key & bit) == 0 ? left / 2 : 0;
-  add_parts(nodes, {part.begin, last_low + 1}, lowest_bit, small);
-  add_parts(nodes, {part.begin + last_low + 1, part.count - last_low - 1}, lowest_bit, small);
+  add_parts(nodes, part.first(last_low + 1), lowest_bit, small);
+  add_parts(nodes, part.after(last_low + 1), lowest_bit, small);
 }
 
 void Forest::make_cell(std::size_t index, const Node& node, std::uint32_t child_offset) {
   Cell& cell = cells[index];
   cell.begin = node.begin;
   cell.count = node.count;
-  cell.half_softening2 = half_softening2_;
+  cell.half_softening2 = 0;
   cell.first_child = node.children == 0 ? 0 : node.first_child + child_offset;
   cell.children = node.children;
   if (!with_moments_) return;
-  if (cell.children == 0) return summarise_leaf({&bodies[cell.begin], cell.count}, cell, boxes[index]);
-  summarise_parent({&cells[cell.first_child], cell.children}, &boxes[cell.first_child], cell, boxes[index]);
+  if (cell.children == 0) {
+    summarise_leaf({&bodies[cell.begin], cell.count}, cell, boxes[index]);
+  } else {
+    summarise_parent({&cells[cell.first_child], cell.children}, &boxes[cell.first_child], cell, boxes[index]);
+  }
+  if (spreads.empty()) return;
+  const EffectiveSize size =
+      summarise_softenings(*this, index, cell.radius, [&](std::size_t k) { return cells[k].centre; });
+  cell.radius = size.radius;
+  cell.trace += size.added_trace;
 }
 
 }  // namespace sombrero::cpu

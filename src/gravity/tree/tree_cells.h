@@ -26,10 +26,10 @@ inline constexpr int kCellBits = 28;  // in a cell's index
 struct alignas(64) Cell {
   Record centre;  // centre of mass in xyz, and mass in w
 
-  float radius;  // no mass lies farther from the centre
-  float trace;   // mass-weighted mean squared distance from the centre: the trace of Q
-  /// Its particles' part of a pair's squared softening, or 0 if the force law holds all of that.
-  float half_softening2;
+  // These two only estimate errors. They are larger than stated where softenings differ.
+  float radius;           // no mass lies farther from the centre
+  float trace;            // mass-weighted mean squared distance from the centre: the trace of Q
+  float half_softening2;  // the mass-weighted mean, or 0 if the force law holds the softening
   std::uint32_t first_child : kCellBits;  // both are 0 in a leaf
   std::uint32_t children : 32 - kCellBits;
 
@@ -38,6 +38,14 @@ struct alignas(64) Cell {
 
   glm::vec3 products;  // the off-diagonal elements of Q: yz, zx and xy
   std::uint32_t count;
+};
+
+/// How softening varies within a cell. With h half a particle's squared softening, a pair's is h_1 + h_2.
+struct SofteningSpread {
+  float low, high;  // of h, massless particles included
+  // Weighted by mass, with h in units of high - low.
+  float variance;
+  glm::vec3 covariance;  // with position
 };
 
 struct Box {
@@ -61,6 +69,14 @@ void grow_keeping(BigVector<T>& items, std::size_t kept, std::size_t count) {
   items = std::move(larger);
 }
 
+/// The particles of one tree.
+struct TreeInput {
+  std::span<const Record> bodies;
+  std::span<const std::uint32_t> names = {};     // become the origins. If it is empty, the indices do
+  std::span<const float> half_softenings2 = {};  // empty in every tree, or in none
+  bool with_moments = true;  // if not, the caller must set the cells' centres, sizes, boxes and spreads
+};
+
 /// A stack of trees.
 class Forest {
  public:
@@ -78,17 +94,17 @@ class Forest {
   Forest(int dimensions, std::size_t capacity, std::size_t max_cells)
       : dimensions_(dimensions), capacity_(capacity), max_cells_(max_cells) {}
 
-  /// Adds a tree. `names` become the bodies' origins; if it is empty, their indices in `input` do. `scratch`
-  /// is as long as `input`. Without moments, the caller must set the cells' centres, sizes and boxes. Returns
-  /// false, and adds nothing, if distances would overflow a float.
-  bool add(std::span<const Record> input, std::span<const std::uint32_t> names, float half_softening2,
-           std::span<Record> scratch, bool with_moments);
+  /// `scratch` is as long as the input. Returns false, and adds nothing, if distances would overflow a float.
+  bool add(const TreeInput& input, std::span<Record> scratch);
 
   std::vector<Tree> trees;  // the last ones may be removed at any time
   BigVector<Record> bodies;
   BigVector<std::uint32_t> origins;
   BigVector<Cell> cells;
   BigVector<Box> boxes;  // of each cell's particles, massless ones included
+  // These two are empty if all particles share a softening.
+  BigVector<float> half_softenings2;   // of the bodies
+  BigVector<SofteningSpread> spreads;  // of the cells
 
  private:
   struct Node {
@@ -96,10 +112,21 @@ class Forest {
     std::uint32_t count = 0;
     std::uint32_t first_child = 0;
     std::uint32_t children = 0;
+    float key_side = 0;         // of the cube that one value of its keys stands for
+    float softening_range = 0;  // no less than its high - low
+
+    [[nodiscard]] Node first(std::uint32_t some) const {
+      return {begin, some, 0, 0, key_side, softening_range};
+    }
+    [[nodiscard]] Node after(std::uint32_t some) const {
+      return {begin + some, count - some, 0, 0, key_side, softening_range};
+    }
   };
 
-  void sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box);
-  bool sort_again(const Node& node);
+  float sort_by_key(std::span<const Record> unsorted, std::uint32_t begin, const Box& box);
+  bool sort_again(Node& node);
+  void reorder_like_keys(const Node& node);
+  bool split_by_softening(std::vector<Node>& nodes, Node& whole, float side);
   void split(std::vector<Node>& nodes, std::size_t parent);
   void add_parts(std::vector<Node>& nodes, const Node& part, int lowest_bit, std::uint32_t small) const;
   void make_cell(std::size_t index, const Node& node, std::uint32_t child_offset);
@@ -111,7 +138,6 @@ class Forest {
 
   // Of the tree that is being built.
   std::uint32_t first_body_ = 0;
-  float half_softening2_ = 0;
   bool with_moments_ = true;
   std::span<Record> scratch_;
   std::vector<std::vector<Node>> subtrees_;

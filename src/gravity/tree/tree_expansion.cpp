@@ -3,7 +3,8 @@
 // than 2, is not harmonic. For a multi-index n, a source at z adds to the derivatives at the target's centre
 // c (Dehnen 2002)
 //   D^n Phi += M (D^n phi + 1/2 sum_ij Q_ij D_i D_j D^n phi), at the offset c - z,
-// where derivatives of phi beyond kTaylorOrder are dropped.
+// where derivatives of phi beyond kTaylorOrder are dropped. The derivative by the target's half squared
+// softening is that of the monopole: M D^n F_1 / 2, with F_1 as below.
 
 #include "gravity/tree/tree_kernels.h"
 
@@ -23,7 +24,7 @@ using Terms = Vectors<kTaylorTerms>;
 ///   F_(j+1) = -(P + 2j - 1) F_j / s^2 for j > 0,
 ///   D^n F_j = x_k D^(n-k) F_(j+1) + (n_k - 1) D^(n-2k) F_(j+1).
 /// Pass j turns the derivatives of F_(j+1) into those of F_j.
-template <int kPass = kTaylorOrder>
+template <int kPass, int kLastPass>
 HWY_INLINE void differentiate(const std::array<float, kTaylorOrder + 1>& radial, const V3& x, Terms& terms) {
 #pragma GCC unroll 64
   for (int n = terms_up_to(kTaylorOrder - kPass) - 1; n > 0; --n) {
@@ -35,7 +36,7 @@ HWY_INLINE void differentiate(const std::array<float, kTaylorOrder + 1>& radial,
                                        power == 2 ? twice_lowered : twice_lowered * all_lanes(power - 1));
   }
   terms[0] = all_lanes(radial[kPass]);
-  if constexpr (kPass > 0) differentiate<kPass - 1>(radial, x, terms);
+  if constexpr (kPass > kLastPass) differentiate<kPass - 1, kLastPass>(radial, x, terms);
 }
 
 /// Returns `sum` plus the quadrupole's contribution to derivative n. `squares` are already halved.
@@ -49,32 +50,56 @@ HWY_INLINE V with_quadrupole(V sum, const Terms& derivatives, int n, const V3& s
   return sum;
 }
 
+/// Adds the derivatives of F_1, scaled as the expansion's terms are.
+HWY_INLINE void add_softening_terms(const Terms& derivatives, V weight, V angle, V distance, float* sums) {
+  hn::Store(hn::MulAdd(weight, distance, hn::Load(Tag(), sums)), Tag(), sums);
+#pragma GCC unroll 32
+  for (int n = 1; n < kSofteningTerms; ++n) {
+    if (n > 1 && kTerms[n].degree > kTerms[n - 1].degree) weight = weight * angle;
+    hn::Store(hn::MulAdd(weight, derivatives[n], hn::Load(Tag(), &sums[n * kLanes])), Tag(),
+              &sums[n * kLanes]);
+  }
+}
+
 template <class Law>
 struct CellsToCell {
   static void run(const TreeLaw& tree_law, const SourceList& sources, Expansion& expansion) {
-    constexpr int kRows = divide_up(kTaylorTerms, 16) * 16;
+    constexpr int kRows = divide_up(kTaylorTerms, 16) * 16,
+                  kAllRows = divide_up(kTaylorTerms + kSofteningTerms, 16) * 16;
+    const bool softenings_differ = tree_law.softenings_differ(), is_spread = expansion.softening_radius > 0;
     const Law law(tree_law);
     std::array<float, kTaylorOrder + 1> radial{0, 1};
 #pragma GCC unroll 8
     for (int j = 1; j < kTaylorOrder; ++j) radial[j + 1] = -(law.power() + 2 * j - 1) * radial[j];
 
-    alignas(64) std::array<float, std::size_t{kRows} * kLanes> sums;
+    alignas(64) std::array<float, std::size_t{kAllRows} * kLanes> sums;
 #pragma GCC unroll 64
     for (int n = 0; n < kRows; ++n) hn::Store(all_lanes(0), Tag(), &sums[n * kLanes]);
+#pragma GCC unroll 16
+    for (int n = kRows; n < kAllRows && is_spread; ++n) hn::Store(all_lanes(0), Tag(), &sums[n * kLanes]);
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
       const V4 source = lanes.relative_to(expansion.centre);
-      const V r2 = law.softened_r2(source, lanes.softening2(tree_law));
+      V softening2 = all_lanes(expansion.softening2);
+      if (softenings_differ) softening2 = softening2 + lanes.quad(kSizeQuad).z;
+      const V r2 = law.softened_r2(source, softening2);
       const auto at = law.at(r2);
       const V inverse2 = at.inverse * at.inverse;
       const V3 squares = lanes.quad(kSquaresQuad) * (inverse2 * all_lanes(0.5F));
       const V3 products = lanes.quad(kProductsQuad) * inverse2;
       Terms derivatives;
       derivatives[0] = all_lanes(0);
-      differentiate(radial, source * hn::Neg(at.inverse), derivatives);
-
+      const V3 direction = source * hn::Neg(at.inverse);
+      differentiate<kTaylorOrder, 1>(radial, direction, derivatives);
       const V angle = all_lanes(expansion.radius) * at.inverse;
       V weight = source.w * at.strength;
+      if (is_spread) {
+        const V change =
+            law.if_softened(source, weight * (all_lanes(expansion.softening_radius / 2) * inverse2));
+        add_softening_terms(derivatives, change, angle, r2 * at.inverse, &sums[kTaylorTerms * kLanes]);
+      }
+      differentiate<0, 0>(radial, direction, derivatives);
+
       const V quadrupole = with_quadrupole(all_lanes(0), derivatives, 0, squares, products);
       const V potential = hn::MulAdd(weight * (r2 * at.inverse), quadrupole, source.w * at.potential);
       hn::Store(potential + hn::Load(Tag(), sums.data()), Tag(), sums.data());
@@ -87,9 +112,11 @@ struct CellsToCell {
         hn::Store(hn::MulAdd(weight, term, hn::Load(Tag(), &sums[n * kLanes])), Tag(), &sums[n * kLanes]);
       }
     }
-    sum_lanes(sums.data(), kRows);
+    is_spread ? sum_lanes(sums.data(), kAllRows) : sum_lanes(sums.data(), kRows);
 #pragma omp simd
     for (int n = 0; n < kTaylorTerms; ++n) expansion.terms[n] += sums[n];
+    for (int n = 0; n < kSofteningTerms && is_spread; ++n)
+      expansion.softening_terms[n] += sums[kTaylorTerms + n];
   }
 };
 

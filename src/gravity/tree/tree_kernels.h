@@ -53,15 +53,14 @@ struct TreeLaw {
   static constexpr int kImageBits = 6;
 
   const Forest* forest;
-  ForceLaw law;    // from common_law()
-  float min_r2;    // safe_softening2() for unsoftened images: all but the nearest
-  int image_bits;  // 0 in open space
-  bool has_several_softenings;
+  ForceLaw law;      // from common_law()
+  float softening2;  // its safe_softening2()
+  float min_r2;      // safe_softening2() for unsoftened images: all but the nearest
+  int image_bits;    // 0 in open space
 
-  // Of the present target's tree.
-  IndexRange own_cells = {};
-  float softening2 = 0;  // a pair's, less the source's half_softening2
-
+  [[nodiscard]] bool softenings_differ() const { return !forest->spreads.empty(); }
+  /// Whether a cell's siblings, or other trees' cells, may lie within it.
+  [[nodiscard]] bool cells_overlap() const { return forest->trees.size() > 1 || softenings_differ(); }
   [[nodiscard]] bool periodic() const { return image_bits > 0; }
   [[nodiscard]] const Cell& cell_of(Source source) const { return forest->cells[source >> image_bits]; }
   [[nodiscard]] static glm::vec3 shift_of(Source source) {
@@ -72,10 +71,8 @@ struct TreeLaw {
 /// The radius of a target whose particles lie at one point.
 inline constexpr float kPointRadius = 1e-30F;
 
-struct Target {
-  glm::vec3 centre;
-  glm::vec3 extent;  // half the side of its box along each axis
-  float radius;
+struct Target : Domain {
+  glm::vec3 extent;     // half the side of its box along each axis
   bool is_group;        // a group cannot defer sources to children
   float allowed_error;  // in the acceleration, from any one source
 };
@@ -98,8 +95,7 @@ struct AccelerationEstimate {
   float strongest;  // the largest component from any one source
 };
 
-/// Estimates the acceleration at the target's centre, treating the sources as point masses. Another tree's
-/// cells may overlap the target, so they are softened by their own size and the target's.
+/// Estimates the acceleration at the target's centre, treating the sources as point masses.
 AccelerationEstimate estimate_acceleration(const TreeLaw& law, const Target& target, SourceList& sources);
 
 /// Adds each source that has mass to one of the lists. `parents` must be empty.

@@ -70,12 +70,6 @@ class SourceLanes {
     return {offset, hn::IfThenElseZero(hn::FirstN(Tag(), std::min<std::size_t>(left_, kLanes)), centre.w)};
   }
 
-  /// The squared softening of each source's pairs with the target.
-  [[nodiscard]] HWY_INLINE V softening2(const TreeLaw& law) const {
-    return law.has_several_softenings ? all_lanes(law.softening2) + quad(kSizeQuad).z
-                                      : all_lanes(law.softening2);
-  }
-
   [[nodiscard]] HWY_INLINE V4 quad(CellQuad which) const {
 #if HWY_TARGET == HWY_SCALAR
     V4 result;
@@ -152,6 +146,11 @@ class LawLanes {
   [[nodiscard]] HWY_INLINE V softening2(const V3& offset, V nearest) const {
     if constexpr (!kPeriodic) return nearest;
     return hn::IfThenElse(largest_coordinate(offset) <= all_lanes(0.5F), nearest, all_lanes(min_r2_));
+  }
+  /// Zero for the images that are not softened.
+  [[nodiscard]] HWY_INLINE V if_softened(const V3& offset, V value) const {
+    if constexpr (!kPeriodic) return value;
+    return hn::IfThenElseZero(largest_coordinate(offset) <= all_lanes(0.5F), value);
   }
   [[nodiscard]] HWY_INLINE V softened_r2(const V3& offset, V nearest) const {
     return dot_plus(offset, offset, softening2(offset, nearest));

@@ -8,6 +8,9 @@
 //   the target's series:  M s^-P (R / s)^5.
 // A series is accepted if its weighted term is under allowed_error (1 - angle / kMaxAngle), where the angle
 // is b / e for the first two and (b + R) / s for the third.
+//
+// Where softenings differ, a source's b and tr Q allow for that (tree_softenings.h). With q the target's
+// softening radius over s^2, the third term gains M s^-P q (q + angle (R / s)^2).
 
 #include "gravity/tree/tree_kernels.h"
 
@@ -26,22 +29,17 @@ struct MonopoleSum {
     const Law law(tree_law);
     V3 total = all_lanes(glm::vec3(0));
     V strongest = all_lanes(0);
-    const hn::RebindToSigned<Tag> indices;
-    const auto first = hn::Set(indices, tree_law.own_cells.begin),
-               end = hn::Set(indices, tree_law.own_cells.end);
-    const bool has_other_trees = tree_law.forest->trees.size() > 1;
-    const V overlap2 = all_lanes(square(std::min(target.radius, 1e18F)));
+    const bool cells_overlap = tree_law.cells_overlap();
+    const V overlap2 = all_lanes(square(std::min(target.radius, 1e18F)) / 2);
     for (std::size_t i = 0; i < sources.size(); i += kLanes) {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
       const V4 source = lanes.relative_to(target.centre);
-      const auto cell = hn::BitCast(indices, hn::ShiftRightSame(lanes.sources(), tree_law.image_bits));
-      const Mask is_own = hn::RebindMask(Tag(), hn::AndNot(cell < first, cell < end));
-      V softening2 = all_lanes(tree_law.softening2);
-      if (has_other_trees) {
+      V r2 = law.softened_r2(source, all_lanes(target.softening2));
+      if (cells_overlap) {  // a point mass would then give too large an estimate
         const V4 size = lanes.quad(kSizeQuad);
-        softening2 = softening2 + size.z + hn::IfThenZeroElse(is_own, overlap2 + size.y);
+        r2 = hn::Max(r2 + law.if_softened(source, size.z), overlap2 + size.y);
       }
-      const auto at = law.at(law.softened_r2(source, softening2));
+      const auto at = law.at(r2);
       const V3 term = source * at.inverse * (source.w * at.strength);
       total = {total.x + term.x, total.y + term.y, total.z + term.z};
       strongest = hn::Max(strongest, largest_coordinate(term));
@@ -86,20 +84,22 @@ struct Acceptance {
 /// cusps and discs; halving or doubling one costs a few percent. `sombrero-benchmarks chart` measures time
 /// against error.
 template <class Law>
-HWY_INLINE Acceptance test_acceptance(const Law& law, float target_softening2, const Target& target,
-                                      const V4& source, const V4& size) {
+HWY_INLINE Acceptance test_acceptance(const Law& law, float min_r2, const Target& target, const V4& source,
+                                      const V4& size) {
   constexpr float kPointWeight = 4;
   constexpr float kTargetWeight = 12;
   constexpr float kMaxAngle = 1.2F;  // above 1, since little of the mass is at the bounding radius
   const V zero = all_lanes(0);
   const V radius = size.x;
-  const V softening2 = all_lanes(target_softening2) + size.z;
+  const V softening2 = all_lanes(target.softening2) + size.z;
+  const V least_softening2 =
+      all_lanes(std::max(target.softening2 - target.softening_radius, min_r2)) + size.z;
   const V target_radius = all_lanes(target.radius);
   const V3 gap = {hn::Max(hn::Abs(source.x) - all_lanes(target.extent.x), zero),
                   hn::Max(hn::Abs(source.y) - all_lanes(target.extent.y), zero),
                   hn::Max(hn::Abs(source.z) - all_lanes(target.extent.z), zero)};
   const auto at_centre = law.at(law.softened_r2(source, softening2));
-  const auto at_edge = law.at(dot_plus(gap, gap, law.softening2(source, softening2)));
+  const auto at_edge = law.at(dot_plus(gap, gap, law.softening2(source, least_softening2)));
 
   // The powers of the angles follow from this order.
   static_assert(kTaylorOrder == 5);
@@ -110,6 +110,14 @@ HWY_INLINE Acceptance test_acceptance(const Law& law, float target_softening2, c
   const V point_error = source.w * at_edge.strength * (size.y * at_edge.inverse * at_edge.inverse);
   V source_error = point_error * source_angle;
   V target_error = (acceleration * all_lanes(kTargetWeight) * target_angle) * (target_angle2 * target_angle2);
+  const V total_angle = hn::MulAdd(radius, at_centre.inverse, target_angle);
+  if (target.softening_radius > 0) {
+    // The square has the same sign for every source, so it has a larger weight.
+    const V q =
+        law.if_softened(source, all_lanes(target.softening_radius) * at_centre.inverse * at_centre.inverse);
+    target_error = hn::MulAdd(acceleration * all_lanes(kTargetWeight) * q,
+                              hn::MulAdd(target_angle2, total_angle, q * all_lanes(2)), target_error);
+  }
   if constexpr (Law::kPeriodic) {
     // The force law is discontinuous half a box away, where softening ends, and no series can represent that.
     const Mask straddles = hn::Abs(largest_coordinate(source) - all_lanes(0.5F)) < radius + target_radius;
@@ -121,8 +129,7 @@ HWY_INLINE Acceptance test_acceptance(const Law& law, float target_softening2, c
   // Higher terms matter where a series converges slowly, so the allowed error falls to zero there.
   const V allowed = all_lanes(target.allowed_error);
   const V source_margin = hn::NegMulAdd(source_angle, all_lanes(1 / kMaxAngle), all_lanes(1));
-  const V target_margin = hn::NegMulAdd(hn::MulAdd(radius, at_centre.inverse, target_angle),
-                                        all_lanes(1 / kMaxAngle), all_lanes(1));
+  const V target_margin = hn::NegMulAdd(total_angle, all_lanes(1 / kMaxAngle), all_lanes(1));
   // A cell of zero radius is exact. It may hold too many coincident particles for the near list.
   return {hn::Or(radius == zero, source_error < allowed * source_margin),
           hn::Or(radius == zero, point_error * all_lanes(kPointWeight) < allowed * source_margin),
@@ -146,7 +153,7 @@ struct Classifier {
       const SourceLanes<Law::kPeriodic> lanes(tree_law, sources, i);
       const V4 source = lanes.relative_to(target.centre);
       const V4 size = lanes.quad(kSizeQuad);
-      const Acceptance accepts = test_acceptance(law, tree_law.softening2, target, source, size);
+      const Acceptance accepts = test_acceptance(law, tree_law.min_r2, target, source, size);
       const Mask has_mass = source.w > all_lanes(0);
       const Mask is_leaf = hn::RebindMask(Tag(), hn::BitCast(WordTag(), size.w) == hn::Zero(WordTag()));
       const Mask accepted = hn::And(has_mass, accepts.source);

@@ -23,11 +23,20 @@ Source source_at(const TreeLaw& law, std::uint32_t cell, Source image = kUnshift
 /// Uses float64, because the square of an outlier's distance or acceleration can be outside a float's range.
 float length_of(const glm::vec3& x) { return static_cast<float>(glm::length(Vec3(x))); }
 
-Target target_in(const Box& box) {
-  Target target{box.centre()};
+/// `low` and `high` bound the particles' half squared softenings.
+Target target_in(const TreeLaw& law, const Box& box, float low, float high) {
+  Target target{{box.centre()}};
   target.extent = box.extent_from(target.centre);
   target.radius = std::max(length_of(target.extent), kPointRadius);
+  low = std::max(low, law.softening2);
+  target.softening_radius = std::max(high - low, 0.0F) / 2;
+  target.softening2 = low + target.softening_radius;
   return target;
+}
+
+Target target_of(const TreeLaw& law, std::size_t cell) {
+  const SofteningSpread spread = law.softenings_differ() ? law.forest->spreads[cell] : SofteningSpread{};
+  return target_in(law, law.forest->boxes[cell], spread.low, spread.high);
 }
 
 /// Converts theta to a tolerance: the error allowed from any one source, as a fraction of the target's
@@ -46,7 +55,6 @@ float tolerance_for(const ForceSetup& setup) {
 
 /// A target cell, with everything that it inherits from its ancestors.
 struct WalkTask {
-  IndexRange own_cells;  // of its tree
   std::uint32_t cell = 0;
   Expansion field;              // of the sources already accepted, about the parent
   std::vector<Source> sources;  // the rest of the mass outside the cell
@@ -54,8 +62,7 @@ struct WalkTask {
 
 /// A root's sources are the other roots, and the periodic images of all.
 WalkTask root_task(const TreeLaw& law, const Forest::Tree& tree, int dimensions) {
-  const Target target = target_in(law.forest->boxes[tree.cells.begin]);
-  WalkTask task{tree.cells, static_cast<std::uint32_t>(tree.cells.begin), {target.centre, target.radius}};
+  WalkTask task{static_cast<std::uint32_t>(tree.cells.begin), {target_of(law, tree.cells.begin)}};
   for (const Forest::Tree& other : law.forest->trees) {
     if (&other != &tree) task.sources.push_back(source_at(law, other.cells.begin));
     for (int n = 0; law.periodic() && n < integer_power(3, dimensions); ++n) {
@@ -74,32 +81,26 @@ class alignas(64) TreeWalk {
         law_(law),
         tolerance_(tolerance_for(input.setup)),
         // The number of sources that a target needs grows as theta^-3.
-        sources_per_target_(input.forest.trees.size() > 1 ? 40 / std::pow(input.setup.theta, 3) : HUGE_VAL),
+        sources_per_target_(law.cells_overlap() ? 40 / std::pow(input.setup.theta, 3) : HUGE_VAL),
         forces_(forces) {}
 
   /// Finds the forces on all the cell's particles.
   void finish(const WalkTask& task) {
-    take(task);
+    sources_.assign(task.sources);
     descend(task.cell, task.field, 0);
   }
 
   /// Processes only the cell itself, and returns the tasks for its children. A group has none.
   std::vector<WalkTask> begin(const WalkTask& task) {
     std::vector<WalkTask> children;
-    take(task);
+    sources_.assign(task.sources);
     enter(task.cell, task.field, 0, [&](std::uint32_t child, const Expansion& field) {
-      children.push_back({task.own_cells, child, field, {sources_.items().begin(), sources_.items().end()}});
+      children.push_back({child, field, {sources_.items().begin(), sources_.items().end()}});
     });
     return children;
   }
 
  private:
-  void take(const WalkTask& task) {
-    law_.own_cells = task.own_cells;
-    law_.softening2 = std::max(law_.law.safe_softening2(), law_.forest->cells[task.cell].half_softening2);
-    sources_.assign(task.sources);
-  }
-
   void descend(std::uint32_t index, const Expansion& outer, std::size_t depth) {
     enter(index, outer, depth,
           [&](std::uint32_t child, const Expansion& field) { descend(child, field, depth + 1); });
@@ -108,14 +109,14 @@ class alignas(64) TreeWalk {
   template <class OnChild>
   void enter(std::uint32_t index, const Expansion& outer, std::size_t depth, OnChild&& on_child) {
     const Cell& cell = law_.forest->cells[index];
-    Target target = target_in(law_.forest->boxes[index]);
-    Expansion field = outer.translated(target.centre, target.radius);
+    Target target = target_of(law_, index);
+    Expansion field = outer.translated(target);
     target.allowed_error = allowed_error(target, cell.count, cell.centre.w, field);
     if (depth == deferred_.size()) deferred_.emplace_back();
     SourceList& deferred = deferred_[depth];
 
     if (cell.count <= kGroupSize || cell.children == 0) {
-      // A group that is spread among another tree's many particles would sum them all, so it is split.
+      // A group that is spread among many other particles would sum them all, so it is split.
       const bool can_split =
           sources_per_target_ < HUGE_VAL && target.radius > kPointRadius && cell.count <= kGroupSize;
       if (can_split) deferred.assign(sources_.items());
@@ -145,8 +146,10 @@ class alignas(64) TreeWalk {
   void enter_each_particle(const Cell& leaf, const Expansion& outer, const SourceList& sources) {
     for (std::size_t i = 0; i < leaf.count; ++i) {
       const glm::vec3 position = law_.forest->bodies[leaf.begin + i];
-      Target target = target_in({position, position});
-      Expansion field = outer.translated(target.centre, target.radius);
+      const float half_softening2 =
+          law_.softenings_differ() ? law_.forest->half_softenings2[leaf.begin + i] : 0;
+      Target target = target_in(law_, {position, position}, half_softening2, half_softening2);
+      Expansion field = outer.translated(target);
       sources_.assign(sources.items());
       // The criterion takes the worst position in a box, so a box's particles err less than a point does.
       target.allowed_error = 0.2F * allowed_error(target, 1, 0, field);
@@ -176,9 +179,9 @@ class alignas(64) TreeWalk {
   float allowed_error(const Target& target, std::uint32_t count, float mass, const Expansion& field) {
     constexpr float kFractionOfStrongest = 0.3F;
     AccelerationEstimate rough = estimate_acceleration(law_, target, sources_);
-    // A tree may lie at the centre of others, where their forces cancel and its own mass dominates.
-    if (law_.forest->trees.size() > 1 && !law_.periodic()) {
-      const ForceLaw own{std::sqrt(2 * law_.softening2), law_.law.power};
+    // A cell may lie at the centre of others, where their forces cancel and its own mass dominates.
+    if (law_.cells_overlap() && !law_.periodic()) {
+      const ForceLaw own{std::sqrt(2 * (target.softening2 + target.softening_radius)), law_.law.power};
       const double at_edge = double{mass} * target.radius * own.force_factor(square(double{target.radius}));
       rough.strongest = std::max(rough.strongest, static_cast<float>(at_edge));
     }
@@ -195,7 +198,7 @@ class alignas(64) TreeWalk {
   }
 
   const WalkInput& input_;
-  TreeLaw law_;
+  const TreeLaw& law_;
   float tolerance_;
   double sources_per_target_;
   std::span<Record> forces_;
@@ -211,8 +214,8 @@ class alignas(64) TreeWalk {
 // Large cells are processed level by level, until each is small enough for one thread to finish.
 void walk_forest(const WalkInput& input, std::span<Record> forces, Progress& progress) {
   const ForceSetup& setup = input.setup;
-  const TreeLaw law{&input.forest, common_law(setup), ForceLaw{0, setup.law.power}.safe_softening2(),
-                    setup.periodic ? TreeLaw::kImageBits : 0, setup.softenings != nullptr};
+  const TreeLaw law{&input.forest, common_law(setup), common_law(setup).safe_softening2(),
+                    ForceLaw{0, setup.law.power}.safe_softening2(), setup.periodic ? TreeLaw::kImageBits : 0};
   std::vector<WalkTask> tasks;
   std::size_t targets = 0;
   for (const Forest::Tree& tree : std::span(input.forest.trees).subspan(input.first_target_tree)) {
