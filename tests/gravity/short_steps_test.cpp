@@ -13,9 +13,9 @@ namespace sombrero::test {
 namespace {
 
 /// An interval in which level 0 takes one step, level 1 two, and the active level 3 eight.
-struct ShortSteps {
-  ShortSteps(const Particles& particles, const Scene& scene,
-             const std::function<int(std::size_t)>& level_of) {
+struct PathsInInterval {
+  PathsInInterval(const Particles& particles, const Scene& scene,
+                  const std::function<int(std::size_t)>& level_of) {
     Random random(5);
     const Frame frame(scene, particles);
     for (std::uint32_t i = 0; i < particles.size(); ++i) {
@@ -100,9 +100,9 @@ TEST(ShortStepForces, AreAboutAsAccurateAsWholeEvaluationsAndMoveNoSource) {
     };
     for (const bool is_scattered : {false, true}) {
       for (const Method method : {Method::tree, Method::blur}) {
-        ShortSteps steps(particles, scene_with(method, Device::cpu, 0.01, dimensions), [&](std::size_t row) {
-          return is_scattered ? scattered_level(row) : by_radius(row);
-        });
+        PathsInInterval steps(
+            particles, scene_with(method, Device::cpu, 0.01, dimensions),
+            [&](std::size_t row) { return is_scattered ? scattered_level(row) : by_radius(row); });
         const auto solver = descriptor_of(method).on_cpu(steps.setup);
         for (const int eighths : {1, 3, 7}) {
           const double error = steps.error_at(*solver, eighths);
@@ -120,7 +120,7 @@ TEST(ShortStepForces, AreAboutAsAccurateAsWholeEvaluationsAndMoveNoSource) {
 TEST(ShortStepForces, ConvergeWithThetaForAnySofteningsAndWokenParticles) {
   Scene scene = scene_with(Method::tree, Device::cpu, 0);
   scene.theta = 0.2;
-  ShortSteps steps(plummer_ball(kBodies), scene, scattered_level);
+  PathsInInterval steps(plummer_ball(kBodies), scene, scattered_level);
   set_softenings(steps.setup, steps.bodies,
                  [](std::size_t row) { return 0.1 * static_cast<double>(row % 3); });
   const auto solver = descriptor_of(Method::tree).on_cpu(steps.setup);
@@ -139,7 +139,7 @@ TEST(ShortStepForces, EqualTheEwaldSumAsParticlesCrossTheBox) {
     Scene scene = scene_with(Method::tree, Device::cpu, 0.001);
     scene.periodic = 1;
     scene.theta = 0.3;
-    ShortSteps steps(wrapped_clump(2000, 3), scene, scattered_level);
+    PathsInInterval steps(wrapped_clump(2000, 3), scene, scattered_level);
     steps.paths.length = length;
     const auto solver = descriptor_of(Method::tree).on_cpu(steps.setup);
     EXPECT_LT(steps.error_at(*solver, 1), 3e-4) << length;
@@ -150,7 +150,7 @@ TEST(ShortStepForces, EqualTheEwaldSumAsParticlesCrossTheBox) {
 }
 
 TEST(ShortStepForces, FollowCoincidentParticlesThatSeparate) {
-  ShortSteps steps(plummer_ball(kBodies), scene_with(Method::tree, Device::cpu, 0.01), scattered_level);
+  PathsInInterval steps(plummer_ball(kBodies), scene_with(Method::tree, Device::cpu, 0.01), scattered_level);
   for (std::size_t k = 0; k < 4000; ++k) {
     Drift& drift = steps.drifts[steps.levels[0][k]];
     drift.start = Record(0.25F, 0, 0, drift.start.w);
@@ -165,7 +165,8 @@ TEST(ShortStepForces, DoNotDependOnTheThreads) {
   std::vector<std::vector<Record>> found;
   for (const int count : {1, 5}) {
     omp_set_num_threads(count);
-    ShortSteps steps(plummer_ball(kBodies), scene_with(Method::tree, Device::cpu, 0.01), scattered_level);
+    PathsInInterval steps(plummer_ball(kBodies), scene_with(Method::tree, Device::cpu, 0.01),
+                          scattered_level);
     const auto solver = descriptor_of(Method::tree).on_cpu(steps.setup);
     steps.error_at(*solver, 1);
     steps.error_at(*solver, 3);

@@ -169,7 +169,7 @@ bool Forest::split_by_softening(std::vector<Node>& nodes, Node& whole, float sid
     high = std::max(high, softenings[i]);
   }
   whole.softening_range = high - low;
-  if (high - low <= (side > 0 ? kPerSide2 * side * side + kPerSoftening2 * low : 0)) return false;
+  if (high - low <= (side > 0 ? std::max(kPerSide2 * side * side, kPerSoftening2 * low) : 0)) return false;
 
   const float middle = low + (high - low) / 2 < high ? low + (high - low) / 2 : low;
   const auto smaller = static_cast<std::uint32_t>(

@@ -53,11 +53,18 @@ float tolerance_for(const ForceSetup& setup) {
   return static_cast<float>(base_tolerance * flatness * steepness);
 }
 
+/// Where a target cell lies in its tree.
+struct Descent {
+  std::size_t depth = 0;     // from the start of the task
+  int softening_splits = 0;  // among all its ancestors
+};
+
 /// A target cell, with everything that it inherits from its ancestors.
 struct WalkTask {
   std::uint32_t cell = 0;
   Expansion field;              // of the sources already accepted, about the parent
   std::vector<Source> sources;  // the rest of the mass outside the cell
+  int softening_splits = 0;
 };
 
 /// A root's sources are the other roots, and the periodic images of all.
@@ -87,33 +94,39 @@ class alignas(64) TreeWalk {
   /// Finds the forces on all the cell's particles.
   void finish(const WalkTask& task) {
     sources_.assign(task.sources);
-    descend(task.cell, task.field, 0);
+    descend(task.cell, task.field, {0, task.softening_splits});
   }
 
   /// Processes only the cell itself, and returns the tasks for its children. A group has none.
   std::vector<WalkTask> begin(const WalkTask& task) {
     std::vector<WalkTask> children;
     sources_.assign(task.sources);
-    enter(task.cell, task.field, 0, [&](std::uint32_t child, const Expansion& field) {
-      children.push_back({child, field, {sources_.items().begin(), sources_.items().end()}});
-    });
+    enter(task.cell, task.field, {0, task.softening_splits},
+          [&](std::uint32_t child, const Expansion& field, Descent below) {
+            children.push_back(
+                {child, field, {sources_.items().begin(), sources_.items().end()}, below.softening_splits});
+          });
     return children;
   }
 
  private:
-  void descend(std::uint32_t index, const Expansion& outer, std::size_t depth) {
-    enter(index, outer, depth,
-          [&](std::uint32_t child, const Expansion& field) { descend(child, field, depth + 1); });
+  void descend(std::uint32_t index, const Expansion& outer, Descent descent) {
+    enter(index, outer, descent,
+          [&](std::uint32_t child, const Expansion& field, Descent below) { descend(child, field, below); });
   }
 
   template <class OnChild>
-  void enter(std::uint32_t index, const Expansion& outer, std::size_t depth, OnChild&& on_child) {
+  void enter(std::uint32_t index, const Expansion& outer, Descent descent, OnChild&& on_child) {
     const Cell& cell = law_.forest->cells[index];
     Target target = target_of(law_, index);
     Expansion field = outer.translated(target);
     target.allowed_error = allowed_error(target, cell.count, cell.centre.w, field);
-    if (depth == deferred_.size()) deferred_.emplace_back();
-    SourceList& deferred = deferred_[depth];
+    // Each split by softening doubles the cells that fill one place, and their errors add up. The tolerance
+    // has room for the first split.
+    if (descent.softening_splits > 1)
+      target.allowed_error = std::ldexp(target.allowed_error, 1 - std::min(descent.softening_splits, 4));
+    if (descent.depth == deferred_.size()) deferred_.emplace_back();
+    SourceList& deferred = deferred_[descent.depth];
 
     if (cell.count <= kGroupSize || cell.children == 0) {
       // A group that is spread among many other particles would sum them all, so it is split.
@@ -131,6 +144,10 @@ class alignas(64) TreeWalk {
     if (cell.children == 0) return enter_each_particle(cell, field, deferred);
 
     const std::uint32_t last = cell.first_child + cell.children;
+    const bool splits_softenings =
+        target.softening_radius > 0 && cell.children == 2 && cell.count > kGroupSize &&
+        law_.forest->spreads[cell.first_child].high < law_.forest->spreads[last - 1].low;
+    const Descent below{descent.depth + 1, descent.softening_splits + (splits_softenings ? 1 : 0)};
     for (std::uint32_t child = cell.first_child; child < last; ++child) {
       sources_.assign(deferred.items());
       Source* end = sources_.room_for(cell.children);
@@ -139,7 +156,7 @@ class alignas(64) TreeWalk {
         end += sibling == child ? 0 : 1;
       }
       sources_.end_at(end);
-      on_child(child, field);
+      on_child(child, field, below);
     }
   }
 
