@@ -1,6 +1,7 @@
 #include "gravity/force_sum.h"
 
 #include "compute/cpu/cpu_arrays.h"
+#include "compute/gl/active_set.h"
 #include "compute/gl/gpu_arrays.h"
 #include "gravity/distant_groups.h"
 #include "gravity/force_setup.h"
@@ -108,7 +109,7 @@ ForceSum::ForceSum(Method method, Device device, const ForceSetup& setup, std::s
 }
 
 Array ForceSum::evaluate(const ForceRequest& request, Progress& progress) {
-  const bool is_timed = request.on_device == nullptr;
+  const bool is_timed = request.on_device == nullptr || request.on_device->is_whole;
   if (waits_ && is_timed) arrays_->wait();
   const Stopwatch watch;
   Array forces;

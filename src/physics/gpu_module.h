@@ -2,7 +2,7 @@
 
 // The interface of a module that adds forces within the leapfrog on a GPU.
 
-#include "compute/gl/active_set.h"
+#include "compute/gl/active_slices.h"
 #include "physics/module.h"
 
 namespace sombrero::gpu {

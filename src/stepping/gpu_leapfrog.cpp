@@ -112,7 +112,7 @@ class GpuLeapfrog final : public Leapfrog {
       gl::PassProfile::note_visits(context.setup.count);
     }
     if (module_ != nullptr) module_->compute_device_forces(steps_, progress);
-    return {.sources = state.positions(), .on_device = &steps_};
+    return {.sources = state.positions(), .on_device = context.steps_are_fixed ? nullptr : &steps_};
   }
 
   void kick(Store& /*state*/, const Array& gravity) override {

@@ -29,7 +29,7 @@ void set_weights(gl::Program& program, const Interval& interval) {
 DeviceSchedule::DeviceSchedule(const RunContext& context, bool can_wake)
     : context_(context),
       rows_(context.setup.count + context.halos.size()),
-      stack_capacity_(can_wake ? capacity_with_gaps(rows_) : rows_),
+      stack_capacity_(can_wake && !context.steps_are_fixed ? capacity_with_gaps(rows_) : rows_),
       wakes_(2 * sizeof(glm::uvec4) + (can_wake ? 2 * rows_ * sizeof(std::uint32_t) : 0)),
       restart_({"stepping/advance_clock.comp"}, {{"STAGE", "RESTART"}}),
       advance_({"stepping/advance_clock.comp"}, {{"STAGE", "ADVANCE"}}) {
@@ -69,13 +69,16 @@ void DeviceSchedule::advance(ActiveSet& active) {
   clock_.bind(kClockBuffer);
   advance_.set("is_whole", static_cast<int>(active.is_whole)).set("serial", std::size_t{++serial_});
   advance_.run_groups(1);
-  if (active.is_whole && !context_.steps_are_fixed) start(reports_[0]);
+  if (context_.steps_are_fixed) {
+    now_ = 1;
+  } else if (active.is_whole) {
+    start(reports_[0]);
+  }
 }
 
 DeviceSchedule::Counts DeviceSchedule::end_substep(const ActiveSet& active) {
   Counts counts;
   if (context_.steps_are_fixed) {
-    now_ = 1;
     counts.steps = rows_;
   } else if (active.is_whole) {
     const StepStatus status = read(reports_[0], counts);
@@ -99,6 +102,7 @@ void DeviceSchedule::start(Report& report) {
 }
 
 StepStatus DeviceSchedule::read(const Report& report, Counts& counts) {
+  glFlush();  // so that the device has the later work while the host waits
   const auto status = report.copy.get<StepStatus>();
   gl::require_serial(status.serial, report.serial);
   if (status.diverged != 0) throw NonFiniteState();

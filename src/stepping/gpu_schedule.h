@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/gl/active_set.h"
+#include "compute/gl/program.h"
 #include "physics/run_context.h"
 #include "stepping/block_schedule.h"
 #include "stepping/substep_plan.h"

@@ -3,6 +3,7 @@
 #include "compute/gl/active_set.h"
 
 #include "compute/gl/gpu_arrays.h"
+#include "compute/gl/program.h"
 #include "gravity/force_setup.h"
 #include "gravity/force_sum.h"
 #include "gravity/softenings.h"
@@ -12,8 +13,19 @@
 namespace sombrero::test {
 namespace {
 
+Particles uniform_box(std::size_t count) {
+  Random random(2);
+  Particles particles;
+  while (particles.size() < count) {
+    const Vec3 position{random.uniform(0, 1), random.uniform(0, 1), random.uniform(0, 1)};
+    particles.add(1 / static_cast<double>(count), position, Vec3(0));
+  }
+  return particles;
+}
+
 struct ActiveCase {
   const char* name;
+  Particles (*make)(std::size_t count);
   int dimensions = 3;
   bool periodic = false;
   double power = 2;
@@ -26,9 +38,7 @@ class MovingParticles {
   static constexpr std::size_t kCount = 6000;
 
   explicit MovingParticles(const ActiveCase& which) : dimensions_(which.dimensions) {
-    const Particles particles = which.periodic     ? wrapped_clump(kCount, dimensions_)
-                                : dimensions_ == 3 ? plummer_ball(kCount)
-                                                   : flat_disc(kCount);
+    const Particles particles = which.make(kCount);
     Scene scene = scene_with(Method::blur, Device::gpu, 0.003, dimensions_);
     scene.periodic = which.periodic ? 1 : 0;
     scene.power = which.power;
@@ -86,6 +96,10 @@ class MovingParticles {
     clock_.bind_uniform(gpu::kClockBlock);
     upload(gpu::kStartsSampler, GL_RGBA32F, starts_);
     upload(gpu::kDriftsSampler, GL_RGBA32F, drifts_);
+    ForceSum direct(Method::direct, Device::cpu, setup);
+    const Array forces = direct.evaluate({direct.arrays().upload(bodies())}, Progress::unwatched());
+    exact.assign(forces->host_records().begin(), forces->host_records().end());
+    upload(gpu::kGravitySampler, GL_RGBA32F, exact);
     upload(gpu::kStackSampler, GL_R32UI, stack);
     upload(gpu::kKicksSampler, GL_RG32UI, kicks);
     return {&clock_, false, stack.size(), &buffers_[gpu::kStartsSampler]};
@@ -93,6 +107,7 @@ class MovingParticles {
 
   ForceSetup setup;
   std::vector<std::uint32_t> active;
+  std::vector<Record> exact;  // the present forces
 
  private:
   /// In a whole interval, a particle moves about as far as its neighbours are in the densest part.
@@ -119,13 +134,9 @@ class ActiveForcesWithGpu : public testing::TestWithParam<ActiveCase> {
  protected:
   /// The sorted errors of the active particles' forces, as fractions of the exact ones.
   std::vector<double> errors_in(ForceSum& forces, const gpu::ActiveSet* set) {
-    const auto evaluate = [&](ForceSum& sum, const gpu::ActiveSet* on_device) {
-      const Array sources = sum.arrays().upload(moving.bodies());
-      return sum.arrays().copy_of(
-          sum.evaluate({.sources = sources, .on_device = on_device}, Progress::unwatched()));
-    };
-    ForceSum direct(Method::direct, Device::cpu, moving.setup);
-    const BigVector<Record> found = evaluate(forces, set), exact = evaluate(direct, nullptr);
+    const ForceRequest request{.sources = forces.arrays().upload(moving.bodies()), .on_device = set};
+    const BigVector<Record> found = forces.arrays().copy_of(forces.evaluate(request, Progress::unwatched()));
+    const std::vector<Record>& exact = moving.exact;
     std::vector<double> errors;
     for (const std::uint32_t row : moving.active) {
       errors.push_back(glm::distance(Vec3(found[row]), Vec3(exact[row])) / glm::length(Vec3(exact[row])));
@@ -138,11 +149,16 @@ class ActiveForcesWithGpu : public testing::TestWithParam<ActiveCase> {
   MovingParticles moving{GetParam()};
 };
 
-INSTANTIATE_TEST_SUITE_P(In, ActiveForcesWithGpu,
-                         testing::Values(ActiveCase{"Space"}, ActiveCase{"APlane", 2},
-                                         ActiveCase{"ABox", 3, true}, ActiveCase{"ASquare", 2, true, 1},
-                                         ActiveCase{"TwoSoftenings", 3, false, 2, true}),
-                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    In, ActiveForcesWithGpu,
+    testing::Values(ActiveCase{"ABall", [](std::size_t count) { return plummer_ball(count); }},
+                    ActiveCase{"APlane", flat_disc, 2}, ActiveCase{"AThinDisc", flat_disc},
+                    ActiveCase{"AUniformBox", uniform_box, 3, true},
+                    ActiveCase{"AClumpInASquare", [](std::size_t count) { return wrapped_clump(count, 2); },
+                               2, true, 1},
+                    ActiveCase{"TwoSoftenings", [](std::size_t count) { return plummer_ball(count); }, 3,
+                               false, 2, true}),
+    [](const auto& test) { return test.param.name; });
 
 TEST_P(ActiveForcesWithGpu, DirectIsExact) {
   ForceSum direct(Method::direct, Device::gpu, moving.setup);

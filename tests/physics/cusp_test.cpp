@@ -59,6 +59,18 @@ TEST(OnACuspByDefault, ABodyFallsThroughAndComesBack) {
   }
 }
 
+TEST_P(OnACusp, ATracerFallsThroughOnShortSteps) {
+  Scene scene = scene_with(Method::direct, GetParam(), 0);
+  scene.potentials = {{.kind = PotentialKind::hernquist, .mass = 1}};
+  scene.stepping = Stepping::individual;
+  scene.dt = 1;
+  Simulation simulation = simulate(scene, on_x_axis({0.5}, {0}));
+  simulation.run_until(2);
+  const Particles end = simulation.snapshot().particles;
+  EXPECT_LT(end.position[0].x, 0);
+  EXPECT_NEAR(glm::dot(end.velocity[0], end.velocity[0]) / 2 + simulation.forces()[0].w, -1 / 1.5, 1e-3);
+}
+
 /// Hernquist's sphere of unit mass and radius.
 struct SuppliedCusp final : ExternalField {
   [[nodiscard]] std::vector<Vec3> accelerations(std::span<const Vec3> positions,

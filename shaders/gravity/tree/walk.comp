@@ -2,7 +2,8 @@
 // The accelerations of the active particles, from the moving tree (Barnes and Hut 1986). With f = s^-2n, n = (P + 1) / 2
 // and s^2 = d.d + softening^2, a node of mass m and second moments Q, at the offset d, gives
 //   a = m f [d - n (d tr Q + 2 Q d) / s^2 + 2 n (n + 1) (d.Q d) d / s^4].
-// In a periodic box the far images are added, as those of a point mass.
+// In a periodic box the far images are added, as those of a point mass. That is too coarse for a wide node, which instead
+// acts as six point masses with the same second moments, at d +- sqrt(3) L_k for the columns of Q's Cholesky factor L.
 //
 // A whole group walks for one particle, so that a few active particles still give many threads work. In each round it
 // takes eight nodes from its stack, and each thread tests one child.
@@ -17,11 +18,18 @@
 layout(binding = kNodesSampler) uniform samplerBuffer nodes;
 uniform uint slice_begin;
 uniform int root_level;
-uniform float opening_angle2;
-uniform float widest_node;
-uniform float softening_tolerance;
+uniform float tolerance;
+uniform int point_masses;  // 6. A uniform keeps that loop from being unrolled, which would take too many registers
 
 const uint WIDTH = uint(kTreeWidth);
+// A node is opened if its radius, as a fraction of its softened distance, is above the first of these. Down to the second
+// it is opened if its force times the cube of that fraction exceeds `tolerance` times the target's last acceleration
+// (Springel 2005). The second bounds the work for a target on which the forces cancel.
+const float WIDEST_ANGLE = 0.55;
+const float NARROWEST_ANGLE = 0.22;
+// It is also opened if its particles' softenings change the squared distance by more than this fraction.
+const float SOFTENING_TOLERANCE = 0.1;
+const float WIDE_NODE = 0.04;  // of the box
 const int INDEX_BITS = 28;  // an entry of the stack holds a node's level, and below it the node's index
 
 // It stays sorted with the lowest level on top, so it holds at most one round's children of each level.
@@ -48,16 +56,32 @@ vec3 by_far_images(vec3 offset) {
 #endif
 }
 
+vec3 by_unit_mass(vec3 offset, float softened) {
+  offset = nearest_image(offset);
+  return force_factor(dot(offset, offset) + softened) * offset + by_far_images(offset);
+}
+
 // A target has its position, and in w its own part of the squared softening.
 vec3 by_particle(vec4 target, uint row) {
   vec4 body = body_now(row);
-  vec3 offset = nearest_image(body.xyz - target.xyz);
-  float softened = dot(offset, offset) + target.w + half_softening2_of(row);
-  return body.w * force_factor(softened) * offset + body.w * by_far_images(offset);
+  return body.w * by_unit_mass(body.xyz - target.xyz, target.w + half_softening2_of(row));
+}
+
+// Q may be singular, so each entry of the factor is held to what the diagonal allows.
+vec3 by_six_masses(vec3 d, Symmetric q, float softened) {
+  vec3 limit = sqrt(max(q.diagonal, 0.0));
+  vec3 first = clamp(vec3(q.diagonal.x, q.rest.xz) / max(limit.x, 1e-12), -limit, limit);
+  limit = sqrt(max(q.diagonal - first * first, 0.0));
+  vec3 second = vec3(0, limit.y, clamp((q.rest.y - first.y * first.z) / max(limit.y, 1e-12), -limit.z, limit.z));
+  vec3 third = vec3(0, 0, sqrt(max(limit.z * limit.z - second.z * second.z, 0.0)));
+  vec3 sum = vec3(0);
+  for (int k = 0; k < point_masses; ++k)
+    sum += by_unit_mass(d + (k % 2 == 0 ? sqrt(3.0) : -sqrt(3.0)) * (k < 2 ? first : (k < 4 ? second : third)), softened);
+  return sum / 6.0;
 }
 
 // Returns false if the node must be opened.
-bool add_node(vec4 target, uint node, bool holds_target, inout vec3 sum) {
+bool add_node(vec4 target, float allowed_error, uint node, bool holds_target, inout vec3 sum) {
   vec4 centre = node_texel(node, CENTRE);
   if (centre.w == 0.0) return true;
   vec4 velocity = node_texel(node, VELOCITY);
@@ -66,18 +90,24 @@ bool add_node(vec4 target, uint node, bool holds_target, inout vec3 sum) {
   float radius = bounds.x + bounds.y * abs(age);
   vec3 d = nearest_image(centre.xyz + velocity.xyz * age - target.xyz);
   float softened = dot(d, d) + target.w + bounds.z;
-  // Nothing here holds for a NaN, so a state that is no longer finite opens few nodes.
-  if (holds_target || radius * radius > opening_angle2 * softened || bounds.w > softening_tolerance * softened ||
-      (PERIODIC == 1 && radius > widest_node))
-    return false;
+  float angle2 = radius * radius / softened;
+  float factor = centre.w * force_factor(softened);
+  bool is_too_wide = angle2 > WIDEST_ANGLE * WIDEST_ANGLE ||
+                     (angle2 > NARROWEST_ANGLE * NARROWEST_ANGLE && factor * radius * angle2 > allowed_error);
+  // No comparison holds for a NaN, so a state that is no longer finite opens few nodes.
+  if (holds_target || is_too_wide || bounds.w > SOFTENING_TOLERANCE * softened) return false;
 
   Symmetric q0, q1, q2;
   read_moments(node, q0, q1, q2);
   Symmetric q = plus(q0, age, plus(q1, age, q2));
+  if (PERIODIC == 1 && radius > WIDE_NODE) {
+    sum += centre.w * by_six_masses(d, q, target.w + bounds.z);
+    return true;
+  }
   float n = 0.5 * (power + 1.0);
   vec3 qd = (q.diagonal * d + q.rest * d.yzx + q.rest.zxy * d.zxy) / softened;
   float along = 1.0 + n * (2.0 * (n + 1.0) * dot(d, qd) - dot(q.diagonal, vec3(1))) / softened;
-  sum += centre.w * force_factor(softened) * (along * d - 2.0 * n * qd) + centre.w * by_far_images(d);
+  sum += factor * (along * d - 2.0 * n * qd) + centre.w * by_far_images(d);
   return true;
 }
 
@@ -87,6 +117,7 @@ void main() {
   if (row >= count) return;
   vec4 target = vec4(body_now(row).xyz, softening2 + half_softening2_of(row));
   uint place = place_of(row);
+  float allowed_error = tolerance * length(gravity_of(row).xyz);
   if (tid == 0u) stack[0] = uint(root_level) << INDEX_BITS;
   if (tid < 2u) opening[0][tid] = 0u;
   SYNC_GROUP;
@@ -103,7 +134,7 @@ void main() {
     if (tid / WIDTH < taken && child < members_of_level(count, level)) {
       bool holds_target = child == place >> 3 * level;
       if (level > 0) {
-        opens = !add_node(target, first_node_of(count, level) + child, holds_target, sum);
+        opens = !add_node(target, allowed_error, first_node_of(count, level) + child, holds_target, sum);
       } else if (!holds_target) {
         sum += by_particle(target, row_at(child));
       }

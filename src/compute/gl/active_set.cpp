@@ -1,8 +1,14 @@
 #include "compute/gl/active_set.h"
 
+#include "compute/gl/active_slices.h"
 #include "sombrero/core/vectors.h"
 
 namespace sombrero::gpu {
+
+void ActiveSet::run(const gl::Program& program, std::size_t offset) const {
+  clock->bind_indirect();
+  program.run_indirect(offset);
+}
 
 std::size_t ActiveSlices::plan(const ActiveSet& active, std::size_t per_slice, std::size_t per_group,
                                std::size_t layers) {

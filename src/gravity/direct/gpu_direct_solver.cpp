@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "compute/gl/active_set.h"
+#include "compute/gl/active_slices.h"
 #include "compute/gl/context.h"
 #include "compute/gl/shader_setup.h"
 #include "compute/gl/timing.h"
@@ -260,14 +260,12 @@ class DirectSolver final : public Solver {
   }
 
   void solve_active(const ActiveSet& active, Progress& progress) override {
-    if (ewald_) return solve(progress);
     if (!active_pairs_) active_pairs_.emplace(setup_, ewald_);
     if (half_softening2_) half_softening2_->bind(kSofteningsImage);
     active_pairs_->solve(active, pacer_, progress);
   }
 
   [[nodiscard]] std::size_t short_step_capacity() const override {
-    if (ewald_) return 0;
     const std::size_t blocks = std::max<std::size_t>(pacer_.pairs_per_slice() / (count_ * gl::kGroupSize), 1);
     // No more than two slices, since most short substeps leave even the first nearly empty.
     return std::min(2 * blocks, divide_up(count_ + 1, gl::kGroupSize)) * gl::kGroupSize;

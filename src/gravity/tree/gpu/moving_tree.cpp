@@ -1,7 +1,7 @@
 // Blur's short substeps on the GPU. A tree whose nodes drift with their particles serves them, at a cost in
 // proportion to the active particles.
 
-#include "compute/gl/active_set.h"
+#include "compute/gl/active_slices.h"
 #include "compute/gl/shader_setup.h"
 #include "compute/gl/timing.h"
 #include "gravity/blur/gpu/heavy_bodies_layout.glsl.h"
@@ -34,8 +34,7 @@ class MovingTree {
     for (gl::Program* stage : {&invert_, &mark_, &fit_leaves_, &fit_nodes_, &walk_})
       stage->set("count", std::size_t{count_}).set("is_mixed", setup.softenings ? 1 : 0);
     set_force_law(walk_, common_law(setup)).set("root_level", root_level_);
-    walk_.set("opening_angle2", square(opening_angle(setup))).set("widest_node", kWidestPeriodicNode);
-    walk_.set("softening_tolerance", kSofteningTolerance);
+    walk_.set("tolerance", kTolerance).set("point_masses", 6);
   }
 
   void sort(const gl::TexelBuffer& positions) {
@@ -80,13 +79,8 @@ class MovingTree {
   }
 
  private:
-  /// A node is opened if its radius exceeds this fraction of its softened distance.
-  /// In a plane, the nodes' errors cancel less.
-  static double opening_angle(const ForceSetup& setup) { return setup.dimensions == 3 ? 0.45 : 0.36; }
-  /// Or this fraction of a periodic box, since its far images have no second moments.
-  static constexpr double kWidestPeriodicNode = 0.2;
-  /// Or if its particles' softenings would change the squared distance by more than this fraction.
-  static constexpr double kSofteningTolerance = 0.1;
+  /// Of the opening criterion in walk.comp. The errors are then below blur's.
+  static constexpr double kTolerance = 1e-3;
 
   std::uint32_t count_;
   int root_level_ = 1;
@@ -128,7 +122,7 @@ class SolverWithTree final : public Solver {
   // many dispatches cost more than either.
   [[nodiscard]] std::size_t short_step_capacity() const override {
     if (!setup_.close_pairs) return 0;  // the tree would resolve what blur then smooths
-    return std::max(setup_.count / 32, std::min<std::size_t>(setup_.count / 4, 1024));
+    return std::max(setup_.count / 32, std::min<std::size_t>(setup_.count / 4, 4096));
   }
 
   void end_step() override {
