@@ -88,7 +88,10 @@ class IndividualLeapfrog final : public Leapfrog {
   void kick(Store& /*state*/, const Array& gravity) override {
     prepare_kicks(-1);
     const std::span<const Record> found = gravity->host_records();
-    const auto prefetch = [&](std::uint32_t slot) { __builtin_prefetch(&found[row_of(slot)]); };
+    // Unless it is inlined early, GCC takes it for a function without effects, and drops it.
+    const auto prefetch = [&](std::uint32_t slot) __attribute__((always_inline)) {
+      __builtin_prefetch(&found[row_of(slot)]);
+    };
     kick_each(schedule_.active(), true, prefetch, [&](std::uint32_t slot) {
       const std::uint32_t row = row_of(slot);
       const int level = schedule_.level_of(slot);

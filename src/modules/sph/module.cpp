@@ -3,6 +3,7 @@
 
 #include "physics/module.h"
 
+#include <bit>
 #include <numeric>
 
 #include "compute/cpu/ordered_sum.h"
@@ -15,6 +16,20 @@ namespace {
 using gas::for_each_index;
 using gas::GasParticle;
 using gas::kGas;
+
+/// Neighbours part by a fraction of their distance in a Courant step, so the order stays good for that long.
+/// It is renewed every 1, 2, 4 or 8 steps. This depends on the state alone, so that a resumed run is exact.
+bool is_due_for_sorting(const Store& state, const Interval& interval) {
+  constexpr std::size_t kSamples = 64;
+  const std::span<const GasParticle> particles = state.view(kGas);
+  if (particles.empty() || interval.expansion.growth != 1) return true;
+  std::array<float, kSamples> steps{};
+  for (std::size_t k = 0; k < kSamples; ++k)
+    steps[k] = particles[k * particles.size() / kSamples].wanted_step;
+  std::nth_element(steps.begin(), steps.begin() + kSamples / 4, steps.end());
+  const auto period = static_cast<unsigned>(std::clamp(2 * steps[kSamples / 4] / interval.length, 1.0, 8.0));
+  return state.steps % std::bit_floor(period) == 0;
+}
 
 class Hydrodynamics final : public Module {
  public:
@@ -46,13 +61,13 @@ class Hydrodynamics final : public Module {
     }
     state.set(kGas, host_array(std::move(particles)), total > 0 ? total : 1);
 
-    sph_.begin(state);
+    sph_.begin(state, true);
     sph_.guess_supports(state);
     evaluate_at_start(state);
   }
 
   void begin_steps(Store& state, ParticleSteps& steps) override {
-    sph_.begin(state);
+    sph_.begin(state, is_due_for_sorting(state, *steps.interval));
     const std::span<GasParticle> particles = sph_.particles;
     gas::expand(particles, context_.scene, *steps.interval);
     steps.rows.resize(particles.size());

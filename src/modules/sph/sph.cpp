@@ -70,22 +70,26 @@ Array Sph::spare_array(std::size_t count) {
   return array;
 }
 
-void Sph::begin(Store& state) {
+void Sph::begin(Store& state, bool sorts) {
   parameters_ = parameters_of(context_.scene, context_.frame, state.entry(kGas).mass_unit);
   const std::span<const GasParticle> gas = state.view(kGas);
   const std::size_t count = gas.size(), leaves = divide_up(count, kLeafSize);
   positions_.resize(leaves * kLeafSize);
 
-  for_each_index(count,
-                 [&, all = state.view(kPositions)](std::size_t i) { positions_[i] = all[gas[i].row]; });
-  const Array key_memory = borrow_records(count);
-  const auto keys = elements_of<cpu::KeyedIndex>(key_memory->host_bytes());
-  cpu::sort_along_hilbert_curve(std::span(positions_).first(count), parameters_.dimensions, keys.first(count),
-                                keys.last(count));
-  Array sorted = spare_array(count);
-  particles = elements_of<GasParticle>(sorted->host_bytes());
-  for_each_index(count, [&](std::size_t i) { particles[i] = gas[keys[i].index]; });
-  state.set(kGas, std::move(sorted));
+  Array copy = spare_array(count);
+  particles = elements_of<GasParticle>(copy->host_bytes());
+  if (sorts) {
+    for_each_index(count,
+                   [&, all = state.view(kPositions)](std::size_t i) { positions_[i] = all[gas[i].row]; });
+    const Array key_memory = borrow_records(count);
+    const auto keys = elements_of<cpu::KeyedIndex>(key_memory->host_bytes());
+    cpu::sort_along_hilbert_curve(std::span(positions_).first(count), parameters_.dimensions,
+                                  keys.first(count), keys.last(count));
+    for_each_index(count, [&](std::size_t i) { particles[i] = gas[keys[i].index]; });
+  } else {
+    for_each_index(count, [&](std::size_t i) { particles[i] = gas[i]; });
+  }
+  state.set(kGas, std::move(copy));
 
   tree_.resize(leaves, context_.frame.periodic);
   scratch_.resize(omp_get_max_threads());

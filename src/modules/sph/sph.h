@@ -33,9 +33,9 @@ class Sph {
  public:
   explicit Sph(const RunContext& context) : context_(context) {}
 
-  /// Starts an interval. Replaces the store's gas array by one that is sorted for the present positions, and
-  /// then works on that.
-  void begin(Store& state);
+  /// Starts an interval. Replaces the store's gas array by a copy, and then works on that. With `sorts`, the
+  /// copy is in the order of a Hilbert curve through the present positions.
+  void begin(Store& state, bool sorts);
 
   /// Estimates each support from the adjacent particles in that order.
   void guess_supports(const Store& state);
