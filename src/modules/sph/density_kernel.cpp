@@ -84,6 +84,7 @@ HWY_FLATTEN void sum_densities(const Fluid& fluid, std::span<const std::uint32_t
     for (int lane = 0; lane < batch.count; ++lane) {
       GasParticle& particle = fluid.particles[batch.members[lane]];
       Record& thermal = fluid.thermals[batch.members[lane]];
+      particle.wanted_step = kLongestStep;  // the forces lower it
       particle.support = support[lane];
       particle.density = thermal.y = density[lane];
       thermal.x = pressure_term[lane];

@@ -80,6 +80,16 @@ HWY_NOINLINE HWY_FLATTEN void sum_force_terms(const Fluid& fluid, const BatchRec
   }
 }
 
+/// Returns whether the step was longer. The least of all the limits remains, in whatever order threads set
+/// them.
+HWY_INLINE bool limit_step(GasParticle& particle, float limit) {
+  const std::atomic_ref step(particle.wanted_step);
+  for (float old = step.load(std::memory_order_relaxed); limit < old;) {
+    if (step.compare_exchange_weak(old, limit, std::memory_order_relaxed)) return true;
+  }
+  return false;
+}
+
 /// Lowers the step limit of each neighbour whose step is far longer than that of an active particle.
 HWY_INLINE void wake_neighbours(const Fluid& fluid, const Batch& batch, const Real4& own_position,
                                 Real wanted_step, const Neighbours& neighbours, Real longest_steps,
@@ -98,8 +108,10 @@ HWY_INLINE void wake_neighbours(const Fluid& fluid, const Batch& batch, const Re
       const Real3 d = folded(own_position.xyz() - position.xyz(), neighbours.wraps);
       const Real inverse = min(own_position.w, position.w);
       const Real limits = pick(is_in_group && dot(d, d) * inverse * inverse < 1.0F, allowed, step);
-      if (bits_of(limits < step) != 0)
-        scratch.wakeups.emplace_back(other, hn::GetLane(hn::MinOfLanes(Tag(), limits.v)));
+      if (bits_of(limits < step) == 0) continue;
+      if (limit_step(fluid.particles[other], hn::GetLane(hn::MinOfLanes(Tag(), limits.v))) &&
+          (fluid.active[other / kLeafSize] >> other % kLeafSize & 1) == 0)
+        scratch.woken.push_back(other);
     }
   }
 }
@@ -133,7 +145,7 @@ HWY_FLATTEN void sum_forces(const Fluid& fluid, std::span<const std::uint32_t> l
     for (int lane = 0; lane < batch.count; ++lane) {
       GasParticle& particle = fluid.particles[batch.members[lane]];
       particle.acceleration = forces[lane];
-      particle.wanted_step = forces[lane].w;
+      limit_step(particle, forces[lane].w);
       particle.heating = heating[lane];
       particle.viscous_virial = viscous_virial[lane];
       particle.conduction = conduction[lane];

@@ -20,8 +20,8 @@ HWY_BEFORE_NAMESPACE();
 namespace sombrero::gas::HWY_NAMESPACE {
 
 struct Neighbours {
-  /// For each group. A list includes the group itself, and is followed by a vector's worth of some predicted
-  /// particle's index.
+  /// For each group. A list includes the group itself, and is followed by a vector's worth of copies of
+  /// its first index.
   std::array<std::span<const std::uint32_t>, kBlocks> lists;
   bool wraps;  // whether any pair may lie across the edge of the periodic box
 };
@@ -40,10 +40,36 @@ class Search {
       if (fluid.stamps[leaves[k]].load(std::memory_order_acquire) != fluid.stamp)
         predict_leaf_once(fluid, leaves[k]);
     }
-    return search.keep_reached(search.find_candidates(fluid, leaves, scratch), scratch);
+    // A batch of outliers may reach most of the gas, so only some leaves' candidates are held at once.
+    for (std::size_t first = 0; first < leaves.size(); first += kLeavesAtOnce) {
+      Candidates candidates;
+      search.find_candidates(fluid, leaves.subspan(first, std::min(kLeavesAtOnce, leaves.size() - first)),
+                             candidates);
+      search.keep_reached(candidates, scratch);
+    }
+    Neighbours found{.wraps = search.wraps_};
+    for (int group = 0; group < kBlocks; ++group) {
+      const std::size_t count = search.counts_[group];
+      std::uint32_t* const list = scratch.neighbours[group].data();
+      if (count > 0) hn::StoreU(hn::Set(IndexTag(), list[0]), IndexTag(), list + count);
+      found.lists[group] = {list, count};
+    }
+    return found;
   }
 
  private:
+  static constexpr std::size_t kLeavesAtOnce = 128;
+
+  /// The particles within reach of the targets' box, with their offsets from its centre.
+  struct alignas(64) Candidates {
+    template <class T>
+    using Column = std::array<T, (kLeavesAtOnce + 1) * kLeafSize>;
+    Column<float> x, y, z, inverse_support;
+    Column<std::uint32_t> indices;
+    std::size_t count;
+    bool has_unique_images;  // whether the image nearest to the centre is the nearest to every target
+  };
+
   /// Repeats a target in the other lanes, and finds the targets' bounding box.
   HWY_INLINE Search(const Real4& all, unsigned wanted)
       : targets_(all), is_wanted_(lanes_in(wanted)), wanted_(wanted) {
@@ -77,12 +103,10 @@ class Search {
     return hn::Add(hn::Iota(IndexTag(), 0), hn::Set(IndexTag(), first));
   }
 
-  template <class T>
-  static HWY_NOINLINE void grow(std::vector<T>& list, std::size_t count) {
+  static HWY_NOINLINE void grow(std::vector<std::uint32_t>& list, std::size_t count) {
     list.resize(2 * count);
   }
-  template <class T>
-  static T* with_room(std::vector<T>& list, std::size_t boxes) {
+  static std::uint32_t* with_room(std::vector<std::uint32_t>& list, std::size_t boxes) {
     if (const std::size_t count = (boxes + 2) * kLeafSize; list.size() < count) grow(list, count);
     return list.data();
   }
@@ -111,14 +135,7 @@ class Search {
     return std::span(scratch.boxes).first(count);
   }
 
-  /// Lists the particles within reach of the targets' box, with their offsets from its centre.
-  HWY_INLINE std::size_t find_candidates(const Fluid& fluid, std::span<const std::uint32_t> leaves,
-                                         Scratch& scratch) {
-    std::uint32_t* const indices = with_room(scratch.candidates, leaves.size());
-    float *const x = with_room(scratch.candidate_columns[0], leaves.size()),
-                 *const y = with_room(scratch.candidate_columns[1], leaves.size()),
-                 *const z = with_room(scratch.candidate_columns[2], leaves.size()),
-                 *const w = with_room(scratch.candidate_columns[3], leaves.size());
+  HWY_INLINE void find_candidates(const Fluid& fluid, std::span<const std::uint32_t> leaves, Candidates& to) {
     const Record* const positions = fluid.positions.data();
     Real farthest = 0.0F, farthest_image = 0.0F;  // of any pair, along an axis
     std::size_t count = 0;
@@ -127,14 +144,14 @@ class Search {
         const Real4 points = load_records(positions + leaf * kLeafSize + k);
         const Real3 offset = points.xyz() - centre_, d = folded(offset, kPeriodic);
         const Condition chosen = are_near(d, extent_, points.w);
-        const auto keep = [&](Real values, float* column) HWY_ATTR {
-          hn::StoreU(simd::compress(values.v, chosen.mask), Tag(), column + count);
+        const auto keep = [&](Real values, auto& column) HWY_ATTR {
+          hn::StoreU(simd::compress(values.v, chosen.mask), Tag(), &column[count]);
         };
-        keep(d.x, x);
-        keep(d.y, y);
-        keep(d.z, z);
-        if (kMutual) keep(points.w, w);
-        append(indices_from(leaf * kLeafSize + k), chosen, indices + count);
+        keep(d.x, to.x);
+        keep(d.y, to.y);
+        keep(d.z, to.z);
+        if (kMutual) keep(points.w, to.inverse_support);
+        append(indices_from(leaf * kLeafSize + k), chosen, &to.indices[count]);
         count += hn::CountTrue(Tag(), chosen.mask);
         if (!kPeriodic) continue;
         const auto widened = [&](Real most, const Real3& by) HWY_ATTR {
@@ -146,39 +163,42 @@ class Search {
         farthest_image = widened(farthest_image, d);
       }
     }
-    wraps_ = bits_of(farthest >= 0.5F) != 0;
-    has_unique_images_ = bits_of(farthest_image >= 0.5F) == 0;
-    return count;
+    wraps_ |= bits_of(farthest >= 0.5F) != 0;
+    to.has_unique_images = bits_of(farthest_image >= 0.5F) == 0;
+    to.count = count;
+    // The last vector is loaded whole.
+    for (auto* column : {&to.x, &to.y, &to.z, &to.inverse_support})
+      hn::StoreU(Real(1).v, Tag(), &(*column)[count]);
   }
 
   /// Lists for each group the candidates x that any of its targets t reaches, by the test
   /// H^2 - t.t + 2 t.x > x.x, which takes fewer operations than the distance. Its margin exceeds its rounding
   /// error. In a periodic box that is too small for the test, every candidate is listed.
-  HWY_INLINE Neighbours keep_reached(std::size_t candidates, Scratch& scratch) const {
+  HWY_INLINE void keep_reached(const Candidates& from, Scratch& scratch) {
     constexpr float kMargin = 1e-6F, kRoughMargin = 1e-3F;
     const Real3 t = targets_.xyz() - centre_;
     Real3 doubled = t + t;
     Real t2 = pick(is_wanted_, dot(t, t) * (1 - kMargin), HUGE_VALF);
-    Real own_reach2 = has_unique_images_ ? (1 + kMargin) / (targets_.w * targets_.w) : Real(1e30F);
+    Real own_reach2 = from.has_unique_images ? (1 + kMargin) / (targets_.w * targets_.w) : Real(1e30F);
     Real own_excess = own_reach2 - t2;
     keep_in_memory(doubled);
     keep_in_memory(t2);
     keep_in_memory(own_reach2);
     keep_in_memory(own_excess);
-    const std::uint32_t* const indices = scratch.candidates.data();
-    const std::array<const float*, 4> columns{
-        scratch.candidate_columns[0].data(), scratch.candidate_columns[1].data(),
-        scratch.candidate_columns[2].data(), scratch.candidate_columns[3].data()};
+    const std::size_t candidates = from.count;
     std::array<std::uint32_t*, kBlocks> ends;
     for (int group = 0; group < kBlocks; ++group)
-      ends[group] = with_room(scratch.neighbours[group], candidates / kLeafSize);
+      ends[group] =
+          with_room(scratch.neighbours[group], (counts_[group] + candidates) / kLeafSize) + counts_[group];
     for (std::size_t first = 0; first < candidates; first += kLanes) {
-      const auto column = [&](int k) HWY_ATTR { return Real(hn::LoadU(Tag(), columns[k] + first)); };
-      const Real3 x{column(0), column(1), column(2)};
-      const Real reach2 = kMutual ? (1 + kRoughMargin) * rough_inverse(column(3) * column(3)) : 0.0F;
+      const auto at = [&](const auto& column) HWY_ATTR { return Real(hn::Load(Tag(), &column[first])); };
+      const Real3 x{at(from.x), at(from.y), at(from.z)};
+      const Real reach2 =
+          kMutual ? (1 + kRoughMargin) * rough_inverse(at(from.inverse_support) * at(from.inverse_support))
+                  : 0.0F;
       const Real x2 = pick(hn::FirstN(Tag(), std::min<std::size_t>(candidates - first, kLanes)),
                            dot(x, x) * (1 - kMargin), HUGE_VALF);
-      const auto some = hn::LoadU(IndexTag(), indices + first);
+      const auto some = hn::Load(IndexTag(), &from.indices[first]);
       const auto left_side = [&](int lane) HWY_ATTR {
         const Real3 to = spread(doubled, lane);
         const Real excess =
@@ -196,12 +216,8 @@ class Search {
         ends[group] += hn::CountTrue(Tag(), chosen.mask);
       }
     }
-    Neighbours found{.wraps = wraps_};
-    for (int group = 0; group < kBlocks; ++group) {
-      hn::StoreU(hn::Set(IndexTag(), indices[0]), IndexTag(), ends[group]);
-      found.lists[group] = {scratch.neighbours[group].data(), ends[group]};
-    }
-    return found;
+    for (int group = 0; group < kBlocks; ++group)
+      counts_[group] = ends[group] - scratch.neighbours[group].data();
   }
 
   Real4 targets_;
@@ -210,7 +226,7 @@ class Search {
   Real3 centre_, extent_;
   Real inverse_reach_;
   bool wraps_ = false;
-  bool has_unique_images_ = true;  // whether the image nearest to the centre is the nearest to every target
+  std::array<std::size_t, kBlocks> counts_{};  // of each group's list
 };
 
 /// Calls add(offset, the neighbours' inverse supports, their indices) for each vector of a group's pairs. The

@@ -93,7 +93,7 @@ void Sph::begin(Store& state, bool sorts) {
 
   tree_.resize(leaves, context_.frame.periodic);
   scratch_.resize(omp_get_max_threads());
-  for (Scratch& scratch : scratch_) scratch.wakeups.clear();  // of a cancelled evaluation
+  for (Scratch& scratch : scratch_) scratch.woken.clear();  // of a cancelled evaluation
   active_.assign(leaves, 0);
   stamps_ = std::vector<std::atomic<std::uint32_t>>(leaves);
   stamp_ = 0;
@@ -204,14 +204,11 @@ void Sph::publish_supports() {
   tree_.fit_above(active_leaves_);
 }
 
-std::vector<std::uint32_t> Sph::wake_neighbours() {
+std::vector<std::uint32_t> Sph::collect_woken() {
   std::vector<std::uint32_t> woken;
   for (Scratch& scratch : scratch_) {
-    for (const auto& [i, step] : scratch.wakeups) {
-      particles[i].wanted_step = std::min(particles[i].wanted_step, step);
-      if ((active_[i / kLeafSize] >> i % kLeafSize & 1) == 0) woken.push_back(i);
-    }
-    scratch.wakeups.clear();
+    woken.insert(woken.end(), scratch.woken.begin(), scratch.woken.end());
+    scratch.woken.clear();
   }
   sort_unique(woken);
   if (woken.empty() || expired_leaves_.size() == all_leaves_.size()) return woken;
@@ -244,7 +241,7 @@ std::vector<std::uint32_t> Sph::evaluate(const ParticleSteps& steps, const Hubbl
   sum(sum_densities, fluid, progress);
   publish_supports();
   sum(sum_forces, fluid, progress);
-  return wake_neighbours();
+  return collect_woken();
 }
 
 }  // namespace sombrero::gas

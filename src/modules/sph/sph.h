@@ -59,7 +59,7 @@ class Sph {
   void predict_active(Fluid& fluid);
   void sum(Sum kernel, const Fluid& fluid, Progress& progress);
   void publish_supports();
-  std::vector<std::uint32_t> wake_neighbours();
+  std::vector<std::uint32_t> collect_woken();
 
   const RunContext& context_;
   SphParameters parameters_{};

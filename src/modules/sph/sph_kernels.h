@@ -38,11 +38,9 @@ struct Fluid {
 
 /// One thread's working lists.
 struct alignas(64) Scratch {
-  std::vector<std::uint32_t> boxes, parents, candidates;
-  std::array<std::vector<float>, 4> candidate_columns;   // x, y, z and the inverse support
+  std::vector<std::uint32_t> boxes, parents;
   std::array<std::vector<std::uint32_t>, 4> neighbours;  // for each group of a batch
-  /// Neighbours whose steps must shorten, with the longest step that each may take.
-  std::vector<std::pair<std::uint32_t, float>> wakeups;
+  std::vector<std::uint32_t> woken;  // inactive particles whose wanted steps it has lowered
 };
 
 /// Fills the leaf's part of the three predicted arrays, and returns its bounds. They are NaN if any value is
@@ -53,7 +51,8 @@ cpu::BoxTree::Bounds sweep_leaf(const Fluid& fluid, std::uint32_t leaf);
 /// Predicts the leaf, unless another thread has done so or is doing so.
 void predict_leaf_once(const Fluid& fluid, std::uint32_t leaf);
 
-// These two handle the leaves' active particles, and write only to their elements.
+// These two handle the leaves' active particles, and write only to their elements, except that the
+// second may lower a neighbour's wanted step.
 
 /// Finds the support, the density, the correction and the switches of the viscosity.
 void sum_densities(const Fluid& fluid, std::span<const std::uint32_t> leaves, Scratch& scratch);
