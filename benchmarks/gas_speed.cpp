@@ -34,7 +34,7 @@ bool gas_speed() {
     }
     Scorecard::note(fmt::format("{} particles: a step of all, ms", count), 1000 * step);
     card.at_most("In evaluations of `tree`", step / tree, 3);
-    if (count == kMillion) card.at_most("Bytes a particle", peak / kMillion, 400);
+    if (count == kMillion) card.at_most("Bytes a particle", peak / kMillion, 300);
   }
   Simulation evrard = problems::collapse(30).start();
   Scorecard::note("Evrard's collapse, 14,328 particles, to t = 3, seconds",
