@@ -22,6 +22,14 @@ Sample with(Sample sample, double softening, double power = 2, double periodic =
   return sample;
 }
 
+/// Every second particle gets this softening.
+Sample with_soft_half(Sample sample, double softening) {
+  sample.scene.softenings[static_cast<std::size_t>(Component::halo)] = softening;
+  for (std::size_t i = 0; i < sample.particles.size(); ++i)
+    sample.particles.component[i] = i % 2 == 0 ? Component::halo : Component::disc;
+  return sample;
+}
+
 template <class PositionOf>
 Sample rearranged(Sample sample, PositionOf&& position_of) {
   Random random(2);
@@ -53,6 +61,7 @@ std::vector<std::pair<std::string, Sample>> hard_cases() {
           {"Softening 0.05", with(sphere, 0.05)},
           {"Softening 0.002", with(sphere, 0.002)},
           {"No softening", with(sphere, 0)},
+          {"Softenings 0.05 and 0.25, mixed", with_soft_half(with(sphere, 0.05), 0.25)},
           {"Power 0.5", with(sphere, 0.05, 0.5)},
           {"Power 1", with(sphere, 0.05, 1)},
           {"Power 3", with(sphere, 0.05, 3)},

@@ -71,7 +71,7 @@ struct Image {
   float missed_outside;
 };
 
-/// Each image takes one bit of a brick's mask. A level needs at most one for each softening, and about four
+/// Each image takes one bit of a brick's mask. A level needs at most one for each softening, and about three
 /// for each octave that they span.
 inline constexpr int kMaxImages = 64;
 

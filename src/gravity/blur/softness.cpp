@@ -6,8 +6,10 @@ namespace sombrero::pyramid {
 namespace {
 
 /// The error allowed in a particle's factor on one blur. Several blurs share the force at any distance, so
-/// the force errs by less. `sombrero-benchmarks accuracy` has cases with several softenings.
+/// the force errs by less. `sombrero-benchmarks accuracy` has a case with two softenings.
 constexpr double kFactorTolerance = 0.006;
+/// The same for an interpolated factor. Only the worst softening errs by this much, and on only one blur.
+constexpr double kInterpolationTolerance = 0.015;
 
 std::vector<bool> classes_on_grids(const ForceSetup& setup) {
   std::vector<std::size_t> heavy(setup.softenings->classes.size());
@@ -28,11 +30,17 @@ std::vector<float> distinct_softness(const ForceSetup& setup) {
 }
 
 /// The error of interpolating exp(-tau x) linearly between `low` and `high`, for the worst tau up to
-/// `max_tau`. It is (x - low) (high - x) / 2 times the second derivative, which peaks at tau = 2 / x.
+/// `max_tau`. Between close values it peaks at tau = 2 / x, and between distant ones it stays large up to
+/// about 1 / low.
 double interpolation_error(double low, double x, double high, double max_tau) {
-  const double middle = (low + x + high) / 3;
-  const double tau = std::min(max_tau, 2 / middle);
-  return (x - low) * (high - x) / 2 * square(tau) * std::exp(-tau * middle);
+  double worst = 0;
+  for (const double scale : {low, x / 2, high / 2}) {
+    const double tau = scale * max_tau > 1 ? 1 / scale : max_tau;
+    const double interpolated =
+        std::lerp(std::exp(-tau * low), std::exp(-tau * high), (x - low) / (high - low));
+    worst = std::max(worst, interpolated - std::exp(-tau * x));
+  }
+  return worst;
 }
 
 /// Adds the worst interpolated of the values to the nodes, until all are within the tolerance.
@@ -117,7 +125,7 @@ void choose_images(const ForceSetup& setup, std::span<Level> levels) {
     }
     return true;
   };
-  double tolerance = kFactorTolerance;
+  double tolerance = kInterpolationTolerance;
   while (!fits_within(tolerance)) tolerance *= 1.25;
 }
 
