@@ -76,6 +76,28 @@ TEST_P(ClosePairs, MakeAUniformBoxRightWhereThePyramidAloneIsNot) {
 
 TEST_P(ClosePairs, ALatticeIsNotAliased) { expect_accurate(box(0.005), rippled_lattice(25, 0.003)); }
 
+// In a cosmological run, five times this error appears in the power on the largest scale.
+TEST_P(ClosePairs, TheLongestWaveOfABoxHasTheRightForce) {
+  constexpr std::size_t kSide = 16;
+  constexpr double kRipple = 0.002;
+  const auto wave_at = [](std::size_t i) {
+    return std::sin(2 * kPi * static_cast<double>(i % kSide) / kSide + 1);
+  };
+  const Particles particles = make_particles(kSide * kSide * kSide, [&](std::size_t i, Random&) {
+    return (Vec3(i % kSide, i / kSide % kSide, i / kSide / kSide) + 0.3) / double{kSide} +
+           Vec3(kRipple * wave_at(i), 0, 0);
+  });
+  const std::vector<glm::dvec4> forces = forces_on(box(0.001), particles);
+  Scene direct = box(0.001);
+  direct.method = Method::direct;
+  direct.device = Device::cpu;
+  const std::vector<glm::dvec4> exact = forces_on(direct, particles);
+  glm::dvec2 amplitudes(0);
+  for (std::size_t i = 0; i < forces.size(); ++i)
+    amplitudes += wave_at(i) * glm::dvec2(forces[i].x, exact[i].x);
+  EXPECT_NEAR(amplitudes.x / amplitudes.y, 1, 0.001);
+}
+
 TEST_P(ClosePairs, AreAccurateForEveryPowerWithNoSoftening) {
   for (const int dimensions : {2, 3}) {
     for (const double power : {0.5, 1.0, 2.0, 3.0}) {

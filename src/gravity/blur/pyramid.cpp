@@ -106,6 +106,74 @@ double add_far_kernel(const ForceSetup& setup, Plan& plan) {
   return at_zero;
 }
 
+/// The Fourier transform of symmetric taps, at k radians per cell.
+double tap_response(const std::array<float, kWideRadius + 1>& taps, double k) {
+  double sum = taps[0];
+  for (int i = 1; i <= kWideRadius; ++i) sum += 2 * taps[i] * std::cos(i * k);
+  return sum;
+}
+
+/// The factor by which deposit and interpolation together damp a wave of k radians per cell.
+double cloud_response(const Vec3& k) {
+  double product = 1;
+  for (int axis = 0; axis < 3; ++axis) product *= k[axis] == 0 ? 1 : std::sin(k[axis] / 2) / (k[axis] / 2);
+  return std::pow(product, 8);
+}
+
+/// What one level's two blurs lack, in the amplitudes of the gradient and of the depth of the wave k.
+glm::dvec4 response_error(const ForceSetup& setup, double cell, const Vec3& k) {
+  const Vec3 angle = k * cell;
+  Vec3 gradient(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int i = 1; i <= kGradientRadius; ++i)
+      gradient[axis] += 2 / cell * kGradientTaps[i - 1] * std::sin(i * angle[axis]);
+  }
+  glm::dvec4 error(0);
+  for (const auto& [sigma, taps] : {std::pair(kRoot2, &kNarrowTaps), std::pair(2.0, &kWideTaps)}) {
+    double on_grid = cloud_response(angle);
+    for (int axis = 0; axis < setup.dimensions; ++axis) on_grid *= tap_response(*taps, angle[axis]);
+    const double exact = std::pow(std::sqrt(2 * kPi) * sigma, setup.dimensions) *
+                         std::exp(-0.5 * square(sigma) * glm::dot(angle, angle));
+    error += setup.law.gaussian_weight(sigma * cell) * std::pow(cell, setup.dimensions) *
+             (exact * glm::dvec4(k, 1) - on_grid * glm::dvec4(gradient, 1));
+  }
+  return error;
+}
+
+/// The taps err by a few tenths of a percent in the force of any one wave. In a box that matters for the
+/// longest waves, whose growth from redshift 63 multiplies the error by five in the power. The far kernel
+/// therefore makes up their difference, like the influence function of Hockney and Eastwood (1981).
+void correct_long_waves(const ForceSetup& setup, Plan& plan) {
+  constexpr int kMaxWaveNumber = 2;  // along an axis; the root's grid would alias shorter waves
+  constexpr int kLevels = 5;         // finer ones carry under 0.2% of the longest wave's force in 3D
+  constexpr int kWaves = 2 * kMaxWaveNumber + 1;
+  const double cell = plan.root_side / brick_cells(setup.dimensions);
+  const int radius = tile_side(setup.dimensions) - 1;
+  const auto centred = [&](int index, int half) {
+    const int side = 2 * half + 1;
+    return glm::ivec3(index % side - half, index / side % side - half,
+                      setup.dimensions == 3 ? index / side / side - half : 0);
+  };
+  const int cells = brick_cells(setup.dimensions);
+  std::vector<glm::dvec2> phases(cells);  // sine and cosine
+  for (int i = 0; i < cells; ++i) phases[i] = {std::sin(2 * kPi * i / cells), std::cos(2 * kPi * i / cells)};
+  std::vector<glm::ivec3> offsets(plan.far_kernel.size());
+  for (std::size_t i = 0; i < offsets.size(); ++i) offsets[i] = centred(static_cast<int>(i), radius);
+  // A wave and its opposite add the same, so only the first half is visited.
+  for (int wave = 0; wave < integer_power(kWaves, setup.dimensions) / 2; ++wave) {
+    const glm::ivec3 n = centred(wave, kMaxWaveNumber);
+    const Vec3 k = 2 * kPi * Vec3(n);
+    glm::dvec4 error(0);
+    for (int level = 0; level < kLevels; ++level) error += response_error(setup, std::ldexp(cell, -level), k);
+    error *= 2 / cloud_response(k * cell);
+    for (std::size_t i = 0; i < plan.far_kernel.size(); ++i) {
+      const glm::ivec3 turns = n * offsets[i];
+      const glm::dvec2 phase = phases[(turns.x + turns.y + turns.z) & (cells - 1)];
+      plan.far_kernel[i] -= Record(Vec3(error) * phase.x, error.w * phase.y);
+    }
+  }
+}
+
 /// The sum of the blurs of width sqrt(2) cells and more, as a function of r^2. Lengths are in cells.
 class BlurredLaw {
  public:
@@ -287,8 +355,12 @@ void set_self_potential(int dimensions, const Level& level, double inherited, Im
 void set_missed(const ForceSetup& setup, const Level& level, Image& image) {
   const double softness = level.image_count > 1 ? image.softness : 0;
   const LevelLaw law(softened_by(setup.law, softness), setup.dimensions, 1.0 / level.inverse_cell);
+  // In 2D and under steep laws, the finer levels carry more of the force of a smooth medium, which one point
+  // mass does not show. `sombrero-benchmarks accuracy` has both cases.
+  const float margin = setup.law.power > 2.5 ? 2.7F : (setup.dimensions == 2 ? 1.6F : 1);
   const auto missed = [&](double r) {
-    return law.missed(r, level.extra_weight[kNone] * square(image.narrow), level.sharp * square(image.sharp));
+    return margin *
+           law.missed(r, level.extra_weight[kNone] * square(image.narrow), level.sharp * square(image.sharp));
   };
   image.missed_outside = std::max({missed(1), missed(2), missed(3)});
   image.missed_inside = std::max(image.missed_outside, missed(law.strongest_radius()));
@@ -328,7 +400,10 @@ Plan make_plan(const ForceSetup& setup, double root_side) {
   plan.root_side = root_side;
   const double far_self_potential = add_far_kernel(setup, plan);
   const double root_cell = root_side / brick_cells(setup.dimensions);
-  if (setup.periodic) plan.potential_offset = static_cast<float>(potential_offset_for(setup, root_cell));
+  if (setup.periodic) {
+    correct_long_waves(setup, plan);
+    plan.potential_offset = static_cast<float>(potential_offset_for(setup, root_cell));
+  }
   for (double cell = root_cell; plan.levels.size() < kMaxLevels; cell /= 2) {
     plan.levels.emplace_back().inverse_cell = static_cast<float>(1 / cell);
     set_weights(setup, cell, plan.levels.back());
@@ -380,7 +455,7 @@ Refinement refinement_for(const ForceSetup& setup) {
   const double cost =
       kBrickCost * (setup.close_pairs ? (setup.dimensions == 2 ? kPairs2d : 1) : kWithoutPairs);
   // The memory budget. A 3D mass tile takes 4 * 11^3 bytes, so this allows 87 MB plus 670 bytes per particle,
-  // up to 11 GB.
+  // up to 11 GB. With several softenings, a brick has a tile for each image that it holds.
   const double affordable = 16384 + 16 * base + std::max(setup.refinement, 1.0) * count / 8;
   constexpr double kBrickLimit = 1 << 21;
   return {.base_bricks = static_cast<std::uint32_t>(base),
