@@ -17,7 +17,9 @@ struct SortedBodies {
   }
 
   /// Copies the bodies that `order` lists in this range. Bodies of `heavy_mass` or more are given zero mass.
-  void gather(std::span<const Record> bodies, IndexRange range, float heavy_mass = HUGE_VALF) {
+  /// Calls also(i, row) for each, which costs little while the loop waits for memory.
+  template <class Also>
+  void gather(std::span<const Record> bodies, IndexRange range, float heavy_mass, Also&& also) {
     constexpr std::size_t kPrefetchDistance = 48;
     const KeyedIndex* const items = order.data();
     const std::array<float*, 4> to = {columns[0].data(), columns[1].data(), columns[2].data(),
@@ -29,7 +31,11 @@ struct SortedBodies {
       to[1][i] = body.y;
       to[2][i] = body.z;
       to[3][i] = body.w < heavy_mass ? body.w : 0;
+      also(i, items[i].index);
     }
+  }
+  void gather(std::span<const Record> bodies, IndexRange range, float heavy_mass = HUGE_VALF) {
+    gather(bodies, range, heavy_mass, [](std::size_t, std::uint32_t) {});
   }
 
   [[nodiscard]] glm::vec3 position(std::size_t sorted_index) const {

@@ -63,6 +63,16 @@ HWY_INLINE Vector compress(Vector values, Choice selected) {
   const auto order = hn::PromoteTo(hn::Full256<std::uint32_t>(),
                                    hn::LoadU(hn::Full64<std::uint8_t>(), kOrders[bits[0]].data()));
   return hn::TableLookupLanes(values, hn::IndicesFromVec(d, order));
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Highway zeroes the other lanes. On AMD's Zen 4 and 5 that form waits for its destination's old value,
+  // which chains the calls together.
+  if constexpr (sizeof(values) == sizeof(__m512)) {
+    const V floats = hn::BitCast(Tag(), values);
+    return hn::BitCast(hn::DFromV<Vector>(),
+                       V{_mm512_mask_compress_ps(floats.raw, selected.raw, floats.raw)});
+  } else {
+    return hn::Compress(values, selected);
+  }
 #else
   return hn::Compress(values, selected);
 #endif

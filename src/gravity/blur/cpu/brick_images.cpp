@@ -56,7 +56,7 @@ void BrickImages::gather_masses(int level) {
 }
 
 void BrickImages::gather_image(const Brick& brick, int level, int image) {
-  constexpr std::uint32_t kMinParticlesToRestrict = 64;  // fewer particles are faster to deposit again
+  constexpr std::uint32_t kMinParticlesToRestrict = 32;  // fewer particles are faster to deposit again
   float* const mass = &masses_[level][tile_offset(brick, image)];
   std::fill_n(mass - kMargin, mass_floats_, 0.0F);
   int restricted = 0;
@@ -94,7 +94,7 @@ void BrickImages::inherit(const Brick& brick, int level, int image, const float*
     const float factor = own.far_blurs * weights.images[source].far_blurs;
     for (std::size_t i = 0; i < mass.size(); ++i) mass[i] += factor * tile[i];
   }
-  far_field(setup_.dimensions, mass.data(), plan_.far_kernel.data(), field);
+  far_field(setup_.dimensions, setup_.periodic, mass.data(), plan_.far_kernel.data(), field);
 }
 
 void BrickImages::blur(const BrickBlock& block, int level, BlurredBlock& blurred) const {

@@ -80,16 +80,14 @@ void BrickPyramid::set_active(std::span<const std::uint32_t> active) {
   sorted_.is_active.resize(active.empty() ? 0 : is_active_.size() + SortedBodies::kPadding, 0);
 }
 
-float BrickPyramid::effective_targets(const Brick& brick, int octant) const {
+float BrickPyramid::active_count(const Brick& brick, int octant) const {
   if (is_active_.empty()) return static_cast<float>(brick.count(octant));
   const std::uint8_t* const is_active = sorted_.is_active.data();
   const std::size_t end = brick.bounds[octant + 1];
   std::uint32_t count = 0;
 #pragma omp simd reduction(+ : count)
   for (std::size_t i = brick.bounds[octant]; i < end; ++i) count += is_active[i];
-  // Active particles lie farther apart than all do, so those that share a list need a longer one.
-  constexpr std::uint64_t kTargetsPerActive = 2;
-  return static_cast<float>(std::min<std::uint64_t>(kTargetsPerActive * count, brick.count(octant)));
+  return static_cast<float>(count);
 }
 
 float BrickPyramid::survey(std::span<const Record> bodies) {
@@ -161,8 +159,11 @@ void BrickPyramid::open_last_level(std::span<const Record> bodies, const pyramid
 
 // A key covers a limited number of levels, so deep pyramids sort again inside the bricks of this level.
 void BrickPyramid::sort_below(std::span<const Record> bodies, const pyramid::Plan& plan, int index) {
-  const int levels =
-      std::min(MortonWindow::kKeyBits / dimensions_, static_cast<int>(plan.levels.size()) - 1 - index);
+  // Few of a box's particles lie in its deepest bricks, so it pays to sort those again, and all in two
+  // passes.
+  constexpr int kBoxKeyBits = 24;
+  const int bits = periodic_ && index == 0 ? kBoxKeyBits : MortonWindow::kKeyBits;
+  const int levels = std::min(bits / dimensions_, static_cast<int>(plan.levels.size()) - 1 - index);
   const MortonWindow window{dimensions_, static_cast<float>(std::ldexp(1 / plan.root_side, index)),
                             index == 0, levels};
   sorted_level_ = index + levels;
@@ -191,14 +192,17 @@ void BrickPyramid::sort_below(std::span<const Record> bodies, const pyramid::Pla
 }
 
 void BrickPyramid::gather(std::span<const Record> bodies, IndexRange range) {
-  sorted_.gather(bodies, range, heavy_mass_);
-  const KeyedIndex* const items = sorted_.order.data();
-  if (!softness_by_class_.empty()) {
-    const std::uint8_t* const class_of = softenings_->class_of.data();
-    for (std::size_t i = range.begin; i < range.end; ++i)
-      sorted_.softness[i] = softness_by_class_[class_of[items[i].index]];
+  if (softness_by_class_.empty()) {
+    sorted_.gather(bodies, range, heavy_mass_);
+  } else {
+    sorted_.gather(bodies, range, heavy_mass_,
+                   [class_of = softenings_->class_of.data(), by_class = softness_by_class_.data(),
+                    softness = sorted_.softness.data()](std::size_t i, std::uint32_t row) {
+                     softness[i] = by_class[class_of[row]];
+                   });
   }
   if (is_active_.empty()) return;
+  const KeyedIndex* const items = sorted_.order.data();
   const std::uint8_t* const by_body = is_active_.data();
   std::uint8_t* const in_order = sorted_.is_active.data();
   for (std::size_t i = range.begin; i < range.end; ++i) in_order[i] = by_body[items[i].index];
@@ -241,7 +245,7 @@ void BrickPyramid::find_costly_octants(Brick& brick) const {
         nearby += bricks_[brick.neighbour[location.slot]].count(location.octant);
     }
     brick.nearby[o] = static_cast<std::uint32_t>(std::min<std::size_t>(nearby, UINT32_MAX));
-    const float targets = effective_targets(brick, o);
+    const float targets = active_count(brick, o);
     if (targets > 0 && (targets + pyramid::kListCost) * static_cast<float>(nearby) > rules_.brick_cost)
       brick.refined_octants |= 1 << o;
   }

@@ -49,8 +49,8 @@ class BrickPyramid {
 
   /// Restricts later refinement to the surroundings of these bodies. An empty list means all bodies.
   void set_active(std::span<const std::uint32_t> active);
-  /// The effective number of targets for an octant's close pairs, which sets their cost; 0 if none is active.
-  [[nodiscard]] float effective_targets(const Brick& brick, int octant) const;
+  /// The number of an octant's particles that are active, which sets the cost of its close pairs.
+  [[nodiscard]] float active_count(const Brick& brick, int octant) const;
 
   /// Returns the largest absolute coordinate. Call it before build().
   float survey(std::span<const Record> bodies);

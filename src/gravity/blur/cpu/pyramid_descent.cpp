@@ -163,7 +163,7 @@ PyramidDescent::Readers PyramidDescent::choose_treatments(Brick& brick, int leve
   for (int o = 0; o < 8; ++o) {
     if (brick.count(o) == 0 || (brick_pyramid.is_above_base(level) && has_octant(brick.refined_octants, o)))
       continue;
-    if (brick_pyramid.effective_targets(brick, o) == 0) continue;
+    if (brick_pyramid.active_count(brick, o) == 0) continue;
     const Treatment treatment =
         is_finest ? Treatment::smooth
                   : choose_treatment(brick, level, o, image,
@@ -206,7 +206,7 @@ PyramidDescent::Treatment PyramidDescent::choose_treatment(const Brick& brick, i
   const bool refinable = has_octant(brick.refined_octants, octant);
   if (!setup.close_pairs) return refinable ? Treatment::refined : Treatment::unresolved;
   const auto count = static_cast<float>(brick.count(octant));
-  const float cost = (images_.brick_pyramid().effective_targets(brick, octant) + pyramid::kListCost) *
+  const float cost = (images_.brick_pyramid().active_count(brick, octant) + pyramid::kListCost) *
                      static_cast<float>(brick.nearby[octant]) / rules.brick_cost;
   if (cost * pyramid::kShortCost <= 1 &&
       std::max(inside, around) * weights.missed_beyond <= pyramid::kShortTolerance * allowed)

@@ -4,6 +4,8 @@
 // 2016):
 //   B(t / 2) = [B(t + 2) + 4 B(t + 1) + 6 B(t) + 4 B(t - 1) + B(t - 2)] / 8.
 
+#include <utility>
+
 #include "gravity/blur/cpu/tiles.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -14,6 +16,8 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace sombrero::cpu::HWY_NAMESPACE {
+
+inline constexpr std::array<float, 5> kRestrictionTaps = {0.125F, 0.5F, 0.75F, 0.5F, 0.125F};
 
 /// Restricts along one axis. A node is kWidth consecutive floats, and the fine nodes are kStride apart.
 template <int kSide, int kWidth, int kStride>
@@ -67,10 +71,10 @@ struct Transfer {
   static HWY_INLINE void restrict_short_row(const float* HWY_RESTRICT fine, float share,
                                             float* HWY_RESTRICT coarse) {
     static constexpr auto kWeights = [] {
-      constexpr std::array<float, 5> kMask = {0.125F, 0.5F, 0.75F, 0.5F, 0.125F};
       std::array<std::array<float, 8>, kSide> weights{};
       for (int node = 0; node < kSide; ++node) {
-        for (int p = node / 2; p <= (node + 3) / 2 && p < 8; ++p) weights[node][p] = kMask[node + 3 - 2 * p];
+        for (int p = node / 2; p <= (node + 3) / 2 && p < 8; ++p)
+          weights[node][p] = kRestrictionTaps[node + 3 - 2 * p];
       }
       return weights;
     }();
@@ -84,16 +88,77 @@ struct Transfer {
     }
   }
 
+  /// The value at coarse node p, from a vector for each fine node.
+  static HWY_INLINE V restricted(const V* fine, int p) {
+    V sum = hn::Zero(Tag());
+#pragma GCC unroll 5
+    for (int tap = 0; tap < 5; ++tap) {
+      const int node = 2 * p - 3 + tap;
+      if (node >= 0 && node < kSide) sum = hn::MulAdd(fine[node], all_lanes(kRestrictionTaps[tap]), sum);
+    }
+    return sum;
+  }
+
+  /// Restricts two rows along x, into the halves of one vector.
+  static HWY_INLINE V restrict_two_rows(V first, V second) {
+    struct Tap {
+      std::array<int, 16> lanes;
+      std::array<float, 16> weights;
+    };
+    static constexpr auto kTaps = [] {
+      std::array<Tap, 5> taps{};
+      for (int i = 0; i < 5 * 16; ++i) {
+        const int node = 2 * (i % 8) - 3 + i / 16;
+        if (node < 0 || node >= kSide) continue;
+        taps[i / 16].lanes[i % 16] = i % 16 / 8 * 16 + node;
+        taps[i / 16].weights[i % 16] = kRestrictionTaps[i / 16];
+      }
+      return taps;
+    }();
+    V sum = hn::Zero(Tag());
+#pragma GCC unroll 5
+    for (const Tap& tap : kTaps)
+      sum = hn::MulAdd(permute(first, second, tap.lanes), load_lanes(tap.weights), sum);
+    return sum;
+  }
+
+  /// For 3D with kCanPermute, where a row fits in one vector. Adds zero to the node after each row's last.
+  static void restrict_by_rows(const float* child, float share, float* parent_corner) {
+    constexpr int kPairs = divide_up(kHalf, 2);
+    V pairs[kPairs][kSide];  // NOLINT(modernize-avoid-c-arrays): std::array drops a vector's attributes
+    for (int z = 0; z < kSide; ++z) {
+      V rows[kSide];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 11
+      for (int y = 0; y < kSide; ++y) rows[y] = hn::LoadU(Tag(), child + (z * kSide + y) * kSide);
+#pragma GCC unroll 4
+      for (int k = 0; k < kPairs; ++k)
+        pairs[k][z] = restrict_two_rows(restricted(rows, 2 * k), restricted(rows, 2 * k + 1));
+    }
+    alignas(64) std::array<float, std::size_t{kHalf} * kPairs * 16> coarse;
+    for (int k = 0; k < kPairs; ++k) {
+#pragma GCC unroll 7
+      for (int z = 0; z < kHalf; ++z)
+        hn::Store(restricted(pairs[k], z), Tag(), &coarse[(z * kPairs + k) * 16]);
+    }
+    const hn::CappedTag<float, 8> d;
+    for (int z = 0; z < kHalf; ++z) {
+#pragma GCC unroll 7
+      for (int y = 0; y < kHalf; ++y) {
+        float* const row = parent_corner + (z * kSide + y) * kSide;
+        StoreU(MulAdd(Load(d, &coarse[z * kPairs * 16 + y * 8]), Set(d, share), LoadU(d, row)), d, row);
+      }
+    }
+  }
+
   /// Planes and rows are read in whole vectors. The extra values from the next plane or row are never used.
   static void restrict_mass(const float* child, int octant, float share, float* parent) {
+    parent += (corner(octant, 2) * kSide + corner(octant, 1)) * kSide + corner(octant, 0);
+    if constexpr (kCanPermute && kDimensions == 3) return restrict_by_rows(child, share, parent);
     constexpr int kWideRow = divide_up(kSide, 16) * 16;
     constexpr int kWidePlane = divide_up(kSide * (kSide - 1) + kWideRow, 16) * 16;
     static_assert(kWidePlane - kSide * kSide <= Shape::kMassMargin || kDimensions == 2);
     alignas(64) std::array<float, std::size_t{kPlanes} * kWidePlane> planes;
     if constexpr (kDimensions == 3) {
-      // The child's tile is seldom in the cache, and the planes are then read across rather than in order.
-#pragma GCC unroll 4
-      for (int i = 0; i < Shape::kNodes; i += 16) __builtin_prefetch(child + i);
       restrict_axis<kSide, kWidePlane, kSide * kSide>(child, planes.data());
       child = planes.data();
     }
@@ -103,8 +168,7 @@ struct Transfer {
     for (int z = 0; z < kPlanes; ++z) {
       for (int y = 0; y < kHalf; ++y) {
         const float* const fine = &rows[(z * kHalf + y) * kWideRow];
-        float* const row =
-            parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1) + y) * kSide + corner(octant, 0);
+        float* const row = parent + (z * kSide + y) * kSide;
         if constexpr (kDimensions == 3) {
           restrict_short_row(fine, share, row);
         } else {
@@ -156,8 +220,12 @@ struct Transfer {
     const Tag d;
     alignas(64) std::array<float, std::size_t{kPlanes} * kSide * kRow> planes;
     alignas(64) std::array<float, std::size_t{kHalf} * kRow> mixed;
+    parent += (corner(octant, 2) * kSide + corner(octant, 1)) * kRow;
     for (int z = 0; z < kPlanes; ++z) {
-      const float* rows = parent + ((corner(octant, 2) + z) * kSide + corner(octant, 1)) * kRow;
+      for (int i = 0; i < kHalf * kRow; i += 16) __builtin_prefetch(parent + z * kSide * kRow + i);
+    }
+    for (int z = 0; z < kPlanes; ++z) {
+      const float* rows = parent + z * kSide * kRow;
       if (next_share != 0) {
         for (int i = 0; i < kHalf * kRow; i += kLanes) {
           const V first = hn::Load(d, rows + i);
@@ -173,8 +241,8 @@ struct Transfer {
 
   /// Convolves the root's mass with the far kernel, for the kFarBlock rows from `first_row` on. Sources are
   /// also taken in blocks of kFarBlock rows, since pairs of rows that are equally far apart share a load of
-  /// the kernel.
-  static void far_rows(const float* mass, const Record* kernel, int first_row, float* field) {
+  /// the kernel. Nodes from `extent` on, along any axis, must have no mass.
+  static void far_rows(const float* mass, int extent, const Record* kernel, int first_row, float* field) {
     constexpr int kBlock = Shape::kFarBlock;
     constexpr int kKernelSide = 2 * kSide - 1;
     const Tag d;
@@ -189,6 +257,7 @@ struct Transfer {
         const int dy = first_row % kSide - row % kSide + kSide - 1;
         for (int x = 0; x < kSide; ++x) {
           const float* const column = mass + row * kSide + x;
+          if (x >= extent || row / kSide >= extent) break;
           const float* const kernel_row =
               &kernel[(dz * kKernelSide + dy) * kKernelSide + kSide - 1 - x].x + lane;
 #pragma GCC unroll 21
@@ -218,8 +287,9 @@ void prolong_tile(int dimensions, const float* parent, float next_share, int oct
                                                                               child);
 }
 
-void far_tile_rows(int dimensions, const float* mass, const Record* kernel, int first_row, float* field) {
-  (dimensions == 2 ? Transfer<2>::far_rows : Transfer<3>::far_rows)(mass, kernel, first_row, field);
+void far_tile_rows(int dimensions, const float* mass, int extent, const Record* kernel, int first_row,
+                   float* field) {
+  (dimensions == 2 ? Transfer<2>::far_rows : Transfer<3>::far_rows)(mass, extent, kernel, first_row, field);
 }
 
 }  // namespace sombrero::cpu::HWY_NAMESPACE
@@ -240,12 +310,26 @@ void prolong_field(int dimensions, const float* parent, float next_share, int oc
   HWY_DYNAMIC_DISPATCH(prolong_tile)(dimensions, parent, next_share, octant, child);
 }
 
-void far_field(int dimensions, const float* mass, const Record* kernel, float* field) {
-  const int rows = integer_power(pyramid::tile_side(dimensions), dimensions - 1);
+void far_field(int dimensions, bool periodic, float* mass, const Record* kernel, float* field) {
+  const int side = pyramid::tile_side(dimensions);
+  // In a box the last three nodes along each axis repeat the first three, so their mass is moved there, and
+  // in 3D their planes of the field are copied from there.
+  const int extent = periodic ? pyramid::brick_cells(dimensions) : side;
+  const int nodes = integer_power(side, dimensions);
+  for (int stride = 1; stride < nodes; stride *= side) {
+    for (int start = 0; start < nodes; start += side * stride) {
+      for (int i = start + extent * stride; i < start + side * stride; ++i)
+        mass[i - extent * stride] += std::exchange(mass[i], 0);
+    }
+  }
   const int block = dimensions == 2 ? TileShape<2>::kFarBlock : TileShape<3>::kFarBlock;
+  const int rows = dimensions == 2 ? side : extent * side;
 #pragma omp parallel for
   for (int row = 0; row < rows; row += block)
-    HWY_DYNAMIC_DISPATCH(far_tile_rows)(dimensions, mass, kernel, row, field);
+    HWY_DYNAMIC_DISPATCH(far_tile_rows)(dimensions, mass, extent, kernel, row, field);
+  if (dimensions == 2) return;
+  constexpr int kRow = TileShape<3>::kFieldRow;
+  std::copy_n(field, (side * side - rows) * kRow, field + rows * kRow);
 }
 
 }  // namespace sombrero::cpu

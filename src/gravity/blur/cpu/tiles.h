@@ -142,7 +142,7 @@ inline float least_acceleration(int dimensions, const float* field, int octant) 
 }
 
 /// The root's field from the blurs wider than its own: field_i = sum_j mass_j kernel_(i-j), over all its
-/// nodes.
-void far_field(int dimensions, const float* mass, const Record* kernel, float* field);
+/// nodes. It may overwrite `mass`.
+void far_field(int dimensions, bool periodic, float* mass, const Record* kernel, float* field);
 
 }  // namespace sombrero::cpu
