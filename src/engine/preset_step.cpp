@@ -1,20 +1,10 @@
 #include "engine/preset_step.h"
 
+#include "io/scene/catalogue.h"
 #include "sombrero/core/setting_text.h"
-#include "sombrero/io/scene_file.h"
 
 namespace sombrero {
 namespace {
-
-const Scene* preset_described_as(const std::string& description) {
-  static const std::vector<Scene> presets = [] {
-    std::vector<Scene> all;
-    for (const std::string& name : io::preset_names()) all.push_back(io::find_preset(name).value());
-    return all;
-  }();
-  const auto found = std::ranges::find(presets, description, &Scene::description);
-  return found != presets.end() ? &*found : nullptr;
-}
 
 /// These settings choose the random sample or the numerical method, and do not change the equations.
 bool leaves_physics_alone(std::string_view key) {
@@ -39,9 +29,8 @@ bool has_outdated_preset_step(const Scene& scene) {
   // The step is part of blur-classic's physics: its image spreads once per step, and its kicks are what the
   // preset demonstrates.
   if (!scene.dt || scene.description.empty() || scene.method == Method::blur_classic) return false;
-  const Scene* const preset = preset_described_as(scene.description);
-  return preset != nullptr && preset->dt == scene.dt &&
-         (scene.external || physics_of(scene) != physics_of(*preset));
+  const std::optional<Scene> preset = io::find_preset_described_as(scene.description);
+  return preset && preset->dt == scene.dt && (scene.external || physics_of(scene) != physics_of(*preset));
 }
 
 }  // namespace sombrero

@@ -31,6 +31,14 @@ std::optional<Scene> find_preset(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<Scene> find_preset_described_as(std::string_view description) {
+  for (const EmbeddedFile& file : embedded_presets()) {
+    if (file.text.find(description) == std::string_view::npos) continue;
+    if (Scene scene = parse_scene(file.text, file.name); scene.description == description) return scene;
+  }
+  return std::nullopt;
+}
+
 std::vector<CatalogueEntry> preset_catalogue() {
   std::vector<CatalogueEntry> entries = {
       {"sombrero-3d", "The Sombrero", "The Sombrero"},
