@@ -9,6 +9,7 @@
 #include "engine/force_timing.h"
 #include "engine/methods.h"
 #include "engine/solver_input.h"
+#include "gravity/force_errors.h"
 #include "gravity/reference.h"
 
 namespace sombrero {
@@ -45,9 +46,8 @@ class Trial {
       if (size > 0) errors.push_back(glm::distance(Vec3(forces[targets_[t]]), exact_[t]) / size);
     }
     if (errors.empty()) return;
-    std::ranges::sort(errors);
+    result.error_p99 = percentile_99(errors);
     result.error_median = errors[errors.size() / 2];
-    result.error_p99 = errors[errors.size() * 99 / 100];
   }
 
   SolverInput input_;

@@ -6,6 +6,7 @@
 #include "compute/cpu/ordered_sum.h"
 #include "engine/checkpoint.h"
 #include "engine/fitting.h"
+#include "engine/particle_sample.h"
 #include "engine/simulation_access.h"
 #include "physics/work_meter.h"
 #include "scene/friction_law.h"
@@ -102,41 +103,44 @@ bool does_work(const Simulation& simulation) {
          (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_can_move)));
 }
 
-std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
+MasslessSample::MasslessSample(Simulation& simulation, Progress& progress) {
   const std::vector<double>& masses = simulation.state().columns->mass;
-  if (simulation.scene().cosmology.expands() || std::ranges::find(masses, 0.0) == masses.end())
-    return std::nullopt;
-  const std::vector<std::size_t> rows = followed_massless(masses);
-  const std::vector<glm::dvec4> hosts = simulation.host_forces(rows);
-  const Checkpoint checkpoint = simulation.checkpoint();
-  const ParticleView now = checkpoint.view();
-  const ForceView forces = simulation.force_view(progress);
+  if (simulation.scene().cosmology.expands() || std::ranges::find(masses, 0.0) == masses.end()) return;
+  sample_ = std::make_shared<ParticleSample>(simulation, followed_massless(masses), true, progress);
+  centre_ = host_centre(simulation.scene()).value_or(simulation.frame().origin);
+  work_ = simulation.massless_work();
+  double mass = mass_of_particles(simulation);
+  for (const RigidHalo& halo : simulation.halo_shapes()) mass += halo.mass;
+  if (mass > 0) speed_of_masses_ = std::sqrt(2 * measure_energies(simulation, progress).kinetic / mass);
+}
 
-  const glm::dvec4 sums = cpu::ordered_sum({0, now.size()}, [&](std::size_t i) {
-    return masses[i] * glm::dvec4(1, glm::dot(now.velocity[i], now.velocity[i]) / 2, 0, 0);
-  });
-  Totals moving{sums.x, sums.y};
-  for (const RigidHalo& halo : now.halos) {
-    moving.mass += halo.mass;
-    moving.kinetic_energy += halo.mass * glm::dot(halo.velocity, halo.velocity) / 2;
-  }
-  const double speed_of_masses = moving.mass > 0 ? std::sqrt(2 * moving.kinetic_energy / moving.mass) : 0;
-  const Vec3 centre = host_centre(simulation.scene()).value_or(simulation.frame().origin);
+bool MasslessSample::fetch(std::size_t most) {
+  if (!sample_) return true;
+  const ParticleSample::Values* const now = sample_->fetch(most);
+  if (now == nullptr) return false;
   double kinetic = 0, potential = 0, virial = 0, escape_speed = 0;
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    const Vec3 x = now.position[rows[k]], v = now.velocity[rows[k]];
+  for (std::size_t k = 0; k < now->positions.size(); ++k) {
+    const Vec3 &x = now->positions[k], &v = now->velocities[k];
     kinetic += glm::dot(v, v) / 2;
-    potential += forces[rows[k]].w + hosts[k].w;
-    virial += glm::distance(x, centre) * glm::length(Vec3(forces[rows[k]])) / 2;
-    double depth = std::abs(forces[rows[k]].w);
-    for (const RigidHalo& halo : now.halos) depth += std::abs(halo.at(glm::distance(x, halo.position)).y);
+    potential += now->forces[k].w + now->host_forces[k].w;
+    virial += glm::distance(x, centre_) * glm::length(Vec3(now->forces[k])) / 2;
+    double depth = std::abs(now->forces[k].w);
+    for (const RigidHalo& halo : now->halos) depth += std::abs(halo.at(glm::distance(x, halo.position)).y);
     escape_speed += std::sqrt(2 * depth);
   }
-  const auto count = static_cast<double>(rows.size());
+  const auto count = static_cast<double>(now->positions.size());
   // An encounter changes a velocity by about the escape speed, and so the energy by that times the speed of
   // the mass.
-  return MasslessEnergy{(kinetic + potential) / count - simulation.massless_work(),
-                        std::max(kinetic, virial) / count, 2 * speed_of_masses * escape_speed / count};
+  energy_ = {(kinetic + potential) / count - work_, std::max(kinetic, virial) / count,
+             2 * speed_of_masses_ * escape_speed / count};
+  sample_ = nullptr;
+  return true;
+}
+
+std::optional<MasslessEnergy> massless_energy(Simulation& simulation, Progress& progress) {
+  MasslessSample sample(simulation, progress);
+  sample.fetch(SIZE_MAX);
+  return sample.energy();
 }
 
 EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
@@ -180,10 +184,9 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
   return {reference > 0 ? (now.conserved() - start.total) / reference : 0, reference};
 }
 
-EnergyDrift massless_drift(Simulation& simulation, const EnergyBaseline& start, Progress& progress) {
-  const std::optional<MasslessEnergy> now =
-      start.massless ? massless_energy(simulation, progress) : std::nullopt;
-  if (!now) return {};
+EnergyDrift massless_drift(const Simulation& simulation, const EnergyBaseline& start,
+                           const std::optional<MasslessEnergy>& now) {
+  if (!start.massless || !now) return {};
   const double change = now->conserved - start.massless->conserved;
   const double excess = std::max(std::abs(change) - std::max(start.massless->exchanged, now->exchanged), 0.0);
   const double kinetic = start.massless->reference;

@@ -3,10 +3,13 @@
 #include <numeric>
 
 #include "engine/fitting.h"
+#include "engine/particle_sample.h"
+#include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "gravity/direct/direct_solver.h"
+#include "gravity/direct/sampled_sum.h"
 #include "gravity/distant_groups.h"
-#include "gravity/force_setup.h"
+#include "gravity/force_errors.h"
 #include "gravity/methods.h"
 #include "numerics/quantile.h"
 
@@ -46,53 +49,117 @@ bool approximates_exact_sum(Method method) {
   return descriptor.has_force_law_potential && !descriptor.acts_from_centres;
 }
 
-std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progress, std::size_t sample) {
+/// The sampled forces of one moment, and the exact ones for the same particles.
+struct ForceCheck::Trial {
+  ParticleSample found;
+  std::shared_ptr<RecordSample> exact;  // of the particles alone, in the frame's units
+  std::size_t count;
+  bool is_usual_sample;
+  ForceSetup setup;
+  bool expands;
+  double time, unit;
+};
+
+/// It is kept, so that later checks compile and allocate nothing.
+struct ForceCheck::DeviceSum {
+  [[nodiscard]] bool suits(const ForceSetup& other) const {
+    return setup.count == other.count && setup.softenings == other.softenings &&
+           setup.total_mass == other.total_mass && setup.law.softening == other.law.softening &&
+           setup.law.power == other.law.power && setup.periodic == other.periodic &&
+           setup.dimensions == other.dimensions;
+  }
+  ForceSetup setup;
+  std::unique_ptr<gpu::SampledSum> sum;
+};
+
+void ForceCheck::start(Simulation& simulation, Progress& progress, std::size_t sample) {
+  trial_ = nullptr;
   const Scene& scene = simulation.scene();
   // Hermite's forces are more accurate than the reference sum.
-  if (!approximates_exact_sum(scene.method) || scene.integrator == Integrator::hermite) return std::nullopt;
-  const Frame& frame = simulation.frame();
-  const std::size_t count = simulation.size();
-  const std::vector<glm::dvec4> found = simulation.forces_with_own_potential(progress);
-  const std::span<const Record> bodies = simulation.arrays().read(simulation.state().positions());
+  if (!approximates_exact_sum(scene.method) || scene.integrator == Integrator::hermite) return;
+  const ForceSetup& setup = simulation.propagator().context().setup;
+  const Array& positions = simulation.state().positions();
+  std::vector<std::size_t> probes = spread_sample(setup.count, setup.count > 2'000'000 ? sample / 2 : sample);
+  std::shared_ptr<RecordSample> exact;
+  if (simulation.device() == Device::gpu) {
+    if (!device_sum_ || !device_sum_->suits(setup))
+      device_sum_ = std::make_shared<DeviceSum>(DeviceSum{setup, gpu::make_sampled_sum(setup)});
+    const std::vector<std::uint32_t> rows(probes.begin(), probes.end());
+    const Array sums = simulation.arrays().take();
+    device_sum_->sum->solve(positions, rows, sums, progress);
+    exact = simulation.arrays().sample(sums, rows);
+  } else {
+    const std::span<const Record> bodies = positions->host_records().first(setup.count);
+    // The float32 sum is no reference within a distant group.
+    for (const std::vector<std::uint32_t>& group : find_distant_groups(setup, bodies))
+      std::erase_if(probes, [&](std::size_t row) { return std::ranges::binary_search(group, row); });
+    if (probes.empty()) return;
+    std::vector<std::uint32_t> all(probes.size());
+    std::iota(all.begin(), all.end(), 0);
+    // This uses SIMD, which makes it several times cheaper than reference_accelerations().
+    exact =
+        simulation.arrays().sample(host_array(cpu::direct_at_bodies(setup, bodies, probes, progress)), all);
+  }
+  trial_ = std::make_shared<Trial>(Trial{{simulation, probes, false, progress},
+                                         exact,
+                                         probes.size(),
+                                         sample == kUsualSample,
+                                         setup,
+                                         scene.cosmology.expands(),
+                                         simulation.time(),
+                                         simulation.frame().acceleration()});
+}
 
-  ForceSetup setup{
-      .count = count,
-      .dimensions = scene.axes(),
-      .law = {scene.law().softening / frame.length, scene.power},
-      .periodic = frame.periodic,
-      .total_mass = std::accumulate(bodies.begin(), bodies.begin() + count, 0.0,
-                                    [](double sum, const Record& body) { return sum + body.w; })};
-  add_softenings(scene, frame, *simulation.state().columns, bodies, setup);
-  std::vector<std::size_t> probes = spread_sample(count, count > 2'000'000 ? sample / 2 : sample);
-  // The float32 sum is no reference within a distant group.
-  for (const std::vector<std::uint32_t>& group : find_distant_groups(setup, bodies.first(count)))
-    std::erase_if(probes, [&](std::size_t row) { return std::ranges::binary_search(group, row); });
-  if (probes.empty()) return std::nullopt;
-  // This uses SIMD, which makes it several times cheaper than reference_accelerations().
-  const BigVector<Record> own = cpu::direct_at_bodies(setup, bodies.first(count), probes, progress);
-
-  const std::vector<glm::dvec4> external = simulation.host_forces(probes);
-  force_floor_ = std::max(force_floor_, force_floor_on_lattice(setup, own, scene.cosmology.expands()));
+std::optional<double> ForceCheck::fetch_error(std::size_t most) {
+  const std::span<const Record> own = trial_->exact->fetch(most);
+  const ParticleSample::Values* const found = trial_->found.fetch(most);
+  if (found == nullptr || own.size() < trial_->count) return std::nullopt;
+  force_floor_ = std::max(force_floor_, force_floor_on_lattice(trial_->setup, own, trial_->expands));
   std::vector<double> errors;
-  for (std::size_t p = 0; p < probes.size(); ++p) {
-    const Vec3 exact = Vec3(own[p]) + Vec3(external[p]) / frame.acceleration();
+  for (std::size_t p = 0; p < own.size(); ++p) {
+    const Vec3 exact = Vec3(own[p]) + Vec3(found->host_forces[p]) / trial_->unit;
     const double size = std::max({glm::length(exact), glm::length(Vec3(own[p])), force_floor_});
-    const double relative_error = glm::distance(Vec3(found[probes[p]]) / frame.acceleration(), exact) / size;
+    const double relative_error = glm::distance(Vec3(found->forces[p]) / trial_->unit, exact) / size;
     if (std::isnormal(size)) errors.push_back(std::isnan(relative_error) ? HUGE_VAL : relative_error);
   }
-  // Among a few particles this is the second worst, which ignores one at a centre of symmetry.
-  return errors.size() < 2 ? 0 : quantile(errors, 0.99);
+  if (errors.size() < 2) return 0;
+  // Among a few particles the percentile is the worst, which may be one at a centre of symmetry.
+  if (errors.size() <= 100) errors.erase(std::ranges::max_element(errors));
+  return percentile_99(errors);
+}
+
+bool ForceCheck::advance(Simulation& simulation, std::size_t most, std::optional<std::string>& warning,
+                         Progress& progress) {
+  const std::optional<double> found = trial_ ? fetch_error(most) : 0;
+  if (!found) return false;
+  const std::shared_ptr<Trial> ended = std::exchange(trial_, nullptr);
+  if (*found <= kWorstForceError) {
+    warning.reset();
+    return true;
+  }
+  // Ten particles decide that percentile, so over many checks it would pass the limit by chance.
+  if (*found < 2 * kWorstForceError && ended->is_usual_sample && simulation.size() > kUsualSample) {
+    start(simulation, progress, 8 * kUsualSample);
+    return false;
+  }
+  warning = fmt::format("at time {:g}, {}'s forces are {:.3g}% off the exact sum at the 99th percentile; {}",
+                        ended->time, name_of(simulation.scene().method), 100 * *found,
+                        advice_for_forces(simulation.scene(), *found));
+  return true;
+}
+
+std::optional<double> ForceCheck::error(Simulation& simulation, Progress& progress, std::size_t sample) {
+  start(simulation, progress, sample);
+  const std::optional<double> found = trial_ ? fetch_error(SIZE_MAX) : std::nullopt;
+  trial_ = nullptr;
+  return found;
 }
 
 std::optional<std::string> ForceCheck::warning(Simulation& simulation, Progress& progress) {
-  double found = error(simulation, progress).value_or(0);
-  // Ten particles decide that percentile, so over many checks it would pass the limit by chance.
-  if (found > kWorstForceError && found < 2 * kWorstForceError && simulation.size() > kUsualSample)
-    found = error(simulation, progress, 8 * kUsualSample).value_or(0);
-  if (found <= kWorstForceError) return std::nullopt;
-  return fmt::format("at time {:g}, {}'s forces are {:.3g}% off the exact sum at the 99th percentile; {}",
-                     simulation.time(), name_of(simulation.scene().method), 100 * found,
-                     advice_for_forces(simulation.scene(), found));
+  std::optional<std::string> found;
+  start(simulation, progress);
+  while (!advance(simulation, SIZE_MAX, found, progress)) continue;
+  return found;
 }
 
 }  // namespace sombrero

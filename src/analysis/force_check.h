@@ -20,7 +20,21 @@ class ForceCheck {
   /// That error and how to reduce it, if it is over 5%.
   std::optional<std::string> warning(Simulation& simulation, Progress& progress);
 
+  // The same in parts. A GPU computes the exact sum by itself, and sends the sample while the run goes on.
+  void start(Simulation& simulation, Progress& progress, std::size_t sample = kUsualSample);
+  [[nodiscard]] bool is_under_way() const { return trial_ != nullptr; }
+  /// Fetches up to `most` more particles. Returns whether the check has ended, and then sets `warning`.
+  bool advance(Simulation& simulation, std::size_t most, std::optional<std::string>& warning,
+               Progress& progress);
+
  private:
+  struct Trial;
+  struct DeviceSum;
+  /// Empty until the whole sample has arrived.
+  std::optional<double> fetch_error(std::size_t most);
+
+  std::shared_ptr<Trial> trial_;
+  std::shared_ptr<DeviceSum> device_sum_;
   /// Forces cancel on a lattice, and an error relative to zero is meaningless. Once they have been found to
   /// vanish, no force counts as weaker than this, in the frame's units.
   double force_floor_ = 0;

@@ -4,6 +4,7 @@
 #include "engine/force_timing.h"
 #include "engine/solver_input.h"
 #include "gravity/direct/direct_solver.h"
+#include "gravity/force_errors.h"
 #include "numerics/quantile.h"
 #include "sombrero/core/random.h"
 #include "sombrero/engine/measures.h"
@@ -115,9 +116,8 @@ class LapTimer {
       if (std::isfinite(error)) result.errors.push_back(error);
     }
     if (result.errors.empty()) return;
-    std::ranges::sort(result.errors);
+    result.error_p99 = percentile_99(result.errors);
     result.error_median = result.errors[result.errors.size() / 2];
-    result.error_p99 = result.errors[result.errors.size() * 99 / 100];
   }
 
   /// On all the bodies if that is quick, and else on ever more until a time is long enough to scale from.

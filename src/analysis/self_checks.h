@@ -23,6 +23,12 @@ class SelfChecks {
   /// Runs at once, for a caller that has the present energies already.
   void check_energy(Simulation& simulation, const Energies& now, Progress& progress = Progress::unwatched());
 
+  /// With this on, the checks above leave a GPU's samples for collect(), and so do not wait for the device.
+  void defer_samples(bool defers) { defers_ = defers; }
+  /// Fetches those samples: all, or if `throttled` only a small part. Each check ends when its sample has
+  /// come.
+  void collect(Simulation& simulation, bool throttled, Progress& progress);
+
   void notice_step();
   /// Something other than numerical error has changed the energy, so it needs a new baseline.
   void notice_push();
@@ -39,12 +45,17 @@ class SelfChecks {
   [[nodiscard]] double reference_energy() const { return drift_.reference; }
 
  private:
+  void collect_unless_deferred(Simulation& simulation, Progress& progress);
+  void judge_energy(const Simulation& simulation);
+
+  bool defers_ = false;
+  std::optional<MasslessSample> massless_sample_;
   Throttle force_throttle_{0.01, 1}, energy_throttle_{0.005, 1};
   ForceCheck force_check_;
   std::optional<Scene> scene_;  // as of the last new state
   std::optional<EnergyBaseline> baseline_;
   std::optional<std::string> force_warning_, energy_warning_;
-  EnergyDrift drift_, worst_;
+  EnergyDrift drift_, massless_drift_, worst_;
 };
 
 }  // namespace sombrero

@@ -7,6 +7,7 @@
 #include "engine/sampling.h"
 #include "engine/solver_input.h"
 #include "gravity/direct/direct_solver.h"
+#include "gravity/force_errors.h"
 #include "scene/combinations.h"
 
 namespace sombrero {
@@ -63,8 +64,7 @@ class MethodTrials {
       errors.push_back(
           distance == 0 ? 0 : (std::isfinite(distance) ? distance / glm::length(exact_[p]) : HUGE_VAL));
     }
-    std::ranges::sort(errors);
-    candidate.error = errors[errors.size() * 99 / 100];
+    candidate.error = percentile_99(errors);
     return candidate;
   }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/particle_sample.h"
 #include "engine/simulation_states.h"
 #include "gravity/force_setup.h"
 #include "physics/hosts/radial_potentials.h"
@@ -10,9 +11,8 @@ namespace sombrero {
 namespace {
 
 /// The uniform field's potential is then zero at the scene's origin, not the frame's.
-glm::dvec4 host_value_in_scene_units(const glm::dvec4& value, const Scene& scene, const Frame& frame) {
-  return {Vec3(value) * frame.acceleration(),
-          value.w * square(frame.speed) - glm::dot(scene.field, frame.origin)};
+glm::dvec4 host_value_in_scene_units(const glm::dvec4& value, const Vec3& field, const Frame& frame) {
+  return {Vec3(value) * frame.acceleration(), value.w * square(frame.speed) - glm::dot(field, frame.origin)};
 }
 
 double frame_time_of(const Simulation& simulation) { return simulation.time() / simulation.frame().time; }
@@ -116,7 +116,7 @@ std::vector<glm::dvec4> Simulation::host_forces(std::span<const std::size_t> row
     std::ranges::transform(
         term.hosts().at_each(positions, frame_time_of(*this), {softenings}, bodies.subspan(values.size())),
         &values[first],
-        [&](const glm::dvec4& value) { return host_value_in_scene_units(value, scene_, frame()); });
+        [&](const glm::dvec4& value) { return host_value_in_scene_units(value, scene_.field, frame()); });
   }
   return values;
 }
@@ -142,7 +142,7 @@ double Simulation::energy_in_hosts() {
   }
   const double mean = total.y > 0 ? total.x / total.y : 0;
   last = {state().positions(), time(),
-          total.y * host_value_in_scene_units({0, 0, 0, mean}, scene_, frame()).w};
+          total.y * host_value_in_scene_units({0, 0, 0, mean}, scene_.field, frame()).w};
   return last.energy;
 }
 
@@ -175,7 +175,7 @@ std::vector<glm::dvec4> Simulation::forces_at(std::span<const Vec3> points, Prog
       std::vector<Vec3>(targets.begin(), targets.end()), frame_time_of(*this), {},
       arrays().read(state().positions()).subspan(size()));
   for (std::size_t i = 0; i < all.size(); ++i)
-    all[i].w += host_value_in_scene_units(hosts[i], scene_, frame()).w;
+    all[i].w += host_value_in_scene_units(hosts[i], scene_.field, frame()).w;
   return all;
 }
 
@@ -183,6 +183,70 @@ std::optional<EnergySums> Simulation::sum_energies(Progress& progress) {
   const Array& present = accelerations(progress);
   return propagator().host_forces().sum_energies(state().positions(), state().velocities(), present,
                                                  frame_time_of(*this));
+}
+
+ParticleSample::ParticleSample(Simulation& simulation, std::span<const std::size_t> rows,
+                               bool with_velocities, Progress& progress) {
+  if (simulation.device() == Device::cpu) {
+    values_.host_forces = simulation.host_forces(rows);
+    const Checkpoint checkpoint = simulation.checkpoint();
+    const ParticleView now = checkpoint.view();
+    const ForceView forces = simulation.force_view(progress);
+    for (const std::size_t row : rows) {
+      values_.positions.push_back(now.position[row]);
+      if (with_velocities) values_.velocities.push_back(now.velocity[row]);
+      values_.forces.push_back(forces[row]);
+    }
+    values_.halos = now.halos;
+    return;
+  }
+  const Store& state = simulation.state();
+  const HostForces& term = simulation.propagator().host_forces();
+  const Array& forces =
+      simulation.propagator().stepper().accelerations(state, frame_time_of(simulation), progress);
+  std::vector<std::uint32_t> sampled(rows.begin(), rows.end());
+  InFlight& sent = in_flight_.emplace(
+      InFlight{nullptr,
+               with_velocities ? simulation.arrays().sample(state.velocities(), sampled) : nullptr,
+               simulation.arrays().sample(forces, sampled),
+               simulation.frame(),
+               simulation.scene().field,
+               frame_time_of(simulation),
+               term.hosts(),
+               {},
+               {},
+               forces_in_scene_units(simulation, {}, {}, false)});
+  for (const std::size_t row : rows) {
+    sent.softenings.push_back(static_cast<float>(term.softenings()[row]));
+    sent.masses.push_back(state.columns->mass[row]);
+  }
+  values_.halos = simulation.halo_shapes();
+  for (std::size_t h = 0; h < values_.halos.size(); ++h) sampled.push_back(state.size() + h);
+  sent.positions = simulation.arrays().sample(state.positions(), sampled);
+}
+
+const ParticleSample::Values* ParticleSample::fetch(std::size_t most) {
+  if (!in_flight_) return &values_;
+  InFlight& sent = *in_flight_;
+  const std::size_t count = sent.masses.size();
+  const std::span<const Record> bodies = sent.positions->fetch(most);
+  const std::span<const Record> velocities =
+      sent.velocities ? sent.velocities->fetch(most) : std::span<const Record>();
+  sent.force_units.records = sent.forces->fetch(most);
+  if (bodies.size() < count + values_.halos.size()) return nullptr;
+
+  sent.force_units.own_masses = sent.masses;
+  values_.forces = copy_of_forces(sent.force_units);
+  for (const Record& body : bodies.first(count)) values_.positions.push_back(sent.frame.position_of(body));
+  for (const Record& velocity : velocities) values_.velocities.push_back(sent.frame.speed * Vec3(velocity));
+  values_.host_forces = sent.hosts.at_each(std::vector<Vec3>(bodies.data(), bodies.data() + count), sent.time,
+                                           {sent.softenings}, bodies.subspan(count));
+  for (glm::dvec4& value : values_.host_forces)
+    value = host_value_in_scene_units(value, sent.field, sent.frame);
+  for (std::size_t h = 0; h < values_.halos.size(); ++h)
+    values_.halos[h].position = sent.frame.position_of(bodies[count + h]);
+  in_flight_.reset();
+  return &values_;
 }
 
 double Simulation::time_forces(Progress& progress) {

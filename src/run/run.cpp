@@ -25,11 +25,13 @@ Run::Run(StartedRun started, const io::Path& scene_file, Say say)
 
 PlannedStep Run::advance(const StepPlan& plan, StepObservers observers, Progress& progress) {
   is_completing_ = false;
+  checks_.defer_samples(!plan.waits_for_gpu);
   observers.push_back(this);
   return follow_plan(simulation_, plan, observers, progress);
 }
 
 RunSummary Run::complete(const StepPlan& plan, StepObservers observers, Progress& progress) {
+  checks_.defer_samples(false);
   check_start(progress);
   is_completing_ = true;
   observers.push_back(this);

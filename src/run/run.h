@@ -55,7 +55,8 @@ class Run : private StepObserver {
   void check_start(Progress& progress);
   /// Returns the energy, and measures drift from it unless there is a baseline already.
   double follow_energy();
-  /// Does nothing unless a step has been taken since the last time. See SelfChecks::check_energy().
+  /// Checks the energy, if a step has been taken since the last time. See SelfChecks::check_energy(). It also
+  /// collects the samples that a plan which does not wait for the GPU has left there.
   void check_energy(bool throttled, Progress& progress);
   [[nodiscard]] const SelfChecks& checks() const { return checks_; }
   /// What the latest checks found.
@@ -80,6 +81,7 @@ class Run : private StepObserver {
   void after_recovery(Simulation& simulation, std::int64_t steps_lost) override;
 
   void check_forces(Progress& progress);
+  void say_new_warnings();
   /// Returns the energy.
   double check_end();
   void restart_checks();

@@ -32,9 +32,18 @@ void Run::check_start(Progress& progress) {
 void Run::check_forces(Progress& progress) {
   if (!enabled_.forces || has_said_force_warning_) return;
   checks_.check_forces(simulation_, progress);
-  const std::optional<std::string>& warning = checks_.force_warning();
-  if (!warning || !say_) return;
-  has_said_force_warning_ = true;
+  say_new_warnings();
+}
+
+void Run::say_new_warnings() {
+  constexpr double kGrowthWorthSaying = 10;  // times the drift that was last said
+  if (const auto& warning = checks_.force_warning(); warning && say_ && !has_said_force_warning_) {
+    has_said_force_warning_ = true;
+    say("warning", *warning);
+  }
+  const std::optional<std::string>& warning = checks_.energy_warning();
+  if (!warning || std::abs(checks_.drift()) < kGrowthWorthSaying * drift_said_) return;
+  drift_said_ = std::abs(checks_.drift());
   say("warning", *warning);
 }
 
@@ -45,12 +54,9 @@ double Run::follow_energy() {
 }
 
 void Run::check_energy(bool throttled, Progress& progress) {
-  constexpr double kGrowthWorthSaying = 10;  // times the drift that was last said
   checks_.check_energy(simulation_, throttled, progress);
-  const std::optional<std::string>& warning = checks_.energy_warning();
-  if (!warning || std::abs(checks_.drift()) < kGrowthWorthSaying * drift_said_) return;
-  drift_said_ = std::abs(checks_.drift());
-  say("warning", *warning);
+  checks_.collect(simulation_, throttled, progress);
+  say_new_warnings();
 }
 
 double Run::check_end() {
@@ -77,7 +83,8 @@ void Run::after_step(Simulation& /*simulation*/, PlannedStep& step, Progress& pr
   checks_.notice_step();
   if (step.is_last && is_completing_) return;
   check_forces(progress);
-  check_energy(true, progress);
+  checks_.check_energy(simulation_, true, progress);
+  say_new_warnings();
 }
 
 // The baseline still holds, since taking it renewed the copy that the run has gone back to.

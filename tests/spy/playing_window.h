@@ -8,8 +8,9 @@
 namespace gl_spy {
 
 /// Does the window's work for each frame, with plots, trails, a tracked particle and colouring by speed. The
-/// occasional copies for the timeline, for recovery and for the force check are disabled. Returns the largest
-/// counts of any frame after the trails have reached their full length.
+/// checks are on, and the occasional copies for the timeline and for recovery are off. Returns the largest
+/// counts of any frame after the trails have reached their full length. The bytes read are those of any frame
+/// but the first, which takes the energy's baseline, so they include the first check of the forces.
 inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   namespace render = sombrero::render;
   constexpr int kTrailSteps = 4;
@@ -18,7 +19,6 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
   sombrero::studio::Session session({"scene", scene}, progress);
   sombrero::studio::Controls controls{.view = scene.view, .measured_galaxy = 0, .timeline_bytes = 0};
   controls.rescue_share = 0;
-  controls.checks_forces = false;
   controls.view.colour = sombrero::Colouring::speed;
   controls.view.trails = kTrailSteps;
   session.set_controls(controls);
@@ -36,6 +36,7 @@ inline Counts worst_frame_of(const sombrero::Scene& scene, int frames) {
     report = session.report();
     renderer.draw(report.subject, controls.view, {screen.framebuffer(), screen.width(), screen.height()});
     const Counts used = take_counts();
+    if (frame > -2 * kTrailSteps) worst.bytes_read = std::max(worst.bytes_read, used.bytes_read);
     if (frame < 0) continue;
     worst = {std::max(worst.dispatches, used.dispatches),
              std::max(worst.bytes_read, used.bytes_read),
