@@ -4,7 +4,7 @@
 #include "sombrero/engine/comparison.h"
 #include "sombrero/io/scene_file.h"
 #include "sombrero/models/generate.h"
-#include "studio/frame_timing.h"
+#include "studio/card_targets.h"
 
 namespace sombrero::benchmarks {
 namespace {
@@ -19,19 +19,34 @@ std::string passes_of(const std::string& title, const studio::WorkTime& time) {
 }
 
 /// Returns the times of the passes, as text.
-std::string score_blur(Scorecard& card, std::size_t count, double softening, std::optional<double> target) {
+std::string time_blur(std::size_t count, double softening) {
   Sample sample = plummer_sample(count);
   sample.scene.softening = softening;
   sample.scene.dt = 0.001;  // the sample starts at rest, and must not collapse while it is timed
   Simulation blur = simulation_of(std::move(sample), Method::blur, Device::gpu);
   const studio::WorkTime step = studio::time_steps(blur, kBudget);
   const std::string name = fmt::format("Blur, {} particles, softening {}", count, softening);
-  if (target) {
-    card.at_most(name + ": ms a step", 1000 * step.seconds, *target);
-  } else {
-    Scorecard::note(name + ": ms a step", 1000 * step.seconds);
-  }
+  Scorecard::note(name + ": ms a step", 1000 * step.seconds);
   return passes_of(name, step);
+}
+
+/// A case that ran with fewer particles, or not at all, has missed its target.
+std::string score_case(Scorecard& card, const studio::CardCase& wanted) {
+  const studio::CardResult result = studio::measure_card_case(wanted);
+  const std::string name = fmt::format("{}, {} particles", wanted.name, result.particles);
+  const std::string figure = fmt::format("{}: {}", name, wanted.unit());
+  if (!result.remark.empty())
+    card.at_least(fmt::format("{}: particles ({})", wanted.name, result.remark),
+                  static_cast<double>(result.particles), static_cast<double>(wanted.particles));
+  if (result.particles == 0) return "";
+  if (!wanted.target || !result.remark.empty()) {
+    Scorecard::note(figure, result.figure);
+  } else if (wanted.figure == studio::CardCase::Figure::milliseconds) {
+    card.at_most(figure, result.figure, *wanted.target);
+  } else {
+    card.at_least(figure, result.figure, *wanted.target);
+  }
+  return passes_of(name, result.time);
 }
 
 }  // namespace
@@ -42,16 +57,17 @@ bool gpu_speed() {
   if (million != kMillion)
     fmt::print("Small counts only, to show that the shaders run. These are not a GPU's figures.\n");
   Scorecard card;
-  for (const std::size_t count : {million / 100, million / 10, million}) {
+  for (const std::size_t count : {million / 100, million / 10}) {
     Simulation direct = simulation_of(plummer_sample(count), Method::direct, Device::gpu);
     const double rate = square(static_cast<double>(count)) / fastest(4, [&] { direct.time_forces(); });
-    const std::string name = fmt::format("Direct, {} particles: pairs a second", count);
-    count == million ? card.at_least(name, rate, 2e12) : Scorecard::note(name, rate);
+    Scorecard::note(fmt::format("Direct, {} particles: pairs a second", count), rate);
   }
-  std::string passes = score_blur(card, million / 10, 0.05, std::nullopt);
-  passes += score_blur(card, million, 0.05, std::nullopt);
-  passes += score_blur(card, 10 * million, 0.05, 10);
-  passes += score_blur(card, 10 * million, 0, std::nullopt);
+  std::string passes = time_blur(million / 10, 0.05);
+  passes += time_blur(million, 0.05);
+  passes += time_blur(10 * million, 0);
+  for (const studio::CardCase& wanted : studio::card_cases()) {
+    if (&wanted != &studio::card_cases().back()) passes += score_case(card, wanted);
+  }
   const Sample sample = plummer_sample(10 * million);
   const std::vector<Contender> both = {{Method::blur, Device::cpu}, {Method::blur, Device::gpu}};
   for (const Measurement& blur : compare_methods(sample.scene, sample.particles, both)) {
@@ -77,7 +93,7 @@ bool gpu_speed() {
 bool large_gpu_speed() {
   fmt::print("\nGPU: {}\n", gl::require_device().driver());
   Scorecard card;
-  fmt::print("{}", score_blur(card, 100 * kMillion, 0.05, 100));
+  fmt::print("{}", score_case(card, studio::card_cases().back()));
   return card.all_met();
 }
 

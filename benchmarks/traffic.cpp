@@ -1,22 +1,55 @@
 // Counts the host's requests to the GPU, which works on any driver.
 
 #include "benchmarks.h"
+#include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
 #include "spy/playing_window.h"
 #include "studio/frame_timing.h"
 
 namespace sombrero::benchmarks {
 
-bool gpu_traffic() {
-  Scene scene = io::find_preset("sombrero-3d").value();
+namespace {
+
+Scene million_on_gpu(const std::string& preset) {
+  Scene scene = io::find_preset(preset).value();
   scene.particles = kMillion;
   scene.device = Device::gpu;
-  const gl_spy::Counts frame = gl_spy::worst_frame_of(scene, 12);
-  Scorecard card;
-  card.at_most("A frame of the playing window, 1M particles: KB read back",
+  return scene;
+}
+
+void score_frame(Scorecard& card, const std::string& preset) {
+  const gl_spy::Counts frame = gl_spy::worst_frame_of(million_on_gpu(preset), 12);
+  card.at_most(fmt::format("A frame of the window playing {}, 1M particles: KB read back", preset),
                static_cast<double>(frame.bytes_read) / 1000, 100);
   card.at_most("The same: calls of glFinish", static_cast<double>(frame.finishes), 0);
   card.at_most("The same: buffers allocated", static_cast<double>(frame.allocations), 0);
+}
+
+void score_gas_with_individual_steps(Scorecard& card) try {
+  constexpr int kStepsToSettle = 3;
+  {
+    Simulation gas = start_simulation(million_on_gpu("spiral-gas"));
+    gas.set_rescue_share(0);
+    for (int step = 0; step < kStepsToSettle; ++step) gas.step();
+    gl_spy::take_counts();
+    gas.step();
+    const gl_spy::Counts step = gl_spy::take_counts();
+    card.at_most("A step of spiral-gas with individual steps, 1M particles: waits for its own work",
+                 static_cast<double>(step.waits + step.finishes), 0);
+    Scorecard::note("The same: waits that leave the device idle", static_cast<double>(step.stalls));
+    card.at_most("The same: buffers allocated", static_cast<double>(step.allocations), 0);
+    Scorecard::note("The same: dispatches", static_cast<double>(step.dispatches));
+  }
+  score_frame(card, "spiral-gas");
+} catch (const InputError& refusal) {
+  card.at_most(fmt::format("Refusals of spiral-gas on the GPU ({})", refusal.what()), 1, 0);
+}
+
+}  // namespace
+
+bool gpu_traffic() {
+  Scorecard card;
+  score_frame(card, "sombrero-3d");
 
   Simulation blur = simulation_of(plummer_sample(kMillion), Method::blur, Device::gpu);
   const studio::WorkTime time = studio::time_steps(blur, 0);
@@ -29,6 +62,7 @@ bool gpu_traffic() {
   card.at_most("The same: calls of glFinish", static_cast<double>(step.finishes), 0);
   card.at_most("The same: buffers allocated", static_cast<double>(step.allocations), 0);
   Scorecard::note("The same: dispatches", static_cast<double>(step.dispatches));
+  score_gas_with_individual_steps(card);
   return card.all_met();
 }
 

@@ -9,7 +9,7 @@
 #include "compute/gl/context.h"
 #include "engine/methods.h"
 #include "sombrero/engine/comparison.h"
-#include "studio/frame_timing.h"
+#include "studio/card_targets.h"
 
 namespace sombrero::cli {
 namespace {
@@ -46,6 +46,22 @@ class MachineReport {
     }
   }
 
+  void measure_targets(const studio::CardCase& wanted) try {
+    if (gpu_ == nullptr) return;
+    const studio::CardResult result = studio::measure_card_case(wanted);
+    const bool has_run = result.particles > 0;
+    targets_ += fmt::format("| {} | {} | {} | {} | {} | {} | {} |\n", wanted.name, wanted.particles,
+                            wanted.unit(), wanted.target ? fmt::format("{:g}", *wanted.target) : "",
+                            has_run ? fmt::format("{}", result.particles) : "",
+                            has_run ? fmt::format("{:.3g}", result.figure) : "",
+                            result.remark.empty()
+                                ? ""
+                                : fmt::format("{}: {}", has_run ? "Scaled down" : "Skipped", result.remark));
+  } catch (const Failure& failure) {
+    faults_.push_back(fmt::format("In the case of {}, {}", wanted.name, failure.what()));
+    if (dynamic_cast<const GpuFailure*>(&failure) != nullptr) gpu_ = nullptr;
+  }
+
   [[nodiscard]] std::string markdown() const {
     std::string text = fmt::format(
         "\n## Forces\n\nOne evaluation of `{}`. Errors are against a float64 sum; * is scaled by N² from a "
@@ -53,6 +69,14 @@ class MachineReport {
         "| Method | Device | Particles | ms | Median error | 99th percentile "
         "|\n|---|---|---|---|---|---|\n{}",
         io::Path(input_.name).filename().string(), forces_);
+    if (!targets_.empty()) {
+      text +=
+          "\n## Large runs\n\nWhole steps on the GPU. The targets are for a card of the H100's class, at "
+          "full size.\n\n"
+          "| Case | Full size | Figure | Target | Particles | Measured | Remark "
+          "|\n|---|---|---|---|---|---|---|\n" +
+          targets_;
+    }
     if (!frames_.empty()) {
       text += fmt::format(
           "\n## Steps and drawing\n\nA whole step of blur on the GPU, and a picture of {}x{}. Work that "
@@ -148,6 +172,7 @@ class MachineReport {
   std::map<Method, double> cpu_errors_;
   std::string forces_, frames_;
   std::map<std::string, std::string> passes_;  // each kind's, for the most particles that it reached
+  std::string targets_;
   std::vector<std::string> faults_;
 };
 
@@ -170,10 +195,16 @@ void write_report(const Options& options, Json& json, std::string& text) {
   MachineReport report(input, gpu);
   const std::vector<std::int64_t> counts =
       options.counts.empty() ? std::vector(kReportCounts.begin(), kReportCounts.end()) : options.counts;
-  ProgressLine line("measuring this machine", std::ssize(counts));
+  const auto cases =
+      options.counts.empty() ? std::span(studio::card_cases()) : std::span<const studio::CardCase>();
+  ProgressLine line("measuring this machine", std::ssize(counts) + std::ssize(cases));
   for (const std::int64_t count : counts) {
     constexpr std::size_t kBytesAParticle = 500;  // for all the copies that exist at once
     if (count * kBytesAParticle < usable_memory()) report.measure(count);
+    line.finish_part();
+  }
+  for (const studio::CardCase& wanted : cases) {
+    report.measure_targets(wanted);
     line.finish_part();
   }
   line.end();

@@ -38,7 +38,10 @@ WorkTime time_work(const std::function<void()>& work, const std::function<void()
 WorkTime time_steps(Simulation& simulation, double budget) {
   gl::require_device();
   simulation.set_rescue_share(0);
+  const std::int64_t first_step = simulation.steps(), first_count = simulation.step_counts().particle_steps;
   WorkTime time = time_work([&] { simulation.step(); }, [&] { simulation.finish(); }, budget);
+  time.particle_steps = static_cast<double>(simulation.step_counts().particle_steps - first_count) /
+                        static_cast<double>(simulation.steps() - first_step);
   time.particle_passes /= static_cast<double>(simulation.size());
   return time;
 }

@@ -18,6 +18,7 @@ struct WorkTime {
   double seconds = 0;            // wall-clock time, with the GPU kept busy
   std::vector<PassTime> passes;  // GPU times, from a separate run
   double particle_passes = 0;    // how often a step visits each particle, on the GPU
+  double particle_steps = 0;     // the mean for a step, counting each particle's own
 };
 
 /// Advances the simulation for about `budget` seconds.

@@ -1,10 +1,12 @@
 // Work that the GPU does to avoid reading its arrays back must give the same answers as the CPU.
 
+#include "analysis/self_checks.h"
 #include "sombrero/engine/diagnostics.h"
 #include "sombrero/engine/loading.h"
 #include "sombrero/io/scene_file.h"
 #include "sombrero/models/generate.h"
 #include "spy/playing_window.h"
+#include "studio/card_targets.h"
 #include "support/samples.h"
 
 namespace sombrero::test {
@@ -78,6 +80,38 @@ TEST(TrafficWithGpu, EnergiesSummedOnTheDeviceMatchDiagnose) {
   }
 }
 
+TEST(TrafficWithGpu, TheChecksSendTheirSamplesInSmallPartsAndFindWhatTheCpuDoes) {
+  Scene scene = on_gpu("sombrero-3d", 6000, Method::blur);
+  scene.close_pairs = false;
+  scene.refinement = 0;
+  scene.grid = 8;
+  Snapshot start = generate(scene);
+  for (std::size_t i = 0; i < start.particles.size(); i += 2) start.particles.mass[i] = 0;
+  Simulation on_device(scene, start);
+  scene.device = Device::cpu;
+  Simulation on_host(scene, start);
+  Progress progress;
+  EXPECT_NEAR(
+      ForceCheck().error(on_device, progress).value_or(0) / ForceCheck().error(on_host, progress).value_or(0),
+      1, 0.05);
+  EXPECT_NEAR(massless_energy(on_device).value().conserved / massless_energy(on_host).value().conserved, 1,
+              1e-3);
+
+  SelfChecks checks;
+  checks.defer_samples(true);
+  checks.take_baseline(on_device, progress);
+  on_device.step();
+  gl_spy::take_counts();
+  checks.check_forces(on_device, progress);
+  checks.check_energy(on_device, false, progress);
+  EXPECT_EQ(checks.force_warning(), std::nullopt);
+  for (int frame = 0; frame < 20; ++frame) {
+    checks.collect(on_device, true, progress);
+    EXPECT_LT(gl_spy::take_counts().bytes_read, 14'000U);
+  }
+  EXPECT_THAT(checks.force_warning(), testing::Optional(testing::HasSubstr("off the exact sum")));
+}
+
 TEST(TrafficWithGpu, ANudgeIsTheSameOnBothDevices) {
   std::vector<Snapshot> results;
   for (const Device device : {Device::cpu, Device::gpu}) {
@@ -130,6 +164,17 @@ TEST(TrafficWithGpu, SplatAndPointDrawingAgree) {
     EXPECT_LT(difference / static_cast<double>(points.rgb.size()), 0.3);
     for (const Image& other : pictures) EXPECT_NE(other.rgb, points.rgb);
     pictures.push_back(points);
+  }
+}
+
+TEST(CardCasesWithGpu, EachGivesAFigureOrSaysWhyNot) {
+  for (const studio::CardCase& wanted : studio::card_cases()) {
+    const studio::CardResult result = studio::measure_card_case(wanted, 200);
+    EXPECT_NE(result.remark, "") << wanted.name;
+    EXPECT_EQ(result.figure > 0, result.particles > 0) << wanted.name;
+    EXPECT_TRUE(result.particles == 200 || wanted.particles > 10'000'000 ||
+                result.remark.find("cannot run") != std::string::npos)
+        << wanted.name << ": " << result.remark;
   }
 }
 
