@@ -34,9 +34,4 @@ void shorten_fitted_step(Simulation& simulation, Progress& progress) {
   simulation.reconfigure(scene);
 }
 
-std::string describe_shared_steps(Device device) {
-  return fmt::format("{} all particles share one step, the shortest that any needs",
-                     device == Device::gpu ? "on the GPU" : "with this method or integrator");
-}
-
 }  // namespace sombrero

@@ -14,7 +14,4 @@ double longest_step(Simulation& simulation, Progress& progress);
 /// or above longest_step(), this refits it to the largest acceleration of any particle.
 void shorten_fitted_step(Simulation& simulation, Progress& progress);
 
-/// A message that says why individual steps are unavailable, and what is done instead.
-std::string describe_shared_steps(Device device);
-
 }  // namespace sombrero

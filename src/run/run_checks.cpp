@@ -1,7 +1,6 @@
 // When a Run checks itself, and what it says of the results.
 
 #include "analysis/totals.h"
-#include "engine/step_check.h"
 #include "run/run.h"
 
 namespace sombrero {
@@ -21,7 +20,7 @@ void Run::check_start(Progress& progress) {
   if (start_is_checked_) return;
   if (!simulation_.device_note().empty()) say("note", simulation_.device_note());
   if (simulation_.step_counts().stepping == "shared")
-    say("note", describe_shared_steps(simulation_.device()));
+    say("note", "with this method or integrator all particles share one step, the shortest that any needs");
   settings_warnings_ = simulation_.warnings(progress);
   for (const std::string& warning : settings_warnings_) say("warning", warning);
   check_forces(progress);
