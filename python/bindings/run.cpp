@@ -14,15 +14,14 @@ Run::Run(Source& source, Progress& progress) {
 
 Run::~Run() {
   // Another thread's names for buffers may be this thread's too, so they are left to their context.
-  if (described().device() == Device::gpu &&
-      (thread_ != std::this_thread::get_id() || gl::find_device() == nullptr))
+  if (described().device() == Device::gpu && (thread_ != gl::thread_serial() || gl::find_device() == nullptr))
     std::ignore = shown_.release();
 }
 
 sombrero::Run& Run::run() {
   if (described().device() != Device::gpu) {
-    thread_ = std::this_thread::get_id();
-  } else if (thread_ != std::this_thread::get_id()) {
+    thread_ = gl::thread_serial();
+  } else if (thread_ != gl::thread_serial()) {
     throw Failure(
         "a simulation on the GPU works only on the thread that put it there; set device to cpu first");
   } else {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <thread>
-
+#include "compute/gl/context.h"
 #include "engine/checkpoint.h"
 #include "studio/shown_run.h"
 #include "support.h"
@@ -49,8 +48,8 @@ class Run {
   std::optional<Checkpoint> downloaded_;
   std::weak_ptr<DeviceArray> downloaded_velocities_;  // every change of state makes new ones on a GPU
 
-  std::unique_ptr<studio::ShownRun> shown_;              // all that may hold a GPU's objects
-  std::thread::id thread_ = std::this_thread::get_id();  // whose context holds a GPU's arrays
+  std::unique_ptr<studio::ShownRun> shown_;   // all that may hold a GPU's objects
+  std::size_t thread_ = gl::thread_serial();  // whose context holds a GPU's arrays
 };
 
 }  // namespace sombrero::python

@@ -130,6 +130,24 @@ def test_threads_share_a_simulation_and_results_do_not_depend_on_their_count(bal
     np.testing.assert_array_equal(ball.position, twin.position)
 
 
+def test_a_simulation_on_the_gpu_refuses_a_thread_that_reuses_its_threads_id(ball):
+    failures = []
+
+    def move():
+        ball.device = "gpu"
+
+    def use():
+        with pytest.raises(sombrero.Failure, match="only on the thread") as raised:
+            ball.run(steps=1)
+        failures.append(raised)
+
+    for work in (move, use, use):
+        worker = threading.Thread(target=work)
+        worker.start()
+        worker.join()
+    assert len(failures) == 2
+
+
 def test_a_simulation_on_the_gpu_refuses_another_thread(ball):
     ball.device = "gpu"
     failures = []

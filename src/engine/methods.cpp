@@ -12,8 +12,8 @@ namespace sombrero {
 
 bool is_gpu_worth_trying(std::size_t particles) {
   constexpr std::size_t kWorthDispatching = 1000;
-  // A step holds eight arrays of records, and blur as much again at most.
-  constexpr std::size_t kBytesPerParticle = 256;
+  // Enough for blur's fixed steps on a Plummer sphere of a million particles, which two thirds of it is not.
+  constexpr std::size_t kBytesPerParticle = 384;
   const gl::DeviceInfo* gpu = particles < kWorthDispatching ? nullptr : gl::find_device();
   return gpu != nullptr && !gpu->is_software && particles < gpu::max_records(*gpu) &&
          particles < gpu->memory / kBytesPerParticle;

@@ -67,7 +67,7 @@ void expect_array_layout(const char* member, std::size_t offset, std::size_t str
 TEST(SharedHeaderWithGpu, TheDriverLaysOutThePyramidAsCppDoes) {
   using gpu::Brick, gpu::LevelWork, gpu::PyramidStatus, gpu::PyramidWork, pyramid::Level, pyramid::Remainder;
   require_device();
-  const Program program({"gravity/blur/brick_pairs.comp"}, {{"DIM", 3}, {"NEWTONIAN", 1}});
+  const Program program({"gravity/blur/brick_pairs.comp"}, {{"DIM", 3}, {"NEWTONIAN", 1}, {"MIXED", 0}});
   program.use();
   // Mesa 22 lists no later member.
   expect_array_layout("bricks[0].neighbour[0]", offsetof(Brick, neighbour), sizeof(Brick));

@@ -5,6 +5,7 @@
 #include "gravity/blur/heavy_bodies.h"
 #include "gravity/blur/pyramid.h"
 #include "gravity/blur/softness.h"
+#include "gravity/force_sum.h"
 #include "gravity/reference.h"
 #include "gravity/softenings.h"
 #include "gravity/solver_factories.h"
@@ -24,6 +25,7 @@ struct SoftenedBodies {
           particles.position[i] - (periodic ? Vec3(0.5, 0.5, dimensions == 3 ? 0.5 : 0) : Vec3(0)),
           particles.mass[i]);
       setup.total_mass += particles.mass[i];
+      setup.max_coordinate = std::max(setup.max_coordinate, glm::length(Vec3(bodies.back())));
     }
     setup.count = bodies.size();
     setup.dimensions = dimensions;
@@ -35,17 +37,24 @@ struct SoftenedBodies {
     });
   }
 
-  [[nodiscard]] std::vector<Record> forces() const {
+  [[nodiscard]] std::vector<Record> forces(Device device = Device::cpu) const {
+    if (device == Device::gpu) {
+      ForceSum gravity(Method::blur, device, setup);
+      const Array positions = gravity.arrays().upload({bodies.begin(), bodies.end()});
+      const std::span<const Record> found =
+          gravity.arrays().read(gravity.evaluate({positions}, Progress::unwatched()));
+      return {found.begin(), found.end()};
+    }
     std::vector<Record> found(bodies.size(), Record(NAN));
     cpu::make_blur(setup)->solve(bodies, found, Progress::unwatched());
     return found;
   }
 
-  void expect_accurate(double median, double p99) const {
+  void expect_accurate(Device device, double median, double p99) const {
     std::vector<std::size_t> targets;
     for (std::size_t i = 0; i < bodies.size(); i += bodies.size() / 300 | 1) targets.push_back(i);
     const std::vector<Vec3> exact = reference_accelerations(setup, bodies, targets, Progress::unwatched());
-    const std::vector<Record> found = forces();
+    const std::vector<Record> found = forces(device);
     std::vector<double> errors;
     for (std::size_t t = 0; t < targets.size(); ++t)
       errors.push_back(glm::distance(Vec3(found[targets[t]]), exact[t]) / glm::length(exact[t]));
@@ -66,46 +75,50 @@ struct SoftenedBodies {
   std::vector<Record> bodies;
 };
 
-TEST(BlurSoftenings, AreAccurateForAnyNumberOfLengths) {
+using BlurSofteningsByDevice = OnEachDevice;
+SOMBRERO_ON_EACH_DEVICE(BlurSofteningsByDevice);
+
+TEST_P(BlurSofteningsByDevice, AreAccurateForAnyNumberOfLengths) {
+  const std::size_t count = GetParam() == Device::gpu ? 3000 : 20'000;  // a software renderer is slow
   for (const int lengths : {2, 6, 256}) {
     for (const double smallest : {1e-4, 0.03}) {
       SCOPED_TRACE(fmt::format("{} lengths from {}", lengths, smallest));
-      SoftenedBodies(plummer_ball(20'000), 3, lengths, smallest, 1).expect_accurate(0.005, 0.025);
-      SoftenedBodies(flat_disc(20'000), 2, lengths, smallest, 1).expect_accurate(0.005, 0.025);
+      SoftenedBodies(plummer_ball(count), 3, lengths, smallest, 1).expect_accurate(GetParam(), 0.005, 0.025);
+      SoftenedBodies(flat_disc(count), 2, lengths, smallest, 1).expect_accurate(GetParam(), 0.005, 0.025);
     }
   }
 }
 
-TEST(BlurSoftenings, AreAccurateForOtherPowers) {
+TEST_P(BlurSofteningsByDevice, AreAccurateForOtherPowers) {
   for (const double power : {0.5, 1.0, 3.0}) {
     SCOPED_TRACE(power);
     SoftenedBodies sample(plummer_ball(8000), 3, 4, 0.02, 0.5);
     sample.setup.law.power = power;
-    sample.expect_accurate(0.005, 0.025);
+    sample.expect_accurate(GetParam(), 0.005, 0.025);
   }
 }
 
-TEST(BlurSoftenings, AreAccurateInAPeriodicBox) {
+TEST_P(BlurSofteningsByDevice, AreAccurateInAPeriodicBox) {
   for (const int dimensions : {2, 3})
     SoftenedBodies(wrapped_clump(3000, dimensions), dimensions, 4, 0.002, 0.04, true)
-        .expect_accurate(0.01, 0.04);
+        .expect_accurate(GetParam(), 0.01, 0.04);
 }
 
-TEST(BlurSoftenings, MayBeWiderThanTheWholeSystem) {
-  SoftenedBodies(plummer_ball(4000, 3), 3, 4, 0.05, 300).expect_accurate(0.005, 0.025);
+TEST_P(BlurSofteningsByDevice, MayBeWiderThanTheWholeSystem) {
+  SoftenedBodies(plummer_ball(4000, 3), 3, 4, 0.05, 300).expect_accurate(GetParam(), 0.005, 0.025);
 }
 
-TEST(BlurSoftenings, ApplyAmongCoincidentParticles) {
+TEST_P(BlurSofteningsByDevice, ApplyAmongCoincidentParticles) {
   Particles particles = plummer_ball(600);
   for (int i = 0; i < 600; ++i) particles.add(1e-3, {40, 0, 0}, Vec3(0));
-  SoftenedBodies(particles, 3, 2, 0.01, 0.2).expect_accurate(0.01, 0.04);
+  SoftenedBodies(particles, 3, 2, 0.01, 0.2).expect_accurate(GetParam(), 0.01, 0.04);
 }
 
-TEST(BlurSoftenings, ConserveMomentum) {
+TEST_P(BlurSofteningsByDevice, ConserveMomentum) {
   Particles particles = plummer_ball(20'000);
   append(particles, plummer_ball(7000, 5, 2), {3.3, 1.7, 0.4});
   const SoftenedBodies sample(particles, 3, 20, 0.02, 0.6);
-  const std::vector<Record> forces = sample.forces();
+  const std::vector<Record> forces = sample.forces(GetParam());
   glm::dvec4 sum(0);
   for (std::size_t i = 0; i < forces.size(); ++i)
     sum += particles.mass[i] * glm::dvec4(Vec3(forces[i]), glm::length(Vec3(forces[i])));

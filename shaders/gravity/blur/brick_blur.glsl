@@ -14,7 +14,9 @@ const int OWNED = DIM == 3 ? BLURRED : (BLURRED * BLURRED + THREADS - 1) / THREA
 // known, their space holds one source plane and its rows blurred along x. In 2D the field's space is reused too.
 const int DEPTHS = (DIM + 1) * NODES;
 const int PLANE = DIM == 3 ? DEPTHS : 0;
-const int NARROW_ROWS = PLANE + SOURCE * SOURCE;
+// With MIXED softenings the two blurs have different sources. In 3D each has a plane, and in 2D they take turns.
+const int WIDE_PLANE = MIXED == 1 && DIM == 3 ? PLANE + SOURCE * SOURCE : PLANE;
+const int NARROW_ROWS = WIDE_PLANE + SOURCE * SOURCE;
 const int WIDE_ROWS = NARROW_ROWS + SOURCE * BLURRED;
 shared float work[DIM == 3 ? DEPTHS + SIDE * BLURRED * BLURRED : WIDE_ROWS + SOURCE * BLURRED];
 shared int tiles[SLOTS];  // where the neighbours' masses start, or NO_BRICK
@@ -26,6 +28,10 @@ const int MIDDLE_TAP = DIM == 3 ? kWideRadius + BLURRED - 1 : kWideRadius;
 uniform vec2 taps[2 * MIDDLE_TAP + 1];
 
 vec2 blurs[OWNED];  // narrow, wide
+float unblurred[OWNED];
+
+int own_level;
+ivec2 nearby_images = ivec2(0, 1);  // the first and the end of those that this level blurs here
 
 int zone_of(int blurred_node) {
   int corner = blurred_node - 3;
@@ -68,13 +74,39 @@ float mass_in_layer(Column column, ivec2 z) {
   return sum;
 }
 
-void blur_along_x(int tid) {
+// The images' masses, summed with their factors for the narrow blur, the wide blur and the unblurred mass.
+vec3 sources_at(Column column, ivec2 z) {
+#if MIXED
+  // The overlapping tiles are the subsets of these axes. Listing them takes fewer scalar registers than testing each.
+  int axes = int(column.shared_x) | int(column.shared_y) << 1 | int(is_shared(z)) << 2;
+  vec3 sum = vec3(0);
+  int earlier = 0;
+  do {
+    int tile = tiles[column.slot + 9 * z.x - index_of(octant_bits(earlier), 3)];
+    int node = tile + column.node + SIDE * SIDE * z.y + CELLS * index_of(octant_bits(earlier), SIDE);
+    for (int k = nearby_images.x; k < nearby_images.y; ++k) {
+      float mass = tile == NO_BRICK ? 0.0 : masses[node + k * NODES];
+      sum += mass * vec3(weights[own_level].images[k].narrow, weights[own_level].images[k].wide, weights[own_level].images[k].sharp);
+    }
+    earlier = (earlier - axes) & axes;
+  } while (earlier != 0);
+  return sum;
+#else
+  float mass = mass_in_layer(column, z);
+  if (is_shared(z)) mass += mass_in_layer(column, z + ivec2(-1, CELLS));
+  return vec3(mass);
+#endif
+}
+
+vec2 source_pair(int index) { return vec2(work[index], work[index + WIDE_PLANE - PLANE]); }
+
+void blur_along_x(int tid, bool narrow, bool wide) {
   for (int i = tid; i < SOURCE * BLURRED; i += THREADS) {
     int centre = PLANE + i / BLURRED * SOURCE + i % BLURRED + kWideRadius;
-    vec2 sum = work[centre] * taps[MIDDLE_TAP];
-    for (int k = 1; k <= kWideRadius; ++k) sum += (work[centre - k] + work[centre + k]) * taps[MIDDLE_TAP + k];
-    work[NARROW_ROWS + i] = sum.x;
-    work[WIDE_ROWS + i] = sum.y;
+    vec2 sum = source_pair(centre) * taps[MIDDLE_TAP];
+    for (int k = 1; k <= kWideRadius; ++k) sum += (source_pair(centre - k) + source_pair(centre + k)) * taps[MIDDLE_TAP + k];
+    if (narrow) work[NARROW_ROWS + i] = sum.x;
+    if (wide) work[WIDE_ROWS + i] = sum.y;
   }
 }
 
@@ -100,10 +132,10 @@ int zone_in_plane(int node) { return 5 * zone_of(node / BLURRED) + zone_of(node 
 void blur_mass(int tid) {
   const int FETCHED = (SOURCE * SOURCE + THREADS - 1) / THREADS;
   Column columns[FETCHED];
-  float fetched[FETCHED];
+  vec2 fetched[FETCHED];
   for (int k = 0; k < FETCHED; ++k) {
     columns[k] = column_at(tid + k * THREADS);
-    fetched[k] = mass_in_layer(columns[k], tile_and_node(0));
+    fetched[k] = sources_at(columns[k], tile_and_node(0)).xy;
   }
   for (int k = 0; k < OWNED; ++k) blurs[k] = vec2(0);
   int node = min(tid, BLURRED * BLURRED - 1);
@@ -112,15 +144,14 @@ void blur_mass(int tid) {
   float largest = 0.0;
   for (int z = 0; z < SOURCE; ++z) {
     for (int k = 0; k < FETCHED; ++k) {
-      if (tid + k * THREADS < SOURCE * SOURCE) work[PLANE + tid + k * THREADS] = fetched[k];
+      if (tid + k * THREADS >= SOURCE * SOURCE) continue;
+      work[PLANE + tid + k * THREADS] = fetched[k].x;
+      if (MIXED == 1) work[WIDE_PLANE + tid + k * THREADS] = fetched[k].y;
     }
     ivec2 location = tile_and_node(min(z + 1, SOURCE - 1));
-    for (int k = 0; k < FETCHED; ++k) {
-      fetched[k] = mass_in_layer(columns[k], location);
-      if (is_shared(location)) fetched[k] += mass_in_layer(columns[k], location + ivec2(-1, CELLS));
-    }
+    for (int k = 0; k < FETCHED; ++k) fetched[k] = sources_at(columns[k], location).xy;
     SYNC_GROUP;
-    blur_along_x(tid);
+    blur_along_x(tid, true, true);
     vec2 here = mass_and_ring(node);
     int before = z - 1 - kWideRadius;
     if (before >= 0 && before < BLURRED) {
@@ -141,10 +172,16 @@ void blur_mass(int tid) {
 #else
 
 void blur_mass(int tid) {
-  for (int i = tid; i < SOURCE * SOURCE; i += THREADS) work[i] = mass_in_layer(column_at(i), ivec2(0));
-  SYNC_GROUP;
-  blur_along_x(tid);
-  SYNC_GROUP;
+  // The narrow blur's source comes last, since the excess is found from it.
+  for (int turn = 1 - MIXED; turn < (MIXED == 1 ? ROLLED(2) : 2); ++turn) {
+    for (int i = tid; i < SOURCE * SOURCE; i += THREADS) {
+      vec3 sources = sources_at(column_at(i), ivec2(0));
+      work[i] = turn == 0 ? sources.y : sources.x;
+    }
+    SYNC_GROUP;
+    blur_along_x(tid, turn == 1, turn == 1 - MIXED);
+    SYNC_GROUP;
+  }
   for (int k = 0; k < OWNED; ++k) {
     int node = min(tid + k * THREADS, BLURRED * BLURRED - 1);
     blurs[k] = blur_along_y(node);
@@ -154,18 +191,14 @@ void blur_mass(int tid) {
 
 #endif
 
-// Replaces the narrow blur by a weighted sum of it and the unblurred mass, which is fetched again to spare registers.
-void mix_in_sharp(int tid, float narrow_weight, float sharp_weight) {
+// It is fetched again, since the blur has no registers to spare for it.
+void fetch_unblurred_mass(int tid) {
   for (int k = 0; k < ROLLED(OWNED); ++k) {
     int node = min(DIM == 3 ? tid : tid + k * THREADS, BLURRED * BLURRED - 1);
     Column column = column_at((node / BLURRED + kWideRadius) * SOURCE + node % BLURRED + kWideRadius);
-    ivec2 location = DIM == 3 ? tile_and_node(k + kWideRadius) : ivec2(0);
-    float mass = mass_in_layer(column, location);
-    if (is_shared(location)) mass += mass_in_layer(column, location + ivec2(-1, CELLS));
     // The array is rotated, since an index that varies would move it out of the registers.
-    float mixed = narrow_weight * blurs[0].x + sharp_weight * mass;
-    for (int j = 0; j + 1 < OWNED; ++j) blurs[j].x = blurs[j + 1].x;
-    blurs[OWNED - 1].x = mixed;
+    for (int j = 0; j + 1 < OWNED; ++j) unblurred[j] = unblurred[j + 1];
+    unblurred[OWNED - 1] = sources_at(column, DIM == 3 ? tile_and_node(k + kWideRadius) : ivec2(0)).z;
   }
 }
 
@@ -184,19 +217,21 @@ float derivative(int centre, int stride) {
          gradient_taps.y * (work[centre + 2 * stride] - work[centre - 2 * stride]);
 }
 
-// Adds the acceleration and potential of the two weighted blurs to the field.
-void add_blurs(int tid, vec2 blur_weights, float inverse_cell) {
+// Adds the acceleration and potential of the two weighted blurs and the unblurred mass to the field.
+void add_blurs(int tid, vec3 blur_weights, float inverse_cell) {
+  float depths[OWNED];
+  for (int k = 0; k < OWNED; ++k) depths[k] = dot(vec3(blurs[k], unblurred[k]), blur_weights);
   SYNC_GROUP;
 #if DIM == 3
   for (int z = 0; z < SIDE; ++z) {
-    if (tid < BLURRED * BLURRED) work[DEPTHS + z * BLURRED * BLURRED + tid] = dot(blurs[z + 2], blur_weights);
+    if (tid < BLURRED * BLURRED) work[DEPTHS + z * BLURRED * BLURRED + tid] = depths[z + 2];
   }
   SYNC_GROUP;
   ivec2 in_plane = ivec2(tid % BLURRED, tid / BLURRED) - 2;
   if (all(greaterThanEqual(in_plane, ivec2(0))) && all(lessThan(in_plane, ivec2(SIDE)))) {
     for (int z = 0; z < SIDE; ++z) {
       int centre = DEPTHS + z * BLURRED * BLURRED + tid;
-      float along_z = dot(gradient_taps.x * (blurs[z + 3] - blurs[z + 1]) + gradient_taps.y * (blurs[z + 4] - blurs[z]), blur_weights);
+      float along_z = gradient_taps.x * (depths[z + 3] - depths[z + 1]) + gradient_taps.y * (depths[z + 4] - depths[z]);
       int node = index_of(ivec3(in_plane, z), SIDE);
       set_field(node, field_at(node) +
                           vec4(vec3(derivative(centre, 1), derivative(centre, BLURRED), along_z) * inverse_cell, -work[centre]));
@@ -204,7 +239,7 @@ void add_blurs(int tid, vec2 blur_weights, float inverse_cell) {
   }
 #else
   for (int k = 0; k < OWNED; ++k) {
-    if (tid + k * THREADS < BLURRED * BLURRED) work[DEPTHS + tid + k * THREADS] = dot(blurs[k], blur_weights);
+    if (tid + k * THREADS < BLURRED * BLURRED) work[DEPTHS + tid + k * THREADS] = depths[k];
   }
   SYNC_GROUP;
   for (int node = tid; node < NODES; node += THREADS) {

@@ -12,7 +12,10 @@ void main() {
   ivec3 target = node_at(int(group_index()), SIDE) + ivec3(SIDE - 1, SIDE - 1, DIM == 3 ? SIDE - 1 : 0);
   vec4 sum = vec4(0);
   for (int source = int(gl_LocalInvocationIndex); source < NODES; source += THREADS) {
-    sum += masses[bricks[0].tile * uint(NODES) + uint(source)] * far_kernel[index_of(target - node_at(source, SIDE), 2 * SIDE - 1)];
+    float mass = 0.0;
+    for (int image = 0; image < weights[0].image_count; ++image)
+      mass += weights[0].images[image].far_blurs * masses[(bricks[0].tile + uint(image)) * uint(NODES) + uint(source)];
+    sum += mass * far_kernel[index_of(target - node_at(source, SIDE), 2 * SIDE - 1)];
   }
   vec4 total = rounded(group_sum(Sum(sum, vec4(0))));
   if (gl_LocalInvocationIndex == 0u) imageStore(fields, int(group_index()), total);

@@ -4,10 +4,12 @@
 //   B(t / 2) = [B(t + 2) + 4 B(t + 1) + 6 B(t) + 4 B(t - 1) + B(t - 2)] / 8.
 #include "compute/threads.glsl"
 #include "gravity/blur/bricks.glsl"
+#include "gravity/blur/brick_images.glsl"
 
 const int HALF = SIDE / 2 + 2;  // parent nodes under a child, along an axis
 const int PLANES = DIM == 3 ? HALF : 1;
 
+shared ivec2 child_images[OCTANTS];
 shared float total[NODES];
 shared float planes[PLANES * SIDE * SIDE];
 shared float rows[PLANES * HALF * SIDE];
@@ -19,7 +21,7 @@ shared float rows[PLANES * HALF * SIDE];
     if (node >= 0 && node < SIDE) sum += (k == 2 ? 0.75 : (k & 1) != 0 ? 0.5 : 0.125) * (fine); \
   }
 
-void add_child(int tid, int octant, uint first) {
+void add_child(int tid, int octant, uint first, float share) {
   for (int i = tid; i < PLANES * SIDE * SIDE; i += THREADS) {
 #if DIM == 3
     RESTRICT(sum, i / (SIDE * SIDE), masses[first + uint(node * SIDE * SIDE + i % (SIDE * SIDE))]);
@@ -36,7 +38,7 @@ void add_child(int tid, int octant, uint first) {
   SYNC_GROUP;
   for (int i = tid; i < PLANES * HALF * HALF; i += THREADS) {
     RESTRICT(sum, i % HALF, rows[i / HALF * SIDE + node]);
-    total[index_of(node_at(i, HALF) + octant_bits(octant) * (CELLS / 2), SIDE)] += sum;
+    total[index_of(node_at(i, HALF) + octant_bits(octant) * (CELLS / 2), SIDE)] += share * sum;
   }
 }
 
@@ -44,17 +46,30 @@ void main() {
   if (job_index() >= levels[level].gathers.size) return;
   uint b = jobs[levels[level].begin + job_index()].x;
   int tid = int(gl_LocalInvocationIndex);
-  uint first = bricks[b].tile * uint(NODES);
-  uint parts = bricks[b].parts;
-  for (int node = tid; node < NODES; node += THREADS) {
-    float sum = 0.0;
-    for (uint part = 0u; part < parts; ++part) sum += masses[first + part * uint(NODES) + uint(node)];
-    total[node] = sum;
-  }
+  int image_count = weights[level].image_count;
   uint own = deposited_octants(b);
-  for (int o = 0; o < OCTANTS; ++o) {
-    if (!has(own, o)) add_child(tid, o, bricks[bricks[b].child[o]].tile * uint(NODES));
-  }
+  if (tid < OCTANTS) child_images[tid] = has(own, tid) ? ivec2(0) : images_of(uint(bricks[b].child[tid]));
   SYNC_GROUP;
-  for (int node = tid; node < NODES; node += THREADS) masses[first + uint(node)] = total[node];
+  for (int image = 0; image < image_count; ++image) {
+    uint first = (bricks[b].tile + uint(image)) * uint(NODES);
+    for (int node = tid; node < NODES; node += THREADS) {
+      float sum = 0.0;
+      for (uint part = 0u; part < bricks[b].parts; ++part) sum += masses[first + part * uint(image_count * NODES) + uint(node)];
+      total[node] = sum;
+    }
+    for (int o = 0; o < OCTANTS; ++o) {
+      // Each level has its parent's images, in order, so no earlier image has a share of this one.
+      for (int from = max(child_images[o].x, image); from < child_images[o].y; ++from) {
+        if (weights[level + 1].images[from].parent > image) break;
+        float share = share_of_parent(level + 1, from, image);
+        if (share > 0.0) add_child(tid, o, (bricks[bricks[b].child[o]].tile + uint(from)) * uint(NODES), share);
+      }
+    }
+    SYNC_GROUP;
+    for (int node = tid; node < NODES; node += THREADS) masses[first + uint(node)] = total[node];
+  }
+  if (image_count > 1 && tid < OCTANTS && !has(own, tid)) {
+    atomicMin(bricks[b].least_softness, bricks[bricks[b].child[tid]].least_softness);
+    atomicMax(bricks[b].most_softness, bricks[bricks[b].child[tid]].most_softness);
+  }
 }

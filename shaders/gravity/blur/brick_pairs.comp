@@ -1,12 +1,14 @@
-// variants: DIM=2,3 NEWTONIAN=0,1
+// variants: DIM=2,3 NEWTONIAN=0,1 MIXED=0,1
 // The short-range part of the force split, as in P3M (Hockney and Eastwood 1981). With d the offset in cells and
 // r^2 = d.d within the cutoff, a neighbour of mass m adds m d [(r^2 + e^2)^-(P+1)/2 - blurred_force_factor(r^2)].
+// With MIXED softenings, e is the smallest, and r^2 also includes the softness of both particles.
 // One group takes up to kPairsJob particles of an octant. If there are few, several threads share each particle.
 #include "gravity/blur/gpu/brick_layout.glsl.h"
 #define THREADS kPairsJob
 #include "compute/threads.glsl"
 #include "compute/particles.glsl"
 #include "gravity/blur/bricks.glsl"
+#include "gravity/blur/brick_images.glsl"
 
 uniform bool periodic;
 uniform float power;
@@ -16,16 +18,30 @@ const uint BATCH = 4u * GROUP_SIZE;
 const float BOX_UNITS = 256.0;  // fixed-point units per cell, since shared atomics need integers
 
 shared vec4 sources[BATCH];
+shared float source_softness[MIXED == 1 ? BATCH : 1u];
 shared uint source_count[2];
 shared uint slot_offsets[SLOTS];
 shared uint slot_ends[SLOTS];
 shared int box[6];  // the targets' bounding box, relative to the octant's corner
 
 Remainder rule;
+float target_softness;
 
-vec4 remainder(vec3 target, vec4 source) {
+// It is limited to the cutoff, which keeps the polynomials finite.
+float softness_in_cells(uint sorted_index, float inverse_cell) {
+  return MIXED == 1 ? min(softness_at(int(sorted_index)) * inverse_cell * inverse_cell, rule.cutoff2) : 0.0;
+}
+
+void list_source(uint j, vec4 source, float softness) {
+  sources[j] = source;
+  if (MIXED == 1) source_softness[j] = softness;
+}
+
+vec4 remainder(vec3 target, uint j) {
+  vec4 source = sources[j];
   vec3 offset = source.xyz - target;
   float r2 = dot(offset, offset);
+  if (MIXED == 1) r2 += target_softness + source_softness[j];
   float softened = r2 + rule.softening2;
 #if NEWTONIAN
   float depth = inversesqrt(softened);
@@ -59,6 +75,7 @@ void main() {
   rule = weights[own_level].remainders[(job.y >> 3) & 1u];
   vec4 to_cells = vec4(vec3(inverse_cell), 1);
   vec4 target = texelFetch(sorted_bodies, int(begin + target_number)) * to_cells;
+  target_softness = softness_in_cells(begin + target_number, inverse_cell);
   vec3 corner = OCTANT_CELLS * floor(target.xyz / OCTANT_CELLS);
 
   if (tid < uint(SLOTS)) {
@@ -69,7 +86,7 @@ void main() {
   }
   if (tid < 6u) box[tid] = tid < 3u ? 1 << 30 : 0;
   if (tid < 2u) source_count[tid] = 0u;
-  if (tid < targets) sources[tid] = target;
+  if (tid < targets) list_source(tid, target, target_softness);
   SYNC_GROUP;
   ivec3 in_box = ivec3((target.xyz - corner) * BOX_UNITS);
   for (int k = 0; k < DIM && tid < targets; ++k) {
@@ -86,7 +103,7 @@ void main() {
   }
   vec4 sum = vec4(0);
   for (uint j = helper_number; j < targets && helper_number < threads_per_target; j += threads_per_target) {
-    if (j != target_number) sum += remainder(target.xyz, sources[j]);
+    if (j != target_number) sum += remainder(target.xyz, j);
   }
   SYNC_GROUP;
   vec3 low = vec3(box[0], box[1], DIM == 3 ? box[2] : 0) / BOX_UNITS;
@@ -107,12 +124,13 @@ void main() {
       vec3 gap = source.xyz - corner;
       gap -= clamp(gap, low, high);
       bool is_target = slot == SLOTS / 2 && sorted_index - begin < targets;
-      if (dot(gap, gap) < rule.cutoff2 && !is_target) sources[atomicAdd(source_count[side], 1u)] = source;
+      float softness = softness_in_cells(sorted_index, inverse_cell);
+      if (dot(gap, gap) + softness < rule.cutoff2 && !is_target) list_source(atomicAdd(source_count[side], 1u), source, softness);
     }
     if (tid == 0u) source_count[side ^ 1u] = 0u;
     SYNC_GROUP;
     uint listed = helper_number < threads_per_target ? source_count[side] : 0u;
-    for (uint j = helper_number; j < listed; j += threads_per_target) sum += remainder(target.xyz, sources[j]);
+    for (uint j = helper_number; j < listed; j += threads_per_target) sum += remainder(target.xyz, j);
     SYNC_GROUP;
   }
 

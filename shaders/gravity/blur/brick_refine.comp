@@ -47,6 +47,8 @@ void make_brick(uint b, int parent, int octant, int of_level, uvec2 range, uint 
   bricks[b].level = of_level;
   bricks[b].first_counter = first_counter;
   bricks[b].reached = 0u;
+  bricks[b].least_softness = 0xFFFFFFFFu;
+  bricks[b].most_softness = 0u;
   bricks[b].populated_octants = bricks[b].costly_octants = bricks[b].kept_octants = 0u;
 }
 
@@ -115,12 +117,19 @@ void make_child(uint b, int o) {
   atomicOr(bricks[b].kept_octants, 1u << o);
 }
 
+// Each brick takes a tile for each image, and so does each further deposit job, on any of the levels.
+uint tiles_down_to_next_level() {
+  uint tiles = (levels[level].children + count / kDepositJob) * uint(weights[level + 1].image_count);
+  for (int k = 0; k <= level; ++k) tiles += (levels[k].end - levels[k].begin) * uint(weights[k].image_count);
+  return tiles;
+}
+
 void open_next_level() {
   levels[level].above_base = is_above_base() ? 1u : 0u;
   uint children = levels[level].children;
   if (children == 0u) return;
   status.bricks_wanted = levels[level].end + children;
-  if (level + 1 < eager_levels) status.tiles_wanted = status.bricks_wanted + count / kDepositJob;
+  if (level + 1 < eager_levels) status.tiles_wanted = tiles_down_to_next_level();
   levels[level + 1].first_counter = status.counters_wanted;
   if (next_depth > 0) status.counters_wanted += children << DIM * next_depth;
   if (!is_last && status.bricks_wanted <= brick_capacity && status.tiles_wanted <= tile_capacity && status.counters_wanted <= counter_capacity)
@@ -139,7 +148,7 @@ void activate(uint b) {
   uint particles = count_in_octants(b, octants);
   uint parts = divide_up(particles, kDepositJob);
   bricks[b].parts = parts;
-  bricks[b].tile = atomicAdd(status.tiles_used, max(parts, 1u));
+  bricks[b].tile = atomicAdd(status.tiles_used, max(parts, 1u) * uint(weights[own_level].image_count));
   atomicAdd(levels[own_level].active_bricks, 1u);
   uint first;
   if (parts > 0u) {
@@ -162,7 +171,7 @@ void main() {
   bricks[0].refined = 1u;
   open_level(0, 0u, 1u);
   status.bricks_wanted = status.fields_wanted = 1u;
-  status.tiles_wanted = 1u + count / kDepositJob;
+  status.tiles_wanted = (1u + count / kDepositJob) * uint(weights[0].image_count);
   uint first;
   ENQUEUE(levels[0].fields, 1u, first);
   jobs[field_jobs_of(0)] = uvec2(0);

@@ -14,10 +14,13 @@
 
 layout(binding = kSortedImage, rgba32f) uniform restrict writeonly imageBuffer new_sorted_bodies;
 layout(binding = kOrderImage, r32ui) uniform restrict writeonly uimageBuffer new_order;
-layout(binding = kLastOrderImage, r32ui) uniform restrict readonly uimageBuffer last_order;
+layout(binding = kSortedSoftnessImage, r32ui) uniform restrict writeonly uimageBuffer new_sorted_softness;
+layout(binding = kSoftnessSampler) uniform usamplerBuffer softness;
+layout(binding = kLastOrderSampler) uniform usamplerBuffer last_order;
 // A counter, and the particle's rank in it.
 layout(binding = kTicketsImage, rg32ui) uniform restrict uimageBuffer tickets;
 uniform bool has_last_order;
+uniform bool is_mixed;  // whether there are several softenings
 uniform int depth;       // levels that this round's grids distinguish
 uniform int last_level;  // the level and depth of the previous round
 uniform int last_depth;
@@ -28,7 +31,7 @@ uniform float light_mass;
 
 const uint NO_COUNTER = 0xFFFFFFFFu;
 
-uint original_index(uint k) { return has_last_order ? imageLoad(last_order, int(k)).x : k; }
+uint original_index(uint k) { return has_last_order ? texelFetch(last_order, int(k)).x : k; }
 
 // Until they are sorted, the bodies are stored in the force array.
 #define UNSORTED_BODY force_at
@@ -116,15 +119,18 @@ void main() {
   int sorted_index = int(counters[ticket.x] + ticket.y);
   imageStore(new_sorted_bodies, sorted_index, UNSORTED_BODY(k));
   imageStore(new_order, sorted_index, uvec4(original_index(k)));
+  if (is_mixed) imageStore(new_sorted_softness, sorted_index, texelFetch(softness, int(original_index(k))));
 }
 
 #else
 
 void main() {
+  // A system that moves as a whole may leave the root before the host has enlarged it.
+  float mass_inside = light_mass * float(bricks[0].bounds[8]) / float(count);
   for (uint k = bricks[0].bounds[8] + thread_index(); k < count; k += gl_NumWorkGroups.x * GROUP_SIZE) {
     vec3 position = texelFetch(sorted_bodies, int(k)).xyz;
     vec2 law = force_law(dot(position, position));
-    set_force(texelFetch(order, int(k)).x, light_mass * vec4(-position * law.x, law.y));
+    set_force(texelFetch(order, int(k)).x, mass_inside * vec4(-position * law.x, law.y));
   }
 }
 

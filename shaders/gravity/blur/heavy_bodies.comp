@@ -12,6 +12,11 @@
 layout(std430, binding = kHeavyBodiesBuffer) restrict readonly buffer Heavy { uint heavy_bodies[]; };
 uniform uint number;  // of the heavy body that ACCELERATE takes
 uniform bool periodic;
+// The bits of each body's softening^2 / 2, which the force law then leaves out.
+layout(binding = kHalfSoftening2Sampler) uniform usamplerBuffer half_softening2;
+uniform bool has_softenings;
+
+float own_softening2(uint i) { return has_softenings ? uintBitsToFloat(texelFetch(half_softening2, int(i)).x) : 0.0; }
 
 void main() {
 #if STAGE == ACCELERATE
@@ -22,7 +27,7 @@ void main() {
     vec4 body = body_at(i);
     vec3 offset = source.xyz - body.xyz;
     if (periodic) offset -= round(offset);
-    vec2 law = force_law(dot(offset, offset));
+    vec2 law = force_law(dot(offset, offset) + own_softening2(heavy) + own_softening2(i));
     vec4 pair = i == heavy ? vec4(0) : vec4(offset * law.x, law.y);
     if (periodic) pair += far_images(offset);
     set_force(i, force_at(i) + source.w * pair);

@@ -9,7 +9,8 @@
 #include "gravity/blur/gpu/brick_passes.h"
 #include "gravity/blur/gpu/heavy_bodies_layout.glsl.h"
 #include "gravity/blur/heavy_bodies.h"
-#include "gravity/blur/softening_passes.h"
+#include "gravity/blur/softness.h"
+#include "gravity/softenings.h"
 #include "gravity/solver_factories.h"
 
 namespace sombrero::gpu {
@@ -33,7 +34,10 @@ class HeavyBodies {
         accelerate_(make_stage("gravity/blur/heavy_bodies.comp", setup, "ACCELERATE", "heavy bodies")),
         react_(make_stage("gravity/blur/heavy_bodies.comp", setup, "REACT", "heavy bodies")) {
     for (gl::Program* stage : {&accelerate_, &react_}) stage->set("part_count", parts_.groups);
-    set_force_law(accelerate_, setup.law)
+    if (setup.softenings)
+      softenings_.emplace(GL_R32UI, setup.count, setup.softenings->half_softening2.data());
+    set_force_law(accelerate_, common_law(setup))
+        .set("has_softenings", static_cast<int>(softenings_.has_value()))
         .set("count", setup.count)
         .set("periodic", static_cast<int>(setup.periodic));
   }
@@ -42,6 +46,7 @@ class HeavyBodies {
     parts_.buffer.bind(kPartsBuffer);
     indices_.bind(kHeavyBodiesBuffer);
     table_.bind(kEwaldTableBuffer);
+    if (softenings_) softenings_->bind_sampler(kHalfSoftening2Sampler);
     for (std::size_t number = 0; number < count_; ++number)
       accelerate_.set("number", number).run_groups(parts_.groups);
     react_.run_groups(count_);
@@ -51,12 +56,14 @@ class HeavyBodies {
   std::size_t count_;
   PartialSums parts_;
   gl::Buffer indices_, table_;
+  std::optional<gl::TexelBuffer> softenings_;
   gl::Program accelerate_, react_;
 };
 
 class BlurSolver final : public Solver {
  public:
-  explicit BlurSolver(const ForceSetup& setup) : setup_(setup), passes_(setup) {
+  explicit BlurSolver(const ForceSetup& setup)
+      : setup_(pyramid::with_smallest_softening(setup)), passes_(setup_) {
     if (!setup.heavy_bodies.empty()) heavy_bodies_.emplace(setup);
     fit_root(setup.max_coordinate);
   }
@@ -81,7 +88,9 @@ class BlurSolver final : public Solver {
     const std::uint64_t levels = std::uint64_t{deep} << 32 | shallow;
     if (levels == 0 || last.root_side != passes_.plan().root_side) return 0;
     const int level = setup_.close_pairs ? std::countr_zero(levels) : 63 - std::countl_zero(levels);
-    return pyramid::resolved_softening(setup_, passes_.plan(), level);
+    const double resolved = pyramid::resolved_softening(setup_, passes_.plan(), level);
+    // A heavy body may have a smaller softening than the pyramid's, and is always resolved.
+    return setup_.softenings && resolved <= setup_.law.softening ? 0 : resolved;
   }
 
  private:
@@ -140,8 +149,6 @@ class BlurSolver final : public Solver {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_blur(const ForceSetup& setup) {
-  return setup.softenings ? make_blur_in_passes(setup) : std::make_unique<BlurSolver>(setup);
-}
+std::unique_ptr<Solver> make_blur(const ForceSetup& setup) { return std::make_unique<BlurSolver>(setup); }
 
 }  // namespace sombrero::gpu

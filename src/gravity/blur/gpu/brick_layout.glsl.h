@@ -18,10 +18,17 @@ enum BrickBuffer {
   kPyramidBuffer,
   kJobsBuffer,
   kMassesBuffer,
-  kBlocksBuffer,
-  kFarKernelBuffer = kBlocksBuffer  // reuses the binding after the sort
+  kFarKernelBuffer
 };
-enum BrickImage { kSortedImage = kFirstOwnImage, kOrderImage, kLastOrderImage, kTicketsImage, kFieldsImage };
+enum BrickImage {
+  kSortedImage = kFirstOwnImage,
+  kOrderImage,
+  kSortedSoftnessImage,
+  kTicketsImage,
+  kFieldsImage
+};
+/// The sorted arrays are read through the samplers that have their images' numbers.
+enum BrickSampler { kLastOrderSampler, kSoftnessSampler };
 
 // The maximum particles in one group's job. The limits keep a thread's loops short (16 and 32 particles), and
 // spread a dense brick over several groups. `sombrero-benchmarks gpu` times them.
@@ -40,9 +47,12 @@ struct Brick {
   int octant;
   int level;
   std::uint32_t first_counter;  // of the counters for its particles, in Morton order
-  std::uint32_t tile;           // its mass tile, followed by the tiles of any further deposit jobs
+  std::uint32_t tile;  // its mass tiles, one for each of the level's images, and then those of further jobs
   std::uint32_t parts;
-  std::uint32_t field;    // where its field is kept for refined children
+  std::uint32_t field;  // where its field is kept for refined children, plus the number of the image
+  /// The range of its particles' softness, as the bits of floats. Only on a level with several images.
+  std::uint32_t least_softness;
+  std::uint32_t most_softness;
   std::uint32_t refined;  // whether it is a candidate for refinement
   std::uint32_t reached;  // whether the descent has chosen it
   // The masks below have one bit per octant.

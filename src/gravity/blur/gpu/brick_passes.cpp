@@ -5,6 +5,8 @@
 
 #include "compute/gl/context.h"
 #include "compute/gl/timing.h"
+#include "gravity/blur/softness.h"
+#include "gravity/softenings.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::gpu {
@@ -42,6 +44,11 @@ std::size_t slices_for(std::size_t particles) {
   return divide_up<std::size_t>(particles, is_discrete ? 16 << 20 : 1 << 20);
 }
 
+[[noreturn]] void throw_blocks_too_small() {
+  throw GpuFailure("the storage blocks of {} are too small for blur on so many particles",
+                   gl::require_device().renderer);
+}
+
 }  // namespace
 
 BrickPasses::BrickPasses(const ForceSetup& setup)
@@ -52,21 +59,19 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
       root_depth_(std::clamp(static_cast<int>(std::bit_width(setup.count)) + 1, 3, kMaxRootBits) /
                   setup.dimensions),
       slices_(slices_for(setup.count)),
+      softness_by_class_(pyramid::softness_by_class(setup)),
       sorted_(GL_RGBA32F, setup.count),
       order_(GL_R32UI, setup.count),
       last_order_(GL_R32UI, setup.count),
       tickets_(GL_RG32UI, setup.count),
+      scan_((std::size_t{1} << setup.dimensions * root_depth_) + 1),
       work_(sizeof(PyramidWork)),
-      blocks_(sizeof(std::uint32_t) << (kMaxRootBits - kBlockBits)),
       weights_(pyramid::kMaxLevels * sizeof(pyramid::Level)),
       tally_root_(make_stage("gravity/blur/brick_sort.comp", setup, "TALLY_ROOT", "sort: first tally")),
       tally_bricks_(make_stage("gravity/blur/brick_sort.comp", setup, "TALLY_BRICKS", "sort: later tallies")),
       scatter_(make_stage("gravity/blur/brick_sort.comp", setup, "SCATTER", "sort: place")),
       outside_(make_stage("gravity/blur/brick_sort.comp", setup, "OUTSIDE", "outside the root")),
-      sum_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "SUM_BLOCKS", "sort: scan")),
-      add_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "ADD_BLOCKS", "sort: scan")),
-      scan_blocks_(make_stage("gravity/blur/brick_scan.comp", setup, "SCAN_BLOCKS", "sort: scan")),
-      scan_bricks_(make_stage("gravity/blur/brick_scan.comp", setup, "SCAN_BRICKS", "sort: scan")),
+      scan_bricks_(make_program("gravity/blur/brick_scan.comp", setup, "sort: scan")),
       make_root_(make_stage("gravity/blur/brick_refine.comp", setup, "ROOT", "build the pyramid")),
       survey_(make_stage("gravity/blur/brick_refine.comp", setup, "SURVEY", "build the pyramid")),
       split_(make_stage("gravity/blur/brick_refine.comp", setup, "SPLIT", "build the pyramid")),
@@ -75,8 +80,16 @@ BrickPasses::BrickPasses(const ForceSetup& setup)
       deposit_(make_program("gravity/blur/brick_deposit.comp", setup, "deposit")),
       gather_(make_program("gravity/blur/brick_gather.comp", setup, "pass mass up")),
       far_(make_program("gravity/blur/brick_far.comp", setup, "far field")),
-      field_(make_program("gravity/blur/brick_field.comp", setup, "blur and read")),
-      pairs_(make_program("gravity/blur/brick_pairs.comp", setup, "close pairs")) {
+      field_(make_program("gravity/blur/brick_field.comp", setup, "blur and read",
+                          {{"MIXED", softness_by_class_.empty() ? 0 : 1}})),
+      pairs_(make_program("gravity/blur/brick_pairs.comp", setup, "close pairs",
+                          {{"MIXED", softness_by_class_.empty() ? 0 : 1}})) {
+  std::vector<float> softness(softness_by_class_.empty() ? 1 : setup.count);
+  for (std::size_t i = 0; i < softness.size() && !softness_by_class_.empty(); ++i)
+    softness[i] = softness_by_class_[setup.softenings->class_of[i]];
+  softness_ = gl::TexelBuffer(GL_R32UI, softness.size(), softness.data());
+  sorted_softness_ = gl::TexelBuffer(GL_R32UI, softness.size());
+  scatter_.set("is_mixed", static_cast<int>(!softness_by_class_.empty()));
   for (gl::Program* program : {&tally_root_, &tally_bricks_, &scatter_, &outside_, &field_})
     program->set("count", setup.count);
   // Without heavy bodies the threshold is infinite. 2 is finite, and also above the total mass.
@@ -115,6 +128,11 @@ void BrickPasses::set_plan(pyramid::Plan plan) {
   tally_root_.set("inverse_side", 1 / plan_.root_side);
   tally_root_.set("inside_limit", setup_.periodic ? 1 : pyramid::kInsideRoot * plan_.root_side);
   field_.set("potential_offset", plan_.potential_offset);
+  // The device checks the capacities only for the levels below the root.
+  const auto root_images = static_cast<std::uint32_t>(plan_.levels[0].image_count);
+  const auto root_tiles = static_cast<std::uint32_t>(1 + setup_.count / kDepositJob) * root_images;
+  make_room({.tiles_wanted = root_tiles, .fields_wanted = 1 + root_images});
+  if (root_tiles > tile_capacity_) throw_blocks_too_small();
 }
 
 bool BrickPasses::make_room(const PyramidStatus& status) {
@@ -131,12 +149,11 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
   const std::size_t tile_bytes = nodes_ * sizeof(float);
   const std::size_t bricks = fitted(brick_capacity_, status.bricks_wanted,
                                     std::min<std::size_t>(rules_.max_bricks, block / sizeof(Brick)));
-  const std::size_t counters =
-      fitted(counter_capacity_, status.counters_wanted, block / sizeof(std::uint32_t));
+  const std::size_t counters = fitted(counter_capacity_, status.counters_wanted,
+                                      std::min(block / sizeof(std::uint32_t), device.max_texels));
   const std::size_t tiles = fitted(tile_capacity_, status.tiles_wanted, block / tile_bytes);
   const std::size_t fields = fitted(field_capacity_, status.fields_wanted, device.max_texels / nodes_);
-  if (tiles <= setup_.count / kDepositJob)
-    throw GpuFailure("the storage blocks of {} are too small for blur on so many particles", device.renderer);
+  if (tiles <= setup_.count / kDepositJob) throw_blocks_too_small();
 
   // A capacity is raised only after its buffer has grown, so a failed allocation cannot lead to writes out of
   // bounds.
@@ -155,7 +172,7 @@ bool BrickPasses::make_room(const PyramidStatus& status) {
     }
   }
   if (counters > counter_capacity_) {
-    counters_ = gl::Buffer(counters * sizeof(std::uint32_t));
+    counters_ = gl::TexelBuffer(GL_R32UI, counters);
     open_.set("counter_capacity", counter_capacity_ = counters);
   }
   if (fields > field_capacity_) {
@@ -174,18 +191,21 @@ std::vector<BrickPasses::Round> BrickPasses::rounds_for(int levels) const {
 }
 
 void BrickPasses::bind() {
-  counters_.bind(kCountersBuffer);
+  counters_.buffer().bind(kCountersBuffer);
   weights_.bind(kWeightsBuffer);
   bricks_.bind(kBricksBuffer);
   work_.bind(kPyramidBuffer);
   jobs_.bind(kJobsBuffer);
   masses_.bind(kMassesBuffer);
-  blocks_.bind(kBlocksBuffer);
+  far_kernel_.bind(kFarKernelBuffer);
   sorted_.bind(kSortedImage);
   order_.bind(kOrderImage);
   sorted_.bind_sampler(kSortedImage);
   order_.bind_sampler(kOrderImage);
-  last_order_.bind(kLastOrderImage);
+  last_order_.bind_sampler(kLastOrderSampler);
+  softness_.bind_sampler(kSoftnessSampler);
+  sorted_softness_.bind(kSortedSoftnessImage);
+  sorted_softness_.bind_sampler(kSortedSoftnessImage);
   tickets_.bind(kTicketsImage);
   fields_.bind(kFieldsImage);
   glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, work_.name());
@@ -204,7 +224,7 @@ void BrickPasses::run(int levels, std::uint32_t serial) {
   {
     const gl::PassProfile::Pass pass("sort: clear");
     work_.clear();
-    counters_.clear();
+    counters_.buffer().clear();
   }
   for (gl::Program* program : {&tally_root_, &scatter_})
     program->set("has_last_order", static_cast<int>(has_last_order_));
@@ -223,14 +243,10 @@ std::size_t BrickPasses::visits_in(const PyramidStatus& status) const {
 }
 
 void BrickPasses::tally_on_root(int depth) {
-  const int bits = setup_.dimensions * depth;
-  const std::size_t block_size = std::size_t{1} << std::min(bits, kBlockBits);
-  const std::size_t blocks = (std::size_t{1} << bits) / block_size;
   tally_root_.set("depth", depth).run_threads(setup_.count);
-  for (gl::Program* program : {&sum_blocks_, &add_blocks_, &scan_blocks_})
-    program->set("block_size", block_size)
-        .set("block_count", blocks)
-        .run_groups(program == &add_blocks_ ? 1 : blocks);
+  // The last counter is for the particles outside the root.
+  scan_.run(counters_, (std::size_t{1} << setup_.dimensions * depth) + 1);
+  bind();  // the scan has used some of the image units
 }
 
 void BrickPasses::tally_on_bricks(const Round& round, const Round& last) {
@@ -276,7 +292,6 @@ void BrickPasses::deposit(int first_level, int end_level) {
 
 void BrickPasses::descend(int levels) {
   deposit(0, std::min(levels, plan_.eager_levels));
-  far_kernel_.bind(kFarKernelBuffer);
   far_.run_groups(nodes_);
   // One extra level runs the remaining jobs of the last level's dense bricks.
   for (int level = 0; level <= levels; ++level) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/gl/shader_setup.h"
+#include "compute/gl/sort.h"
 #include "gravity/blur/gpu/brick_layout.glsl.h"
 #include "gravity/blur/pyramid.h"
 
@@ -10,6 +11,7 @@ namespace sombrero::gpu {
 /// device.
 class BrickPasses {
  public:
+  /// The setup must have passed through pyramid::with_smallest_softening().
   explicit BrickPasses(const ForceSetup& setup);
 
   void set_plan(pyramid::Plan plan);
@@ -49,12 +51,14 @@ class BrickPasses {
   std::size_t nodes_;
   int root_depth_;
   std::size_t slices_;
+  std::vector<float> softness_by_class_;  // empty if all particles have the same softening
   bool has_last_order_ = false;
   std::size_t brick_capacity_ = 0, counter_capacity_ = 0, tile_capacity_ = 0, field_capacity_ = 0;
-  gl::TexelBuffer sorted_, order_, last_order_, tickets_, fields_;
-  gl::Buffer work_, blocks_, counters_, weights_, bricks_, jobs_, masses_, far_kernel_;
-  gl::Program tally_root_, tally_bricks_, scatter_, outside_, sum_blocks_, add_blocks_, scan_blocks_,
-      scan_bricks_;
+  gl::TexelBuffer sorted_, order_, last_order_, tickets_, fields_, counters_;
+  gl::TexelBuffer softness_, sorted_softness_;  // the bits of floats
+  Scan scan_;
+  gl::Buffer work_, weights_, bricks_, jobs_, masses_, far_kernel_;
+  gl::Program tally_root_, tally_bricks_, scatter_, outside_, scan_bricks_;
   gl::Program make_root_, survey_, split_, open_, activate_, deposit_, gather_, far_, field_, pairs_;
 };
 

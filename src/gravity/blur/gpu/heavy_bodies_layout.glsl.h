@@ -5,6 +5,7 @@
 namespace sombrero::gpu {
 
 enum HeavyBodyBuffer { kHeavyBodiesBuffer = kFirstBufferAfterParts, kEwaldTableBuffer };
+enum HeavyBodySampler { kHalfSoftening2Sampler };
 
 /// Intervals along each axis of the Ewald correction table, which spans half the box.
 inline constexpr int kEwaldTableIntervals = 24;
