@@ -202,7 +202,7 @@ void add_commands(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   add_plot(bench, options, "Draw time against particle count, as PNG or SVG");
   bench.add_option("--output", options.output, "Write the results as CSV");
-  bench.add_option("--report", options.report, "Measure this machine for about a minute, and write Markdown")
+  bench.add_option("--report", options.report, "Measure this machine for a few minutes, and write Markdown")
       ->excludes("--methods", "--plot", "--output");
 
   CLI::App& forces = command("forces", "Evaluate the forces once");

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
-#include "platform/big_vector.h"
 #include "platform/memory.h"
 
 namespace sombrero {
@@ -40,27 +38,6 @@ void scale_optional_column(Particles& particles, std::string_view name, double f
 void drop_stale_columns(Particles& particles) {
   std::erase_if(particles.optional_columns,
                 [&](const auto& column) { return column.second.size() != particles.size(); });
-}
-
-void reorder_in_place(Particles& particles, std::span<const std::uint32_t> rows) {
-  BigVector<std::uint64_t> scratch(rows.size());
-  const auto reorder = [&]<class T>(std::vector<T>& column) {
-    constexpr std::size_t kWidth = std::min(sizeof(T), sizeof(std::uint64_t));
-    for (std::size_t offset = 0; offset < sizeof(T); offset += kWidth) {
-      std::byte* const first = reinterpret_cast<std::byte*>(column.data()) + offset;
-#pragma omp parallel if (rows.size() > kRecordsWorthThreads)
-      {
-#pragma omp for
-        for (std::size_t i = 0; i < rows.size(); ++i)
-          std::memcpy(&scratch[i], first + rows[i] * sizeof(T), kWidth);
-#pragma omp for
-        for (std::size_t i = 0; i < rows.size(); ++i) std::memcpy(first + i * sizeof(T), &scratch[i], kWidth);
-      }
-    }
-  };
-  drop_stale_columns(particles);
-  for_required_columns(reorder, particles);
-  for (auto& [name, values] : particles.optional_columns) reorder(values);
 }
 
 bool have_equal_columns(const Particles& a, const Particles& b) {

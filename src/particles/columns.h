@@ -26,9 +26,6 @@ void scale_optional_column(Particles& particles, std::string_view name, double f
 /// Drops optional columns of the wrong length, which a program leaves if it resizes the required ones itself.
 void drop_stale_columns(Particles& particles);
 
-/// As Particles::permute() for a true permutation, with memory for only one more number for each particle.
-void reorder_in_place(Particles& particles, std::span<const std::uint32_t> rows);
-
 /// Whether every column is the same, bit for bit.
 bool have_equal_columns(const Particles& a, const Particles& b);
 

@@ -1,6 +1,7 @@
 #include "scene/packed_motion.h"
 
 #include <bit>
+#include <cstring>
 
 namespace sombrero {
 namespace {
@@ -12,7 +13,7 @@ struct SavedBody {
 };
 
 /// Adding zero turns -0 into 0, as flattening a snapshot does.
-SavedBody saved_body(const Snapshot& snapshot, std::size_t i) {
+[[gnu::always_inline]] inline SavedBody saved_body(const Snapshot& snapshot, std::size_t i) {
   const Particles& all = snapshot.particles;
   if (i < all.size()) return {all.mass[i], all.position[i] + 0.0, all.velocity[i] + 0.0};
   const RigidHalo& halo = snapshot.halos[i - all.size()];
@@ -38,7 +39,7 @@ std::uint64_t fingerprint_of_motion(const Snapshot& snapshot) {
 bool holds_positions(const ArrayLayout& layout) { return &layout == &kPositions || &layout == &kPositions64; }
 
 template <class T>
-T in_frame(const SavedBody& body, const Frame& frame, bool is_position) {
+[[gnu::always_inline]] inline T in_frame(const SavedBody& body, const Frame& frame, bool is_position) {
   return T(is_position ? glm::dvec4((body.position - frame.origin) / frame.length, body.mass / frame.mass)
                        : glm::dvec4(body.velocity / frame.speed, 0));
 }
@@ -59,22 +60,33 @@ template <class T>
 void PackedMotion::append(const ArrayLayout& layout, std::span<const T> elements, const Snapshot& snapshot) {
   constexpr bool kIsFloat64 = std::is_same_v<T, Vec3>;
   std::vector<Batch>& batches = arrays_[&layout];
+  if (!agrees_) return;
   Batch batch{batches.empty() ? 0 : batches.back().first + batches.back().count, elements.size()};
   if (kIsFloat64) batch.small.resize(T::length() * elements.size());
   const bool is_position = holds_positions(layout);
-  for (std::size_t k = 0; k < elements.size() && agrees_; ++k) {
+  std::vector<T> all_converted(elements.size());
+  bool agrees = agrees_;
+#pragma omp parallel for reduction(&& : agrees) if (elements.size() > kRecordsWorthThreads)
+  for (std::size_t k = 0; k < elements.size(); ++k) {
     const SavedBody body = saved_body(snapshot, batch.first + k);
-    const T& stored = elements[k];
-    const T converted = in_frame<T>(body, frame_, is_position);
+    const T stored = elements[k], converted = in_frame<T>(body, frame_, is_position);
+    all_converted[k] = converted;
     if (kIsFloat64 == has_float64_) {
-      agrees_ = is_position ? converts_to(stored, frame_.origin, frame_.length, body.position)
-                            : converts_to(stored, Vec3(0), frame_.speed, body.velocity);
+      agrees = agrees && (is_position ? converts_to(stored, frame_.origin, frame_.length, body.position)
+                                      : converts_to(stored, Vec3(0), frame_.speed, body.velocity));
     }
     if constexpr (!kIsFloat64) {
       if (is_position)
-        agrees_ =
-            agrees_ && stored.w == converted.w && (!frame_.periodic || largest_coordinate(stored) <= 0.5);
+        agrees = agrees && stored.w == converted.w && (!frame_.periodic || largest_coordinate(stored) <= 0.5);
     }
+  }
+  agrees_ = agrees;
+  if (!agrees) return;
+  const bool are_same =
+      std::memcmp(std::as_bytes(elements).data(), std::as_bytes(std::span(all_converted)).data(),
+                  elements.size_bytes()) == 0;
+  for (std::size_t k = 0; k < elements.size() && !are_same; ++k) {
+    const T &stored = elements[k], &converted = all_converted[k];
     for (int part = 0; part < T::length(); ++part) {
       const BitsOf<T> difference =
           std::bit_cast<BitsOf<T>>(stored[part]) - std::bit_cast<BitsOf<T>>(converted[part]);

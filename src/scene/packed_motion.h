@@ -13,9 +13,13 @@ namespace sombrero {
 /// Whether a value in the frame's units is this one in the scene's. It allows only for float64 rounding,
 /// which may differ between builds.
 inline bool converts_to(const Vec3& held, const Vec3& origin, double unit, const Vec3& value) {
+  // GLM's abs() branches on the sign, which is unpredictable here.
+  const auto largest = [](const Vec3& x) {
+    return std::max(std::abs(x.x), std::max(std::abs(x.y), std::abs(x.z)));
+  };
   const Vec3 scaled = unit * held;
-  const double allowed = 1e-14 * (largest_coordinate(origin) + largest_coordinate(scaled));
-  return std::isfinite(allowed) && largest_coordinate(origin + scaled - value) <= allowed;
+  const double allowed = 1e-14 * (largest(origin) + largest(scaled));
+  return std::isfinite(allowed) && largest(origin + scaled - value) <= allowed;
 }
 
 class PackedMotion {

@@ -28,6 +28,8 @@ class ExtrasReader {
   void leave_behind(std::string what);
   /// Attaches the extras to the snapshot, whose time must be final. `box` is the header's box.
   void finish(const Vec3& box);
+  /// See FileExtras. It is known after read_rest().
+  [[nodiscard]] const std::string& row_column() const { return extras_.row_column; }
 
  private:
   /// Calls visit() with the path and the node of each group and dataset below. `path` is empty, or ends in /.

@@ -56,7 +56,7 @@ class Hdf5Reader {
     });
     interpret();
     extras_.read_rest(root_, runs_);
-    if (saved_run_) read_saved_run(*saved_run_, runs_, file_);
+    if (saved_run_) read_saved_run(*saved_run_, runs_, extras_.row_column(), file_);
     extras_.finish(header_.box);
     if (is_free_of_h_) drop_factors_of_h(file_.snapshot);
     if (!saved_run_ && code_that_wrote(root_) == Hdf5Code::gadget) detect_elongated_box(file_);

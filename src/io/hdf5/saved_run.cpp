@@ -3,6 +3,7 @@
 #include "io/comoving.h"
 #include "io/hdf5/hdf5_units.h"
 #include "io/hdf5/saved_arrays.h"
+#include "io/hdf5/type_order.h"
 #include "io/particle_checks.h"
 #include "io/particle_export.h"
 #include "particles/columns.h"
@@ -173,23 +174,19 @@ ComponentTypes read_component_types(const Hdf5Node& group) {
   return types;
 }
 
-/// Within a type, particles are in their own order, so their components say where each came from. Returns
-/// false, and changes nothing, if particles have been added or removed.
-bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, Particles& particles) {
+/// Returns false, and changes nothing, if particles have been added or removed.
+bool restore_order(const Hdf5Node& group, const std::vector<TypeRun>& runs, const std::string& row_column,
+                   Particles& particles) {
   if (group.at("Components").stored_rows() != particles.size()) return false;
   auto components = group.at("Components").read_all<std::vector<Component>>(kMaxRows);
-  std::array<IndexRange, kMaxGadgetTypes> left{};
-  for (const TypeRun& run : runs) left[run.type] = run.range;
-  const ComponentTypes types = read_component_types(group);
-  BigVector<std::uint32_t> rows(particles.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
+  for (std::size_t i = 0; i < components.size(); ++i) {
     if (static_cast<std::size_t>(components[i]) >= kComponentNames.size())
       group.at("Components").fail(fmt::format("row {} names no known component", i));
-    IndexRange& range = left[types[static_cast<std::size_t>(components[i])]];
-    if (range.size() == 0) return false;
-    rows[i] = static_cast<std::uint32_t>(range.begin++);
   }
-  if (!std::ranges::is_sorted(rows)) reorder_in_place(particles, rows);
+  const ComponentTypes types = read_component_types(group);
+  const TypeOrder order(components, types, runs);
+  if (!order.fits()) return false;
+  order.restore(particles, row_column);
   particles.component = std::move(components);
   group.at("Galaxies").read(std::span(particles.galaxy));
   if (const std::optional<Hdf5Node> ids = group.find({"Ids"})) ids->read(std::span(particles.id));
@@ -272,14 +269,15 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
     write_solver(group.add_group("Solver"), *snapshot.solver, snapshot);
 }
 
-void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, ParticleFile& file) {
+void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, const std::string& row_column,
+                    ParticleFile& file) {
   Snapshot& snapshot = file.snapshot;
   const Hdf5Node text = group.at("Scene");
   file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.location());
   file.has_whole_scene = true;
   if (const std::optional<Hdf5Node> field = group.find({"ExternalField"}))
     file.scene.external = missing_field(field->read_all<std::string>(1 << 16));
-  const bool same_particles = restore_order(group, runs, snapshot.particles);
+  const bool same_particles = restore_order(group, runs, row_column, snapshot.particles);
   (file.scene.cosmology.expands() ? restore_universe : restore_units)(group, file.scene, snapshot);
   if (same_particles) restore_exact_masses(group, snapshot.particles);
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.location());
