@@ -130,7 +130,8 @@ double GalaxyStructure::pattern_speed() const {
       list.size(), bins.size(),
       [&](std::size_t k) { return radii2[k] > 0 && radii2[k] < reach2 ? bins(radii2[k]) : bins.size(); },
       [&](std::size_t k, std::size_t place) { places[k] = static_cast<std::uint32_t>(place); });
-  BigVector<Star> stars(starts.back());
+  BigVector<Star> stars(list.size());  // the same size each time, so that its memory can be reused
+  stars.resize(starts.back());
   cpu::for_blocks(list.data(), list.size(), [&](cpu::BlockRows rows) {
     const cpu::VectorBlock x = galaxy.local(rows), v = galaxy.local_velocities(rows);
     const cpu::Numbers weights = galaxy.weights(rows);

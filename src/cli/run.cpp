@@ -5,6 +5,7 @@
 #include "cli/common.h"
 #include "cli/schedule.h"
 #include "engine/methods.h"
+#include "platform/big_vector.h"
 #include "run/run_outputs.h"
 
 namespace sombrero::cli {
@@ -78,6 +79,10 @@ void run(const Options& options, Json& json, std::string& text) {
   Run run = start_run_and_tell(input);
   const Simulation& simulation = run.simulation();
   const StepPlan plan = plan_steps(options, simulation);
+  // Each row needs the same scratch arrays, and clearing new pages for them would take a fifth of its time.
+  constexpr std::size_t kRowBytesAParticle = 128;
+  if (!settings.log.empty())
+    keep_freed_memory(std::min(kRowBytesAParticle * simulation.size(), usable_memory() / 32));
   check_start(run);
   const double energy_start = run.follow_energy();
   const double work_before = simulation.work();
