@@ -25,7 +25,7 @@ void score_frame(Scorecard& card, const std::string& preset) {
   card.at_most("The same: buffers allocated", static_cast<double>(frame.allocations), 0);
 }
 
-void score_gas_with_individual_steps(Scorecard& card) try {
+void score_gas_with_individual_steps(Scorecard& card) {
   constexpr int kStepsToSettle = 3;
   {
     Simulation gas = start_simulation(million_on_gpu("spiral-gas"));
@@ -41,8 +41,6 @@ void score_gas_with_individual_steps(Scorecard& card) try {
     Scorecard::note("The same: dispatches", static_cast<double>(step.dispatches));
   }
   score_frame(card, "spiral-gas");
-} catch (const InputError& refusal) {
-  card.at_most(fmt::format("Refusals of spiral-gas on the GPU ({})", refusal.what()), 1, 0);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ flat out float diameter;
 
 void main() {
   const vec3 AGAINST_FIELD = vec3(0.75, 1, 0.95);  // unlike any colour of the field's ramp
-  gl_Position = cropped(project(body.xyz));
+  gl_Position = cropped(is_left_out() ? HIDDEN : project(body.xyz));
   vec3 colour = shaded ? ramp_at(shade_of(quantity)) : (over_field ? AGAINST_FIELD : sqrt(tint.rgb));
   float wanted = (1.6 + 9.0 * prominence * prominence + (tint.a > 0.9 ? 3.0 : 0.0)) * pixel_scale;
   diameter = max(wanted, 1.0);

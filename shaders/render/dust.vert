@@ -17,7 +17,7 @@ void main() {
   const float TAN_PITCH = 0.2;
   const float MEAN_DEPTH = 0.42;  // the mean optical depth, seen face-on
   const float GIANTS = 100.0;     // giant clouds per square disc radius
-  gl_Position = project(body.xyz);
+  gl_Position = traits.w > 0.5 ? project(body.xyz) : HIDDEN;  // the list may hold gas that has become a star
   Grain grain = grain_at(body.xyz, quantity, traits);
   vec4 random = hash4(uint(gl_VertexID));
   vec4 random2 = hash4(uint(gl_VertexID) + 0x10000000u);

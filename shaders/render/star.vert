@@ -42,6 +42,9 @@ vec3 cluster_star_colour(vec4 random) {
 }
 
 void main() {
+  gl_Position = HIDDEN;
+  gl_PointSize = 1.0;
+  if (is_left_out()) return;
   vec4 random = hash4(uint(gl_VertexID));
   gl_Position = project(body.xyz);
   vec3 colour = sqrt(tint.rgb);

@@ -12,7 +12,7 @@ uniform float gain;
 
 // When `shaded`, the ratio of the red and green sums is the mean shade along a line of sight.
 Glow emitted_light(uint index, vec3 position, vec3 colour, float luminosity, vec4 traits, vec3 value, out vec4 clip) {
-  clip = project(position);
+  clip = luminosity > 0.0 ? project(position) : HIDDEN;
   if (has_dust && traits.w > 0.5) {
     const vec3 NEBULA = vec3(1.15, 0.33, 0.62);  // hydrogen's red and blue lines
     float gas = textureLod(dust, uv_of(clip), 0.0).x;

@@ -4,6 +4,7 @@
 
 #include "analysis/order_statistics.h"
 #include "analysis/totals.h"
+#include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
 #include "gravity/methods.h"
@@ -122,8 +123,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   const std::vector<double>& masses = simulation.state().columns->mass;
   const double total_mass = sums ? std::accumulate(masses.begin(), masses.end(), 0.0) : 0;
   // The sums are in units of the total mass, which are undefined without gravity.
-  if (!sums || scene.gas.flows() || total_mass * scene.gravity() == 0)
-    return energies_of(diagnose_energies(simulation, progress));
+  if (!sums || total_mass * scene.gravity() == 0) return energies_of(diagnose_energies(simulation, progress));
   const double unit = frame.mass * square(frame.speed);
   const MethodDescriptor& method = descriptor_of(scene.method);
   const double own = method.acts_from_centres
@@ -150,7 +150,10 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
   }
   add_halos(scene, halos, result);
   const double a = simulation.scale_factor();
-  return {result.kinetic, result.potential / a, 0, a, simulation.state().expansion_work, simulation.work()};
+  for (const auto& module : simulation.propagator().modules())
+    result.thermal += module->thermal_energy(simulation.state());
+  return {result.kinetic,   result.potential / a, result.thermal, a, simulation.state().expansion_work,
+          simulation.work()};
 }
 
 Diagnostics diagnose_energies(Simulation& simulation, Progress& progress) {

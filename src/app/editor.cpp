@@ -195,7 +195,6 @@ void Editor::enable_hydrodynamics() {
   edited.gas.model = edited.units == UnitSystem::n_body || edited.power != 2 || edited.cosmology.expands()
                          ? GasModel::adiabatic
                          : GasModel::galactic;
-  if (edited.device == Device::gpu) edited.device = Device::cpu;
   commit();
   // A generated cosmological scene has just restarted with its own gas, so the brush did not turn it on.
   if (is_particle_file() || !edited.cosmology.has_spectrum()) context_.brush_gas = edited.gas.model;

@@ -7,6 +7,7 @@
 #include "cli/common.h"
 #include "cli/progress_line.h"
 #include "compute/gl/context.h"
+#include "engine/gas_check.h"
 #include "engine/methods.h"
 #include "sombrero/engine/comparison.h"
 #include "studio/card_targets.h"
@@ -44,6 +45,14 @@ class MachineReport {
       faults_.push_back(fmt::format("With {} particles {}", last_count_, failure.what()));
       gpu_ = nullptr;
     }
+  }
+
+  void check_gas() try {
+    if (gpu_ == nullptr) return;
+    if (const double error = gas_disagreement(Scene()); error > kMaxGasDisagreement)
+      faults_.push_back(fmt::format("gas on the GPU is off by {:.2g} at the 90th percentile", error));
+  } catch (const Failure& failure) {
+    faults_.push_back(fmt::format("With gas {}", failure.what()));
   }
 
   void measure_targets(const studio::CardCase& wanted) try {
@@ -207,6 +216,7 @@ void write_report(const Options& options, Json& json, std::string& text) {
     report.measure_targets(wanted);
     line.finish_part();
   }
+  report.check_gas();
   line.end();
   io::write_file(options.report, markdown + report.markdown());
   if (!report.faults().empty()) throw Failure("{}. The report is in {}", report.faults()[0], options.report);

@@ -81,6 +81,12 @@ Store Propagator::to_host(Store state) const {
     if (entry.layout->is_on_device) state.set(*entry.layout, host_array(arrays().copy_of(entry.array)));
   }
   join_float_pairs(state, context_.frame.periodic);
+  return fields_to_host(std::move(state));
+}
+
+Store Propagator::fields_to_host(Store state) const {
+  if (context_.device == Device::cpu) return state;
+  for (const auto& module : modules()) module->to_host(state);
   return state;
 }
 
@@ -92,6 +98,7 @@ Store Propagator::to_device(Store state) const {
     if (entry.layout->is_on_device)
       state.set(*entry.layout, arrays().upload({records.begin(), records.end()}));
   }
+  for (const auto& module : modules()) module->to_device(state);
   return state;
 }
 

@@ -22,6 +22,8 @@ class Propagator {
   /// Copies the arrays that live on the device into main memory, or back. On the CPU, both copy nothing.
   [[nodiscard]] Store to_host(Store state) const;
   [[nodiscard]] Store to_device(Store state) const;
+  /// Copies only the modules' arrays into main memory, and brings the columns up to date.
+  [[nodiscard]] Store fields_to_host(Store state) const;
 
   /// Makes the solver again if the masses are no longer those that it was made for. The accessors below are
   /// then valid for this state.

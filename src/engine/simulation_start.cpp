@@ -5,6 +5,7 @@
 #include "engine/cosmic_start.h"
 #include "engine/device_choice.h"
 #include "engine/fitting.h"
+#include "engine/gas_check.h"
 #include "engine/preset_step.h"
 #include "engine/simulation_states.h"
 #include "engine/step_check.h"
@@ -122,8 +123,8 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   free_motion(particles);
   state.columns = std::make_shared<Particles>(std::move(particles));
 
-  DeviceChoice choice =
-      choose_device(scene.method, allowed_device(scene), setup, state.view(kPositions).first(setup.count));
+  DeviceChoice choice = after_gas_check(scene, choose_device(scene.method, allowed_device(scene), setup,
+                                                             state.view(kPositions).first(setup.count)));
   if (!stepper_for(scene, choice.device).needs_float64) state.drop_float64();
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && choice.device == Device::cpu) setup.max_coordinate = saved->reach;

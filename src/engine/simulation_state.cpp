@@ -40,7 +40,7 @@ Snapshot Simulation::snapshot() {
 Snapshot Simulation::saved_state() { return checkpoint().saved_state(); }
 
 std::shared_ptr<const Particles> Simulation::present_columns() const {
-  return checkpoint_of(state()).columns();
+  return checkpoint_of(propagator_->fields_to_host(state())).columns();
 }
 
 void Simulation::set_rescue_share(double share) { states_->rescue_share = share; }

@@ -81,7 +81,7 @@ void Store::scale_durations(double factor) {
       if (!layout.is_on_device && member.units.time != member.units.speed)
         scaled.emplace_back(&member, change.of(member.units));
     }
-    if (scaled.empty()) continue;
+    if (scaled.empty() || entry.array->gl_buffer() != 0) continue;
     const std::span<std::byte> bytes = edit_bytes(layout);
     for (std::size_t first = 0; first < bytes.size(); first += kChunk * layout.stride) {
       const auto chunk = bytes.subspan(first, std::min(kChunk * layout.stride, bytes.size() - first));

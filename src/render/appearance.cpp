@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "render/light/populations.h"
+#include "render/light/populations.glsl.h"
 #include "sombrero/core/random.h"
 
 namespace sombrero::render {
@@ -12,18 +12,7 @@ constexpr std::uint8_t kAlwaysVisible = 128;
 constexpr double kMaxHighlighted =
     20'000;  // limit on highlighted painted particles, and on dots over a field
 constexpr std::size_t kMaxDistinctColours = 8;  // up to this many bodies get a colour each
-constexpr double kClusterColourIndex = 0.62;    // B - V colour index
 constexpr double kYoungStarLight = 0.8;         // relative to the disc's light, as in a late-type spiral
-constexpr double kSettledAge = 2000;            // Myr; minimum age of a newly formed star in the total light
-constexpr double kNebulaLife = 10;              // Myr
-constexpr double kClusterLife = 100;            // Myr
-/// Star particles are too few to show the faint young stars between the large clusters, so the gas emits
-/// their light. This is the luminosity per solar mass formed per Myr, about what stars emit in their first 30
-/// Myr.
-constexpr double kLightPerFormationRate = 1000;
-/// As a fraction of the total light. A brighter particle would be smoothed into a blob.
-constexpr double kBrightestCluster = 9e-4;
-constexpr glm::vec3 kNebulaColour(1, 0.3F, 0.55F);  // hydrogen's red and blue lines
 
 struct ComponentStyle {
   std::uint8_t emphasis;
@@ -71,6 +60,7 @@ class Luminosities {
   explicit Luminosities(const AppearanceInputs& inputs)
       : inputs_(inputs),
         particles_(*inputs.identities),
+        births_(particles_.optional_column("birth_time")),
         has_gas_(std::ranges::count(particles_.component, Component::gas) > 0),
         has_stars_(std::ranges::any_of(particles_.component,
                                        [](Component kind) { return style_of(kind).has_age; })) {
@@ -78,13 +68,16 @@ class Luminosities {
     for (std::size_t i = 0; i < particles_.size(); ++i) {
       if (!counts(i)) continue;
       ++counted;
-      total_single_weight += std::min(single_weight_of(i), 10.0);
+      const double weight = std::min(single_weight_of(i), 10.0);
+      total_single_weight += weight;
+      fixed_weight_ += is_live(i) ? 0 : weight;
       if (is_dust(i)) {
         grains_ += has_birth_rate(i) ? 0 : 1;
       } else if (style_of(particles_.component[i]).emphasis == 0) {
         const double light =
             light_by_mass(i, is_formed_star(i) ? std::max(age_of(i), kSettledAge) : age_of(i));
         stars += light;
+        fixed_light_ += is_live(i) ? 0 : light;
         discs += particles_.component[i] == Component::disc ? light : 0;
         ++emitters;
         massless += particles_.mass[i] == 0 ? 1 : 0;
@@ -94,16 +87,26 @@ class Luminosities {
     const double newborn =
         grains_ > 0 ? kYoungStarLight * inputs.view.youth * (discs > 0 ? discs / stars : 0.3) : 0;
     massless_light_ = 1 / (emitters * (1 + newborn));
-    scale_ = stars > 0 ? (emitters - massless) * massless_light_ / stars : 0;
+    massive_share_ = emitters > 0 ? (emitters - massless) * massless_light_ : 1;
+    scale_ = stars > 0 ? massive_share_ / stars : 0;
     newborn_light_ = newborn / (1 + newborn) / grains_;
   }
 
   /// Whether a particle takes part in the picture. Removed dark matter keeps its particles, with zero mass.
   [[nodiscard]] bool counts(std::size_t i) const {
-    if (inputs_.view.colour == Colouring::temperature && has_gas_)
-      return particles_.component[i] == Component::gas;
-    if (inputs_.view.colour == Colouring::age && has_stars_) return style_of(particles_.component[i]).has_age;
-    return particles_.component[i] != Component::halo || (inputs_.view.show_halo && particles_.mass[i] > 0);
+    const Component kind = particles_.component[i];
+    return counts_any(kind) && (kind != Component::halo || particles_.mass[i] > 0);
+  }
+  [[nodiscard]] bool counts_any(Component kind) const {
+    if (inputs_.view.colour == Colouring::temperature && has_gas_) return kind == Component::gas;
+    if (inputs_.view.colour == Colouring::age && has_stars_) return style_of(kind).has_age;
+    return kind != Component::halo || inputs_.view.show_halo;
+  }
+  /// Whether the GPU sets its style, from the subject's portrait.
+  [[nodiscard]] bool is_live(std::size_t i) const {
+    const Component kind = particles_.component[i];
+    return inputs_.has_portrait && (kind == Component::gas || (kind == Component::star && !births_.empty() &&
+                                                               std::isfinite(births_[i])));
   }
   [[nodiscard]] bool is_dust(std::size_t i) const {
     return carries_dust(particles_.component[i], inputs_.gas_is_dusty);
@@ -118,17 +121,16 @@ class Luminosities {
   }
   /// How brightly the gas around a star glows, from 0 to 1.
   [[nodiscard]] double nebula_of(std::size_t i) const {
-    if (!is_formed_star(i) || inputs_.view.colour != Colouring::population ||
-        inputs_.view.style != PictureStyle::photograph)
-      return 0;
-    return 1 - glm::smoothstep(kNebulaLife / 3, kNebulaLife, age_of(i));
+    return is_formed_star(i) && shows_nebulae() ? nebula_of_age(age_of(i)) : 0;
+  }
+  [[nodiscard]] bool shows_nebulae() const {
+    return inputs_.view.colour == Colouring::population && inputs_.view.style == PictureStyle::photograph;
   }
 
   /// The age in Myr. A `youth` below 1 shifts the stars outside the dust towards old age.
   [[nodiscard]] double age_of(std::size_t i) const {
     const double age = inputs_.ages && i < inputs_.ages->size() ? (*inputs_.ages)[i] : kOldAge;
-    return is_dust(i) || inputs_.view.youth >= 1 ? age
-                                                 : kOldAge * std::pow(age / kOldAge, inputs_.view.youth);
+    return is_dust(i) ? age : shifted_age(age, inputs_.view.youth);
   }
 
   /// The particle's fraction of the total light.
@@ -140,20 +142,45 @@ class Luminosities {
     if (style_of(particles_.component[i]).emphasis > 0) return 0;
     if (particles_.mass[i] == 0) return massless_light_;
     const double light = scale_ * light_by_mass(i, age_of(i));
-    return is_formed_star(i) ? light / (1 + light / kBrightestCluster) : light;
+    return is_formed_star(i) ? cluster_light(light) : light;
   }
 
   [[nodiscard]] double single_weight_of(std::size_t i) const {
-    if (is_formed_star(i) && age_of(i) < kClusterLife) return 10;
+    if (is_formed_star(i)) return cluster_weight(age_of(i), style_of(Component::star).single_weight);
     if (!is_dust(i)) return style_of(particles_.component[i]).single_weight;
     const bool forms_no_stars = has_birth_rate(i) && (*inputs_.birth_rates)[i] == 0;
-    return forms_no_stars ? 0 : style_of(Component::dust).single_weight * std::min(inputs_.view.youth, 1.0);
+    return forms_no_stars ? 0 : dust_weight();
+  }
+
+  [[nodiscard]] LiveRules live_rules(double max_single) const {
+    const View& view = inputs_.view;
+    const bool is_photograph = view.style == PictureStyle::photograph;
+    const auto kind_of = [&](Component kind) {
+      return LiveRules::Kind{counts_any(kind), counts_any(kind) && view.shows(kind),
+                             style_of(kind).single_weight};
+    };
+    LiveRules rules{kind_of(Component::gas),
+                    kind_of(Component::star),
+                    style_of(Component::gas).light_per_mass,
+                    style_of(Component::star).sharpness,
+                    scale_,
+                    massive_share_,
+                    fixed_light_,
+                    fixed_weight_};
+    if (inputs_.gas_is_dusty) rules.gas.single_weight = dust_weight();
+    rules.singles = is_photograph ? max_single : 0;
+    rules.dotted_share = is_photograph ? 0 : (inputs_.over_field ? kMaxHighlighted / counted : 2);
+    rules.shows_nebulae = shows_nebulae();
+    return rules;
   }
 
   double counted = 0;
   double total_single_weight = 0;
 
  private:
+  [[nodiscard]] double dust_weight() const {
+    return style_of(Component::dust).single_weight * std::min(inputs_.view.youth, 1.0);
+  }
   [[nodiscard]] double light_by_mass(std::size_t i, double age) const {
     const ComponentStyle& defaults = style_of(particles_.component[i]);
     return particles_.mass[i] *
@@ -162,8 +189,10 @@ class Luminosities {
 
   const AppearanceInputs& inputs_;
   const Particles& particles_;
+  std::span<const double> births_;
   bool has_gas_, has_stars_;
   double grains_ = 0, scale_ = 0, massless_light_ = 0, newborn_light_ = 0;
+  double massive_share_ = 0, fixed_light_ = 0, fixed_weight_ = 0;  // as in LiveRules
 };
 
 /// Returns linear RGB.
@@ -175,9 +204,7 @@ glm::vec3 colour_of(const AppearanceInputs& inputs, std::size_t i, double age) {
   if (inputs.view.style == PictureStyle::points ||
       !(style_of(component).has_age || carries_dust(component, inputs.gas_is_dusty)))
     return square(population_colour(component));
-  // Star clusters are metal-poor, which makes them bluer than a galaxy of the same age.
-  return colour_of_index(
-      std::lerp(population_aged(age).colour_index, kClusterColourIndex, inputs.view.resolved.value_or(0)));
+  return colour_of_age(age, inputs.view.resolved.value_or(0));
 }
 
 }  // namespace
@@ -186,6 +213,7 @@ AppearanceInputs::AppearanceInputs(const Subject& subject, const View& whole_vie
     : identities(subject.identities),
       ages(subject.ages),
       birth_rates(subject.birth_rates),
+      has_portrait(subject.portrait != nullptr),
       gas_is_dusty(subject.gas_is_dusty && whole_view.colour == Colouring::population),
       paint(subject.paint),
       view{.show_halo = whole_view.show_halo,
@@ -206,6 +234,7 @@ Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identitie
   const double painted =
       inputs.paint ? static_cast<double>(std::ranges::count_if(*inputs.paint, has_paint)) : 0;
   const double max_single = inputs.single_stars * (1 + 5 * view.resolved.value_or(0));
+  live = luminosities.live_rules(max_single);
 
   const auto count = static_cast<std::int64_t>(particles.size());
   std::vector<std::uint8_t> is_single(particles.size());
@@ -217,12 +246,10 @@ Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identitie
     const glm::u8vec4 paint =
         inputs.paint && i < std::ssize(*inputs.paint) ? (*inputs.paint)[i] : glm::u8vec4(0);
     const double nebula = luminosities.nebula_of(i);
-    const glm::vec3 colour =
-        glm::mix(glm::mix(colour_of(inputs, i, age), kNebulaColour, 0.8F * static_cast<float>(nebula)),
-                 square(glm::vec3(paint) / 255.0F), static_cast<float>(paint.a) / 255);
+    const glm::vec3 colour = glm::mix(glm::vec3(with_nebula(colour_of(inputs, i, age), nebula)),
+                                      square(glm::vec3(paint) / 255.0F), static_cast<float>(paint.a) / 255);
     const bool highlighted = has_paint(paint) && draw * painted < kMaxHighlighted;
-    // Old stars have had time to mix, so only the young have fine structure to show.
-    const double sharpness = std::max(defaults.sharpness, 1 - glm::smoothstep(5.5, 10.0, std::log(age)));
+    const double sharpness = std::max(defaults.sharpness, sharpness_of_age(age));
     styles[i] = {{as_byte(colour.r), as_byte(colour.g), as_byte(colour.b),
                   highlighted ? std::max(defaults.emphasis, kAlwaysVisible) : defaults.emphasis},
                  static_cast<float>(luminosities.light_of(i)),
@@ -238,11 +265,13 @@ Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identitie
   }
 
   for (std::uint32_t i = 0; i < particles.size(); ++i) {
-    if (!luminosities.counts(i) || !view.shows(particles.component[i])) continue;
-    if (is_single[i] != 0) single.push_back(i);
+    const bool is_shown = luminosities.counts(i) && view.shows(particles.component[i]);
+    const bool may_show = luminosities.is_live(i) && (live.gas.is_shown || live.stars.is_shown);
+    if (!is_shown && !may_show) continue;
+    if (is_single[i] != 0 || may_show) single.push_back(i);
     if (view.style == PictureStyle::points) continue;
-    if (luminosities.is_dust(i)) dust.push_back(i);
-    if (styles[i].light > 0) luminous.push_back(i);
+    if (luminosities.is_dust(i) && is_shown) dust.push_back(i);
+    if (styles[i].light > 0 || may_show) luminous.push_back(i);
   }
   is_uniform = std::ranges::all_of(luminous, [&](std::uint32_t i) {
     return particles.component[i] == Component::star &&

@@ -14,6 +14,9 @@ struct Style {
   std::array<std::uint8_t, 4> traits;
 };
 
+/// The emphasis of a particle that is listed as a single star, but is not to be drawn as one.
+inline constexpr int kLeftOut = 1;
+
 /// Colours along each ramp of a ColourScale.
 inline constexpr int kRampStops = 6;
 
@@ -48,6 +51,8 @@ enum PictureSampler {
   kDustSampler
 };
 enum QuadSampler { kQuadSampler };
+
+enum LiveImage { kPortraitImage, kHostStylesImage, kLiveStylesImage, kLiveShadesImage };
 
 enum SplatBuffer { kBodiesBuffer, kStylesBuffer, kLuminousBuffer, kQuantitiesBuffer, kPixelSumsBuffer };
 

@@ -39,6 +39,11 @@ inline bool carries_dust(Component component, bool gas_is_dusty) {
   return component == Component::dust || (gas_is_dusty && component == Component::gas);
 }
 
+/// Whether a portrait keeps this shading up to date, once its scale has been fitted.
+inline bool is_portrayed(Colouring colouring) {
+  return colouring == Colouring::temperature || colouring == Colouring::age;
+}
+
 /// One galaxy's dust, in the scene's units.
 struct DustDisc {
   std::size_t galaxy = 0;  // modulo kMaxDustDiscs
@@ -76,6 +81,9 @@ struct Subject {
   /// The fraction of each particle that turns into stars per Myr. Null without star formation.
   std::shared_ptr<const std::vector<float>> birth_rates = {};
   std::optional<double> redshift = {};  // in a cosmological run
+  /// The records of particles/portrait.glsl.h, for galactic gas on a GPU. For its gas and born stars they
+  /// take the place of the identities, ages and birth rates, which are then out of date.
+  Array portrait = {};
 
   /// Zero unless the scene is periodic.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }

@@ -32,12 +32,19 @@ void Vertices::update(const Subject& subject, const AppearanceInputs& inputs) {
   const bool appearance_changed = inputs != inputs_;
   if (appearance_changed) upload_appearance(inputs);
   if (appearance_changed || subject.trails != uploaded_trails_) upload_trails(subject);
+  if (live_) live_->update(subject);
   bind_attributes(subject);
 }
 
 void Vertices::upload_appearance(const AppearanceInputs& inputs) {
   Appearance appearance(inputs);
-  refill(style_buffer_, appearance.styles);
+  if (inputs.has_portrait) {
+    if (!live_ || live_->size() != appearance.styles.size()) live_.emplace(appearance.styles.size());
+    live_->set_appearance(appearance, inputs);
+  } else {
+    live_.reset();
+    refill(style_buffer_, appearance.styles);
+  }
   IndexList* list = lists_.data();
   for (const std::vector<std::uint32_t>* indices :
        {&appearance.luminous, &appearance.dust, &appearance.single}) {
@@ -64,14 +71,15 @@ void Vertices::bind_attributes(const Subject& subject) {
   const bool has_shades = subject.shading && subject.shading->parts.size() == records_;
   if (has_shades && shaded_by_ != subject.shading) refill(shade_buffer_, subject.shading->parts);
   shaded_by_ = has_shades ? subject.shading : nullptr;
+  const gl::Buffer& shades = live_ && live_->shades() != nullptr ? *live_->shades() : shade_buffer_;
   // Without a quantity any buffer that is long enough will do, since the shaders ignore it.
   quantity_buffer_ = subject.velocities ? velocities_.name_of(subject.velocities)
-                                        : (has_shades ? shade_buffer_.name() : style_buffer_.name());
+                                        : (has_shades ? shades.name() : drawn_styles().name());
 
   glBindVertexArray(particles_.get());
   glBindBuffer(GL_ARRAY_BUFFER, position_buffer_);
   set_attribute(kBodyAttribute, 4, GL_FLOAT, sizeof(Record));
-  glBindBuffer(GL_ARRAY_BUFFER, style_buffer_.name());
+  glBindBuffer(GL_ARRAY_BUFFER, drawn_styles().name());
   set_attribute(kTintAttribute, 4, GL_UNSIGNED_BYTE, sizeof(Style));
   set_attribute(kLightAttribute, 1, GL_FLOAT, sizeof(Style), offsetof(Style, light));
   set_attribute(kTraitsAttribute, 4, GL_UNSIGNED_BYTE, sizeof(Style), offsetof(Style, traits));
@@ -83,7 +91,7 @@ void Vertices::bind_storage(Pass pass) const {
   if (count(pass) == 0) return;
   glBindBufferRange(GL_SHADER_STORAGE_BUFFER, kBodiesBuffer, position_buffer_, 0,
                     static_cast<GLsizeiptr>(largest_buffer()));
-  style_buffer_.bind(kStylesBuffer);
+  drawn_styles().bind(kStylesBuffer);
   lists_[static_cast<std::size_t>(pass)].buffer.bind(kLuminousBuffer);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kQuantitiesBuffer, quantity_buffer_);
 }

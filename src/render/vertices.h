@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/gl/program.h"
-#include "render/appearance.h"
+#include "render/live_styles.h"
 
 namespace sombrero::render {
 
@@ -51,6 +51,7 @@ class Vertices {
     gl::Buffer copy_;
   };
 
+  [[nodiscard]] const gl::Buffer& drawn_styles() const { return live_ ? live_->styles() : style_buffer_; }
   void upload_appearance(const AppearanceInputs& inputs);
   void bind_attributes(const Subject& subject);
   void upload_trails(const Subject& subject);
@@ -60,6 +61,7 @@ class Vertices {
   AppearanceInputs inputs_;
   std::vector<Style> styles_;
   gl::Buffer style_buffer_;
+  std::optional<LiveStyles> live_;  // in its place, if the subject has a portrait
   std::array<IndexList, 3> lists_;
   double prominence_ = 0;
   bool is_uniform_ = false;

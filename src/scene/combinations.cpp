@@ -97,8 +97,7 @@ Device allowed_device(const Scene& scene) {
   // Unsoftened bodies need individual steps in float64.
   const bool prefers_cpu =
       scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
-  const bool needs_cpu =
-      scene.integrator == Integrator::hermite || scene.external || module_with_forces(scene) != nullptr;
+  const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external;
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 

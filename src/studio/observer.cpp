@@ -1,6 +1,7 @@
 #include "studio/observer.h"
 
 #include "engine/fitting.h"
+#include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
@@ -14,6 +15,10 @@ namespace sombrero::studio {
 namespace {
 
 constexpr std::size_t kValuesForScale = 4000;
+
+bool forms_stars_on_gpu(const Simulation& simulation) {
+  return simulation.device() == Device::gpu && simulation.scene().gas.model == GasModel::galactic;
+}
 
 /// In kelvins, or in n-body units as pressure over density. NaN where there is none.
 std::vector<double> temperatures_of(const Simulation& simulation) {
@@ -125,10 +130,15 @@ void Observer::notice_change(bool jumped) {
 
 void Observer::survey_particles(Simulation& simulation) {
   const std::shared_ptr<const Particles> particles = simulation.state().columns;
-  const bool gas_is_dusty =
-      simulation.scene().gas.flows() && std::ranges::any_of(particles->component, [](Component kind) {
-        return kind == Component::disc || kind == Component::bulge || kind == Component::star;
-      });
+  const auto has_stars = [](const Particles& all) {
+    return std::ranges::any_of(all.component, [](Component kind) {
+      return kind == Component::disc || kind == Component::bulge || kind == Component::star;
+    });
+  };
+  // A scene of gas alone is read back from a GPU until its first star has formed.
+  const bool gas_is_dusty = simulation.scene().gas.flows() &&
+                            ((gas_is_dusty_ && known_ == particles) || has_stars(*particles) ||
+                             (forms_stars_on_gpu(simulation) && has_stars(*simulation.present_columns())));
   const bool same_dust = std::exchange(gas_is_dusty_, gas_is_dusty) == gas_is_dusty;
   // Star formation alone does not renew the survey, so that the dust's centre does not jitter.
   const bool differs_by_births =
@@ -156,9 +166,22 @@ void Observer::survey_particles(Simulation& simulation) {
 void Observer::follow_births(const Simulation& simulation) {
   if (simulation.scene().gas.model != GasModel::galactic) {
     birth_rates_ = nullptr;
+    portrait_ = nullptr;
     return;
   }
-  if (std::exchange(aged_at_, simulation.time()) == simulation.time() && birth_rates_) return;
+  const bool is_on_gpu = forms_stars_on_gpu(simulation);
+  if (std::exchange(aged_at_, simulation.time()) == simulation.time() && birth_rates_ &&
+      (portrait_ != nullptr) == is_on_gpu)
+    return;
+  portrait_ = nullptr;  // first, so that its memory is reused
+  if (is_on_gpu) {
+    for (const auto& module : simulation.propagator().modules()) {
+      if (!portrait_) portrait_ = module->portray(simulation.state());
+    }
+    if (!birth_rates_ || birth_rates_->size() != simulation.size())
+      birth_rates_ = std::make_shared<const std::vector<float>>(simulation.size());
+    return;
+  }
   std::vector<float> ages = *ages_;
   age_born_stars(simulation, ages);
   ages_ = std::make_shared<const std::vector<float>>(std::move(ages));
@@ -170,6 +193,9 @@ void Observer::follow_births(const Simulation& simulation) {
 void Observer::shade(Simulation& simulation, Progress& progress) {
   const bool by_speed = colouring_ == Colouring::speed;
   if (by_speed && shading_) return;
+  if (portrait_ && render::is_portrayed(colouring_) && shading_ &&
+      shading_->parts.size() == simulation.size())
+    return;
   const bool by_column = colouring_ == Colouring::column;
   std::vector<double> values = by_column ? column_of(simulation, column_)
                                : colouring_ == Colouring::age
@@ -222,6 +248,7 @@ void Observer::refresh(Simulation& simulation, const View& view, double aspect, 
 
 render::Subject Observer::subject(const Simulation& simulation) const {
   const bool needs_velocities = shading_ ? colouring_ == Colouring::speed : landmarks_ != nullptr;
+  const bool has_rates = birth_rates_ && birth_rates_->size() == simulation.size();
   std::vector<std::string> names;
   for (const Galaxy& galaxy : simulation.scene().galaxies) names.push_back(galaxy.name);
   return {simulation.state().positions(),
@@ -240,8 +267,9 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           ages_,
           std::move(names),
           gas_is_dusty_,
-          birth_rates_ && birth_rates_->size() == simulation.size() ? birth_rates_ : nullptr,
-          simulation.redshift()};
+          has_rates ? birth_rates_ : nullptr,
+          simulation.redshift(),
+          has_rates && forms_stars_on_gpu(simulation) ? portrait_ : nullptr};
 }
 
 }  // namespace sombrero::studio

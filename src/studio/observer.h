@@ -41,7 +41,8 @@ class Observer {
   std::shared_ptr<const Particles> known_;  // the particles that the ages and the survey describe
   std::shared_ptr<const std::vector<float>> ages_;
   std::shared_ptr<const std::vector<float>> birth_rates_;
-  std::optional<double> aged_at_;  // when those two were computed, if they are still valid
+  Array portrait_;                 // on a GPU, in place of both
+  std::optional<double> aged_at_;  // when those were computed, if they are still valid
   bool gas_is_dusty_ = false;
   LandmarkSurvey survey_;
   Throttle landmark_throttle_{0.1};

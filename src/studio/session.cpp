@@ -194,6 +194,9 @@ Report Session::report() {
   if (main.scene().gas.model == GasModel::galactic)
     components_ = render::components_of(*main.state().columns);
   report.components = components_;
+  // The columns do not show the stars that have formed on a GPU.
+  if (report.subject.portrait && components_.front() != Component::star)
+    report.components.insert(report.components.begin(), Component::star);
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =
       removed_ || !main.halo_shapes().empty() || std::ranges::count(components_, Component::halo) > 0;

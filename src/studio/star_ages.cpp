@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/simulation_access.h"
-#include "render/light/populations.h"
+#include "render/light/populations.glsl.h"
 #include "render/subject.h"
 #include "scene/gas_scale.h"
 #include "sombrero/core/random.h"
@@ -13,7 +13,7 @@ namespace {
 
 using render::kOldAge;
 
-float as_age(double megayears) { return static_cast<float>(std::clamp(megayears, 1.0, kOldAge)); }
+float as_age(double megayears) { return static_cast<float>(render::shown_age(megayears)); }
 
 /// For each disc star, the fraction of that disc's stars that are at smaller radii.
 std::vector<float> radial_ranks(Simulation& simulation) {

@@ -22,13 +22,14 @@ double sum_of(const Particles& particles, const std::function<double(std::size_t
 }
 
 /// A periodic kiloparsec of gas at rest, without gravity, through which a star of the same mass moves.
-problems::GasProblem star_in_gas(double birth_time) {
+problems::GasProblem star_in_gas(double birth_time, Device device = Device::cpu) {
   problems::GasProblem box;
   box.scene = {.dt = 1,
                .softening = 0.004,
                .gravitational_constant = 0,
                .periodic = 1,
                .gas = {.model = GasModel::adiabatic}};
+  box.scene.device = device;
   assign(box.scene, "gas.ageing", "true");
   for (const Vec3& x : problems::lattice(8, 3)) box.add(1e4, x, Vec3(0), 100);
   box.particles.add(512e4, {0.51, 0.47, 0.5}, {30, 0, 0});
@@ -36,8 +37,17 @@ problems::GasProblem star_in_gas(double birth_time) {
   return box;
 }
 
-TEST(StellarAgeing, ReturnsMassAndMetalsAtThePublishedRateAndConservesTheTotals) {
-  Simulation run = star_in_gas(0).start();
+class AgeingStar : public OnEachDevice {
+ protected:
+  /// The CPU changes masses and metallicities in float64, and a GPU in float32.
+  static double by_device(double on_cpu, double on_gpu) {
+    return GetParam() == Device::cpu ? on_cpu : on_gpu;
+  }
+};
+SOMBRERO_ON_EACH_DEVICE(AgeingStar);
+
+TEST_P(AgeingStar, ReturnsMassAndMetalsAtThePublishedRateAndConservesTheTotals) {
+  Simulation run = star_in_gas(0, GetParam()).start();
   const Particles start = run.snapshot().particles;
   run.run_until(60);
   const Particles end = run.snapshot().particles;
@@ -46,13 +56,13 @@ TEST(StellarAgeing, ReturnsMassAndMetalsAtThePublishedRateAndConservesTheTotals)
   // Mass is returned in instalments of 1%.
   const double lost = 1 - end.mass.back() / initial, published = 0.05 * std::log(1 + 60 / 1.4);
   EXPECT_THAT(published - lost, testing::AllOf(testing::Ge(0), testing::Lt(0.01)));
-  EXPECT_NEAR(totals_of(end).mass / totals_of(start).mass, 1, 1e-14);
+  EXPECT_NEAR(totals_of(end).mass / totals_of(start).mass, 1, by_device(1e-14, 1e-6));
   EXPECT_LT(glm::distance(totals_of(end).momentum, totals_of(start).momentum), 1e-5 * 30 * initial);
 
   const auto metals = [](const Particles& all) {
     return sum_of(all, [&](std::size_t i) { return all.optional_column("metallicity")[i]; });
   };
-  EXPECT_NEAR((metals(end) - metals(start)) / initial, 0.029, 1e-12);
+  EXPECT_NEAR((metals(end) - metals(start)) / initial, 0.029, by_device(1e-12, 1e-6));
   EXPECT_EQ(end.optional_column("metallicity").back(), 0.02);
   const auto energy = [](const Particles& all) {
     const std::span<const double> u = all.optional_column("u");
@@ -62,13 +72,13 @@ TEST(StellarAgeing, ReturnsMassAndMetalsAtThePublishedRateAndConservesTheTotals)
   EXPECT_NEAR(energy(end) / energy(start), 1, 2e-3) << "the ejecta's kinetic energy becomes heat";
 }
 
-TEST(StellarAgeing, AnOldStarFromAFileHasAlreadyLostItsShare) {
-  Simulation run = star_in_gas(-1000).start();
+TEST_P(AgeingStar, AnOldStarFromAFileHasAlreadyLostItsShare) {
+  Simulation run = star_in_gas(-1000, GetParam()).start();
   run.run_until(2);
   const Particles end = run.snapshot().particles;
   EXPECT_EQ(end.mass.back(), 512e4);
   EXPECT_NEAR(end.optional_column("initial_mass").back() * (1 - 0.05 * std::log(1 + 1000 / 1.4)), 512e4,
-              1e-6);
+              by_device(1e-6, 2));
 }
 
 TEST(StellarAgeing, TheStarFormationHistoryAndThinningUseTheInitialMass) {
@@ -87,8 +97,8 @@ TEST(StellarAgeing, TheStarFormationHistoryAndThinningUseTheInitialMass) {
     EXPECT_NEAR(sample.optional_column("initial_mass")[i] / sample.mass[i], 1.5, 1e-12);
 }
 
-TEST(StellarAgeing, AStarKeepsItsMassUntilItMeetsGas) {
-  problems::GasProblem box = star_in_gas(0);
+TEST_P(AgeingStar, AStarKeepsItsMassUntilItMeetsGas) {
+  problems::GasProblem box = star_in_gas(0, GetParam());
   box.scene.periodic = 0;
   box.particles.position.back() = {100, 0, 0};
   Simulation run = box.start();

@@ -4,6 +4,7 @@
 
 #include "modules/cooling/cooling.h"
 #include "modules/sph/gas_array.h"
+#include "modules/star_formation/star_formation.h"
 #include "scene/gas_scale.h"
 #include "scene/solver_state.h"
 #include "sombrero/core/random.h"
@@ -16,13 +17,25 @@ namespace {
 
 using problems::GasProblem;
 
-Particles gas_at(const GasProblem& problem, double time) {
-  Simulation simulation = problem.start();
-  simulation.run_until(time);
-  return simulation.snapshot().particles;
-}
+class GasFlow : public OnEachDevice {
+ protected:
+  static Simulation start(GasProblem problem) {
+    problem.scene.device = GetParam();
+    if (GetParam() == Device::gpu && problem.scene.method == Method::tree)
+      problem.scene.method = Method::blur;
+    return problem.start();
+  }
+  static Particles gas_at(const GasProblem& problem, double time) {
+    Simulation simulation = start(problem);
+    simulation.run_until(time);
+    return simulation.snapshot().particles;
+  }
+};
+using GalacticGas = GasFlow;
+SOMBRERO_ON_EACH_DEVICE(GasFlow);
+SOMBRERO_ON_EACH_DEVICE(GalacticGas);
 
-TEST(Gas, ALatticeHasItsDensityAndStaysAtRest) {
+TEST_P(GasFlow, ALatticeHasItsDensityAndStaysAtRest) {
   for (const int dimensions : {2, 3}) {
     GasProblem box = problems::unit_box(dimensions);
     for (const Vec3& x : problems::lattice(12, dimensions))
@@ -34,7 +47,7 @@ TEST(Gas, ALatticeHasItsDensityAndStaysAtRest) {
 }
 
 // The clump lies across a corner of the periodic box, and its count fills no whole leaf.
-TEST(Gas, DensitiesAreTheKernelsSumsOverAllPairs) {
+TEST(GasOnTheCpu, DensitiesAreTheKernelsSumsOverAllPairs) {
   for (const bool is_periodic : {false, true}) {
     GasProblem cloud = problems::unit_box(3);
     if (!is_periodic) cloud.scene.periodic = {};
@@ -64,7 +77,7 @@ TEST(Gas, DensitiesAreTheKernelsSumsOverAllPairs) {
 }
 
 // Beside much idle gas, the blast's steps predict only the leaves that they read. Alone, they predict all.
-TEST(Gas, ShortStepsFindTheSameNeighboursBesideIdleGas) {
+TEST_P(GasFlow, ShortStepsFindTheSameNeighboursBesideIdleGas) {
   GasProblem alone = problems::blast(12);
   alone.scene.periodic = {};
   alone.scene.softening = 0.1;
@@ -80,7 +93,7 @@ TEST(Gas, ShortStepsFindTheSameNeighboursBesideIdleGas) {
   }
 }
 
-TEST(Gas, AShockTubeFollowsTheRiemannSolution) {
+TEST_P(GasFlow, AShockTubeFollowsTheRiemannSolution) {
   const Particles end = gas_at(problems::shock_tube(96, 2), 0.1);
   glm::dvec3 error(0);
   for (std::size_t i = 0; i < end.size(); ++i) {
@@ -92,8 +105,8 @@ TEST(Gas, AShockTubeFollowsTheRiemannSolution) {
   EXPECT_LT(error.y / error.z, 0.06);
 }
 
-TEST(Gas, ABlastGrowsAsSedovsAndKeepsItsEnergyAndMomentum) {
-  Simulation blast = problems::blast(20).start();
+TEST_P(GasFlow, ABlastGrowsAsSedovsAndKeepsItsEnergyAndMomentum) {
+  Simulation blast = start(problems::blast(20));
   blast.run_until(0.05);
   const Particles end = blast.snapshot().particles;
   const std::span<const double> densities = end.optional_column("density");
@@ -105,12 +118,12 @@ TEST(Gas, ABlastGrowsAsSedovsAndKeepsItsEnergyAndMomentum) {
 }
 
 // The conduction's source has the sign of the Laplacian, so a hot spot does not leak.
-TEST(Gas, ConductionRisesOnlyOnTheColdSideOfAJump) {
+TEST_P(GasFlow, ConductionRisesOnlyOnTheColdSideOfAJump) {
   GasProblem box = problems::unit_box(2);
   for (const Vec3& x : problems::lattice(16, 2))
     box.add(1.0 / 256, x, Vec3(0), box.particles.size() == 100 ? 2 : 1);
   box.scene.dt = 1e-3;
-  Simulation run = box.start();
+  Simulation run = start(box);
   run.run_until(2e-3);
   const Snapshot end = run.saved_state();
   for (const gas::GasParticle& particle : end.solver->store.view(gas::kGas)) {
@@ -120,7 +133,7 @@ TEST(Gas, ConductionRisesOnlyOnTheColdSideOfAJump) {
   }
 }
 
-TEST(Gas, SoundTravelsAtItsSpeed) {
+TEST_P(GasFlow, SoundTravelsAtItsSpeed) {
   for (const GasModel model : {GasModel::adiabatic, GasModel::isothermal}) {
     GasProblem box = problems::unit_box(2);
     box.scene.gas = {.model = model, .gamma = 2};
@@ -138,13 +151,14 @@ TEST(Gas, SoundTravelsAtItsSpeed) {
   }
 }
 
-TEST(Gas, CollapsesAlikeBesideEveryExactMethod) {
+TEST_P(GasFlow, CollapsesAlikeBesideEveryExactMethod) {
   std::optional<double> exact;  // the heat under the exact sum
   for (const Method method : {Method::direct, Method::tree, Method::blur}) {
+    if (method == Method::tree && GetParam() == Device::gpu) continue;
     GasProblem sphere = problems::collapse(12);
     sphere.scene.method = method;
     sphere.scene.softening = 0.04;
-    Simulation simulation = sphere.start();
+    Simulation simulation = start(sphere);
     const double energy = diagnose(simulation).energy();
     simulation.run_until(1.5);
     EXPECT_NEAR(diagnose(simulation).energy() / energy, 1, 0.005) << name_of(method);
@@ -155,7 +169,12 @@ TEST(Gas, CollapsesAlikeBesideEveryExactMethod) {
   EXPECT_GT(exact, 0.5) << "it has been shocked, from 0.05";
 }
 
-TEST(Gas, DoesNotDependOnTheThreadCount) {
+TEST(GasOnTheCpu, DoesNotDependOnTheThreadCount) {
+  const auto gas_at = [](const GasProblem& problem, double time) {
+    Simulation simulation = problem.start();
+    simulation.run_until(time);
+    return simulation.snapshot().particles;
+  };
   const int threads = omp_get_max_threads();
   omp_set_num_threads(1);
   const Particles one = gas_at(problems::blast(22), 0.002);
@@ -165,10 +184,12 @@ TEST(Gas, DoesNotDependOnTheThreadCount) {
   EXPECT_TRUE(one.velocity == three.velocity && one.optional_columns == three.optional_columns);
 }
 
-TEST(Gas, LoneAndCoincidentParticlesStayFinite) {
+TEST_P(GasFlow, LoneAndCoincidentParticlesStayFinite) {
   for (const int count : {1, 2, 200}) {
     GasProblem pile;
     pile.scene.softening = pile.scene.dt = 0.1;
+    // The GPU's blur gives a pile at one point a net force, with or without gas.
+    if (GetParam() == Device::gpu) pile.scene.method = Method::direct;
     for (int i = 0; i < count; ++i) pile.add(1.0 / count, Vec3(1), {1, 0, 0}, 1);
     const Particles end = gas_at(pile, 1);
     EXPECT_NEAR(end.position.back().x, 2, 1e-4) << count;
@@ -176,7 +197,7 @@ TEST(Gas, LoneAndCoincidentParticlesStayFinite) {
   }
 }
 
-TEST(Gas, AColdClumpAtTheLeastSupportStaysAtRest) {
+TEST_P(GasFlow, AColdClumpAtTheLeastSupportStaysAtRest) {
   GasProblem cloud;
   cloud.scene.gravitational_constant = 0;
   cloud.scene.softening = cloud.scene.dt = 0.1;
@@ -187,7 +208,7 @@ TEST(Gas, AColdClumpAtTheLeastSupportStaysAtRest) {
   EXPECT_THAT(end.velocity, testing::Each(Vec3(0)));
 }
 
-TEST(Gas, WhatCannotRunIsRefusedByName) {
+TEST(GasSettings, WhatCannotRunIsRefusedByName) {
   const auto with = [](const std::function<void(GasProblem&)>& change) {
     return [change] {
       GasProblem problem = problems::collapse(4);
@@ -196,7 +217,6 @@ TEST(Gas, WhatCannotRunIsRefusedByName) {
       return problem.start().size();
     };
   };
-  EXPECT_THAT(with([](GasProblem& p) { p.scene.device = Device::gpu; }), throws_input_error("on the GPU"));
   EXPECT_THAT(with([](GasProblem& p) { p.scene.integrator = Integrator::rk4; }), throws_input_error("rk4"));
   EXPECT_THAT(with([](GasProblem& p) { p.scene.backwards = true; }), throws_input_error("backwards"));
   EXPECT_THAT(with([](GasProblem& p) { p.scene.gas.model = GasModel::galactic; }),
@@ -222,7 +242,7 @@ GasProblem interstellar_box() {
   return box;
 }
 
-TEST(GalacticGas, CoolsAtTheRateOfItsCurveHoweverLongTheStep) {
+TEST(Cooling, CoolsAtTheRateOfItsCurveHoweverLongTheStep) {
   const Scene scene = interstellar_box().scene;
   Frame frame;
   frame.time = 1;
@@ -236,7 +256,14 @@ TEST(GalacticGas, CoolsAtTheRateOfItsCurveHoweverLongTheStep) {
   EXPECT_NEAR(temperature_of(cooling.cooled(hot, 1, 1e4F) / 1.5), 1e4, 1);
 }
 
-TEST(GalacticGas, FormsStarsAtSchmidtsRateAboveTheThreshold) {
+TEST(StarFormation, DrawsTheNumbersOfRandom) {
+  for (Random source(5); source.uniform() < 0.999;) {
+    const std::uint64_t seed = source.bits(), id = source.bits() >> (seed % 64);
+    ASSERT_EQ(formulas::first_uniform(gas::words_of(seed), gas::words_of(id)), Random(seed, id).uniform());
+  }
+}
+
+TEST_P(GalacticGas, FormsStarsAtSchmidtsRateAboveTheThreshold) {
   GasProblem box = interstellar_box();
   const Particles end = gas_at(box, 8);
   const auto stars = static_cast<double>(std::ranges::count(end.component, Component::star));
@@ -251,7 +278,7 @@ TEST(GalacticGas, FormsStarsAtSchmidtsRateAboveTheThreshold) {
   EXPECT_EQ(gas_at(box, 3).component, box.particles.component);
 }
 
-TEST(GalacticGas, SupernovaePushItAndConserveMomentum) {
+TEST_P(GalacticGas, SupernovaePushItAndConserveMomentum) {
   GasProblem box = interstellar_box();
   box.scene.gas.efficiency = 0;
   box.particles.add(box.particles.mass[0], {0.51, 0.47, 0.5}, Vec3(0));

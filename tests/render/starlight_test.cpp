@@ -1,6 +1,6 @@
 // Stellar populations, dust in depth, and the picture's styles.
 
-#include "render/light/populations.h"
+#include "render/light/populations.glsl.h"
 #include "render/light/slabs.h"
 #include "sombrero/core/random.h"
 #include "studio/star_ages.h"

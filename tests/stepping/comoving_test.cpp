@@ -116,9 +116,9 @@ Particles as_gas(Particles particles, double energy) {
   return particles;
 }
 
-TEST(ComovingSteps, GasCoolsAdiabaticallyAndFallsWithTheWave) {
+TEST_P(Comoving, GasCoolsAdiabaticallyAndFallsWithTheWave) {
   for (const double gamma : {5.0 / 3, 1.4}) {
-    Scene scene = flat_universe();
+    Scene scene = flat_universe(Method::direct, GetParam());
     scene.gas = {.model = GasModel::adiabatic, .gamma = gamma};
     Simulation run = simulate(scene, as_gas(pancake(12, 20, 0.1), 1e5));
     run.run_until(run.time_at_redshift(9));
@@ -143,9 +143,9 @@ TEST(Friedmann, TheHubbleFlowIsInSupercomovingUnits) {
 }
 
 // With the Hubble flow no pair approaches another before redshift 3, so nothing shocks.
-TEST(ComovingSteps, ColdGasIsAdiabaticUntilItShocks) {
+TEST_P(Comoving, ColdGasIsAdiabaticUntilItShocks) {
   constexpr int kSide = 10;
-  Scene scene = flat_universe();
+  Scene scene = flat_universe(Method::direct, GetParam());
   scene.gas.model = GasModel::adiabatic;
   Simulation run = simulate(scene, as_gas(pancake(kSide, 20), 1));
   run.run_until(run.time_at_redshift(9));
@@ -157,8 +157,8 @@ TEST(ComovingSteps, ColdGasIsAdiabaticUntilItShocks) {
   }
 }
 
-TEST(ComovingSteps, ShockedGasKeepsLayzerAndIrvinesBalance) {
-  Scene scene = flat_universe();
+TEST_P(Comoving, ShockedGasKeepsLayzerAndIrvinesBalance) {
+  Scene scene = flat_universe(Method::direct, GetParam());
   scene.gas.model = GasModel::adiabatic;
   scene.softening = kCosmicBox / 25;  // since the particles of a lattice meet head-on
   Simulation run = simulate(scene, as_gas(pancake(8, 20, 7), 1));
@@ -171,13 +171,13 @@ TEST(ComovingSteps, ShockedGasKeepsLayzerAndIrvinesBalance) {
 
 // That clock is a0 times the integral of dt / a^2. Gravity is made too weak to matter, and the Hubble flow
 // keeps the viscosity off.
-TEST(ComovingSteps, SoundTravelsOnTheSupercomovingClock) {
+TEST_P(Comoving, SoundTravelsOnTheSupercomovingClock) {
   const auto gas_until = [](double redshift) {
     const double clock = 2 / kHubbleRate * (std::sqrt(21.0) - std::sqrt(1 + redshift)) / 21;
     Particles gas = as_gas(pancake(10, 20, 0.1), square(kCosmicBox / 4 / clock));
     for (double& mass : gas.mass) mass *= 1e-6;
     std::ranges::fill(gas.velocity, Vec3(0));
-    Scene scene = flat_universe();
+    Scene scene = flat_universe(Method::direct, GetParam());
     scene.gas.model = GasModel::adiabatic;
     Simulation run = simulate(scene, gas);
     run.run_until(run.time_at_redshift(redshift));

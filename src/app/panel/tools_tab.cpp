@@ -87,8 +87,8 @@ void Tools::show_options() {
   if (tool_ == Tool::gas) {
     show("hand.brush", "Brush", kOfPicture);
     remark(
-        "New gas moves with the stars under it. The first stroke turns the gas on, so the scene runs "
-        "on the CPU until you reset it.");
+        "New gas moves with the stars under it. The first stroke turns the gas on, until you reset the "
+        "scene.");
     if (const Scene& scene = editor_.scene();
         scene.cosmology.has_spectrum() && !scene.gas.flows() && !editor_.is_particle_file())
       remark("That starts this universe again, with its baryons as gas.", render::kAccent);

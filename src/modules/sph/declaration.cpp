@@ -50,8 +50,6 @@ void describe_sph(const Section& all, Scene& scene) {
 }
 
 void check_sph(const Scene& scene) {
-  refuse_if(scene.device == Device::gpu, scene, "on the GPU",
-            "set device to cpu or auto, or gas.model to off");
   refuse_if(!scene.uses_leapfrog(), scene, fmt::format("with the integrator {}", name_of(scene.integrator)),
             "use leapfrog, or set gas.model to off");
   refuse_if(scene.backwards, scene, "backwards, since shocks cannot be undone",
