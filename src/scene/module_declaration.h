@@ -42,7 +42,7 @@ struct ModuleDeclaration {
   void (*prepare)(Scene&, Snapshot&) = nullptr;
   std::span<const ParticleField> fields = {};
   std::span<const ArrayLayout* const> arrays = {};
-  /// Whether it adds forces within the leapfrog. Each particle then has its own step, on the CPU.
+  /// Whether it adds forces within the leapfrog. Each particle then has its own step.
   bool adds_forces = false;
   /// What to try if a run with this module diverges.
   std::string_view advice = {};
