@@ -56,7 +56,7 @@ bool step_speed() {
   Scorecard card;
   Scene m104 = open_source("sombrero-3d").scene;
   m104.softening = 0.01;
-  compare_steps("M104 at 10 pc", m104, 6, card);
+  compare_steps("M104 at 10 pc", m104, 10, card);
   Scene milky_way = open_source("milky-way").scene;
   milky_way.softening = 0.05;
   compare_steps("Milky Way at 50 pc", milky_way, 2.5, card);

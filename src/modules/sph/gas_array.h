@@ -20,12 +20,12 @@ inline constexpr auto kGasMembers = [] {
       {"WantedSteps", kFloat, offsetof(P, wanted_step), {.time = 1}, 0},
       {"Supports", kFloat, offsetof(P, support), {.length = 1}, FLT_MIN, "smoothing_length", kDerived},
       {"Densities", kFloat, offsetof(P, density), {.mass = 1, .volume = -1}, FLT_MIN, "density", kDerived},
+      {"Conductions", kFloat, offsetof(P, conduction), {}, 0},
+      {"ViscousVirials", kFloat, offsetof(P, viscous_virial), {.speed = 2}, -HUGE_VAL, {}, kDerived, true},
       {"Divergences", kFloat, offsetof(P, divergence), {.time = -1}},
       {"Corrections", kFloat, offsetof(P, correction), {.mass = 1}},
       {"Viscosities", kFloat, offsetof(P, viscosity), {}, 0},
       {"Compressions", kFloat, offsetof(P, compression), {}, 0},
-      {"Conductions", kFloat, offsetof(P, conduction), {}, 0},
-      {"ViscousVirials", kFloat, offsetof(P, viscous_virial), {.speed = 2}, -HUGE_VAL, {}, kDerived, true},
   });
 }();
 
