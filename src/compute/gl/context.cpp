@@ -26,11 +26,13 @@ const std::thread::id kFirstThread = std::this_thread::get_id();
 /// Destroys a thread's headless context, and all that it holds, when the thread ends. The first thread's is
 /// kept for static objects, and a forked child must not call its parent's driver.
 struct ThreadContext {
+  ThreadContext() : context() {}
   ~ThreadContext() {
-    if (std::this_thread::get_id() == kFirstThread || has_inherited_drivers)
-      std::ignore = std::make_unique<OwnedContext>(std::move(context)).release();
+    if (std::this_thread::get_id() != kFirstThread && !has_inherited_drivers) std::destroy_at(&context);
   }
-  OwnedContext context;
+  union {  // so that it is not destroyed implicitly
+    OwnedContext context;
+  };
 };
 
 void GLAPIENTRY on_driver_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,

@@ -54,7 +54,8 @@ std::vector<DeviceHandle> all_devices() {
   EGLint count = 0;
   const auto list = extension_function<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   const auto query = extension_function<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
-  if (list != nullptr && query != nullptr) list(natives.size(), natives.data(), &count);
+  if (list == nullptr || query == nullptr) return {};
+  list(natives.size(), natives.data(), &count);
   std::vector<DeviceHandle> devices;
   for (EGLDeviceEXT native : std::span(natives).first(count)) {
     const auto text = [&](EGLint name) {
