@@ -23,7 +23,7 @@ sombrero_layer(numerics USES platform PUBLIC glm::glm OpenMP::OpenMP_CXX PRIVATE
 sombrero_layer(particles USES numerics API core/nudge core/particles core/analytic_potential core/rigid_halo core/snapshot)
 
 sombrero_layer(scene USES particles ALSO modules/*/declaration.cpp PRIVATE BoostMath::headers
-               API core/scene core/cosmology core/gas core/galaxy core/view core/settings core/setting_text)
+               API core/scene core/cosmology core/gas core/galaxy core/view core/sun core/settings core/setting_text)
 
 sombrero_layer(compute USES scene PRIVATE hwy::hwy NEEDS_OPENGL "gl/.*")
 

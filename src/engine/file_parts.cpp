@@ -48,8 +48,8 @@ void move_into_position(Snapshot& part, const FilePart& wanted, int dimensions) 
     if (mass > 0) centre = glm::mix(centre, halo.position, halo.mass / mass);
     momentum += halo.mass * halo.velocity;
   }
-  const Vec3 from = wanted.recentre ? centre : Vec3(0);
-  const Vec3 bulk_velocity = wanted.recentre && mass > 0 ? momentum / mass : Vec3(0);
+  const Vec3 from = wanted.recentre != false ? centre : Vec3(0);
+  const Vec3 bulk_velocity = wanted.recentre != false && mass > 0 ? momentum / mass : Vec3(0);
   const glm::dmat3 rotation =
       models::orientation_of({.inclination = wanted.inclination, .node = wanted.node}, dimensions);
   const auto move = [&](Vec3& x, Vec3& v) {

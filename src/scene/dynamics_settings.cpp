@@ -59,7 +59,7 @@ void describe_file_part(const Section& add, FilePart& part) {
   add({"node", "Direction of tilt"}, &part.node, "Direction of the tilt's axis, from x towards y", angle,
       kAngle);
   add({"recentre", "Centre it first"}, &part.recentre,
-      "First bring its centre of mass to rest at the origin");
+      "First bring its centre of mass to rest at the origin; auto does, except for a catalogue of the sky");
 }
 
 }  // namespace sombrero

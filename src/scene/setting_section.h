@@ -61,6 +61,8 @@ void describe_dynamics(const Section& add, Scene& scene);
 void describe_potential(const Section& add, AnalyticPotential& potential);
 void describe_file_part(const Section& add, FilePart& part);
 void describe_cosmology(const Section& add, Cosmology& cosmology);
+void describe_sun(const Section& add, Sun& sun);
+void describe_catalogue(const Section& add, CatalogueGaps& gaps);
 void describe_view(const Section& add, View& view);
 
 }  // namespace sombrero

@@ -299,6 +299,8 @@ std::vector<Setting> settings_of(Scene& scene) {
   }
   for (std::size_t i = 0; i < scene.files.size(); ++i)
     describe_file_part(add.inside(fmt::format("file.{}", i + 1)), scene.files[i]);
+  describe_catalogue(add.inside("catalogue"), scene.catalogue);
+  describe_sun({list, "sun.", Effect::redraws}, scene.view.sun);
   describe_view({list, "view.", Effect::redraws}, scene.view);
   return list;
 }

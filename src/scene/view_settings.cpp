@@ -44,6 +44,15 @@ void describe_view(const Section& add, View& view) {
   add({"offset", "Target"}, &view.offset, "Where the camera looks, from the middle of the scene", length);
   add("elevation", &view.elevation, "The camera's height above the x-y plane, in 3D", angle, {-90, 90});
   add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
+  add("roll", &view.roll, "Turns the picture anticlockwise about the line of sight", angle, kAngle);
+  add({"from_sun", "Seen from the Sun"}, choice(view.from_sun, kSunViewNames),
+      "Draw the whole sky as the Sun sees it, on an equal-area map in these coordinates");
+  const Section on_sky = add.when(view.from_sun != SunView::off);
+  on_sky("longitude", &view.longitude, "The Galactic longitude or right ascension at the middle of that map",
+         angle, kAngle);
+  on_sky("latitude", &view.latitude, "The Galactic latitude or declination at its middle", angle, {-90, 90});
+  on_sky("zoom", &view.zoom, "Its magnification; 1 shows the whole sky", none, {1, 1000});
+  on_sky("graticule", &view.graticule, "Draw and label its lines of longitude and latitude");
   add("style", choice(view.style, kPictureStyleNames),
       "A photograph has glow, dust and stars of many ages; points draws each particle as a plain dot");
   add({"sky", "Background sky"}, &view.sky,

@@ -89,7 +89,7 @@ struct FilePart {
   Vec3 velocity{0};
   double inclination = 0;
   double node = 0;
-  bool recentre = true;
+  std::optional<bool> recentre = {};
   bool operator==(const FilePart&) const = default;
 };
 
@@ -145,6 +145,7 @@ struct Scene {
   /// Whether the particles' column "eps" replaces `softening`. Fitting sets it.
   bool own_softenings = false;
   ModuleParameters parameters = default_module_parameters();
+  CatalogueGaps catalogue = {};
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

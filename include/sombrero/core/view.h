@@ -4,6 +4,7 @@
 #include <string>
 
 #include "sombrero/core/particles.h"
+#include "sombrero/core/sun.h"
 
 namespace sombrero {
 
@@ -22,6 +23,10 @@ inline constexpr std::array<std::string_view, 3> kLegendNames = {"auto", "on", "
 
 enum class PictureStyle { photograph, points };
 inline constexpr std::array<std::string_view, 2> kPictureStyleNames = {"photograph", "points"};
+
+/// The coordinates of a map of the whole sky. With `off`, the camera looks at the scene from outside.
+enum class SunView { off, galactic, equatorial };
+inline constexpr std::array<std::string_view, 3> kSunViewNames = {"off", "galactic", "equatorial"};
 
 /// How a scene is drawn. view_settings.cpp explains each field.
 struct View {
@@ -50,6 +55,14 @@ struct View {
   std::optional<double> resolved = {};
   double best_time = 0;
   std::string colour_column = {};
+  double roll = 0;
+  SunView from_sun = SunView::off;
+  double longitude = 0;
+  double latitude = 0;
+  double zoom = 1;
+  bool graticule = true;
+  /// The observer of sky coordinates, in tables as well as pictures. Its keys are sun.*, without "view.".
+  Sun sun = {};
 
   [[nodiscard]] bool shows(Component component) const {
     return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];
@@ -60,6 +73,10 @@ struct View {
     view.offset = other.offset;
     view.elevation = other.elevation;
     view.azimuth = other.azimuth;
+    view.roll = other.roll;
+    view.longitude = other.longitude;
+    view.latitude = other.latitude;
+    view.zoom = other.zoom;
     return view;
   }
   bool operator==(const View&) const = default;
