@@ -42,6 +42,22 @@ struct Bulge {
   bool operator==(const Bulge&) const = default;
 };
 
+enum class StellarMasses { smooth, equal, kroupa };
+inline constexpr std::array<std::string_view, 3> kStellarMassNames = {"smooth", "equal", "kroupa"};
+
+/// Makes the bulge a star cluster, in which each particle is one star.
+struct Stars {
+  StellarMasses masses = StellarMasses::smooth;
+  double min_mass = 0.08;  // both limits are in solar masses, whatever the scene's units
+  double max_mass = 100;
+  double age = 0;
+  double binaries = 0;
+  double segregation = 0;
+
+  [[nodiscard]] bool are_individual() const { return masses != StellarMasses::smooth; }
+  bool operator==(const Stars&) const = default;
+};
+
 enum class HaloMode { off, live, rigid };
 inline constexpr std::array<std::string_view, 3> kHaloModeNames = {"off", "live", "rigid"};
 enum class HaloProfile { nfw, hernquist, logarithmic };
@@ -123,6 +139,7 @@ struct Galaxy {
   Arms arms = {};
   Bar bar = {};
   GasDisc gas = {};
+  Stars stars = {};
   bool operator==(const Galaxy&) const = default;
 };
 

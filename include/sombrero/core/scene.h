@@ -144,6 +144,8 @@ struct Scene {
   std::optional<bool> collisional = {};
   /// Whether the particles' column "eps" replaces `softening`. Fitting sets it.
   bool own_softenings = false;
+  /// Whether individual stars become remnants as they age. If unset, those with an initial mass do.
+  std::optional<bool> mass_loss = {};
   ModuleParameters parameters = default_module_parameters();
   CatalogueGaps catalogue = {};
 
