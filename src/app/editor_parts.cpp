@@ -201,7 +201,7 @@ void Editor::fit_potential(std::size_t index, const render::Stage& stage) {
   if (takes("radius")) potential.radius = takes("length") ? size / 4 : size;
   if (takes("height")) potential.height = size / 10;
   if (takes("length")) potential.length = size;
-  if (takes("pattern_speed")) potential.pattern_speed = speed / size;
+  if (potential.kind == PotentialKind::bar) potential.pattern_speed = speed / size;
   if (index < original_.potentials.size()) original_.potentials[index] = potential;
 }
 

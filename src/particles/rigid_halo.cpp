@@ -6,6 +6,8 @@ namespace sombrero {
 
 static_assert(RigidHalo::kIntervals == formulas::kRadialIntervals);
 
-glm::dvec2 RigidHalo::at(double r) const { return formulas::interpolate_radially(table.data(), scale, r); }
+glm::dvec2 RigidHalo::at(double r) const {
+  return table.empty() ? glm::dvec2(0) : formulas::interpolate_radially(table.data(), scale, r);
+}
 
 }  // namespace sombrero

@@ -80,9 +80,20 @@ AnalyticPotential in_frame(AnalyticPotential shape, const Scene& scene, const Fr
 }  // namespace
 
 std::span<const std::string_view> parameters_of(PotentialKind kind) {
-  const auto row = std::ranges::find(potential_rows(), kind, &PotentialRow::kind);
-  if (row == potential_rows().end()) return {};
-  return row->keys;
+  static const auto kKeys = [] {
+    std::array<std::vector<std::string_view>, kPotentialKindNames.size()> all;
+    for (const PotentialRow& row : potential_rows()) all[static_cast<std::size_t>(row.kind)] = row.keys;
+    all[static_cast<std::size_t>(PotentialKind::multipole)] =
+        words_of("path order recentre pattern_speed angle");
+    for (std::vector<std::string_view>& keys : all) {
+      if (std::ranges::count(keys, "axis_ratio") > 0)
+        keys.insert(keys.end(), {"axis_ratio_y", "pattern_speed", "angle"});
+      keys.insert(keys.end(), {"inclination", "node"});
+    }
+    all[static_cast<std::size_t>(PotentialKind::point)].resize(1);
+    return all;
+  }();
+  return kKeys[static_cast<std::size_t>(kind)];
 }
 
 AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)

@@ -7,8 +7,15 @@
 
 namespace sombrero {
 
-/// The keys that a kind reads, beside `kind` and `position`. The first is its strength.
+/// The keys that give a kind its shape and orientation. Those of motion and growth apply to every kind.
 std::span<const std::string_view> parameters_of(PotentialKind kind);
+
+inline bool has_unbounded_mass(PotentialKind kind) {
+  return kind == PotentialKind::nfw || kind == PotentialKind::logarithmic || kind == PotentialKind::mw2014;
+}
+
+/// Throws InputError if its settings contradict each other or the scene. `key` is its name in messages.
+void check_potential(const AnalyticPotential& potential, const std::string& key, const Scene& scene);
 
 /// A formula together with the table that it reads, and the rate at which it rotates about z.
 struct FieldFormula {

@@ -1,7 +1,5 @@
 #include "scene/combinations.h"
 
-#include <fmt/ranges.h>
-
 #include "scene/analytic_field.h"
 #include "scene/module_declaration.h"
 #include "sombrero/core/errors.h"
@@ -9,34 +7,6 @@
 
 namespace sombrero {
 namespace {
-
-void check_potential(AnalyticPotential potential, const std::string& key, const Scene& scene) {
-  const std::string_view kind = kPotentialKindNames[static_cast<std::size_t>(potential.kind)];
-  if (scene.periodic > 0)
-    throw InputError("{} does not repeat, so it cannot be in a periodic box; set periodic to 0", key);
-  if (potential.kind == PotentialKind::mw2014 && scene.units == UnitSystem::n_body)
-    throw InputError("{}.kind = mw2014 is in kpc and km/s; set units to galactic or gadget", key);
-
-  AnalyticPotential plain{.kind = potential.kind, .position = potential.position};
-  std::vector<Setting> given;
-  std::vector<Setting> defaults;
-  describe_potential({given, "", Effect::acts_at_once}, potential);
-  describe_potential({defaults, "", Effect::acts_at_once}, plain);
-  const std::span<const std::string_view> parameters = parameters_of(potential.kind);
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    const std::string& name = given[i].key;
-    const bool is_parameter = std::ranges::count(parameters, name) > 0;
-    if (!is_parameter && text_of(given[i]) != text_of(defaults[i])) {
-      throw InputError("{}.{} means nothing to the kind {}, which takes {}{}position", key, name, kind,
-                       fmt::join(parameters, ", "), parameters.empty() ? "only a " : " and ");
-    }
-    const bool may_be_zero =
-        potential.kind == PotentialKind::miyamoto_nagai || potential.kind == PotentialKind::bar;
-    if (is_parameter && (name == parameters[0] || (name == "radius" && !may_be_zero)) &&
-        text_of(given[i]) == "0")
-      throw InputError("{}.{} must be above 0 for the kind {}", key, name, kind);
-  }
-}
 
 /// Returns a check that throws if its condition holds. `message` takes what is refused, and the remedy.
 auto refusal(std::string_view message) {
@@ -53,6 +23,8 @@ void check_hermite(const Scene& scene, bool has_rigid_halos) {
   refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
   refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
   refuse_if(scene.drag > 0, "with drag", "set drag to 0");
+  refuse_if(std::ranges::any_of(scene.potentials, &AnalyticPotential::recoil), "with a host that recoils",
+            "set potential.recoil to false");
   refuse_if(has_rigid_halos, "with a rigid halo", "put a [[potential]] in its place");
 }
 
@@ -80,6 +52,8 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
   refuse_if(scene.field != Vec3(0), "with a uniform field", "set field to 0,0,0");
   refuse_if(scene.friction == true, "with friction", "set friction to false");
   refuse_if(!scene.potentials.empty(), "with a [[potential]]", "take that out");
+  refuse_if(scene.start_time.has_value(), "from a start_time, since its time is the universe's age",
+            "give cosmology.redshift");
   refuse_if(scene.external != nullptr, "with an external field", "take that out");
   refuse_if(has_rigid_halos, "with a rigid halo", "set galaxy.halo.mode to live");
   refuse_if(scene.gas.flows() && scene.gas.model != GasModel::adiabatic,

@@ -147,6 +147,7 @@ struct Scene {
   /// Whether individual stars become remnants as they age. If unset, those with an initial mass do.
   std::optional<bool> mass_loss = {};
   ModuleParameters parameters = default_module_parameters();
+  std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};
 
   [[nodiscard]] double gravity() const {

@@ -15,7 +15,7 @@ struct SolverState;
 /// The particles and rigid halos at one time, in the scene's units.
 struct Snapshot {
   Particles particles;
-  std::vector<RigidHalo> halos;
+  std::vector<RigidHalo> halos;  // the free hosts: rigid halos, and then recoiling potentials
   double time = 0;
   std::optional<CgsUnits> stated_units;           // a file's units, if they match no UnitSystem
   std::shared_ptr<SolverState> solver;            // only in a saved run
