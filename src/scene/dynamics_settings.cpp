@@ -33,13 +33,14 @@ void describe_dynamics(const Section& add, Scene& scene) {
 void describe_file_part(const Section& add, FilePart& part) {
   using enum Quantity;
   add({"path", "File"}, &part.path, "A particle file, to join the scene as one more galaxy");
-  add("position", &part.position, "Where it is put", length);
-  add("velocity", &part.velocity, "The velocity that it is given", speed);
+  add.when(part.sky.distance == 0)("position", &part.position, "Where it is put", length);
+  add.when(part.sky.distance == 0)("velocity", &part.velocity, "The velocity that it is given", speed);
   add({"inclination", "Tilt"}, &part.inclination, "Tilt of its x-y plane", angle, kAngle);
   add({"node", "Direction of tilt"}, &part.node, "Direction of the tilt's axis, from x towards y", angle,
       kAngle);
   add({"recentre", "Centre it first"}, &part.recentre,
       "First bring its centre of mass to rest at the origin; auto does, except for a catalogue of the sky");
+  describe_sky_place(add.inside("sky", "Place on the sky"), part.sky);
 }
 
 }  // namespace sombrero

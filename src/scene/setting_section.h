@@ -60,6 +60,9 @@ struct Section {
 void describe_dynamics(const Section& add, Scene& scene);
 void describe_potential(const Section& add, AnalyticPotential& potential);
 void describe_file_part(const Section& add, FilePart& part);
+void describe_age(const Section& add, Scene& scene);
+void describe_sky_place(const Section& add, SkyPoint& place);
+void describe_stream(const Section& add, Stream& stream);
 void describe_cosmology(const Section& add, Cosmology& cosmology);
 void describe_sun(const Section& add, Sun& sun);
 void describe_catalogue(const Section& add, CatalogueGaps& gaps);

@@ -213,8 +213,9 @@ void describe(const Section& add, Tracers& tracers) {
 void describe(const Section& add, Galaxy& galaxy, const Scene& scene, bool is_on_orbit) {
   const bool is_3d = scene.dimensions == 3;
   add("name", &galaxy.name, "A label");
-  add.when(!is_on_orbit)("position", &galaxy.position, "Its centre", length);
-  add.when(!is_on_orbit)("velocity", &galaxy.velocity, "Its bulk velocity", speed);
+  const Section placed = add.when(!is_on_orbit && galaxy.sky.distance == 0);
+  placed("position", &galaxy.position, "Its centre", length);
+  placed("velocity", &galaxy.velocity, "Its bulk velocity", speed);
   add({"inclination", "Tilt"}, &galaxy.inclination, "Tilt of the disc from the x-y plane", angle, kAngle);
   add({"node", "Direction of tilt"}, &galaxy.node, "Direction of the tilt's axis, from x towards y", angle,
       kAngle);
@@ -232,6 +233,8 @@ void describe(const Section& add, Galaxy& galaxy, const Scene& scene, bool is_on
   describe(of_discs.inside("bar", "Bar"), galaxy.bar);
   describe(add.inside("clusters", "Globular clusters"), galaxy.clusters);
   describe(add.inside("tracers", "Massless stars"), galaxy.tracers);
+  describe_sky_place(add.when(!is_on_orbit).inside("sky", "Place on the sky"), galaxy.sky);
+  describe_stream(add.inside("stream", "Tidal stream"), galaxy.stream);
 }
 
 void describe(const Section& add, KeplerOrbit& orbit) {
@@ -266,8 +269,9 @@ void describe(const Section& add, Cloud& cloud) {
 
 void describe(const Section& add, Body& body) {
   add("mass", &body.mass, "Mass of a single body", mass, kNotNegative);
-  add("position", &body.position, "Its position", length);
-  add("velocity", &body.velocity, "Its velocity", speed);
+  add.when(body.sky.distance == 0)("position", &body.position, "Its position", length);
+  add.when(body.sky.distance == 0)("velocity", &body.velocity, "Its velocity", speed);
+  describe_sky_place(add.inside("sky", "Place on the sky"), body.sky);
 }
 
 }  // namespace
@@ -281,6 +285,7 @@ std::vector<Setting> settings_of(Scene& scene) {
   add("particles", &scene.particles, "How many particles to generate", none, {1, 2e9});
   add({"seed", "Random seed"}, &scene.seed, "The same seed gives the same particles", none, {0, 9e15});
   add("dimensions", &scene.dimensions, "2 keeps everything in the plane z = 0", none, {2, 3});
+  describe_age(add, scene);
   describe_physics({list, "", Effect::acts_at_once}, scene);
   describe_dynamics({list, "", Effect::acts_at_once}, scene);
   describe_modules({list, "", Effect::acts_at_once}, scene);

@@ -11,10 +11,6 @@
 
 namespace sombrero {
 
-/// A star in ICRS, in Gaia's units: degrees, kpc, mas a year and km/s. `pmra` includes cos(dec).
-struct SkyPoint {
-  double ra = 0, dec = 0, distance = 0, pmra = 0, pmdec = 0, radial_velocity = 0;
-};
 inline constexpr std::array<std::string_view, 6> kSkyColumnNames = {"ra",   "dec",   "distance",
                                                                     "pmra", "pmdec", "radial_velocity"};
 inline constexpr std::array<double SkyPoint::*, 6> kSkyMembers = {

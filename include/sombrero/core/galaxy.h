@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "sombrero/core/gas.h"
+#include "sombrero/core/sun.h"
 #include "sombrero/core/vectors.h"
 
 namespace sombrero {
@@ -122,6 +123,19 @@ struct Bar {
   bool operator==(const Bar&) const = default;
 };
 
+enum class StreamModel { live, spray };
+inline constexpr std::array<std::string_view, 2> kStreamModelNames = {"live", "spray"};
+enum class SprayPrescription { chen, fardal };
+inline constexpr std::array<std::string_view, 2> kSprayPrescriptionNames = {"chen", "fardal"};
+
+/// How a satellite loses its stars to its host's tides.
+struct Stream {
+  StreamModel model = StreamModel::live;
+  SprayPrescription prescription = SprayPrescription::chen;
+  std::optional<double> duration = {};
+  bool operator==(const Stream&) const = default;
+};
+
 struct Galaxy {
   std::string name;
   Vec3 position{0};
@@ -140,6 +154,8 @@ struct Galaxy {
   Bar bar = {};
   GasDisc gas = {};
   Stars stars = {};
+  SkyPoint sky = {};
+  Stream stream = {};
   bool operator==(const Galaxy&) const = default;
 };
 

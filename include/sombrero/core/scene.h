@@ -79,6 +79,7 @@ struct Body {
   double mass = 1;
   Vec3 position{0};
   Vec3 velocity{0};
+  SkyPoint sky = {};
   bool operator==(const Body&) const = default;
 };
 
@@ -90,7 +91,16 @@ struct FilePart {
   double inclination = 0;
   double node = 0;
   std::optional<bool> recentre = {};
+  SkyPoint sky = {};
   bool operator==(const FilePart&) const = default;
+};
+
+/// The trial runs that correct a rewound start, so that live satellites arrive at their present places.
+struct Arrival {
+  std::optional<bool> correct = {};
+  std::int64_t trials = 6;
+  std::int64_t particles = 2000;
+  bool operator==(const Arrival&) const = default;
 };
 
 /// The settings of physics modules that have no member in Scene, by key. assign() sets them.
@@ -149,6 +159,9 @@ struct Scene {
   ModuleParameters parameters = default_module_parameters();
   std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};
+  /// If it is above 0, the parts' places are today's, and start_of() rewinds them by this time.
+  double age = 0;
+  Arrival arrival = {};
 
   [[nodiscard]] double gravity() const {
     return gravitational_constant.value_or(units_of(units).gravitational_constant);

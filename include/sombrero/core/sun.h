@@ -22,6 +22,12 @@ struct Sun {
   bool operator==(const Sun&) const = default;
 };
 
+/// A star in ICRS, in Gaia's units: degrees, kpc, mas a year and km/s. `pmra` includes cos(dec).
+struct SkyPoint {
+  double ra = 0, dec = 0, distance = 0, pmra = 0, pmdec = 0, radial_velocity = 0;
+  bool operator==(const SkyPoint&) const = default;
+};
+
 /// What becomes of the rows of a catalogue that lack a value. By default they are refused.
 struct CatalogueGaps {
   bool skip_incomplete = false;
