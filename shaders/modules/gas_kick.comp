@@ -19,9 +19,6 @@ uniform float least_energy;
 
 vec4 with_size(vec3 vector) { return vec4(vector, length(vector)); }
 
-// Compares the bits, since a compiler may assume that floats are finite.
-bool is_finite(float value) { return (floatBitsToUint(value) & 0x7F800000u) != 0x7F800000u; }
-
 GasParticle closed(GasParticle particle, uint slot, Path path) {
   vec4 force = imageLoad(results, texel_of(kForcePlane, slot)), thermal = imageLoad(results, texel_of(kHeatingPlane, slot));
   float half_step = half_step_of(path);

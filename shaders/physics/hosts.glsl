@@ -11,6 +11,7 @@ uniform uint free_count;
 uniform bool periodic;
 
 vec2 table_entry(int table, int index) { return tables[table + index]; }
+vec2 cosine_and_sine(float angle) { return phase_of_turns(angle / TWO_PI); }
 
 vec3 offset_from_host(uint host, vec3 position) {
   vec3 offset = position - (host < free_count ? body_at(count + host) : hosts[host].centre_and_mass).xyz;
@@ -21,11 +22,7 @@ vec3 offset_from_host(uint host, vec3 position) {
 // softenings are only uploaded if they are read here.
 vec4 field_after(uint host, vec3 offset, uint row, float elapsed) {
   Formula formula = formulas[host];
-  if (elapsed != 0.0 && hosts[host].pattern_speed != 0.0) {
-    vec2 turn = phase_of_turns(hosts[host].pattern_speed * elapsed / TWO_PI);
-    formula.axis.xy = turn.x * formula.axis.xy + turn.y * vec2(-formula.axis.y, formula.axis.x);
-  }
-  return evaluate(formula, offset, formula.kind >= kFirstPotential ? body_softenings[row] : 0.0);
+  return evaluate(formula, offset, formula.kind >= kFirstPotential ? body_softenings[row] : 0.0, elapsed);
 }
 
 vec4 field_at(uint host, vec3 offset, uint row) { return field_after(host, offset, row, 0.0); }

@@ -11,8 +11,8 @@ namespace sombrero {
 /// Returns the coefficients, highest power first, of the polynomial that interpolates a function at the
 /// Chebyshev nodes of [low, high]. Its largest error is within a small factor of the minimax error. It is
 /// computed by Newton's divided differences.
-template <int kTerms, class Function>
-std::array<float, kTerms> fit_polynomial(double low, double high, Function&& function) {
+template <int kTerms, class Coefficient = float, class Function>
+std::array<Coefficient, kTerms> fit_polynomial(double low, double high, Function&& function) {
   std::array<double, kTerms> node{};
   std::array<double, kTerms> difference{};
   for (int i = 0; i < kTerms; ++i) {
@@ -29,9 +29,9 @@ std::array<float, kTerms> fit_polynomial(double low, double high, Function&& fun
     for (int k = kTerms - 1; k > 0; --k) ascending[k] = ascending[k - 1] - node[i] * ascending[k];
     ascending[0] = difference[i] - node[i] * ascending[0];
   }
-  std::array<float, kTerms> descending{};
+  std::array<Coefficient, kTerms> descending{};
   std::transform(ascending.rbegin(), ascending.rend(), descending.begin(),
-                 [](double c) { return static_cast<float>(c); });
+                 [](double c) { return static_cast<Coefficient>(c); });
   return descending;
 }
 

@@ -8,13 +8,9 @@ namespace sombrero::formulas {
 
 #ifdef __cplusplus
 
-inline bool is_finite(Real x) { return std::isfinite(x); }
 inline Real exp_minus_one(Real x) { return std::expm1(x); }
 
 #else
-
-// This compares the bits, since a compiler may assume that floats are finite.
-bool is_finite(Real x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
 
 Real exp_minus_one(Real x) {
   if (abs(x) > 0.25) return exp(x) - 1.0;

@@ -2,6 +2,8 @@
 
 #include <boost/math/special_functions/gamma.hpp>
 
+#include "numerics/polynomial.h"
+
 namespace sombrero {
 namespace {
 
@@ -25,27 +27,21 @@ const std::vector<PotentialRow>& potential_rows() {
   return kRows;
 }
 
-// The table that formulas::power_law() reads: Taylor coefficients about the midpoint of each interval. The
-// n-th derivative of g_p is (-1)^n g_(p+n). The library gives the highest order, and the lower orders follow
-// from the stable recurrence g_p = (s g_(p+1) + exp(-s)) / p.
+/// The table that formulas::power_law() reads.
 std::vector<glm::dvec2> power_law_table(double p, double q) {
   using Float64 = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  const double scale = 1 / (std::tgamma(p) * std::tgamma(formulas::kPowerLawTerms + 1));
-  std::vector<glm::dvec2> table;
-  for (int interval = 0; interval < formulas::kPowerLawIntervals; ++interval) {
-    const double s = interval + 0.5, decay = std::exp(-s);
-    const auto highest = [&](double order) {
-      order += formulas::kPowerLawTerms;
-      return boost::math::tgamma_lower(order, s, Float64()) / std::pow(s, order);
-    };
-    glm::dvec2 g(highest(p), highest(q));
-    double factor = scale;
-    for (int n = formulas::kPowerLawTerms - 1; n >= 0; --n) {
-      g = (s * g + decay) / glm::dvec2(p + n, q + n);
-      factor *= n + 1;  // now 1 / (Gamma(p) n!)
-      table.push_back(factor * glm::dvec2(g.x, g.x - g.y));
-    }
-  }
+  using formulas::kPowerLawReach, formulas::kPowerLawShift, formulas::kPowerLawTerms;
+  const auto polynomial_for = [&](double order) {
+    return fit_polynomial<kPowerLawTerms, double>(-1, 1, [&](double z) {
+      const double u = (z + 1) / 2 * kPowerLawReach / (kPowerLawReach + kPowerLawShift);
+      const double s = kPowerLawShift * u / (1 - u);
+      return boost::math::tgamma_lower(order, s, Float64()) / std::pow(s, order) *
+             std::pow(s + kPowerLawShift, q) / std::tgamma(p);
+    });
+  };
+  const auto of_p = polynomial_for(p), of_q = polynomial_for(q);
+  std::vector<glm::dvec2> table(kPowerLawTerms);
+  for (std::size_t n = 0; n < table.size(); ++n) table[n] = {of_p[n], of_p[n] - of_q[n]};
   return table;
 }
 
@@ -102,6 +98,10 @@ AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
   formulas::Formula& formula = formula_.at_time_zero;
   formula.kind = formulas::kFirstPotential + static_cast<int>(row - potential_rows().begin());
   formula.axis = {std::cos(shape.angle), std::sin(shape.angle), 0};
+  formula.pole = {0, 0, 1};
+  formula.is_turned = shape.kind == PotentialKind::bar ? 1 : 0;
+  formula.pattern_speed = shape.pattern_speed;
+  formula.squeeze_y = 1;
   formula.strength = row->keys[0] == "speed" ? square(shape.speed) : shape.mass;
   formula.radius = shape.radius;
   formula.height = shape.height;

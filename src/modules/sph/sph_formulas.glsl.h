@@ -12,14 +12,10 @@
 #else
 
 #include "modules/sph/gas_layout.glsl.h"
+#include "numerics/real.glsl.h"
 
-#define Real float
-#define Real3 vec3
-#define Condition bool
 #define SOMBRERO_INOUT(Type) inout Type
 
-Real pick(Condition condition, Real if_true, Real if_false) { return condition ? if_true : if_false; }
-Real inverse_root(Real x) { return inversesqrt(x); }
 // These two need only three digits, which is enough for the artificial terms.
 Real rough_inverse(Real x) { return 1.0 / x; }
 Real rough_root(Real x) { return sqrt(x); }

@@ -18,7 +18,7 @@ std::vector<Float32Formula> formulas_of(const Hosts& hosts, double time) {
   std::size_t first_entry = 0;
   for (const Host& host : hosts.all()) {
     const formulas::Formula formula = host.profile->formula()->at(time);
-    converted.push_back({{}, formula.kind, static_cast<int>(first_entry)});
+    converted.push_back({{}, formula.kind, formula.is_turned, static_cast<int>(first_entry)});
     std::array<double, std::tuple_size_v<decltype(Float32Formula::reals)>> reals{};
     std::memcpy(reals.data(), &formula, sizeof(reals));
     std::ranges::copy(reals, converted.back().reals.begin());

@@ -28,6 +28,7 @@ struct HostRecord {
 struct alignas(16) Float32Formula {
   std::array<float, offsetof(formulas::Formula, kind) / sizeof(double)> reals;
   int kind;
+  int is_turned;
   int table;
 };
 #endif
