@@ -46,9 +46,11 @@ Checkpoint Run::state_in_main_memory() {
 bool Run::advance(const StepPlan& plan, double seconds, Progress& progress) {
   sombrero::Run& running = run();
   const Stopwatch watch;
-  StepCallback pause([&](PlannedStep& step) {
-    if (step.ends_interval || watch.seconds() > seconds) step.is_last = true;
-  });
+  StepCallback pause(
+      [&](PlannedStep& step) {
+        if (step.ends_interval || watch.seconds() > seconds) step.is_last = true;
+      },
+      false);
   try {
     return running.advance(plan, {shown_.get(), &pause}, progress).ends_interval;
   } catch (const RecoveredOnCpu& failure) {

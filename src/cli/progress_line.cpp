@@ -15,7 +15,7 @@ ProgressLine::ProgressLine(std::string activity, std::int64_t parts)
 
 void ProgressLine::finish_part() {
   progress_.reset();
-  ++finished_;
+  finished_ += under_way_;
 }
 
 void ProgressLine::rename(std::string activity) {
@@ -40,7 +40,8 @@ void ProgressLine::watch(const std::stop_token& stop) {
     if (clock.seconds() < next_line) continue;
     next_line = terminal ? 0 : clock.seconds() + 10;
     const double fraction =
-        (static_cast<double>(finished_) + progress_.fraction()) / static_cast<double>(parts_);
+        (static_cast<double>(finished_) + static_cast<double>(under_way_) * progress_.fraction()) /
+        static_cast<double>(parts_);
     print_to_stderr(fmt::format("{}{}: {:.0f}% after {:.0f} s{}", terminal ? "\r" : "", activity_,
                                 100 * fraction, clock.seconds(), terminal ? "\x1b[K" : "\n"));
     shown = true;

@@ -17,6 +17,8 @@ class ProgressLine {
   ~ProgressLine() { end(); }
 
   Progress& progress() { return progress_; }
+  /// From now on, progress() and finish_part() cover this many parts together.
+  void begin_parts(std::int64_t count) { under_way_ = count; }
   void finish_part();
   /// For the next stage of the same work.
   void rename(std::string activity);
@@ -30,7 +32,7 @@ class ProgressLine {
   std::mutex mutex_;  // guards activity_
   std::string activity_;
   std::int64_t parts_;
-  std::atomic<std::int64_t> finished_ = 0;
+  std::atomic<std::int64_t> finished_ = 0, under_way_ = 1;
   std::atomic<bool> gives_way_ = false;
   Progress progress_;
   std::jthread watcher_;

@@ -34,8 +34,8 @@ StepDisplay::StepDisplay(const StepPlan& plan, const Simulation& simulation)
   if (steps_ == 0) line_.end();
 }
 
-void StepDisplay::before_step(Simulation& /*simulation*/, const PlannedStep& /*step*/,
-                              Progress& /*progress*/) {
+void StepDisplay::before_step(Simulation& /*simulation*/, const PlannedStep& step, Progress& /*progress*/) {
+  line_.begin_parts(step.count);
   if (platform::was_interrupted()) throw Cancelled();
 }
 

@@ -26,6 +26,9 @@ class StepDisplay : public StepObserver {
   /// For the loop to report to.
   Progress& progress() { return line_.progress(); }
 
+  [[nodiscard]] std::int64_t steps_until_due(const Simulation& /*simulation*/) const override {
+    return INT64_MAX;
+  }
   void before_step(Simulation& simulation, const PlannedStep& step, Progress& progress) override;
   void after_step(Simulation& simulation, PlannedStep& step, Progress& progress) override;
 

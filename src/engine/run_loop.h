@@ -11,6 +11,8 @@ class StepObserver {
  public:
   virtual ~StepObserver() = default;
 
+  /// After how many steps it must next be called. The loop may take that many at once.
+  [[nodiscard]] virtual std::int64_t steps_until_due(const Simulation& /*simulation*/) const { return 1; }
   virtual void before_step(Simulation& /*simulation*/, const PlannedStep& /*step*/, Progress& /*progress*/) {}
   virtual void after_step(Simulation& /*simulation*/, PlannedStep& /*step*/, Progress& /*progress*/) {}
   /// The GPU has failed, and the simulation has gone back by that many steps and moved to the CPU.
@@ -23,14 +25,20 @@ using StepObservers = std::vector<StepObserver*>;
 /// Calls a function after each step.
 class StepCallback : public StepObserver {
  public:
-  explicit StepCallback(std::function<void(PlannedStep&)> callback) : callback_(std::move(callback)) {}
+  /// Unless it `needs_every_step`, it is called once for steps that are taken at once.
+  explicit StepCallback(std::function<void(PlannedStep&)> callback, bool needs_every_step = true)
+      : callback_(std::move(callback)), needs_every_step_(needs_every_step) {}
 
+  [[nodiscard]] std::int64_t steps_until_due(const Simulation& /*simulation*/) const override {
+    return needs_every_step_ ? 1 : INT64_MAX;
+  }
   void after_step(Simulation& /*simulation*/, PlannedStep& step, Progress& /*progress*/) override {
     callback_(step);
   }
 
  private:
   std::function<void(PlannedStep&)> callback_;
+  bool needs_every_step_;
 };
 
 /// A GpuFailure from which the simulation has already recovered, so that it can go on on the CPU.

@@ -35,14 +35,16 @@ double Simulation::time_at_redshift(double redshift) const {
   return end;
 }
 
-void Simulation::step(Progress& progress, std::optional<double> dt) try {
+std::int64_t Simulation::steps_at_once() const { return propagator_->stepper().steps_at_once(); }
+
+void Simulation::take_steps(std::int64_t count, std::optional<double> dt, Progress& progress) try {
   States& states = *states_;
   if (states.rescue && states.rescue_age.seconds() * states.rescue_share > states.rescue_seconds)
     checkpoint();
   const double length = scene_.direction() * dt.value_or(*scene_.dt);
-  Store next = propagator_->advance(states.now, length / frame().time, progress);
-  next.time += length;
-  ++next.steps;
+  Store next = propagator_->advance(states.now, static_cast<double>(count) * length / frame().time, progress);
+  for (std::int64_t k = 0; k < count; ++k) next.time += length;  // rounded as in single steps
+  next.steps += count;
   if (has_derived_fields(*next.columns)) drop_derived_fields(next.edit_columns());
   std::function<bool()> is_finite = arrays().check_finite(next.positions(), next.velocities());
 

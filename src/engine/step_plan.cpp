@@ -73,29 +73,35 @@ bool StepPlan::is_done(const Simulation& simulation, std::int64_t steps_taken) c
          (until && simulation.scene().direction() * (*until - simulation.time()) <= 0);
 }
 
-PlannedStep StepPlan::next_step(const Simulation& simulation, std::int64_t steps_taken) const {
+PlannedStep StepPlan::next_step(const Simulation& simulation, std::int64_t steps_taken,
+                                std::int64_t most) const {
   const Scene& scene = simulation.scene();
   const double now = simulation.time();
   double length = dt.value_or(*scene.dt);
   std::optional<double> end;
+  auto joined = static_cast<double>(steps ? std::min(most, *steps - steps_taken) : most);
   if (interval) {
     const double next = scene.direction() * (multiples_reached(scene, now, *interval) + 1) * *interval;
     // Three times 0.1 is meant as 0.3.
     if (steps_to_cover(std::abs(next - now), length) == 1) end = parse_number(fmt::format("{:.15g}", next));
+    joined = std::min(joined, steps_to_cover(std::abs(next - now), length) - 1);
     length = even_step(std::abs(next - now), length);
   }
   if (until) {
     // Each step so far may have rounded the clock, which must not cost one more step.
     const double rounding =
         std::min(1.2e-16 * std::abs(now) * static_cast<double>(simulation.steps()), 1e-3 * length);
-    if (steps_to_cover(std::abs(*until - now) - rounding, length) == 1) end = until;
+    const double left = steps_to_cover(std::abs(*until - now) - rounding, length);
+    if (left == 1) end = until;
+    joined = std::min(joined, left - 1);
     if (!end && now + scene.direction() * length == now)
       throw InputError("dt = {:g} is too short for the clock to count at time {:g}", length, now);
   }
   if (end) length = std::abs(*end - now);
   if (simulation.step_counts().stepping != "fixed")
     require_finite_work(scene, simulation.frame(), simulation.halo_shapes(), length);
-  return {steps_taken + 1, length, end};
+  const auto count = static_cast<std::int64_t>(std::max(joined, 1.0));
+  return {steps_taken + count, length, end, count};
 }
 
 bool StepPlan::has_ended_interval(const Simulation& simulation, double since) const {

@@ -6,9 +6,10 @@ namespace sombrero {
 
 /// One step of a StepPlan.
 struct PlannedStep {
-  std::int64_t number = 0;         // from 1
+  std::int64_t number = 0;         // from 1; of the last step, if several are joined
   double dt = 0;                   // positive in either direction
   std::optional<double> end_time;  // if the step must end at exactly this time
+  std::int64_t count = 1;          // of the steps of dt that are taken at once
 
   // These are known once the step has been taken.
   bool ends_interval = false;  // it ended on a multiple of the plan's interval
@@ -36,8 +37,10 @@ struct StepPlan {
   void check_interval(const Simulation& simulation, std::string_view name) const;
 
   [[nodiscard]] bool is_done(const Simulation& simulation, std::int64_t steps_taken) const;
-  /// Throws InputError if that step would never end, or is too short to advance the time.
-  [[nodiscard]] PlannedStep next_step(const Simulation& simulation, std::int64_t steps_taken) const;
+  /// Throws InputError if that step would never end, or is too short to advance the time. It joins up to
+  /// `most` steps, but never one that must land on a time.
+  [[nodiscard]] PlannedStep next_step(const Simulation& simulation, std::int64_t steps_taken,
+                                      std::int64_t most = 1) const;
   /// Whether a multiple of the interval has been reached since that time.
   [[nodiscard]] bool has_ended_interval(const Simulation& simulation, double since) const;
 };

@@ -76,6 +76,9 @@ class Run : private StepObserver {
  private:
   Run(StartedRun started, const io::Path& scene_file, Say say);
 
+  [[nodiscard]] std::int64_t steps_until_due(const Simulation& /*simulation*/) const override {
+    return INT64_MAX;
+  }
   void before_step(Simulation& simulation, const PlannedStep& step, Progress& progress) override;
   void after_step(Simulation& simulation, PlannedStep& step, Progress& progress) override;
   void after_recovery(Simulation& simulation, std::int64_t steps_lost) override;

@@ -186,6 +186,15 @@ void RunOutputs::clear_earlier_run() const {
   messages_.say("note", "to resume that run instead: " + messages_.resume_command(saved_run, moved));
 }
 
+std::int64_t RunOutputs::steps_until_due(const Simulation& simulation) const {
+  std::int64_t steps = INT64_MAX;
+  for (const std::int64_t every :
+       {log_every_, settings_.snapshot_every.value_or(0), settings_.checkpoint_every.value_or(0)}) {
+    if (every > 0) steps = std::min(steps, every - simulation.steps() % every);
+  }
+  return steps;
+}
+
 void RunOutputs::after_step(Simulation& simulation, PlannedStep& step, Progress& /*progress*/) {
   constexpr double kUsualCheckpointSeconds = 300;
   const auto is_due = [&](const std::optional<std::int64_t>& every) {

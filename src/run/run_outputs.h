@@ -38,6 +38,7 @@ class RunOutputs : private StepObserver {
   /// Starts the log of a run of so many steps, and writes the first snapshot unless the run is resumed.
   void begin(std::int64_t steps);
   void clear_earlier_run() const;
+  [[nodiscard]] std::int64_t steps_until_due(const Simulation& simulation) const override;
   void after_step(Simulation& simulation, PlannedStep& step, Progress& progress) override;
   void write_log();
   void save(const io::Path& path);

@@ -16,9 +16,11 @@ Simulation run_scene(Source source, const RunSettings& settings, Progress& progr
   plan.check_interval(run.simulation(), "snapshot_interval");
   run.check_start(progress);
   run.follow_energy();
-  StepCallback callback([&](const PlannedStep& /*step*/) {
-    if (settings.after_step) settings.after_step(run.simulation());
-  });
+  StepCallback callback(
+      [&](const PlannedStep& /*step*/) {
+        if (settings.after_step) settings.after_step(run.simulation());
+      },
+      settings.after_step != nullptr);
   outputs.complete(run, plan, {&callback}, progress);
   return std::move(run.simulation());
 }

@@ -19,6 +19,7 @@ bool needs_new_solver(const Scene& old, Scene changed) {
   changed.integrator = old.integrator;
   changed.drag = old.drag;
   changed.step_accuracy = old.step_accuracy;
+  changed.step_tolerance = old.step_tolerance;
   changed.backwards = old.backwards;
   changed.cosmology.step = old.cosmology.step;
   const auto background = [](const Cosmology& one) {

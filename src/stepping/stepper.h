@@ -48,6 +48,9 @@ class Stepper : protected StepperInput {
 
   /// If it throws, `state` is unusable, so the caller passes a copy.
   virtual void advance(Store& state, const Interval& interval, Progress& progress) = 0;
+  /// How many steps are best joined into one interval. It is above 1 only if the result does not depend on
+  /// where the intervals end.
+  [[nodiscard]] virtual std::int64_t steps_at_once() const { return 1; }
 
   /// The total accelerations, and in w the potential of self-gravity. The next step reuses them.
   virtual const Array& accelerations(const Store& state, double time, Progress& progress);

@@ -24,6 +24,9 @@ struct ShownRun : StepObserver {
     return has_same_particles;
   }
 
+  [[nodiscard]] std::int64_t steps_until_due(const Simulation& stepped) const override {
+    return stepped.scene().view.trails > 0 ? 1 : INT64_MAX;
+  }
   void after_step(Simulation& stepped, PlannedStep& /*step*/, Progress& /*progress*/) override {
     observer.follow(stepped, stepped.scene().view);
   }

@@ -156,6 +156,8 @@ struct Scene {
   bool own_softenings = false;
   /// Whether individual stars become remnants as they age. If unset, those with an initial mass do.
   std::optional<bool> mass_loss = {};
+  /// The relative error that the integrator rkn8 allows in one step.
+  std::optional<double> step_tolerance = {};
   ModuleParameters parameters = default_module_parameters();
   std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};

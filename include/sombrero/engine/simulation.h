@@ -62,7 +62,9 @@ class Simulation {
 
   /// Takes one step of the scene's dt, or of `dt`, in the scene's direction. All particles end at the same
   /// time. A GPU may still be working when it returns, so divergence shows at the next step or at finish().
-  void step(Progress& progress = Progress::unwatched(), std::optional<double> dt = std::nullopt);
+  void step(Progress& progress = Progress::unwatched(), std::optional<double> dt = std::nullopt) {
+    take_steps(1, dt, progress);
+  }
   /// Takes one step that ends at exactly that time.
   void step_to(double end, Progress& progress = Progress::unwatched());
   void finish();
@@ -122,6 +124,10 @@ class Simulation {
   [[nodiscard]] const Frame& frame() const;
   [[nodiscard]] ArrayOps& arrays() const;
   [[nodiscard]] Propagator& propagator() const;
+  /// How many steps take_steps() may join. It is above 1 only where the result does not depend on dt.
+  [[nodiscard]] std::int64_t steps_at_once() const;
+  /// As `count` calls of step(), in one pass over the particles.
+  void take_steps(std::int64_t count, std::optional<double> dt, Progress& progress);
   Checkpoint checkpoint();
   /// The state's columns, with the fields that its arrays hold.
   [[nodiscard]] std::shared_ptr<const Particles> present_columns() const;
