@@ -63,6 +63,7 @@ struct View {
   bool graticule = true;
   /// The observer of sky coordinates, in tables as well as pictures. Its keys are sun.*, without "view.".
   Sun sun = {};
+  std::int64_t follow = 0;  // a galaxy, counted from 1
 
   [[nodiscard]] bool shows(Component component) const {
     return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];
