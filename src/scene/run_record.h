@@ -23,6 +23,9 @@ struct EnergyBaseline {
   /// potential energy in a uniform field.
   double bulk = 0;
   std::optional<MasslessEnergy> massless = {};
+  /// The reference energy of a star cluster with binaries, which leaves out their binding energy. Otherwise
+  /// 0.
+  double cluster = 0;
 };
 
 /// Fingerprints, by which a resumed run tells its own files from another run's. Zero means none.

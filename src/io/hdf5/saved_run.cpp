@@ -75,6 +75,8 @@ std::vector<RigidHalo> read_halos(const Hdf5Node& group) {
 void write_record(const Hdf5Node& group, const RunRecord& record) {
   if (const std::optional<EnergyBaseline>& energy = record.energy)
     group.set("EnergyBaseline", std::array{energy->time, energy->total, energy->kinetic, energy->bulk});
+  if (record.energy && record.energy->cluster > 0)
+    group.set("ClusterEnergy", std::array{record.energy->cluster});
   if (record.energy && record.energy->massless) {
     const MasslessEnergy& massless = *record.energy->massless;
     group.set("MasslessBaseline", std::array{massless.conserved, massless.reference, massless.exchanged});
@@ -95,6 +97,8 @@ RunRecord read_record(const Hdf5Node& group) {
   if (const std::vector<double> massless = group.numbers("MasslessBaseline");
       record.energy && is_valid(massless, 3))
     record.energy->massless = MasslessEnergy{massless[0], massless[1], massless[2]};
+  if (const std::vector<double> own = group.numbers("ClusterEnergy"); record.energy && is_valid(own, 1))
+    record.energy->cluster = own[0];
   const std::vector<double> marks = group.numbers("OutputMarks");
   const auto is_mark = [](double value) { return value >= 0 && value < OutputMarks::kLimit; };
   if (marks.size() == 2 && std::ranges::all_of(marks, is_mark))
