@@ -37,5 +37,6 @@ NB_MODULE(_core, module) {
   bind_gravity(module);
   bind_run(module);
   bind_measures(module);
+  bind_sky(module);
   bind_pictures(module);
 }

@@ -81,8 +81,9 @@ void Run::add(Particles more) {
   observer().notice_change(false);
 }
 
-void Run::save(const io::Path& path, bool overwrite) {
-  for (const std::string& note : run().save(path, described().scene().view, {overwrite})) say("note", note);
+void Run::save(const io::Path& path, bool overwrite, bool sky) {
+  const SaveOptions options{.overwrite = overwrite, .sky = sky};
+  for (const std::string& note : run().save(path, described().scene().view, options)) say("note", note);
 }
 
 namespace {
@@ -171,10 +172,13 @@ void bind_run(nb::module_& module) {
              Particles more = particles_from(count, columns);
              without_gil([&](Progress&) { run.add(std::move(more)); });
            })
-      .def("save", [](Run& run, const nb::bytes& name, bool overwrite) {
-        const io::Path path = to_path(name);
-        without_gil([&](Progress&) { run.save(path, overwrite); });
-      });
+      .def(
+          "save",
+          [](Run& run, const nb::bytes& name, bool overwrite, bool sky) {
+            const io::Path path = to_path(name);
+            without_gil([&](Progress&) { run.save(path, overwrite, sky); });
+          },
+          nb::arg("name"), nb::arg("overwrite"), nb::arg("sky") = false);
 }
 
 }  // namespace sombrero::python

@@ -38,7 +38,7 @@ class Run {
   void edit(const ParticleEdits& edits);
   void add(Particles more);
 
-  void save(const io::Path& path, bool overwrite);
+  void save(const io::Path& path, bool overwrite, bool sky);
 
  private:
   /// Throws as simulation() does.

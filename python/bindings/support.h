@@ -114,6 +114,7 @@ void bind_tables(nb::module_& module);
 void bind_gravity(nb::module_& module);
 void bind_run(nb::module_& module);
 void bind_measures(nb::module_& module);
+void bind_sky(nb::module_& module);
 void bind_pictures(nb::module_& module);
 
 }  // namespace sombrero::python

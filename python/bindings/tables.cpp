@@ -37,7 +37,7 @@ std::map<std::string, std::size_t> table_fields(const std::vector<std::string>& 
   std::map<std::string, std::size_t> fields;
   for (std::size_t index = 0; index < columns.count(); ++index) {
     if (columns.field_at(index) < io::TableColumns::kFieldCount)
-      fields.emplace(io::TableColumns::kNames[columns.field_at(index)], index);
+      fields.emplace(columns.standard_name(columns.field_at(index)), index);
   }
   for (const auto& [name, index] : columns.optional()) fields.emplace(name, index);
   return fields;
@@ -61,6 +61,9 @@ Source source_of_table(const std::vector<std::string>& names, const std::string&
     }
   }
   set_columns(table.particles(), numbers);
+  if (const std::string name(io::TableColumns::kParallax); numbers.contains(name))
+    table.particles().optional_columns[name] =
+        from_numpy<double>(nb::cast<InputArray<double>>(numbers[name.c_str()]));
   io::ParticleFile file = table.finish(columns_named(names, given));
   file.scene.particles = std::ssize(file.snapshot.particles);
   file.scene.method = usual_method_for(file.snapshot.particles.size());

@@ -15,6 +15,7 @@ from ._native import select_gpu, set_threads, threads
 from ._parts import Body, Bulge, Disc, Galaxy, GasDisc, Halo, Potential
 from ._pictures import Maps
 from ._simulation import Simulation, compare
+from ._sky import from_sky, to_sky
 
 __version__: str = _core.VERSION
 
@@ -40,10 +41,12 @@ __all__ = [
     "SombreroWarning",
     "Structure",
     "compare",
+    "from_sky",
     "gravity",
     "keys",
     "presets",
     "select_gpu",
     "set_threads",
     "threads",
+    "to_sky",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _columns, _metadata
+from . import _columns, _metadata, _sky
 from ._errors import InputError
 from ._keys import Changes
 from ._native import core, warn
@@ -17,7 +17,7 @@ from ._values import real_number
 _AXES = {"position": ["x", "y", "z"], "velocity": ["vx", "vy", "vz"]}
 
 
-def to_pandas(state: State) -> Any:
+def to_pandas(state: State, more: Mapping[str, Any]) -> Any:
     import pandas as pd
 
     table: dict[str, Any] = {}
@@ -25,7 +25,7 @@ def to_pandas(state: State) -> Any:
         values = np.array(getattr(state, name))
         table |= dict(zip(_AXES[name], values.T, strict=True)) if name in _AXES else {name: values}
     table["component"] = pd.Categorical(table["component"])
-    frame = pd.DataFrame(table)
+    frame = pd.DataFrame({**table, **more})
     frame.attrs.update(_metadata.settings_of(state), time=state.time)
     return frame
 
@@ -47,6 +47,11 @@ def _text(column: Any) -> tuple[NDArray[np.int64], list[str]]:
     return codes.astype(np.int64) + 1, ["", *map(str, values)]
 
 
+def _labels(column: Any) -> NDArray[Any]:
+    """Ids or components. A nullable column of integers would be rounded to floats on its way to NumPy."""
+    return np.asarray(column.to_numpy(None if isinstance(column.dtype, np.dtype) else object))
+
+
 def _name_of(label: object) -> str:
     """A column's name. In a MultiIndex, the last level holds the unit."""
     if isinstance(label, tuple):
@@ -57,6 +62,14 @@ def _name_of(label: object) -> str:
 def from_pandas(frame: Any, columns: str, keys: Mapping[str, Any]) -> tuple[core.Source, dict[str, Any]]:
     """Reads the table like a CSV file. Returns the particles, and the scene keys still to apply."""
     keys = _metadata.overridden(_metadata.keys_from(frame.attrs, keys), keys)
+    labels = [_name_of(label) for label in frame.columns]
+    if "ra" in (used := core.table_fields(labels, columns)):
+        stars = {name: frame.iloc[:, index] for name, index in used.items()}
+        plain = {
+            name: _labels(column) if name in ("id", "component") else _numbers(column)
+            for name, column in stars.items()
+        }
+        return _sky.source_of_catalogue(labels, plain, keys, columns), keys
     scene = core.Scene()
     Changes.of({"units": keys.get("units", "n-body"), "G": keys.get("G")}).apply(scene)
     scale = Scale(scene.units)

@@ -58,7 +58,7 @@ class Rendering(Running):
     def _viewed(self, run: core.Run, view: Mapping[str, Any]) -> core.Scene:
         """A copy of the scene with the keys in `view` applied. They may omit the prefix "view_"."""
         changes = Changes.of(
-            {name if name.startswith("view") else f"view.{name}": view[name] for name in view}
+            {name if name.startswith(("view", "sun")) else f"view.{name}": view[name] for name in view}
         )
         scene = run.scene
         changes.apply(scene, self._scale.stated)

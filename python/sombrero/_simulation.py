@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _columns, _pandas
+from . import _columns, _pandas, _sky
 from ._cosmic import Surveying
 from ._errors import InputError
 from ._from_pynbody import from_pynbody
@@ -42,12 +42,13 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Rendering, Measuring, Surveying):
+class Simulation(Rendering, _sky.Observing, Measuring, Surveying):
     """Particles moving under a scene's physics.
 
     Args:
         scene: A preset's name; a scene file, particle file or saved run; a dict laid out as a scene file is;
-            Galaxy, Body and Potential objects; a pandas table; or a pynbody snapshot.
+            Galaxy, Body and Potential objects; a pandas table; a pynbody snapshot; or astropy's SkyCoord in
+            any frame, or its table of a catalogue. With those, `mass` and `id` may be keywords.
         external: A fixed field: a galpy or gala potential, or a function of the positions, and perhaps the
             time, that returns the accelerations or (accelerations, potentials). A run that was saved
             with one needs it again, or False to resume without it.
@@ -65,6 +66,10 @@ class Simulation(Rendering, Measuring, Surveying):
         elif is_from_package(scene, "pynbody") and hasattr(scene, "families"):
             require_host(scene.properties.get("sombrero", {}), keys, external)
             self._start_from_arrays(external=external, **from_pynbody(scene, keys))
+        elif _sky.is_coordinate(scene):
+            self._start(_sky.source_of_columns(_sky.columns_of(scene), keys), keys, external)
+        elif is_from_package(scene, "astropy") and hasattr(scene, "colnames"):
+            self._start(_sky.source_of_astropy_table(scene, str(columns), keys), keys, external)
         else:
             self._start(_source_of(scene, more, columns), keys, external)
 
@@ -115,6 +120,32 @@ class Simulation(Rendering, Measuring, Surveying):
         return simulation
 
     @classmethod
+    def from_sky(
+        cls,
+        ra: Any,
+        dec: ArrayLike | None = None,
+        distance: ArrayLike | None = None,
+        pmra: ArrayLike | None = None,
+        pmdec: ArrayLike | None = None,
+        radial_velocity: ArrayLike | None = None,
+        *,
+        parallax: ArrayLike | None = None,
+        external: Any = None,
+        **keys: Any,
+    ) -> "Simulation":
+        """Starts from ICRS columns, in degrees, kpc, mas a year, km/s and mas unless they have units.
+
+        `ra` may be a SkyCoord, and the other columns then give what it lacks. NaN and masked values are
+        missing, as in a catalogue file. `keys` are as in from_arrays(). Without `mass`, the stars are
+        massless tracers.
+        """
+        given = dict(zip(_sky.NAMES, (ra, dec, distance, pmra, pmdec, radial_velocity), strict=True))
+        given |= _sky.columns_of(ra) if _sky.is_coordinate(ra) else {}
+        simulation = cls.__new__(cls)
+        simulation._start(_sky.source_of_columns(given | {"parallax": parallax}, keys), keys, external)
+        return simulation
+
+    @classmethod
     def from_pandas(cls, frame: Any, **keys: Any) -> "Simulation":
         """Starts from a table whose columns are named as in a CSV file, such as mass, x, vx or X [kpc]."""
         if not (is_from_package(frame, "pandas") and hasattr(frame, "columns")):
@@ -128,22 +159,26 @@ class Simulation(Rendering, Measuring, Surveying):
             raise InputError(f"from_pynbody takes a SimSnap, not {type(snapshot).__name__}")
         return cls(snapshot, **keys)
 
-    def to_pandas(self) -> Any:
-        """A DataFrame with one row per particle. Its `attrs` hold the units, G, softening and time."""
-        return _pandas.to_pandas(self)
+    def to_pandas(self, *, sky: bool = False) -> Any:
+        """A DataFrame with one row per particle. Its `attrs` hold the units, G, softening and time.
+
+        With `sky`, it also has the columns of sky().
+        """
+        return _pandas.to_pandas(self, self.sky() if sky else {})
 
     def to_pynbody(self) -> Any:
         """A snapshot with units, in the families dm, gas and star. `iord` holds the ids."""
         return to_pynbody(self)
 
-    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+    def save(self, path: PathLike, *, overwrite: bool = False, sky: bool = False) -> None:
         """Writes .hdf5, .gadget, .tipsy or .csv atomically. A run resumes exactly from HDF5.
 
         An existing file is moved to earlier-runs/N beside it, unless this simulation saved it or was
         resumed from it, or `overwrite` is true. A file that another run is writing is refused.
+        With `sky`, a table also has the columns of sky().
         """
         with self._locked_run() as run:
-            run.save(path_bytes(path), bool(overwrite))
+            run.save(path_bytes(path), bool(overwrite), bool(sky))
         if self._field:
             warn(f"no file can hold the external field {self._field.name}; give it as external= on opening")
 

@@ -31,7 +31,7 @@ class State:
         if source.has_particles:
             for name in changes.acting_on("particles"):
                 if name not in ("particles", "dimensions", "units", "seed") and not name.startswith(
-                    "cosmology."
+                    ("cosmology.", "catalogue.")
                 ):
                     raise InputError(f"{name} is for generating particles, and {source.name} has its own")
         scene = source.scene

@@ -17,6 +17,7 @@ void convert(const Options& options, Json& json, std::string& text) {
   std::vector<io::Path> written = io::files_written(options.output, *format);
   for (const io::Path& path : written) require_writable(options, path, "the output");
   Source input = open_scene(options);
+  if (options.saving.sky) io::require_sky_columns(options.output, *format, input.scene, "--sky");
   const Snapshot start = start_and_tell(input);
   const Scene& scene = input.scene;
 
@@ -41,7 +42,8 @@ void convert(const Options& options, Json& json, std::string& text) {
   for (const io::Path& path : written) io::require_not_input(input.files, path, "the output");
 
   io::Notes notes = io::keeping_earlier(written, options.saving.overwrite, [&] {
-    io::Notes of_format = io::write_particles(options.output, *format, scene, start, {stars_together});
+    io::Notes of_format = io::write_particles(options.output, *format, scene, start,
+                                              {.stars_together = stars_together, .sky = options.saving.sky});
     if (setup) {
       io::write_file(setup->parameters_path, setup->parameters);
       io::write_file(setup->config_path, setup->config);

@@ -187,6 +187,9 @@ void add_commands(CLI::App& app, Options& options) {
     writer->add_flag("--stars-together,!--separate-stars", options.saving.stars_together,
                      "In .hdf5 and .gadget, all stars are type 4 by default; or discs and tracers type 2, "
                      "and bulges type 3");
+    writer->add_flag(
+        "--sky", options.saving.sky,
+        "A table gains ra, dec, distance, pmra, pmdec and radial_velocity, as seen from the Sun");
   }
 
   CLI::App& bench = command("bench", "Compare methods on the same particles: time, speed-up and force error");

@@ -50,6 +50,7 @@ std::string resume_command(const Options& options, const io::Path& saved_run, co
   add_file("--log", outputs.log);
   add("--log-every", outputs.log_every);
   if (!outputs.stars_together) command += " --separate-stars";
+  if (outputs.sky) command += " --sky";
   add("--threads", options.threads);
   add("--gpu", options.gpu);
   return command;

@@ -4,11 +4,13 @@
 
 #include "engine/cosmic_start.h"
 #include "io/comoving.h"
+#include "io/table/sky_catalogue.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
 #include "models/universe.h"
 #include "modules/sph/gas_model.h"
 #include "particles/columns.h"
+#include "particles/file_extras.h"
 #include "scene/expansion.h"
 #include "scene/fields.h"
 #include "scene/gas_scale.h"
@@ -68,7 +70,7 @@ class PartReader {
       : wanted_(wanted),
         source_(source),
         scene_(source.scene),
-        file_(io::read_particles(io::InputFile(wanted.path), "")),
+        file_(io::read_stored_particles(io::InputFile(wanted.path), "")),
         file_scene_(file_.scene),
         is_alone_(scene_.files.size() == 1 && scene_.galaxies.empty() && scene_.bodies.empty() &&
                   scene_.cloud.mass == 0) {}
@@ -78,6 +80,7 @@ class PartReader {
     std::ranges::move(file_.companions, std::back_inserter(source_.files));
     std::ranges::move(file_.notes, std::back_inserter(source_.notes));
     std::ranges::move(file_.warnings, std::back_inserter(source_.warnings));
+    if (io::is_stored_catalogue(file_.snapshot)) place_catalogue();
     try {
       keep_file_softenings();
       resolve_expansion();
@@ -89,6 +92,8 @@ class PartReader {
       throw InputError("{}: {}", wanted_.path, error.what());
     }
     Snapshot part{std::move(file_.snapshot.particles), std::move(file_.snapshot.halos)};
+    if (file_.snapshot.extras && file_.snapshot.extras->has_catalogue_ids)
+      own_extras(part).has_catalogue_ids = true;
     // The file's stars keep their ages, so birth times are shifted to the scene's time, which starts at 0.
     if (part.particles.optional_columns.contains("birth_time")) {
       for (double& birth : make_optional_column(part.particles, "birth_time")) birth -= file_.snapshot.time;
@@ -105,6 +110,24 @@ class PartReader {
 
  private:
   void note(std::string_view text) { source_.notes.push_back(fmt::format("{}: {}", wanted_.path, text)); }
+
+  /// A catalogue stays where it is observed, unless the scene gives it another place.
+  void place_catalogue() {
+    PhasePoint centre;
+    if (const std::optional<std::size_t> galaxy = galaxy_of_sun(scene_.view.sun)) {
+      if (*galaxy >= scene_.galaxies.size())
+        throw InputError("sun.follows is {}, and the scene has {} galaxies", scene_.view.sun.follows,
+                         scene_.galaxies.size());
+      const models::Placement home = models::place_galaxies(scene_)[*galaxy];
+      centre = {home.position, home.velocity};
+    } else {
+      centre = galactic_centre(scene_, {.time = scene_.start_time.value_or(0)});
+    }
+    io::place_catalogue(scene_, centre, wanted_.path, file_.snapshot, source_.notes);
+    if (!wanted_.recentre && wanted_.position == Vec3(0) && wanted_.velocity == Vec3(0) &&
+        wanted_.sky == SkyPoint())
+      wanted_.recentre = false;
+  }
 
   void keep_file_softenings() {
     Particles& particles = file_.snapshot.particles;
@@ -245,13 +268,27 @@ class PartReader {
   double length_ = 1, speed_ = 1;  // the file's units in the scene's
 };
 
+/// A catalogue's ids name real stars, so they are kept unless one is taken.
+bool keeps_its_ids(const Snapshot& part, const Particles& others) {
+  constexpr std::int64_t kHighestId = 9'000'000'000'000'000'000;  // leaves room to number later parts
+  if (!part.extras || !part.extras->has_catalogue_ids) return false;
+  std::vector<std::int64_t> ids = part.particles.id;
+  std::ranges::sort(ids);
+  return ids.back() <= kHighestId && std::ranges::none_of(others.id, [&](std::int64_t id) {
+           return std::ranges::binary_search(ids, id);
+         });
+}
+
 /// Appends a part, numbering its galaxies and ids after the existing ones.
 void append(Snapshot& combined, Snapshot part, std::size_t first_galaxy) {
   Particles& particles = part.particles;
   if (particles.size() == 0) return;
   if (first_galaxy + std::ranges::max(particles.galaxy) >= UINT16_MAX)
     throw InputError("with its files the scene has more than {} galaxies", UINT16_MAX);
-  std::iota(particles.id.begin(), particles.id.end(), std::ssize(combined.particles));
+  if (!keeps_its_ids(part, combined.particles)) {
+    const std::vector<std::int64_t>& taken = combined.particles.id;
+    std::iota(particles.id.begin(), particles.id.end(), taken.empty() ? 0 : std::ranges::max(taken) + 1);
+  }
   for (std::uint16_t& galaxy : particles.galaxy) galaxy += first_galaxy;
   for (RigidHalo& halo : part.halos) combined.halos.emplace_back(std::move(halo)).galaxy += first_galaxy;
   require_memory_for(combined.particles.size() + particles.size());

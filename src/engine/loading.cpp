@@ -6,6 +6,7 @@
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
+#include "io/table/sky_catalogue.h"
 #include "models/scene_warnings.h"
 #include "modules/sph/gas_model.h"
 #include "scene/combinations.h"
@@ -30,7 +31,7 @@ bool shows_halo(const io::ParticleFile& file) {
 }
 
 Source open_particle_file(const std::string& name, const io::InputFile& input, std::string_view columns) {
-  io::ParticleFile file = io::read_particles(input, columns);
+  io::ParticleFile file = io::read_stored_particles(input, columns);
   const std::size_t count = file.snapshot.particles.size();
   file.scene.particles = static_cast<std::int64_t>(count);
   if (!file.has_whole_scene) {
@@ -110,13 +111,19 @@ void prepare_gas(Source& source, Snapshot& start) {
 
 Snapshot start_from_file(Source& source) {
   Scene& scene = source.scene;
-  const auto available = static_cast<std::int64_t>(source.particles->particles.size());
+  auto available = static_cast<std::int64_t>(source.particles->particles.size());
   if (scene.particles > available) {
     throw InputError("{} has {} particles, so {} cannot be taken from it", source.name, available,
                      scene.particles);
   }
   const std::shared_ptr<Snapshot> file = std::exchange(source.particles, nullptr);
   Snapshot start = file.use_count() == 1 ? std::move(*file) : *file;
+  if (io::is_stored_catalogue(start)) {
+    io::place_catalogue(scene, io::galactic_centre_for_catalogue(scene, start), source.name, start,
+                        source.notes);
+    available = std::ssize(start.particles);
+    scene.particles = std::min(scene.particles, available);
+  }
   if (scene.particles < available) start.particles = thinned(start.particles, scene.particles);
   if (scene.dimensions == 2 && start.flatten()) source.notes.emplace_back("in 2D, z and vz are dropped");
   if (scene.particles < available) drop_derived_fields(start.particles);

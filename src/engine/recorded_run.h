@@ -38,6 +38,7 @@ struct RunHistory {
 struct SaveOptions {
   bool overwrite = false;      // keeps no copy of another run's file
   bool stars_together = true;  // as in io::WriteOptions
+  bool sky = false;            // likewise
 };
 
 /// As save_run(), with the run's history.

@@ -83,7 +83,8 @@ io::Notes save_recorded_run(const io::Path& path, Simulation& simulation, const 
   const std::vector<double> potentials = wants_potentials ? potentials_of(simulation) : std::vector<double>();
   io::Notes notes = io::keeping_earlier(
       io::files_written(path, format), options.overwrite || simulation.files().contains(path), [&] {
-        return io::write_particles(path, format, scene, now, {options.stars_together, potentials});
+        return io::write_particles(path, format, scene, now,
+                                   {options.stars_together, potentials, options.sky});
       });
   simulation.files().add(path);
   if (wants_potentials && potentials.empty())

@@ -10,6 +10,7 @@
 #include "io/physics_statements.h"
 #include "io/signed_text.h"
 #include "io/table/horizons.h"
+#include "io/table/sky_catalogue.h"
 #include "io/table/table.h"
 #include "io/tipsy/tipsy.h"
 #include "io/tipsy/tipsy_parameters.h"
@@ -109,6 +110,14 @@ FileFormat format_of(const InputFile& file) {
 }
 
 ParticleFile read_particles(const InputFile& file, std::string_view columns) {
+  ParticleFile result = read_stored_particles(file, columns);
+  if (is_stored_catalogue(result.snapshot))
+    place_catalogue(result.scene, galactic_centre_for_catalogue(result.scene, result.snapshot), file.name(),
+                    result.snapshot, result.notes);
+  return result;
+}
+
+ParticleFile read_stored_particles(const InputFile& file, std::string_view columns) {
   const FileFormat format = format_of(file);
   if (format != FileFormat::table && !columns.empty())
     throw InputError("{}: this is not a text table, so --columns does not apply", file.name());
@@ -156,8 +165,16 @@ std::vector<Path> files_written(const Path& path, FileFormat format) {
   return paths;
 }
 
+void require_sky_columns(const Path& path, FileFormat format, const Scene& scene, std::string_view option) {
+  if (format != FileFormat::table)
+    throw InputError("{}: only a table has sky columns, and {} is not one; end its name in .csv", option,
+                     path.string());
+  require_sky(scene, option);
+}
+
 Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,
                       const WriteOptions& options) {
+  if (options.sky) require_sky_columns(path, format, scene, "sky");
   if (scene.cosmology.expands() && snapshot.scale_factor == 0)
     throw InputError("{}: the scene expands, and the snapshot has no scale_factor", path.string());
   if (scene.cosmology.expands() && (format == FileFormat::gadget || format == FileFormat::tipsy)) {
@@ -178,7 +195,7 @@ Notes write_particles(const Path& path, FileFormat format, const Scene& scene, c
   } else if (format == FileFormat::tipsy) {
     written = write_tipsy(file, path, scene, snapshot, notes);
   } else {
-    write_table(file, scene, snapshot);
+    write_table(file, scene, snapshot, options.sky);
   }
   if (format == FileFormat::gadget || format == FileFormat::tipsy) {
     file.finish();  // so that a full disk leaves both old files intact

@@ -9,6 +9,7 @@
 #include "particles/file_extras.h"
 #include "scene/fields.h"
 #include "scene/missing_field.h"
+#include "scene/sun_frame.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -16,8 +17,8 @@ namespace sombrero::io {
 namespace {
 
 /// The settings that may be stated, by the first word of their keys.
-constexpr std::array<std::string_view, 9> kStatedGroups = {
-    "drag", "field", "friction", "coulomb_logarithm", "gas", "potential", "method", "classic", "grid"};
+constexpr std::array<std::string_view, 10> kStatedGroups = {
+    "sun", "drag", "field", "friction", "coulomb_logarithm", "gas", "potential", "method", "classic", "grid"};
 
 std::string_view group_of(std::string_view key) { return key.substr(0, key.find('.')); }
 
@@ -125,7 +126,7 @@ std::string physics_statements(const Scene& scene, const Snapshot& snapshot) {
         name, [](unsigned char letter) { return letter <= ' '; }, '_');
     text += fmt::format("# external_field = {}\n", name);
   }
-  if (!snapshot.halos.empty()) text += galaxy_statement(snapshot.particles);
+  if (!snapshot.halos.empty() || galaxy_of_sun(scene.view.sun)) text += galaxy_statement(snapshot.particles);
   for (const RigidHalo& halo : snapshot.halos) text += halo_statement(halo);
   return text;
 }

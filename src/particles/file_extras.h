@@ -48,6 +48,11 @@ struct FileExtras {
   std::string partial_units = {};
   /// Whether lengths and masses are divided by an h that the file does not state.
   bool is_over_unknown_h = false;
+  /// Whether the particles are a catalogue that has not been placed yet, as io/table/sky_catalogue.h
+  /// explains.
+  bool holds_sky_coordinates = false;
+  /// Whether the ids are a catalogue's, which name real stars, and so are kept when it joins a scene.
+  bool has_catalogue_ids = false;
 
   // The file's time and particle count, which tell whether the particles have changed since.
   std::optional<double> time = {};

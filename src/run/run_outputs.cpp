@@ -14,6 +14,7 @@
 #include "platform/files.h"
 #include "run/earlier_run.h"
 #include "scene/solver_state.h"
+#include "scene/sun_frame.h"
 
 namespace sombrero {
 namespace {
@@ -41,6 +42,7 @@ void require_room(const io::Path& path, std::size_t particles) {
 RunOutputs::RunOutputs(OutputSettings settings, const Source& source, OutputMessages messages)
     : settings_(std::move(settings)), messages_(std::move(messages)), inputs_(source.files) {
   check_settings();
+  if (settings_.sky) check_sky(source.scene);
   lock_files(source.particles ? source.particles->solver.get() : nullptr);
   require_table_ending(settings_.log.string());
 }
@@ -70,6 +72,16 @@ void RunOutputs::check_settings() const {
   if (!io::format_named_by(settings_.snapshots))
     throw InputError("{} {}: end the name in .hdf5, .gadget, .tipsy or .csv, as in out/snap.hdf5",
                      name_for("snapshots"), settings_.snapshots.string());
+}
+
+// One of the two may be in another format, so that a run can write tables and also a saved run.
+void RunOutputs::check_sky(const Scene& scene) const {
+  const bool has_tables = io::format_named_by(settings_.snapshots) == io::FileFormat::table;
+  const io::Path& path = has_tables || settings_.output.empty() ? settings_.snapshots : settings_.output;
+  if (path.empty())
+    throw InputError("{} needs a table to write: give {} or {} a name that ends in .csv", name_for("sky"),
+                     name_for("output"), name_for("snapshots"));
+  io::require_sky_columns(path, format_for_saving(path), scene, name_for("sky"));
 }
 
 void RunOutputs::lock_files(const SolverState* resumed) {
@@ -140,6 +152,8 @@ RunSummary RunOutputs::complete(Run& run, const StepPlan& plan, StepObservers ob
 
 void RunOutputs::begin(std::int64_t steps) {
   constexpr std::int64_t kUsualRows = 200;
+  // A Sun that follows a missing part must be refused now, and not when the last state is saved.
+  if (settings_.sky) sun_frame(run_->simulation().scene(), run_->simulation().snapshot());
   for (const io::Path& path : {settings_.checkpoint, settings_.output})
     require_room(path, run_->simulation().size());
   // The output that was written together with the resumed checkpoint holds nothing more than that.
@@ -232,8 +246,9 @@ void RunOutputs::write_log() try {
 }
 
 void RunOutputs::save(const io::Path& path) {
-  for (const std::string& note :
-       run_->save(path, run_->simulation().scene().view, {settings_.overwrite, settings_.stars_together})) {
+  const SaveOptions options{settings_.overwrite, settings_.stars_together,
+                            settings_.sky && format_for_saving(path) == io::FileFormat::table};
+  for (const std::string& note : run_->save(path, run_->simulation().scene().view, options)) {
     // Each snapshot's notes differ only in its name.
     const std::size_t name = note.starts_with(path.string()) ? path.string().size() : 0;
     if (notes_said_.insert(note.substr(name)).second) messages_.say("note", note);

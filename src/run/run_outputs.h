@@ -33,6 +33,7 @@ class RunOutputs : private StepObserver {
  private:
   [[nodiscard]] std::string name_for(std::string_view setting) const;
   void check_settings() const;
+  void check_sky(const Scene& scene) const;
   void lock_files(const SolverState* resumed);
 
   /// Starts the log of a run of so many steps, and writes the first snapshot unless the run is resumed.

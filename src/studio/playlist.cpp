@@ -5,6 +5,7 @@
 #include "engine/cosmic_start.h"
 #include "engine/fitting.h"
 #include "engine/series.h"
+#include "io/table/sky_catalogue.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::studio {
@@ -44,6 +45,9 @@ Snapshot Playlist::read(std::size_t index, const Scene& scene, std::vector<std::
     adopt_cosmology(input);
   }
   Snapshot snapshot = std::move(*input.particles);
+  if (io::is_stored_catalogue(snapshot))
+    io::place_catalogue(scene, io::galactic_centre_for_catalogue(scene, snapshot), input.name, snapshot,
+                        input.notes);
   resolve_cosmology(input.scene, snapshot);
   order_by_id(snapshot.particles);
   if (scene.particles < std::min<std::int64_t>(opened_count, std::ssize(snapshot.particles)))

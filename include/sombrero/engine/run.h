@@ -22,6 +22,7 @@ struct OutputSettings {
 
   bool overwrite = false;      // keeps no copy of another run's files
   bool stars_together = true;  // as in io::WriteOptions
+  bool sky = false;            // likewise, for the output and the snapshots that are tables
 };
 
 struct RunSettings {

@@ -44,7 +44,12 @@ struct WriteOptions {
   bool stars_together = true;
   /// Each particle's potential, for HDF5. May be empty.
   std::span<const double> potential = {};
+  /// Adds ra, dec, distance, pmra, pmdec and radial_velocity to a table.
+  bool sky = false;
 };
+
+/// Throws InputError, which starts with `option`, unless a file of this scene can have sky columns.
+void require_sky_columns(const Path& path, FileFormat format, const Scene& scene, std::string_view option);
 
 /// Atomic, as OutputFile is. The notes say what was rescaled, and what the format cannot hold.
 Notes write_particles(const Path& path, FileFormat format, const Scene& scene, const Snapshot& snapshot,

@@ -84,7 +84,7 @@ class NpyReader {
       const std::size_t batch = std::max<std::size_t>(1, kBatchBytes / row_bytes());
       for (std::size_t first = 0; first < rows_; first += batch)
         add_rows(columns, load(first, std::min(batch, rows_ - first)), std::min(batch, rows_ - first));
-      check_values(table_.particles(), {0, rows_}, file_.name());
+      if (!columns.is_catalogue()) check_values(table_.particles(), {0, rows_}, file_.name());
       if (const std::uint64_t end = header_.data_offset + rows_ * row_bytes(); end < file_.size())
         table_.warn(fmt::format("{} bytes follow the array, perhaps more arrays, and are not read",
                                 file_.size() - end));
@@ -194,7 +194,7 @@ class NpyReader {
     for (std::size_t index = 0; index < width_; ++index) {
       const TableColumns::Field use = columns.field_at(index);
       if (use < TableColumns::kId && !is_npy_number(field(index)))
-        refuse_type(index, TableColumns::kNames[use]);
+        refuse_type(index, columns.standard_name(use));
     }
     return columns;
   }

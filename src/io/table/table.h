@@ -10,7 +10,7 @@ namespace sombrero::io {
 /// name.
 ParticleFile read_table(const InputFile& file, std::string_view columns = "");
 
-void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot);
+void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot, bool with_sky = false);
 
 /// Rows of acceleration and potential.
 void write_forces(OutputFile& file, const std::vector<glm::dvec4>& forces);

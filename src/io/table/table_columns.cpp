@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "io/table/sky_columns.h"
 #include "scene/fields.h"
+#include "scene/sun_frame.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::io {
@@ -93,6 +95,7 @@ TableColumns::TableColumns(std::vector<ColumnName> names)
   find_velocities_by_stem();
   take_by_stem(kTime, kTimeAliases);
   if (has(kTime) && name(kTime).unit == "K") drop(kTime);
+  find_sky_columns();
 
   // Beside a V, U is a velocity or a magnitude.
   const bool has_v =
@@ -157,6 +160,37 @@ void TableColumns::find_velocities_by_stem() {
   for (const Field field : kVelocity) drop(field);
 }
 
+void TableColumns::find_sky_columns() {
+  if (has(kX) && has(kY) && has(kZ)) return;
+  std::vector<ColumnName> names = names_;
+  const auto find = [&](SkyColumn column) { return find_sky_column(names, column); };
+  if (!find(SkyColumn::ra) || !find(SkyColumn::dec)) return;
+  const std::optional<std::size_t> parallax = find(SkyColumn::parallax);
+  // Beside sky coordinates with a distance, x and y are places on a detector.
+  if (has(kX) && has(kY) && !parallax && !find(SkyColumn::distance)) return;
+  is_catalogue_ = true;
+  if (repeated_ != kNames[kMass]) repeated_ = {};
+  for (const Field field : {kX, kY, kZ, kVx, kVy, kVz, kTime}) drop(field);
+  for (const Field field : {kX, kY, kZ, kVx, kVy, kVz}) {
+    const std::optional<std::size_t> found = find(static_cast<SkyColumn>(field - kX));
+    if (!found) continue;
+    take(field, *found);
+    if (std::ranges::count(names, names[*found].text, &ColumnName::text) > 1)
+      repeated_ = standard_name(field);
+  }
+  if (const std::optional<std::size_t> source_id = find(SkyColumn::source_id)) {
+    drop(kId);
+    take(kId, *source_id);
+  }
+  parallax_ = parallax;
+  if (parallax) optional_.emplace_back(kParallax, *parallax);
+  names_ = std::move(names);
+}
+
+std::string_view TableColumns::standard_name(Field field) const {
+  return is_catalogue_ && field >= kX && field <= kVz ? kSkyColumnNames[field - kX] : kNames[field];
+}
+
 std::size_t TableColumns::known_count() const {
   return static_cast<std::size_t>(std::ranges::count_if(indices_, [](int index) { return index >= 0; }));
 }
@@ -167,6 +201,7 @@ std::size_t TableColumns::needed_count() const {
 
 std::string TableColumns::fault() const {
   if (!repeated_.empty()) return fmt::format("two columns are named {}", repeated_);
+  if (is_catalogue_) return "";
   const bool moves = has(kVx) || has(kVy) || has(kVz);
   for (const Field field : {kX, kY, kZ, kVx, kVy, kVz}) {
     const bool needed = field < kZ || (field == kZ ? has(kVz) : moves && (field != kVz || has(kZ)));
@@ -182,6 +217,7 @@ void TableColumns::override_header(const TableColumns& header) {
     const ColumnName& in_header = header.names_[i];
     const std::optional<Dimension> dimension = dimension_of(fields_[i]);
     if (fields_[i] == kFieldCount && !in_header.text.empty()) names_[i].text = in_header.text;
+    if (is_catalogue_ && names_[i].unit.empty()) names_[i].unit = in_header.unit;
     if (!dimension || !names_[i].unit.empty()) continue;
     // An unknown name may still end in a unit, as east_kpc does.
     const std::size_t last_word = in_header.bare.find_first_of("_ ");

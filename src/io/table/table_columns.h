@@ -16,6 +16,8 @@ class TableColumns {
   enum Field { kMass, kX, kY, kZ, kVx, kVy, kVz, kId, kComponent, kTime, kFieldCount };
   static constexpr std::array<std::string_view, kFieldCount> kNames = {
       "mass", "x", "y", "z", "vx", "vy", "vz", "id", "component", "time"};
+  /// The optional column that holds a catalogue's parallaxes while it is read.
+  static constexpr std::string_view kParallax = "parallax";
   /// Empty for an id or a component.
   static std::optional<Dimension> dimension_of(Field field);
 
@@ -43,6 +45,10 @@ class TableColumns {
   [[nodiscard]] std::size_t needed_count() const;
   /// Whether the velocities are the columns U, V and W.
   [[nodiscard]] bool has_galactic_velocities() const { return has_galactic_velocities_; }
+  /// Whether they are sky coordinates. The fields from kX to kVz then stand for those of kSkyColumnNames.
+  [[nodiscard]] bool is_catalogue() const { return is_catalogue_; }
+  [[nodiscard]] std::optional<std::size_t> parallax() const { return parallax_; }
+  [[nodiscard]] std::string_view standard_name(Field field) const;
   /// Whether they come from --columns.
   [[nodiscard]] bool are_given() const { return are_given_; }
   /// Whether it names enough to be a header, not a title.
@@ -60,6 +66,8 @@ class TableColumns {
   /// Assigns the first unused column whose name is one of `words`, optionally followed by a frame or a unit.
   void take_by_stem(Field field, std::string_view words);
   void find_velocities_by_stem();
+  /// Makes these a catalogue's columns, if they have sky coordinates and lack Cartesian ones.
+  void find_sky_columns();
 
   std::array<int, kFieldCount> indices_{};
   std::vector<ColumnName> names_;
@@ -67,6 +75,8 @@ class TableColumns {
   std::vector<std::pair<std::string_view, std::size_t>> optional_;
   std::string_view repeated_;
   bool has_galactic_velocities_ = false;
+  bool is_catalogue_ = false;
+  std::optional<std::size_t> parallax_;
   bool are_given_ = false;
 };
 

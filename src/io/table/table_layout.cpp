@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/table/sky_columns.h"
 #include "io/table/table_cells.h"
 
 namespace sombrero::io {
@@ -110,7 +111,8 @@ class LayoutChooser {
 
     const TableColumns& columns = layout_.columns;
     // A sentence that mentions x and y is not a header.
-    const bool is_prose = header.separator == ' ' && columns.count() > first_.size();
+    const bool is_prose =
+        header.separator == ' ' && columns.count() > first_.size() && !columns.is_catalogue();
     const std::string fault =
         is_prose && !columns.has(TableColumns::kMass) ? "no column is named mass" : columns.fault();
     if (!fault.empty())
@@ -138,8 +140,9 @@ class LayoutChooser {
     // A space-separated line cannot have empty cells, so it omits the columns that have no unit.
     std::vector<std::size_t> indices = named_indices(names);
     if (separator == ' ' && cells.size() != indices.size())
-      std::erase_if(indices,
-                    [&](std::size_t index) { return !TableColumns::dimension_of(columns.field_at(index)); });
+      std::erase_if(indices, [&](std::size_t index) {
+        return !TableColumns::dimension_of(columns.field_at(index)) && index != columns.parallax();
+      });
     const bool is_in_order = filled_count(cells) == indices.size();
     if (is_in_order) std::erase(cells, "");
     if (!is_in_order && (separator == ' ' || cells.size() > names.size())) return false;
@@ -151,7 +154,9 @@ class LayoutChooser {
       const ColumnName cell(cells[i]);
       const std::string& unit = cell.bare.empty() ? cell.unit : cell.text;
       const std::optional<Dimension> dimension = TableColumns::dimension_of(columns.field_at(index));
-      knows_any = knows_any || (dimension && unit_named(unit, *dimension));
+      const bool is_sky_angle = columns.is_catalogue() && index == columns.index(TableColumns::kX) &&
+                                !names_no_unit(unit) && factor_to_gaia_unit(unit, SkyColumn::ra);
+      knows_any = knows_any || is_sky_angle || (dimension && unit_named(unit, *dimension));
       if (with_units[index].unit.empty()) with_units[index].unit = unit;
     }
     if (knows_any) names = std::move(with_units);
@@ -217,7 +222,8 @@ class LayoutChooser {
       layout_.columns = TableColumns(std::move(names));
     } else if (looks_like_header) {
       fail(title.number,
-           "this looks like a header but names no x and y; rename the columns, or give their order with "
+           "this looks like a header but names no x and y, nor ra and dec; rename the columns, or give their "
+           "order with "
            "--columns");
     } else {
       guess_order();

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "io/particle_checks.h"
+#include "io/table/sky_catalogue.h"
 #include "io/table/table_cells.h"
 #include "io/table/table_units.h"
 #include "particles/file_extras.h"
@@ -21,12 +22,18 @@ namespace {
 /// rest.
 std::vector<std::string> skipped_columns(const TableColumns& columns) {
   constexpr std::size_t kMaxListed = 40;
+  const bool has_sky_copy =
+      columns.has(TableColumns::kVz) && std::ranges::all_of(kSkyColumnNames, [&](std::string_view name) {
+        return std::ranges::count(columns.names(), name, &ColumnName::text) > 0;
+      });
   std::vector<std::string> skipped;
   for (std::size_t index = 0; index < columns.count(); ++index) {
     const bool is_optional =
         std::ranges::any_of(columns.optional(), [&](const auto& column) { return column.second == index; });
     if (columns.field_at(index) < TableColumns::kTime || is_optional) continue;
     const std::string& text = columns.names()[index].text;
+    // Beside x, y and z, the columns that --sky writes say nothing more.
+    if (has_sky_copy && std::ranges::count(kSkyColumnNames, text) > 0) continue;
     skipped.push_back(normalised_name(text).empty() ? fmt::format("number {}", index + 1)
                                                     : cut_short(text, 40));
   }
@@ -216,17 +223,21 @@ ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t lin
     notes.push_back(fmt::format("{}: {}", source_, text));
   };
   if (const std::string times = keep_first_time(columns); !times.empty()) add_always(file_.warnings, times);
-  if (!columns.has(TableColumns::kZ)) file_.scene.dimensions = 2;
-  if (!columns.has(TableColumns::kVx))
+  if (!columns.has(TableColumns::kZ) && !columns.is_catalogue()) file_.scene.dimensions = 2;
+  if (!columns.has(TableColumns::kVx) && !columns.is_catalogue())
     add_always(file_.notes, "there are no velocity columns, so the particles start at rest");
-  if (columns.has_galactic_velocities())
+  if (columns.has_galactic_velocities() && !columns.is_catalogue())
     add_always(file_.notes, columns.has(TableColumns::kVz)
                                 ? "U, V and W are taken as the velocities along x, y and z"
                                 : "U and V are taken as the velocities along x and y");
-  apply_column_units(columns, source_, line_on_units, file_);
+  if (columns.is_catalogue()) {
+    store_catalogue(columns, source_, file_);
+  } else {
+    apply_column_units(columns, source_, line_on_units, file_);
+  }
   for (const auto& [name, index] : columns.optional()) {
     if (const std::string& unit = columns.names()[index].unit;
-        !names_no_unit(unit) && !convert_column(name, unit, file_))
+        index != columns.parallax() && !names_no_unit(unit) && !convert_column(name, unit, file_))
       add_always(file_.notes,
                  fmt::format("{} is copied as it is, without its unit, {}", name, cut_short(unit, 40)));
   }
@@ -236,7 +247,7 @@ ParticleFile TableParticles::finish(const TableColumns& columns, std::size_t lin
   const std::vector<std::string> skipped = skipped_columns(columns);
   if (!skipped.empty()) add_always(file_.notes, fmt::format("skipped columns: {}", fmt::join(skipped, ", ")));
   for (const std::string& name : skipped) extras.left_behind.push_back("the column " + name);
-  if (!columns.are_given()) require_no_physics_in(skipped, columns, source_);
+  if (!columns.are_given() && !columns.is_catalogue()) require_no_physics_in(skipped, columns, source_);
   if (!invalid_id_.empty()) {
     add_always(
         file_.notes,

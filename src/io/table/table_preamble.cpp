@@ -102,6 +102,10 @@ class PreambleReader {
  private:
   /// The last header wins, unless it is a comment that merely mentions x and y.
   [[nodiscard]] bool outranks_header(const TableHeader& header, bool is_comment_line) const {
+    // A comment that names a field's ra and dec is not a catalogue's header.
+    if (is_comment_line && header.columns.is_catalogue())
+      return header.columns.has(TableColumns::kVx) && !header_has_mass_ &&
+             (found_.header.number == 0 || is_comment(found_.header.text));
     if (found_.header.number == 0 || !is_comment_line) return true;
     return is_comment(found_.header.text) && (header.columns.has(TableColumns::kMass) || !header_has_mass_);
   }
@@ -167,8 +171,16 @@ class PreambleReader {
     is_ours_ = is_ours_ || statement.text.starts_with("Sombrero particles");
     const bool names_our_units = key == "units" && statement.text.ends_with(statement.value) &&
                                  std::ranges::count(kUnitSystemNames, statement.value) > 0;
+    is_ecsv_ = is_ecsv_ || statement.text.starts_with("ECSV");
     if (statement.text.starts_with("- {name: ")) {
-      found_.units[ecsv_value(statement.text, "{name: ")] = ecsv_value(statement.text, " unit: ");
+      ecsv_column_ = ecsv_value(statement.text, "{name: ");
+      found_.units[ecsv_column_] = ecsv_value(statement.text, " unit: ");
+    } else if (is_ecsv_ && (key == "name" || key == "- name")) {
+      // The Gaia archive gives each of a column's properties its own line.
+      ecsv_column_ = ecsv_value(statement.text, "name: ");
+    } else if (is_ecsv_ && key == "unit") {
+      if (std::string& unit = found_.units[ecsv_column_]; unit.empty())
+        unit = ecsv_value(statement.text, "unit: ");
     } else if (lower_case(comment).find("units") != std::string::npos && !is_ours_ && !names_our_units) {
       found_.line_on_units = rows_.line_number();
       if (names_physical_units(comment))
@@ -215,6 +227,8 @@ class PreambleReader {
   std::size_t short_row_ = 0;
   bool header_has_mass_ = false;
   bool is_ours_ = false;
+  bool is_ecsv_ = false;
+  std::string ecsv_column_;  // the column that ECSV's comments described last
 };
 
 }  // namespace
@@ -224,7 +238,9 @@ TablePreamble read_preamble(TableRows& rows, std::string_view given_columns, Tab
 }
 
 TableHeader::TableHeader(std::string_view line) {
-  if (line.find_first_of("xX") == std::string_view::npos) return;
+  // A header names x or a declination.
+  if (line.find_first_of("xX") == std::string_view::npos && lower_case(line).find("de") == std::string::npos)
+    return;
   for (const char candidate : {'\t', ';', '|', ',', ' '}) {
     if (candidate != ' ' && line.find(candidate) == std::string_view::npos) continue;
     TableColumns split(split_header(line, candidate));

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "io/particle_checks.h"
+#include "io/table/sky_columns.h"
 #include "io/table/table.h"
 #include "io/table/table_cells.h"
 #include "io/table/table_layout.h"
@@ -159,12 +160,18 @@ class TableReader {
   double number_in(const TableRow& row, Field field) {
     const TableColumns& columns = layout_.columns;
     if (!columns.has(field)) return 0;
-    const std::string_view name = TableColumns::kNames[field];
-    if (columns.index(field) >= row.cells.size())
+    return checked_number(row, columns.index(field), row.numbers[field].value_or(NAN),
+                          columns.standard_name(field));
+  }
+
+  /// `number` is what the cell at `index` was parsed as. Only a catalogue may lack it, which gives NaN.
+  double checked_number(const TableRow& row, std::size_t index, double number, std::string_view name) {
+    const TableColumns& columns = layout_.columns;
+    const std::string_view cell = index < row.cells.size() ? row.cells[index] : "";
+    if (std::isnan(number) && columns.is_catalogue() && is_missing_value(cell)) return NAN;
+    if (index >= row.cells.size())
       fail(fmt::format("{} is missing: the row has {} cells, not {}", name, row.cells.size(),
                        columns.count()));
-    const std::string_view cell = row.cells[columns.index(field)];
-    const double number = row.numbers[field].value_or(NAN);
     if (!std::isfinite(number))
       fail(fmt::format("{} is '{}', not a finite number", name, cut_short(cell, 40)));
     if (!is_usable(number))
@@ -209,7 +216,12 @@ class TableReader {
   void read_row(const TableRow& row) {
     const TableColumns& columns = layout_.columns;
     const std::vector<std::string_view>& cells = row.cells;
-    check_width(cells);
+    // ECSV writes a missing value as "". Without such marks, there is no telling which values a row lacks.
+    const bool omits_cells = layout_.separator == ' ' && cells.size() < columns.count();
+    if (columns.is_catalogue() && omits_cells && !row.text.ends_with("\"\"") && !has_total_label(cells))
+      fail(fmt::format("the row has {} cells, not {}; write null for each missing value", cells.size(),
+                       columns.count()));
+    if (!columns.is_catalogue() || !omits_cells) check_width(cells);
     if (has_total_label(cells))
       return table_.note(fmt::format("line {} is labelled as a total, and is skipped", rows_.line_number()));
     // In a comma-separated row, only a quoted cell can hold a comma.
@@ -224,8 +236,11 @@ class TableReader {
     if (columns.has(Field::kId)) table_.set_id(cell_at(columns.index(Field::kId)));
     if (columns.has(Field::kComponent)) table_.set_component(cell_at(columns.index(Field::kComponent)));
     if (columns.has(Field::kTime)) table_.set_time(cell_at(columns.index(Field::kTime)));
-    for (const auto& [name, index] : columns.optional())
-      make_optional_column(table_.particles(), name).back() = cell_number(cell_at(index)).value_or(NAN);
+    for (const auto& [name, index] : columns.optional()) {
+      const double value = cell_number(cell_at(index)).value_or(NAN);
+      make_optional_column(table_.particles(), name).back() =
+          index == columns.parallax() ? checked_number(row, index, value, name) : value;
+    }
   }
 
   TableRows rows_;

@@ -1,5 +1,5 @@
 #include <fmt/compile.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/physics_statements.h"
 #include "io/table/carried_columns.h"
@@ -8,6 +8,7 @@
 #include "scene/expansion.h"
 #include "scene/fields.h"
 #include "scene/setting_section.h"
+#include "scene/sun_frame.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::io {
@@ -47,7 +48,7 @@ void write_cosmology(OutputFile& file, Cosmology cosmology, double scale_factor)
 
 }  // namespace
 
-void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot) {
+void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot, bool with_sky) {
   const Units units = units_of(scene.units);
   std::string labels;
   if (!units.length.empty()) {
@@ -90,6 +91,8 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
     optional.push_back(particles.optional_column(column.name));
     file.write(fmt::format(",{}", column.name));
   }
+  const std::optional<SunFrame> sun = with_sky ? std::optional(sun_frame(scene, snapshot)) : std::nullopt;
+  if (sun) file.write(fmt::format(",{}", fmt::join(kSkyColumnNames, ",")));
   const CarriedColumns carried(snapshot);
   file.write(carried.header() + "\n");
   write_rows(file, particles.size(), [&](auto out, std::size_t i) {
@@ -98,6 +101,10 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot)
     fmt::format_to(out, FMT_COMPILE("{},{},{},{},{},{},{},{},{}"), particles.id[i],
                    name_of(particles.component[i]), particles.mass[i], x.x, x.y, x.z, v.x, v.y, v.z);
     for (const std::span<const double> values : optional) fmt::format_to(out, FMT_COMPILE(",{}"), values[i]);
+    if (sun) {
+      const SkyPoint star = sun->to_sky({x, v});
+      for (const auto member : kSkyMembers) fmt::format_to(out, FMT_COMPILE(",{}"), star.*member);
+    }
     carried.format_row(out, i);
     *out++ = '\n';
   });
