@@ -83,6 +83,8 @@ Snapshot generate(const Scene& scene, Progress& progress) {
       particles.mass[i] = body.mass;
       particles.position[i] = body.position;
       particles.velocity[i] = body.velocity;
+      if (body.black_hole) particles.component[i] = Component::black_hole;
+      if (body.radius > 0) make_optional_column(particles, "radius")[i] = body.radius;
     }
   }
   if (scene.dimensions == 2) snapshot.flatten();

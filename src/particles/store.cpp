@@ -71,6 +71,26 @@ void Store::insert(std::size_t row, const Store& more) {
   }
 }
 
+void Store::remove(std::span<const std::uint32_t> rows) {
+  const auto rows_kept_of = [&](std::size_t count) {
+    std::vector<std::size_t> kept;
+    for (std::size_t row = 0; row < count; ++row) {
+      if (!std::ranges::binary_search(rows, row)) kept.push_back(row);
+    }
+    return kept;
+  };
+  for (Entry& entry : entries_) {
+    const std::size_t stride = entry.layout->stride;
+    const std::span<std::byte> old = entry.array->host_bytes();
+    BigVector<std::byte> bytes(old.size() - rows.size() * stride);
+    auto end = bytes.begin();
+    for (const std::size_t row : rows_kept_of(entry.size()))
+      end = std::copy_n(&old[row * stride], stride, end);
+    entry.array = host_array(std::move(bytes));
+  }
+  columns = std::make_shared<Particles>(columns->select(rows_kept_of(size())));
+}
+
 void Store::scale_durations(double factor) {
   constexpr std::size_t kChunk = 512;  // elements, which stay in the cache from one member to the next
   const UnitFactors change{.speed = 1 / factor, .time = factor};

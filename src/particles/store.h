@@ -101,6 +101,9 @@ class Store {
   void drop_float64();
   /// Inserts the elements of each of `more`'s arrays before this row. Both stores are in main memory.
   void insert(std::size_t row, const Store& more);
+  /// Removes these particles, whose rows are in order. The store is in main memory, and has no array for one
+  /// component.
+  void remove(std::span<const std::uint32_t> rows);
 
   /// Multiplies each value in main memory by what it gains when all durations grow by this factor, and all
   /// speeds shrink by it. Arrays that live on the device are left to the caller.

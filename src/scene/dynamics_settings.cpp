@@ -9,7 +9,7 @@ void describe_dynamics(const Section& add, Scene& scene) {
       "With individual, each particle halves dt as often as it needs; auto is that unless you give dt, or "
       "run a preset unchanged");
   add.when(scene.stepping == Stepping::individual || module_with_forces(scene) != nullptr ||
-           scene.cosmology.expands() || scene.integrator == Integrator::hermite)(
+           scene.cosmology.expands() || scene.follows_encounters())(
       "step_accuracy", &scene.step_accuracy,
       "Individual steps go as its square root; auto is 0.02, and less for few particles and for tracers",
       Quantity::none, {1e-8, 1});
@@ -24,6 +24,16 @@ void describe_dynamics(const Section& add, Scene& scene) {
   add({"collisional", "Real bodies"}, &scene.collisional,
       "Whether each particle is one star or planet, not a sample of a smooth distribution; it decides a "
       "softening and an integrator left on auto");
+  const Section encounters = add.when(scene.follows_encounters());
+  encounters(
+      "relativity", &scene.relativity,
+      "Real bodies feel post-Newtonian terms, up to the emission of gravitational waves; auto is on if "
+      "one of them is a black hole and the speed of light is known");
+  encounters("speed_of_light", &scene.speed_of_light,
+             "For the post-Newtonian terms; auto takes that of the units, but n-body units have none",
+             Quantity::speed, kPositive);
+  encounters("collisions", &scene.collisions,
+             "Real bodies merge when they touch; auto is on if they have radii, and can be followed");
   add({"own_softenings", "Softening by part"}, &scene.own_softenings,
       "Each part keeps its own softening, fitted or from its file. It turns on when they differ, and off "
       "when you set softening");

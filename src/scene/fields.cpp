@@ -14,6 +14,7 @@ std::span<const ParticleField> particle_fields() {
         {"density", "Density", {.mass = 1, .volume = -1}, FieldRole::derived},
         {"smoothing_length", "SmoothingLength", {.length = 1}, FieldRole::derived},  // the support radius
         {"eps", "SofteningLength", {.length = 1}},                                   // Plummer softening
+        {"radius", "Radius", {.length = 1}},  // real bodies merge when they touch
     };
     for (const ModuleDeclaration& module : module_declarations())
       fields.insert(fields.end(), module.fields.begin(), module.fields.end());

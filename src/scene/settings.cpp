@@ -17,8 +17,8 @@ void describe_physics(const Section& add, Scene& scene) {
   add("device", choice(scene.device, kDeviceNames),
       "Where it runs; auto times the CPU against a real GPU, if there is one");
   add("integrator", choice(scene.integrator, kIntegratorNames),
-      "The time-stepping scheme; auto takes hermite, which follows close encounters, for real bodies, and "
-      "else leapfrog");
+      "The time-stepping scheme; auto takes hermite or hybrid for real bodies and massive black holes, rkn8 "
+      "for test particles in hosts, and else leapfrog");
   add({"dt", "Time step"}, &scene.dt, "The time step; with individual steps, the longest", time, kPositive);
   add("softening", &scene.softening,
       "Forces are smoothed below this distance; auto fits one to each part, and gives real bodies none",
@@ -272,6 +272,8 @@ void describe(const Section& add, Body& body) {
   add.when(body.sky.distance == 0)("position", &body.position, "Its position", length);
   add.when(body.sky.distance == 0)("velocity", &body.velocity, "Its velocity", speed);
   describe_sky_place(add.inside("sky", "Place on the sky"), body.sky);
+  add("radius", &body.radius, "Real bodies merge when they touch; 0 is a point", length, kNotNegative);
+  add("black_hole", &body.black_hole, "Whether it is a black hole");
 }
 
 }  // namespace

@@ -9,12 +9,12 @@
 
 namespace sombrero {
 
-/// Only a Simulation can use `hermite`, which needs the jerk, and `rkn8`, which follows test particles. When
-/// a scene is fitted to its particles, `automatic` becomes rkn8 for test particles in hosts, hermite for a
-/// collisional system, and leapfrog otherwise. Elsewhere it acts as leapfrog.
-enum class Integrator { leapfrog, euler, semi_implicit_euler, rk2, rk4, hermite, rkn8, automatic };
-inline constexpr std::array<std::string_view, 8> kIntegratorNames = {
-    "leapfrog", "euler", "semi-implicit-euler", "rk2", "rk4", "hermite", "rkn8", "auto"};
+/// Only a Simulation can use `hermite` and `hybrid`, which follow close encounters, and `rkn8`, which follows
+/// test particles. When a scene is fitted to its particles, `automatic` becomes the one of them that suits,
+/// or else leapfrog. Elsewhere it acts as leapfrog.
+enum class Integrator { leapfrog, euler, semi_implicit_euler, rk2, rk4, hermite, hybrid, rkn8, automatic };
+inline constexpr std::array<std::string_view, 9> kIntegratorNames = {
+    "leapfrog", "euler", "semi-implicit-euler", "rk2", "rk4", "hermite", "hybrid", "rkn8", "auto"};
 
 /// What the schemes need of a system y' = f(y) whose state is split into "positions" and "velocities":
 ///   slope(y) is f(y), and add(y, h, k) is y + h k;
@@ -60,7 +60,8 @@ State integrate(Integrator scheme, System& system, const State& y, double h) {
       return sum;
     }
     case Integrator::hermite:
-      throw InputError("hermite steps gravitating bodies only; use rk4 for other systems");
+    case Integrator::hybrid:
+      throw InputError("hermite and hybrid step gravitating bodies only; use rk4 for other systems");
     case Integrator::rkn8:
       throw InputError("rkn8 steps test particles in hosts only; use rk4 for other systems");
     case Integrator::leapfrog:

@@ -80,6 +80,8 @@ struct Body {
   Vec3 position{0};
   Vec3 velocity{0};
   SkyPoint sky = {};
+  double radius = 0;
+  bool black_hole = false;
   bool operator==(const Body&) const = default;
 };
 
@@ -159,6 +161,11 @@ struct Scene {
   /// The relative error that the integrator rkn8 allows in one step.
   std::optional<double> step_tolerance = {};
   ModuleParameters parameters = default_module_parameters();
+  /// Whether real bodies feel post-Newtonian terms. If unset, they do if one of them is a black hole.
+  std::optional<bool> relativity = {};
+  std::optional<double> speed_of_light = {};
+  /// Whether real bodies with radii merge when they touch.
+  std::optional<bool> collisions = {};
   std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};
   /// If it is above 0, the parts' places are today's, and start_of() rewinds them by this time.
@@ -177,6 +184,9 @@ struct Scene {
   [[nodiscard]] bool fits_softenings() const { return !softening || own_softenings; }
   [[nodiscard]] bool uses_leapfrog() const {
     return integrator == Integrator::leapfrog || integrator == Integrator::automatic;
+  }
+  [[nodiscard]] bool follows_encounters() const {
+    return integrator == Integrator::hermite || integrator == Integrator::hybrid;
   }
   /// Whether there is a critical density, which defines virial radii.
   [[nodiscard]] bool has_virial_radii() const {
