@@ -8,3 +8,4 @@ layout(location = kTraitsAttribute) in vec4 traits;
 layout(location = kQuantityAttribute) in vec3 quantity;  // the velocity, or the shaded quantity of shade.glsl
 
 bool is_left_out() { return int(255.0 * tint.a + 0.5) == kLeftOut; }
+bool is_true_star() { return int(255.0 * tint.a + 0.5) == kTrueStar; }

@@ -1,5 +1,5 @@
 // Single stars on top of the smooth light. Their number is fixed, so they do not brighten with N. Sizes and
-// brightnesses only set the look, and come from a hash of the particle's index.
+// brightnesses only set the look, and come from a hash of the particle's index unless its mass gives them.
 #include "render/attributes.glsl"
 #include "render/crop.glsl"
 #include "render/discs.glsl"
@@ -67,7 +67,10 @@ void main() {
   float nebula = traits.w < 0.5 ? 4.0 * traits.w : 0.0;
   size = max(size, nebula * mix(0.3, 1.3, random.y * random.y));
   brightness = max(brightness, nebula * mix(0.2, 0.6, random.y));
-  if (resolved > 0.0) {
+  if (is_true_star()) {
+    size = 0.2 + 4.0 * traits.z * traits.z;
+    brightness = 0.3 + 2.0 * traits.z;
+  } else if (resolved > 0.0) {
     rare = pow(random.x, 60.0);
     size = mix(size, 0.8 * rare, resolved);
     brightness = mix(brightness, 0.07 + 0.85 * pow(random.x, 5.0) + 0.9 * rare, resolved);

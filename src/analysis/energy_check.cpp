@@ -99,7 +99,7 @@ bool does_work(const Simulation& simulation) {
   const std::size_t halos = simulation.halo_shapes().size();
   const bool halo_can_move =
       halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.state().columns->galaxy) > 0;
-  return scene.drag != 0 || scene.external || has_turning_potential(scene) ||
+  return scene.drag != 0 || scene.mass_loss == true || scene.external || has_turning_potential(scene) ||
          (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_can_move)));
 }
 

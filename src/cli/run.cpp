@@ -119,7 +119,8 @@ void run(const Options& options, Json& json, std::string& text) {
     text += fmt::format(" as space grew to redshift {:g}; Layzer and Irvine's balance is off by {:.2g}%\n",
                         *redshift, 100 * checks.drift());
   } else {
-    if (work != 0) text += fmt::format("; less {:.7g}, the work of friction, drag or a changing host", work);
+    if (work != 0)
+      text += fmt::format("; less {:.7g}, the work of friction, drag, mass loss or a changing host", work);
     text += describe_change(energy_start, energy_end - work, checks.reference_energy()) + "\n";
   }
   if (counts.stepping != "fixed" && steps > 0) {

@@ -4,6 +4,7 @@
 
 #include "engine/neighbour_survey.h"
 #include "io/table/unit_names.h"
+#include "models/star_cluster.h"
 #include "numerics/quantile.h"
 #include "scene/combinations.h"
 #include "scene/gas_scale.h"
@@ -75,6 +76,7 @@ double softening_over_spacing(std::size_t bodies) {
 
 bool is_collisional(const Scene& scene, const Snapshot& snapshot) {
   if (scene.collisional) return *scene.collisional;
+  if (models::has_only_real_stars(scene)) return true;
   const Particles& particles = snapshot.particles;
   // A body with dynamical friction represents a whole satellite. A cloud, or particles with a stated
   // softening, sample a smooth distribution.

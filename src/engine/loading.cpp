@@ -207,6 +207,8 @@ Snapshot start_of(Source& source, Progress& progress) try {
   fit_to_particles(scene, start, progress);
   if (generated) {
     require_solvers_range(given, scene, start);
+    for (std::string& note : models::notes_about_stars(scene, start.particles))
+      source.notes.push_back(std::move(note));
     for (std::string& warning : models::warnings_about(scene)) source.warnings.push_back(std::move(warning));
   }
   if (scene.integrator == Integrator::hermite && given.method != Method::direct &&

@@ -1,6 +1,9 @@
 #include "models/allotment.h"
 
 #include "models/population.h"
+#include "models/star_cluster.h"
+#include "models/stellar_masses.h"
+#include "scene/individual_stars.h"
 #include "scene/magnitudes.h"
 #include "sombrero/core/errors.h"
 
@@ -11,6 +14,7 @@ struct AllotmentRequest {
   Allotment allotment;
   std::size_t fixed_count;
   double share;
+  bool is_counted = true;  // in `particles`
 };
 
 void check_halo(const Halo& halo, const std::string& key, const Scene& scene) {
@@ -77,13 +81,19 @@ std::vector<AllotmentRequest> list_requests(const Scene& scene) {
     const Galaxy& galaxy = scene.galaxies[g];
     const std::string key = fmt::format("galaxy.{}", g + 1);
     check_galaxy(galaxy, key, scene);
+    check_stars(scene, g);
     const auto part = [g](Component component) {
       return Allotment{Allotment::Kind::galaxy, g, component, {}};
     };
     const bool live_halo = galaxy.halo.mode == HaloMode::live && is_present(galaxy.halo);
     if (galaxy.black_hole_mass > 0) requests.push_back({part(Component::black_hole), 1, 0});
     request_share(galaxy.disc.mass > 0, part(Component::disc), galaxy.disc.share, key + ".disc");
-    request_share(galaxy.bulge.mass > 0, part(Component::bulge), galaxy.bulge.share, key + ".bulge");
+    if (has_physical_stars(galaxy, scene)) {
+      requests.push_back({part(Component::star), draw_physical_stars(scene, g).size(), 0, false});
+    } else {
+      request_share(galaxy.bulge.mass > 0, part(is_star_cluster(galaxy) ? Component::star : Component::bulge),
+                    galaxy.bulge.share, key + ".bulge");
+    }
     request_share(live_halo, part(Component::halo), galaxy.halo.share, key + ".halo");
     request_share(galaxy.dust.mass > 0, part(Component::dust), galaxy.dust.share, key + ".dust");
     request_share(galaxy.gas.mass > 0, part(Component::gas), galaxy.gas.share, key + ".gas");
@@ -113,7 +123,7 @@ std::vector<Allotment> allot_particles(const Scene& scene) {
   std::size_t fixed = 0;
   double shares = 0;
   for (const AllotmentRequest& request : requests) {
-    fixed += request.fixed_count;
+    fixed += request.is_counted ? request.fixed_count : 0;
     shares += request.share;
   }
   const auto wanted = static_cast<std::size_t>(scene.particles);

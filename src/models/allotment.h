@@ -15,7 +15,8 @@ struct Allotment {
   IndexRange range;
 };
 
-/// Divides the scene's particle count among its parts. Throws InputError, naming the keys, for a scene that
+/// Divides the scene's particle count among its parts. Stars with true masses come on top of that count,
+/// since their cluster's mass decides how many they are. Throws InputError, naming the keys, for a scene that
 /// cannot be built.
 std::vector<Allotment> allot_particles(const Scene& scene);
 

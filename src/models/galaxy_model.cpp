@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/star_cluster.h"
 #include "particles/columns.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
@@ -76,7 +77,7 @@ std::vector<std::vector<std::size_t>> equivalent_galaxies(const Scene& scene) {
 }
 
 GalaxyModel::GalaxyModel(const Scene& scene, std::size_t index)
-    : galaxy_(scene.galaxies[index]), seed_(scene.seed) {
+    : scene_(scene), galaxy_(scene.galaxies[index]), seed_(scene.seed) {
   require_resolved_parts(scene, index);
   const GalaxyField& first = field_for(Component::disc, scene);
   for (const Population& population : first.populations) {
@@ -132,6 +133,10 @@ void GalaxyModel::draw(const Allotment& part, Particles& particles, Workload& wo
   if (part.component == Component::black_hole) {
     particles.mass[range.begin] = galaxy_.black_hole_mass;
     return;
+  }
+  if (part.component == Component::star) {
+    const Part& bulge = parts_.at(Component::bulge);
+    return draw_star_cluster(scene_, part, bulge.sampler, *bulge.field, particles, workload);
   }
   const Part& source = parts_.at(part.component);
   std::optional<DensityWave> wave;

@@ -37,6 +37,7 @@ class GalaxyModel {
   [[nodiscard]] Sampler sampler_of(const Population& population, const GalaxyField& field,
                                    const Scene& scene) const;
 
+  const Scene& scene_;
   const Galaxy& galaxy_;
   std::uint64_t seed_;
   std::map<double, GalaxyField> fields_;  // by the softening of the particles that feel the field

@@ -7,6 +7,7 @@
 #include "models/galaxy_model.h"
 #include "models/model_softening.h"
 #include "models/placement.h"
+#include "models/star_cluster.h"
 #include "models/universe.h"
 #include "particles/columns.h"
 #include "scene/magnitudes.h"
@@ -65,8 +66,10 @@ Snapshot generate(const Scene& scene, Progress& progress) {
   }
   Workload workload(groups.size() * Workload::kModel + particles.size(), progress);
   for (const std::vector<std::size_t>& group : groups) {
-    const Scene softened =
-        softenings.empty() ? scene : with_softenings_of(group.front(), scene, parts, softenings);
+    Scene softened = softenings.empty() ? scene : with_softenings_of(group.front(), scene, parts, softenings);
+    if (is_star_cluster(scene.galaxies[group.front()]))  // it is modelled as a bulge
+      softened.softenings[static_cast<std::size_t>(Component::bulge)] =
+          softened.softening_of(Component::star);
     const GalaxyModel model(softened, group.front());
     workload.advance(Workload::kModel);
     for (const std::size_t index : group)

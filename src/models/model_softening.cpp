@@ -6,6 +6,7 @@
 #include "models/model_softening.h"
 
 #include "models/population.h"
+#include "models/star_cluster.h"
 #include "numerics/rounding.h"
 #include "scene/particle_softening.h"
 
@@ -58,6 +59,12 @@ std::vector<double> spacings_of(const Scene& scene, const std::vector<Allotment>
   return spacings;
 }
 
+/// Whether the part is a star cluster's stars, or the black hole among them.
+bool is_in_star_cluster(const Scene& scene, const Allotment& part) {
+  return part.kind == Allotment::Kind::galaxy && is_star_cluster(scene.galaxies[part.galaxy]) &&
+         (part.component == Component::star || part.component == Component::black_hole);
+}
+
 }  // namespace
 
 std::vector<double> model_softenings(const Scene& scene, const std::vector<Allotment>& parts) {
@@ -80,7 +87,7 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
   for (std::size_t k = 0; k < parts.size(); ++k) {
     const Allotment& part = parts[k];
     double& length = lengths[k];
-    if (part.kind == Allotment::Kind::bodies) continue;
+    if (part.kind == Allotment::Kind::bodies || is_in_star_cluster(scene, part)) continue;
     if (!is_resolved(k))
       length = smallest.contains(part.galaxy) ? smallest[part.galaxy] : std::fmin(length, smallest_of_all);
     // Tracers around a black hole, or in a rigid halo, set the only scale that their galaxy has.
@@ -94,6 +101,9 @@ std::vector<double> model_softenings(const Scene& scene, const std::vector<Allot
   constexpr std::size_t kMaxClasses = 3;
   const std::map<double, double> merged = merge_softenings(counts, kMergedSofteningRatio, kMaxClasses);
   for (double& length : lengths) length = std::isnormal(length) ? merged.at(length) : NAN;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    if (is_in_star_cluster(scene, parts[k])) lengths[k] = 0;
+  }
   return lengths;
 }
 

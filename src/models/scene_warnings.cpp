@@ -4,6 +4,7 @@
 
 #include "models/galaxy_model.h"
 #include "models/placement.h"
+#include "scene/individual_stars.h"
 
 namespace sombrero::models {
 namespace {
@@ -57,6 +58,20 @@ std::vector<std::string> warnings_about(const Scene& scene) {
     warn_of_unused_orbits(scene.galaxies[group.front()].halo, group.front(), warnings);
   }
   return warnings;
+}
+
+std::vector<std::string> notes_about_stars(const Scene& scene, const Particles& particles) {
+  std::vector<std::string> notes;
+  for (std::size_t g = 0; g < scene.galaxies.size(); ++g) {
+    if (!has_physical_stars(scene.galaxies[g], scene)) continue;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < particles.size(); ++i)
+      count += particles.galaxy[i] == g && particles.component[i] == Component::star ? 1 : 0;
+    notes.push_back(fmt::format(
+        "galaxy.{0} has {1} stars; their number follows from galaxy.{0}.bulge.mass, not from particles",
+        g + 1, count));
+  }
+  return notes;
 }
 
 }  // namespace sombrero::models

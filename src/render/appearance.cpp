@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include "render/light/populations.glsl.h"
+#include "scene/individual_stars.h"
 #include "sombrero/core/random.h"
 
 namespace sombrero::render {
@@ -207,6 +208,19 @@ glm::vec3 colour_of(const AppearanceInputs& inputs, std::size_t i, double age) {
   return colour_of_age(age, inputs.view.resolved.value_or(0));
 }
 
+/// Gives a star the colour of its mass, and a brightness that is linear in its magnitude, from 0.001 to
+/// 100,000 solar luminosities. Remnants are faint and white.
+void style_true_star(const IndividualStars& stars, std::size_t row, Colouring colouring, Style& style) {
+  const bool shines = !stars.is_remnant(row);
+  const double luminosity = shines ? stellar::main_sequence_luminosity(stars.mass(row)) : 1e-3;
+  style.tint[3] = kTrueStar;
+  style.traits[2] = as_byte(std::clamp((std::log10(luminosity) + 3) / 8, 0.0, 1.0));
+  if (colouring != Colouring::population) return;
+  const Vec3 colour =
+      shines ? colour_of_index(stellar::main_sequence_colour_index(stars.mass(row))) : Vec3(1);
+  for (int channel = 0; channel < 3; ++channel) style.tint[channel] = as_byte(colour[channel]);
+}
+
 }  // namespace
 
 AppearanceInputs::AppearanceInputs(const Subject& subject, const View& whole_view, int max_single_stars)
@@ -223,12 +237,14 @@ AppearanceInputs::AppearanceInputs(const Subject& subject, const View& whole_vie
            .youth = whole_view.youth,
            .resolved = whole_view.resolved.value_or(default_resolved_fraction(subject))},
       over_field(subject.field != nullptr),
-      single_stars(max_single_stars) {}
+      single_stars(max_single_stars),
+      units(subject.units) {}
 
 Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identities->size()) {
   const Particles& particles = *inputs.identities;
   const View& view = inputs.view;
   const Luminosities luminosities(inputs);
+  const IndividualStars stars(particles, inputs.units);
   prominence = std::clamp(1.25 - 0.3 * std::log10(std::max(luminosities.counted, 1.0)), 0.0, 1.0);
   const auto has_paint = [](const glm::u8vec4& paint) { return paint.a > 60; };
   const double painted =
@@ -256,6 +272,8 @@ Appearance::Appearance(const AppearanceInputs& inputs) : styles(inputs.identitie
                  {paint.a, as_byte(sharpness), static_cast<std::uint8_t>(particles.galaxy[i] % kMaxDustDiscs),
                   as_byte(luminosities.is_dust(i) ? (particles.component[i] == Component::gas ? 0.75 : 1)
                                                   : nebula / 4)}};
+    if (view.style == PictureStyle::photograph && paint.a == 0 && stars.is_single_star(i))
+      style_true_star(stars, i, view.colour, styles[i]);
     const bool chosen =
         view.style == PictureStyle::photograph
             ? nebula > 0 ||

@@ -23,6 +23,7 @@ struct AppearanceInputs {
   View view;  // only the settings that matter here, with `resolved` filled in
   bool over_field = false;
   int single_stars = 0;
+  UnitSystem units = UnitSystem::n_body;
 };
 
 /// What the GPU needs to style the live rows, which are the gas and the born stars of a subject's portrait.

@@ -7,12 +7,34 @@
 
 namespace sombrero::render {
 
+std::vector<std::uint32_t> followed_rows(const View& view, const Particles& particles) {
+  constexpr std::size_t kMaxRows = 4096;
+  std::vector<std::uint32_t> rows;
+  if (view.follow == 0) return rows;
+  for (std::uint32_t i = 0; i < particles.size(); ++i) {
+    if (particles.galaxy[i] + 1 == view.follow && particles.component[i] != Component::halo)
+      rows.push_back(i);
+  }
+  // An odd stride takes both sides of the mirror pairs in which galaxies are generated.
+  const std::size_t stride = (rows.size() / kMaxRows) | 1;
+  for (std::size_t k = 0; k < rows.size(); k += stride) rows[k / stride] = rows[k];
+  rows.resize(divide_up(rows.size(), stride));
+  return rows;
+}
+
 Stage stage_for(const Scene& scene, const Particles& particles, std::span<const RigidHalo> halos) {
   if (scene.periodic > 0) {
     const double half = scene.periodic / 2;
     return {scene.galaxies.empty() ? Vec3(half, half, scene.dimensions == 3 ? half : 0)
                                    : scene.galaxies[0].position,
             scene.view.radius.value_or(half * (scene.dimensions == 3 ? 1.7 : 1.04))};
+  }
+  if (const std::vector<std::uint32_t> rows = followed_rows(scene.view, particles); !rows.empty()) {
+    std::vector<Vec3> members;
+    members.reserve(rows.size());
+    for (const std::uint32_t row : rows) members.push_back(particles.position[row]);
+    const Spread spread = spread_of(members);
+    return {spread.centre, scene.view.radius.value_or(4 * spread.median_radius)};
   }
   std::vector<Vec3> visible;
   for (std::size_t i = 0; i < particles.size(); i += (particles.size() >> 17) | 1) {

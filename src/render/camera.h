@@ -9,7 +9,8 @@
 
 namespace sombrero::render {
 
-/// The centre and size of a scene, fixed when it starts. A View is relative to this.
+/// The centre and size of a scene, fixed when it starts unless the view follows a galaxy. A View is relative
+/// to this.
 struct Stage {
   Vec3 centre{0};
   /// The initial view radius. Brightness is normalised to it, so that zooming does not change brightness.
@@ -20,6 +21,9 @@ struct Stage {
     return glm::clamp(view_radius, 1e-4 * radius, 1e4 * radius);
   }
 };
+
+/// A sample of the galaxy that the view follows, whose median is then the stage's centre. It may be empty.
+std::vector<std::uint32_t> followed_rows(const View& view, const Particles& particles);
 
 Stage stage_for(const Scene& scene, const Particles& particles, std::span<const RigidHalo> halos = {});
 

@@ -16,6 +16,8 @@ struct Style {
 
 /// The emphasis of a particle that is listed as a single star, but is not to be drawn as one.
 inline constexpr int kLeftOut = 1;
+/// The emphasis of a particle that is one star of a known mass. Its traits' z is then its brightness.
+inline constexpr int kTrueStar = 2;
 
 /// Colours along each ramp of a ColourScale.
 inline constexpr int kRampStops = 6;

@@ -71,7 +71,7 @@ Device allowed_device(const Scene& scene) {
   // Unsoftened bodies need individual steps in float64.
   const bool prefers_cpu =
       scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
-  const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external;
+  const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external || scene.mass_loss == true;
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 

@@ -13,7 +13,8 @@
   ROW(supernovae)             \
   ROW(star_formation)         \
   ROW(ageing)                 \
-  ROW(friction)
+  ROW(friction)               \
+  ROW(mass_loss)
 
 namespace sombrero {
 

@@ -1,5 +1,6 @@
 #include "sombrero/core/settings.h"
 
+#include "scene/individual_stars.h"
 #include "scene/module_declaration.h"
 
 namespace sombrero {
@@ -107,6 +108,28 @@ void describe(const Section& add, Bulge& bulge, bool is_3d) {
   present({"cutoff", "Outer radius"}, &bulge.cutoff, "Where it fades out; auto is 30 radii, or 8 for sersic",
           length, kPositive);
   present({"share", "Particle share"}, &bulge.share, kShareHelp, none, kShare);
+}
+
+void describe(const Section& add, Stars& stars, bool have_true_masses) {
+  const Section drawn = add.when(stars.masses == StellarMasses::kroupa);
+  constexpr Range kStellarMasses{0.01, stellar::kHeaviestStar};
+  add({"masses", "Stellar masses"}, choice(stars.masses, kStellarMassNames),
+      "With equal or kroupa, the bulge is a star cluster, and each particle is one star. With kroupa in "
+      "galactic "
+      "or gadget units, the bulge's mass decides their number");
+  drawn({"min_mass", "Lightest star"}, &stars.min_mass, "For kroupa: the lower limit, in solar masses", none,
+        kStellarMasses);
+  drawn({"max_mass", "Heaviest star"}, &stars.max_mass, "For kroupa: the upper limit, in solar masses", none,
+        kStellarMasses);
+  add.when(have_true_masses || stars.age > 0)(
+      "age", &stars.age, "For kroupa: the stars' age at the start, by which the heaviest may have died", time,
+      kNotNegative);
+  add.when(stars.are_individual() || stars.binaries > 0)(
+      {"binaries", "Binary fraction"}, &stars.binaries,
+      "The number of binaries, over that of binaries and single stars together", none, {0, 1});
+  add.when(stars.are_individual() || stars.segregation > 0)(
+      {"segregation", "Mass segregation"}, &stars.segregation,
+      "At 0 the stars are mixed, and at 1 the heavier a star is, the more tightly it is bound", none, {0, 1});
 }
 
 void describe(const Section& add, Halo& halo, const Scene& scene) {
@@ -225,6 +248,8 @@ void describe(const Section& add, Galaxy& galaxy, const Scene& scene, bool is_on
       "Mass of the central black hole; 0 leaves it out", mass, kNotNegative);
   describe(add.inside("disc", "Disc"), galaxy.disc, is_3d);
   describe(add.inside("bulge", "Bulge"), galaxy.bulge, is_3d);
+  describe(add.when(galaxy.bulge.mass > 0 || galaxy.stars != Stars()).inside("stars", "Individual stars"),
+           galaxy.stars, has_physical_stars(galaxy, scene));
   describe(add.inside("halo", "Dark halo"), galaxy.halo, scene);
   describe(add.inside("dust", "Dust ring"), galaxy.dust, is_3d);
   describe(add.inside("gas", "Gas disc"), galaxy.gas);

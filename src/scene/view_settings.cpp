@@ -42,6 +42,9 @@ void describe_view(const Section& add, View& view) {
   using enum Quantity;
   add("radius", &view.radius, "Half the height of what the camera sees", length, kPositive);
   add({"offset", "Target"}, &view.offset, "Where the camera looks, from the middle of the scene", length);
+  add({"follow", "Follow galaxy"}, &view.follow,
+      "The middle of the scene moves with the galaxy of this number; 0 keeps it still", none,
+      {0, UINT16_MAX});
   add("elevation", &view.elevation, "The camera's height above the x-y plane, in 3D", angle, {-90, 90});
   add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
   add("roll", &view.roll, "Turns the picture anticlockwise about the line of sight", angle, kAngle);

@@ -128,6 +128,18 @@ void Observer::notice_change(bool jumped) {
   shading_throttle_.mark_urgent();
 }
 
+void Observer::move_stage(Simulation& simulation, const View& view) {
+  const std::vector<std::uint32_t> rows = render::followed_rows(view, *simulation.state().columns);
+  if (rows.empty()) return;
+  const std::shared_ptr<RecordSample> sample =
+      simulation.arrays().sample(simulation.state().positions(), rows);
+  const render::Subject shown = subject(simulation);
+  std::vector<Vec3> positions;
+  positions.reserve(rows.size());
+  for (const Record& record : sample->fetch_all()) positions.push_back(shown.display_position(record));
+  stage_.centre = spread_of(positions).centre;
+}
+
 void Observer::survey_particles(Simulation& simulation) {
   const std::shared_ptr<const Particles> particles = simulation.state().columns;
   const auto has_stars = [](const Particles& all) {
@@ -213,6 +225,7 @@ void Observer::shade(Simulation& simulation, Progress& progress) {
 
 void Observer::refresh(Simulation& simulation, const View& view, double aspect, bool throttled,
                        Progress& progress) {
+  move_stage(simulation, view);
   survey_particles(simulation);
   follow_births(simulation);
   landmark_throttle_.run(throttled, [&] { landmarks_ = survey_.measure(simulation, subject(simulation)); });

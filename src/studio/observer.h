@@ -33,6 +33,7 @@ class Observer {
   [[nodiscard]] render::Subject subject(const Simulation& simulation) const;
 
  private:
+  void move_stage(Simulation& simulation, const View& view);
   void survey_particles(Simulation& simulation);
   void follow_births(const Simulation& simulation);
   void shade(Simulation& simulation, Progress& progress);

@@ -66,6 +66,19 @@ void add_spheroid(TweakList& list, const Galaxy& galaxy, const Scene& original) 
            std::max(bulge.mass / 5, kMaxMassFactor * galaxy.black_hole_mass));
 }
 
+void add_star_cluster(TweakList& list, const Galaxy& galaxy) {
+  const Bulge& bulge = galaxy.bulge;
+  list.add("bulge.mass", "Mass of stars", bulge.mass / 10, kMaxMassFactor * bulge.mass);
+  list.add("bulge.radius", "Size", bulge.radius / 3, 2 * bulge.radius);
+  list.add("stars.binaries", "Binary fraction", 0, 1);
+  if (galaxy.stars.masses == StellarMasses::kroupa) {
+    list.add("stars.segregation", "Mass segregation", 0, 1);
+    list.add("stars.max_mass", "Heaviest star", std::max(galaxy.stars.min_mass, 1.0), 100);
+  }
+  if (bulge.profile == BulgeProfile::king) list.add("bulge.king_w0", "Concentration", 1, 9);
+  list.add("bulge.rotation", "Rotation", 0, 1);
+}
+
 void add_tracers(TweakList& list, const Galaxy& galaxy) {
   const Tracers& tracers = galaxy.tracers;
   const double middle = (tracers.inner_radius + tracers.outer_radius) / 2;
@@ -154,6 +167,8 @@ std::vector<Tweak> tweaks_for(const Scene& scene, const Scene& original, std::si
                kMaxMassFactor * opened.black_hole_mass);
     if (opened.disc.mass > 0) {
       add_disc_galaxy(list, opened, original, galaxy < 2 && scene.orbit.pericentre > 0);
+    } else if (opened.stars.are_individual()) {
+      add_star_cluster(list, opened);
     } else if (opened.bulge.mass > 0) {
       add_spheroid(list, opened, original);
     } else if (opened.tracers.share > 0) {

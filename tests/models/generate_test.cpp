@@ -131,12 +131,16 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
     const Scene scene = preset(name, 3001);
     // A cosmological scene is a cubic lattice, and its step and softening are fitted.
     const bool is_universe = scene.cosmology.has_spectrum();
-    EXPECT_TRUE(!scene.description.empty() && (is_universe || (scene.dt && scene.softening)));
+    // A star cluster has no softening, and its mass decides the number of its stars.
+    const bool is_cluster = name == "open-cluster";
+    EXPECT_TRUE(!scene.description.empty() && (is_universe || (scene.dt && (scene.softening || is_cluster))));
     Scene exact = scene;
     exact.method = Method::direct;
     Simulation simulation(exact, generate(scene));
-    EXPECT_EQ(simulation.size(),
-              name == "figure-eight" || name == "pythagorean" ? 3U : (is_universe ? 2744U : 3001U));
+    EXPECT_TRUE(is_cluster ||
+                simulation.size() ==
+                    (name == "figure-eight" || name == "pythagorean" ? 3U : (is_universe ? 2744U : 3001U)))
+        << simulation.size();
     EXPECT_THAT(simulation.warnings(), testing::IsEmpty());
     EXPECT_TRUE(std::isfinite(diagnose(simulation).energy()));
   }

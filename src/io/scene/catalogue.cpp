@@ -61,6 +61,7 @@ std::vector<CatalogueEntry> preset_catalogue() {
       {"plummer", "Star clusters and few bodies", "Plummer sphere"},
       {"collapse", "Star clusters and few bodies", "Cold collapse"},
       {"core-collapse", "Star clusters and few bodies", "Core collapse"},
+      {"open-cluster", "Star clusters and few bodies", "Open cluster"},
       {"palomar-5", "Star clusters and few bodies", "Palomar 5's stream"},
       {"figure-eight", "Star clusters and few bodies", "Figure of eight"},
       {"pythagorean", "Star clusters and few bodies", "Pythagorean problem"},
