@@ -11,6 +11,7 @@
 #include "physics/work_meter.h"
 #include "scene/friction_law.h"
 #include "scene/host.h"
+#include "scene/test_particles.h"
 #include "stepping/stepper.h"
 
 namespace sombrero {
@@ -67,6 +68,10 @@ double reference_for_drag(const Scene& scene, double work, double kinetic) {
 
 std::string advice_for_drift(const Simulation& simulation, double drift) {
   const Scene& scene = simulation.scene();
+  if (scene.integrator == Integrator::rkn8 && scene.stepping != Stepping::fixed) {
+    return fmt::format("a step_tolerance of {:g} or less on the CPU, or a larger softening",
+                       std::max(step_tolerance_of(scene, simulation.device()) / 100, 1e-15));
+  }
   // This factor on the step brings a second-order error to a third of the limit. It is at least 0.1, since
   // the error of an unstable run does not scale.
   const double factor = std::max(std::sqrt(kMaxDrift / 3 / std::abs(drift)), 0.1);
@@ -79,7 +84,7 @@ std::string advice_for_drift(const Simulation& simulation, double drift) {
   if (scene.gas.flows())
     advice = fmt::format("a gas.courant of {:g} or less, {}", two_digits(factor * scene.gas.courant), advice);
   if (scene.integrator != Integrator::leapfrog && scene.integrator != Integrator::rk4 &&
-      scene.integrator != Integrator::hermite)
+      scene.integrator != Integrator::rkn8 && scene.integrator != Integrator::hermite)
     advice = "the leapfrog integrator, " + advice;
   if (scene.method != Method::direct)
     advice += fmt::format(". If that does not help, {}'s forces are to blame; use {}", name_of(scene.method),

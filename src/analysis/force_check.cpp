@@ -77,6 +77,7 @@ void ForceCheck::start(Simulation& simulation, Progress& progress, std::size_t s
   const Scene& scene = simulation.scene();
   // Hermite's forces are more accurate than the reference sum.
   if (!approximates_exact_sum(scene.method) || scene.integrator == Integrator::hermite) return;
+  if (scene.integrator == Integrator::rkn8) return;  // test particles exert no forces
   const ForceSetup& setup = simulation.propagator().context().setup;
   const Array& positions = simulation.state().positions();
   std::vector<std::size_t> probes = spread_sample(setup.count, setup.count > 2'000'000 ? sample / 2 : sample);

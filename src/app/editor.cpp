@@ -67,6 +67,10 @@ void Editor::restart() {
   if (std::exchange(context_.brush_gas, std::nullopt) == scene().gas.model &&
       std::ranges::none_of(scene().galaxies, has_gas))
     scene().gas.model = is_particle_file() ? GasModel::off : GasModel::automatic;
+  // The edit may have added mass. If it has not, auto takes rkn8 again.
+  if (scene().integrator == Integrator::rkn8 && scene().stepping != Stepping::fixed &&
+      !scene().potentials.empty())
+    scene().integrator = Integrator::automatic;
   // A recovered run restarts from its recovery file, so it is still unsaved.
   context_.has_unsaved_run = context_.has_unsaved_run && is_particle_file();
   runner_.load(input_, context_.stage);

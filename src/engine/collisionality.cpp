@@ -97,7 +97,8 @@ bool suits_hermite(const Scene& scene, const Snapshot& snapshot) {
   const std::vector<double>& masses = snapshot.particles.mass;
   const std::ptrdiff_t massless = std::ranges::count(masses, 0.0);
   return massless < std::ssize(masses) && massless <= kMaxMassless && scene.stepping != Stepping::fixed &&
-         scene.method != Method::tree && allows_hermite(scene, !snapshot.halos.empty());
+         scene.method != Method::tree &&
+         allows_integrator(scene, Integrator::hermite, !snapshot.halos.empty());
 }
 
 }  // namespace sombrero

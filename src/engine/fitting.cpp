@@ -13,6 +13,7 @@
 #include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
+#include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
 #include "stepping/stepper.h"
 
@@ -106,8 +107,9 @@ void fit_step(Scene& scene, const Snapshot& snapshot) {
   const std::vector<std::size_t> probes = spread_sample(particles.size(), kProbes);
   const ParticleSoftenings softenings(scene, particles);
   const bool has_unsoftened = std::ranges::any_of(probes, [&](std::size_t i) { return softenings(i) == 0; });
-  const bool follows_orbits = scene.stepping == Stepping::individual && scene.periodic == 0 &&
-                              (has_unsoftened || scene.integrator == Integrator::hermite);
+  const bool follows_orbits =
+      scene.stepping == Stepping::individual && scene.periodic == 0 &&
+      (has_unsoftened || scene.integrator == Integrator::hermite || scene.integrator == Integrator::rkn8);
   std::vector<std::size_t> rows((has_unsoftened && !follows_orbits) || scene.gas.flows() ? particles.size()
                                                                                          : 0);
   std::iota(rows.begin(), rows.end(), 0);
@@ -134,10 +136,26 @@ void fit_step(Scene& scene, const Snapshot& snapshot) {
   scene.dt = two_digits(step);
 }
 
+/// Takes rkn8 for `auto` if it suits, and returns whether it is the integrator.
+bool choose_rkn8(Scene& scene, const Snapshot& snapshot) {
+  if (scene.integrator == Integrator::automatic && suits_rkn8(scene, snapshot))
+    scene.integrator = Integrator::rkn8;
+  if (scene.integrator != Integrator::rkn8) return false;
+  if (!are_test_particles(scene, snapshot.particles.mass, !snapshot.halos.empty())) {
+    throw InputError(
+        "the integrator rkn8 follows test particles, and these have masses that attract; "
+        "set integrator to auto, or make them massless");
+  }
+  if (scene.method == Method::automatic) scene.method = Method::tree;  // no method has any force to find
+  return true;
+}
+
 }  // namespace
 
 void resolve_stepping(Scene& scene) {
   const bool is_hermite = scene.integrator == Integrator::hermite;
+  if (scene.stepping == Stepping::automatic && scene.integrator == Integrator::rkn8)
+    scene.stepping = Stepping::individual;
   if (scene.stepping == Stepping::automatic &&
       (scene.dt ? has_outdated_preset_step(scene) : is_hermite || allows_individual_steps(scene)))
     scene.stepping = Stepping::individual;
@@ -145,9 +163,10 @@ void resolve_stepping(Scene& scene) {
 }
 
 void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
+  const bool has_test_orbits = choose_rkn8(scene, snapshot);
   // If both dt and the softening are given, the user wants exactly those steps.
   const bool may_be_unsoftened = !scene.softening || (scene.softening == 0 && !scene.dt);
-  const bool collisional = may_be_unsoftened && is_collisional(scene, snapshot);
+  const bool collisional = !has_test_orbits && may_be_unsoftened && is_collisional(scene, snapshot);
   if (scene.integrator == Integrator::automatic)
     scene.integrator =
         collisional && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
@@ -156,7 +175,8 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
   resolve_stepping(scene);
   require_runs_on(scene.method, scene.device);
   const bool is_unsoftened_hermite = scene.integrator == Integrator::hermite && !scene.softening;
-  fit_softenings(scene, snapshot, is_unsoftened_hermite || (collisional && can_follow_encounters));
+  fit_softenings(scene, snapshot,
+                 has_test_orbits || is_unsoftened_hermite || (collisional && can_follow_encounters));
 
   // Forces on more particles than this would take several times as long as reading them.
   constexpr std::size_t kSample = 200'000;
@@ -171,6 +191,15 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
 std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitted, const Particles& particles,
                                           bool has_stated_softenings) {
   std::vector<std::string> notes;
+  if (fitted.integrator == Integrator::rkn8 && fitted.stepping != Stepping::fixed) {
+    if (given.integrator == Integrator::automatic || !given.dt) {
+      notes.push_back(
+          fmt::format("the integrator is rkn8, for test particles; each chooses its own steps, and dt = {} "
+                      "is only the time between their outputs",
+                      *fitted.dt));
+    }
+    return notes;
+  }
   const std::span<const double> per_particle = particles.optional_column(kSofteningColumn);
   if (!given.softening && fitted.softening == 0 && per_particle.empty()) {
     notes.push_back(

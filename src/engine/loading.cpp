@@ -14,6 +14,7 @@
 #include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/solver_state.h"
+#include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/particle_file.h"
@@ -130,7 +131,7 @@ Snapshot start_from_file(Source& source) {
   prepare_gas(source, start);
   // Blur is not the default for so few particles, so the user chose it. Hermite would override that choice.
   if (scene.integrator == Integrator::automatic && scene.method == Method::blur &&
-      usual_method_for(available) != Method::blur)
+      usual_method_for(available) != Method::blur && !suits_rkn8(scene, start))
     scene.integrator = Integrator::leapfrog;
   return start;
 }

@@ -8,9 +8,10 @@ namespace {
 
 /// These settings choose the random sample or the numerical method, and do not change the equations.
 bool leaves_physics_alone(std::string_view key) {
-  constexpr std::array<std::string_view, 14> kKeys = {
-      "particles",  "seed",  "method",    "device",        "integrator", "close_pairs", "grid",
-      "refinement", "theta", "tolerance", "step_accuracy", "backwards",  "collisional", "gas.model"};
+  constexpr std::array<std::string_view, 15> kKeys = {
+      "particles",     "seed",      "method",      "device",    "integrator",
+      "close_pairs",   "grid",      "refinement",  "theta",     "tolerance",
+      "step_accuracy", "backwards", "collisional", "gas.model", "step_tolerance"};
   return std::ranges::count(kKeys, key) > 0 || key.ends_with(".name") || key.ends_with(".observed_speed");
 }
 

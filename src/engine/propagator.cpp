@@ -39,7 +39,8 @@ void Propagator::build(const Store& state) {
 
 void Propagator::make_stepper() {
   parts_.stepper = stepper_for(context_.scene, context_.device)
-                       .make({context_, forces(), monitor, modules(), &host_forces().hosts(), parts_.work});
+                       .make({context_, forces(), monitor, modules(), &host_forces().hosts(), parts_.work,
+                              parts_.host_forces});
 }
 
 void Propagator::change_scene(const Scene& scene) {

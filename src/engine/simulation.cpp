@@ -81,6 +81,12 @@ void Simulation::throw_diverged() const {
         "them pass",
         steps() + 1, time());
   }
+  if (scene_.integrator == Integrator::rkn8 && step_counts().stepping != "fixed") {
+    throw Diverged(
+        "a particle fell onto a point mass, or beyond the range of numbers, so the run stopped at time {:g}; "
+        "give a softening above 0 to let it pass",
+        time());
+  }
   const ModuleDeclaration* const module = module_with_forces(scene_);
   throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",
                  steps() + 1, time(),

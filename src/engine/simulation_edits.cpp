@@ -97,7 +97,8 @@ bool Simulation::edit(const ParticleEdits& edits) {
                    reweighed = rows_that_differ(edits.mass, old.columns.mass);
   if (!are_usable(edits.position, moved, scene_) || !are_usable(edits.velocity, pushed, scene_) ||
       !frame_suits_positions(context, old, edits.position, moved) ||
-      (!reweighed.empty() && !frame_suits_masses(context, edits.mass)))
+      (!reweighed.empty() &&
+       (!frame_suits_masses(context, edits.mass) || scene_.integrator == Integrator::rkn8)))
     return false;
 
   Store next = before.solver.store;

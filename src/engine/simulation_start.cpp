@@ -17,6 +17,7 @@
 #include "scene/magnitudes.h"
 #include "scene/module_declaration.h"
 #include "scene/particle_softening.h"
+#include "scene/test_particles.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
@@ -174,7 +175,8 @@ void Simulation::reconfigure(const Scene& scene) {
   const bool is_resolved = scene.dt && scene.integrator != Integrator::automatic &&
                            !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
   const auto kind_of = [&](const Scene& one) {
-    return std::pair(stepper_for(one, device_).name, one.integrator == Integrator::hermite);
+    return std::tuple(stepper_for(one, device_).name, one.integrator == Integrator::hermite,
+                      one.integrator == Integrator::rkn8);
   };
   if (is_resolved && !needs_new_solver(scene_, scene) && kind_of(scene) == kind_of(scene_)) {
     validate(scene);
@@ -203,7 +205,9 @@ void Simulation::add(Particles more, std::optional<std::uint16_t> galaxy) {
   std::ranges::fill(more.galaxy, galaxy.value_or(state().columns->galaxy_count()));
   Snapshot added{std::move(more)};
   if (scene_.dimensions == 2) added.flatten();
-  Scene prepared = scene_;
+  std::vector<double> masses = state().columns->mass;
+  masses.insert(masses.end(), added.particles.mass.begin(), added.particles.mass.end());
+  Scene prepared = scene_for_masses(scene_, masses, !halo_shapes().empty());
   prepare_modules(prepared, added);
   if (prepared != scene_) reconfigure(prepared);
   // New particles take the scene's softening, so that the number of different softenings stays bounded.

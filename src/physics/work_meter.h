@@ -34,6 +34,8 @@ class WorkMeter final : public ForceTerm {
   void follow(std::span<const std::uint32_t> rows, const std::function<Vec3(std::uint32_t)>& position_of,
               double time);
   [[nodiscard]] bool is_running() const { return is_running_; }
+  /// For a stepper that counts the work of the present step itself.
+  void leave_out_step() { is_running_ = false; }
   /// Adds the work to the store, whose positions are those at this time.
   void finish(Store& state, double time);
 

@@ -7,6 +7,7 @@
 #include "platform/text.h"
 #include "platform/user_folders.h"
 #include "scene/magnitudes.h"
+#include "scene/test_particles.h"
 
 namespace sombrero {
 
@@ -73,7 +74,8 @@ void Run::edit(const ParticleEdits& edits) {
   if (!simulation_.edit(edits)) {
     Snapshot state = simulation_.saved_state();
     edits.apply_to(state.particles);
-    Simulation edited(simulation_.scene(), std::move(state));
+    Scene scene = scene_for_masses(simulation_.scene(), state.particles.mass, !state.halos.empty());
+    Simulation edited(std::move(scene), std::move(state));
     edited.files() = simulation_.files();
     return replace(std::move(edited));
   }

@@ -2,6 +2,7 @@
 
 #include "scene/analytic_field.h"
 #include "scene/module_declaration.h"
+#include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -26,6 +27,21 @@ void check_hermite(const Scene& scene, bool has_rigid_halos) {
   refuse_if(std::ranges::any_of(scene.potentials, &AnalyticPotential::recoil), "with a host that recoils",
             "set potential.recoil to false");
   refuse_if(has_rigid_halos, "with a rigid halo", "put a [[potential]] in its place");
+}
+
+void check_rkn8(const Scene& scene, bool has_free_hosts) {
+  const auto refuse_if = refusal("the integrator rkn8 cannot run {}; {}, or use leapfrog");
+  refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
+            fmt::format("with the method {}", name_of(scene.method)), "set method to direct");
+  refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
+  refuse_if(scene.drag > 0, "with drag", "set drag to 0");
+  refuse_if(scene.external != nullptr, "with an external field", "put a [[potential]] in its place");
+  refuse_if(has_free_hosts, "with a rigid halo", "put a [[potential]] in its place");
+  if (scene.device != Device::gpu) return;
+  refuse_if(step_tolerance_of(scene, Device::gpu) < kFloat32OrbitTolerance,
+            fmt::format("on the GPU, which has only float32, with a step_tolerance under {:g}",
+                        kFloat32OrbitTolerance),
+            "set device to cpu");
 }
 
 void check_external_field(const Scene& scene) {
@@ -68,17 +84,19 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
 }  // namespace
 
 Device allowed_device(const Scene& scene) {
-  // Unsoftened bodies need individual steps in float64.
-  const bool prefers_cpu =
-      scene.device == Device::automatic && scene.stepping == Stepping::individual && scene.softening == 0;
+  // Unsoftened bodies need individual steps in float64, and so do orbits at a fine tolerance.
+  const bool needs_float64 = scene.integrator == Integrator::rkn8
+                                 ? step_tolerance_of(scene, Device::cpu) < kFloat32OrbitTolerance
+                                 : scene.stepping == Stepping::individual && scene.softening == 0;
+  const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
   const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external || scene.mass_loss == true;
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 
-bool allows_hermite(const Scene& scene, bool has_rigid_halos) {
+bool allows_integrator(const Scene& scene, Integrator integrator, bool has_rigid_halos) {
   try {
     Scene trial = scene;
-    trial.integrator = Integrator::hermite;
+    trial.integrator = integrator;
     require_compatible(trial, has_rigid_halos);
     return true;
   } catch (const InputError&) {
@@ -91,6 +109,7 @@ void require_compatible(const Scene& scene, bool has_rigid_halos) {
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
   if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
+  if (scene.integrator == Integrator::rkn8) check_rkn8(scene, has_rigid_halos);
   for (const ModuleDeclaration& module : module_declarations()) {
     if (module.check != nullptr && module.is_on(scene)) module.check(scene);
   }

@@ -10,7 +10,7 @@ void require_compatible(const Scene& scene, bool has_rigid_halos);
 /// The scene's device, or the CPU if its physics runs only there.
 Device allowed_device(const Scene& scene);
 
-/// Whether the scene's other settings are compatible with the Hermite integrator.
-bool allows_hermite(const Scene& scene, bool has_rigid_halos);
+/// Whether the scene's other settings are compatible with that integrator.
+bool allows_integrator(const Scene& scene, Integrator integrator, bool has_rigid_halos);
 
 }  // namespace sombrero

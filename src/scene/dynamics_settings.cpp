@@ -8,14 +8,14 @@ void describe_dynamics(const Section& add, Scene& scene) {
   add({"stepping", "Time steps"}, choice(scene.stepping, kSteppingNames),
       "With individual, each particle halves dt as often as it needs; auto is that unless you give dt, or "
       "run a preset unchanged");
-  add.when(scene.stepping == Stepping::individual || module_with_forces(scene) != nullptr ||
-           scene.cosmology.expands() || scene.follows_encounters())(
+  add.when((scene.stepping == Stepping::individual && scene.integrator != Integrator::rkn8) ||
+           module_with_forces(scene) != nullptr || scene.cosmology.expands() || scene.follows_encounters())(
       "step_accuracy", &scene.step_accuracy,
       "Individual steps go as its square root; auto is 0.02, and less for few particles and for tracers",
       Quantity::none, {1e-8, 1});
   add.when(scene.integrator == Integrator::rkn8)(
       "step_tolerance", &scene.step_tolerance,
-      "The relative error that rkn8 allows in one step; auto is 1e-9, and 1e-6 on the GPU", Quantity::none,
+      "The relative error that rkn8 allows in one step; auto is 1e-8, and 1e-6 on the GPU", Quantity::none,
       {1e-15, 1e-3});
   add({"backwards", "Run backwards"}, &scene.backwards, "Time runs backwards, by dt at each step");
   Section{add.list, add.prefix, Effect::regenerates}(

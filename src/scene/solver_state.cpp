@@ -1,5 +1,6 @@
 #include "scene/solver_state.h"
 
+#include "particles/test_orbit.h"
 #include "scene/module_declaration.h"
 #include "scene/packed_motion.h"
 #include "sombrero/core/setting_text.h"
@@ -7,8 +8,8 @@
 namespace sombrero {
 
 std::vector<const ArrayLayout*> array_layouts() {
-  std::vector<const ArrayLayout*> all = {&kPositions,   &kVelocities,   &kAccelerations,
-                                         &kPositions64, &kVelocities64, &kNextSteps};
+  std::vector<const ArrayLayout*> all = {&kPositions,    &kVelocities, &kAccelerations, &kPositions64,
+                                         &kVelocities64, &kNextSteps,  &kOrbits,        &kOrbitStamps};
   for (const ModuleDeclaration& module : module_declarations())
     all.insert(all.end(), module.arrays.begin(), module.arrays.end());
   return all;

@@ -29,6 +29,8 @@ StepperKind stepper_for(const Scene& scene, Device device) {
   // Shocks lose more accuracy than float32 rounding does.
   if (module_with_forces(scene) != nullptr) return {unless_fixed, individual, false};
   if (scene.integrator == Integrator::hermite) return {unless_fixed, make_hermite, true};
+  if (scene.integrator == Integrator::rkn8)
+    return {unless_fixed, device == Device::gpu ? gpu::make_rkn8 : make_rkn8, device == Device::cpu};
   const bool adapts = scene.stepping == Stepping::individual;
   if (adapts && allows_individual_steps(scene)) return {"individual", individual, true};
   return {adapts ? "shared" : "fixed", scene.uses_leapfrog() ? make_shared_leapfrog : make_classical, false};

@@ -6,6 +6,7 @@
 
 namespace sombrero {
 
+class HostForces;
 class WorkMeter;
 
 /// Counts a run's substeps, and shows the positions during a step that has several.
@@ -38,6 +39,7 @@ struct StepperInput {
   const Hosts* hosts = nullptr;
   WorkMeter* work =
       nullptr;  // for a stepper that does not use `forces`, through which the meter sees the others
+  HostForces* host_forces = nullptr;
 };
 
 /// Advances positions and velocities in time. Times are in the frame's units.
@@ -96,15 +98,18 @@ bool allows_individual_steps(const Scene& scene);
 /// The accuracy parameter eta: the scene's, or the default for this number of particles.
 double step_accuracy_of(const Scene& scene, std::size_t particles);
 
-// The leapfrog, with one step for all particles or one for each; Hermite's scheme; and the other schemes.
+// The leapfrog, with one step for all particles or one for each; Hermite's scheme; the scheme for test
+// particles; and the other schemes.
 std::unique_ptr<Stepper> make_shared_leapfrog(const StepperInput& input);
 std::unique_ptr<Stepper> make_individual_leapfrog(const StepperInput& input);
 std::unique_ptr<Stepper> make_hermite(const StepperInput& input);
+std::unique_ptr<Stepper> make_rkn8(const StepperInput& input);
 std::unique_ptr<Stepper> make_classical(const StepperInput& input);
 
 namespace gpu {
 /// The leapfrog with a step for each particle, in compute shaders.
 std::unique_ptr<Stepper> make_leapfrog(const StepperInput& input);
+std::unique_ptr<Stepper> make_rkn8(const StepperInput& input);
 }  // namespace gpu
 
 }  // namespace sombrero

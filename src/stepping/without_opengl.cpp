@@ -8,4 +8,6 @@ std::unique_ptr<Stepper> make_leapfrog(const StepperInput& /*input*/) {
   return nullptr;
 }
 
+std::unique_ptr<Stepper> make_rkn8(const StepperInput& input) { return make_leapfrog(input); }
+
 }  // namespace sombrero::gpu

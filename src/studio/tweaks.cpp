@@ -105,7 +105,8 @@ void add_cloud(TweakList& list, const Scene& scene, const Scene& original) {
   if (original.periodic == 0) list.add("cloud.size", "Size", size / 3, 2 * size);
   list.add("cloud.dispersion", "Random speed", 0, std::max(speed, 2 * cloud.dispersion));
   if (original.periodic == 0) list.add("cloud.spin", "Spin rate", 0, std::max(3 * rate, 2 * cloud.spin));
-  if (scene.integrator != Integrator::hermite && !scene.cosmology.expands())
+  if (scene.integrator != Integrator::hermite && scene.integrator != Integrator::rkn8 &&
+      !scene.cosmology.expands())
     list.add("drag", "Drag", 0, std::max(3 * rate, 2 * original.drag));
 }
 

@@ -215,7 +215,10 @@ void RunTab::show_advanced() {
   if (editor_.scene().integrator == Integrator::hermite)
     remark("hermite always sums the exact forces, on the CPU.");
   rows.show("dt");
-  if (status_.step_counts.stepping != "fixed") {
+  if (editor_.scene().integrator == Integrator::rkn8 && status_.step_counts.stepping != "fixed") {
+    remark("Each orbit has its own steps. This one is only the time between pictures.");
+    rows.show("step_tolerance");
+  } else if (status_.step_counts.stepping != "fixed") {
     const int halvings = status_.step_counts.halvings;
     remark(fmt::format("{} steps, {}. The Scene tab has their settings.",
                        status_.step_counts.stepping == "shared" ? "Shared" : "Individual",
