@@ -2,6 +2,7 @@
 
 #include "compute/gl/context.h"
 #include "io/losses.h"
+#include "scene/host.h"
 
 namespace sombrero::python {
 
@@ -129,7 +130,8 @@ void bind_run(nb::module_& module) {
       .def_prop_ro("other_physics",
                    [](const Run& run) {
                      const Simulation& described = run.described();
-                     return io::physics_beside_particles(described.scene(), !described.halo_shapes().empty());
+                     return io::physics_beside_particles(described.scene(),
+                                                         has_rigid_halo(described.halo_shapes()));
                    })
       .def("time_at_redshift",
            [](const Run& run, double redshift) { return run.described().time_at_redshift(redshift); })

@@ -24,17 +24,9 @@
 
 uniform uint free_host;
 
-vec3 acceleration_by_free_host(uint host, vec3 position, uint row) {
-#if FREE == TABLES
-  return radial_table(formulas[host], offset_from_host(host, position)).xyz;
-#else
-  return field_of_host(host, position, row).xyz;
-#endif
-}
-
 void main() {
 #if STAGE == ACCELERATE
-  // Each free host takes one dispatch, to sum its reaction. The first also adds the fixed hosts.
+  // Each free host takes one dispatch, to sum its reaction. The first also adds the hosts that have no body.
   uint host = free_host;
   vec3 exerted = vec3(0);
   for (uint visit = thread_index(); visit < ROWS_TO_VISIT; visit += gl_NumWorkGroups.x * GROUP_SIZE) {
@@ -42,14 +34,26 @@ void main() {
     if (i >= count + free_count) continue;  // a gap in the active list
     vec4 body = body_at(i);
     vec4 force = i < count || host > 0u ? force_at(i) : vec4(0);
+#if FREE == TABLES
     for (uint k = free_count; host == 0u && k < host_count; ++k)
-      force.xyz += field_after(k, body.xyz - hosts[k].centre_and_mass.xyz, i, ELAPSED).xyz;
-    if (host < free_count && i != count + host) {
-      float share = i < count ? 1.0 : share_of_mutual_force(hosts[host].compactness, hosts[i - count].compactness);
-      vec3 acceleration = share * acceleration_by_free_host(host, body.xyz, i);
-      force.xyz += acceleration;
-      exerted += acceleration * body.w;
+      force.xyz += field_after(k, body.xyz - centre_after(k, ELAPSED), i, ELAPSED).xyz;
+    vec3 by_free_host = vec3(0);
+    if (host < free_count && i != count + host)
+      by_free_host = share_on_row(host, i) * radial_table(formulas[host], offset_from_host(host, body.xyz)).xyz;
+#else
+    vec3 by_free_host = vec3(0);
+    for (uint k = 0u; k < host_count; ++k) {
+      bool has_body = hosts[k].body >= 0;
+      float share = share_on_row(k, i);
+      if (share == 0.0 || (has_body ? uint(hosts[k].body) : 0u) != host) continue;
+      vec3 offset = has_body ? offset_from_host(k, body.xyz) : body.xyz - centre_after(k, ELAPSED);
+      vec3 acceleration = share * field_after(k, offset, i, ELAPSED).xyz;
+      if (has_body) by_free_host += acceleration;
+      else force.xyz += acceleration;
     }
+#endif
+    force.xyz += by_free_host;
+    exerted += by_free_host * body.w;
     set_force(i, force);
   }
   if (VISITS_ALL) store_part(host, Sum(vec4(exerted, 0), vec4(0)));

@@ -1,7 +1,6 @@
 // variants: STAGE=BETWEEN,ACTIVE,TOTAL
-// The work of turning hosts and of drag, as in physics/work_meter.cpp. Along a straight path of duration h, with x its
-// midpoint, a the acceleration of a host that turns at the rate Omega, and d the shift, the work per unit mass is
-//   h Omega (x cross a)_z - drag d.d / h.
+// The work of changing hosts and of drag, as in physics/work_meter.cpp. Along a straight path of duration h and shift d,
+// the work per unit mass is the hosts' potential_change() at its midpoint, less drag d.d / h.
 // BETWEEN takes every row's path from an earlier array, and ACTIVE the paths that end in this substep. Both add to each
 // group's partial sum. TOTAL adds those up and clears them.
 #include "compute/threads.glsl"
@@ -17,7 +16,16 @@ layout(binding = kEarlierBodiesSampler) uniform samplerBuffer earlier_bodies;
 layout(binding = kWorkSumsImage, rgba32f) uniform restrict writeonly imageBuffer work_sums;
 uniform float drag;
 uniform float duration;
-uniform vec3 pole;  // the z axis. As a constant, it makes AMD's compiler use scratch memory
+
+// Where a free host was, half of h before the end of the paths.
+vec3 free_host_midway(int body, float h) {
+  uint row = count + uint(body);
+#if STAGE == ACTIVE
+  return body_now(row).xyz - 0.5 * h * drift_of(row).xyz;
+#else
+  return 0.5 * (body_at(row).xyz + texelFetch(earlier_bodies, int(row)).xyz);
+#endif
+}
 
 // `elapsed` is the time of the midpoint, from that of the hosts' formulas.
 vec4 work_along(uint row, vec3 midpoint, vec3 shift, float h, float elapsed) {
@@ -25,10 +33,12 @@ vec4 work_along(uint row, vec3 midpoint, vec3 shift, float h, float elapsed) {
   if (weight == 0.0 || h == 0.0) return vec4(0);
   float work = -drag * dot(shift, shift) / h;
   for (uint host = 0u; host < host_count; ++host) {
-    float rate = hosts[host].pattern_speed;
-    if (rate == 0.0) continue;
-    vec3 offset = midpoint - hosts[host].centre_and_mass.xyz;
-    work += h * rate * dot(pole, cross(offset, field_after(host, offset, row, elapsed).xyz));
+    Formula formula = formulas[host];
+    vec3 velocity = hosts[host].velocity;
+    float share = share_on_row(host, row);
+    if (share == 0.0 || (formula.pattern_speed == 0.0 && formula.growth_rate == 0.0 && velocity == vec3(0))) continue;
+    vec3 centre = hosts[host].body >= 0 ? free_host_midway(hosts[host].body, h) : centre_after(host, elapsed);
+    work += share * potential_change(formula, midpoint - centre, softening_in(host, row), velocity, elapsed, h);
   }
   return work * vec4(max(weight, 0.0), max(-weight, 0.0), 0, 0);
 }
@@ -39,7 +49,7 @@ void main() {
   for (uint k = gl_LocalInvocationIndex; k < part_count; k += GROUP_SIZE) parts[k] = ZERO_SUM;
   if (gl_LocalInvocationIndex == 0u) imageStore(work_sums, 0, vec4(total.high.xy, total.low.xy));
 #else
-  uint entries = STAGE == ACTIVE ? clock.due.w : count;
+  uint entries = STAGE == ACTIVE ? clock.due.w : count + free_count;
   if (group_index() * GROUP_SIZE >= entries) return;
   Sum sum = ZERO_SUM;
   for (uint k = thread_index(); k < entries; k += part_count * GROUP_SIZE) {

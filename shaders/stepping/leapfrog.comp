@@ -1,4 +1,4 @@
-// variants: STAGE=BEGIN,OPEN,WAKE,PUSH,DRIFT,CLOSE MODULE=0,1
+// variants: STAGE=BEGIN,OPEN,WAKE,PUSH,DRIFT,CUSPS,CLOSE MODULE=0,1
 // The kick-drift-kick leapfrog on block steps (Quinn et al. 1997; Springel 2005). For a particle with step h:
 //   v += a h / 2,   x += v h,   v += a(x) h / 2.
 //   BEGIN   starts every path from the store's arrays
@@ -6,6 +6,7 @@
 //   WAKE    moves the particles that a module has woken to deeper levels, and takes back part of their kicks
 //   PUSH    puts both kinds on the stack, once advance_clock.comp has made room
 //   DRIFT   writes every particle's present position, in a whole substep
+//   CUSPS   finds the hosts' density cusps, if they move
 //   CLOSE   moves the active particles to the ends of their paths, and gives them the closing kick
 // A position is the sum of two floats, so that small drifts do not round away. MODULE adds a module's forces.
 #include "compute/threads.glsl"
@@ -21,7 +22,8 @@ layout(binding = kGravityImage, rgba32f) uniform restrict imageBuffer gravity;
 layout(binding = kRemaindersImage, rgba32f) uniform restrict imageBuffer remainders;
 layout(binding = kModuleForcesSampler) uniform samplerBuffer module_forces;
 layout(binding = kRowSofteningsSampler) uniform usamplerBuffer row_softenings;
-layout(binding = kCuspsSampler) uniform samplerBuffer cusps;  // the centre, and the least core radius
+// Two texels each: the centre and the least core radius, and then the velocity and the free host that it is on, or -1.
+layout(binding = kCuspsSampler) uniform samplerBuffer cusps;
 
 uniform uint count;  // of the particles, without the free hosts
 uniform bool periodic;
@@ -41,7 +43,7 @@ float softening_of(int row) {
 }
 
 bool follows_orbit(int row, float mass) {
-  return orbit_angle > 0.0 && row < int(count) && (mass == 0.0 || softening_of(row) == 0.0);
+  return orbit_angle > 0.0 && (mass == 0.0 || softening_of(row) == 0.0);
 }
 
 // A kick that starts at the time `from`, and lasts for `span`. Gauss's rule gives the mean weight of gravity.
@@ -98,6 +100,27 @@ void main() {
   imageStore(positions, row, start);
 }
 
+#elif STAGE == CUSPS
+
+layout(binding = kBodiesImage, rgba32f) uniform restrict writeonly imageBuffer present_cusps;
+uniform float start_time;  // of the interval. The given centres are those at time 0
+
+void main() {
+  int k = int(thread_index());
+  if (k >= cusp_count) return;
+  vec4 centre = texelFetch(cusps, 2 * k);
+  vec4 velocity = texelFetch(cusps, 2 * k + 1);
+  float elapsed = start_time + clock.duration * clock.now;
+  if (velocity.w >= 0.0) {
+    int row = int(count) + int(velocity.w);
+    centre.xyz = imageLoad(starts, row).xyz;
+    velocity = imageLoad(drifts, row);
+    elapsed = time_since(velocity.w);
+  }
+  imageStore(present_cusps, 2 * k, centre + vec4(velocity.xyz * elapsed, 0));
+  imageStore(present_cusps, 2 * k + 1, velocity);
+}
+
 #elif STAGE == CLOSE
 
 layout(binding = kForcesImage, rgba32f) uniform restrict readonly imageBuffer forces;
@@ -114,8 +137,9 @@ void main() {
     vec3 before = imageLoad(gravity, row).xyz;
     remainder.w = next_orbit_step(orbit_angle, abs(time_since(drift.w)), start.xyz, drift.xyz, before, found);
     for (int k = 0; k < cusp_count; ++k) {
-      vec4 cusp = texelFetch(cusps, k);
-      float limit = step_near_cusp(distance(start.xyz, cusp.xyz), max(softening_of(row), cusp.w), drift.xyz);
+      vec4 cusp = texelFetch(cusps, 2 * k);
+      vec3 velocity = drift.xyz - texelFetch(cusps, 2 * k + 1).xyz;
+      float limit = step_near_cusp(distance(start.xyz, cusp.xyz), max(softening_of(row), cusp.w), velocity);
       if (limit < remainder.w) remainder.w = limit;
     }
   }

@@ -7,6 +7,7 @@
 #include "engine/checkpoint.h"
 #include "engine/fitting.h"
 #include "engine/particle_sample.h"
+#include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "physics/work_meter.h"
 #include "scene/friction_law.h"
@@ -101,11 +102,10 @@ bool conserves_energy(const Scene& scene) {
 
 bool does_work(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
-  const std::size_t halos = simulation.halo_shapes().size();
-  const bool halo_can_move =
-      halos > 1 || !scene.potentials.empty() || std::ranges::max(simulation.state().columns->galaxy) > 0;
-  return scene.drag != 0 || scene.mass_loss == true || scene.external || has_turning_potential(scene) ||
-         (allows_friction(scene) && (scene.friction == true || (halos > 0 && halo_can_move)));
+  const bool has_friction = std::ranges::any_of(simulation.propagator().modules(),
+                                                [](const auto& module) { return module->moves_bodies(); });
+  return scene.drag != 0 || scene.mass_loss == true || scene.external || has_changing_potential(scene) ||
+         (allows_friction(scene) && (scene.friction == true || has_friction));
 }
 
 MasslessSample::MasslessSample(Simulation& simulation, Progress& progress) {
@@ -131,6 +131,10 @@ bool MasslessSample::fetch(std::size_t most) {
     virial += glm::distance(x, centre_) * glm::length(Vec3(now->forces[k])) / 2;
     double depth = std::abs(now->forces[k].w);
     for (const RigidHalo& halo : now->halos) depth += std::abs(halo.at(glm::distance(x, halo.position)).y);
+    // Recoiling potentials have no tables. A logarithmic one has no depth either, but a circular speed.
+    if (!now->halos.empty() && now->halos.back().is_potential())
+      depth += std::max(std::abs(now->host_forces[k].w),
+                        glm::distance(x, centre_) * glm::length(Vec3(now->host_forces[k])));
     escape_speed += std::sqrt(2 * depth);
   }
   const auto count = static_cast<double>(now->positions.size());

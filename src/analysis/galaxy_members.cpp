@@ -113,7 +113,7 @@ void GalaxyStructure::Members::find_spin_axis() {
 }
 
 std::vector<AnalyticField> GalaxyStructure::Members::central_hosts() const {
-  std::vector<AnalyticField> hosts = analytic_fields(scene);
+  std::vector<AnalyticField> hosts = analytic_fields(scene, particles.halos, particles.time);
   std::erase_if(hosts, [&](const AnalyticField& host) {
     return glm::distance(host.shape().position, centre) > visible_radius;
   });

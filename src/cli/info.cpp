@@ -19,7 +19,7 @@ void info(const Options& options, Json& json, std::string& text) {
   const Vec3& centre = totals.centre_of_mass;
   const std::string_view stepping = stepper_for(scene, Device::cpu).name;
   double rigid_mass = 0;
-  for (const RigidHalo& halo : start.halos) rigid_mass += halo.mass;
+  for (const RigidHalo& halo : start.halos) rigid_mass += halo.is_potential() ? 0 : halo.mass;
 
   json = {{"particles", particles.size()},
           {"total_mass", totals.mass},

@@ -14,6 +14,7 @@
 #include "scene/expansion.h"
 #include "scene/fields.h"
 #include "scene/gas_scale.h"
+#include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
 #include "sombrero/core/setting_text.h"
@@ -91,6 +92,7 @@ class PartReader {
     } catch (const InputError& error) {
       throw InputError("{}: {}", wanted_.path, error.what());
     }
+    std::erase_if(file_.snapshot.halos, std::mem_fn(&RigidHalo::is_potential));
     Snapshot part{std::move(file_.snapshot.particles), std::move(file_.snapshot.halos)};
     if (file_.snapshot.extras && file_.snapshot.extras->has_catalogue_ids)
       own_extras(part).has_catalogue_ids = true;
@@ -233,6 +235,14 @@ class PartReader {
     if (file_scene_.units != scene_.units || length_ != 1)
       throw InputError("its potentials, fields or drag are in {} units; set the scene's units to those",
                        kUnitSystemNames[static_cast<std::size_t>(file_scene_.units)]);
+    for (AnalyticPotential& potential : file_scene_.potentials) {
+      const HostMotion now = host_motion(file_scene_, potential, file_.snapshot.halos, file_.snapshot.time);
+      if (potential.moves())
+        std::tie(potential.position, potential.velocity, potential.recentre) =
+            std::tuple(now.position, now.velocity, potential.kind == PotentialKind::multipole);
+      potential.epoch.reset();
+      shift_clock(potential, scene_.start_time.value_or(0) - file_.snapshot.time, scene_.units);
+    }
     std::tie(scene_.potentials, scene_.field, scene_.drag, scene_.friction) =
         std::tie(file_scene_.potentials, file_scene_.field, file_scene_.drag, file_scene_.friction);
     if (!scene_.coulomb_logarithm) scene_.coulomb_logarithm = file_scene_.coulomb_logarithm;
@@ -296,6 +306,8 @@ void append(Snapshot& combined, Snapshot part, std::size_t first_galaxy) {
 }
 
 }  // namespace
+
+Snapshot read_file_part(FilePart& wanted, Source& source) { return PartReader(wanted, source).read(); }
 
 std::vector<Snapshot> read_file_parts(Source& source) {
   std::vector<Snapshot> parts;

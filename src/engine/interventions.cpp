@@ -46,7 +46,10 @@ void throw_in(Simulation& simulation, const Projectile& projectile, Progress& pr
 }
 
 RemovedDarkMatter remove_dark_matter(Snapshot& snapshot) {
-  RemovedDarkMatter removed{.halos = std::exchange(snapshot.halos, {}), .time = snapshot.time};
+  RemovedDarkMatter removed{.time = snapshot.time};
+  const auto bodies = std::ranges::find_if(snapshot.halos, &RigidHalo::is_potential);
+  removed.halos.assign(snapshot.halos.begin(), bodies);
+  snapshot.halos.erase(snapshot.halos.begin(), bodies);
   Particles& particles = snapshot.particles;
   for (std::size_t i = 0; i < particles.size(); ++i) {
     if (particles.component[i] == Component::halo)
@@ -57,8 +60,8 @@ RemovedDarkMatter remove_dark_matter(Snapshot& snapshot) {
 
 void restore_dark_matter(Snapshot& snapshot, const Scene& scene, const RemovedDarkMatter& removed) {
   for (const auto& [index, mass] : removed.masses) snapshot.particles.mass[index] = mass;
-  snapshot.halos = removed.halos;
-  for (RigidHalo& halo : snapshot.halos)
+  snapshot.halos.insert(snapshot.halos.begin(), removed.halos.begin(), removed.halos.end());
+  for (RigidHalo& halo : std::span(snapshot.halos).first(removed.halos.size()))
     halo.position += halo.velocity * ((snapshot.time - removed.time) * units_of(scene.units).time_unit);
 }
 

@@ -3,6 +3,7 @@
 #include "engine/cosmic_start.h"
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
+#include "engine/host_start.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
@@ -40,8 +41,13 @@ Source open_particle_file(const std::string& name, const io::InputFile& input, s
     file.scene.view.show_halo = shows_halo(file);
   }
   file.companions.insert(file.companions.begin(), input.name());
-  return {name,       file.scene,      std::make_shared<Snapshot>(std::move(file.snapshot)),
-          file.notes, file.companions, file.warnings};
+  return {name,
+          file.scene,
+          std::make_shared<Snapshot>(std::move(file.snapshot)),
+          file.notes,
+          file.companions,
+          file.warnings,
+          file.scene.potentials};
 }
 
 /// The file that `name` stands for.
@@ -179,6 +185,7 @@ Source open_source(const std::string& name, std::string_view columns) {
           path = std::filesystem::absolute(io::Path(input.name()).parent_path() / path).string();
       };
       for (FilePart& part : scene.files) make_absolute(part.path);
+      for (AnalyticPotential& potential : scene.potentials) make_absolute(potential.path);
       make_absolute(scene.cosmology.spectrum);
       return {.name = name, .scene = std::move(scene), .files = {input.name()}};
     }
@@ -198,6 +205,7 @@ Snapshot start_of(Source& source, Progress& progress) try {
     require_usable_magnitudes(scene);
     require_compatible(scene, false);
     resolve_stepping(scene);
+    fit_multipoles(source);
     if (generated) start = assemble(scene, read_file_parts(source), progress);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());
@@ -205,6 +213,8 @@ Snapshot start_of(Source& source, Progress& progress) try {
   if (generated) prepare_gas(source, start);
   if (!generated) start = start_from_file(source);
   start_universe(source, start, generated);
+  start_clock(source, start);
+  attach_hosts(scene, start);
   fit_to_particles(scene, start, progress);
   if (generated) {
     require_solvers_range(given, scene, start);

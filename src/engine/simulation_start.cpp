@@ -6,6 +6,7 @@
 #include "engine/device_choice.h"
 #include "engine/fitting.h"
 #include "engine/gas_check.h"
+#include "engine/host_start.h"
 #include "engine/preset_step.h"
 #include "engine/simulation_states.h"
 #include "engine/step_check.h"
@@ -100,6 +101,7 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   validate(scene);
   Particles& particles = start.particles;
   if (scene.dimensions == 2) start.flatten();
+  attach_hosts(scene, start);
   require_compatible(scene, !start.halos.empty());
   resolve_cosmology(scene, start);
   prepare_modules(scene, start);
@@ -171,7 +173,8 @@ void Simulation::install(RunContext context, Store state, Origin origin, const S
   states_->rescue_age = {};
 }
 
-void Simulation::reconfigure(const Scene& scene) {
+void Simulation::reconfigure(const Scene& edited) {
+  const Scene scene = with_resolved_hosts(edited, scene_);
   const bool is_resolved = scene.dt && scene.integrator != Integrator::automatic &&
                            !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
   const auto kind_of = [&](const Scene& one) {

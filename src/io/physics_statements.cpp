@@ -8,6 +8,7 @@
 #include "io/table/table_cells.h"
 #include "particles/file_extras.h"
 #include "scene/fields.h"
+#include "scene/host.h"
 #include "scene/missing_field.h"
 #include "scene/sun_frame.h"
 #include "sombrero/core/errors.h"
@@ -52,17 +53,20 @@ std::string setting_statements(const Scene& scene, const Snapshot& snapshot) {
     if ((value == text_of(defaults[i]) && !key.ends_with(".kind")) ||
         !has_effect(key, scene, snapshot, has_gas))
       continue;
-    std::erase(value, ' ');
+    if (!key.ends_with(".path")) std::erase(value, ' ');
     text += fmt::format("# {} = {}\n", key, value);
   }
   return text;
 }
 
-/// The halo's galaxy, mass, scale, position and velocity, and then its table.
+/// The halo's galaxy, mass, scale, position and velocity, and then its table. A body of recoiling potentials
+/// has its inertia, its position and velocity, and then the two that the scene states.
 std::string halo_statement(const RigidHalo& halo) {
-  std::string text = fmt::format("# rigid_halo = {},{},{}", halo.galaxy, halo.mass, halo.scale);
-  for (const Vec3& vector : {halo.position, halo.velocity})
-    text += fmt::format(",{},{},{}", vector.x, vector.y, vector.z);
+  std::string text = halo.stated ? fmt::format("# recoiling_host = {}", halo.mass)
+                                 : fmt::format("# rigid_halo = {},{},{}", halo.galaxy, halo.mass, halo.scale);
+  std::vector vectors = {halo.position, halo.velocity};
+  if (halo.stated) vectors.insert(vectors.end(), {halo.stated->position, halo.stated->velocity});
+  for (const Vec3& vector : vectors) text += fmt::format(",{},{},{}", vector.x, vector.y, vector.z);
   for (const glm::dvec2& entry : halo.table) text += fmt::format(",{},{}", entry.x, entry.y);
   return text + '\n';
 }
@@ -141,6 +145,14 @@ std::string scalings_statement(const Scene& scene, const Snapshot& snapshot) {
 bool StatedPhysics::take(std::string_view key, std::string_view value, ParticleFile& file) {
   if (key == "rigid_halo") {
     file.snapshot.halos.push_back(halo_from(numbers_in(key, value)));
+  } else if (key == "recoiling_host") {
+    const std::vector<double> n = numbers_in(key, value);
+    if (n.size() != 13 || n[0] <= 0)
+      throw InputError("{} must have 13 numbers, and start with a mass above 0", key);
+    const auto motion_at = [&](std::size_t k) {
+      return HostMotion{{n[k], n[k + 1], n[k + 2]}, {n[k + 3], n[k + 4], n[k + 5]}};
+    };
+    file.snapshot.halos.push_back(recoiling_body(motion_at(7), motion_at(1), n[0]));
   } else if (key == "powers_of_a_and_h") {
     const std::vector<double> n = numbers_in(key, value);
     if (n.size() != 8) throw InputError("{} must have two each for position, velocity, mass and energy", key);

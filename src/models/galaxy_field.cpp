@@ -3,6 +3,7 @@
 #include "models/axisymmetric_gravity.h"
 #include "models/placement.h"
 #include "numerics/quadrature.h"
+#include "scene/host.h"
 
 namespace sombrero::models {
 namespace {
@@ -45,8 +46,8 @@ void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, Galax
           const Vec3 outward =
               orientation * Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
           const glm::dvec4 there =
-              host.at(host.shape().position + grid.safe_node(i) * outward + grid.node(j) * orientation[2], 0,
-                      softening);
+              host.at(host.shape().position + grid.safe_node(i) * outward + grid.node(j) * orientation[2],
+                      scene.start_time.value_or(0), softening);
           field.potential(i, j) += there.w / kAzimuths;
           field.speed2(i, j) -= grid.node(i) * glm::dot(Vec3(there), outward) / kAzimuths;
         }
@@ -58,11 +59,12 @@ void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, Galax
 }  // namespace
 
 std::vector<AnalyticField> hosts_of(const Galaxy& galaxy, const Scene& scene) {
-  if (scene.orbit.pericentre > 0 || galaxy.velocity != Vec3(0)) return {};
-  std::vector<AnalyticField> hosts = analytic_fields(scene);
-  const Vec3 centre = galaxy.position * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0);
-  std::erase_if(hosts, [&](const AnalyticField& host) { return host.shape().position != centre; });
-  return hosts;
+  Scene shared{.units = scene.units,
+               .dimensions = scene.dimensions,
+               .gravitational_constant = scene.gravitational_constant};
+  shared.potentials = potentials_of(galaxy, scene);
+  shared.start_time = scene.start_time;
+  return analytic_fields(shared, {}, scene.start_time.value_or(0));
 }
 
 // At 12 heights, sech^2 is 2e-10.

@@ -4,6 +4,7 @@
 // potential_laws.glsl.h.
 
 #include "numerics/host_parameters.glsl.h"
+#include "numerics/multipole_formula.glsl.h"
 
 namespace sombrero::formulas {
 
@@ -25,15 +26,39 @@ inline Real4 radial_table(const Formula& f, Real3 x) {
   return Real4(r > 0.0 && !std::isinf(r) ? x * (-value.x / r) : Real3(0), value.y);
 }
 
+/// Only the monopole can have a cusp, so only it has a core.
+inline Real4 multipole(const Formula& f, Real3 x, Real softening, Real time) {
+  const OwnAxes axes = own_axes(f, time);
+  const Real3 own = to_own_axes(f, axes, x);
+  const Real core = std::max(softening, f.least_core);
+  const Real4 field =
+      spheroid(f, own, core, monopole_law(f, cored_radius2(f, own, core))) + higher_multipoles(f, own);
+  return from_own_axes(f, axes, field * (f.strength * growth(f, time)));
+}
+
 /// The acceleration and the potential of any kind of field, for a body with the given softening.
 inline Real4 evaluate(const Formula& f, Real3 x, Real softening, Real time) {
   if (f.kind == kUniformField) return Real4(f.axis, -glm::dot(f.axis, x));
   if (f.kind == kRadialTable) return radial_table(f, x);
+  if (f.kind == kMultipole) return multipole(f, x, softening, time);
   return analytic_potential(f, x, softening, time);
 }
 
 /// The same at the formula's time 0.
 inline Real4 evaluate(const Formula& f, Real3 x, Real softening) { return evaluate(f, x, softening, 0.0); }
+
+/// How much the potential at the offset x grows within `duration` about `time`, to second order in that, as
+/// the host moves at `velocity`, turns at the rate Omega about its pole, and grows by the factor g:
+///   dPhi/dt = a.velocity + Omega pole.(x cross a) + Phi (dg/dt) / g.
+inline Real potential_change(const Formula& f, Real3 x, Real softening, Real3 velocity, Real time,
+                             Real duration) {
+  Formula grown = f;
+  grown.growth_rate = 0.0;
+  const Real4 field = evaluate(grown, x, softening, time);
+  const Real3 a = Real3(field) * growth(f, time);
+  return duration * (glm::dot(a, velocity) + f.pattern_speed * glm::dot(f.pole, glm::cross(x, a))) +
+         field.w * (growth(f, time + 0.5 * duration) - growth(f, time - 0.5 * duration));
+}
 
 /// The force between two free hosts is that of the less compact one's field on the other, as a point mass.
 /// Returns the fraction of that force that the first host's field supplies.

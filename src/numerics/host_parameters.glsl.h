@@ -21,7 +21,7 @@ namespace sombrero::formulas {
 // clang-format on
 
 /// The rows of SOMBRERO_POTENTIALS are numbered from kFirstPotential.
-enum FormulaKind { kUniformField, kRadialTable, kFirstPotential };
+enum FormulaKind { kUniformField, kRadialTable, kMultipole, kFirstPotential };
 
 /// The parameters of one field. Each kind reads only those that it needs. The real numbers must come before
 /// `kind`, because they are converted to float32 as one block, and for std430 one Real follows each Real3.

@@ -139,20 +139,37 @@ inline Real growth(const Formula& f, Real time) {
   return f.growth_from + (1.0 - f.growth_from) * (u * u * u * (10.0 + u * (6.0 * u - 15.0)));
 }
 
+/// A host's own x and y axes.
+struct OwnAxes {
+  Real3 first, second;
+};
+
+inline OwnAxes own_axes(const Formula& f, Real time) {
+  OwnAxes axes = {Real3(f.axis), Real3(glm::cross(f.pole, f.axis))};
+  if (f.pattern_speed != 0.0) {
+    const Real2 phase = cosine_and_sine(f.pattern_speed * time);
+    const Real3 first = axes.first * phase.x + axes.second * phase.y;
+    axes.second = axes.second * phase.x - axes.first * phase.y;
+    axes.first = first;
+  }
+  return axes;
+}
+
+inline Real3 to_own_axes(const Formula& f, OwnAxes axes, Real3 x) {
+  return Real3(dot(x, axes.first), dot(x, axes.second), dot(x, Real3(f.pole)));
+}
+
+inline Real4 from_own_axes(const Formula& f, OwnAxes axes, Real4 field) {
+  return Real4(axes.first * field.x + axes.second * field.y + Real3(f.pole) * field.z, field.w);
+}
+
 /// The field of any analytic potential at a time, along the frame's axes.
 inline Real4 analytic_potential(const Formula& f, Real3 x, Real softening, Real time) {
-  Real3 own = x, first = x, second = x;  // the offset along its own axes, and its x and y axes
+  OwnAxes axes = {x, x};
   if (f.is_turned != 0) {
-    first = Real3(f.axis);
-    second = Real3(glm::cross(f.pole, f.axis));
-    if (f.pattern_speed != 0.0) {
-      const Real2 phase = cosine_and_sine(f.pattern_speed * time);
-      second = second * phase.x - first * phase.y;
-      first = first * phase.x + Real3(glm::cross(f.pole, f.axis)) * phase.y;
-    }
-    own = Real3(dot(x, first), dot(x, second), dot(x, Real3(f.pole)));
+    axes = own_axes(f, time);
+    x = to_own_axes(f, axes, x);
   }
-  const Real4 field = along_own_axes(f, own, max(softening, f.least_core)) * (f.strength * growth(f, time));
-  if (f.is_turned == 0) return field;
-  return Real4(first * field.x + second * field.y + Real3(f.pole) * field.z, field.w);
+  const Real4 field = along_own_axes(f, x, max(softening, f.least_core)) * (f.strength * growth(f, time));
+  return f.is_turned != 0 ? from_own_axes(f, axes, field) : field;
 }

@@ -52,10 +52,9 @@ class GpuWork final : public DeviceWork {
   gl::Program& stage(const std::string& name) {
     if (const auto known = stages_.find(name); known != stages_.end()) return known->second;
     gl::Program program({"physics/work.comp"}, {{"STAGE", name}});
-    program.label("work")
-        .set("count", rows_)
-        .set("part_count", parts_.groups)
-        .set("pole", glm::vec3(0, 0, 1));
+    const std::size_t free_count = hosts_.hosts().free_hosts().size();
+    program.label("work").set("count", rows_ - free_count).set("free_count", free_count);
+    program.set("part_count", parts_.groups);
     program.set("host_count", hosts_.hosts().all().size()).set("periodic", static_cast<int>(periodic_));
     return stages_.emplace(name, std::move(program)).first->second;
   }

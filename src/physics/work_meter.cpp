@@ -19,18 +19,13 @@ std::vector<std::size_t> followed_massless(std::span<const double> masses) {
   return rows;
 }
 
-bool has_turning_potential(const Scene& scene) {
-  return std::ranges::any_of(scene.potentials,
-                             [](const AnalyticPotential& shape) { return shape.pattern_speed != 0; });
-}
-
 WorkMeter::WorkMeter(const Scene& scene, HostForces& potentials, ArrayOps& arrays, const Frame& frame,
                      std::span<const RigidHalo> halos)
     : potentials_(potentials),
       arrays_(arrays),
       frame_(frame),
       has_supplied_field_(scene.external != nullptr),
-      potentials_change_(has_turning_potential(scene)) {
+      potentials_change_(potentials.hosts().depends_on_time()) {
   for (const RigidHalo& halo : halos) halo_masses_.push_back(halo.mass);
 }
 
@@ -78,6 +73,8 @@ void WorkMeter::begin(const Step& step) {
   const std::span<const Record> bodies = step.positions->host_records();
   for (std::size_t k = 0; k < tracks_.size(); ++k)
     tracks_[k] = {tracks_[k].weights, bodies[rows_[k]], step.time};
+  if (!bodies.empty()) first_free_bodies_.assign(bodies.end() - std::ssize(halo_masses_), bodies.end());
+  first_time_ = step.time;
   drag_ = 0;
   if (potentials_change_ && constant_until_) {
     // The change since the last probe is counted as if the bodies had been at their present positions.
@@ -112,7 +109,9 @@ void WorkMeter::follow(std::span<const std::uint32_t> rows,
     std::vector<float> softenings;
     std::vector<glm::dvec2> weights;
   };
-  std::map<double, Batch> by_start;
+  // A free host has a batch of its own, since it feels only its share of the others' fields.
+  std::map<std::pair<double, std::optional<std::size_t>>, Batch> batches;
+  const std::size_t particles = track_of_.size() - halo_masses_.size();
   for (const std::uint32_t row : rows) {
     if (track_of_[row] == kUntracked) continue;
     Track& track = tracks_[track_of_[row]];
@@ -123,14 +122,21 @@ void WorkMeter::follow(std::span<const std::uint32_t> rows,
     if (start == time || !std::isfinite(glm::dot(shift, shift))) continue;
     sums_ -= track.weights * (drag_ * glm::dot(shift, shift) / (time - start));
     if (!potentials_change_) continue;
-    Batch& batch = by_start[start];
+    Batch& batch = batches[{start, row < particles ? std::nullopt : std::optional(row - particles)}];
     batch.midpoints.push_back(position - shift / 2.0);
     batch.softenings.push_back(static_cast<float>(potentials_.softenings()[row]));
     batch.weights.push_back(track.weights);
   }
-  for (const auto& [start, batch] : by_start) {
-    const std::vector<double> changes =
-        potentials_.hosts().changes_at(batch.midpoints, start, time, {batch.softenings});
+  for (const auto& [key, batch] : batches) {
+    const double start = key.first;
+    // The free hosts at the middle of these steps, from their mean velocities in this interval.
+    std::vector<Record> free_bodies = first_free_bodies_;
+    for (std::size_t h = 0; h < free_bodies.size() && time != first_time_; ++h) {
+      const double fraction = ((start + time) / 2 - first_time_) / (time - first_time_);
+      free_bodies[h] = Record(glm::mix(Vec3(free_bodies[h]), position_of(particles + h), fraction), 0);
+    }
+    const std::vector<double> changes = potentials_.hosts().changes_at(
+        batch.midpoints, start, time, {batch.softenings}, free_bodies, key.second);
     for (std::size_t k = 0; k < changes.size(); ++k) sums_ += batch.weights[k] * changes[k];
   }
 }

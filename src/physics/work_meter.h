@@ -8,8 +8,6 @@ namespace sombrero {
 /// The massless particles whose energy is tracked: all of them, or an even sample of some thousands.
 std::vector<std::size_t> followed_massless(std::span<const double> masses);
 
-bool has_turning_potential(const Scene& scene);
-
 /// Sums the work that drag and time-dependent hosts do within an interval. As a force term it adds nothing,
 /// but sees where each particle is at the end of each of its own steps. It never affects the run.
 class WorkMeter final : public ForceTerm {
@@ -30,7 +28,8 @@ class WorkMeter final : public ForceTerm {
 
   void begin(const Step& step);
   void add_to(Array& forces, const ForceRequest& request, Progress& progress) override;
-  /// For a stepper that computes its own forces, to report the new positions of these rows.
+  /// For a stepper that computes its own forces, to report the new positions of these rows. `position_of`
+  /// must also give those of the free hosts.
   void follow(std::span<const std::uint32_t> rows, const std::function<Vec3(std::uint32_t)>& position_of,
               double time);
   [[nodiscard]] bool is_running() const { return is_running_; }
@@ -67,7 +66,8 @@ class WorkMeter final : public ForceTerm {
 
   // Of the present step.
   bool is_running_ = false, is_in_parts_ = false;
-  double drag_ = 0, last_time_ = 0;
+  double drag_ = 0, first_time_ = 0, last_time_ = 0;
+  std::vector<Record> first_free_bodies_;
   Array last_positions_;  // null once the device has followed single steps
   glm::dvec2 sums_{0};    // in the scene's masses and the frame's speeds
 };

@@ -3,6 +3,9 @@
 #include <boost/math/special_functions/gamma.hpp>
 
 #include "numerics/polynomial.h"
+#include "scene/host.h"
+#include "scene/multipole.h"
+#include "sombrero/core/errors.h"
 
 namespace sombrero {
 namespace {
@@ -62,14 +65,30 @@ std::array<AnalyticPotential, 3> milky_way_2014() {
   return parts;
 }
 
+double scale_radius_of(const AnalyticPotential& shape) {
+  switch (shape.kind) {
+    case PotentialKind::point:
+      return 0;
+    case PotentialKind::miyamoto_nagai:
+      return shape.radius + shape.height;
+    case PotentialKind::bar:
+      return shape.length;
+    case PotentialKind::multipole:
+      return shape.length / 2;
+    default:
+      return shape.radius;
+  }
+}
+
 AnalyticPotential in_frame(AnalyticPotential shape, const Scene& scene, const Frame& frame) {
   shape.mass /= square(frame.speed) * frame.length;
   shape.speed /= frame.speed;
   for (double* length : {&shape.radius, &shape.height, &shape.length}) *length /= frame.length;
   shape.pattern_speed *= frame.time * units_of(scene.units).time_unit;
-  shape.angle = glm::radians(shape.angle);
-  if (scene.dimensions == 2) shape.position.z = 0;
+  for (double* angle : {&shape.angle, &shape.inclination, &shape.node}) *angle = glm::radians(*angle);
+  for (double* time : {&shape.growth_start, &shape.growth_time}) *time /= frame.time;
   shape.position = (shape.position - frame.origin) / frame.length;
+  shape.velocity *= frame.time * units_of(scene.units).time_unit / frame.length;
   return shape;
 }
 
@@ -93,21 +112,32 @@ std::span<const std::string_view> parameters_of(PotentialKind kind) {
 }
 
 AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
-    : shape_(shape), formula_{.at_time_zero = {}, .pattern_speed = shape.pattern_speed} {
+    : shape_(shape), formula_{.at_time_zero = {}, .size = scale_radius_of(shape)} {
   const auto row = std::ranges::find(potential_rows(), shape.kind, &PotentialRow::kind);
+  const bool is_multipole = shape.kind == PotentialKind::multipole;
   formulas::Formula& formula = formula_.at_time_zero;
-  formula.kind = formulas::kFirstPotential + static_cast<int>(row - potential_rows().begin());
-  formula.axis = {std::cos(shape.angle), std::sin(shape.angle), 0};
-  formula.pole = {0, 0, 1};
-  formula.is_turned = shape.kind == PotentialKind::bar ? 1 : 0;
+  formula.kind = is_multipole ? formulas::kMultipole
+                              : formulas::kFirstPotential + static_cast<int>(row - potential_rows().begin());
+  // The rotation by `node` about z, after that by `inclination` about x, as for a galaxy.
+  const Vec3 line_of_nodes(std::cos(shape.node), std::sin(shape.node), 0);
+  formula.pole = std::sin(shape.inclination) * Vec3(line_of_nodes.y, -line_of_nodes.x, 0) +
+                 Vec3(0, 0, std::cos(shape.inclination));
+  formula.axis =
+      std::cos(shape.angle) * line_of_nodes + std::sin(shape.angle) * glm::cross(formula.pole, line_of_nodes);
   formula.pattern_speed = shape.pattern_speed;
-  formula.squeeze_y = 1;
-  formula.strength = row->keys[0] == "speed" ? square(shape.speed) : shape.mass;
+  formula.is_turned =
+      shape.inclination != 0 || shape.node != 0 || shape.angle != 0 || shape.pattern_speed != 0 ? 1 : 0;
+  formula.growth_start = shape.growth_start;
+  formula.growth_rate = shape.growth_time > 0 ? 1 / shape.growth_time : 0;
+  formula.growth_from = shape.growth_from;
+  formula.squeeze_y = 1 / square(shape.axis_ratio_y);
+  formula.strength = shape.kind == PotentialKind::logarithmic ? square(shape.speed) : shape.mass;
   formula.radius = shape.radius;
   formula.height = shape.height;
   formula.half_length = shape.length;
   formula.squeeze = 1 / square(shape.axis_ratio);
-  formula.least_core = row->has_cusp ? std::min(least_core, 0.01 * shape.radius) : 0;
+  formula.least_core = is_multipole || row->has_cusp ? std::min(least_core, 0.01 * size()) : 0;
+  if (is_multipole) formula_.table = Multipole::parse(std::exchange(shape_.coefficients, {})).table();
   if (shape.kind != PotentialKind::power_law) return;
   const double p = 1.5 - shape.slope / 2, q = 1 - shape.slope / 2;
   formula.exponent = q;
@@ -116,23 +146,46 @@ AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
 }
 
 glm::dvec4 AnalyticField::at(const Vec3& position, double time, double softening) const {
-  return formulas::evaluate(formula_.at(time), offset_from_fixed_centre(shape_.position, position),
+  return formulas::evaluate(formula_.at(time),
+                            offset_from_fixed_centre(shape_.position + shape_.velocity * time, position),
                             softening);
 }
 
-std::vector<AnalyticField> analytic_fields(const Scene& scene, const Frame& frame, double least_core) {
+std::vector<AnalyticField> fields_of(const AnalyticPotential& potential, const Scene& scene,
+                                     const Frame& frame, double least_core) {
+  AnalyticPotential shape = potential;
+  const HostMotion at_time_zero = host_motion(scene, potential, {}, 0);
+  std::tie(shape.position, shape.velocity) = std::tie(at_time_zero.position, at_time_zero.velocity);
+  if (shape.kind == PotentialKind::multipole) {
+    if (shape.coefficients.empty())
+      throw InputError(
+          "a multipole is fitted to its file by start_of() or a Simulation, and this one is not yet");
+    const Multipole fit = Multipole::parse(shape.coefficients, false);
+    std::tie(shape.mass, shape.radius, shape.length) =
+        std::tie(fit.mass, fit.first_radius, fit.half_mass_radius);
+  }
+  if (shape.kind != PotentialKind::mw2014) {
+    shape.mass *= scene.gravity();
+    return {AnalyticField(in_frame(shape, scene, frame), least_core)};
+  }
+  static const std::array<AnalyticPotential, 3> kMilkyWay = milky_way_2014();
   std::vector<AnalyticField> fields;
-  for (AnalyticPotential shape : scene.potentials) {
-    if (shape.kind == PotentialKind::mw2014) {
-      static const std::array<AnalyticPotential, 3> kMilkyWay = milky_way_2014();
-      for (AnalyticPotential part : kMilkyWay) {
-        part.position = shape.position;
-        fields.emplace_back(in_frame(part, scene, frame), least_core);
-      }
-    } else {
-      shape.mass *= scene.gravity();
-      fields.emplace_back(in_frame(shape, scene, frame), least_core);
-    }
+  for (const AnalyticPotential& part : kMilkyWay) {
+    std::tie(shape.kind, shape.mass, shape.radius, shape.height, shape.slope) =
+        std::tie(part.kind, part.mass, part.radius, part.height, part.slope);
+    fields.emplace_back(in_frame(shape, scene, frame), least_core);
+  }
+  return fields;
+}
+
+std::vector<AnalyticField> analytic_fields(const Scene& scene, std::span<const RigidHalo> halos,
+                                           double time) {
+  std::vector<AnalyticField> fields;
+  for (AnalyticPotential potential : scene.potentials) {
+    potential.position = host_motion(scene, potential, halos, time).position;
+    potential.velocity = Vec3(0);
+    potential.recentre = true;
+    std::ranges::move(fields_of(potential, scene), std::back_inserter(fields));
   }
   return fields;
 }

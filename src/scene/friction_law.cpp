@@ -21,19 +21,21 @@ bool allows_friction(const Scene& scene) {
          scene.gravity() > 0;
 }
 
-Medium::Medium(Field field, double scale, bool is_interpolated)
+Medium::Medium(Field field, double scale, bool is_interpolated, std::optional<double> grown_at)
     : field_(std::move(field)),
+      grown_at_(grown_at),
       innermost_(1e-6 * scale),
       stencil_(is_interpolated ? 0.02 : 1e-4),
       table_(kProfileNodes) {
   const Vec3 ray(std::sqrt(0.375), std::sqrt(0.375), 0.5);
-  const auto gravity = [&](double r) { return std::max(-glm::dot(field_(r * ray, 0), ray), 0.0); };
+  const double time = grown_at.value_or(0);
+  const auto gravity = [&](double r) { return std::max(-glm::dot(field_(r * ray, time), ray), 0.0); };
   double pressure = 0;
   for (int i = kProfileNodes - 1; i >= 0; --i) {
     const double r = innermost_ * std::exp(i * kProfileSpacing);
     pressure += integral(r, r * std::exp(kProfileSpacing), 1,
-                         [&](double farther) { return density(farther * ray, 0) * gravity(farther); });
-    const double here = density(r * ray, 0);
+                         [&](double farther) { return density(farther * ray, time) * gravity(farther); });
+    const double here = density(r * ray, time);
     // Where the density on the ray is zero, the dispersion of an isothermal sphere is used.
     const double isothermal = gravity(r) * r / 2;
     const glm::dvec2 values(gravity(r) * r * r, here > 0 && pressure > 0 ? pressure / here : isothermal);
@@ -59,6 +61,12 @@ double Medium::density(const Vec3& offset, double time) const {
   // Near a point mass, the finite-difference error is below this.
   const double floor = 7 * square(stencil_) * glm::length(field_(offset, time)) / glm::length(offset);
   return convergence > floor ? convergence / (4 * kPi) : 0;
+}
+
+double Medium::growth(const Vec3& offset, double time) const {
+  return grown_at_ && time < *grown_at_
+             ? glm::length(field_(offset, time)) / glm::length(field_(offset, *grown_at_))
+             : 1;
 }
 
 glm::dvec2 Medium::profile_at(double r) const {
@@ -96,9 +104,20 @@ double Wake::factor(double speed, double duration) const {
 Wake wake_of_body(const Medium& host, const Vec3& offset, double time, double mass,
                   std::optional<double> coulomb_logarithm) {
   if (!(mass > 0)) return {};
+  const double r = glm::length(offset), growth = host.growth(offset, time);
+  const double logarithm = coulomb_logarithm.value_or(std::log1p(growth * host.mass_within(r) / mass));
+  return {4 * kPi * mass * host.density(offset, time) * logarithm, growth * host.dispersion2(r)};
+}
+
+// Impact parameters run from the satellite's size, b, to its distance: ln(Lambda) = ln(1 + r^2 / b^2) / 2,
+// but at most that of a point mass. With b as half the half-mass radius, the LMC at 50 kpc has 1.0, where
+// Agama's calibration against live galaxies gives 0.9.
+Wake wake_of_extended_body(const Medium& host, const Vec3& offset, double time, double mass,
+                           double half_mass_radius) {
   const double r = glm::length(offset);
-  const double logarithm = coulomb_logarithm.value_or(std::log1p(host.mass_within(r) / mass));
-  return {4 * kPi * mass * host.density(offset, time) * logarithm, host.dispersion2(r)};
+  const double of_point = std::log1p(host.growth(offset, time) * host.mass_within(r) / mass);
+  return wake_of_body(host, offset, time, mass,
+                      std::min(std::log1p(square(2 * r / half_mass_radius)) / 2, of_point));
 }
 
 // Each raises a wake in the other, with the mass that it has within twice their distance. The constants are

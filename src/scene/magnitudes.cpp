@@ -131,9 +131,9 @@ void require_solvers_range(const Scene& given, const Scene& scene, const Snapsho
   require(frame.periodic || all_within(start.particles.position, farthest, frame.origin),
           "some particles lie too far from the rest");
   for (const RigidHalo& halo : start.halos) {
-    require(halo.mass <= square(kSolversRange) * frame.mass, "a rigid halo is too heavy");
+    require(halo.mass <= square(kSolversRange) * frame.mass, "a rigid halo or a recoiling host is too heavy");
     require(frame.periodic || is_within(halo.position - frame.origin, farthest),
-            "a rigid halo is too far out");
+            "a rigid halo or a recoiling host is too far out");
   }
   require(all_within(start.particles.velocity, kSolversRange * frame.speed),
           "the speeds are too far above what gravity gives");

@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "scene/frame.h"
+#include "scene/host.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero {
@@ -36,14 +37,16 @@ std::optional<std::size_t> followed_index(const Sun& sun, std::string_view list)
   return is_valid ? std::optional(number - 1) : std::nullopt;
 }
 
-PhasePoint centre_of_potential(const Scene& scene, const Snapshot& /*snapshot*/, std::size_t index) {
-  return {scene.potentials[index].position, Vec3(0)};
+PhasePoint centre_of_potential(const Scene& scene, const Snapshot& snapshot, std::size_t index) {
+  const HostMotion now = host_motion(scene, scene.potentials[index], snapshot.halos, snapshot.time);
+  return {now.position, now.velocity};
 }
 
 std::optional<std::size_t> usual_potential_of_sun(const Scene& scene) {
   const auto milky_way = std::ranges::find(scene.potentials, PotentialKind::mw2014, &AnalyticPotential::kind);
   if (milky_way != scene.potentials.end()) return milky_way - scene.potentials.begin();
-  return std::nullopt;
+  return !scene.potentials.empty() && scene.potentials[0].moves() ? std::optional<std::size_t>(0)
+                                                                  : std::nullopt;
 }
 
 /// The median position and mean velocity of the galaxy's inner particles. Dropping the outer half a few times

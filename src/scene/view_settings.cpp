@@ -45,6 +45,10 @@ void describe_view(const Section& add, View& view) {
   add({"follow", "Follow galaxy"}, &view.follow,
       "The middle of the scene moves with the galaxy of this number; 0 keeps it still", none,
       {0, UINT16_MAX});
+  add({"follow_host", "Follow potential"}, &view.follow_host,
+      "The same for the potential of this number, in place of a galaxy", none, {0, UINT16_MAX});
+  add({"show_hosts", "Mark moving hosts"}, &view.show_hosts,
+      "Draw a ring at the centre of each potential that moves");
   add("elevation", &view.elevation, "The camera's height above the x-y plane, in 3D", angle, {-90, 90});
   add("azimuth", &view.azimuth, "Its turn about z, in 3D", angle, kAngle);
   add("roll", &view.roll, "Turns the picture anticlockwise about the line of sight", angle, kAngle);

@@ -34,13 +34,19 @@ struct LeapfrogPasses {
       lengths[row] = static_cast<float>(softening_of(setup, row));
     softenings = gl::TexelBuffer(GL_R32UI, lengths.size(), lengths.data());
     std::vector<Record> centres;
-    for (const Vec3& cusp : hosts != nullptr ? hosts->cusps() : std::span<const Vec3>())
-      centres.emplace_back(cusp, hosts->least_core());
-    const auto cusp_count = static_cast<int>(centres.size());
+    for (const std::size_t k : hosts != nullptr ? hosts->cusps() : std::span<const std::size_t>()) {
+      const Host& host = hosts->all()[k];
+      centres.emplace_back(host.centre, hosts->least_core());
+      centres.emplace_back(host.velocity, host.body ? static_cast<double>(*host.body) : -1);
+      if (host.body || host.velocity != Vec3(0)) cusps_move = true;
+    }
+    cusp_count = static_cast<int>(centres.size() / 2);
     centres.emplace_back(0);  // a buffer cannot be empty
     cusps = gl::TexelBuffer(GL_RGBA32F, centres.size(), centres.data());
+    if (cusps_move) present_cusps = gl::TexelBuffer(GL_RGBA32F, centres.size());
 
-    for (const char* name : {"BEGIN", "OPEN", "WAKE", "PUSH", "DRIFT", "CLOSE"}) {
+    for (const char* name : {"BEGIN", "OPEN", "WAKE", "PUSH", "DRIFT", "CLOSE", "CUSPS"}) {
+      if (stages.size() == kCusps && !cusps_move) break;
       gl::Program stage({"stepping/leapfrog.comp"}, {{"STAGE", name}, {"MODULE", has_module ? 1 : 0}});
       stage.label("kick and drift").set("count", setup.count).set("cusp_count", cusp_count);
       stage.set("periodic", static_cast<int>(setup.periodic)).set("softening", setup.law.softening);
@@ -49,10 +55,12 @@ struct LeapfrogPasses {
     }
   }
 
-  enum Stage { kBegin, kOpen, kWake, kPush, kDrift, kClose };
+  enum Stage { kBegin, kOpen, kWake, kPush, kDrift, kClose, kCusps };
 
   DeviceSchedule schedule;
-  gl::TexelBuffer stack, tickets, kicks, stack_places, module_forces, softenings, cusps;
+  gl::TexelBuffer stack, tickets, kicks, stack_places, module_forces, softenings, cusps, present_cusps;
+  int cusp_count = 0;
+  bool cusps_move = false;
   std::vector<gl::Program> stages;
 };
 
@@ -118,6 +126,11 @@ class GpuLeapfrog final : public Leapfrog {
   void kick(Store& /*state*/, const Array& gravity) override {
     bind();
     bind_array(gravity, kForcesImage);
+    if (passes_->cusps_move) {
+      passes_->present_cusps.bind(kBodiesImage);
+      stage(kCusps).set("start_time", steps_.interval->start).run_threads(passes_->cusp_count);
+      passes_->present_cusps.bind_sampler(kCuspsSampler);
+    }
     steps_.run_on_active(stage(kClose));
     const auto [steps, deepest_level] = passes_->schedule.end_substep(steps_);
     monitor.count(steps, deepest_level);

@@ -87,6 +87,9 @@ class IndividualLeapfrog final : public Leapfrog {
 
   void kick(Store& /*state*/, const Array& gravity) override {
     prepare_kicks(-1);
+    free_hosts_.clear();
+    for (std::size_t row = context.setup.count; row < positions64_.size(); ++row)
+      free_hosts_.push_back({positions_[row], velocities64_[row]});
     const std::span<const Record> found = gravity->host_records();
     // Unless it is inlined early, GCC takes it for a function without effects, and drops it.
     const auto prefetch = [&](std::uint32_t slot) __attribute__((always_inline)) {
@@ -338,10 +341,14 @@ class IndividualLeapfrog final : public Leapfrog {
     const double step =
         orbits_->next_step(std::abs(schedule_.step_of(row)), x, v, opening_gravity_[row], gravity);
     if (hosts == nullptr || hosts->empty()) return step;
-    return std::min(step, hosts->step_near_cusps(x, v, softening_of(context.setup, row)));
+    return std::min(step,
+                    hosts->step_near_cusps(x, v, orbits_->softening_of_row(row),
+                                           steps_.interval->start + schedule_.now() * steps_.interval->length,
+                                           free_hosts_));
   }
 
   ParticleSteps steps_;
+  std::vector<HostMotion> free_hosts_;  // before the closing kicks, which other threads may be giving
   Paths paths_{.drift_all = [this] { drift_inactive(); }};
   std::span<Record> positions_;  // in the store. Those of inactive particles are written only on demand
   bool are_all_drifted_ = false;

@@ -48,7 +48,11 @@ class OrbitCriterion {
   }
 
   [[nodiscard]] bool applies_to(std::size_t row, float mass) const {
-    return row < setup_.count && !setup_.periodic && (mass == 0 || softening_of(setup_, row) == 0);
+    return !setup_.periodic && (mass == 0 || softening_of_row(row) == 0);
+  }
+  /// A free host takes the steps of a particle with the scene's softening.
+  [[nodiscard]] double softening_of_row(std::size_t row) const {
+    return row < setup_.count ? softening_of(setup_, row) : setup_.law.softening;
   }
 
   [[nodiscard]] double angle() const { return angle_; }

@@ -3,6 +3,7 @@
 #include "engine/cosmic_start.h"
 #include "engine/simulation_access.h"
 #include "render/appearance.h"
+#include "scene/host.h"
 
 namespace sombrero::studio {
 namespace {
@@ -199,7 +200,7 @@ Report Session::report() {
     report.components.insert(report.components.begin(), Component::star);
   report.dark_matter_removed = removed_ != nullptr;
   report.has_dark_matter =
-      removed_ || !main.halo_shapes().empty() || std::ranges::count(components_, Component::halo) > 0;
+      removed_ || has_rigid_halo(main.halo_shapes()) || std::ranges::count(components_, Component::halo) > 0;
   return report;
 }
 

@@ -63,7 +63,9 @@ struct View {
   bool graticule = true;
   /// The observer of sky coordinates, in tables as well as pictures. Its keys are sun.*, without "view.".
   Sun sun = {};
-  std::int64_t follow = 0;  // a galaxy, counted from 1
+  std::int64_t follow = 0;       // a galaxy, counted from 1
+  std::int64_t follow_host = 0;  // a potential, counted from 1
+  bool show_hosts = true;
 
   [[nodiscard]] bool shows(Component component) const {
     return component == Component::halo ? show_halo : show_others[static_cast<std::size_t>(component)];

@@ -15,6 +15,8 @@ struct Source {
   std::vector<std::string> notes;          // what was assumed, to tell the user
   std::vector<io::Path> files;             // all that were read, the named one first
   std::vector<std::string> warnings = {};  // inconsistencies that may make the result wrong
+  /// Those that a particle file came with, whose times are on that file's clock.
+  std::vector<AnalyticPotential> file_potentials = {};
 };
 
 /// A folder means the first snapshot of its series, and "snap" means the parts snap.0, snap.1... `columns`

@@ -89,7 +89,7 @@ class Simulation {
   Snapshot saved_state();
 
   /// Continues from the present state under another scene's physics: method, device, softening and so on.
-  void reconfigure(const Scene& scene);
+  void reconfigure(const Scene& edited);
   /// Appends particles with new ids, as a new galaxy unless one is given. The other particles and the clock
   /// stay exactly as they are. Throws InputError if the particles are invalid, or there is not enough memory.
   void add(Particles more, std::optional<std::uint16_t> galaxy = {});
@@ -131,7 +131,7 @@ class Simulation {
   Checkpoint checkpoint();
   /// The state's columns, with the fields that its arrays hold.
   [[nodiscard]] std::shared_ptr<const Particles> present_columns() const;
-  /// The rigid halos, at their starting positions.
+  /// The free hosts, which are the rigid halos and the bodies of recoiling potentials, as they started.
   [[nodiscard]] const std::vector<RigidHalo>& halo_shapes() const;
   void set_velocities(std::shared_ptr<DeviceArray> velocities);
   /// Changes some values in place, which keeps the solver, and the forces too unless positions or masses

@@ -8,6 +8,7 @@
 #include "io/particle_export.h"
 #include "particles/columns.h"
 #include "scene/fields.h"
+#include "scene/host.h"
 #include "scene/missing_field.h"
 #include "scene/solver_state.h"
 #include "sombrero/io/scene_file.h"
@@ -31,7 +32,7 @@ auto scales_of(AnyFrame& frame) {
                     std::pair("ImageSide", &frame.image_side)};
 }
 
-void write_halos(const Hdf5Node& group, const std::vector<RigidHalo>& halos) {
+void write_halos(const Hdf5Node& group, std::span<const RigidHalo> halos) {
   const auto add = [&](const std::string& name, auto RigidHalo::*field) {
     group.add_rows(name, halos.size(), [&](std::size_t h) { return halos[h].*field; });
   };
@@ -70,6 +71,37 @@ std::vector<RigidHalo> read_halos(const Hdf5Node& group) {
       group.fail(fmt::format("halo {} has a value that is not finite, or a negative mass or scale", h));
   }
   return halos;
+}
+
+/// The scene has their fields.
+void write_recoiling_hosts(const Hdf5Node& group, std::span<const RigidHalo> bodies) {
+  const auto add = [&](const std::string& name, auto&& value_of) {
+    group.add_rows(name, bodies.size(), [&](std::size_t k) { return value_of(bodies[k]); });
+  };
+  add("Positions", [](const RigidHalo& body) { return body.position; });
+  add("Velocities", [](const RigidHalo& body) { return body.velocity; });
+  add("StatedPositions", [](const RigidHalo& body) { return body.stated.value().position; });
+  add("StatedVelocities", [](const RigidHalo& body) { return body.stated.value().velocity; });
+  add("Masses", [](const RigidHalo& body) { return body.mass; });
+}
+
+void read_recoiling_hosts(const Hdf5Node& group, std::vector<RigidHalo>& halos) {
+  const auto masses = group.at("Masses").read_all<std::vector<double>>(kMaxHalos);
+  const auto read = [&](std::string_view name) {
+    std::vector<Vec3> vectors(masses.size());
+    group.at(name).read(std::span(vectors));
+    if (!std::ranges::all_of(vectors, [](const Vec3& vector) { return is_usable(vector); }))
+      group.at(name).fail("it holds a value that is not finite");
+    return vectors;
+  };
+  const std::vector<Vec3> positions = read("Positions"), velocities = read("Velocities"),
+                          stated_positions = read("StatedPositions"),
+                          stated_velocities = read("StatedVelocities");
+  for (std::size_t k = 0; k < masses.size(); ++k) {
+    if (!is_usable(masses[k]) || masses[k] <= 0) group.at("Masses").fail("each must be finite, and above 0");
+    halos.push_back(recoiling_body({stated_positions[k], stated_velocities[k]}, {positions[k], velocities[k]},
+                                   masses[k]));
+  }
 }
 
 void write_record(const Hdf5Node& group, const RunRecord& record) {
@@ -268,7 +300,11 @@ void write_saved_run(const Hdf5Node& root, const Scene& scene, const Snapshot& s
     for_mass_columns(snapshot.particles,
                      [&](const std::string& name, const auto& values) { group.add_all(name, values); });
   if (ids_were_renumbered) group.add_all("Ids", snapshot.particles.id);
-  if (!snapshot.halos.empty()) write_halos(group.add_group("RigidHalos"), snapshot.halos);
+  const auto bodies = std::ranges::find_if(snapshot.halos, &RigidHalo::is_potential);
+  if (bodies != snapshot.halos.begin())
+    write_halos(group.add_group("RigidHalos"), {snapshot.halos.begin(), bodies});
+  if (bodies != snapshot.halos.end())
+    write_recoiling_hosts(group.add_group("RecoilingHosts"), {bodies, snapshot.halos.end()});
   if (snapshot.solver && snapshot.solver->suits(scene) && snapshot.solver->describes(snapshot))
     write_solver(group.add_group("Solver"), *snapshot.solver, snapshot);
 }
@@ -278,6 +314,7 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, con
   Snapshot& snapshot = file.snapshot;
   const Hdf5Node text = group.at("Scene");
   file.scene = parse_scene(text.read_all<std::string>(1 << 28), text.location());
+  file.scene.start_time.reset();  // the run goes on from its own time
   file.has_whole_scene = true;
   if (const std::optional<Hdf5Node> field = group.find({"ExternalField"}))
     file.scene.external = missing_field(field->read_all<std::string>(1 << 16));
@@ -286,6 +323,8 @@ void read_saved_run(const Hdf5Node& group, const std::vector<TypeRun>& runs, con
   if (same_particles) restore_exact_masses(group, snapshot.particles);
   check_values(snapshot.particles, {0, snapshot.particles.size()}, group.location());
   if (const std::optional<Hdf5Node> halos = group.find({"RigidHalos"})) snapshot.halos = read_halos(*halos);
+  if (const std::optional<Hdf5Node> bodies = group.find({"RecoilingHosts"}))
+    read_recoiling_hosts(*bodies, snapshot.halos);
   const std::optional<Hdf5Node> solver = group.find({"Solver"});
   if (solver && same_particles) snapshot.solver = read_solver(*solver, file.scene, snapshot);
   if (!same_particles || (solver && !snapshot.solver->describes(snapshot))) {

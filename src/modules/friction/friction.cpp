@@ -2,52 +2,19 @@
 
 #include "gravity/blur/heavy_bodies.h"
 #include "gravity/softenings.h"
+#include "scene/host.h"
 
 namespace sombrero {
 namespace {
 
-/// The density behind a uniform field is zero, and that behind an external field is unknown.
-bool has_matter(const Host& host) {
-  return host.profile->formula() != nullptr &&
-         host.profile->formula()->at_time_zero.kind != formulas::kUniformField;
-}
+/// Unless friction is asked for, a live satellite feels none in potentials whose mass within their scale
+/// radius is over a million times its own. Beyond that radius, it would take some ten thousand orbits to
+/// sink.
+constexpr double kLightestSatellite = 1e-6;
 
-// A radial table is interpolated in mass, not in acceleration, so that there is no density beyond its edge.
-Medium::Field field_of(const FieldFormula& formula) {
-  constexpr int kIntervals = formulas::kRadialIntervals;
-  if (formula.at_time_zero.kind != formulas::kRadialTable)
-    return [formula](const Vec3& x, double time) { return Vec3(formulas::evaluate(formula.at(time), x, 0)); };
-  const double scale = formula.at_time_zero.radius;
-  std::vector<glm::dvec2> masses(kIntervals + 1);
-  for (int i = 0; i < kIntervals; ++i)
-    masses[i].x = formula.table[i].x * square(scale * i / (kIntervals - i));
-  masses[kIntervals] = masses[kIntervals - 1];
-  return Medium::spherical_field(
-      [masses, scale](double r) { return formulas::interpolate_radially(masses.data(), scale, r).x; });
-}
-
-/// The matter of hosts that share a centre.
-Medium medium_of(const std::vector<const Host*>& hosts) {
-  std::vector<Medium::Field> fields;
-  std::optional<double> table_scale;
-  for (const Host* host : hosts) {
-    const FieldFormula& formula = *host->profile->formula();
-    fields.push_back(field_of(formula));
-    if (formula.at_time_zero.kind == formulas::kRadialTable) table_scale = formula.at_time_zero.radius;
-  }
-  const auto sum = [fields](const Vec3& offset, double time) {
-    Vec3 acceleration(0);
-    for (const Medium::Field& field : fields) acceleration += field(offset, time);
-    return acceleration;
-  };
-  return {sum, table_scale.value_or(1), table_scale.has_value()};
-}
-
-/// The offset, lengthened if it is shorter than `distance`.
-Vec3 at_least(double distance, const Vec3& offset) {
-  const double r = glm::length(offset);
-  if (r >= distance) return offset;
-  return distance * (r > 0 ? offset / r : Vec3(1, 0, 0));
+/// Whether the scene builds that galaxy as the stars of one of its potentials.
+bool is_host_galaxy(const Scene& scene, std::size_t number) {
+  return number < scene.galaxies.size() && !potentials_of(scene.galaxies[number], scene).empty();
 }
 
 }  // namespace
@@ -68,29 +35,15 @@ struct Friction::Passage {
 Friction::Friction(const Scene& scene, const Frame& frame, const ForceSetup& setup,
                    const Particles& particles, std::span<const Record> bodies,
                    std::span<const RigidHalo> halos)
-    : coulomb_logarithm_(scene.coulomb_logarithm), softening_(setup.law.softening) {
+    : softening_(setup.law.softening) {
   if (!allows_friction(scene)) return;
-  const Hosts hosts(scene, halos, frame);  // without the least core, which would alter the central density
-  if (hosts.free_hosts().empty() && scene.friction != true) return;
-  add_media(hosts, setup.count);
+  const Hosts hosts(scene, halos, frame);
+  if (hosts.free_hosts().empty() && scene.friction != true && setup.total_mass == 0) return;
+  media_ = HostMedia(hosts, scene.coulomb_logarithm);
+  free_count_ = media_.free_count();
+  for (std::size_t k = 0; k < free_count_; ++k) rows_.push_back(setup.count + k);
   if (scene.friction == true) add_heavy_bodies(setup, particles, bodies);
-  if (free_count_ > 0) add_live_galaxies(setup, particles, bodies, hosts);
-}
-
-void Friction::add_media(const Hosts& hosts, std::size_t first_row) {
-  std::vector<std::vector<const Host*>> groups;
-  for (std::size_t k = 0; k < hosts.all().size(); ++k) {
-    const Host& host = hosts.all()[k];
-    if (!has_matter(host)) continue;
-    if (host.is_free) rows_.push_back(first_row + k);
-    const auto same = std::ranges::find_if(groups, [&](const std::vector<const Host*>& group) {
-      return !group[0]->is_free && group[0]->centre == host.centre;
-    });
-    (same != groups.end() ? *same : groups.emplace_back()).push_back(&host);
-  }
-  free_count_ = rows_.size();
-  for (const std::vector<const Host*>& group : groups)
-    media_.push_back({medium_of(group), group[0]->size, group[0]->centre});
+  if (!media_.all().empty()) add_live_galaxies(scene, setup, particles, bodies, hosts);
 }
 
 // These are the few bodies that outweigh the rest, and the heaviest black holes. Any other particle
@@ -112,7 +65,7 @@ void Friction::add_heavy_bodies(ForceSetup setup, const Particles& particles,
   }
 }
 
-void Friction::add_live_galaxies(const ForceSetup& setup, const Particles& particles,
+void Friction::add_live_galaxies(const Scene& scene, const ForceSetup& setup, const Particles& particles,
                                  std::span<const Record> bodies, const Hosts& hosts) {
   constexpr std::size_t kMinParticles = 65;  // fewer count as separate bodies, each with its own friction
   constexpr std::size_t kSample = 256;
@@ -127,7 +80,11 @@ void Friction::add_live_galaxies(const ForceSetup& setup, const Particles& parti
       mass += bodies[i].w;
       count += bodies[i].w > 0 ? 1 : 0;
     }
-    if (count < kMinParticles) continue;
+    const bool has_medium = std::ranges::any_of(media_.all(), [&](const HostMedium& host) {
+      return host.is_rigid_halo ||
+             (host.scale_mass > 0 && (scene.friction == true || mass > kLightestSatellite * host.scale_mass));
+    });
+    if (count < kMinParticles || !has_medium || is_host_galaxy(scene, galaxy.number)) continue;
     const std::size_t first = rows_.size(), stride = divide_up(count, kSample) | 1;  // odd, for mirror pairs
     double sampled = 0;
     std::size_t seen = 0;
@@ -143,8 +100,8 @@ void Friction::add_live_galaxies(const ForceSetup& setup, const Particles& parti
 }
 
 bool Friction::acts() const {
-  return !media_.empty() &&
-         (!body_cores_.empty() || !galaxies_.empty() || (free_count_ > 0 && media_.size() > 1));
+  return !media_.all().empty() &&
+         (!body_cores_.empty() || !galaxies_.empty() || (free_count_ > 0 && media_.all().size() > 1));
 }
 
 Friction::Survey Friction::survey(std::span<const Record> positions, std::span<const Record> velocities,
@@ -162,46 +119,40 @@ Friction::Survey Friction::survey(std::span<const Record> positions, std::span<c
 }
 
 std::vector<Friction::Passage> Friction::passages(const Survey& now) const {
-  constexpr double kHostCore = 0.02;  // of a free host's size, within which a table is too coarse
   // Resolutions, as fractions of the distance. Only a compact body resolves a thin disc.
   constexpr double kFine = 0.02, kCoarse = 0.1;
-  const std::vector<Motion>& motions = now.motions;
-  const double time = now.time;
+  std::vector<HostMotion> free;
+  for (const Motion& motion : std::span(now.motions).first(free_count_))
+    free.push_back({motion.position, motion.velocity});
+  const auto relative_to = [&](std::size_t host, const Motion& motion) {
+    const HostMotion centre = media_.motion_of(host, free, now.time);
+    return HostMotion{motion.position - centre.position, motion.velocity - centre.velocity};
+  };
   std::vector<Passage> found;
-  const auto centre_of = [&](std::size_t host) {
-    return host < free_count_ ? motions[host].position : media_[host].centre;
-  };
-  const auto velocity_of = [&](std::size_t host) {
-    return host < free_count_ ? motions[host].velocity : Vec3(0);
-  };
   for (std::size_t k = 0; k < free_count_ + body_cores_.size(); ++k) {
     const bool is_host = k < free_count_;
-    const double mass = motions[k].mass;
-    for (std::size_t h = 0; h < media_.size(); ++h) {
-      // Of two free hosts the lighter sinks, and the other takes the reaction.
-      if (is_host && h < free_count_ && std::pair(mass, h) >= std::pair(motions[h].mass, k)) continue;
-      const HostMedium& host = media_[h];
-      const double size = is_host ? media_[k].size : body_cores_[k - free_count_];
-      const Vec3 offset = at_least(std::max(is_host ? kHostCore * size : size, kHostCore * host.size),
-                                   motions[k].position - centre_of(h));
-      found.push_back({h,
-                       is_host && !coulomb_logarithm_
-                           ? wake_of_halo(host.medium, offset, time, media_[k].medium)
-                           : wake_of_body(host.medium, offset, time, mass, coulomb_logarithm_),
-                       mass, motions[k].velocity - velocity_of(h),
-                       (is_host ? kCoarse : kFine) * std::max(glm::length(offset), size), k});
+    const Motion& motion = now.motions[k];
+    for (std::size_t h = 0; h < media_.all().size(); ++h) {
+      const auto [wake, velocity, distance] = is_host
+                                                  ? media_.of_free_host(h, k, free, now.time)
+                                                  : media_.of_body(h, relative_to(h, motion), now.time,
+                                                                   motion.mass, body_cores_[k - free_count_]);
+      found.push_back({h, wake, motion.mass, velocity, (is_host ? kCoarse : kFine) * distance, k});
     }
   }
   for (std::size_t galaxy = 0; galaxy < galaxies_.size(); ++galaxy) {
     const BoundCore& core = now.cores[galaxy];
-    const Motion& motion = motions[free_count_ + body_cores_.size() + galaxy];
-    for (std::size_t h = 0; h < free_count_; ++h) {
-      const Vec3 offset = at_least(kHostCore * media_[h].size, motion.position - centre_of(h));
-      const double r = glm::length(offset);
+    const Motion& motion = now.motions[free_count_ + body_cores_.size() + galaxy];
+    for (std::size_t h = 0; h < media_.all().size(); ++h) {
+      const HostMedium& host = media_.all()[h];
+      const HostMotion relative = relative_to(h, motion);
+      const double r = glm::length(relative.position);
       const double radius = std::min(core.radius(), kReachOfLiveSatellite * r),
                    mass = core.mass_within(radius);
-      found.push_back({h, wake_of_body(media_[h].medium, offset, time, mass, coulomb_logarithm_), mass,
-                       motion.velocity - velocity_of(h), kCoarse * std::max(r, media_[h].size), 0, galaxy,
+      // A galaxy that covers a potential's centre is no satellite of it, and its offset is mostly noise.
+      if (!host.is_rigid_halo && 2 * mass < core.mass_within(core.radius())) continue;
+      const auto [wake, velocity, distance] = media_.of_body(h, relative, now.time, mass, 0);
+      found.push_back({h, wake, mass, velocity, kCoarse * std::max(distance, host.size), 0, galaxy,
                        motion.position, radius});
     }
   }

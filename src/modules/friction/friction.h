@@ -2,8 +2,7 @@
 
 #include "modules/friction/bound_core.h"
 #include "numerics/force_setup.h"
-#include "physics/hosts/hosts.h"
-#include "scene/friction_law.h"
+#include "physics/hosts/host_media.h"
 
 namespace sombrero {
 
@@ -35,8 +34,8 @@ class Friction {
     double host_mass = 0;
   };
 
-  /// Free hosts feel friction in every other host, and galaxies without a rigid halo feel it in free hosts.
-  /// With `friction = true`, black holes and heavy bodies also feel it, in every host.
+  /// Free hosts, and galaxies without a rigid halo, feel friction in every other host. With `friction =
+  /// true`, so do black holes and heavy bodies.
   Friction(const Scene& scene, const Frame& frame, const ForceSetup& setup, const Particles& particles,
            std::span<const Record> bodies, std::span<const RigidHalo> halos);
 
@@ -60,12 +59,6 @@ class Friction {
   [[nodiscard]] double fastest_rate(const Survey& now) const;
 
  private:
-  /// The matter of one free host, or of all the fixed hosts that share a centre.
-  struct HostMedium {
-    Medium medium;
-    double size;  // 0 if it is fixed
-    Vec3 centre;  // only used if it is fixed
-  };
   struct LiveGalaxy {
     std::vector<std::uint32_t> rows;
     IndexRange sample;  // in `rows_`
@@ -73,15 +66,13 @@ class Friction {
   };
   struct Passage;
 
-  void add_media(const Hosts& hosts, std::size_t first_row);
   void add_heavy_bodies(ForceSetup setup, const Particles& particles, std::span<const Record> bodies);
-  void add_live_galaxies(const ForceSetup& setup, const Particles& particles, std::span<const Record> bodies,
-                         const Hosts& hosts);
+  void add_live_galaxies(const Scene& scene, const ForceSetup& setup, const Particles& particles,
+                         std::span<const Record> bodies, const Hosts& hosts);
   [[nodiscard]] std::vector<Passage> passages(const Survey& now) const;
 
-  std::optional<double> coulomb_logarithm_;
   double softening_;
-  std::vector<HostMedium> media_;  // the free ones come first
+  HostMedia media_;
   std::size_t free_count_ = 0;
   std::vector<std::uint32_t> rows_;  // the free hosts, the heavy bodies, and then the live galaxies' samples
   std::vector<double>

@@ -40,16 +40,15 @@ class FormulaProfile final : public MassProfile {
     });
   }
 
-  // A pattern that rotates at the rate Omega has dPhi/dt = Omega (x cross a).z.
   void add_changes(const Placement& host, std::span<const Vec3> positions, BodySoftenings softenings,
                    double until, std::span<double> sums) const override {
-    const double angle = formula_.pattern_speed * (until - host.time);
-    if (angle == 0) return;
-    const formulas::Formula midway = formula_.at((host.time + until) / 2);
+    if (!formula_.changes() && host.velocity == Vec3(0)) return;
+    const double duration = until - host.time;
+    const formulas::Formula midway = formula_.at(host.time + duration / 2);
 #pragma omp parallel for if (positions.size() > kRecordsWorthThreads)
     for (std::size_t i = 0; i < positions.size(); ++i) {
-      const Vec3 offset = host.offset_of(positions[i]);
-      sums[i] += angle * glm::cross(offset, Vec3(formulas::evaluate(midway, offset, softenings[i]))).z;
+      const Vec3 offset = host.offset_of(positions[i] - host.velocity * (duration / 2));
+      sums[i] += formulas::potential_change(midway, offset, softenings[i], host.velocity, 0, duration);
     }
   }
 

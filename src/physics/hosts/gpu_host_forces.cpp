@@ -27,6 +27,18 @@ std::vector<Float32Formula> formulas_of(const Hosts& hosts, double time) {
   return converted;
 }
 
+std::vector<HostRecord> records_of_hosts(const Hosts& hosts, double time) {
+  std::vector<HostRecord> records;
+  for (const Host& host : hosts.all()) {
+    records.push_back({glm::vec4(host.centre + host.velocity * time, host.mass),
+                       host.velocity,
+                       static_cast<float>(host.compactness),
+                       host.body ? static_cast<int>(*host.body) : -1,
+                       {}});
+  }
+  return records;
+}
+
 class GpuHostForces final : public HostForces {
  public:
   GpuHostForces(Hosts all, const ForceSetup& setup, ArrayOps& arrays)
@@ -34,24 +46,18 @@ class GpuHostForces final : public HostForces {
         setup_(setup),
         free_count_(hosts().free_hosts().size()),
         parts_(setup.count + free_count_, std::max<std::size_t>(free_count_, 1)) {
-    std::vector<HostRecord> records;
     std::vector<glm::vec2> tables;
     bool reads_softenings = false;
     for (const Host& host : hosts().all()) {
       const FieldFormula* formula = host.profile->formula();
       if (formula == nullptr) throw InputError("an external field cannot run on the GPU; set device to cpu");
-      records.push_back({glm::vec4(host.centre, host.mass),
-                         static_cast<float>(host.compactness),
-                         static_cast<float>(formula->pattern_speed),
-                         {}});
       tables.insert(tables.end(), formula->table.begin(), formula->table.end());
-      free_are_tables_ &=
-          records.size() > free_count_ || formula->at_time_zero.kind == formulas::kRadialTable;
-      rotates_ |= formula->pattern_speed != 0;
-      reads_softenings |= formula->at_time_zero.kind >= formulas::kFirstPotential;
+      free_are_tables_ &= !host.body || formula->at_time_zero.kind == formulas::kRadialTable;
+      has_moving_centre_ |= host.velocity != Vec3(0);
+      reads_softenings |= formula->at_time_zero.kind > formulas::kRadialTable;
     }
     const std::span<const float> lengths = softenings().lengths;
-    records_ = buffer_with(records);
+    records_ = buffer_with(records_of_hosts(hosts(), 0));
     formulas_ = buffer_with(formulas_of(hosts(), 0));
     tables_ = buffer_with(tables);
     softening_buffer_ =
@@ -91,8 +97,10 @@ class GpuHostForces final : public HostForces {
   }
 
   void bind_for_shaders(const Array& positions, double time) override {
-    if (rotates_ && std::exchange(formulas_time_, time) != time)
+    if (depends_on_time_ && std::exchange(formulas_time_, time) != time) {
       formulas_.write(formulas_of(hosts(), time).data(), formulas_.size());
+      if (has_moving_centre_) records_.write(records_of_hosts(hosts(), time).data(), records_.size());
+    }
     bind_array(positions, kBodiesImage);
     records_.bind(kHostsBuffer);
     formulas_.bind(kFormulasBuffer);
@@ -126,7 +134,7 @@ class GpuHostForces final : public HostForces {
 
   ForceSetup setup_;
   std::size_t free_count_;
-  bool rotates_ = false, free_are_tables_ = true;
+  bool depends_on_time_ = hosts().depends_on_time(), has_moving_centre_ = false, free_are_tables_ = true;
   double formulas_time_ = 0;
   PartialSums parts_;
   gl::Buffer records_, formulas_, tables_, softening_buffer_;

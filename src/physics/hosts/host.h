@@ -23,6 +23,7 @@ struct Placement {
   double time = 0;
   bool is_free = false;
   double period = 0;  // of the box, or 0. A free host acts from its nearest image; a fixed one has no images
+  Vec3 velocity{0};   // of a host that moves uniformly; zero for a free host
 
   [[nodiscard]] Vec3 offset_of(const Vec3& position) const {
     return is_free ? nearest_image(position - centre, period) : offset_from_fixed_centre(centre, position);
@@ -46,7 +47,7 @@ class MassProfile {
   virtual Vec3 add_accelerations(const Placement& host, std::span<const Record> bodies,
                                  BodySoftenings softenings, double share, std::span<Record> forces) const = 0;
   /// Adds how much the potential at each position grows from the host's time to a nearby time, while the
-  /// centre stays still.
+  /// centre moves at the placement's velocity.
   virtual void add_changes(const Placement& host, std::span<const Vec3> positions, BodySoftenings softenings,
                            double until, std::span<double> sums) const = 0;
 
@@ -62,7 +63,7 @@ std::shared_ptr<const MassProfile> make_supplied_profile(const Scene& scene, con
 
 struct Host {
   std::shared_ptr<const MassProfile> profile;
-  Vec3 centre{0};         // for a free host, where it starts
+  Vec3 centre{0};         // at time 0; for a free host or a part of one, where it starts
   bool has_cusp = false;  // whether the density has a cusp at the centre, or may have
 
   /// A free host is a body: it follows the particles in a simulation's arrays, and feels the other hosts and
@@ -70,8 +71,13 @@ struct Host {
   bool is_free = false;
   double mass = 0;
   double size = 0;         // its scale radius, which is its softening in the other hosts' fields
-  double compactness = 0;  // the largest acceleration that it gives, per unit of its mass
+  double compactness = 0;  // an inverse area: see formulas::share_of_mutual_force()
   std::optional<std::size_t> galaxy = {};  // the galaxy whose halo it is
+  double half_mass_radius = 0;             // only of recoiling potentials
+
+  /// The free host whose centre it has: itself if it is free, or the one whose field it is a further part of.
+  std::optional<std::size_t> body = {};
+  Vec3 velocity{0};  // of a host without a body, which moves uniformly
 };
 
 }  // namespace sombrero

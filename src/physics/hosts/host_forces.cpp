@@ -52,7 +52,7 @@ void HostForces::add_to_sources(std::span<const Record> sources, double time, st
                                              {softenings().lengths.subspan(first, count)}, share,
                                              sums.subspan(first, count));
     };
-    if (!host.is_free) {
+    if (!host.body) {
       accelerate(0, sources.size(), 1);
       continue;
     }
@@ -60,12 +60,11 @@ void HostForces::add_to_sources(std::span<const Record> sources, double time, st
     // exerts.
     Vec3 exerted = accelerate(0, particles_, 1);
     for (std::size_t other = 0; other < hosts_.free_hosts().size(); ++other) {
-      if (other == k) continue;
-      exerted +=
-          accelerate(particles_ + other, 1,
-                     formulas::share_of_mutual_force(host.compactness, hosts_.all()[other].compactness));
+      if (const double share = hosts_.share_on_free_host(k, other); share > 0)
+        exerted += accelerate(particles_ + other, 1, share);
     }
-    if (host.mass > 0) sums[particles_ + k] -= Record(exerted / host.mass, 0);
+    if (const double mass = hosts_.all()[*host.body].mass; mass > 0)
+      sums[particles_ + *host.body] -= Record(exerted / mass, 0);
   }
 }
 

@@ -17,10 +17,11 @@ enum HostBuffer {
 
 /// What the shaders need of a Host, beside its formula.
 struct HostRecord {
-  glm::vec4 centre_and_mass;  // a free host's centre is in the particles' array instead
+  glm::vec4 centre_and_mass;  // at the time of the formulas. A free host's centre is in the particles' array
+  glm::vec3 velocity;
   float compactness;
-  float pattern_speed;
-  std::array<float, 2> padding;
+  int body;  // as in Host, or -1
+  std::array<float, 3> padding;
 };
 
 #ifdef __cplusplus

@@ -1,0 +1,23 @@
+#pragma once
+
+// What a scene's potentials need before a run starts.
+
+#include "sombrero/engine/loading.h"
+
+namespace sombrero {
+
+/// Fits each multipole that lacks the coefficients of its file. Notes and warnings are added to the source's.
+void fit_multipoles(Source& source);
+
+/// Sets the snapshot's clock to the scene's start_time, if it has one.
+void start_clock(Source& source, Snapshot& start);
+
+/// Fits the multipoles, sets the epochs that are on auto to the snapshot's time, and gives each body of
+/// recoiling potentials its entry in `snapshot.halos`. A body that has one keeps its motion. Throws
+/// InputError.
+void attach_hosts(Scene& scene, Snapshot& snapshot);
+
+/// An edited scene, whose potentials have the epochs and the fits that the running one has resolved.
+Scene with_resolved_hosts(Scene edited, const Scene& running);
+
+}  // namespace sombrero
