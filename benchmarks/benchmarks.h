@@ -21,6 +21,7 @@ bool blur_accuracy();
 bool tree_accuracy();
 bool validation();
 bool step_speed();
+bool orbit_speed();
 bool live_halo();
 bool friction();
 bool core_collapse();

@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   using namespace sombrero::benchmarks;
   using Group = std::pair<std::string_view, bool (*)()>;
-  constexpr std::array<Group, 23> kGroups = {{{"direct", direct_speed},
+  constexpr std::array<Group, 24> kGroups = {{{"direct", direct_speed},
                                               {"blur", blur_speed},
                                               {"tree", tree_speed},
                                               {"chart", time_against_error},
@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
                                               {"tree-accuracy", tree_accuracy},
                                               {"validation", validation},
                                               {"steps", step_speed},
+                                              {"orbits", orbit_speed},
                                               {"live-halo", live_halo},
                                               {"friction", friction},
                                               {"core-collapse", core_collapse},

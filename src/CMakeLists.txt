@@ -67,7 +67,8 @@ sombrero_layer(engine USES stepping modules io models API engine/simulation engi
 
 sombrero_layer(analysis USES engine
                API engine/comparison engine/density_field engine/diagnostics engine/diagnostics_log engine/measures
-                   engine/cosmic_structure engine/sky_maps engine/structure)
+                   engine/cosmic_structure engine/sky_maps engine/structure
+               PRIVATE BoostMath::headers)
 
 sombrero_layer(run USES analysis API engine/run sombrero)
 

@@ -38,5 +38,6 @@ NB_MODULE(_core, module) {
   bind_run(module);
   bind_measures(module);
   bind_sky(module);
+  bind_orbits(module);
   bind_pictures(module);
 }

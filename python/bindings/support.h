@@ -115,6 +115,7 @@ void bind_gravity(nb::module_& module);
 void bind_run(nb::module_& module);
 void bind_measures(nb::module_& module);
 void bind_sky(nb::module_& module);
+void bind_orbits(nb::module_& module);
 void bind_pictures(nb::module_& module);
 
 }  // namespace sombrero::python

@@ -12,6 +12,7 @@ from ._keys import Key, keys, presets
 from ._measuring import Diagnostics, Profile, Structure
 from ._native import core as _core
 from ._native import select_gpu, set_threads, threads
+from ._orbits import Orbits
 from ._parts import Body, Bulge, Disc, Galaxy, GasDisc, Halo, Potential
 from ._pictures import Maps
 from ._simulation import Simulation, compare
@@ -34,6 +35,7 @@ __all__ = [
     "Key",
     "Maps",
     "MassFunction",
+    "Orbits",
     "Potential",
     "PowerSpectrum",
     "Profile",

@@ -19,6 +19,7 @@ from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
 from ._metadata import require_host
 from ._native import core, forwarding_messages, warn
+from ._orbits import Orbiting
 from ._parts import is_part, scene_of_parts
 from ._pictures import Rendering
 from ._to_pynbody import to_pynbody
@@ -42,7 +43,7 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Rendering, _sky.Observing, Measuring, Surveying):
+class Simulation(Rendering, _sky.Observing, Measuring, Surveying, Orbiting):
     """Particles moving under a scene's physics.
 
     Args:

@@ -29,7 +29,7 @@ def test_each_measurement_is_a_method_with_the_commands_numbers(name, command):
     assert f"`{name}`" in (Path(__file__).parents[2] / "docs" / "python.md").read_text()
 
     generic = getattr(MeasurementTable, name)
-    for scene in ("milky-way", "lcdm"):
+    for scene in ("milky-way", "lcdm", "palomar-5"):
         sombrero.Simulation(scene, particles=1000).save("run.hdf5", overwrite=True)
         try:
             result = generic(sombrero.Simulation("run.hdf5"))

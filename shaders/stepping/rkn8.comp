@@ -30,7 +30,7 @@ struct OrbitField {
 vec3 acceleration_in(OrbitField field, vec3 position, float elapsed) {
   vec3 sum = vec3(0);
   for (uint host = 0u; host < host_count; ++host)
-    sum += field_after(host, position - hosts[host].centre_and_mass.xyz, field.row, elapsed).xyz;
+    sum += field_after(host, position - centre_after(host, elapsed), field.row, elapsed).xyz;
   return sum;
 }
 

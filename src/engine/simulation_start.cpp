@@ -126,8 +126,9 @@ void Simulation::start_from(Scene scene, Snapshot start) {
   free_motion(particles);
   state.columns = std::make_shared<Particles>(std::move(particles));
 
-  DeviceChoice choice = after_gas_check(scene, choose_device(scene.method, allowed_device(scene), setup,
-                                                             state.view(kPositions).first(setup.count)));
+  DeviceChoice choice =
+      after_gas_check(scene, choose_device(scene.method, allowed_device(scene, !start.halos.empty()), setup,
+                                           state.view(kPositions).first(setup.count)));
   if (!stepper_for(scene, choice.device).needs_float64) state.drop_float64();
   // The GPU's blur sizes its first root by the reach, so there it must be the present one.
   if (resumes && choice.device == Device::cpu) setup.max_coordinate = saved->reach;

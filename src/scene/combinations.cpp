@@ -29,6 +29,16 @@ void check_hermite(const Scene& scene, bool has_rigid_halos) {
   refuse_if(has_rigid_halos, "with a rigid halo", "put a [[potential]] in its place");
 }
 
+/// One step of an orbit must fit into the loop iterations that a shader's invocation may take.
+bool is_too_detailed_for_a_shader(const Scene& scene) {
+  constexpr std::int64_t kMostTerms = 3000, kTermsOfAFormula = 45;
+  std::int64_t terms = 0;
+  for (const AnalyticPotential& host : scene.potentials)
+    terms +=
+        kTermsOfAFormula + (host.kind == PotentialKind::multipole ? (host.order + 1) * (host.order + 1) : 0);
+  return terms > kMostTerms;
+}
+
 void check_rkn8(const Scene& scene, bool has_free_hosts) {
   const auto refuse_if = refusal("the integrator rkn8 cannot run {}; {}, or use leapfrog");
   refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
@@ -36,8 +46,10 @@ void check_rkn8(const Scene& scene, bool has_free_hosts) {
   refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
   refuse_if(scene.drag > 0, "with drag", "set drag to 0");
   refuse_if(scene.external != nullptr, "with an external field", "put a [[potential]] in its place");
-  refuse_if(has_free_hosts, "with a rigid halo", "put a [[potential]] in its place");
   if (scene.device != Device::gpu) return;
+  refuse_if(has_free_hosts, "on the GPU with a rigid halo or a host that recoils", "set device to cpu");
+  refuse_if(is_too_detailed_for_a_shader(scene), "on the GPU with so many potentials or multipole terms",
+            "set device to cpu");
   refuse_if(step_tolerance_of(scene, Device::gpu) < kFloat32OrbitTolerance,
             fmt::format("on the GPU, which has only float32, with a step_tolerance under {:g}",
                         kFloat32OrbitTolerance),
@@ -83,10 +95,11 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
 
 }  // namespace
 
-Device allowed_device(const Scene& scene) {
+Device allowed_device(const Scene& scene, bool has_free_hosts) {
   // Unsoftened bodies need individual steps in float64, and so do orbits at a fine tolerance.
   const bool needs_float64 = scene.integrator == Integrator::rkn8
-                                 ? step_tolerance_of(scene, Device::cpu) < kFloat32OrbitTolerance
+                                 ? step_tolerance_of(scene, Device::cpu) < kFloat32OrbitTolerance ||
+                                       has_free_hosts || is_too_detailed_for_a_shader(scene)
                                  : scene.stepping == Stepping::individual && scene.softening == 0;
   const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
   const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external || scene.mass_loss == true;

@@ -8,7 +8,7 @@ namespace sombrero {
 void require_compatible(const Scene& scene, bool has_rigid_halos);
 
 /// The scene's device, or the CPU if its physics runs only there.
-Device allowed_device(const Scene& scene);
+Device allowed_device(const Scene& scene, bool has_free_hosts = false);
 
 /// Whether the scene's other settings are compatible with that integrator.
 bool allows_integrator(const Scene& scene, Integrator integrator, bool has_rigid_halos);

@@ -13,15 +13,16 @@ namespace sombrero::gpu {
 namespace {
 
 /// llvmpipe ends an invocation after 65,535 loop iterations, and a card's driver ends a dispatch that takes
-/// seconds. A force loops at most once for each entry of a host's table, and a few times besides.
+/// seconds. A multipole loops twice for each of its terms, which its table's first entry counts.
 int orbit_steps_in_a_dispatch(const Hosts& hosts, std::size_t orbits) {
-  constexpr std::size_t kIterations = 60'000, kIterationsOfAllOrbits = std::size_t{1} << 35,
-                        kMostEntries = 1000;
-  std::size_t of_a_force = 20;
-  for (const Host& host : hosts.all())
-    of_a_force += 20 + std::min(host.profile->formula()->table.size(), kMostEntries);
-  const std::size_t forces = std::min(kIterations, kIterationsOfAllOrbits / orbits) / of_a_force;
-  return static_cast<int>(std::max<std::size_t>(forces / 9, 1));
+  constexpr double kIterations = 60'000, kIterationsOfAllOrbits = 3e10, kForcesAStep = 9;
+  double of_a_force = 20;
+  for (const Host& host : hosts.all()) {
+    const FieldFormula& formula = *host.profile->formula();
+    of_a_force += 30 + (formula.at_time_zero.kind == formulas::kMultipole ? 2 * formula.table[0].y : 0);
+  }
+  const double iterations = std::min(kIterations, kIterationsOfAllOrbits / static_cast<double>(orbits));
+  return std::max(static_cast<int>(iterations / of_a_force / kForcesAStep), 1);
 }
 
 class GpuRkn8 final : public Stepper {

@@ -7,6 +7,7 @@
 
 #include "compute/cpu/ordered_sum.h"
 #include "physics/hosts/host_forces.h"
+#include "physics/hosts/host_paths.h"
 #include "physics/orbits/test_orbits.h"
 #include "scene/test_particles.h"
 #include "stepping/test_particle_work.h"
@@ -47,10 +48,20 @@ class Rkn8 final : public Stepper {
                    context.steps_are_fixed ? 2 * std::abs(interval.length) : orbits[i].step};
     }
 
+    std::optional<HostPaths> paths;
+    if (bodies > count_) {
+      std::vector<HostMotion> free;
+      for (std::size_t i = count_; i < bodies; ++i) free.push_back({positions[i], velocities[i]});
+      free = paths.emplace(*hosts, free, interval.start, interval.end).end();
+      for (std::size_t i = count_; i < bodies; ++i) {
+        positions[i] = free[i - count_].position;
+        velocities[i] = free[i - count_].velocity;
+      }
+    }
     const double tolerance =
         context.steps_are_fixed ? HUGE_VAL : step_tolerance_of(context.scene, Device::cpu);
     monitor.count(integrate_orbits({*hosts,
-                                    nullptr,
+                                    paths ? &*paths : nullptr,
                                     orbits,
                                     {&interval.end, 1},
                                     positions,

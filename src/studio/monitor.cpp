@@ -118,7 +118,7 @@ void Monitor::update_measurements(const std::set<std::string>& names, Simulation
       analysis::Observation now(*run, progress);
       for (const analysis::Measurement& measurement : analysis::measurements()) {
         if (!names.contains(measurement.name) || measurement.refusal(now.scene())) continue;
-        record(measurement, now, {}, fresh[measurement.name]);
+        record(measurement, now, measurement.in_window, fresh[measurement.name]);
         if (are_two) fresh[measurement.name].back().name = run == second ? "right" : "left";
       }
     }

@@ -15,7 +15,10 @@ TEST_F(MeasuringCommands, EachMeasurementHasACommandThatWritesAndDrawsIt) {
     SCOPED_TRACE(measurement.name);
     EXPECT_THAT(manual, HasSubstr("`sombrero " + measurement.command + " SCENE`"));
     const std::string line =
-        measurement.command + (measurement.refusal(Scene()) ? " lcdm" : " milky-way") + " --particles 1000";
+        measurement.command +
+        (!measurement.refusal(Scene()) ? " milky-way"
+                                       : (measurement.name == "orbits" ? " palomar-5" : " lcdm")) +
+        " --particles 1000";
     EXPECT_GT(report(line + " --output @table.csv --overwrite").size(), 4);
     EXPECT_THAT(text_of("table.csv"), HasSubstr(","));
     for (const analysis::Plot& plot : measurement.plots) {

@@ -12,6 +12,7 @@
 #include "render/render_layout.glsl.h"
 #include "sombrero/core/errors.h"
 #include "stepping/leapfrog_layout.glsl.h"
+#include "stepping/rkn8_layout.glsl.h"
 
 namespace sombrero::gl {
 namespace {
@@ -89,6 +90,10 @@ TEST(SharedHeaderWithGpu, TheDriverLaysOutTheOtherStructsAsCppDoes) {
   expect_array_layout("hosts[0].compactness", offsetof(gpu::HostRecord, compactness),
                       sizeof(gpu::HostRecord));
   expect_array_layout("formulas[0].table", offsetof(gpu::Float32Formula, table), sizeof(gpu::Float32Formula));
+
+  const Program orbits({"stepping/rkn8.comp"});
+  orbits.use();
+  EXPECT_EQ(buffer_property("counts.steps", GL_OFFSET), offsetof(gpu::OrbitCounts, steps));
 
   const Program combine({"compute/combine.comp"}, {{"DRIFT", 0}});
   combine.use();

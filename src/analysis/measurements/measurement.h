@@ -93,12 +93,14 @@ struct Measurement {
   std::vector<Plot> plots = {};
   /// Whether the window offers its plots, if it is not refused.
   bool (*suits_window)(const Scene&) = [](const Scene&) { return true; };
+  Arguments in_window = {};  // the options that the window gives, unless the subject is a galaxy
 };
 
 // The table's rows. Each function is in the file that computes the measurement.
 Measurement power_spectrum_measurement();
 Measurement halos_measurement();
 Measurement star_formation_measurement();
+Measurement orbits_measurement();
 Measurement rotation_curve_measurement();
 Measurement profiles_measurement();
 Measurement structure_measurement();

@@ -4,6 +4,20 @@
 
 namespace sombrero {
 
+/// Quintic Hermite interpolation between two states that are a time h apart, at the time s after the first.
+/// Each has a position, a velocity and an acceleration.
+template <class State>
+HostMotion quintic_motion(const State& a, const State& b, double h, double s) {
+  const double t = s / h;
+  // These are what uniform acceleration misses at the end, as velocities.
+  const Vec3 x = (b.position - a.position) / h - a.velocity - h / 2 * a.acceleration;
+  const Vec3 v = b.velocity - a.velocity - h * a.acceleration, g = h * (b.acceleration - a.acceleration);
+  const Vec3 third = 10.0 * x - 4.0 * v + 0.5 * g, fourth = 7.0 * v - 15.0 * x - g,
+             fifth = 6.0 * x - 3.0 * v + 0.5 * g;
+  return {a.position + s * (a.velocity + s / 2 * a.acceleration + t * t * (third + t * (fourth + t * fifth))),
+          a.velocity + s * a.acceleration + t * t * (3.0 * third + t * (4.0 * fourth + t * 5.0 * fifth))};
+}
+
 /// The paths of the free hosts under the hosts' gravity, without any particle's, in float64. Values are in
 /// the units of the Hosts, whose frame must have G = 1.
 class HostPaths {
@@ -21,15 +35,7 @@ class HostPaths {
                                                   [&](double node) { return (node < time) == is_forward; }) -
                              times_.begin();
     const Node &a = nodes_[(next - 1) * count_ + body], &b = nodes_[next * count_ + body];
-    const double h = times_[next] - times_[next - 1], s = time - times_[next - 1], t = s / h;
-    // Quintic Hermite interpolation. These are what uniform acceleration misses at the end, as velocities.
-    const Vec3 x = (b.position - a.position) / h - a.velocity - h / 2 * a.acceleration;
-    const Vec3 v = b.velocity - a.velocity - h * a.acceleration, g = h * (b.acceleration - a.acceleration);
-    const Vec3 third = 10.0 * x - 4.0 * v + 0.5 * g, fourth = 7.0 * v - 15.0 * x - g,
-               fifth = 6.0 * x - 3.0 * v + 0.5 * g;
-    return {
-        a.position + s * (a.velocity + s / 2 * a.acceleration + t * t * (third + t * (fourth + t * fifth))),
-        a.velocity + s * a.acceleration + t * t * (3.0 * third + t * (4.0 * fourth + t * 5.0 * fifth))};
+    return quintic_motion(a, b, times_[next] - times_[next - 1], time - times_[next - 1]);
   }
   /// The motions at the time `to`.
   [[nodiscard]] std::vector<HostMotion> end() const;

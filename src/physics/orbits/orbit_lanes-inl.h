@@ -25,10 +25,7 @@ using Tag = hn::CappedTag<double, 8>;
 using V = hn::Vec<Tag>;
 
 /// A force is one long chain of dependent operations. A Real has several vectors, whose chains overlap.
-#ifndef KV
-#define KV 2
-#endif
-inline constexpr int kVectors = KV;
+inline constexpr int kVectors = 4;
 inline constexpr int kVectorLanes = static_cast<int>(hn::MaxLanes(Tag()));
 inline constexpr int kLanes = kVectors * kVectorLanes;
 
@@ -84,7 +81,7 @@ HWY_INLINE Real sin(const Real& a) { SOMBRERO_RETURN_EACH(Real, hn::Sin(Tag(), a
 HWY_INLINE Real cos(const Real& a) { SOMBRERO_RETURN_EACH(Real, hn::Cos(Tag(), a.v[i])); }
 HWY_INLINE Real pow(const Real& a, double power) { return exp(power * log(a)); }
 
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && !defined(NORSQ)
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 /// The divider is the busiest unit, so this starts from the processor's 14-bit estimate y. With e = 1 - x
 /// y^2, the result is y (1 - e)^(-1/2), whose series is complete to float64 after e^3.
 HWY_INLINE Real inverse_root(const Real& x) {

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "numerics/nystrom_tableau.glsl.h"
+#include "physics/hosts/host_paths.h"
 #include "physics/orbits/orbit_queue.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -39,7 +40,17 @@ HWY_NOINLINE HWY_FLATTEN Real3 acceleration_in(const OrbitField& field, const Re
   const std::span<const Host> hosts = field.task.hosts.all();
   Real3 sum(0.0, 0.0, 0.0), offset = x;
   for (std::size_t k = 0; k < hosts.size(); ++k) {
-    offset = x - Real3(hosts[k].centre);
+    const Host& host = hosts[k];
+    if (!host.body) {
+      offset = x - Real3(host.centre);
+      if (host.velocity != Vec3(0)) offset = offset - Real3(host.velocity) * time;
+    } else if (k == 0 || hosts[k - 1].body != host.body) {
+      Real3 centre(0.0, 0.0, 0.0);
+      for_lanes(field.busy, [&](int lane) {
+        centre.set(lane, field.task.paths->at(*host.body, time.at(lane)).position);
+      });
+      offset = x - centre;
+    }
     const Formula& formula = field.formulas[k];
     if (formula.kind >= kFirstPotential) {
       sum = sum + Real3(analytic_potential(formula, offset, field.softening, time));
