@@ -75,8 +75,9 @@ struct ForceCheck::DeviceSum {
 void ForceCheck::start(Simulation& simulation, Progress& progress, std::size_t sample) {
   trial_ = nullptr;
   const Scene& scene = simulation.scene();
-  // Hermite's forces are more accurate than the reference sum.
-  if (!approximates_exact_sum(scene.method) || scene.integrator == Integrator::hermite) return;
+  // The forces between close real bodies are more accurate than the reference sum, which has float32
+  // positions.
+  if (!approximates_exact_sum(scene.method) || scene.follows_encounters()) return;
   if (scene.integrator == Integrator::rkn8) return;  // test particles exert no forces
   const ForceSetup& setup = simulation.propagator().context().setup;
   const Array& positions = simulation.state().positions();

@@ -7,6 +7,7 @@
 #include "models/star_cluster.h"
 #include "numerics/quantile.h"
 #include "scene/combinations.h"
+#include "scene/encounter_settings.h"
 #include "scene/gas_scale.h"
 #include "scene/particle_softening.h"
 
@@ -16,10 +17,10 @@ namespace {
 constexpr std::size_t kFewBodies = 100;  // too few to sample any distribution
 constexpr std::size_t kFewBodiesAtRest = 10;
 constexpr double kMaxStellarMass = 300;  // solar masses
-/// Above these counts, two-body relaxation takes hundreds of crossing times, and collisionless forces are
-/// accurate until then. The first is for particles that are known to be stars, and the second for unknown
+/// Above these counts, two-body relaxation takes so many crossing times that collisionless forces are
+/// accurate for most runs. The first is for particles that are known to be stars, and the second for unknown
 /// units.
-constexpr std::size_t kMaxStars = 20'000;
+constexpr std::size_t kMaxStars = 200'000;
 constexpr std::size_t kMaxUnscaledBodies = 4096;
 
 /// The unit of mass in solar masses. Empty for values with no physical scale.
@@ -90,15 +91,77 @@ bool is_collisional(const Scene& scene, const Snapshot& snapshot) {
   return look_collisional(scene, snapshot, rows) && !any_coincide(particles);
 }
 
-bool suits_hermite(const Scene& scene, const Snapshot& snapshot) {
-  // Hermite's cost goes as N^2, counting massless particles, so leapfrog is used when there are many of
-  // those.
-  constexpr std::ptrdiff_t kMaxMassless = 1000;
+bool are_real_stars(const Scene& scene, const Snapshot& snapshot, std::span<const std::size_t> rows) {
+  std::vector<double> masses(rows.size());
+  std::ranges::transform(rows, masses.begin(), [&](std::size_t row) { return snapshot.particles.mass[row]; });
+  const std::optional<double> unit = mass_unit_of(scene, snapshot);
+  if (!unit) return NeighbourSurvey(scene, snapshot.particles, rows).has_binaries;
+  return *unit * quantile(masses, 0.5) <= kMaxStellarMass && look_collisional(scene, snapshot, rows);
+}
+
+bool allows_hybrid(const Scene& scene, const Snapshot& snapshot) {
+  return allows_integrator(scene, Integrator::hybrid, !snapshot.halos.empty());
+}
+
+Integrator integrator_for_real_bodies(const Scene& scene, const Snapshot& snapshot) {
+  // Hermite's cost goes as N^2, counting massless particles. `sombrero-benchmarks encounters` shows where
+  // hybrid overtakes it.
+  constexpr std::ptrdiff_t kMaxMassless = 1000, kMaxForHermite = 2000;
   const std::vector<double>& masses = snapshot.particles.mass;
-  const std::ptrdiff_t massless = std::ranges::count(masses, 0.0);
-  return massless < std::ssize(masses) && massless <= kMaxMassless && scene.stepping != Stepping::fixed &&
-         scene.method != Method::tree &&
-         allows_integrator(scene, Integrator::hermite, !snapshot.halos.empty());
+  const std::ptrdiff_t massless = std::ranges::count(masses, 0.0), massive = std::ssize(masses) - massless;
+  const bool is_asked = scene.relativity == true || scene.collisions == true ||
+                        !snapshot.particles.optional_column(kRadiusColumn).empty();
+  // Around a few masses, many test particles are far quicker by the leapfrog.
+  if (!is_asked && (massive == 0 || (massless > kMaxMassless && massive <= std::ptrdiff_t{kFewBodies})))
+    return Integrator::leapfrog;
+  const bool is_small = massive <= kMaxForHermite && massless <= kMaxMassless;
+  if (is_small && scene.stepping != Stepping::fixed && scene.method != Method::tree &&
+      allows_integrator(scene, Integrator::hermite, !snapshot.halos.empty()))
+    return Integrator::hermite;
+  return (massive > 1 || is_asked) && allows_hybrid(scene, snapshot) ? Integrator::hybrid
+                                                                     : Integrator::leapfrog;
+}
+
+bool has_black_holes_to_follow(const Scene& scene, const Snapshot& snapshot) {
+  // Lighter ones are pushed about by single particles, and one alone matters only within its sphere of
+  // influence, which then holds few of them.
+  constexpr double kLeastInPair = 10, kLeastAlone = 100;
+  return massive_black_holes(scene, snapshot.particles, kLeastInPair).size() > 1 ||
+         !massive_black_holes(scene, snapshot.particles, kLeastAlone).empty();
+}
+
+bool has_unsoftened_pair(const Scene& scene, const Particles& particles) {
+  const ParticleSoftenings softenings(scene, particles);
+  int count = 0;
+  for (std::size_t row = 0; row < particles.size() && count < 2; ++row)
+    count += softenings(row) == 0 && particles.mass[row] > 0 ? 1 : 0;
+  return count == 2;
+}
+
+void require_plausible_radii(const Scene& scene, const Particles& particles) {
+  const std::span<const double> column = particles.optional_column(kRadiusColumn);
+  if (column.empty() || scene.collisions == false || !scene.follows_encounters()) return;
+  std::vector<double> radii;
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    if (column[row] < 0 || std::isinf(column[row]))
+      throw InputError(
+          "the particle with id {} has a radius of {:g}; give 0 or more, or set collisions to false",
+          particles.id[row], column[row]);
+    if (!(column[row] > 0)) continue;
+    radii.push_back(column[row]);
+    rows.push_back(row);
+  }
+  if (scene.collisions || rows.size() < 3) return;
+  const double radius = quantile(radii, 0.5),
+               spacing = NeighbourSurvey(scene, particles, rows).median_spacing;
+  if (2 * radius > spacing) {
+    throw InputError(
+        "most of the bodies overlap, with a median radius of {:.3g} and neighbours {:.3g} apart; if the "
+        "column radius is "
+        "not their size, set collisions to false, and else to true",
+        radius, spacing);
+  }
 }
 
 }  // namespace sombrero

@@ -19,7 +19,19 @@ double softening_over_spacing(std::size_t bodies);
 /// `scene.collisional` if it is set. Otherwise it is inferred from the scene and its particles.
 bool is_collisional(const Scene& scene, const Snapshot& snapshot);
 
-/// Whether an integrator left on auto should be hermite, for a collisional scene.
-bool suits_hermite(const Scene& scene, const Snapshot& snapshot);
+/// Whether these rows, within a smooth scene, are surely single stars: by their masses, or else by their
+/// binaries.
+bool are_real_stars(const Scene& scene, const Snapshot& snapshot, std::span<const std::size_t> rows);
+
+bool allows_hybrid(const Scene& scene, const Snapshot& snapshot);
+/// What `auto` takes for a collisional scene.
+Integrator integrator_for_real_bodies(const Scene& scene, const Snapshot& snapshot);
+/// Whether a smooth scene has black holes so massive that their softening would change the result.
+bool has_black_holes_to_follow(const Scene& scene, const Snapshot& snapshot);
+/// Whether two or more particles with mass have no softening.
+bool has_unsoftened_pair(const Scene& scene, const Particles& particles);
+
+/// Throws InputError if the column "radius" would merge bodies, but is unlikely to hold their sizes.
+void require_plausible_radii(const Scene& scene, const Particles& particles);
 
 }  // namespace sombrero

@@ -10,6 +10,8 @@
 #include "engine/softening_fit.h"
 #include "numerics/quantile.h"
 #include "physics/hosts/hosts.h"
+#include "scene/combinations.h"
+#include "scene/encounter_settings.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
@@ -116,7 +118,11 @@ void fit_step(Scene& scene, const Snapshot& snapshot) {
   const double spacing = NeighbourSurvey(scene, particles, rows).median_spacing;
   // Fixed steps cannot resolve every encounter, so unsoftened particles count as softened to a fraction of
   // their spacing.
-  const double length = follows_orbits ? 0 : spacing * softening_over_spacing(particles.size());
+  // In a cluster, dt follows the orbits in the mean field, and not those of binaries.
+  constexpr std::size_t kLeastCluster = 30;
+  const bool is_cluster = scene.follows_encounters() && particles.size() >= kLeastCluster;
+  const double in_orbits = is_cluster ? 0.03 * spread_of(particles.position).median_radius : 0;
+  const double length = follows_orbits ? in_orbits : spacing * softening_over_spacing(particles.size());
   const auto softening_of = [&](std::size_t i) { return softenings(i) > 0 ? softenings(i) : length; };
   const std::vector<double> accelerations =
       accelerations_at(scene, snapshot, probes, softening_of, wrapping_period(scene, particles.position));
@@ -154,7 +160,8 @@ bool choose_rkn8(Scene& scene, const Snapshot& snapshot) {
 
 void resolve_stepping(Scene& scene) {
   const bool is_hermite = scene.integrator == Integrator::hermite;
-  if (scene.stepping == Stepping::automatic && scene.integrator == Integrator::rkn8)
+  if (scene.stepping == Stepping::automatic &&
+      (scene.integrator == Integrator::rkn8 || scene.integrator == Integrator::hybrid))
     scene.stepping = Stepping::individual;
   if (scene.stepping == Stepping::automatic &&
       (scene.dt ? has_outdated_preset_step(scene) : is_hermite || allows_individual_steps(scene)))
@@ -167,16 +174,42 @@ void fit_to_particles(Scene& scene, Snapshot& snapshot, Progress& progress) {
   // If both dt and the softening are given, the user wants exactly those steps.
   const bool may_be_unsoftened = !scene.softening || (scene.softening == 0 && !scene.dt);
   const bool collisional = !has_test_orbits && may_be_unsoftened && is_collisional(scene, snapshot);
-  if (scene.integrator == Integrator::automatic)
-    scene.integrator =
-        collisional && suits_hermite(scene, snapshot) ? Integrator::hermite : Integrator::leapfrog;
-  const bool can_follow_encounters = allows_individual_steps(scene) && scene.stepping != Stepping::fixed;
-  if (collisional && can_follow_encounters) scene.stepping = Stepping::individual;
-  resolve_stepping(scene);
-  require_runs_on(scene.method, scene.device);
-  const bool is_unsoftened_hermite = scene.integrator == Integrator::hermite && !scene.softening;
+  if (scene.integrator == Integrator::automatic && collisional)
+    scene.integrator = integrator_for_real_bodies(scene, snapshot);
+  // A smooth scene may have real bodies within it, which only hybrid can follow.
+  const bool may_be_mixed = !collisional && !has_test_orbits &&
+                            (scene.integrator == Integrator::hybrid ||
+                             (scene.integrator == Integrator::automatic && scene.collisional != false &&
+                              allows_hybrid(scene, snapshot)));
+  std::optional<double>& hole_softening = scene.softenings[static_cast<std::size_t>(Component::black_hole)];
+  const bool is_asked = scene.integrator == Integrator::hybrid || scene.relativity == true;
+  const bool follows_holes = may_be_mixed && !hole_softening &&
+                             (is_asked ? !massive_black_holes(scene, snapshot.particles, 0).empty()
+                                       : !scene.softening && has_black_holes_to_follow(scene, snapshot));
+  if (follows_holes) hole_softening = 0;
+  const bool can_follow_encounters =
+      scene.follows_encounters() || (allows_individual_steps(scene) && scene.stepping != Stepping::fixed);
+  if (collisional && can_follow_encounters && scene.stepping != Stepping::fixed)
+    scene.stepping = Stepping::individual;
+  const bool is_unsoftened = has_test_orbits ||
+                             (scene.integrator == Integrator::hermite && !scene.softening) ||
+                             (collisional && can_follow_encounters);
   fit_softenings(scene, snapshot,
-                 has_test_orbits || is_unsoftened_hermite || (collisional && can_follow_encounters));
+                 is_unsoftened  ? RealBodies::all
+                 : may_be_mixed ? RealBodies::some
+                                : RealBodies::none);
+  if (scene.integrator == Integrator::automatic) {
+    // With a softening of 0 for all and a dt, the user wants exactly those steps.
+    const bool is_mixed =
+        may_be_mixed &&
+        (follows_holes || is_asked || scene.collisions == true ||
+         ((scene.softening > 0 || scene.own_softenings) && has_unsoftened_pair(scene, snapshot.particles)));
+    scene.integrator = is_mixed ? Integrator::hybrid : Integrator::leapfrog;
+  }
+  resolve_stepping(scene);
+  require_compatible(scene, !snapshot.halos.empty());
+  require_runs_on(scene.method, scene.device);
+  require_plausible_radii(scene, snapshot.particles);
 
   // Forces on more particles than this would take several times as long as reading them.
   constexpr std::size_t kSample = 200'000;
@@ -212,6 +245,13 @@ std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitte
     if (!per_particle.empty())
       notes.back() += fmt::format("; each part has its own, from {} to {}", std::ranges::min(per_particle),
                                   std::ranges::max(per_particle));
+  }
+  if (given.integrator == Integrator::automatic && fitted.integrator == Integrator::hybrid &&
+      (fitted.softening > 0 || !per_particle.empty())) {
+    notes.emplace_back(
+        "the integrator is hybrid, on the CPU, so that black holes and real stars meet unsoftened; "
+        "integrator = leapfrog "
+        "softens them");
   }
   const bool is_individual = fitted.stepping == Stepping::individual;
   if (!given.dt) {

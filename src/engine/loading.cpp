@@ -11,6 +11,7 @@
 #include "models/scene_warnings.h"
 #include "modules/sph/gas_model.h"
 #include "scene/combinations.h"
+#include "scene/encounter_settings.h"
 #include "scene/fields.h"
 #include "scene/host.h"
 #include "scene/magnitudes.h"
@@ -216,6 +217,11 @@ Snapshot start_of(Source& source, Progress& progress) try {
   start_clock(source, start);
   attach_hosts(scene, start);
   fit_to_particles(scene, start, progress);
+  // The usual methods suit galaxies: the exact sum is too slow for a large cluster, and blur is too rough.
+  const Method usual = generated ? Scene().method : usual_method_for(start.particles.size());
+  if (scene.integrator == Integrator::hybrid && scene.softening == 0 && !scene.own_softenings &&
+      !scene.method_is_stated.value && given.method == usual)
+    scene.method = method_for_real_stars(start.particles.size());
   if (generated) {
     require_solvers_range(given, scene, start);
     for (std::string& note : models::notes_about_stars(scene, start.particles))

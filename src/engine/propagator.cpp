@@ -142,6 +142,7 @@ void Propagator::advance_interval(Store& state, const Interval& interval, Progre
     state.scale_durations(growth);
   }
   for (const auto& module : modules()) module->after_interval(state, interval);
+  if (const std::span<const std::uint32_t> rows = stepper().absorbed(); !rows.empty()) state.remove(rows);
 }
 
 // The Layzer-Irvine equation (Layzer 1963; Irvine 1961) is d(a E) / da = -(K + M), for the total energy E,

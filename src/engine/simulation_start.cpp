@@ -179,8 +179,8 @@ void Simulation::reconfigure(const Scene& edited) {
   const bool is_resolved = scene.dt && scene.integrator != Integrator::automatic &&
                            !(scene.stepping == Stepping::automatic && has_outdated_preset_step(scene));
   const auto kind_of = [&](const Scene& one) {
-    return std::tuple(stepper_for(one, device_).name, one.integrator == Integrator::hermite,
-                      one.integrator == Integrator::rkn8);
+    const bool is_special = one.follows_encounters() || one.integrator == Integrator::rkn8;
+    return std::pair(stepper_for(one, device_).name, is_special ? one.integrator : Integrator::leapfrog);
   };
   if (is_resolved && !needs_new_solver(scene_, scene) && kind_of(scene) == kind_of(scene_)) {
     validate(scene);

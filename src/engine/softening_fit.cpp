@@ -56,7 +56,7 @@ double softening_for(const Scene& scene, const Snapshot& snapshot, std::span<con
   return two_digits(scene.periodic > 0 ? std::min(length, kMaxSofteningOverBox * scene.periodic) : length);
 }
 
-void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> lengths) {
+void fit_groups(const Scene& scene, const Snapshot& snapshot, RealBodies real, std::span<double> lengths) {
   const Particles& particles = snapshot.particles;
   std::vector<std::size_t> remaining;
   Counts classes = count_lengths(lengths);
@@ -73,7 +73,8 @@ void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> 
       remaining.insert(remaining.end(), rows.begin(), rows.end());
       continue;
     }
-    const double length = shared(softening_for(scene, snapshot, rows));
+    const bool are_real = real == RealBodies::some && are_real_stars(scene, snapshot, rows);
+    const double length = are_real ? 0 : shared(softening_for(scene, snapshot, rows));
     for (const std::size_t row : rows) lengths[row] = length;
   }
   if (remaining.empty()) return;
@@ -87,7 +88,10 @@ void fit_groups(const Scene& scene, const Snapshot& snapshot, std::span<double> 
     length = softening_for(scene, snapshot, bodies.size() > 1 ? bodies : remaining);
   } else if (bodies.size() > 1) {
     const double spacing = NeighbourSurvey(scene, particles, bodies).inner_spacing;
-    if (spacing < length) length = two_digits(0.01 * spacing);
+    if (spacing < length) {
+      const bool are_real = real == RealBodies::some && scene.friction != true;
+      length = are_real ? 0 : two_digits(0.01 * spacing);
+    }
   }
   for (const std::size_t row : remaining) lengths[row] = length;
 }
@@ -100,13 +104,13 @@ double softening_in_universe(const Scene& scene, std::size_t count) {
 }
 
 /// Fills in the softening column. Returns whether the particles have more than one softening.
-bool fill_column(Scene& scene, Snapshot& snapshot, std::optional<double> fallback) {
+bool fill_column(Scene& scene, Snapshot& snapshot, std::optional<double> fallback, RealBodies real) {
   Particles& particles = snapshot.particles;
   const std::span<double> lengths = make_optional_column(particles, kSofteningColumn);
   if (fallback) {
     std::ranges::replace_if(lengths, std::not_fn(is_softening), *fallback);
   } else {
-    fit_groups(scene, snapshot, lengths);
+    fit_groups(scene, snapshot, real, lengths);
   }
   // A file may state a different length for every particle.
   constexpr std::size_t kMaxClasses = 6;
@@ -133,15 +137,15 @@ bool fill_column(Scene& scene, Snapshot& snapshot, std::optional<double> fallbac
 
 }  // namespace
 
-void fit_softenings(Scene& scene, Snapshot& snapshot, bool is_unsoftened) {
+void fit_softenings(Scene& scene, Snapshot& snapshot, RealBodies real) {
   Particles& particles = snapshot.particles;
   if (scene.fits_softenings()) {
     const bool has_column = !particles.optional_column(kSofteningColumn).empty();
     std::optional<double> fallback = has_column ? scene.softening : std::nullopt;
-    if (!fallback && is_unsoftened) fallback = 0;
+    if (!fallback && real == RealBodies::all) fallback = 0;
     if (!fallback && scene.cosmology.expands()) fallback = softening_in_universe(scene, particles.size());
     if (!has_column) scene.softening = fallback;
-    scene.own_softenings = (has_column || !fallback) && fill_column(scene, snapshot, fallback);
+    scene.own_softenings = (has_column || !fallback) && fill_column(scene, snapshot, fallback, real);
   }
   if (!scene.own_softenings) particles.optional_columns.erase(std::string(kSofteningColumn));
 }

@@ -1,6 +1,7 @@
 #include "scene/combinations.h"
 
 #include "scene/analytic_field.h"
+#include "scene/encounter_settings.h"
 #include "scene/module_declaration.h"
 #include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
@@ -16,17 +17,43 @@ auto refusal(std::string_view message) {
   };
 }
 
-void check_hermite(const Scene& scene, bool has_rigid_halos) {
-  const auto refuse_if = refusal("the integrator hermite cannot run {}; {}, or use leapfrog");
+void check_encounters(const Scene& scene, bool has_rigid_halos) {
+  const std::string message =
+      fmt::format("the integrator {} cannot run {{}}; {{}}, or use leapfrog", name_of(scene.integrator));
+  const auto refuse_if = refusal(message);
   refuse_if(scene.device == Device::gpu, "on the GPU", "set device to cpu");
   refuse_if(scene.method == Method::blur_classic || scene.method == Method::central,
             fmt::format("with the method {}", name_of(scene.method)), "set method to direct");
   refuse_if(scene.periodic > 0, "in a periodic box", "set periodic to 0");
   refuse_if(scene.power != 2, "with another power than Newton's", "set power to 2");
   refuse_if(scene.drag > 0, "with drag", "set drag to 0");
-  refuse_if(std::ranges::any_of(scene.potentials, &AnalyticPotential::recoil), "with a host that recoils",
-            "set potential.recoil to false");
-  refuse_if(has_rigid_halos, "with a rigid halo", "put a [[potential]] in its place");
+  if (scene.integrator == Integrator::hermite) {
+    refuse_if(has_rigid_halos, "with a rigid halo or a host that recoils", "set integrator to hybrid");
+    return;
+  }
+  refuse_if(scene.stepping == Stepping::fixed, "with stepping = fixed", "set stepping to individual");
+  refuse_if(scene.method == Method::blur && (!scene.close_pairs || scene.refinement == 0),
+            "with a blur that leaves out close pairs", "set close_pairs to true and refinement to 1");
+}
+
+/// Relativity and collisions need an integrator that follows close encounters.
+void check_real_bodies(const Scene& scene) {
+  if (scene.relativity == true && !speed_of_light_in(scene))
+    throw InputError(
+        "relativity needs the speed of light, which n-body units do not have; give speed_of_light");
+  if (scene.integrator == Integrator::automatic ||
+      (scene.follows_encounters() && scene.stepping != Stepping::fixed))
+    return;
+  const bool has_radii = std::ranges::any_of(scene.bodies, [](const Body& body) { return body.radius > 0; });
+  for (const auto& [is_asked, key] : {std::pair(scene.relativity == true, "relativity"),
+                                      {scene.collisions.value_or(has_radii), "collisions"}}) {
+    if (is_asked) {
+      throw InputError(
+          "{} cannot be followed by the integrator {}{}; use hermite or hybrid with individual steps, or set "
+          "{} to false",
+          key, name_of(scene.integrator), scene.follows_encounters() ? " with fixed steps" : "", key);
+    }
+  }
 }
 
 /// One step of an orbit must fit into the loop iterations that a shader's invocation may take.
@@ -102,7 +129,7 @@ Device allowed_device(const Scene& scene, bool has_free_hosts) {
                                        has_free_hosts || is_too_detailed_for_a_shader(scene)
                                  : scene.stepping == Stepping::individual && scene.softening == 0;
   const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
-  const bool needs_cpu = scene.integrator == Integrator::hermite || scene.external || scene.mass_loss == true;
+  const bool needs_cpu = scene.follows_encounters() || scene.external || scene.mass_loss == true;
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 
@@ -121,7 +148,8 @@ void require_compatible(const Scene& scene, bool has_rigid_halos) {
   if (scene.cosmology.expands()) check_expansion(scene, has_rigid_halos);
   for (std::size_t i = 0; i < scene.potentials.size(); ++i)
     check_potential(scene.potentials[i], fmt::format("potential.{}", i + 1), scene);
-  if (scene.integrator == Integrator::hermite) check_hermite(scene, has_rigid_halos);
+  if (scene.follows_encounters()) check_encounters(scene, has_rigid_halos);
+  check_real_bodies(scene);
   if (scene.integrator == Integrator::rkn8) check_rkn8(scene, has_rigid_halos);
   for (const ModuleDeclaration& module : module_declarations()) {
     if (module.check != nullptr && module.is_on(scene)) module.check(scene);

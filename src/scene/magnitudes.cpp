@@ -157,8 +157,9 @@ void require_finite_work(const Scene& scene, const Frame& frame, std::span<const
     if (length > 0) substeps = std::max(substeps, step / frame.time * std::sqrt(frame.length / length));
   };
   // Hermite's criterion divides by the step's third power, and squares the result.
-  if (is_hermite && substeps < 1e-40)
-    throw InputError("a step of dt = {:g} is too short for hermite to compute with", step);
+  if (scene.follows_encounters() && substeps < 1e-40)
+    throw InputError("a step of dt = {:g} is too short for {} to compute with", step,
+                     name_of(scene.integrator));
   if (!is_hermite) {
     resolve(scene.law().softening);
     for (const std::optional<double>& softening : scene.softenings) resolve(softening.value_or(0));

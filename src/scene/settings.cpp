@@ -13,8 +13,12 @@ constexpr std::string_view kShareHelp = "Its part of the particle count, relativ
 
 void describe_physics(const Section& add, Scene& scene) {
   const bool is_blur = scene.method == Method::blur, is_classic = scene.method == Method::blur_classic;
-  add("method", choice(scene.method, kMethodNames),
-      "How forces are found; auto takes the fastest that meets the tolerance");
+  Choice method = choice(scene.method, kMethodNames);
+  method.set = [&scene](std::size_t index) {
+    scene.method = static_cast<Method>(index);
+    scene.method_is_stated.value = true;
+  };
+  add("method", std::move(method), "How forces are found; auto takes the fastest that meets the tolerance");
   add("device", choice(scene.device, kDeviceNames),
       "Where it runs; auto times the CPU against a real GPU, if there is one");
   add("integrator", choice(scene.integrator, kIntegratorNames),

@@ -4,6 +4,7 @@
 
 #include "compute/cpu/cpu_arrays.h"
 #include "stepping/leapfrog.h"
+#include "stepping/splitting.h"
 #include "stepping/step_criteria.h"
 
 namespace sombrero {
@@ -56,6 +57,11 @@ class IndividualLeapfrog final : public Leapfrog {
     });
     begin_orbit_steps(state, gravity->host_records());
     deepest_ = context.steps_are_fixed ? 0 : (is_float64() ? kDeepestInFloat64 : kDeepestInFloat32);
+    if (splitting != nullptr) {
+      const double shortest = splitting->shortest_step(state, interval, gravity->host_records());
+      while (deepest_ > 0 && std::ldexp(std::abs(interval.length), 1 - deepest_) <= shortest) --deepest_;
+      has_moved_.assign(bodies.size(), 0);
+    }
     schedule_.restart(bodies.size(), interval.length, deepest_);
     return schedule_;
   }
@@ -70,6 +76,10 @@ class IndividualLeapfrog final : public Leapfrog {
     for (const auto& module : modules) module->compute_forces(steps_, progress);
     state.set(kPositions, context.arrays->take());
     positions_ = state.edit(kPositions);
+    if (splitting != nullptr) {
+      splitting->drift(schedule_.active(), positions64_, velocities64_,
+                       std::ldexp(steps_.interval->length, -deepest_), has_moved_, progress);
+    }
     drift_active();
 
     ForceRequest request{state.positions()};
@@ -220,12 +230,16 @@ class IndividualLeapfrog final : public Leapfrog {
       const bool has_force = has_module_force(slot);
       const Record gravity = gravity_on(slot);
       const double acceleration2 = weight2 * glm::dot(Vec3(gravity), Vec3(gravity));
+      const double allowed =
+          splitting != nullptr
+              ? std::min(splitting->longest_step(row, positions64_[row], velocities64_[row]), longest)
+              : longest;
       if (follows_orbit(slot) && std::isfinite(acceleration2)) {
-        schedule_.choose(slot, next_steps_[row]);
+        schedule_.choose(slot, std::min(next_steps_[row], allowed));
         opening_gravity_[row] = gravity;
       } else {
         const double softening = row < setup.count ? softening_of(setup, row) : setup.law.softening;
-        const double limit = has_force ? std::min<double>(steps_.force_on(slot).w, longest) : longest;
+        const double limit = has_force ? std::min<double>(steps_.force_on(slot).w, longest) : allowed;
         schedule_.choose(slot, step_for_acceleration(accuracy, softening, acceleration2, limit));
       }
     };
@@ -277,7 +291,8 @@ class IndividualLeapfrog final : public Leapfrog {
           continue;
         }
         Vec3& x = positions64_[slot];
-        x += velocities64_[slot] * schedule_.step_of(slot);
+        if (has_moved_.empty() || std::exchange(has_moved_[slot], 0) == 0)
+          x += velocities64_[slot] * schedule_.step_of(slot);
         if (context.frame.periodic && largest_coordinate(x) >= 0.5) x -= glm::floor(x + 0.5);
         positions_[slot] = wrapped(Record(x, steps_.drifts[slot].start.w));
       }
@@ -358,6 +373,8 @@ class IndividualLeapfrog final : public Leapfrog {
   std::array<KickFactors, kDeepestInFloat64 + 1> factors_;
   std::vector<std::uint32_t> active_rows_;
   std::span<Vec3> positions64_, velocities64_;  // in the store, or empty
+
+  std::vector<std::uint8_t> has_moved_;  // by the splitting, in this substep; empty without one
 
   std::optional<OrbitCriterion> orbits_;
   std::span<double> next_steps_;       // in the store; empty if no particle follows its orbit

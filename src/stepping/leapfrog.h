@@ -45,7 +45,7 @@ class Leapfrog : public Stepper {
       ForceRequest request = kick_and_drift(state, std::move(gravity), progress);
       // Where a GPU keeps the schedule, its clock counts from the interval's start.
       request.time = interval.start + (request.on_device != nullptr ? 0 : schedule.now() * interval.length);
-      gravity = forces.evaluate(request, progress);
+      gravity = gravity_for(request, progress);
       kick(state, gravity);
 
       if (request.on_device != nullptr ? schedule.has_ended() : request.active.empty())

@@ -7,6 +7,7 @@
 namespace sombrero {
 
 class HostForces;
+class Splitting;
 class WorkMeter;
 
 /// Counts a run's substeps, and shows the positions during a step that has several.
@@ -40,6 +41,7 @@ struct StepperInput {
   WorkMeter* work =
       nullptr;  // for a stepper that does not use `forces`, through which the meter sees the others
   HostForces* host_forces = nullptr;
+  Splitting* splitting = nullptr;
 };
 
 /// Advances positions and velocities in time. Times are in the frame's units.
@@ -74,9 +76,17 @@ class Stepper : protected StepperInput {
     are_from_last_step_ = true;
   }
 
+  /// The rows of the particles that merged into others in the last advance(), in order. They are left without
+  /// mass.
+  [[nodiscard]] std::span<const std::uint32_t> absorbed() const { return absorbed_; }
+
  protected:
+  /// The forces of the kicks.
+  Array gravity_for(const ForceRequest& request, Progress& progress);
   /// Evaluates the forces, unless the last call was for the same positions.
   const Array& evaluate(const ForceRequest& request, Progress& progress);
+
+  std::vector<std::uint32_t> absorbed_;
 
  private:
   Array evaluated_at_, accelerations_;
@@ -97,12 +107,15 @@ bool allows_individual_steps(const Scene& scene);
 
 /// The accuracy parameter eta: the scene's, or the default for this number of particles.
 double step_accuracy_of(const Scene& scene, std::size_t particles);
+/// The default for Hermite's scheme.
+double hermite_accuracy_for(std::size_t bodies);
 
 // The leapfrog, with one step for all particles or one for each; Hermite's scheme; the scheme for test
 // particles; and the other schemes.
 std::unique_ptr<Stepper> make_shared_leapfrog(const StepperInput& input);
 std::unique_ptr<Stepper> make_individual_leapfrog(const StepperInput& input);
 std::unique_ptr<Stepper> make_hermite(const StepperInput& input);
+std::unique_ptr<Stepper> make_hybrid(const StepperInput& input);
 std::unique_ptr<Stepper> make_rkn8(const StepperInput& input);
 std::unique_ptr<Stepper> make_classical(const StepperInput& input);
 

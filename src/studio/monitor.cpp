@@ -38,7 +38,7 @@ void Monitor::end_step(const Simulation& simulation, double drawing_seconds) {
   // A step in parts counts as forces, since timing each part would add to it.
   const bool is_whole = simulation.step_counts().halvings == 0 &&
                         simulation.scene().integrator != Integrator::rkn8 &&
-                        simulation.scene().integrator != Integrator::hermite;
+                        !simulation.scene().follows_encounters();
   const double whole = since_timing_.seconds();
   const double forces =
       is_whole ? std::min(force_seconds_ * evaluations_a_step(simulation.scene().integrator), whole) : whole;

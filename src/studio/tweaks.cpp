@@ -105,8 +105,7 @@ void add_cloud(TweakList& list, const Scene& scene, const Scene& original) {
   if (original.periodic == 0) list.add("cloud.size", "Size", size / 3, 2 * size);
   list.add("cloud.dispersion", "Random speed", 0, std::max(speed, 2 * cloud.dispersion));
   if (original.periodic == 0) list.add("cloud.spin", "Spin rate", 0, std::max(3 * rate, 2 * cloud.spin));
-  if (scene.integrator != Integrator::hermite && scene.integrator != Integrator::rkn8 &&
-      !scene.cosmology.expands())
+  if (!scene.follows_encounters() && scene.integrator != Integrator::rkn8 && !scene.cosmology.expands())
     list.add("drag", "Drag", 0, std::max(3 * rate, 2 * original.drag));
 }
 
@@ -124,7 +123,7 @@ void add_general(TweakList& list, const Scene& scene, const Scene& original) {
   list.prefix = "";
   const double softening = original.softening.value_or(0);
   list.add("softening", "Softening", softening / 2, 5 * softening);
-  if (scene.integrator != Integrator::hermite && !scene.cosmology.expands() && scene.friction != true &&
+  if (!scene.follows_encounters() && !scene.cosmology.expands() && scene.friction != true &&
       scene.gas.model != GasModel::galactic)
     list.add("power", "Force law exponent", 1, 2.5);
   list.add("view.exposure", "Brightness", original.view.exposure / 5, 4 * original.view.exposure);

@@ -109,6 +109,13 @@ struct Arrival {
 using ModuleParameters = std::map<std::string_view, std::variant<bool, double>>;
 ModuleParameters default_module_parameters();
 
+/// Whether a setting was given by name, and so is more than a default. Scenes that differ only in this are
+/// equal.
+struct IsStated {
+  bool value = false;
+  bool operator==(const IsStated& /*other*/) const { return true; }
+};
+
 struct Scene {
   std::string description;
   UnitSystem units = UnitSystem::galactic;
@@ -166,6 +173,7 @@ struct Scene {
   std::optional<double> speed_of_light = {};
   /// Whether real bodies with radii merge when they touch.
   std::optional<bool> collisions = {};
+  IsStated method_is_stated = {};
   std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};
   /// If it is above 0, the parts' places are today's, and start_of() rewinds them by this time.

@@ -214,6 +214,8 @@ void RunTab::show_advanced() {
   for (const char* key : {"method", "device", "integrator"}) rows.show(key);
   if (editor_.scene().integrator == Integrator::hermite)
     remark("hermite always sums the exact forces, on the CPU.");
+  if (editor_.scene().integrator == Integrator::hybrid)
+    remark("hybrid follows close encounters exactly, on the CPU.");
   rows.show("dt");
   if (editor_.scene().integrator == Integrator::rkn8 && status_.step_counts.stepping != "fixed") {
     remark("Each orbit has its own steps. This one is only the time between pictures.");

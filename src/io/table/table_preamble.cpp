@@ -205,9 +205,10 @@ class PreambleReader {
   }
 
   void read_setting(const TableStatement& statement, std::optional<double> number) {
-    constexpr std::array<std::string_view, 12> kGroups = {
-        "integrator", "own_softenings", "G",          "units", "dimensions", "periodic",
-        "power",      "softening",      "softenings", "dt",    "stepping",   "cosmology"};
+    constexpr std::array<std::string_view, 15> kGroups = {
+        "integrator", "own_softenings", "G",          "units",      "dimensions",
+        "periodic",   "power",          "softening",  "softenings", "dt",
+        "stepping",   "cosmology",      "relativity", "collisions", "speed_of_light"};
     ParticleFile& file = table_.file();
     const std::string_view key = statement.key;
     if (std::ranges::count(kGroups, key.substr(0, key.find('.'))) == 0) {

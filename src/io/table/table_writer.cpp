@@ -64,8 +64,13 @@ void write_table(OutputFile& file, const Scene& scene, const Snapshot& snapshot,
   if (scene.softening) file.write(fmt::format("# softening = {}\n", *scene.softening));
   if (scene.own_softenings) file.write("# own_softenings = true\n");
   // A cosmological snapshot will need leapfrog when it is run.
-  if (scene.integrator == Integrator::hermite && !scene.cosmology.from_file)
-    file.write("# integrator = hermite\n");
+  if (scene.follows_encounters() && !scene.cosmology.from_file)
+    file.write(fmt::format("# integrator = {}\n", name_of(scene.integrator)));
+  for (const auto& [key, value] :
+       {std::pair("relativity", scene.relativity), {"collisions", scene.collisions}}) {
+    if (value) file.write(fmt::format("# {} = {}\n", key, *value));
+  }
+  if (scene.speed_of_light) file.write(fmt::format("# speed_of_light = {}\n", *scene.speed_of_light));
   for (std::size_t kind = 0; kind < kComponentNames.size(); ++kind) {
     if (const std::optional<double> own = scene.softenings[kind])
       file.write(fmt::format("# softenings.{} = {}\n", kComponentNames[kind], *own));
