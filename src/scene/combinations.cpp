@@ -2,6 +2,7 @@
 
 #include "scene/analytic_field.h"
 #include "scene/encounter_settings.h"
+#include "scene/individual_stars.h"
 #include "scene/module_declaration.h"
 #include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
@@ -129,7 +130,7 @@ Device allowed_device(const Scene& scene, bool has_free_hosts) {
                                        has_free_hosts || is_too_detailed_for_a_shader(scene)
                                  : scene.stepping == Stepping::individual && scene.softening == 0;
   const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
-  const bool needs_cpu = scene.follows_encounters() || scene.external || scene.mass_loss == true;
+  const bool needs_cpu = scene.follows_encounters() || scene.external || will_lose_mass(scene);
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 

@@ -52,6 +52,10 @@ std::vector<ExtremeTrial> extreme_trials() {
       {"Sersic", round + "galaxy = {black_hole.mass = 1, bulge = {mass = 1e10, profile = 'sersic'}}",
        "galaxy.1.bulge"},
       {"King", flat + "galaxy.bulge = {mass = 1e10, profile = 'king'}", "galaxy.1.bulge.king"},
+      {"Stars",
+       "mass_loss = true\ngalaxy = {bulge = {mass = 10, radius = 0.001, profile = 'plummer'}, "
+       "stars.masses = 'kroupa'}",
+       "galaxy.1.(stars|bulge.mass)|supernova_kick"},
       {"Halo", round + "galaxy = {black_hole.mass = 1, halo.mass = 1e12}", "galaxy.1.halo"},
       {"Virial", flat + "softening = 1\ngalaxy = {black_hole.mass = 1, halo.virial_mass = 1e12}",
        "galaxy.1.halo.(virial|concentration|overdensity|hubble|cutoff)"},
