@@ -14,6 +14,7 @@
 #include "scene/encounter_settings.h"
 #include "scene/fields.h"
 #include "scene/host.h"
+#include "scene/individual_stars.h"
 #include "scene/magnitudes.h"
 #include "scene/solver_state.h"
 #include "scene/test_particles.h"
@@ -123,6 +124,12 @@ Snapshot start_from_file(Source& source) {
   if (scene.particles > available) {
     throw InputError("{} has {} particles, so {} cannot be taken from it", source.name, available,
                      scene.particles);
+  }
+  if (scene.particles < available && scene.mass_loss != false &&
+      IndividualStars(source.particles->particles, scene.units).has_single_stars()) {
+    throw InputError(
+        "{}: fewer particles would be heavier stars, with shorter lives; keep all {}, or set mass_loss to false",
+        source.name, available);
   }
   const std::shared_ptr<Snapshot> file = std::exchange(source.particles, nullptr);
   Snapshot start = file.use_count() == 1 ? std::move(*file) : *file;

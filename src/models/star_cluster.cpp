@@ -147,7 +147,7 @@ void fill_stellar_columns(std::span<const StellarMass> stars, double birth_time,
                           Particles& particles) {
   std::vector<double>& births = make_optional_column(particles, kBirthTimeColumn);
   std::vector<double>& initial_masses = make_optional_column(particles, kInitialMassColumn);
-  std::vector<double>& radii = make_optional_column(particles, kStellarRadiusColumn);
+  std::vector<double>& radii = make_optional_column(particles, kRadiusColumn);
   for (std::size_t i = 0; i < stars.size(); ++i) {
     births[first_row + i] = birth_time;
     initial_masses[first_row + i] = stars[i].initial;
@@ -218,7 +218,7 @@ void draw_star_cluster(const Scene& scene, const Allotment& part, const Sampler&
   }
   if (pairs > 0) split_binaries(scene, part, stars, masses, centres, particles);
   if (is_physical)
-    fill_stellar_columns(stars, scene.start_time.value_or(0) - galaxy.stars.age, part.range.begin, particles);
+    fill_stellar_columns(stars, 0 - galaxy.stars.age, part.range.begin, particles);
 }
 
 }  // namespace sombrero::models

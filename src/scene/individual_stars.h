@@ -3,13 +3,13 @@
 // Particles that are single stars, with a mass at birth and an age.
 
 #include "numerics/stellar_fits.h"
+#include "scene/encounter_settings.h"
 #include "scene/gas_scale.h"
 
 namespace sombrero {
 
 inline constexpr std::string_view kBirthTimeColumn = "birth_time";
 inline constexpr std::string_view kInitialMassColumn = "initial_mass";
-inline constexpr std::string_view kStellarRadiusColumn = "radius";
 
 /// Whether a galaxy's particles are stars whose masses are true ones, so that they have radii and lifetimes.
 inline bool has_physical_stars(const Galaxy& galaxy, const Scene& scene) {
@@ -30,7 +30,7 @@ class IndividualStars {
         units_(units),
         births_(particles.optional_column(kBirthTimeColumn)),
         initial_masses_(particles.optional_column(kInitialMassColumn)),
-        radii_(particles.optional_column(kStellarRadiusColumn)) {}
+        radii_(particles.optional_column(kRadiusColumn)) {}
 
   /// Whether the particle could be one star, by its component and its mass.
   [[nodiscard]] bool has_stellar_mass(std::size_t row) const {
@@ -46,6 +46,13 @@ class IndividualStars {
   /// Whether it also has a radius, which tells it from a light particle that stands for a stellar population.
   [[nodiscard]] bool is_single_star(std::size_t row) const {
     return !radii_.empty() && radii_[row] > 0 && has_age(row);
+  }
+
+  [[nodiscard]] bool has_single_stars() const {
+    for (std::size_t row = 0; row < radii_.size(); ++row) {
+      if (is_single_star(row)) return true;
+    }
+    return false;
   }
 
   [[nodiscard]] double mass(std::size_t row) const {

@@ -62,6 +62,14 @@ TEST(MassLoss, StarsBecomeTheirRemnantsOnTimeWhateverTheStep) {
   }
 }
 
+TEST(MassLoss, AgesCountFromTheStartWhateverTheClockReads) {
+  for (const std::string_view clock : {"start_time = 500", "age = 40"}) {
+    Simulation simulation = start_simulation(heavy_association(clock));
+    EXPECT_NE(simulation.time(), 0);
+    EXPECT_EQ(simulation.snapshot().particles.optional_column("birth_time")[0], simulation.time()) << clock;
+  }
+}
+
 TEST(MassLoss, TheLostEnergyIsCountedAsWork) {
   for (const std::string_view options :
        {"supernova_kick = 0", "supernova_kick = 1", "field = [3, 0, 0]\nsupernova_kick = 0",
@@ -107,6 +115,9 @@ TEST(MassLoss, ResumesExactlyAndGoesOnFromATable) {
   for (const char* name : {"run.hdf5", "stars.csv"}) save_run(scratch.path(name), run, {});
   Simulation resumed = start_simulation(open_source(scratch.path("run.hdf5")));
   Simulation reread = start_simulation(open_source(scratch.path("stars.csv")));
+  Source fewer = open_source(scratch.path("stars.csv"));
+  fewer.scene.particles = 10;
+  EXPECT_THAT([&] { start_simulation(fewer); }, throws_input_error("set mass_loss to false"));
   const std::vector<double> before = run.snapshot().particles.mass;
   for (Simulation* const one : {&run, &resumed, &reread}) one->run_until(60);
   const Particles expected = run.snapshot().particles;

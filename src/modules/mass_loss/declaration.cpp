@@ -30,13 +30,9 @@ void check(const Scene& scene) {
 }
 
 void prepare(Scene& scene, Snapshot& start) {
-  if (scene.mass_loss) return;
-  const IndividualStars stars(start.particles, scene.units);
-  for (std::size_t i = 0; i < start.particles.size(); ++i) {
-    if (!stars.is_single_star(i)) continue;
-    scene.mass_loss = true;
-    return check(scene);
-  }
+  if (scene.mass_loss || !IndividualStars(start.particles, scene.units).has_single_stars()) return;
+  scene.mass_loss = true;
+  check(scene);
 }
 
 }  // namespace

@@ -217,7 +217,7 @@ class StellarMassLoss final : public Module {
   void record_remnant(Particles& columns, std::size_t row, double progenitor) const {
     double& initial = make_optional_column(columns, kInitialMassColumn)[row];
     initial = std::max(initial, progenitor / solar_masses_in_unit(context_.scene.units));
-    const auto radii = columns.optional_columns.find(kStellarRadiusColumn);
+    const auto radii = columns.optional_columns.find(kRadiusColumn);
     if (radii != columns.optional_columns.end() && radii->second[row] > 0)
       radii->second[row] = stellar::remnant_radius(progenitor) * stellar::kSolarRadiusInKiloparsecs;
   }
