@@ -10,6 +10,7 @@
 #include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "physics/work_meter.h"
+#include "scene/encounter_settings.h"
 #include "scene/friction_law.h"
 #include "scene/host.h"
 #include "scene/test_particles.h"
@@ -85,7 +86,7 @@ std::string advice_for_drift(const Simulation& simulation, double drift) {
   if (scene.gas.flows())
     advice = fmt::format("a gas.courant of {:g} or less, {}", two_digits(factor * scene.gas.courant), advice);
   if (scene.integrator != Integrator::leapfrog && scene.integrator != Integrator::rk4 &&
-      scene.integrator != Integrator::rkn8 && scene.integrator != Integrator::hermite)
+      scene.integrator != Integrator::rkn8 && !scene.follows_encounters())
     advice = "the leapfrog integrator, " + advice;
   if (scene.method != Method::direct)
     advice += fmt::format(". If that does not help, {}'s forces are to blame; use {}", name_of(scene.method),
@@ -104,7 +105,8 @@ bool does_work(const Simulation& simulation) {
   const Scene& scene = simulation.scene();
   const bool has_friction = std::ranges::any_of(simulation.propagator().modules(),
                                                 [](const auto& module) { return module->moves_bodies(); });
-  return scene.drag != 0 || scene.mass_loss == true || scene.external || has_changing_potential(scene) ||
+  return scene.drag != 0 || can_merge(scene, *simulation.state().columns) || scene.mass_loss == true ||
+         scene.external || has_changing_potential(scene) ||
          (allows_friction(scene) && (scene.friction == true || has_friction));
 }
 

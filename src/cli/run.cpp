@@ -120,7 +120,7 @@ void run(const Options& options, Json& json, std::string& text) {
                         *redshift, 100 * checks.drift());
   } else {
     if (work != 0)
-      text += fmt::format("; less {:.7g}, the work of friction, drag, mass loss or a changing host", work);
+      text += fmt::format("; less {:.7g}, the work of forces and events that do not conserve it", work);
     text += describe_change(energy_start, energy_end - work, checks.reference_energy()) + "\n";
   }
   if (counts.stepping != "fixed" && steps > 0) {

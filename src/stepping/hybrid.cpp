@@ -262,8 +262,7 @@ class Hybrid final : public Float64Stepper, private Splitting {
     load(state);
     const std::span<const Record> in_kicks = leapfrog_->accelerations(state, time, progress)->host_records();
     std::vector<glm::dvec4> all(in_kicks.begin(), in_kicks.end());
-    const std::vector<glm::dvec4> mutual =
-        split_ ? split_->gravity(bodies_, progress) : encounters::exact_gravity(bodies_, progress);
+    const std::vector<glm::dvec4> mutual = mutual_gravity(progress);
     for (std::size_t k = 0; k < mutual.size(); ++k) all[real_rows_[k]] += mutual[k];
     const std::span<const Vec3> positions = state.view(kPositions64);
     for_near_samples(
@@ -275,6 +274,16 @@ class Hybrid final : public Float64Stepper, private Splitting {
           all[hole.row] += state.columns->mass[row] / context.frame.mass * glm::dvec4(near, potential);
         });
     return all;
+  }
+
+  /// The real bodies' energy must be measured more closely than the steps keep it.
+  std::vector<glm::dvec4> mutual_gravity(Progress& progress) {
+    constexpr std::size_t kMaxExact = 4096;
+    constexpr double kFineTheta = 0.2;
+    if (bodies_.size() <= kMaxExact) return encounters::exact_gravity(bodies_, progress);
+    ForceSetup settings = context.setup;
+    settings.theta = std::min(settings.theta, kFineTheta);
+    return encounters::SplitSystem(descriptor_of(Method::tree), settings).gravity(bodies_, progress);
   }
 
   /// The potential of K times the difference between Newton's force and the softened one.

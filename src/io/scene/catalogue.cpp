@@ -58,6 +58,7 @@ std::vector<CatalogueEntry> preset_catalogue() {
       {"cartwheel", "Collisions", "The Cartwheel"},
       {"cartwheel-gas", "Collisions", "The Cartwheel with gas"},
       {"milky-way-andromeda", "Collisions", "Andromeda collision"},
+      {"black-holes", "Collisions", "Two black holes"},
       {"plummer", "Star clusters and few bodies", "Plummer sphere"},
       {"collapse", "Star clusters and few bodies", "Cold collapse"},
       {"core-collapse", "Star clusters and few bodies", "Core collapse"},

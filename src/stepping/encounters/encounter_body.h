@@ -4,6 +4,7 @@
 // where G = 1.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "sombrero/core/vectors.h"
@@ -37,12 +38,12 @@ struct Rules {
   double inverse_light_speed = 0;  // 0 without relativity
   double inverse_sample_reach = 0;
 
-  /// Below this strain, a binary's tide is averaged over its orbit.
-  [[nodiscard]] double strain_to_average() const { return 1e-3 * accuracy; }
+  /// Below this strain, a binary's tide is averaged over its orbit. It is 1e-4 at the usual accuracy.
+  [[nodiscard]] double strain_to_average() const { return 0.035 * accuracy * std::sqrt(accuracy); }
   /// A body that adds less strain than this sees a point, unless it is the group's strongest perturber.
-  [[nodiscard]] double negligible_strain() const { return 1e-4 * accuracy; }
+  [[nodiscard]] double negligible_strain() const { return strain_to_average() / 30; }
   /// The relative error of one regularised step.
-  [[nodiscard]] double tolerance() const { return std::clamp(2.5e-7 * square(accuracy), 1e-13, 1e-8); }
+  [[nodiscard]] double tolerance() const { return std::clamp(1e-6 * square(accuracy), 1e-13, 1e-8); }
 
   /// Two bodies merge at the sum of these. The post-Newtonian series fail within five Schwarzschild radii,
   /// and the plunge from there takes a few orbits.

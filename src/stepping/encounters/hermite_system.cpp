@@ -143,14 +143,14 @@ void HermiteSystem::start_new_nodes(Progress& progress) {
   for (std::uint32_t slot = 0; slot < real_.end && task_.samples > 0; ++slot) {
     if (nodes_[slot].mass_for_samples > 0) sample_sources_.push_back(slot);
   }
-  compute_forces(new_, progress);
+  compute_forces(new_, false, progress);
   // A slot that was empty may be in the middle of a long step, which has to end with the present block's.
   const double longest = std::ldexp(std::abs(task_.length), -schedule_.shallowest_active());
   for (const std::uint32_t slot : new_) {
     Node& node = nodes_[slot];
     node.is_new = false;
     node.start = node.end;
-    const auto& [bodies, hosts, power] = node.start;
+    const Force &bodies = node.start.bodies, &hosts = node.start.hosts;
     table_.set_motion(slot, schedule_.now(),
                       {table_.position(slot), table_.velocity(slot), bodies.acceleration + hosts.acceleration,
                        bodies.jerk + hosts.jerk});
@@ -192,10 +192,12 @@ void HermiteSystem::take_block(Progress& progress) {
   // predicting the rest, and makes each step nearly reversible, so that their energy does not drift.
   constexpr std::size_t kCorrectedTwice = 4;
   const bool is_split = least_acceleration_ > 0;
-  for (int left = active_.size() <= kCorrectedTwice && !is_split ? 2 : 1; left > 0; --left) {
-    compute_forces(active_, progress);
-    for (const std::uint32_t slot : active_) correct(slot, left == 1);
+  compute_forces(active_, false, progress);
+  if (active_.size() <= kCorrectedTwice && !is_split) {
+    for (const std::uint32_t slot : active_) correct(slot, false);
+    compute_forces(active_, true, progress);
   }
+  for (const std::uint32_t slot : active_) correct(slot, true);
   if (!rules_.adapts || schedule_.has_ended()) return;
   for (const std::uint32_t slot : active_) review(slot);
   start_new_nodes(progress);
@@ -230,23 +232,25 @@ void HermiteSystem::correct(std::uint32_t slot, bool is_final) {
   if (const Force& hosts = node.end.hosts; task_.hosts != nullptr) {
     if (std::abs(h) * glm::length(hosts.jerk) > 1e-6 * glm::length(hosts.acceleration))
       node.step = std::min(node.step, aarseth_step(node.start.hosts, hosts, h, rules_.accuracy, 0));
-    node.step =
-        std::min(node.step, task_.hosts->step_near_cusps(position, velocity, node.group[0].softening, time()));
+    node.step = std::min(node.step,
+                         task_.hosts->step_near_cusps(position, velocity, node.group[0].softening, time()));
   }
   node.start = node.end;
 }
 
-void HermiteSystem::compute_forces(std::span<const std::uint32_t> slots, Progress& progress) {
+void HermiteSystem::compute_forces(std::span<const std::uint32_t> slots, bool keeps_samples,
+                                   Progress& progress) {
   constexpr std::size_t kPairsPerSample = 16;  // that take as long
   for_each_target(slots.size(), std::max(real_.size(), task_.samples > 0 ? kPairsPerSample : 0), progress,
-                  [&](std::size_t k) { nodes_[slots[k]].end = forces_on(slots[k]); });
+                  [&](std::size_t k) { nodes_[slots[k]].end = forces_on(slots[k], keeps_samples); });
 }
 
-HermiteSystem::Forces HermiteSystem::forces_on(std::uint32_t slot) const {
+HermiteSystem::Forces HermiteSystem::forces_on(std::uint32_t slot, bool keeps_samples) const {
   const Node& node = nodes_[slot];
   const Vec3 x = table_.position(slot), v = table_.velocity(slot);
   Forces forces;
   if (is_sample(slot)) {
+    if (keeps_samples) return node.end;
     for (const std::uint32_t source : sample_sources_) {
       add_scaled(
           forces.bodies, nodes_[source].mass_for_samples,
@@ -256,8 +260,9 @@ HermiteSystem::Forces HermiteSystem::forces_on(std::uint32_t slot) const {
   }
   forces.bodies = table_.gravity_on(slot, real_, table_.inverse_reach(slot));
   if (node.mass_for_samples > 0 && task_.samples > 0) {
-    add_scaled(forces.bodies, node.mass_for_samples / table_.mass(slot),
-               table_.gravity_on(slot, samples_, rules_.inverse_sample_reach));
+    forces.samples =
+        keeps_samples ? node.end.samples : table_.gravity_on(slot, samples_, rules_.inverse_sample_reach);
+    add_scaled(forces.bodies, node.mass_for_samples / table_.mass(slot), forces.samples);
   }
   if (task_.hosts != nullptr)
     forces.hosts = force_of_hosts(*task_.hosts, x, v, time(), node.group[0].softening);

@@ -43,6 +43,7 @@ class HermiteSystem {
 
   struct Forces {
     Force bodies, hosts;
+    Force samples;        // their part of `bodies`
     glm::dvec2 power{0};  // of relativity, and its rate of change
   };
   struct Node {
@@ -70,8 +71,9 @@ class HermiteSystem {
   void take_block(Progress& progress);
   void correct(std::uint32_t slot, bool is_final);
   void start_new_nodes(Progress& progress);
-  void compute_forces(std::span<const std::uint32_t> slots, Progress& progress);
-  [[nodiscard]] Forces forces_on(std::uint32_t slot) const;
+  /// With `keeps_samples`, the forces between samples and real bodies stay as they were last computed.
+  void compute_forces(std::span<const std::uint32_t> slots, bool keeps_samples, Progress& progress);
+  [[nodiscard]] Forces forces_on(std::uint32_t slot, bool keeps_samples) const;
   void add_relativity(std::uint32_t slot, Forces& forces) const;
   void advance_members(std::uint32_t slot, Progress& progress);
   [[nodiscard]] Perturber perturber_of(std::uint32_t slot, std::uint32_t other) const;
