@@ -64,8 +64,8 @@ void Run::reconfigure(const Scene& scene) {
   if (run().reconfigure(scene)) observer().notice_change(false);
 }
 
-void Run::replace(Snapshot state, bool has_new_rows) {
-  Simulation edited(described().scene(), std::move(state));
+void Run::replace(Snapshot state, bool has_new_rows, std::optional<Scene> scene) {
+  Simulation edited(std::move(scene).value_or(described().scene()), std::move(state));
   edited.files() = simulation().files();
   run().replace(std::move(edited));
   observer().notice_change(has_new_rows);
@@ -104,6 +104,20 @@ void edit(Run& run, const nb::dict& columns) {
   Snapshot state = without_gil([&](Progress&) { return run.simulation().saved_state(); });
   set_columns(state.particles, columns);
   without_gil([&](Progress&) { run.replace(std::move(state), false); });
+}
+
+void set_time(Run& run, double time) {
+  without_gil([&](Progress&) {
+    Scene scene = run.described().scene();
+    if (scene.cosmology.expands())
+      throw InputError("the time cannot be set as space expands, since it is the universe's age");
+    Snapshot state = run.simulation().saved_state();
+    if (time == state.time) return;
+    for (AnalyticPotential& potential : scene.potentials)
+      shift_clock(potential, time - state.time, scene.units);
+    set_clock(state, time);
+    run.replace(std::move(state), false, std::move(scene));
+  });
 }
 
 void keep(Run& run, const InputArray<std::size_t>& given) {
@@ -169,6 +183,7 @@ void bind_run(nb::module_& module) {
            })
       .def("edit", edit)
       .def("keep", keep)
+      .def("set_time", set_time)
       .def("add",
            [](Run& run, std::size_t count, const nb::dict& columns) {
              Particles more = particles_from(count, columns);

@@ -34,7 +34,7 @@ class Run {
   // These change nothing if they throw.
   void reconfigure(const Scene& scene);
   /// Goes on from an edited saved_state().
-  void replace(Snapshot state, bool has_new_rows);
+  void replace(Snapshot state, bool has_new_rows, std::optional<Scene> scene = {});
   void edit(const ParticleEdits& edits);
   void add(Particles more);
 

@@ -8,6 +8,7 @@
 from ._cosmic import Halos, MassFunction, PowerSpectrum
 from ._errors import Diverged, Failure, InputError, SombreroWarning
 from ._gravity import gravity
+from ._hosts import Hosts
 from ._keys import Key, keys, presets
 from ._measuring import Diagnostics, Profile, Structure
 from ._native import core as _core
@@ -31,6 +32,7 @@ __all__ = [
     "GasDisc",
     "Halo",
     "Halos",
+    "Hosts",
     "InputError",
     "Key",
     "Maps",

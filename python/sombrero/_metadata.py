@@ -5,6 +5,7 @@ from typing import Any
 
 from . import _columns
 from ._errors import InputError
+from ._native import core
 from ._state import State
 
 _KEYS = (
@@ -24,6 +25,13 @@ def settings_of(state: State) -> dict[str, Any]:
     metadata["potential"] = {
         name[10:]: value for name, value in settings.items() if name.startswith("potential.")
     }
+    hosts = core.measure(state._run, "hosts", {}) if metadata["potential"] else {"inertia": ()}
+    for row, inertia in enumerate(hosts["inertia"]):
+        if inertia > 0 and (number := hosts["potential"][row]) > 0:
+            # A host that recoils has left the path that its keys give, so they start it again from here.
+            present = {name: hosts[name][row].tolist() for name in ("position", "velocity")}
+            present |= {"epoch": None, "recentre": settings[f"potential.{number}.kind"] == "multipole"}
+            metadata["potential"] |= {f"{number}.{name}": value for name, value in present.items()}
     if lacks := [name for name in state._run.other_physics if name in _NOT_EXPORTED]:
         metadata["lacks"] = lacks
     if state._run.redshift is not None:

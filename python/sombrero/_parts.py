@@ -57,7 +57,7 @@ class Body(_Part, section="body"):
 
 
 class Potential(_Part, section="potential"):
-    """A fixed analytic field: `Potential(kind="mw2014")`."""
+    """A smooth field: `Potential(kind="mw2014")`."""
 
 
 def scene_of_parts(parts: list[Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from . import _columns, _pandas, _sky
 from ._cosmic import Surveying
 from ._errors import InputError
 from ._from_pynbody import from_pynbody
+from ._hosts import Hosting
 from ._keys import Changes, describe_keys
 from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
@@ -43,7 +44,7 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Rendering, _sky.Observing, Measuring, Surveying, Orbiting):
+class Simulation(Rendering, _sky.Observing, Measuring, Surveying, Orbiting, Hosting):
     """Particles moving under a scene's physics.
 
     Args:

@@ -14,7 +14,7 @@ from ._external import Field, field_of
 from ._keys import Changes, find_key
 from ._native import core, forwarding_messages
 from ._units import Scale
-from ._values import Floats, real_array
+from ._values import Floats, real_array, real_number, require_finite
 
 _STALE = (
     "this array is from before the simulation changed, so writing to it would do nothing; "
@@ -30,9 +30,13 @@ class State:
         changes = Changes.of(keys)
         if source.has_particles:
             for name in changes.acting_on("particles"):
-                if name not in ("particles", "dimensions", "units", "seed") and not name.startswith(
-                    ("cosmology.", "catalogue.")
-                ):
+                if name not in (
+                    "particles",
+                    "dimensions",
+                    "units",
+                    "seed",
+                    "start_time",
+                ) and not name.startswith(("cosmology.", "catalogue.")):
                     raise InputError(f"{name} is for generating particles, and {source.name} has its own")
         scene = source.scene
         changes.apply(scene, source.stated_units)
@@ -146,9 +150,16 @@ class State:
 
     @property
     def time(self) -> float:
-        """The simulated time, in the scene's units."""
+        """The simulated time, in the scene's units. Setting it changes the clock, and moves nothing."""
         with self._lock:
             return self._run.time
+
+    @time.setter
+    def time(self, value: Any) -> None:
+        time = real_number(self._scale.plain(value, "time", "time"), "time")
+        require_finite(np.array([time]), "time")
+        with self._locked_run(changes_particles=True) as run:
+            run.set_time(time)
 
     @property
     def steps(self) -> int:

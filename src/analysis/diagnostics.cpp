@@ -4,6 +4,7 @@
 
 #include "analysis/order_statistics.h"
 #include "analysis/totals.h"
+#include "engine/present_hosts.h"
 #include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "gravity/force_setup.h"
@@ -137,18 +138,7 @@ Energies measure_energies(Simulation& simulation, Progress& progress) {
     result.potential +=
         masses[i] * energy_share(method, masses[i], total_mass) * shift * (total_mass - masses[i]);
 
-  std::vector<RigidHalo> halos = simulation.halo_shapes();
-  std::vector<std::uint32_t> rows(halos.size());
-  std::iota(rows.begin(), rows.end(), simulation.size());
-  const std::shared_ptr<RecordSample> positions =
-      simulation.arrays().sample(simulation.state().positions(), rows);
-  const std::shared_ptr<RecordSample> velocities =
-      simulation.arrays().sample(simulation.state().velocities(), rows);
-  for (std::size_t h = 0; h < halos.size(); ++h) {
-    halos[h].position = frame.position_of(positions->fetch_all()[h]);
-    halos[h].velocity = frame.speed * Vec3(velocities->fetch_all()[h]);
-  }
-  add_halos(scene, halos, result);
+  add_halos(scene, present_free_hosts(simulation), result);
   const double a = simulation.scale_factor();
   for (const auto& module : simulation.propagator().modules())
     result.thermal += module->thermal_energy(simulation.state());

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "analysis/log_relation.h"
+#include "analysis/measurements/hosts.h"
 #include "analysis/measurements/scalars.h"
 #include "engine/table_ending.h"
 #include "io/safekeeping/earlier_files.h"
@@ -72,6 +73,13 @@ std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, 
     }
   }
   add_group(LogGroup::end);
+  const analysis::Table hosts = analysis::table_of_hosts(now.scene(), now.view().halos, simulation.time());
+  for (std::size_t k = 0; k < now.scene().potentials.size(); ++k) {
+    for (const analysis::Column* column : {&hosts.at("position"), &hosts.at("velocity")}) {
+      for (std::size_t axis = 0; axis < 3 && now.scene().potentials[k].moves(); ++axis)
+        columns.emplace_back(fmt::format("host_{}_{}", column->heading(axis), k + 1), column->at(k, axis));
+    }
+  }
   return columns;
 }
 

@@ -75,6 +75,7 @@ class Editor {
   // These apply to the current run without restarting it.
   void add_potential(const render::Stage& stage);
   void remove_potential(std::size_t index);
+  void make_multipole(std::size_t index, const std::string& path);
   /// Gives the potential parameters that suit its kind and the scene's size. The caller commits.
   void fit_potential(std::size_t index, const render::Stage& stage);
 

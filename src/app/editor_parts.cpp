@@ -187,6 +187,12 @@ void Editor::remove_potential(std::size_t index) {
   commit();
 }
 
+void Editor::make_multipole(std::size_t index, const std::string& path) {
+  if (index >= scene().potentials.size()) return;
+  scene().potentials[index] = {.kind = PotentialKind::multipole, .path = path};
+  commit();
+}
+
 void Editor::fit_potential(std::size_t index, const render::Stage& stage) {
   AnalyticPotential& potential = scene().potentials[index];
   const auto takes = [&](std::string_view name) {
@@ -195,7 +201,15 @@ void Editor::fit_potential(std::size_t index, const render::Stage& stage) {
   const double mass = potential.mass > 0 ? potential.mass : 0.2 * typical_mass(scene());
   const double size = stage.radius / 4;
   const double speed = std::sqrt(scene().gravity() * mass / size);
-  potential = {.kind = potential.kind, .position = potential.position};
+  potential = {.kind = potential.kind,
+               .position = potential.position,
+               .velocity = potential.velocity,
+               .epoch = potential.epoch,
+               .recoil = potential.recoil,
+               .inertia = potential.inertia,
+               .growth_time = potential.growth_time,
+               .growth_start = potential.growth_start,
+               .growth_from = potential.growth_from};
   if (takes("mass")) potential.mass = mass;
   if (takes("speed")) potential.speed = speed;
   if (takes("radius")) potential.radius = takes("length") ? size / 4 : size;

@@ -28,6 +28,12 @@ void FileActions::ask_to_add_file() {
   dialog_.ask_to_open(preferences_.folder, [this](const io::Path& path) { editor_.add_file(path.string()); });
 }
 
+void FileActions::ask_for_multipole(std::size_t potential) {
+  dialog_.ask_to_open(preferences_.folder, [this, potential](const io::Path& path) {
+    editor_.make_multipole(potential, path.string());
+  });
+}
+
 void FileActions::ask_to_save(std::string_view suffix, FileDialog::Chosen chosen) {
   const bool is_picture = suffix.ends_with(".png") || suffix.ends_with(".svg") || suffix.ends_with(".mp4");
   dialog_.ask_to_save(file_name(suffix), is_picture ? preferences_.picture_folder : preferences_.folder,

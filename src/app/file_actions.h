@@ -28,6 +28,8 @@ class FileActions : private Workspace {
   void ask_to_open();
   /// Asks for a particle file to add to the current scene.
   void ask_to_add_file();
+  /// Asks for a particle file, and makes that potential its multipole.
+  void ask_for_multipole(std::size_t potential);
   void ask_to_save(std::string_view suffix, FileDialog::Chosen chosen);
   void ask_to_save_run();
   void ask_to_save_scene();

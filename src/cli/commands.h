@@ -2,6 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "analysis/measurements/result.h"
 #include "cli/options.h"
 #include "sombrero/engine/loading.h"
 
@@ -26,6 +27,9 @@ void measure(const Options& options, Json& json, std::string& text);
 void render(const Options& options, Json& json, std::string& text);
 /// `render` for a FITS file, which needs no OpenGL.
 void render_maps(const Options& options, Json& json, std::string& text);
+
+/// A list with an object for each row.
+Json objects_of(const analysis::Table& table);
 
 /// A line of a text report, whose value starts in the column `width`.
 std::string labelled_line(std::string_view label, int width, std::string_view value, std::string_view unit);

@@ -37,18 +37,6 @@ std::string aligned_text_of(const Table& table) {
   return text;
 }
 
-/// A list with an object for each row.
-Json objects_of(const Table& table) {
-  const std::vector<std::string> headings = table.headings();
-  Json list = Json::array();
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    Json& object = list.emplace_back();
-    const std::vector<double> values = table.row(row);
-    for (std::size_t k = 0; k < values.size(); ++k) object[headings[k]] = values[k];
-  }
-  return list;
-}
-
 void report_result(const analysis::Result& result, const Units& units, Json& json, std::string& text) {
   if (!result.heading.empty()) text += result.heading + '\n';
   for (const Column& scalar : result.scalars.columns) {
@@ -63,6 +51,17 @@ void report_result(const analysis::Result& result, const Units& units, Json& jso
 }
 
 }  // namespace
+
+Json objects_of(const Table& table) {
+  const std::vector<std::string> headings = table.headings();
+  Json list = Json::array();
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    Json& object = list.emplace_back();
+    const std::vector<double> values = table.row(row);
+    for (std::size_t k = 0; k < values.size(); ++k) object[headings[k]] = values[k];
+  }
+  return list;
+}
 
 std::string labelled_line(std::string_view label, int width, std::string_view value, std::string_view unit) {
   const bool is_multiple = unit.find_first_of("0123456789") == 0;  // as GADGET's 0.978 Gyr is

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/measurements/hosts.h"
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "cli/schedule.h"
 #include "engine/methods.h"
+#include "engine/present_hosts.h"
 #include "platform/big_vector.h"
 #include "run/run_outputs.h"
 
@@ -108,6 +110,9 @@ void run(const Options& options, Json& json, std::string& text) {
           {"particle_steps", counts.particle_steps},
           {"total_steps", simulation.steps()},
           {"snapshots", outputs.snapshots_written()}};
+  if (!scene.potentials.empty() || !simulation.halo_shapes().empty())
+    json["hosts"] =
+        objects_of(analysis::table_of_hosts(scene, present_free_hosts(simulation), simulation.time()));
   text = fmt::format(
       "{} steps of {} particles to time {:g} in {:.3g} s, by {} on the {} ({})\nenergy went from {:.7g} to "
       "{:.7g}",

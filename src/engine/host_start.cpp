@@ -89,7 +89,7 @@ std::vector<RigidHalo> recoiling_bodies_of(const Scene& scene) {
 void move_from_epoch(const Scene& scene, std::span<RigidHalo> bodies, double time) {
   const auto first = std::ranges::find_if(scene.potentials, &AnalyticPotential::recoil);
   for (const AnalyticPotential& other : scene.potentials) {
-    if (other.recoil && other.epoch != first->epoch) {
+    if (other.recoil && other.epoch.value_or(time) != first->epoch.value_or(time)) {
       throw InputError(
           "{}.epoch differs from {}.epoch; hosts that recoil pull each other, so give them one epoch",
           key_of_potential(scene, other), key_of_potential(scene, *first));
@@ -104,15 +104,15 @@ void move_from_epoch(const Scene& scene, std::span<RigidHalo> bodies, double tim
 
 /// In a run that is under way, a body keeps its motion. One whose position or velocity has been edited starts
 /// again from those values, and one that has only begun to recoil starts from where it was.
-void continue_bodies(Scene& scene, std::span<RigidHalo> bodies, std::span<const RigidHalo> earlier,
+void continue_bodies(const Scene& scene, std::span<RigidHalo> bodies, std::span<const RigidHalo> earlier,
                      double time) {
   const bool has_edited = std::ranges::any_of(earlier, [&](const RigidHalo& old) {
     return std::ranges::count(bodies, old.stated, &RigidHalo::stated) == 0;
   });
-  for (AnalyticPotential& potential : scene.potentials) {
+  for (const AnalyticPotential& potential : scene.potentials) {
     const std::optional<std::size_t> k = body_of(scene, potential, bodies);
     if (!k) continue;
-    const HostMotion motion = has_edited && !body_of(scene, potential, earlier)
+    const HostMotion motion = (has_edited || !potential.epoch) && !body_of(scene, potential, earlier)
                                   ? stated_motion(scene, potential)
                                   : host_motion(scene, potential, earlier, time);
     std::tie(bodies[*k].position, bodies[*k].velocity) = std::tie(motion.position, motion.velocity);
@@ -154,7 +154,8 @@ void attach_hosts(Scene& scene, Snapshot& snapshot) {
     scene.potentials = std::move(source.scene.potentials);
   }
   for (AnalyticPotential& potential : scene.potentials) {
-    if (potential.moves() && !potential.epoch) potential.epoch = snapshot.time;
+    // A body that recoils keeps its own state, and so needs no epoch.
+    if (potential.moves() && !potential.recoil && !potential.epoch) potential.epoch = snapshot.time;
   }
   std::vector<RigidHalo> bodies = recoiling_bodies_of(scene), earlier;
   std::ranges::copy_if(snapshot.halos, std::back_inserter(earlier), &RigidHalo::is_potential);
@@ -165,6 +166,28 @@ void attach_hosts(Scene& scene, Snapshot& snapshot) {
   }
   std::erase_if(snapshot.halos, std::mem_fn(&RigidHalo::is_potential));
   std::ranges::move(bodies, std::back_inserter(snapshot.halos));
+}
+
+void carry_host_galaxies(const Scene& scene, Snapshot& start) {
+  Particles& particles = start.particles;
+  for (std::size_t galaxy = 0; galaxy < scene.galaxies.size(); ++galaxy) {
+    const std::vector<AnalyticPotential> own = potentials_of(scene.galaxies[galaxy], scene);
+    const auto host =
+        std::ranges::find_if(own, [](const AnalyticPotential& one) { return one.recoil && one.epoch; });
+    if (host == own.end()) continue;
+    const HostMotion built = host_motion(scene, *host, {}, start.time),
+                     now = host_motion(scene, *host, start.halos, start.time);
+    const auto carry = [&](Vec3& position, Vec3& velocity) {
+      position += now.position - built.position;
+      velocity += now.velocity - built.velocity;
+    };
+    for (std::size_t i = 0; i < particles.size(); ++i) {
+      if (particles.galaxy[i] == galaxy) carry(particles.position[i], particles.velocity[i]);
+    }
+    for (RigidHalo& halo : start.halos) {
+      if (halo.galaxy == galaxy) carry(halo.position, halo.velocity);
+    }
+  }
 }
 
 Scene with_resolved_hosts(Scene edited, const Scene& running) {

@@ -17,6 +17,10 @@ void start_clock(Source& source, Snapshot& start);
 /// InputError.
 void attach_hosts(Scene& scene, Snapshot& snapshot);
 
+/// A galaxy that was built in a recoiling potential goes to where attach_hosts() has taken that from its
+/// epoch.
+void carry_host_galaxies(const Scene& scene, Snapshot& start);
+
 /// An edited scene, whose potentials have the epochs and the fits that the running one has resolved.
 Scene with_resolved_hosts(Scene edited, const Scene& running);
 

@@ -223,6 +223,7 @@ Snapshot start_of(Source& source, Progress& progress) try {
   start_universe(source, start, generated);
   start_clock(source, start);
   attach_hosts(scene, start);
+  if (generated) carry_host_galaxies(scene, start);
   fit_to_particles(scene, start, progress);
   // The usual methods suit galaxies: the exact sum is too slow for a large cluster, and blur is too rough.
   const Method usual = generated ? Scene().method : usual_method_for(start.particles.size());

@@ -31,6 +31,21 @@ void draw_arrows(Pen& pen, const FieldImage& field, const Lens& lens) {
   }
 }
 
+void draw_host_markers(Pen& pen, const Subject& subject, const Lens& lens) {
+  constexpr int kSides = 24;
+  constexpr Colour kRing(1, 0.8F, 0.45F, 0.9F);
+  for (const HostMarker& host : subject.hosts) {
+    const std::optional<Point> centre = lens.to_pixel(host.position);
+    if (!centre || !lens.area().contains(*centre)) continue;
+    const auto corner = [&](int k) {
+      return *centre +
+             0.5F * pen.em() * Point(std::cos(2 * kPi * k / kSides), std::sin(2 * kPi * k / kSides));
+    };
+    for (int k = 0; k < kSides; ++k) pen.line(corner(k), corner(k + 1), kRing, 1.5F * pen.hairline());
+    pen.tag(*centre + Point(pen.em(), 0), {0, 0.5F}, host.label, kRing);
+  }
+}
+
 void draw_scale_bar(Pen& pen, const Subject& subject, const Lens& lens, Point left) {
   const double length = nice_number_below(lens.pixel() * lens.area().size().y / 4);
   const Point right = left + Point(length / lens.pixel(), 0);
@@ -109,6 +124,7 @@ void draw_overlay(Pen& pen, const Subject& subject, const View& view, const Lens
   const Rect inner{clear.low + pen.em(), clear.high - pen.em()};
   if (view.box && subject.frame.periodic) draw_box(pen, subject, lens);
   if (subject.field) draw_arrows(pen, *subject.field, lens);
+  if (view.show_hosts) draw_host_markers(pen, subject, lens);
   if (view.clock) pen.tag({inner.high.x, inner.low.y}, {1, 0}, clock_text(subject), kInk);
   if (view.scale_bar) draw_scale_bar(pen, subject, lens, {inner.low.x, inner.high.y});
   const bool natural = view.colour == Colouring::population && !subject.field;

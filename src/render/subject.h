@@ -58,6 +58,12 @@ struct Landmarks {
   std::vector<Vec3> positions;  // a sample of all particles but the dark matter
 };
 
+/// The centre of a potential.
+struct HostMarker {
+  std::string label;
+  Vec3 position{0};
+};
+
 /// The particles to draw, at one time. Positions on the GPU are drawn from the solver's own buffer.
 struct Subject {
   Array positions;
@@ -84,6 +90,7 @@ struct Subject {
   /// The records of particles/portrait.glsl.h, for galactic gas on a GPU. For its gas and born stars they
   /// take the place of the identities, ages and birth rates, which are then out of date.
   Array portrait = {};
+  std::vector<HostMarker> hosts = {};  // those that move
 
   /// Zero unless the scene is periodic.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }

@@ -11,6 +11,9 @@ namespace sombrero {
 /// The keys that give a kind its shape and orientation. Those of motion and growth apply to every kind.
 std::span<const std::string_view> parameters_of(PotentialKind kind);
 
+/// Those of all the kinds.
+std::vector<std::string> keys_of_shapes();
+
 inline bool has_unbounded_mass(PotentialKind kind) {
   return kind == PotentialKind::nfw || kind == PotentialKind::logarithmic || kind == PotentialKind::mw2014;
 }

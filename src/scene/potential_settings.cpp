@@ -68,14 +68,17 @@ void describe_host_history(const Section& add, AnalyticPotential& potential) {
           "Its mass until then, over its final mass; above 1, it shrinks", none, {0, 1000});
 }
 
+std::vector<Setting> settings_of_shape(AnalyticPotential& potential) {
+  std::vector<Setting> settings;
+  for (const auto describe : {describe_host_shape, describe_multipole})
+    describe({settings, "", Effect::acts_at_once}, potential);
+  return settings;
+}
+
 void check_keys_of_kind(AnalyticPotential potential, const std::string& key) {
   const std::string_view kind = kPotentialKindNames[static_cast<std::size_t>(potential.kind)];
   AnalyticPotential plain;
-  std::vector<Setting> given, defaults;
-  for (const auto describe : {describe_host_shape, describe_multipole}) {
-    describe({given, "", Effect::acts_at_once}, potential);
-    describe({defaults, "", Effect::acts_at_once}, plain);
-  }
+  const std::vector<Setting> given = settings_of_shape(potential), defaults = settings_of_shape(plain);
   const std::span<const std::string_view> parameters = parameters_of(potential.kind);
   for (std::size_t i = 0; i < given.size(); ++i) {
     const std::string& name = given[i].key;
@@ -115,6 +118,13 @@ void describe_potential(const Section& add, AnalyticPotential& potential) {
   describe_host_shape(add, potential);
   describe_multipole(add, potential);
   describe_host_history(add, potential);
+}
+
+std::vector<std::string> keys_of_shapes() {
+  AnalyticPotential plain;
+  std::vector<std::string> keys;
+  for (const Setting& setting : settings_of_shape(plain)) keys.push_back(setting.key);
+  return keys;
 }
 
 void check_potential(const AnalyticPotential& potential, const std::string& key, const Scene& scene) {

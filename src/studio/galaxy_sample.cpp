@@ -1,6 +1,7 @@
 #include "studio/galaxy_sample.h"
 
 #include "engine/fitting.h"
+#include "engine/present_hosts.h"
 #include "engine/simulation_access.h"
 
 namespace sombrero::studio {
@@ -26,6 +27,10 @@ GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
 void GalaxySample::start(Simulation& simulation) {
   frame_ = simulation.frame();
   sample_.time = simulation.time();
+  // A rigid halo is measured about its galaxy's centre, wherever it is. A potential counts only if it is
+  // there.
+  if (std::ranges::any_of(sample_.halos, &RigidHalo::is_potential))
+    sample_.halos = present_free_hosts(simulation);
   positions_ = simulation.arrays().sample(simulation.state().positions(), rows_);
   velocities_ = simulation.arrays().sample(simulation.state().velocities(), rows_);
 }

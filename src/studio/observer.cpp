@@ -1,12 +1,14 @@
 #include "studio/observer.h"
 
 #include "engine/fitting.h"
+#include "engine/present_hosts.h"
 #include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "numerics/quantile.h"
 #include "render/number_text.h"
 #include "scene/fields.h"
 #include "scene/gas_scale.h"
+#include "scene/host.h"
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
 #include "studio/star_ages.h"
@@ -128,6 +130,26 @@ void Observer::notice_change(bool jumped) {
   shading_throttle_.mark_urgent();
 }
 
+void Observer::locate_hosts(Simulation& simulation, const View& view) {
+  const Scene& scene = simulation.scene();
+  const bool follows_one = view.follow_host > 0 && view.follow_host <= std::ssize(scene.potentials);
+  hosts_.clear();
+  if (!follows_one && !(view.show_hosts && std::ranges::any_of(scene.potentials, &AnalyticPotential::moves)))
+    return;
+  const std::vector<HostMotion> motions =
+      host_motions(scene, present_free_hosts(simulation), simulation.time());
+  if (follows_one) stage_.centre = motions[view.follow_host - 1].position;
+  for (std::size_t k = 0; k < motions.size(); ++k) {
+    const AnalyticPotential& potential = scene.potentials[k];
+    if (!potential.moves() ||
+        std::ranges::count(hosts_, motions[k].position, &render::HostMarker::position) > 0)
+      continue;
+    hosts_.push_back(
+        {fmt::format("{} {}", k + 1, kPotentialKindNames[static_cast<std::size_t>(potential.kind)]),
+         motions[k].position});
+  }
+}
+
 void Observer::move_stage(Simulation& simulation, const View& view) {
   const std::vector<std::uint32_t> rows = render::followed_rows(view, *simulation.state().columns);
   if (rows.empty()) return;
@@ -226,6 +248,7 @@ void Observer::shade(Simulation& simulation, Progress& progress) {
 void Observer::refresh(Simulation& simulation, const View& view, double aspect, bool throttled,
                        Progress& progress) {
   move_stage(simulation, view);
+  locate_hosts(simulation, view);
   survey_particles(simulation);
   follow_births(simulation);
   landmark_throttle_.run(throttled, [&] { landmarks_ = survey_.measure(simulation, subject(simulation)); });
@@ -282,7 +305,8 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           gas_is_dusty_,
           has_rates ? birth_rates_ : nullptr,
           simulation.redshift(),
-          has_rates && forms_stars_on_gpu(simulation) ? portrait_ : nullptr};
+          has_rates && forms_stars_on_gpu(simulation) ? portrait_ : nullptr,
+          hosts_};
 }
 
 }  // namespace sombrero::studio

@@ -34,11 +34,14 @@ class Observer {
 
  private:
   void move_stage(Simulation& simulation, const View& view);
+  /// Finds the markers of the hosts, and moves the stage to the one that the view follows.
+  void locate_hosts(Simulation& simulation, const View& view);
   void survey_particles(Simulation& simulation);
   void follow_births(const Simulation& simulation);
   void shade(Simulation& simulation, Progress& progress);
 
   render::Stage stage_;
+  std::vector<render::HostMarker> hosts_;
   std::shared_ptr<const Particles> known_;  // the particles that the ages and the survey describe
   std::shared_ptr<const std::vector<float>> ages_;
   std::shared_ptr<const std::vector<float>> birth_rates_;

@@ -1,5 +1,6 @@
 #include "compute/cpu/cpu_arrays.h"
 #include "compute/gl/gpu_arrays.h"
+#include "engine/multipole_fit.h"
 #include "physics/hosts/host_forces.h"
 #include "support/samples.h"
 
@@ -29,7 +30,7 @@ std::map<std::string, Host> host_of_each_profile() {
   hosts["uniform"] = Hosts(scene, {}).all()[0];
   for (std::size_t k = 0; k < kPotentialKindNames.size(); ++k) {
     const auto kind = static_cast<PotentialKind>(k);
-    if (parameters_of(kind).empty()) continue;  // it is a sum of other kinds
+    if (kind == PotentialKind::mw2014) continue;  // it is a sum of other kinds
     scene = empty;
     scene.potentials = {{.kind = kind,
                          .mass = 2,
@@ -37,7 +38,17 @@ std::map<std::string, Host> host_of_each_profile() {
                          .radius = 0.8,
                          .axis_ratio = 0.9,
                          .pattern_speed = 0.7,
-                         .angle = 25}};
+                         .angle = 25,
+                         .axis_ratio_y = 1.2,
+                         .inclination = 40,
+                         .node = 70,
+                         .growth_time = 5,
+                         .growth_from = 0.3}};
+    if (kind == PotentialKind::multipole) {
+      Particles flattened = plummer_ball(2000);
+      for (Vec3& x : flattened.position) x = {x.x, 0.6 * x.y + 0.3 * x.x, 0.4 * x.z};
+      scene.potentials[0].coefficients = fit_multipole({flattened}, 1, 4).text();
+    }
     hosts[std::string(kPotentialKindNames[k])] = Hosts(scene, {}, Frame(), 1e-3).all()[0];
   }
   return hosts;
@@ -47,6 +58,7 @@ std::map<std::string, Host> host_of_each_profile() {
 Hosts with_companion(Host host, bool is_free) {
   host.centre = {0.25, -0.5, 0.125};
   host.is_free = is_free;
+  host.body.reset();
   host.mass = 2;
   host.size = 0.5;
   const Hosts companion({.units = UnitSystem::n_body}, std::array{plummer_halo(1, 0.4, {1.5, 1, 0})});

@@ -8,7 +8,7 @@ const std::vector<Measurement>& measurements() {
   static const std::vector<Measurement> kAll = {
       power_spectrum_measurement(), halos_measurement(),    star_formation_measurement(),
       rotation_curve_measurement(), profiles_measurement(), structure_measurement(),
-      diagnostics_measurement(),    orbits_measurement(),
+      diagnostics_measurement(),    orbits_measurement(),    hosts_measurement(),
   };
   return kAll;
 }

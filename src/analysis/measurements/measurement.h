@@ -105,6 +105,7 @@ Measurement rotation_curve_measurement();
 Measurement profiles_measurement();
 Measurement structure_measurement();
 Measurement diagnostics_measurement();
+Measurement hosts_measurement();
 
 /// The table of them all, in the order of the window's plots.
 const std::vector<Measurement>& measurements();

@@ -36,21 +36,39 @@ void show_section(SettingRows& rows, const std::string& title, const std::string
 }
 
 /// Each potential shows only the parameters that its kind uses.
-void show_potentials(Editor& editor, const render::Stage& stage, SettingRows& rows, DeferredEdit& later) {
+void show_potentials(Editor& editor, FileActions& files, const render::Stage& stage, SettingRows& rows,
+                     DeferredEdit& later) {
   std::vector<AnalyticPotential>& potentials = editor.scene().potentials;
   for (std::size_t i = 0; i < potentials.size(); ++i) {
     const std::string prefix = fmt::format("potential.{}.", i + 1);
     ImGui::PushID(prefix.c_str());
     if (header(fmt::format("Potential {}", i + 1))) {
-      if (button("Remove")) later = [&, i] { editor.remove_potential(i); };
-      if (rows.show(prefix + "kind")) editor.fit_potential(i, stage);
+      if (button("Remove", "", 2)) later = [&, i] { editor.remove_potential(i); };
+      ImGui::SameLine();
+      std::int64_t& followed = editor.view().follow_host;
+      const auto number = static_cast<std::int64_t>(i + 1);
+      if (button(followed == number ? "Stop following" : "Follow", "Keeps it in the middle of the picture",
+                 2)) {
+        followed = followed == number ? 0 : number;
+        editor.view().offset = Vec3(0);
+      }
+      const PotentialKind kind = potentials[i].kind;
+      if (rows.show(prefix + "kind")) {
+        if (potentials[i].kind == PotentialKind::multipole) {
+          potentials[i].kind = kind;  // until it has a file
+          files.ask_for_multipole(i);
+        } else {
+          editor.fit_potential(i, stage);
+        }
+      }
       for (const std::string_view name : parameters_of(potentials[i].kind))
         rows.show(prefix + std::string(name));
-      rows.show(prefix + "position");
+      for (const std::string& name : keys_of_shapes()) rows.skip(prefix + name);
+      rows.show_table(prefix);
     }
     ImGui::PopID();
   }
-  if (button("Add a potential", "A fixed field, such as a host galaxy's"))
+  if (button("Add a potential", "A smooth field, such as a host galaxy's"))
     later = [&] { editor.add_potential(stage); };
 }
 
@@ -104,7 +122,7 @@ void SceneTab::show() {
     show_parts(editor_, status_.subject.stage, rows, later);
     show_file_parts(editor_, files_, rows, later);
   }
-  show_potentials(editor_, status_.subject.stage, rows, later);
+  show_potentials(editor_, files_, status_.subject.stage, rows, later);
   ImGui::Spacing();
   const Scene& scene = editor_.scene();
   show_section(rows, "Gas", "gas.");
