@@ -17,6 +17,7 @@ bool large_gpu_speed();
 bool generation_speed();
 bool drawing_speed();
 bool reading_speed();
+bool measuring_speed();
 bool blur_accuracy();
 bool tree_accuracy();
 bool validation();

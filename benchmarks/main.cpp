@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
                                               {"generation", generation_speed},
                                               {"drawing", drawing_speed},
                                               {"reading", reading_speed},
+                                              {"measuring", measuring_speed},
                                               {"accuracy", blur_accuracy},
                                               {"tree-accuracy", tree_accuracy},
                                               {"validation", validation},

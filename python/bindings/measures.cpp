@@ -14,6 +14,7 @@ namespace {
 
 nb::object array_of(const analysis::Column& column) {
   const std::vector<double>& values = column.values;
+  if (!column.ids.empty()) return nb::cast(to_numpy(column.ids));
   if (column.is_integer) return nb::cast(to_numpy(std::vector<std::int64_t>(values.begin(), values.end())));
   if (column.parts.empty()) return nb::cast(to_numpy(values));
   return nb::cast(to_numpy<double>(values, {values.size() / column.width(), column.width()}));
@@ -46,9 +47,10 @@ nb::dict measure_by_name(Run& run, const std::string& name,
   });
   for (const std::string& note : result.notes) say("note", note);
   nb::dict fields;
-  for (const analysis::Column& scalar : result.scalars.columns)
-    fields[scalar.name.c_str()] =
-        scalar.parts.empty() ? nb::cast(scalar.at(0)) : nb::cast(to_numpy(scalar.values));
+  for (const analysis::Column& scalar : result.scalars.columns) {
+    const nb::object number = scalar.is_integer ? nb::cast(scalar.integer_at(0)) : nb::cast(scalar.at(0));
+    fields[scalar.name.c_str()] = scalar.parts.empty() ? number : nb::cast(to_numpy(scalar.values));
+  }
   for (const analysis::Table& table : result.tables) {
     const bool is_first = &table == result.tables.data();
     const nb::dict owner = is_first ? fields : nb::dict();

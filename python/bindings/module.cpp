@@ -40,4 +40,5 @@ NB_MODULE(_core, module) {
   bind_sky(module);
   bind_orbits(module);
   bind_pictures(module);
+  bind_observing(module);
 }

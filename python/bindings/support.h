@@ -117,5 +117,6 @@ void bind_measures(nb::module_& module);
 void bind_sky(nb::module_& module);
 void bind_orbits(nb::module_& module);
 void bind_pictures(nb::module_& module);
+void bind_observing(nb::module_& module);
 
 }  // namespace sombrero::python

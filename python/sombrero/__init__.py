@@ -10,9 +10,10 @@ from ._errors import Diverged, Failure, InputError, SombreroWarning
 from ._gravity import gravity
 from ._hosts import Hosts
 from ._keys import Key, keys, presets
-from ._measuring import Diagnostics, Profile, Structure
+from ._measuring import Binaries, Cluster, Diagnostics, OrbitalElements, Profile, Structure
 from ._native import core as _core
 from ._native import select_gpu, set_threads, threads
+from ._observing import MockImage
 from ._orbits import Orbits
 from ._parts import Body, Bulge, Disc, Galaxy, GasDisc, Halo, Potential
 from ._pictures import Maps
@@ -22,8 +23,10 @@ from ._sky import from_sky, to_sky
 __version__: str = _core.VERSION
 
 __all__ = [
+    "Binaries",
     "Body",
     "Bulge",
+    "Cluster",
     "Diagnostics",
     "Disc",
     "Diverged",
@@ -37,6 +40,8 @@ __all__ = [
     "Key",
     "Maps",
     "MassFunction",
+    "MockImage",
+    "OrbitalElements",
     "Orbits",
     "Potential",
     "PowerSpectrum",

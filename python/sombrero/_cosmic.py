@@ -1,4 +1,4 @@
-"""Measurements of a periodic box: comoving, in the scene's units, with no factor of h."""
+"""Power spectra and halos: comoving if space expands, in the scene's units, with no factor of h."""
 
 import dataclasses
 
@@ -49,9 +49,17 @@ class Halos:
     radius: Floats
     """The root-mean-square distance from the centre of mass."""
     dispersion: Floats
+    centre: Floats
+    """The densest point, about which the next three are measured."""
+    m200: Floats
+    """Within the sphere whose mean density is 200 times `critical_density`."""
+    r200: Floats
+    concentration: Floats
+    critical_density: float
     halo_of: NDArray[np.int32]
     """For each particle, its halo's row, or -1."""
     mass_function: MassFunction
+    """Empty in open space."""
 
     def __len__(self) -> int:
         return len(self.mass)
@@ -68,9 +76,16 @@ class Surveying(MeasurementTable):
         """On a mesh of that many nodes a side: by default about two for each particle, up to 256."""
         return typed(PowerSpectrum, self._measure("power_spectrum", mesh=mesh))
 
-    def halos(self, linking_length: float = 0.2, least_particles: int = 20) -> Halos:
+    def halos(
+        self, linking_length: float = 0.2, least_particles: int = 20, critical_density: float | None = None
+    ) -> Halos:
         """By friends-of-friends, with a linking length in mean spacings. Stars and gas join their halo."""
-        fields = self._measure("halos", linking_length=linking_length, least_particles=least_particles)
+        fields = self._measure(
+            "halos",
+            linking_length=linking_length,
+            least_particles=least_particles,
+            critical_density=critical_density,
+        )
         fields["halo_of"] = fields["halo_of"].astype(np.int32)
         fields["mass_function"] = typed(MassFunction, fields["mass_function"])
         return typed(Halos, fields)

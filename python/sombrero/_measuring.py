@@ -59,7 +59,7 @@ class Diagnostics:
     virial_ratio: float
     """1 in equilibrium."""
     lagrangian_radii: Floats
-    """About the centre of mass, holding 10%, 50% and 90% of the mass."""
+    """About the centre of mass, or a star cluster's density centre, holding 10%, 50% and 90% of the mass."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -77,6 +77,68 @@ class Structure:
     bar_strength: float
     """The m = 2 amplitude: 0 when round, over 0.2 when barred."""
     pattern_speed: float
+    galaxies: int
+    """How many there are to measure."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Cluster:
+    """The core and the tidal limit of a star cluster or a satellite. A binary counts as one body."""
+
+    density_centre: Floats
+    core_radius: float
+    core_density: float
+    tidal_radius: float
+    """The Jacobi radius; infinite without a host."""
+    tidal_mass: float
+    """Of the bound particles inside it."""
+    galaxy: int
+
+
+@dataclasses.dataclass(frozen=True)
+class Binaries:
+    """A row for each bound pair, the most tightly bound first. Either side may be a pair itself."""
+
+    id_1: NDArray[np.int64]
+    """Of the most massive star on the more massive side."""
+    id_2: NDArray[np.int64]
+    mass_1: Floats
+    mass_2: Floats
+    stars: NDArray[np.int64]
+    """2 for a binary, and more for the outer orbit of a multiple."""
+    semi_major_axis: Floats
+    eccentricity: Floats
+    inclination: Floats
+    period: Floats
+    binding_energy: Floats
+    hardness: Floats
+    """The binding energy in units of the attribute kT. NaN unless the bodies form a cluster."""
+    position: Floats
+    binaries: int
+    hard_binaries: int
+    multiples: int
+
+    def __len__(self) -> int:
+        return len(self.stars)
+
+
+@dataclasses.dataclass(frozen=True)
+class OrbitalElements:
+    """A row for each body but the primary. Angles are in degrees, from the x-y plane and the x axis."""
+
+    primary: int
+    id: NDArray[np.int64]
+    semi_major_axis: Floats
+    """Negative for a hyperbola."""
+    eccentricity: Floats
+    inclination: Floats
+    node: Floats
+    argument_of_pericentre: Floats
+    true_anomaly: Floats
+    mean_anomaly: Floats
+    pericentre: Floats
+    apocentre: Floats
+    period: Floats
 
 
 @dataclasses.dataclass(frozen=True)
@@ -148,8 +210,8 @@ class Measuring(MeasurementTable):
     def structure(self, galaxy: int = 0) -> Structure:
         """Of the particles with this number in the column `galaxy`.
 
-        If they come from a file or arrays and form several separate systems, it is of the most massive one.
-        So are rotation_curve() and profiles(). To measure another, number them in the column `galaxy`.
+        If they come from a file or arrays without such numbers, and form several separate systems, those are
+        numbered by falling mass. So they are in rotation_curve(), profiles() and cluster().
         """
         return typed(Structure, self._measure("structure", galaxy=galaxy))
 
@@ -166,6 +228,20 @@ class Measuring(MeasurementTable):
         """The density and dispersions of each component."""
         fields = self._measure("profiles", radii=radii, galaxy=galaxy)
         return {name: typed(Profile, part) for name, part in fields.items() if isinstance(part, dict)}
+
+    def cluster(self, galaxy: int | None = None) -> Cluster:
+        """The core, the tidal radius and the bound mass inside it; by default of the least massive galaxy."""
+        return typed(Cluster, self._measure("cluster", galaxy=galaxy))
+
+    def binaries(self) -> Binaries:
+        """The real bodies that are bound mutual nearest neighbours, and the multiples that they form."""
+        fields = self._measure("binaries")
+        counts = {name: int(fields[name]) for name in ("binaries", "hard_binaries", "multiples")}
+        return typed(Binaries, fields | counts)
+
+    def orbital_elements(self, primary: int | None = None) -> OrbitalElements:
+        """Osculating Kepler elements about the body with that id; by default about the most massive."""
+        return typed(OrbitalElements, self._measure("orbital_elements", primary=primary))
 
     def local_density(self) -> Floats:
         """At each particle, the mass per volume, or per area in 2D, of about 32 neighbours."""

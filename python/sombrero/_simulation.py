@@ -20,9 +20,9 @@ from ._keys import keys as scene_keys
 from ._measuring import METHODS, Measuring
 from ._metadata import require_host
 from ._native import core, forwarding_messages, warn
+from ._observing import MockObserving
 from ._orbits import Orbiting
 from ._parts import is_part, scene_of_parts
-from ._pictures import Rendering
 from ._to_pynbody import to_pynbody
 from ._units import Scale, has_units
 from ._values import PathLike, is_from_package, path_bytes, real_array, real_number, require_rows
@@ -44,7 +44,7 @@ def _source_of(scene: Any, more: tuple[Any, ...], columns: str) -> core.Source:
     return source
 
 
-class Simulation(Rendering, _sky.Observing, Measuring, Surveying, Orbiting, Hosting):
+class Simulation(MockObserving, _sky.Observing, Measuring, Surveying, Orbiting, Hosting):
     """Particles moving under a scene's physics.
 
     Args:

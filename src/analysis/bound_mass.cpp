@@ -96,27 +96,31 @@ double mass_that_stays_bound(std::span<ShellMember> members, const std::vector<s
 }  // namespace
 
 double GalaxyStructure::bound_mass() const {
-  const Members& galaxy = *members_;
-  const Scene& scene = galaxy.scene;
-  const ParticleView& particles = galaxy.particles;
-  const std::span<const double> masses = particles.columns.mass, radii2 = galaxy.all.radii2;
-  const std::span<const std::uint32_t> list = galaxy.all.rows;
+  return members_->bound_mass_within(HUGE_VAL, members_->central_hosts());
+}
+
+double GalaxyStructure::Members::bound_mass_within(double radius,
+                                                   std::span<const AnalyticField> hosts) const {
+  const std::span<const double> masses = particles.columns.mass, radii2 = all.radii2;
+  const std::span<const std::uint32_t> list = all.rows;
   // Nothing escapes a force that falls as slowly as 1 / r.
   if (scene.power <= 1)
     return cpu::ordered_sum({0, list.size()}, [&](std::size_t k) { return glm::dvec4(masses[list[k]]); }).x;
 
-  const std::vector<AnalyticField> hosts = galaxy.central_hosts();
-  const double size = visible_radius(), gravity = scene.gravity();
+  const double size = visible_radius, gravity = scene.gravity();
   double far_potential = 0;  // the zero point, since a logarithmic potential has no limit
   for (const AnalyticField& host : hosts)
-    far_potential += host.at(galaxy.centre + Vec3(1000 * size, 0, 0), particles.time).w;
+    far_potential += host.at(centre + Vec3(1000 * size, 0, 0), particles.time).w;
   const ParticleSoftenings softenings(scene, particles.columns);
 
+  const double radius2 = square(radius);
   const ValueBins bins(radii2);
   BigVector<std::uint32_t> places(list.size());  // among the members
   const std::vector<std::size_t> starts = cpu::sort_into_bins(
       list.size(), bins.size(),
-      [&](std::size_t k) { return masses[list[k]] != 0 ? bins(radii2[k]) : bins.size(); },
+      [&](std::size_t k) {
+        return masses[list[k]] != 0 && radii2[k] <= radius2 ? bins(radii2[k]) : bins.size();
+      },
       [&](std::size_t k, std::size_t place) { places[k] = static_cast<std::uint32_t>(place); });
   BigVector<ShellMember> members(starts.back());
   const bool is_newtonian = scene.law().is_newtonian(), is_uniform = softenings.are_uniform();
@@ -124,15 +128,14 @@ double GalaxyStructure::bound_mass() const {
   cpu::for_blocks(list.data(), list.size(), [&](cpu::BlockRows rows) {
     const cpu::Numbers squares = cpu::load_numbers(radii2, {nullptr, rows.first, rows.size}),
                        weights = cpu::load_numbers(masses, rows);
-    const cpu::Numbers speeds2 =
-        cpu::VectorBlock(particles.velocity, rows, galaxy.velocity).squared_lengths();
+    const cpu::Numbers speeds2 = cpu::VectorBlock(particles.velocity, rows, velocity).squared_lengths();
     cpu::Numbers potentials{}, depths;  // of the hosts, and minus that of a unit mass
     for (const AnalyticField& host : hosts) {
       for (std::size_t k = 0; k < rows.size; ++k)
         potentials[k] += host.at(particles.position[rows[k]], particles.time).w;
     }
     for (const RigidHalo& halo : particles.halos) {
-      if (halo.galaxy == galaxy.number)
+      if (halo.galaxy == number)
         cpu::add_radial_potentials(halo.table, halo.scale, squares, rows.size, potentials);
     }
     for (std::size_t k = 0; k < rows.size; ++k) {
@@ -142,7 +145,7 @@ double GalaxyStructure::bound_mass() const {
     }
     if (is_newtonian) cpu::take_inverse_roots(depths, rows.size);
     for (std::size_t k = 0; k < rows.size; ++k) {
-      if (weights[k] != 0)
+      if (weights[k] != 0 && squares[k] <= radius2)
         members[places[rows.first + k]] = {
             squares[k], weights[k], speeds2[k] / 2 + potentials[k] - far_potential, -gravity * depths[k]};
     }

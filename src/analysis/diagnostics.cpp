@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/order_statistics.h"
+#include "analysis/star_systems.h"
 #include "analysis/totals.h"
 #include "engine/present_hosts.h"
 #include "engine/propagator.h"
@@ -74,6 +75,17 @@ Diagnostics sum_particle_energies(Simulation& simulation, const ParticleView& no
   return result;
 }
 
+/// The virial of a cluster's systems. It comes from the potential energy, since the huge forces within a hard
+/// binary would not cancel to enough digits.
+double virial_of_systems(Simulation& simulation, const ParticleView& now, const StarSystems& cluster,
+                         const Vec3& centre, double potential_energy) {
+  double virial = cluster.inner_potential_energy - (potential_energy - simulation.energy_in_hosts());
+  const std::vector<glm::dvec4> of_hosts = simulation.host_forces();
+  for (std::size_t i = 0; i < now.size(); ++i)
+    virial -= now.columns.mass[i] * glm::dot(now.position[i] - centre, Vec3(of_hosts[i]));
+  return virial;
+}
+
 Diagnostics diagnose_view(Simulation& simulation, const ParticleView& now, const Particles& gas,
                           Progress& progress) {
   const Scene& scene = simulation.scene();
@@ -92,17 +104,25 @@ Diagnostics diagnose_view(Simulation& simulation, const ParticleView& now, const
   });
   const Vec3 centre = Vec3(weighted) / weighted.w;
 
+  // Escaping stars and tidal tails carry a cluster's centre of mass far from its core.
+  const std::optional<StarSystems> cluster = StarSystems::of_cluster(scene, now);
   const VectorView accelerations = simulation.force_view(progress).accelerations();
   BigVector<double> radii2(now.size());
   const auto [products] = cpu::sum_blocks<1>(nullptr, now.size(), [&](auto& sums, cpu::BlockRows rows) {
-    const cpu::VectorBlock offsets(now.position, rows, centre);
+    cpu::VectorBlock offsets(now.position, rows, centre);
     sums[0] += offsets.sum_products({accelerations, rows}, cpu::load_numbers(masses, rows));
+    if (cluster) offsets = {now.position, rows, cluster->core.centre};
     std::copy_n(offsets.squared_lengths().begin(), rows.size, &radii2[rows.first]);
   });
-  if (const double virial = -products.w / result.scale_factor; virial != 0) {
+  double virial = -products.w / result.scale_factor, kinetic = result.kinetic;
+  if (cluster && !cluster->pairs.empty() && scene.softening == 0) {
+    virial = virial_of_systems(simulation, now, *cluster, centre, result.potential);
+    kinetic -= cluster->inner_kinetic_energy;
+  }
+  if (virial != 0) {
     const double pressure = scene.axes() * (scene.gas.gamma - 1) * result.thermal;
     result.virial_ratio =
-        (2 * result.kinetic + pressure - glm::dot(result.momentum, result.momentum) / mass) / virial;
+        (2 * kinetic + pressure - glm::dot(result.momentum, result.momentum) / mass) / virial;
   }
   std::ranges::transform(weighted_quantiles(radii2, {.masses = masses, .least = mass > 0 ? 0.0 : 1.0},
                                             Diagnostics::kLagrangianParts),

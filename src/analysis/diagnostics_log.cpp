@@ -5,6 +5,7 @@
 #include "analysis/log_relation.h"
 #include "analysis/measurements/hosts.h"
 #include "analysis/measurements/scalars.h"
+#include "analysis/separate_systems.h"
 #include "engine/table_ending.h"
 #include "io/safekeeping/earlier_files.h"
 #include "io/safekeeping/output_lock.h"
@@ -17,8 +18,10 @@ namespace {
 constexpr std::string_view kTotalRotation = ",rotation_at_";
 
 /// The headings and present values of the log's columns after `step`. `radii` are those of the rotation
-/// curves and profiles. If it is empty they are chosen, to be passed again for the later rows.
-std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, std::vector<double>& radii) {
+/// curves and profiles. If it is empty they are chosen, to be passed again for the later rows. So is the
+/// number of `galaxies`, if it is 0.
+std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, std::vector<double>& radii,
+                                                        std::size_t& galaxies) {
   using analysis::LogGroup;
   constexpr std::size_t kMostGalaxies = 16;
   analysis::Observation now(simulation);
@@ -31,11 +34,12 @@ std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, 
   }
 
   std::vector<std::pair<std::string, double>> columns;
-  const auto add_group = [&](LogGroup group, std::size_t index = 0) {
-    const std::string suffix = group == LogGroup::each_galaxy ? fmt::format("_{}", index + 1) : "";
+  const auto add_group = [&](LogGroup group, std::optional<std::size_t> index = {}) {
+    const std::string suffix = index ? fmt::format("_{}", *index + 1) : "";
     for (const analysis::Scalar& scalar : analysis::scalars()) {
-      const std::optional<analysis::Column> column =
-          scalar.group == group ? scalar.measure(now, index) : std::nullopt;
+      const std::optional<analysis::Column> column = scalar.group == group && scalar.is_followed(now.scene())
+                                                         ? scalar.measure(now, index)
+                                                         : std::nullopt;
       for (std::size_t part = 0; column && column->applies && part < column->width(); ++part)
         columns.emplace_back(column->heading(part) + suffix, column->values[part]);
     }
@@ -62,9 +66,12 @@ std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, 
   for (std::size_t r = 0; r < radii.size(); ++r)
     columns.emplace_back(fmt::format("rotation_at_{:.3g}", radii[r]), std::max(total[r], 0.0));
 
-  const std::size_t last =
-      std::min<std::size_t>(simulation.state().columns->galaxy.back(), kMostGalaxies - 1);
-  for (std::size_t index = 0; index <= last; ++index) add_group(LogGroup::each_galaxy, index);
+  // Galaxies without labels may merge, and their columns stay.
+  const Particles& particles = *simulation.state().columns;
+  if (!lacks_galaxy_labels(now.scene(), particles)) galaxies = particles.galaxy.back() + 1;
+  if (galaxies == 0) galaxies = count_galaxies(now.scene(), now.view());
+  for (std::size_t index = 0; index < std::min(galaxies, kMostGalaxies); ++index)
+    add_group(LogGroup::each_galaxy, index);
   add_group(LogGroup::after_galaxies);
   for (const auto& [component, shells] : with_gas_and_stars(galaxy.profiles(radii))) {
     for (std::size_t r = 0; r < radii.size(); ++r) {
@@ -114,6 +121,7 @@ DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation, 
   std::string line;
   std::getline(earlier, line);
   radii_ = radii_named_in(line);
+  while (line.find(fmt::format(",bound_mass_{},", galaxies_ + 1)) != std::string::npos) ++galaxies_;
   Row row = make_row(simulation);
   // An earlier release's log lacks the last columns, and goes on without them.
   if (line.find(kTotalRotation) != std::string::npos && row.header.starts_with(line + ",")) {
@@ -153,7 +161,7 @@ void DiagnosticsLog::write(const std::string& text) {
 DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   Row row{.values = fmt::format("{}", simulation.steps())};
   std::int64_t columns = 1;
-  for (const auto& [heading, value] : log_columns(simulation, radii_)) {
+  for (const auto& [heading, value] : log_columns(simulation, radii_, galaxies_)) {
     if (++columns > most_columns_) break;
     row.header += "," + heading;
     row.values += fmt::format(",{}", value);

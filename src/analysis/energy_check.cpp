@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/force_check.h"
+#include "analysis/star_systems.h"
 #include "compute/cpu/ordered_sum.h"
 #include "engine/checkpoint.h"
 #include "engine/fitting.h"
@@ -49,6 +50,19 @@ double typical_binding_energy(const Simulation& simulation) {
     return binding / count * std::pow(scene.periodic * std::pow(count, -1.0 / scene.axes()), 1 - scene.power);
   // A logarithm has no natural zero. This is the kinetic energy in virial equilibrium.
   return scene.law().is_logarithmic() ? binding / 4 : 0;
+}
+
+/// See EnergyBaseline::cluster. Hard binaries can hold thousands of times the cluster's own energy, and would
+/// hide its drift.
+double cluster_reference_energy(Simulation& simulation, const EnergyBaseline& start) {
+  constexpr double kRounding = 1e-4;  // 1% of this is some ten roundings of a float32 potential
+  if (!has_real_bodies(simulation.scene()) || simulation.scene().softening != 0) return 0;
+  const Checkpoint checkpoint = simulation.checkpoint();
+  const std::optional<StarSystems> cluster = StarSystems::of_cluster(simulation.scene(), checkpoint.view());
+  if (!cluster || cluster->pairs.empty()) return 0;
+  const double inner = cluster->inner_kinetic_energy + cluster->inner_potential_energy;
+  return std::max({std::abs(start.total - start.bulk - inner), start.kinetic - cluster->inner_kinetic_energy,
+                   kRounding * std::abs(cluster->inner_potential_energy)});
 }
 
 /// The work of such a field cannot be known.
@@ -161,8 +175,10 @@ EnergyBaseline energy_baseline(Simulation& simulation, const Diagnostics& now) {
   // In a fixed potential, the centre of mass's motion is an orbit like any other, so it is not subtracted.
   const double motion =
       mass > 0 && !host_centre(simulation.scene()) ? glm::dot(now.momentum, now.momentum / mass) / 2 : 0;
-  return {now.time, energies_of(now).conserved(), now.kinetic + now.thermal - motion,
-          motion + energy_in_uniform_field(simulation), massless_energy(simulation)};
+  EnergyBaseline start{now.time, energies_of(now).conserved(), now.kinetic + now.thermal - motion,
+                       motion + energy_in_uniform_field(simulation), massless_energy(simulation)};
+  start.cluster = cluster_reference_energy(simulation, start);
+  return start;
 }
 
 double cosmological_reference_energy(const Simulation& simulation, const Energies& now) {
@@ -188,6 +204,7 @@ EnergyDrift energy_drift(const Simulation& simulation, const EnergyBaseline& sta
   const Scene& scene = simulation.scene();
   double reference = own < kNegligible * typical || scene.law().is_logarithmic() ? typical : own;
   if (scene.periodic > 0) reference = std::max(own, typical);  // the mean potential is taken away there
+  if (start.cluster > 0) reference = std::min(reference, start.cluster);
   reference = std::max(reference, kRounding * std::min(now.kinetic, std::abs(start.bulk)));
   if (scene.field != Vec3(0)) reference = std::max(reference, kRounding * std::abs(now.potential));
   reference =

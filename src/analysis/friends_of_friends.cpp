@@ -4,9 +4,15 @@
 //
 // The linking length is b (m / rho)^(1/3), so that a halo ends at one density whatever the particle mass m.
 // A zoom has several resolution levels, and a pair is linked at the length of its lighter member.
+//
+// Open space has no mean density of its own, so rho is the universe's. The halos of interacting galaxies
+// overlap at that density, so each group is then divided between the separate systems that it holds.
 
-#include "analysis/linear_theory.h"
+#include "analysis/hubble_law.h"
 #include "analysis/linked_cells.h"
+#include "analysis/separate_systems.h"
+#include "numerics/bounds.h"
+#include "sombrero/core/errors.h"
 #include "sombrero/engine/cosmic_structure.h"
 
 namespace sombrero {
@@ -105,14 +111,31 @@ std::vector<std::optional<std::uint32_t>> friends_of(const Particles& particles,
   return friends;
 }
 
-ParticleGroups link_particles(const Particles& particles, const Roles& roles, double box,
+/// The mean density of matter that sets the linking length in open space.
+double ambient_density(const Scene& scene, const ParticleView& view, const Rows& linked) {
+  constexpr double kOmegaMatter = 0.3;
+  // Within its half-mass radius, an NFW halo with c = 10 is about this much denser than the universe's
+  // matter.
+  constexpr double kHalfMassContrast = 1e4;
+  if (scene.has_virial_radii()) return kOmegaMatter * critical_density_at(scene, 1);
+  const Particles& particles = view.columns;
+  const Rows rows = separate_systems(scene, view, linked)[0];
+  std::vector<Vec3> positions;
+  for (const std::uint32_t row : rows) positions.push_back(particles.position[row]);
+  const double volume = 4 * kPi / 3 * std::pow(spread_of(positions).median_radius, 3);
+  return mass_of_rows(particles, rows) / 2 / volume / kHalfMassContrast;
+}
+
+/// `box` is the period of the search. `filled` is the side of the cube that the particles would fill at the
+/// mean density.
+ParticleGroups link_particles(const Particles& particles, const Roles& roles, double box, double filled,
                               const HaloSearch& search) {
   ParticleGroups groups(particles, box);
   Rows unattached = roles.attached;
   for (const ResolutionLevel& level : resolution_levels(particles, roles)) {
     const auto lighter = std::span(roles.linked).first(level.first),
                rest = std::span(roles.linked).subspan(level.first);
-    const LinkedCells cells(particles, rest, box, search.linking_length * level.spacing);
+    const LinkedCells cells(particles, rest, box, search.linking_length * level.spacing * (filled / box));
     cells.join_friends(groups);
 
     // Lighter particles join a halo that the heavier ones form by themselves. They do not join an isolated
@@ -146,7 +169,8 @@ FoundHalo describe_halo(const Particles& particles, const Rows& rows, ParticleGr
     halo.velocity += particles.mass[row] * particles.velocity[row];
   }
   centre /= halo.mass;
-  halo.position = box * glm::fract((particles.position[groups.group_of(rows[0])] + centre) / box);
+  halo.position = particles.position[groups.group_of(rows[0])] + centre;
+  if (box > 0) halo.position = box * glm::fract(halo.position / box);
   halo.velocity /= halo.mass;
   for (const std::uint32_t row : rows) {
     const Vec3 offset = groups.offset_of(row) - centre;
@@ -159,34 +183,74 @@ FoundHalo describe_halo(const Particles& particles, const Rows& rows, ParticleGr
   return halo;
 }
 
+/// The rows of each group that has at least `least` linked particles.
+std::vector<Rows> large_groups(ParticleGroups& groups, const Roles& roles, std::size_t count,
+                               std::int64_t least) {
+  const std::vector<std::uint32_t> sizes = group_sizes(groups, roles.linked, count);
+  std::vector<std::int32_t> slots(count, -1);
+  std::vector<Rows> members;
+  for (std::uint32_t row = 0; row < count; ++row) {
+    const std::uint32_t group = groups.group_of(row);
+    if (sizes[group] < least) continue;
+    if (slots[group] < 0) {
+      slots[group] = static_cast<std::int32_t>(members.size());
+      members.emplace_back();
+    }
+    members[slots[group]].push_back(row);
+  }
+  return members;
+}
+
+/// In open space, the search wraps around a box that is wider than the particles by several linking lengths.
+/// Particles that are spread over more than a million lengths overlap their images, but almost never meet
+/// them.
+double search_period(const Particles& particles, const Roles& roles, double link_over_spacing) {
+  const std::vector<ResolutionLevel> levels = resolution_levels(particles, roles);
+  const auto [finest, coarsest] = std::ranges::minmax(levels, {}, &ResolutionLevel::spacing);
+  const double width =
+      std::min(bounds_of(particles.position).longest_side(), 1e6 * link_over_spacing * finest.spacing);
+  return width + 8 * link_over_spacing * coarsest.spacing;
+}
+
+/// Where an isolated halo thins out to the linking density, chance links form groups that are hardly denser.
+bool stands_out(const FoundHalo& halo, double mean_density, double linking_length) {
+  constexpr double kLeastContrast = 4;  // chance gives up to about 2.5, and a virialised halo about 20
+  const double volume = 4 * kPi / 3 * std::pow(halo.radius, 3);
+  return halo.mass * std::pow(linking_length, 3) >= kLeastContrast * mean_density * volume;
+}
+
 }  // namespace
 
 HaloCatalogue find_halos(const Scene& scene, const Particles& particles, const HaloSearch& search) {
-  require_cubic_box(scene, "finding halos needs");
+  if (scene.dimensions != 3) throw InputError("finding halos needs three dimensions; set dimensions to 3");
   if (!(search.linking_length >= 0.01 && search.linking_length <= 1))
     throw InputError("the linking length must be from 0.01 to 1 mean spacing, not {:g}",
                      search.linking_length);
+  HaloCatalogue found{.halo_of = std::vector<std::int32_t>(particles.size(), -1)};
   const Roles roles = roles_of(particles);
-  ParticleGroups groups = link_particles(particles, roles, scene.periodic, search);
-  const std::vector<std::uint32_t> sizes = group_sizes(groups, roles.linked, particles.size());
+  if (roles.linked.empty()) return found;
+  const bool is_open = scene.periodic == 0;
+  const ParticleView view{particles, VectorView::of<Vec3>({}, particles.position), {}, {}, 0};
+  const double ambient = is_open ? ambient_density(scene, view, roles.linked) : 0;
+  const double filled = is_open ? std::cbrt(totals_of(particles).mass / ambient) : scene.periodic;
+  const double period = is_open ? search_period(particles, roles, search.linking_length * filled) : filled;
+  ParticleGroups groups = link_particles(particles, roles, period, filled, search);
 
-  std::vector<std::int32_t> slots(particles.size(), -1);
+  std::vector<bool> is_linked(particles.size());
+  for (const std::uint32_t row : roles.linked) is_linked[row] = true;
+  const std::int64_t least = std::max<std::int64_t>(search.least_particles, 1);
   std::vector<std::pair<FoundHalo, Rows>> halos;
-  for (std::uint32_t row = 0; row < particles.size(); ++row) {
-    const std::uint32_t group = groups.group_of(row);
-    if (sizes[group] < std::max<std::int64_t>(search.least_particles, 1)) continue;
-    if (slots[group] < 0) {
-      slots[group] = static_cast<std::int32_t>(halos.size());
-      halos.emplace_back();
+  for (Rows& group : large_groups(groups, roles, particles.size(), least)) {
+    for (Rows& members :
+         is_open ? separate_systems(scene, view, std::move(group)) : std::vector<Rows>{group}) {
+      const auto linked = std::ranges::count_if(members, [&](std::uint32_t row) { return is_linked[row]; });
+      if (linked < least) continue;
+      FoundHalo halo = describe_halo(particles, members, groups, scene.periodic);
+      halo.particles = linked;
+      if (stands_out(halo, ambient, search.linking_length)) halos.emplace_back(halo, std::move(members));
     }
-    halos[slots[group]].second.push_back(row);
-  }
-  for (auto& [halo, members] : halos) {
-    halo = describe_halo(particles, members, groups, scene.periodic);
-    halo.particles = sizes[groups.group_of(members[0])];
   }
   std::ranges::stable_sort(halos, std::greater(), [](const auto& halo) { return halo.first.mass; });
-  HaloCatalogue found{.halo_of = std::vector<std::int32_t>(particles.size(), -1)};
   for (const auto& [halo, members] : halos) {
     for (const std::uint32_t row : members)
       found.halo_of[row] = static_cast<std::int32_t>(found.halos.size());

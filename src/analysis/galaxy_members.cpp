@@ -24,20 +24,26 @@ Vec3 anchor_of(const VectorView& positions, std::span<const std::uint32_t> rows,
 GalaxyStructure::Members::Members(const Scene& its_scene, ParticleView its_particles, std::size_t its_number)
     : scene(its_scene), particles(std::move(its_particles)), number(its_number) {
   find_rows();
-  find_centre();
+  star_cluster = StarSystems::of_cluster(scene, particles, all.rows);
+  star_cluster ? adopt_cluster(*star_cluster) : find_centre();
+  find_radii(all.rows);
   visible_radius = std::sqrt(median(disc, disc.radii2));
   find_spin_axis();
 }
 
 void GalaxyStructure::Members::find_rows() {
   const Particles& columns = particles.columns;
+  // Without labels, the galaxies are the separate systems among all the particles.
+  const std::size_t label = lacks_galaxy_labels(scene, columns) ? 0 : number;
   std::vector<std::uint32_t> rows =
-      cpu::indices_where(columns.size(), [&](std::size_t i) { return columns.galaxy[i] == number; });
+      cpu::indices_where(columns.size(), [&](std::size_t i) { return columns.galaxy[i] == label; });
   // A galaxy that the scene built is one galaxy, however far its tails reach.
   if (number >= scene.galaxies.size()) {
     // The log's columns must not depend on the choice of system.
     for (const std::uint32_t row : rows) components.try_emplace(columns.component[row]);
-    rows = main_system_of(scene, particles, std::move(rows));
+    std::vector<std::vector<std::uint32_t>> systems = separate_systems(scene, particles, std::move(rows));
+    // Once two galaxies have merged, both numbers mean the remnant.
+    rows = std::move(systems[number - label < systems.size() ? number - label : 0]);
   }
   rows_.resize(rows.size());
   radii2_.resize(rows.size());
@@ -67,12 +73,6 @@ void GalaxyStructure::Members::find_centre() {
     });
     return sum.w > 0 ? Vec3(sum) / sum.w : Vec3(0);
   };
-  const auto find_radii = [&](std::span<const std::uint32_t> list) {
-    const std::span<double> radii2 = std::span(radii2_).first(list.size());
-    cpu::map_blocks(list.data(), radii2,
-                    [&](cpu::BlockRows rows) { return offsets(rows).squared_lengths(); });
-    return radii2;
-  };
   centre = anchor_of(particles.position, inside, scene.periodic);
   bool has_velocity = false;
   for (std::vector<std::uint32_t> nearest;; inside = nearest) {
@@ -88,7 +88,25 @@ void GalaxyStructure::Members::find_centre() {
     nearest = std::move(chosen);
   }
   if (scene.periodic > 0) centre = scene.periodic * glm::fract(centre / scene.periodic);
-  find_radii(all.rows);
+}
+
+// The stars of a hard binary move far faster than the cluster's escape speed, and would seem hot and unbound.
+void GalaxyStructure::Members::adopt_cluster(const StarSystems& cluster) {
+  centre = cluster.core.centre;
+  velocity = cluster.core_velocity;
+  if (cluster.pairs.empty()) return;
+  system_velocities_.resize(particles.size());
+  particles.velocity.copy_to(system_velocities_);
+  for (std::size_t k = 0; k < cluster.rows.size(); ++k)
+    system_velocities_[cluster.rows[k]] = cluster.system_velocities[k];
+  particles.velocity = VectorView::of<Vec3>({}, system_velocities_);
+}
+
+// The squared distances of these particles from the centre.
+std::span<double> GalaxyStructure::Members::find_radii(std::span<const std::uint32_t> list) {
+  const std::span<double> radii2 = std::span(radii2_).first(list.size());
+  cpu::map_blocks(list.data(), radii2, [&](cpu::BlockRows rows) { return offsets(rows).squared_lengths(); });
+  return radii2;
 }
 
 void GalaxyStructure::Members::find_spin_axis() {
@@ -112,10 +130,10 @@ void GalaxyStructure::Members::find_spin_axis() {
   axes[1] = glm::cross(axes[2], axes[0]);
 }
 
-std::vector<AnalyticField> GalaxyStructure::Members::central_hosts() const {
+std::vector<AnalyticField> GalaxyStructure::Members::hosts_within(double radius) const {
   std::vector<AnalyticField> hosts = analytic_fields(scene, particles.halos, particles.time);
   std::erase_if(hosts, [&](const AnalyticField& host) {
-    return glm::distance(host.shape().position, centre) > visible_radius;
+    return glm::distance(host.shape().position, centre) > radius;
   });
   return hosts;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/order_statistics.h"
+#include "analysis/star_systems.h"
 #include "analysis/weights.h"
 #include "engine/particle_view.h"
 #include "scene/analytic_field.h"
@@ -44,7 +45,10 @@ struct GalaxyStructure::Members {
     return weighted_median(values, {particles.columns.mass, group.rows, kLeastWeight});
   }
   /// The scene's analytic potentials that are centred on this galaxy.
-  [[nodiscard]] std::vector<AnalyticField> central_hosts() const;
+  [[nodiscard]] std::vector<AnalyticField> central_hosts() const { return hosts_within(visible_radius); }
+  [[nodiscard]] std::vector<AnalyticField> hosts_within(double radius) const;
+  /// As GalaxyStructure::bound_mass(), of the particles inside that radius and with those potentials.
+  [[nodiscard]] double bound_mass_within(double radius, std::span<const AnalyticField> hosts) const;
 
   const Scene& scene;
   ParticleView particles;
@@ -55,14 +59,18 @@ struct GalaxyStructure::Members {
   Vec3 centre{0}, velocity{0};
   std::array<Vec3, 3> axes = {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
   double visible_radius = 0;
+  std::optional<StarSystems> star_cluster;  // if it is a cluster of real stars
 
  private:
   void find_rows();
   void find_centre();
+  void adopt_cluster(const StarSystems& cluster);
+  std::span<double> find_radii(std::span<const std::uint32_t> list);
   void find_spin_axis();
 
   std::vector<std::uint32_t> rows_;  // in order of component, so that each group is a part of these
   BigVector<double> radii2_;
+  std::vector<Vec3> system_velocities_;  // which replace the particles' own in a cluster with binaries
 };
 
 }  // namespace sombrero

@@ -113,23 +113,42 @@ std::vector<System> systems_of(const ParticleView& particles, const std::vector<
 
 }  // namespace
 
-std::vector<std::uint32_t> main_system_of(const Scene& scene, const ParticleView& particles,
-                                          std::vector<std::uint32_t> rows) {
+std::vector<std::vector<std::uint32_t>> separate_systems(const Scene& scene, const ParticleView& particles,
+                                                         std::vector<std::uint32_t> rows) {
   constexpr double kNearlyAsMassive = 0.8;
-  const std::vector<System> systems =
+  std::vector<System> systems =
       systems_of(particles, sample_of_visible(particles, rows, scene.periodic), scene.periodic);
-  if (systems.size() < 2) return rows;
-  const auto chosen = std::ranges::min_element(systems, {}, [&](const System& system) {
-    return system.mass >= kNearlyAsMassive * systems[0].mass ? system.mean_row : HUGE_VAL;
-  });
+  std::vector<std::vector<std::uint32_t>> members(std::max<std::size_t>(systems.size(), 1));
+  if (systems.size() < 2) {
+    members[0] = std::move(rows);
+    return members;
+  }
+  for (auto next = systems.begin(); next != systems.end(); ++next) {
+    const auto chosen = std::ranges::min_element(next, systems.end(), {}, [&](const System& system) {
+      return system.mass >= kNearlyAsMassive * next->mass ? system.mean_row : HUGE_VAL;
+    });
+    std::rotate(next, chosen, chosen + 1);
+  }
   // A particle belongs to the system with the strongest tide there, M / r^3.
-  std::erase_if(rows, [&](std::size_t i) {
-    return chosen != std::ranges::min_element(systems, {}, [&](const System& system) {
-             const double r = glm::length(nearest_image(particles.position[i] - system.peak, scene.periodic));
-             return r * r * r / system.mass;
-           });
-  });
-  return rows;
+  for (const std::uint32_t row : rows) {
+    const auto owner = std::ranges::min_element(systems, {}, [&](const System& system) {
+      const double r = glm::length(nearest_image(particles.position[row] - system.peak, scene.periodic));
+      return r * r * r / system.mass;
+    });
+    members[owner - systems.begin()].push_back(row);
+  }
+  return members;
+}
+
+bool lacks_galaxy_labels(const Scene& scene, const Particles& particles) {
+  return scene.galaxies.empty() && scene.periodic == 0 && particles.galaxy_count() == 1;
+}
+
+std::size_t count_galaxies(const Scene& scene, const ParticleView& particles) {
+  if (!lacks_galaxy_labels(scene, particles.columns)) return particles.columns.galaxy_count();
+  std::vector<std::uint32_t> rows(particles.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return std::max<std::size_t>(systems_of(particles, sample_of_visible(particles, rows, 0), 0).size(), 1);
 }
 
 }  // namespace sombrero

@@ -58,6 +58,7 @@ GalaxyStructure::GalaxyStructure(const Scene& scene, const ParticleView& particl
 
 const Vec3& GalaxyStructure::centre() const { return members_->centre; }
 const Vec3& GalaxyStructure::velocity() const { return members_->velocity; }
+const std::array<Vec3, 3>& GalaxyStructure::axes() const { return members_->axes; }
 double GalaxyStructure::visible_radius() const { return members_->visible_radius; }
 
 double GalaxyStructure::half_mass_radius(Component component) const {

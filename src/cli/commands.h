@@ -27,6 +27,7 @@ void measure(const Options& options, Json& json, std::string& text);
 void render(const Options& options, Json& json, std::string& text);
 /// `render` for a FITS file, which needs no OpenGL.
 void render_maps(const Options& options, Json& json, std::string& text);
+void observe(const Options& options, Json& json, std::string& text);
 
 /// A list with an object for each row.
 Json objects_of(const analysis::Table& table);

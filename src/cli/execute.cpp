@@ -46,6 +46,7 @@ void dispatch(const Options& options) {
       {"bench", bench},
       {"forces", forces},
       {"render", io::ending_of(options.output) == ".fits" ? render_maps : render},
+      {"observe", observe},
       {"convert", convert},
       {"devices", devices}};
   Json json;

@@ -16,49 +16,60 @@ namespace {
 using analysis::Column;
 using analysis::Table;
 
-std::string csv_of(const Table& table) {
-  std::string text = fmt::format("{}\n", fmt::join(table.headings(), ","));
-  for (std::size_t row = 0; row < table.rows(); ++row)
-    text += fmt::format("{}\n", fmt::join(table.row(row), ","));
-  return text;
+/// Whole numbers stay exact, since they may be ids.
+Json cell_of(const Column& column, std::size_t row, std::size_t part = 0) {
+  return column.is_integer ? Json(column.integer_at(row)) : Json(column.at(row, part));
 }
 
-/// Empty if it has no rows.
-std::string aligned_text_of(const Table& table) {
+/// The headings, and then each row. `format` is for numbers that are not whole.
+std::string lines_of(const Table& table, fmt::string_view format, bool is_aligned) {
   const std::vector<std::string> headings = table.headings();
-  const auto line_of = [&](const auto& cells, fmt::string_view format) {
-    std::string line;
-    for (std::size_t k = 0; k < cells.size(); ++k)
-      line += fmt::format(fmt::runtime(format), cells[k], std::max<std::size_t>(headings[k].size() + 2, 13));
-    return line + '\n';
+  const auto line_of = [&](std::vector<std::string> cells) {
+    for (std::size_t k = 0; is_aligned && k < cells.size(); ++k)
+      cells[k] = fmt::format(" {:>{}}", cells[k], std::max<std::size_t>(headings[k].size() + 1, 12));
+    return fmt::format("{}\n", fmt::join(cells, is_aligned ? "" : ","));
   };
-  std::string text = table.rows() == 0 ? "" : line_of(headings, "{:>{}}");
-  for (std::size_t row = 0; row < table.rows(); ++row) text += line_of(table.row(row), "{:>{}.5g}");
+  std::string text = line_of(headings);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    std::vector<std::string> cells;
+    for (const Column& column : table.columns) {
+      for (std::size_t part = 0; part < column.width(); ++part)
+        cells.push_back(column.is_integer ? fmt::to_string(column.integer_at(row))
+                                          : fmt::format(fmt::runtime(format), column.at(row, part)));
+    }
+    text += line_of(std::move(cells));
+  }
   return text;
 }
 
-void report_result(const analysis::Result& result, const Units& units, Json& json, std::string& text) {
+void report_result(const analysis::Result& result, const Units& units, bool wants_json, Json& json,
+                   std::string& text) {
   if (!result.heading.empty()) text += result.heading + '\n';
   for (const Column& scalar : result.scalars.columns) {
-    json[scalar.name] = scalar.parts.empty() ? Json(scalar.at(0)) : Json(scalar.values);
+    json[scalar.name] = scalar.parts.empty() ? cell_of(scalar, 0) : Json(scalar.values);
     if (result.tables.empty() && scalar.applies)
       text += labelled_line(scalar.name, 22, fmt::format("{:.7g}", fmt::join(scalar.values, ", ")),
                             scalar.unit.label(units));
   }
-  for (const Table& table : result.tables) json[table.name] = objects_of(table);
-  if (!result.tables.empty()) text += aligned_text_of(result.tables.back());
+  const Table* printed = nullptr;
+  for (const Table& table : result.tables) {
+    if (wants_json) json[table.name] = objects_of(table);
+    if (table.rows() > 0) printed = &table;
+  }
+  if (printed != nullptr && !wants_json) text += lines_of(*printed, "{:.5g}", true);
   if (!result.footnote.empty()) text += result.footnote + '\n';
 }
 
 }  // namespace
 
 Json objects_of(const Table& table) {
-  const std::vector<std::string> headings = table.headings();
   Json list = Json::array();
   for (std::size_t row = 0; row < table.rows(); ++row) {
     Json& object = list.emplace_back();
-    const std::vector<double> values = table.row(row);
-    for (std::size_t k = 0; k < values.size(); ++k) object[headings[k]] = values[k];
+    for (const Column& column : table.columns) {
+      for (std::size_t part = 0; part < column.width(); ++part)
+        object[column.heading(part)] = cell_of(column, row, part);
+    }
   }
   return list;
 }
@@ -89,10 +100,13 @@ void measure(const Options& options, Json& json, std::string& text) {
 
   for (const std::string& note : result.notes) say("note", note);
   write_output(options, [&](io::OutputFile& file) {
-    file.write(csv_of(result.tables.empty() ? result.scalars : result.tables[0]));
+    file.write(lines_of(result.tables.empty() ? result.scalars : result.tables[0], "{}", false));
   });
   if (!options.plot.empty()) {
     const auto plot = std::ranges::find(measurement.plots, options.chart, &analysis::Plot::name);
+    if (result.table(plot->table).rows() == 0)
+      say("warning",
+          fmt::format("the chart {} is empty, since the table {} has no rows", plot->name, plot->table));
     studio::save_chart(options.plot, studio::chart_of(*plot, readings),
                        options.white ? render::Paper::white : render::Paper::dark);
   }
@@ -107,7 +121,7 @@ void measure(const Options& options, Json& json, std::string& text) {
         fmt::format(" and redshift {:g}; comoving, with no factor of h", redshift_at(snapshot.scale_factor));
   }
   text += fmt::format(", in {} units\n", units);
-  report_result(result, units_of(scene.units), json, text);
+  report_result(result, units_of(scene.units), options.json, json, text);
 }
 
 }  // namespace sombrero::cli

@@ -92,15 +92,18 @@ void add_duration(CLI::App& app, Options& options) {
   app.get_option("--until-redshift")->excludes("--steps");
 }
 
-void add_size(CLI::App& app, Options& options) {
-  add_text(app, "--size", "WxH", "In pixels; 1280x720 by default", [&options](const std::string& text) {
-    const std::size_t cross = text.find_first_of("xX");
-    if (cross == std::string::npos)
-      throw InputError("--size must be WIDTHxHEIGHT, such as 1920x1080, not '{}'", text);
-    options.size_given = true;
-    options.width = static_cast<int>(whole_number("--size: the width", text.substr(0, cross), 16, 32768));
-    options.height = static_cast<int>(whole_number("--size: the height", text.substr(cross + 1), 16, 32768));
-  });
+void add_size(CLI::App& app, Options& options, const std::string& usual = "1280x720") {
+  add_text(app, "--size", "WxH", fmt::format("In pixels; {} by default", usual),
+           [&options](const std::string& text) {
+             const std::size_t cross = text.find_first_of("xX");
+             if (cross == std::string::npos)
+               throw InputError("--size must be WIDTHxHEIGHT, such as 1920x1080, not '{}'", text);
+             options.size_given = true;
+             options.width =
+                 static_cast<int>(whole_number("--size: the width", text.substr(0, cross), 16, 32768));
+             options.height =
+                 static_cast<int>(whole_number("--size: the height", text.substr(cross + 1), 16, 32768));
+           });
 }
 
 void add_saving(CLI::App& run, Options& options) {
@@ -151,6 +154,19 @@ void add_measurement_options(CLI::App& app, const analysis::Measurement& measure
     app.add_option("--chart", options.chart, "Which plot to draw; the first by default")
         ->check(CLI::IsMember(charts))
         ->needs("--plot");
+  }
+}
+
+void add_observing(CLI::App& app, Options& options) {
+  app.add_option("--output", options.output, "A .fits file")->required();
+  add_overwrite(app, options);
+  add_duration(app, options);
+  add_size(app, options, fmt::format("{}x{}", options.telescope.width, options.telescope.height));
+  for (Setting setting : telescope_settings(options.telescope)) {
+    if (setting.key == "width" || setting.key == "height") continue;
+    setting.key = "--" + analysis::with_separator(setting.key, '-');
+    add_text(app, setting.key, "VALUE", std::string(setting.help),
+             [setting](const std::string& text) { assign(setting, text); });
   }
 }
 
@@ -214,6 +230,9 @@ void add_commands(CLI::App& app, Options& options) {
 
   for (const analysis::Measurement& measurement : analysis::measurements())
     add_measurement_options(command(measurement.command, measurement.help), measurement, options);
+
+  add_observing(command("observe", "Make mock images, maps and velocity cubes, with sky coordinates"),
+                options);
 
   CLI::App& render = command("render", "Draw a picture or a video, without a display");
   render.add_option("--output", options.output, "A .png picture, an .mp4 video, or .fits maps")->required();

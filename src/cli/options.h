@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/measurements/measurement.h"
+#include "analysis/mock/telescope.h"
 #include "sombrero/engine/run.h"
 
 namespace sombrero::cli {
@@ -45,6 +46,7 @@ struct Options {
 
   analysis::Arguments arguments;  // of a measurement
   std::string chart;              // which of its plots to draw; the first by default
+  Telescope telescope;            // of a mock observation, apart from its size
 
   OutputSettings saving;  // all but its `output`, which is above
   bool gadget4 = false;

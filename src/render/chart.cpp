@@ -219,7 +219,7 @@ class Drawing {
       } else if (here && last) {
         pen_.line(*last, *here, colour, stroke_);
       }
-      last = here;
+      if (series.joined) last = here;
     }
     if (!series.dotted && series.points.size() != 1) return;
     for (const glm::dvec2& point : series.points) {

@@ -20,6 +20,7 @@ struct Series {
   bool dashed = false;  // distinguishes it from another series of the same colour
   /// The x of each point that was extrapolated rather than measured. They are drawn hollow.
   std::vector<double> extrapolated = {};
+  bool joined = true;  // whether lines connect its points
 };
 
 /// A labelled reference line across the chart.

@@ -1,5 +1,6 @@
 #include "studio/galaxy_sample.h"
 
+#include "analysis/separate_systems.h"
 #include "engine/fitting.h"
 #include "engine/present_hosts.h"
 #include "engine/simulation_access.h"
@@ -9,9 +10,11 @@ namespace sombrero::studio {
 GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
     : identities_(simulation.state().columns), galaxy_(galaxy), sample_{.halos = simulation.halo_shapes()} {
   constexpr std::size_t kOfEachComponent = 8000;
+  // Without labels, the galaxies are told apart in the sample.
+  const std::size_t label = lacks_galaxy_labels(simulation.scene(), *identities_) ? 0 : galaxy;
   std::map<Component, std::vector<std::uint32_t>> members;
   for (std::uint32_t i = 0; i < identities_->size(); ++i) {
-    if (identities_->galaxy[i] == galaxy) members[identities_->component[i]].push_back(i);
+    if (identities_->galaxy[i] == label) members[identities_->component[i]].push_back(i);
   }
   for (const auto& [component, all] : members) {
     const std::vector<std::size_t> chosen = spread_sample(all.size(), kOfEachComponent);
@@ -19,7 +22,7 @@ GalaxySample::GalaxySample(const Simulation& simulation, std::size_t galaxy)
     for (const std::size_t k : chosen) {
       rows_.push_back(all[k]);
       sample_.particles.add(weight * identities_->mass[all[k]], Vec3(0), Vec3(0), component);
-      sample_.particles.galaxy.back() = static_cast<std::uint16_t>(galaxy);
+      sample_.particles.galaxy.back() = static_cast<std::uint16_t>(label);
     }
   }
 }

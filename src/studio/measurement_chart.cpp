@@ -58,6 +58,8 @@ render::Series styled_series(const Plot& plot, const Curve& curve, const std::st
   // The usual colours of rotation curves: a blue disc, an orange bulge and a violet halo.
   constexpr std::array<std::size_t, kComponentNames.size()> kColours = {6, 1, 0, 4, 5, 2, 7, 7, 3};
   render::Series series{curve.name, render::kInk, curve.points};
+  series.dotted = plot.is_scatter;
+  series.joined = !plot.is_scatter;
   if (!plot.theory.column.empty()) {
     series.colour = render::distinct_colour(run);
     (curve.is_theory ? series.dashed : series.dotted) = true;

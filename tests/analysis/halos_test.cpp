@@ -1,7 +1,10 @@
-// Friends-of-friends with particles of several masses and components.
+// Friends-of-friends with particles of several masses and components, and the virial masses of its halos.
 
+#include "analysis/measurements/measurement.h"
+#include "scene/expansion.h"
 #include "sombrero/core/random.h"
 #include "sombrero/engine/cosmic_structure.h"
+#include "sombrero/models/generate.h"
 #include "support/samples.h"
 
 namespace sombrero::test {
@@ -73,6 +76,84 @@ TEST(Halos, AChainLongerThanTheBoxHasItsCentreAtItsMiddle) {
     const FoundHalo chain = find_halos({.periodic = 10}, box).halos.at(0);
     EXPECT_LT(glm::distance(chain.position, Vec3(middle, 5, 5)), 1e-9);
     EXPECT_NEAR(chain.radius, std::hypot(6, 3) / std::sqrt(3), 0.01);
+  }
+}
+
+/// An NFW halo out to 1.5 times R200, in evenly spaced fractions of its mass.
+void add_nfw_halo(Particles& particles, double mass, double critical, double concentration,
+                  const Vec3& centre) {
+  constexpr int kInside = 4000;
+  const auto within = [&](double x) {
+    return std::log1p(concentration * x) - 1 + 1 / (1 + concentration * x);
+  };
+  const double radius = std::cbrt(3 * mass / (800 * kPi * critical));
+  Random random(5);
+  double x = 0;
+  for (int k = 0; x < 1.5; ++k) {
+    while (within(x) < (k + 0.5) / kInside * within(1)) x += 1e-4;
+    particles.add(mass / kInside, centre + radius * x * random.direction(3), Vec3(0), Component::halo);
+  }
+}
+
+analysis::Result halos_in(const Scene& scene, const Snapshot& snapshot) {
+  analysis::Observation now(scene, snapshot);
+  return measure(*analysis::find_measurement("halos"), now);
+}
+
+TEST(Halos, AnNfwHaloAcrossTheBoxCornerHasItsMassAndConcentrationAtAnyRedshift) {
+  for (const double a : {1.0, 0.4}) {
+    Scene scene{.periodic = 5000};
+    scene.cosmology = {.omega_matter = 0.3, .hubble = 0.7};
+    const double critical = 135.99 * (0.3 + 0.7 * a * a * a);  // comoving solar masses in a cubic kiloparsec
+    Snapshot box{.scale_factor = a};
+    add_nfw_halo(box.particles, 1e12, critical, 6, Vec3(10));
+    Random random(6);
+    for (double mass = 1.4e12; mass < mass_of_universe(scene); mass += 2.5e8)
+      box.particles.add(2.5e8, 5000.0 * Vec3(random.uniform(), random.uniform(), random.uniform()), Vec3(0),
+                        Component::halo);
+    const analysis::Table halos = halos_in(scene, box).table("halos");
+    EXPECT_NEAR(halos.at("m200").at(0) / 1e12, 1, 0.01);
+    EXPECT_NEAR(800 * kPi / 3 * critical * std::pow(halos.at("r200").at(0), 3) / halos.at("m200").at(0), 1,
+                1e-3);
+    EXPECT_NEAR(halos.at("concentration").at(0), 6, 0.2);
+  }
+}
+
+TEST(Halos, TwoInOpenSpaceAreTwoEvenIfTheyTouch) {
+  for (const UnitSystem units : {UnitSystem::galactic, UnitSystem::n_body}) {
+    Snapshot pair;
+    add_nfw_halo(pair.particles, 1e12, 135.99, 10, Vec3(-1e5));
+    add_nfw_halo(pair.particles, 6e11, 135.99, 15, Vec3(-1e5) + Vec3(450, 0, 0));
+    pair.particles.add(2.5e8, Vec3(1e12), Vec3(0), Component::halo);
+    const analysis::Result result = halos_in({.units = units}, pair);
+    const analysis::Table& halos = result.table("halos");
+    ASSERT_EQ(halos.rows(), 2);
+    EXPECT_NEAR(halos.at("centre").at(1, 0), 450 - 1e5, 2);
+    if (units == UnitSystem::n_body) {
+      EXPECT_TRUE(std::isnan(halos.at("m200").at(0)));
+      EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("critical_density")));
+      continue;
+    }
+    EXPECT_NEAR(halos.at("m200").at(0) / 1e12, 1, 0.02);
+    EXPECT_NEAR(halos.at("m200").at(1) / 6e11, 1, 0.02);
+    EXPECT_NEAR(halos.at("concentration").at(0), 10, 0.5);
+    EXPECT_NEAR(halos.at("concentration").at(1), 15, 0.8);
+  }
+}
+
+TEST(Halos, ABuiltGalaxyHasTheVirialMassThatItWasGiven) {
+  for (const HaloMode mode : {HaloMode::live, HaloMode::rigid}) {
+    Scene scene{.particles = 20'000, .softening = 0.5, .galaxies = {{}}};
+    scene.galaxies[0].bulge.mass = 1e9;
+    Halo& halo = scene.galaxies[0].halo;
+    halo.mode = mode;
+    halo.profile = HaloProfile::nfw;
+    halo.virial_mass = 1e12;
+    halo.concentration = 12;
+    const analysis::Table halos = halos_in(scene, generate(scene)).table("halos");
+    ASSERT_EQ(halos.rows(), 1);
+    EXPECT_NEAR(halos.at("m200").at(0) / 1e12, 1, 0.02);
+    EXPECT_NEAR(halos.at("concentration").at(0), 12, 0.6);
   }
 }
 

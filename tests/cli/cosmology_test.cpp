@@ -104,7 +104,8 @@ TEST_F(CosmicCommands, MeasureAndRefuse) {
   const nlohmann::json halos = report("halos " + today + "--linking-length 0.5 --output @h.csv");
   EXPECT_GE(halos["halos"][0]["particles"], 20);
   EXPECT_EQ(std::ranges::count(text_of("h.csv"), '\n'), halos["halos"].size() + 1);
-  EXPECT_THAT(run("halos @pair.csv").err, HasSubstr("periodic box"));
+  EXPECT_THAT(run("power @pair.csv").err, HasSubstr("periodic box"));
+  EXPECT_THAT(run("halos @pair.csv --dimensions 2").err, HasSubstr("three dimensions"));
   EXPECT_THAT(run("run @pair.csv --until-redshift 0").err,
               HasSubstr("--until-redshift: space does not expand"));
   EXPECT_THAT(run("run " + today + "--until-redshift 1").err, HasSubstr("is before the scene's"));

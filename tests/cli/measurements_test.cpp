@@ -42,7 +42,7 @@ TEST_F(MeasuringCommands, EachScalarIsInTheLogOfARunThatHasIt) {
   std::string headers;
   for (const std::string& scene :
        {std::string("lcdm --particles 512"), std::string("antennae-gas --particles 1000"),
-        with_tracer + " --set drag=0.1"}) {
+        std::string("open-cluster"), with_tracer + " --set drag=0.1"}) {
     ASSERT_EQ(run("run " + scene + " --steps 0 --log @log.csv --overwrite").status, 0) << scene;
     const std::string log = text_of("log.csv");
     headers += log.substr(0, log.find('\n')) + ",";
@@ -65,6 +65,43 @@ TEST_F(MeasuringCommands, APairHasItsKnownNumbers) {
   EXPECT_THAT(run("profiles @pair.csv --radii 2,1").err, HasSubstr("rising"));
   EXPECT_THAT(run("structure @pair.csv --galaxy 1").err, HasSubstr("counts from 0"));
   EXPECT_THAT(run("star-formation @pair.csv").err, HasSubstr("physical units"));
+}
+
+TEST_F(MeasuringCommands, ABinaryKeepsItsLongIdsAndHasItsPeriodInMegayears) {
+  // The Sun and the Earth, in kpc and km/s.
+  (void)scratch.write(
+      "earth.csv",
+      "id,mass_msun,x_kpc,y_kpc,z_kpc,vx_kms,vy_kms,vz_kms\n4472832130942575873,1,0,0,0,0,0,0\n"
+      "7,3e-6,4.84813681e-9,0,0,0,-29.78474,0\n");
+  const nlohmann::json pair_found = report("binaries @earth.csv --output @pairs.csv")["orbits"][0];
+  EXPECT_EQ(pair_found["id_1"].get<std::int64_t>(), 4472832130942575873);
+  EXPECT_THAT(text_of("pairs.csv"), HasSubstr("\n4472832130942575873,1,7,"));
+  EXPECT_NEAR(pair_found["period"].get<double>() * 1e6, 1, 1e-4);
+  const nlohmann::json orbit = report("elements @earth.csv --dimensions 2")["orbits"][0];
+  EXPECT_EQ(orbit["id"], 7);
+  EXPECT_EQ(orbit["inclination"], 180);
+  EXPECT_EQ(report("elements @pair.csv --primary 9")["orbits"][0]["id"], 70);
+  EXPECT_THAT(run("elements @pair.csv --primary 8").err, HasSubstr("no particle has that id"));
+  EXPECT_THAT(run("binaries @pair.csv --power 1").err, HasSubstr("set power to 2"));
+  EXPECT_EQ(report("binaries @pair.csv --softening 0.01")["binaries"], 1);
+  EXPECT_EQ(report("binaries milky-way --particles 1000")["binaries"], 0);
+}
+
+TEST_F(MeasuringCommands, AFileOfTwoGalaxiesIsMeasuredAsTwo) {
+  ASSERT_EQ(run("convert antennae @two.gadget --particles 4000 --set galaxy.1.halo.mode=live "
+                "--set galaxy.2.halo.mode=live")
+                .status,
+            0);
+  EXPECT_EQ(report("halos @two.gadget")["halos"].size(), 2);
+  for (const char* galaxy : {" --galaxy 0", " --galaxy 1"}) {
+    const nlohmann::json found = report(std::string("structure @two.gadget") + galaxy);
+    EXPECT_EQ(found["galaxies"], 2);
+    const nlohmann::json built = report(std::string("structure antennae --particles 4000") + galaxy);
+    for (const int axis : {0, 1}) EXPECT_NEAR(found["centre"][axis], built["centre"][axis], 0.5);
+  }
+  EXPECT_THAT(run("structure @two.gadget --galaxy 2").err, HasSubstr("2 separate systems"));
+  ASSERT_EQ(run("run @two.gadget --steps 0 --log @log.csv").status, 0);
+  EXPECT_THAT(text_of("log.csv"), HasSubstr(",bound_mass_2,"));
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ render::Chart chart_in(studio::Session& session, const std::string& name, std::s
 
 TEST(MeasurementCharts, TheWindowCanDrawEveryPlotOfEveryMeasurement) {
   std::set<std::string> drawn, all;
-  for (const char* name : {"antennae-gas", "lcdm", "palomar-5"}) {  // the last has massless particles
+  for (const char* name :
+       {"antennae-gas", "lcdm", "core-collapse", "palomar-5"}) {  // the last has massless particles
     const Scene scene = preset(name, 1000);
     Progress progress;
     studio::Session session({"scene", scene}, progress);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Measures of clustering in a periodic 3D box. All values are in the scene's units, comoving, with no factor
-// of h. Each function throws InputError for any other geometry.
+// of h. Each function throws InputError for any other geometry, but halos can also be found in open space.
 
 #include "sombrero/core/scene.h"
 #include "sombrero/core/snapshot.h"
@@ -45,7 +45,25 @@ struct HaloCatalogue {
 
 /// A friends-of-friends search of the dark matter, with a separate linking length for each resolution level.
 /// Stars and gas join the halo of the dark matter near them. Massless particles are left out.
+/// In open space the mean spacing is that of the universe's mean density, and a group that holds several
+/// separate galaxies is divided between them.
 HaloCatalogue find_halos(const Scene& scene, const Particles& particles, const HaloSearch& search = {});
+
+/// The sphere about a halo's densest point whose mean density is 200 times the critical density.
+struct VirialSphere {
+  Vec3 centre{0};
+  double mass = NAN;    // M200, with stars, gas and any rigid halo; 0 if the halo is nowhere that dense
+  double radius = NAN;  // R200
+  double concentration = NAN;  // of the NFW profile whose dark matter has the same mean radius
+};
+
+/// At the snapshot's time, and comoving if space expands. In a box that does not expand it is the mean
+/// density. NaN for open space in n-body units.
+double critical_density(const Scene& scene, const Snapshot& snapshot);
+
+/// One for each halo. If `critical` is NaN, only the centres are found.
+std::vector<VirialSphere> virial_spheres(const Scene& scene, const Snapshot& snapshot,
+                                         const HaloCatalogue& catalogue, double critical);
 
 struct MassBin {
   double mass = 0;  // the bin's centre

@@ -14,8 +14,10 @@ struct Diagnostics {
   Vec3 momentum{0};
   Vec3 angular_momentum{0};  // about the origin
   /// Twice the particles' kinetic energy about their mean motion, divided by their virial: 1 in equilibrium.
+  /// In a cluster of real stars, each binary counts as one body.
   double virial_ratio = 0;
   /// The radii about the centre of mass that enclose the fractions kLagrangianParts of the particles' mass.
+  /// In a cluster of real stars they are about its density centre.
   std::array<double, 3> lagrangian_radii{};
   // These are for gas with hydrodynamics.
   double thermal = 0;

@@ -42,6 +42,7 @@ class DiagnosticsLog {
   std::ofstream file_;
   std::string last_row_;
   std::vector<double> radii_;  // of the rotation curve; fixed by the first row
+  std::size_t galaxies_ = 0;   // that have columns; also fixed by the first row
   std::int64_t most_columns_ = INT64_MAX;
 };
 

@@ -10,8 +10,21 @@ namespace sombrero {
 
 struct ParticleView;
 
+/// From each star's density among its six nearest neighbours (Casertano and Hut 1985).
+struct ClusterCore {
+  Vec3 centre{NAN};      // the mean position, weighted by that density
+  double radius = NAN;   // the root-mean-square distance from there, weighted by the density's square
+  double density = NAN;  // weighted by itself
+};
+
+struct TidalLimit {
+  double radius;  // the Jacobi radius; infinite without a tide
+  double mass;    // of the bound particles inside it
+};
+
 /// The shape of one galaxy, about its own centre and spin axis. It keeps a reference to its snapshot. If a
-/// file's particles have one galaxy number but form several separate systems, it describes the most massive.
+/// file's particles have no galaxy numbers but form several separate systems, those are numbered by falling
+/// mass. In a cluster of real stars, each binary moves as its centre of mass does.
 class GalaxyStructure {
  public:
   GalaxyStructure(const Scene& scene, const Snapshot& snapshot, std::size_t galaxy = 0);
@@ -21,9 +34,16 @@ class GalaxyStructure {
   /// Of the densest part, which tidal tails and companions do not displace.
   [[nodiscard]] const Vec3& centre() const;
   [[nodiscard]] const Vec3& velocity() const;
+  /// Unit vectors: two in the plane of the disc, and then its spin axis.
+  [[nodiscard]] const std::array<Vec3, 3>& axes() const;
   /// The mass that is left after iteratively removing unbound particles, in a spherical potential. The
   /// galaxy's rigid halo, and analytic potentials at its centre, contribute to that potential.
   [[nodiscard]] double bound_mass() const;
+  /// In a cluster of real stars, each binary counts as one body. NaN with fewer than seven bodies.
+  [[nodiscard]] ClusterCore core() const;
+  /// In the tide of the scene's potentials and the other galaxies. Throws InputError unless space is open and
+  /// the force is Newton's.
+  [[nodiscard]] TidalLimit tidal_limit() const;
 
   /// Averages over a shell, or in 2D a ring, from 1/1.2 to 1.2 times a radius. The dispersions are the square
   /// roots of unbiased variances, and are zero with fewer than two particles.

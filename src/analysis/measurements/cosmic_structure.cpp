@@ -1,4 +1,4 @@
-// A periodic box's power spectrum, and its halos with their mass function.
+// A periodic box's power spectrum, and halos with their virial masses and their mass function.
 
 #include "sombrero/engine/cosmic_structure.h"
 
@@ -22,6 +22,11 @@ constexpr Option kLeastParticles{"least_particles",
                                  Option::Type::integer,
                                  {2, 2e9},
                                  HaloSearch().least_particles};
+constexpr Option kCriticalDensity{
+    "critical_density",
+    "For M200, in the scene's units; by default the universe's, or a static box's mean density",
+    Option::Type::real,
+    {.min = 0, .excludes_min = true}};
 
 bool has_expanding_space(const Scene& scene) { return scene.cosmology.expands(); }
 
@@ -51,16 +56,27 @@ void trim_power_spectrum(std::vector<Curve>& curves, const Result& result) {
 Result compute_halos(Observation& now, const Arguments& arguments) {
   constexpr Unit kNumberDensity{{.length = -3}};
   const HaloSearch search{arguments.number(kLinkingLength), arguments.number<std::int64_t>(kLeastParticles)};
-  const auto [halos, halo_of] = find_halos(now.scene(), now.snapshot().particles, search);
-  const std::vector<MassBin> bins = mass_function(now.scene(), now.snapshot(), halos);
+  const Scene& scene = now.scene();
+  const HaloCatalogue catalogue = find_halos(scene, now.snapshot().particles, search);
+  const auto& [halos, halo_of] = catalogue;
+  const double critical = arguments.list(kCriticalDensity).empty() ? critical_density(scene, now.snapshot())
+                                                                   : arguments.number(kCriticalDensity);
+  const std::vector<VirialSphere> spheres = virial_spheres(scene, now.snapshot(), catalogue, critical);
+  const std::vector<MassBin> bins =
+      scene.periodic > 0 ? mass_function(scene, now.snapshot(), halos) : std::vector<MassBin>();
   Result result{
+      .scalars = {.columns = {{"critical_density", {{.length = -3, .mass = 1}}, {critical}}}},
       .tables = {{"halos",
                   {column_of("mass", kMassUnit, halos, &FoundHalo::mass),
                    column_of("particles", {}, halos, &FoundHalo::particles),
                    column_of("position", kLengthUnit, halos, &FoundHalo::position, ""),
                    column_of("velocity", kSpeedUnit, halos, &FoundHalo::velocity, "v"),
                    column_of("radius", kLengthUnit, halos, &FoundHalo::radius),
-                   column_of("dispersion", kSpeedUnit, halos, &FoundHalo::dispersion)}},
+                   column_of("dispersion", kSpeedUnit, halos, &FoundHalo::dispersion),
+                   column_of("centre", kLengthUnit, spheres, &VirialSphere::centre, "centre_"),
+                   column_of("m200", kMassUnit, spheres, &VirialSphere::mass),
+                   column_of("r200", kLengthUnit, spheres, &VirialSphere::radius),
+                   column_of("concentration", {}, spheres, &VirialSphere::concentration)}},
                  {"mass_function",
                   {column_of("mass", kMassUnit, bins, &MassBin::mass),
                    column_of("halos", {}, bins, &MassBin::halos),
@@ -71,6 +87,9 @@ Result compute_halos(Observation& now, const Arguments& arguments) {
       {.name = "halo_of", .values = std::vector<double>(halo_of.begin(), halo_of.end()), .is_integer = true});
   if (search.linking_length != kLinkingLength.default_value && now.scene().cosmology.has_spectrum())
     result.notes.emplace_back("the expected densities are for a linking length of 0.2");
+  if (std::isnan(critical))
+    result.notes.emplace_back(
+        "this scene has no critical density, so M200 is not defined; give one as critical_density");
   return result;
 }
 
@@ -99,9 +118,12 @@ Measurement power_spectrum_measurement() {
 Measurement halos_measurement() {
   return {.name = "halos",
           .command = "halos",
-          .help = "Find a periodic box's halos by friends-of-friends, and their mass function",
-          .options = {kLinkingLength, kLeastParticles},
-          .refusal = [](const Scene& scene) { return refusal_without_box(scene, "finding halos needs"); },
+          .help = "Find halos by friends-of-friends, with their M200, R200, concentration and mass function",
+          .options = {kLinkingLength, kLeastParticles, kCriticalDensity},
+          .refusal = [](const Scene& scene) -> std::optional<std::string> {
+            if (scene.dimensions == 3) return std::nullopt;
+            return "finding halos needs three dimensions; set dimensions to 3";
+          },
           .compute = compute_halos,
           .plots = {{.name = "mass-function",
                      .title = "Halo mass function",
@@ -111,8 +133,20 @@ Measurement halos_measurement() {
                      .legend = "measured",
                      .theory = {"expected", "Watson et al. 2013"},
                      .in_h_units = true,
-                     .lines = 13}},
-          .suits_window = has_expanding_space};
+                     .lines = 13,
+                     .suits_window = has_expanding_space},
+                    {.name = "concentration",
+                     .title = "Halo concentrations",
+                     .table = "halos",
+                     .x = {"m200", "M200", true},
+                     .y = {"concentration", "concentration", true},
+                     .legend = "halos",
+                     .in_h_units = true,
+                     .trim = thin_points,
+                     .section = "Halos",
+                     .is_scatter = true}},
+          .suits_window =
+              [](const Scene& scene) { return has_expanding_space(scene) || scene.has_virial_radii(); }};
 }
 
 }  // namespace sombrero::analysis

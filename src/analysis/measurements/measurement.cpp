@@ -1,5 +1,7 @@
 #include "analysis/measurements/measurement.h"
 
+#include "analysis/separate_systems.h"
+#include "engine/sampling.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::analysis {
@@ -8,7 +10,8 @@ const std::vector<Measurement>& measurements() {
   static const std::vector<Measurement> kAll = {
       power_spectrum_measurement(), halos_measurement(),    star_formation_measurement(),
       rotation_curve_measurement(), profiles_measurement(), structure_measurement(),
-      diagnostics_measurement(),    orbits_measurement(),    hosts_measurement(),
+      cluster_measurement(),        binaries_measurement(), elements_measurement(),
+      diagnostics_measurement(),    orbits_measurement(),   hosts_measurement(),
   };
   return kAll;
 }
@@ -23,11 +26,28 @@ const Measurement* find_measurement(std::string_view name) {
 Result measure(const Measurement& measurement, Observation& now, const Arguments& arguments) {
   if (const std::optional<std::string> reason = measurement.refusal(now.scene()))
     throw InputError("{}", *reason);
-  const auto galaxy = arguments.number<std::size_t>(kGalaxyOption);
-  if (measurement.subject == Subject::galaxy &&
-      std::ranges::count(now.snapshot().particles.galaxy, galaxy) == 0)
-    throw InputError("no particle has {} in the column galaxy, which counts from 0", galaxy);
+  if (measurement.subject == Subject::galaxy)
+    require_galaxy(now.scene(), now.view(), arguments.number<std::size_t>(kGalaxyOption));
   return measurement.compute(now, arguments);
+}
+
+void require_galaxy(const Scene& scene, const ParticleView& particles, std::size_t galaxy) {
+  if (std::ranges::count(particles.columns.galaxy, galaxy) > 0) return;
+  if (!lacks_galaxy_labels(scene, particles.columns))
+    throw InputError("no particle has {} in the column galaxy, which counts from 0", galaxy);
+  if (const std::size_t count = count_galaxies(scene, particles); galaxy >= count)
+    throw InputError("galaxy is {}, but it counts from 0, and the particles form {} separate system{}",
+                     galaxy, count, count == 1 ? "" : "s");
+}
+
+void thin_points(std::vector<Curve>& curves, const Result& /*result*/) {
+  constexpr std::size_t kMostPoints = 2000;
+  for (Curve& curve : curves) {
+    std::vector<glm::dvec2> kept;
+    for (const std::size_t k : spread_sample(curve.points.size(), kMostPoints))
+      kept.push_back(curve.points[k]);
+    curve.points = std::move(kept);
+  }
 }
 
 void Arguments::parse(const Option& option, const std::string& label, std::string_view text) {

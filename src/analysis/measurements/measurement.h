@@ -70,6 +70,8 @@ struct Plot {
   void (*trim)(std::vector<Curve>&, const Result&) = nullptr;  // removes what would mislead
   std::string section = {};  // the window's heading that it folds under; empty if it is always open
   float lines = 12;          // its height there, in lines of text
+  bool is_scatter = false;   // its points are not joined
+  bool (*suits_window)(const Scene&) = [](const Scene&) { return true; };  // if its measurement does
 };
 
 /// What a measurement needs.
@@ -106,6 +108,9 @@ Measurement profiles_measurement();
 Measurement structure_measurement();
 Measurement diagnostics_measurement();
 Measurement hosts_measurement();
+Measurement binaries_measurement();
+Measurement elements_measurement();
+Measurement cluster_measurement();
 
 /// The table of them all, in the order of the window's plots.
 const std::vector<Measurement>& measurements();
@@ -135,8 +140,13 @@ inline constexpr Option kRadiiOption{.name = "radii",
 inline const GalaxyStructure& galaxy_of(Observation& now, const Arguments& arguments) {
   return now.galaxy(arguments.number<std::size_t>(kGalaxyOption));
 }
+/// Throws InputError unless that galaxy has particles.
+void require_galaxy(const Scene& scene, const ParticleView& particles, std::size_t galaxy);
 /// Those of kRadiiOption, or else its default.
 std::vector<double> radii_of(Observation& now, const Arguments& arguments);
 inline bool has_static_space(const Scene& scene) { return !scene.cosmology.expands(); }
+
+/// For a scatter plot. Keeps an even sample of each curve's points, which is as many as the eye can use.
+void thin_points(std::vector<Curve>& curves, const Result& result);
 
 }  // namespace sombrero::analysis

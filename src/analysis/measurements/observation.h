@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/star_systems.h"
 #include "analysis/totals.h"
 #include "sombrero/engine/structure.h"
 
@@ -42,6 +43,12 @@ class Observation {
   const GalaxyStructure& galaxy(std::size_t index) {
     return galaxies_.try_emplace(index, scene_, view(), index).first->second;
   }
+  const ClusterCore& core(std::size_t index);
+  const TidalLimit& tidal_limit(std::size_t index);
+  /// Of all the real bodies.
+  const StarSystems& star_systems();
+  /// The least massive galaxy that has more than a few particles with mass, or else the first.
+  [[nodiscard]] std::size_t satellite() const;
 
  private:
   const Scene& scene_;
@@ -51,6 +58,9 @@ class Observation {
   Progress* progress_ = &Progress::unwatched();
   std::optional<Diagnostics> totals_;
   std::map<std::size_t, GalaxyStructure> galaxies_;
+  std::map<std::size_t, ClusterCore> cores_;
+  std::map<std::size_t, TidalLimit> tidal_limits_;
+  std::optional<StarSystems> star_systems_;
 };
 
 }  // namespace sombrero::analysis

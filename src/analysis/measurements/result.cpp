@@ -18,6 +18,10 @@ std::vector<std::string> axis_headings(const std::string& prefix) {
   return {prefix + "x", prefix + "y", prefix + "z"};
 }
 
+Column id_column(const std::string& name, std::vector<std::int64_t> ids) {
+  return {.name = name, .values = {ids.begin(), ids.end()}, .is_integer = true, .ids = std::move(ids)};
+}
+
 std::size_t Table::rows() const {
   return columns.empty() ? 0 : columns[0].values.size() / columns[0].width();
 }
@@ -36,14 +40,6 @@ std::vector<std::string> Table::headings() const {
   std::vector<std::string> all;
   for (const Column& column : columns) {
     for (std::size_t part = 0; part < column.width(); ++part) all.push_back(column.heading(part));
-  }
-  return all;
-}
-
-std::vector<double> Table::row(std::size_t index) const {
-  std::vector<double> all;
-  for (const Column& column : columns) {
-    for (std::size_t part = 0; part < column.width(); ++part) all.push_back(column.at(index, part));
   }
   return all;
 }

@@ -20,7 +20,8 @@ struct Unit {
   [[nodiscard]] std::string label(const Units& units) const;
 };
 inline constexpr Unit kMassUnit{{.mass = 1}}, kLengthUnit{{.length = 1}}, kSpeedUnit{{.speed = 1}},
-    kTimeUnit{{.time = 1}}, kEnergyUnit{{.mass = 1, .speed = 2}}, kStarFormationUnit{.fixed = "Msun/yr"};
+    kTimeUnit{{.time = 1}}, kEnergyUnit{{.mass = 1, .speed = 2}}, kStarFormationUnit{.fixed = "Msun/yr"},
+    kAngleUnit{.fixed = "degrees"};
 
 struct Column {
   std::string name;
@@ -30,10 +31,14 @@ struct Column {
   std::optional<Component> component = {};  // if it describes only one
   bool is_integer = false;
   bool applies = true;  // false for a scalar that means nothing in this run, which logs and plots leave out
+  std::vector<std::int64_t> ids = {};  // the values again, if they are ids, which may not fit a float64
 
   [[nodiscard]] std::size_t width() const { return std::max<std::size_t>(parts.size(), 1); }
   [[nodiscard]] double at(std::size_t row, std::size_t part = 0) const {
     return values[row * width() + part];
+  }
+  [[nodiscard]] std::int64_t integer_at(std::size_t row) const {
+    return ids.empty() ? static_cast<std::int64_t>(values[row]) : ids[row];
   }
   /// Its name in a flat table, such as "density_disc" or "momentum_x".
   [[nodiscard]] std::string heading(std::size_t part = 0) const;
@@ -41,6 +46,8 @@ struct Column {
 
 /// The headings of a vector's elements: `prefix` followed by x, y and z.
 std::vector<std::string> axis_headings(const std::string& prefix);
+
+Column id_column(const std::string& name, std::vector<std::int64_t> ids);
 
 /// One member of each record.
 template <class Record, class Number>
@@ -74,7 +81,6 @@ struct Table {
   [[nodiscard]] const Column& at(std::string_view column) const;
   /// With each vector's elements side by side.
   [[nodiscard]] std::vector<std::string> headings() const;
-  [[nodiscard]] std::vector<double> row(std::size_t index) const;
 
   void keep_rows(const std::function<bool(std::size_t)>& keeps);
   /// If `more` has other columns, it replaces this table.
@@ -83,7 +89,7 @@ struct Table {
 
 struct Result {
   Table scalars = {};              // one row
-  std::vector<Table> tables = {};  // the first is written as CSV, and the last is printed
+  std::vector<Table> tables = {};  // the first is written as CSV, and the last that has rows is printed
   Table per_particle = {};         // only for Python
   std::string heading = {};        // a line to print before the table
   std::string footnote = {};       // and one after it

@@ -1,6 +1,7 @@
 #include "analysis/measurements/scalars.h"
 
 #include "analysis/energy_check.h"
+#include "analysis/separate_systems.h"
 #include "scene/expansion.h"
 
 namespace sombrero::analysis {
@@ -38,54 +39,25 @@ std::vector<std::string> lagrangian_headings() {
   return headings;
 }
 
-template <class Source>
-Result measure_scalars(Observation& now, const Arguments& arguments) {
-  Result result;
-  for (const Scalar& scalar : scalars()) {
-    if (!std::holds_alternative<Source>(scalar.value)) continue;
-    if (const std::optional<Column> column =
-            scalar.measure(now, arguments.number<std::size_t>(kGalaxyOption)))
-      result.scalars.columns.push_back(*column);
-  }
-  return result;
-}
-
-template <class Source>
-std::vector<Plot> plots_against_time() {
-  std::vector<Plot> plots;
-  for (const Scalar& scalar : scalars()) {
-    if (!std::holds_alternative<Source>(scalar.value) || scalar.name == "time") continue;
-    const std::string label = with_separator(scalar.name, ' ');
-    plots.push_back({.name = with_separator(scalar.name, '-'),
-                     .title = scalar.title,
-                     .x = {"time", "time"},
-                     .y = {scalar.name, label},
-                     .legend = scalar.legend.empty() ? label : scalar.legend,
-                     .section = scalar.section,
-                     .lines = 11});
-  }
-  return plots;
-}
-
-/// Adds two numbers that the log does not have.
+/// Adds numbers that the log does not have.
 Result compute_structure(Observation& now, const Arguments& arguments) {
-  Result result = measure_scalars<Scalar::OfGalaxy>(now, arguments);
+  Result result = measure_scalars<Scalar::OfGalaxy>(now, arguments.number<std::size_t>(kGalaxyOption));
   const GalaxyStructure& galaxy = galaxy_of(now, arguments);
   result.scalars.columns.push_back(
       {"velocity", kSpeedUnit, Scalar::Value(galaxy.velocity()).numbers, axis_headings("velocity_")});
   result.scalars.columns.push_back({"half_mass_radius", kLengthUnit, {galaxy.visible_radius()}});
+  const auto galaxies = static_cast<double>(count_galaxies(now.scene(), now.view()));
+  result.scalars.columns.push_back({.name = "galaxies", .values = {galaxies}, .is_integer = true});
   return result;
 }
 
-}  // namespace
-
-const std::vector<Scalar>& scalars() {
+std::vector<Scalar> general_scalars() {
   using enum LogGroup;
   using Shape = GalaxyStructure;
   constexpr Unit kMomentum{{.mass = 1, .speed = 1}}, kAngularMomentum{{.length = 1, .mass = 1, .speed = 1}};
   constexpr Unit kAngularSpeed{{.length = -1, .speed = 1}};
   // clang-format off
-  static const std::vector<Scalar> kAll = {
+  return {
       {"time", "Time", kTimeUnit, total(&Diagnostics::time), first},
       {"kinetic_energy", "Kinetic energy", kEnergyUnit, total(&Diagnostics::kinetic), first},
       {"potential_energy", "Potential energy", kEnergyUnit, total(&Diagnostics::potential), first},
@@ -115,12 +87,30 @@ const std::vector<Scalar>& scalars() {
       {"massless_energy", "Specific energy of massless particles", {{.speed = 2}}, energy_of_massless},
   };
   // clang-format on
+}
+
+}  // namespace
+
+const std::vector<Scalar>& scalars() {
+  static const std::vector<Scalar> kAll = [] {
+    std::vector<Scalar> all;
+    for (const auto rows : {general_scalars, binary_scalars, cluster_scalars})
+      std::ranges::move(rows(), std::back_inserter(all));
+    return all;
+  }();
   return kAll;
 }
 
-std::optional<Column> Scalar::measure(Observation& now, std::size_t galaxy) const {
-  const OfRun* const of_run = std::get_if<OfRun>(&value);
-  const Value found = of_run != nullptr ? (*of_run)(now) : std::get<OfGalaxy>(value)(now.galaxy(galaxy));
+std::optional<Column> Scalar::measure(Observation& now, std::optional<std::size_t> galaxy) const {
+  const Value found = [&] {
+    if (const auto* const of_galaxy = std::get_if<OfGalaxy>(&value))
+      return (*of_galaxy)(now.galaxy(galaxy.value_or(0)));
+    if (const auto* const of_cluster = std::get_if<OfCluster>(&value))
+      return (*of_cluster)(now, galaxy ? *galaxy : now.satellite());
+    if (const auto* const of_binaries = std::get_if<OfBinaries>(&value))
+      return (*of_binaries)(now.star_systems());
+    return std::get<OfRun>(value)(now);
+  }();
   if (found.numbers.empty()) return std::nullopt;
   return Column{.name = name,
                 .unit = unit,
@@ -134,7 +124,7 @@ Measurement diagnostics_measurement() {
           .command = "diagnostics",
           .help = "Measure the energies, the momenta, the virial ratio and the Lagrangian radii",
           .subject = Subject::simulation,
-          .compute = measure_scalars<Scalar::OfRun>,
+          .compute = [](Observation& now, const Arguments&) { return measure_scalars<Scalar::OfRun>(now); },
           .plots = plots_against_time<Scalar::OfRun>()};
 }
 

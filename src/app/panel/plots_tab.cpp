@@ -42,7 +42,7 @@ void PlotsTab::show_halo_list() {
   const std::span<const studio::Reading> readings = readings_of(status_, "halos");
   if (readings.empty()) return;
   const analysis::Table& halos = readings[0].result.table("halos");
-  const analysis::Column& position = halos.at("position");
+  const analysis::Column& position = halos.at("centre");
   remark(halos.rows() == 0 ? "No halo has formed yet."
                            : fmt::format("{} halos. Click one to fly there:", halos.rows()));
   for (std::size_t i = 0; i < std::min(halos.rows(), kListed); ++i) {
@@ -50,9 +50,10 @@ void PlotsTab::show_halo_list() {
       tools_.fly_to({position.at(i, 0), position.at(i, 1), position.at(i, 2)},
                     kRadiiInView * halos.at("radius").at(i));
     ImGui::SameLine();
-    remark(fmt::format("{}, {:.0f} particles",
-                       render::measure_text(halos.at("mass").at(i), status_.units().mass, 2),
-                       halos.at("particles").at(i)));
+    const Units units = status_.units();
+    remark(fmt::format(
+        "M200 {}, R200 {}, {:.0f} particles", render::measure_text(halos.at("m200").at(i), units.mass, 2),
+        render::measure_text(halos.at("r200").at(i), units.length, 3), halos.at("particles").at(i)));
   }
 }
 
@@ -67,7 +68,10 @@ void PlotsTab::show_dark_halo_switch() {
 
 void PlotsTab::show() {
   const Scene& scene = status_.input.scene;
-  const std::int64_t galaxies = status_.subject.identities->galaxy_count();
+  std::int64_t galaxies = status_.subject.identities->galaxy_count();
+  // Particles without labels may form several.
+  if (const auto readings = readings_of(status_, "structure"); galaxies == 1 && !readings.empty())
+    galaxies = readings[0].result.scalars.at("galaxies").integer_at(0);
   galaxy_ = std::min(galaxy_, galaxies);
   if (galaxies > 1 && !scene.cosmology.expands()) {
     setting_widget({"curve.galaxy",
@@ -82,6 +86,7 @@ void PlotsTab::show() {
     for (const analysis::Measurement& measurement : analysis::measurements()) {
       if (measurement.refusal(scene) || !measurement.suits_window(scene)) continue;
       for (const analysis::Plot& plot : measurement.plots) {
+        if (!plot.suits_window(scene)) continue;
         if (plot.section == section) {
           show_plot(measurement, plot);
         } else if (section.empty() && std::ranges::count(sections, plot.section) == 0) {
@@ -95,7 +100,9 @@ void PlotsTab::show() {
   charts_.show({"energy", "Energy drift", [this] { return studio::energy_chart(status_); }}, 11);
   charts_.show({"timing", "Where the time goes", [this] { return studio::timing_chart(status_); }}, 12);
   for (const std::string& section : sections) {
-    if (header(section)) show_section(section);
+    if (!header(section)) continue;
+    show_section(section);
+    if (section == "Halos" && !scene.cosmology.expands()) show_halo_list();
   }
 }
 

@@ -41,7 +41,8 @@ bool drag_number(double& value, const Range& range, const std::string& format, d
 std::string_view placeholder_for(const Setting& setting) {
   const std::string_view name = std::string_view(setting.key).substr(setting.key.rfind('.') + 1);
   if (name == "end_time") return "when stopped";
-  if (name == "grid" || std::holds_alternative<std::optional<double>*>(setting.value)) return "auto";
+  if (name == "grid" || name == "channels" || std::holds_alternative<std::optional<double>*>(setting.value))
+    return "auto";
   if (name == "best_time") return "the start";
   if (name == "periodic") return "open";
   return name == "trails" || name == "observed_speed" || name == "timeline_mib" ? "none" : "";

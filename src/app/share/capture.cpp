@@ -4,6 +4,7 @@
 #include "app/panel/rows.h"
 #include "io/picture_size.h"
 #include "sombrero/io/png.h"
+#include "studio/mock_view.h"
 #include "studio/sky_frame.h"
 
 namespace sombrero::app {
@@ -57,6 +58,34 @@ void Capture::save_maps(const io::Path& path) {
   });
 }
 
+void Capture::save_observation(const io::Path& path) {
+  if (io::ending_of(path) != ".fits") throw InputError("a mock observation's name ends in .fits");
+  runner_.post([&runner = runner_, path, view = editor_.shown_view(), stage = status_.subject.stage,
+                telescope = telescope_](studio::Session& session, Progress&) mutable {
+    if (!telescope.inclination) telescope.galaxy = 0;  // its widget is hidden
+    std::string warning;
+    const auto say = [&](std::string_view /*kind*/, std::string_view message) { warning = message; };
+    save_fits(path, studio::observe_view(session.simulation(), view, stage, telescope, say));
+    runner.notify_saved(path);
+    if (!warning.empty()) runner.notify({.text = warning, .is_warning = true});
+  });
+}
+
+void Capture::show_telescope() {
+  const Scene& scene = status_.input.scene;
+  if (const std::optional<std::string> reason = refusal_to_observe(scene)) return remark(*reason);
+  Telescope usual;
+  const auto keyed = [](Telescope& telescope) {
+    std::vector<Setting> settings = telescope_settings(telescope);
+    for (Setting& setting : settings) setting.key = "observe." + setting.key;
+    return settings;
+  };
+  SettingRows(keyed(telescope_), keyed(usual), scene.units).show_table("observe.");
+  if (button("Save an observation...",
+             "Images, maps and a velocity cube of this view, as FITS with sky coordinates"))
+    files_.ask_to_save(".fits", [this](const io::Path& path) { save_observation(path); });
+}
+
 void Capture::show_tab() {
   SettingRows preferences = preference_rows(preferences_);
   heading("Screenshot");
@@ -70,6 +99,7 @@ void Capture::show_tab() {
     files_.ask_to_save(".fits", [this](const io::Path& path) { save_maps(path); });
   heading("Video");
   recorder_.show_controls();
+  if (header("Mock observation")) show_telescope();
 }
 
 }  // namespace sombrero::app

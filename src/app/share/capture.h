@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "analysis/mock/telescope.h"
 #include "app/file_actions.h"
 #include "app/frame_budget.h"
 #include "app/share/recorder.h"
@@ -29,6 +30,8 @@ class Capture : private Workspace {
   Image photograph(std::int64_t width, std::int64_t height);
   void take_picture(const io::Path& path);
   void save_maps(const io::Path& path);
+  void save_observation(const io::Path& path);
+  void show_telescope();
 
   FileActions& files_;
 
@@ -36,6 +39,7 @@ class Capture : private Workspace {
   std::optional<render::Renderer> renderer_;
   std::future<void> saving_;
   Recorder recorder_;
+  Telescope telescope_;
 };
 
 }  // namespace sombrero::app

@@ -34,13 +34,23 @@ FitsFile::FitsFile(const Path& path, int width, int height)
 
 FitsFile::~FitsFile() = default;
 
-// A CFITSIO call does nothing once `status` is set, so one check at the end finds the first error.
 void FitsFile::add_image(const FitsHeader& header, std::span<const double> values, double factor) {
+  std::vector<double> scaled(values.begin(), values.end());
+  for (double& value : scaled) value *= factor;
+  add(header, DOUBLE_IMG, 0, scaled);
+}
+
+void FitsFile::add_float_image(const FitsHeader& header, std::span<const double> values, int planes) {
+  add(header, FLOAT_IMG, planes, values);
+}
+
+// A CFITSIO call does nothing once `status` is set, so one check at the end finds the first error.
+void FitsFile::add(const FitsHeader& header, int type, int planes, std::span<const double> values) {
   constexpr int kDecimals = 12;
   fitsfile* const file = memory_->file;
   int status = 0;
-  std::array<long, 2> sides = {width_, height_};
-  fits_create_img(file, DOUBLE_IMG, 2, sides.data(), &status);
+  std::array<long, 3> sides = {width_, height_, planes};
+  fits_create_img(file, type, planes > 0 ? 3 : 2, sides.data(), &status);
   for (const auto& [key, value, comment] : header.cards()) {
     if (const auto* const text = std::get_if<std::string>(&value)) {
       fits_write_key_str(file, key.c_str(), text->c_str(), comment.c_str(), &status);
@@ -48,9 +58,8 @@ void FitsFile::add_image(const FitsHeader& header, std::span<const double> value
       fits_write_key_dbl(file, key.c_str(), std::get<double>(value), kDecimals, comment.c_str(), &status);
     }
   }
-  std::vector<double> scaled(values.begin(), values.end());
-  for (double& value : scaled) value *= factor;
-  check(fits_write_img(file, TDOUBLE, 1, std::ssize(scaled), scaled.data(), &status));
+  // CFITSIO converts the values in a buffer of its own, and leaves these unchanged.
+  check(fits_write_img(file, TDOUBLE, 1, std::ssize(values), const_cast<double*>(values.data()), &status));
 }
 
 void FitsFile::commit() {

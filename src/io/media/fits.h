@@ -30,7 +30,8 @@ class FitsHeader {
   std::vector<Card> cards_;
 };
 
-/// Writes float64 images of one size, atomically. The first is the primary HDU, and the rest are extensions.
+/// Writes images of one width and height, atomically. The first is the primary HDU, and the rest are
+/// extensions.
 class FitsFile {
  public:
   /// Throws InputError if the file cannot be created.
@@ -38,13 +39,16 @@ class FitsFile {
   ~FitsFile();
 
   // These throw Failure, and leave an older file of that name as it was.
-  /// Stores each of the width * height values multiplied by `factor`.
+  /// Stores each of the width * height values multiplied by `factor`, as float64.
   void add_image(const FitsHeader& header, std::span<const double> values, double factor);
+  /// Stores float32. With `planes` above 0 it is a cube, of that many times width * height values.
+  void add_float_image(const FitsHeader& header, std::span<const double> values, int planes);
   void commit();
 
  private:
   struct MemoryFile;
 
+  void add(const FitsHeader& header, int type, int planes, std::span<const double> values);
   void check(int status) const;
 
   OutputFile output_;
