@@ -2,9 +2,12 @@
 // R200, which is less biased than a fit where there are few particles (Wang, Mo, Chen and Schaye 2024). For
 // an NFW profile,
 //   <r> / R200 = (c - 2 ln(1 + c) + c / (1 + c)) / (c (ln(1 + c) - c / (1 + c))).
+// Model galaxies in open space are often cut off well inside R200, which would read as a huge concentration.
+// There the same relation gives the scale radius from the inner half of the dark matter.
 
 #include "analysis/hubble_law.h"
 #include "analysis/order_statistics.h"
+#include "io/table/unit_names.h"
 #include "numerics/quadrature.h"
 #include "sombrero/engine/cosmic_structure.h"
 #include "spatial/point_tree.h"
@@ -14,18 +17,24 @@ namespace {
 
 constexpr double kVirialOverdensity = 200;
 
+/// Where is_below(x) stops being true, to one part in a million.
+template <class IsBelow>
+double geometric_bisection(double low, double high, IsBelow&& is_below) {
+  while (high > (1 + 1e-6) * low) {
+    const double middle = std::sqrt(low * high);
+    (is_below(middle) ? low : high) = middle;
+  }
+  return high;
+}
+
 /// NaN outside the range that is searched, as for a halo with a flat core as large as itself.
 double nfw_concentration(double mean_radius) {
   const auto mean_radius_at = [](double c) {
     return (c - 2 * std::log1p(c) + c / (1 + c)) / (c * (std::log1p(c) - c / (1 + c)));
   };
-  double low = 0.01, high = 1e4;
-  if (!(mean_radius < mean_radius_at(low) && mean_radius > mean_radius_at(high))) return NAN;
-  while (high > (1 + 1e-9) * low) {
-    const double middle = std::sqrt(low * high);
-    (mean_radius_at(middle) > mean_radius ? low : high) = middle;
-  }
-  return low;
+  constexpr double kLeast = 0.01, kMost = 1e4;
+  if (!(mean_radius < mean_radius_at(kLeast) && mean_radius > mean_radius_at(kMost))) return NAN;
+  return geometric_bisection(kLeast, kMost, [&](double c) { return mean_radius_at(c) > mean_radius; });
 }
 
 /// The centre of mass of ever smaller spheres.
@@ -66,6 +75,12 @@ struct HaloSurroundings {
     return mass;
   }
 
+  [[nodiscard]] double mass_within(std::span<const PointTree::Neighbour> found, double r) const {
+    double mass = rigid_mass_within(r);
+    for (const auto& [distance2, row] : found) mass += distance2 < square(r) ? particles.mass[row] : 0;
+    return mass;
+  }
+
   /// In open space, two galaxies often lie within each other's R200, and each would get the mass of both.
   void gather(const Vec3& centre, double radius, std::vector<PointTree::Neighbour>& found) const {
     tree.find_within(centre, radius, found);
@@ -85,26 +100,32 @@ struct HaloSurroundings {
     for (int round = 0; round < kMostRounds; ++round) {
       const double radius = radius_of(sphere.mass);
       if (radius > gathered) gather(sphere.centre, gathered = 1.2 * radius, found);
-      double mass = rigid_mass_within(radius);
-      for (const auto& [distance2, row] : found) mass += distance2 < square(radius) ? particles.mass[row] : 0;
+      const double mass = mass_within(found, radius);
       if (std::abs(mass - std::exchange(sphere.mass, mass)) <= 1e-9 * mass) break;
     }
     sphere.radius = radius_of(sphere.mass);
     std::erase_if(found, [&](const auto& particle) { return particle.distance2 >= square(sphere.radius); });
-    sphere.concentration = nfw_concentration(mean_radius(found, sphere.radius) / sphere.radius);
+    sphere.concentration = concentration_of(std::move(found), sphere.radius);
   }
 
   /// Of the dark matter, or without any, of everything.
-  [[nodiscard]] double mean_radius(std::span<const PointTree::Neighbour> inside, double radius) const {
-    const double rigid = rigid_mass_within(radius);
-    glm::dvec2 all(0), dark(rigid * radius, rigid);  // the sums of m r and m
-    if (rigid > 0) dark.x -= integral(0, radius, 64, [&](double r) { return rigid_mass_within(r); });
-    for (const auto& [distance2, row] : inside) {
-      const glm::dvec2 term = particles.mass[row] * glm::dvec2(std::sqrt(distance2), 1);
-      all += term;
-      if (particles.component[row] == Component::halo) dark += term;
+  [[nodiscard]] double concentration_of(std::vector<PointTree::Neighbour> inside, double r200) const {
+    const auto is_dark = [&](const auto& particle) {
+      return particles.component[particle.index] == Component::halo;
+    };
+    if (!rigid_halos.empty() || std::ranges::any_of(inside, is_dark))
+      std::erase_if(inside, std::not_fn(is_dark));
+    double radius = r200;
+    if (scene.periodic == 0) {
+      const double half = mass_within(inside, r200) / 2;
+      radius =
+          geometric_bisection(1e-6 * r200, r200, [&](double r) { return mass_within(inside, r) < half; });
     }
-    return dark.y > 0 ? dark.x / dark.y : all.x / all.y;
+    double moment = radius * rigid_mass_within(radius) -
+                    integral(0, radius, 64, [&](double r) { return rigid_mass_within(r); });
+    for (const auto& [distance2, row] : inside)
+      moment += distance2 < square(radius) ? particles.mass[row] * std::sqrt(distance2) : 0;
+    return nfw_concentration(moment / mass_within(inside, radius) / radius) * r200 / radius;
   }
 };
 
@@ -116,7 +137,11 @@ double critical_density(const Scene& scene, const Snapshot& snapshot) {
     return a * a * a * critical_density_at(scene, a);
   }
   if (scene.periodic > 0) return totals_of(snapshot.particles).mass / std::pow(scene.periodic, 3);
-  return scene.has_virial_radii() ? critical_density_at(scene, 1) : NAN;
+  if (scene.has_virial_radii()) return critical_density_at(scene, 1);
+  if (!snapshot.stated_units || !(scene.gravity() > 0) || scene.power != 2) return NAN;
+  constexpr double kSecondsInKpcOverKms = io::kKiloparsecInCm / 1e5;
+  const double time_unit = snapshot.stated_units->length / snapshot.stated_units->velocity;
+  return critical_density_at(scene, 1) * square(time_unit / kSecondsInKpcOverKms);
 }
 
 std::vector<VirialSphere> virial_spheres(const Scene& scene, const Snapshot& snapshot,

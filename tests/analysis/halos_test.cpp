@@ -132,6 +132,9 @@ TEST(Halos, TwoInOpenSpaceAreTwoEvenIfTheyTouch) {
     if (units == UnitSystem::n_body) {
       EXPECT_TRUE(std::isnan(halos.at("m200").at(0)));
       EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("critical_density")));
+      pair.stated_units = {3.0856776e21, 1.98841e33, 1e5};
+      const Scene stated{.units = units, .gravitational_constant = 4.300917e-6};
+      EXPECT_NEAR(critical_density(stated, pair), 135.99, 0.01);
       continue;
     }
     EXPECT_NEAR(halos.at("m200").at(0) / 1e12, 1, 0.02);

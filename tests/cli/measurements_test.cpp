@@ -73,7 +73,8 @@ TEST_F(MeasuringCommands, ABinaryKeepsItsLongIdsAndHasItsPeriodInMegayears) {
       "earth.csv",
       "id,mass_msun,x_kpc,y_kpc,z_kpc,vx_kms,vy_kms,vz_kms\n4472832130942575873,1,0,0,0,0,0,0\n"
       "7,3e-6,4.84813681e-9,0,0,0,-29.78474,0\n");
-  const nlohmann::json pair_found = report("binaries @earth.csv --output @pairs.csv")["orbits"][0];
+  const nlohmann::json pair_found =
+      report("binaries @earth.csv --set units=galactic --output @pairs.csv")["orbits"][0];
   EXPECT_EQ(pair_found["id_1"].get<std::int64_t>(), 4472832130942575873);
   EXPECT_THAT(text_of("pairs.csv"), HasSubstr("\n4472832130942575873,1,7,"));
   EXPECT_NEAR(pair_found["period"].get<double>() * 1e6, 1, 1e-4);

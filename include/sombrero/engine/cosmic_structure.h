@@ -58,7 +58,7 @@ struct VirialSphere {
 };
 
 /// At the snapshot's time, and comoving if space expands. In a box that does not expand it is the mean
-/// density. NaN for open space in n-body units.
+/// density. NaN for open space in n-body units, unless the file stated physical ones.
 double critical_density(const Scene& scene, const Snapshot& snapshot);
 
 /// One for each halo. If `critical` is NaN, only the centres are found.
