@@ -47,6 +47,28 @@ Reading write_and_read(Simulation& run, std::string_view ending) {
   return result;
 }
 
+/// The best of three times to read a catalogue in Gaia's columns, and place it about the Sun.
+double catalogue_seconds(std::size_t count) {
+  const io::Path path =
+      std::filesystem::temp_directory_path() / fmt::format("sombrero-gaia-{}.csv", getpid());
+  std::string text = "source_id,ra,dec,parallax,pmra,pmdec,radial_velocity\n";
+  Random random(3);
+  for (std::size_t i = 0; i < count; ++i) {
+    text += fmt::format("{},{},{},{},{},{},{}\n", (std::int64_t{1} << 62) + i, random.uniform(0, 360),
+                        random.uniform(-90, 90), random.uniform(0.1, 5), random.normal(), random.normal(),
+                        30 * random.normal());
+  }
+  io::write_file(path, text);
+  double seconds = HUGE_VAL;
+  for (int repeat = 0; repeat < 3; ++repeat) {
+    const Stopwatch watch;
+    const io::ParticleFile file = io::read_particles(io::InputFile(path));
+    seconds = std::min(seconds, watch.seconds());
+  }
+  std::filesystem::remove(path);
+  return seconds;
+}
+
 }  // namespace
 
 bool reading_speed() {
@@ -64,6 +86,7 @@ bool reading_speed() {
   Simulation small = mixed_run(1'000'000);
   measure(small, "csv", 1);
   measure(small, "hdf5", std::nullopt);
+  card.at_most("1M rows of a Gaia catalogue, seconds", catalogue_seconds(1'000'000), 1);
   Simulation large = mixed_run(10'000'000);
   measure(large, "hdf5", 3);
   measure(large, "gadget", std::nullopt);

@@ -73,7 +73,7 @@ sombrero_layer(analysis USES engine
 sombrero_layer(run USES analysis API engine/run sombrero)
 
 sombrero_layer(render USES compute PRIVATE Freetype::Freetype PkgConfig::FONTCONFIG
-               NEEDS_OPENGL "renderer|light/(dust|light_pyramid|splat)|live_styles|target|vertices")
+               NEEDS_OPENGL "renderer|all_sky/(all_sky|shell_pyramid)|light/(dust|light_pyramid|splat)|live_styles|target|vertices")
 target_compile_definitions(sombrero_render PRIVATE SOMBRERO_FONT="${SOMBRERO_FONT}")
 
 sombrero_layer(studio USES run render NEEDS_OPENGL frame_timing)

@@ -132,13 +132,14 @@ class Rendering(Running):
             gaps = (total * min(self.dt, spacing) if end is None else abs(end - self.time)) / spacing
         turn = real_number(self._scale.plain(orbit, "angle", "orbit"), "orbit") / (1 + math.ceil(gaps - 1e-9))
         with self._locked_run() as run:
-            azimuth = self._viewed(run, view).values()["view.azimuth"]
+            start = self._viewed(run, view).values()
+            angle = "view.azimuth" if start["view.from_sun"] == "off" else "view.longitude"
             video = core.Video(
                 path_bytes(path), *_sides(size, _MAX_PICTURE_SIDE), whole_number(fps, "fps", 1, 240)
             )
 
         def add_frame(_: object) -> None:
-            turned = {"view.azimuth": (azimuth + turn * video.frames) % 360} if turn else {}
+            turned = {angle: (start[angle] + turn * video.frames) % 360} if turn else {}
             with self._locked_run() as run:
                 video.add(run, self._viewed(run, view | turned))
 

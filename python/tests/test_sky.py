@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -124,3 +126,14 @@ star = sombrero.Simulation.from_sky(120, 30, None, 3, -4, 50, parallax=0.5, pote
 print(round(star.sky()["distance"][0], 4))
 """
     assert script(text).strip() == "2.0"
+
+
+def test_python_and_render_draw_the_same_sky(command):
+    simulation = sombrero.Simulation("milky-way", particles=3000, view_from_sun="equatorial", view_zoom=1.5)
+    simulation.save("run.hdf5")
+    simulation.save_picture("python.png", (320, 180))
+    command("render", "run.hdf5", "--size", "320x180", "--output", "command.png")
+    assert Path("python.png").read_bytes() == Path("command.png").read_bytes()
+    outside = {"size": (128, 128), "from_sun": "off", "style": "points"}
+    turned = np.rot90(simulation.picture(**outside)).astype(int)
+    assert np.abs(simulation.picture(roll=90, **outside) - turned).mean() < 0.5

@@ -4,6 +4,7 @@
 #include "render/hash.glsl"
 
 uniform vec2 turn;          // the azimuth and elevation, in degrees
+uniform vec2 roll;          // the cosine and sine of the camera's roll
 uniform float aspect;       // the picture's width over its height
 uniform float pixel_scale;  // 1 in a picture 720 pixels high
 flat out vec3 glow;
@@ -12,7 +13,8 @@ flat out vec3 shape;  // xy: the direction in which a galaxy is flattened; z: th
 void main() {
   vec4 random = hash4(uint(gl_VertexID));
   vec4 random2 = hash4(uint(gl_VertexID) + 0x10000000u);
-  vec2 point = fract(random.xy + turn * vec2(max(round(8.0 / aspect), 1.0), 8.0) / 360.0);
+  vec2 repeats = vec2(max(8.0 / aspect, 1.0), 8.0);
+  vec2 point = fract(random.xy + (turn.x * round(repeats * roll) + turn.y * repeats * vec2(-roll.y, roll.x)) / 360.0);
   gl_Position = cropped(vec4(2.0 * point - 1.0, 0, 1));
 
   float flux = min(pow(random.z, -0.8), 250.0);  // counts rise towards the faint end

@@ -6,6 +6,7 @@
 #include "render/dust_colour.glsl"
 #include "render/refine.glsl"
 #include "render/shade.glsl"
+#include "render/stretch.glsl"
 
 in vec2 uv;
 layout(binding = kDustSampler) uniform sampler2D dust;
@@ -31,38 +32,11 @@ vec3 through_dust(vec3 moments, vec2 light) {
   return transmission / 4.0;
 }
 
-float brightness_of(vec3 light) { return max(dot(light, vec3(0.3, 0.5, 0.2)), 1e-12); }
-
-// A galaxy spans five decades of brightness. The asinh stretch of Lupton et al. (2004) compresses them,
-// scaling all channels by one factor to preserve colour: level = asinh(brightness / SOFT) / RANGE.
-float level_of(vec3 light) {
-  const float SOFT = 0.09;
-  const float RANGE = 4.5;
-  return max(asinh(brightness_of(light) / SOFT) / RANGE, 1e-12);
-}
-
-// Returns the tone-mapped colour, in display units.
-vec3 stretched(vec3 light) {
-  vec3 hue = light / brightness_of(light);
-  float level = level_of(light);
-#if LIGHT == FALSE_COLOUR  // hues carry data, so they must not fade to white
-  return sqrt(hue / max(max(hue.r, hue.g), max(hue.b, 1e-6))) * tanh(min(1.5 * level, 9.0));
-#else
-  hue *= mix(vec3(1), mix(vec3(0.62, 0.92, 1.55), vec3(1.4, 0.98, 0.58), smoothstep(0.25, 0.85, level)), grading);
-  vec3 exposed = pow(hue, vec3(0.6)) * (1.12 * level * inversesqrt(1.0 + 0.7 * level * level));
-  vec3 fourth = exposed * exposed * exposed * exposed;
-  return exposed * inversesqrt(sqrt(sqrt(1.0 + 0.8 * fourth * fourth)));  // only the very centre saturates
-#endif
-}
-
 void main() {
   Glow glow = refine(uv);
   vec3 radiance = glow.smooth_light.rgb + glow.sharp_light.rgb;
 #if LIGHT == FALSE_COLOUR
-  if (shaded) {
-    vec3 hue = ramp_at(clamp(radiance.r / max(radiance.g, 1e-20), 0.0, 1.0));
-    radiance = radiance.g * hue * hue / brightness_of(hue * hue);
-  }
+  if (shaded) radiance = shaded_light(radiance);
 #endif
   float transmission = 1.0;  // the fraction of the visible light that its dust transmits
 #if LIGHT == DUSTY || LIGHT == LAYERED
@@ -83,11 +57,12 @@ void main() {
   colour = vec4(radiance, transmission);
   if (!is_last) return;
 #endif
-  // The R2 low-discrepancy sequence (1/p and 1/p^2, where p^3 = p + 1) spreads the dither evenly over the
-  // pixels.
-  float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
   // The stretch would nearly hide a dust lane that absorbs half of the light, so lanes are darkened again
   // after it.
   vec3 shadow = sqrt(transmission) * (1.0 + (1.0 - transmission) * vec3(0.16, -0.03, -0.13));
-  colour = vec4(stretched(radiance) * shadow + vec3(0.006, 0.007, 0.013) + dither / 255.0, 1);
+#if LIGHT == FALSE_COLOUR
+  colour = on_night_sky(stretched_false_colour(radiance) * shadow);
+#else
+  colour = on_night_sky(stretched(radiance, grading) * shadow);
+#endif
 }

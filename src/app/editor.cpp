@@ -38,11 +38,13 @@ void Editor::open_preset(const std::string& name) {
   open(std::move(input));
 }
 
-void Editor::open_file(const std::string& path, const std::string& columns, const std::string& name) {
+void Editor::open_file(const std::string& path, const std::string& columns, const std::string& name,
+                       const CatalogueGaps& gaps) {
   begin_opening();
-  runner_.load([path, columns, name, full_count = opening_full_count_, limits = limits_] {
+  runner_.load([path, columns, name, gaps, full_count = opening_full_count_, limits = limits_] {
     Source input = open_source(path, columns);
     if (!name.empty()) input.name = name;
+    if (gaps != CatalogueGaps()) input.scene.catalogue = gaps;
     if (!input.particles) *full_count = input.scene.particles;
     limit_particles(input.scene, *full_count, limits);
     return input;

@@ -31,7 +31,8 @@ class Editor {
   /// Keeps the chosen device, if the preset can run on it.
   void open_preset(const std::string& name);
   /// Opens a scene or particle file, which is read on the runner's thread. A `name` replaces the file's own.
-  void open_file(const std::string& path, const std::string& columns = "", const std::string& name = "");
+  void open_file(const std::string& path, const std::string& columns = "", const std::string& name = "",
+                 const CatalogueGaps& gaps = {});
   /// Opens the recovery file that an earlier window left, under the name that the run had there.
   void open_recovered(const std::string& path, const std::string& name);
   /// Generates new particles from the scene that a saved run holds.

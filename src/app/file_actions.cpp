@@ -14,18 +14,21 @@ io::Path FileActions::unused_picture_path(std::string_view suffix) const {
   return io::unused_path(picture_folder() / file_name(suffix));
 }
 
-void FileActions::open_file(const io::Path& path, const std::string& columns) {
+void FileActions::open_file(const io::Path& path, const std::string& columns, const CatalogueGaps& gaps) {
   recovery_.save_now(editor_.view());
-  editor_.open_file(path.string(), columns);
+  editor_.open_file(path.string(), columns, "", gaps);
 }
 
 void FileActions::ask_to_open() {
   dialog_.ask_to_open(preferences_.folder,
-                      [this](const io::Path& path) { open_file(path, dialog_.columns()); });
+                      [this](const io::Path& path) { open_file(path, dialog_.columns(), dialog_.gaps()); });
 }
 
 void FileActions::ask_to_add_file() {
-  dialog_.ask_to_open(preferences_.folder, [this](const io::Path& path) { editor_.add_file(path.string()); });
+  dialog_.ask_to_open(preferences_.folder, [this](const io::Path& path) {
+    if (dialog_.gaps() != CatalogueGaps()) editor_.scene().catalogue = dialog_.gaps();
+    editor_.add_file(path.string());
+  });
 }
 
 void FileActions::ask_for_multipole(std::size_t potential) {

@@ -24,7 +24,7 @@ class FileActions : private Workspace {
   [[nodiscard]] io::Path unused_picture_path(std::string_view suffix) const;
 
   /// Saves a recovery file first, since a large file can exhaust the memory.
-  void open_file(const io::Path& path, const std::string& columns = "");
+  void open_file(const io::Path& path, const std::string& columns = "", const CatalogueGaps& gaps = {});
   void ask_to_open();
   /// Asks for a particle file to add to the current scene.
   void ask_to_add_file();

@@ -3,6 +3,21 @@
 #include "app/panel/imgui_pen.h"
 
 namespace sombrero::app {
+namespace {
+
+/// Zooming in keeps the direction under the pointer there, as nearly as a map with north up can.
+void zoom_sky(View& view, const render::Subject& subject, const render::Rect& pane, render::Point pointer,
+              double factor) {
+  const auto lens = [&] { return render::SkyLens(subject.vantage->sun, view, pane); };
+  const std::optional<glm::dvec2> aim = lens().angles_under(pointer);
+  render::magnify_sky(view, factor);
+  for (int pass = 0; pass < 3 && aim && factor > 1; ++pass) {
+    const glm::dvec2 miss = pointer - lens().pixel_at(*aim);
+    render::slide_sky(view, 0.8 * lens().degrees_per_pixel() * glm::dvec2(miss.x, -miss.y));
+  }
+}
+
+}  // namespace
 
 View fitted_to(const render::Rect& pane, View view, const render::Stage& stage) {
   constexpr double kMinAspect = 1.25;
@@ -28,11 +43,13 @@ bool navigate(View& view, const render::Subject& subject, const render::Rect& pa
   const bool orbits = left && subject.dimensions == 3 && !io.KeyShift;
   const bool pans =
       !orbits && (left || dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle));
-  if (orbits) {
-    const double degrees_per_unit = 180 / pane.size().y;
-    view.azimuth = std::remainder(view.azimuth - degrees_per_unit * io.MouseDelta.x, 360);
-    view.elevation = std::clamp(view.elevation + degrees_per_unit * io.MouseDelta.y, -90.0, 90.0);
+  const glm::dvec2 moved(io.MouseDelta.x, -io.MouseDelta.y);
+  if (const std::optional<render::SkyLens>& sky = lens.sky()) {
+    if (orbits || pans) render::slide_sky(view, sky->degrees_per_pixel() * moved);
+    if (io.MouseWheel != 0) zoom_sky(view, subject, pane, pointer, std::pow(0.85, -io.MouseWheel));
+    return orbits || pans;
   }
+  if (orbits) render::turn_camera(view, 180.0 / pane.size().y * moved);
   if (pans) view.offset += lens.unproject(pointer - from_imgui(io.MouseDelta)) - lens.unproject(pointer);
   if (io.MouseWheel != 0) {
     const double before = view.radius.value_or(subject.stage.radius);

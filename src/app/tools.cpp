@@ -21,6 +21,11 @@ void Tools::deselect() {
 }
 
 void Tools::choose(Tool tool) {
+  if (tool != Tool::look && editor_.view().from_sun != SunView::off)
+    return runner_.notify(
+        {.text =
+             "The view from the Sun has no depth to work at; turn it off in the View tab to use this tool",
+         .run = status_.run});
   if (tool == Tool::move && !can_move())
     return runner_.notify(
         {.text = "There is nothing to move: add a galaxy, a body or a potential in the Scene tab",
@@ -71,6 +76,7 @@ void Tools::paint(const render::Lens& lens, render::Point point, double pressure
 void Tools::fly_to(const Vec3& position, double radius) {
   const render::Stage& stage = status_.subject.stage;
   following_ = false;
+  editor_.view().from_sun = SunView::off;
   fly_camera_.head_for(nearest_image(position - stage.centre, status_.subject.box_side()),
                        stage.limit(radius));
 }
@@ -108,7 +114,15 @@ void Tools::steer(const studio::Steering& steering) {
   fly_camera_.fly(editor_.view(), subject.stage, subject.dimensions,
                   {piloting ? Vec3(0) : steering.move, steering.turn}, frame_seconds());
   if (!tracked || (!piloting && steering.move != Vec3(0))) following_ = false;
-  if (following_ && tracked) editor_.view().offset = tracked->place - subject.stage.centre;
+  if (!following_ || !tracked) return;
+  View& view = editor_.view();
+  if (subject.is_seen_from_sun(view)) {
+    const glm::dvec2 angles = render::SkyLens(subject.vantage->sun, view, {}).angles_to(tracked->place);
+    view.longitude = angles.x;
+    view.latitude = angles.y;
+  } else {
+    view.offset = tracked->place - subject.stage.centre;
+  }
 }
 
 void Tools::act(std::span<const render::Rect> panes, const studio::Steering& steering) {
@@ -117,6 +131,7 @@ void Tools::act(std::span<const render::Rect> panes, const studio::Steering& ste
   const bool in_picture = !io.WantCaptureMouse && ImGui::IsMousePosValid();
   if (!pressed_) pane_ = panes.back().contains(pointer) ? panes.size() - 1 : 0;
   const render::Rect& pane = panes[std::min(pane_, panes.size() - 1)];
+  if (tool_ != Tool::look && editor_.view().from_sun != SunView::off) choose(Tool::look);
   if (tool_ == Tool::move && !can_move()) choose(Tool::look);
   const bool is_clicked = in_picture && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.KeyShift;
   if (tool_ == Tool::move) {

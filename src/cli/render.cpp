@@ -31,7 +31,7 @@ class OffscreenView : public studio::ShownRun {
 
   Image photograph(double orbit = 0) {
     View view = simulation().scene().view;
-    view.azimuth += orbit;
+    if (orbit != 0) render::circle_camera(view, orbit);
     simulation().finish();
     observer.refresh(simulation(), view, static_cast<double>(options_.width) / options_.height);
     return renderer_.photograph(observer.subject(simulation()), view, options_.width, options_.height);

@@ -66,7 +66,34 @@ Camera::Camera(const View& view, const Stage& stage, int dimensions)
   const double azimuth = glm::radians(dimensions == 2 ? 0 : view.azimuth);
   right_ = {std::cos(azimuth), std::sin(azimuth), 0};
   towards_eye_ = std::cos(elevation) * Vec3(right_.y, -right_.x, 0) + Vec3(0, 0, std::sin(elevation));
+  const double roll = glm::radians(view.roll);
+  right_ = std::cos(roll) * right_ - std::sin(roll) * glm::cross(towards_eye_, right_);
   up_ = glm::cross(towards_eye_, right_);
+}
+
+void circle_camera(View& view, double degrees) {
+  double& angle = view.from_sun == SunView::off ? view.azimuth : view.longitude;
+  angle = std::remainder(angle + degrees, 360);
+}
+
+void turn_camera(View& view, glm::dvec2 degrees) {
+  const double cosine = std::cos(glm::radians(view.roll)), sine = std::sin(glm::radians(view.roll));
+  view.azimuth = std::remainder(view.azimuth - (cosine * degrees.x + sine * degrees.y), 360);
+  view.elevation = std::clamp(view.elevation - (cosine * degrees.y - sine * degrees.x), -90.0, 90.0);
+}
+
+void slide_sky(View& view, glm::dvec2 degrees) {
+  // Meridians converge towards the poles. The limit keeps a magnified map from spinning there.
+  const double narrowing = std::max(std::cos(glm::radians(view.latitude)), 0.3 / view.zoom);
+  view.longitude = std::remainder(view.longitude + degrees.x / narrowing, 360);
+  view.latitude = std::clamp(view.latitude - degrees.y, -90.0, 90.0);
+}
+
+void magnify_sky(View& view, double factor) {
+  constexpr double kMaxZoom = 1000, kLevellingZoom = 2;
+  const double before = std::exchange(view.zoom, std::clamp(view.zoom * factor, 1.0, kMaxZoom));
+  if (factor < 1 && view.zoom < kLevellingZoom)
+    view.latitude *= view.zoom == 1 ? 0 : (view.zoom - 1) / (std::min(before, kLevellingZoom) - 1);
 }
 
 glm::dmat4 Camera::to_clip(const Frame& frame, double aspect) const {

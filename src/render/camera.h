@@ -48,4 +48,13 @@ class Camera {
   Vec3 towards_eye_, right_, up_;
 };
 
+/// Circles the camera about z, or turns a map of the sky about its poles, as a video's orbit does.
+void circle_camera(View& view, double degrees);
+/// Turns the scene as if its near side were dragged right by `degrees.x` and up by `degrees.y`, at any roll.
+void turn_camera(View& view, glm::dvec2 degrees);
+/// Moves the middle of a map of the sky right and up by these angles.
+void slide_sky(View& view, glm::dvec2 degrees);
+/// Changes its zoom. On the way back to the whole sky, its equator returns to the middle.
+void magnify_sky(View& view, double factor);
+
 }  // namespace sombrero::render

@@ -10,8 +10,12 @@ class Lens {
   Lens(const Subject& subject, const View& view, const Rect& area)
       : camera_(view, subject.stage, subject.dimensions),
         area_(area),
-        pixel_(2 * camera_.radius() / area.size().y) {}
+        pixel_(2 * camera_.radius() / area.size().y) {
+    if (subject.is_seen_from_sun(view)) sky_.emplace(subject.vantage->sun, view, area);
+  }
 
+  /// Empty unless the view is from the Sun. In that view, only to_pixel() and area() describe the picture.
+  [[nodiscard]] const std::optional<SkyLens>& sky() const { return sky_; }
   [[nodiscard]] const Camera& camera() const { return camera_; }
   [[nodiscard]] const Rect& area() const { return area_; }
   /// The length that a pixel covers at the camera's target.
@@ -25,6 +29,7 @@ class Lens {
 
   /// Projects a position to pixels. Empty if it is behind the camera.
   [[nodiscard]] std::optional<Point> to_pixel(const Vec3& position) const {
+    if (sky_) return sky_->to_pixel(position);
     const Vec3 offset = position - camera_.target();
     const double depth = depth_of(position);
     if (!(depth > 0.02)) return std::nullopt;
@@ -43,6 +48,7 @@ class Lens {
   Camera camera_;
   Rect area_;
   double pixel_;
+  std::optional<SkyLens> sky_;
 };
 
 }  // namespace sombrero::render

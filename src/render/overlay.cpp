@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "platform/text.h"
+#include "render/all_sky/graticule.h"
 #include "render/appearance.h"
 #include "render/number_text.h"
 
@@ -125,8 +126,15 @@ void draw_overlay(Pen& pen, const Subject& subject, const View& view, const Lens
   if (view.box && subject.frame.periodic) draw_box(pen, subject, lens);
   if (subject.field) draw_arrows(pen, *subject.field, lens);
   if (view.show_hosts) draw_host_markers(pen, subject, lens);
+  if (lens.sky() && view.graticule) {
+    draw_graticule(pen, *lens.sky(), view);
+    pen.tag({inner.low.x, inner.high.y}, {0, 1},
+            view.from_sun == SunView::galactic ? "Galactic l, b" : "RA, Dec", kFaintInk);
+  }
+  if (view.from_sun != SunView::off && subject.vantage && !subject.vantage->fault.empty())
+    pen.tag({inner.low.x, inner.centre().y}, {0, 0}, subject.vantage->fault, kAccent);
   if (view.clock) pen.tag({inner.high.x, inner.low.y}, {1, 0}, clock_text(subject), kInk);
-  if (view.scale_bar) draw_scale_bar(pen, subject, lens, {inner.low.x, inner.high.y});
+  if (view.scale_bar && !lens.sky()) draw_scale_bar(pen, subject, lens, {inner.low.x, inner.high.y});
   const bool natural = view.colour == Colouring::population && !subject.field;
   if (view.legend == Legend::on || (view.legend == Legend::automatic && !natural))
     draw_legend(pen, subject, view, inner.high);

@@ -4,30 +4,11 @@
 #include "render/image_pen.h"
 #include "render/light/slabs.h"
 #include "render/overlay.h"
+#include "render/shading_uniforms.h"
+#include "sombrero/core/errors.h"
 
 namespace sombrero::render {
 namespace {
-
-static_assert(kRampStops == ColourScale::kStops);
-
-std::vector<float> stops_of(const ColourScale& scale) {
-  std::vector<float> channels;
-  for (int stop = 0; stop < ColourScale::kStops; ++stop) {
-    const Colour colour = scale.colour_at(static_cast<float>(stop) / (ColourScale::kStops - 1));
-    channels.insert(channels.end(), {colour.r, colour.g, colour.b});
-  }
-  return channels;
-}
-
-/// Sets the uniforms of shade.glsl.
-void set_shading(gl::Program& program, const Subject& subject) {
-  program.set("shaded", static_cast<int>(subject.shading != nullptr));
-  if (!subject.shading) return;
-  const ColourScale& scale = subject.shading->scale;
-  const glm::vec2 from_speed = glm::dvec2(subject.frame.speed, -scale.low) / (scale.high - scale.low);
-  program.set("ramp", stops_of(scale));
-  program.set("shade_map", subject.velocities ? from_speed : glm::vec2(1, 0));
-}
 
 /// Sets the uniforms of project.glsl.
 void set_projection(gl::Program& program, const Subject& subject, const glm::mat4& matrix, Slab slab = {}) {
@@ -89,10 +70,8 @@ void Renderer::draw_smooth_light(const Subject& subject, const View& view, const
   light_.prepare(vertices_, size);
   if (has_dust) dust_.prepare(subject, size, pixels_per_length * subject.frame.length);
 
-  // Light is normalised per square stage radius, so it depends on neither the zoom nor the picture's size. A
-  // scene of a few bodies is drawn as points, without smooth light.
-  const double unresolved =
-      (1 - vertices_.resolved()) * std::min(1.0, 2 * square(1 - vertices_.prominence()));
+  // Light is normalised per square stage radius, so it depends on neither the zoom nor the picture's size.
+  const double unresolved = vertices_.unresolved();
   for (gl::Program* program : light_.accumulation_programs()) {
     set_shading(*program, subject);
     program->set("gain", view.exposure * square(pixels_per_length * subject.stage.radius) * unresolved);
@@ -135,6 +114,12 @@ void Renderer::draw_base_layer(const Subject& subject, const View& view, const C
                         divide_up(canvas.height, canvas.coarseness));
   if (base_layer_.size() != size) base_layer_ = Target(size.x, size.y, {GL_RGBA8});
   glEnable(GL_PROGRAM_POINT_SIZE);
+  from_sun_ = subject.is_seen_from_sun(view);
+  if (from_sun_) {
+    if (!all_sky_) all_sky_.emplace();
+    return all_sky_->draw_base_layer(subject, view, vertices_, dust_, {canvas.width, canvas.height},
+                                     base_layer_);
+  }
 
   const Camera camera(view, subject.stage, subject.dimensions);
   as_dots_ = inputs.view.style == PictureStyle::points;
@@ -153,6 +138,7 @@ void Renderer::draw_base_layer(const Subject& subject, const View& view, const C
   sky_objects_ = view.sky && !subject.field ? static_cast<int>(kSkyObjects * canvas.aspect()) : 0;
   sky_.set("pixel_scale", canvas.height / 720.0).set("aspect", canvas.aspect());
   sky_.set("turn", subject.dimensions == 3 ? glm::vec2(view.azimuth, view.elevation) : glm::vec2(0));
+  sky_.set("roll", glm::vec2(std::cos(glm::radians(view.roll)), std::sin(glm::radians(view.roll))));
 
   if (subject.field) return draw_field(subject.field, camera.to_clip(Frame(), canvas.aspect()));
   if (as_dots_) return base_layer_.clear_and_draw_to();
@@ -171,9 +157,10 @@ void Renderer::compose(const Canvas& canvas, glm::ivec2 corner, glm::ivec2 size)
   for (gl::Program* program : {&sky_, &trail_, &stars_, &dots_})
     program->set("crop_scale", scale).set("crop_shift", shift);
   glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);  // screen blending, which never exceeds white
-  vertices_.draw_attributeless(sky_, sky_objects_);
   glLineWidth(
       static_cast<float>(std::max(1.0, std::round(canvas.height / 900.0 * (1 + vertices_.prominence())))));
+  if (from_sun_) return all_sky_->draw_stars(vertices_, scale, shift);
+  vertices_.draw_attributeless(sky_, sky_objects_);
   vertices_.draw_trails(trail_);
   if (as_dots_) glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   vertices_.draw(as_dots_ ? dots_ : stars_, Pass::single);
@@ -187,6 +174,8 @@ void Renderer::draw(const Subject& subject, const View& view, const Canvas& canv
 Image Renderer::photograph(const Subject& subject, const View& view, int width, int height) {
   constexpr int kMaxLightSide = 2560;  // smooth light has no finer detail, and costs 100 bytes per pixel
   constexpr int kMaxTileSide = 2048;
+  if (view.from_sun != SunView::off && subject.vantage && !subject.vantage->fault.empty())
+    throw InputError("{}", subject.vantage->fault);
   const glm::ivec2 whole(width, height);
   const glm::ivec2 tile = glm::min(whole, kMaxTileSide);
   // A star whose centre is outside a tile is clipped, so tiles overlap by the largest star's radius.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/all_sky/all_sky.h"
 #include "render/light/dust.h"
 #include "render/light/light_pyramid.h"
 
@@ -53,6 +54,8 @@ class Renderer {
   gl::Texture field_texture_;
   bool as_dots_ = false;
   int sky_objects_ = 0;
+  std::optional<AllSky> all_sky_;  // made when it is first needed
+  bool from_sun_ = false;
 
   std::array<Target, 2> behind_;  // ping-pong targets for the light of the slabs so far
   Target base_layer_;

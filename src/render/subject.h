@@ -3,6 +3,7 @@
 #include <glm/ext/vector_uint4_sized.hpp>
 
 #include "particles/device_array.h"
+#include "render/all_sky/sky_lens.h"
 #include "render/camera.h"
 #include "render/palette.h"
 
@@ -91,7 +92,11 @@ struct Subject {
   /// take the place of the identities, ages and birth rates, which are then out of date.
   Array portrait = {};
   std::vector<HostMarker> hosts = {};  // those that move
+  std::shared_ptr<const Vantage> vantage = {};  // null unless the view is from the Sun
 
+  [[nodiscard]] bool is_seen_from_sun(const View& view) const {
+    return view.from_sun != SunView::off && vantage && vantage->fault.empty();
+  }
   /// Zero unless the scene is periodic.
   [[nodiscard]] double box_side() const { return frame.periodic ? frame.length : 0; }
   /// Where a particle is drawn: a periodic box is centred on the stage.

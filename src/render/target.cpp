@@ -45,6 +45,13 @@ void Target::bind_samplers(GLuint first_unit) const {
   for (const gl::Texture& texture : textures_) texture.bind_sampler(first_unit++);
 }
 
+void Target::repeat_along(GLenum axis) const {
+  for (const gl::Texture& texture : textures_) {
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glTexParameteri(GL_TEXTURE_2D, axis, GL_REPEAT);
+  }
+}
+
 void Target::copy_from(const gl::Buffer& texels) const {
   glMemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, texels.name());

@@ -25,6 +25,8 @@ class Target {
   void fill_by(const gl::Program& program) const;
   /// Binds the textures to consecutive units.
   void bind_samplers(GLuint first_unit) const;
+  /// Makes sampling wrap around along GL_TEXTURE_WRAP_S or GL_TEXTURE_WRAP_T.
+  void repeat_along(GLenum axis) const;
   /// Fills the textures from `texels`, which holds them one after another as float32 RGBA.
   void copy_from(const gl::Buffer& texels) const;
 

@@ -18,6 +18,10 @@ class Vertices {
   [[nodiscard]] double prominence() const { return prominence_; }
   [[nodiscard]] bool is_uniform() const { return is_uniform_; }
   [[nodiscard]] double resolved() const { return inputs_.view.resolved.value_or(0); }
+  /// The fraction of the light that is smooth. A scene of a few bodies is drawn as points, without any.
+  [[nodiscard]] double unresolved() const {
+    return (1 - resolved()) * std::min(1.0, 2 * square(1 - prominence_));
+  }
   [[nodiscard]] bool has_velocities() const { return has_velocities_; }
   /// All the drawing functions blend with the target's contents.
   void draw(const gl::Program& program, Pass pass) const;

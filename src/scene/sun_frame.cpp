@@ -18,14 +18,6 @@ glm::dmat3 turn_about(const Vec3& axis, double degrees) {
   return glm::rotate(glm::dmat4(1), glm::radians(degrees), axis);
 }
 
-/// The unit vectors along the line of sight, to the east and to the north, as columns.
-glm::dmat3 local_axes_at(double ra, double dec) {
-  const double cos_ra = std::cos(glm::radians(ra)), sin_ra = std::sin(glm::radians(ra));
-  const double cos_dec = std::cos(glm::radians(dec)), sin_dec = std::sin(glm::radians(dec));
-  return {Vec3(cos_dec * cos_ra, cos_dec * sin_ra, sin_dec), Vec3(-sin_ra, cos_ra, 0),
-          Vec3(-sin_dec * cos_ra, -sin_dec * sin_ra, cos_dec)};
-}
-
 /// N - 1 if sun.follows is `list`.N, and 0 if it is `list` alone.
 std::optional<std::size_t> followed_index(const Sun& sun, std::string_view list) {
   if (!sun.follows.starts_with(list)) return std::nullopt;
@@ -78,6 +70,13 @@ PhasePoint centre_of_followed_galaxy(const Snapshot& snapshot, std::size_t galax
 }
 
 }  // namespace
+
+glm::dmat3 local_axes_at(double longitude, double latitude) {
+  const double cos_l = std::cos(glm::radians(longitude)), sin_l = std::sin(glm::radians(longitude));
+  const double cos_b = std::cos(glm::radians(latitude)), sin_b = std::sin(glm::radians(latitude));
+  return {Vec3(cos_b * cos_l, cos_b * sin_l, sin_b), Vec3(-sin_l, cos_l, 0),
+          Vec3(-sin_b * cos_l, -sin_b * sin_l, cos_b)};
+}
 
 Vec3 direction_at(double longitude, double latitude) { return local_axes_at(longitude, latitude)[0]; }
 

@@ -23,6 +23,8 @@ struct PhasePoint {
 
 /// The unit vector at a longitude and a latitude, in degrees.
 Vec3 direction_at(double longitude, double latitude);
+/// That vector, and those to the east and to the north there, as columns.
+glm::dmat3 local_axes_at(double longitude, double latitude);
 /// The longitude, from 0 up to 360, and the latitude of a vector, in degrees.
 glm::dvec2 angles_of(const Vec3& direction);
 /// The rotation from the Cartesian axes of ICRS to those of Galactic coordinates.

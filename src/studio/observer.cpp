@@ -12,6 +12,7 @@
 #include "sombrero/engine/measures.h"
 #include "studio/field_picture.h"
 #include "studio/star_ages.h"
+#include "studio/vantage_survey.h"
 
 namespace sombrero::studio {
 namespace {
@@ -263,16 +264,20 @@ void Observer::refresh(Simulation& simulation, const View& view, double aspect, 
   if (colouring_ != Colouring::population && colouring_ != Colouring::galaxy)
     shading_throttle_.run(throttled, [&] { shade(simulation, progress); });
   collect_trails(simulation);
+  const bool is_from_sun = view.from_sun != SunView::off;
+  vantage_ =
+      is_from_sun ? std::make_shared<const render::Vantage>(survey_vantage(simulation, view)) : nullptr;
 
   const std::pair wanted(View{.radius = view.radius,
                               .offset = view.offset,
                               .elevation = view.elevation,
                               .azimuth = view.azimuth,
                               .field = view.field,
-                              .level = view.level},
+                              .level = view.level,
+                              .roll = view.roll},
                          aspect);
   if (std::exchange(field_view_, wanted) != wanted) field_throttle_.mark_stale();
-  if (view.field == FieldView::off) {
+  if (view.field == FieldView::off || is_from_sun) {
     field_ = nullptr;
     return;
   }
@@ -306,7 +311,8 @@ render::Subject Observer::subject(const Simulation& simulation) const {
           has_rates ? birth_rates_ : nullptr,
           simulation.redshift(),
           has_rates && forms_stars_on_gpu(simulation) ? portrait_ : nullptr,
-          hosts_};
+          hosts_,
+          vantage_};
 }
 
 }  // namespace sombrero::studio

@@ -61,6 +61,8 @@ class Observer {
   Throttle field_throttle_{0.4};
   std::shared_ptr<const render::FieldImage> field_;
 
+  std::shared_ptr<const render::Vantage> vantage_;
+
   TrailRecorder trail_recorder_;
   std::shared_ptr<const render::Trails> trails_;
 };

@@ -79,7 +79,8 @@ TEST_F(SkyTables, EveryUsualFormOfACatalogueGivesTheSameStar) {
           ";120,0;30;2000;3;-4;50\n",
       "# source_id ra_hours dec_deg d_kpc pmra_masyr pmdec_masyr vlos_kms\n" + id + " 8 30 2 3 -4 50\n",
       // A query's "1000 / parallax AS distance".
-      "source_id,ra,dec,parallax,distance,pmra,pmdec,radial_velocity\n" + id + ",120,30,0.5,2000,3,-4,50\n"};
+      "source_id,ra,dec,parallax,distance,pmra,pmdec,radial_velocity\n" + id +
+          ".0,120,30,0.5,2000,3,-4,50\n"};
   for (const std::string& form : forms) {
     SCOPED_TRACE(form);
     const Particles star = opened(form);
@@ -151,6 +152,27 @@ TEST_F(SkyTables, ACatalogueJoinsASceneWhereItIsSeenWithItsIds) {
   EXPECT_THAT(all.id, ElementsAre(0, kGaiaId));
   EXPECT_EQ(all.mass.at(1), 0.8);
   EXPECT_LT(glm::distance(all.position.at(1), kPosition), 1e-7);
+}
+
+TEST_F(SkyTables, TheSunMovesWithItsHost) {
+  // A star that moves with a host too light to pull it stays in one place on the sky.
+  std::ignore = scratch.write("one.csv", "ra,dec,distance,pmra,pmdec,rv\n120,30,2,0,0,0\n");
+  for (const std::string recoil : {"false", "true"}) {
+    std::ignore =
+        scratch.write("host.toml",
+                      "sun.velocity = [0, 0, 0]\nfile.path = 'one.csv'\n[[potential]]\nkind = 'plummer'\n"
+                      "mass = 1\nposition = [5, 0, 3]\nvelocity = [50, -20, 10]\nrecoil = " +
+                          recoil);
+    EXPECT_EQ(run("run @host.toml --until 100 --dt 10 --sky --output @end.csv --overwrite").status, 0);
+    EXPECT_EQ(run("convert @end.csv @again.csv --sky --overwrite").status, 0);
+    for (const char* table : {"end.csv", "again.csv"}) {
+      EXPECT_NEAR(last_star_of(table).ra, 120, 1e-3);
+      EXPECT_NEAR(last_star_of(table).distance, 2, 1e-4);
+      EXPECT_NEAR(last_star_of(table).radial_velocity, 0, 1e-3);
+    }
+    EXPECT_EQ(run("convert @end.csv @fixed.csv --sky --overwrite --set sun.follows=origin").status, 0);
+    EXPECT_GT(last_star_of("fixed.csv").distance, 5);
+  }
 }
 
 TEST_F(SkyTables, RunsWriteSkyColumnsInTablesAlone) {

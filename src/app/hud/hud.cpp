@@ -88,7 +88,7 @@ void Hud::offer_recovery(const render::Rect& picture) {
 
 void Hud::show_shortcuts() {
   constexpr std::array<std::pair<const char*, const char*>, 23> kRows = {{
-      {"Drag", "Orbit in 3D, pan in 2D"},
+      {"Drag", "Orbit in 3D, pan in 2D, slide the sky"},
       {"Right drag", "Pan; so do Shift and the middle button"},
       {"Wheel", "Zoom"},
       {"Click", "Inspect a particle"},

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/panel/setting_widget.h"
 #include "app/panel/widgets.h"
 #include "app/script_report.h"
 #include "io/scene/user_files.h"
 #include "platform/user_folders.h"
+#include "scene/setting_section.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -62,6 +64,8 @@ io::Path FileDialog::starting_folder(const std::string& folder) {
 void FileDialog::ask(std::string verb, const std::string& name, std::string& folder, Chosen chosen) {
   last_folder_ = &folder;
   columns_.clear();
+  gaps_ = {};
+  shows_gaps_ = false;
   verb_ = std::move(verb);
   chosen_ = std::move(chosen);
   extension_ = io::Path(name).extension().string();
@@ -126,6 +130,12 @@ bool FileDialog::run_action(const io::Path& path) {
   return true;
 }
 
+std::vector<Setting> FileDialog::settings_of_gaps(CatalogueGaps& gaps) {
+  std::vector<Setting> settings;
+  describe_catalogue({settings, "catalogue.", Effect::regenerates}, gaps);
+  return settings;
+}
+
 void FileDialog::show_columns() {
   begin_row("Columns");
   text_input("##columns", columns_);
@@ -133,6 +143,11 @@ void FileDialog::show_columns() {
   tooltip(
       "Only for a table whose header is missing or wrong: the order of its columns, such as "
       "x,y,z,vx,vy,vz,mass");
+  checkbox("Gaps in a catalogue", shows_gaps_, "What to do with stars that lack a distance or a velocity");
+  if (!shows_gaps_) return;
+  CatalogueGaps usual;
+  SettingRows(settings_of_gaps(gaps_), settings_of_gaps(usual), UnitSystem::galactic)
+      .show_table("catalogue.");
 }
 
 bool FileDialog::passes_filter(const Entry& entry) const {
@@ -229,7 +244,8 @@ void FileDialog::show(bool escape) {
   remark(folder_.string());
   script_report::add("folder", folder_.string());
   show_filter();
-  const float height = (extension_.empty() ? -3.0F : -2.0F) * ImGui::GetFrameHeightWithSpacing() -
+  const std::size_t rows = extension_.empty() ? 4 + (shows_gaps_ ? settings_of_gaps(gaps_).size() : 0) : 2;
+  const float height = -static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() -
                        2 * ImGui::GetTextLineHeightWithSpacing();
   show_places(height);
   ImGui::SameLine();

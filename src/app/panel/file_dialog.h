@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sombrero/core/settings.h"
 #include "sombrero/io/files.h"
 
 namespace sombrero::app {
@@ -25,6 +26,8 @@ class FileDialog {
   }
   /// The order of a table's columns, as the user typed it in the last Open dialog.
   [[nodiscard]] const std::string& columns() const { return columns_; }
+  /// Likewise for the rows of a catalogue that lack a value.
+  [[nodiscard]] const CatalogueGaps& gaps() const { return gaps_; }
 
   [[nodiscard]] bool is_open() const { return chosen_ != nullptr; }
   /// Call it once per frame. If the chosen action throws, the dialog stays open and shows the error.
@@ -47,6 +50,7 @@ class FileDialog {
   /// Returns whether the dialog is done.
   bool accept();
   bool run_action(const io::Path& path);
+  static std::vector<Setting> settings_of_gaps(CatalogueGaps& gaps);
   void show_columns();
   void show_places(float height);
   /// The filter and the kind of file, or the box for a new folder's name.
@@ -68,6 +72,8 @@ class FileDialog {
   bool focuses_new_folder_ = false;
   std::string name_;
   std::string columns_;
+  CatalogueGaps gaps_;
+  bool shows_gaps_ = false;
   std::string extension_;  // empty when opening
   std::string problem_;
   io::Path may_replace_;

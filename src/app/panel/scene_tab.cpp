@@ -78,6 +78,7 @@ void show_file_parts(Editor& editor, FileActions& files, SettingRows& rows, Defe
       if (button("Remove")) later = [&, i] { editor.remove_file(i); };
     });
   }
+  if (!editor.scene().files.empty()) show_section(rows, "Gaps in catalogues", "catalogue.");
   if (button("Add a particle file...", "It joins the scene as one more galaxy")) files.ask_to_add_file();
 }
 

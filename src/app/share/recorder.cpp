@@ -107,8 +107,7 @@ void Recorder::film() {
   if (has_ended_at(status_.time) ||
       (status_.playing_back && std::cmp_equal(status_.steps + 1, status_.files_in_series)))
     return stop();
-  editor_.view().azimuth =
-      std::remainder(editor_.view().azimuth + orbit_ / static_cast<double>(preferences_.video_fps), 360);
+  render::circle_camera(editor_.view(), orbit_ / static_cast<double>(preferences_.video_fps));
   const double interval = std::min(frame_time(), time_left(status_.time));
   next_time_ = status_.time + status_.input.scene.direction() * interval;
   runner_.advance(interval);

@@ -190,7 +190,8 @@ PhasePoint galactic_centre_for_catalogue(const Scene& scene, const Snapshot& cat
   if (galaxy_of_sun(scene.view.sun) && catalogue.halos.empty())
     throw InputError("sun.follows is {}, but a catalogue's stars are placed from the Sun; set it to origin",
                      scene.view.sun.follows);
-  return galactic_centre(scene, catalogue);
+  return galactic_centre(scene,
+                         {.halos = catalogue.halos, .time = scene.start_time.value_or(catalogue.time)});
 }
 
 void place_catalogue(const Scene& scene, const PhasePoint& centre, std::string_view source,

@@ -139,7 +139,11 @@ InputError TableParticles::with_guess(const InputError& error) const {
 void TableParticles::set_id(std::string_view cell) {
   std::int64_t integer = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), integer);
-  if (error == std::errc() && end == cell.data() + cell.size()) return set_id(integer);
+  // An id such as 5853498713190525697.0 is exact only if it is not read as a float.
+  const std::string_view rest = cell.substr(end - cell.data());
+  if (error == std::errc() &&
+      (rest.empty() || (rest[0] == '.' && rest.find_first_not_of('0', 1) == std::string_view::npos)))
+    return set_id(integer);
   const double real = cell.empty() ? NAN : cell_number(cell).value_or(NAN);
   if (std::abs(real) < 9e15 && real == std::floor(real)) return set_id(static_cast<std::int64_t>(real));
   if (invalid_id_.empty()) invalid_id_ = cut_short(cell, 40);

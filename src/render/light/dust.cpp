@@ -8,20 +8,24 @@ Dust::Dust()
     : streaks_({"render/dust.vert", "render/dust.geom", "render/dust.frag"}),
       discs_(GL_RGBA32F, kMaxDustDiscs, 2) {}
 
-void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_per_length) {
-  constexpr double kMinRows = 48;
+void Dust::bind_discs(const Subject& subject) {
   const Frame& frame = subject.frame;
   std::array<std::array<glm::vec4, kMaxDustDiscs>, 2> texels{};
-  double finest_spacing = HUGE_VAL;
   for (const DustDisc& disc : subject.landmarks->discs) {
-    const double radius = disc.radius / frame.length;
-    const double spacing = disc.spacing / frame.length;
-    texels[0][disc.galaxy] = glm::dvec4((disc.centre - frame.origin) / frame.length, radius);
-    texels[1][disc.galaxy] = glm::dvec4(disc.velocity / frame.speed, spacing);
-    finest_spacing = std::min(finest_spacing, spacing);
+    texels[0][disc.galaxy] = glm::dvec4(disc.centre - frame.origin, disc.radius) / frame.length;
+    texels[1][disc.galaxy] = glm::dvec4(disc.velocity / frame.speed, disc.spacing / frame.length);
   }
   glBindTexture(GL_TEXTURE_2D, discs_.name());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, kMaxDustDiscs, 2, GL_RGBA, GL_FLOAT, texels.data());
+  discs_.bind_sampler(kDiscsSampler);
+}
+
+void Dust::prepare(const Subject& subject, glm::ivec2 picture, double pixels_per_length) {
+  constexpr double kMinRows = 48;
+  bind_discs(subject);
+  double finest_spacing = HUGE_VAL;
+  for (const DustDisc& disc : subject.landmarks->discs)
+    finest_spacing = std::min(finest_spacing, disc.spacing / subject.frame.length);
 
   // Wide streaks go on a coarser image, where they cost few pixels.
   if (std::exchange(picture_, picture) != picture) images_.clear();

@@ -13,6 +13,8 @@ class Dust {
  public:
   Dust();
 
+  /// Uploads and binds what discs.glsl reads. The subject must have landmarks. prepare() does so too.
+  void bind_discs(const Subject& subject);
   /// The caller sets the uniforms of project.glsl on this program.
   gl::Program& program() { return streaks_; }
   /// Uploads the galaxies' discs for discs.glsl, and sizes the images. `pixels_per_length` is the number of

@@ -17,7 +17,7 @@ Vec3 relax(Vec3& rate, const Vec3& wanted, double lag, double seconds) {
 
 Vec3 direction_of(const Vec3& move, const render::Camera& camera, int dimensions) {
   const Vec3 sum = dimensions == 2
-                       ? Vec3(move.x, move.z, 0)
+                       ? move.x * camera.right() + move.z * camera.up()
                        : move.x * camera.right() + move.y * camera.up() - move.z * camera.towards_eye();
   return sum == Vec3(0) ? sum : glm::normalize(sum);
 }
@@ -38,6 +38,16 @@ void FlyCamera::travel(Transition& transition, View& view, const render::Stage& 
 void FlyCamera::fly(View& view, const render::Stage& stage, int dimensions, const Steering& steering,
                     double seconds) {
   constexpr double kMaxTick = 0.004;  // short enough that turning while moving draws the same curve
+  if (view.from_sun != SunView::off) {
+    // The Sun stays where it is, so the keys look around and zoom.
+    transition_.reset();
+    velocity_ = Vec3(0);
+    const Vec3 wanted(steering.turn + glm::dvec2(steering.move), steering.move.z);
+    const Vec3 moved = relax(turn_rate_, wanted, 0.25, seconds);
+    if (moved == Vec3(0)) return;
+    render::slide_sky(view, -kMaxTurnRate / view.zoom * glm::dvec2(moved));
+    return render::magnify_sky(view, std::exp(moved.z));
+  }
   if (transition_ && (transition_->done >= 1 || steering.move != Vec3(0))) transition_.reset();
   if (transition_) travel(*transition_, view, stage, seconds);
   const int ticks = static_cast<int>(std::ceil(seconds / kMaxTick));
@@ -48,8 +58,7 @@ void FlyCamera::fly(View& view, const render::Stage& stage, int dimensions, cons
                    relax(velocity_, direction_of(steering.move, camera, dimensions), 0.45, seconds / ticks);
     const Vec3 turned = relax(turn_rate_, turn, 0.25, seconds / ticks);
     if (turned == Vec3(0)) continue;
-    view.azimuth = std::remainder(view.azimuth - kMaxTurnRate * turned.x, 360);
-    view.elevation = std::clamp(view.elevation - kMaxTurnRate * turned.y, -90.0, 90.0);
+    render::turn_camera(view, kMaxTurnRate * glm::dvec2(turned));
     if (turned.z != 0) view.radius = stage.limit(camera.radius() * std::exp(turned.z));
   }
 }
