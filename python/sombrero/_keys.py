@@ -117,6 +117,10 @@ class Changes:
                     yield from self._flatten(entry, f"{name}.{number}.")
             elif isinstance(value, Mapping):
                 yield from self._flatten(value, f"{name}.")
+            elif name.endswith("sky") and is_from_package(value, "astropy"):
+                from ._sky import keys_of_place  # that module needs this one
+
+                yield from self._flatten(keys_of_place(value, name), f"{name}.")
             else:
                 yield name, value
 

@@ -78,6 +78,16 @@ def columns_of(coordinate: Any) -> dict[str, Any]:
     return {name: getattr(icrs, attributes.get(name, name)).ravel() for name in NAMES if name not in missing}
 
 
+def keys_of_place(coordinate: Any, name: str) -> dict[str, float]:
+    """The `sky` keys of a galaxy, a body or a file."""
+    columns = columns_of(coordinate)
+    if missing := [column for column in NAMES if column not in columns]:
+        raise InputError(f"{name} lacks {', '.join(missing)}; a place needs all six coordinates")
+    if len(columns["ra"]) != 1:
+        raise InputError(f"{name} must be one coordinate, not {len(columns['ra'])}")
+    return {column: float(_with_gaps(value, column)[0]) for column, value in columns.items()}
+
+
 def source_of_catalogue(
     names: list[str], values: Mapping[str, Any], keys: dict[str, Any], columns: str = ""
 ) -> core.Source:

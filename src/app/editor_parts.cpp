@@ -39,7 +39,9 @@ void launch(Galaxy& added, Scene& scene, const Vec3& centre) {
   const Vec3 relative = 0.5 * angular_speed(scene, inside, distance) * Vec3(-offset.y, offset.x, 0);
   const double added_mass = models::total_mass(added, scene);
   const Vec3 recoil = added_mass > 0 ? -relative * (added_mass / (added_mass + others)) : Vec3(0);
-  for (Galaxy& other : scene.galaxies) other.velocity += recoil;
+  for (Galaxy& other : scene.galaxies) {
+    if (other.sky.distance == 0) other.velocity += recoil;  // an observed motion stays as it is
+  }
   added.velocity = relative + recoil;
 }
 
@@ -116,6 +118,7 @@ void Editor::add_galaxy(std::optional<std::size_t> like, const render::Stage& st
       added.halo.mode = HaloMode::live;
     view().youth = std::max(view().youth, View().youth);  // or its arms would be as yellow as an old disc
   }
+  added.sky = {};
   added.name = like && !added.name.empty() ? added.name + " again" : "";
   double rightmost = stage.centre.x;
   for (const Galaxy& other : galaxies) rightmost = std::max(rightmost, other.position.x);

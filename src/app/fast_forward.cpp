@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "scene/age.h"
+
 namespace sombrero::app {
 
 bool FastForward::has_goal() const {
   const std::shared_ptr<Snapshot>& file = status_.input.particles;
-  return !status_.playing_back && !status_.input.scene.backwards && goal() > (file ? file->time : 0);
+  const Scene& scene = status_.input.scene;
+  return !status_.playing_back && !scene.backwards && goal() > (file ? file->time : time_of_start(scene));
 }
 
 void FastForward::start() {

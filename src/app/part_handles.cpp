@@ -37,7 +37,7 @@ void PartHandles::update_parts() {
   // While a new scene is being built, the handles stay where the user has left them.
   if (held_ || editor_.is_waiting()) return;
   Scene scene = editor_.is_particle_file() ? Scene() : status_.input.scene;
-  scene.view = {.best_time = scene.view.best_time};
+  scene.view = {.best_time = scene.view.best_time, .sun = scene.view.sun};
   if (!std::exchange(are_parts_stale_, false) && scene == listed_) return;
   listed_ = std::move(scene);
   parts_ = studio::movable_parts(listed_);

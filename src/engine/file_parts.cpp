@@ -7,10 +7,12 @@
 #include "io/table/sky_catalogue.h"
 #include "io/table/unit_names.h"
 #include "models/placement.h"
+#include "models/sky_place.h"
 #include "models/universe.h"
 #include "modules/sph/gas_model.h"
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/age.h"
 #include "scene/expansion.h"
 #include "scene/fields.h"
 #include "scene/gas_scale.h"
@@ -41,7 +43,8 @@ void rescale(Snapshot& part, double length, double mass, double speed) {
   }
 }
 
-void move_into_position(Snapshot& part, const FilePart& wanted, int dimensions) {
+void move_into_position(Snapshot& part, const FilePart& wanted, const Scene& scene) {
+  const PhasePoint place = models::place_of(wanted, scene);
   const Totals totals = totals_of(part.particles);
   double mass = totals.mass;
   Vec3 centre = totals.centre_of_mass;
@@ -54,10 +57,10 @@ void move_into_position(Snapshot& part, const FilePart& wanted, int dimensions) 
   const Vec3 from = wanted.recentre != false ? centre : Vec3(0);
   const Vec3 bulk_velocity = wanted.recentre != false && mass > 0 ? momentum / mass : Vec3(0);
   const glm::dmat3 rotation =
-      models::orientation_of({.inclination = wanted.inclination, .node = wanted.node}, dimensions);
+      models::orientation_of({.inclination = wanted.inclination, .node = wanted.node}, scene.axes());
   const auto move = [&](Vec3& x, Vec3& v) {
-    x = wanted.position + rotation * (x - from);
-    v = wanted.velocity + rotation * (v - bulk_velocity);
+    x = place.position + rotation * (x - from);
+    v = place.velocity + rotation * (v - bulk_velocity);
   };
   for (std::size_t i = 0; i < part.particles.size(); ++i)
     move(part.particles.position[i], part.particles.velocity[i]);
@@ -103,7 +106,7 @@ class PartReader {
     convert_fields(part.particles, {.time = length_ / speed_ * units_of(file_scene_.units).time_unit /
                                             units_of(scene_.units).time_unit});
     drop_derived_fields(part.particles);
-    move_into_position(part, wanted_, scene_.axes());
+    move_into_position(part, wanted_, scene_);
     return part;
   }
 
@@ -115,17 +118,8 @@ class PartReader {
 
   /// A catalogue stays where it is observed, unless the scene gives it another place.
   void place_catalogue() {
-    PhasePoint centre;
-    if (const std::optional<std::size_t> galaxy = galaxy_of_sun(scene_.view.sun)) {
-      if (*galaxy >= scene_.galaxies.size())
-        throw InputError("sun.follows is {}, and the scene has {} galaxies", scene_.view.sun.follows,
-                         scene_.galaxies.size());
-      const models::Placement home = models::place_galaxies(scene_)[*galaxy];
-      centre = {home.position, home.velocity};
-    } else {
-      centre = galactic_centre(scene_, {.time = scene_.start_time.value_or(0)});
-    }
-    io::place_catalogue(scene_, centre, wanted_.path, file_.snapshot, source_.notes);
+    io::place_catalogue(scene_, models::stated_galactic_centre(scene_), wanted_.path, file_.snapshot,
+                        source_.notes);
     if (!wanted_.recentre && wanted_.position == Vec3(0) && wanted_.velocity == Vec3(0) &&
         wanted_.sky == SkyPoint())
       wanted_.recentre = false;
@@ -241,7 +235,7 @@ class PartReader {
         std::tie(potential.position, potential.velocity, potential.recentre) =
             std::tuple(now.position, now.velocity, potential.kind == PotentialKind::multipole);
       potential.epoch.reset();
-      shift_clock(potential, scene_.start_time.value_or(0) - file_.snapshot.time, scene_.units);
+      shift_clock(potential, time_of_places(scene_) - file_.snapshot.time, scene_.units);
     }
     std::tie(scene_.potentials, scene_.field, scene_.drag, scene_.friction) =
         std::tie(file_scene_.potentials, file_scene_.field, file_scene_.drag, file_scene_.friction);

@@ -2,7 +2,9 @@
 
 #include "engine/file_parts.h"
 #include "engine/multipole_fit.h"
+#include "particles/file_extras.h"
 #include "physics/hosts/host_paths.h"
+#include "scene/age.h"
 #include "scene/host.h"
 #include "scene/host_mass.h"
 #include "sombrero/core/errors.h"
@@ -134,14 +136,16 @@ void fit_multipoles(Source& source) {
   }
 }
 
-void start_clock(Source& source, Snapshot& start) {
+void start_clock(Source& source, Snapshot& start, bool is_generated, double age) {
   Scene& scene = source.scene;
-  if (!scene.start_time) return;
+  if (!scene.start_time && !(is_generated && age > 0)) return;
+  const double shift = time_of_start(scene) + age - start.time;
   for (AnalyticPotential& potential : scene.potentials) {
-    if (std::ranges::count(source.file_potentials, potential) > 0)
-      shift_clock(potential, *scene.start_time - start.time, scene.units);
+    if (std::ranges::count(source.file_potentials, potential) > 0) shift_clock(potential, shift, scene.units);
   }
-  set_clock(start, *scene.start_time);
+  // Generated stars have their ages at the start, and a file's have them today.
+  if (is_generated) set_clock(start, time_of_start(scene));
+  (is_generated ? relabel_time : set_clock)(start, time_of_start(scene) + age);
 }
 
 void attach_hosts(Scene& scene, Snapshot& snapshot) {

@@ -9,8 +9,9 @@ namespace sombrero {
 /// Fits each multipole that lacks the coefficients of its file. Notes and warnings are added to the source's.
 void fit_multipoles(Source& source);
 
-/// Sets the snapshot's clock to the scene's start_time, if it has one.
-void start_clock(Source& source, Snapshot& start);
+/// Sets the snapshot's clock to the scene's start_time, if it has one. A snapshot that is yet to be rewound
+/// by an `age` gets today's time.
+void start_clock(Source& source, Snapshot& start, bool is_generated, double age);
 
 /// Fits the multipoles, sets the epochs that are on auto to the snapshot's time, and gives each body of
 /// recoiling potentials its entry in `snapshot.halos`. A body that has one keeps its motion. Throws

@@ -4,11 +4,13 @@
 #include "engine/file_parts.h"
 #include "engine/fitting.h"
 #include "engine/host_start.h"
+#include "engine/rewinding.h"
 #include "engine/series.h"
 #include "engine/step_check.h"
 #include "io/scene/user_files.h"
 #include "io/table/sky_catalogue.h"
 #include "models/scene_warnings.h"
+#include "models/sky_place.h"
 #include "modules/sph/gas_model.h"
 #include "scene/combinations.h"
 #include "scene/encounter_settings.h"
@@ -42,6 +44,7 @@ Source open_particle_file(const std::string& name, const io::InputFile& input, s
     if (file.scene.method == Scene().method) file.scene.method = usual_method_for(count);
     file.scene.view.show_halo = shows_halo(file);
   }
+  if (!file.snapshot.solver) file.scene.age = 0;  // its particles have been rewound already
   file.companions.insert(file.companions.begin(), input.name());
   return {name,
           file.scene,
@@ -214,6 +217,7 @@ Snapshot start_of(Source& source, Progress& progress) try {
     require_compatible(scene, false);
     resolve_stepping(scene);
     fit_multipoles(source);
+    if (generated) models::require_usable_sky_places(scene);
     if (generated) start = assemble(scene, read_file_parts(source), progress);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.name, error.what());
@@ -221,7 +225,8 @@ Snapshot start_of(Source& source, Progress& progress) try {
   if (generated) prepare_gas(source, start);
   if (!generated) start = start_from_file(source);
   start_universe(source, start, generated);
-  start_clock(source, start);
+  const bool rewinds = needs_rewinding(source, start);
+  start_clock(source, start, generated, rewinds ? scene.age : 0);
   attach_hosts(scene, start);
   if (generated) carry_host_galaxies(scene, start);
   fit_to_particles(scene, start, progress);
@@ -241,6 +246,7 @@ Snapshot start_of(Source& source, Progress& progress) try {
     source.notes.push_back(
         fmt::format("hermite sums the exact forces, so the method is direct, not {}", name_of(given.method)));
   if (!given.dt) try_fitted_step(scene, start, progress);
+  if (rewinds) rewind_by_age(source, start, generated, progress);
   if (!has_mass(start) && !host_centre(scene)) {
     source.warnings.push_back(fmt::format("{}: the total mass is zero, so no particle attracts another; {}",
                                           source.name,

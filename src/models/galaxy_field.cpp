@@ -2,34 +2,21 @@
 
 #include "models/axisymmetric_gravity.h"
 #include "models/placement.h"
+#include "models/rigid_table.h"
 #include "numerics/quadrature.h"
+#include "scene/age.h"
 #include "scene/host.h"
 
 namespace sombrero::models {
 namespace {
 
-/// The mass within each radius acts as a softened point: a(r) = G M(<r) r (r^2 + softening^2)^-(P+1)/2.
-/// That is exact for Newton's law unsoftened. The potential is its integral from the outside in.
 std::optional<RigidHalo> make_rigid_halo(const Halo& description, const Scene& scene) {
   const double mass = halo_mass(description, scene);
   if (description.mode != HaloMode::rigid || mass == 0) return std::nullopt;
   const RadialProfile profile = halo_profile(description, scene);
-  const ForceLaw law = scene.law();
-  const double strength = scene.gravity() * mass;
-  const auto acceleration = [&](double r) {
-    return r > 0 ? strength * profile.fraction_within(r) * r * law.force_factor(r * r) : 0;
-  };
-
-  RigidHalo halo{.mass = mass, .scale = profile.scale()};
-  const auto radius = [&](int i) { return halo.scale * i / (RigidHalo::kIntervals - i); };
-  constexpr int kLast = RigidHalo::kIntervals - 1;
-  double potential = strength * law.potential(square(radius(kLast)));
-  halo.table.assign(RigidHalo::kIntervals + 1, {0, scene.power > 1 ? 0 : potential});
-  for (int i = kLast; i >= 0; --i) {
-    halo.table[i] = {acceleration(radius(i)), potential};
-    if (i > 0) potential -= integral(radius(i - 1), radius(i), 1, acceleration);
-  }
-  return halo;
+  return tabulate_rigid_sphere(
+      mass, profile.scale(), [&](double r) { return profile.fraction_within(r); }, scene.law(),
+      scene.gravity());
 }
 
 /// Adds the host potentials, averaged in azimuth, since a bar or a tilted host is not symmetric about the
@@ -47,7 +34,7 @@ void add_hosts(const Galaxy& galaxy, const Scene& scene, double softening, Galax
               orientation * Vec3(std::cos(2 * kPi * k / kAzimuths), std::sin(2 * kPi * k / kAzimuths), 0);
           const glm::dvec4 there =
               host.at(host.shape().position + grid.safe_node(i) * outward + grid.node(j) * orientation[2],
-                      scene.start_time.value_or(0), softening);
+                      time_of_start(scene), softening);
           field.potential(i, j) += there.w / kAzimuths;
           field.speed2(i, j) -= grid.node(i) * glm::dot(Vec3(there), outward) / kAzimuths;
         }
@@ -63,8 +50,8 @@ std::vector<AnalyticField> hosts_of(const Galaxy& galaxy, const Scene& scene) {
                .dimensions = scene.dimensions,
                .gravitational_constant = scene.gravitational_constant};
   shared.potentials = potentials_of(galaxy, scene);
-  shared.start_time = scene.start_time;
-  return analytic_fields(shared, {}, scene.start_time.value_or(0));
+  shared.start_time = time_of_places(scene);
+  return analytic_fields(shared, {}, time_of_places(scene));
 }
 
 // At 12 heights, sech^2 is 2e-10.

@@ -7,11 +7,14 @@
 #include "models/galaxy_model.h"
 #include "models/model_softening.h"
 #include "models/placement.h"
+#include "models/sky_place.h"
+#include "models/sprayed_galaxy.h"
 #include "models/star_cluster.h"
 #include "models/universe.h"
 #include "particles/columns.h"
 #include "scene/magnitudes.h"
 #include "scene/particle_softening.h"
+#include "scene/sprayed_streams.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero {
@@ -39,16 +42,7 @@ void add_galaxy(const GalaxyModel& model, std::size_t index, const Placement& pl
   }
 }
 
-}  // namespace
-
-Snapshot generate(const Scene& scene, Progress& progress) {
-  if (!scene.cosmology.spectrum.empty())
-    throw InputError("cosmology.spectrum names a file, which start_of() reads and generate() does not");
-  if (scene.cosmology.has_spectrum())
-    return generate_universe(
-        scene, [&] { return LinearSpectrum(scene.cosmology, {}); }, progress);
-  validate(scene);
-  require_usable_magnitudes(scene);
+Snapshot generate_parts(const Scene& scene, Progress& progress) {
   const std::vector<Allotment> parts = allot_particles(scene);
   const std::vector<Placement> placements = place_galaxies(scene);
   require_memory_for(parts.back().range.end);
@@ -75,7 +69,6 @@ Snapshot generate(const Scene& scene, Progress& progress) {
     for (const std::size_t index : group)
       add_galaxy(model, index, placements[index], parts, snapshot, workload);
   }
-  std::ranges::sort(snapshot.halos, {}, &RigidHalo::galaxy);
   for (const Allotment& part : parts) {
     if (part.kind == Allotment::Kind::cloud) fill_cloud(scene, part.range, particles, workload);
     for (std::size_t i = part.range.begin; i < part.range.end; ++i) {
@@ -84,15 +77,35 @@ Snapshot generate(const Scene& scene, Progress& progress) {
       if (part.kind != Allotment::Kind::bodies) continue;
       const Body& body = scene.bodies[i - part.range.begin];
       particles.mass[i] = body.mass;
-      particles.position[i] = body.position;
-      particles.velocity[i] = body.velocity;
+      const PhasePoint place = place_of(body, scene);
+      particles.position[i] = place.position;
+      particles.velocity[i] = place.velocity;
       if (body.black_hole) particles.component[i] = Component::black_hole;
       if (body.radius > 0) make_optional_column(particles, "radius")[i] = body.radius;
     }
   }
+  for (std::size_t g = 0; g < scene.galaxies.size(); ++g) {
+    if (is_sprayed(scene.galaxies[g]))
+      make_progenitor(scene, g, placements[g].position, placements[g].velocity, snapshot);
+  }
+  std::ranges::sort(snapshot.halos, {}, &RigidHalo::galaxy);
   if (scene.dimensions == 2) snapshot.flatten();
   require_usable_start(scene, snapshot);
   return snapshot;
+}
+
+}  // namespace
+
+Snapshot generate(const Scene& scene, Progress& progress) {
+  if (!scene.cosmology.spectrum.empty())
+    throw InputError("cosmology.spectrum names a file, which start_of() reads and generate() does not");
+  if (scene.cosmology.has_spectrum())
+    return generate_universe(
+        scene, [&] { return LinearSpectrum(scene.cosmology, {}); }, progress);
+  validate(scene);
+  require_usable_magnitudes(scene);
+  require_usable_sky_places(scene);
+  return generate_parts(scene_to_spray(scene), progress);
 }
 
 }  // namespace sombrero

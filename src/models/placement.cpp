@@ -4,6 +4,7 @@
 
 #include "models/extended_orbit.h"
 #include "models/population.h"
+#include "models/sky_place.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::models {
@@ -63,7 +64,8 @@ glm::dmat3 orientation_of(const Galaxy& galaxy, int dimensions) {
 std::vector<Placement> place_galaxies(const Scene& scene) {
   std::vector<Placement> placements;
   for (const Galaxy& galaxy : scene.galaxies) {
-    placements.push_back({galaxy.position, galaxy.velocity, orientation_of(galaxy, scene.axes())});
+    const PhasePoint place = place_of(galaxy, scene);
+    placements.push_back({place.position, place.velocity, orientation_of(galaxy, scene.axes())});
   }
   if (scene.orbit.pericentre > 0) {
     if (placements.size() < 2)

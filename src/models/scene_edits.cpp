@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/population.h"
+#include "models/sky_place.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::models {
@@ -104,6 +105,7 @@ void set_measure(Halo& halo, HaloMeasure measure, double value, const Scene& sce
 
 void reconcile_edit(const Scene& before, Scene& edited) {
   if (edited.softening != before.softening && before.own_softenings) edited.own_softenings = false;
+  reconcile_sky_places(before, edited);
   if (before.galaxies.size() != edited.galaxies.size()) return;
   for (std::size_t g = 0; g < edited.galaxies.size(); ++g)
     reconcile(before.galaxies[g].halo, edited.galaxies[g].halo, edited);

@@ -4,6 +4,7 @@
 #include "scene/encounter_settings.h"
 #include "scene/individual_stars.h"
 #include "scene/module_declaration.h"
+#include "scene/sprayed_streams.h"
 #include "scene/test_particles.h"
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
@@ -108,6 +109,7 @@ void check_expansion(const Scene& scene, bool has_rigid_halos) {
   refuse_if(scene.field != Vec3(0), "with a uniform field", "set field to 0,0,0");
   refuse_if(scene.friction == true, "with friction", "set friction to false");
   refuse_if(!scene.potentials.empty(), "with a [[potential]]", "take that out");
+  refuse_if(scene.age > 0, "from an age before today", "set age to 0, and give cosmology.redshift");
   refuse_if(scene.start_time.has_value(), "from a start_time, since its time is the universe's age",
             "give cosmology.redshift");
   refuse_if(scene.external != nullptr, "with an external field", "take that out");
@@ -130,7 +132,8 @@ Device allowed_device(const Scene& scene, bool has_free_hosts) {
                                        has_free_hosts || is_too_detailed_for_a_shader(scene)
                                  : scene.stepping == Stepping::individual && scene.softening == 0;
   const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
-  const bool needs_cpu = scene.follows_encounters() || scene.external || will_lose_mass(scene);
+  const bool needs_cpu =
+      scene.follows_encounters() || scene.external || will_lose_mass(scene) || has_spray(scene);
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 

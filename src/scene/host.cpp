@@ -2,7 +2,9 @@
 
 #include "particles/columns.h"
 #include "particles/file_extras.h"
+#include "scene/age.h"
 #include "scene/multipole.h"
+#include "scene/sprayed_streams.h"
 
 namespace sombrero {
 
@@ -32,7 +34,7 @@ HostMotion host_motion(const Scene& scene, const AnalyticPotential& potential,
   if (const std::optional<std::size_t> body = body_of(scene, potential, halos))
     return {halos[*body].position, halos[*body].velocity};
   HostMotion motion = stated_motion(scene, potential);
-  const double elapsed = time - potential.epoch.value_or(scene.start_time.value_or(0));
+  const double elapsed = time - potential.epoch.value_or(time_of_places(scene));
   motion.position += motion.velocity * (elapsed * units_of(scene.units).time_unit);
   return motion;
 }
@@ -49,7 +51,8 @@ std::vector<AnalyticPotential> potentials_of(const Galaxy& galaxy, const Scene& 
   const HostMotion own{galaxy.position * mask, galaxy.velocity * mask};
   std::vector<AnalyticPotential> shared;
   for (const AnalyticPotential& potential : scene.potentials) {
-    if (scene.orbit.pericentre == 0 && host_motion(scene, potential, {}, scene.start_time.value_or(0)) == own)
+    if (scene.orbit.pericentre == 0 && galaxy.sky.distance == 0 &&
+        host_motion(scene, potential, {}, time_of_places(scene)) == own)
       shared.push_back(potential);
   }
   return shared;
@@ -71,9 +74,9 @@ void shift_clock(AnalyticPotential& potential, double shift, UnitSystem units) {
 
 void set_clock(Snapshot& snapshot, double time) {
   if (time == snapshot.time) return;
-  if (snapshot.particles.optional_columns.contains("birth_time")) {
-    for (double& birth : make_optional_column(snapshot.particles, "birth_time"))
-      birth += time - snapshot.time;
+  for (const std::string_view name : {std::string_view("birth_time"), kReleaseTime.name}) {
+    if (!snapshot.particles.optional_columns.contains(name)) continue;
+    for (double& event : make_optional_column(snapshot.particles, name)) event += time - snapshot.time;
   }
   relabel_time(snapshot, time);
   snapshot.solver = nullptr;

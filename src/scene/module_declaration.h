@@ -13,6 +13,7 @@
   ROW(supernovae)             \
   ROW(star_formation)         \
   ROW(ageing)                 \
+  ROW(spray)                  \
   ROW(friction)               \
   ROW(mass_loss)
 

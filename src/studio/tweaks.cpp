@@ -79,6 +79,20 @@ void add_star_cluster(TweakList& list, const Galaxy& galaxy) {
   list.add("bulge.rotation", "Rotation", 0, 1);
 }
 
+/// A satellite that starts from today: its age, and the observations that decide its orbit.
+void add_satellite(TweakList& list, const Galaxy& galaxy, const Scene& original) {
+  const std::string prefix = std::exchange(list.prefix, "");
+  list.add("age", "Age of the stream", original.age / 10, 2 * original.age);
+  list.prefix = prefix;
+  list.add("sky.distance", "Distance", 0.85 * galaxy.sky.distance, 1.15 * galaxy.sky.distance);
+  if (galaxy.bulge.mass == 0 && galaxy.disc.mass == 0 && models::is_present(galaxy.halo)) {
+    const double mass = models::measure_of(galaxy.halo, &Halo::mass, original);
+    list.add("halo.mass", "Dark halo mass", mass / 100, 2 * mass);
+  }
+  const double spread = 0.1 * std::hypot(galaxy.sky.pmra, galaxy.sky.pmdec);
+  list.add("sky.pmra", "Proper motion in RA", galaxy.sky.pmra - spread, galaxy.sky.pmra + spread);
+}
+
 void add_tracers(TweakList& list, const Galaxy& galaxy) {
   const Tracers& tracers = galaxy.tracers;
   const double middle = (tracers.inner_radius + tracers.outer_radius) / 2;
@@ -161,6 +175,8 @@ std::vector<Tweak> tweaks_for(const Scene& scene, const Scene& original, std::si
   } else if (galaxy < std::min(scene.galaxies.size(), original.galaxies.size())) {
     const Galaxy& opened = original.galaxies[galaxy];
     list.prefix = fmt::format("galaxy.{}.", galaxy + 1);
+    if (original.age > 0 && opened.sky.distance > 0 && scene.galaxies[galaxy].sky.distance > 0)
+      add_satellite(list, opened, original);
     // In a toy model the stars are nearly massless, and the central mass sets every speed.
     if (opened.tracers.share == 0 && opened.black_hole_mass > opened.disc.mass + opened.bulge.mass)
       list.add("black_hole.mass", "Central mass", opened.black_hole_mass / 10,

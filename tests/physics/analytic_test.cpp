@@ -175,7 +175,7 @@ TEST_P(InAHost, Palomar5FollowsGalpysOrbit) {
   Scene scene = preset("palomar-5", 1);
   scene.device = GetParam();
   Snapshot start;
-  start.particles.add(1, scene.galaxies[0].position, scene.galaxies[0].velocity);
+  start.particles.add(1, {12.53, 3.88, 9.13}, {-25.4, -101.9, 160.1});
   Simulation simulation(scene, start);
   simulation.run_until(3000);
   EXPECT_LT(glm::distance(simulation.snapshot().particles.position[0], {7.291, 0.261, 15.745}), 0.05);

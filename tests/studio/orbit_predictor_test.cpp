@@ -23,7 +23,9 @@ TEST(OrbitPredictor, FollowsAKeplerEllipse) {
 TEST(OrbitPredictor, AgreesWithTheRunForRigidHalosAndInAHost) {
   for (const auto& [name, duration, tolerance] :
        {std::tuple("cartwheel", 150.0, 0.05), {"palomar-5", 40.0, 0.002}}) {
-    Simulation simulation = start_simulation(preset(name, 600));
+    Scene scene = preset(name, 600);
+    scene.age = 0;
+    Simulation simulation = start_simulation(scene);
     const studio::OrbitPredictor::Path path = predicted(simulation.scene(), duration).at(0);
     simulation.run_until(duration);
     const Snapshot end = simulation.snapshot();

@@ -11,6 +11,7 @@
 #include "io/scene/user_files.h"
 #include "platform/embedded.h"
 #include "render/number_text.h"
+#include "scene/age.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 
@@ -45,7 +46,7 @@ float tile_height(float width) { return std::round(kTileAspect * width + 1.4F * 
 Gallery::Tile Gallery::tile_for(io::CatalogueEntry entry, const Scene& scene) {
   const double best = scene.view.best_time;
   return {std::move(entry), scene.description,
-          best > 0 ? render::measure_text(best, units_of(scene.units).time, 4) : ""};
+          best > time_of_start(scene) ? render::measure_text(best, units_of(scene.units).time, 4) : ""};
 }
 
 void Gallery::list_presets() {

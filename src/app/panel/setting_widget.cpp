@@ -43,7 +43,7 @@ std::string_view placeholder_for(const Setting& setting) {
   if (name == "end_time") return "when stopped";
   if (name == "grid" || name == "channels" || std::holds_alternative<std::optional<double>*>(setting.value))
     return "auto";
-  if (name == "best_time") return "the start";
+  if (name == "best_time") return "time 0";
   if (name == "periodic") return "open";
   return name == "trails" || name == "observed_speed" || name == "timeline_mib" ? "none" : "";
 }

@@ -59,6 +59,7 @@ std::vector<CatalogueEntry> preset_catalogue() {
       {"cartwheel-gas", "Collisions", "The Cartwheel with gas"},
       {"milky-way-andromeda", "Collisions", "Andromeda collision"},
       {"black-holes", "Collisions", "Two black holes"},
+      {"sagittarius", "Collisions", "The Sagittarius stream"},
       {"plummer", "Star clusters and few bodies", "Plummer sphere"},
       {"collapse", "Star clusters and few bodies", "Cold collapse"},
       {"core-collapse", "Star clusters and few bodies", "Core collapse"},

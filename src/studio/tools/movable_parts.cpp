@@ -2,6 +2,7 @@
 
 #include "models/galaxy_field.h"
 #include "models/placement.h"
+#include "models/sky_place.h"
 #include "sombrero/core/errors.h"
 
 namespace sombrero::studio {
@@ -16,8 +17,9 @@ std::vector<MovablePart> movable_parts(const Scene& scene) {
   std::vector<models::Placement> placements;
   try {
     placements = models::place_galaxies(scene);
+    if (scene.units != UnitSystem::n_body) models::place_from_sky({}, scene);
   } catch (const InputError&) {
-    return parts;  // building the scene reports what is wrong with the orbit
+    return parts;  // building the scene reports what is wrong with the orbit, or the Sun
   }
   for (std::size_t i = 0; i < scene.galaxies.size(); ++i) {
     const Galaxy& one = scene.galaxies[i];
@@ -25,12 +27,14 @@ std::vector<MovablePart> movable_parts(const Scene& scene) {
     parts.push_back({galaxy, i, one.name.empty() ? fmt::format("Galaxy {}", i + 1) : one.name,
                      placements[i].position, placements[i].velocity});
   }
-  for (std::size_t i = 0; i < scene.bodies.size(); ++i)
-    parts.push_back(
-        {body, i, fmt::format("Body {}", i + 1), scene.bodies[i].position, scene.bodies[i].velocity});
-  for (std::size_t i = 0; i < scene.files.size(); ++i)
-    parts.push_back(
-        {file, i, fmt::format("File {}", i + 1), scene.files[i].position, scene.files[i].velocity});
+  const auto add = [&](MovablePart::Kind kind, std::string_view name, const auto& list) {
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      const PhasePoint place = models::place_of(list[i], scene);
+      parts.push_back({kind, i, fmt::format("{} {}", name, i + 1), place.position, place.velocity});
+    }
+  };
+  add(body, "Body", scene.bodies);
+  add(file, "File", scene.files);
   if (parts.size() == 1 && scene.potentials.empty() && scene.cloud.mass == 0) parts.clear();
   if (scene.dimensions == 2) {
     for (MovablePart& part : parts) part.position.z = part.velocity.z = 0;
@@ -42,6 +46,7 @@ void place_part(Scene& scene, const MovablePart& part) {
   const auto put = [](auto& placed, const auto& at) {
     placed.position = at.position;
     placed.velocity = at.velocity;
+    placed.sky = {};
   };
   if (part.kind == MovablePart::Kind::body) return put(scene.bodies.at(part.index), part);
   if (part.kind == MovablePart::Kind::file) return put(scene.files.at(part.index), part);

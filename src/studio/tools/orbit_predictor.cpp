@@ -71,6 +71,7 @@ std::vector<Vec3> OrbitPredictor::accelerations(std::span<const MovablePart> par
 }
 
 double OrbitPredictor::default_duration(std::span<const MovablePart> parts) const {
+  if (scene_.age > 0) return scene_.age;
   if (scene_.view.best_time > 0) return 1.5 * scene_.view.best_time;
   double size = 0, strongest = 0;
   for (const MovablePart& part : parts)
@@ -89,6 +90,7 @@ std::vector<OrbitPredictor::Path> OrbitPredictor::predict(std::span<const Movabl
   constexpr double kChangePerStep = 0.02;
   if (!scene_.files.empty()) return {};
   const double unit = units_of(scene_.units).time_unit, end = duration * unit, longest = end / kMinSteps;
+  const double direction = scene_.age > 0 ? -1 : scene_.direction();  // today's places lead into the past
   std::vector<MovablePart> state(parts.begin(), parts.end());
   std::vector<Path> paths;
   for (const MovablePart& part : parts) paths.push_back({part.position});
@@ -97,13 +99,13 @@ std::vector<OrbitPredictor::Path> OrbitPredictor::predict(std::span<const Movabl
   for (int step = 0; step < kMaxSteps && time < end && length > 0; ++step) {
     length = std::min(length, end - time);
     time += length;
-    const double dt = scene_.direction() * length, decay = std::exp(-scene_.drag * dt / unit);
+    const double dt = direction * length, decay = std::exp(-scene_.drag * dt / unit);
     for (std::size_t i = 0; i < state.size(); ++i) {
       state[i].velocity += dt / 2 * acceleration[i];
       state[i].position += dt * state[i].velocity;
     }
     const std::vector<Vec3> before =
-        std::exchange(acceleration, accelerations(state, scene_.direction() * time / unit));
+        std::exchange(acceleration, accelerations(state, direction * time / unit));
     double change = 0, strongest = 0;
     for (std::size_t i = 0; i < state.size(); ++i) {
       if (!std::isfinite(glm::length(acceleration[i]))) return paths;
