@@ -14,7 +14,7 @@ constexpr glm::dvec4 kEnclosedFractions(0.01, 0.1, 0.5, 0.9);
 constexpr int kRadiiWindow = 16;
 /// Measured in the same way on PeTar's snapshots. docs/validation.md has its settings.
 constexpr std::array<glm::dvec4, 28> kPetarRadii = {{
-//PETAR
+    // PETAR
 }};
 
 /// About the density centre.
@@ -27,7 +27,7 @@ glm::dvec4 lagrangian_radii(const Scene& scene, const Snapshot& now) {
   return radii;
 }
 
-//HARDEST
+// HARDEST
 void plot_lagrangian_radii(std::span<const glm::dvec4> ours) {
   render::Chart chart{.x = {"time (Henon units)"}, .y = {"Lagrangian radius", true}};
   for (int k = 3; k >= 0; --k) {

@@ -131,7 +131,8 @@ Snapshot start_from_file(Source& source) {
   if (scene.particles < available && scene.mass_loss != false &&
       IndividualStars(source.particles->particles, scene.units).has_single_stars()) {
     throw InputError(
-        "{}: fewer particles would be heavier stars, with shorter lives; keep all {}, or set mass_loss to false",
+        "{}: fewer particles would be heavier stars, with shorter lives; keep all {}, or set mass_loss to "
+        "false",
         source.name, available);
   }
   const std::shared_ptr<Snapshot> file = std::exchange(source.particles, nullptr);

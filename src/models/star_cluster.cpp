@@ -217,8 +217,7 @@ void draw_star_cluster(const Scene& scene, const Allotment& part, const Sampler&
     particles.velocity[part.range.begin + i] = centres[system_of(i)].velocity;
   }
   if (pairs > 0) split_binaries(scene, part, stars, masses, centres, particles);
-  if (is_physical)
-    fill_stellar_columns(stars, 0 - galaxy.stars.age, part.range.begin, particles);
+  if (is_physical) fill_stellar_columns(stars, 0 - galaxy.stars.age, part.range.begin, particles);
 }
 
 }  // namespace sombrero::models

@@ -91,7 +91,7 @@ struct Subject {
   /// The records of particles/portrait.glsl.h, for galactic gas on a GPU. For its gas and born stars they
   /// take the place of the identities, ages and birth rates, which are then out of date.
   Array portrait = {};
-  std::vector<HostMarker> hosts = {};  // those that move
+  std::vector<HostMarker> hosts = {};           // those that move
   std::shared_ptr<const Vantage> vantage = {};  // null unless the view is from the Sun
 
   [[nodiscard]] bool is_seen_from_sun(const View& view) const {

@@ -18,8 +18,8 @@ inline bool has_physical_stars(const Galaxy& galaxy, const Scene& scene) {
 
 /// Whether `mass_loss` is true, or will become so for the galaxies that the scene builds.
 inline bool will_lose_mass(const Scene& scene) {
-  return scene.mass_loss.value_or(
-      std::ranges::any_of(scene.galaxies, [&](const Galaxy& galaxy) { return has_physical_stars(galaxy, scene); }));
+  return scene.mass_loss.value_or(std::ranges::any_of(
+      scene.galaxies, [&](const Galaxy& galaxy) { return has_physical_stars(galaxy, scene); }));
 }
 
 /// Reads the stellar columns, in solar masses and Myr. The particles must outlive it.
