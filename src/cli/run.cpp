@@ -112,7 +112,7 @@ void run(const Options& options, Json& json, std::string& text) {
           {"snapshots", outputs.snapshots_written()}};
   if (!scene.potentials.empty() || !simulation.halo_shapes().empty())
     json["hosts"] =
-        objects_of(analysis::table_of_hosts(scene, present_free_hosts(simulation), simulation.time()));
+        objects_of(analysis::table_of_hosts(scene, present_free_hosts(run.simulation()), simulation.time()));
   text = fmt::format(
       "{} steps of {} particles to time {:g} in {:.3g} s, by {} on the {} ({})\nenergy went from {:.7g} to "
       "{:.7g}",

@@ -78,9 +78,14 @@ void Simulation::throw_diverged() const {
   if (scene_.follows_encounters() && step_counts().stepping != "fixed") {
     throw Diverged(
         "point masses collided in step {}, too closely to be regularised, so the run stopped at time {:g}; "
-        "give them a "
-        "radius to merge them, or a softening to let them pass",
+        "give them a radius to merge them, or a softening to let them pass",
         steps() + 1, time());
+  }
+  if (scene_.integrator == Integrator::rkn8 && step_counts().stepping != "fixed") {
+    throw Diverged(
+        "a particle fell onto a point mass, or beyond the range of numbers, so the run stopped at time {:g}; "
+        "give a softening above 0 to let it pass",
+        time());
   }
   const ModuleDeclaration* const module = module_with_forces(scene_);
   throw Diverged("step {} threw a particle beyond the range of numbers, so the run stopped at time {:g}. {}",

@@ -95,7 +95,12 @@ void Particles::add(double particle_mass, const Vec3& x, const Vec3& v, Componen
 
 Particles Particles::select(std::span<const std::size_t> rows) const {
   Particles chosen;
-  for_required_columns([&](auto& to, const auto& from) { to = rows_of(from, rows); }, chosen, *this);
+  // A run's store keeps its positions and velocities elsewhere, and those columns are then empty.
+  for_required_columns(
+      [&](auto& to, const auto& from) {
+        if (!from.empty()) to = rows_of(from, rows);
+      },
+      chosen, *this);
   for (const auto& [name, values] : optional_columns) {
     if (values.size() == size()) chosen.optional_columns[name] = rows_of(values, rows);
   }
