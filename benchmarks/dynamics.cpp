@@ -11,28 +11,6 @@ namespace {
 
 double change_of(double value, double start) { return std::abs(value / start - 1); }
 
-/// The radius that contains 2% of the stars, about the densest point.
-double core_radius(const Scene& scene, const Snapshot& now) {
-  const Vec3 centre = GalaxyStructure(scene, now).centre();
-  std::vector<glm::dvec2> radii;
-  for (const Vec3& x : now.particles.position) radii.emplace_back(glm::distance(x, centre), 1);
-  return weighted_quantile(radii, 0.02);
-}
-
-/// The binding energy of the hardest pair, in units of kT, two thirds of the mean kinetic energy at the
-/// start.
-double hardest_binary(const Particles& stars) {
-  double hardest = 0;
-  for (std::size_t i = 0; i < stars.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const double mass = stars.mass[i];
-      hardest = std::max(hardest, square(mass) / glm::distance(stars.position[i], stars.position[j]) -
-                                      mass / 4 * square(glm::distance(stars.velocity[i], stars.velocity[j])));
-    }
-  }
-  return hardest * 6 * static_cast<double>(stars.size());
-}
-
 /// The sinking time of a satellite that starts on a circular orbit of radius 1, in an isothermal sphere with
 /// a circular speed of 1.
 double time_to_sink(double mass, double logarithm, double to) {
@@ -111,35 +89,6 @@ bool friction() {
   constexpr double kSoftening = 0.05;
   Scorecard::note("ln(Lambda) in a live halo", live_logarithm(0.01, kSoftening));
   Scorecard::note("ln(radius / (1.6 softenings)), at the mean radius", std::log(0.8 / (1.6 * kSoftening)));
-  return card.all_met();
-}
-
-// The collapse ends when the first binary of 10 kT forms.
-bool core_collapse() {
-  const Stopwatch watch;
-  Simulation cluster = start_simulation(open_source("core-collapse"));
-  const double energy = diagnose(cluster).energy();
-  const Snapshot start = cluster.snapshot();
-  const double first_radius = core_radius(cluster.scene(), start);
-  const double half_mass = GalaxyStructure(cluster.scene(), start).half_mass_radius(Component::bulge);
-  const auto count = static_cast<double>(cluster.size());
-  const double relaxation =
-      0.138 * count / std::log(0.11 * count) * std::pow(half_mass, 1.5);  // Spitzer (1987)
-  double least_radius = first_radius;
-  double worst = 0;
-  for (Snapshot now = start; hardest_binary(now.particles) < 10 && cluster.time() < 600;) {
-    cluster.run_until(cluster.time() + 1);
-    now = cluster.snapshot();
-    least_radius = std::min(least_radius, core_radius(cluster.scene(), now));
-    worst = std::max(worst, change_of(diagnose(cluster, now).energy(), energy));
-  }
-  Scorecard card;
-  Scorecard::note("Time of the collapse", cluster.time());
-  card.at_least("In half-mass relaxation times", cluster.time() / relaxation, 12);
-  card.at_most("The same", cluster.time() / relaxation, 19);
-  Scorecard::note("The inner 2% of the stars shrink, times", first_radius / least_radius);
-  card.at_most("Worst change of energy", worst, 1e-4);
-  card.at_most("Seconds", watch.seconds(), 300);
   return card.all_met();
 }
 
