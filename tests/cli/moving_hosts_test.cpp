@@ -38,7 +38,9 @@ TEST_F(HostCommands, EveryFormatResumesWithThem) {
     ASSERT_EQ(run("run @hosts.toml" + options + "-10 --output @half." + ending).status, 0);
     const nlohmann::json resumed = report("run @half." + ending + options + "20");
     EXPECT_EQ(resumed["steps"], 15);
-    if (ending == "hdf5") EXPECT_EQ(resumed["hosts"], whole);
+    if (ending == "hdf5") {
+      EXPECT_EQ(resumed["hosts"], whole);
+    }
     for (const int host : {0, 1}) EXPECT_NEAR(resumed["hosts"][host]["y"], whole[host]["y"], 1e-4);
   }
 }
