@@ -26,10 +26,10 @@ def spiral():
     return sombrero.Simulation(galaxy, particles=4000, gas_model="galactic", dt=1, softening=0.3)
 
 
-def one_star(position=(0, 0, 0), velocity=(0, 0, 0), **columns):
+def one_star(position=(0, 0, 0), velocity=(0, 0, 0), mass=1e6, **columns):
     """With the keywords that look down on the origin from 1 Mpc."""
     star = sombrero.Simulation.from_arrays(
-        [position], [velocity], [1e6], units="galactic", softening=0.1, dt=1, **columns
+        [position], [velocity], [mass], units="galactic", softening=0.1, dt=1, **columns
     )
     return star, {"elevation": 90, "azimuth": 0, "offset": -np.array(position, float), "distance": 1000}
 
@@ -143,6 +143,19 @@ def test_stars_fade_and_redden_as_pynbodys_tables_say():
             magnitude = image.header["MAGZERO"] - 2.5 * np.log10(image.data.sum() / 1e6) - 25
             wanted = get_current_ssp_table().interpolate(np.log10([1e6 * age]), np.log10([metallicity]), band)
             assert magnitude == pytest.approx(wanted[0], abs=0.15)
+
+
+def test_a_single_star_has_its_own_light_and_a_remnant_has_none():
+    def magnitudes(mass, initial_mass):
+        columns = {"birth_time": [0], "initial_mass": [initial_mass], "radius": [1e-11], "mass_loss": False}
+        star, view = one_star(mass=mass, **columns)
+        seen = star.observe(["V", "K"], (16, 16), pixel=1, **view).values()
+        with np.errstate(divide="ignore"):
+            return [image.header["MAGZERO"] - 2.5 * np.log10(image.data.sum()) - 25 for image in seen]
+
+    # The Sun has 4.81 and 3.27, and began with 70% of its present luminosity.
+    assert magnitudes(1, 1) == pytest.approx([5.20, 3.66], abs=0.1)
+    assert magnitudes(0.7, 3) == [np.inf, np.inf]
 
 
 def test_the_command_gives_the_same_bytes_on_any_number_of_threads(spiral, command):

@@ -160,8 +160,11 @@ void Editor::choose_exact(bool exact) {
   const bool began_classic = original_.method == Method::blur_classic;
   edited.method = exact ? Method::direct : (began_classic ? Method::blur_classic : Method::blur);
   if (!exact && edited.integrator == Integrator::hermite) {
-    edited.integrator = Integrator::leapfrog;
-    runner_.notify({.text = "Blur runs with leapfrog, since hermite needs the exact sum", .run = run_});
+    edited.integrator =
+        allows_integrator(edited, Integrator::leapfrog, false) ? Integrator::leapfrog : Integrator::hybrid;
+    runner_.notify({.text = fmt::format("Blur runs with {}, since hermite needs the exact sum",
+                                        name_of(edited.integrator)),
+                    .run = run_});
   } else if (exact && sent_.method != Method::direct && original_.integrator == Integrator::hermite) {
     edited.integrator = Integrator::hermite;
     edited.device = original_.device;

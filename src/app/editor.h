@@ -53,8 +53,8 @@ class Editor {
   /// Also reframes the picture. A preset that has a separate version for that number of dimensions is
   /// replaced by it.
   void set_dimensions(int dimensions, const render::Stage& stage);
-  /// Chooses the exact sum or blur. `hermite` needs the exact sum, so blur replaces it with leapfrog until
-  /// the exact sum is chosen again.
+  /// Chooses the exact sum or blur. `hermite` needs the exact sum, so blur replaces it with leapfrog, or with
+  /// `hybrid` if leapfrog is refused, until the exact sum is chosen again.
   void choose_exact(bool exact);
   /// Turns on hydrodynamics for the gas brush, until the scene restarts.
   void enable_hydrodynamics();

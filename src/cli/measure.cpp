@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/common.h"
 #include "scene/expansion.h"
+#include "scene/magnitudes.h"
 #include "studio/charts.h"
 #include "studio/measurement_chart.h"
 
@@ -89,7 +90,7 @@ void measure(const Options& options, Json& json, std::string& text) {
   Source input = open_scene(options);
   const Scene& scene = input.scene;
   const bool simulates = measurement.subject == analysis::Subject::simulation;
-  if (!simulates) input.scene.dt = 1;  // so that no time is spent on fitting it
+  if (!simulates) input.scene.dt = kNoStep;  // so that no time is spent on fitting it
   Snapshot start = start_and_tell(input);
   std::optional<Simulation> simulation;
   analysis::Observation now = simulates ? analysis::Observation(simulation.emplace(scene, std::move(start)))

@@ -63,11 +63,15 @@ double main_sequence_luminosity(double mass) {
          (0.00025546 + m(3) + 5.432889 * m(5) + 5.563579 * m(7) + 0.7886606 * m(8) + 0.00586685 * m(9.5));
 }
 
+double main_sequence_temperature(double mass) {
+  constexpr double kSolarTemperature = 5772;
+  return kSolarTemperature *
+         std::sqrt(std::sqrt(main_sequence_luminosity(mass)) / main_sequence_radius(mass));
+}
+
 // Solves T / 4600 K = 1 / (y + 0.54) + 1 / (y - 0.54), where y = 0.92 (B - V) + 1.16.
 double main_sequence_colour_index(double mass) {
-  constexpr double kSolarTemperature = 5772;
-  const double t = kSolarTemperature / 4600 *
-                   std::sqrt(std::sqrt(main_sequence_luminosity(mass)) / main_sequence_radius(mass));
+  const double t = main_sequence_temperature(mass) / 4600;
   return ((1 + std::hypot(1, 0.54 * t)) / t - 1.16) / 0.92;
 }
 

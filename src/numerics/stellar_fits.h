@@ -25,6 +25,8 @@ double remnant_radius(double initial);
 // at those ends.
 double main_sequence_radius(double mass);
 double main_sequence_luminosity(double mass);
+/// The effective temperature, in kelvins.
+double main_sequence_temperature(double mass);
 /// B - V, of a black body at the star's effective temperature (Ballesteros 2012).
 double main_sequence_colour_index(double mass);
 

@@ -38,7 +38,7 @@ void check_encounters(const Scene& scene, bool has_rigid_halos) {
             "with a blur that leaves out close pairs", "set close_pairs to true and refinement to 1");
 }
 
-/// Relativity and collisions need an integrator that follows close encounters.
+/// Relativity, collisions and primordial binaries need an integrator that follows close encounters.
 void check_real_bodies(const Scene& scene) {
   if (scene.relativity == true && !speed_of_light_in(scene))
     throw InputError(
@@ -46,16 +46,20 @@ void check_real_bodies(const Scene& scene) {
   if (scene.integrator == Integrator::automatic ||
       (scene.follows_encounters() && scene.stepping != Stepping::fixed))
     return;
+  const auto refuse_if = [&](bool is_asked, std::string_view key, std::string_view off) {
+    if (!is_asked) return;
+    throw InputError(
+        "{0} cannot be followed by the integrator {1}{2}{3}; use hermite or hybrid with individual steps, or "
+        "set {0} to {4}",
+        key, name_of(scene.integrator), scene.follows_encounters() ? " with fixed steps" : "",
+        scene.device == Device::gpu ? " on the GPU" : "", off);
+  };
   const bool has_radii = std::ranges::any_of(scene.bodies, [](const Body& body) { return body.radius > 0; });
-  for (const auto& [is_asked, key] : {std::pair(scene.relativity == true, "relativity"),
-                                      {scene.collisions.value_or(has_radii), "collisions"}}) {
-    if (is_asked) {
-      throw InputError(
-          "{} cannot be followed by the integrator {}{}; use hermite or hybrid with individual steps, or set "
-          "{} to false",
-          key, name_of(scene.integrator), scene.follows_encounters() ? " with fixed steps" : "", key);
-    }
-  }
+  refuse_if(scene.relativity == true, "relativity", "false");
+  refuse_if(scene.collisions.value_or(has_radii), "collisions", "false");
+  for (std::size_t i = 0; i < scene.galaxies.size(); ++i)
+    refuse_if(has_primordial_binaries(scene.galaxies[i]), fmt::format("galaxy.{}.stars.binaries", i + 1),
+              "0");
 }
 
 /// One step of an orbit must fit into the loop iterations that a shader's invocation may take.
@@ -132,8 +136,8 @@ Device allowed_device(const Scene& scene, bool has_free_hosts) {
                                        has_free_hosts || is_too_detailed_for_a_shader(scene)
                                  : scene.stepping == Stepping::individual && scene.softening == 0;
   const bool prefers_cpu = scene.device == Device::automatic && needs_float64;
-  const bool needs_cpu =
-      scene.follows_encounters() || scene.external || will_lose_mass(scene) || has_spray(scene);
+  const bool needs_cpu = scene.follows_encounters() || scene.external || will_lose_mass(scene) ||
+                         has_spray(scene) || std::ranges::any_of(scene.galaxies, has_primordial_binaries);
   return prefers_cpu || needs_cpu ? Device::cpu : scene.device;
 }
 

@@ -16,6 +16,10 @@ inline bool has_physical_stars(const Galaxy& galaxy, const Scene& scene) {
   return galaxy.stars.masses == StellarMasses::kroupa && scene.units != UnitSystem::n_body;
 }
 
+inline bool has_primordial_binaries(const Galaxy& galaxy) {
+  return galaxy.stars.are_individual() && galaxy.stars.binaries > 0;
+}
+
 /// Whether `mass_loss` is true, or will become so for the galaxies that the scene builds.
 inline bool will_lose_mass(const Scene& scene) {
   return scene.mass_loss.value_or(std::ranges::any_of(

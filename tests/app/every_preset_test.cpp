@@ -6,6 +6,7 @@
 #include "engine/methods.h"
 #include "engine/simulation_access.h"
 #include "gravity/methods.h"
+#include "scene/combinations.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
 #include "studio/tweaks.h"
@@ -152,7 +153,8 @@ TEST_P(EveryPreset, TakesEveryMethodOnEveryDevice) {
   }
   window->runner.race(Device::cpu, 0.2);  // enough time to try the larger counts too
   window->with_session([](studio::Session& session) {
-    session.split(studio::Variant{Method::tree, Integrator::leapfrog});
+    const bool allows_leapfrog = allows_integrator(session.simulation().scene(), Integrator::leapfrog, false);
+    session.split(studio::Variant{Method::tree, allows_leapfrog ? Integrator::leapfrog : Integrator::hybrid});
   });
   expect_it_runs();
   EXPECT_EQ(window->status.variant_subject.time, window->status.time);

@@ -219,6 +219,15 @@ TEST(StarCluster, InALiveGalaxyOnlyItsOwnStarsAndBlackHoleAreUnsoftened) {
     ASSERT_EQ(all.optional_column("eps")[i] == 0, all.galaxy[i] == 0);
 }
 
+TEST(StarCluster, BinariesAreRefusedWhereNothingWouldRegulariseThem) {
+  for (const std::string_view options :
+       {"integrator = 'leapfrog'", "integrator = 'rk4'", "integrator = 'hermite'\nstepping = 'fixed'",
+        "device = 'gpu'\nmass_loss = false"}) {
+    EXPECT_THAT([&] { start_simulation(physical_cluster(20, ", binaries = 0.1", options)); },
+                throws_input_error("galaxy.1.stars.binaries cannot be followed"));
+  }
+}
+
 TEST(StarCluster, RefusesWhatItCannotBuildByName) {
   for (const auto& refused : std::vector<std::pair<Scene, std::string>>{
            {scaled_cluster(100, "binaries = 0.1"), "stars.binaries needs galaxy.1.stars.masses"},

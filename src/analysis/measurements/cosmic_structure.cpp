@@ -64,25 +64,25 @@ Result compute_halos(Observation& now, const Arguments& arguments) {
   const std::vector<VirialSphere> spheres = virial_spheres(scene, now.snapshot(), catalogue, critical);
   const std::vector<MassBin> bins =
       scene.periodic > 0 ? mass_function(scene, now.snapshot(), halos) : std::vector<MassBin>();
-  Result result{
-      .scalars = {.columns = {{"critical_density", {{.length = -3, .mass = 1}}, {critical}}}},
-      .tables = {{"halos",
-                  {column_of("mass", kMassUnit, halos, &FoundHalo::mass),
-                   column_of("particles", {}, halos, &FoundHalo::particles),
-                   column_of("position", kLengthUnit, halos, &FoundHalo::position, ""),
-                   column_of("velocity", kSpeedUnit, halos, &FoundHalo::velocity, "v"),
-                   column_of("radius", kLengthUnit, halos, &FoundHalo::radius),
-                   column_of("dispersion", kSpeedUnit, halos, &FoundHalo::dispersion),
-                   column_of("centre", kLengthUnit, spheres, &VirialSphere::centre, "centre_"),
-                   column_of("m200", kMassUnit, spheres, &VirialSphere::mass),
-                   column_of("r200", kLengthUnit, spheres, &VirialSphere::radius),
-                   column_of("concentration", {}, spheres, &VirialSphere::concentration)}},
-                 {"mass_function",
-                  {column_of("mass", kMassUnit, bins, &MassBin::mass),
-                   column_of("halos", {}, bins, &MassBin::halos),
-                   column_of("density", kNumberDensity, bins, &MassBin::density),
-                   column_of("expected", kNumberDensity, bins, &MassBin::expected)}}},
-      .heading = fmt::format("{} halos of {} particles or more", halos.size(), search.least_particles)};
+  Result result{.scalars = {.columns = {{"critical_density", {{.length = -3, .mass = 1}}, {critical}}}},
+                .tables = {{"halos",
+                            {column_of("mass", kMassUnit, halos, &FoundHalo::mass),
+                             column_of("particles", {}, halos, &FoundHalo::particles),
+                             column_of("position", kLengthUnit, halos, &FoundHalo::position, ""),
+                             column_of("velocity", kSpeedUnit, halos, &FoundHalo::velocity, "v"),
+                             column_of("radius", kLengthUnit, halos, &FoundHalo::radius),
+                             column_of("dispersion", kSpeedUnit, halos, &FoundHalo::dispersion),
+                             column_of("centre", kLengthUnit, spheres, &VirialSphere::centre, "centre_"),
+                             column_of("m200", kMassUnit, spheres, &VirialSphere::mass),
+                             column_of("r200", kLengthUnit, spheres, &VirialSphere::radius),
+                             column_of("concentration", {}, spheres, &VirialSphere::concentration)}},
+                           {"mass_function",
+                            {column_of("mass", kMassUnit, bins, &MassBin::mass),
+                             column_of("halos", {}, bins, &MassBin::halos),
+                             column_of("density", kNumberDensity, bins, &MassBin::density),
+                             column_of("expected", kNumberDensity, bins, &MassBin::expected)}}},
+                .heading = fmt::format("{} {} of {} particles or more", halos.size(),
+                                       halos.size() == 1 ? "halo" : "halos", search.least_particles)};
   result.per_particle.columns.push_back(
       {.name = "halo_of", .values = std::vector<double>(halo_of.begin(), halo_of.end()), .is_integer = true});
   if (search.linking_length != kLinkingLength.default_value && now.scene().cosmology.has_spectrum())

@@ -22,6 +22,7 @@ Emitters::Emitters(ImageKind::Matter matter, const Scene& scene, const Snapshot&
                    int margin)
     : scene_(scene),
       particles_(snapshot.particles),
+      stars_(particles_, scene.units),
       ages_(ages),
       births_(particles_.optional_column("birth_time")),
       initial_masses_(particles_.optional_column("initial_mass")),
@@ -66,9 +67,9 @@ double Emitters::time_since_birth(std::size_t row) const {
   return megayears_in_unit(scene_.units) * (time_ - value_or_nan(births_, row));
 }
 
-BandFluxes Emitters::light_of(const Source& source) const {
-  constexpr double kTenParsecs = 0.01;
-  const std::size_t row = source.row;
+BandFluxes Emitters::absolute_light_of(std::size_t row) const {
+  if (stars_.is_single_star(row))
+    return stars_.is_remnant(row) ? BandFluxes() : single_star_fluxes(stars_.mass(row));
   double age = time_since_birth(row), formed = value_or_nan(initial_masses_, row);
   const bool was_born = !std::isnan(age);
   if (!was_born) age = ages_[row];
@@ -77,8 +78,13 @@ BandFluxes Emitters::light_of(const Source& source) const {
     formed =
         formulas::inferred_initial_mass(particles_.mass[row], was_born ? 0 : formulas::lost_fraction(age));
   BandFluxes fluxes = population_fluxes(age, value_or_nan(metallicities_, row));
-  const double factor =
-      formed * solar_masses_in_unit(scene_.units) * square(kTenParsecs / distance_) * source.dilution;
+  for (double& flux : fluxes) flux *= formed * solar_masses_in_unit(scene_.units);
+  return fluxes;
+}
+
+BandFluxes Emitters::light_of(const Source& source) const {
+  BandFluxes fluxes = absolute_light_of(source.row);
+  const double factor = square(kTenParsecs / distance_) * source.dilution;
   for (double& flux : fluxes) flux *= factor;
   return fluxes;
 }

@@ -4,6 +4,7 @@
 #include "analysis/mock/image_kinds.h"
 #include "analysis/mock/sky_projection.h"
 #include "analysis/mock/stellar_light.h"
+#include "scene/individual_stars.h"
 
 namespace sombrero {
 
@@ -33,9 +34,12 @@ class Emitters {
  private:
   /// In Myr. NaN if the particle has no birth time.
   [[nodiscard]] double time_since_birth(std::size_t row) const;
+  /// From 10 pc: of a single star, or else of a stellar population.
+  [[nodiscard]] BandFluxes absolute_light_of(std::size_t row) const;
 
   const Scene& scene_;
   const Particles& particles_;
+  IndividualStars stars_;
   std::span<const float> ages_;
   std::span<const double> births_, initial_masses_, metallicities_, densities_, energies_;
   double time_, distance_, scale_factor_;

@@ -8,6 +8,9 @@
 #include <cmath>
 #include <vector>
 
+#include "numerics/stellar_fits.h"
+#include "sombrero/core/vectors.h"
+
 namespace sombrero {
 namespace {
 
@@ -100,6 +103,20 @@ BandFluxes population_fluxes(double megayears, double metallicity) {
     };
     fluxes[band] = (1 - z.fraction) * at(poor) + z.fraction * at(rich);
   }
+  return fluxes;
+}
+
+BandFluxes single_star_fluxes(double mass) {
+  // Planck's law has the constants 2 h c, in Jy micron^3, and h c / k, in micron kelvins.
+  constexpr double kFirstConstant = 3.97289e19, kSecondConstant = 14387.77;
+  const double temperature = stellar::main_sequence_temperature(mass);
+  const double solid_angle =
+      kPi * square(stellar::main_sequence_radius(mass) * stellar::kSolarRadiusInKiloparsecs / kTenParsecs);
+  BandFluxes fluxes;
+  std::ranges::transform(kBands, fluxes.begin(), [&](const PhotometricBand& band) {
+    return solid_angle * kFirstConstant / std::pow(band.wavelength, 3) /
+           std::expm1(kSecondConstant / (band.wavelength * temperature));
+  });
   return fluxes;
 }
 

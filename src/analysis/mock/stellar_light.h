@@ -22,8 +22,13 @@ inline constexpr std::array<PhotometricBand, 8> kBands = {{{"U", 0.36, 1790},
                                                            {"K", 2.19, 640}}};
 using BandFluxes = std::array<double, kBands.size()>;
 
+inline constexpr double kTenParsecs = 0.01;  // in kpc
+
 /// The flux densities in Jy, from a distance of 10 pc, of a simple stellar population that formed with one
 /// solar mass. `metallicity` is a mass fraction, and NaN means the Sun's.
 BandFluxes population_fluxes(double megayears, double metallicity);
+
+/// The same for one star of this many solar masses, as a black body on the zero-age main sequence.
+BandFluxes single_star_fluxes(double mass);
 
 }  // namespace sombrero
