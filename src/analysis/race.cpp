@@ -12,10 +12,14 @@
 namespace sombrero {
 namespace {
 
-/// The distance between neighbours around each particle, in the frame's units.
-std::vector<double> spacings_of(const Scene& scene, Particles particles, const Frame& frame) {
+Particles with_equal_masses(Particles particles) {
   std::ranges::fill(particles.mass, 1.0);
-  std::vector<double> spacings = local_densities(scene, particles);
+  return particles;
+}
+
+/// The distance between neighbours around each particle, in the frame's units.
+std::vector<double> spacings_of(const Scene& scene, const Particles& particles, const Frame& frame) {
+  std::vector<double> spacings = local_densities(scene, with_equal_masses(particles));
   for (double& value : spacings) value = value > 0 ? std::pow(value, -1.0 / scene.axes()) / frame.length : 0;
   return spacings;
 }
@@ -165,9 +169,11 @@ Method blur_of(const Scene& scene) {
 Race run_race(const Scene& scene, const Particles& particles, const Contender& challenger, double seconds,
               Progress& progress, const std::function<void(const Race&)>& on_lap) {
   Race race{challenger, particles.size()};
+  race.has_equal_masses = std::ranges::all_of(particles.mass, [](double mass) { return mass == 0; });
   if (on_lap) on_lap(race);
   LapTimer timer(challenger, seconds, progress);
-  SolverInput input(scene, particles);
+  SolverInput input = race.has_equal_masses ? SolverInput(scene, with_equal_masses(particles))
+                                            : SolverInput(scene, particles);
   input.setup.classic_memory = 0;  // one evaluation has no earlier image, and would be too faint
   std::vector<double> spacings;
   for (const std::size_t multiple : Race::kMultiples) {

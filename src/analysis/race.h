@@ -20,6 +20,7 @@ struct Race {
   Contender challenger{Method::blur, Device::cpu};
   std::size_t particles = 0;  // of the first lap
   std::vector<Lap> laps = {};
+  bool has_equal_masses = false;  // given to the particles, since all were massless and so exerted no force
 
   [[nodiscard]] bool is_finished() const { return laps.size() == kMultiples.size(); }
   [[nodiscard]] std::vector<Measurement> measurements() const;

@@ -152,6 +152,8 @@ void show_verdict(const Race& race, const Status& status) {
   }
   remark(verdict, render::kInk);
   script_report::add("verdict", verdict);
+  if (race.has_equal_masses)
+    remark("These particles are massless and need neither method, so the race gives them equal masses.");
   if (std::ranges::any_of(race.measurements(), &Measurement::extrapolated_from))
     remark("* Extrapolated from fewer particles, as it would take too long.");
   if (status.force_seconds > 0 && status.device == race.challenger.device) {

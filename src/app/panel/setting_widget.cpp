@@ -205,7 +205,8 @@ SliderState slider_widget(const Setting& setting, const studio::Tweak& tweak, Un
   ImGui::PushStyleColor(ImGuiCol_SliderGrab, to_imgui(render::Colour(glm::vec3(render::kAccent), 0.4F)));
   ImGui::PushStyleColor(ImGuiCol_SliderGrabActive,
                         to_imgui(render::Colour(glm::vec3(render::kAccent), 0.6F)));
-  const std::string format = WidgetFor{setting.range, unit, ""}.format(is_integer ? "%.0f" : "%.3g", false);
+  const bool is_whole = is_integer || (ends.x >= 100 && ends.y < 1e5);  // 3000 reads better than 3e+03
+  const std::string format = WidgetFor{setting.range, unit, ""}.format(is_whole ? "%.0f" : "%.3g", false);
   const bool moved =
       ImGui::SliderScalar("##value", ImGuiDataType_Double, &shown, &ends.x, &ends.y, format.c_str(),
                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : ImGuiSliderFlags_None);

@@ -8,23 +8,24 @@
 namespace sombrero {
 namespace {
 
-/// Its compactness is the largest acceleration that it gives, per unit of its mass.
-Host host_of(const RigidHalo& halo, const Frame& frame) {
+/// Its compactness is the largest acceleration that it gives, over G times its mass. G is not 1 in the
+/// scene's own units, in which energies are measured.
+Host host_of(const RigidHalo& halo, const Scene& scene, const Frame& frame) {
   FieldFormula formula{.at_time_zero = {}, .table = halo.table};
   formula.at_time_zero.kind = formulas::kRadialTable;
   formula.at_time_zero.radius = halo.scale / frame.length;
   double strongest = 0;
   for (glm::dvec2& entry : formula.table) {
-    entry /= glm::dvec2(frame.acceleration(), square(frame.speed));
     strongest = std::max(strongest, entry.x);
+    entry /= glm::dvec2(frame.acceleration(), square(frame.speed));
   }
-  const double mass = halo.mass / frame.mass;
+  const double strength = scene.gravity() * halo.mass;
   return {.profile = make_formula_profile(std::move(formula)),
           .centre = (halo.position - frame.origin) / frame.length,
           .is_free = true,
-          .mass = mass,
+          .mass = halo.mass / frame.mass,
           .size = halo.scale / frame.length,
-          .compactness = mass > 0 ? strongest / mass : 0,
+          .compactness = strength > 0 ? strongest / strength * std::pow(frame.length, scene.power) : 0,
           .galaxy = halo.galaxy};
 }
 
@@ -78,7 +79,7 @@ std::vector<Host> hosts_in(const Scene& scene, std::span<const RigidHalo> halos,
     if (halos[k].is_potential()) {
       std::ranges::move(hosts_of_body(scene, halos, k, frame, least_core), std::back_inserter(hosts));
     } else {
-      hosts.push_back(host_of(halos[k], frame));
+      hosts.push_back(host_of(halos[k], scene, frame));
     }
   }
   if (const Vec3 field = scene.field * Vec3(1, 1, scene.dimensions == 3 ? 1 : 0); field != Vec3(0)) {
