@@ -27,6 +27,7 @@ bool live_halo();
 bool friction();
 bool core_collapse();
 bool few_bodies();
+bool encounter_speed();
 bool gas_speed();
 bool gas_validation();
 bool star_formation();

@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
                                                  {"friction", friction},
                                                  {"core-collapse", core_collapse},
                                                  {"clusters", few_bodies},
+                                                 {"encounters", encounter_speed},
                                                  {"gas", gas_speed},
                                                  {"gas-validation", gas_validation},
                                                  {"star-formation", star_formation},

@@ -3,6 +3,7 @@
 #include "analysis/energy_check.h"
 #include "engine/fitting.h"
 #include "engine/simulation_access.h"
+#include "particles/row_map.h"
 
 namespace sombrero::studio {
 namespace {
@@ -12,10 +13,17 @@ constexpr std::size_t kMostTimings = 120;
 
 double median_separation(Simulation& first, Simulation& second) {
   const bool on_cpu = first.device() == Device::cpu && second.device() == Device::cpu;
-  const std::vector<std::size_t> chosen = spread_sample(first.size(), on_cpu ? 20'000 : 600);
-  const std::vector<std::uint32_t> indices(chosen.begin(), chosen.end());
+  const RowMap in_second(*first.state().columns, *second.state().columns);
+  std::vector<std::uint32_t> indices, others;
+  for (const std::size_t row : spread_sample(first.size(), on_cpu ? 20'000 : 600)) {
+    const std::optional<std::uint32_t> other = in_second(row);
+    if (!other) continue;
+    indices.push_back(row);
+    others.push_back(*other);
+  }
+  if (indices.empty()) return NAN;
   const std::shared_ptr<RecordSample> here = first.arrays().sample(first.state().positions(), indices);
-  const std::shared_ptr<RecordSample> there = second.arrays().sample(second.state().positions(), indices);
+  const std::shared_ptr<RecordSample> there = second.arrays().sample(second.state().positions(), others);
   std::vector<glm::dvec2> gaps;
   for (std::size_t k = 0; k < indices.size(); ++k) {
     const Vec3 gap =

@@ -5,6 +5,7 @@
 #include "engine/propagator.h"
 #include "engine/simulation_access.h"
 #include "numerics/quantile.h"
+#include "particles/row_map.h"
 #include "render/number_text.h"
 #include "scene/fields.h"
 #include "scene/gas_scale.h"
@@ -183,14 +184,16 @@ void Observer::survey_particles(Simulation& simulation) {
     return;
   }
   aged_at_.reset();
-  // Stars keep their ages after a rewind, a change of method, or the addition of particles.
+  // Stars keep their ages after a rewind, a change of method, a merger, or the addition of particles.
   std::vector<float> ages = star_ages(simulation);
-  if (known_ && known_->size() <= ages.size() &&
-      std::equal(known_->id.begin(), known_->id.end(), particles->id.begin())) {
+  if (known_) {
+    const RowMap moved(*known_, *particles);
     for (std::size_t i = 0; i < known_->size(); ++i) {
-      if (known_->component[i] == particles->component[i]) ages[i] = (*ages_)[i];
+      const std::optional<std::uint32_t> row = moved(i);
+      if (row && known_->component[i] == particles->component[*row]) ages[*row] = (*ages_)[i];
     }
     age_born_stars(simulation, ages);
+    if (!moved.keeps_rows()) shading_throttle_.mark_urgent();
   }
   ages_ = std::make_shared<const std::vector<float>>(std::move(ages));
   survey_ = LandmarkSurvey(*particles, gas_is_dusty);

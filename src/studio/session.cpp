@@ -43,7 +43,18 @@ void Session::notice_new_state() {
   state_is_new_ = true;
   components_ = render::components_of(*simulation().state().columns);
   monitor_.notice_new_state();
-  if (tracked_ && tracked_->index >= simulation().size()) release();
+  follow_rows();
+}
+
+void Session::follow_rows() {
+  const std::shared_ptr<const Particles> before = std::exchange(known_, simulation().state().columns);
+  if (!before) return;
+  const RowMap moved(*before, *known_);
+  brush_.follow_rows(moved, known_->size());
+  if (!tracked_) return;
+  const std::optional<std::uint32_t> row = moved(tracked_->index);
+  if (!row) return release();
+  tracked_->index = *row;
 }
 
 void Session::notice_push() {
@@ -114,6 +125,7 @@ void Session::before_step(Simulation& main, const PlannedStep& step, Progress& p
 }
 
 void Session::after_step(Simulation& main, PlannedStep& step, Progress& progress) {
+  follow_rows();
   monitor_.end_step(main, controls_.drawing_seconds);
   monitor_.notice_step();
   playback_.set_steps(playback_.steps() + 1);

@@ -86,6 +86,8 @@ class Session : private StepObserver {
   /// Null without a split view.
   Simulation* second() { return runs_.second() != nullptr ? &runs_.second()->simulation() : nullptr; }
   void notice_new_state();
+  /// Keeps the paint and the tracking on their particles.
+  void follow_rows();
   /// A tool changes the energy, which is no error.
   void notice_push();
   [[nodiscard]] std::vector<std::string> all_warnings() const;
@@ -111,6 +113,7 @@ class Session : private StepObserver {
   std::vector<std::string> input_warnings_;  // from reading or building it
   std::vector<Component> components_;
   std::shared_ptr<const RemovedDarkMatter> removed_;
+  std::shared_ptr<const Particles> known_;  // whose rows the next two refer to
   std::optional<Tracked> tracked_;
   Brush brush_;
 };

@@ -9,10 +9,12 @@ namespace sombrero::studio {
 void Session::steer(Simulation& simulation, double dt) const {
   if (controls_.attractor) attract(simulation, *controls_.attractor, dt);
   if (!tracked_ || !tracked_->piloted) return;
+  const std::optional<std::uint32_t> row = RowMap(*known_, *simulation.state().columns)(tracked_->index);
+  if (!row) return;
   constexpr float kResponse = 0.08F;  // per step; gives inertia, a top speed, and rest without thrust
   const double top_speed = 2 * scales_.speed / simulation.frame().speed;
   simulation.nudge(
-      {.steered = tracked_->index, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
+      {.steered = *row, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
 }
 
 void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {
@@ -62,7 +64,10 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
     Simulation& run = shown->simulation();
     run.finish();
     BigVector<Record> velocities = run.arrays().copy_of(run.state().velocities());
-    for (const auto& [index, change] : kicks) velocities[index] += Record(change / unit, 0);
+    const RowMap in_run(*known_, *run.state().columns);
+    for (const auto& [index, change] : kicks) {
+      if (const std::optional<std::uint32_t> row = in_run(index)) velocities[*row] += Record(change / unit, 0);
+    }
     run.set_velocities(run.arrays().upload(std::move(velocities)));
     shown->observer.notice_change(false);
   }
@@ -90,8 +95,8 @@ void Session::go_back_to(const SavedState& saved) {
   runs_.restart([&](Simulation& /*old*/) { return saved.state; });
   playback_.set_steps(saved.steps);
   removed_ = saved.removed;
-  brush_ = saved.brush;
   notice_new_state();
+  brush_ = saved.brush;
   branch();
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/fitting.h"
 #include "engine/simulation_access.h"
+#include "particles/row_map.h"
 
 namespace sombrero::studio {
 namespace {
@@ -26,13 +27,22 @@ std::vector<std::uint32_t> choose_trails(const Particles& particles, const View&
 
 void TrailRecorder::clear() { *this = {}; }
 
+void TrailRecorder::follow_rows(const Particles& now) {
+  if (!known_) return;
+  const RowMap moved(*known_, now);
+  if (!std::ranges::all_of(particles_, [&](std::uint32_t row) { return moved(row).has_value(); })) return clear();
+  for (std::uint32_t& row : particles_) row = *moved(row);
+}
+
 // The newest sample is the current state. It is overwritten, except that one is kept every `stride` steps.
 void TrailRecorder::note(Simulation& simulation, const View& view, bool is_step) {
   const View wanted{.show_halo = view.show_halo, .show_others = view.show_others};
   if (view.trails == 0 || shown_ != wanted) clear();
   if (view.trails == 0) return;
+  follow_rows(*simulation.state().columns);
   shown_ = wanted;
-  if (is_empty()) particles_ = choose_trails(*simulation.state().columns, view);
+  known_ = simulation.state().columns;
+  if (is_empty()) particles_ = choose_trails(*known_, view);
   const std::int64_t stride =
       divide_up(view.trails, kMaxTrailPoints / std::max<std::int64_t>(std::ssize(particles_), 16));
   steps_since_kept_ += is_step ? 1 : 0;

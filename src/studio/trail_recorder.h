@@ -26,8 +26,12 @@ class TrailRecorder {
     std::shared_ptr<const std::vector<Vec3>> positions;
   };
 
+  /// Trails start afresh if one of their particles is gone.
+  void follow_rows(const Particles& now);
+
   View shown_;  // which components have trails
-  std::vector<std::uint32_t> particles_;
+  std::shared_ptr<const Particles> known_;
+  std::vector<std::uint32_t> particles_;  // rows of `known_`
   std::deque<Sample> samples_;
   std::int64_t steps_since_kept_ = 0;
   std::shared_ptr<const render::Trails> collected_;

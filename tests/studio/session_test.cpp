@@ -144,6 +144,38 @@ TEST(TwoUniverses, KeepToOneRedshiftAndRewindAlone) {
   EXPECT_EQ(session.report().time, report.bookmarks->at(1).time);
 }
 
+// The first two bodies collide, and so the third moves up a row.
+TEST(MergingBodies, KeepTheirPaintTrackingAndColoursInBothRuns) {
+  Scene scene{.units = UnitSystem::n_body, .dt = 0.25};
+  scene.bodies = {{.mass = 1, .position = {-0.5, 0, 0}, .radius = 0.1},
+                  {.mass = 2, .position = {0.5, 0, 0}, .radius = 0.1},
+                  {.mass = 1e-3, .position = {0, 5, 0}}};
+  Progress progress;
+  studio::Session session({"collision", scene}, progress);
+  const View view{.radius = 8, .colour = Colouring::column, .trails = 20, .colour_column = "mass"};
+  session.set_controls({.view = view});
+  session.split(studio::Variant{Method::direct, Integrator::hybrid});
+  const render::Lens lens(session.report().subject, view, {{0, 0}, {400, 400}});
+  const render::Point third = lens.to_pixel(session.simulation().snapshot().particles.position[2]).value();
+  session.pick(lens, third, 3);
+  session.paint({third, third, 3}, lens);
+  const auto expect_third_in = [&](std::size_t row) {
+    session.observe(false, progress);
+    const studio::Report report = session.report();
+    EXPECT_EQ(report.tracked.value().index, row);
+    ASSERT_EQ(report.subject.paint->size(), row + 1);
+    EXPECT_GT(report.subject.paint->back().a, 0);
+    EXPECT_EQ(report.subject.paint->at(row - 1).a, 0);
+    EXPECT_EQ(report.subject.shading->parts.size(), row + 1);
+    EXPECT_EQ(report.subject.trails->positions.back()->size(), row + 1);
+  };
+  expect_third_in(2);
+  for (int step = 0; step < 4; ++step) session.step(progress);
+  expect_third_in(1);
+  session.seek(0);
+  expect_third_in(2);
+}
+
 TEST(TwoUniverses, APauseBetweenTheirStepsLeavesThemAtOneRedshift) {
   Progress progress;
   Scene scene = preset("lcdm", 512);

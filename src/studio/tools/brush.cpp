@@ -51,6 +51,13 @@ void Brush::dab(Bristle& bristle, render::Point centre, const Stroke& stroke, st
   }
 }
 
+void Brush::follow_rows(const RowMap& moved, std::size_t count) {
+  if (!paint_ || moved.keeps_rows()) return;
+  render::Paint paint(count);
+  moved.carry(*paint_, paint);
+  paint_ = std::make_shared<const render::Paint>(std::move(paint));
+}
+
 std::vector<Brush::Kick> Brush::drag(const Stroke& stroke, Simulation& simulation,
                                      const render::Subject& subject, const View& view,
                                      const render::Lens& lens) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "particles/row_map.h"
 #include "render/lens.h"
 #include "sombrero/engine/simulation.h"
 
@@ -28,6 +29,8 @@ class Brush {
   std::vector<Kick> drag(const Stroke& stroke, Simulation& simulation, const render::Subject& subject,
                          const View& view, const render::Lens& lens);
 
+  /// Keeps the paint on its particles, of which there are now `count`.
+  void follow_rows(const RowMap& moved, std::size_t count);
   void clear_paint() { paint_ = nullptr; }
   [[nodiscard]] const std::shared_ptr<const render::Paint>& paint() const { return paint_; }
 
