@@ -105,8 +105,8 @@ bool allows_hybrid(const Scene& scene, const Snapshot& snapshot) {
 
 Integrator integrator_for_real_bodies(const Scene& scene, const Snapshot& snapshot) {
   // Hermite's cost goes as N^2, counting massless particles. `sombrero-benchmarks encounters` shows where
-  // hybrid overtakes it.
-  constexpr std::ptrdiff_t kMaxMassless = 1000, kMaxForHermite = 2000;
+  // hybrid overtakes it in a cluster. Orbits around one dominant mass gain more from the fourth order.
+  constexpr std::ptrdiff_t kMaxMassless = 1000, kMaxInCluster = 800, kMaxAroundOne = 2000;
   const std::vector<double>& masses = snapshot.particles.mass;
   const std::ptrdiff_t massless = std::ranges::count(masses, 0.0), massive = std::ssize(masses) - massless;
   const bool is_asked = scene.relativity == true || scene.collisions == true ||
@@ -114,7 +114,8 @@ Integrator integrator_for_real_bodies(const Scene& scene, const Snapshot& snapsh
   // Around a few masses, many test particles are far quicker by the leapfrog.
   if (!is_asked && (massive == 0 || (massless > kMaxMassless && massive <= std::ptrdiff_t{kFewBodies})))
     return Integrator::leapfrog;
-  const bool is_small = massive <= kMaxForHermite && massless <= kMaxMassless;
+  const bool has_dominant = 10 * std::ranges::max(masses) > std::reduce(masses.begin(), masses.end());
+  const bool is_small = massive <= (has_dominant ? kMaxAroundOne : kMaxInCluster) && massless <= kMaxMassless;
   if (is_small && scene.stepping != Stepping::fixed && scene.method != Method::tree &&
       allows_integrator(scene, Integrator::hermite, !snapshot.halos.empty()))
     return Integrator::hermite;
@@ -158,8 +159,7 @@ void require_plausible_radii(const Scene& scene, const Particles& particles) {
   if (2 * radius > spacing) {
     throw InputError(
         "most of the bodies overlap, with a median radius of {:.3g} and neighbours {:.3g} apart; if the "
-        "column radius is "
-        "not their size, set collisions to false, and else to true",
+        "column radius is not their size, set collisions to false, and else to true",
         radius, spacing);
   }
 }

@@ -250,8 +250,7 @@ std::vector<std::string> describe_fitting(const Scene& given, const Scene& fitte
       (fitted.softening > 0 || !per_particle.empty())) {
     notes.emplace_back(
         "the integrator is hybrid, on the CPU, so that black holes and real stars meet unsoftened; "
-        "integrator = leapfrog "
-        "softens them");
+        "integrator = leapfrog softens them");
   }
   const bool is_individual = fitted.stepping == Stepping::individual;
   if (!given.dt) {

@@ -41,6 +41,8 @@ class BlockSchedule : public Substeps {
   [[nodiscard]] std::span<const std::uint32_t> at_level(int level) const {
     return std::span(order_).first(ends_[level]).subspan(ends_[level + 1]);
   }
+  /// All the particles, by falling level. Valid as at_level() is.
+  [[nodiscard]] std::span<const std::uint32_t> deepest_first() const { return order_; }
   [[nodiscard]] int level_of(std::uint32_t i) const { return levels_[i]; }
   /// Negative if the interval's length is.
   [[nodiscard]] double step_of(std::uint32_t i) const { return steps_[levels_[i]]; }

@@ -24,9 +24,10 @@ class Hermite final : public Float64Stepper {
       for (encounters::EncounterBody& body : bodies)
         body.step = steps[body.row] > kUnknownStep ? steps[body.row] : 0;
     }
-    const double added = system_.evolve({bodies, 0, interval.start, interval.length, hosts},
-                                        encounters::rules_of(context, state, bodies.size()), progress,
-                                        [&] { after_block(interval, progress); });
+    const double added =
+        system_.evolve({bodies, 0, interval.start, interval.length, hosts},
+                       encounters::rules_of(context, state, hermite_accuracy_for(bodies.size())), progress,
+                       [&] { after_block(interval, progress); });
 
     encounters::write_motion(bodies, state.edit(kPositions64), state.edit(kVelocities64));
     BigVector<Record> positions(bodies.size()), velocities(bodies.size());

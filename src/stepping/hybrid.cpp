@@ -80,11 +80,16 @@ class Hybrid final : public Float64Stepper, private Splitting {
 
   [[nodiscard]] bool has_massive_samples() const { return std::isfinite(least_softening_); }
 
+  /// The fewer the bodies, the more each encounter weighs in their energy. Among samples, the samples' own
+  /// errors are larger.
+  [[nodiscard]] double default_accuracy() const {
+    if (has_massive_samples()) return encounters::Rules().accuracy;
+    return hermite_accuracy_for(split_ ? real_rows_.size() / 3 : real_rows_.size());
+  }
+
   void load(const Store& state) {
     if (roles_.empty()) assign_roles(*state.columns);
-    // Samples and far forces limit the accuracy, so Hermite's scheme needs no more than in a large cluster.
-    const bool is_exact = !split_ && !has_massive_samples();
-    rules_ = encounters::rules_of(context, state, is_exact ? real_rows_.size() : SIZE_MAX);
+    rules_ = encounters::rules_of(context, state, default_accuracy());
     rules_.inverse_sample_reach = 1 / sample_reach_;
     bodies_ = encounters::read_bodies(context, state, real_rows_);
     for (Body& body : bodies_) body.meets_samples = std::ranges::count(holes_, body.row, &Hole::row) > 0;

@@ -13,8 +13,7 @@ void Session::steer(Simulation& simulation, double dt) const {
   if (!row) return;
   constexpr float kResponse = 0.08F;  // per step; gives inertia, a top speed, and rest without thrust
   const double top_speed = 2 * scales_.speed / simulation.frame().speed;
-  simulation.nudge(
-      {.steered = *row, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
+  simulation.nudge({.steered = *row, .wanted_velocity = top_speed * controls_.thrust, .response = kResponse});
 }
 
 void Session::throw_in(const Projectile& projectile, bool piloted, Progress& progress) {
@@ -66,7 +65,8 @@ void Session::paint(const Stroke& stroke, const render::Lens& lens) {
     BigVector<Record> velocities = run.arrays().copy_of(run.state().velocities());
     const RowMap in_run(*known_, *run.state().columns);
     for (const auto& [index, change] : kicks) {
-      if (const std::optional<std::uint32_t> row = in_run(index)) velocities[*row] += Record(change / unit, 0);
+      if (const std::optional<std::uint32_t> row = in_run(index))
+        velocities[*row] += Record(change / unit, 0);
     }
     run.set_velocities(run.arrays().upload(std::move(velocities)));
     shown->observer.notice_change(false);

@@ -30,7 +30,8 @@ void TrailRecorder::clear() { *this = {}; }
 void TrailRecorder::follow_rows(const Particles& now) {
   if (!known_) return;
   const RowMap moved(*known_, now);
-  if (!std::ranges::all_of(particles_, [&](std::uint32_t row) { return moved(row).has_value(); })) return clear();
+  if (!std::ranges::all_of(particles_, [&](std::uint32_t row) { return moved(row).has_value(); }))
+    return clear();
   for (std::uint32_t& row : particles_) row = *moved(row);
 }
 

@@ -66,10 +66,14 @@ TEST(Hermite, KeepsAClustersEnergyWithAnyThreads) {
   EXPECT_TRUE(are_identical(ends[0], ends[1]));
 }
 
-TEST(Hermite, AHeadOnCollisionStopsTheRunWhole) {
-  Simulation simulation = simulate(hermite_scene(), on_x_axis({-0.5, 0.5}, {0.5, 0.5}));
+// They are more than a group can have, and so cannot be regularised.
+TEST(Hermite, ACollisionOfEightBodiesStopsTheRunWhole) {
+  Particles cube;
+  for (unsigned corner = 0; corner < 8; ++corner)
+    cube.add(0.125, Vec3(corner & 1U, corner >> 1U & 1U, corner >> 2U) - 0.5, Vec3(0));
+  Simulation simulation = simulate(hermite_scene(), cube);
   EXPECT_THROW(simulation.run_until(2), Diverged);
-  EXPECT_EQ(simulation.time(), 1) << "they meet at pi / sqrt(8)";
+  EXPECT_EQ(simulation.time(), 1.5) << "they meet at 1.61";
 }
 
 TEST(Hermite, RefusesWhatItCannotFollowByName) {

@@ -5,6 +5,7 @@
 #include "particles/columns.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/io/scene_file.h"
+#include "stepping/encounters/hermite_system.h"
 #include "stepping/encounters/near_pairs.h"
 #include "support/encounters.h"
 
@@ -133,11 +134,36 @@ TEST(Hybrid, AStarOrbitsABlackHoleWellWithinTheSoftening) {
   particles.velocity[star] = particles.velocity[hole] + Vec3(0, speed, 0);
   Simulation simulation(source.scene, start);
   const Energies before = measure_energies(simulation);
-  simulation.run_until(10.25 * 2 * kPi * radius / speed / units_of(source.scene.units).time_unit);
+  // Later orbits drift in phase, since the other samples are heavy and move the black hole.
+  simulation.run_until(1.25 * 2 * kPi * radius / speed / units_of(source.scene.units).time_unit);
   const Particles end = simulation.snapshot().particles;
   EXPECT_LT(glm::distance(end.position[star] - end.position[hole], Vec3(0, radius, 0)), 0.02 * radius);
   simulation.run_until(5);
   EXPECT_NEAR(measure_energies(simulation).conserved() / before.conserved(), 1, 1e-3);
+}
+
+// A drift of the energy would tighten the orbit, which then drifts ever faster. The other samples are enough
+// for the neighbour scheme.
+TEST(Hybrid, AnEccentricSampleKeepsItsEnergyOverAThousandOrbitsOfABlackHole) {
+  const BinaryOrbit orbit{1, 0.02, 1e-3, 0.98};
+  const Particles pair = orbit.particles(), others = plummer_ball(100);
+  std::vector<encounters::EncounterBody> bodies;
+  for (const std::size_t i : {0, 1}) bodies.push_back({pair.position[i], pair.velocity[i], pair.mass[i]});
+  for (const Vec3& x : others.position)
+    bodies.push_back({x, glm::normalize(glm::cross(x, Vec3(0, 0, 1))) / std::sqrt(glm::length(x)), 0.02});
+  bodies[0].meets_samples = true;
+  const auto energy = [&] {
+    double sum = 0;
+    for (const encounters::EncounterBody& body : bodies) {
+      const double r = glm::distance(body.position, bodies[0].position);
+      sum += body.mass * (glm::dot(body.velocity, body.velocity) / 2 - (r > 0 ? 1 / r : 0));
+    }
+    return sum;
+  };
+  const double before = energy();
+  encounters::HermiteSystem().evolve({bodies, bodies.size() - 1, 0, 1000 * orbit.period()},
+                                     {.inverse_sample_reach = 1e-4}, Progress::unwatched());
+  EXPECT_NEAR(energy() / before, 1, 0.01);
 }
 
 // A cluster's own energy changes only by the tide, which is weak here.

@@ -26,6 +26,12 @@ class MovingBodies {
     Vec3 acceleration{0};
     Vec3 jerk{0};
     double potential = 0;
+
+    /// Leaves the potential as it is.
+    void add(double factor, const AccelerationAndJerk& term) {
+      acceleration += factor * term.acceleration;
+      jerk += factor * term.jerk;
+    }
   };
   /// A body of mass m, at a distance d and with a relative speed u, is selected if any of these holds:
   ///   d < radius,   d < u horizon,   d^3 < volume (m + mass).

@@ -42,6 +42,9 @@ struct Rules {
   [[nodiscard]] double strain_to_average() const { return 0.035 * accuracy * std::sqrt(accuracy); }
   /// A body that adds less strain than this sees a point, unless it is the group's strongest perturber.
   [[nodiscard]] double negligible_strain() const { return strain_to_average() / 30; }
+  /// Among equal masses, a group's size is at most its nearest neighbour's distance divided by this. Two
+  /// groups' quadrupoles do not act on each other, so the error falls as its fourth power, like Hermite's.
+  [[nodiscard]] double isolation() const { return 8 * std::sqrt(std::max(0.02 / accuracy, 1.0)); }
   /// The relative error of one regularised step.
   [[nodiscard]] double tolerance() const { return std::clamp(1e-6 * square(accuracy), 1e-13, 1e-8); }
 

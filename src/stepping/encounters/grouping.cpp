@@ -9,13 +9,11 @@ namespace sombrero::encounters {
 namespace {
 
 constexpr std::uint32_t kNobody = EncounterBody::kNobody;
-/// Among equal masses, a group's size is at most its nearest neighbour's distance divided by this.
-constexpr double kIsolation = 8;
 /// A group forms with this much more room than it needs, so that it does not dissolve at once.
 constexpr double kSpareRoom = 1.6;
 
 /// Whether some of the members, but not all, would stay a group by themselves.
-bool has_isolated_part(const Group& group) {
+bool has_isolated_part(const Group& group, double isolation) {
   for (unsigned chosen = 3; group.size() > 2 && chosen + 1 < 1U << group.size(); ++chosen) {
     if (std::has_single_bit(chosen)) continue;
     Group part, rest;
@@ -25,7 +23,7 @@ bool has_isolated_part(const Group& group) {
     const Vec3 centre = part.centre_of_mass().position;
     double strain = 0;
     for (const EncounterBody* const other : rest.members()) {
-      const double ratio = 1.2 * kSpareRoom * kIsolation * size / glm::distance(other->position, centre);
+      const double ratio = 1.2 * kSpareRoom * isolation * size / glm::distance(other->position, centre);
       strain += (1 + other->mass / mass) * ratio * ratio * ratio;
     }
     if (strain < 1) return true;
@@ -91,7 +89,8 @@ void HermiteSystem::review(std::uint32_t slot) {
   // A merger may have left one member, whose radius the node does not know.
   const bool has_merged = node.group.size() == 1 && node.radius != rules_.contact_radius(node.group[0]);
   if (node.group.size() > 1 || has_merged) {
-    if (has_merged || node.group.extent() > node.room || has_isolated_part(node.group)) dissolve(slot);
+    if (has_merged || node.group.extent() > node.room || has_isolated_part(node.group, rules_.isolation()))
+      dissolve(slot);
     return;
   }
   if (largest_radius_ > 0 && schedule_.now() >= node.next_contact_check) check_contact(slot);
@@ -127,8 +126,8 @@ void HermiteSystem::try_to_group(std::uint32_t slot) {
   const double nearest = table_.nearest_distance(position, real_, 0);
   if (nearest * table_.inverse_reach(slot) > changeover::kInner || !std::isfinite(nearest)) return;
   neighbours_.clear();
-  table_.select({.position = position, .radius = kIsolation * nearest, .most = Group::kMaxMembers}, real_,
-                neighbours_);
+  table_.select({.position = position, .radius = rules_.isolation() * nearest, .most = Group::kMaxMembers},
+                real_, neighbours_);
   if (neighbours_.size() > Group::kMaxMembers) return;
   std::erase(neighbours_, slot);
   std::uint32_t next = std::ranges::min(
@@ -152,7 +151,7 @@ void HermiteSystem::try_to_group(std::uint32_t slot) {
     const Surroundings around =
         survey(members, {centre, table_.velocity(slot) + offset.velocity}, trial.extent(), 0);
     if (kSpareRoom * trial.expected_size() < room_for(trial, centre, around)) {
-      if (!has_isolated_part(trial)) join(members, false);
+      if (!has_isolated_part(trial, rules_.isolation())) join(members, false);
       return;
     }
     next = around.strongest;
@@ -160,7 +159,7 @@ void HermiteSystem::try_to_group(std::uint32_t slot) {
 }
 
 void HermiteSystem::check_contact(std::uint32_t slot) {
-  const Surroundings around = survey(slot);
+  const Surroundings around = survey(slot, false);
   Node& node = nodes_[slot];
   node.step = std::min(node.step, node.step_limit);
   node.next_contact_check = schedule_.now() + 0.5 * around.contact_time / std::abs(task_.length);
@@ -174,7 +173,8 @@ double HermiteSystem::strain_from(std::uint32_t other, const Vec3& centre, doubl
 }
 
 HermiteSystem::Surroundings HermiteSystem::survey(std::span<const std::uint32_t> slots,
-                                                  const Group::Centre& centre, double extent, double size) {
+                                                  const Group::Centre& centre, double extent, double size,
+                                                  bool sees_samples) {
   const Node& first = nodes_[slots[0]];
   double mass = 0;
   bool meets_samples = false;
@@ -198,7 +198,7 @@ HermiteSystem::Surroundings HermiteSystem::survey(std::span<const std::uint32_t>
     neighbours_ = sample_sources_;
   } else {
     add_neighbours(real_);
-    if (meets_samples && task_.samples > 0) add_neighbours(samples_);
+    if (sees_samples && meets_samples && task_.samples > 0) add_neighbours(samples_);
   }
   std::erase_if(neighbours_, [&](std::uint32_t other) {
     return nodes_[other].group.empty() || std::ranges::find(slots, other) != slots.end();
@@ -233,12 +233,12 @@ HermiteSystem::Surroundings HermiteSystem::survey(std::span<const std::uint32_t>
   return around;
 }
 
-HermiteSystem::Surroundings HermiteSystem::survey(std::uint32_t slot) {
+HermiteSystem::Surroundings HermiteSystem::survey(std::uint32_t slot, bool sees_samples) {
   Node& node = nodes_[slot];
   const Vec3 centre = table_.position(slot);
   const bool is_single = node.group.size() == 1;
-  Surroundings around =
-      survey({&slot, 1}, {centre, table_.velocity(slot)}, 0, is_single ? 0 : node.group.expected_size());
+  Surroundings around = survey({&slot, 1}, {centre, table_.velocity(slot)}, 0,
+                               is_single ? 0 : node.group.expected_size(), sees_samples);
   if (is_single) {
     // Farther neighbours have not been seen.
     if (largest_radius_ > 0) around.contact_time = std::min(around.contact_time, around.time_scale);
@@ -250,11 +250,15 @@ HermiteSystem::Surroundings HermiteSystem::survey(std::uint32_t slot) {
   node.step_limit = 2 * std::sqrt(rules_.accuracy) * around.time_scale;
   if (node.group.apocentre() > node.room)
     node.step_limit = std::min(node.step_limit, node.room / node.group.expansion_speed(node.room));
+  // Nor may one go far beyond where the rest are a group by themselves, which is much quicker to follow.
+  if (const double extent = node.group.extent(); node.group.size() > 2)
+    node.step_limit =
+        std::min(node.step_limit, 4 * rules_.isolation() * extent / node.group.expansion_speed(extent));
   return around;
 }
 
 double HermiteSystem::room_for(const Group& group, const Vec3& centre, const Surroundings& around) const {
-  double room = 1 / (kIsolation * std::cbrt(around.strain_per_volume));
+  double room = 1 / (rules_.isolation() * std::cbrt(around.strain_per_volume));
   // Between members there must be no far force.
   for (const EncounterBody* const body : group.members())
     room = std::min(room, changeover::kInner / body->inverse_reach);

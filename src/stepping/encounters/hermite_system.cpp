@@ -30,19 +30,6 @@ double aarseth_step(const AccelerationAndJerk& start, const AccelerationAndJerk&
   return step < 2 * std::abs(h) ? step : 2 * std::abs(h);
 }
 
-/// The near part of the force towards a unit mass at an offset d, with the relative velocity u.
-AccelerationAndJerk near_force(const Vec3& d, const Vec3& u, double inverse_reach) {
-  const double r2 = glm::dot(d, d), r = std::sqrt(r2);
-  if (r2 == 0 || r * inverse_reach >= 1) return {};
-  const glm::dvec2 share = changeover::share_and_slope(r * inverse_reach) / (r2 * r);
-  return {share.x * d, share.x * u - (3 * share.x / r2 - share.y * inverse_reach / r) * glm::dot(d, u) * d};
-}
-
-void add_scaled(AccelerationAndJerk& sum, double factor, const AccelerationAndJerk& term) {
-  sum.acceleration += factor * term.acceleration;
-  sum.jerk += factor * term.jerk;
-}
-
 /// Calls find(k) for each k below `count`, each of which costs about `pairs` interactions.
 template <class Find>
 void for_each_target(std::size_t count, std::size_t pairs, Progress& progress, Find&& find) {
@@ -143,6 +130,7 @@ void HermiteSystem::start_new_nodes(Progress& progress) {
   for (std::uint32_t slot = 0; slot < real_.end && task_.samples > 0; ++slot) {
     if (nodes_[slot].mass_for_samples > 0) sample_sources_.push_back(slot);
   }
+  if (task_.samples > 0) table_.predict(samples_, schedule_.now(), task_.length);
   compute_forces(new_, false, progress);
   // A slot that was empty may be in the middle of a long step, which has to end with the present block's.
   const double longest = std::ldexp(std::abs(task_.length), -schedule_.shallowest_active());
@@ -176,14 +164,11 @@ void HermiteSystem::take_block(Progress& progress) {
   }
   schedule_.advance();
   active_.clear();
-  bool needs_samples = false;
   for (const std::uint32_t slot : schedule_.active()) {
-    if (nodes_[slot].group.empty()) continue;
-    active_.push_back(slot);
-    needs_samples = needs_samples || is_sample(slot) || nodes_[slot].mass_for_samples > 0;
+    if (!nodes_[slot].group.empty()) active_.push_back(slot);
   }
   table_.predict(real_, schedule_.now(), task_.length);
-  if (needs_samples) table_.predict(samples_, schedule_.now(), task_.length);
+  if (task_.samples > 0) predict_samples();
   for (const std::uint32_t slot : active_) {
     if (nodes_[slot].group.size() > 1) advance_members(slot, progress);
   }
@@ -198,6 +183,9 @@ void HermiteSystem::take_block(Progress& progress) {
     compute_forces(active_, true, progress);
   }
   for (const std::uint32_t slot : active_) correct(slot, true);
+  for (const std::uint32_t slot : sample_sources_) {
+    if (schedule_.is_active(slot)) renew_close_samples(slot);
+  }
   if (!rules_.adapts || schedule_.has_ended()) return;
   for (const std::uint32_t slot : active_) review(slot);
   start_new_nodes(progress);
@@ -250,24 +238,30 @@ HermiteSystem::Forces HermiteSystem::forces_on(std::uint32_t slot, bool keeps_sa
   const Vec3 x = table_.position(slot), v = table_.velocity(slot);
   Forces forces;
   if (is_sample(slot)) {
-    if (keeps_samples) return node.end;
-    for (const std::uint32_t source : sample_sources_) {
-      add_scaled(
-          forces.bodies, nodes_[source].mass_for_samples,
-          near_force(table_.position(source) - x, table_.velocity(source) - v, rules_.inverse_sample_reach));
-    }
+    for (const std::uint32_t source : sample_sources_)
+      forces.bodies.add(nodes_[source].mass_for_samples, near_force(slot, source));
     return forces;
   }
   forces.bodies = table_.gravity_on(slot, real_, table_.inverse_reach(slot));
   if (node.mass_for_samples > 0 && task_.samples > 0) {
-    forces.samples =
-        keeps_samples ? node.end.samples : table_.gravity_on(slot, samples_, rules_.inverse_sample_reach);
-    add_scaled(forces.bodies, node.mass_for_samples / table_.mass(slot), forces.samples);
+    forces.samples = keeps_samples && !node.close ? node.end.samples : force_of_samples(slot);
+    forces.bodies.add(node.mass_for_samples / table_.mass(slot), forces.samples);
   }
   if (task_.hosts != nullptr)
     forces.hosts = force_of_hosts(*task_.hosts, x, v, time(), node.group[0].softening);
   if (rules_.inverse_light_speed > 0) add_relativity(slot, forces);
   return forces;
+}
+
+HermiteSystem::Force HermiteSystem::near_force(std::uint32_t slot, std::uint32_t other) const {
+  const Vec3 d = table_.position(other) - table_.position(slot),
+             u = table_.velocity(other) - table_.velocity(slot);
+  const double r2 = glm::dot(d, d), r = std::sqrt(r2), inverse_reach = rules_.inverse_sample_reach;
+  if (r2 == 0 || r * inverse_reach >= 1) return {};
+  const double inverse = 1 / r;
+  const glm::dvec2 share = changeover::share_and_slope(r * inverse_reach) * (inverse * inverse * inverse);
+  return {share.x * d,
+          share.x * u - (3 * share.x * inverse - share.y * inverse_reach) * inverse * glm::dot(d, u) * d};
 }
 
 // Each pair is treated as if it were alone, and its jerk is a central difference along its Kepler orbit.
@@ -290,9 +284,9 @@ void HermiteSystem::add_relativity(std::uint32_t slot, Forces& forces) const {
       return post_newtonian_acceleration(x + later * v, v - later * total / (r * r * r) * x, mass, source,
                                          rules_.inverse_light_speed);
     };
-    add_scaled(sum, source / total, {at(0), (at(h) - at(-h)) / (2 * h)});
+    sum.add(source / total, {at(0), (at(h) - at(-h)) / (2 * h)});
   }
-  add_scaled(forces.bodies, 1, sum);
+  forces.bodies.add(1, sum);
   const Vec3 acceleration = forces.bodies.acceleration + forces.hosts.acceleration;
   forces.power = mass * glm::dvec2(glm::dot(velocity, sum.acceleration),
                                    glm::dot(acceleration, sum.acceleration) + glm::dot(velocity, sum.jerk));

@@ -1,7 +1,8 @@
 #pragma once
 
 // Hermite's scheme on block steps, for nodes that are either single bodies or the centres of groups.
-// hermite_system.cpp advances the nodes, and grouping.cpp forms and dissolves the groups.
+// hermite_system.cpp advances the nodes, grouping.cpp forms and dissolves the groups, and close_samples.cpp
+// finds the samples' force on black holes.
 
 #include "gravity/direct/jerk_kernel.h"
 #include "physics/hosts/hosts.h"
@@ -46,12 +47,19 @@ class HermiteSystem {
     Force samples;        // their part of `bodies`
     glm::dvec2 power{0};  // of relativity, and its rate of change
   };
+  struct CloseSamples {
+    std::array<std::uint32_t, 8> slots{};
+    Force rest;       // of the other samples
+    double time = 0;  // of that force, as a fraction of the interval
+    bool is_stale = false;
+  };
   struct Node {
     Group group;
     Forces start, end;  // of its step
     double step = 0;    // that it wants next
     double radius = 0;  // of contact
     double mass_for_samples = 0;
+    std::optional<CloseSamples> close;
     /// From the last survey: the largest size that a group may have, and the longest step.
     double room = HUGE_VAL, step_limit = HUGE_VAL;
     double next_contact_check = 0;  // as a fraction of the interval
@@ -71,12 +79,21 @@ class HermiteSystem {
   void take_block(Progress& progress);
   void correct(std::uint32_t slot, bool is_final);
   void start_new_nodes(Progress& progress);
-  /// With `keeps_samples`, the forces between samples and real bodies stay as they were last computed.
+  /// With `keeps_samples`, a sum over all the samples stays as it was last computed.
   void compute_forces(std::span<const std::uint32_t> slots, bool keeps_samples, Progress& progress);
   [[nodiscard]] Forces forces_on(std::uint32_t slot, bool keeps_samples) const;
+  /// On a node, from a unit mass at another, where one of them is a sample.
+  [[nodiscard]] Force near_force(std::uint32_t slot, std::uint32_t other) const;
   void add_relativity(std::uint32_t slot, Forces& forces) const;
   void advance_members(std::uint32_t slot, Progress& progress);
   [[nodiscard]] Perturber perturber_of(std::uint32_t slot, std::uint32_t other) const;
+
+  // close_samples.cpp
+  /// Predicts those that the active nodes need.
+  void predict_samples();
+  [[nodiscard]] Force force_of_samples(std::uint32_t slot) const;
+  /// After a step of that node.
+  void renew_close_samples(std::uint32_t slot);
 
   // grouping.cpp
   void place(std::uint32_t slot, Group group);
@@ -89,9 +106,9 @@ class HermiteSystem {
   void join(std::span<const std::uint32_t> slots, bool merges);
   /// Leaves the neighbours' slots in `neighbours_`. `size` decides which of them count as perturbers.
   Surroundings survey(std::span<const std::uint32_t> slots, const Group::Centre& centre, double extent,
-                      double size);
+                      double size, bool sees_samples = true);
   /// Surveys one node, and sets its room and its step limit.
-  Surroundings survey(std::uint32_t slot);
+  Surroundings survey(std::uint32_t slot, bool sees_samples = true);
   [[nodiscard]] double room_for(const Group& group, const Vec3& centre, const Surroundings& around) const;
   [[nodiscard]] double strain_from(std::uint32_t other, const Vec3& centre, double mass) const;
   [[nodiscard]] bool can_join(std::uint32_t slot) const;

@@ -3,7 +3,6 @@
 #include "gravity/softenings.h"
 #include "particles/columns.h"
 #include "scene/encounter_settings.h"
-#include "stepping/stepper.h"
 
 namespace sombrero::encounters {
 namespace {
@@ -17,9 +16,9 @@ const EncounterBody& survivor_of(const EncounterBody& body, std::span<const Enco
 
 }  // namespace
 
-Rules rules_of(const RunContext& context, const Store& state, std::size_t count) {
+Rules rules_of(const RunContext& context, const Store& state, double default_accuracy) {
   const Scene& scene = context.scene;
-  return {.accuracy = scene.step_accuracy.value_or(hermite_accuracy_for(count)),
+  return {.accuracy = scene.step_accuracy.value_or(default_accuracy),
           .adapts = !context.steps_are_fixed,
           .inverse_light_speed =
               feels_relativity(scene, *state.columns) ? context.frame.speed / *speed_of_light_in(scene) : 0};

@@ -8,8 +8,7 @@
 
 namespace sombrero::encounters {
 
-/// `count` is the number of bodies that Hermite's scheme will advance together.
-Rules rules_of(const RunContext& context, const Store& state, std::size_t count);
+Rules rules_of(const RunContext& context, const Store& state, double default_accuracy);
 
 /// The particles in these rows. The store must have float64 positions.
 std::vector<EncounterBody> read_bodies(const RunContext& context, const Store& state,

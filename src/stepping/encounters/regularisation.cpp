@@ -9,25 +9,30 @@
 #include <vector>
 
 #include "physics/run_context.h"
-#include "stepping/encounters/group.h"
 #include "stepping/encounters/post_newtonian.h"
+#include "stepping/encounters/spanning_tree.h"
 
 namespace sombrero::encounters {
 namespace {
 
 class RegularisedGroup {
  public:
-  RegularisedGroup(Group& group, GroupStep& step) : group_(group), step_(step), count_(group.size()) {
+  RegularisedGroup(Group& group, GroupStep& step)
+      : group_(group), step_(step), count_(group.size()), tree_(count_) {
     // A massless body must count in T and U, or its orbit would not be regularised.
     const double least_mass = 1e-18 * group.mass();
     states_.resize((kMaxOrder + 2) * width());
     Vec3* const y = state(0);
     std::fill_n(y, width(), Vec3(0));
+    Vectors positions, velocities;
     for (std::size_t i = 0; i < count_; ++i) {
       masses_[i] = std::max(group[i].mass, least_mass);
-      y[i] = group[i].position;
-      y[count_ + i] = group[i].velocity;
+      positions[i] = group[i].position;
+      velocities[i] = group[i].velocity;
+      y[i] = tree_.link(positions, i);
+      y[count_ + i] = tree_.link(velocities, i);
     }
+    shorten_links();
     Vectors unused;
     y[scalars()].y = find_gravity(y, unused) - kinetic_energy(y);
   }
@@ -39,20 +44,21 @@ class RegularisedGroup {
     double natural = 0, elapsed = 0;  // the first is the ds that the accuracy allows
     for_pairs([&](std::size_t i, std::size_t j) {
       natural += masses_[i] * masses_[j] *
-                 std::sqrt(glm::distance(state(0)[i], state(0)[j]) / (masses_[i] + masses_[j]));
+                 std::sqrt(glm::length(tree_.offset(state(0), i, j)) / (masses_[i] + masses_[j]));
     });
     const auto has_ended = [&] { return std::abs(whole - elapsed) <= 0.1 * tolerance * std::abs(whole); };
     Contact contact = next_contact();
     for (int k = 0; k < kMaxSteps && !has_ended() && contact.time > 0; ++k) {
       const double wanted = std::copysign(std::min(std::abs(whole - elapsed), contact.time), whole - elapsed);
       elapsed += take_step(step_.time + elapsed, wanted, natural);
+      shorten_links();
       contact = next_contact();
     }
 
     const Vec3* const y = state(0);
     for (std::size_t i = 0; i < count_; ++i) {
-      group_[i].position = y[i];
-      group_[i].velocity = y[count_ + i];
+      group_[i].position = tree_.member(y, i);
+      group_[i].velocity = tree_.member(y + count_, i);
     }
     for (std::size_t p = 0; p < step_.perturbers.size(); ++p) {
       step_.perturbers[p].velocity_change += y[scalars() + 1 + 2 * p];
@@ -65,15 +71,16 @@ class RegularisedGroup {
 
  private:
   static constexpr int kMaxOrder = 8;  // the most leapfrog steps for one extrapolation
-  using Vectors = std::array<Vec3, Group::kMaxMembers>;
+  using Vectors = SpanningTree::Vectors;
 
   struct Contact {
     double time = HUGE_VAL;  // that is safe to advance by, or 0 if the two touch
     std::size_t first = 0, second = 0;
   };
 
-  // A state is the positions, the velocities, the three scalars, and two impulses for each perturber. The
-  // scalars are the time since the extrapolated step began, B, and the work of relativity.
+  // A state is the links of the positions, those of the velocities, the three scalars, and two impulses for
+  // each perturber. The scalars are the time since the extrapolated step began, B, and the work of
+  // relativity.
   [[nodiscard]] std::size_t scalars() const { return 2 * count_; }
   [[nodiscard]] std::size_t width() const { return scalars() + 1 + 2 * step_.perturbers.size(); }
   [[nodiscard]] Vec3* state(int k) const { return &states_[k * width()]; }
@@ -85,9 +92,19 @@ class RegularisedGroup {
     }
   }
 
+  void shorten_links() {
+    if (count_ == 2) return;
+    const SpanningTree old = std::exchange(tree_, tree_.shortest(state(0)));
+    tree_.relink(old, state(0));
+    tree_.relink(old, state(0) + count_);
+  }
+
   [[nodiscard]] double kinetic_energy(const Vec3* y) const {
     double sum = 0;
-    for (std::size_t i = 0; i < count_; ++i) sum += masses_[i] * glm::dot(y[count_ + i], y[count_ + i]);
+    for (std::size_t i = 0; i < count_; ++i) {
+      const Vec3 v = tree_.member(y + count_, i);
+      sum += masses_[i] * glm::dot(v, v);
+    }
     return sum / 2;
   }
 
@@ -96,7 +113,7 @@ class RegularisedGroup {
     std::fill_n(accelerations.begin(), count_, Vec3(0));
     double depth = 0;
     for_pairs([&](std::size_t i, std::size_t j) {
-      const Vec3 offset = x[j] - x[i];
+      const Vec3 offset = tree_.offset(x, j, i);
       const double inverse = 1 / glm::length(offset);
       const Vec3 field = offset * (inverse * inverse * inverse);
       accelerations[i] += masses_[j] * field;
@@ -109,8 +126,8 @@ class RegularisedGroup {
   [[nodiscard]] Vectors relativity_at(const Vec3* x, const Vec3* v) const {
     Vectors accelerations{};
     for_pairs([&](std::size_t i, std::size_t j) {
-      const Vec3 share = post_newtonian_acceleration(x[i] - x[j], v[i] - v[j], masses_[i], masses_[j],
-                                                     step_.rules.inverse_light_speed) /
+      const Vec3 share = post_newtonian_acceleration(tree_.offset(x, i, j), tree_.offset(v, i, j), masses_[i],
+                                                     masses_[j], step_.rules.inverse_light_speed) /
                          (masses_[i] + masses_[j]);
       accelerations[i] += masses_[j] * share;
       accelerations[j] -= masses_[i] * share;
@@ -125,29 +142,32 @@ class RegularisedGroup {
   }
 
   void kick(Vec3* y, Vectors& auxiliary, double start, double ds) const {
-    Vectors gravity, tides, relativity;
+    Vectors positions, gravity, tides, relativity{};
     Vec3* const v = y + count_;
     const double dt = ds / find_gravity(y, gravity), time = start + y[scalars()].x;
-    step_.find_tides(group_, y, time, tides.data(), [&](std::size_t p, const Vec3& reaction) {
+    for (std::size_t i = 0; i < count_; ++i) positions[i] = tree_.member(y, i);
+    step_.find_tides(group_, positions.data(), time, tides.data(), [&](std::size_t p, const Vec3& reaction) {
       y[scalars() + 1 + 2 * p] += dt * reaction;
       y[scalars() + 2 + 2 * p] += dt * (step_.length - time) * reaction;
     });
     const bool is_relativistic = step_.rules.inverse_light_speed > 0;
     const auto kick_auxiliary = [&] {
       const Vectors extra = relativity_at(y, v);
-      for (std::size_t i = 0; i < count_; ++i) auxiliary[i] += dt / 2 * (gravity[i] + tides[i] + extra[i]);
+      for (std::size_t i = 0; i < count_; ++i)
+        auxiliary[i] += dt / 2 * (tree_.link(gravity, i) + tree_.link(tides, i) + tree_.link(extra, i));
     };
     if (is_relativistic) {
       kick_auxiliary();
       relativity = relativity_at(y, auxiliary.data());
     }
     for (std::size_t i = 0; i < count_; ++i) {
-      const Vec3 other = is_relativistic ? tides[i] + relativity[i] : tides[i];
-      const Vec3 change = dt * (gravity[i] + other), momentum = masses_[i] * (v[i] + change / 2.0);
-      v[i] += change;
+      const Vec3 other = tides[i] + relativity[i];
+      const Vec3 momentum = masses_[i] * (tree_.member(v, i) + dt / 2 * (gravity[i] + other));
       y[scalars()].y -= dt * glm::dot(momentum, other);
-      if (is_relativistic) y[scalars()].z += dt * glm::dot(momentum, relativity[i]);
+      y[scalars()].z += dt * glm::dot(momentum, relativity[i]);
     }
+    for (std::size_t i = 0; i < count_; ++i)
+      v[i] += dt * (tree_.link(gravity, i) + tree_.link(tides, i) + tree_.link(relativity, i));
     if (is_relativistic) kick_auxiliary();
   }
 
@@ -178,12 +198,13 @@ class RegularisedGroup {
     const auto norm = [](const Vec3& x) { return glm::dot(x, x); };
     double error2 = square((a[scalars()].x - b[scalars()].x) / a[scalars()].x), rounding2 = 0;
     for_pairs([&](std::size_t i, std::size_t j) {
-      const Vec3 x = a[i] - a[j], v = a[count_ + i] - a[count_ + j];
-      const double r2 = norm(x), start2 = norm(state(0)[i] - state(0)[j]);
-      error2 += norm(x - (b[i] - b[j])) / r2 + norm(v - (b[count_ + i] - b[count_ + j])) /
-                                                   (norm(v) + (masses_[i] + masses_[j]) / std::sqrt(r2));
-      // A close pair's separation has few digits if the pair is far from the centre, or was so just now.
-      rounding2 = std::max(rounding2, (norm(a[i]) + norm(state(0)[i])) / std::min(r2, start2));
+      const Vec3 x = tree_.offset(a, i, j), v = tree_.offset(a + count_, i, j);
+      const double r2 = norm(x);
+      error2 +=
+          norm(x - tree_.offset(b, i, j)) / r2 +
+          norm(v - tree_.offset(b + count_, i, j)) / (norm(v) + (masses_[i] + masses_[j]) / std::sqrt(r2));
+      // A separation has few digits if it was much larger just now.
+      rounding2 = std::max(rounding2, norm(tree_.offset(state(0), i, j)) / r2);
     });
     return error2 < square(step_.rules.tolerance()) + square(1e-14) * rounding2;
   }
@@ -219,7 +240,8 @@ class RegularisedGroup {
     for_pairs([&](std::size_t i, std::size_t j) {
       const double contact = step_.rules.contact_radius(group_[i]) + step_.rules.contact_radius(group_[j]);
       if (contact == 0) return;
-      const RelativeOrbit orbit({y[i], y[count_ + i], masses_[i]}, {y[j], y[count_ + j], masses_[j]});
+      const RelativeOrbit orbit({tree_.offset(y, i, j), tree_.offset(y + count_, i, j), masses_[i]},
+                                {.mass = masses_[j]});
       const double r = glm::length(orbit.x), gap = r - contact;
       if (gap > kTouching * contact && orbit.pericentre() > contact) return;
       const double speed = std::sqrt(glm::dot(orbit.v, orbit.v) + orbit.mass / r);
@@ -232,6 +254,7 @@ class RegularisedGroup {
   Group& group_;
   GroupStep& step_;
   std::size_t count_;
+  SpanningTree tree_;
   std::array<double, Group::kMaxMembers> masses_{};
   static inline thread_local std::vector<Vec3> states_;  // the present one, and the extrapolation's
 };

@@ -14,7 +14,7 @@ namespace sombrero::encounters {
 namespace {
 
 constexpr std::uint32_t kEnd = UINT32_MAX;
-/// Bodies within this fraction of their reach share a point.
+/// Bodies within this fraction of their reach share a point, even if they are not a binary.
 constexpr double kJoined = changeover::kInner / 4;
 constexpr std::size_t kBodiesPerChunk = 256;
 
@@ -81,10 +81,13 @@ SplitSystem::SplitSystem(const MethodDescriptor& method, ForceSetup settings)
   settings_.max_coordinate = 1;
 }
 
+// A binary's period can be far below the step. Kicks would sample the far tide at random phases and heat it,
+// whereas the true tide does no work over an orbit.
 bool SplitSystem::are_joined(const EncounterBody& first, const EncounterBody& second) const {
-  const Vec3 offset =
-      (first.position - second.position) * std::max(first.inverse_reach, second.inverse_reach);
-  return glm::dot(offset, offset) < square(kJoined) && !first.is_absorbed() && !second.is_absorbed();
+  const double inverse_reach = std::max(first.inverse_reach, second.inverse_reach);
+  const double distance = glm::distance(first.position, second.position) * inverse_reach;
+  if (distance >= changeover::kInner || first.is_absorbed() || second.is_absorbed()) return false;
+  return distance < kJoined || RelativeOrbit(first, second).apocentre() * inverse_reach < changeover::kInner;
 }
 
 Group::Centre SplitSystem::begin(std::span<EncounterBody> bodies, std::size_t samples) {
@@ -99,7 +102,7 @@ Group::Centre SplitSystem::begin(std::span<EncounterBody> bodies, std::size_t sa
   for (std::size_t i = 0; i < real_.size(); ++i) {
     mass_unit_ += real_[i].mass;
     greatest_inverse_reach = std::max(greatest_inverse_reach, real_[i].inverse_reach);
-    spheres_[i] = Record(real_[i].position, kJoined / real_[i].inverse_reach);
+    spheres_[i] = Record(real_[i].position, changeover::kInner / real_[i].inverse_reach);
   }
   if (mass_unit_ == 0) mass_unit_ = 1;
   least_reach_ = 1 / greatest_inverse_reach;
