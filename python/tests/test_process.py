@@ -136,7 +136,7 @@ def test_an_example_runs_without_warnings(example):
     assert ended.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/observing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/observing.md", "docs/orbits.md"])
 def test_the_manuals_python_runs(script, page):
     blocks = [block.partition("```")[0] for block in (ROOT / page).read_text().split("```python\n")[1:]]
     assert blocks

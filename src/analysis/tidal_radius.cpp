@@ -8,6 +8,7 @@
 
 #include "analysis/cluster_core.h"
 #include "analysis/galaxy_members.h"
+#include "numerics/principal_axes.h"
 #include "physics/hosts/hosts.h"
 
 namespace sombrero {
@@ -61,16 +62,11 @@ glm::dmat3 tide_of_particles(const Scene& scene, const ParticleView& particles,
   return scene.gravity() * glm::dmat3(Vec3(columns[0]), Vec3(columns[1]), Vec3(columns[2]));
 }
 
-/// The largest eigenvalue of a symmetric tensor less the next, by the trigonometric solution of the cubic.
+/// The largest eigenvalue of a symmetric tensor less the next.
 double eigenvalue_gap(const glm::dmat3& tensor, int axes) {
   if (axes == 2) return std::hypot(tensor[0][0] - tensor[1][1], 2 * tensor[0][1]);
-  const glm::dmat3 traceless = tensor - glm::dmat3((tensor[0][0] + tensor[1][1] + tensor[2][2]) / 3);
-  double size = 0;
-  for (int axis = 0; axis < 3; ++axis) size += glm::dot(traceless[axis], traceless[axis]) / 6;
-  size = std::sqrt(size);
-  if (size == 0) return 0;
-  const double angle = std::acos(std::clamp(glm::determinant(traceless / size) / 2, -1.0, 1.0)) / 3;
-  return 2 * size * (std::cos(angle) - std::cos(angle - 2 * kPi / 3));
+  const Vec3 values = principal_axes_of(tensor).values;
+  return values[2] - values[1];
 }
 
 }  // namespace

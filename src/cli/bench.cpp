@@ -5,6 +5,7 @@
 #include "cli/common.h"
 #include "cli/progress_line.h"
 #include "engine/methods.h"
+#include "scene/magnitudes.h"
 #include "sombrero/core/setting_text.h"
 #include "sombrero/engine/comparison.h"
 #include "studio/charts.h"
@@ -44,7 +45,7 @@ void bench(const Options& options, Json& json, std::string& text) {
   for (const std::int64_t count : counts) {
     Source input = original;
     input.scene.particles = count;
-    input.scene.dt = 1;  // unused
+    skip_fitting_of_step(input.scene);
     const Snapshot start = start_and_tell(input);
     ProgressLine line(fmt::format("timing {} particles, this evaluation", start.particles.size()));
     for (const Measurement& result :

@@ -14,7 +14,7 @@ void forces(const Options& options, Json& json, std::string& text) {
   require_table_ending(options.output);
   Source input = open_scene(options);
   Scene& scene = input.scene;
-  scene.dt = kNoStep;
+  skip_fitting_of_step(scene);
   Run run = start_run_and_tell(input);
   Simulation& simulation = run.simulation();
 

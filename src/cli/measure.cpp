@@ -90,7 +90,7 @@ void measure(const Options& options, Json& json, std::string& text) {
   Source input = open_scene(options);
   const Scene& scene = input.scene;
   const bool simulates = measurement.subject == analysis::Subject::simulation;
-  if (!simulates) input.scene.dt = kNoStep;  // so that no time is spent on fitting it
+  if (!simulates) skip_fitting_of_step(input.scene);
   Snapshot start = start_and_tell(input);
   std::optional<Simulation> simulation;
   analysis::Observation now = simulates ? analysis::Observation(simulation.emplace(scene, std::move(start)))

@@ -7,9 +7,11 @@
 
 #include "engine/multipole_fit.h"
 
+#include <glm/matrix.hpp>
 #include <map>
 #include <numeric>
 
+#include "numerics/principal_axes.h"
 #include "scene/frame.h"
 #include "sombrero/core/errors.h"
 
@@ -28,8 +30,8 @@ void gather_nearest(std::span<glm::dvec4> points, const Vec3& centre, std::size_
       [&](const glm::dvec4& point) { return squared_radius_of(point - glm::dvec4(centre, 0)); });
 }
 
-/// The centre of mass of ever smaller spheres (Power et al. 2003).
-Vec3 densest_point_of(std::span<glm::dvec4> points, Vec3 centre) {
+/// The centre of mass of ever smaller spheres (Power et al. 2003), and in w the radius of the last one.
+glm::dvec4 densest_sphere_of(std::span<glm::dvec4> points, Vec3 centre) {
   const std::size_t fewest = std::max<std::size_t>(points.size() / 100, 200);
   do {
     const std::size_t count = points.size() > fewest ? points.size() * 3 / 4 : points.size();
@@ -39,7 +41,47 @@ Vec3 densest_point_of(std::span<glm::dvec4> points, Vec3 centre) {
     for (const glm::dvec4& point : points) sum += glm::dvec4(Vec3(point) - centre, 1) * point.w;
     centre += Vec3(sum) / sum.w;
   } while (points.size() > fewest);
+  gather_nearest(points, centre, points.size() - 1);
+  return {centre, glm::distance(Vec3(points.back()), centre)};
+}
+
+/// The minimum of the potential, softened on the scale of the densest sphere. In a core, that sphere's own
+/// centre wanders with the noise, and the offset would be an error of the field.
+Vec3 deepest_point_of(std::span<glm::dvec4> points) {
+  constexpr int kIterations = 30;
+  const glm::dvec4 sphere = densest_sphere_of(points, spread_of({points.begin(), points.end()}).centre);
+  Vec3 centre(sphere);
+  for (int iteration = 0; iteration < kIterations && sphere.w > 0; ++iteration) {
+    glm::dvec4 sum(0);
+    for (const glm::dvec4& point : points) {
+      const Vec3 x = Vec3(point) - centre;
+      const double s2 = 4 + glm::dot(x, x) / square(sphere.w);
+      sum += glm::dvec4(x, 1) * (point.w / (s2 * std::sqrt(s2)));
+    }
+    centre += Vec3(sum) / sum.w;
+  }
   return centre;
+}
+
+/// The pole of the heaviest flat component, or z if there is none or it is within a degree of z. About its
+/// own pole, a disc needs only low azimuthal orders.
+Vec3 pole_of(std::span<const PointMasses> components, const Vec3& centre) {
+  constexpr std::size_t kFewestPoints = 100;
+  Vec3 pole(0, 0, 1);
+  double heaviest = 0;
+  for (const PointMasses& points : components) {
+    glm::dmat3 directions(0);
+    for (const glm::dvec4& point : points) {
+      const Vec3 x = Vec3(point) - centre;
+      if (const double r2 = glm::dot(x, x); r2 > 0) directions += glm::outerProduct(x, x * (point.w / r2));
+    }
+    const auto [values, axes] = principal_axes_of(directions);
+    const double mass = values[0] + values[1] + values[2];
+    if (points.size() < kFewestPoints || !(values[0] < 0.5 * values[1]) || mass < heaviest) continue;
+    heaviest = mass;
+    pole = std::copysign(1.0, axes[0].z) * axes[0];
+  }
+  return pole.z < std::cos(glm::radians(1.0)) ? pole : Vec3(0, 0, 1);
 }
 
 /// Opposite pairs of points on a golden spiral, with the mass of each interval of the halo's table.
@@ -258,10 +300,12 @@ Multipole fit_multipole(const Snapshot& snapshot, double gravity, int order) {
     throw InputError("it has {} particles with mass, and a smooth field needs at least {}", all.size(),
                      kFewestParticles);
 
-  Multipole fit{.centre = densest_point_of(all, spread_of({all.begin(), all.end()}).centre)};
+  Multipole fit{.centre = deepest_point_of(all)};
   for (const glm::dvec4& point : all) fit.mass += point.w;
+  fit.pole = pole_of(groups, fit.centre);
+  const glm::dmat3 to_own_axes = glm::transpose(fit.axes());
   const auto normalise = [&](PointMasses& points) {
-    for (glm::dvec4& point : points) point = {Vec3(point) - fit.centre, point.w / fit.mass};
+    for (glm::dvec4& point : points) point = {to_own_axes * (Vec3(point) - fit.centre), point.w / fit.mass};
   };
   normalise(all);
   choose_nodes(std::move(all), fit);

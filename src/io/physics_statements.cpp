@@ -53,7 +53,9 @@ std::string setting_statements(const Scene& scene, const Snapshot& snapshot) {
     if ((value == text_of(defaults[i]) && !key.ends_with(".kind")) ||
         !has_effect(key, scene, snapshot, has_gas))
       continue;
-    if (!key.ends_with(".path")) std::erase(value, ' ');
+    // A statement is one line, and only a path may have blanks.
+    std::erase_if(value,
+                  [&](char c) { return c == '\n' || c == '\r' || (c == ' ' && !key.ends_with(".path")); });
     text += fmt::format("# {} = {}\n", key, value);
   }
   return text;

@@ -53,7 +53,7 @@ inline NystromTrial nystrom_step(const OrbitField& field, const OrbitPoint& star
   return trial;
 }
 
-/// The next step over the one just tried, whether that was good or not. The error goes as h^7. The exponent
+/// The next step over the one just tried, whether that was good or not. The error goes as h^6. The exponent
 /// here is -1/8, which damps the changes a little and needs only square roots.
 inline Real nystrom_step_ratio(Real error2) {
   const Real ratio = 0.7 * inverse_root(sqrt(sqrt(sqrt(max(error2, 1e-9)))));

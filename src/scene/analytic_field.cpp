@@ -120,13 +120,14 @@ AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
                               : formulas::kFirstPotential + static_cast<int>(row - potential_rows().begin());
   // The rotation by `node` about z, after that by `inclination` about x, as for a galaxy.
   const Vec3 line_of_nodes(std::cos(shape.node), std::sin(shape.node), 0);
-  formula.pole = std::sin(shape.inclination) * Vec3(line_of_nodes.y, -line_of_nodes.x, 0) +
-                 Vec3(0, 0, std::cos(shape.inclination));
-  formula.axis =
-      std::cos(shape.angle) * line_of_nodes + std::sin(shape.angle) * glm::cross(formula.pole, line_of_nodes);
+  const Vec3 pole = std::sin(shape.inclination) * Vec3(line_of_nodes.y, -line_of_nodes.x, 0) +
+                    Vec3(0, 0, std::cos(shape.inclination));
+  const Multipole fit = is_multipole ? Multipole::parse(std::exchange(shape_.coefficients, {})) : Multipole();
+  const glm::dmat3 axes = glm::dmat3(line_of_nodes, glm::cross(pole, line_of_nodes), pole) * fit.axes();
+  formula.pole = axes[2];
+  formula.axis = std::cos(shape.angle) * axes[0] + std::sin(shape.angle) * axes[1];
   formula.pattern_speed = shape.pattern_speed;
-  formula.is_turned =
-      shape.inclination != 0 || shape.node != 0 || shape.angle != 0 || shape.pattern_speed != 0 ? 1 : 0;
+  formula.is_turned = axes != glm::dmat3(1) || shape.angle != 0 || shape.pattern_speed != 0 ? 1 : 0;
   formula.growth_start = shape.growth_start;
   formula.growth_rate = shape.growth_time > 0 ? 1 / shape.growth_time : 0;
   formula.growth_from = shape.growth_from;
@@ -137,7 +138,7 @@ AnalyticField::AnalyticField(const AnalyticPotential& shape, double least_core)
   formula.half_length = shape.length;
   formula.squeeze = 1 / square(shape.axis_ratio);
   formula.least_core = is_multipole || row->has_cusp ? std::min(least_core, 0.01 * size()) : 0;
-  if (is_multipole) formula_.table = Multipole::parse(std::exchange(shape_.coefficients, {})).table();
+  if (is_multipole) formula_.table = fit.table();
   if (shape.kind != PotentialKind::power_law) return;
   const double p = 1.5 - shape.slope / 2, q = 1 - shape.slope / 2;
   formula.exponent = q;

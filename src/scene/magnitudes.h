@@ -15,6 +15,11 @@ inline constexpr double kLargestSetting = 1e90;
 /// The dt of a scene that is never stepped, so that no step is fitted or warned about.
 inline constexpr double kNoStep = std::numeric_limits<double>::min();
 
+/// For a command that only looks at the start. Rewinding by an age still needs the real step.
+inline void skip_fitting_of_step(Scene& scene) {
+  if (scene.age == 0) scene.dt = kNoStep;
+}
+
 /// Checks each setting separately. A long step or a large cutoff passes, since either can mean "no limit".
 void require_usable_magnitudes(const Scene& scene);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "sombrero/core/errors.h"
 #include "sombrero/core/setting_text.h"
 
@@ -60,6 +62,8 @@ Multipole Multipole::parse(std::string_view text, bool with_terms) {
   CoefficientReader numbers(text);
   Multipole all{.source = numbers.next()};
   for (int axis = 0; axis < 3; ++axis) all.centre[axis] = numbers.next();
+  for (int axis = 0; axis < 3; ++axis) all.pole[axis] = numbers.next(axis == 2 ? 0 : -1, 1);
+  CoefficientReader::require(std::abs(glm::length(all.pole) - 1) < 1e-9);
   for (double* positive : {&all.mass, &all.half_mass_radius, &all.first_radius})
     *positive = numbers.next(1e-150);
   all.width = numbers.next(1e-6, 1);
@@ -82,9 +86,12 @@ Multipole Multipole::parse(std::string_view text, bool with_terms) {
   return all;
 }
 
+glm::dmat3 Multipole::axes() const { return glm::mat3_cast(glm::dquat(Vec3(0, 0, 1), pole)); }
+
 std::string Multipole::text() const {
-  std::string list = fmt::format("{},{},{},{},{},{},{},{},{},{}", source, centre.x, centre.y, centre.z, mass,
-                                 half_mass_radius, first_radius, width, inner_power, intervals);
+  std::string list =
+      fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}", source, centre.x, centre.y, centre.z, pole.x,
+                  pole.y, pole.z, mass, half_mass_radius, first_radius, width, inner_power, intervals);
   for (const Term& term : terms) {
     list += fmt::format(",{},{}", term.l, term.m);
     // Any rounded moments are still those of some mass, so the field stays smooth.

@@ -21,8 +21,9 @@ struct Multipole {
     std::vector<glm::dvec2> moments;
   };
 
-  double source = 0;  // identifies the file and the settings that it was fitted with
-  Vec3 centre{0};     // in the file's coordinates, and the scene's units
+  double source = 0;   // identifies the file and the settings that it was fitted with
+  Vec3 centre{0};      // in the file's coordinates, and the scene's units
+  Vec3 pole{0, 0, 1};  // of the harmonics, in the file's coordinates
   double mass = 0;
   double half_mass_radius = 1;
   double first_radius = 1;
@@ -34,6 +35,8 @@ struct Multipole {
   /// Throws InputError if the text is damaged. Without the terms, it reads only the text's start.
   static Multipole parse(std::string_view text, bool with_terms = true);
   [[nodiscard]] std::string text() const;
+  /// The least rotation that takes z to the pole. Its columns are the harmonics' axes.
+  [[nodiscard]] glm::dmat3 axes() const;
   /// What formulas::radial_term() reads.
   [[nodiscard]] std::vector<glm::dvec2> table() const;
 };

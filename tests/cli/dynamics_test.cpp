@@ -49,8 +49,10 @@ using Interrupting = Commands;
 
 TEST_F(Interrupting, ASignalCutsAnEndlessStepShortAndSavesItsStart) {
   const Outcome outcome =
-      Process(words("run @pair.csv --stepping individual --dt 1e7 --steps 1 --output @a.hdf5",
-                    {"timeout", "--preserve-status", "--kill-after=30", "3"}))
+      Process(
+          words(
+              "run @pair.csv --integrator leapfrog --stepping individual --dt 1e7 --steps 1 --output @a.hdf5",
+              {"timeout", "--preserve-status", "--kill-after=30", "3"}))
           .wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("interrupted after 0 steps"), HasSubstr("a.hdf5")));

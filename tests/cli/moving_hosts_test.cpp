@@ -93,7 +93,7 @@ TEST_F(HostCommands, AMultipoleConvertsItsFilesUnitsAndOutlivesTheFile) {
 TEST_F(HostCommands, EachMotionWorksWithEachIntegratorAndMethodOrIsRefused) {
   for (const std::string motion : {"velocity=0,1,0", "recoil=true", "growth_time=1", "pattern_speed=1"}) {
     std::vector<std::string> choices = {"--method tree", "--dimensions 2", "--backwards"};
-    for (const std::string_view integrator : {"auto", "leapfrog", "hermite", "rk4"})
+    for (const std::string_view integrator : {"auto", "leapfrog", "hermite", "hybrid", "rk4"})
       choices.push_back("--integrator " + std::string(integrator));
     for (const std::string& choice : choices) {
       const std::string line =

@@ -28,7 +28,29 @@ std::vector<ExtremeTrial> extreme_trials() {
   const std::string cloud = "cloud = {mass = 1e10, size = 10, dispersion = 10}\n";
   const std::string star = "body = [{mass = 1e3, position = [8, 0, 1], velocity = [0, 200, 0]}]\n";
   const std::string host = "{black_hole.mass = 1e10, halo = {mode = 'rigid', mass = 1e11}}";
+  const std::string sky =
+      "sky = {ra = 229, dec = 0, distance = 22, pmra = -2, pmdec = -2, radial_velocity = -58}";
+  const std::string satellite = round + "age = 10\ndt = 5\npotential.kind = 'mw2014'\n[[galaxy]]\n" + sky +
+                                "\nbulge = {mass = 1e8, radius = 0.1, profile = 'plummer'}\n";
   std::vector<ExtremeTrial> trials = {
+      {"Spray", satellite + "stream.model = 'spray'", "galaxy.1.(sky|stream)|age"},
+      {"Arrival", satellite, "arrival"},
+      {"BodyOnTheSky", "integrator = 'rkn8'\npotential.kind = 'mw2014'\n[[body]]\nmass = 1\n" + sky,
+       "body.1.sky|step_tolerance", true},
+      {"Catalogue",
+       "potential.kind = 'mw2014'\ncatalogue = {distance = 1, pmra = 1, pmdec = 1, radial_velocity = 1}\n"
+       "[[file]]\npath = '" SOMBRERO_SOURCE_DIR "/tests/fixtures/positions-on-the-sky.csv'\n" +
+           sky,
+       "catalogue|file.1.sky", true},
+      {"Growing",
+       star + "potential = {kind = 'plummer', mass = 1e11, growth_time = 10, velocity = [1, 0, 0]}",
+       "potential.1.(epoch|growth)", true},
+      {"Recoiling", star + "potential = {kind = 'plummer', mass = 1e11, recoil = true}",
+       "potential.1.inertia", true},
+      {"Relativity",
+       "integrator = 'hermite'\nrelativity = true\nbody = [{mass = 1e10}, {mass = 1e6, position = [8, 0, 1], "
+       "velocity = [0, 70, 0]}]",
+       "speed_of_light", true},
       {"Cloud", "particles = 30\n" + cloud + "body = [{mass = 1e9}]", R"(cloud|body|[a-zG_]+$|softenings)"},
       {"Lattice", flat + "periodic = 10\ncloud = {mass = 1e10, shape = 'lattice'}", "cloud|periodic"},
       {"Tree", "particles = 30\nmethod = 'tree'\n" + cloud, "theta", true},

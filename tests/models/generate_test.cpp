@@ -133,7 +133,10 @@ TEST(Presets, EachIsCompleteAndStartsWithoutWarnings) {
     const bool is_universe = scene.cosmology.has_spectrum();
     // A star cluster has no softening, and its mass decides the number of its stars.
     const bool is_cluster = name == "open-cluster";
-    EXPECT_TRUE(!scene.description.empty() && (is_universe || (scene.dt && (scene.softening || is_cluster))));
+    // A softening would apply to real black holes too, and a sprayed stream attracts nothing.
+    const bool needs_softening = !is_cluster && name != "black-holes" && name != "sagittarius";
+    EXPECT_TRUE(!scene.description.empty() &&
+                (is_universe || (scene.dt && (scene.softening || !needs_softening))));
     Scene exact = scene;
     exact.method = Method::direct;
     Simulation simulation(exact, generate(scene));

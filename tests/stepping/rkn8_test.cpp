@@ -75,14 +75,15 @@ TEST(Rkn8, HasOrderEight) {
   EXPECT_NEAR(std::log2(miss_with(24) / miss_with(48)), 8.25, 0.75);
 }
 
-// An estimate of order 6 makes the number of steps go as the tolerance to the power -1/7.
+// The position's estimated error goes as h^7, and is compared with the step's path. So the number of steps
+// goes as the tolerance to the power -1/6.
 TEST(Rkn8, EstimatesItsErrorToOrderSix) {
   const auto steps_with = [](double tolerance) {
     Simulation orbit = kepler_tracer(0.3, [&](Scene& scene) { scene.step_tolerance = tolerance; });
     orbit.run_until(20 * kPi);
     return static_cast<double>(orbit.step_counts().particle_steps);
   };
-  EXPECT_NEAR(std::log(1e6) / std::log(steps_with(1e-13) / steps_with(1e-7)), 7, 0.4);
+  EXPECT_NEAR(std::log(1e6) / std::log(steps_with(1e-13) / steps_with(1e-7)), 6, 0.4);
 }
 
 TEST(Rkn8, ByDefaultAnEccentricOrbitClosesAndReturnsBackwards) {

@@ -21,6 +21,7 @@ struct TableStatement {
     if (mark == std::string_view::npos) return;
     key = trim(text.substr(0, mark));
     value = trim(text.substr(mark + 1));
+    if (key.ends_with(".path")) return;
     value = value.substr(0, value.find_first_of(" \t;|\""));
     value = value.substr(0, value.find_last_not_of(',') + 1);
   }

@@ -74,7 +74,9 @@ class OrbitLanes {
   OrbitLanes(const OrbitTask& task, OrbitQueue& queue) : field_{.task = task}, task_(task), queue_(queue) {
     for (const Host& host : task.hosts.all()) {
       const Formula& formula = field_.formulas.emplace_back(host.profile->formula()->at(0));
-      reach2_ = std::max(reach2_, glm::dot(host.centre, host.centre));
+      // A free host's own centre is where this run began, which a resumed run does not know.
+      const Vec3 centre = host.body ? task.paths->end()[*host.body].position : host.centre;
+      reach2_ = std::max(reach2_, glm::dot(centre, centre));
       // While a host has yet to grow, the error gives no warning of it.
       if (formula.growth_rate != 0)
         longest_step_ = std::min(longest_step_, 0.25 / std::abs(formula.growth_rate));

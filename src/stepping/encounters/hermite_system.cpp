@@ -213,13 +213,15 @@ void HermiteSystem::correct(std::uint32_t slot, bool is_final) {
   // end.
   const double least = least_acceleration_ + 1e-7 * square(node.end.bodies.potential) +
                        (is_sample(slot) ? 0.1 * largest_mass_ * square(rules_.inverse_sample_reach) : 0);
-  node.step =
-      std::min(aarseth_step(node.start.bodies, node.end.bodies, h, rules_.accuracy, least), node.step_limit);
+  // A sample may orbit a black hole thousands of times, and its energy drifts as the fifth power of the step.
+  const double accuracy = rules_.accuracy * (is_sample(slot) ? 0.75 : 1);
+  node.step = std::min(aarseth_step(node.start.bodies, node.end.bodies, h, accuracy, least), node.step_limit);
   // The hosts have their own criterion, since their large and smooth force would hide the bodies'. Over a
-  // very short step, its derivatives are rounding errors.
+  // very short step, its derivatives are rounding errors. So they are while a host grows from nothing.
   if (const Force& hosts = node.end.hosts; task_.hosts != nullptr) {
     if (std::abs(h) * glm::length(hosts.jerk) > 1e-6 * glm::length(hosts.acceleration))
-      node.step = std::min(node.step, aarseth_step(node.start.hosts, hosts, h, rules_.accuracy, 0));
+      node.step = std::min(node.step, aarseth_step(node.start.hosts, hosts, h, rules_.accuracy,
+                                                   task_.hosts->depends_on_time() ? 1e-6 : 0));
     node.step = std::min(node.step,
                          task_.hosts->step_near_cusps(position, velocity, node.group[0].softening, time()));
   }
