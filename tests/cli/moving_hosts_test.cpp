@@ -89,6 +89,19 @@ TEST_F(HostCommands, AMultipoleConvertsItsFilesUnitsAndOutlivesTheFile) {
   }
 }
 
+TEST_F(HostCommands, ABodyAtRestFallsIntoAHostThatGrowsFromNothing) {
+  std::ignore = scratch.write("growing.toml",
+                              "units = 'n-body'\nbody = {mass = 1, position = [1, 0, 0]}\n"
+                              "potential = {kind = 'plummer', mass = 5, growth_time = 1}\n");
+  const auto energy_by = [&](const std::string& integrator) {
+    return report("run @growing.toml --until 3 --dt 0.01 --integrator " + integrator)["energy_end"]
+        .get<double>();
+  };
+  const double reference = energy_by("rkn8");
+  for (const std::string integrator : {"hermite", "hybrid", "leapfrog"})
+    EXPECT_NEAR(energy_by(integrator), reference, 1e-3) << integrator;
+}
+
 // Each kind of motion either runs and conserves energy with each way of stepping, or is refused by its name.
 TEST_F(HostCommands, EachMotionWorksWithEachIntegratorAndMethodOrIsRefused) {
   for (const std::string motion : {"velocity=0,1,0", "recoil=true", "growth_time=1", "pattern_speed=1"}) {

@@ -54,7 +54,8 @@ AccelerationAndJerk force_of_hosts(const Hosts& hosts, const Vec3& x, const Vec3
   const auto field = [&](double later) { return Vec3(hosts.at(x + later * v, time + later, softening)); };
   const Vec3 here = field(0);
   const double size = glm::length(x) + 1e-3;
-  const double h = 1e-5 * size / std::sqrt(glm::dot(v, v) + size * glm::length(here));
+  const double h = 1e-5 * std::min(size / std::sqrt(glm::dot(v, v) + size * glm::length(here)),
+                                   hosts.depends_on_time() ? 1 : HUGE_VAL);
   return {here, std::isfinite(h) ? (field(h) - field(-h)) / (2 * h) : Vec3(0)};
 }
 
