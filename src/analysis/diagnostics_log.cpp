@@ -1,5 +1,6 @@
 #include "sombrero/engine/diagnostics_log.h"
 
+#include <map>
 #include <sstream>
 
 #include "analysis/log_relation.h"
@@ -90,6 +91,15 @@ std::vector<std::pair<std::string, double>> log_columns(Simulation& simulation, 
   return columns;
 }
 
+/// Those after `step`.
+std::vector<std::string> headings_in(const std::string& header) {
+  std::vector<std::string> headings;
+  std::istringstream cells(header);
+  cells.ignore(std::ssize(header), ',');
+  for (std::string cell; std::getline(cells, cell, ',');) headings.push_back(cell);
+  return headings;
+}
+
 std::vector<double> radii_named_in(const std::string& header) {
   std::vector<double> radii;
   for (std::size_t at = header.find(kTotalRotation); at != std::string::npos;
@@ -123,9 +133,14 @@ DiagnosticsLog::DiagnosticsLog(const std::string& path, Simulation& simulation, 
   radii_ = radii_named_in(line);
   while (line.find(fmt::format(",bound_mass_{},", galaxies_ + 1)) != std::string::npos) ++galaxies_;
   Row row = make_row(simulation);
-  // An earlier release's log lacks the last columns, and goes on without them.
-  if (line.find(kTotalRotation) != std::string::npos && row.header.starts_with(line + ",")) {
-    most_columns_ = 1 + std::ranges::count(line, ',');
+  // A log keeps its columns. An earlier release's lacks the last ones, and other physics may lack some
+  // values.
+  if (const std::vector<std::string> headings = headings_in(line);
+      line.find(kTotalRotation) != std::string::npos &&
+      (row.header.starts_with(line + ",") || std::ranges::all_of(headings_, [&](const std::string& name) {
+         return std::ranges::count(headings, name) > 0;
+       }))) {
+    headings_ = headings;
     row = make_row(simulation);
   }
   std::string kept = row.header + '\n';
@@ -160,11 +175,14 @@ void DiagnosticsLog::write(const std::string& text) {
 
 DiagnosticsLog::Row DiagnosticsLog::make_row(Simulation& simulation) {
   Row row{.values = fmt::format("{}", simulation.steps())};
-  std::int64_t columns = 1;
-  for (const auto& [heading, value] : log_columns(simulation, radii_, galaxies_)) {
-    if (++columns > most_columns_) break;
+  const std::vector<std::pair<std::string, double>> columns = log_columns(simulation, radii_, galaxies_);
+  if (headings_.empty()) {
+    for (const auto& column : columns) headings_.push_back(column.first);
+  }
+  const std::map<std::string, double> values(columns.begin(), columns.end());
+  for (const std::string& heading : headings_) {
     row.header += "," + heading;
-    row.values += fmt::format(",{}", value);
+    row.values += fmt::format(",{}", values.contains(heading) ? values.at(heading) : NAN);
   }
   return row;
 }

@@ -5,6 +5,7 @@
 #include "models/population.h"
 #include "models/scene_edits.h"
 #include "scene/combinations.h"
+#include "scene/sun_frame.h"
 #include "sombrero/core/setting_text.h"
 
 namespace sombrero::app {
@@ -142,6 +143,9 @@ void Editor::tweak(const render::Stage& stage, bool is_done) {
 
 void Editor::send() {
   models::reconcile_edit(sent_, scene());
+  if (const std::string reason = why_no_sky(scene());
+      !reason.empty() && std::exchange(view().from_sun, SunView::off) != SunView::off)
+    runner_.notify({.text = "view.from_sun is turned off: " + reason, .is_error = true});
   const Cosmology& cosmology = scene().cosmology;
   if (!sent_.cosmology.expands() && (cosmology.expands() || cosmology.from_file)) scene().dt.reset();
   // In a cosmological scene the masses follow from the box size, and some of the mass becomes gas.

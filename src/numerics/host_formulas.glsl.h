@@ -19,10 +19,27 @@ inline Real2 interpolate_radially(Table table, Real scale, Real r) {
   return glm::mix(table_entry(table, index), table_entry(table, index + 1), position - Real(index));
 }
 
+/// An entry's acceleration, over the square of the number of intervals beyond it. That tends to a constant
+/// far from a finite mass, where the entries are too sparse to interpolate the acceleration itself.
+inline Real reduced_acceleration(Table table, int entry) {
+  const int index = std::min(entry, kRadialIntervals - 1);
+  return table_entry(table, index).x / Real((kRadialIntervals - index) * (kRadialIntervals - index));
+}
+
+/// The inward acceleration and the potential, from such a table of both.
+inline Real2 radial_field(Table table, Real scale, Real r) {
+  const Real intervals = Real(kRadialIntervals), beyond = scale / (r + scale) * intervals;
+  const Real position = std::min(intervals, r / (r + scale) * intervals);
+  const int index = std::clamp(int(position), 0, kRadialIntervals - 1);
+  const Real reduced = glm::mix(reduced_acceleration(table, index), reduced_acceleration(table, index + 1),
+                                position - Real(index));
+  return Real2(reduced * beyond * beyond, interpolate_radially(table, scale, r).y);
+}
+
 /// The table holds the inward acceleration and the potential, which are already softened.
 inline Real4 radial_table(const Formula& f, Real3 x) {
   const Real r = glm::length(x);
-  const Real2 value = interpolate_radially(f.table, f.radius, r);
+  const Real2 value = radial_field(f.table, f.radius, r);
   return Real4(r > 0.0 && !std::isinf(r) ? x * (-value.x / r) : Real3(0), value.y);
 }
 

@@ -32,13 +32,13 @@ std::vector<std::uint32_t> massive_black_holes(const Scene& scene, const Particl
   // Real stars are left out. A softening that has yet to be fitted reads as 0, but is not stated as that.
   const ParticleSoftenings softenings(scene, particles);
   const std::span<const double> stated = particles.optional_column(kSofteningColumn);
-  std::vector<double> masses;
+  std::vector<glm::dvec2> masses;  // weighted by mass, so that a finely sampled satellite does not count
   for (std::size_t row = 0; row < particles.size(); row += divide_up<std::size_t>(particles.size(), 4096)) {
     const bool is_real = softenings(row) == 0 && (scene.softening || (!stated.empty() && stated[row] == 0));
     if (is_star_sample(particles.component[row]) && particles.mass[row] > 0 && !is_real)
-      masses.push_back(particles.mass[row]);
+      masses.emplace_back(particles.mass[row]);
   }
-  const double least = masses.empty() ? 0 : factor * quantile(masses, 0.5);
+  const double least = masses.empty() ? 0 : factor * weighted_quantile(masses, 0.5);
   std::erase_if(rows, [&](std::uint32_t row) { return particles.mass[row] < least; });
   return rows;
 }

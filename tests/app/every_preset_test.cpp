@@ -211,9 +211,12 @@ TEST_P(EveryPreset, TakesEverySliderToBothEndsAndKeepsTheCamera) {
           window->settle();
           EXPECT_NEAR(studio::number_of(find_setting(settings_of(scene()), tweaks[i].key), scene()), value,
                       1e-9 * std::abs(value));
-          // A camera that follows a galaxy is centred on the new particles.
-          EXPECT_LE(glm::distance(window->lens().camera().target(), camera.target()),
-                    scene().view.follow > 0 ? camera.radius() / 10 : 0);
+          // A camera that follows a galaxy is centred on the new particles. A host starts where the age puts
+          // it.
+          if (scene().view.follow_host == 0) {
+            EXPECT_LE(glm::distance(window->lens().camera().target(), camera.target()),
+                      scene().view.follow > 0 ? camera.radius() / 10 : 0);
+          }
           EXPECT_EQ(window->lens().camera().radius(), camera.radius());
         });
       }

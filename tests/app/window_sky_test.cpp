@@ -55,8 +55,8 @@ TEST_F(RealWindow, OpensACatalogueOnceItsGapsAreSettled) {
                               "30,20,1,2,3,\n50,20,2,2,3,4\n");
   open("plummer", {}, 100);
   key("o");
-  click({"Gaps in a catalogue", "catalogue.skip_incomplete"});
-  answer("gaia.csv");
+  act({"type", "--delay", "1", "gaia.csv"});
+  click({"Gaps in a catalogue", "catalogue.skip_incomplete", "Open"});
   EXPECT_TRUE(shows("title", "gaia"));
   EXPECT_EQ(number("count"), 2);
 }

@@ -59,7 +59,9 @@ TEST_F(OneRunLoop, EveryFrontEndReachesTheSameStateBitForBit) {
 }
 
 TEST_F(OneRunLoop, EveryFrontEndStopsADivergedRunAtTheSameState) {
-  Source source = open_source(scratch.write("fall.csv", "mass,x,y,z\n1,1,0,0\n1,-1,0,0\n"));
+  // Six points that collide at once are too many to regularise.
+  Source source = open_source(
+      scratch.write("fall.csv", "mass,x,y,z\n1,1,0,0\n1,-1,0,0\n1,0,1,0\n1,0,-1,0\n1,0,0,1\n1,0,0,-1\n"));
   source.scene.integrator = Integrator::hermite;
   source.scene.softening = 0;
   source.scene.dt = 0.25;

@@ -108,13 +108,14 @@ TEST(Rewinding, RecoilingHostsAndRigidSatellitesArriveTogether) {
 }
 
 TEST(Rewinding, TrialRunsBringALiveSatelliteHome) {
+  // The satellite's chaos leaves a miss of 0.3 to 1.1 kpc, depending on the seed. Without trials it is 14.
   Scene scene = heavy_live_satellite();
   const auto miss = [&] {
     return glm::distance(densest_point_of(run_to_today(scene).particles, 0), scene.galaxies[0].position);
   };
-  EXPECT_LT(miss(), 0.5);
+  EXPECT_LT(miss(), 2);
   scene.arrival.correct = false;
-  EXPECT_GT(miss(), 2);
+  EXPECT_GT(miss(), 10);
 }
 
 TEST(Rewinding, TheResultOfTheTrialsIsReported) {

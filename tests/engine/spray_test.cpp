@@ -129,6 +129,13 @@ TEST(Spray, IsTheSameAboutAHostThatMovesOrRecoils) {
   }
 }
 
+TEST(Spray, AProgenitorAttractsAsAPointFromAfar) {
+  Source source{"test", sprayed_circular_orbit(40)};
+  const RigidHalo sphere = start_of(source).halos.at(0);
+  for (const double r : {0.1, 0.37, 0.9, 3.0, 100.0})
+    EXPECT_NEAR(sphere.at(r).x * r * r / sphere.mass, 1, 3e-3) << r;
+}
+
 TEST(Spray, ResumesExactlyOnAnyNumberOfThreads) {
   Scratch scratch;
   Simulation simulation = start_simulation(preset("sagittarius", 300));

@@ -48,12 +48,13 @@ TEST_P(GasFlow, ALatticeHasItsDensityAndStaysAtRest) {
 
 // The clump lies across a corner of the periodic box, and its count fills no whole leaf.
 TEST(GasOnTheCpu, DensitiesAreTheKernelsSumsOverAllPairs) {
-  for (const bool is_periodic : {false, true}) {
+  // The last leaf of 16 is partly empty: for 993, all but one place of it.
+  for (const auto& [is_periodic, count] : {std::pair(false, 1003), {true, 1003}, {true, 993}}) {
     GasProblem cloud = problems::unit_box(3);
     if (!is_periodic) cloud.scene.periodic = {};
     cloud.scene.softening = cloud.scene.dt = 0.01;
     Random random(7);
-    for (int i = 0; i < 1003; ++i) {
+    for (int i = 0; i < count; ++i) {
       const Vec3 x =
           (Vec3{random.uniform(), random.uniform(), random.uniform()} - 0.5) * (i % 4 == 0 ? 0.1 : 1);
       cloud.add(1 + random.uniform(), is_periodic ? glm::fract(x) : x, Vec3(0), 1);

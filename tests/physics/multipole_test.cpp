@@ -54,7 +54,7 @@ Particles tilted_ellipsoid(std::size_t count, const Vec3& axes, std::uint64_t se
 TEST(Multipole, OfTiltedTriaxialAndThinSystemsIsTheirField) {
   for (const Vec3& axes : {Vec3(1, 0.6, 0.4), Vec3(1, 1, 0.1)}) {
     SCOPED_TRACE(axes.z);
-    const Multipole fit = fit_multipole({tilted_ellipsoid(10'000, axes, 1)}, 1, 32);
+    const Multipole fit = fit_multipole({tilted_ellipsoid(20'000, axes, 1)}, 1, 32);
     const auto exact = [&](const Vec3& tilted) {
       const Vec3 x(0.8 * tilted.x + 0.6 * tilted.z, tilted.y, 0.8 * tilted.z - 0.6 * tilted.x);
       Vec3 a(0);

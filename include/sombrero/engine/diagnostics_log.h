@@ -41,9 +41,9 @@ class DiagnosticsLog {
   std::shared_ptr<io::OutputLock> lock_;
   std::ofstream file_;
   std::string last_row_;
-  std::vector<double> radii_;  // of the rotation curve; fixed by the first row
-  std::size_t galaxies_ = 0;   // that have columns; also fixed by the first row
-  std::int64_t most_columns_ = INT64_MAX;
+  std::vector<double> radii_;          // of the rotation curve; fixed by the first row
+  std::size_t galaxies_ = 0;           // that have columns; also fixed by the first row
+  std::vector<std::string> headings_;  // after `step`; likewise
 };
 
 }  // namespace sombrero

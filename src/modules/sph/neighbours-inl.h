@@ -154,10 +154,10 @@ class Search {
         append(indices_from(leaf * kLeafSize + k), chosen, &to.indices[count]);
         count += hn::CountTrue(Tag(), chosen.mask);
         if (!kPeriodic) continue;
+        // The last leaf is padded with NaNs, which must not replace the greatest distance so far.
         const auto widened = [&](Real most, const Real3& by) HWY_ATTR {
-          return pick(
-              chosen,
-              max(max(most, abs(by.x) + extent_.x), max(abs(by.y) + extent_.y, abs(by.z) + extent_.z)), most);
+          const Real distance = max(abs(by.x) + extent_.x, max(abs(by.y) + extent_.y, abs(by.z) + extent_.z));
+          return pick(chosen && distance > most, distance, most);
         };
         farthest = widened(farthest, offset);
         farthest_image = widened(farthest_image, d);

@@ -9,7 +9,8 @@ class FormulaProfile final : public MassProfile {
  public:
   explicit FormulaProfile(FieldFormula formula) : formula_(std::move(formula)) {
     if (formula_.at_time_zero.kind != formulas::kRadialTable) return;
-    for (const glm::dvec2& entry : formula_.table) inward_.push_back(static_cast<float>(entry.x));
+    for (int entry = 0; entry <= formulas::kRadialIntervals; ++entry)
+      inward_.push_back(static_cast<float>(formulas::reduced_acceleration(formula_.table.data(), entry)));
   }
 
   [[nodiscard]] glm::dvec4 at(const Placement& host, const Vec3& position, double softening) const override {
@@ -56,7 +57,7 @@ class FormulaProfile final : public MassProfile {
 
  private:
   FieldFormula formula_;
-  std::vector<float> inward_;  // a radial table's accelerations, for the SIMD kernel
+  std::vector<float> inward_;  // a radial table's reduced accelerations, for the SIMD kernel
 };
 
 }  // namespace

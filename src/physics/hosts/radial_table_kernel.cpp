@@ -1,5 +1,6 @@
 // The SIMD form of formulas::radial_table(), for accelerations only. With d the offset to the centre and r =
-// |d|, a body gains g(r) d / r, where g is interpolated linearly at equal steps of r / (r + scale).
+// |d|, a body gains g(r) d / r, where g (r + scale)^2 is interpolated linearly at equal steps of r / (r +
+// scale).
 
 #include "physics/hosts/radial_table_kernel.h"
 
@@ -37,13 +38,14 @@ HWY_INLINE void accelerate_vector(const RadialTableKernel& table, const Record* 
   // A body at the centre, or at an infinite distance, feels no force and must not index outside the table.
   const auto feels = hn::And(hn::Gt(r2, hn::Zero(d)), hn::Lt(r2, all_lanes(HUGE_VALF)));
   const V r = hn::IfThenElse(feels, hn::Sqrt(r2), all_lanes(1));
-  const V position =
-      hn::Mul(hn::Div(r, hn::Add(r, all_lanes(table.scale))), all_lanes(formulas::kRadialIntervals));
+  const V per_interval = hn::Div(all_lanes(formulas::kRadialIntervals), hn::Add(r, all_lanes(table.scale)));
+  const V position = hn::Mul(r, per_interval), beyond = hn::Mul(all_lanes(table.scale), per_interval);
   const V entry = hn::Min(hn::Floor(position), all_lanes(formulas::kRadialIntervals - 1));
   const auto index = hn::ConvertTo(hn::RebindToSigned<Tag>(), entry);
   const V inner = hn::GatherIndex(d, table.inward.data(), index);
   const V outer = hn::GatherIndex(d, table.inward.data() + 1, index);
-  const V inward = hn::MulAdd(hn::Sub(outer, inner), hn::Sub(position, entry), inner);
+  const V inward =
+      hn::Mul(hn::MulAdd(hn::Sub(outer, inner), hn::Sub(position, entry), inner), hn::Mul(beyond, beyond));
   const V per_length = hn::Div(hn::Mul(inward, all_lanes(table.share)), r);
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {

@@ -8,7 +8,7 @@ namespace sombrero::cpu {
 
 /// The accelerations from a radial table, with SIMD and in float32.
 struct RadialTableKernel {
-  std::span<const float> inward;  // the table's accelerations
+  std::span<const float> inward;  // formulas::reduced_acceleration() of each entry
   float scale;
   glm::vec3 centre;
   bool periodic;  // whether each body feels the nearest image of the centre, in the unit box
