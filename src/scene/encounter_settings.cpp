@@ -1,6 +1,5 @@
 #include "scene/encounter_settings.h"
 
-#include "numerics/quantile.h"
 #include "scene/particle_softening.h"
 
 namespace sombrero {
@@ -32,13 +31,14 @@ std::vector<std::uint32_t> massive_black_holes(const Scene& scene, const Particl
   // Real stars are left out. A softening that has yet to be fitted reads as 0, but is not stated as that.
   const ParticleSoftenings softenings(scene, particles);
   const std::span<const double> stated = particles.optional_column(kSofteningColumn);
-  std::vector<glm::dvec2> masses;  // weighted by mass, so that a finely sampled satellite does not count
+  // The mean is weighted by mass, so that a finely sampled satellite does not count.
+  glm::dvec2 moments(0);
   for (std::size_t row = 0; row < particles.size(); row += divide_up<std::size_t>(particles.size(), 4096)) {
     const bool is_real = softenings(row) == 0 && (scene.softening || (!stated.empty() && stated[row] == 0));
     if (is_star_sample(particles.component[row]) && particles.mass[row] > 0 && !is_real)
-      masses.emplace_back(particles.mass[row]);
+      moments += particles.mass[row] * glm::dvec2(1, particles.mass[row]);
   }
-  const double least = masses.empty() ? 0 : factor * weighted_quantile(masses, 0.5);
+  const double least = moments.x > 0 ? factor * moments.y / moments.x : 0;
   std::erase_if(rows, [&](std::uint32_t row) { return particles.mass[row] < least; });
   return rows;
 }
