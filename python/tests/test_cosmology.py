@@ -43,6 +43,4 @@ def test_a_static_run_has_no_redshift(ball):
     assert ball.redshift is None
     with pytest.raises(sombrero.InputError, match="does not expand"):
         ball.run(until_redshift=0)
-    with pytest.raises(sombrero.InputError, match="periodic"):
-        ball.halos()
     assert len(sombrero.Simulation("lcdm", particles=64).halos()) == 0

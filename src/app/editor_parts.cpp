@@ -2,7 +2,9 @@
 
 #include "app/editor.h"
 #include "models/population.h"
-#include "scene/analytic_field.h"
+#include "models/sky_place.h"
+#include "scene/host.h"
+#include "scene/host_mass.h"
 #include "studio/tools/movable_parts.h"
 
 namespace sombrero::app {
@@ -28,6 +30,22 @@ double angular_speed(const Scene& scene, double mass, double distance) {
   return std::sqrt(scene.gravity() * mass * scene.law().force_factor(square(distance)));
 }
 
+/// What keeps a new part from falling straight into a host: the velocity of the galaxy that the camera
+/// follows, or else that of a circular orbit about the first host.
+Vec3 velocity_in_host(const Scene& scene, const Vec3& position) {
+  if (scene.potentials.empty()) return Vec3(0);
+  if (scene.view.follow > 0 && scene.view.follow <= std::ssize(scene.galaxies))
+    return models::place_of(scene.galaxies[scene.view.follow - 1], scene).velocity;
+  const AnalyticPotential& host = scene.potentials[0];
+  if (host.kind == PotentialKind::multipole && host.coefficients.empty()) return Vec3(0);
+  const HostMotion motion = stated_motion(scene, host);
+  const Vec3 offset = position - motion.position, sideways = glm::cross(Vec3(0, 0, 1), offset);
+  const double distance = glm::length(offset);
+  const Vec3 circular =
+      std::sqrt(enclosed_mass(fields_of(host, scene), distance) / distance) * glm::normalize(sideways);
+  return motion.velocity + (std::isfinite(glm::length(circular)) ? circular : Vec3(0));
+}
+
 /// Starts the new galaxy at half the circular speed about `centre`, so that it spirals in. The others recoil,
 /// so that the merger stays in the picture.
 void launch(Galaxy& added, Scene& scene, const Vec3& centre) {
@@ -42,7 +60,7 @@ void launch(Galaxy& added, Scene& scene, const Vec3& centre) {
   for (Galaxy& other : scene.galaxies) {
     if (other.sky.distance == 0) other.velocity += recoil;  // an observed motion stays as it is
   }
-  added.velocity = relative + recoil;
+  added.velocity = relative + recoil + velocity_in_host(scene, added.position);
 }
 
 /// Rounded to a hundredth of the scale or less, which removes the noise of a centre of mass.
@@ -153,8 +171,9 @@ void Editor::add_body(const render::Stage& stage) {
   const double speed = distance * angular_speed(scene(), inside, distance);
   const Vec3 sideways = glm::cross(Vec3(0, 0, 1), position - stage.centre);
   const bool orbits = glm::length(sideways) > 0 && std::isnormal(speed);
-  scene().bodies.push_back(
-      {mass, position, orbits ? rounded(speed * glm::normalize(sideways), speed) : Vec3(0)});
+  const Vec3 velocity =
+      velocity_in_host(scene(), position) + (orbits ? speed * glm::normalize(sideways) : Vec3(0));
+  scene().bodies.push_back({mass, position, orbits ? rounded(velocity, speed) : velocity});
   context_.stage = stage;
   original_.bodies.resize(scene().bodies.size(), scene().bodies.back());
   restart();

@@ -126,10 +126,13 @@ void PartHandles::act(const render::Lens& lens, bool is_clicked) {
   const bool is_listed = editor_.scene().galaxies.size() == listed_.galaxies.size() &&
                          editor_.scene().bodies.size() == listed_.bodies.size() &&
                          editor_.scene().files.size() == listed_.files.size();
-  if (is_clicked && is_listed) held_ = grip_at(pointer, lens);
+  if (is_clicked && is_listed) {
+    held_ = grip_at(pointer, lens);
+    lens_at_click_.emplace(lens);
+  }
   if (!held_) return;
   if (is_clicked) runner_.play(false);
-  if (is_listed && ImGui::IsMousePosValid()) drag(*held_, pointer + held_->offset, lens);
+  if (is_listed && ImGui::IsMousePosValid()) drag(*held_, pointer + held_->offset, *lens_at_click_);
   if (!is_listed || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return release();
   if (has_moved_) editor_.tweak(status_.subject.stage, false);
 }

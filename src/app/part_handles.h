@@ -51,6 +51,8 @@ class PartHandles : private Workspace {
   std::optional<studio::OrbitPredictor> predictor_;
   std::optional<std::vector<studio::OrbitPredictor::Path>> paths_;
   std::optional<Grip> held_;
+  // A camera may follow the part, which would then never reach the pointer.
+  std::optional<render::Lens> lens_at_click_;
   bool has_moved_ = false;
 };
 
