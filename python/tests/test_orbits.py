@@ -40,8 +40,8 @@ def tracers(*potential, **keys):
 
 def test_orbits_agree_with_galpys():
     simulation = tracers({"kind": "mw2014"})
-    times = np.linspace(0, 1, 20_001) * u.Gyr
-    ours = simulation.integrate_orbits(times[::2000])
+    times = np.linspace(0, 1, 100_001) * u.Gyr  # galpy takes its extremes from these samples
+    ours = simulation.integrate_orbits(times[::10_000])
     assert simulation.time == 0
     assert ours.position.shape == ours.angular_momentum.shape == (3, 11, 3)
 
@@ -51,7 +51,7 @@ def test_orbits_agree_with_galpys():
     theirs = Orbit(start)
     clock = (times * 220 * u.km / u.s / (8 * u.kpc)).to_value("")
     theirs.integrate(clock, galpy.potential.MWPotential2014, method="dop853_c", progressbar=False)
-    assert ours.position[:, :, 2] == pytest.approx(8 * theirs.z(clock[::2000]), abs=1e-5)
+    assert ours.position[:, :, 2] == pytest.approx(8 * theirs.z(clock[::10_000]), abs=1e-5)
     assert ours.pericentre == pytest.approx(8 * theirs.rperi(), rel=1e-5)
     assert ours.apocentre == pytest.approx(8 * theirs.rap(), rel=1e-5)
     assert ours.z_max == pytest.approx(8 * theirs.zmax(), rel=1e-5)
@@ -134,7 +134,7 @@ def test_what_both_lack_is_refused_by_name(library):
 
 
 def test_galpy_finds_the_actions_of_its_own_milky_way():
-    star = (1, 0.1, 1.1, 0.05, 0.1)
+    star = (1.0, 0.1, 1.1, 0.05, 0.1)
     ours, theirs = (
         actionAngleStaeckel(pot=host, delta=0.45, c=True)(*star, use_physical=False)
         for host in (tracers({"kind": "mw2014"}).to_galpy(), galpy.potential.MWPotential2014)

@@ -75,7 +75,7 @@ def test_a_place_on_the_sky_must_be_one_whole_point():
     with pytest.raises(sombrero.InputError, match="lacks"):
         sombrero.Body(sky=SkyCoord(10 * u.deg, 20 * u.deg))
     with pytest.raises(sombrero.InputError, match="one"):
-        sombrero.Body(sky=SkyCoord([TODAY, TODAY]))
+        sombrero.Body(sky=TODAY.reshape(1)[[0, 0]])
 
 
 def test_a_copy_of_a_run_is_not_rewound_again():
