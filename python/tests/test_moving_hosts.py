@@ -45,7 +45,7 @@ def test_a_table_keeps_where_a_host_has_recoiled_to():
 
 
 def rigid_galaxies_of_the_literature(time):
-    """Each centre falls in the other's field (Gomez et al. 2015), and the LMC has Agama's Coulomb logarithm."""
+    """Each centre falls in the other's field (Gomez et al. 2015), with Agama's Coulomb logarithm."""
     strength = 4.30091727e-6 * 1.5e11
 
     def rates(_, state):

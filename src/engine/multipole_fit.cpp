@@ -237,6 +237,7 @@ void add_filtered_terms(const PointMasses& points, const Multipole& grid, const 
     const int l = harmonics.indices()[h].x, m = harmonics.indices()[h].y;
     for (int part = 0; part < (m == 0 ? 1 : 2); ++part) {
       std::vector<glm::dvec2> signals;
+      signals.reserve(sums.size());
       for (const auto& shell : sums)
         signals.emplace_back(shell[h].inner[part] + shell[h].outer[part], shell[h].variance);
       const std::vector<double> factors = l == 0 ? std::vector(sums.size(), 1.0) : noise_filter(signals);

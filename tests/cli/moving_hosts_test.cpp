@@ -35,8 +35,8 @@ TEST_F(HostCommands, EveryFormatResumesWithThem) {
   for (const std::string ending : {"hdf5", "csv", "gadget"}) {
     SCOPED_TRACE(ending);
     const std::string options = " --dt 2 --stepping fixed --softening 1 --until ";
-    ASSERT_EQ(run("run @hosts.toml" + options + "-10 --output @half." + ending).status, 0);
-    const nlohmann::json resumed = report("run @half." + ending + options + "20");
+    ASSERT_EQ(run(fmt::format("run @hosts.toml{}-10 --output @half.{}", options, ending)).status, 0);
+    const nlohmann::json resumed = report(fmt::format("run @half.{}{}20", ending, options));
     EXPECT_EQ(resumed["steps"], 15);
     if (ending == "hdf5") {
       EXPECT_EQ(resumed["hosts"], whole);
@@ -109,11 +109,10 @@ TEST_F(HostCommands, EachMotionWorksWithEachIntegratorAndMethodOrIsRefused) {
     for (const std::string_view integrator : {"auto", "leapfrog", "hermite", "hybrid", "rk4"})
       choices.push_back("--integrator " + std::string(integrator));
     for (const std::string& choice : choices) {
-      const std::string line =
-          "run @pair.csv --steps 30 --dt 0.01 --json --set potential.kind=plummer "
-          "--set potential.mass=5 --set potential.position=2,0,0 --set potential.axis_ratio_y=0.7 --set "
-          "potential." +
-          motion + " " + choice;
+      const std::string line = fmt::format(
+          "run @pair.csv --steps 30 --dt 0.01 --json --set potential.kind=plummer --set potential.mass=5 "
+          "--set potential.position=2,0,0 --set potential.axis_ratio_y=0.7 --set potential.{} {}",
+          motion, choice);
       const Outcome outcome = run(line);
       if (outcome.status != 0) {
         EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("hermite"), HasSubstr("recoil"))) << line;

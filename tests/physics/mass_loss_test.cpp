@@ -73,8 +73,7 @@ TEST(MassLoss, AgesCountFromTheStartWhateverTheClockReads) {
 TEST(MassLoss, TheLostEnergyIsCountedAsWork) {
   for (const std::string_view options :
        {"supernova_kick = 0", "supernova_kick = 1", "field = [3, 0, 0]\nsupernova_kick = 0",
-        "potential = {kind = 'plummer', mass = 1e3, radius = 0.1, position = [0.05, 0, 0]}\nsupernova_kick = "
-        "0",
+        "potential={kind='plummer', mass=1e3, radius=0.1, position=[0.05, 0, 0]}\nsupernova_kick=0",
         "integrator = 'leapfrog'\nmethod = 'direct'\nsoftening = 0.005\ndt = 0.1\nsupernova_kick = 0"}) {
     Simulation simulation = start_simulation(heavy_association(options));
     const Energies start = measure_energies(simulation);

@@ -165,15 +165,15 @@ struct Scene {
   bool own_softenings = false;
   /// Whether individual stars become remnants as they age. If unset, those with an initial mass do.
   std::optional<bool> mass_loss = {};
-  /// The relative error that the integrator rkn8 allows in one step.
-  std::optional<double> step_tolerance = {};
-  ModuleParameters parameters = default_module_parameters();
   /// Whether real bodies feel post-Newtonian terms. If unset, they do if one of them is a black hole.
   std::optional<bool> relativity = {};
-  std::optional<double> speed_of_light = {};
   /// Whether real bodies with radii merge when they touch.
   std::optional<bool> collisions = {};
   IsStated method_is_stated = {};
+  std::optional<double> speed_of_light = {};
+  /// The relative error that the integrator rkn8 allows in one step.
+  std::optional<double> step_tolerance = {};
+  ModuleParameters parameters = default_module_parameters();
   std::optional<double> start_time = {};
   CatalogueGaps catalogue = {};
   /// If it is above 0, the parts' places are today's, and start_of() rewinds them by this time.

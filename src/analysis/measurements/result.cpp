@@ -19,7 +19,9 @@ std::vector<std::string> axis_headings(const std::string& prefix) {
 }
 
 Column id_column(const std::string& name, std::vector<std::int64_t> ids) {
-  return {.name = name, .values = {ids.begin(), ids.end()}, .is_integer = true, .ids = std::move(ids)};
+  Column column{.name = name, .values = {ids.begin(), ids.end()}, .is_integer = true};
+  column.ids = std::move(ids);
+  return column;
 }
 
 std::size_t Table::rows() const {
