@@ -84,7 +84,7 @@ class Hybrid final : public Float64Stepper, private Splitting {
   /// errors are larger.
   [[nodiscard]] double default_accuracy() const {
     if (has_massive_samples()) return encounters::Rules().accuracy;
-    return hermite_accuracy_for(split_ ? real_rows_.size() / 3 : real_rows_.size());
+    return hermite_accuracy_for(split_ ? real_rows_.size() / 5 : real_rows_.size());
   }
 
   void load(const Store& state) {
