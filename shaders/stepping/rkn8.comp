@@ -29,8 +29,12 @@ struct OrbitField {
 
 vec3 acceleration_in(OrbitField field, vec3 position, float elapsed) {
   vec3 sum = vec3(0);
-  for (uint host = 0u; host < host_count; ++host)
-    sum += field_after(host, position - centre_after(host, elapsed), field.row, elapsed).xyz;
+  // The stages leave no registers for a multipole, so the scene has none.
+  for (uint host = 0u; host < host_count; ++host) {
+    Formula formula = formulas[host];
+    vec3 offset = position - centre_after(host, elapsed);
+    sum += formula.kind == kUniformField ? formula.axis : analytic_potential(formula, offset, softening_in(host, field.row), elapsed).xyz;
+  }
   return sum;
 }
 

@@ -43,22 +43,22 @@ inline Real4 radial_table(const Formula& f, Real3 x) {
   return Real4(r > 0.0 && !std::isinf(r) ? x * (-value.x / r) : Real3(0), value.y);
 }
 
-/// Only the monopole can have a cusp, so only it has a core.
-inline Real4 multipole(const Formula& f, Real3 x, Real softening, Real time) {
-  const OwnAxes axes = own_axes(f, time);
-  const Real3 own = to_own_axes(f, axes, x);
-  const Real core = std::max(softening, f.least_core);
-  const Real4 field =
-      spheroid(f, own, core, monopole_law(f, cored_radius2(f, own, core))) + higher_multipoles(f, own);
-  return from_own_axes(f, axes, field * (f.strength * growth(f, time)));
+/// Along its own axes. Only the monopole can have a cusp, so only it has a core.
+inline Real4 multipole(const Formula& f, Real3 x, Real core) {
+  return higher_multipoles(f, x) + spheroid(f, x, core, monopole_law(f, cored_radius2(f, x, core)));
 }
 
-/// The acceleration and the potential of any kind of field, for a body with the given softening.
+/// The acceleration and the potential of any kind of field, for a body with the given softening. Multipoles
+/// share the rotation with the analytic potentials, since a second copy of it makes shaders spill registers.
 inline Real4 evaluate(const Formula& f, Real3 x, Real softening, Real time) {
   if (f.kind == kUniformField) return Real4(f.axis, -glm::dot(f.axis, x));
   if (f.kind == kRadialTable) return radial_table(f, x);
-  if (f.kind == kMultipole) return multipole(f, x, softening, time);
-  return analytic_potential(f, x, softening, time);
+  const OwnAxes axes = own_axes(f, time);
+  if (f.is_turned != 0) x = to_own_axes(f, axes, x);
+  const Real core = std::max(softening, f.least_core);
+  const Real4 field = (f.kind == kMultipole ? multipole(f, x, core) : along_own_axes(f, x, core)) *
+                      (f.strength * growth(f, time));
+  return f.is_turned != 0 ? from_own_axes(f, axes, field) : field;
 }
 
 /// The same at the formula's time 0.

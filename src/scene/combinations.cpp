@@ -62,14 +62,12 @@ void check_real_bodies(const Scene& scene) {
               "0");
 }
 
-/// One step of an orbit must fit into the loop iterations that a shader's invocation may take.
+/// One step of an orbit must fit into a shader's registers, and the loop iterations that an invocation may
+/// take.
 bool is_too_detailed_for_a_shader(const Scene& scene) {
-  constexpr std::int64_t kMostTerms = 3000, kTermsOfAFormula = 45;
-  std::int64_t terms = 0;
-  for (const AnalyticPotential& host : scene.potentials)
-    terms +=
-        kTermsOfAFormula + (host.kind == PotentialKind::multipole ? (host.order + 1) * (host.order + 1) : 0);
-  return terms > kMostTerms;
+  constexpr std::size_t kMostPotentials = 66;
+  return scene.potentials.size() > kMostPotentials ||
+         std::ranges::count(scene.potentials, PotentialKind::multipole, &AnalyticPotential::kind) > 0;
 }
 
 void check_rkn8(const Scene& scene, bool has_free_hosts) {
@@ -81,7 +79,7 @@ void check_rkn8(const Scene& scene, bool has_free_hosts) {
   refuse_if(scene.external != nullptr, "with an external field", "put a [[potential]] in its place");
   if (scene.device != Device::gpu) return;
   refuse_if(has_free_hosts, "on the GPU with a rigid halo or a host that recoils", "set device to cpu");
-  refuse_if(is_too_detailed_for_a_shader(scene), "on the GPU with so many potentials or multipole terms",
+  refuse_if(is_too_detailed_for_a_shader(scene), "on the GPU with a multipole, or with so many potentials",
             "set device to cpu");
   refuse_if(step_tolerance_of(scene, Device::gpu) < kFloat32OrbitTolerance,
             fmt::format("on the GPU, which has only float32, with a step_tolerance under {:g}",

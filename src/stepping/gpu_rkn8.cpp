@@ -13,14 +13,10 @@ namespace sombrero::gpu {
 namespace {
 
 /// llvmpipe ends an invocation after 65,535 loop iterations, and a card's driver ends a dispatch that takes
-/// seconds. A multipole loops twice for each of its terms, which its table's first entry counts.
+/// seconds.
 int orbit_steps_in_a_dispatch(const Hosts& hosts, std::size_t orbits) {
   constexpr double kIterations = 60'000, kIterationsOfAllOrbits = 3e10, kForcesAStep = 9;
-  double of_a_force = 20;
-  for (const Host& host : hosts.all()) {
-    const FieldFormula& formula = *host.profile->formula();
-    of_a_force += 30 + (formula.at_time_zero.kind == formulas::kMultipole ? 2 * formula.table[0].y : 0);
-  }
+  const double of_a_force = 20 + 30 * static_cast<double>(hosts.all().size());
   const double iterations = std::min(kIterations, kIterationsOfAllOrbits / static_cast<double>(orbits));
   return std::max(static_cast<int>(iterations / of_a_force / kForcesAStep), 1);
 }
