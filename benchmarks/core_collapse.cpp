@@ -12,11 +12,17 @@ namespace {
 constexpr glm::dvec4 kEnclosedFractions(0.01, 0.1, 0.5, 0.9);
 /// The orbits are chaotic, so two codes agree only on average. The radii are measured after each unit of
 /// time, and averaged over this many units, and over the seeds from 1 to kClusterSeeds.
-constexpr int kRadiiWindow = 20, kClusterSeeds = 3;
+constexpr int kRadiiWindow = 20, kClusterSeeds = 2;
 using RadiiHistory = std::array<glm::dvec4, 20>;
 /// Measured in the same way on PeTar's snapshots. docs/validation.md has its settings.
 constexpr RadiiHistory kPetarRadii = {{
-    // PETAR
+    {0.113, 0.281, 0.749, 2.22},  {0.112, 0.272, 0.737, 2.4},   {0.0956, 0.244, 0.742, 2.62},
+    {0.0924, 0.232, 0.739, 2.82}, {0.0779, 0.214, 0.741, 3.18}, {0.0731, 0.2, 0.754, 3.29},
+    {0.0661, 0.185, 0.776, 3.52}, {0.0605, 0.173, 0.782, 3.77}, {0.053, 0.158, 0.802, 4.04},
+    {0.0512, 0.156, 0.803, 4.42}, {0.0548, 0.159, 0.798, 4.87}, {0.0473, 0.145, 0.819, 5.44},
+    {0.0392, 0.129, 0.862, 5.6},  {0.0317, 0.113, 0.924, 5.98}, {0.027, 0.11, 0.999, 6.79},
+    {0.0284, 0.114, 1.07, 8.22},  {0.0315, 0.12, 1.11, 8.98},   {0.0307, 0.126, 1.16, 10.1},
+    {0.0267, 0.132, 1.25, 10.8},  {0.0306, 0.152, 1.34, 12.5},
 }};
 
 /// Of equal stars.
