@@ -77,9 +77,7 @@ class OrbitLanes {
       // A free host's own centre is where this run began, which a resumed run does not know.
       const Vec3 centre = host.body ? task.paths->end()[*host.body].position : host.centre;
       reach2_ = std::max(reach2_, glm::dot(centre, centre));
-      // While a host has yet to grow, the error gives no warning of it.
-      if (formula.growth_rate != 0)
-        longest_step_ = std::min(longest_step_, 0.25 / std::abs(formula.growth_rate));
+      if (formula.growth_rate != 0) growths_.emplace_back(formula.growth_start, 1 / formula.growth_rate);
     }
   }
 
@@ -133,7 +131,17 @@ class OrbitLanes {
     const Real size2 = dot(now_.position, now_.position) + 1e-6;
     const Real rate2 =
         dot(now_.velocity, now_.velocity) / size2 + sqrt(dot(now_.acceleration, now_.acceleration) / size2);
-    step_ = pick(step_ == 0.0, min(pick(rate2 == 0.0, 1e-6, 0.02 / sqrt(rate2)), longest_step_), step_);
+    step_ = pick(step_ == 0.0, min(pick(rate2 == 0.0, 1e-6, 0.02 / sqrt(rate2)), longest_step()), step_);
+  }
+
+  /// While a host has yet to grow, the error gives no warning of it. So no step may pass over a growth.
+  [[nodiscard]] HWY_INLINE Real longest_step() const {
+    Real longest = 1e100;
+    for (const glm::dvec2& growth : growths_) {
+      const Real outside = abs(time_ - (growth.x + growth.y / 2)) - growth.y / 2;
+      longest = min(longest, max(max(outside, 0.25 * growth.y), 1e-12 * (abs(time_) + 1.0)));
+    }
+    return longest;
   }
 
   HWY_FLATTEN void step() {
@@ -157,7 +165,7 @@ class OrbitLanes {
             pick(is_good, trial.end.velocity, now_.velocity),
             pick(is_good, trial.end.acceleration, now_.acceleration)};
     time_ = pick(is_good, end_time, time_);
-    step_ = min(abs(h) * nystrom_step_ratio(trial.error2), longest_step_);
+    step_ = min(abs(h) * nystrom_step_ratio(trial.error2), longest_step());
     const std::uint32_t landed = bits_of(is_good && lands) & field_.busy;
     const std::uint32_t stalled =
         bits_of(!(kShortestStep * (abs(time_) + abs(left)) < step_)) & field_.busy & ~landed;
@@ -191,8 +199,9 @@ class OrbitLanes {
   const OrbitTask& task_;
   OrbitQueue& queue_;
   IndexRange rows_at_hand_{0, 0};
-  double reach2_ = 0, longest_step_ = 1e100;
-  std::uint32_t aside_ = 0;  // a bit for each lane that has left its own steps, to land on its target
+  double reach2_ = 0;
+  std::vector<glm::dvec2> growths_;  // the start and the duration of each
+  std::uint32_t aside_ = 0;          // a bit for each lane that has left its own steps, to land on its target
   bool has_new_lanes_ = false;
 };
 

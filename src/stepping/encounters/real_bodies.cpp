@@ -21,7 +21,10 @@ Rules rules_of(const RunContext& context, const Store& state, double default_acc
   return {.accuracy = scene.step_accuracy.value_or(default_accuracy),
           .adapts = !context.steps_are_fixed,
           .inverse_light_speed =
-              feels_relativity(scene, *state.columns) ? context.frame.speed / *speed_of_light_in(scene) : 0};
+              // With light this slow all bodies merge at once. The limit keeps their horizons finite.
+          feels_relativity(scene, *state.columns)
+              ? std::min(context.frame.speed / *speed_of_light_in(scene), 1e6)
+              : 0};
 }
 
 std::vector<EncounterBody> read_bodies(const RunContext& context, const Store& state,
