@@ -1,5 +1,6 @@
 import json
 import signal
+import signal
 import subprocess
 import sys
 
@@ -62,3 +63,9 @@ def script(tmp_path):
         return ended.stdout + ended.stderr
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_reaches_python():
+    """galpy's integrators replace the handler, and a shell's background jobs start without one."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
