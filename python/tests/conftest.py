@@ -16,12 +16,6 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "home"))
 
 
-@pytest.fixture(autouse=True, scope="session")
-def _ctrl_c_interrupts():
-    """A shell starts background jobs with SIGINT ignored, and Python then installs no handler."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
 @pytest.fixture
 def cloud():
     """Positions, velocities and masses of a Gaussian cloud that is near equilibrium with G = 1."""
